@@ -1,0 +1,58 @@
+import fs from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import * as esbuild from "esbuild";
+import { root } from "../run.js";
+import { optimisedWasm } from "./wasm.js";
+
+/** @type {Record<string, () => string | Promise<string>>} What worker/ts/embedded.d.ts declares. */
+const EMBEDDED = {
+  "embedded:wasm": () => fs.readFileSync(optimisedWasm).toString("base64"),
+  "embedded:wasm-gzip": () => gzipSync(fs.readFileSync(optimisedWasm), { level: 9 }).toString("base64"),
+  // A classic script, because Chromium starts no module worker on file://.
+  "embedded:worker-script": () =>
+    bundle("worker/ts/worker-script.ts", { format: "iife", minify: true, define: { "import.meta.url": '""' } }),
+};
+
+/** @type {esbuild.Plugin} */
+const embed = {
+  name: "embed",
+  setup(build) {
+    build.onResolve({ filter: /^embedded:/ }, ({ path }) => ({ path, namespace: "embedded" }));
+    build.onLoad({ filter: /./, namespace: "embedded" }, async ({ path }) => ({
+      contents: await EMBEDDED[path]?.(),
+      loader: "text",
+    }));
+  },
+};
+
+/**
+ * The entry point and all that it imports, as one text.
+ * @param {string} entry
+ * @param {esbuild.BuildOptions} [options]
+ * @returns {Promise<string>}
+ */
+export async function bundle(entry, options) {
+  const { outputFiles = [] } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    plugins: [embed],
+    ...options,
+    write: false,
+  });
+  return outputFiles.map((file) => file.text).join("");
+}
+
+/**
+ * @param {string} name
+ * @param {string | Uint8Array} contents
+ */
+export function writeDist(name, contents) {
+  const file = path.join(root, "dist", name);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, contents);
+  console.error(`Wrote dist/${name} (${Math.ceil(Buffer.byteLength(contents) / 1000)} kB)`);
+}
