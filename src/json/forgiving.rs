@@ -1,0 +1,136 @@
+//! What models, Python and JavaScript write where JSON is wanted.
+
+use super::reader::{Brackets, Progress, Reader};
+use super::string::Quotes;
+use super::tape::tag;
+use super::{FaultKind, Range, Slip, SlipKind, scan};
+
+const LITERALS: [(&str, u32, &str); 3] =
+    [("True", tag::TRUE, "true"), ("False", tag::FALSE, "false"), ("None", tag::NULL, "null")];
+
+/// `<FinishReason.STOP: 'STOP'>` is never longer than this.
+const PRINTED_ENUM_BYTES: usize = 200;
+
+impl<'t> Reader<'t> {
+    pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
+        self.slips.push(Slip { kind, range, replacement: replacement.map(String::from) });
+    }
+
+    fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    /// The name that starts here, which may be empty.
+    fn word(&self) -> &'t str {
+        let rest = self.rest();
+        let is_inside = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '.');
+        &rest[..rest.find(|c| !is_inside(c)).unwrap_or(rest.len())]
+    }
+
+    /// Moves past comments and unusual spaces, and gives the byte after them.
+    #[cold]
+    pub(super) fn skip_comments(&mut self) -> u8 {
+        loop {
+            let rest = self.rest();
+            let (kind, length, replacement) = if rest.starts_with("//") || rest.starts_with('#') {
+                (SlipKind::Comment, rest.find(['\r', '\n']).unwrap_or(rest.len()), "")
+            } else if let Some(inside) = rest.strip_prefix("/*") {
+                (SlipKind::Comment, inside.find("*/").map_or(rest.len(), |end| end + 4), "")
+            } else {
+                let is_space =
+                    |c: &char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'));
+                let Some(space) = rest.chars().next().filter(is_space) else { return self.peek() };
+                (SlipKind::Space, space.len_utf8(), " ")
+            };
+            self.slip(kind, self.at..self.at + length, Some(replacement));
+            self.at = scan::space_end(self.text.as_bytes(), self.at + length);
+        }
+    }
+
+    #[cold]
+    pub(super) fn foreign_key(&mut self) -> Progress {
+        if let Some(quotes) = Quotes::opening(self.rest()) {
+            return self.decode_string(quotes);
+        }
+        let (start, word) = (self.at, self.word());
+        let after = scan::space_end(self.text.as_bytes(), start + word.len());
+        if word.is_empty() || !matches!(self.text.as_bytes().get(after), Some(b':' | b'=')) {
+            return Err(FaultKind::ExpectedKey);
+        }
+        self.at += word.len();
+        self.slip(SlipKind::UnquotedKey, start..self.at, Some(&format!("\"{word}\"")));
+        self.push_word(start, word);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn foreign_value(&mut self) -> Progress {
+        if let Some(quotes) = Quotes::opening(self.rest()) {
+            return self.decode_string(quotes);
+        }
+        let (start, word) = (self.at, self.word());
+        let after = &self.rest()[word.len()..];
+        if let Some((_, tag, json)) = LITERALS.into_iter().find(|literal| literal.0 == word) {
+            self.at += word.len();
+            self.slip(SlipKind::PythonLiteral, start..self.at, Some(json));
+            self.push(tag, start);
+            return Ok(());
+        }
+        if after.starts_with('(') {
+            return if word.is_empty() { self.tuple() } else { self.printed_object(word) };
+        }
+        if word.is_empty() && after.starts_with('<') {
+            return self.printed_enum();
+        }
+        let is_cut_literal =
+            LITERALS.iter().any(|(python, _, json)| python.starts_with(word) || json.starts_with(word));
+        if after.is_empty() && is_cut_literal {
+            self.at = self.text.len();
+        }
+        Err(FaultKind::ExpectedValue)
+    }
+
+    fn tuple(&mut self) -> Progress {
+        let (start, index) = (self.at, self.document.slots.len());
+        self.at += 1;
+        self.array(start, Brackets::ROUND)?;
+        // One value in brackets may be that value, or a list of one.
+        let is_list = self.document.value(index as u32).len() != 1;
+        self.slip(SlipKind::Tuple, start..start + 1, is_list.then_some("["));
+        self.slip(SlipKind::Tuple, self.at - 1..self.at, Some("]"));
+        Ok(())
+    }
+
+    /// `Name(key=value)` is read as an object, and `Name(1, 2)` as an array.
+    fn printed_object(&mut self, name: &str) -> Progress {
+        let start = self.at;
+        self.at += name.len() + 1;
+        self.slip(SlipKind::PrintedObject, start..self.at, None);
+        self.skip_blank();
+        if self.rest()[self.word().len()..].starts_with('=') {
+            self.object(start, Brackets::ROUND)
+        } else {
+            self.array(start, Brackets::ROUND)
+        }
+    }
+
+    /// `<FinishReason.STOP: 'STOP'>` is read as the member's name.
+    fn printed_enum(&mut self) -> Progress {
+        let rest = self.rest();
+        let nearby = &rest[..rest.floor_char_boundary(PRINTED_ENUM_BYTES)];
+        let (inside, _) = nearby.split_once('>').ok_or(FaultKind::ExpectedValue)?;
+        let (path, _) = inside.split_once(": ").ok_or(FaultKind::ExpectedValue)?;
+        let (_, name) = path.rsplit_once('.').ok_or(FaultKind::ExpectedValue)?;
+        let start = self.at;
+        self.at += inside.len() + 1;
+        self.slip(SlipKind::PrintedObject, start..self.at, None);
+        self.push_word(start, name);
+        Ok(())
+    }
+
+    fn push_word(&mut self, start: usize, word: &str) {
+        let decoded_start = self.document.decoded.len();
+        self.document.decoded.extend_from_slice(word.as_bytes());
+        self.push_decoded(start, decoded_start, 0);
+    }
+}

@@ -1,0 +1,33 @@
+//! Text to a flat list of nodes with positions.
+//!
+//! One reader takes both JSON and what models write in its place. Each departure from JSON is
+//! recorded as a [`Slip`], so a text is JSON exactly when it has no slip and no [`Fault`].
+
+mod compare;
+mod forgiving;
+mod number;
+mod path;
+mod position;
+mod reader;
+mod scan;
+mod string;
+mod syntax;
+mod tape;
+mod value;
+pub mod wtf8;
+
+pub use compare::{Equality, Exact, ValueSet, twins};
+pub use number::{Decimal, Number};
+pub use path::{Path, Paths, Step, pointer_segment, pointer_tokens};
+pub use position::{Positions, Span};
+pub use reader::{Reading, read, read_members, read_prefix};
+pub use string::{Piece, decoded_pieces};
+pub use syntax::{Fault, FaultKind, Slip, SlipKind};
+pub use tape::Document;
+pub use value::{Kind, Member, Value, ValueId};
+
+/// A range of bytes in a text.
+pub type Range = std::ops::Range<usize>;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,86 @@
+//! Byte offsets become what editors count: UTF-16 units, lines and columns.
+
+use serde::{Deserialize, Serialize};
+
+use super::Range;
+
+/// A place in a text. In JavaScript, `text.slice(start, end)` is what stands there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    /// In UTF-16 units from the start of the text.
+    pub start: usize,
+    /// Likewise, and exclusive.
+    pub end: usize,
+    /// The line of `start`, from 1.
+    pub line: usize,
+    /// The column of `start` in UTF-16 units, from 1.
+    pub column: usize,
+}
+
+/// Bytes between two remembered positions.
+const STRIDE: usize = 1024;
+
+#[derive(Clone, Copy)]
+struct Position {
+    units: usize,
+    line: usize,
+    line_start: usize,
+}
+
+impl Position {
+    fn after(self, bytes: &[u8]) -> Position {
+        let Some(last_break) = memchr::memrchr(b'\n', bytes) else {
+            return Position { units: self.units + units(bytes), ..self };
+        };
+        let (lines, rest) = bytes.split_at(last_break + 1);
+        let line_start = self.units + units(lines);
+        let line = self.line + memchr::memchr_iter(b'\n', lines).count();
+        Position { units: line_start + units(rest), line, line_start }
+    }
+}
+
+fn units(bytes: &[u8]) -> usize {
+    if bytes.is_ascii() {
+        return bytes.len();
+    }
+    bytes.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+}
+
+/// Converts ranges in any order, reading the text once and only as far as asked.
+pub struct Positions<'t> {
+    bytes: &'t [u8],
+    strides: Vec<Position>,
+}
+
+impl<'t> Positions<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Positions { bytes: text.as_bytes(), strides: Vec::new() }
+    }
+
+    pub fn span(&mut self, range: Range) -> Span {
+        let start = self.at(range.start);
+        let end = match self.bytes.get(range.clone()) {
+            Some(short) if short.len() < STRIDE => start.units + units(short),
+            _ => self.at(range.end).units,
+        };
+        Span {
+            start: start.units,
+            end,
+            line: start.line,
+            column: (start.units + 1).saturating_sub(start.line_start).max(1),
+        }
+    }
+
+    fn at(&mut self, offset: usize) -> Position {
+        if self.strides.is_empty() {
+            // Editors give a byte-order mark no column.
+            let line_start = usize::from(self.bytes.starts_with("\u{FEFF}".as_bytes()));
+            self.strides.push(Position { units: 0, line: 1, line_start });
+        }
+        let stride = offset / STRIDE;
+        for known in self.strides.len() - 1..stride {
+            self.strides.push(self.strides[known].after(&self.bytes[known * STRIDE..][..STRIDE]));
+        }
+        self.strides[stride].after(&self.bytes[stride * STRIDE..offset])
+    }
+}

@@ -1,0 +1,331 @@
+//! JSON's grammar. Wherever a byte does not fit it, `forgiving` gets a try before the reader gives up.
+
+use std::borrow::Cow;
+
+use super::tape::{Slot, flag, tag};
+use super::{Document, Fault, FaultKind, Slip, SlipKind, Value, scan};
+use crate::limits::{self, Limit};
+
+/// All that could be read of a text.
+pub struct Reading<'t> {
+    document: Document<'t>,
+    pub slips: Vec<Slip>,
+    pub fault: Option<Fault>,
+    /// Where the reader stopped.
+    pub end: usize,
+}
+
+impl<'t> Reading<'t> {
+    /// For a text that could not be read at all.
+    pub fn failed(fault: Fault) -> Self {
+        Reading { document: Document::default(), slips: Vec::new(), fault: Some(fault), end: fault.at }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.slips.is_empty() && self.fault.is_none()
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.fault.is_some_and(|fault| fault.kind == FaultKind::End)
+    }
+
+    pub fn limit(&self) -> Option<Limit> {
+        match self.fault?.kind {
+            FaultKind::Limit(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// The value, as far as it was read.
+    pub fn partial(&self) -> Option<Value<'_>> {
+        (!self.document.slots.is_empty()).then(|| self.document.root())
+    }
+
+    /// The value, if nothing worse than a slip or the end of the text got in the way.
+    pub fn value(&self) -> Option<Value<'_>> {
+        self.partial().filter(|_| self.fault.is_none() || self.is_cut_off())
+    }
+
+    /// The document, if it was read to its end.
+    pub fn into_document(self) -> Result<Document<'t>, Fault> {
+        self.fault.map_or(Ok(self.document), Err)
+    }
+}
+
+/// Reads a text that should be one value.
+pub fn read(text: &str) -> Reading<'_> {
+    // Typical JSON has a node for every six to ten bytes.
+    Reader::new(text, 0, text.len() / 6 + 4).run(|reader| {
+        reader.value()?;
+        reader.skip_blank();
+        if reader.at < text.len() { Err(FaultKind::Trailing) } else { Ok(()) }
+    })
+}
+
+/// Reads the value at `start`, whatever follows it.
+pub fn read_prefix(text: &str, start: usize) -> Reading<'_> {
+    Reader::new(text, start, 0).run(Reader::value)
+}
+
+/// Reads `"key": value, …` as an object.
+pub fn read_members(text: &str) -> Reading<'_> {
+    Reader::new(text, 0, 0).run(|reader| {
+        reader.slip(SlipKind::Fragment, 0..0, None);
+        reader.object(0, Brackets::NONE)
+    })
+}
+
+pub(super) type Progress = Result<(), FaultKind>;
+
+/// What closes a container, and what follows its keys.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Brackets {
+    pub close: u8,
+    pub colon: u8,
+}
+
+impl Brackets {
+    const SQUARE: Brackets = Brackets { close: b']', colon: b':' };
+    const CURLY: Brackets = Brackets { close: b'}', colon: b':' };
+    pub const ROUND: Brackets = Brackets { close: b')', colon: b'=' };
+    const NONE: Brackets = Brackets { close: END, colon: b':' };
+}
+
+/// What `peek` gives at the end of the text. It is no byte of UTF-8.
+pub(super) const END: u8 = 0xFF;
+
+/// With more keys than this, one hashed pass finds repeats faster than comparing each new key.
+const FEW_KEYS: usize = 32;
+
+pub(super) struct Reader<'t> {
+    pub text: &'t str,
+    pub at: usize,
+    pub document: Document<'t>,
+    pub slips: Vec<Slip>,
+    depth: usize,
+    /// The fingerprints of the keys of the objects being read.
+    keys: Vec<u32>,
+}
+
+impl<'t> Reader<'t> {
+    fn new(text: &'t str, at: usize, slots: usize) -> Self {
+        let document =
+            Document { text: Cow::Borrowed(text), slots: Vec::with_capacity(slots), ..Document::default() };
+        Reader { text, at, document, slips: Vec::new(), depth: 0, keys: Vec::new() }
+    }
+
+    fn run(mut self, read: impl FnOnce(&mut Self) -> Progress) -> Reading<'t> {
+        let fault = read(&mut self).err().map(|kind| {
+            let ran_out = self.at >= self.text.len() && !matches!(kind, FaultKind::Limit(_));
+            Fault { kind: if ran_out { FaultKind::End } else { kind }, at: self.at }
+        });
+        self.document.repeats.sort_by_key(|repeat| repeat.again);
+        Reading { document: self.document, slips: self.slips, fault, end: self.at }
+    }
+
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.text.as_bytes().get(self.at).copied().unwrap_or(END)
+    }
+
+    /// Moves to the next token and gives its first byte.
+    #[inline]
+    pub fn skip_blank(&mut self) -> u8 {
+        let mut byte = self.peek();
+        if byte <= b' ' {
+            self.at = scan::space_end(self.text.as_bytes(), self.at);
+            byte = self.peek();
+        }
+        if matches!(byte, b'/' | b'#' | 0x80..=0xF4) { self.skip_comments() } else { byte }
+    }
+
+    #[inline]
+    pub fn push(&mut self, tag: u32, start: usize) {
+        self.document.slots.push(Slot::new(tag, start, self.at));
+    }
+
+    #[inline]
+    pub fn value(&mut self) -> Progress {
+        let first = self.skip_blank();
+        let start = self.at;
+        match first {
+            b'"' => self.string(),
+            b'-' | b'0'..=b'9' => self.number(),
+            b'{' | b'[' => {
+                self.at += 1;
+                if first == b'{' {
+                    self.object(start, Brackets::CURLY)
+                } else {
+                    self.array(start, Brackets::SQUARE)
+                }
+            }
+            b't' => self.literal("true", tag::TRUE),
+            b'f' => self.literal("false", tag::FALSE),
+            b'n' => self.literal("null", tag::NULL),
+            _ => self.foreign_value(),
+        }
+    }
+
+    #[inline]
+    fn literal(&mut self, word: &str, tag: u32) -> Progress {
+        if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
+            return self.foreign_value();
+        }
+        self.at += word.len();
+        self.push(tag, self.at - word.len());
+        Ok(())
+    }
+
+    #[inline]
+    fn number(&mut self) -> Progress {
+        let start = self.at;
+        self.at += usize::from(self.peek() == b'-');
+        let leading_zero = self.peek() == b'0';
+        let digits = self.digits()?;
+        if leading_zero && digits > 1 {
+            self.at = start;
+            return Err(FaultKind::Number);
+        }
+        let whole_end = self.at;
+        if self.peek() == b'.' {
+            self.at += 1;
+            self.digits()?;
+        }
+        if matches!(self.peek(), b'e' | b'E') {
+            self.at += 1;
+            self.at += usize::from(matches!(self.peek(), b'+' | b'-'));
+            if self.digits()? > limits::EXPONENT_DIGITS {
+                return Err(FaultKind::Limit(Limit::ExponentDigits));
+            }
+        }
+        let is_small = self.at == whole_end && digits <= 15;
+        self.push(if is_small { tag::SMALL_INTEGER } else { tag::NUMBER }, start);
+        Ok(())
+    }
+
+    #[inline]
+    fn digits(&mut self) -> Result<usize, FaultKind> {
+        let start = self.at;
+        self.at = scan::digits_end(self.text.as_bytes(), start);
+        if self.at == start { Err(FaultKind::Number) } else { Ok(self.at - start) }
+    }
+
+    pub fn array(&mut self, start: usize, brackets: Brackets) -> Progress {
+        self.container(tag::ARRAY, start, brackets, Self::value)
+    }
+
+    pub fn object(&mut self, start: usize, brackets: Brackets) -> Progress {
+        let (index, first_key) = (self.document.slots.len(), self.keys.len());
+        let mut seen = 0u64;
+        let mut may_repeat = false;
+        let progress = self.container(tag::OBJECT, start, brackets, |reader| {
+            let key = reader.document.slots.len();
+            if reader.skip_blank() == b'"' {
+                reader.string()?
+            } else {
+                reader.foreign_key()?
+            }
+            if !may_repeat {
+                let print = fingerprint(reader.document.value(key as u32).string().unwrap_or_default());
+                let (bit, earlier) = (1 << (print >> 26), &reader.keys[first_key..]);
+                may_repeat = seen & bit != 0 && (earlier.len() > FEW_KEYS || earlier.contains(&print));
+                seen |= bit;
+                reader.keys.push(print);
+            }
+            if reader.skip_blank() != brackets.colon {
+                return Err(FaultKind::ExpectedColon);
+            }
+            reader.at += 1;
+            reader.value()
+        });
+        self.keys.truncate(first_key);
+        if may_repeat {
+            self.document.shadow_repeated_keys(index as u32);
+        }
+        progress
+    }
+
+    /// Reads children up to the closing bracket. After a fault, what was read stays a sound tree.
+    #[inline]
+    fn container(
+        &mut self,
+        tag: u32,
+        start: usize,
+        brackets: Brackets,
+        mut child: impl FnMut(&mut Self) -> Progress,
+    ) -> Progress {
+        if self.depth == limits::NESTING {
+            self.at = start;
+            return Err(FaultKind::Limit(Limit::Nesting(limits::NESTING)));
+        }
+        self.depth += 1;
+        let index = self.document.slots.len();
+        self.document.slots.extend([Slot::default(); 2]);
+        let mut count = 0;
+        let mut progress = Ok(());
+        let mut next = self.skip_blank();
+        while next != brackets.close {
+            let first_slot = self.document.slots.len();
+            progress = child(self);
+            if progress.is_err() || self.at == self.text.len() {
+                count += u32::from(self.keep_unfinished(
+                    tag,
+                    first_slot,
+                    progress.is_ok() && brackets != Brackets::NONE,
+                ));
+                if progress.is_err() {
+                    break;
+                }
+            } else {
+                count += 1;
+            }
+            next = self.skip_blank();
+            if next == b',' {
+                let comma = self.at;
+                self.at += 1;
+                next = self.skip_blank();
+                if next == brackets.close {
+                    self.slip(SlipKind::TrailingComma, comma..comma + 1, Some(""));
+                }
+            } else if next != brackets.close {
+                progress = Err(FaultKind::ExpectedCommaOr(brackets.close));
+                break;
+            }
+        }
+        self.at += usize::from(progress.is_ok() && next != END);
+        self.depth -= 1;
+        let slots = &mut self.document.slots;
+        slots[index] = Slot::new(tag, start, self.at);
+        slots[index].1 |= if progress.is_ok() { 0 } else { flag::OPEN };
+        slots[index + 1] = Slot(slots.len() as u32, count);
+        progress
+    }
+
+    /// Drops a key that got no value, and says whether a child is left. A number at the very end of
+    /// the text may have lost digits, so it is marked as open.
+    #[cold]
+    fn keep_unfinished(&mut self, container: u32, first_slot: usize, may_be_cut: bool) -> bool {
+        let slots = self.document.slots.len();
+        let has_key = container == tag::OBJECT && first_slot < slots;
+        let value =
+            if has_key { self.document.value(first_slot as u32).after() as usize } else { first_slot };
+        match self.document.slots.get_mut(value) {
+            Some(slot) if may_be_cut && matches!(slot.tag(), tag::SMALL_INTEGER | tag::NUMBER) => {
+                slot.1 |= flag::OPEN
+            }
+            Some(_) => {}
+            None => self.document.slots.truncate(first_slot),
+        }
+        value < slots
+    }
+}
+
+/// A quick hash of a key's length and ends. Equal prints only mean that the keys must be compared.
+#[inline]
+fn fingerprint(key: &[u8]) -> u32 {
+    let ends = match (key.first_chunk(), key.last_chunk()) {
+        (Some(first), Some(last)) => u32::from_le_bytes(*first) ^ u32::from_le_bytes(*last).rotate_left(13),
+        _ => key.iter().fold(0, |ends, &byte| ends << 8 | u32::from(byte)),
+    };
+    ends.wrapping_add(key.len() as u32).wrapping_mul(0x9E37_79B1)
+}

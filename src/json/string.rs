@@ -1,0 +1,179 @@
+//! String literals: JSON's, and those of Python and JavaScript.
+
+use super::reader::{Progress, Reader};
+use super::tape::{Slot, flag, tag};
+use super::{FaultKind, Range, SlipKind, Value, scan, wtf8};
+
+/// How a literal is delimited.
+#[derive(Clone, Copy)]
+pub(super) struct Quotes {
+    open: &'static str,
+    close: &'static str,
+}
+
+const DOUBLE: Quotes = Quotes { open: "\"", close: "\"" };
+
+/// Longer openings come first.
+const QUOTES: [Quotes; 8] = [
+    Quotes { open: "\"\"\"", close: "\"\"\"" },
+    Quotes { open: "'''", close: "'''" },
+    DOUBLE,
+    Quotes { open: "'", close: "'" },
+    Quotes { open: "r\"", close: "\"" },
+    Quotes { open: "r'", close: "'" },
+    Quotes { open: "“", close: "”" },
+    Quotes { open: "‘", close: "’" },
+];
+
+impl Quotes {
+    pub fn opening(text: &str) -> Option<Quotes> {
+        QUOTES.into_iter().find(|quotes| text.starts_with(quotes.open))
+    }
+
+    fn is_raw(self) -> bool {
+        self.open.starts_with('r')
+    }
+}
+
+/// A stretch of a literal's content.
+pub enum Piece {
+    /// Text that stands for itself.
+    Plain(Range),
+    /// An escape or a control character, and the code point that it stands for.
+    Point(Range, u32),
+}
+
+/// A string value's content piece by piece, each with its place in the document's text.
+pub fn decoded_pieces(string: Value<'_>) -> impl Iterator<Item = Piece> {
+    let range = string.range();
+    let quotes = Quotes::opening(string.source()).unwrap_or(DOUBLE);
+    let text = &string.document().text()[..range.end];
+    let mut content = Content::new(text, range.start + quotes.open.len(), quotes);
+    std::iter::from_fn(move || content.next())
+}
+
+/// Reads from after the opening quote up to the closing one.
+struct Content<'t> {
+    text: &'t str,
+    at: usize,
+    quotes: Quotes,
+    /// The first thing in the literal that JSON does not allow.
+    slip: Option<SlipKind>,
+    /// A backslash that JavaScript would drop and Python would keep.
+    is_ambiguous: bool,
+}
+
+impl<'t> Content<'t> {
+    fn new(text: &'t str, at: usize, quotes: Quotes) -> Self {
+        let slip = (quotes.open != DOUBLE.open).then_some(SlipKind::Quotes);
+        Content { text, at, quotes, slip, is_ambiguous: false }
+    }
+
+    fn next(&mut self) -> Option<Piece> {
+        let (bytes, start, close) = (self.text.as_bytes(), self.at, self.quotes.close.as_bytes());
+        let point = match *bytes.get(start)? {
+            _ if bytes[start..].starts_with(close) => return None,
+            b'\\' if self.quotes.is_raw() => {
+                self.at = self.text.ceil_char_boundary(start + 2);
+                return Some(Piece::Plain(start..self.at));
+            }
+            b'\\' => self.escape()?,
+            control @ ..0x20 => {
+                self.slip.get_or_insert(SlipKind::ControlCharacter);
+                // A Windows line end is one line break.
+                let is_crlf = bytes[start..].starts_with(b"\r\n");
+                self.at += 1 + usize::from(is_crlf);
+                u32::from(if is_crlf { b'\n' } else { control })
+            }
+            _ => {
+                self.at = match close[0] {
+                    b'"' => scan::string_stop(bytes, start + 1),
+                    quote => {
+                        scan::find(bytes, start + 1, |byte| byte == quote || matches!(byte, b'\\' | ..0x20))
+                    }
+                };
+                return Some(Piece::Plain(start..self.at));
+            }
+        };
+        Some(Piece::Point(start..self.at, point))
+    }
+
+    /// Gives nothing if the text ends inside the escape.
+    fn escape(&mut self) -> Option<u32> {
+        let rest = &self.text.as_bytes()[self.at + 1..];
+        let hex_digits = match rest.first() {
+            Some(b'u') => 4,
+            Some(b'x') => 2,
+            Some(b'U') => 8,
+            _ => 0,
+        };
+        let digit = |byte: &u8| char::from(*byte).to_digit(16);
+        if rest.len() <= hex_digits && rest.iter().skip(1).all(|byte| digit(byte).is_some()) {
+            self.at = self.text.len();
+            return None;
+        }
+        let point = match rest[0] {
+            b'n' => Some(0x0A),
+            b't' => Some(0x09),
+            b'r' => Some(0x0D),
+            b'b' => Some(0x08),
+            b'f' => Some(0x0C),
+            same @ (b'"' | b'\\' | b'/' | b'\'') => Some(u32::from(same)),
+            _ if hex_digits > 0 => rest
+                .get(1..=hex_digits)
+                .and_then(|digits| digits.iter().try_fold(0, |point, byte| Some(point << 4 | digit(byte)?)))
+                .filter(|&point| point <= 0x10FFFF),
+            _ => None,
+        };
+        if point.is_none() || matches!(rest[0], b'\'' | b'x' | b'U') {
+            self.slip.get_or_insert(SlipKind::Escape);
+            // In double quotes `\x41` may as well be a path with its backslash unescaped.
+            self.is_ambiguous |= point.is_none() || hex_digits > 0 && self.quotes.open == DOUBLE.open;
+        }
+        self.at += if point.is_some() { 2 + hex_digits } else { 1 };
+        Some(point.unwrap_or(u32::from(b'\\')))
+    }
+}
+
+impl Reader<'_> {
+    /// Reads the literal that starts with a double quote here.
+    #[inline]
+    pub(super) fn string(&mut self) -> Progress {
+        let (bytes, start) = (self.text.as_bytes(), self.at);
+        let stop = scan::string_stop(bytes, start + 1);
+        if bytes.get(stop) == Some(&b'"') && (stop > start + 1 || bytes.get(stop + 1) != Some(&b'"')) {
+            self.at = stop + 1;
+            self.push(tag::STRING, start);
+            return Ok(());
+        }
+        self.decode_string(Quotes::opening(&self.text[start..]).unwrap_or(DOUBLE))
+    }
+
+    #[inline(never)]
+    pub(super) fn decode_string(&mut self, quotes: Quotes) -> Progress {
+        let start = self.at;
+        let mut content = Content::new(self.text, start + quotes.open.len(), quotes);
+        let decoded = &mut self.document.decoded;
+        let decoded_start = decoded.len();
+        while let Some(piece) = content.next() {
+            match piece {
+                Piece::Plain(range) => decoded.extend_from_slice(&self.text.as_bytes()[range]),
+                Piece::Point(_, point) => wtf8::push(decoded, decoded_start, point),
+            }
+        }
+        let is_closed = content.at < self.text.len();
+        self.at = content.at + if is_closed { quotes.close.len() } else { 0 };
+        if let Some(kind) = content.slip {
+            let json = wtf8::quote(&self.document.decoded[decoded_start..]);
+            self.slip(kind, start..self.at, (!content.is_ambiguous).then_some(&json));
+        }
+        self.push_decoded(start, decoded_start, if is_closed { 0 } else { flag::OPEN });
+        if is_closed { Ok(()) } else { Err(FaultKind::End) }
+    }
+
+    pub(super) fn push_decoded(&mut self, start: usize, decoded_start: usize, flags: u32) {
+        let Slot(head, end) = Slot::new(tag::DECODED, start, self.at);
+        let content = Slot(decoded_start as u32, self.document.decoded.len() as u32);
+        self.document.slots.extend([Slot(head, end | flags), content]);
+    }
+}

@@ -1,0 +1,58 @@
+//! The ways in which a text departs from JSON.
+
+use super::Range;
+use crate::limits::Limit;
+
+/// A departure from JSON that the reader could read past.
+#[derive(Clone, Debug)]
+pub struct Slip {
+    pub kind: SlipKind,
+    pub range: Range,
+    /// The JSON for this range, if it has only one reading.
+    pub replacement: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SlipKind {
+    Comment,
+    TrailingComma,
+    /// A no-break space or the like between tokens.
+    Space,
+    /// Single, triple, curly or raw quotes.
+    Quotes,
+    UnquotedKey,
+    /// `True`, `False` or `None`.
+    PythonLiteral,
+    Tuple,
+    /// `Name(key=value)` or `<Name.MEMBER: 1>`, as Python prints objects.
+    PrintedObject,
+    ControlCharacter,
+    Escape,
+    /// Members with no braces around them.
+    Fragment,
+}
+
+/// A departure from JSON that ended the reading.
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub at: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The text ends before the value does.
+    End,
+    ExpectedValue,
+    ExpectedKey,
+    ExpectedColon,
+    ExpectedCommaOr(u8),
+    Number,
+    /// More text follows a whole value.
+    Trailing,
+    /// The bytes from here on are not UTF-8.
+    Encoding,
+    /// Where only JSON will do.
+    Slip(SlipKind),
+    Limit(Limit),
+}

@@ -1,0 +1,119 @@
+//! How a document is stored: eight-byte slots in the order of the text.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+
+use super::{Range, Value};
+
+const OFFSET_BITS: u32 = 28;
+const OFFSET: u32 = (1 << OFFSET_BITS) - 1;
+
+/// What a slot holds. From `DECODED` on, a node takes a second slot.
+pub(super) mod tag {
+    pub const NULL: u32 = 0;
+    pub const FALSE: u32 = 1;
+    pub const TRUE: u32 = 2;
+    /// Up to fifteen digits with no fraction or exponent, so a double holds it exactly.
+    pub const SMALL_INTEGER: u32 = 3;
+    pub const NUMBER: u32 = 4;
+    /// A string whose content is the text between its quotes.
+    pub const STRING: u32 = 5;
+    /// Any other string. The second slot is its range in `Document::decoded`.
+    pub const DECODED: u32 = 6;
+    /// The second slot holds the index after the last descendant, and the number of children.
+    pub const ARRAY: u32 = 7;
+    pub const OBJECT: u32 = 8;
+}
+
+pub(super) mod flag {
+    /// On a key: a later member has the same name.
+    pub const SHADOWED: u32 = 1 << 31;
+    /// The text ends inside this value.
+    pub const OPEN: u32 = 1 << 30;
+}
+
+/// In a node's first slot: the tag and start, then the flags and end.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot(pub u32, pub u32);
+
+impl Slot {
+    pub fn new(tag: u32, start: usize, end: usize) -> Slot {
+        Slot(tag << OFFSET_BITS | start as u32, end as u32)
+    }
+
+    pub fn tag(self) -> u32 {
+        self.0 >> OFFSET_BITS
+    }
+
+    pub fn range(self) -> Range {
+        (self.0 & OFFSET) as usize..(self.1 & OFFSET) as usize
+    }
+
+    pub fn has(self, flag: u32) -> bool {
+        self.1 & flag != 0
+    }
+}
+
+/// A key that an object has more than once.
+#[derive(Clone, Copy)]
+pub(super) struct Repeat {
+    pub first: u32,
+    pub again: u32,
+}
+
+/// A JSON value and the text that it was read from.
+#[derive(Default)]
+pub struct Document<'t> {
+    pub(super) text: Cow<'t, str>,
+    pub(super) slots: Vec<Slot>,
+    pub(super) decoded: Vec<u8>,
+    /// Ordered by `again`.
+    pub(super) repeats: Vec<Repeat>,
+}
+
+impl Document<'_> {
+    pub fn root(&self) -> Value<'_> {
+        self.value(0)
+    }
+
+    /// The value for which [`Value::index`] gave this index.
+    pub fn value(&self, index: u32) -> Value<'_> {
+        Value { document: self, index }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn into_owned(self) -> Document<'static> {
+        Document { text: Cow::Owned(self.text.into_owned()), ..self }
+    }
+
+    /// Every key that repeats an earlier one of its object.
+    pub fn repeated_keys(&self) -> impl Iterator<Item = Value<'_>> {
+        self.repeats.iter().map(|repeat| self.value(repeat.again))
+    }
+
+    /// Hides each member of an object that a later one replaces.
+    #[cold]
+    pub(super) fn shadow_repeated_keys(&mut self, object: u32) {
+        let mut places: HashMap<&[u8], Repeat> = HashMap::new();
+        let mut shadowed = Vec::new();
+        let mut repeats = Vec::new();
+        for member in self.value(object).members() {
+            let again = member.key.index;
+            let place = places.entry(member.name()).or_insert(Repeat { first: again, again });
+            if place.again != again {
+                shadowed.push(std::mem::replace(&mut place.again, again));
+                repeats.push(*place);
+            }
+        }
+        drop(places);
+        self.slots[object as usize + 1].1 -= shadowed.len() as u32;
+        for key in shadowed {
+            self.slots[key as usize].1 |= flag::SHADOWED;
+        }
+        self.repeats.append(&mut repeats);
+    }
+}

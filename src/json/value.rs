@@ -1,0 +1,248 @@
+//! A cheap, copyable view of one node.
+
+use std::borrow::Cow;
+
+use super::tape::{Slot, flag, tag};
+use super::{Document, Number, Range, wtf8};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub(super) document: &'a Document<'a>,
+    pub(super) index: u32,
+}
+
+/// Tells nodes apart, also across documents. Within one, it orders them as the text does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ValueId(usize, u32);
+
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub key: Value<'a>,
+    pub value: Value<'a>,
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub(super) fn slot(self) -> Slot {
+        self.document.slots[self.index as usize]
+    }
+
+    #[inline]
+    fn second_slot(self) -> Slot {
+        self.document.slots[self.index as usize + 1]
+    }
+
+    /// The index that follows this node and all within it.
+    #[inline]
+    pub(super) fn after(self) -> u32 {
+        match self.slot().tag() {
+            ..tag::DECODED => self.index + 1,
+            tag::DECODED => self.index + 2,
+            _ => self.second_slot().0,
+        }
+    }
+
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    pub fn id(self) -> ValueId {
+        ValueId(std::ptr::from_ref(self.document).addr(), self.index)
+    }
+
+    pub fn document(self) -> &'a Document<'a> {
+        self.document
+    }
+
+    /// Whether `other` is this value or lies within it.
+    pub fn contains(self, other: Value) -> bool {
+        self.id() <= other.id() && other.id() < ValueId(self.id().0, self.after())
+    }
+
+    /// Whether nothing but closing brackets follows this value in `outer`.
+    pub fn is_last_in(self, outer: Value) -> bool {
+        self.after() == outer.after()
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind {
+        match self.slot().tag() {
+            tag::NULL => Kind::Null,
+            tag::FALSE | tag::TRUE => Kind::Boolean,
+            tag::SMALL_INTEGER | tag::NUMBER => Kind::Number,
+            tag::STRING | tag::DECODED => Kind::String,
+            tag::ARRAY => Kind::Array,
+            _ => Kind::Object,
+        }
+    }
+
+    pub fn is(self, kind: Kind) -> bool {
+        self.kind() == kind
+    }
+
+    pub fn is_container(self) -> bool {
+        self.slot().tag() >= tag::ARRAY
+    }
+
+    /// Whether the text was cut off inside this value.
+    pub fn is_open(self) -> bool {
+        self.slot().has(flag::OPEN)
+    }
+
+    pub fn range(self) -> Range {
+        self.slot().range()
+    }
+
+    /// The value as it was written.
+    pub fn source(self) -> &'a str {
+        &self.document.text[self.range()]
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        self.is(Kind::Boolean).then(|| self.slot().tag() == tag::TRUE)
+    }
+
+    #[inline]
+    pub fn number(self) -> Option<Number<'a>> {
+        match self.slot().tag() {
+            tag @ (tag::SMALL_INTEGER | tag::NUMBER) => {
+                Some(Number::new(self.source(), tag == tag::SMALL_INTEGER))
+            }
+            _ => None,
+        }
+    }
+
+    /// A string's content as [`wtf8`].
+    #[inline]
+    pub fn string(self) -> Option<&'a [u8]> {
+        let slot = self.slot();
+        match slot.tag() {
+            tag::STRING => Some(&self.document.text.as_bytes()[slot.range().start + 1..slot.range().end - 1]),
+            tag::DECODED => {
+                let Slot(start, end) = self.second_slot();
+                Some(&self.document.decoded[start as usize..end as usize])
+            }
+            _ => None,
+        }
+    }
+
+    /// A string's content, unless it has a lone surrogate.
+    pub fn as_str(self) -> Option<&'a str> {
+        match self.slot().tag() {
+            tag::STRING => self.document.text.get(self.range().start + 1..self.range().end - 1),
+            _ => str::from_utf8(self.string()?).ok(),
+        }
+    }
+
+    /// A string's content for people to read, or nothing for another kind of value.
+    pub fn to_text(self) -> Cow<'a, str> {
+        self.as_str().map_or_else(|| wtf8::lossy(self.string().unwrap_or_default()), Cow::Borrowed)
+    }
+
+    /// The number of items or members.
+    pub fn len(self) -> usize {
+        if self.is_container() { self.second_slot().1 as usize } else { 0 }
+    }
+
+    #[inline]
+    fn children(self, of: u32) -> std::ops::Range<u32> {
+        if self.slot().tag() == of { self.index + 2..self.second_slot().0 } else { 0..0 }
+    }
+
+    /// An array's items. Other values have none.
+    #[inline]
+    pub fn items(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        let mut rest = self.children(tag::ARRAY);
+        std::iter::from_fn(move || {
+            let item = (!rest.is_empty()).then(|| self.document.value(rest.start))?;
+            rest.start = item.after();
+            Some(item)
+        })
+    }
+
+    /// An object's members; of a repeated key, the last. Other values have none.
+    #[inline]
+    pub fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
+        let mut rest = self.children(tag::OBJECT);
+        std::iter::from_fn(move || {
+            while !rest.is_empty() {
+                let key = self.document.value(rest.start);
+                let value = self.document.value(key.after());
+                rest.start = value.after();
+                if !key.slot().has(flag::SHADOWED) {
+                    return Some(Member { key, value });
+                }
+            }
+            None
+        })
+    }
+
+    /// An array's items, or an object's values.
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> {
+        self.items().chain(self.members().map(|member| member.value))
+    }
+
+    pub fn member(self, name: impl AsRef<[u8]>) -> Option<Member<'a>> {
+        self.members().find(|member| member.name() == name.as_ref())
+    }
+
+    pub fn get(self, name: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.member(name).map(|member| member.value)
+    }
+
+    /// The levels of arrays and objects in this value.
+    pub fn depth(self) -> usize {
+        usize::from(self.is_container()) + self.values().map(Value::depth).max().unwrap_or(0)
+    }
+
+    /// Every key at any depth within this value.
+    pub fn any_key(self, is_wanted: &impl Fn(&[u8]) -> bool) -> bool {
+        self.members().any(|member| is_wanted(member.name()) || member.value.any_key(is_wanted))
+            || self.items().any(|item| item.any_key(is_wanted))
+    }
+
+    /// The value as compact JSON, with its numbers as written.
+    pub fn to_json(self) -> String {
+        let join = |parts: Vec<String>| parts.join(",");
+        match self.kind() {
+            Kind::Null => "null".into(),
+            Kind::Boolean => (self.boolean() == Some(true)).to_string(),
+            Kind::Number => self.source().into(),
+            Kind::String => wtf8::quote(self.string().unwrap_or_default()),
+            Kind::Array => format!("[{}]", join(self.items().map(Value::to_json).collect())),
+            Kind::Object => {
+                let write = |member: Member| format!("{}:{}", member.key.to_json(), member.value.to_json());
+                format!("{{{}}}", join(self.members().map(write).collect()))
+            }
+        }
+    }
+}
+
+impl<'a> Member<'a> {
+    #[inline]
+    pub fn name(self) -> &'a [u8] {
+        self.key.string().unwrap_or_default()
+    }
+
+    /// From the key to the end of the value.
+    pub fn range(self) -> Range {
+        self.key.range().start..self.value.range().end
+    }
+
+    /// Orders members by where each name was first written, which for a repeated key is earlier.
+    pub fn first_written(self) -> u32 {
+        let repeats = &self.key.document.repeats;
+        let found = repeats.binary_search_by_key(&self.key.index, |repeat| repeat.again);
+        found.map_or(self.key.index, |at| repeats[at].first)
+    }
+}
