@@ -1,0 +1,241 @@
+//! One pass over a schema: settles its draft, checks each keyword's value, and notes its identifiers.
+
+use hashbrown::HashMap;
+
+use super::draft::Dialect;
+use super::library::Lookup;
+use super::link::Link;
+use super::node::Resource;
+use super::{
+    Compiled, Draft, Issue, IssueKind, Keyword, KeywordSet, Keywords, Library, Node, NodeId, Patterns,
+    ResourceId, Rule, Types, loops, uri,
+};
+use crate::json::{Kind, Value};
+
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    /// For a schema without `$schema`.
+    pub draft: Option<Draft>,
+    pub checks_formats: bool,
+    pub library: &'a Library,
+}
+
+/// Compiles a schema. One that declares no draft, and is legal only in an older one, is read as that.
+pub fn compile<'a>(root: Value<'a>, settings: Settings<'a>, patterns: &Patterns<'a>) -> Compiled<'a> {
+    let attempt = |dialect| Compiler::new(settings, patterns).run(root, dialect);
+    let compiled = attempt(Dialect::of(settings.draft.unwrap_or(Draft::V2020)));
+    let may_be_older = |issue: &&Issue| {
+        use IssueKind::*;
+        matches!(issue.kind, IllegalValue(..) | BrokenReference | MissingDocument(_))
+    };
+    let cause = compiled.issues.iter().filter(|issue| issue.is_fatal).find(may_be_older);
+    let Some(cause) = cause.filter(|_| settings.draft.is_none() && root.get("$schema").is_none()) else {
+        return compiled;
+    };
+    for draft in [Draft::V2019, Draft::V7, Draft::V4] {
+        let mut older = attempt(Dialect::guessed(draft));
+        if older.is_usable() {
+            older
+                .issues
+                .insert(0, Issue { kind: IssueKind::OlderDraft(draft), at: cause.at, is_fatal: false });
+            return older;
+        }
+    }
+    compiled
+}
+
+pub(super) struct Compiler<'a, 'p> {
+    pub settings: Settings<'a>,
+    pub patterns: &'p Patterns<'a>,
+    pub out: Compiled<'a>,
+    pub addresses: HashMap<String, ResourceId>,
+    pub links: Vec<Link<'a>>,
+    /// Issues that are fatal if their node is reached, by their place in `out.issues`.
+    pub conditional: Vec<(NodeId, usize)>,
+    /// Nothing in a meta-schema is worth telling the user.
+    pub is_in_meta_schema: bool,
+}
+
+impl<'a, 'p> Compiler<'a, 'p> {
+    fn new(settings: Settings<'a>, patterns: &'p Patterns<'a>) -> Self {
+        Compiler {
+            settings,
+            patterns,
+            out: Compiled::default(),
+            addresses: HashMap::new(),
+            links: Vec::new(),
+            conditional: Vec::new(),
+            is_in_meta_schema: false,
+        }
+    }
+
+    fn run(mut self, root: Value<'a>, dialect: Dialect) -> Compiled<'a> {
+        self.document("", root, dialect);
+        self.resolve_links();
+        if !self.conditional.is_empty() {
+            let reached = self.out.reachable();
+            for (node, issue) in self.conditional {
+                self.out.issues[issue].is_fatal = reached.contains(&node);
+            }
+        }
+        loops::report(&mut self.out);
+        self.out
+    }
+
+    pub fn note(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
+        if !self.is_in_meta_schema {
+            self.out.issues.push(Issue { kind, at, is_fatal: false });
+        }
+    }
+
+    fn refuse(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
+        self.out.issues.push(Issue { kind, at, is_fatal: true });
+    }
+
+    pub fn refuse_if_reached(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
+        self.conditional.push((node, self.out.issues.len()));
+        self.refuse(kind, at);
+    }
+
+    pub fn resource(&mut self, id: ResourceId) -> &mut Resource<'a> {
+        &mut self.out.resources[id.0 as usize]
+    }
+
+    pub fn document(&mut self, address: &str, root: Value<'a>, inherited: Dialect) -> ResourceId {
+        let dialect = self.dialect_of(root, inherited);
+        let resource = self.add_resource(address.into(), dialect);
+        self.addresses.insert(address.into(), resource);
+        self.subschema(root, resource);
+        resource
+    }
+
+    /// A resource whose root is the next node.
+    fn add_resource(&mut self, base: String, dialect: Dialect) -> ResourceId {
+        let root = NodeId(self.out.nodes.len() as u32);
+        let (anchors, dynamic_anchors) = Default::default();
+        self.out.resources.push(Resource { base, dialect, root, anchors, dynamic_anchors });
+        ResourceId(self.out.resources.len() as u32 - 1)
+    }
+
+    fn dialect_of(&mut self, schema: Value<'a>, inherited: Dialect) -> Dialect {
+        let Some(declared) = schema.get("$schema").filter(|uri| uri.is(Kind::String)) else {
+            return inherited;
+        };
+        let address = declared.to_text();
+        if let Some(draft) = Draft::named_by(&address) {
+            return Dialect::of(draft);
+        }
+        let Lookup::Given(meta) = self.settings.library.find(uri::split(&address).0) else {
+            self.note(IssueKind::UnknownDialect, declared);
+            return Dialect::of(Draft::V2020);
+        };
+        let draft = meta.get("$schema").and_then(|uri| Draft::named_by(uri.as_str()?));
+        let dialect = Dialect::of(draft.unwrap_or(Draft::V2020));
+        let narrowed =
+            meta.get("$vocabulary").map_or(Ok(dialect), |listed| dialect.with_vocabularies(listed));
+        narrowed.unwrap_or_else(|vocabulary| {
+            self.refuse(IssueKind::UnknownVocabulary(vocabulary), declared);
+            dialect
+        })
+    }
+
+    pub fn subschema(&mut self, source: Value<'a>, mut resource: ResourceId) -> NodeId {
+        let id = NodeId(self.out.nodes.len() as u32);
+        let mut keywords = Keywords::read(source, |other| self.note(IssueKind::UnknownKeyword, other.key));
+        if keywords.present.meets(const { KeywordSet::of(&[Keyword::Id, Keyword::LegacyId]) }) {
+            resource = self.identify(&keywords, id, resource);
+        }
+        let dialect = self.resource(resource).dialect;
+        self.out.nodes.push(Node {
+            source,
+            resource,
+            types: Types::ANY,
+            integers_are_written_whole: dialect.draft == Draft::V4,
+            rules: Vec::new(),
+            has_unevaluated: false,
+        });
+        match source.kind() {
+            Kind::Object => {
+                self.keep_legal(&mut keywords, dialect);
+                self.add_anchors(&keywords, id, resource);
+                self.add_rules(&keywords, id, dialect);
+            }
+            Kind::Boolean if source.boolean() == Some(true) => {}
+            Kind::Boolean => self.out.nodes[id.0 as usize].rules.push(Rule::Never),
+            _ => self.refuse(IssueKind::NotASchema, source),
+        }
+        id
+    }
+
+    /// Drops each keyword that is not in force here, or whose value is illegal.
+    fn keep_legal(&mut self, keywords: &mut Keywords<'a>, dialect: Dialect) {
+        let draft = dialect.draft;
+        let only_ref_counts = draft <= Draft::V7 && keywords.has(Keyword::Ref);
+        for keyword in keywords.present.iter() {
+            let Some(value) = keywords.get(keyword) else { continue };
+            // Generators write `$defs` under every draft, and references reach it either way.
+            if !dialect.keywords.has(keyword) && keyword != Keyword::Defs {
+                self.note(IssueKind::NotInDraft(keyword, draft), value);
+            } else if !keyword.shape().admits(value, draft) {
+                self.refuse(IssueKind::IllegalValue(keyword, draft), value);
+            } else if only_ref_counts && keyword.constrains() && keyword != Keyword::Ref {
+                self.note(IssueKind::BesideRef(draft), value);
+            } else {
+                continue;
+            }
+            keywords.remove(keyword);
+        }
+    }
+
+    /// Registers the schema's `$id`, and gives the resource that the schema belongs to.
+    fn identify(&mut self, keywords: &Keywords<'a>, node: NodeId, outer: ResourceId) -> ResourceId {
+        let Resource { dialect, root, .. } = *self.resource(outer);
+        let named =
+            [Keyword::Id, Keyword::LegacyId].into_iter().filter(|&keyword| dialect.keywords.has(keyword));
+        let Some(written) = named.filter_map(|keyword| keywords.get(keyword)).next() else { return outer };
+        if dialect.draft <= Draft::V7 && keywords.has(Keyword::Ref) && root != node {
+            return outer;
+        }
+        let (address, anchor) = uri::split(written.as_str().unwrap_or_default());
+        let base = uri::resolve(&self.resource(outer).base, address).into_owned();
+        let mut resource = outer;
+        if root == node {
+            self.addresses.entry(base.clone()).or_insert(outer);
+            self.resource(outer).base = base;
+        } else if self.addresses.contains_key(&base) {
+            if anchor.is_empty() {
+                self.note(IssueKind::RepeatedId, written);
+            }
+        } else {
+            let dialect = self.dialect_of(keywords.schema, dialect);
+            resource = self.add_resource(base.clone(), dialect);
+            self.addresses.insert(base, resource);
+        }
+        if !anchor.is_empty() && !anchor.starts_with('/') {
+            self.add_anchor(anchor.as_bytes(), written, node, resource);
+        }
+        resource
+    }
+
+    fn add_anchors(&mut self, keywords: &Keywords<'a>, node: NodeId, resource: ResourceId) {
+        for keyword in [Keyword::Anchor, Keyword::DynamicAnchor] {
+            let Some(written) = keywords.get(keyword) else { continue };
+            let name = written.string().unwrap_or_default();
+            self.add_anchor(name, written, node, resource);
+            if keyword == Keyword::DynamicAnchor {
+                self.resource(resource).dynamic_anchors.entry(name).or_insert(node);
+            }
+        }
+        if keywords.get(Keyword::RecursiveAnchor).and_then(Value::boolean) == Some(true)
+            && self.resource(resource).root == node
+        {
+            self.resource(resource).dynamic_anchors.insert(b"", node);
+        }
+    }
+
+    fn add_anchor(&mut self, name: &'a [u8], written: Value<'a>, node: NodeId, resource: ResourceId) {
+        if *self.resource(resource).anchors.entry(name).or_insert(node) != node {
+            self.note(IssueKind::RepeatedId, written);
+        }
+    }
+}

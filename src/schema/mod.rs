@@ -1,0 +1,30 @@
+//! Drafts, references and patterns: a compiled schema, as nodes in one list.
+
+mod compile;
+mod draft;
+mod format;
+mod issue;
+mod keyword;
+mod library;
+mod link;
+mod loops;
+mod names;
+mod node;
+mod outline;
+mod pattern;
+mod rules;
+mod shape;
+mod types;
+pub mod uri;
+
+pub use compile::{Settings, compile};
+pub use draft::Draft;
+pub use format::Format;
+pub use issue::{Issue, IssueKind};
+pub use keyword::{Keyword, KeywordSet, Keywords};
+pub use library::{Library, meta_schemas};
+pub use names::NameTable;
+pub use node::{Compiled, Items, Members, Node, NodeId, ResourceId, Rule};
+pub use pattern::{Pattern, PatternFault, Patterns, Unmatchable};
+pub use shape::Shape;
+pub use types::Types;

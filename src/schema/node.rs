@@ -1,0 +1,242 @@
+//! A compiled schema. Nodes refer to each other by index, so recursion needs no shared pointers.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use super::draft::Dialect;
+use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Types};
+use crate::json::{Decimal, Equality, Exact, Kind, Number, Value, ValueSet};
+use crate::limits::Limit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(super) u32);
+
+/// A reference's place in the list of targets, which is filled in once every node exists.
+#[derive(Clone, Copy)]
+pub struct LinkId(pub(super) u32);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ResourceId(pub(super) u32);
+
+pub struct Node<'a> {
+    pub source: Value<'a>,
+    pub resource: ResourceId,
+    pub types: Types,
+    /// In draft 4, `1.0` is no integer.
+    pub integers_are_written_whole: bool,
+    /// The `unevaluated*` rules come last.
+    pub rules: Vec<Rule<'a>>,
+    pub has_unevaluated: bool,
+}
+
+pub enum Rule<'a> {
+    /// The schema `false`.
+    Never,
+    Ref(LinkId),
+    /// `$dynamicRef` with its anchor, or `$recursiveRef` with the empty one.
+    DynamicRef(LinkId, &'a [u8]),
+    Const(Value<'a>),
+    /// The values, and their kinds.
+    Enum(ValueSet<'a, Exact>, Types),
+    Bound {
+        keyword: Keyword,
+        limit: Number<'a>,
+        is_upper: bool,
+        is_exclusive: bool,
+    },
+    MultipleOf(Value<'a>, Box<Decimal>),
+    /// The length of a string, an array or an object.
+    Size {
+        keyword: Keyword,
+        of: Kind,
+        limit: usize,
+        is_upper: bool,
+    },
+    Pattern(Rc<Pattern<'a>>),
+    Format(Format),
+    AllOf(Vec<NodeId>),
+    /// `anyOf` or `oneOf`.
+    Union(Keyword, Vec<NodeId>),
+    Not(NodeId),
+    If {
+        condition: NodeId,
+        then: Option<NodeId>,
+        otherwise: Option<NodeId>,
+    },
+    Items(Items),
+    Contains {
+        schema: NodeId,
+        least: usize,
+        most: usize,
+        counts_as_evaluated: bool,
+    },
+    UniqueItems,
+    Members(Box<Members<'a>>),
+    PropertyNames(NodeId),
+    DependentNames {
+        keyword: Keyword,
+        trigger: Value<'a>,
+        names: Value<'a>,
+    },
+    DependentSchema {
+        trigger: Value<'a>,
+        schema: NodeId,
+    },
+    /// `unevaluatedItems` or `unevaluatedProperties`.
+    Unevaluated(Keyword, NodeId),
+}
+
+/// `prefixItems` and `items`, or their older spellings.
+pub struct Items {
+    pub prefix: Vec<NodeId>,
+    pub rest: Option<NodeId>,
+    pub rest_keyword: Keyword,
+}
+
+/// `properties`, `required`, `patternProperties` and `additionalProperties`, checked in one pass.
+pub struct Members<'a> {
+    pub properties: NameTable<'a, Property>,
+    pub required_count: usize,
+    pub patterns: Vec<(Rc<Pattern<'a>>, NodeId)>,
+    pub additional: Option<NodeId>,
+}
+
+pub struct Property {
+    /// Absent for a name that only `required` mentions.
+    pub schema: Option<NodeId>,
+    pub is_required: bool,
+}
+
+/// A schema with an address of its own.
+pub(super) struct Resource<'a> {
+    pub base: String,
+    pub dialect: Dialect,
+    pub root: NodeId,
+    pub anchors: HashMap<&'a [u8], NodeId>,
+    /// `$recursiveAnchor` is kept here under the empty name.
+    pub dynamic_anchors: HashMap<&'a [u8], NodeId>,
+}
+
+#[derive(Default)]
+pub struct Compiled<'a> {
+    pub(super) nodes: Vec<Node<'a>>,
+    pub(super) links: Vec<Option<NodeId>>,
+    pub(super) resources: Vec<Resource<'a>>,
+    /// The other documents that were read, by address.
+    pub documents: Vec<(String, Value<'a>)>,
+    pub issues: Vec<Issue<'a>>,
+    /// The value of each `format` that is not checked.
+    pub unchecked_formats: Vec<Value<'a>>,
+    pub has_dynamic_references: bool,
+}
+
+impl<'a> Compiled<'a> {
+    pub const ROOT: NodeId = NodeId(0);
+
+    /// The schema as it was written.
+    pub fn source(&self) -> Value<'a> {
+        self[Self::ROOT].source
+    }
+
+    pub fn draft(&self) -> Draft {
+        self.resources[0].dialect.draft
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Nothing only in a part of the schema that is never reached, or in one that cannot be used.
+    pub fn target(&self, link: LinkId) -> Option<NodeId> {
+        self.links[link.0 as usize]
+    }
+
+    pub fn dynamic_anchor(&self, resource: ResourceId, name: &[u8]) -> Option<NodeId> {
+        self.resources[resource.0 as usize].dynamic_anchors.get(name).copied()
+    }
+
+    pub fn is_usable(&self) -> bool {
+        !self.issues.iter().any(|issue| issue.is_fatal)
+    }
+
+    pub fn limit(&self) -> Option<Limit> {
+        self.issues.iter().find_map(|issue| match issue.kind {
+            IssueKind::Limit(limit) if issue.is_fatal => Some(limit),
+            _ => None,
+        })
+    }
+}
+
+impl<'a> std::ops::Index<NodeId> for Compiled<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, id: NodeId) -> &Node<'a> {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    pub fn admits_type_of(&self, value: Value) -> bool {
+        let is_integer =
+            |n: Number| if self.integers_are_written_whole { n.is_written_whole() } else { n.is_whole() };
+        self.types.admits(value, is_integer)
+    }
+
+    pub fn is_never(&self) -> bool {
+        matches!(self.rules[..], [Rule::Never])
+    }
+
+    pub fn members(&self) -> Option<&Members<'a>> {
+        self.rules
+            .iter()
+            .find_map(|rule| if let Rule::Members(members) = rule { Some(&**members) } else { None })
+    }
+
+    pub fn items(&self) -> Option<&Items> {
+        self.rules.iter().find_map(|rule| if let Rule::Items(items) = rule { Some(items) } else { None })
+    }
+}
+
+impl<'a> Rule<'a> {
+    /// The values that `const` or `enum` allows. Other rules list none.
+    pub fn listed_values(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        let single = if let Rule::Const(value) = self { Some(*value) } else { None };
+        let list = if let Rule::Enum(set, _) = self { Some(set.list) } else { None };
+        single.into_iter().chain(list.into_iter().flat_map(Value::items))
+    }
+
+    pub fn listed_count(&self) -> usize {
+        if let Rule::Enum(set, _) = self { set.list.len() } else { self.listed_values().count() }
+    }
+
+    #[inline]
+    pub fn lists(&self, value: Value) -> bool {
+        match self {
+            Rule::Const(wanted) => Exact::equal(*wanted, value),
+            Rule::Enum(set, _) => set.contains(value),
+            _ => false,
+        }
+    }
+}
+
+impl Members<'_> {
+    /// The schemas that apply to a member with this key.
+    pub fn schemas_for(&self, key: Value) -> Vec<NodeId> {
+        let named = key.string().and_then(|name| self.properties.get(name)?.schema);
+        let matched = self
+            .patterns
+            .iter()
+            .filter(|(pattern, _)| pattern.matches(key).unwrap_or(false))
+            .map(|(_, schema)| *schema);
+        let schemas: Vec<_> = named.into_iter().chain(matched).collect();
+        if schemas.is_empty() { self.additional.into_iter().collect() } else { schemas }
+    }
+}
+
+impl Items {
+    pub fn schema_at(&self, index: usize) -> Option<NodeId> {
+        self.prefix.get(index).copied().or(self.rest)
+    }
+}

@@ -1,0 +1,70 @@
+//! Reads a pattern that JavaScript's `u` flag refuses, as its author meant it.
+
+use regress::Regex;
+
+pub fn build(source: &str) -> Option<Regex> {
+    let (flags, source) = leading_flags(source);
+    let source = rewrite(source);
+    // With the flag if it can be had, so that `\p{L}` and emoji keep their meaning.
+    let unicode = || Regex::with_flags(&source, format!("{flags}u").as_str()).ok();
+    unicode().or_else(|| Regex::with_flags(&source, flags).ok().filter(|_| !needs_foreign_engine(&source)))
+}
+
+/// Python's `(?i)` at the start.
+fn leading_flags(source: &str) -> (&str, &str) {
+    let split = source.strip_prefix("(?").and_then(|rest| rest.split_once(')'));
+    split
+        .filter(|(flags, _)| !flags.is_empty() && flags.chars().all(|flag| "ims".contains(flag)))
+        .unwrap_or(("", source))
+}
+
+/// Without the flag these would quietly be read as plain letters, which nobody means.
+fn needs_foreign_engine(source: &str) -> bool {
+    let unescaped = source.replace(r"\\", "");
+    [r"\p{", r"\P{", ":]]"].iter().any(|syntax| unescaped.contains(syntax))
+}
+
+/// Spells Python's groups and anchors as JavaScript does, and escapes punctuation by its code.
+fn rewrite(source: &str) -> String {
+    let mut out = String::with_capacity(source.len());
+    let mut in_class = false;
+    let mut rest = source;
+    while let Some(first) = rest.chars().next() {
+        let mut taken = first.len_utf8();
+        match (first, rest[taken..].chars().next()) {
+            ('\\', Some(escaped)) => {
+                taken += escaped.len_utf8();
+                match escaped {
+                    'A' if !in_class => out.push_str(r"(?<![^])"),
+                    'Z' | 'z' if !in_class => out.push_str(r"(?![^])"),
+                    '\\' => out.push_str(r"\\"),
+                    _ if escaped.is_ascii_alphanumeric() => out.push_str(&rest[..taken]),
+                    _ if escaped.is_ascii() => out.push_str(&format!(r"\x{:02x}", escaped as u8)),
+                    _ => out.push(escaped),
+                }
+                // A class such as `\w` cannot start a range, so the dash after it is a dash.
+                if in_class && "dDsSwW".contains(escaped) && rest[taken..].starts_with('-') {
+                    out.push_str(r"\x2d");
+                    taken += 1;
+                }
+            }
+            ('(', _) if !in_class && rest.starts_with("(?P<") => {
+                out.push_str("(?<");
+                taken = "(?P<".len();
+            }
+            ('(', _)
+                if !in_class
+                    && let Some((name, _)) = rest.strip_prefix("(?P=").and_then(|r| r.split_once(')')) =>
+            {
+                out.extend([r"\k<", name, ">"]);
+                taken = "(?P=)".len() + name.len();
+            }
+            _ => {
+                in_class = first == '[' || in_class && first != ']';
+                out.push(first);
+            }
+        }
+        rest = &rest[taken..];
+    }
+    out
+}

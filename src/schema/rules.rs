@@ -1,0 +1,242 @@
+//! From a schema object's legal keywords to its node's rules.
+
+use std::rc::Rc;
+
+use super::compile::Compiler;
+use super::draft::Dialect;
+use super::node::Property;
+use super::{
+    Draft, Format, IssueKind, Items, Keyword, KeywordSet, Keywords, Members, NameTable, NodeId, Pattern,
+    Rule, Types,
+};
+use crate::json::{Kind, Value, ValueSet};
+use crate::limits::{self, Limit};
+
+const ITEM_KEYWORDS: KeywordSet = KeywordSet::of(&[Keyword::PrefixItems, Keyword::Items]);
+const MEMBER_KEYWORDS: KeywordSet = KeywordSet::of(&[
+    Keyword::Properties,
+    Keyword::PatternProperties,
+    Keyword::AdditionalProperties,
+    Keyword::Required,
+]);
+
+impl<'a> Compiler<'a, '_> {
+    pub(super) fn add_rules(&mut self, keywords: &Keywords<'a>, node: NodeId, dialect: Dialect) {
+        let mut rules = Vec::new();
+        for (keyword, value) in keywords.iter() {
+            match keyword {
+                Keyword::Dependencies | Keyword::DependentRequired | Keyword::DependentSchemas => {
+                    if keyword == Keyword::Dependencies && dialect.draft >= Draft::V2019 {
+                        self.note(IssueKind::Dependencies, value);
+                    }
+                    rules.extend(
+                        value.members().map(|entry| self.dependency(keyword, entry.key, entry.value, node)),
+                    );
+                }
+                _ => rules.extend(self.rule(keyword, value, keywords, node, dialect)),
+            }
+        }
+        if keywords.present.meets(ITEM_KEYWORDS) {
+            rules.push(Rule::Items(self.items(keywords, node)));
+        }
+        if keywords.present.meets(MEMBER_KEYWORDS) {
+            rules.push(Rule::Members(Box::new(self.members(keywords, node))));
+        }
+        for keyword in [Keyword::UnevaluatedItems, Keyword::UnevaluatedProperties] {
+            rules.extend(
+                keywords.get(keyword).map(|schema| Rule::Unevaluated(keyword, self.child(schema, node))),
+            );
+        }
+        let types = self.types(keywords);
+        let node = &mut self.out.nodes[node.0 as usize];
+        node.has_unevaluated = matches!(rules.last(), Some(Rule::Unevaluated(..)));
+        node.types = types;
+        node.rules = rules;
+    }
+
+    fn child(&mut self, schema: Value<'a>, parent: NodeId) -> NodeId {
+        self.subschema(schema, self.out[parent].resource)
+    }
+
+    fn children(&mut self, schemas: Value<'a>, parent: NodeId) -> Vec<NodeId> {
+        schemas.values().map(|schema| self.child(schema, parent)).collect()
+    }
+
+    fn types(&mut self, keywords: &Keywords<'a>) -> Types {
+        let types = keywords.get(Keyword::Type).and_then(Types::listed_in).unwrap_or(Types::ANY);
+        let Some(nullable) = keywords.get(Keyword::Nullable).filter(|value| value.boolean() == Some(true))
+        else {
+            return types;
+        };
+        self.note(
+            if keywords.has(Keyword::Type) { IssueKind::Nullable } else { IssueKind::NullableWithoutType },
+            nullable,
+        );
+        types | Types::of(Kind::Null)
+    }
+
+    /// The rule that a keyword makes, if it makes one of its own.
+    fn rule(
+        &mut self,
+        keyword: Keyword,
+        value: Value<'a>,
+        keywords: &Keywords<'a>,
+        node: NodeId,
+        dialect: Dialect,
+    ) -> Option<Rule<'a>> {
+        let size = |of, is_upper| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper });
+        let bound = |is_upper, is_exclusive| {
+            Some(Rule::Bound { keyword, limit: value.number()?, is_upper, is_exclusive })
+        };
+        let is_set = |flag| keywords.get(flag).and_then(Value::boolean) == Some(true);
+        match keyword {
+            Keyword::Ref => Some(Rule::Ref(self.link(value, node))),
+            Keyword::DynamicRef | Keyword::RecursiveRef => {
+                self.out.has_dynamic_references = true;
+                let link = self.link(value, node);
+                let anchor = super::uri::split(value.as_str().unwrap_or_default()).1;
+                Some(Rule::DynamicRef(link, anchor.as_bytes()))
+            }
+            Keyword::Const => Some(Rule::Const(value)),
+            Keyword::Enum => {
+                let kinds = value.items().fold(Types::NONE, |kinds, item| kinds | Types::of(item.kind()));
+                Some(Rule::Enum(ValueSet::new(value), kinds))
+            }
+            Keyword::Maximum => bound(true, is_set(Keyword::ExclusiveMaximum)),
+            Keyword::Minimum => bound(false, is_set(Keyword::ExclusiveMinimum)),
+            Keyword::ExclusiveMaximum => bound(true, true),
+            Keyword::ExclusiveMinimum => bound(false, true),
+            Keyword::MultipleOf => {
+                let divisor = value.number()?.to_decimal();
+                if divisor.significant_digits() > limits::DIVISOR_DIGITS {
+                    self.refuse_if_reached(node, IssueKind::Limit(Limit::DivisorDigits), value);
+                }
+                Some(Rule::MultipleOf(value, Box::new(divisor)))
+            }
+            Keyword::MaxLength => size(Kind::String, true),
+            Keyword::MinLength => size(Kind::String, false),
+            Keyword::MaxItems => size(Kind::Array, true),
+            Keyword::MinItems => size(Kind::Array, false),
+            Keyword::MaxProperties => size(Kind::Object, true),
+            Keyword::MinProperties => size(Kind::Object, false),
+            Keyword::Pattern => Some(Rule::Pattern(self.pattern(value, node))),
+            Keyword::Format => self.format(value, dialect).map(Rule::Format),
+            Keyword::UniqueItems => is_set(keyword).then_some(Rule::UniqueItems),
+            Keyword::AllOf => Some(Rule::AllOf(self.children(value, node))),
+            Keyword::AnyOf | Keyword::OneOf => Some(Rule::Union(keyword, self.children(value, node))),
+            Keyword::Not => Some(Rule::Not(self.child(value, node))),
+            Keyword::PropertyNames => Some(Rule::PropertyNames(self.child(value, node))),
+            Keyword::If => {
+                let condition = self.child(value, node);
+                let mut clause = |keyword| keywords.get(keyword).map(|schema| self.child(schema, node));
+                Some(Rule::If { condition, then: clause(Keyword::Then), otherwise: clause(Keyword::Else) })
+            }
+            Keyword::Contains => Some(Rule::Contains {
+                schema: self.child(value, node),
+                least: keywords.get(Keyword::MinContains).and_then(count).unwrap_or(1),
+                most: keywords.get(Keyword::MaxContains).and_then(count).unwrap_or(usize::MAX),
+                counts_as_evaluated: dialect.draft == Draft::V2020,
+            }),
+            _ => {
+                // These apply to nothing, but must be legal, and references can reach them.
+                let is_idle = match keyword {
+                    Keyword::Defs | Keyword::Definitions | Keyword::ContentSchema => true,
+                    Keyword::Then | Keyword::Else => !keywords.has(Keyword::If),
+                    Keyword::AdditionalItems => tuple(keywords).is_none(),
+                    _ => false,
+                };
+                if is_idle {
+                    keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
+                }
+                None
+            }
+        }
+    }
+
+    fn dependency(
+        &mut self,
+        keyword: Keyword,
+        trigger: Value<'a>,
+        needs: Value<'a>,
+        node: NodeId,
+    ) -> Rule<'a> {
+        if needs.is(Kind::Array) && keyword != Keyword::DependentSchemas {
+            Rule::DependentNames { keyword, trigger, names: needs }
+        } else {
+            Rule::DependentSchema { trigger, schema: self.child(needs, node) }
+        }
+    }
+
+    fn items(&mut self, keywords: &Keywords<'a>, node: NodeId) -> Items {
+        let (prefix, rest_keyword) = match tuple(keywords) {
+            Some(list) => (Some(list), Keyword::AdditionalItems),
+            None => (keywords.get(Keyword::PrefixItems), Keyword::Items),
+        };
+        Items {
+            prefix: prefix.map(|list| self.children(list, node)).unwrap_or_default(),
+            rest: keywords.get(rest_keyword).map(|schema| self.child(schema, node)),
+            rest_keyword,
+        }
+    }
+
+    fn members(&mut self, keywords: &Keywords<'a>, node: NodeId) -> Members<'a> {
+        let entries = |keyword| keywords.get(keyword).into_iter().flat_map(Value::members);
+        let mut properties =
+            NameTable::with_capacity(keywords.get(Keyword::Properties).map_or(0, Value::len));
+        for entry in entries(Keyword::Properties) {
+            properties.push(
+                entry.name(),
+                Property { schema: Some(self.child(entry.value, node)), is_required: false },
+            );
+        }
+        let required = keywords.get(Keyword::Required);
+        let mut likely = 0;
+        for name in required.into_iter().flat_map(Value::items).filter_map(Value::string) {
+            let found = properties.find(name, likely);
+            let place =
+                found.unwrap_or_else(|| properties.push(name, Property { schema: None, is_required: true }));
+            properties[place].is_required = true;
+            likely = place + 1;
+        }
+        Members {
+            properties,
+            required_count: required.map_or(0, Value::len),
+            patterns: entries(Keyword::PatternProperties)
+                .map(|entry| (self.pattern(entry.key, node), self.child(entry.value, node)))
+                .collect(),
+            additional: keywords.get(Keyword::AdditionalProperties).map(|schema| self.child(schema, node)),
+        }
+    }
+
+    fn pattern(&mut self, written: Value<'a>, node: NodeId) -> Rc<Pattern<'a>> {
+        let pattern = self.patterns.get(written);
+        match pattern.fault {
+            None => {}
+            Some(super::PatternFault::TooLarge) => {
+                self.refuse_if_reached(node, IssueKind::Limit(Limit::PatternSize), written)
+            }
+            Some(fault) if pattern.is_readable() => self.note(IssueKind::LoosePattern(fault), written),
+            Some(fault) => self.refuse_if_reached(node, IssueKind::BrokenPattern(fault), written),
+        }
+        pattern
+    }
+
+    fn format(&mut self, name: Value<'a>, dialect: Dialect) -> Option<Format> {
+        let is_on = self.settings.checks_formats || dialect.asserts_formats;
+        let format = name.as_str().filter(|_| is_on).and_then(Format::named);
+        if format.is_none() && !self.is_in_meta_schema {
+            self.out.unchecked_formats.push(name);
+        }
+        format
+    }
+}
+
+/// `items` as a list, the older drafts' `prefixItems`.
+fn tuple<'a>(keywords: &Keywords<'a>) -> Option<Value<'a>> {
+    keywords.get(Keyword::Items).filter(|items| items.is(Kind::Array))
+}
+
+/// A count too large for `usize` saturates, and no real length reaches it.
+fn count(value: Value) -> Option<usize> {
+    value.number().map(|number| number.to_f64() as usize)
+}

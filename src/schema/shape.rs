@@ -1,0 +1,85 @@
+//! What a keyword's value may be. This stands in for the meta-schemas, at a fraction of the cost.
+
+use super::{Draft, Types};
+use crate::json::{Exact, Kind, Value, twins};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Anything,
+    Boolean,
+    Number,
+    PositiveNumber,
+    Count,
+    /// A number, or in draft 4 a boolean.
+    ExclusiveBound,
+    Text,
+    /// A URI, from 2019-09 on without a fragment.
+    Identifier,
+    Anchor,
+    Types,
+    List,
+    Names,
+    NamesMap,
+    BooleanMap,
+    Schema,
+    SchemaList,
+    SchemaMap,
+    SchemaOrNamesMap,
+    /// A schema, or before 2020-12 also a list of them.
+    Items,
+}
+
+impl Shape {
+    /// Whether the value has this shape. Subschemas within it are not looked at.
+    pub fn admits(self, value: Value, draft: Draft) -> bool {
+        let is_map_of = |is_fine: fn(Value) -> bool| value.is(Kind::Object) && value.values().all(is_fine);
+        match self {
+            Shape::Anything | Shape::Schema => true,
+            Shape::Boolean => value.is(Kind::Boolean),
+            Shape::ExclusiveBound if draft == Draft::V4 => value.is(Kind::Boolean),
+            Shape::Number | Shape::ExclusiveBound => value.is(Kind::Number),
+            Shape::PositiveNumber => value.number().is_some_and(|number| number.to_decimal().sign().is_gt()),
+            Shape::Count => value.number().is_some_and(|number| number.is_whole() && number.to_f64() >= 0.0),
+            Shape::Text => value.is(Kind::String),
+            Shape::Identifier => value
+                .string()
+                .is_some_and(|uri| draft < Draft::V2019 || !uri.iter().rev().skip(1).any(|&c| c == b'#')),
+            Shape::Anchor => value.string().is_some_and(|name| is_anchor(name, draft)),
+            Shape::Types => Types::listed_in(value).is_some_and(|types| match value.kind() {
+                Kind::Array => types != Types::NONE && types.len() == value.len(),
+                _ => true,
+            }),
+            Shape::List => value.is(Kind::Array),
+            Shape::Names => is_names(value),
+            Shape::NamesMap => is_map_of(is_names),
+            Shape::BooleanMap => is_map_of(|value| value.is(Kind::Boolean)),
+            Shape::SchemaList => value.is(Kind::Array) && value.len() > 0,
+            Shape::SchemaMap => value.is(Kind::Object),
+            Shape::SchemaOrNamesMap => is_map_of(|value| !value.is(Kind::Array) || is_names(value)),
+            Shape::Items => draft < Draft::V2020 || !value.is(Kind::Array),
+        }
+    }
+
+    /// Calls `visit` on each place in the value where a schema belongs.
+    pub fn each_subschema<'a>(self, value: Value<'a>, mut visit: impl FnMut(Value<'a>)) {
+        match self {
+            Shape::Items if value.is(Kind::Array) => value.items().for_each(visit),
+            Shape::Schema | Shape::Items => visit(value),
+            Shape::SchemaList | Shape::SchemaMap => value.values().for_each(visit),
+            Shape::SchemaOrNamesMap => value.values().filter(|value| !value.is(Kind::Array)).for_each(visit),
+            _ => {}
+        }
+    }
+}
+
+fn is_names(value: Value) -> bool {
+    value.is(Kind::Array)
+        && value.items().all(|name| name.is(Kind::String))
+        && twins::<Exact>(value.items().enumerate()).is_empty()
+}
+
+fn is_anchor(name: &[u8], draft: Draft) -> bool {
+    let is_inside =
+        |c: &u8| c.is_ascii_alphanumeric() || b"-._".contains(c) || *c == b':' && draft == Draft::V2019;
+    name.first().is_some_and(|c| c.is_ascii_alphabetic() || *c == b'_') && name.iter().all(is_inside)
+}
