@@ -1,0 +1,151 @@
+//! Which branch of a failed union a value was meant for: by its tag, its type, and then its keys.
+
+use super::Problem;
+use crate::json::{Kind, Member, Value};
+use crate::schema::{Compiled, NodeId, Rule, Types};
+
+/// How many schemas of a branch are looked at. This only steers the list, never the status.
+const LOOKS: usize = 64;
+
+pub enum Intent<'s, 'a, 'v> {
+    /// The branches that are equally likely. There is at least one.
+    OneOf(Vec<usize>),
+    /// No branch comes into question, and one violation of this value says why.
+    Nothing(Value<'v>, Problem<'s, 'a, 'v>),
+}
+
+/// The `const` and `enum` rules, one of which a value must satisfy.
+type Listing<'s, 'a> = Vec<&'s Rule<'a>>;
+
+pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Value<'v>) -> Intent<'s, 'a, 'v> {
+    let kinds: Vec<Types> = branches.iter().map(|&branch| schema.kinds(branch)).collect();
+    let mut likely: Vec<usize> =
+        (0..branches.len()).filter(|&index| kinds[index].has_some(value.kind())).collect();
+    if likely.is_empty() {
+        return Intent::Nothing(
+            value,
+            Problem::Type(kinds.into_iter().fold(Types::NONE, |all, own| all | own)),
+        );
+    }
+    if likely.len() == 1 {
+        return Intent::OneOf(likely);
+    }
+    let listings = |key: Option<&[u8]>| -> Vec<Option<Listing>> {
+        likely.iter().map(|&index| listing(schema, branches[index], key, &mut (0..LOOKS))).collect()
+    };
+    if let Some(own) = listings(None).into_iter().collect::<Option<Vec<_>>>().map(|all| all.concat())
+        && !allows(&own, value)
+        && !value.is_open()
+    {
+        return Intent::Nothing(value, Problem::NotListed(own));
+    }
+    let whole = value.members().filter(|member| !member.value.is_open());
+    let tags = whole.filter_map(|member| Tag::new(member, listings(Some(member.name()))));
+    // The first of the best.
+    if let Some(tag) = tags.min_by_key(|tag| std::cmp::Reverse(tag.strength())) {
+        let with = |wanted: Option<bool>| -> Vec<usize> {
+            likely
+                .iter()
+                .zip(tag.verdicts())
+                .filter(|(_, verdict)| *verdict == wanted)
+                .map(|(&index, _)| index)
+                .collect()
+        };
+        let Some(left) = [with(Some(true)), with(None)].into_iter().find(|left| !left.is_empty()) else {
+            return Intent::Nothing(
+                tag.value,
+                Problem::UnknownTag(tag.listings.into_iter().flatten().flatten().collect()),
+            );
+        };
+        likely = left;
+    }
+    let scores: Vec<_> = likely
+        .into_iter()
+        .map(|index| (key_score(schema, branches[index], value, &mut (0..LOOKS)), index))
+        .collect();
+    let best = scores.iter().map(|(score, _)| *score).max();
+    Intent::OneOf(
+        scores.into_iter().filter(|(score, _)| Some(*score) == best).map(|(_, index)| index).collect(),
+    )
+}
+
+/// A member for which the likely branches list different values.
+struct Tag<'s, 'a, 'v> {
+    value: Value<'v>,
+    /// For each likely branch. Absent where it leaves the member open.
+    listings: Vec<Option<Listing<'s, 'a>>>,
+}
+
+impl<'s, 'a, 'v> Tag<'s, 'a, 'v> {
+    fn new(member: Member<'v>, listings: Vec<Option<Listing<'s, 'a>>>) -> Option<Self> {
+        let listed: Vec<_> = listings.iter().flatten().collect();
+        let sample = |listing: &Listing<'s, 'a>| listing.first()?.listed_values().next();
+        let differ = listed.windows(2).any(|pair| {
+            let lacks = |from: usize| sample(pair[from]).is_some_and(|value| !allows(pair[1 - from], value));
+            lacks(0) || lacks(1) || allows(pair[0], member.value) != allows(pair[1], member.value)
+        });
+        differ.then_some(Tag { value: member.value, listings })
+    }
+
+    fn verdicts(&self) -> impl Iterator<Item = Option<bool>> {
+        self.listings.iter().map(|listing| listing.as_ref().map(|listing| allows(listing, self.value)))
+    }
+
+    /// A tag is surer the more branches have it, and the more of them allow just one value.
+    fn strength(&self) -> (usize, usize, bool) {
+        let listed = || self.listings.iter().flatten();
+        let single = listed().filter(|listing| listing.iter().all(|rule| rule.listed_count() == 1));
+        (listed().count(), single.count(), self.verdicts().any(|verdict| verdict == Some(true)))
+    }
+}
+
+fn allows(listing: &Listing, value: Value) -> bool {
+    listing.iter().any(|rule| rule.lists(value))
+}
+
+/// The values that a schema lists for itself, or for its member `key`.
+fn listing<'s, 'a>(
+    schema: &'s Compiled<'a>,
+    node: NodeId,
+    key: Option<&[u8]>,
+    looks: &mut std::ops::Range<usize>,
+) -> Option<Listing<'s, 'a>> {
+    looks.next()?;
+    schema[node].rules.iter().find_map(|rule| match (rule, key) {
+        (Rule::Const(_) | Rule::Enum(..), None) => Some(vec![rule]),
+        (Rule::Members(members), Some(key)) => {
+            listing(schema, members.properties.get(key)?.schema?, None, looks)
+        }
+        (Rule::Ref(link), _) => listing(schema, schema.target(*link)?, key, looks),
+        (Rule::AllOf(all), _) => all.iter().find_map(|&node| listing(schema, node, key, looks)),
+        (Rule::Union(_, any), _) => {
+            let relevant = any.iter().filter(|&&node| key.is_none() || schema.kinds(node).has(Kind::Object));
+            relevant
+                .map(|&node| listing(schema, node, key, looks))
+                .collect::<Option<Vec<_>>>()
+                .map(|all| all.concat())
+        }
+        _ => None,
+    })
+}
+
+/// Rises with each key that the schema names, and falls with each required one that is missing.
+fn key_score(schema: &Compiled, node: NodeId, value: Value, looks: &mut std::ops::Range<usize>) -> isize {
+    if looks.next().is_none() || !value.is(Kind::Object) {
+        return 0;
+    }
+    let score = |rule: &Rule| match rule {
+        Rule::Members(members) => {
+            let known = value.members().filter_map(|member| members.properties.get(member.name()));
+            known.map(|property| 2 + isize::from(property.is_required)).sum::<isize>()
+                - members.required_count as isize
+        }
+        Rule::Ref(link) => schema.target(*link).map_or(0, |target| key_score(schema, target, value, looks)),
+        Rule::AllOf(all) => all.iter().map(|&node| key_score(schema, node, value, looks)).sum(),
+        Rule::Union(_, any) => {
+            any.iter().map(|&node| key_score(schema, node, value, looks)).max().unwrap_or(0)
+        }
+        _ => 0,
+    };
+    schema[node].rules.iter().map(score).sum()
+}

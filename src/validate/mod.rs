@@ -1,0 +1,83 @@
+//! The specification's walk. It finds violations as data; `advice` words them.
+
+mod arrays;
+mod intent;
+mod objects;
+mod unions;
+mod violation;
+mod walk;
+
+pub use violation::{OtherBranch, Problem, Violation};
+use walk::Walk;
+
+use crate::json::Value;
+use crate::limits::{self, Limit};
+use crate::schema::{Compiled, NodeId};
+
+/// How much a walk may do.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub violations: usize,
+    pub steps: u64,
+    pub visits: u64,
+    pub reference_chain: usize,
+}
+
+impl Allowance {
+    pub fn for_input(bytes: usize, violations: usize) -> Self {
+        Allowance {
+            violations,
+            steps: limits::step_budget(bytes),
+            visits: u64::MAX,
+            reference_chain: usize::MAX,
+        }
+    }
+}
+
+/// Why a walk ended before it had seen everything.
+#[derive(Clone)]
+pub enum Halt<'a> {
+    Limit(Limit),
+    /// The schemas of a reference loop that the answer reached.
+    Loop(Vec<NodeId>),
+    /// A string with a lone surrogate, which this pattern cannot be run on.
+    Unmatchable(Value<'a>),
+}
+
+#[derive(Default)]
+pub struct Findings<'s, 'a, 'v> {
+    /// In the order of the text.
+    pub violations: Vec<Violation<'s, 'a, 'v>>,
+    pub is_truncated: bool,
+    /// Pairs of a subschema and a value.
+    pub visits: u64,
+    pub halt: Option<Halt<'v>>,
+    /// Members that are null and that some schema requires, by `Value::index`.
+    pub required_nulls: Vec<u32>,
+}
+
+pub fn validate<'s, 'a: 'v, 'v>(
+    schema: &'s Compiled<'a>,
+    value: Value<'v>,
+    allowance: Allowance,
+) -> Findings<'s, 'a, 'v> {
+    Walk::new(schema, allowance).list(value)
+}
+
+/// Answers many yes-or-no questions about one document, from a shared allowance.
+pub struct Prober<'s, 'a, 'v>(Walk<'s, 'a, 'v>);
+
+impl<'s, 'a: 'v, 'v> Prober<'s, 'a, 'v> {
+    pub fn new(schema: &'s Compiled<'a>, allowance: Allowance) -> Self {
+        Prober(Walk::new(schema, allowance))
+    }
+
+    /// False too once the allowance is spent.
+    pub fn passes(&mut self, node: NodeId, value: Value<'v>) -> bool {
+        self.0.probe(node, value, None).unwrap_or(false)
+    }
+
+    pub fn halt(&self) -> Option<&Halt<'v>> {
+        self.0.found.halt.as_ref()
+    }
+}

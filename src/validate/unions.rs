@@ -1,0 +1,149 @@
+//! `anyOf` and `oneOf`. When no branch fits, the violations listed are those of the branch that was meant.
+
+use super::intent::{self, Intent};
+use super::walk::{Evaluated, Flow, Mode, Stop, Walk};
+use super::{OtherBranch, Problem, Violation};
+use crate::json::Value;
+use crate::schema::{Keyword, NodeId};
+
+/// The branches that get a glance, and the violations kept of each.
+const GLANCED_BRANCHES: usize = 20;
+const GLANCED_VIOLATIONS: usize = 5;
+/// What judging a branch's intent is reckoned to cost, for each member of the value.
+const INTENT_STEPS: usize = 4;
+
+impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
+    #[inline(never)]
+    pub(super) fn union(
+        &mut self,
+        id: NodeId,
+        keyword: Keyword,
+        branches: &'s [NodeId],
+        value: Value<'v>,
+        mut evaluated: Evaluated,
+    ) -> Flow {
+        self.open_unions += 1;
+        let flow = match self.passing_branches(keyword, branches, value, evaluated.as_deref_mut())? {
+            [Some(first), Some(second)] => {
+                self.report(id, Some(keyword), value, || Problem::SeveralBranches(first, second))
+            }
+            [Some(_), None] => Ok(()),
+            _ if self.mode == Mode::Probe => Err(Stop),
+            _ => self.list_meant_branch(id, keyword, branches, value, evaluated),
+        };
+        self.open_unions -= 1;
+        if self.open_unions == 0 && !self.union_results.is_empty() {
+            self.union_results = Default::default();
+        }
+        flow
+    }
+
+    /// The first passing branch, and a second if that breaks `oneOf`.
+    #[inline]
+    fn passing_branches(
+        &mut self,
+        keyword: Keyword,
+        branches: &[NodeId],
+        value: Value<'v>,
+        mut evaluated: Evaluated,
+    ) -> Flow<[Option<usize>; 2]> {
+        // In a recursive union each branch descends into the same children, which would be exponential.
+        let is_reusable = self.open_unions > 1
+            && value.is_container()
+            && evaluated.is_none()
+            && !self.schema.has_dynamic_references;
+        let key = (branches[0], value.index());
+        if is_reusable && let Some(known) = self.union_results.get(&key) {
+            return Ok(*known);
+        }
+        let is_exclusive = keyword == Keyword::OneOf && !value.is_open();
+        let mut passing = [None; 2];
+        for (index, &branch) in branches.iter().enumerate() {
+            self.spend(1)?;
+            if !self.probe(branch, value, evaluated.as_deref_mut())? {
+                continue;
+            }
+            let first = *passing[0].get_or_insert(index);
+            if is_exclusive && first != index {
+                passing[1] = Some(index);
+                break;
+            }
+            if !is_exclusive && evaluated.is_none() {
+                break;
+            }
+        }
+        if is_reusable {
+            self.union_results.insert(key, passing);
+        }
+        Ok(passing)
+    }
+
+    #[cold]
+    fn list_meant_branch(
+        &mut self,
+        id: NodeId,
+        keyword: Keyword,
+        branches: &'s [NodeId],
+        value: Value<'v>,
+        evaluated: Evaluated,
+    ) -> Flow {
+        self.spend(branches.len().saturating_mul(INTENT_STEPS * (1 + value.len())))?;
+        let intent = intent::of(self.schema, branches, value);
+        let mut others = self.other_branches(keyword, branches, &intent, value)?;
+        let start = self.found.violations.len();
+        let flow = match intent {
+            Intent::Nothing(at, problem) => {
+                evaluated.into_iter().for_each(|evaluated| evaluated.fill(true));
+                self.report(id, Some(keyword), at, || problem)
+            }
+            Intent::OneOf(likely) => {
+                let glanced = others.iter().filter(|other| likely.contains(&other.index));
+                let meant =
+                    glanced.min_by_key(|other| other.violations.len()).map_or(likely[0], |other| other.index);
+                others.retain(|other| other.index != meant);
+                self.visit(branches[meant], value, evaluated)
+            }
+        };
+        if let Some(first) =
+            self.found.violations[start..].iter_mut().min_by_key(|violation| violation.identity())
+        {
+            first.other_branches.append(&mut others);
+        }
+        flow
+    }
+
+    /// A glance at each branch that is not surely the one meant, the likely ones first.
+    fn other_branches(
+        &mut self,
+        union: Keyword,
+        branches: &[NodeId],
+        intent: &Intent,
+        value: Value<'v>,
+    ) -> Flow<Vec<OtherBranch<'s, 'a, 'v>>> {
+        if self.mode != Mode::List {
+            return Ok(Vec::new());
+        }
+        let likely: &[usize] = if let Intent::OneOf(likely) = intent { likely } else { &[] };
+        let tied = likely.iter().copied().filter(|_| likely.len() > 1);
+        let unlikely = (0..branches.len()).filter(|index| !likely.contains(index));
+        let glance = |index: usize| {
+            Ok(OtherBranch {
+                union,
+                index,
+                node: branches[index],
+                violations: self.glance(branches[index], value)?,
+            })
+        };
+        tied.chain(unlikely).take(GLANCED_BRANCHES).map(glance).collect()
+    }
+
+    /// The first few violations of a schema, kept out of the list.
+    pub(super) fn glance(&mut self, node: NodeId, value: Value<'v>) -> Flow<Vec<Violation<'s, 'a, 'v>>> {
+        let start = self.found.violations.len();
+        let flow =
+            self.aside(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
+        let mut violations = self.found.violations.split_off(start);
+        violations.sort_by_key(Violation::identity);
+        flow.map(|_| violations)
+    }
+}
