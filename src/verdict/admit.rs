@@ -1,0 +1,96 @@
+//! The stages that a schema passes before it is built. The first fault wins.
+
+use super::build::Builder;
+use super::identifiers::{Identifiers, LATEST, meta_schema};
+use super::javascript::{double, is_inherited, is_truthy};
+use super::program::Program;
+use super::resolve::Root;
+use super::{NoVerdict, SchemaFault, Unbuilt, address, run};
+use crate::json::{Kind, Value};
+use crate::limits;
+use crate::schema::{Draft, Keyword, Patterns, Shape};
+
+pub fn admit<'a>(schema: Value<'a>, patterns: &Patterns<'a>) -> Result<Program<'a>, Unbuilt> {
+    let id = root_id(schema)?;
+    address::check_printable(id)?;
+    let identifiers = Identifiers::scan(schema, id)?;
+    let is_taken = identifiers.get(id)?.is_some() || meta_schema(id).is_some() || is_inherited(id.as_bytes());
+    if is_taken && !id.is_empty() && !id.starts_with('#') {
+        return Err(SchemaFault::Identifier.saying(format!("schema with key or id \"{id}\" already exists")));
+    }
+    let build = |root| Builder::run(root, Root { schema, id }, &identifiers, patterns);
+    if let Some(meta) = meta_schema_to_run(Root { schema, id }, &identifiers)? {
+        let budget = limits::step_budget(schema.range().len());
+        let faults = run::all_failures(&build(meta)?, schema, budget)?;
+        if !faults.is_empty() {
+            let clauses: Vec<_> =
+                faults.iter().map(|fault| format!("data{} {}", fault.instance_path, fault.message)).collect();
+            return Err(
+                SchemaFault::IllegalValue.saying(format!("schema is invalid: {}", clauses.join(", ")))
+            );
+        }
+    }
+    build(Root { schema, id })
+}
+
+fn root_id(schema: Value<'_>) -> Result<&str, Unbuilt> {
+    let refuse = |message| Err(SchemaFault::IllegalValue.saying(message));
+    match (schema.kind(), schema.get("$id").filter(|&id| is_truthy(id))) {
+        (Kind::Boolean, _) => Err(SchemaFault::BooleanRoot
+            .saying(r#"the schema must be an object: write {} for true, or {"not": {}} for false"#)),
+        (Kind::Null, _) => refuse("Cannot read properties of null (reading '$id')"),
+        (Kind::Number | Kind::String, _) => refuse("schema must be object or boolean"),
+        (_, None) => Ok(""),
+        (_, Some(id)) if id.is(Kind::String) => Ok(address::trim(id.as_str().ok_or(address::UNUSUAL)?)),
+        _ => refuse("id.replace is not a function"),
+    }
+}
+
+/// The meta-schema that `$schema` names, unless it is the usual one and is sure to pass.
+fn meta_schema_to_run<'a>(root: Root<'a>, identifiers: &Identifiers) -> Result<Option<Root<'a>>, Unbuilt> {
+    let declared = match root.schema.get("$schema") {
+        Some(declared) if !declared.is(Kind::String) => {
+            return Err(SchemaFault::Dialect.saying("$schema must be a string"));
+        }
+        Some(declared) => declared.as_str().ok_or(address::UNUSUAL)?,
+        None => "",
+    };
+    let uri = if declared.is_empty() { LATEST } else { address::trim(declared) };
+    if matches!(uri, LATEST | "https://json-schema.org/draft/2020-12/schema") && is_surely_legal(root.schema)
+    {
+        return Ok(None);
+    }
+    if let Some(meta) = meta_schema(uri) {
+        return Ok(Some(Root::of_meta_schema(meta)));
+    }
+    if uri == root.id {
+        return Ok(Some(root));
+    }
+    address::check_printable(uri)?;
+    let (document, _) = crate::schema::uri::split(uri);
+    let may_be_known = document != uri && (document == root.id || meta_schema(document).is_some());
+    if may_be_known || is_inherited(uri.as_bytes()) || identifiers.get(document)?.is_some() {
+        return Err(NoVerdict::Unmodelled("a $schema that points into another schema").into());
+    }
+    Err(SchemaFault::Dialect.saying(format!("no schema with key or ref \"{declared}\"")))
+}
+
+/// The meta-schema is slow, and only needed for the wording when this fails.
+fn is_surely_legal(schema: Value) -> bool {
+    let is_legal = |keyword: Keyword, value: Value| {
+        let shape = match keyword {
+            Keyword::LegacyId | Keyword::AdditionalItems => return true,
+            // It can be positive and still round to zero.
+            Keyword::MultipleOf => return double(value) > 0.0,
+            Keyword::RecursiveAnchor => Shape::Anchor,
+            _ => keyword.shape(),
+        };
+        let mut is_legal = shape.admits(value, Draft::V2020);
+        shape.each_subschema(value, |subschema| is_legal = is_legal && is_surely_legal(subschema));
+        is_legal
+    };
+    matches!(schema.kind(), Kind::Object | Kind::Boolean)
+        && schema
+            .members()
+            .all(|member| Keyword::named(member.name()).is_none_or(|keyword| is_legal(keyword, member.value)))
+}

@@ -1,0 +1,166 @@
+//! `$ref`, `$dynamicRef`, and the units that they call.
+
+use super::{Builder, Built, Scope, Site, is_async};
+use crate::json::Value;
+use crate::schema::Keyword;
+use crate::verdict::evaluated::{Effect, Record, Records, allocate};
+use crate::verdict::javascript::is_inherited;
+use crate::verdict::keywords::holds_references;
+use crate::verdict::program::{Check, Unit, UnitId};
+use crate::verdict::resolve::{Found, Target};
+use crate::verdict::{NoVerdict, SchemaFault, address};
+
+/// What a reference turned out to be.
+#[derive(Clone, Copy)]
+pub(super) enum Known<'a> {
+    Called(UnitId, Value<'a>),
+    Inlined(Value<'a>),
+    AcceptsAll,
+}
+
+impl<'a> Builder<'a, '_> {
+    /// Builds a unit, unless it is being built already.
+    pub(super) fn unit(&mut self, target: Target<'a>) -> Built<UnitId> {
+        let is_same = |open: &Target| open.schema.id() == target.schema.id() && open.base == target.base;
+        if let Some((_, unit)) = self.open.iter().find(|(open, _)| is_same(open)) {
+            return Ok(*unit);
+        }
+        let unit = self.program.units.len();
+        self.program.units.push(Unit::default());
+        self.open.push((target.clone(), unit));
+        let outer_blocks = std::mem::replace(&mut self.blocks, self.levels * super::BLOCKS_PER_LEVEL);
+        let base = if target.base.is_empty() { "#" } else { &target.base };
+        let scope = Scope { unit, root: target.root, base, is_async: is_async(target.schema) };
+        let (body, records) = self.place(target.schema, scope, true)?;
+        self.blocks = outer_blocks;
+        self.open.pop();
+        self.program.units[unit].body = body;
+        self.program.units[unit].records = Some(records);
+        Ok(unit)
+    }
+
+    pub(super) fn reference(&mut self, written: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+        match self.look_up(written.as_str().ok_or(address::UNUSUAL)?, site.scope)? {
+            Known::AcceptsAll => {}
+            Known::Inlined(schema) => self.inline(schema, site)?,
+            Known::Called(_, schema) if is_async(schema) && !site.scope.is_async => {
+                return Err(SchemaFault::Async.saying("async schema referenced by sync schema"));
+            }
+            Known::Called(unit, _) => {
+                let on_pass = self.merge_call(Some(unit), site);
+                site.add(Check::Call(unit, on_pass));
+            }
+        }
+        Ok(())
+    }
+
+    fn look_up(&mut self, written: &str, scope: Scope<'a, '_>) -> Built<Known<'a>> {
+        let key = (scope.root.schema.id(), address::resolve(scope.base, written)?);
+        if let Some(known) = self.known.get(&key) {
+            return Ok(*known);
+        }
+        let known = match self.resolver.find(&key.1, scope.root, scope.base)? {
+            Found::Function => Known::AcceptsAll,
+            Found::Schema(Target { schema, .. }) if !holds_references(schema) => Known::Inlined(schema),
+            Found::Schema(target) => {
+                let is_root = target.schema.id() == target.root.schema.id();
+                let earlier = self.roots.get(&target.schema.id()).copied().filter(|_| is_root);
+                let schema = target.schema;
+                let unit = earlier.map_or_else(|| self.unit(target), Ok)?;
+                if is_root {
+                    self.roots.insert(schema.id(), unit);
+                }
+                Known::Called(unit, schema)
+            }
+            Found::Nothing if scope.base != scope.root.id && !address::is_normal(scope.base) => {
+                return Err(address::UNUSUAL.into());
+            }
+            Found::Nothing => {
+                return Err(SchemaFault::Reference
+                    .saying(format!("can't resolve reference {written} from id {}", scope.base)));
+            }
+        };
+        self.known.insert(key, known);
+        Ok(known)
+    }
+
+    fn inline(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+        let (place, records) = match self.shared.get(&schema.id()) {
+            Some(shared) => shared.clone(),
+            None => {
+                let variables = |unit: &Unit| (unit.flags, unit.cells);
+                let before = variables(&self.program.units[site.scope.unit]);
+                let built = self.subschema(schema, site.scope)?;
+                if before == variables(&self.program.units[site.scope.unit]) {
+                    self.shared.insert(schema.id(), built.clone());
+                }
+                built
+            }
+        };
+        let effects = site.merge(records);
+        site.add(Check::Inline(place, effects));
+        Ok(())
+    }
+
+    /// Merges what a unit evaluates: now if it is built and knows that, or else once it returns.
+    fn merge_call(&mut self, callee: Option<UnitId>, site: &mut Site<'a, '_>) -> Vec<Effect<'a>> {
+        let mut effects = Vec::new();
+        if !self.keeps_records {
+            return effects;
+        }
+        let known: Option<Records> = callee.and_then(|unit| self.program.units[unit].records.clone());
+        for (which, own) in site.records.iter_mut().enumerate().filter(|(_, own)| !own.is_all()) {
+            match known.as_ref().map(|records| &records[which]) {
+                None | Some(Record::Cell(_)) => {
+                    let cell = allocate(&mut self.program.units[site.scope.unit].cells);
+                    effects.push(Effect::Receive(cell, which));
+                    own.merge(Record::Cell(cell), &mut effects);
+                }
+                Some(record) => own.merge(record.clone(), &mut effects),
+            }
+        }
+        effects
+    }
+
+    pub(super) fn dynamic_anchor(&mut self, written: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+        if written.boolean() == Some(false) {
+            return Ok(());
+        }
+        let name = anchor_name(written.string().unwrap_or_default())?;
+        let Scope { unit, root, .. } = site.scope;
+        self.anchors.insert((root.schema.id(), name));
+        let unit = if site.is_unit_body {
+            unit
+        } else {
+            self.unit(Target { schema: site.keywords.schema, ..root.target() })?
+        };
+        site.add(Check::DynamicAnchor(name, unit));
+        Ok(())
+    }
+
+    /// The reference is never resolved as a URI, and knows only of anchors built before it.
+    pub(super) fn dynamic_reference(
+        &mut self,
+        keyword: Keyword,
+        written: Value<'a>,
+        site: &mut Site<'a, '_>,
+    ) -> Built<()> {
+        let Some([b'#', name @ ..]) = written.string() else {
+            let message = format!("\"{}\" only supports hash fragment reference", keyword.name());
+            return Err(SchemaFault::DynamicReference.saying(message));
+        };
+        let is_known = self.anchors.contains(&(site.scope.root.schema.id(), anchor_name(name)?));
+        let anchor = is_known.then(|| (name, self.merge_call(None, site)));
+        let on_pass = self.merge_call(None, site);
+        site.add(Check::DynamicCall { anchor, unit: site.scope.unit, on_pass });
+        Ok(())
+    }
+}
+
+fn anchor_name(name: &[u8]) -> Built<&[u8]> {
+    if is_inherited(name) {
+        Err(NoVerdict::Unmodelled("an anchor that every JavaScript object inherits").into())
+    } else {
+        Ok(name)
+    }
+}

@@ -1,0 +1,47 @@
+//! What Ajv 8.21 answers, as `new Ajv2020({strict: false, validateFormats: false})`, first error only.
+//!
+//! Ajv turns a schema into JavaScript. Here [`build`] turns it into a [`Program`] of the same shape and
+//! [`run`] interprets that, so the order of checks and the oddities follow from the structure. Every
+//! oddity lives in this module. Where one is too rare to be worth copying, the outcome is [`NoVerdict`].
+
+mod address;
+mod admit;
+mod build;
+mod evaluated;
+mod identifiers;
+mod javascript;
+mod keywords;
+mod outcome;
+mod program;
+mod resolve;
+mod run;
+mod sentence;
+
+pub use outcome::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
+use program::Program;
+
+use crate::json::Value;
+use crate::schema::Patterns;
+
+/// A schema as Ajv compiles it, or the reason that it does not.
+pub struct Gate<'a>(Result<Program<'a>, Unbuilt>);
+
+impl<'a> Gate<'a> {
+    pub fn new(schema: Value<'a>, patterns: &Patterns<'a>) -> Self {
+        Gate(admit::admit(schema, patterns))
+    }
+
+    pub fn unbuilt(&self) -> Option<&Unbuilt> {
+        self.0.as_ref().err()
+    }
+
+    pub fn judge<'v>(&self, answer: Value<'v>, budget: u64) -> Outcome<'v>
+    where
+        'a: 'v,
+    {
+        match &self.0 {
+            Ok(program) => run::first_failure(program, answer, budget),
+            Err(unbuilt) => Outcome::Unbuilt(unbuilt.clone()),
+        }
+    }
+}

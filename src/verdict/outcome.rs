@@ -1,0 +1,86 @@
+//! The ways in which Ajv's work can end.
+
+use crate::json::Value;
+
+pub enum Outcome<'v> {
+    Accepted(Option<Oddity>),
+    Refused(Refusal<'v>, Option<Oddity>),
+    Unbuilt(Unbuilt),
+    None(NoVerdict),
+}
+
+/// Ajv's `errors[0]`.
+pub struct Refusal<'v> {
+    pub instance_path: String,
+    pub keyword: &'static str,
+    pub message: String,
+    pub value: Value<'v>,
+}
+
+#[derive(Clone)]
+pub enum Unbuilt {
+    /// With Ajv's message.
+    Refused(SchemaFault, String),
+    None(NoVerdict),
+}
+
+/// What a refused schema's author has to change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SchemaFault {
+    BooleanRoot,
+    Dialect,
+    Identifier,
+    IllegalValue,
+    LegacyId,
+    Nullable,
+    EmptyEnum,
+    Async,
+    Reference,
+    DynamicReference,
+    Pattern,
+}
+
+impl SchemaFault {
+    pub(super) fn saying(self, message: impl Into<String>) -> Unbuilt {
+        Unbuilt::Refused(self, message.into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NoVerdict {
+    Promise,
+    /// A loop of references, while compiling or validating.
+    Overflow,
+    /// So large that Ajv may or may not run out of stack, depending on the machine.
+    NearOverflow,
+    /// `patternProperties` marks a key in a record that was never made.
+    Throws,
+    Steps,
+    /// A thing whose effect in Ajv is not modelled.
+    Unmodelled(&'static str),
+}
+
+impl From<NoVerdict> for Unbuilt {
+    fn from(reason: NoVerdict) -> Self {
+        Unbuilt::None(reason)
+    }
+}
+
+/// A departure from the specification that a run went through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Oddity {
+    /// `constructor` and its kin count as present in every object.
+    InheritedName,
+    /// `__proto__` is ignored as a key of the schema.
+    ProtoKey,
+    /// A missing property named `""` goes unnoticed.
+    EmptyName,
+    /// A keyword with nothing to look at reuses its last result.
+    StaleFlag,
+    /// `uniqueItems` compares only items of the type that `items` names.
+    TypedUniqueItems,
+    /// `$dynamicRef` calls the first anchor run so far, or else the current unit.
+    DynamicReference,
+    /// `unevaluated*` goes by Ajv's own record of what was evaluated.
+    EvaluatedRecord,
+}

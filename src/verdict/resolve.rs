@@ -1,0 +1,168 @@
+//! Where Ajv takes a `$ref`.
+
+use super::identifiers::{Identifiers, meta_schema};
+use super::javascript::{is_inherited, is_truthy};
+use super::keywords::is_active;
+use super::{NoVerdict, SchemaFault, Unbuilt, address};
+use crate::json::{Kind, Paths, Step, Value, pointer_tokens};
+use crate::schema::uri;
+
+/// Ajv follows about 3,000 aliases before its stack ends. Any chain this long is a loop, or as good as one.
+const MOST_ALIASES: usize = 200;
+
+const ODD_POINTER: NoVerdict =
+    NoVerdict::Unmodelled("a $ref that points into a JavaScript value's own properties");
+
+/// A whole document: the user's schema or a meta-schema.
+#[derive(Clone, Copy)]
+pub struct Root<'a> {
+    pub schema: Value<'a>,
+    pub id: &'a str,
+}
+
+impl<'a> Root<'a> {
+    pub fn of_meta_schema(schema: Value<'a>) -> Self {
+        Root { schema, id: schema.get("$id").and_then(Value::as_str).unwrap_or_default() }
+    }
+
+    pub fn target(self) -> Target<'a> {
+        Target { schema: self.schema, base: self.id.into(), root: self }
+    }
+}
+
+#[derive(Clone)]
+pub struct Target<'a> {
+    pub schema: Value<'a>,
+    pub base: String,
+    pub root: Root<'a>,
+}
+
+pub enum Found<'a> {
+    Schema(Target<'a>),
+    /// An inherited name. It is a function, which has no keywords.
+    Function,
+    Nothing,
+}
+
+pub struct Resolver<'a, 'b> {
+    /// The user's schema.
+    pub own: Root<'a>,
+    pub identifiers: &'b Identifiers<'a>,
+    pub paths: Paths,
+}
+
+impl<'a> Resolver<'a, '_> {
+    /// Finds a resolved reference that stands in `root`, where the base is `base`.
+    pub fn find(&mut self, uri: &str, root: Root<'a>, base: &str) -> Result<Found<'a>, Unbuilt> {
+        if let Some(schema) = self.identifiers.get(uri)? {
+            return match uri.chars().next() {
+                None => Err(address::UNUSUAL.into()),
+                Some('#') => Ok(Found::Schema(Target { schema, base: base.into(), root })),
+                Some(_) => self.reach(schema, 0),
+            };
+        }
+        if uri == self.own.id {
+            return Ok(Found::Schema(self.own.target()));
+        }
+        if is_inherited(uri.as_bytes()) {
+            return Ok(Found::Function);
+        }
+        self.find_by_pointer(uri, root, 0)
+    }
+
+    fn find_by_pointer(&mut self, uri: &str, root: Root<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+        if aliases > MOST_ALIASES {
+            return Err(NoVerdict::Overflow.into());
+        }
+        address::check_printable(uri)?;
+        let (document, fragment) = uri::split(uri);
+        let start = if document == uri::split(root.id).0 {
+            root.target()
+        } else if let Some(schema) = self.identifiers.get(document)? {
+            match self.reach(schema, aliases + 1)? {
+                Found::Schema(target) if target.schema.is_container() => target,
+                _ => return Ok(Found::Nothing),
+            }
+        } else if let Some(schema) = meta_schema(document) {
+            let target = Root::of_meta_schema(schema).target();
+            if fragment.is_empty() {
+                return Ok(Found::Schema(target));
+            }
+            target
+        } else {
+            let coarse = address::coarse(document);
+            let may_normalise_to_known =
+                coarse == address::coarse(root.id) || coarse.contains("json-schema.org/draft/2020-12/");
+            return if may_normalise_to_known { Err(address::UNUSUAL.into()) } else { Ok(Found::Nothing) };
+        };
+        if !fragment.starts_with('/') {
+            return Ok(Found::Nothing);
+        }
+        self.follow(start, fragment, aliases)
+    }
+
+    /// Ajv keeps an `$id` as the pointer to it, and follows that.
+    fn reach(&mut self, schema: Value<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+        let mut target = self.own.target();
+        for step in self.paths.find(self.own.schema, schema).0 {
+            let name = if let Step::Member(member) = step { member.name() } else { b"" };
+            if name.contains(&b'%') {
+                return Err(address::UNUSUAL.into());
+            }
+            enter(&mut target, name, step.value())?;
+        }
+        self.past_alias(target, aliases)
+    }
+
+    fn follow(
+        &mut self,
+        mut target: Target<'a>,
+        pointer: &str,
+        aliases: usize,
+    ) -> Result<Found<'a>, Unbuilt> {
+        let mut parts = pointer.split('/').skip(1).peekable();
+        while let Some(part) = parts.next() {
+            let part = format!("/{}", uri::decode(part).ok_or(address::UNUSUAL)?.replace('/', "~1"));
+            let name = pointer_tokens(&part).next().unwrap_or_default();
+            match (self.paths.child(target.schema, &name), target.schema.kind()) {
+                (Some(child), _) => enter(&mut target, name.as_bytes(), child)?,
+                (None, Kind::Boolean) => return Ok(Found::Nothing),
+                (None, Kind::Object) if !is_inherited(name.as_bytes()) => return Ok(Found::Nothing),
+                (None, Kind::Object) if parts.peek().is_none() => return Ok(Found::Function),
+                (None, Kind::Array) if name.parse::<u32>().is_ok() => return Ok(Found::Nothing),
+                _ => return Err(ODD_POINTER.into()),
+            }
+        }
+        self.past_alias(target, aliases)
+    }
+
+    /// A target whose only active keyword is `$ref` stands for what that points to.
+    fn past_alias(&mut self, target: Target<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+        let is_alias =
+            || !target.schema.members().any(|member| member.name() != b"$ref" && is_active(member.name()));
+        if let Some(reference) =
+            target.schema.get("$ref").filter(|&reference| is_truthy(reference) && is_alias())
+        {
+            let uri = address::resolve(&target.base, reference.as_str().ok_or(address::UNUSUAL)?)?;
+            match self.find_by_pointer(&uri, target.root, aliases + 1)? {
+                Found::Nothing => {}
+                found => return Ok(found),
+            }
+        }
+        Ok(Found::Schema(target))
+    }
+}
+
+/// Takes one step of a pointer. An `$id` on the way changes the base, except in a map of names.
+fn enter<'a>(target: &mut Target<'a>, name: &[u8], child: Value<'a>) -> Result<(), Unbuilt> {
+    if child.is(Kind::Null) {
+        return Err(SchemaFault::Reference.saying("Cannot read properties of null (reading '$id')"));
+    }
+    let is_map =
+        matches!(name, b"properties" | b"patternProperties" | b"enum" | b"dependencies" | b"definitions");
+    if !is_map && let Some(id) = child.get("$id").filter(|&id| is_truthy(id)) {
+        target.base = address::resolve(&target.base, id.as_str().ok_or(address::UNUSUAL)?)?;
+    }
+    target.schema = child;
+    Ok(())
+}

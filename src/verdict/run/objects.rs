@@ -1,0 +1,263 @@
+//! The object group.
+
+use std::rc::Rc;
+
+use hashbrown::HashSet;
+
+use super::{Flow, Mode, Run};
+use crate::json::{Member, Value};
+use crate::schema::{Keyword, Pattern};
+use crate::verdict::evaluated::{CellId, Record};
+use crate::verdict::javascript::{in_key_order, is_inherited};
+use crate::verdict::program::{FlagId, PlaceId, Properties, Rest};
+use crate::verdict::sentence::Reason;
+use crate::verdict::{NoVerdict, Oddity};
+
+/// From this many names on, `required` is a loop, which does notice the empty name.
+const LOOPED_NAMES: usize = 200;
+/// In `Run::surveyed`, the value of an inherited name that the object lacks.
+const PHANTOM: u32 = u32::MAX;
+
+/// What one pass over an object's members found.
+pub(super) struct Survey<'p, 'a> {
+    properties: Option<&'p Properties<'a>>,
+    /// Where this object's entries in `Run::surveyed` begin.
+    pub start: usize,
+    has_all_required: bool,
+    has_undeclared: bool,
+}
+
+impl Survey<'_, '_> {
+    pub fn empty(start: usize) -> Self {
+        Survey { properties: None, start, has_all_required: true, has_undeclared: false }
+    }
+}
+
+impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
+    #[inline(never)]
+    pub(super) fn survey(
+        &mut self,
+        properties: &'p Properties<'a>,
+        object: Value<'v>,
+        survey: &mut Survey<'p, 'a>,
+    ) -> Flow {
+        self.spend(object.len())?;
+        self.surveyed.reserve(object.len().min(properties.names.len()));
+        let (mut likely, mut declared, mut required, mut is_in_order) = (0, 0, 0, true);
+        for member in object.members() {
+            let Some(at) = properties.names.find(member.name(), likely) else { continue };
+            let property = &properties.names[at];
+            declared += usize::from(property.is_declared);
+            required += usize::from(property.is_required);
+            is_in_order &= at >= likely;
+            likely = at + 1;
+            if property.place.is_some() {
+                self.surveyed.push((at as u32, member.value.index()));
+            }
+        }
+        for &at in properties.inherited.iter().filter(|&&at| object.get(properties.names.name(at)).is_none())
+        {
+            self.surveyed.push((at as u32, PHANTOM));
+            is_in_order = false;
+        }
+        if !is_in_order {
+            self.surveyed[survey.start..].sort_unstable();
+        }
+        if properties.ignores_proto {
+            self.oddity = Some(Oddity::ProtoKey);
+        }
+        survey.properties = Some(properties);
+        survey.has_all_required = required == properties.required_count;
+        survey.has_undeclared = declared < object.len();
+        Ok(true)
+    }
+
+    #[inline]
+    pub(super) fn required(
+        &mut self,
+        names: Value<'a>,
+        survey: &Survey,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        if survey.has_all_required {
+            return Ok(true);
+        }
+        let missing = self.first_missing(names, names.len() >= LOOPED_NAMES, object)?;
+        missing.map_or(Ok(true), |name| self.fail(Reason::Missing(name), object, mode))
+    }
+
+    #[inline(never)]
+    pub(super) fn dependent_names(
+        &mut self,
+        keyword: Keyword,
+        trigger: Value<'a>,
+        names: Value<'a>,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        let holds = !self.is_present(trigger, object)? || self.first_missing(names, false, object)?.is_none();
+        self.require(holds, Reason::Dependent { keyword, trigger, names }, object, mode)
+    }
+
+    /// Ajv tests `data.name === undefined && (missing = name)`, which is falsy for the empty name.
+    #[inline(never)]
+    fn first_missing(
+        &mut self,
+        names: Value<'a>,
+        notices_empty: bool,
+        object: Value<'v>,
+    ) -> Result<Option<Value<'a>>, super::Exit> {
+        self.spend(names.len() + object.len())?;
+        let index: Option<HashSet<_>> =
+            (names.len() > 16).then(|| object.members().map(Member::name).collect());
+        let has =
+            |name| index.as_ref().map_or_else(|| object.get(name).is_some(), |index| index.contains(name));
+        for written in names.items() {
+            match written.string().unwrap_or_default() {
+                name if has(name) => {}
+                name if is_inherited(name) => self.oddity = Some(Oddity::InheritedName),
+                b"" if !notices_empty => self.oddity = Some(Oddity::EmptyName),
+                _ => return Ok(Some(written)),
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn is_present(&mut self, name: Value<'a>, object: Value<'v>) -> Flow {
+        self.spend(object.len())?;
+        let name = name.string().unwrap_or_default();
+        let is_own = object.get(name).is_some();
+        if !is_own && is_inherited(name) {
+            self.oddity = Some(Oddity::InheritedName);
+            return Ok(true);
+        }
+        Ok(is_own)
+    }
+
+    /// An empty object leaves the flag as it was, which may skip the rest of the group.
+    #[inline(never)]
+    pub(super) fn property_names(
+        &mut self,
+        place: PlaceId,
+        flag: FlagId,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        self.spend(object.len())?;
+        for member in in_key_order(object) {
+            *self.flag(flag) = self.visit(place, member.key, Mode::Branch)?;
+            if !*self.flag(flag) {
+                return self.append(Reason::Plain(Keyword::PropertyNames), object, mode);
+            }
+        }
+        Ok(*self.flag(flag))
+    }
+
+    #[inline]
+    pub(super) fn additional_properties(
+        &mut self,
+        patterns: &[Rc<Pattern<'a>>],
+        rest: Rest,
+        survey: &Survey,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        let Some(properties) = survey.properties.filter(|_| survey.has_undeclared) else { return Ok(true) };
+        self.leftovers(Keyword::AdditionalProperties, rest, object, mode, &mut |run, member| {
+            let mut is_taken =
+                properties.names.get(member.name()).is_some_and(|property| property.is_declared);
+            for pattern in patterns {
+                is_taken = is_taken || run.matches(pattern, member.key)?;
+            }
+            Ok(is_taken)
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn unevaluated_properties(
+        &mut self,
+        record: &Record<'a>,
+        rest: Rest,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        self.oddity = Some(Oddity::EvaluatedRecord);
+        self.leftovers(Keyword::UnevaluatedProperties, rest, object, mode, &mut |run, member| match run
+            .read(record)
+        {
+            Record::Fixed(evaluated) => Ok(evaluated.names.contains(member.name())),
+            other => Ok(other.is_all()),
+        })
+    }
+
+    #[inline(never)]
+    fn leftovers(
+        &mut self,
+        keyword: Keyword,
+        rest: Rest,
+        object: Value<'v>,
+        mode: Mode,
+        is_taken: &mut dyn FnMut(&mut Self, Member<'v>) -> Flow,
+    ) -> Flow {
+        self.spend(object.len())?;
+        for member in in_key_order(object) {
+            let passed = match rest {
+                _ if is_taken(self, member)? => true,
+                Rest::Forbidden => self.fail(Reason::Plain(keyword), object, mode)?,
+                Rest::Checked(place) => self.visit(place, member.value, mode)?,
+            };
+            if !passed {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    pub(super) fn properties(&mut self, survey: &Survey<'p, 'a>, object: Value<'v>, mode: Mode) -> Flow {
+        let Some(Properties { names, .. }) = survey.properties else { return Ok(true) };
+        for entry in survey.start..self.surveyed.len() {
+            let (at, value) = self.surveyed[entry];
+            let Some(place) = names[at as usize].place else { continue };
+            let passed = if value == PHANTOM {
+                self.oddity = Some(Oddity::InheritedName);
+                self.visit_phantom(place, object, names.name(at as usize), mode)?
+            } else {
+                self.visit(place, object.document().value(value), mode)?
+            };
+            if !passed {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// While it marks keys the loop does not stop at a failure, and only the last key decides what follows.
+    #[inline(never)]
+    pub(super) fn pattern_property(
+        &mut self,
+        pattern: &Pattern,
+        place: Option<PlaceId>,
+        marks: Option<CellId>,
+        object: Value<'v>,
+        mode: Mode,
+    ) -> Flow {
+        let mut passed = true;
+        for member in in_key_order(object) {
+            if !self.matches(pattern, member.key)? {
+                continue;
+            }
+            if let Some(place) = place {
+                passed = self.visit(place, member.value, mode)?;
+            }
+            match marks.map(|cell| self.cell(cell)) {
+                Some(Record::Fixed(evaluated)) => _ = evaluated.names.insert(member.name()),
+                Some(Record::None) => return Err(self.give_up(NoVerdict::Throws)),
+                None if !passed => break,
+                _ => {}
+            }
+        }
+        Ok(passed)
+    }
+}
