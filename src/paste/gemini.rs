@@ -1,0 +1,75 @@
+//! Converts Gemini's OpenAPI dialect to JSON Schema, by editing its text so that positions map back.
+
+use super::Rewrite;
+use crate::json::{self, Kind, Member, Value};
+use crate::schema::{Keyword, Shape, Types};
+
+/// Upper-case types give the dialect away.
+pub fn is_dialect(schema: Value) -> bool {
+    let is_upper_case = |name: &[u8]| {
+        Types::named(name).is_none()
+            && Types::named(&name.to_ascii_lowercase()).is_some()
+            && name.iter().all(u8::is_ascii_uppercase)
+    };
+    match schema.get("type") {
+        Some(name) => name.string().is_some_and(is_upper_case),
+        None => schema.get("anyOf").is_some_and(|branches| branches.items().any(is_dialect)),
+    }
+}
+
+/// Looks only where schemas stand, so that a value such as `"enum": ["STRING"]` survives.
+pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
+    let type_name = schema.get("type").and_then(Value::as_str).map(str::to_ascii_lowercase);
+    let is_nullable = schema.get("nullable").and_then(Value::boolean) == Some(true);
+    for member in schema.members() {
+        let Some(keyword) = keyword(member, rewrites) else { continue };
+        let value = member.value;
+        match (keyword, keyword.shape(), type_name.as_deref()) {
+            (Keyword::Type, _, Some(name)) if Types::named(name.as_bytes()).is_some() => {
+                let types = if is_nullable && name != "null" {
+                    format!("[\"{name}\", \"null\"]")
+                } else {
+                    format!("\"{name}\"")
+                };
+                rewrites.push(Rewrite::new(value.range(), types));
+            }
+            (Keyword::Enum, _, Some("integer" | "number")) => {
+                rewrites.extend(value.items().filter_map(unquoted))
+            }
+            (_, Shape::Count | Shape::Number, _) => rewrites.extend(unquoted(value)),
+            // It is folded into the keywords beside it, and `"format": "enum"` says nothing.
+            (Keyword::Nullable, ..) => {
+                rewrites.push(Rewrite::new(member.range(), "\"$comment\": \"nullable\""))
+            }
+            (Keyword::Format, ..) if value.as_str() == Some("enum") => {
+                rewrites.push(Rewrite::new(member.range(), "\"$comment\": \"enum\""))
+            }
+            (_, shape, _) => shape.each_subschema(value, |subschema| convert(subschema, rewrites)),
+        }
+        let null = match keyword {
+            Keyword::Enum => ", null",
+            Keyword::AnyOf => ", {\"type\": \"null\"}",
+            _ => continue,
+        };
+        if let Some(last) = value.items().last().filter(|_| is_nullable) {
+            rewrites.push(Rewrite::new(last.range().end..last.range().end, null));
+        }
+    }
+}
+
+/// The Python SDK writes `min_items` for `minItems`.
+fn keyword(member: Member, rewrites: &mut Vec<Rewrite>) -> Option<Keyword> {
+    Keyword::named(member.name()).or_else(|| {
+        let is_same =
+            |keyword: &&Keyword| super::keys::is_key(member.name(), &keyword.name().to_ascii_lowercase());
+        let keyword = *Keyword::ALL.iter().find(is_same)?;
+        rewrites.push(Rewrite::new(member.key.range(), format!("\"{}\"", keyword.name())));
+        Some(keyword)
+    })
+}
+
+fn unquoted(value: Value) -> Option<Rewrite> {
+    let text = value.as_str()?;
+    let reading = json::read(text);
+    (reading.is_json() && reading.value()?.is(Kind::Number)).then(|| Rewrite::new(value.range(), text))
+}

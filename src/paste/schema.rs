@@ -1,0 +1,376 @@
+//! Reads the schema box into the schemas that it offers.
+
+use hashbrown::HashMap;
+
+use super::excerpt::ExcerptBuilder;
+use super::prose::{Find, find_values};
+use super::requests::{self, Slot};
+use super::{Channel, Excerpt, Origin, Role, Text, gemini, shell};
+use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
+use crate::limits;
+
+/// How the box was read. Ranges are in the pasted text.
+pub enum SchemaRemark {
+    Curl,
+    /// Among other text, such as code or a fence.
+    Embedded(Range),
+    /// As a string that holds JSON.
+    Encoded,
+    Slips(Vec<SlipKind>, Range),
+    RepeatedKey(String, Range),
+}
+
+struct Source {
+    document: Document<'static>,
+    origin: Origin,
+}
+
+/// A source, and a value in it.
+type Place = (usize, u32);
+
+pub struct Choice {
+    /// What `Options::tool` calls it.
+    pub label: String,
+    name: Option<String>,
+    pub role: Role,
+    /// Where it stands in a request, as JSONPath.
+    pub path: Option<String>,
+    /// It is a tool without a schema, and `{}` stands in.
+    is_stand_in: bool,
+    pub is_converted: bool,
+    listed: Place,
+    gated: Place,
+}
+
+#[derive(Default)]
+pub struct PastedSchema {
+    pub text: String,
+    sources: Vec<Source>,
+    pub choices: Vec<Choice>,
+    forced_tool: Option<String>,
+    pub remarks: Vec<SchemaRemark>,
+    /// Why there is no choice at all.
+    pub fault: Option<Fault>,
+}
+
+pub enum Unchosen<'n> {
+    UnknownTool(&'n str),
+    Several,
+}
+
+impl PastedSchema {
+    pub fn read(text: Text, unwrap: bool) -> PastedSchema {
+        let (text, fault) = text.decode(limits::SCHEMA_BYTES);
+        let mut pasted = PastedSchema { text: text.into(), fault, ..PastedSchema::default() };
+        if fault.is_some() {
+            return pasted;
+        }
+        let outcome = if unwrap {
+            pasted.unwrap(&Excerpt::without_byte_order_mark(text))
+        } else {
+            pasted.take_as_it_stands(text)
+        };
+        pasted.fault = outcome.err();
+        if pasted.fault.is_some() {
+            pasted.choices.clear();
+        }
+        pasted.label_choices();
+        pasted
+    }
+
+    fn take_as_it_stands(&mut self, text: &str) -> Result<(), Fault> {
+        let reading = json::read(text);
+        if let Some(slip) = reading.slips.iter().min_by_key(|slip| slip.range.start) {
+            return Err(Fault { kind: FaultKind::Slip(slip.kind), at: slip.range.start });
+        }
+        let place = self.keep(reading, &Origin::default())?;
+        self.choices.push(Choice::bare(place));
+        Ok(())
+    }
+
+    fn unwrap(&mut self, excerpt: &Excerpt) -> Result<(), Fault> {
+        let reading = json::read(&excerpt.text);
+        let Some(fault) = reading.fault else {
+            return match reading
+                .value()
+                .filter(|value| value.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '['])))
+            {
+                Some(encoded) => {
+                    self.remarks.push(SchemaRemark::Encoded);
+                    self.unwrap(&decode(encoded, &excerpt.origin))
+                }
+                None => self.offer(reading, &excerpt.origin),
+            };
+        };
+        let text = excerpt.text.trim_start();
+        if reading.limit().is_some() || text.starts_with('{') && fault.kind != FaultKind::Trailing {
+            return Err(located(fault, &excerpt.origin));
+        }
+        if self.remarks.is_empty()
+            && let Some(body) =
+                shell::curl_body(excerpt).filter(|body| body.text.trim_start().starts_with('{'))
+        {
+            self.remarks.push(SchemaRemark::Curl);
+            return self.unwrap(&body);
+        }
+        let members = json::read_members(&excerpt.text);
+        let is_fragment = members.fault.is_none()
+            && members.value().is_some_and(|value| requests::is_bare(value) || holds_schemas(value));
+        if is_fragment { self.offer(members, &excerpt.origin) } else { self.search(excerpt, fault) }
+    }
+
+    /// Takes the requests among other text, or failing that the bare schemas.
+    fn search(&mut self, excerpt: &Excerpt, mut fault: Fault) -> Result<(), Fault> {
+        let (mut wrapped, mut bare, mut is_broken) = (Vec::new(), Vec::new(), false);
+        for find in find_values(&excerpt.text) {
+            match find {
+                Find::Value(reading) | Find::Broken(reading) if reading.fault.is_some() && !is_broken => {
+                    (fault, is_broken) = (reading.fault.unwrap_or(fault), true);
+                }
+                Find::Value(reading) | Find::Piece(reading) if is_whole(&reading, holds_schemas) => {
+                    wrapped.push(reading)
+                }
+                Find::Value(reading) if is_whole(&reading, requests::is_bare) => bare.push(reading),
+                _ => {}
+            }
+            if wrapped.len() + bare.len() > limits::PARTS {
+                break;
+            }
+        }
+        // A stray bracket ends a schema early, and what follows it must not be lost.
+        let is_split = |reading: &Reading| {
+            let rest = excerpt.text[reading.end..].trim_start();
+            rest.strip_prefix(',').is_some_and(|rest| rest.trim_start().starts_with('"'))
+                || rest.starts_with('"')
+        };
+        let is_damaged = bare.iter().any(is_split)
+            || is_broken && excerpt.text.trim_start().starts_with(['{', '[', '"', '`']);
+        let found = if wrapped.is_empty() { bare } else { wrapped };
+        if found.is_empty() || is_damaged {
+            return Err(located(fault, &excerpt.origin));
+        }
+        self.remarks.extend(
+            found[0].value().map(|value| SchemaRemark::Embedded(excerpt.origin.locate(value.range()))),
+        );
+        for reading in found {
+            // Each source keeps its text, so each gets only its own stretch.
+            let own =
+                Excerpt::slice(&excerpt.text, &excerpt.origin, reading.value().map_or(0..0, Value::range));
+            self.offer(json::read(&own.text), &own.origin)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the schemas of a request, or else the value itself.
+    fn offer(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
+        let (source, root) = self.keep(reading, origin)?;
+        // The slots borrow the document while more sources are added.
+        let document = std::mem::take(&mut self.sources[source].document);
+        let request = requests::search(document.value(root));
+        self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
+        let outcome = if request.slots.iter().any(|slot| slot.schema.is_some()) {
+            request.slots.into_iter().try_for_each(|slot| self.add_slot(slot, source, origin))
+        } else {
+            self.convert(Choice::bare((source, root)), document.value(root), origin, false)
+        };
+        self.sources[source].document = document;
+        outcome
+    }
+
+    fn add_slot(&mut self, slot: Slot, source: usize, origin: &Origin) -> Result<(), Fault> {
+        let choice = |place| Choice {
+            name: slot.name.map(String::from),
+            role: slot.role,
+            path: Some(slot.path.clone()),
+            is_stand_in: slot.schema.is_none(),
+            ..Choice::bare(place)
+        };
+        let inner = match slot.schema {
+            Some(schema) if schema.is(Kind::Object) => {
+                let is_gemini = slot.is_gemini || gemini::is_dialect(schema) && slot.path == "$.parameters";
+                return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
+            }
+            Some(encoded) => decode(encoded, origin),
+            None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
+        };
+        let place = self.keep(json::read(&inner.text), &inner.origin)?;
+        self.choices.push(choice(place));
+        Ok(())
+    }
+
+    /// Adds the choice, converted if it is in Gemini's dialect. Only Gemini's own gate would convert it too.
+    fn convert(
+        &mut self,
+        mut choice: Choice,
+        schema: Value,
+        origin: &Origin,
+        is_for_gemini: bool,
+    ) -> Result<(), Fault> {
+        let mut rewrites = Vec::new();
+        if is_for_gemini || gemini::is_dialect(schema) {
+            gemini::convert(schema, &mut rewrites);
+        }
+        if !rewrites.is_empty() {
+            let converted =
+                Excerpt::rewritten(schema.document().text(), origin, schema.range(), &mut rewrites);
+            let read = if converted.text.starts_with('{') { json::read } else { json::read_members };
+            let document =
+                read(&converted.text).into_document().map_err(|fault| located(fault, &converted.origin))?;
+            self.sources.push(Source { document: document.into_owned(), origin: converted.origin });
+            choice.listed = (self.sources.len() - 1, 0);
+            choice.gated = if is_for_gemini { choice.listed } else { choice.gated };
+            choice.is_converted = true;
+        }
+        self.choices.push(choice);
+        Ok(())
+    }
+
+    fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<Place, Fault> {
+        if let Some(first) = reading.slips.first() {
+            let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
+            kinds.sort();
+            kinds.dedup();
+            self.remarks.push(SchemaRemark::Slips(kinds, origin.locate(first.range.clone())));
+        }
+        let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
+        let repeated = document.repeated_keys().take(limits::VIOLATIONS);
+        self.remarks.extend(
+            repeated.map(|key| SchemaRemark::RepeatedKey(key.to_text().into(), origin.locate(key.range()))),
+        );
+        self.sources.push(Source { document, origin: origin.clone() });
+        Ok((self.sources.len() - 1, 0))
+    }
+
+    /// Gives each choice a label of its own, and drops plain copies, as a file of batch requests has.
+    fn label_choices(&mut self) {
+        let mut choices = std::mem::take(&mut self.choices);
+        let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
+        choices.retain_mut(|choice| {
+            choice.label = match (&choice.name, choice.role) {
+                (Some(name), Role::Output) => format!("{name} (output)"),
+                (Some(name), _) => name.clone(),
+                (None, _) if choice.path.is_none() => return true,
+                (None, Role::Format) => "response format".into(),
+                (None, Role::Tool) => "input".into(),
+                (None, Role::Output) => "output".into(),
+            };
+            let (text, same_label) =
+                (self.value(choice.gated).0.source(), seen.entry(choice.label.clone()).or_default());
+            let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
+            same_label.extend(is_new.then_some(text));
+            if same_label.len() > 1 {
+                choice.label = format!("{} #{}", choice.label, same_label.len());
+            }
+            is_new
+        });
+        if choices.len() > 1 {
+            for (index, choice) in
+                choices.iter_mut().enumerate().filter(|(_, choice)| choice.label.is_empty())
+            {
+                choice.label = format!("schema {}", index + 1);
+            }
+        }
+        drop(seen);
+        self.choices = choices;
+    }
+
+    fn value(&self, (source, index): Place) -> (Value<'_>, &Origin) {
+        (self.sources[source].document.value(index), &self.sources[source].origin)
+    }
+
+    /// The schema that the list reads.
+    pub fn listed(&self, choice: usize) -> (Value<'_>, &Origin) {
+        self.value(self.choices[choice].listed)
+    }
+
+    /// The schema that the gate is given.
+    pub fn gated(&self, choice: usize) -> Value<'_> {
+        self.value(self.choices[choice].gated).0
+    }
+
+    /// The labels to choose from.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.choices.iter().filter(|choice| !choice.is_stand_in).map(|choice| choice.label.as_str())
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.find(|choice| choice.role == Role::Tool && choice.name.as_deref() == Some(name)).is_some()
+    }
+
+    fn find(&self, is_it: impl Fn(&Choice) -> bool) -> Option<usize> {
+        self.choices.iter().position(is_it)
+    }
+
+    /// By the call's name, the user's pick, the request's `tool_choice`, and then the only one that fits.
+    pub fn choose<'n>(
+        &self,
+        called: Option<&'n str>,
+        picked: Option<&'n str>,
+        channel: Channel,
+    ) -> Result<usize, Unchosen<'n>> {
+        let tool = |name: &str| {
+            self.find(|choice| choice.role == Role::Tool && choice.name.as_deref() == Some(name))
+        };
+        let names_tools =
+            || self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some());
+        if let Some(name) = called.filter(|_| names_tools()) {
+            return tool(name).ok_or(Unchosen::UnknownTool(name));
+        }
+        if let Some(label) = picked.filter(|_| names_tools() || self.choices.len() > 1) {
+            return self.find(|choice| choice.label == label).ok_or(Unchosen::UnknownTool(label));
+        }
+        if self.choices.len() == 1 {
+            return Ok(0);
+        }
+        let with = |role| {
+            (0..self.choices.len())
+                .filter(move |&at| self.choices[at].role == role && !self.choices[at].is_stand_in)
+        };
+        let roles: &[Role] = match channel {
+            Channel::ToolResult => &[Role::Output],
+            Channel::Call => &[Role::Tool, Role::Format],
+            Channel::Text => &[Role::Format, Role::Tool, Role::Output],
+        };
+        let forced = self.forced_tool.as_deref().filter(|_| channel != Channel::ToolResult).and_then(tool);
+        let fitting =
+            roles.iter().map(|&role| with(role).take(2).collect::<Vec<_>>()).find(|found| !found.is_empty());
+        forced.or(fitting.filter(|found| found.len() == 1).map(|found| found[0])).ok_or(Unchosen::Several)
+    }
+}
+
+impl Choice {
+    fn bare(place: Place) -> Choice {
+        Choice {
+            label: String::new(),
+            name: None,
+            role: Role::Format,
+            path: None,
+            is_stand_in: false,
+            is_converted: false,
+            listed: place,
+            gated: place,
+        }
+    }
+
+    pub fn is_converted_for_gate(&self) -> bool {
+        self.is_converted && self.listed == self.gated
+    }
+}
+
+fn holds_schemas(value: Value) -> bool {
+    requests::search(value).slots.iter().any(|slot| slot.schema.is_some())
+}
+
+fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {
+    reading.fault.is_none() && reading.value().is_some_and(test)
+}
+
+fn decode(string: Value, origin: &Origin) -> Excerpt<'static> {
+    let mut builder = ExcerptBuilder::default();
+    builder.decode(string);
+    builder.finish(origin)
+}
+
+fn located(fault: Fault, origin: &Origin) -> Fault {
+    Fault { at: origin.locate(fault.at..fault.at).start, ..fault }
+}
