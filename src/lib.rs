@@ -1,1 +1,56 @@
+//! Finds everything in a model's JSON answer that does not fit its schema, and says what Ajv would answer.
+//!
+//! ```
+//! use misfit::{Options, Status, Verdict};
+//!
+//! let schema = r#"{"properties": {"qty": {"type": "integer", "minimum": 1}}}"#;
+//! let report = misfit::check(schema, r#"{"qty": 0}"#, &Options::default());
+//!
+//! assert_eq!(report.status, Status::Invalid);
+//! assert_eq!(report.violations[0].path, "$.qty");
+//! assert_eq!(report.violations[0].message, "Expected at least 1, but found 0.");
+//! assert!(matches!(report.verdict, Verdict::Refused { message, .. } if message == "must be >= 1"));
+//! ```
+//!
+//! The crate does no I/O, and no input makes it panic. Only a pattern that backtracks can make a check
+//! slow, so run the schemas of strangers where you can kill them.
 
+#![warn(missing_docs)]
+
+// Each module uses only those above it.
+pub mod limits;
+
+mod json;
+
+mod schema;
+
+mod paste;
+
+mod validate;
+mod verdict;
+
+mod options;
+mod report;
+
+mod advice;
+
+mod prepared;
+
+mod check;
+
+pub mod tool;
+
+mod batch;
+mod repair;
+
+mod api;
+
+pub use advice::retry_prompt;
+pub use api::{Explanation, Schema, check, repair};
+pub use batch::{Group, Tally};
+pub use json::Span;
+pub use options::Options;
+pub use paste::Text;
+pub use repair::{Edit, Repair};
+pub use report::*;
+pub use schema::Draft;

@@ -1,0 +1,169 @@
+//! Recognises the slips that models make. A hint adds to a violation, and may carry the edit that mends it.
+
+use std::cell::OnceCell;
+
+use hashbrown::HashSet;
+
+use super::near::Speller;
+use super::words::{quoted, shown};
+use crate::json::{self, Kind, Number, Path, Range, Step, Value, wtf8};
+use crate::paste::Rewrite;
+use crate::schema::{Compiled, Members, Rule};
+use crate::validate::{Problem, Violation};
+
+/// The members of an object that are searched for a misspelt key.
+const SEARCHED_MEMBERS: usize = 1_000;
+
+pub struct Hint {
+    pub kind: &'static str,
+    pub message: String,
+    /// Present only if there is a single reading.
+    pub fix: Option<Rewrite>,
+    /// The object in which the fix renames a key, by `Value::index`.
+    pub renames_in: Option<u32>,
+}
+
+pub struct Hints<'s, 'a> {
+    schema: &'s Compiled<'a>,
+    required_nulls: &'s [u32],
+    required_null_set: OnceCell<HashSet<u32>>,
+    property_names: OnceCell<HashSet<&'a [u8]>>,
+    speller: Speller,
+}
+
+impl<'s, 'a> Hints<'s, 'a> {
+    pub fn new(schema: &'s Compiled<'a>, required_nulls: &'s [u32]) -> Self {
+        Hints {
+            schema,
+            required_nulls,
+            required_null_set: OnceCell::new(),
+            property_names: OnceCell::new(),
+            speller: Speller::default(),
+        }
+    }
+
+    pub fn hint(&mut self, violation: &Violation<'s, 'a, '_>, root: Value, path: &Path) -> Option<Hint> {
+        let value = violation.value;
+        match &violation.problem {
+            Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
+            Problem::Type(types) => unquoted(value, |inner| types.admits(inner, Number::is_whole)),
+            Problem::NotListed(rules) | Problem::UnknownTag(rules) => {
+                unquoted(value, |inner| rules.iter().any(|rule| rule.lists(inner)))
+                    .or_else(|| self.near_value(value, rules))
+            }
+            Problem::UnwantedMember { key, members } => {
+                let object = path.0.iter().rev().nth(1).map_or(root, |step| step.value());
+                self.near_declared_key(*key, object, (*members)?)
+            }
+            Problem::Missing { name } => self.near_written_key(name, value),
+            _ => None,
+        }
+    }
+
+    fn null_for_optional(&self, path: &Path) -> Option<Hint> {
+        let Some(Step::Member(member)) = path.0.last() else { return None };
+        let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
+        (!required.contains(&member.value.index())).then(|| Hint {
+            kind: "null-for-optional",
+            message: format!(
+                "{} is optional but cannot be null: leave it out, or allow null in the schema.",
+                shown(member.key)
+            ),
+            fix: Some(
+                Rewrite::new(with_comma(member.value.document().text(), member.range()), "")
+                    .because(format!("Removed the optional {}, which was null.", shown(member.key))),
+            ),
+            renames_in: None,
+        })
+    }
+
+    fn near_value(&mut self, value: Value, rules: &[&Rule<'a>]) -> Option<Hint> {
+        let listed = rules
+            .iter()
+            .flat_map(|rule| rule.listed_values())
+            .filter_map(|listed| Some((listed.as_str()?, listed)));
+        let near = self.speller.nearest(value.as_str()?, listed)?;
+        let meant = shown(near.candidate);
+        // Another spelling of the same word is a slip. One letter apart may be another word.
+        let fix = (near.is_same_word && near.is_only).then(|| {
+            Rewrite::new(value.range(), near.candidate.to_json())
+                .because(format!("Changed {} to {meant}.", shown(value)))
+        });
+        Some(Hint {
+            kind: "near-value",
+            message: format!("Did the model mean {meant}?"),
+            fix,
+            renames_in: None,
+        })
+    }
+
+    fn near_declared_key(&mut self, key: Value, object: Value, members: &Members<'a>) -> Option<Hint> {
+        let names =
+            members.properties.iter().filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
+        let near = self
+            .speller
+            .nearest(key.as_str()?, names)
+            .filter(|near| object.len() <= SEARCHED_MEMBERS && object.get(near.candidate).is_none())?;
+        (near.candidate != key.string()?).then(|| rename(object, key, near.candidate, near.is_only))
+    }
+
+    fn near_written_key(&mut self, missing: &[u8], object: Value) -> Option<Hint> {
+        let is_undeclared =
+            |name: &[u8]| !self.property_names.get_or_init(|| self.schema.property_names()).contains(name);
+        let keys =
+            object.members().take(SEARCHED_MEMBERS).filter_map(|member| Some((member.key.as_str()?, member)));
+        let near = self
+            .speller
+            .nearest(str::from_utf8(missing).ok()?, keys)
+            .filter(|near| is_undeclared(near.candidate.name()))?;
+        Some(rename(object, near.candidate.key, missing, near.is_only))
+    }
+}
+
+fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
+    let (written, name) = (shown(key), quoted(meant));
+    let fix = is_sure.then(|| {
+        Rewrite::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
+    });
+    Hint {
+        kind: "near-key",
+        message: format!("{written} looks like a misspelling of {name}."),
+        fix,
+        renames_in: Some(object.index()),
+    }
+}
+
+/// A string whose content is the JSON that was wanted.
+fn unquoted(string: Value, is_wanted: impl Fn(Value) -> bool) -> Option<Hint> {
+    let reading = json::read(string.as_str().filter(|_| !string.is_open())?);
+    let inner =
+        reading.value().filter(|&inner| reading.is_json() && !inner.is(Kind::String) && is_wanted(inner))?;
+    let (kind, message, done) = if inner.is_container() {
+        (
+            "encoded-json",
+            "This string holds JSON: the value was encoded twice.".into(),
+            "Decoded the JSON in this string.".to_string(),
+        )
+    } else {
+        let inner = shown(inner);
+        (
+            "quoted-scalar",
+            format!("Without its quotes, {inner} has the right type."),
+            format!("Removed the quotes around {inner}."),
+        )
+    };
+    Some(Hint {
+        kind,
+        message,
+        fix: Some(Rewrite::new(string.range(), inner.source()).because(done)),
+        renames_in: None,
+    })
+}
+
+/// A member's range with the comma that goes when it does.
+fn with_comma(text: &str, member: Range) -> Range {
+    if let Some(after) = text[member.end..].trim_start().strip_prefix(',') {
+        return member.start..text.len() - after.trim_start().len();
+    }
+    text[..member.start].trim_end().strip_suffix(',').map_or(member.start, str::len)..member.end
+}

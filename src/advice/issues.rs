@@ -1,0 +1,177 @@
+//! Words for what is wrong or unusual in a schema.
+
+use super::SchemaPlaces;
+use super::near::Speller;
+use super::words::{clip, described, shown};
+use crate::json::{Kind, Value};
+use crate::limits;
+use crate::report::SchemaIssue;
+use crate::schema::{Draft, Issue, IssueKind, Keyword, Shape, Types};
+
+/// The fatal issues first. A key that is no keyword is an issue only if it looks like a misspelt one.
+pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>) -> Vec<SchemaIssue> {
+    let mut speller = Speller::default();
+    let is_worth_telling = |issue: &&Issue| match issue.kind {
+        IssueKind::UnknownKeyword => meant_keyword(issue.at, &mut speller).is_some(),
+        IssueKind::NotInDraft(keyword, _) => keyword.constrains(),
+        _ => true,
+    };
+    let fatal_first =
+        issues.iter().filter(|issue| issue.is_fatal).chain(issues.iter().filter(|issue| !issue.is_fatal));
+    let told: Vec<_> = fatal_first.filter(is_worth_telling).take(limits::SCHEMA_REMARKS).collect();
+    told.into_iter().map(|issue| describe_issue(issue, places)).collect()
+}
+
+pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> SchemaIssue {
+    let (code, message) = words(issue, places);
+    let place = places.of(issue.at);
+    SchemaIssue {
+        code: code.into(),
+        message,
+        span: places.span(&place).unwrap_or_else(|| places.start()),
+        schema_path: place.path,
+        fatal: issue.is_fatal,
+        missing_document: if let IssueKind::MissingDocument(address) = &issue.kind {
+            Some(address.clone())
+        } else {
+            None
+        },
+    }
+}
+
+fn meant_keyword(key: Value, speller: &mut Speller) -> Option<Keyword> {
+    let written = key.as_str()?;
+    // Only a keyword that can make a value fail is missed when it is misspelt.
+    let is_candidate = |keyword: &&Keyword| {
+        let name = keyword.name().trim_start_matches('$');
+        keyword.constrains()
+            && name.len().abs_diff(written.len()) <= 2
+            && name.as_bytes().first()
+                == written.trim_start_matches('$').as_bytes().first().map(u8::to_ascii_lowercase).as_ref()
+    };
+    speller
+        .nearest(written, Keyword::ALL.iter().filter(is_candidate).map(|&keyword| (keyword.name(), keyword)))
+        .map(|near| near.candidate)
+}
+
+fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static str, String) {
+    let at = issue.at;
+    match &issue.kind {
+        IssueKind::NotASchema => (
+            "illegal-value",
+            format!("A schema must be an object, true or false, but this is {}.", described(at)),
+        ),
+        IssueKind::IllegalValue(keyword, draft) => ("illegal-value", illegal_value(*keyword, *draft, at)),
+        IssueKind::BrokenPattern(fault) => {
+            ("broken-pattern", format!("The pattern {} is not a regular expression: {fault}.", shown(at)))
+        }
+        IssueKind::MissingDocument(address) => (
+            "missing-document",
+            format!(
+                "This reference needs the document {}, and none is ever fetched. Supply it, or copy it under \"$defs\".",
+                clip(address, 200)
+            ),
+        ),
+        IssueKind::UnreadableDocument(address) => (
+            "unreadable-document",
+            format!("The document given for {} is not JSON, or is too large.", clip(address, 200)),
+        ),
+        IssueKind::BrokenReference => {
+            ("broken-reference", format!("The reference {} points at nothing.", shown(at)))
+        }
+        IssueKind::UnknownVocabulary(uri) => (
+            "unknown-vocabulary",
+            format!("The meta-schema requires the unknown vocabulary {}.", shown(*uri)),
+        ),
+        IssueKind::Loop(schemas) => {
+            let stops: Vec<_> = schemas
+                .iter()
+                .take(20)
+                .chain(schemas.first())
+                .map(|&schema| places.of(schema).path)
+                .collect();
+            (
+                "reference-loop",
+                format!("These references loop without moving into the data: {}.", stops.join(" → ")),
+            )
+        }
+        IssueKind::Limit(limit) => ("limit", format!("The schema {limit}.")),
+        IssueKind::Nullable => {
+            ("nullable", "OpenAPI's \"nullable\": true is read as adding null to \"type\".".into())
+        }
+        IssueKind::Dependencies => {
+            ("dependencies", "\"dependencies\" is from an older draft, and is applied all the same.".into())
+        }
+        IssueKind::UnknownDialect => (
+            "unknown-dialect",
+            format!("The $schema {} is unknown, so the schema is read as draft 2020-12.", shown(at)),
+        ),
+        IssueKind::RepeatedId => (
+            "repeated-id",
+            format!("The identifier {} is used more than once. References go to the first.", shown(at)),
+        ),
+        IssueKind::OlderDraft(draft) => (
+            "older-draft",
+            format!(
+                "The schema declares no draft and this is not legal in 2020-12, so it is read as {draft}."
+            ),
+        ),
+        IssueKind::LoosePattern(fault) => (
+            "loose-pattern",
+            format!(
+                "JavaScript's u flag refuses this pattern ({fault}), so it is read as other engines read it."
+            ),
+        ),
+        IssueKind::UnknownKeyword => match meant_keyword(at, &mut Speller::default()) {
+            Some(keyword) => (
+                "misspelt-keyword",
+                format!("{} is no keyword and is ignored. Did you mean \"{}\"?", shown(at), keyword.name()),
+            ),
+            None => ("unknown-keyword", format!("{} is no keyword and is ignored.", shown(at))),
+        },
+        IssueKind::NotInDraft(keyword, draft) => {
+            ("ignored-keyword", format!("\"{}\" is no keyword in {draft} and is ignored.", keyword.name()))
+        }
+        IssueKind::BesideRef(draft) => (
+            "ignored-keyword",
+            format!("In {draft}, keywords beside \"$ref\" are ignored. Put both in an \"allOf\"."),
+        ),
+        IssueKind::NullableWithoutType => (
+            "ignored-keyword",
+            "\"nullable\" does nothing without \"type\". Add {\"type\": \"null\"} to an \"anyOf\".".into(),
+        ),
+    }
+}
+
+fn illegal_value(keyword: Keyword, draft: Draft, value: Value) -> String {
+    let wanted = match keyword.shape() {
+        Shape::Boolean => "true or false",
+        Shape::ExclusiveBound if draft == Draft::V4 => "true or false in draft 4",
+        Shape::Number | Shape::ExclusiveBound => "a number",
+        Shape::PositiveNumber => "a number above zero",
+        Shape::Count => "a whole number, zero or more",
+        Shape::Text => "a string",
+        Shape::Identifier => "a URI without a fragment",
+        Shape::Anchor => "a name of letters, digits, \"-\", \"_\" and \".\"",
+        Shape::Types => &format!(
+            "{}, or a list of these without repeats",
+            Types::ALL_NAMES.map(|name| format!("\"{name}\"")).join(", ")
+        ),
+        Shape::List => "an array",
+        Shape::Names => "an array of names without repeats",
+        Shape::NamesMap => "an object of arrays of names",
+        Shape::BooleanMap => "an object of booleans",
+        Shape::SchemaList => "an array of one or more schemas",
+        Shape::SchemaMap => "an object of schemas",
+        Shape::SchemaOrNamesMap => "an object of schemas or arrays of names",
+        Shape::Schema | Shape::Items | Shape::Anything => "a schema",
+    };
+    let advice = match (keyword, value.kind()) {
+        (Keyword::Required, Kind::Boolean) => {
+            " List the property's name in its parent's \"required\" instead."
+        }
+        (Keyword::Items, Kind::Array) => " In 2020-12 a list of schemas goes in \"prefixItems\".",
+        _ => "",
+    };
+    format!("\"{}\" must be {wanted}, but is {}.{advice}", keyword.name(), shown(value))
+}

@@ -1,0 +1,68 @@
+//! A short message to send back to the model.
+
+use crate::report::{NoteKind, Report, Side, Status, Verdict};
+
+/// A long list costs tokens and helps no more than its start.
+const MOST_LINES: usize = 20;
+
+/// Tells the model what to correct. Empty if the model is not at fault.
+///
+/// ```
+/// let report = misfit::check(r#"{"required": ["city"]}"#, "{}", &Default::default());
+/// assert!(misfit::retry_prompt(&report).contains(r#"$: The required property "city" is missing."#));
+/// ```
+pub fn retry_prompt(report: &Report) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    let labelled = report.parts.iter().map(|part| (format!("{}, ", part.label), &part.report));
+    for (label, part) in labelled.chain(report.parts.is_empty().then_some((String::new(), report))) {
+        for line in faults(part).map(|fault| format!("- {label}{fault}")) {
+            if lines.last() != Some(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    if lines.len() > MOST_LINES {
+        let more = lines.len() - MOST_LINES;
+        lines.truncate(MOST_LINES);
+        lines.push(format!("- …and {more}{} more.", if report.truncated { " or" } else { "" }));
+    }
+    format!(
+        "Your answer was not accepted:\n{}\nSend the whole corrected answer as JSON only, with no other text.",
+        lines.join("\n")
+    )
+}
+
+fn faults(report: &Report) -> impl Iterator<Item = String> {
+    let notes = report.notes.iter().filter_map(|note| match note.kind {
+        NoteKind::CutOff => Some("It was cut off. Keep it shorter, so that it ends.".into()),
+        NoteKind::Refusal => Some("It was a refusal, not JSON.".into()),
+        NoteKind::SeveralValues => Some("It held several JSON values. Send exactly one.".into()),
+        NoteKind::Syntax if note.about == Side::Answer && report.note(NoteKind::CutOff).is_none() => {
+            Some(note.message.clone())
+        }
+        NoteKind::UnknownTool => Some(note.message.clone()),
+        NoteKind::SchemaEcho | NoteKind::ExtraLevel if report.status != Status::Valid => {
+            Some(note.message.clone())
+        }
+        _ => None,
+    });
+    let violations = report.violations.iter().map(|violation| {
+        let hint = violation.hint.as_ref().map_or("", |hint| match &*hint.kind {
+            "encoded-json" => " Send the value itself, not a string that holds it.",
+            "quoted-scalar" => " Leave out the quotes.",
+            "null-for-optional" => " Leave the property out.",
+            _ => "",
+        });
+        format!("{}: {}{hint}", violation.path, violation.message)
+    });
+    let gate = match &report.verdict {
+        Verdict::Refused { instance_path, message, .. } if report.status == Status::Valid => {
+            Some(format!("The value at \"{instance_path}\" {message}."))
+        }
+        _ => None,
+    };
+    notes.chain(violations).chain(gate)
+}

@@ -1,0 +1,68 @@
+//! Words for departures from JSON.
+
+use crate::json::{Fault, FaultKind, Range, SlipKind};
+use crate::paste::Surrounding;
+
+/// What the slip is, as a plural for "JSON has no …", and what mending it does.
+pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
+    match kind {
+        SlipKind::Comment => ("comments", "Removed a comment."),
+        SlipKind::TrailingComma => ("trailing commas", "Removed a trailing comma."),
+        SlipKind::Space => ("special spaces between values", "Replaced a special space."),
+        SlipKind::Quotes => ("quotes other than plain double ones", "Changed the quotes to double quotes."),
+        SlipKind::UnquotedKey => ("keys without quotes", "Put the key in quotes."),
+        SlipKind::PythonLiteral => ("Python's True, False or None", "Wrote Python's literal as JSON's."),
+        SlipKind::Tuple => ("Python's tuples", "Wrote a tuple as an array."),
+        SlipKind::PrintedObject => ("Python's printed objects", ""),
+        SlipKind::ControlCharacter => {
+            ("raw line breaks or tabs in a string", "Escaped a line break or tab in a string.")
+        }
+        SlipKind::Escape => ("backslashes that start no escape", "Rewrote an escape that JSON lacks."),
+        SlipKind::Fragment => ("members without braces around them", ""),
+    }
+}
+
+pub fn slip_sentence(kind: SlipKind) -> String {
+    ["JSON does not allow ", slip(kind).0, "."].concat()
+}
+
+/// What stands around the JSON.
+pub fn surrounding(kind: Surrounding) -> &'static str {
+    match kind {
+        Surrounding::Fence => "a code fence",
+        Surrounding::Reasoning => "the model's reasoning",
+        Surrounding::Tag => "a tag",
+        Surrounding::Prose => "other text",
+    }
+}
+
+/// The cause of a fault in `text`, and the word at fault.
+pub fn fault(fault: Fault, text: &str) -> (String, Range) {
+    let rest = text.get(fault.at..).unwrap_or_default();
+    let word = rest.chars().take(20).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
+    let found = &rest[..rest.ceil_char_boundary(usize::max(word, 1))];
+    let expected =
+        |wanted: &str| format!("Expected {wanted}, but found {}.", super::words::quoted(found.as_bytes()));
+    let cause = match fault.kind {
+        FaultKind::End if text.trim().is_empty() => "The text is empty.".into(),
+        FaultKind::End => "The text ends before the JSON does.".into(),
+        FaultKind::ExpectedValue if matches!(found, "NaN" | "Infinity" | "undefined") => {
+            format!("JSON has no {found}.")
+        }
+        FaultKind::ExpectedValue => expected("a JSON value"),
+        FaultKind::ExpectedKey => expected("a key in double quotes"),
+        FaultKind::ExpectedColon => expected("a colon after the key"),
+        FaultKind::ExpectedCommaOr(close) if close.is_ascii() => {
+            expected(&format!("a comma or \"{}\"", char::from(close)))
+        }
+        FaultKind::ExpectedCommaOr(_) => expected("a comma"),
+        FaultKind::Number => {
+            "A JSON number has no leading zero, and needs digits after \"-\", \".\" and \"e\".".into()
+        }
+        FaultKind::Trailing => expected("the text to end after the value"),
+        FaultKind::Encoding => "The bytes from here on are not UTF-8.".into(),
+        FaultKind::Slip(kind) => slip_sentence(kind),
+        FaultKind::Limit(limit) => format!("The text {limit}."),
+    };
+    (cause, fault.at..fault.at + found.len())
+}

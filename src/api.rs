@@ -1,0 +1,166 @@
+//! The ways in.
+
+use serde::Serialize;
+
+use crate::advice::reading::{self, Notes};
+use crate::advice::words::shown;
+use crate::paste::{Channel, Text};
+use crate::prepared::{Prepared, Sources};
+use crate::tool::{ExplainedNode, explain};
+use crate::{Note, NoteKind, Options, Repair, Report, SchemaIssue, Side, Tally, Verdict, batch, limits};
+
+/// Checks one answer against one schema.
+pub fn check<'t>(schema: impl Into<Text<'t>>, answer: impl Into<Text<'t>>, options: &Options) -> Report {
+    Schema::new(schema, options.clone()).check(answer)
+}
+
+/// Mends the slips that have a single reading. Nothing for an answer that is cut off, refused or doubled.
+///
+/// ```
+/// let schema = r#"{"properties": {"page": {"type": "integer"}}}"#;
+/// let repair = misfit::repair(schema, "{'page': '12',}", &Default::default()).unwrap();
+/// assert_eq!(repair.text, r#"{"page": 12}"#);
+/// ```
+pub fn repair<'t>(
+    schema: impl Into<Text<'t>>,
+    answer: impl Into<Text<'t>>,
+    options: &Options,
+) -> Option<Repair> {
+    Schema::new(schema, options.clone()).repair(answer)
+}
+
+self_cell::self_cell!(
+    struct Cell {
+        owner: Sources,
+        #[not_covariant]
+        dependent: Prepared,
+    }
+);
+
+/// A schema that is compiled once, for many answers. A bad schema shows in each report.
+///
+/// ```
+/// use misfit::{Options, Schema, Verdict};
+///
+/// let schema = Schema::new(r#"{"type": "array"}"#, Options::default());
+/// assert_eq!(schema.verdict("[]"), Verdict::Accepted);
+/// assert_eq!(schema.check("7").violations.len(), 1);
+/// ```
+pub struct Schema(Cell);
+
+/// A schema as a tree of constraints in plain words.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    /// Empty if the schema cannot be used, or no tool is chosen.
+    pub nodes: Vec<ExplainedNode>,
+    /// As in a report.
+    pub schema_issues: Vec<SchemaIssue>,
+    /// How the schema was read.
+    pub notes: Vec<Note>,
+    /// The tree is larger than what is given.
+    pub truncated: bool,
+}
+
+impl Schema {
+    /// Reads the schema's text. Each walk compiles it when first used.
+    pub fn new<'t>(text: impl Into<Text<'t>>, options: Options) -> Schema {
+        Schema(Cell::new(Sources::new(text.into(), options), |sources| Prepared::new(sources)))
+    }
+
+    /// Every violation, and the verdict.
+    pub fn check<'t>(&self, answer: impl Into<Text<'t>>) -> Report {
+        self.0.with_dependent(|_, prepared| crate::check::check(prepared, answer.into()))
+    }
+
+    /// The verdict alone, without the cost of the list.
+    pub fn verdict<'t>(&self, answer: impl Into<Text<'t>>) -> Verdict {
+        self.0.with_dependent(|_, prepared| crate::check::verdict(prepared, answer.into()))
+    }
+
+    /// As [`repair`](fn@repair).
+    pub fn repair<'t>(&self, answer: impl Into<Text<'t>>) -> Option<Repair> {
+        self.0.with_dependent(|_, prepared| crate::repair::repair(prepared, answer.into()))
+    }
+
+    /// Adds the schema's explicit defaults to the answer's text. Nothing unless that is one whole value.
+    pub fn fill_defaults<'t>(&self, answer: impl Into<Text<'t>>) -> Option<Repair> {
+        self.0.with_dependent(|_, prepared| crate::repair::fill_defaults(prepared, answer.into()))
+    }
+
+    /// Checks whole lines of JSON Lines, the first of which has this number, and groups their failures.
+    ///
+    /// ```
+    /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
+    /// let tally = schema.tally("[1]\n[2, 0]\n[0]\n", 1);
+    /// assert_eq!((tally.total, tally.valid), (3, 1));
+    /// assert_eq!((&*tally.groups[0].label, &*tally.groups[0].lines), ("$[*] minimum", &[2, 3][..]));
+    /// ```
+    pub fn tally(&self, lines: &str, first_line: u64) -> Tally {
+        self.0.with_dependent(|_, prepared| batch::tally(prepared, lines, first_line))
+    }
+
+    /// The constraints in plain words.
+    pub fn explain(&self) -> Explanation {
+        self.0.with_dependent(|_, prepared| explanation(prepared))
+    }
+
+    /// Names the likely cause, for a host that had to kill a check of this schema.
+    pub fn why_slow(&self) -> Note {
+        self.0.with_dependent(|_, prepared| why_slow(prepared))
+    }
+}
+
+fn explanation(prepared: &Prepared) -> Explanation {
+    if let Some(report) = crate::check::unreadable_schema(prepared.pasted) {
+        return Explanation {
+            schema_issues: report.schema_issues,
+            notes: report.notes,
+            ..Explanation::default()
+        };
+    }
+    let choice = match prepared.choose(None, Channel::Text) {
+        Ok(choice) => choice,
+        Err(unchosen) => {
+            return Explanation {
+                notes: vec![reading::of_unchosen(prepared.pasted, &unchosen)],
+                ..Explanation::default()
+            };
+        }
+    };
+    let remarks = prepared.remarks(choice).clone();
+    let mut explanation =
+        Explanation { schema_issues: remarks.issues, notes: remarks.notes, ..Explanation::default() };
+    if prepared.compiled(choice).is_usable() {
+        let tree = explain::explain(prepared.places(choice), limits::EXPLAINED_NODES, limits::NESTING);
+        (explanation.nodes, explanation.truncated) = (tree.nodes, tree.is_truncated);
+    }
+    explanation
+}
+
+fn why_slow(prepared: &Prepared) -> Note {
+    let choices = 0..prepared.pasted.choices.len();
+    choices.clone().for_each(|choice| _ = prepared.compiled(choice));
+    let patterns = prepared.patterns.all();
+    let suspect = patterns
+        .iter()
+        .find(|pattern| pattern.may_backtrack)
+        .or(patterns.first())
+        .map(|pattern| pattern.written);
+    let message =
+        suspect.map_or("The likely cause is the size of the schema or the answer.".into(), |pattern| {
+            format!(
+                "The likely cause is a pattern that backtracks, such as {}. Ajv would hang on it too.",
+                shown(pattern)
+            )
+        });
+    let range = suspect.and_then(|pattern| {
+        let (_, origin) = choices
+            .map(|choice| prepared.pasted.listed(choice))
+            .find(|(schema, _)| schema.contains(pattern))?;
+        Some(origin.locate(pattern.range()))
+    });
+    let mut notes = Notes::new(Side::Schema, &prepared.pasted.text);
+    notes.add(NoteKind::Limit, message, range);
+    notes.list.remove(0)
+}

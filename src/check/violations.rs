@@ -1,0 +1,59 @@
+//! Gives each violation its paths, spans and words.
+
+use crate::advice::{self, Hints, SchemaPlaces};
+use crate::json::{Paths, Positions, Value};
+use crate::paste::Excerpt;
+use crate::report::{Branch, Hint, Violation};
+use crate::validate::{self, Findings};
+
+pub fn word<'s, 'a>(
+    found: &'s Findings<'s, 'a, '_>,
+    root: Value,
+    body: &Excerpt,
+    is_decoded: bool,
+    places: SchemaPlaces<'s, 'a>,
+    positions: &mut Positions,
+) -> Vec<Violation> {
+    let hints = Hints::new(places.schema, &found.required_nulls);
+    let decoded = is_decoded.then(|| Positions::new(&body.text));
+    Wording { root, body, places, positions, decoded, hints, paths: Paths::default() }.all(&found.violations)
+}
+
+struct Wording<'w, 's, 'a, 't> {
+    root: Value<'w>,
+    body: &'w Excerpt<'w>,
+    places: SchemaPlaces<'s, 'a>,
+    positions: &'w mut Positions<'t>,
+    decoded: Option<Positions<'w>>,
+    hints: Hints<'s, 'a>,
+    paths: Paths,
+}
+
+impl<'s, 'a> Wording<'_, 's, 'a, '_> {
+    fn all(&mut self, violations: &[validate::Violation<'s, 'a, '_>]) -> Vec<Violation> {
+        violations.iter().map(|violation| self.one(violation)).collect()
+    }
+
+    fn one(&mut self, violation: &validate::Violation<'s, 'a, '_>) -> Violation {
+        let range = violation.value.range();
+        let path = self.paths.find(self.root, violation.value);
+        let rule = self.places.of_keyword(violation.node, violation.keyword);
+        let hint = self.hints.hint(violation, self.root, &path);
+        let branches = violation.other_branches.iter().map(|branch| Branch {
+            label: advice::branch_label(self.places.schema, branch),
+            violations: self.all(&branch.violations),
+        });
+        Violation {
+            other_branches: branches.collect(),
+            instance_path: path.pointer(),
+            path: path.json_path(),
+            keyword: violation.keyword_name().into(),
+            message: advice::sentence(violation),
+            span: self.positions.span(self.body.origin.locate(range.clone())),
+            schema_span: self.places.span(&rule),
+            schema_path: rule.path,
+            decoded_span: self.decoded.as_mut().map(|decoded| decoded.span(range)),
+            hint: hint.map(|hint| Hint { kind: hint.kind.into(), message: hint.message }),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What a caller can set.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::schema::Draft;
+
+/// Settings for a check. `draft`, `formats` and `documents` change the list, and never the verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Options {
+    /// Look inside requests, responses, fences and prose. On by default.
+    pub unwrap: bool,
+    /// The draft of a schema that has no `$schema`.
+    pub draft: Option<Draft>,
+    /// One of [`Report::tools`](crate::Report::tools), for an answer that names none.
+    pub tool: Option<String>,
+    /// Also check `format`.
+    pub formats: bool,
+    /// Schema texts by URI, for `$ref`.
+    pub documents: BTreeMap<String, String>,
+    /// How many violations to keep. At least one always is.
+    pub max_errors: usize,
+    /// Fill in [`Report::decoded`](crate::Report::decoded).
+    pub decode: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            unwrap: true,
+            draft: None,
+            tool: None,
+            formats: false,
+            documents: BTreeMap::new(),
+            max_errors: limits::VIOLATIONS,
+            decode: false,
+        }
+    }
+}

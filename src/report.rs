@@ -1,0 +1,281 @@
+//! What a check returns. As JSON it has the shape that `worker/ts/types.ts` declares.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::json::Span;
+
+/// A name from a fixed set, such as a keyword or a note's kind.
+pub type Name = Cow<'static, str>;
+
+/// By the specification. The first that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// Past a limit, which a note names.
+    TooLarge,
+    /// A host killed the check. The core never gives this.
+    Stopped,
+    /// The schema cannot be used.
+    BadSchema,
+    /// The model's text is not JSON as sent. Violations of the value found in it are still listed.
+    NotJson,
+    /// There is a violation.
+    Invalid,
+    /// Nothing failed, but not everything could be checked.
+    Undecided,
+    /// All of it was checked, and it fits.
+    Valid,
+}
+
+/// Both answers about one text, and all that helps to act on them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The specification's answer.
+    pub status: Status,
+    /// In the order of the text.
+    pub violations: Vec<Violation>,
+    /// Ajv's answer.
+    pub verdict: Verdict,
+    /// How the texts were read, and what else is worth knowing.
+    pub notes: Vec<Note>,
+    /// Faults of the schema, liberties taken with it, and likely slips.
+    pub schema_issues: Vec<SchemaIssue>,
+    /// Each `format` that was not checked.
+    pub unchecked_formats: Vec<UncheckedFormat>,
+    /// Pairs of a subschema and a value that were looked at.
+    pub checked_nodes: u64,
+    /// There are more violations than were kept.
+    pub truncated: bool,
+    /// The choices for [`Options::tool`](crate::Options::tool), if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    /// Which of `tools` was used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+    /// On request: the model's own text, if it was pasted escaped or in pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decoded: Option<String>,
+    /// One for each of several calls, choices or values. The other fields then describe the first that fails.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+}
+
+impl Report {
+    pub(crate) fn new(status: Status, verdict: Verdict) -> Report {
+        Report {
+            status,
+            violations: Vec::new(),
+            verdict,
+            notes: Vec::new(),
+            schema_issues: Vec::new(),
+            unchecked_formats: Vec::new(),
+            checked_nodes: 0,
+            truncated: false,
+            tools: Vec::new(),
+            tool: None,
+            decoded: None,
+            parts: Vec::new(),
+        }
+    }
+
+    /// The first note of this kind.
+    pub fn note(&self, kind: NoteKind) -> Option<&Note> {
+        self.notes.iter().find(|note| note.kind == kind)
+    }
+
+    /// The report of each part, or this one if it has none.
+    pub fn each_part(&self) -> impl Iterator<Item = &Report> {
+        self.parts.iter().map(|part| &part.report).chain(Some(self).filter(|_| self.parts.is_empty()))
+    }
+}
+
+/// One of several calls, choices or values.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    /// Such as `Call 2: timer`.
+    pub label: String,
+    /// The report on this part alone.
+    pub report: Report,
+}
+
+/// What Ajv 8 for 2020-12 answers, with `strict` and `validateFormats` off.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Verdict {
+    /// The gate lets the answer through.
+    Accepted,
+    /// The gate refuses the answer, with its first error.
+    Refused {
+        /// Always `behavior_output_invalid`.
+        code: Name,
+        /// An RFC 6901 pointer.
+        instance_path: String,
+        /// `json` for text that is not JSON.
+        keyword: Name,
+        /// Ajv's sentence.
+        message: String,
+    },
+    /// The schema does not compile.
+    SchemaRefused {
+        /// Ajv's reason.
+        message: String,
+    },
+    /// There is no verdict.
+    None {
+        /// Why not.
+        message: String,
+    },
+}
+
+impl Verdict {
+    pub(crate) fn refused(instance_path: String, keyword: &'static str, message: String) -> Verdict {
+        Verdict::Refused {
+            code: "behavior_output_invalid".into(),
+            instance_path,
+            keyword: keyword.into(),
+            message,
+        }
+    }
+}
+
+/// One thing that does not fit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Violation {
+    /// An RFC 6901 pointer. `required` points at the object; an unwanted member at that member.
+    pub instance_path: String,
+    /// The same place as JSONPath.
+    pub path: String,
+    /// `#` and a pointer to the keyword, after the address if it is in another document.
+    pub schema_path: String,
+    /// The keyword, or `false` for that schema.
+    pub keyword: Name,
+    /// One sentence: what was wanted, and what was found.
+    pub message: String,
+    /// The value, in the pasted answer.
+    pub span: Span,
+    /// The keyword and its value, in the pasted schema.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_span: Option<Span>,
+    /// The value, in [`Report::decoded`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decoded_span: Option<Span>,
+    /// The slip that this looks like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Hint>,
+    /// On the first violation of a failed union: the branches that were not listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_branches: Vec<Branch>,
+}
+
+/// A union's branch that does not seem to be the one meant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Branch {
+    /// Such as `oneOf 2: Dog`.
+    pub label: String,
+    /// Its first few.
+    pub violations: Vec<Violation>,
+}
+
+/// A slip that models often make.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hint {
+    /// `encoded-json`, `quoted-scalar`, `null-for-optional`, `near-key` or `near-value`.
+    pub kind: Name,
+    /// What to do about it.
+    pub message: String,
+}
+
+/// Something worth knowing that is not a violation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    /// For programs.
+    pub kind: NoteKind,
+    /// For people.
+    pub message: String,
+    /// The text that it is about, and that `span` points into.
+    pub about: Side,
+    /// Where, if it has a place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+}
+
+/// What a note is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoteKind {
+    /// Where the schema was found, or how it was cleaned.
+    UnwrappedSchema,
+    /// Where the answer was found.
+    UnwrappedAnswer,
+    /// A departure from JSON.
+    Syntax,
+    /// The answer ends early.
+    CutOff,
+    /// The model declined, or was filtered.
+    Refusal,
+    /// The provider reports an error.
+    Failed,
+    /// The text holds more than one value.
+    SeveralValues,
+    /// An object repeats a key.
+    DuplicateKey,
+    /// The schema asks for nothing.
+    NoKeywords,
+    /// The answer is the schema, sent back.
+    SchemaEcho,
+    /// The answer is one level further in.
+    ExtraLevel,
+    /// The call names no tool that is defined.
+    UnknownTool,
+    /// Nothing says which of several schemas applies.
+    ChooseTool,
+    /// A limit was reached.
+    Limit,
+    /// Valid but refused, or invalid but accepted.
+    Disagreement,
+    /// The list can read the schema and Ajv cannot.
+    GateRefusesSchema,
+}
+
+/// One of the two texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    /// The schema.
+    Schema,
+    /// The answer.
+    Answer,
+}
+
+/// A fault of the schema, a liberty taken with it, or a likely slip.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SchemaIssue {
+    /// For programs.
+    pub code: Name,
+    /// As in [`Violation::schema_path`].
+    pub schema_path: String,
+    /// For people.
+    pub message: String,
+    /// In the pasted schema.
+    pub span: Span,
+    /// The schema cannot be used.
+    pub fatal: bool,
+    /// The key under which [`Options::documents`](crate::Options::documents) would satisfy this `$ref`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_document: Option<String>,
+}
+
+/// A `format` that was not checked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UncheckedFormat {
+    /// Its name.
+    pub format: String,
+    /// As in [`Violation::schema_path`].
+    pub schema_path: String,
+}

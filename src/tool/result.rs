@@ -1,0 +1,121 @@
+//! What the tool returns, and how it is cut down to size.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{ExplainedNode, Warning};
+use crate::limits;
+use crate::report::{Name, SchemaIssue, UncheckedFormat};
+
+/// The fields are described in `worker/ts/types.ts`.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolResult {
+    pub action: String,
+    /// Null when nothing failed but not everything was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub valid: Option<Option<bool>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub complete: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supported_subset_valid: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Vec<Error>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paths: Option<Vec<FailingPath>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error_count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<Vec<ExplainedNode>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub applied_defaults: Option<Vec<AppliedDefault>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<Vec<Warning>>,
+    pub schema_issues: Vec<Issue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked_formats: Vec<UncheckedFormat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked_nodes: Option<u64>,
+    pub truncated: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Error {
+    pub instance_path: String,
+    pub schema_path: String,
+    pub keyword: &'static str,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct FailingPath {
+    pub path: String,
+    pub keywords: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+pub struct AppliedDefault {
+    pub path: String,
+    pub value: Option<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Issue {
+    pub code: Name,
+    pub schema_path: String,
+    pub message: String,
+}
+
+impl From<SchemaIssue> for Issue {
+    fn from(SchemaIssue { code, schema_path, message, .. }: SchemaIssue) -> Issue {
+        Issue { code, schema_path, message }
+    }
+}
+
+impl ToolResult {
+    pub fn add_issue(&mut self, code: &'static str, message: String) {
+        self.schema_issues.push(Issue { code: code.into(), schema_path: "#".into(), message });
+    }
+
+    /// A result that was cut short is never valid.
+    pub fn cut_short(&mut self) {
+        self.truncated = true;
+        self.valid = self.valid.map(|valid| valid.filter(|valid| !valid));
+        self.complete = self.complete.map(|_| false);
+        self.supported_subset_valid = self.supported_subset_valid.filter(|valid| !valid);
+    }
+
+    pub fn into_json(mut self) -> String {
+        loop {
+            let json = serde_json::to_string(&self).unwrap_or_default();
+            if json.len() <= limits::tool::OUTPUT_BYTES {
+                return json;
+            }
+            self.cut_short();
+            // Each list loses the share by which the whole is too long, and at least one entry.
+            let keep = |length: usize| {
+                (length as u64 * limits::tool::OUTPUT_BYTES as u64 / json.len() as u64) as usize
+            };
+            let mut is_shorter = shorten(Some(&mut self.schema_issues), keep)
+                | shorten(Some(&mut self.unchecked_formats), keep);
+            is_shorter |= shorten(self.errors.as_mut(), keep)
+                | shorten(self.paths.as_mut(), keep)
+                | shorten(self.nodes.as_mut(), keep);
+            is_shorter |=
+                shorten(self.applied_defaults.as_mut(), keep) | shorten(self.warnings.as_mut(), keep);
+            if !is_shorter {
+                (self.value, self.value_text) = (None, None);
+            }
+        }
+    }
+}
+
+fn shorten<T>(list: Option<&mut Vec<T>>, keep: impl Fn(usize) -> usize) -> bool {
+    list.filter(|list| !list.is_empty()).map(|list| list.truncate(keep(list.len()))).is_some()
+}
