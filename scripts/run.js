@@ -12,7 +12,11 @@ const needsShell = (/** @type {string} */ command) => process.platform === "win3
  * @param {...string} args
  */
 export function run(command, ...args) {
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: "inherit", shell: needsShell(command) });
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    stdio: "inherit",
+    shell: needsShell(command),
+  });
   if (status === 0) return;
   console.error(`Failed: ${[command, ...args].join(" ")}${error ? ` (${error.message})` : ""}`);
   process.exit(status ?? 1);

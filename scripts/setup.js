@@ -44,12 +44,24 @@ function installWasmTarget() {
   if (output("micromamba", "--version")) {
     announce(`installing Rust ${CONDA_RUST} with the WebAssembly target in ${prefix}`);
     const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"];
-    run("micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages);
+    run(
+      "micromamba",
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      prefix,
+      "--channel",
+      "conda-forge",
+      ...packages,
+    );
   } else if (output("rustup", "--version")) {
     announce("adding Rust's WebAssembly target");
     run("rustup", "target", "add", TARGET);
   } else {
-    console.error(`Misfit needs Rust with the ${TARGET} target. Install Rust from https://rustup.rs and try again.`);
+    console.error(
+      `Misfit needs Rust with the ${TARGET} target. Install Rust from https://rustup.rs and try again.`,
+    );
     process.exit(1);
   }
 }

@@ -11,7 +11,11 @@ const EMBEDDED = {
   "embedded:wasm-gzip": () => gzipSync(fs.readFileSync(optimisedWasm), { level: 9 }).toString("base64"),
   // A classic script, because Chromium starts no module worker on file://.
   "embedded:worker-script": () =>
-    bundle("worker/ts/worker-script.ts", { format: "iife", minify: true, define: { "import.meta.url": '""' } }),
+    bundle("worker/ts/worker-script.ts", {
+      format: "iife",
+      minify: true,
+      define: { "import.meta.url": '""' },
+    }),
 };
 
 /** @type {esbuild.Plugin} */

@@ -13,8 +13,22 @@ const outDir = path.join(root, relativeOutDir);
 export const optimisedWasm = path.join(outDir, "optimised.wasm");
 
 export function build() {
-  const flags = Object.entries({ ...settings, "out-dir": outDir }).flatMap(([name, value]) => [`--${name}`, value]);
-  run("wasm-pack", "--quiet", "build", crate, "--release", "--no-opt", "--no-pack", ...flags, "--", "--locked");
+  const flags = Object.entries({ ...settings, "out-dir": outDir }).flatMap(([name, value]) => [
+    `--${name}`,
+    value,
+  ]);
+  run(
+    "wasm-pack",
+    "--quiet",
+    "build",
+    crate,
+    "--release",
+    "--no-opt",
+    "--no-pack",
+    ...flags,
+    "--",
+    "--locked",
+  );
   optimise(path.join(outDir, `${settings["out-name"]}_bg.wasm`), config["wasm-opt"].flags);
 }
 

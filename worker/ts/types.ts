@@ -84,12 +84,7 @@ export interface Violation {
 }
 
 export type HintKind =
-  | "encoded-json"
-  | "quoted-scalar"
-  | "null-for-optional"
-  | "near-key"
-  | "near-value"
-  | (string & {});
+  "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value" | (string & {});
 
 export interface Note {
   kind: NoteKind;
@@ -276,6 +271,8 @@ export interface ToolResult {
   value?: unknown;
   /** `value` as JSON text with its numbers exact, when the call gave `dataText`. */
   valueText?: string;
+  /** Each `format`, since the tool checks none. */
+  uncheckedFormats?: { format: string; schemaPath: string }[];
   appliedDefaults?: { path: string; value: unknown }[];
   warnings?: { path: string; message: string }[];
 }

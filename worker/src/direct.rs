@@ -1,0 +1,74 @@
+//! Calls made on the caller's own thread. JavaScript writes the texts straight into an [`Inbox`], and
+//! results go back as JSON, which one `JSON.parse` reads faster than many crossings could build it.
+
+use js_sys::TypeError;
+use misfit::{Schema, Text, Verdict};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::{read_options, retry_prompt_for};
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Inbox(Vec<u8>);
+
+#[wasm_bindgen]
+impl Inbox {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Inbox {
+        Inbox::default()
+    }
+
+    /// Keeps what was written, and gives the address to write at from now on.
+    pub fn grow(&mut self, length: usize) -> *mut u8 {
+        self.0.reserve_exact(length.saturating_sub(self.0.len()));
+        self.0.resize(length, 0);
+        self.0.as_mut_ptr()
+    }
+
+    fn text(&self, length: usize, is_string: bool) -> Text<'_> {
+        let bytes = &self.0[..length];
+        // SAFETY: worker/ts/direct.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
+        if is_string { Text::Str(unsafe { str::from_utf8_unchecked(bytes) }) } else { Text::Bytes(bytes) }
+    }
+}
+
+#[wasm_bindgen]
+pub struct Compiled(Schema);
+
+#[wasm_bindgen]
+impl Compiled {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        inbox: &Inbox,
+        length: usize,
+        is_string: bool,
+        options: Option<String>,
+    ) -> Result<Compiled, TypeError> {
+        let options = read_options(options.as_deref()).map_err(|message| TypeError::new(&message))?;
+        Ok(Compiled(Schema::new(inbox.text(length, is_string), options)))
+    }
+
+    pub fn check(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
+        to_json(&self.0.check(inbox.text(length, is_string)))
+    }
+
+    /// Nothing if the answer is accepted.
+    pub fn verdict(&self, inbox: &Inbox, length: usize, is_string: bool) -> Option<String> {
+        let verdict = self.0.verdict(inbox.text(length, is_string));
+        (verdict != Verdict::Accepted).then(|| to_json(&verdict))
+    }
+
+    pub fn repair(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
+        to_json(&self.0.repair(inbox.text(length, is_string)))
+    }
+}
+
+#[wasm_bindgen(js_name = retryPrompt)]
+pub fn retry_prompt(report_json: &str) -> Result<String, TypeError> {
+    retry_prompt_for(report_json).map_err(|message| TypeError::new(&message))
+}
+
+fn to_json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("results have only strings as keys")
+}

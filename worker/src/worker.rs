@@ -1,0 +1,126 @@
+//! The worker's half of the conversation. `worker/ts/thread.ts` owns the other half, and the kill.
+
+use gloo_worker::{Codec, HandlerId, Registrable, Worker, WorkerScope};
+use js_sys::Uint8Array;
+use misfit::{Schema, Text};
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{Serializer, preserve};
+use wasm_bindgen::prelude::*;
+
+use crate::{read_options, retry_prompt_for};
+
+#[wasm_bindgen(js_name = serveRequests)]
+pub fn serve_requests() {
+    Checker::registrar().encoding::<PlainObjects>().register();
+}
+
+struct PlainObjects;
+
+impl Codec for PlainObjects {
+    fn encode<I: Serialize>(input: I) -> JsValue {
+        input.serialize(&Serializer::json_compatible()).expect("results are plain data")
+    }
+
+    fn decode<O: for<'de> Deserialize<'de>>(input: JsValue) -> O {
+        serde_wasm_bindgen::from_value(input).expect("thread.ts sends only typed requests")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Request {
+    Check(Subject, JsText),
+    Repair(Subject, JsText),
+    FillDefaults(Subject, JsText),
+    Tally(Subject, String, u64),
+    Explain(Subject),
+    WhySlow(Subject),
+    /// A report, as JSON.
+    RetryPrompt(String),
+    Tool(misfit::tool::Call),
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Subject {
+    schema: JsText,
+    /// As JSON.
+    options: Option<String>,
+}
+
+/// A string or a `Uint8Array`.
+#[derive(Serialize, Deserialize, PartialEq)]
+#[serde(transparent)]
+struct JsText(#[serde(with = "preserve")] JsValue);
+
+impl JsText {
+    fn read<T>(&self, read: impl FnOnce(Text) -> T) -> T {
+        match self.0.as_string() {
+            Some(text) => read(Text::Str(&text)),
+            None => read(Text::Bytes(&self.0.unchecked_ref::<Uint8Array>().to_vec())),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Reply {
+    Value(#[serde(with = "preserve")] JsValue),
+    /// The caller's mistake, in words.
+    Mistake(String),
+}
+
+struct Checker {
+    /// The latest schema stays compiled, for the next keystroke in the answer or the next lines of a batch.
+    latest: Option<(Subject, Schema)>,
+}
+
+impl Checker {
+    fn schema(&mut self, subject: Subject) -> Result<&Schema, String> {
+        let kept = match self.latest.take().filter(|(latest, _)| *latest == subject) {
+            Some(kept) => kept,
+            None => {
+                let options = read_options(subject.options.as_deref())?;
+                let schema = subject.schema.read(|text| Schema::new(text, options));
+                (subject, schema)
+            }
+        };
+        Ok(&self.latest.insert(kept).1)
+    }
+
+    fn answer(&mut self, request: Request) -> Result<JsValue, String> {
+        Ok(match request {
+            Request::Check(subject, answer) => self
+                .schema(subject)
+                .map(|schema| answer.read(|text| PlainObjects::encode(schema.check(text))))?,
+            Request::Repair(subject, answer) => self
+                .schema(subject)
+                .map(|schema| answer.read(|text| PlainObjects::encode(schema.repair(text))))?,
+            Request::FillDefaults(subject, answer) => self
+                .schema(subject)
+                .map(|schema| answer.read(|text| PlainObjects::encode(schema.fill_defaults(text))))?,
+            Request::Tally(subject, lines, first) => {
+                PlainObjects::encode(self.schema(subject)?.tally(&lines, first))
+            }
+            Request::Explain(subject) => PlainObjects::encode(self.schema(subject)?.explain()),
+            Request::WhySlow(subject) => PlainObjects::encode(self.schema(subject)?.why_slow()),
+            Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
+            Request::Tool(call) => misfit::tool::call(&call).into(),
+        })
+    }
+}
+
+impl Worker for Checker {
+    type Message = ();
+    type Input = Request;
+    type Output = Reply;
+
+    fn create(_: &WorkerScope<Self>) -> Self {
+        Checker { latest: None }
+    }
+
+    fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
+
+    fn received(&mut self, scope: &WorkerScope<Self>, request: Request, id: HandlerId) {
+        scope.respond(id, self.answer(request).map_or_else(Reply::Mistake, Reply::Value));
+    }
+}

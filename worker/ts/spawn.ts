@@ -1,0 +1,39 @@
+import script from "embedded:worker-script";
+
+/** What a browser's worker and Node's have in common. */
+export interface NativeWorker {
+  post(message: unknown): void;
+  /** An idle worker must not keep a process alive. */
+  setBusy(isBusy: boolean): void;
+  kill(): void;
+}
+
+type Spawn = (onMessage: (data: unknown) => void, onCrash: (cause: string) => void) => NativeWorker;
+
+let scriptUrl: string | undefined;
+
+const spawnInBrowser: Spawn = (onMessage, onCrash) => {
+  scriptUrl ??= URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(scriptUrl);
+  worker.onmessage = ({ data }) => onMessage(data);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    onCrash(event.message ?? "it could not be started");
+  };
+  return { post: (message) => worker.postMessage(message), setBusy() {}, kill: () => worker.terminate() };
+};
+
+const spawnInNode: Spawn = (onMessage, onCrash) => {
+  // Not an import, which bundlers for the browser would try to resolve.
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(script)}`), { execArgv: [] });
+  worker.on("message", onMessage).on("error", (error) => onCrash(error.message));
+  return {
+    post: (message) => worker.postMessage(message),
+    setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+    kill: () => void worker.terminate(),
+  };
+};
+
+export const spawn: Spawn = (...handlers) =>
+  typeof Worker === "undefined" ? spawnInNode(...handlers) : spawnInBrowser(...handlers);
