@@ -1,0 +1,131 @@
+// Turns the command line into an invocation, or says what is wrong with it.
+import { parseArgs } from "node:util";
+import type { Options } from "../../worker/ts/types.ts";
+
+const FLAGS = {
+  json: { type: "boolean" },
+  csv: { type: "boolean" },
+  draft: { type: "string" },
+  tool: { type: "string" },
+  formats: { type: "boolean" },
+  document: { type: "string", multiple: true },
+  "no-unwrap": { type: "boolean" },
+  "max-errors": { type: "string" },
+  timeout: { type: "string" },
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "v" },
+} as const;
+
+const OPERANDS = {
+  check: ["SCHEMA", "ANSWER..."],
+  batch: ["SCHEMA", "FILE"],
+  repair: ["SCHEMA", "ANSWER"],
+  normalize: ["SCHEMA", "ANSWER"],
+  explain: ["SCHEMA"],
+  open: [],
+  mcp: [],
+};
+
+const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
+/** The core counts in 32 bits. */
+const MOST_ERRORS = 2 ** 31;
+
+type Command = keyof typeof OPERANDS;
+export type Format = "text" | "json" | "csv";
+
+export interface Invocation {
+  command: Command | "help" | "version";
+  files: string[];
+  documents: [uri: string, file: string][];
+  options: Options;
+  format: Format;
+  timeoutMs?: number;
+}
+
+export function parseArguments(args: string[]): Invocation {
+  const { values, positionals } = parseFlags(args);
+  const [name = "", ...files] = positionals;
+  if (values.help || values.version || name === "help") {
+    return {
+      command: values.version ? "version" : "help",
+      files,
+      documents: [],
+      options: {},
+      format: "text",
+    };
+  }
+  const command = commandNamed(name, files);
+  const [flag] = Object.keys(values);
+  if (flag && OPERANDS[command].length === 0) throw mistake(`"${command}" does not take --${flag}.`);
+  if (values.csv && command !== "batch") throw mistake('Only "batch" takes --csv.');
+  if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
+  const documents = (values.document ?? []).map(documentIn);
+  if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
+    throw mistake("Only one file can be standard input (-).");
+  }
+  const options = {
+    draft: ifGiven(values.draft, draftIn),
+    tool: values.tool,
+    formats: values.formats,
+    unwrap: !values["no-unwrap"],
+    maxErrors: ifGiven(values["max-errors"], maxErrorsIn),
+  };
+  const format = values.json ? "json" : values.csv ? "csv" : "text";
+  return { command, files, documents, options, format, timeoutMs: ifGiven(values.timeout, timeoutMsIn) };
+}
+
+function parseFlags(args: string[]) {
+  try {
+    return parseArgs({ args, options: FLAGS, allowPositionals: true });
+  } catch (error) {
+    // Node's first sentence names the flag; the rest is about its own syntax.
+    throw mistake(`${(error as Error).message.split(/\.\s/)[0]}.`);
+  }
+}
+
+function commandNamed(name: string, files: string[]): Command {
+  if (!Object.hasOwn(OPERANDS, name)) {
+    const commands = Object.keys(OPERANDS).join(", ");
+    throw mistake(
+      `${name ? `"${name}" is not a command` : "Name a command"}. The commands are: ${commands}.`,
+    );
+  }
+  const operands: string[] = OPERANDS[name as Command];
+  const most = operands.at(-1)?.endsWith("...") ? Infinity : operands.length;
+  if (files.length < operands.length || files.length > most) {
+    const fault = files.length > most ? "Too many files were given" : "A file is missing";
+    throw mistake(`${fault}. Usage: ${["misfit", name, ...operands].join(" ")}.`);
+  }
+  return name as Command;
+}
+
+function draftIn(text: string): Options["draft"] {
+  const draft = DRAFTS.find((known) => known === text.replace(/^(draft-?)?0?/, ""));
+  if (!draft) throw mistake(`--draft must be one of ${DRAFTS.join(", ")}, but is "${text}".`);
+  return draft;
+}
+
+function maxErrorsIn(text: string): number {
+  if (!/^[1-9]\d*$/.test(text))
+    throw mistake(`--max-errors must be a whole number from 1, but is "${text}".`);
+  return Math.min(Number(text), MOST_ERRORS);
+}
+
+function timeoutMsIn(text: string): number {
+  if (!(Number(text) > 0)) throw mistake(`--timeout must be a number of seconds above 0, but is "${text}".`);
+  return Number(text) * 1000;
+}
+
+/** A URI's query may hold "=" too. A file alone stands for the URI that is spelt like it. */
+function documentIn(text: string): [uri: string, file: string] {
+  const split = text.lastIndexOf("=");
+  return split < 0 ? [text, text] : [text.slice(0, split), text.slice(split + 1)];
+}
+
+function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {
+  return text === undefined ? undefined : read(text);
+}
+
+function mistake(message: string): Error {
+  return new Error(`${message} See misfit --help.`);
+}

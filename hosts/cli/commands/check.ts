@@ -1,0 +1,21 @@
+import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
+import { ReportPrinter } from "../report-printer.ts";
+import { readSource } from "../source.ts";
+import { complain, stdout } from "../terminal.ts";
+import type { Job } from "./job.ts";
+
+/** A file that cannot be read does not keep the others from being checked. The highest code wins. */
+export async function check({ checker, schema, files, options, format }: Job): Promise<ExitCode> {
+  const printer = new ReportPrinter(stdout, schema);
+  let worst: ExitCode = EXIT.passed;
+  for (const file of files) {
+    const answer = await readSource(file).catch(complain);
+    const report = answer && (await checker.check(schema.content, answer.content, options));
+    const code = report ? exitCodeOf(report) : EXIT.trouble;
+    if (code > worst) worst = code;
+    if (!answer || !report) continue;
+    if (format === "json") stdout.json(files.length > 1 ? { file, ...report } : report);
+    else printer.report(report, answer);
+  }
+  return worst;
+}

@@ -1,0 +1,13 @@
+import type { Checker, Options } from "../../../worker/ts/types.ts";
+import type { Format } from "../arguments.ts";
+import type { Source } from "../source.ts";
+
+/** What every command that takes a schema is given. */
+export interface Job {
+  checker: Checker;
+  schema: Source;
+  /** The files after the schema. */
+  files: string[];
+  options: Options;
+  format: Format;
+}

@@ -1,0 +1,31 @@
+export const HELP = `Misfit shows everything in a model's JSON answer that does not fit its schema.
+
+Usage:
+  misfit check SCHEMA ANSWER...    List each violation, then give Ajv's verdict
+  misfit batch SCHEMA FILE         Check JSON Lines, and group the failures
+  misfit repair SCHEMA ANSWER      Print the answer with mechanical slips mended
+  misfit normalize SCHEMA ANSWER   Print the answer with the defaults filled in
+  misfit explain SCHEMA            Print the schema's rules in plain words
+  misfit open                      Open the page in your browser
+  misfit mcp                       Serve the schema tool to an agent, over stdio
+
+SCHEMA may be a whole API request, and ANSWER a whole response, a stream, or
+prose with JSON in it. A file named - is standard input.
+
+Options:
+  --json                Print the result as JSON
+  --csv                 Print a batch's groups as CSV
+  --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
+  --tool NAME           Which of the request's tools, if the answer names none
+  --formats             Also check "format" (in the list, not in the verdict)
+  --document URI=FILE   A schema that a $ref needs; may be repeated
+  --no-unwrap           Read both texts as they stand
+  --max-errors N        How many violations to list (default 1000)
+  --timeout SECONDS     The deadline for each answer (default 10)
+  -h, --help            Print this help
+  -v, --version         Print the version
+
+Exit code:
+  0  Valid, and the verdict does not refuse the answer
+  1  Invalid, not JSON, or refused
+  2  Anything else, such as a bad schema, a limit or a missing file`;

@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { version } from "../../package.json";
+import { createChecker } from "../../worker/ts/index.ts";
+import { type Invocation, parseArguments } from "./arguments.ts";
+import { batch } from "./commands/batch.ts";
+import { check } from "./commands/check.ts";
+import { explain } from "./commands/explain.ts";
+import { openPage } from "./commands/open.ts";
+import { normalize, repair } from "./commands/rewrite.ts";
+import { EXIT, type ExitCode } from "./exit-code.ts";
+import { HELP } from "./help.ts";
+import { readDocuments, readSource } from "./source.ts";
+import { complain, stderr, stdout } from "./terminal.ts";
+
+const SCHEMA_COMMANDS = { check, batch, explain, normalize, repair };
+
+async function run({ command, files, documents, options, format, timeoutMs }: Invocation): Promise<ExitCode> {
+  switch (command) {
+    case "help":
+      stdout.lines(HELP);
+      return EXIT.passed;
+    case "version":
+      stdout.line(version);
+      return EXIT.passed;
+    case "open":
+      return openPage();
+    case "mcp":
+      // The SDK is a bundle of its own, which the other commands need not load.
+      (await import("../mcp/server.ts")).serve(complain);
+      return EXIT.passed;
+    default:
+      return SCHEMA_COMMANDS[command]({
+        schema: await readSource(files[0] as string),
+        files: files.slice(1),
+        options: { ...options, documents: await readDocuments(documents) },
+        format,
+        checker: createChecker({ timeoutMs }),
+      });
+  }
+}
+
+try {
+  const words = process.argv.slice(2);
+  if (words.length === 0) stderr.lines(HELP);
+  process.exitCode = words.length === 0 ? EXIT.trouble : await run(parseArguments(words));
+} catch (error) {
+  complain(error);
+  process.exitCode = EXIT.trouble;
+}

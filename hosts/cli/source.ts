@@ -1,0 +1,65 @@
+// Reads the user's files.
+import { createReadStream } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { decoderFor } from "../../worker/ts/decode.ts";
+import { TOO_MANY_BYTES } from "../../worker/ts/text.ts";
+import type { Text } from "../../worker/ts/types.ts";
+
+/** Past the core's limit even in UTF-16, so an endless stream ends here. */
+const MOST_BYTES = 2 * TOO_MANY_BYTES;
+
+export interface Source {
+  name: string;
+  /** What spans point into. */
+  text: string;
+  /** What the module gets: the text, or the bytes if they are not UTF-8, so that it reports where. */
+  content: Text;
+}
+
+export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
+
+export async function* readPieces(file: string): AsyncGenerator<Buffer> {
+  try {
+    yield* file === "-" ? process.stdin : createReadStream(file);
+  } catch (error) {
+    const { code, errno = 0, message } = error as NodeJS.ErrnoException;
+    const cause = code === "EISDIR" ? "it is a directory" : (getSystemErrorMap().get(errno)?.[1] ?? message);
+    throw new Error(`Cannot read ${nameOf(file)}: ${cause}.`);
+  }
+}
+
+export async function readSource(file: string): Promise<Source> {
+  const [name, bytes] = [nameOf(file), await readBytes(file)];
+  const decoder = decoderFor(bytes);
+  try {
+    const text = new TextDecoder(decoder.encoding, { fatal: true }).decode(bytes);
+    return { name, text, content: text };
+  } catch {
+    if (decoder.encoding !== "utf-8") throw new Error(`${name} starts as UTF-16, but is not valid UTF-16.`);
+    return { name, text: new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes), content: bytes };
+  }
+}
+
+export async function readDocuments(files: [uri: string, file: string][]): Promise<Record<string, string>> {
+  const read = async ([uri, file]: [string, string]) => {
+    const { name, content } = await readSource(file);
+    if (typeof content !== "string") throw new Error(`${name} is not UTF-8.`);
+    return [uri, content];
+  };
+  return Object.fromEntries(await Promise.all(files.map(read)));
+}
+
+async function readBytes(file: string): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const piece of readPieces(file)) {
+    pieces.push(piece);
+    length += piece.length;
+    if (length > MOST_BYTES) {
+      throw new Error(
+        `${nameOf(file)} is larger than the limit of 128 MiB. For JSON Lines, use misfit batch.`,
+      );
+    }
+  }
+  return Buffer.concat(pieces, length);
+}

@@ -1,0 +1,71 @@
+// All output passes through here, so that no text can carry a control character to the terminal.
+import { styleText } from "node:util";
+
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+export type Piece = string | [Style, string];
+
+/** Controls, line separators, what reorders text, and lone surrogates, which UTF-8 cannot carry. */
+const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}]/gu;
+const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+const WIDTH_OF_A_PIPE = 100;
+
+/** The escapes are JSON's, so a JSON string keeps its value. */
+export function visible(text: string): string {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(UNSAFE, (unit) => SHORT_ESCAPES[unit] ?? escaped(unit));
+}
+
+export class Output {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #hasColour: boolean;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+    this.#hasColour = stream.isTTY && stream.hasColors();
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      // A reader such as `head` has seen enough. The exit code is still the check's.
+      if (error.code === "EPIPE") return;
+      if (this !== stderr) complain(`Cannot write the output (${error.message}).`);
+      process.exit(2);
+    });
+  }
+
+  get width(): number {
+    return this.#stream.columns || WIDTH_OF_A_PIPE;
+  }
+
+  line(...pieces: Piece[]): void {
+    this.#stream.write(`${pieces.map((piece) => this.#render(piece)).join("")}\n`);
+  }
+
+  /** A text with its own indentation and line breaks. A carriage return alone would overwrite a line. */
+  lines(text: string): void {
+    const safe = text.replace(/\r(?!\n)/g, "\n").replace(/[^\t\r\n]+/g, visible);
+    this.#stream.write(safe.endsWith("\n") ? safe : `${safe}\n`);
+  }
+
+  json(value: unknown): void {
+    this.line(JSON.stringify(value));
+  }
+
+  /** A line that the next one replaces, on a terminal only. */
+  status(text: string): void {
+    if (!this.#stream.isTTY) return;
+    this.#stream.cursorTo(0);
+    this.#stream.write(visible(text).slice(0, this.width - 1));
+    this.#stream.clearLine(1);
+  }
+
+  #render(piece: Piece): string {
+    if (typeof piece === "string") return visible(piece);
+    const [style, text] = piece;
+    return this.#hasColour ? styleText(style, visible(text), { validateStream: false }) : visible(text);
+  }
+}
+
+export const stdout = new Output(process.stdout);
+export const stderr = new Output(process.stderr);
+
+export function complain(error: unknown): void {
+  stderr.line(["red", "misfit: "], error instanceof Error ? error.message : String(error));
+}

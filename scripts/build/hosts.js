@@ -1,0 +1,81 @@
+// Bundles the command, the MCP server and the DSH plugin around the one dist/misfit.js.
+import fs from "node:fs";
+import path from "node:path";
+import { root } from "../run.js";
+import { bundle, writeDist } from "./bundle.js";
+import { declarations } from "./declarations.js";
+import { licencesOf } from "./licences.js";
+
+/** Sources that are a file of their own in dist/, and so are imported rather than bundled again. */
+const OUTPUTS = {
+  "worker/ts/index.ts": "misfit.js",
+  "hosts/cli/main.ts": "cli.js",
+  "hosts/mcp/server.ts": "mcp.js",
+  "hosts/dsh/index.ts": "dsh/index.js",
+  "hosts/dsh/client/index.ts": "dsh/client.js",
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const FOR_NODE = { platform: "node", target: "node20", mainFields: ["module", "main"] };
+
+/** @type {import("esbuild").BuildOptions} DSH's page takes a classic script that hands over a CommonJS factory. */
+const FOR_DSH_PAGE = {
+  format: "cjs",
+  external: ["react"],
+  banner: { js: 'window.__ModuleLoader__.load({ id: "misfit/dsh", factory(require) { const module = {};' },
+  footer: { js: "return module.exports; } });" },
+};
+
+export async function build() {
+  /** @type {string[]} */
+  const inputs = [];
+  const write = async (/** @type {keyof typeof OUTPUTS} */ entry, /** @type {object} */ options) => {
+    const plugins = [importSiblings(OUTPUTS[entry]), listInputs(inputs)];
+    writeDist(OUTPUTS[entry], await bundle(entry, { ...options, plugins, metafile: true }));
+  };
+  const copy = (/** @type {string} */ from, /** @type {string} */ to) =>
+    writeDist(to, fs.readFileSync(path.join(root, from)));
+
+  await write("hosts/cli/main.ts", FOR_NODE);
+  fs.chmodSync(path.join(root, "dist/cli.js"), 0o755);
+  // Under this condition the SDK leaves out Ajv, and with it all code that is generated at run time.
+  await write("hosts/mcp/server.ts", { ...FOR_NODE, conditions: ["workerd"], minify: true });
+  await write("hosts/dsh/index.ts", { ...FOR_NODE, external: ["@deepseek-ai/schemastery"] });
+  await write("hosts/dsh/client/index.ts", FOR_DSH_PAGE);
+  copy("hosts/dsh/manifest.json", "dsh/package.json");
+  copy("hosts/dsh/patch.yml", "dsh/patch.yml");
+  writeDist("misfit.d.ts", declarations("worker/ts/index.ts"));
+  writeDist("hosts-licences.txt", licencesOf(inputs));
+}
+
+/**
+ * @param {string} importer its name in dist/
+ * @returns {import("esbuild").Plugin}
+ */
+function importSiblings(importer) {
+  const outputs = new Map(
+    Object.entries(OUTPUTS).map(([source, output]) => [path.join(root, source), output]),
+  );
+  return {
+    name: "import-siblings",
+    setup(build) {
+      build.onResolve({ filter: /\.ts$/ }, ({ kind, resolveDir, path: specifier }) => {
+        const output = kind !== "entry-point" && outputs.get(path.join(resolveDir, specifier));
+        if (!output) return undefined;
+        const relative = path.posix.relative(path.posix.dirname(importer), output);
+        return { path: relative.startsWith(".") ? relative : `./${relative}`, external: true };
+      });
+    },
+  };
+}
+
+/**
+ * @param {string[]} inputs
+ * @returns {import("esbuild").Plugin}
+ */
+function listInputs(inputs) {
+  return {
+    name: "list-inputs",
+    setup: (build) => build.onEnd(({ metafile }) => void inputs.push(...Object.keys(metafile?.inputs ?? {}))),
+  };
+}
