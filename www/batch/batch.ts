@@ -1,0 +1,150 @@
+// Runs a batch in a worker of its own, so that the editors stay live meanwhile.
+import type { BatchSummary, Checker, Report } from "../../worker/ts/types.ts";
+import { button, byId, type Child, fill, h } from "../ui/dom.ts";
+import { readFile, saveFile } from "../ui/files.ts";
+import { notify } from "../ui/notice.ts";
+import type { Tabs } from "../ui/tabs.ts";
+import { causeOf, counted, numeral } from "../ui/words.ts";
+import type { SetAside } from "../work/set-aside.ts";
+import type { Workspace } from "../work/workspace.ts";
+import { chartOf } from "./chart.ts";
+import { csvOf } from "./csv.ts";
+import { mayBeBatch, sourceOfPasted } from "./pasted.ts";
+import { lineOf, type Source, textOf } from "./source.ts";
+
+const REDRAW_MS = 200;
+const RERUN_DELAY_MS = 400;
+
+export class Batch {
+  readonly #workspace: Workspace;
+  readonly #setAside: SetAside;
+  readonly #checker: Checker;
+  readonly #tabs: Tabs;
+  readonly #progress = byId<HTMLProgressElement>("batch-progress");
+  #source: Source | undefined;
+  /** Counts runs, so that one that was replaced can tell. */
+  #run = 0;
+  #rerun: number | undefined;
+  #openedRow: string | undefined;
+
+  constructor(workspace: Workspace, setAside: SetAside, checker: Checker, tabs: Tabs) {
+    this.#workspace = workspace;
+    this.#setAside = setAside;
+    this.#checker = checker;
+    this.#tabs = tabs;
+    byId("batch-stop").onclick = () => checker.stop();
+    byId("batch-again").onclick = () => this.#start();
+    byId("batch-close").onclick = () => this.#close();
+    byId("batch-whole").onclick = () =>
+      this.#source && readFile(this.#source.file, (text) => this.#edit(text));
+    workspace.onChange((changed) => {
+      if (changed === "answer" || !this.#source) return;
+      this.#reset("Waiting for the schema…");
+      this.#rerun = window.setTimeout(() => this.#start(), RERUN_DELAY_MS);
+    });
+  }
+
+  openFile(file: File): void {
+    this.#open({ file, noun: "Line", isPasted: false });
+  }
+
+  /** The way from pasted text to a batch, if the report has found several answers in it. */
+  offerFor(report: Report): Child {
+    const open = () => this.#open(sourceOfPasted(this.#workspace.answer.text, report));
+    const text = h("span", {}, "Several answers? See which field fails most.");
+    return mayBeBatch(report) && h("p", { className: "offer" }, text, button("Check as batch", open));
+  }
+
+  #open(source: Source): void {
+    this.#source = source;
+    byId("batch-name").textContent = source.file.name;
+    byId("batch-whole").hidden = source.isPasted;
+    this.#tabs.select("batch");
+    byId("batch").focus();
+    this.#start();
+  }
+
+  #close(): void {
+    this.#source = undefined;
+    this.#reset("");
+    this.#tabs.close("batch");
+  }
+
+  async #start(): Promise<void> {
+    const source = this.#source;
+    if (!source) return;
+    const run = this.#reset("Checking…");
+    const isCurrent = () => run === this.#run;
+    this.#showRunning(true);
+    const text = textOf(source.file, (bytes) => {
+      if (isCurrent()) this.#progress.value = bytes / source.file.size;
+    });
+    let drawnAt = performance.now();
+    const onProgress = (soFar: BatchSummary) => {
+      if (!isCurrent() || performance.now() - drawnAt < REDRAW_MS) return;
+      drawnAt = performance.now();
+      this.#draw(soFar, source);
+    };
+    try {
+      const { schema, options } = this.#workspace;
+      const summary = await this.#checker.batch(schema.text, text, { ...options, onProgress });
+      if (isCurrent()) this.#finish(summary, source);
+    } catch (error) {
+      if (isCurrent()) this.#reset(`The file could not be read. ${causeOf(error)} Open it again.`);
+    }
+  }
+
+  /** Ends the current run and takes its results off the page. */
+  #reset(state: string): number {
+    clearTimeout(this.#rerun);
+    this.#checker.stop();
+    this.#progress.value = 0;
+    this.#showRunning(false);
+    byId("batch-state").textContent = state;
+    byId("batch-exports").hidden = byId("batch-again").hidden = true;
+    fill(byId("batch-chart"));
+    return ++this.#run;
+  }
+
+  #finish(summary: BatchSummary, source: Source): void {
+    const answers = counted(summary.total, "answer");
+    this.#showRunning(false);
+    this.#draw(summary, source);
+    byId("batch-state").textContent = summary.complete ? `Checked ${answers}.` : `Stopped after ${answers}.`;
+    byId("batch-again").hidden = summary.complete;
+    byId("batch-exports").hidden = false;
+    byId("batch-json").onclick = () =>
+      saveFile("misfit-batch.json", "application/json", `${JSON.stringify(summary, null, 2)}\n`);
+    byId("batch-csv").onclick = () => saveFile("misfit-batch.csv", "text/csv", csvOf(summary));
+  }
+
+  #showRunning(isRunning: boolean): void {
+    if (document.activeElement?.matches("#batch-stop, #batch-again")) byId("batch").focus();
+    byId("batch-stop").hidden = this.#progress.hidden = !isRunning;
+    // It is redrawn as the run goes on, which would close a bar under the user's hand.
+    byId("batch-chart").inert = isRunning;
+  }
+
+  #draw(summary: BatchSummary, { file, noun }: Source): void {
+    const open = (line: number) =>
+      lineOf(file, line).then(
+        (text) => {
+          this.#edit(text);
+          notify(`${noun} ${numeral(line)} is in the editor.`, button("Back to the batch", back, "link"));
+        },
+        (error) => notify(`${noun} ${numeral(line)} could not be read. ${causeOf(error)}`),
+      );
+    const back = () => this.#source && this.#tabs.select("batch");
+    fill(byId("batch-chart"), ...(summary.total > 0 ? chartOf(summary, { noun, open }) : []));
+  }
+
+  #edit(answer: string): void {
+    const editor = this.#workspace.answer;
+    // A row can be opened again, so only the user's own text is set aside.
+    if (editor.length === 0 || editor.text === this.#openedRow) editor.replace(answer);
+    else this.#setAside.replaceWith({ ...this.#workspace.work, answer });
+    this.#openedRow = editor.text;
+    this.#tabs.select("findings");
+    byId("findings-tab").focus();
+  }
+}

@@ -1,0 +1,81 @@
+// The schema's constraints in plain words, with those that fail marked.
+import type { Checker, ExplainedNode, Report, Violation } from "../../worker/ts/types.ts";
+import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
+import { PagedList } from "../ui/paged-list.ts";
+import { causeOf, counted } from "../ui/words.ts";
+import type { Workspace } from "../work/workspace.ts";
+import type { RowActions } from "./rows.ts";
+
+const DEEPEST_INDENT = 12;
+
+export class Explanation {
+  readonly panel = byId("explanation");
+  readonly #workspace: Workspace;
+  readonly #checker: Checker;
+  readonly #actions: RowActions;
+  #part: Report | undefined;
+
+  constructor(workspace: Workspace, checker: Checker, actions: RowActions) {
+    this.#workspace = workspace;
+    this.#checker = checker;
+    this.#actions = actions;
+    workspace.onChange(() => {
+      this.#part = undefined;
+    });
+  }
+
+  async show(part: Report): Promise<void> {
+    if (part === this.#part) return;
+    this.#part = part;
+    const { schema, options } = this.#workspace.work;
+    const contents = await this.#checker
+      .explain(schema, { ...options, tool: part.tool ?? options.tool })
+      .then(
+        ({ nodes, truncated, schemaIssues, notes }) => {
+          const cause = schemaIssues.find(({ fatal }) => fatal) ?? notes.at(-1);
+          if (nodes.length === 0) return [remark(`There is nothing to explain yet. ${cause?.message ?? ""}`)];
+          const tree = new PagedList("tree", nodes, (node) => this.#row(node, part.violations), 200);
+          return [
+            tree.element,
+            truncated && remark("The schema goes on, but is too large to explain in full."),
+          ];
+        },
+        (error) => [remark(causeOf(error))],
+      );
+    if (part !== this.#part) return;
+    fill(this.panel, ...contents);
+    this.panel.inert = false;
+  }
+
+  #row(node: ExplainedNode, violations: Violation[]): HTMLLIElement {
+    const { label, summary, span, depth } = node;
+    const failures = violations.filter((violation) => belongsTo(violation, node));
+    const [first] = failures;
+    const name = label || '""';
+    const row = h(
+      "li",
+      { className: first ? "fails" : "", ariaLevel: String(depth + 1) },
+      span ? button(name, () => this.#actions.show("schema", span), "link name") : h("b", {}, name),
+      first &&
+        h(
+          "button",
+          { type: "button", className: "link failures", onclick: () => this.#actions.showViolation(first) },
+          symbol("bad"),
+          counted(failures.length, "violation"),
+        ),
+      h("p", {}, summary),
+    );
+    row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
+    return row;
+  }
+}
+
+/** One definition can serve several fields, so the place in the data must agree too. */
+function belongsTo({ schemaPath, keyword, instancePath }: Violation, node: ExplainedNode): boolean {
+  if (!schemaPath.startsWith(node.schemaPath)) return false;
+  const rule = schemaPath.slice(node.schemaPath.length);
+  const isHere = keyword === "false" ? rule === "" : `${rule}/`.startsWith(`/${keyword}/`);
+  if (!isHere) return false;
+  const steps = instancePath.split("/");
+  return node.path.split("/").every((step, index) => step === "*" || step === steps[index]);
+}

@@ -1,0 +1,85 @@
+// The list: what is wrong with one part of the answer, and the choice between parts.
+import type { Note, Report, Violation } from "../../worker/ts/types.ts";
+import { disclosure } from "../ui/disclosure.ts";
+import { byId, type Child, fill, h, remark, symbol } from "../ui/dom.ts";
+import { PagedList } from "../ui/paged-list.ts";
+import { counted, numeral } from "../ui/words.ts";
+import { isAboutReading } from "./reading.ts";
+import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
+import { answerRows } from "./status.ts";
+import { summarise } from "./summary.ts";
+
+/** Notes come first, since they often explain the violations, but must not bury them. */
+const NOTES_AT_FIRST = 5;
+
+export class Findings {
+  readonly panel = byId("findings");
+  readonly #actions: RowActions;
+  readonly #body = h("div", {});
+  #partButtons = new Map<Report, HTMLElement>();
+  #violations: PagedList<Violation> | undefined;
+
+  constructor(actions: RowActions) {
+    this.#actions = actions;
+  }
+
+  /** The frame that `showPart` fills. */
+  show(report: Report, choose: (part: Report) => void, offer: Child): void {
+    const partButton = (label: string, part: Report) => {
+      const { tone, headline } = summarise(part);
+      const properties = { type: "button", title: headline, onclick: () => choose(part) } as const;
+      return h("button", properties, symbol(tone), label);
+    };
+    this.#partButtons = new Map(
+      report.parts?.map((part) => [part.report, partButton(part.label, part.report)]),
+    );
+    const parts = h(
+      "div",
+      { className: "parts", role: "group", ariaLabel: "Parts" },
+      ...this.#partButtons.values(),
+    );
+    fill(this.panel, offer, report.parts && parts, this.#body);
+  }
+
+  showPart(part: Report, isShown: (note: Note) => boolean): void {
+    const actions = this.#actions;
+    for (const [other, button] of this.#partButtons) button.ariaPressed = String(other === part);
+    const notes = part.notes.filter((note) => !isAboutReading(note) && isShown(note));
+    const issues = (fatal: boolean) => {
+      const chosen = part.schemaIssues.filter((issue) => issue.fatal === fatal);
+      return new PagedList("rows", chosen, (issue) => issueRow(issue, actions)).element;
+    };
+    this.#violations = new PagedList("rows", part.violations, (violation) =>
+      violationRow(violation, actions),
+    );
+    fill(
+      this.#body,
+      this.#partButtons.size > 0 && h("div", { className: "status compact" }, ...answerRows(part)),
+      issues(true),
+      new PagedList("rows", notes, (note) => noteRow(note, actions), NOTES_AT_FIRST).element,
+      this.#violations.element,
+      part.truncated && remark(`Only the first ${numeral(part.violations.length)} violations are listed.`),
+      part.status === "valid" && remark("No violations."),
+      issues(false),
+      uncheckedFormats(part),
+    );
+  }
+
+  /** Marks the violation's row as the one that was last shown. */
+  point(violation: Violation): Element | undefined {
+    const row = this.#violations?.rowOf(violation);
+    this.panel.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (row) row.ariaCurrent = "true";
+    return row;
+  }
+}
+
+function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {
+  if (formats.length === 0) return undefined;
+  const names = [...new Set(formats.map(({ format }) => format))].join(", ");
+  const row = ({ format, schemaPath }: (typeof formats)[number]) =>
+    h("li", {}, `${format} at `, h("code", {}, schemaPath));
+  return disclosure("remark", [`${counted(formats.length, "format")} not checked: ${names}`], () => [
+    new PagedList("formats", formats, row).element,
+  ]);
+}

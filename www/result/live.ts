@@ -1,0 +1,67 @@
+// Checks as the user types. An edit ends the running check, and a result is shown only for the text it is about.
+import type { Checker, Report } from "../../worker/ts/types.ts";
+import { byId } from "../ui/dom.ts";
+import { causeOf } from "../ui/words.ts";
+import type { Workspace } from "../work/workspace.ts";
+import type { Result } from "./result.ts";
+import { showChecking, showMessage, showStillChecking } from "./status.ts";
+
+/** Most checks end sooner. Emptying the result for them would make it blink at each key. */
+const AFTERIMAGE_MS = 100;
+const SLOW_MS = 1000;
+/** Handing a larger text to the worker takes a frame or more, so that waits for a pause in the typing. */
+const MOST_CHARACTERS_CHECKED_AT_ONCE = 200_000;
+const PAUSE_MS = 250;
+
+export function checkLive(workspace: Workspace, checker: Checker, result: Result): void {
+  const stop = byId("stop");
+  let timers: number[] = [];
+  let version = 0;
+
+  const after = (delay: number, act: () => void) => timers.push(window.setTimeout(act, delay));
+  const settle = () => {
+    for (const timer of timers) clearTimeout(timer);
+    timers = [];
+    if (document.activeElement === stop) byId("findings-tab").focus();
+    stop.hidden = true;
+  };
+
+  async function check(mine: number): Promise<void> {
+    if (mine !== version) return;
+    const { schema, answer, options } = workspace.work;
+    let outcome: Report | [headline: string, detail: string];
+    try {
+      outcome = /\S/.test(schema)
+        ? await checker.check(schema, answer, { ...options, decode: true })
+        : ["Paste a schema to begin", "Or choose one of the examples."];
+    } catch (error) {
+      outcome = ["The check failed", causeOf(error)];
+    }
+    if (mine !== version) return;
+    settle();
+    if (!Array.isArray(outcome)) return result.show(outcome);
+    result.clear();
+    showMessage(...outcome);
+  }
+
+  function restart(): void {
+    const mine = ++version;
+    settle();
+    checker.stop();
+    showChecking();
+    result.expire();
+    const pause = workspace.size > MOST_CHARACTERS_CHECKED_AT_ONCE ? PAUSE_MS : 0;
+    // A microtask, so that changes to both editors make one check.
+    if (pause) after(pause, () => check(mine));
+    else queueMicrotask(() => check(mine));
+    after(AFTERIMAGE_MS, () => result.blank());
+    after(pause + SLOW_MS, () => {
+      showStillChecking();
+      stop.hidden = false;
+    });
+  }
+
+  stop.onclick = () => checker.stop();
+  workspace.onChange(restart);
+  restart();
+}

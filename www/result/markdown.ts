@@ -1,0 +1,79 @@
+// A report as Markdown, for a bug report.
+import type { Report, Span } from "../../worker/ts/types.ts";
+import { clipped } from "../ui/words.ts";
+import type { Work } from "../work/work.ts";
+import { type Summary, summarise, summariseVerdict } from "./summary.ts";
+
+/** Two of these and a list still fit in an issue tracker's comment. */
+const MOST_QUOTED_CHARACTERS = 20_000;
+
+export function markdownOf(report: Report, { schema, answer, options }: Work): string {
+  const { documents = {}, ...settings } = options;
+  const quoted = (title: string, text: string) => [
+    `### ${title}`,
+    fenced(clipped(text, MOST_QUOTED_CHARACTERS)),
+  ];
+  const blocks = [
+    "## Misfit report",
+    answers(report),
+    JSON.stringify(settings) !== "{}" && `Options: ${code(JSON.stringify(settings))}`,
+    ...(report.parts?.flatMap((part) => [
+      `### ${plain(part.label)}`,
+      answers(part.report),
+      findings(part.report),
+    ]) ?? [findings(report)]),
+    ...quoted("Schema", schema),
+    ...Object.entries(documents).flatMap(([uri, text]) => quoted(`Document ${code(uri)}`, text)),
+    ...quoted("Answer", answer),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function answers(report: Report): string {
+  const line = (label: string, { headline, detail }: Summary) =>
+    `**${label}:** ${headline}${detail ? `: ${code(detail)}` : ""}`;
+  const verdict = summariseVerdict(report.verdict);
+  return `${line("Result", summarise(report))}\n\n${line("Salyro-style verdict", verdict)}`;
+}
+
+function findings({ violations, notes, schemaIssues, uncheckedFormats }: Report): string {
+  const at = (span?: Span) => (span ? ` (line ${span.line}, column ${span.column})` : "");
+  const lines = [
+    ...violations.map(
+      ({ path, span, message, hint }) =>
+        `${code(path)}${at(span)}: ${plain(`${message} ${hint?.message ?? ""}`)}`,
+    ),
+    ...notes.map(({ about, span, message }) => `Note on the ${about}${at(span)}: ${plain(message)}`),
+    ...schemaIssues.map(
+      ({ schemaPath, span, message }) => `${code(schemaPath)}${at(span)}: ${plain(message)}`,
+    ),
+    ...uncheckedFormats.map(
+      ({ format, schemaPath }) => `Format not checked: ${code(format)} at ${code(schemaPath)}`,
+    ),
+  ];
+  return lines.map((line) => `- ${line}`).join("\n");
+}
+
+function plain(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>&~$]/g, "\\$&");
+}
+
+function code(text: string): string {
+  const ticks = ticksAround(text, 1);
+  const padding = text.includes("`") ? " " : "";
+  return ticks + padding + oneLine(text) + padding + ticks;
+}
+
+function fenced(text: string): string {
+  const ticks = ticksAround(text, 3);
+  return `${ticks}json\n${text}\n${ticks}`;
+}
+
+function ticksAround(text: string, fewest: number): string {
+  const runs: string[] = text.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), fewest));
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\r\n]+/g, " ").trim();
+}

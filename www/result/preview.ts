@@ -1,0 +1,57 @@
+// Shows what a repair or the defaults would change, and applies it as one undoable step.
+import type { Edit, Filled, Repair } from "../../worker/ts/types.ts";
+import type { Editor } from "../editor/editor.ts";
+import { openDialog } from "../ui/dialog.ts";
+import { button, h } from "../ui/dom.ts";
+import { notify } from "../ui/notice.ts";
+import { PagedList } from "../ui/paged-list.ts";
+import { clipped, counted } from "../ui/words.ts";
+import { answerRows } from "./status.ts";
+
+const MOST_PREVIEWED_CHARACTERS = 20_000;
+
+interface Preview {
+  title: string;
+  change: Repair & Partial<Filled>;
+  whenUnchanged: string;
+  /** The JSON was found inside something else. */
+  isUnwrapped: boolean;
+}
+
+export function previewChange(editor: Editor, { title, change, whenUnchanged, isUnwrapped }: Preview): void {
+  const { text, edits, report, warnings = [] } = change;
+  const leftOut = new PagedList("edits", warnings, ({ path, message }) =>
+    h("li", {}, h("code", { className: "place" }, path || "(root)"), message),
+  );
+  const warned = warnings.length > 0 ? [h("h3", {}, "Left out"), leftOut.element] : [];
+  if (edits.length === 0) {
+    openDialog(title, [h("p", {}, whenUnchanged), ...warned]);
+    return;
+  }
+  const editRow = ({ span, message }: Edit) =>
+    h("li", {}, h("span", { className: "place" }, `line ${span.line}`), message);
+  const apply = () => {
+    editor.replace(text);
+    editor.focus();
+    const undo = () => {
+      editor.undo();
+      editor.focus();
+    };
+    notify(`Applied ${counted(edits.length, "edit")}.`, button("Undo", undo, "link"));
+  };
+  const body = [
+    h("h3", {}, counted(edits.length, "edit")),
+    new PagedList("edits", edits, editRow, 20).element,
+    ...warned,
+    h("h3", {}, "The answer afterwards"),
+    isUnwrapped &&
+      h(
+        "p",
+        {},
+        "Only the model's JSON is kept. Any API wrapper or text around it goes; undo brings it back.",
+      ),
+    h("pre", {}, clipped(text, MOST_PREVIEWED_CHARACTERS)),
+    h("div", { className: "status compact" }, ...answerRows(report)),
+  ];
+  openDialog(title, body, { label: "Apply", run: apply });
+}

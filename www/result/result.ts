@@ -1,0 +1,139 @@
+// Puts a report on the page, and knows which part and which violation the user is at.
+import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
+import { type Child, fill } from "../ui/dom.ts";
+import type { Tabs } from "../ui/tabs.ts";
+import { editDocument } from "../work/documents.ts";
+import type { Workspace } from "../work/workspace.ts";
+import { Actions } from "./actions.ts";
+import { Explanation } from "./explanation.ts";
+import { Findings } from "./findings.ts";
+import { Reading } from "./reading.ts";
+import type { RowActions } from "./rows.ts";
+import { dropAfterimage, showReport } from "./status.ts";
+import { partsOf } from "./summary.ts";
+import { underlinesOf } from "./underlines.ts";
+
+export class Result {
+  readonly #workspace: Workspace;
+  readonly #tabs: Tabs;
+  readonly #offerBatch: (report: Report) => Child;
+  readonly #actions: Actions;
+  readonly #findings: Findings;
+  readonly #explanation: Explanation;
+  readonly #reading: Reading;
+  /** All three are unset from an edit until its report arrives. */
+  #report: Report | undefined;
+  #part: Report | undefined;
+  #violation: Violation | undefined;
+
+  constructor(workspace: Workspace, checker: Checker, tabs: Tabs, offerBatch: (report: Report) => Child) {
+    this.#workspace = workspace;
+    this.#tabs = tabs;
+    this.#offerBatch = offerBatch;
+    const rowActions: RowActions = {
+      showViolation: (violation) => this.#showViolation(violation),
+      show: (side, span) => this.#report && workspace[side].show(span),
+      repair: () => this.#actions.rewrite("repair"),
+      supplyDocument: (uri) => editDocument(workspace, uri),
+      swap: () => {
+        workspace.swap();
+        workspace.schema.focus();
+      },
+    };
+    this.#actions = new Actions(workspace, checker, () => this.#report);
+    this.#findings = new Findings(rowActions);
+    this.#explanation = new Explanation(workspace, checker, rowActions);
+    this.#reading = new Reading(workspace);
+    tabs.addEventListener("change", () => this.#explain());
+  }
+
+  show(report: Report): void {
+    if (hasOutlivedItsSchema(this.#workspace.options.tool, report)) {
+      this.#workspace.setOptions({ tool: undefined });
+      return;
+    }
+    this.#report = report;
+    showReport(report, this.#workspace.answer.length === 0);
+    for (const side of ["schema", "answer"] as const) this.#workspace[side].mark(underlinesOf(report, side));
+    this.#actions.enableFor(report);
+    this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
+    this.#findings.panel.inert = false;
+    this.#showPart(partToOpen(report));
+  }
+
+  /** The text has changed, so nothing of the last report may be acted on. */
+  expire(): void {
+    this.#report = this.#part = this.#violation = undefined;
+    this.#findings.panel.inert = this.#explanation.panel.inert = true;
+  }
+
+  /** The next report is taking long enough for the last one to be noticed. */
+  blank(): void {
+    dropAfterimage();
+    fill(this.#findings.panel);
+    fill(this.#explanation.panel);
+    this.#workspace.schema.mark([]);
+    this.#workspace.answer.mark([]);
+    this.#reading.blank();
+    this.#actions.enableFor(undefined);
+  }
+
+  /** No report is coming. */
+  clear(): void {
+    this.blank();
+    this.#reading.show(undefined);
+  }
+
+  /** Goes to the next or previous violation, through all parts, from the cursor if that has moved. */
+  step(direction: 1 | -1): void {
+    const all = this.#report ? partsOf(this.#report).flatMap((part) => part.violations) : [];
+    const { cursor } = this.#workspace.answer;
+    const current = this.#violation?.span.start === cursor ? all.indexOf(this.#violation) : -1;
+    const ahead = all.findIndex(({ span }) => span.start >= cursor);
+    const index = current >= 0 ? current + direction : Math.max(ahead, 0) + Math.min(direction, 0);
+    const violation = all.at(index % all.length);
+    if (!violation) return;
+    this.#tabs.select("findings");
+    this.#showViolation(violation);
+  }
+
+  #showViolation(violation: Violation): void {
+    if (!this.#report) return;
+    const part = partsOf(this.#report).find(({ violations }) => violations.includes(violation));
+    if (part && part !== this.#part) this.#showPart(part);
+    this.#violation = violation;
+    if (part) this.#findings.point(violation)?.scrollIntoView({ block: "nearest" });
+    this.#reading.highlightDecoded(violation.decodedSpan);
+    this.#workspace.answer.show(violation.span);
+  }
+
+  #showPart(part: Report): void {
+    this.#part = part;
+    const isAnswerEmpty = this.#workspace.answer.length === 0;
+    this.#findings.showPart(part, (note: Note) => !(isAnswerEmpty && note.about === "answer"));
+    this.#reading.show(part);
+    this.#explain();
+  }
+
+  #explain(): void {
+    if (this.#part && this.#tabs.selected === "explanation") this.#explanation.show(this.#part);
+  }
+}
+
+/** A schema that cannot be read just now, in the middle of an edit, may still have the tool. */
+function hasOutlivedItsSchema(tool: string | undefined, { status, tools = [] }: Report): boolean {
+  return (
+    tool !== undefined && !tools.includes(tool) && !["bad-schema", "too-large", "stopped"].includes(status)
+  );
+}
+
+/** The first part with the most to say. */
+function partToOpen(report: Report): Report {
+  const parts = partsOf(report);
+  return (
+    parts.find(({ violations }) => violations.length > 0) ??
+    parts.find(({ status, verdict }) => status !== "valid" || verdict.outcome !== "accepted") ??
+    parts[0] ??
+    report
+  );
+}

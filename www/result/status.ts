@@ -1,0 +1,56 @@
+// The status area: both answers at a glance.
+import type { Report } from "../../worker/ts/types.ts";
+import { byId, fill, h, symbol } from "../ui/dom.ts";
+import { type Summary, summarise, summariseVerdict } from "./summary.ts";
+
+const status = byId("status");
+/** Holds the last answers for a moment after an edit, outside the live region. */
+const afterimage = byId("status-afterimage");
+
+export function answerRows(report: Report, summary = summarise(report)): HTMLElement[] {
+  const verdict = summariseVerdict(report.verdict);
+  const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
+  return [row("match", summary), row("verdict", { ...verdict, detail }, "Salyro-style verdict")];
+}
+
+export function showReport(report: Report, isAnswerEmpty: boolean): void {
+  const isWaiting = isAnswerEmpty && report.status === "not-json";
+  show(answerRows(report, isWaiting ? { tone: "neutral", headline: "Paste the model's answer" } : undefined));
+}
+
+export function showMessage(headline: string, detail?: string): void {
+  show([row("match", { tone: "neutral", headline, detail })]);
+}
+
+export function showChecking(): void {
+  const last = status.ariaBusy === "true" ? [...afterimage.children] : [...status.children];
+  showMessage("Checking…");
+  fill(afterimage, ...last);
+  status.ariaBusy = "true";
+}
+
+export function showStillChecking(): void {
+  showMessage("Still checking…", "The check ends by itself at ten seconds.");
+  status.append(h("progress", { ariaLabel: "Checking" }));
+}
+
+export function dropAfterimage(): void {
+  fill(afterimage);
+}
+
+function show(rows: HTMLElement[]): void {
+  dropAfterimage();
+  fill(status, ...rows);
+  status.ariaBusy = "false";
+}
+
+function row(className: string, { tone, headline, detail }: Summary, label?: string): HTMLElement {
+  return h(
+    "div",
+    { className: `answer-row ${className} ${tone}` },
+    symbol(tone),
+    label && h("p", { className: "label" }, `${label} `),
+    h("p", { className: "headline" }, `${headline} `),
+    detail && h("p", { className: "detail" }, `${detail} `),
+  );
+}

@@ -1,0 +1,28 @@
+import type { Report } from "../../worker/ts/types.ts";
+import type { Mark } from "../editor/marks.ts";
+import type { Side } from "../work/workspace.ts";
+import { isAboutReading } from "./reading.ts";
+import { isFault } from "./rows.ts";
+import { noteOf, partsOf } from "./summary.ts";
+
+/** What to underline in one editor, for all parts at once. */
+export function underlinesOf(report: Report, side: Side): Mark[] {
+  const marks = partsOf(report).flatMap((part) => [
+    ...(side === "answer" ? part.violations : []),
+    ...(side === "schema" ? part.schemaIssues.map((issue) => ({ ...issue, isWarning: !issue.fatal })) : []),
+    ...noteMarks(part, side),
+  ]);
+  // Parts that share a schema repeat its issues.
+  return [...new Map(marks.map((mark) => [`${mark.span.start} ${mark.message}`, mark])).values()];
+}
+
+function noteMarks(part: Report, side: Side): Mark[] {
+  // Each of several values has all the others as its surroundings, which would underline everything.
+  const isAmongOthers = noteOf(part, "several-values") !== undefined;
+  return part.notes.flatMap((note) => {
+    const { span, message, about, kind } = note;
+    const isSkipped =
+      isAboutReading(note) || (isAmongOthers && (kind === "syntax" || kind === "several-values"));
+    return span && about === side && !isSkipped ? [{ span, message, isWarning: !isFault(note) }] : [];
+  });
+}

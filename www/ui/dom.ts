@@ -1,0 +1,40 @@
+export type Child = Node | string | false | undefined;
+
+/** Makes an element. Strings become text nodes, so nothing that a user pasted is ever read as markup. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(parent: Element, ...children: Child[]): void {
+  parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return h("button", { type: "button", className, onclick }, label);
+}
+
+export function remark(text: string): HTMLElement {
+  return h("p", { className: "remark" }, text);
+}
+
+/** An element of index.html. */
+export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no element #${id}.`);
+  return element as Found;
+}
+
+export type Tone = "good" | "bad" | "warning" | "neutral";
+
+const SYMBOLS: Record<Tone, string> = { good: "✓", bad: "✕", warning: "!", neutral: "–" };
+
+/** A tone as a shape, so that colour is never the only signal. */
+export function symbol(tone: Tone): HTMLElement {
+  return h("span", { className: `symbol ${tone}`, ariaHidden: "true" }, SYMBOLS[tone]);
+}

@@ -1,0 +1,62 @@
+import { decoderFor } from "../../worker/ts/decode.ts";
+import { h } from "./dom.ts";
+import { notify } from "./notice.ts";
+import { causeOf } from "./words.ts";
+
+/** The core's largest limit. A larger file would only stall the editor. */
+export const MOST_FILE_BYTES = 128 * 1024 * 1024;
+
+export function pickFile(take: (file: File) => void): void {
+  const input = h("input", { type: "file" });
+  input.onchange = () => input.files?.[0] && take(input.files[0]);
+  input.click();
+}
+
+/** Dragged text is left to the editors. */
+export function acceptDrops(zone: HTMLElement, take: (file: File) => void): void {
+  const claim = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    zone.classList.toggle("drop-target", event.type === "dragover");
+    const file = event.dataTransfer.files[0];
+    if (file && event.type === "drop") take(file);
+  };
+  for (const type of ["dragover", "dragleave", "drop"] as const) zone.addEventListener(type, claim);
+}
+
+/** Hands over the file's text, or says why it cannot. */
+export async function readFile(file: File, take: (text: string) => void): Promise<void> {
+  if (file.size > MOST_FILE_BYTES) {
+    return notify(`${file.name} is larger than the limit of 128 MiB. A batch can be of any size.`);
+  }
+  let bytes: Uint8Array;
+  try {
+    bytes = new Uint8Array(await file.arrayBuffer());
+  } catch (error) {
+    return notify(`${file.name} could not be read. ${causeOf(error)}`);
+  }
+  const decoder = decoderFor(bytes);
+  take(decoder.decode(bytes));
+  if (!isWellFormed(bytes, decoder.encoding)) {
+    notify(
+      `${file.name} is not valid ${decoder.encoding.toUpperCase()}. Bytes that could not be read show as �.`,
+    );
+  }
+}
+
+function isWellFormed(bytes: Uint8Array, encoding: string): boolean {
+  try {
+    new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function saveFile(name: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  h("a", { href, download: name }).click();
+  // Some browsers read the blob only once the user has chosen a folder.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

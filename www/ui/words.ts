@@ -1,0 +1,25 @@
+const NUMBER = new Intl.NumberFormat("en");
+
+export function numeral(count: number): string {
+  return NUMBER.format(count);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${numeral(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Never 100% while something fails, nor 0% while something passes. */
+export function percentage(part: number, whole: number): string {
+  if (part === 0) return "0%";
+  if (part === whole) return "100%";
+  return `${Math.min(999, Math.max(1, Math.round((1000 * part) / whole))) / 10}%`;
+}
+
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most).toWellFormed()}\n… and ${counted(text.length - most, "more character")}`;
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

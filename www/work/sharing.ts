@@ -1,0 +1,45 @@
+import { copy } from "../ui/clipboard.ts";
+import { byId } from "../ui/dom.ts";
+import { notify } from "../ui/notice.ts";
+import { causeOf } from "../ui/words.ts";
+import { fragmentOf, isLink, workOf } from "./link.ts";
+import type { SetAside } from "./set-aside.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Resolves once a link that the page was opened with has been read. */
+export function connectSharing(workspace: Workspace, setAside: SetAside): Promise<void> {
+  byId("copy-link").onclick = () =>
+    fragmentOf(workspace.work).then(
+      (fragment) => copy(pageAddress() + fragment, "Link", `It holds both of your texts. ${whoCanOpen()}`),
+      (error) => notify(causeOf(error)),
+    );
+  addEventListener("hashchange", () => openLink(setAside));
+  return openLink(setAside);
+}
+
+async function openLink(setAside: SetAside): Promise<void> {
+  const fragment = location.hash;
+  if (!isLink(fragment)) return;
+  // Left in the address, it would come back over the user's edits at each reload.
+  history.replaceState(history.state, "", pageAddress());
+  try {
+    setAside.replaceWith(await workOf(fragment));
+  } catch (error) {
+    notify(`${causeOf(error)} The text in this tab is as it was.`);
+  }
+}
+
+function pageAddress(): string {
+  return location.href.replace(/#.*/s, "");
+}
+
+function whoCanOpen(): string {
+  const elsewhere = "Others can add the part from # on to the address of their own copy.";
+  if (location.protocol === "file:") {
+    return `It opens only for someone who has this file at the same path. ${elsewhere}`;
+  }
+  if (["localhost", "127.0.0.1", "[::1]"].includes(location.hostname)) {
+    return `It opens only on this computer. ${elsewhere}`;
+  }
+  return "Anyone who has the link can read them.";
+}
