@@ -92,11 +92,11 @@ impl Schema {
     ///
     /// ```
     /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
-    /// let tally = schema.tally("[1]\n[2, 0]\n[0]\n", 1);
+    /// let tally = schema.tally(b"[1]\n[2, 0]\n[0]\n", 1);
     /// assert_eq!((tally.total, tally.valid), (3, 1));
     /// assert_eq!((&*tally.groups[0].label, &*tally.groups[0].lines), ("$[*] minimum", &[2, 3][..]));
     /// ```
-    pub fn tally(&self, lines: &str, first_line: u64) -> Tally {
+    pub fn tally(&self, lines: &[u8], first_line: u64) -> Tally {
         self.0.with_dependent(|_, prepared| batch::tally(prepared, lines, first_line))
     }
 

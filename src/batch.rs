@@ -16,6 +16,8 @@ pub struct Tally {
     pub valid: usize,
     /// Lines that the verdict accepts.
     pub accepted: usize,
+    /// Lines that it refuses. The rest have a refused schema, or no verdict.
+    pub refused: usize,
     /// In the order of their first lines.
     pub groups: Vec<Group>,
 }
@@ -39,14 +41,18 @@ pub struct Group {
     pub lines: Vec<u64>,
 }
 
-pub fn tally(prepared: &Prepared, lines: &str, first_line: u64) -> Tally {
+pub fn tally(prepared: &Prepared, lines: &[u8], first_line: u64) -> Tally {
     let mut tally = Tally::default();
     let mut places: HashMap<String, usize> = HashMap::new();
-    for (number, line) in (first_line..).zip(lines.split('\n')).filter(|(_, line)| !line.trim().is_empty()) {
+    for (number, line) in
+        (first_line..).zip(lines.split(|&byte| byte == b'\n')).filter(|(_, line)| !is_blank(line))
+    {
         let report = check(prepared, line.into());
         tally.total += 1;
         tally.valid += usize::from(report.status == Status::Valid);
         tally.accepted += usize::from(report.each_part().all(|part| part.verdict == Verdict::Accepted));
+        tally.refused +=
+            usize::from(report.each_part().any(|part| matches!(part.verdict, Verdict::Refused { .. })));
         for group in report.each_part().flat_map(groups_of) {
             let place = *places.entry_ref(&group.label).or_insert(tally.groups.len());
             if place == tally.groups.len() {
@@ -59,6 +65,10 @@ pub fn tally(prepared: &Prepared, lines: &str, first_line: u64) -> Tally {
         }
     }
     tally
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii().is_empty()
 }
 
 fn groups_of(report: &Report) -> impl Iterator<Item = Group> {

@@ -85,7 +85,7 @@ impl Draft {
 
     fn finish(mut self, prepared: &Prepared, pasted: &str, warnings: Option<Vec<Warning>>) -> Repair {
         let mut positions = Positions::new(pasted);
-        self.edits.sort_by_key(|(_, range)| range.start);
+        self.edits.sort_by_cached_key(|(_, range)| range.start);
         Repair {
             report: check_as(prepared, self.choice, &self.json.text),
             text: self.json.text.into_owned(),

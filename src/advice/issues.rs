@@ -1,5 +1,7 @@
 //! Words for what is wrong or unusual in a schema.
 
+use hashbrown::HashMap;
+
 use super::SchemaPlaces;
 use super::near::Speller;
 use super::words::{clip, described, shown};
@@ -11,8 +13,12 @@ use crate::schema::{Draft, Issue, IssueKind, Keyword, Shape, Types};
 /// The fatal issues first. A key that is no keyword is an issue only if it looks like a misspelt one.
 pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>) -> Vec<SchemaIssue> {
     let mut speller = Speller::default();
-    let is_worth_telling = |issue: &&Issue| match issue.kind {
-        IssueKind::UnknownKeyword => meant_keyword(issue.at, &mut speller).is_some(),
+    // Schemas repeat their own extension keys many times.
+    let mut is_misspelt = HashMap::new();
+    let is_worth_telling = |issue: &&Issue<'a>| match issue.kind {
+        IssueKind::UnknownKeyword => *is_misspelt
+            .entry(issue.at.string())
+            .or_insert_with(|| meant_keyword(issue.at, &mut speller).is_some()),
         IssueKind::NotInDraft(keyword, _) => keyword.constrains(),
         _ => true,
     };
@@ -41,17 +47,15 @@ pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) 
 
 fn meant_keyword(key: Value, speller: &mut Speller) -> Option<Keyword> {
     let written = key.as_str()?;
+    let initial = |name: &str| name.bytes().find(|&byte| byte != b'$').map(|byte| byte.to_ascii_lowercase());
     // Only a keyword that can make a value fail is missed when it is misspelt.
-    let is_candidate = |keyword: &&Keyword| {
-        let name = keyword.name().trim_start_matches('$');
-        keyword.constrains()
-            && name.len().abs_diff(written.len()) <= 2
-            && name.as_bytes().first()
-                == written.trim_start_matches('$').as_bytes().first().map(u8::to_ascii_lowercase).as_ref()
-    };
-    speller
-        .nearest(written, Keyword::ALL.iter().filter(is_candidate).map(|&keyword| (keyword.name(), keyword)))
-        .map(|near| near.candidate)
+    let candidates =
+        Keyword::ALL.iter().map(|&keyword| (keyword.name(), keyword)).filter(|(name, keyword)| {
+            name.len().abs_diff(written.len()) <= 2
+                && initial(name) == initial(written)
+                && keyword.constrains()
+        });
+    speller.nearest(written, candidates).map(|near| near.candidate)
 }
 
 fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static str, String) {

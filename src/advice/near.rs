@@ -25,7 +25,12 @@ impl Default for Speller {
 
 fn fold(word: &str, into: &mut Vec<char>) {
     into.clear();
-    into.extend(word.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).flat_map(char::to_lowercase));
+    let letters = word.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
+    if word.is_ascii() {
+        into.extend(letters.map(|letter| letter.to_ascii_lowercase()));
+    } else {
+        into.extend(letters.flat_map(char::to_lowercase));
+    }
 }
 
 impl Speller {
@@ -37,7 +42,7 @@ impl Speller {
         if word.len() > LONGEST {
             return None;
         }
-        let (mut own, mut other) = (Vec::new(), Vec::new());
+        let (mut own, mut other) = (Vec::with_capacity(LONGEST), Vec::with_capacity(LONGEST));
         fold(word, &mut own);
         let tolerance = (own.len() / 4).min(2);
         let mut best: Option<(usize, Near<T>)> = None;

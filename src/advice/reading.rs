@@ -123,7 +123,7 @@ pub fn departures(answer: &Answer) -> Vec<(String, Range)> {
         .map(|fault| slips::fault(fault, &answer.body.text))
         .map(|(cause, range)| (cause, origin.locate(range)));
     let mut departures: Vec<_> = around.chain(own).chain(fault).collect();
-    departures.sort_by_key(|(_, range)| range.start);
+    departures.sort_by_cached_key(|(_, range)| range.start);
     departures
 }
 

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable};
 
-use super::{Kind, Number, Value};
+use super::{Kind, Number, Value, wtf8};
 
 /// Up to this many values or members, a plain search beats hashing.
 const FEW: usize = 12;
@@ -21,11 +21,12 @@ pub trait Equality {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn equal(a: Value, b: Value) -> bool {
         match (a.string(), b.string()) {
             (None, None) => Self::equal_non_strings(a, b),
-            (a, b) => a == b,
+            (Some(a), Some(b)) => wtf8::same(a, b),
+            _ => false,
         }
     }
 
@@ -105,7 +106,7 @@ impl<'a, E: Equality> ValueSet<'a, E> {
 
 /// For each item that equals an earlier one, in order: the place of the nearest such, and its own.
 pub fn twins<'a, E: Equality>(items: impl Iterator<Item = (usize, Value<'a>)>) -> Vec<(usize, usize)> {
-    let mut latest: HashTable<(u64, usize, Value)> = HashTable::new();
+    let mut latest: HashTable<(u64, usize, Value)> = HashTable::with_capacity(FEW);
     let mut twins = Vec::new();
     for (place, item) in items {
         let hash = E::hash(item);

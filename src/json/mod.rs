@@ -18,7 +18,7 @@ pub mod wtf8;
 
 pub use compare::{Equality, Exact, ValueSet, twins};
 pub use number::{Decimal, Number};
-pub use path::{Path, Paths, Step, pointer_segment, pointer_tokens};
+pub use path::{Path, Paths, Step, pointer_name, pointer_segment};
 pub use position::{Positions, Span};
 pub use reader::{Reading, read, read_members, read_prefix};
 pub use string::{Piece, decoded_pieces};

@@ -19,23 +19,27 @@ impl<'a> Number<'a> {
     /// The nearest double, as JavaScript reads it.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        if !self.is_small_integer {
-            return self.text.parse().unwrap_or(f64::NAN);
+        self.short_decimal().unwrap_or_else(|| self.text.parse().unwrap_or(f64::NAN))
+    }
+
+    /// Up to fifteen digits and a power of ten are both exact, so one division rounds correctly.
+    #[inline]
+    fn short_decimal(self) -> Option<f64> {
+        let written = Some(self.text.as_bytes()).filter(|text| text.len() <= 15)?;
+        let (mut digits, mut scale, mut growth) = (0i64, 1i64, 1);
+        for &byte in written {
+            match byte {
+                b'0'..=b'9' => (digits, scale) = (digits * 10 + i64::from(byte - b'0'), scale * growth),
+                b'.' => growth = 10,
+                b'-' => scale = -1,
+                _ => return None,
+            }
         }
-        let magnitude =
-            |digits: &[u8]| digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')) as f64;
-        match self.text.as_bytes() {
-            [b'-', digits @ ..] => -magnitude(digits),
-            digits => magnitude(digits),
-        }
+        Some(digits as f64 / scale as f64)
     }
 
     pub fn text(self) -> &'a str {
         self.text
-    }
-
-    pub fn is_small_integer(self) -> bool {
-        self.is_small_integer
     }
 
     /// Whether it has no fraction: `3.0` and `1e2` have none.
@@ -47,9 +51,10 @@ impl<'a> Number<'a> {
         self.is_small_integer || !self.text.contains(['.', 'e', 'E'])
     }
 
-    /// Compares exactly. Rounding keeps order, so only a tie between the doubles needs the digits.
-    pub fn compare(self, other: Number) -> Ordering {
-        match self.to_f64().partial_cmp(&other.to_f64()) {
+    /// Compares exactly with a number and its double. Rounding keeps order, so only a tie needs the digits.
+    #[inline]
+    pub fn compare(self, other: Number, its_double: f64) -> Ordering {
+        match self.to_f64().partial_cmp(&its_double) {
             Some(Ordering::Equal) if self.is_small_integer && other.is_small_integer => Ordering::Equal,
             Some(Ordering::Equal) | None => self.to_decimal().compare(&other.to_decimal()),
             Some(order) => order,

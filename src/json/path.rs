@@ -130,13 +130,14 @@ fn is_shorthand(name: &str) -> bool {
 }
 
 pub fn pointer_segment(name: &str) -> Cow<'_, str> {
-    if name.contains(['~', '/']) { name.replace('~', "~0").replace('/', "~1").into() } else { name.into() }
+    if name.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        name.replace('~', "~0").replace('/', "~1").into()
+    } else {
+        name.into()
+    }
 }
 
-/// The names in an RFC 6901 pointer.
-pub fn pointer_tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let tokens = pointer.split('/').skip(1);
-    tokens.map(|token| {
-        if token.contains('~') { token.replace("~1", "/").replace("~0", "~").into() } else { token.into() }
-    })
+/// The name that one segment of an RFC 6901 pointer stands for.
+pub fn pointer_name(segment: &str) -> Cow<'_, str> {
+    if segment.contains('~') { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() }
 }

@@ -94,6 +94,16 @@ impl Brackets {
 /// What `peek` gives at the end of the text. It is no byte of UTF-8.
 pub(super) const END: u8 = 0xFF;
 
+/// The bytes that can start white space, a comment or an unusual space.
+static MAY_BE_BLANK: [bool; 256] = {
+    let (mut table, mut byte) = ([false; _], 0);
+    while byte < END {
+        table[byte as usize] = matches!(byte, 0..=b' ' | b'/' | b'#' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
 /// With more keys than this, one hashed pass finds repeats faster than comparing each new key.
 const FEW_KEYS: usize = 32;
 
@@ -111,7 +121,7 @@ impl<'t> Reader<'t> {
     fn new(text: &'t str, at: usize, slots: usize) -> Self {
         let document =
             Document { text: Cow::Borrowed(text), slots: Vec::with_capacity(slots), ..Document::default() };
-        Reader { text, at, document, slips: Vec::new(), depth: 0, keys: Vec::new() }
+        Reader { text, at, document, slips: Vec::new(), depth: 0, keys: Vec::with_capacity(FEW_KEYS) }
     }
 
     fn run(mut self, read: impl FnOnce(&mut Self) -> Progress) -> Reading<'t> {
@@ -119,32 +129,35 @@ impl<'t> Reader<'t> {
             let ran_out = self.at >= self.text.len() && !matches!(kind, FaultKind::Limit(_));
             Fault { kind: if ran_out { FaultKind::End } else { kind }, at: self.at }
         });
-        self.document.repeats.sort_by_key(|repeat| repeat.again);
+        self.document.repeats.sort_by_cached_key(|repeat| repeat.again as usize);
         Reading { document: self.document, slips: self.slips, fault, end: self.at }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> u8 {
         self.text.as_bytes().get(self.at).copied().unwrap_or(END)
     }
 
     /// Moves to the next token and gives its first byte.
-    #[inline]
+    #[inline(always)]
     pub fn skip_blank(&mut self) -> u8 {
         let mut byte = self.peek();
-        if byte <= b' ' {
+        if MAY_BE_BLANK[usize::from(byte)] {
             self.at = scan::space_end(self.text.as_bytes(), self.at);
             byte = self.peek();
+            if MAY_BE_BLANK[usize::from(byte)] {
+                byte = self.skip_comments();
+            }
         }
-        if matches!(byte, b'/' | b'#' | 0x80..=0xF4) { self.skip_comments() } else { byte }
+        byte
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, tag: u32, start: usize) {
         self.document.slots.push(Slot::new(tag, start, self.at));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Progress {
         let first = self.skip_blank();
         let start = self.at;
@@ -166,7 +179,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn literal(&mut self, word: &str, tag: u32) -> Progress {
         if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
             return self.foreign_value();
@@ -203,41 +216,55 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn digits(&mut self) -> Result<usize, FaultKind> {
         let start = self.at;
         self.at = scan::digits_end(self.text.as_bytes(), start);
         if self.at == start { Err(FaultKind::Number) } else { Ok(self.at - start) }
     }
 
+    #[inline(never)]
     pub fn array(&mut self, start: usize, brackets: Brackets) -> Progress {
-        self.container(tag::ARRAY, start, brackets, Self::value)
+        self.container(
+            tag::ARRAY,
+            start,
+            brackets,
+            #[inline(always)]
+            |reader| reader.value(),
+        )
     }
 
+    #[inline(never)]
     pub fn object(&mut self, start: usize, brackets: Brackets) -> Progress {
         let (index, first_key) = (self.document.slots.len(), self.keys.len());
         let mut seen = 0u64;
         let mut may_repeat = false;
-        let progress = self.container(tag::OBJECT, start, brackets, |reader| {
-            let key = reader.document.slots.len();
-            if reader.skip_blank() == b'"' {
-                reader.string()?
-            } else {
-                reader.foreign_key()?
-            }
-            if !may_repeat {
-                let print = fingerprint(reader.document.value(key as u32).string().unwrap_or_default());
-                let (bit, earlier) = (1 << (print >> 26), &reader.keys[first_key..]);
-                may_repeat = seen & bit != 0 && (earlier.len() > FEW_KEYS || earlier.contains(&print));
-                seen |= bit;
-                reader.keys.push(print);
-            }
-            if reader.skip_blank() != brackets.colon {
-                return Err(FaultKind::ExpectedColon);
-            }
-            reader.at += 1;
-            reader.value()
-        });
+        let progress = self.container(
+            tag::OBJECT,
+            start,
+            brackets,
+            #[inline(always)]
+            |reader| {
+                let key = reader.document.slots.len();
+                if reader.skip_blank() == b'"' {
+                    reader.string()?
+                } else {
+                    reader.foreign_key()?
+                }
+                if !may_repeat {
+                    let print = fingerprint(reader.document.value(key as u32).string().unwrap_or_default());
+                    let (bit, earlier) = (1 << (print >> 26), &reader.keys[first_key..]);
+                    may_repeat = seen & bit != 0 && (earlier.len() > FEW_KEYS || earlier.contains(&print));
+                    seen |= bit;
+                    reader.keys.push(print);
+                }
+                if reader.skip_blank() != brackets.colon {
+                    return Err(FaultKind::ExpectedColon);
+                }
+                reader.at += 1;
+                reader.value()
+            },
+        );
         self.keys.truncate(first_key);
         if may_repeat {
             self.document.shadow_repeated_keys(index as u32);
@@ -246,7 +273,7 @@ impl<'t> Reader<'t> {
     }
 
     /// Reads children up to the closing bracket. After a fault, what was read stays a sound tree.
-    #[inline]
+    #[inline(always)]
     fn container(
         &mut self,
         tag: u32,

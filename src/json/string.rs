@@ -137,7 +137,7 @@ impl<'t> Content<'t> {
 
 impl Reader<'_> {
     /// Reads the literal that starts with a double quote here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn string(&mut self) -> Progress {
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let stop = scan::string_stop(bytes, start + 1);
@@ -146,7 +146,12 @@ impl Reader<'_> {
             self.push(tag::STRING, start);
             return Ok(());
         }
-        self.decode_string(Quotes::opening(&self.text[start..]).unwrap_or(DOUBLE))
+        self.escaped_string()
+    }
+
+    #[cold]
+    fn escaped_string(&mut self) -> Progress {
+        self.decode_string(Quotes::opening(&self.text[self.at..]).unwrap_or(DOUBLE))
     }
 
     #[inline(never)]

@@ -12,7 +12,7 @@ pub struct Slip {
     pub replacement: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SlipKind {
     Comment,
     TrailingComma,

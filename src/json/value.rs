@@ -32,18 +32,18 @@ pub struct Member<'a> {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn slot(self) -> Slot {
         self.document.slots[self.index as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn second_slot(self) -> Slot {
         self.document.slots[self.index as usize + 1]
     }
 
     /// The index that follows this node and all within it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after(self) -> u32 {
         match self.slot().tag() {
             ..tag::DECODED => self.index + 1,
@@ -74,7 +74,7 @@ impl<'a> Value<'a> {
         self.after() == outer.after()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> Kind {
         match self.slot().tag() {
             tag::NULL => Kind::Null,
@@ -92,6 +92,11 @@ impl<'a> Value<'a> {
 
     pub fn is_container(self) -> bool {
         self.slot().tag() >= tag::ARRAY
+    }
+
+    #[inline(always)]
+    pub fn is_small_integer(self) -> bool {
+        self.slot().tag() == tag::SMALL_INTEGER
     }
 
     /// Whether the text was cut off inside this value.
@@ -112,7 +117,7 @@ impl<'a> Value<'a> {
         self.is(Kind::Boolean).then(|| self.slot().tag() == tag::TRUE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(self) -> Option<Number<'a>> {
         match self.slot().tag() {
             tag @ (tag::SMALL_INTEGER | tag::NUMBER) => {
@@ -123,17 +128,20 @@ impl<'a> Value<'a> {
     }
 
     /// A string's content as [`wtf8`].
-    #[inline]
+    #[inline(always)]
     pub fn string(self) -> Option<&'a [u8]> {
         let slot = self.slot();
         match slot.tag() {
-            tag::STRING => Some(&self.document.text.as_bytes()[slot.range().start + 1..slot.range().end - 1]),
-            tag::DECODED => {
-                let Slot(start, end) = self.second_slot();
-                Some(&self.document.decoded[start as usize..end as usize])
-            }
+            tag::STRING => self.document.text.as_bytes().get(slot.range().start + 1..slot.range().end - 1),
+            tag::DECODED => self.decoded(),
             _ => None,
         }
+    }
+
+    #[cold]
+    fn decoded(self) -> Option<&'a [u8]> {
+        let Slot(start, end) = self.second_slot();
+        self.document.decoded.get(start as usize..end as usize)
     }
 
     /// A string's content, unless it has a lone surrogate.
@@ -154,37 +162,22 @@ impl<'a> Value<'a> {
         if self.is_container() { self.second_slot().1 as usize } else { 0 }
     }
 
-    #[inline]
-    fn children(self, of: u32) -> std::ops::Range<u32> {
-        if self.slot().tag() == of { self.index + 2..self.second_slot().0 } else { 0..0 }
+    #[inline(always)]
+    fn children(self, of: u32) -> Items<'a> {
+        let end = if self.slot().tag() == of { self.second_slot().0 } else { 0 };
+        Items { document: self.document, next: self.index + 2, end }
     }
 
     /// An array's items. Other values have none.
-    #[inline]
-    pub fn items(self) -> impl Iterator<Item = Value<'a>> + Clone {
-        let mut rest = self.children(tag::ARRAY);
-        std::iter::from_fn(move || {
-            let item = (!rest.is_empty()).then(|| self.document.value(rest.start))?;
-            rest.start = item.after();
-            Some(item)
-        })
+    #[inline(always)]
+    pub fn items(self) -> Items<'a> {
+        self.children(tag::ARRAY)
     }
 
     /// An object's members; of a repeated key, the last. Other values have none.
-    #[inline]
-    pub fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
-        let mut rest = self.children(tag::OBJECT);
-        std::iter::from_fn(move || {
-            while !rest.is_empty() {
-                let key = self.document.value(rest.start);
-                let value = self.document.value(key.after());
-                rest.start = value.after();
-                if !key.slot().has(flag::SHADOWED) {
-                    return Some(Member { key, value });
-                }
-            }
-            None
-        })
+    #[inline(always)]
+    pub fn members(self) -> Members<'a> {
+        Members(self.children(tag::OBJECT))
     }
 
     /// An array's items, or an object's values.
@@ -192,12 +185,12 @@ impl<'a> Value<'a> {
         self.items().chain(self.members().map(|member| member.value))
     }
 
-    pub fn member(self, name: impl AsRef<[u8]>) -> Option<Member<'a>> {
-        self.members().find(|member| member.name() == name.as_ref())
+    pub fn get(self, name: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.find(name.as_ref())
     }
 
-    pub fn get(self, name: impl AsRef<[u8]>) -> Option<Value<'a>> {
-        self.member(name).map(|member| member.value)
+    fn find(self, name: &[u8]) -> Option<Value<'a>> {
+        self.members().find(|member| wtf8::same(member.name(), name)).map(|member| member.value)
     }
 
     /// The levels of arrays and objects in this value.
@@ -205,10 +198,20 @@ impl<'a> Value<'a> {
         usize::from(self.is_container()) + self.values().map(Value::depth).max().unwrap_or(0)
     }
 
-    /// Every key at any depth within this value.
+    /// Whether a key at any depth within this value is wanted.
     pub fn any_key(self, is_wanted: &impl Fn(&[u8]) -> bool) -> bool {
         self.members().any(|member| is_wanted(member.name()) || member.value.any_key(is_wanted))
             || self.items().any(|item| item.any_key(is_wanted))
+    }
+
+    /// The same for keys and string values alike, in one flat pass that is several times as fast.
+    #[inline]
+    pub fn any_string(self, is_wanted: impl Fn(&[u8]) -> bool) -> bool {
+        let (mut here, end) = (self, self.after());
+        while here.index < end && !here.string().is_some_and(&is_wanted) {
+            here.index += 1 + u32::from(here.slot().tag() >= tag::DECODED);
+        }
+        here.index < end
     }
 
     /// The value as compact JSON, with its numbers as written.
@@ -228,8 +231,47 @@ impl<'a> Value<'a> {
     }
 }
 
+#[derive(Clone)]
+pub struct Items<'a> {
+    document: &'a Document<'a>,
+    next: u32,
+    end: u32,
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Value<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value<'a>> {
+        if self.next >= self.end {
+            return None;
+        }
+        let item = self.document.value(self.next);
+        self.next = item.after();
+        Some(item)
+    }
+}
+
+/// An object's children are its keys and values in turn.
+#[derive(Clone)]
+pub struct Members<'a>(Items<'a>);
+
+impl<'a> Iterator for Members<'a> {
+    type Item = Member<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Member<'a>> {
+        loop {
+            let (key, value) = (self.0.next()?, self.0.next()?);
+            if !key.slot().has(flag::SHADOWED) {
+                return Some(Member { key, value });
+            }
+        }
+    }
+}
+
 impl<'a> Member<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn name(self) -> &'a [u8] {
         self.key.string().unwrap_or_default()
     }

@@ -2,6 +2,7 @@
 //! UTF-8 in which a lone surrogate takes three bytes, like its neighbours in the code space.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::Write;
 
 /// Appends a code point to the string that begins at `start`. A low surrogate joins a high one before it.
@@ -36,6 +37,32 @@ pub fn code_points(mut bytes: &[u8]) -> impl Iterator<Item = u32> + Clone {
 /// The length in code points.
 pub fn length(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+/// Compares the length with a limit. A code point takes one to four bytes, so counting is seldom needed.
+#[inline]
+pub fn compare_length(bytes: &[u8], limit: usize) -> Ordering {
+    if bytes.len() < limit {
+        Ordering::Less
+    } else if bytes.len() / 4 > limit {
+        Ordering::Greater
+    } else {
+        length(bytes).cmp(&limit)
+    }
+}
+
+/// `a == b`, which in WebAssembly would call a `memcmp` that goes byte by byte.
+#[inline(always)]
+pub fn same(a: &[u8], b: &[u8]) -> bool {
+    let word = |bytes: &[u8; 4]| u32::from_ne_bytes(*bytes);
+    a.len() == b.len()
+        && match (a.last_chunk(), b.last_chunk()) {
+            (Some(a_end), Some(b_end)) => {
+                word(a_end) == word(b_end)
+                    && a.as_chunks().0.iter().zip(b.as_chunks().0).all(|(a, b)| word(a) == word(b))
+            }
+            _ => a.iter().zip(b).all(|(a, b)| a == b),
+        }
 }
 
 /// Replaces each lone surrogate with U+FFFD, which keeps every offset.

@@ -96,8 +96,9 @@ impl<'a> Event<'a> {
             .or(at.slot);
         self.name_call(value, &mut at);
         for member in value.members().filter(|member| !member.value.is(Kind::Null)) {
+            let name = member.name();
             let applies = |row: &&(&str, Option<&str>, Part)| {
-                is_key(member.name(), row.0) && row.1.is_none_or(|key| key == above)
+                is_key(name, row.0) && row.1.is_none_or(|key| key == above)
             };
             let Some(&(key, _, part)) = PARTS.iter().find(applies) else { continue };
             self.path.extend([".", &member.key.to_text()]);
@@ -106,7 +107,7 @@ impl<'a> Event<'a> {
                 value,
                 key,
                 part,
-                Place { entry: if above.is_empty() { member.name() } else { at.entry }, ..at },
+                Place { entry: if above.is_empty() { name } else { at.entry }, ..at },
             );
             self.path.truncate(path_length);
         }
@@ -206,6 +207,7 @@ fn is_choices(key: &str) -> bool {
 }
 
 pub fn sign_of(member: Member, object: Value) -> Option<Sign> {
+    let name = member.name();
     let text = member.value.as_str().unwrap_or_default();
     let holds = |when: When| match when {
         When::Present => !member.value.is(Kind::Null),
@@ -215,7 +217,7 @@ pub fn sign_of(member: Member, object: Value) -> Option<Sign> {
         When::EndsWith(ends) => ends.iter().any(|end| text.ends_with(end)),
         When::Beside(key) => field(object, key).is_some(),
     };
-    SIGNS.iter().find(|(key, when, _)| is_key(member.name(), key) && holds(*when)).map(|row| row.2)
+    SIGNS.iter().find(|(key, when, _)| is_key(name, key) && holds(*when)).map(|row| row.2)
 }
 
 fn ending_of(reason: Value) -> Ending {

@@ -82,7 +82,9 @@ impl<'t> Excerpt<'t> {
         range: Range,
         rewrites: &mut Vec<Rewrite>,
     ) -> Excerpt<'static> {
-        rewrites.sort_by_key(|rewrite| (rewrite.range.start, rewrite.range.end));
+        // An insertion goes before a replacement that starts at the same place.
+        rewrites
+            .sort_by_cached_key(|rewrite| 2 * rewrite.range.start + usize::from(!rewrite.range.is_empty()));
         let mut builder = ExcerptBuilder::default();
         let mut at = range.start;
         rewrites.retain(|rewrite| {

@@ -1,6 +1,7 @@
 //! Converts Gemini's OpenAPI dialect to JSON Schema, by editing its text so that positions map back.
 
 use super::Rewrite;
+use super::keys::has_same_letters;
 use crate::json::{self, Kind, Member, Value};
 use crate::schema::{Keyword, Shape, Types};
 
@@ -60,8 +61,7 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
 /// The Python SDK writes `min_items` for `minItems`.
 fn keyword(member: Member, rewrites: &mut Vec<Rewrite>) -> Option<Keyword> {
     Keyword::named(member.name()).or_else(|| {
-        let is_same =
-            |keyword: &&Keyword| super::keys::is_key(member.name(), &keyword.name().to_ascii_lowercase());
+        let is_same = |keyword: &&Keyword| has_same_letters(member.name(), keyword.name().as_bytes());
         let keyword = *Keyword::ALL.iter().find(is_same)?;
         rewrites.push(Rewrite::new(member.key.range(), format!("\"{}\"", keyword.name())));
         Some(keyword)

@@ -3,10 +3,15 @@
 use crate::json::{Kind, Value};
 
 /// Whether `written` is the snake_case `name` in either spelling.
+#[inline]
 pub fn is_key(written: &[u8], name: &str) -> bool {
-    let is_letter = |byte: &u8| *byte != b'_';
-    written.first() == name.as_bytes().first()
-        && written.iter().map(u8::to_ascii_lowercase).filter(is_letter).eq(name.bytes().filter(is_letter))
+    let name = name.as_bytes();
+    written.first() == name.first() && written.len() <= name.len() && has_same_letters(written, name)
+}
+
+pub fn has_same_letters(a: &[u8], b: &[u8]) -> bool {
+    let letter = |byte: &u8| (*byte != b'_').then(|| byte.to_ascii_lowercase());
+    a.iter().filter_map(letter).eq(b.iter().filter_map(letter))
 }
 
 /// The member's value. SDKs print absent fields as null, so that counts as absent too.

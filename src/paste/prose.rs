@@ -1,6 +1,6 @@
 //! Finds the JSON values in a text that is more than one value: prose, fences, tags, logs, streams.
 
-use crate::json::{self, Kind, Reading};
+use crate::json::{self, FaultKind, Kind, Reading};
 
 const REASONING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
 
@@ -124,7 +124,10 @@ fn starts_as_json(reading: &Reading, read: &str) -> bool {
     let inside = read.get(1..).unwrap_or_default().trim_start();
     match value.kind() {
         _ if reading.is_cut_off() && inside.is_empty() => true,
-        Kind::Object => value.len() > 0 || inside.starts_with('"'),
+        Kind::Object => {
+            let has_colon = reading.fault.is_some_and(|fault| fault.kind != FaultKind::ExpectedColon);
+            value.len() > 0 || inside.starts_with('"') && (has_colon || !inside[1..].contains(['{', '\n']))
+        }
         _ => {
             value.len() > 1
                 || value.items().any(|item| item.is(Kind::String) || item.len() > 0)

@@ -228,7 +228,7 @@ impl PastedSchema {
     fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<Place, Fault> {
         if let Some(first) = reading.slips.first() {
             let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
-            kinds.sort();
+            kinds.sort_by_cached_key(|&kind| kind as usize);
             kinds.dedup();
             self.remarks.push(SchemaRemark::Slips(kinds, origin.locate(first.range.clone())));
         }

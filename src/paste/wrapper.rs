@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::event::{Event, sign_of};
-use super::responses::{PARTS, SIGNS};
-use crate::json::{Kind, Value};
+use super::responses::PARTS;
+use crate::json::{Kind, Member, Value};
 use crate::schema::Types;
 
 /// What the schema says about the answer, before either is unwrapped.
@@ -20,22 +20,43 @@ const DECISIVE_SIGNS: usize = 2;
 /// A list is taken for events if one of its first few items is one.
 const LEADING_EVENTS: usize = 8;
 
-/// For each first byte, a bit for each last letter with which the tables have a key.
-static KEY_ENDS: LazyLock<[u32; 256]> = LazyLock::new(|| {
-    let mut ends = [0; _];
-    for key in PARTS.iter().map(|row| row.0).chain(SIGNS.iter().map(|row| row.0)).map(str::as_bytes) {
-        ends[usize::from(key[0])] |= 1 << (key[key.len() - 1] & 31);
+/// A key's first two letters and its last, which both spellings share.
+fn outline(key: &[u8]) -> (usize, u32) {
+    match key {
+        [first, second, .., last] => {
+            (usize::from(first & 31) * 32 + usize::from(second & 31), 1 << (last & 31))
+        }
+        _ => (0, 0),
     }
-    ends
-});
+}
 
-/// A quick test that nearly all plain answers fail.
-fn has_known_key(object: Value) -> bool {
-    let ends = &*KEY_ENDS;
-    object.members().any(|member| match member.name() {
-        [first, .., last] => ends[usize::from(*first)] >> (last & 31) & 1 != 0,
-        _ => false,
-    })
+struct KeyFilter([u32; 1024]);
+
+impl KeyFilter {
+    fn of(keys: impl Iterator<Item = &'static str>) -> Self {
+        let mut filter = [0; _];
+        keys.map(|key| outline(key.as_bytes())).for_each(|(word, bit)| filter[word] |= bit);
+        KeyFilter(filter)
+    }
+
+    fn may_have(&self, member: Member) -> bool {
+        let (word, bit) = outline(member.name());
+        self.0[word] & bit != 0
+    }
+}
+
+static PART_KEYS: LazyLock<KeyFilter> =
+    LazyLock::new(|| KeyFilter::of(PARTS.iter().map(|row| row.0).chain(["tool_name"])));
+
+/// A quick test that nearly all plain answers fail: the walk needs a way in, or else text beside a sign.
+fn may_be_event(object: Value) -> bool {
+    let filter = &*PART_KEYS;
+    let mut parts = object.members().filter(|&member| filter.may_have(member)).peekable();
+    parts.peek().is_some()
+        && (parts.any(|member| {
+            member.value.is_container()
+                || member.value.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
+        }) || object.members().any(|member| sign_of(member, object).is_some()))
 }
 
 pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
@@ -49,7 +70,7 @@ pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
 
 /// The value as an event, unless it has no answer in it or the schema asks for just such data.
 pub fn wrapping_event<'a>(value: Value<'a>, in_items: bool, expected: &dyn Expectation) -> Option<Event<'a>> {
-    let event = has_known_key(value).then(|| Event::search(value, false))?;
+    let event = may_be_event(value).then(|| Event::search(value, false))?;
     if !event.has_answer() && !event.is_chunk {
         return None;
     }

@@ -70,6 +70,8 @@ impl<'a, 'p> Compiler<'a, 'p> {
     }
 
     fn run(mut self, root: Value<'a>, dialect: Dialect) -> Compiled<'a> {
+        // A subschema takes about sixty bytes, or more with a description.
+        self.out.nodes.reserve(root.range().len() / 64);
         self.document("", root, dialect);
         self.resolve_links();
         if !self.conditional.is_empty() {

@@ -170,6 +170,10 @@ impl KeywordSet {
         self.0 & other.0 != 0
     }
 
+    pub fn without(self, keyword: Keyword) -> KeywordSet {
+        KeywordSet(self.0 & !(1 << keyword as u32))
+    }
+
     pub const fn union(self, other: KeywordSet) -> KeywordSet {
         KeywordSet(self.0 | other.0)
     }
@@ -227,7 +231,7 @@ impl<'a> Keywords<'a> {
     }
 
     pub fn remove(&mut self, keyword: Keyword) {
-        self.present.0 &= !(1 << keyword as u32);
+        self.present = self.present.without(keyword);
     }
 
     fn value(&self, keyword: Keyword) -> Value<'a> {

@@ -6,7 +6,7 @@ use super::compile::Compiler;
 use super::library::Lookup;
 use super::node::LinkId;
 use super::{IssueKind, NodeId, ResourceId, uri};
-use crate::json::{Paths, Value, ValueId, pointer_tokens};
+use crate::json::{Paths, Value, ValueId, pointer_name};
 
 #[derive(Clone, Copy)]
 pub(super) struct Link<'a> {
@@ -82,7 +82,7 @@ impl<'a> Compiler<'a, '_> {
         index.indexed = self.out.nodes.len();
 
         let (mut nearest, mut here) = (root, self.out[root].source);
-        for token in pointer_tokens(pointer) {
+        for token in pointer.split('/').skip(1).map(pointer_name) {
             here = index.paths.child(here, &token)?;
             nearest = index.nodes.get(&here.id()).copied().unwrap_or(nearest);
         }

@@ -5,6 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use crate::json::wtf8;
+
 /// Up to this many names, a plain search beats hashing.
 const FEW: usize = 16;
 
@@ -38,20 +40,20 @@ impl<'a, T> NameTable<'a, T> {
     }
 
     /// The name's place. Answers mostly keep the schema's order, so `likely` is tried first.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &[u8], likely: usize) -> Option<usize> {
         match self.entries.get(likely) {
-            Some(entry) if entry.0 == name => Some(likely),
+            Some(entry) if wtf8::same(entry.0, name) => Some(likely),
             _ => self.search(name),
         }
     }
 
     fn search(&self, name: &[u8]) -> Option<usize> {
         if self.places.is_empty() {
-            return self.entries.iter().position(|entry| entry.0 == name);
+            return self.entries.iter().position(|entry| wtf8::same(entry.0, name));
         }
         self.places
-            .find(hash(name), |&place| self.entries[place as usize].0 == name)
+            .find(hash(name), |&place| wtf8::same(self.entries[place as usize].0, name))
             .map(|&place| place as usize)
     }
 

@@ -42,6 +42,7 @@ pub enum Rule<'a> {
     Bound {
         keyword: Keyword,
         limit: Number<'a>,
+        double: f64,
         is_upper: bool,
         is_exclusive: bool,
     },

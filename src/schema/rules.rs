@@ -86,7 +86,13 @@ impl<'a> Compiler<'a, '_> {
     ) -> Option<Rule<'a>> {
         let size = |of, is_upper| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper });
         let bound = |is_upper, is_exclusive| {
-            Some(Rule::Bound { keyword, limit: value.number()?, is_upper, is_exclusive })
+            Some(Rule::Bound {
+                keyword,
+                limit: value.number()?,
+                double: value.number()?.to_f64(),
+                is_upper,
+                is_exclusive,
+            })
         };
         let is_set = |flag| keywords.get(flag).and_then(Value::boolean) == Some(true);
         match keyword {

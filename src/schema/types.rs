@@ -51,10 +51,11 @@ impl Types {
         self.0.count_ones() as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn admits<'a>(self, value: Value<'a>, is_integer: impl FnOnce(Number<'a>) -> bool) -> bool {
         self.has(value.kind())
-            || self & Types::INTEGER != Types::NONE && value.number().is_some_and(is_integer)
+            || self & Types::INTEGER != Types::NONE
+                && (value.is_small_integer() || value.number().is_some_and(is_integer))
     }
 
     /// Whether some value of this kind has one of the types.

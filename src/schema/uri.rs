@@ -6,7 +6,7 @@ use oxiri::IriRef;
 
 /// The document's address and the fragment, which is empty if there is none.
 pub fn split(uri: &str) -> (&str, &str) {
-    uri.split_once('#').unwrap_or((uri, ""))
+    uri.bytes().position(|byte| byte == b'#').map_or((uri, ""), |at| (&uri[..at], &uri[at + 1..]))
 }
 
 /// Resolves an address without a fragment. Real schemas have spaces in theirs, so none is refused.

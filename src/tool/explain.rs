@@ -114,11 +114,9 @@ impl<'a> Explainer<'_, 'a> {
         let mut children: Vec<Child> =
             schema[id].rules.iter().flat_map(|rule| children(schema, rule)).collect();
         // In the order of the text, after the target of a reference.
-        children.sort_by_key(|child| {
-            Some(schema[child.node].source)
-                .filter(|&source| schema[id].source.contains(source))
-                .map(Value::id)
-        });
+        let start_within =
+            |source: Value| if schema[id].source.contains(source) { source.range().start } else { 0 };
+        children.sort_by_cached_key(|child| start_within(schema[child.node].source));
         self.open.push(id);
         children.into_iter().for_each(|child| self.visit(child, &path));
         self.open.pop();

@@ -17,7 +17,6 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         self.spend(object.len())?;
         let has = |name: Value| object.get(name.string().unwrap_or_default()).is_some();
         match *rule {
-            Rule::Members(ref members) => self.members(id, members, object, evaluated),
             Rule::Unevaluated(keyword @ Keyword::UnevaluatedProperties, schema) => {
                 for (member, is_evaluated) in object.members().zip(evaluated.unwrap_or_default()) {
                     if !std::mem::replace(is_evaluated, true) {
@@ -43,14 +42,15 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         }
     }
 
-    #[inline]
-    fn members(
+    #[inline(never)]
+    pub(super) fn members(
         &mut self,
         id: NodeId,
         members: &'s Members<'a>,
         object: Value<'v>,
         mut evaluated: Evaluated,
     ) -> Flow {
+        self.spend(object.len())?;
         let (mut likely, mut required) = (0, 0);
         for (index, member) in object.members().enumerate() {
             let mut is_taken = false;
@@ -104,6 +104,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         Ok(())
     }
 
+    #[inline(never)]
     fn leftover_member(&mut self, id: NodeId, keyword: Keyword, schema: NodeId, member: Member<'v>) -> Flow {
         if !self.schema[schema].is_never() {
             return self.visit(schema, member.value, None);

@@ -143,7 +143,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         let flow =
             self.aside(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
         let mut violations = self.found.violations.split_off(start);
-        violations.sort_by_key(Violation::identity);
+        violations.sort_by_cached_key(Violation::identity);
         flow.map(|_| violations)
     }
 }

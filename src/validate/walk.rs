@@ -65,7 +65,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         let _ = self.visit(Compiled::ROOT, value, None);
         let mut found = self.found;
         found.is_truncated = found.violations.len() > self.room;
-        found.violations.sort_by_key(Violation::identity);
+        found.violations.sort_by_cached_key(Violation::identity);
         found.violations.dedup_by_key(|violation| violation.identity());
         found.violations.truncate(self.room);
         found
@@ -137,7 +137,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn visit(&mut self, id: NodeId, value: Value<'v>, evaluated: Evaluated) -> Flow {
         if self.found.visits == self.allowance.visits {
             return Err(self.halt(Halt::Limit(Limit::Visits(self.allowance.visits))));
@@ -147,10 +147,17 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if !node.admits_type_of(value) {
             self.report(id, Some(Keyword::Type), value, || Problem::Type(node.types))?;
         }
-        if node.rules.is_empty() { Ok(()) } else { self.apply_rules(id, value, evaluated) }
+        if node.rules.is_empty() {
+            Ok(())
+        } else if node.has_unevaluated {
+            self.apply_rules_with_own_record(id, value, evaluated)
+        } else {
+            self.apply_rules(id, value, evaluated)
+        }
     }
 
-    fn apply_rules(&mut self, id: NodeId, value: Value<'v>, mut outer: Evaluated) -> Flow {
+    #[inline(never)]
+    fn apply_rules(&mut self, id: NodeId, value: Value<'v>, mut evaluated: Evaluated) -> Flow {
         let node = &self.schema[id];
         self.spend(1 + node.rules.len())?;
         if self.depth == limits::WALK_DEPTH {
@@ -161,22 +168,34 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if self.schema.has_dynamic_references && self.scope.last() != Some(&node.resource) {
             self.scope.push(node.resource);
         }
-        // `unevaluated*` sees what its own schema evaluates, and not what that schema's siblings do.
-        let mut own = node.has_unevaluated.then(|| vec![false; value.len()]);
-        for rule in node.rules.iter().filter(|rule| !value.is_open() || holds_for_a_beginning(rule)) {
-            self.apply(id, rule, value, own.as_deref_mut().or(outer.as_deref_mut()))?;
-        }
-        if let (Some(own), Some(outer)) = (own, outer) {
-            outer.iter_mut().zip(own).for_each(|(outer, own)| *outer |= own);
+        let (kind, is_open) = (value.kind(), value.is_open());
+        for rule in node.rules.iter().filter(|rule| !is_open || holds_for_a_beginning(rule)) {
+            self.apply(id, rule, value, kind, evaluated.as_deref_mut())?;
         }
         self.scope.truncate(scope);
         self.depth -= 1;
         Ok(())
     }
 
+    /// `unevaluated*` sees what its own schema evaluates, and not what that schema's siblings do.
+    #[cold]
+    fn apply_rules_with_own_record(&mut self, id: NodeId, value: Value<'v>, outer: Evaluated) -> Flow {
+        let mut own = vec![false; value.len()];
+        self.apply_rules(id, value, Some(&mut own))?;
+        outer.unwrap_or_default().iter_mut().zip(own).for_each(|(outer, own)| *outer |= own);
+        Ok(())
+    }
+
     #[inline]
-    fn apply(&mut self, id: NodeId, rule: &'s Rule<'a>, value: Value<'v>, mut evaluated: Evaluated) -> Flow {
-        let (keyword, holds) = match (rule, value.kind()) {
+    fn apply(
+        &mut self,
+        id: NodeId,
+        rule: &'s Rule<'a>,
+        value: Value<'v>,
+        kind: Kind,
+        mut evaluated: Evaluated,
+    ) -> Flow {
+        let (keyword, holds) = match (rule, kind) {
             (Rule::Never, _) => return self.report(id, None, value, || Problem::Breaks(rule)),
             (Rule::Ref(link), _) => return self.follow(self.schema.target(*link), value, evaluated),
             (Rule::DynamicRef(link, anchor), _) => {
@@ -207,8 +226,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 };
             }
             (Rule::Not(schema), _) => (Keyword::Not, !self.probe(*schema, value, None)?),
-            (&Rule::Bound { keyword, limit, is_upper, is_exclusive }, Kind::Number) => {
-                let order = value.number().map_or(Ordering::Equal, |number| number.compare(limit));
+            (&Rule::Bound { keyword, limit, double, is_upper, is_exclusive }, Kind::Number) => {
+                let order = value.number().map_or(Ordering::Equal, |number| number.compare(limit, double));
                 (keyword, if order.is_eq() { !is_exclusive } else { order.is_lt() == is_upper })
             }
             (Rule::MultipleOf(_, divisor), Kind::Number) => {
@@ -218,16 +237,19 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                     value.number().is_some_and(|number| number.to_decimal().is_multiple_of(divisor)),
                 )
             }
-            (&Rule::Size { keyword, of, limit, is_upper }, kind) if kind == of => {
-                let size = value.string().map_or(value.len(), wtf8::length);
-                self.spend(size / 64)?;
-                (keyword, if is_upper { size <= limit } else { size >= limit })
+            (&Rule::Size { keyword, of, limit, is_upper }, _) if kind == of => {
+                let string = value.string();
+                self.spend(string.map_or(0, |string| string.len().min(limit) / 16))?;
+                let order = string
+                    .map_or_else(|| value.len().cmp(&limit), |string| wtf8::compare_length(string, limit));
+                (keyword, if is_upper { order.is_le() } else { order.is_ge() })
             }
             (Rule::Pattern(pattern), Kind::String) => (Keyword::Pattern, self.matches(pattern, value)?),
             (Rule::Format(format), Kind::String) => {
                 self.spend(value.range().len() / 8)?;
                 (Keyword::Format, value.as_str().is_some_and(|text| format.admits(text)))
             }
+            (Rule::Members(members), Kind::Object) => return self.members(id, members, value, evaluated),
             (_, Kind::Array) => return self.apply_to_array(id, rule, value, evaluated),
             (_, Kind::Object) => return self.apply_to_object(id, rule, value, evaluated),
             _ => return Ok(()),

@@ -16,8 +16,13 @@ pub fn resolve(base: &str, reference: &str) -> Result<String, Unbuilt> {
     let (base, (address, fragment)) = (uri::split(base).0, uri::split(reference));
     let is_escape =
         |rest: &str| rest.get(..2).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    if ![base, reference].iter().all(|text| text.split('%').skip(1).all(is_escape)) {
+    let is_well_encoded =
+        |text: &str| !text.as_bytes().contains(&b'%') || text.split('%').skip(1).all(is_escape);
+    if !is_well_encoded(base) || !is_well_encoded(reference) {
         return Err(SchemaFault::Reference.saying("URI contains malformed percent-encoding."));
+    }
+    if base.is_empty() && address.is_empty() {
+        return Ok(reference.into());
     }
     let is_opaque = |uri: &str| scheme(uri).is_some_and(|(_, rest)| !rest.starts_with('/'));
     let is_relative = !address.is_empty() && scheme(address).is_none();
@@ -26,12 +31,15 @@ pub fn resolve(base: &str, reference: &str) -> Result<String, Unbuilt> {
         return Err(UNUSUAL.into());
     }
     let address = uri::resolve(base, address);
-    Ok(if reference.contains('#') { format!("{address}#{fragment}") } else { address.into_owned() })
+    Ok(if reference.contains('#') { [&address, "#", fragment].concat() } else { address.into_owned() })
 }
 
 /// Ajv writes an address out again before it looks it up, which fails for a URN that lacks a part.
 pub fn check_printable(reference: &str) -> Result<(), Unbuilt> {
     let Some((scheme, rest)) = scheme(uri::split(reference).0) else { return Ok(()) };
+    if scheme.starts_with(' ') {
+        return Err(SchemaFault::Identifier.saying("URI scheme is malformed."));
+    }
     if !is_scheme(scheme) {
         return Err(UNUSUAL.into());
     }

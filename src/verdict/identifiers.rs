@@ -25,7 +25,10 @@ pub struct Identifiers<'a>(HashMap<String, (String, Value<'a>)>);
 impl<'a> Identifiers<'a> {
     pub fn scan(root: Value<'a>, base: &str) -> Result<Self, Unbuilt> {
         let mut found = Identifiers::default();
-        found.scan_within(root, base)?;
+        let is_identifier = |name: &[u8]| matches!(name, b"$id" | b"$anchor" | b"$dynamicAnchor");
+        if root.values().any(|value| value.any_string(is_identifier)) {
+            found.scan_within(root, base)?;
+        }
         Ok(found)
     }
 

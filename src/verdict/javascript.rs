@@ -31,8 +31,9 @@ pub fn in_key_order(object: Value<'_>) -> impl Iterator<Item = Member<'_>> {
         |member: Member| array_index(member.name()).is_some() || member.first_written() != member.key.index();
     let sorted = object.members().any(is_out_of_place).then(|| {
         let mut members: Vec<_> = object.members().collect();
-        members
-            .sort_by_key(|member| (array_index(member.name()).unwrap_or(u32::MAX), member.first_written()));
+        members.sort_by_cached_key(|member| {
+            (array_index(member.name()).unwrap_or(u32::MAX), member.first_written())
+        });
         members
     });
     let as_written = sorted.is_none().then(|| object.members());
@@ -71,7 +72,7 @@ pub fn double(value: Value) -> f64 {
 
 /// Infinity passes.
 pub fn is_integer(number: Number) -> bool {
-    number.is_small_integer() || number.to_f64().trunc() == number.to_f64()
+    number.to_f64().trunc() == number.to_f64()
 }
 
 /// Ajv prints the quotient and parses it back as an integer, which fails once it prints as `1e+21`.

@@ -17,7 +17,7 @@ const fn group(kind: Option<Kind>, order: &'static [Keyword]) -> Group {
 }
 
 #[rustfmt::skip]
-pub const GROUPS: [Group; 5] = [
+pub static GROUPS: [Group; 5] = [
     group(None, &[
         DynamicAnchor, DynamicRef, RecursiveAnchor, RecursiveRef, Comment, LegacyId, Ref, Type, Nullable,
         Const, Enum, Not, AnyOf, OneOf, AllOf, If, Then, Else,

@@ -4,7 +4,7 @@ use super::identifiers::{Identifiers, meta_schema};
 use super::javascript::{is_inherited, is_truthy};
 use super::keywords::is_active;
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
-use crate::json::{Kind, Paths, Step, Value, pointer_tokens};
+use crate::json::{Kind, Paths, Step, Value, pointer_name};
 use crate::schema::uri;
 
 /// Ajv follows about 3,000 aliases before its stack ends. Any chain this long is a loop, or as good as one.
@@ -122,8 +122,8 @@ impl<'a> Resolver<'a, '_> {
     ) -> Result<Found<'a>, Unbuilt> {
         let mut parts = pointer.split('/').skip(1).peekable();
         while let Some(part) = parts.next() {
-            let part = format!("/{}", uri::decode(part).ok_or(address::UNUSUAL)?.replace('/', "~1"));
-            let name = pointer_tokens(&part).next().unwrap_or_default();
+            let part = uri::decode(part).ok_or(address::UNUSUAL)?;
+            let name = pointer_name(&part);
             match (self.paths.child(target.schema, &name), target.schema.kind()) {
                 (Some(child), _) => enter(&mut target, name.as_bytes(), child)?,
                 (None, Kind::Boolean) => return Ok(Found::Nothing),

@@ -32,7 +32,7 @@ enum Request {
     Check(Subject, JsText),
     Repair(Subject, JsText),
     FillDefaults(Subject, JsText),
-    Tally(Subject, String, u64),
+    Tally(Subject, JsText, u64),
     Explain(Subject),
     WhySlow(Subject),
     /// A report, as JSON.
@@ -56,8 +56,12 @@ impl JsText {
     fn read<T>(&self, read: impl FnOnce(Text) -> T) -> T {
         match self.0.as_string() {
             Some(text) => read(Text::Str(&text)),
-            None => read(Text::Bytes(&self.0.unchecked_ref::<Uint8Array>().to_vec())),
+            None => read(Text::Bytes(&self.bytes())),
         }
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        self.0.unchecked_ref::<Uint8Array>().to_vec()
     }
 }
 
@@ -99,7 +103,7 @@ impl Checker {
                 .schema(subject)
                 .map(|schema| answer.read(|text| PlainObjects::encode(schema.fill_defaults(text))))?,
             Request::Tally(subject, lines, first) => {
-                PlainObjects::encode(self.schema(subject)?.tally(&lines, first))
+                PlainObjects::encode(self.schema(subject)?.tally(&lines.bytes(), first))
             }
             Request::Explain(subject) => PlainObjects::encode(self.schema(subject)?.explain()),
             Request::WhySlow(subject) => PlainObjects::encode(self.schema(subject)?.why_slow()),

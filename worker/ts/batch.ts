@@ -1,9 +1,8 @@
 // Feeds JSON Lines to the worker a block at a time, and adds up the core's tallies.
-import { TOO_MANY_BYTES } from "./text.ts";
+import { blocks, linesOf } from "./lines.ts";
 import { Stopped, type Subject, type Thread } from "./thread.ts";
-import type { BatchGroup, BatchSummary } from "./types.ts";
+import type { BatchGroup, BatchSummary, Text } from "./types.ts";
 
-const BLOCK_CHARACTERS = 256 * 1024;
 /** A block takes milliseconds. One that takes this long is checked again line by line, to find the slow one. */
 const BLOCK_TIMEOUT_MS = 1000;
 /** These two bound the memory, whatever the file's size. */
@@ -15,6 +14,7 @@ interface Tally {
   total: number;
   valid: number;
   accepted: number;
+  refused: number;
   groups: Omit<BatchGroup, "count">[];
 }
 
@@ -27,7 +27,7 @@ interface Run {
 
 export async function runBatch(
   run: Run,
-  text: AsyncIterable<string> | Iterable<string>,
+  text: AsyncIterable<Text> | Iterable<Text>,
   onProgress?: (soFar: BatchSummary) => void,
 ): Promise<BatchSummary> {
   const totals = new Totals();
@@ -38,31 +38,13 @@ export async function runBatch(
       onProgress?.(totals.summary(false));
     }
     if (run.signal.aborted) return totals.summary(false);
-    for (let at = block.indexOf("\n"); at >= 0; at = block.indexOf("\n", at + 1)) line++;
+    line += linesOf(block).length;
   }
   return totals.summary(true);
 }
 
-/** Whole lines, joined or split to about the size of a block. */
-async function* blocks(text: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
-  let pending = "";
-  for await (const piece of typeof text === "string" ? [text] : text) {
-    let from = 0;
-    for (;;) {
-      const end = piece.indexOf("\n", from + Math.max(0, BLOCK_CHARACTERS - pending.length)) + 1;
-      // The rest of a line that is too large anyway is not kept.
-      if (pending.length < TOO_MANY_BYTES + BLOCK_CHARACTERS) pending += piece.slice(from, end || undefined);
-      else if (end) pending += "\n";
-      if (!end) break;
-      yield pending;
-      [pending, from] = ["", end];
-    }
-  }
-  if (pending) yield pending;
-}
-
-async function* tallies(run: Run, block: string, firstLine: number): AsyncGenerator<Tally> {
-  const attempt = (lines: string, first: number, timeoutMs: number) =>
+async function* tallies(run: Run, block: Uint8Array, firstLine: number): AsyncGenerator<Tally> {
+  const attempt = (lines: Uint8Array, first: number, timeoutMs: number) =>
     run.thread.run<Tally>({ tally: [run.subject, lines, first] }, timeoutMs).catch((error) => {
       if (error instanceof Stopped) return error;
       throw error;
@@ -70,8 +52,10 @@ async function* tallies(run: Run, block: string, firstLine: number): AsyncGenera
   if (run.signal.aborted) return;
   const whole = await attempt(block, firstLine, Math.min(BLOCK_TIMEOUT_MS, run.timeoutMs));
   if (!(whole instanceof Stopped)) return yield whole;
-  for (const [index, line] of block.split("\n").entries()) {
-    const single = run.signal.aborted ? undefined : await attempt(line, firstLine + index, run.timeoutMs);
+  for (const [index, line] of linesOf(block).entries()) {
+    const single = run.signal.aborted
+      ? undefined
+      : await attempt(line.slice(), firstLine + index, run.timeoutMs);
     if (!single || run.signal.aborted) return;
     yield single instanceof Stopped ? stoppedLine(firstLine + index, single) : single;
   }
@@ -79,15 +63,16 @@ async function* tallies(run: Run, block: string, firstLine: number): AsyncGenera
 
 function stoppedLine(line: number, { message }: Stopped): Tally {
   const group = { kind: "stopped", label: "Stopped at the deadline", example: message } as const;
-  return { total: 1, valid: 0, accepted: 0, groups: [{ ...group, lines: [line] }] };
+  return { total: 1, valid: 0, accepted: 0, refused: 0, groups: [{ ...group, lines: [line] }] };
 }
 
 class Totals {
-  readonly #counts = { total: 0, valid: 0, accepted: 0 };
+  readonly #counts = { total: 0, valid: 0, accepted: 0, refused: 0 };
   readonly #groups = new Map<string, BatchGroup>();
 
   add(tally: Tally): void {
-    for (const count of ["total", "valid", "accepted"] as const) this.#counts[count] += tally[count];
+    for (const count of ["total", "valid", "accepted", "refused"] as const)
+      this.#counts[count] += tally[count];
     const others = new Set<number>();
     for (const group of tally.groups) {
       const hasRoom =

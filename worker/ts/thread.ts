@@ -11,7 +11,7 @@ export interface Subject {
 /** As `Request` in worker/src/worker.rs. */
 export type Request =
   | Partial<Record<"check" | "repair" | "fillDefaults", [Subject, Text]>>
-  | { tally: [Subject, string, number] }
+  | { tally: [Subject, Uint8Array, number] }
   | { explain: Subject }
   | { whySlow: Subject }
   | { retryPrompt: string }

@@ -12,7 +12,7 @@ export interface Options {
   formats?: boolean;
   /** Schema texts by URI, for `$ref`s in the list. Nothing is ever fetched. */
   documents?: Record<string, string>;
-  /** How many violations to keep. Default 1,000. */
+  /** How many violations to keep, at least one. Default 1,000. */
   maxErrors?: number;
   /** Fill in `Report.decoded` and `Violation.decodedSpan`. Default `false`. */
   decode?: boolean;
@@ -199,6 +199,8 @@ export interface BatchSummary {
   valid: number;
   /** Lines that the verdict accepts. */
   accepted: number;
+  /** Lines that it refuses. The rest have a refused schema, or no verdict. */
+  refused: number;
   /** Largest first. */
   groups: BatchGroup[];
   /** `false` while the run goes on, and if it was stopped. */
@@ -227,10 +229,10 @@ export interface Checker {
   explain(schema: Text, options?: Options): Promise<Explanation>;
   /** `null` unless the answer is one whole JSON value and the schema can be used. */
   fillDefaults(schema: Text, answer: Text, options?: Options): Promise<Filled | null>;
-  /** Checks JSON Lines, given in pieces of any size. The deadline applies to each line. */
+  /** Checks JSON Lines, given in pieces of any size: strings, or a file's bytes. The deadline applies to each line. */
   batch(
     schema: Text,
-    text: AsyncIterable<string> | Iterable<string>,
+    text: AsyncIterable<Text> | Iterable<Text>,
     options?: BatchOptions,
   ): Promise<BatchSummary>;
   /** Ends the running and waiting calls. A batch resolves with what it has. The checker stays usable. */

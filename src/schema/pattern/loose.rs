@@ -2,12 +2,14 @@
 
 use regress::Regex;
 
+use super::engine;
+
 pub fn build(source: &str) -> Option<Regex> {
     let (flags, source) = leading_flags(source);
     let source = rewrite(source);
     // With the flag if it can be had, so that `\p{L}` and emoji keep their meaning.
-    let unicode = || Regex::with_flags(&source, format!("{flags}u").as_str()).ok();
-    unicode().or_else(|| Regex::with_flags(&source, flags).ok().filter(|_| !needs_foreign_engine(&source)))
+    let unicode = || engine(source.as_bytes(), &format!("{flags}u"));
+    unicode().or_else(|| engine(source.as_bytes(), flags).filter(|_| !needs_foreign_engine(&source)))
 }
 
 /// Python's `(?i)` at the start.

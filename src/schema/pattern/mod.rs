@@ -7,10 +7,18 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use hashbrown::HashMap;
-use regress::Regex;
+use regress::{Flags, Regex};
 pub use syntax::PatternFault;
 
 use crate::json::{Value, wtf8};
+
+fn engine(source: &[u8], flags: &str) -> Option<Regex> {
+    // The engine's optimiser mistakes an optional lone surrogate for one that must match.
+    let no_opt = source
+        .windows(3)
+        .any(|part| matches!(part, [0xED, 0xA0..=0xBF, _] | [b'\\', b'u', b'd' | b'D' | b'{']));
+    Regex::from_unicode(wtf8::code_points(source), Flags { no_opt, ..flags.into() }).ok()
+}
 
 #[derive(Default)]
 pub struct Patterns<'a>(RefCell<HashMap<&'a [u8], Rc<Pattern<'a>>>>);
@@ -29,7 +37,7 @@ impl<'a> Patterns<'a> {
     /// The patterns seen so far, in the order of the text.
     pub fn all(&self) -> Vec<Rc<Pattern<'a>>> {
         let mut patterns: Vec<_> = self.0.borrow().values().cloned().collect();
-        patterns.sort_by_key(|pattern| pattern.written.id());
+        patterns.sort_by_cached_key(|pattern| pattern.written.range().start);
         patterns
     }
 }
@@ -61,7 +69,7 @@ impl Pattern<'_> {
     fn regex(&self) -> Option<&Regex> {
         let source = self.written.string().unwrap_or_default();
         let build = || match self.fault {
-            None => Regex::from_unicode(wtf8::code_points(source), "u").ok(),
+            None => engine(source, "u"),
             Some(PatternFault::TooLarge) => None,
             Some(_) => loose::build(&wtf8::lossy(source)),
         };

@@ -269,7 +269,7 @@ impl Parser<'_> {
         let Some(end) = self.rest.iter().position(|&byte| byte == b'}') else { return false };
         let (braced, rest) = self.rest.split_at(end + 1);
         self.rest = rest;
-        regress::Regex::with_flags(&format!(r"\p{}", wtf8::lossy(braced)), "u").is_ok()
+        super::engine(&[br"\p", braced].concat(), "u").is_some()
     }
 }
 

@@ -1,8 +1,9 @@
-//! `anyOf`, `oneOf`, `allOf` and `if`.
+//! `not`, `anyOf`, `oneOf`, `allOf` and `if`.
 
 use super::{Builder, Built, Site};
 use crate::json::Value;
 use crate::schema::Keyword;
+use crate::verdict::NoVerdict;
 use crate::verdict::evaluated::Record;
 use crate::verdict::keywords::is_trivial;
 use crate::verdict::program::{Check, Child, Conditional};
@@ -18,6 +19,18 @@ impl<'a> Builder<'a, '_> {
             .zip(records)
             .for_each(|(own, child)| own.merge_on_pass(child, &mut on_pass, cells));
         Ok(Child { place, on_pass })
+    }
+
+    pub(super) fn not(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+        // Ajv drops the code after a `not` that always fails, and may then read a cell that it declared there.
+        let later = [Keyword::AnyOf, Keyword::OneOf, Keyword::AllOf, Keyword::If];
+        if is_trivial(schema) && later.iter().any(|&keyword| site.keywords.has(keyword)) {
+            self.doubt
+                .get_or_insert(NoVerdict::Unmodelled("a \"not\" that always fails beside other combinators"));
+        }
+        let (place, _) = self.subschema(schema, site.scope)?;
+        site.add(Check::Not(place));
+        Ok(())
     }
 
     pub(super) fn any_of(&mut self, schemas: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {

@@ -45,6 +45,8 @@ pub struct Builder<'a, 'b> {
     shared: HashMap<ValueId, (PlaceId, Records<'a>)>,
     /// The `$dynamicAnchor`s built so far, by root.
     anchors: HashSet<(ValueId, &'a [u8])>,
+    /// Why there is no verdict even if the rest compiles.
+    doubt: Option<NoVerdict>,
     levels: usize,
     blocks: usize,
 }
@@ -101,17 +103,19 @@ impl<'a, 'b> Builder<'a, 'b> {
             program: Program::default(),
             resolver: Resolver { own, identifiers, paths: Paths::default() },
             patterns,
-            keeps_records: own.schema.any_key(&shows_records),
+            keeps_records: own.schema.any_string(shows_records),
             known: HashMap::new(),
             roots: HashMap::new(),
             open: Vec::new(),
             shared: HashMap::new(),
             anchors: HashSet::new(),
+            doubt: is_async(start.schema).then_some(NoVerdict::Promise),
             levels: 0,
             blocks: 0,
         };
+        builder.program.places.reserve(start.schema.range().len() / 64);
         builder.unit(start.target())?;
-        if is_async(start.schema) { Err(NoVerdict::Promise.into()) } else { Ok(builder.program) }
+        builder.doubt.map_or(Ok(builder.program), |doubt| Err(doubt.into()))
     }
 
     fn subschema(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<(PlaceId, Records<'a>)> {
@@ -184,14 +188,20 @@ impl<'a, 'b> Builder<'a, 'b> {
         let keywords = site.keywords;
         let mut early_types = keywords::types(keywords.get(Keyword::Type), keywords.get(Keyword::Nullable))?;
         let is_repeated = keywords.get(Keyword::Type).is_some_and(|list| list.len() > early_types.len());
-        for group in GROUPS.iter().filter(|group| group.keywords.meets(keywords.present)) {
+        // A `type` that names types has nothing left to do in its group.
+        let present = if early_types == Types::NONE {
+            keywords.present
+        } else {
+            keywords.present.without(Keyword::Type)
+        };
+        for group in GROUPS.iter().filter(|group| group.keywords.meets(present)) {
             site.group = group.kind;
             if group.kind.is_some_and(|kind| early_types == Types::of(kind)) && !is_repeated {
                 early_types = Types::NONE;
                 site.add(Check::DeferredType);
             }
             let survey = if group.kind == Some(Kind::Object) { self.begin_survey(site) } else { None };
-            for &keyword in group.order {
+            for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
                 if let Some(value) = keywords.get(keyword) {
                     keywords::check_value(keyword, value)?;
                     self.keyword(keyword, value, site, survey)?;
@@ -223,10 +233,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 return Err(SchemaFault::EmptyEnum.saying("enum must have non-empty array"));
             }
             Enum => site.add(Check::Enum(ValueSet::new(value))),
-            Not => {
-                let (place, _) = self.subschema(value, site.scope)?;
-                site.add(Check::Not(place));
-            }
+            Not => self.not(value, site)?,
             AnyOf => self.any_of(value, site)?,
             OneOf => self.one_of(value, site)?,
             AllOf => self.all_of(value, site)?,

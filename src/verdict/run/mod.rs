@@ -151,7 +151,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     }
 
     /// Most places are a bare `type`, which needs no call.
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
         let found = &self.program.places[place];
         if found.steps.is_empty() && self.has_type(found.early_types, value) {
@@ -161,11 +161,12 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_type(&self, types: Types, value: Value) -> bool {
         if self.phantom.is_some() { types == Types::ANY } else { types.admits(value, javascript::is_integer) }
     }
 
+    #[inline(never)]
     fn run_steps(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
         let place = &self.program.places[place];
         self.spend(1 + place.steps.len())?;
@@ -252,7 +253,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             Check::Also(member) => self.child(member, value, mode),
             Check::If(conditional) => self.conditional(conditional, value, mode),
             Check::Limit(keyword, limit) => {
-                self.spend(value.range().len() / 64 * usize::from(!value.is_container()))?;
+                self.spend(if value.is_container() { 0 } else { value.range().len() / 64 })?;
                 self.require(is_within(*keyword, *limit, value), Reason::Limit(*keyword, *limit), value, mode)
             }
             Check::Pattern(pattern) => {
@@ -388,6 +389,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         if holds { Ok(true) } else { self.fail(reason, value, mode) }
     }
 
+    #[inline(never)]
     fn fail(&mut self, reason: Reason<'a>, value: Value<'v>, mode: Mode) -> Flow {
         if mode == Mode::Direct {
             self.reset(self.frame.failures);
@@ -395,6 +397,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         self.append(reason, value, mode)
     }
 
+    #[inline(never)]
     fn append(&mut self, reason: Reason<'a>, value: Value<'v>, mode: Mode) -> Flow {
         if self.count < self.kept {
             self.failures.push(Failure { reason, value, phantom: self.phantom });
@@ -445,15 +448,16 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
 
 #[inline]
 fn is_within(keyword: Keyword, limit: f64, value: Value) -> bool {
-    let characters = || wtf8::length(value.string().unwrap_or_default()) as f64;
+    let length_against =
+        |limit: f64| wtf8::compare_length(value.string().unwrap_or_default(), limit as usize);
     match keyword {
         Keyword::Maximum => double(value) <= limit,
         Keyword::Minimum => double(value) >= limit,
         Keyword::ExclusiveMaximum => double(value) < limit,
         Keyword::ExclusiveMinimum => double(value) > limit,
         Keyword::MultipleOf => javascript::is_multiple(double(value), limit),
-        Keyword::MaxLength => characters() <= limit,
-        Keyword::MinLength => characters() >= limit,
+        Keyword::MaxLength => limit >= 0.0 && length_against(limit).is_le(),
+        Keyword::MinLength => length_against(limit.ceil()).is_ge(),
         Keyword::MaxItems | Keyword::MaxProperties => value.len() as f64 <= limit,
         _ => value.len() as f64 >= limit,
     }
