@@ -1,19 +1,25 @@
 // Prints reports for people: what was noticed, each violation, and last the status and the verdict.
-import type { Note, Report, SchemaIssue, Span, Status, Verdict, Violation } from "../../worker/ts/types.ts";
+import type { Note, Report, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
 import { printFrame } from "./frame.ts";
+import { describeStatus, describeVerdict } from "./outcome.ts";
 import type { Source } from "./source.ts";
 import type { Output, Piece, Style } from "./terminal.ts";
-import { counted } from "./words.ts";
 
-const STATUSES: Record<Status, [Style, string]> = {
-  valid: ["green", "valid"],
-  invalid: ["red", "invalid"],
-  "not-json": ["red", "not JSON"],
-  undecided: ["yellow", "undecided"],
-  "bad-schema": ["yellow", "not checked, because the schema cannot be used"],
-  "too-large": ["yellow", "past a limit"],
-  stopped: ["yellow", "stopped"],
+/** What to do about a note, here on the command line. */
+const ADVICE: Record<string, string> = {
+  "choose-tool": " Use --tool NAME.",
+  "several-values": " For JSON Lines, use misfit batch.",
 };
+const FAULTS = ["syntax", "cut-off"];
+/** Notes on a text as a whole, which need no frame. */
+const GENERAL = ["unwrapped-schema", "unwrapped-answer", "several-values"];
+
+interface Remark {
+  source: Source;
+  span?: Span;
+  label: [Style, string];
+  message: string;
+}
 
 export const placeIn = ({ name }: Source, span?: Span) =>
   span ? `${name}:${span.line}:${span.column}` : name;
@@ -21,7 +27,7 @@ export const placeIn = ({ name }: Source, span?: Span) =>
 export class ReportPrinter {
   readonly #out: Output;
   readonly #schema: Source;
-  /** Every part and every answer repeats what is said of the schema. It is printed once. */
+  /** Parts and answers repeat each other's remarks. Each is printed once. */
   readonly #said = new Set<string>();
   #needsGap = false;
 
@@ -34,29 +40,29 @@ export class ReportPrinter {
     for (const { label, report } of whole.parts ?? [{ label: undefined, report: whole }]) {
       this.remarks(report, answer);
       for (const violation of report.violations) this.#violation(violation, answer);
-      this.#outcome(report, label ? `${answer.name}, ${label}` : answer.name);
+      this.#uncheckedFormats(report);
+      this.gap();
+      this.#out.line(["bold", `${answer.name}${label ? `, ${label}` : ""}: `], ...describeStatus(report));
+      this.#out.line(["bold", "Ajv's verdict: "], ...describeVerdict(report.verdict));
     }
   }
 
-  remarks(
-    { schemaIssues, notes }: { schemaIssues: SchemaIssue[]; notes: Note[] },
-    answer = this.#schema,
-  ): void {
-    for (const { fatal, message, span, missingDocument } of schemaIssues) {
-      const advice = missingDocument ? ` Use --document ${missingDocument}=FILE.` : "";
-      this.#remark(
-        this.#schema,
+  remarks(found: { schemaIssues: SchemaIssue[]; notes: Note[] }, answer = this.#schema): void {
+    for (const { fatal, message, span, missingDocument } of found.schemaIssues) {
+      this.#remark({
+        source: this.#schema,
         span,
-        fatal ? ["red", "schema error"] : ["yellow", "schema warning"],
-        message + advice,
-      );
+        label: fatal ? ["red", "schema error"] : ["yellow", "schema warning"],
+        message: missingDocument ? `${message} Use --document ${missingDocument}=FILE.` : message,
+      });
     }
-    for (const { kind, about, message, span } of notes) {
-      const source = about === "schema" ? this.#schema : answer;
-      const isFault = kind === "syntax" || kind === "cut-off";
-      const advice = kind === "choose-tool" ? " Use --tool NAME." : "";
-      const hasFrame = !kind.startsWith("unwrapped");
-      this.#remark(source, span, isFault ? ["red", kind] : ["cyan", "note"], message + advice, hasFrame);
+    for (const { kind, about, message, span } of found.notes) {
+      this.#remark({
+        source: about === "schema" ? this.#schema : answer,
+        span: GENERAL.includes(kind) ? undefined : span,
+        label: FAULTS.includes(kind) ? ["red", kind] : ["cyan", "note"],
+        message: message + (ADVICE[kind] ?? ""),
+      });
     }
   }
 
@@ -66,72 +72,31 @@ export class ReportPrinter {
     this.#needsGap = true;
   }
 
-  #remark(source: Source, span: Span | undefined, label: [Style, string], message: string, hasFrame = true) {
+  #remark({ source, span, label, message }: Remark): void {
     const place = placeIn(source, span);
-    if (!this.#isNew(place + message)) return;
+    if (this.#said.has(place + message)) return;
+    this.#said.add(place + message);
     this.gap();
     this.#out.line(["bold", `${place}: `], label, ": ", message);
-    if (span && hasFrame) printFrame(this.#out, source.text, span, label[0]);
+    if (span) printFrame(this.#out, source.text, span, label[0]);
   }
 
-  #violation(
-    { path, keyword, message, span, schemaSpan, schemaPath, hint, otherBranches }: Violation,
-    answer: Source,
-  ) {
+  #violation(violation: Violation, answer: Source): void {
+    const { path, keyword, message, span, schemaSpan, schemaPath, hint, otherBranches = [] } = violation;
+    const detail = (...pieces: Piece[]) => this.#out.line("      ", ...pieces);
     this.gap();
     this.#out.line(["bold", `${placeIn(answer, span)}: `], ["red", path], ": ", message);
     printFrame(this.#out, answer.text, span, "red");
-    if (hint) this.#detail(["cyan", "hint: "], hint.message);
-    for (const { label, violations } of otherBranches ?? []) {
-      for (const other of violations)
-        this.#detail(["dim", `or, as ${label}: `], `${other.path}: ${other.message}`);
+    if (hint) detail(["cyan", "hint: "], hint.message);
+    detail(["dim", `rule: ${keyword}, at ${schemaSpan ? placeIn(this.#schema, schemaSpan) : schemaPath}`]);
+    for (const { label, violations } of otherBranches) {
+      for (const other of violations) detail(["dim", `also fails ${label}: ${other.path}: ${other.message}`]);
     }
-    this.#detail([
-      "dim",
-      `rule: ${keyword}, at ${schemaSpan ? placeIn(this.#schema, schemaSpan) : schemaPath}`,
-    ]);
   }
 
-  #detail(...pieces: Piece[]): void {
-    this.#out.line("      ", ...pieces);
-  }
-
-  #outcome({ status, violations, truncated, verdict, uncheckedFormats }: Report, subject: string): void {
+  #uncheckedFormats({ uncheckedFormats }: Report): void {
     const formats = [...new Set(uncheckedFormats.map(({ format }) => format))].join(", ");
-    if (formats)
-      this.#remark(
-        this.#schema,
-        undefined,
-        ["cyan", "note"],
-        `Formats not checked (see --formats): ${formats}.`,
-      );
-    const count = counted(violations.length, "violation");
-    const tally = truncated
-      ? `, more than ${count} (see --max-errors)`
-      : violations.length > 0
-        ? `, ${count}`
-        : "";
-    this.gap();
-    this.#out.line(["bold", `${subject}: `], STATUSES[status], tally);
-    this.#out.line(["bold", "Ajv's verdict: "], ...describeVerdict(verdict));
-  }
-
-  #isNew(remark: string): boolean {
-    return this.#said.size < this.#said.add(remark).size;
-  }
-}
-
-function describeVerdict(verdict: Verdict): Piece[] {
-  switch (verdict.outcome) {
-    case "accepted":
-      return [["green", "accepted"]];
-    case "refused": {
-      const place = verdict.instancePath && ` at ${verdict.instancePath}`;
-      return [["red", "refused"], ` (${verdict.code})${place}: ${verdict.message}`];
-    }
-    case "schema-refused":
-      return [["yellow", "schema refused"], `: ${verdict.message}`];
-    case "none":
-      return [["yellow", "none"], `: ${verdict.message}`];
+    const message = `These formats were not checked: ${formats}. Use --formats for the standard ones.`;
+    if (formats) this.#remark({ source: this.#schema, label: ["cyan", "note"], message });
   }
 }

@@ -1,5 +1,6 @@
 // Reads the user's files.
 import { createReadStream } from "node:fs";
+import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { decoderFor } from "../../worker/ts/decode.ts";
 import { TOO_MANY_BYTES } from "../../worker/ts/text.ts";
@@ -18,10 +19,13 @@ export interface Source {
 
 export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
 
-export async function* readPieces(file: string): AsyncGenerator<Buffer> {
+/** The signal ends the pieces early, even while the stream is silent. */
+export async function* readPieces(file: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   try {
-    yield* file === "-" ? process.stdin : createReadStream(file);
+    const stream = file === "-" ? process.stdin : createReadStream(file);
+    yield* signal ? addAbortSignal(signal, stream) : stream;
   } catch (error) {
+    if (signal?.aborted) return;
     const { code, errno = 0, message } = error as NodeJS.ErrnoException;
     const cause = code === "EISDIR" ? "it is a directory" : (getSystemErrorMap().get(errno)?.[1] ?? message);
     throw new Error(`Cannot read ${nameOf(file)}: ${cause}.`);

@@ -1,7 +1,7 @@
-// A batch's summary, for people and for spreadsheets.
+// A batch's summary, as a bar chart.
 import type { BatchSummary } from "../../worker/ts/types.ts";
+import { counted, numeral, percentage } from "../../www/ui/words.ts";
 import type { Output } from "./terminal.ts";
-import { counted, numeral } from "./words.ts";
 
 const BAR_COLUMNS = 20;
 const GROUPS_SHOWN = 20;
@@ -27,23 +27,7 @@ export function printSummary(
     out.line(`And ${counted(groups.length - GROUPS_SHOWN, "smaller group")}, which --json and --csv list.`);
     out.line();
   }
-  // Rounded down, so that 100% means all.
-  const share = (count: number) => `${numeral(count)} (${Math.floor((count * 1000) / total) / 10}%)`;
+  const share = (count: number) => `${numeral(count)} (${percentage(count, total)})`;
   out.line(["bold", `${name}: `], `${counted(total, "answer")}, ${share(valid)} valid`);
   out.line(["bold", "Ajv's verdict: "], `${share(accepted)} accepted`);
-}
-
-export function summaryAsCsv({ groups }: BatchSummary): string {
-  const columns = ["count", "kind", "label", "path", "keyword", "example"] as const;
-  const rows = groups.map((group) => [
-    ...columns.map((column) => group[column] ?? ""),
-    group.lines.join(" "),
-  ]);
-  return [[...columns, "lines"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-}
-
-/** The apostrophe keeps a spreadsheet from taking text for a formula. */
-function cell(value: string | number): string {
-  if (typeof value === "number") return String(value);
-  return `"${value.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
 }

@@ -1,11 +1,12 @@
 import { decodePieces } from "../../../worker/ts/decode.ts";
 import type { BatchSummary } from "../../../worker/ts/types.ts";
+import { csvOf } from "../../../www/batch/csv.ts";
+import { counted, numeral } from "../../../www/ui/words.ts";
 import { EXIT, type ExitCode, exitCodeOfBatch } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { nameOf, readPieces } from "../source.ts";
-import { printSummary, summaryAsCsv } from "../summary.ts";
+import { printSummary } from "../summary.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
-import { counted, numeral } from "../words.ts";
 import type { Job } from "./job.ts";
 
 const PROGRESS_EVERY_MS = 200;
@@ -15,7 +16,7 @@ export async function batch(job: Job): Promise<ExitCode> {
   if (!(await reviewSchema(job))) return EXIT.trouble;
   const summary = await runWithProgress(job, file);
   if (job.format === "json") stdout.json(summary);
-  else if (job.format === "csv") stdout.lines(summaryAsCsv(summary));
+  else if (job.format === "csv") stdout.lines(csvOf(summary));
   else if (summary.total > 0) printSummary(stdout, summary, nameOf(file));
   if (!summary.complete) complain("The run was stopped. The figures cover only the lines before that.");
   else if (summary.total === 0) complain(`${nameOf(file)} holds no answers.`);
@@ -25,12 +26,11 @@ export async function batch(job: Job): Promise<ExitCode> {
 /** Prints the schema's issues, and says whether it is worth reading the file. */
 async function reviewSchema({ checker, schema, options }: Job): Promise<boolean> {
   const { schemaIssues, notes } = await checker.explain(schema.content, options);
-  const isUsable = !schemaIssues.some(({ fatal }) => fatal);
   const printer = new ReportPrinter(stderr, schema);
   // Each line may name its own tool.
   printer.remarks({ schemaIssues, notes: notes.filter(({ kind }) => kind !== "choose-tool") });
   printer.gap();
-  return isUsable;
+  return !schemaIssues.some(({ fatal }) => fatal);
 }
 
 async function runWithProgress({ checker, schema, options }: Job, file: string): Promise<BatchSummary> {
@@ -40,11 +40,15 @@ async function runWithProgress({ checker, schema, options }: Job, file: string):
     shownAt = performance.now();
     stderr.status(`${counted(total, "answer")}, ${numeral(valid)} valid. Ctrl+C stops and sums up.`);
   };
-  process.once("SIGINT", checker.stop);
+  const reading = new AbortController();
+  process.once("SIGINT", () => {
+    checker.stop();
+    reading.abort();
+  });
   try {
-    return await checker.batch(schema.content, decodePieces(readPieces(file)), { ...options, onProgress });
+    const text = decodePieces(readPieces(file, reading.signal));
+    return await checker.batch(schema.content, text, { ...options, onProgress });
   } finally {
-    process.off("SIGINT", checker.stop);
     stderr.status("");
   }
 }

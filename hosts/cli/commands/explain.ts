@@ -1,7 +1,7 @@
+import { counted } from "../../../www/ui/words.ts";
 import { EXIT, type ExitCode } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { stdout } from "../terminal.ts";
-import { counted } from "../words.ts";
 import type { Job } from "./job.ts";
 
 export async function explain({ checker, schema, options, format }: Job): Promise<ExitCode> {

@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { cli, misfit } from "./support/command.js";
+import { scratch } from "./support/scratch.js";
+
+const s = { properties: { n: { type: "integer", minimum: 1 }, unit: { default: "kg" } } };
+
+test("--help names every command, and --version the package's version", () => {
+  const { status, stdout } = misfit("check --help");
+  assert.equal(status, 0);
+  for (const command of ["check", "batch", "repair", "normalize", "explain", "open", "mcp"]) {
+    assert.ok(stdout.includes(`misfit ${command} `), command);
+  }
+  const { version } = JSON.parse(fs.readFileSync(new URL("../../package.json", import.meta.url)));
+  assert.equal(misfit("--version").stdout, `${version}\n`);
+});
+
+test("repair prints only the text on standard output, and exits by the report on it", () => {
+  const { status, stdout, stderr } = misfit("repair s a", { s, a: "```json\n{n: 0,}\n```" });
+  assert.deepEqual([status, stdout], [1, '{"n": 0}\n']);
+  assert.match(stderr, /^<repaired>:1:7: \$\.n: /m);
+});
+
+test("repair does not finish an answer that was cut off", () => {
+  const { status, stdout, stderr } = misfit("repair s a", { s, a: '{"n": 1' });
+  assert.deepEqual([status, stdout], [1, ""]);
+  assert.match(stderr, /cut off.*cannot be repaired/s);
+});
+
+test("normalize keeps numbers exact, and is not held to the agents' limits", () => {
+  const a = `{"n": 12345678901234567890.0, "note": "${"x".repeat(300_000)}"}`;
+  const { status, stdout } = misfit("normalize s a", { s, a });
+  assert.deepEqual([status, stdout], [0, `${a.slice(0, -1)}, "unit": "kg"}\n`]);
+});
+
+test("normalize warns of defaults that conflict", () => {
+  const allOf = [1, 2].map((value) => ({ properties: { n: { default: value } } }));
+  const { stdout, stderr } = misfit("normalize s a", { s: { allOf }, a: "{}" });
+  assert.equal(stdout, "{}\n");
+  assert.match(stderr, /^warning at \/n: /m);
+});
+
+test("explain gives the tree as JSON, and exits with 2 for a bad schema", () => {
+  const { nodes } = JSON.parse(misfit("explain s --json", { s }).stdout);
+  assert.deepEqual(
+    nodes.map((node) => node.path),
+    ["", "/n", "/unit"],
+  );
+  const { status, stdout } = misfit("explain s", { s: { type: "int" } });
+  assert.equal(status, 2);
+  assert.match(stdout, /^s:1:2: schema error: /);
+});
+
+test("batch --json sums up standard input, in UTF-16 too, past bad and slow lines", () => {
+  const lines = ['{"n": 1}', "", '{"n": 0}', "Sorry.", `"${"a".repeat(60)}!"`, '{"n": -1}'];
+  const input = Buffer.from(`\ufeff${lines.join("\r\n")}`, "utf16le");
+  const { stdout } = misfit("batch s - --json --timeout 0.5", { s: { ...s, pattern: "^(a+)+$" } }, { input });
+  const { total, valid, groups, complete } = JSON.parse(stdout);
+  assert.deepEqual([total, valid, complete], [5, 1, true]);
+  assert.deepEqual(Object.fromEntries(groups.map((group) => [group.path ?? group.kind, group.lines])), {
+    "$.n": [3, 6],
+    "not-json": [4],
+    stopped: [5],
+  });
+});
+
+test("batch does not pass a line that is not UTF-8", () => {
+  const { status, stdout, stderr } = misfit("batch s a", { s, a: Buffer.from('{}\n"café"\n', "latin1") });
+  assert.notEqual(status, 0);
+  assert.match(stdout + stderr, /UTF-8/);
+});
+
+test("batch does not pass an empty file, and names a bad schema's fault", () => {
+  const empty = misfit("batch s a", { s, a: "\n" });
+  assert.deepEqual([empty.status, empty.stderr], [2, "misfit: a holds no answers.\n"]);
+  assert.match(misfit("batch s a", { s: { type: "int" }, a: "1" }).stderr, /^s:1:2: schema error: /);
+});
+
+test("Ctrl+C ends a batch with what it has, though its input stays open", async () => {
+  const child = spawn(process.execPath, [cli, "batch", "s", "-", "--json"], { cwd: scratch({ s }) });
+  // More than a pipe and a block hold, so some lines have been checked when it is all written.
+  await new Promise((resolve) => child.stdin.write('{"n": 1}\n'.repeat(200_000), resolve));
+  child.kill("SIGINT");
+  const [{ total, complete }, [status]] = await Promise.all([json(child.stdout), once(child, "close")]);
+  assert.deepEqual([status, complete, total > 0], [2, false, true]);
+});
+
+test("open hands the page to the desktop", {
+  skip: process.platform !== "linux" && "uses xdg-open",
+}, async () => {
+  const bin = scratch({ "xdg-open": '#!/bin/sh\necho "$1" > "$0.part" && mv "$0.part" "$0.url"\n' });
+  fs.chmodSync(path.join(bin, "xdg-open"), 0o755);
+  const { status, stdout } = misfit("open", {}, { env: { PATH: `${bin}:${process.env.PATH}` } });
+  assert.equal(status, 0);
+  const opened = path.join(bin, "xdg-open.url");
+  for (let tries = 0; tries < 600 && !fs.existsSync(opened); tries++) await setTimeout(50);
+  const url = fs.readFileSync(opened, "utf8").trim();
+  assert.ok(stdout.includes(url));
+  assert.match(fs.readFileSync(fileURLToPath(url), "utf8"), /<title>Misfit/);
+});

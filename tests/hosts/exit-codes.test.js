@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { misfit } from "./support/command.js";
+
+const integer = { type: "integer" };
+const draft7 = { $schema: "http://json-schema.org/draft-07/schema#", ...integer };
+const tools = { tools: [{ type: "function", function: { name: "count", parameters: { required: ["n"] } } }] };
+const calling = (...calls) => ({
+  choices: [
+    {
+      message: {
+        role: "assistant",
+        tool_calls: calls.map(([name, text]) => ({ type: "function", function: { name, arguments: text } })),
+      },
+    },
+  ],
+});
+
+const CASES = [
+  ["valid and accepted", integer, "1", 0],
+  ["valid, under a schema that Ajv refuses", draft7, "1", 0],
+  ["valid, with no verdict", { $async: true, ...integer }, "1", 0],
+  ["invalid", integer, '"1"', 1],
+  ["invalid, under a schema that Ajv refuses", draft7, "1.5", 1],
+  ["invalid but accepted", { maximum: 9007199254740992 }, "9007199254740993", 1],
+  ["valid but refused", { multipleOf: 0.01 }, "4.35", 1],
+  ["not JSON", integer, "Sure!", 1],
+  ["every call valid", tools, calling(["count", '{"n":1}'], ["count", '{"n":2}']), 0],
+  ["the second call invalid", tools, calling(["count", '{"n":1}'], ["count", "{}"]), 1],
+  ["an unknown tool, then an invalid call", tools, calling(["other", "{}"], ["count", "{}"]), 1],
+  ["a valid call, then an unknown tool", tools, calling(["count", '{"n":1}'], ["other", "{}"]), 2],
+  ["a bad schema", { type: "int" }, "1", 2],
+  ["a schema without keywords", { name: "Ada" }, "1", 2],
+  ["past a limit", { type: "array" }, "[".repeat(300) + "]".repeat(300), 2],
+  ["past the deadline", { pattern: "^(a+)+$" }, `"${"a".repeat(60)}!"`, 2, "--timeout 0.2"],
+];
+
+for (const [name, schema, answer, code, flags = ""] of CASES) {
+  for (const command of ["check", "batch"]) {
+    test(`${command} exits with ${code}: ${name}`, () => {
+      assert.equal(misfit(`${command} schema answer ${flags}`, { schema, answer }).status, code);
+    });
+  }
+}
+
+test("with several answers the highest code wins, and all are checked", () => {
+  const files = { schema: integer, good: "1", bad: "null" };
+  assert.equal(misfit("check schema bad good", files).status, 1);
+  const { status, stdout, stderr } = misfit("check schema missing bad good", files);
+  assert.equal(status, 2);
+  assert.match(stdout, /^bad: invalid.*^good: valid/ms);
+  assert.equal(stderr, "misfit: Cannot read missing: no such file or directory.\n");
+});
+
+const MISTAKES = [
+  ["", /Usage:/],
+  ["validate a b", /"validate" is not a command/],
+  ["--json", /Name a command/],
+  ["check schema", /A file is missing\. Usage: misfit check SCHEMA ANSWER\.\.\./],
+  ["repair schema a b", /Too many files/],
+  ["check schema .", /Cannot read \.: it is a directory/],
+  ["batch schema missing", /Cannot read missing: no such file/],
+  ["check - -", /Only one file can be standard input/],
+  ["check a b --strict", /Unknown option '--strict'/],
+  ["check a b --draft 3", /--draft must be one of 4, 6, 7, 2019-09, 2020-12, but is "3"/],
+  ["check a b --max-errors 0", /--max-errors must be a whole number/],
+  ["check a b --timeout soon", /--timeout must be a number of seconds/],
+  ["check a b --csv", /Only "batch" takes --csv/],
+  ["batch a b --csv --json", /not both/],
+  ["mcp --formats", /"mcp" does not take --formats/],
+];
+
+for (const [args, message] of MISTAKES) {
+  test(`"misfit ${args}" exits with 2 and says why`, () => {
+    const { status, stdout, stderr } = misfit(args, { schema: integer });
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, message);
+  });
+}
