@@ -28,7 +28,7 @@ async function start(): Promise<void> {
   const tabs = new Tabs();
   keepWorks(workspace, setAside.works);
   workspace.onChange(dismissNotice);
-  connectExamples(workspace, setAside);
+  connectExamples(setAside);
   connectOptions(workspace);
   const [module] = await Promise.all([core, connectSharing(workspace, setAside)]);
 

@@ -50,9 +50,10 @@ export class Batch {
 
   /** The way from pasted text to a batch, if the report has found several answers in it. */
   offerFor(report: Report): Child {
-    const open = () => this.#open(sourceOfPasted(this.#workspace.answer.text, report));
-    const text = h("span", {}, "Several answers? See which field fails most.");
-    return mayBeBatch(report) && h("p", { className: "offer" }, text, button("Check as batch", open));
+    const { text } = this.#workspace.answer;
+    if (!mayBeBatch(text, report)) return undefined;
+    const open = button("Check as batch", () => this.#open(sourceOfPasted(text, report)));
+    return h("p", { className: "offer" }, "See which field fails most.", open);
   }
 
   #open(source: Source): void {

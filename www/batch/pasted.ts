@@ -5,8 +5,10 @@ import type { Source } from "./source.ts";
 
 const STRING_OR_BRACKET = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}]/g;
 
-export function mayBeBatch(report: Report): boolean {
-  return report.parts !== undefined || noteOf(report, "several-values") !== undefined;
+/** The calls or choices of a single response are parts too, but would make a batch of one. */
+export function mayBeBatch(text: string, report: Report): boolean {
+  if (noteOf(report, "several-values")) return true;
+  return report.parts !== undefined && (isOnePerLine(text) || valuesOf(text, report).length > 1);
 }
 
 export function sourceOfPasted(text: string, report: Report): Source {

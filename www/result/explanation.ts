@@ -55,7 +55,12 @@ export class Explanation {
     const row = h(
       "li",
       { className: first ? "fails" : "", ariaLevel: String(depth + 1) },
-      span ? button(name, () => this.#actions.show("schema", span), "link name") : h("b", {}, name),
+      h(
+        "p",
+        {},
+        span ? button(name, () => this.#actions.show("schema", span), "link name") : h("b", {}, name),
+        ` ${summary}`,
+      ),
       first &&
         h(
           "button",
@@ -63,7 +68,6 @@ export class Explanation {
           symbol("bad"),
           counted(failures.length, "violation"),
         ),
-      h("p", {}, summary),
     );
     row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
     return row;

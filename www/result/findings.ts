@@ -1,5 +1,5 @@
 // The list: what is wrong with one part of the answer, and the choice between parts.
-import type { Note, Report, Violation } from "../../worker/ts/types.ts";
+import type { Note, Report, Verdict, Violation } from "../../worker/ts/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
@@ -7,7 +7,7 @@ import { counted, numeral } from "../ui/words.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
 import { answerRows } from "./status.ts";
-import { summarise } from "./summary.ts";
+import { noteOf, summarise } from "./summary.ts";
 
 /** Notes come first, since they often explain the violations, but must not bury them. */
 const NOTES_AT_FIRST = 5;
@@ -17,6 +17,7 @@ export class Findings {
   readonly #actions: RowActions;
   readonly #body = h("div", {});
   #partButtons = new Map<Report, HTMLElement>();
+  #verdict: Verdict | undefined;
   #violations: PagedList<Violation> | undefined;
 
   constructor(actions: RowActions) {
@@ -25,10 +26,13 @@ export class Findings {
 
   /** The frame that `showPart` fills. */
   show(report: Report, choose: (part: Report) => void, offer: Child): void {
+    this.#verdict = report.verdict;
     const partButton = (label: string, part: Report) => {
       const { tone, headline } = summarise(part);
+      // Such a value may be sound by itself, and fail only for the company that it keeps.
+      const isBlameless = part.violations.length === 0 && noteOf(part, "several-values") !== undefined;
       const properties = { type: "button", title: headline, onclick: () => choose(part) } as const;
-      return h("button", properties, symbol(tone), label);
+      return h("button", properties, symbol(isBlameless ? "neutral" : tone), label);
     };
     this.#partButtons = new Map(
       report.parts?.map((part) => [part.report, partButton(part.label, part.report)]),
@@ -44,6 +48,7 @@ export class Findings {
   showPart(part: Report, isShown: (note: Note) => boolean): void {
     const actions = this.#actions;
     for (const [other, button] of this.#partButtons) button.ariaPressed = String(other === part);
+    const hasOwnVerdict = JSON.stringify(part.verdict) !== JSON.stringify(this.#verdict);
     const notes = part.notes.filter((note) => !isAboutReading(note) && isShown(note));
     const issues = (fatal: boolean) => {
       const chosen = part.schemaIssues.filter((issue) => issue.fatal === fatal);
@@ -54,7 +59,7 @@ export class Findings {
     );
     fill(
       this.#body,
-      this.#partButtons.size > 0 && h("div", { className: "status compact" }, ...answerRows(part)),
+      hasOwnVerdict && h("div", { className: "status compact" }, ...answerRows(part)),
       issues(true),
       new PagedList("rows", notes, (note) => noteRow(note, actions), NOTES_AT_FIRST).element,
       this.#violations.element,

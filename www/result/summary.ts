@@ -78,7 +78,10 @@ export function summariseVerdict(verdict: Verdict): Summary {
       return {
         tone: "bad",
         headline: `refused as ${verdict.code}`,
-        detail: `${verdict.instancePath || "(root)"} ${verdict.message}`,
+        detail:
+          verdict.keyword === "json"
+            ? verdict.message
+            : `${verdict.instancePath || "(root)"} ${verdict.message}`,
       };
     case "schema-refused":
       return { tone: "bad", headline: "the schema does not compile", detail: verdict.message };

@@ -27,19 +27,14 @@ export function connectFiles(workspace: Workspace, openBatch: (file: File) => vo
   byId("batch-open").onclick = () => pickFile(openBatch);
 }
 
-export function connectExamples(workspace: Workspace, setAside: SetAside): void {
+export function connectExamples(setAside: SetAside): void {
   const menu = byId<HTMLSelectElement>("examples");
   menu.append(...EXAMPLES.map(({ name }) => h("option", {}, name)));
   menu.onchange = () => {
-    const { value } = menu;
-    const example = EXAMPLES.find(({ name }) => name === value);
+    const example = EXAMPLES.find(({ name }) => name === menu.value);
     if (example) setAside.replaceWith(example.work);
-    // Kept until the next edit, so that the arrow keys can move on from it.
-    menu.value = value;
-  };
-  workspace.onChange(() => {
     menu.value = "";
-  });
+  };
 }
 
 export function connectOptions(workspace: Workspace): void {

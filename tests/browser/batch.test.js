@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { inBrowsers } from "./driver.js";
+import { BACKTRACKING, BAD_ORDER, call, GOOD_ORDER, jsonLines, ORDER, RUNAWAY, response } from "./samples.js";
+
+const batchLine = (message, reason) => ({ custom_id: "1", response: { body: response(message, reason) } });
+const RUN = jsonLines(
+  GOOD_ORDER,
+  BAD_ORDER,
+  "",
+  { id: "😀", lines: [{ qty: -5 }] },
+  batchLine({ content: JSON.stringify(GOOD_ORDER) }),
+  batchLine({ content: '{"id": "A' }, "length"),
+  batchLine({ content: null, refusal: "No." }),
+  "Sorry.",
+);
+
+async function run(tab, schema, contents) {
+  await tab.paste("Schema", schema);
+  await tab.dropOn("Answer", "run.jsonl", contents);
+  return tab.waitFor("#batch-state", "Checked");
+}
+
+inBrowsers(["chromium", "firefox"], (it) => {
+  it("gives a file's pass rates, and groups its failures", async (tab) => {
+    assert.equal(await run(tab, ORDER, RUN), "Checked 7 answers.");
+    assert.deepEqual(await tab.texts(".rates > p"), [
+      "28.6% match the schema 2 of 7",
+      "28.6% pass the gate 2 of 7",
+    ]);
+    assert.deepEqual(await tab.texts(".group > summary"), [
+      "$.lines[*].qty minimum 2",
+      "$.id type 1",
+      "Cut off 1",
+      "Refused by the model 1",
+      "Not JSON 1",
+    ]);
+  });
+
+  it("opens a bar's rows, and a row in the editor, without losing the text that was there", async (tab) => {
+    await tab.paste("Answer", '"mine"');
+    await run(tab, ORDER, [...Buffer.from(`\ufeff${RUN.replaceAll("\n", "\r\n")}`, "utf16le")]);
+    await tab.click("$.lines[*].qty");
+    await tab.click("Line 4");
+    await tab.click("Show in JSON");
+    assert.deepEqual(await tab.selection(), ["Answer", "-5"]);
+    await tab.click("Back to the batch");
+    await tab.click("Line 2");
+    await tab.waitFor('[role="status"]', "2 violations");
+    await tab.click("Bring it back");
+    assert.equal(await tab.contents("Answer"), '"mine"');
+  });
+
+  it("finds a row far into a large file", async (tab) => {
+    const file = { repeat: jsonLines({ id: "é😀" }), times: 200_000, end: '{"id": 42}' };
+    assert.equal(await run(tab, ORDER, file), "Checked 200,001 answers.");
+    assert.match(await tab.text(".rates"), /^99\.9%/);
+    await tab.click("$.id");
+    await tab.click("Line 200,001");
+    await tab.waitFor("#notice", "in the editor");
+    assert.equal(await tab.contents("Answer"), '{"id": 42}');
+  });
+
+  it("runs again when the schema changes", async (tab) => {
+    await run(tab, ORDER, jsonLines(GOOD_ORDER, BAD_ORDER));
+    await tab.paste("Schema", { type: "object" });
+    assert.match(await tab.waitFor("#batch-chart", "100%"), /2 of 2/);
+  });
+
+  it("keeps pasted values as one answer until asked, however they are laid out", async (tab) => {
+    const values = [GOOD_ORDER, BAD_ORDER, GOOD_ORDER];
+    const responses = values.map((value) => response({ content: JSON.stringify(value) }));
+    const pretty = (all) => all.map((value) => JSON.stringify(value, null, 2)).join("\n");
+    const sideBySide = values.map((value) => JSON.stringify(value)).join(" ");
+    for (const text of [
+      jsonLines(...values),
+      pretty(values),
+      sideBySide,
+      jsonLines(...responses),
+      pretty(responses),
+    ]) {
+      assert.match(await tab.check(ORDER, text), /behavior_output_invalid/);
+      await tab.click("Check as batch");
+      assert.match(await tab.waitFor("#batch-chart", "match"), /2 of 3.*2 of 3/, text);
+      await tab.click("Close batch");
+    }
+    await tab.check(ORDER, pretty(Array(1200).fill(GOOD_ORDER)));
+    await tab.click("Check as batch");
+    assert.match(await tab.waitFor("#batch-chart", "match"), /1,200 of 1,200/);
+  });
+
+  it("offers no batch for the calls of one response", async (tab) => {
+    await tab.check(ORDER, response({ tool_calls: [call("a", GOOD_ORDER), call("b", BAD_ORDER)] }));
+    assert.equal((await tab.texts(".parts > button")).length, 2);
+    assert.deepEqual(await tab.texts(".offer"), []);
+  });
+
+  it("exports JSON, and CSV that holds no formula", async (tab) => {
+    await run(tab, { additionalProperties: false }, jsonLines({ "a;=1+1": 0 }, {}));
+    await tab.click("Export JSON");
+    const { total, valid, groups } = JSON.parse((await tab.saved()).text);
+    assert.deepEqual([total, valid, groups[0].lines], [2, 1, [1]]);
+    await tab.click("Export CSV");
+    const { text } = await tab.saved();
+    assert.match(text, /^"count","kind".*\r\n"1","violation",.*a;'=1\+1/);
+    assert.doesNotMatch(text, /(^|[,;\t])"?[=+\-@]/m);
+  });
+
+  it("shows progress, and stops on request", async (tab) => {
+    await tab.check(BACKTRACKING, '"a"');
+    await tab.dropOn("Answer", "run.jsonl", jsonLines('"a"', RUNAWAY, RUNAWAY, RUNAWAY));
+    await tab.waitFor("#batch-chart", "1 of 1");
+    assert.ok(await (await tab.page.$("#batch-progress")).isVisible());
+    await tab.click("Stop");
+    assert.equal(await tab.waitFor("#batch-state", "Stopped"), "Stopped after 1 answer.");
+  });
+
+  it("counts a line that runs into the deadline, and goes on", async (tab) => {
+    await tab.paste("Answer", '"a"');
+    assert.equal(await run(tab, BACKTRACKING, jsonLines('"a"', RUNAWAY, '"aa"')), "Checked 3 answers.");
+    assert.deepEqual(await tab.texts(".group > summary"), ["Stopped at the deadline 1"]);
+  });
+});

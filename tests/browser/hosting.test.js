@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { root } from "../../scripts/run.js";
+import { serve } from "../../scripts/start.js";
+import { inBrowsers, pageFile } from "./driver.js";
+
+const built = (name) => fs.readFileSync(path.join(root, "dist", "site", name), "utf8");
+const policyOf = (html) => html.match(/"Content-Security-Policy" content="(.*?)"/)[1];
+
+/** Serves dist/site in a folder, with the caching that GitHub Pages asks for. */
+async function host(context) {
+  const site = { page: built("index.html") };
+  const server = http.createServer(({ url }, response) => {
+    const [type, body] = url.endsWith(".js")
+      ? ["javascript", built("service-worker.js")]
+      : ["html", site.page];
+    response.writeHead(200, { "Content-Type": `text/${type}`, "Cache-Control": "max-age=600" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  site.url = `http://127.0.0.1:${server.address().port}/misfit/`;
+  site.goOffline = () => server.close().closeAllConnections();
+  context.after(site.goOffline);
+  return site;
+}
+
+async function downloadAndOpen(tab, context) {
+  await tab.check({ title: "my-own-schema" }, '"my-own-answer"');
+  await tab.click("Download this page");
+  const { name, text } = await tab.saved();
+  assert.doesNotMatch(text, /my-own-/);
+  assert.equal(policyOf(text), policyOf(fs.readFileSync(pageFile, "utf8")));
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "misfit-"));
+  context.after(() => fs.rmSync(folder, { recursive: true }));
+  fs.writeFileSync(path.join(folder, name), text);
+  const copy = await tab.openAnother(pathToFileURL(path.join(folder, name)).href, context);
+  assert.match(await copy.status(), /3 violations/);
+  assert.deepEqual(copy.errors, []);
+}
+
+inBrowsers(["chromium", "firefox"], (it) => {
+  it("reloads a hosted copy offline after one visit", async (tab, context) => {
+    const site = await host(context);
+    await tab.page.goto(site.url);
+    await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+    await tab.check({ type: "string" }, "1");
+    site.goOffline();
+    assert.match(await tab.reload(), /must be string/);
+  });
+
+  it("picks up a new version, and then has that one offline", async (tab, context) => {
+    const site = await host(context);
+    await tab.page.goto(site.url);
+    await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+    site.page = site.page.replace("<title>", "<title>New ");
+    await tab.reload();
+    assert.match(await tab.page.title(), /^New /);
+    site.goOffline();
+    await tab.reload();
+    assert.match(await tab.page.title(), /^New /);
+  });
+
+  it("saves itself as a working file, without the user's text", downloadAndOpen);
+
+  it("saves a hosted copy as the same single file", async (tab, context) => {
+    await tab.page.goto((await host(context)).url);
+    await tab.status();
+    await downloadAndOpen(tab, context);
+  });
+});
+
+test("npm start serves the page alone, on loopback, at another port if the first is taken", async (context) => {
+  const first = await serve(pageFile, 0);
+  const second = await serve(pageFile, first.server.address().port);
+  context.after(() => [first, second].map(({ server }) => server.close().closeAllConnections()));
+  assert.equal(second.server.address().address, "127.0.0.1");
+  assert.notEqual(second.url, first.url);
+  assert.equal(await (await fetch(second.url)).text(), fs.readFileSync(pageFile, "utf8"));
+  assert.equal((await fetch(`${second.url}package.json`)).status, 404);
+});

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { inBrowsers } from "./driver.js";
+import { BACKTRACKING, RUNAWAY } from "./samples.js";
+
+async function startRunaway(tab) {
+  await tab.check(BACKTRACKING, '"a"');
+  await tab.paste("Answer", RUNAWAY);
+}
+
+inBrowsers(["chromium", "firefox"], (it) => {
+  it("kills a backtracking pattern at ten seconds, and checks again afterwards", async (tab) => {
+    await tab.page.evaluate(() => {
+      const { terminate } = Worker.prototype;
+      Worker.prototype.terminate = function () {
+        window.hasKilled = true;
+        terminate.call(this);
+      };
+    });
+    await tab.check(BACKTRACKING, '"a"');
+    await tab.page.evaluate(() => delete window.hasKilled);
+    await tab.paste("Answer", RUNAWAY);
+    assert.match(await tab.status(), /stopped after 10 s.*backtracks/);
+    assert.ok(await tab.page.evaluate(() => window.hasKilled));
+    await tab.click("Show in schema");
+    assert.deepEqual(await tab.selection(), ["Schema", '"^(a+)+$"']);
+    assert.equal(await tab.contents("Answer"), RUNAWAY);
+    await tab.paste("Answer", '"aaa"');
+    assert.match(await tab.status(), /accepted/);
+  });
+
+  it("shows that a check is running, and stops it on request", async (tab) => {
+    await startRunaway(tab);
+    await tab.waitFor('[role="status"]', "Still checking");
+    await tab.click("Stop");
+    const status = await tab.status();
+    assert.match(status, /stopped/);
+    assert.doesNotMatch(status, /10 s/);
+  });
+
+  it("never shows the old result for new text, and an edit replaces the running check", async (tab) => {
+    await startRunaway(tab);
+    assert.match(await tab.text('[role="status"]'), /hecking/);
+    await tab.waitFor('[role="status"]', "Still checking");
+    assert.doesNotMatch(await tab.text(".result"), /accepted|No violations/);
+    await tab.press("ArrowLeft");
+    await tab.press("Backspace");
+    assert.match(await tab.status(), /accepted/);
+  });
+
+  it("replaces a worker that crashes", async (tab) => {
+    await tab.check({ type: "string" }, '"a"');
+    await tab.page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function () {
+        Worker.prototype.postMessage = postMessage;
+        setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" })));
+      };
+    });
+    await tab.paste("Answer", '"b"');
+    assert.match(await tab.status(), /crashed \(out of memory\)/);
+    await tab.paste("Answer", '"c"');
+    assert.match(await tab.status(), /accepted/);
+  });
+});
