@@ -38,7 +38,7 @@ export async function build() {
 
   await write("hosts/cli/main.ts", FOR_NODE);
   fs.chmodSync(path.join(root, "dist/cli.js"), 0o755);
-  // Under this condition the SDK leaves out Ajv, and with it all code that is generated at run time.
+  // Under this condition the SDK leaves out Ajv, which it would load and never use.
   await write("hosts/mcp/server.ts", { ...FOR_NODE, conditions: ["workerd"], minify: true });
   await write("hosts/dsh/index.ts", { ...FOR_NODE, external: ["@deepseek-ai/schemastery"] });
   await write("hosts/dsh/client/index.ts", FOR_DSH_PAGE);

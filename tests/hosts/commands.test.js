@@ -71,16 +71,24 @@ test("batch --json sums up standard input, in UTF-16 too, past bad and slow line
   });
 });
 
-test("batch does not pass a line that is not UTF-8", () => {
-  const { status, stdout, stderr } = misfit("batch s a", { s, a: Buffer.from('{}\n"café"\n', "latin1") });
-  assert.notEqual(status, 0);
-  assert.match(stdout + stderr, /UTF-8/);
+test("batch skips a byte-order mark, and counts a line that is not UTF-8 as not JSON", () => {
+  const a = Buffer.concat([Buffer.from("\ufeff{}\n"), Buffer.from('"café"\n{}', "latin1")]);
+  const { valid, groups } = JSON.parse(misfit("batch s a --json", { s, a }).stdout);
+  assert.deepEqual([valid, groups[0].kind, groups[0].lines], [2, "not-json", [2]]);
+  assert.match(groups[0].example, /UTF-8/);
 });
 
 test("batch does not pass an empty file, and names a bad schema's fault", () => {
   const empty = misfit("batch s a", { s, a: "\n" });
   assert.deepEqual([empty.status, empty.stderr], [2, "misfit: a holds no answers.\n"]);
   assert.match(misfit("batch s a", { s: { type: "int" }, a: "1" }).stderr, /^s:1:2: schema error: /);
+});
+
+test("batch says when a file does not look like JSON Lines", () => {
+  for (const a of [JSON.stringify([{ n: 1 }, { n: 2 }], null, 2), '{"n": 1}\r{"n": 2}\r']) {
+    assert.match(misfit("batch s a", { s: { type: "object" }, a }).stderr, /a may not be JSON Lines/);
+  }
+  assert.equal(misfit("batch s a", { s, a: '{"n": \n{"n": 1}' }).stderr, "");
 });
 
 test("Ctrl+C ends a batch with what it has, though its input stays open", async () => {

@@ -1,5 +1,4 @@
-import { decodePieces } from "../../../worker/ts/decode.ts";
-import type { BatchSummary } from "../../../worker/ts/types.ts";
+import type { BatchGroup, BatchSummary } from "../../../worker/ts/types.ts";
 import { csvOf } from "../../../www/batch/csv.ts";
 import { counted, numeral } from "../../../www/ui/words.ts";
 import { EXIT, type ExitCode, exitCodeOfBatch } from "../exit-code.ts";
@@ -10,6 +9,9 @@ import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 
 const PROGRESS_EVERY_MS = 200;
+const NOT_JSON_LINES =
+  "may not be JSON Lines, which has one whole answer before each line feed. " +
+  "For one answer use misfit check; an array of answers becomes lines with jq -c '.[]'.";
 
 export async function batch(job: Job): Promise<ExitCode> {
   const file = job.files[0] as string;
@@ -20,7 +22,14 @@ export async function batch(job: Job): Promise<ExitCode> {
   else if (summary.total > 0) printSummary(stdout, summary, nameOf(file));
   if (!summary.complete) complain("The run was stopped. The figures cover only the lines before that.");
   else if (summary.total === 0) complain(`${nameOf(file)} holds no answers.`);
+  else if (seemsNotJsonLines(summary)) complain(`${nameOf(file)} ${NOT_JSON_LINES}`);
   return exitCodeOfBatch(summary);
+}
+
+/** As with an indented array, whose first line is "[". */
+function seemsNotJsonLines({ valid, groups }: BatchSummary): boolean {
+  const isBroken = ({ kind, lines }: BatchGroup) => ["not-json", "cut-off"].includes(kind) && lines[0] === 1;
+  return valid === 0 && groups.some(isBroken);
 }
 
 /** Prints the schema's issues, and says whether it is worth reading the file. */
@@ -46,8 +55,7 @@ async function runWithProgress({ checker, schema, options }: Job, file: string):
     reading.abort();
   });
   try {
-    const text = decodePieces(readPieces(file, reading.signal));
-    return await checker.batch(schema.content, text, { ...options, onProgress });
+    return await checker.batch(schema.content, readPieces(file, reading.signal), { ...options, onProgress });
   } finally {
     stderr.status("");
   }
