@@ -19,6 +19,8 @@ pub const EXPONENT_DIGITS: usize = 30;
 pub const DIVISOR_DIGITS: usize = 1_000;
 /// Violations kept unless the caller asks otherwise, and notes of one kind.
 pub const VIOLATIONS: usize = 1_000;
+/// Departures from JSON that are remembered for a repair, at some forty bytes each.
+pub const SLIPS: usize = 1_000_000;
 /// Issues, and unchecked formats, that a report lists for one schema.
 pub const SCHEMA_REMARKS: usize = 10_000;
 /// Calls, choices or values in one answer. More than this is a batch.
@@ -29,7 +31,7 @@ pub const EXPLAINED_NODES: usize = 10_000;
 /// The steps that one walk may take. References that double can ask for more work than any machine
 /// has; real schemas take a few steps for each value.
 pub fn step_budget(input_bytes: usize) -> u64 {
-    10_000_000 + 50 * input_bytes as u64
+    25_000_000 + 100 * input_bytes as u64
 }
 
 /// The limits of the tool that agents call, whose input and output pass through a model's context.
@@ -78,7 +80,7 @@ impl fmt::Display for Limit {
             Limit::Bytes(most) => write!(f, "is larger than the limit of {} KiB", most / KIB),
             Limit::Nesting(most) => write!(f, "has nesting deeper than the limit of {most} levels"),
             Limit::PatternSize => {
-                write!(f, "has a pattern past the limit of {NESTING} nested groups or 10,000 parts")
+                write!(f, "has a pattern past the limit of {NESTING} nested groups or 4,000 alternatives")
             }
             Limit::WalkDepth => write!(f, "leads through more than the limit of {WALK_DEPTH} nested schemas"),
             Limit::Steps => write!(f, "takes more steps to check than the limit for input of this size"),

@@ -75,6 +75,9 @@ pub fn why_accepted(first: &Violation, oddity: Option<Oddity>, schema: &Compiled
             "Ajv never finds two objects equal when their \"constructor\" holds an object or array."
         }
         (_, Some(oddity)) => cause(oddity),
+        _ if matches!(first.keyword, Some(Keyword::UnevaluatedItems | Keyword::UnevaluatedProperties)) => {
+            cause(Oddity::EvaluatedRecord)
+        }
         _ if first.keyword == Some(Keyword::AdditionalItems) => "2020-12 has no \"additionalItems\".",
         _ => general_cause(first.value, schema),
     };

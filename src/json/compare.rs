@@ -105,16 +105,14 @@ impl<'a, E: Equality> ValueSet<'a, E> {
 }
 
 /// For each item that equals an earlier one, in order: the place of the nearest such, and its own.
-pub fn twins<'a, E: Equality>(items: impl Iterator<Item = (usize, Value<'a>)>) -> Vec<(usize, usize)> {
+pub fn twins<'a, E: Equality>(
+    items: impl Iterator<Item = (usize, Value<'a>)>,
+) -> impl Iterator<Item = (usize, usize)> {
     let mut latest: HashTable<(u64, usize, Value)> = HashTable::with_capacity(FEW);
-    let mut twins = Vec::new();
-    for (place, item) in items {
+    items.filter_map(move |(place, item)| {
         let hash = E::hash(item);
         let is_twin = |entry: &(u64, usize, Value)| entry.0 == hash && E::equal(entry.2, item);
         let entry = latest.entry(hash, is_twin, |entry| entry.0).or_insert((hash, place, item)).into_mut();
-        if entry.1 != place {
-            twins.push((std::mem::replace(&mut entry.1, place), place));
-        }
-    }
-    twins
+        (entry.1 != place).then(|| (std::mem::replace(&mut entry.1, place), place))
+    })
 }

@@ -4,6 +4,7 @@ use super::reader::{Brackets, Progress, Reader};
 use super::string::Quotes;
 use super::tape::tag;
 use super::{FaultKind, Range, Slip, SlipKind, scan};
+use crate::limits;
 
 const LITERALS: [(&str, u32, &str); 3] =
     [("True", tag::TRUE, "true"), ("False", tag::FALSE, "false"), ("None", tag::NULL, "null")];
@@ -13,7 +14,11 @@ const PRINTED_ENUM_BYTES: usize = 200;
 
 impl<'t> Reader<'t> {
     pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
-        self.slips.push(Slip { kind, range, replacement: replacement.map(String::from) });
+        // The last one kept has no replacement, so that nobody takes the list for a whole repair.
+        if self.slips.len() < limits::SLIPS {
+            let replacement = replacement.filter(|_| self.slips.len() + 1 < limits::SLIPS).map(String::from);
+            self.slips.push(Slip { kind, range, replacement });
+        }
     }
 
     fn rest(&self) -> &'t str {

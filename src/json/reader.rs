@@ -55,7 +55,7 @@ impl<'t> Reading<'t> {
 /// Reads a text that should be one value.
 pub fn read(text: &str) -> Reading<'_> {
     // Typical JSON has a node for every six to ten bytes.
-    Reader::new(text, 0, text.len() / 6 + 4).run(|reader| {
+    Reader::new(text, 0, (text.len() / 6 + 8).min(SAMPLED_SLOTS)).run(|reader| {
         reader.value()?;
         reader.skip_blank();
         if reader.at < text.len() { Err(FaultKind::Trailing) } else { Ok(()) }
@@ -103,6 +103,9 @@ static MAY_BE_BLANK: [bool; 256] = {
     }
     table
 };
+
+/// Up to this many slots are reserved before the text is seen.
+const SAMPLED_SLOTS: usize = 1 << 16;
 
 /// With more keys than this, one hashed pass finds repeats faster than comparing each new key.
 const FEW_KEYS: usize = 32;
@@ -154,7 +157,28 @@ impl<'t> Reader<'t> {
 
     #[inline(always)]
     pub fn push(&mut self, tag: u32, start: usize) {
-        self.document.slots.push(Slot::new(tag, start, self.at));
+        self.append([Slot::new(tag, start, self.at)]);
+    }
+
+    #[inline(always)]
+    pub fn append<const N: usize>(&mut self, slots: [Slot; N]) {
+        if self.document.slots.capacity() - self.document.slots.len() < N {
+            self.make_room();
+        }
+        self.document.slots.extend(slots);
+    }
+
+    /// Doubling would take several times the memory of a large text, so the rest is reckoned to be as dense as the start.
+    #[cold]
+    fn make_room(&mut self) {
+        let used = self.document.slots.len();
+        let for_the_rest = || (used as u64 * (self.text.len() - self.at) as u64 / self.at as u64) as usize;
+        let more = if used < SAMPLED_SLOTS / 2 {
+            used + 8
+        } else {
+            (for_the_rest() + for_the_rest() / 16).max(used / 8)
+        };
+        self.document.slots.reserve_exact(more);
     }
 
     #[inline(always)]
@@ -287,7 +311,7 @@ impl<'t> Reader<'t> {
         }
         self.depth += 1;
         let index = self.document.slots.len();
-        self.document.slots.extend([Slot::default(); 2]);
+        self.append([Slot::default(); 2]);
         let mut count = 0;
         let mut progress = Ok(());
         let mut next = self.skip_blank();

@@ -168,7 +168,13 @@ impl Reader<'_> {
         }
         let is_closed = content.at < self.text.len();
         self.at = content.at + if is_closed { quotes.close.len() } else { 0 };
-        if let Some(kind) = content.slip {
+        // The line end that an editor adds to a file is no part of a string that was cut off.
+        let is_final_break = |kind: &SlipKind| {
+            !is_closed
+                && *kind == SlipKind::ControlCharacter
+                && !self.text[start..].trim_end().contains(char::is_control)
+        };
+        if let Some(kind) = content.slip.filter(|kind| !is_final_break(kind)) {
             let json = wtf8::quote(&self.document.decoded[decoded_start..]);
             self.slip(kind, start..self.at, (!content.is_ambiguous).then_some(&json));
         }
@@ -179,6 +185,6 @@ impl Reader<'_> {
     pub(super) fn push_decoded(&mut self, start: usize, decoded_start: usize, flags: u32) {
         let Slot(head, end) = Slot::new(tag::DECODED, start, self.at);
         let content = Slot(decoded_start as u32, self.document.decoded.len() as u32);
-        self.document.slots.extend([Slot(head, end | flags), content]);
+        self.append([Slot(head, end | flags), content]);
     }
 }

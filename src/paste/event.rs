@@ -2,7 +2,7 @@
 
 use super::Ending;
 use super::keys::{field, is_key, text_field};
-use super::responses::{ENDINGS, NAME_KEYS, PARTS, Part, SIGNS, SLOT_KEYS, Sign, When};
+use super::responses::{COPIES, ENDINGS, NAME_KEYS, PARTS, Part, SIGNS, SLOT_KEYS, Sign, When};
 use crate::json::{Kind, Member, Value};
 
 /// A piece of an answer, as one event has it.
@@ -101,6 +101,11 @@ impl<'a> Event<'a> {
                 is_key(name, row.0) && row.1.is_none_or(|key| key == above)
             };
             let Some(&(key, _, part)) = PARTS.iter().find(applies) else { continue };
+            let is_copy_of =
+                |original| field(value, original).is_some_and(|original| !original.is(Kind::Object));
+            if COPIES.iter().any(|&(copy, original)| copy == key && is_copy_of(original)) {
+                continue;
+            }
             self.path.extend([".", &member.key.to_text()]);
             self.visit_part(
                 member.value,
@@ -148,6 +153,7 @@ impl<'a> Event<'a> {
             }
             (Part::Text | Part::Delta, Kind::Object | Kind::Array) => return self.visit(value, key, at),
             _ if !at.is_signed => return,
+            (Part::Done, _) if value.boolean() == Some(true) => PieceKind::Stop(Ending::Whole),
             (Part::Structured, _) => PieceKind::Structured,
             (Part::Error, Kind::Object) => {
                 return self.add(
@@ -163,7 +169,6 @@ impl<'a> Event<'a> {
             }
             (Part::Delta, _) if event_is_about("refusal") => PieceKind::Stop(Ending::Refused),
             (Part::Text | Part::Delta, _) => PieceKind::Text,
-            (Part::TextCopy, _) if field(object, "output").is_none() => PieceKind::Text,
             (Part::Refusal, _) if value.string() != Some(b"") => PieceKind::Stop(Ending::Refused),
             (Part::Stop, _) if key == "block_reason" => PieceKind::Stop(Ending::Refused),
             (Part::Stop, _) => PieceKind::Stop(ending_of(value)),

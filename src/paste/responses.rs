@@ -97,8 +97,6 @@ pub enum Part {
     Choices,
     /// A string is the model's text. Anything else is more of the response.
     Text,
-    /// The SDK's copy of the text.
-    TextCopy,
     Arguments,
     /// A streamed piece of arguments.
     ArgumentsPiece,
@@ -107,6 +105,8 @@ pub enum Part {
     Structured,
     Refusal,
     Stop,
+    /// True in the last event.
+    Done,
     /// A stop reason only for the values in `ENDINGS`.
     Status,
     Error,
@@ -132,7 +132,7 @@ pub const PARTS: &[(&str, Option<&str>, Part)] = &[
     ("start", None, Inward(None)), ("message_stop", None, Inward(None)),
     ("incomplete_details", None, Inward(None)), ("prompt_feedback", None, Inward(None)),
     ("content", None, Text), ("text", None, Text), ("response", None, Text), ("text_delta", None, Text),
-    ("output_text", None, TextCopy),
+    ("output_text", None, Text),
     ("arguments", None, Arguments), ("args", None, Arguments), ("input", None, Arguments), ("parameters", None, Arguments),
     ("partial_json", None, ArgumentsPiece), ("input_text_delta", None, ArgumentsPiece), ("partial_arguments", None, ArgumentsPiece),
     ("delta", None, Delta),
@@ -140,7 +140,16 @@ pub const PARTS: &[(&str, Option<&str>, Part)] = &[
     ("refusal", None, Refusal),
     ("finish_reason", None, Stop), ("stop_reason", None, Stop), ("done_reason", None, Stop),
     ("reason", Some("incomplete_details"), Stop), ("block_reason", None, Stop),
-    ("status", None, Status), ("error", None, Error),
+    ("done", None, Done), ("status", None, Status), ("error", None, Error),
+];
+
+/// SDKs give one answer several times over. The first key is passed over where the second is present.
+pub const COPIES: [(&str, &str); 5] = [
+    ("output_text", "output"),
+    ("content", "text"),
+    ("steps", "text"),
+    ("response", "text"),
+    ("response", "content"),
 ];
 
 /// Keys that tell a stream's calls apart, the surest first.

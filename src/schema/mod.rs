@@ -24,7 +24,7 @@ pub use issue::{Issue, IssueKind};
 pub use keyword::{Keyword, KeywordSet, Keywords};
 pub use library::{Library, meta_schemas};
 pub use names::NameTable;
-pub use node::{Compiled, Items, Members, Node, NodeId, ResourceId, Rule};
+pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
 pub use pattern::{Pattern, PatternFault, Patterns, Unmatchable};
 pub use shape::Shape;
 pub use types::Types;

@@ -73,9 +73,10 @@ impl Shape {
 }
 
 fn is_names(value: Value) -> bool {
+    let has_repeats = || twins::<Exact>(value.items().enumerate()).next().is_some();
     value.is(Kind::Array)
         && value.items().all(|name| name.is(Kind::String))
-        && twins::<Exact>(value.items().enumerate()).is_empty()
+        && (value.len() < 2 || !has_repeats())
 }
 
 fn is_anchor(name: &[u8], draft: Draft) -> bool {

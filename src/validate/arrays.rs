@@ -2,39 +2,52 @@
 
 use super::Problem;
 use super::walk::{Evaluated, Flow, Walk, mark};
-use crate::json::{Exact, Value, twins};
-use crate::schema::{Keyword, NodeId, Rule};
+use crate::json::{Exact, Kind, Value, twins};
+use crate::schema::{Items, Keyword, NodeId, Rule};
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
+    #[inline(never)]
+    pub(super) fn items(
+        &mut self,
+        id: NodeId,
+        items: &Items,
+        array: Value<'v>,
+        mut evaluated: Evaluated,
+    ) -> Flow {
+        self.spend(array.len())?;
+        for (index, item) in array.items().enumerate() {
+            let Some(schema) = items.schema_at(index) else { break };
+            if index >= items.prefix.len() && self.schema[schema].is_never() {
+                self.unwanted_item(id, items.rest_keyword, index, item)?;
+            } else {
+                self.visit(schema, item, None)?;
+            }
+            mark(&mut evaluated, index);
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     pub(super) fn apply_to_array(
         &mut self,
         id: NodeId,
         rule: &'s Rule<'a>,
         array: Value<'v>,
-        mut evaluated: Evaluated,
+        evaluated: Evaluated,
     ) -> Flow {
         self.spend(array.len())?;
         match *rule {
-            Rule::Items(ref items) => {
-                for (index, item) in array.items().enumerate() {
-                    match (items.prefix.get(index), items.rest) {
-                        (Some(&schema), _) => self.visit(schema, item, None)?,
-                        (None, Some(schema)) => {
-                            self.leftover_item(id, items.rest_keyword, schema, index, item)?
-                        }
-                        (None, None) => break,
-                    }
-                    mark(&mut evaluated, index);
-                }
-                Ok(())
-            }
+            _ if !array.is(Kind::Array) => Ok(()),
             Rule::Unevaluated(keyword @ Keyword::UnevaluatedItems, schema) => {
                 for ((index, item), is_evaluated) in
                     array.items().enumerate().zip(evaluated.unwrap_or_default())
                 {
-                    if !std::mem::replace(is_evaluated, true) {
-                        self.leftover_item(id, keyword, schema, index, item)?;
+                    match std::mem::replace(is_evaluated, true) {
+                        true => {}
+                        false if self.schema[schema].is_never() => {
+                            self.unwanted_item(id, keyword, index, item)?
+                        }
+                        false => self.visit(schema, item, None)?,
                     }
                 }
                 Ok(())
@@ -47,19 +60,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         }
     }
 
-    #[inline]
-    fn leftover_item(
-        &mut self,
-        id: NodeId,
-        keyword: Keyword,
-        schema: NodeId,
-        index: usize,
-        item: Value<'v>,
-    ) -> Flow {
-        if self.schema[schema].is_never() {
-            return self.report(id, Some(keyword), item, || Problem::UnwantedItem { index });
-        }
-        self.visit(schema, item, None)
+    #[inline(never)]
+    fn unwanted_item(&mut self, id: NodeId, keyword: Keyword, index: usize, item: Value<'v>) -> Flow {
+        self.report(id, Some(keyword), item, || Problem::UnwantedItem { index })
     }
 
     #[inline(never)]
@@ -94,12 +97,12 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     fn unique_items(&mut self, id: NodeId, array: Value<'v>) -> Flow {
         self.spend(array.range().len() / 2)?;
-        let twins = twins::<Exact>(array.items().enumerate());
-        let Some(&(first, second)) = twins.first() else { return Ok(()) };
+        let mut twins = twins::<Exact>(array.items().enumerate());
+        let Some((first, second)) = twins.next() else { return Ok(()) };
         self.report(id, Some(Keyword::UniqueItems), array, || Problem::Duplicates {
             first,
             second,
-            pairs: twins.len(),
+            pairs: 1 + twins.count(),
         })
     }
 }

@@ -17,6 +17,7 @@ pub enum Intent<'s, 'a, 'v> {
 /// The `const` and `enum` rules, one of which a value must satisfy.
 type Listing<'s, 'a> = Vec<&'s Rule<'a>>;
 
+#[inline(never)]
 pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Value<'v>) -> Intent<'s, 'a, 'v> {
     let kinds: Vec<Types> = branches.iter().map(|&branch| schema.kinds(branch)).collect();
     let mut likely: Vec<usize> =

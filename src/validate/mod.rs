@@ -1,6 +1,7 @@
 //! The specification's walk. It finds violations as data; `advice` words them.
 
 mod arrays;
+mod assertions;
 mod intent;
 mod objects;
 mod unions;

@@ -87,6 +87,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     #[cold]
+    #[inline(never)]
     fn missing(&mut self, id: NodeId, members: &'s Members<'a>, object: Value<'v>) -> Flow {
         if self.mode == Mode::Probe {
             return Err(Stop);

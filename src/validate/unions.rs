@@ -33,7 +33,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         };
         self.open_unions -= 1;
         if self.open_unions == 0 && !self.union_results.is_empty() {
-            self.union_results = Default::default();
+            self.forget_unions();
         }
         flow
     }
@@ -53,8 +53,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             && evaluated.is_none()
             && !self.schema.has_dynamic_references;
         let key = (branches[0], value.index());
-        if is_reusable && let Some(known) = self.union_results.get(&key) {
-            return Ok(*known);
+        if is_reusable && let Some(known) = self.recall_union(key) {
+            return Ok(known);
         }
         let is_exclusive = keyword == Keyword::OneOf && !value.is_open();
         let mut passing = [None; 2];
@@ -73,12 +73,30 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             }
         }
         if is_reusable {
-            self.union_results.insert(key, passing);
+            self.remember_union(key, passing);
         }
         Ok(passing)
     }
 
+    // Hashing is kept out of line, to keep the recursive frames small.
+
+    #[inline(never)]
+    fn recall_union(&self, key: (NodeId, u32)) -> Option<[Option<usize>; 2]> {
+        self.union_results.get(&key).copied()
+    }
+
+    #[inline(never)]
+    fn remember_union(&mut self, key: (NodeId, u32), passing: [Option<usize>; 2]) {
+        self.union_results.insert(key, passing);
+    }
+
+    #[inline(never)]
+    fn forget_unions(&mut self) {
+        self.union_results = Default::default();
+    }
+
     #[cold]
+    #[inline(never)]
     fn list_meant_branch(
         &mut self,
         id: NodeId,
@@ -113,6 +131,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     /// A glance at each branch that is not surely the one meant, the likely ones first.
+    #[inline(never)]
     fn other_branches(
         &mut self,
         union: Keyword,

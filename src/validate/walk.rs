@@ -3,14 +3,12 @@
 //! There is one path for each keyword. Asking only whether a value passes is the same walk with room
 //! for no violation, so that the first one stops it.
 
-use std::cmp::Ordering;
-
 use hashbrown::HashMap;
 
 use super::{Allowance, Findings, Halt, Problem, Violation};
-use crate::json::{Kind, Value, wtf8};
+use crate::json::{Kind, Value};
 use crate::limits::{self, Limit};
-use crate::schema::{Compiled, Keyword, NodeId, Pattern, ResourceId, Rule, Unmatchable};
+use crate::schema::{Compiled, Keyword, LinkId, NodeId, ResourceId, Rule};
 
 /// Ends the walk: there is no room for more violations, or `Findings::halt` says why.
 pub struct Stop;
@@ -85,10 +83,17 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     /// Whether the value passes. What a failed schema evaluated does not count.
+    #[inline(never)]
     pub fn probe(&mut self, node: NodeId, value: Value<'v>, evaluated: Evaluated) -> Flow<bool> {
-        let Some(evaluated) = evaluated else {
-            return self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, None));
-        };
+        match evaluated {
+            None => self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, None)),
+            Some(evaluated) => self.probe_on_a_copy(node, value, evaluated),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn probe_on_a_copy(&mut self, node: NodeId, value: Value<'v>, evaluated: &mut [bool]) -> Flow<bool> {
         self.spend(evaluated.len())?;
         let mut own = evaluated.to_vec();
         let passed = self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, Some(&mut own)))?;
@@ -113,6 +118,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     #[cold]
+    #[inline(never)]
     fn keep(
         &mut self,
         node: NodeId,
@@ -125,7 +131,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     #[cold]
-    fn halt(&mut self, halt: Halt<'v>) -> Stop {
+    pub fn halt(&mut self, halt: Halt<'v>) -> Stop {
         self.found.halt = Some(halt);
         Stop
     }
@@ -139,13 +145,10 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(always)]
     pub fn visit(&mut self, id: NodeId, value: Value<'v>, evaluated: Evaluated) -> Flow {
-        if self.found.visits == self.allowance.visits {
-            return Err(self.halt(Halt::Limit(Limit::Visits(self.allowance.visits))));
-        }
-        self.found.visits += 1;
         let node = &self.schema[id];
-        if !node.admits_type_of(value) {
-            self.report(id, Some(Keyword::Type), value, || Problem::Type(node.types))?;
+        self.found.visits += 1;
+        if !node.types.has(value.kind()) || self.found.visits > self.allowance.visits {
+            self.look_closer(id, value)?;
         }
         if node.rules.is_empty() {
             Ok(())
@@ -153,6 +156,21 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             self.apply_rules_with_own_record(id, value, evaluated)
         } else {
             self.apply_rules(id, value, evaluated)
+        }
+    }
+
+    /// The rest of `visit`, out of line: the limit on visits, integers, and a wrong type.
+    #[inline(never)]
+    fn look_closer(&mut self, id: NodeId, value: Value<'v>) -> Flow {
+        if self.found.visits > self.allowance.visits {
+            self.found.visits = self.allowance.visits;
+            return Err(self.halt(Halt::Limit(Limit::Visits(self.allowance.visits))));
+        }
+        let node = &self.schema[id];
+        if node.admits_type_of(value) {
+            Ok(())
+        } else {
+            self.report(id, Some(Keyword::Type), value, || Problem::Type(node.types))
         }
     }
 
@@ -168,9 +186,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if self.schema.has_dynamic_references && self.scope.last() != Some(&node.resource) {
             self.scope.push(node.resource);
         }
-        let (kind, is_open) = (value.kind(), value.is_open());
+        let is_open = value.is_open();
         for rule in node.rules.iter().filter(|rule| !is_open || holds_for_a_beginning(rule)) {
-            self.apply(id, rule, value, kind, evaluated.as_deref_mut())?;
+            self.apply(id, rule, value, evaluated.as_deref_mut())?;
         }
         self.scope.truncate(scope);
         self.depth -= 1;
@@ -179,6 +197,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     /// `unevaluated*` sees what its own schema evaluates, and not what that schema's siblings do.
     #[cold]
+    #[inline(never)]
     fn apply_rules_with_own_record(&mut self, id: NodeId, value: Value<'v>, outer: Evaluated) -> Flow {
         let mut own = vec![false; value.len()];
         self.apply_rules(id, value, Some(&mut own))?;
@@ -186,86 +205,78 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         Ok(())
     }
 
-    #[inline]
-    fn apply(
+    /// Only chooses. This frame stays on the stack while subschemas are walked, so it must be small.
+    #[inline(always)]
+    fn apply(&mut self, id: NodeId, rule: &'s Rule<'a>, value: Value<'v>, evaluated: Evaluated) -> Flow {
+        match rule {
+            Rule::Ref(link) => self.follow(self.schema.target(*link), value, evaluated),
+            Rule::DynamicRef(link, anchor) => {
+                self.follow(self.dynamic_target(*link, anchor), value, evaluated)
+            }
+            Rule::AllOf(schemas) => self.all_of(schemas, value, evaluated),
+            Rule::Union(keyword, branches) => self.union(id, *keyword, branches, value, evaluated),
+            Rule::If { condition, then, otherwise } => {
+                self.conditional(*condition, [*otherwise, *then], value, evaluated)
+            }
+            Rule::Not(schema) if self.probe(*schema, value, None)? => self.breaks(id, rule, value),
+            Rule::Members(members) if value.is(Kind::Object) => self.members(id, members, value, evaluated),
+            Rule::Items(items) if value.is(Kind::Array) => self.items(id, items, value, evaluated),
+            Rule::Not(_) | Rule::Members(_) | Rule::Items(_) => Ok(()),
+            Rule::Contains { .. } | Rule::UniqueItems | Rule::Unevaluated(Keyword::UnevaluatedItems, _) => {
+                self.apply_to_array(id, rule, value, evaluated)
+            }
+            Rule::PropertyNames(_)
+            | Rule::DependentNames { .. }
+            | Rule::DependentSchema { .. }
+            | Rule::Unevaluated(..) => self.apply_to_object(id, rule, value, evaluated),
+            _ if self.holds(rule, value)? => Ok(()),
+            _ => self.breaks(id, rule, value),
+        }
+    }
+
+    #[inline(never)]
+    fn all_of(&mut self, schemas: &[NodeId], value: Value<'v>, mut evaluated: Evaluated) -> Flow {
+        self.spend(schemas.len())?;
+        for &schema in schemas {
+            self.visit(schema, value, evaluated.as_deref_mut())?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn conditional(
         &mut self,
-        id: NodeId,
-        rule: &'s Rule<'a>,
+        condition: NodeId,
+        clauses: [Option<NodeId>; 2],
         value: Value<'v>,
-        kind: Kind,
         mut evaluated: Evaluated,
     ) -> Flow {
-        let (keyword, holds) = match (rule, kind) {
-            (Rule::Never, _) => return self.report(id, None, value, || Problem::Breaks(rule)),
-            (Rule::Ref(link), _) => return self.follow(self.schema.target(*link), value, evaluated),
-            (Rule::DynamicRef(link, anchor), _) => {
-                let target = self.schema.target(*link).map(|target| self.dynamic_target(target, anchor));
-                return self.follow(target, value, evaluated);
-            }
-            (Rule::AllOf(schemas), _) => {
-                self.spend(schemas.len())?;
-                return schemas
-                    .iter()
-                    .try_for_each(|&schema| self.visit(schema, value, evaluated.as_deref_mut()));
-            }
-            (Rule::Union(keyword, branches), _) => {
-                return self.union(id, *keyword, branches, value, evaluated);
-            }
-            (Rule::If { condition, then, otherwise }, _) => {
-                let clause =
-                    if self.probe(*condition, value, evaluated.as_deref_mut())? { then } else { otherwise };
-                return clause.map_or(Ok(()), |clause| self.visit(clause, value, evaluated));
-            }
-            (Rule::Const(_) | Rule::Enum(..), _) => {
-                self.spend(value.len())?;
-                let keyword = if matches!(rule, Rule::Const(_)) { Keyword::Const } else { Keyword::Enum };
-                return if rule.lists(value) {
-                    Ok(())
-                } else {
-                    self.report(id, Some(keyword), value, || Problem::NotListed(vec![rule]))
-                };
-            }
-            (Rule::Not(schema), _) => (Keyword::Not, !self.probe(*schema, value, None)?),
-            (&Rule::Bound { keyword, limit, double, is_upper, is_exclusive }, Kind::Number) => {
-                let order = value.number().map_or(Ordering::Equal, |number| number.compare(limit, double));
-                (keyword, if order.is_eq() { !is_exclusive } else { order.is_lt() == is_upper })
-            }
-            (Rule::MultipleOf(_, divisor), Kind::Number) => {
-                self.spend(value.range().len() + divisor.significant_digits())?;
-                (
-                    Keyword::MultipleOf,
-                    value.number().is_some_and(|number| number.to_decimal().is_multiple_of(divisor)),
-                )
-            }
-            (&Rule::Size { keyword, of, limit, is_upper }, _) if kind == of => {
-                let string = value.string();
-                self.spend(string.map_or(0, |string| string.len().min(limit) / 16))?;
-                let order = string
-                    .map_or_else(|| value.len().cmp(&limit), |string| wtf8::compare_length(string, limit));
-                (keyword, if is_upper { order.is_le() } else { order.is_ge() })
-            }
-            (Rule::Pattern(pattern), Kind::String) => (Keyword::Pattern, self.matches(pattern, value)?),
-            (Rule::Format(format), Kind::String) => {
-                self.spend(value.range().len() / 8)?;
-                (Keyword::Format, value.as_str().is_some_and(|text| format.admits(text)))
-            }
-            (Rule::Members(members), Kind::Object) => return self.members(id, members, value, evaluated),
-            (_, Kind::Array) => return self.apply_to_array(id, rule, value, evaluated),
-            (_, Kind::Object) => return self.apply_to_object(id, rule, value, evaluated),
-            _ => return Ok(()),
-        };
-        if holds { Ok(()) } else { self.report(id, Some(keyword), value, || Problem::Breaks(rule)) }
+        let holds = self.probe(condition, value, evaluated.as_deref_mut())?;
+        let Some(clause) = clauses[usize::from(holds)] else { return Ok(()) };
+        self.visit(clause, value, evaluated)
     }
 
     /// If the target itself is such an anchor, the outermost one of its name in scope takes its place.
-    fn dynamic_target(&self, target: NodeId, anchor: &[u8]) -> NodeId {
+    #[inline(never)]
+    fn dynamic_target(&self, link: LinkId, anchor: &[u8]) -> Option<NodeId> {
+        let target = self.schema.target(link)?;
         let in_resource = |resource| self.schema.dynamic_anchor(resource, anchor);
         let is_dynamic = in_resource(self.schema[target].resource) == Some(target);
-        self.scope.iter().filter(|_| is_dynamic).find_map(|&resource| in_resource(resource)).unwrap_or(target)
+        self.scope.iter().filter(|_| is_dynamic).find_map(|&resource| in_resource(resource)).or(Some(target))
     }
 
+    #[inline(always)]
     fn follow(&mut self, target: Option<NodeId>, value: Value<'v>, evaluated: Evaluated) -> Flow {
         let Some(target) = target else { return Ok(()) };
+        self.enter_reference(target, value)?;
+        self.visit(target, value, evaluated)?;
+        self.references.pop();
+        Ok(())
+    }
+
+    /// A loop is the same target met again on the same value.
+    #[inline(never)]
+    fn enter_reference(&mut self, target: NodeId, value: Value<'v>) -> Flow {
         let chain = self.references.iter().rev().take_while(|(_, on)| *on == value.index()).count();
         let followed = &self.references[self.references.len() - chain..];
         if let Some(start) = followed.iter().position(|(earlier, _)| *earlier == target) {
@@ -275,21 +286,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if chain == self.allowance.reference_chain {
             return Err(self.halt(Halt::Limit(Limit::ReferenceChain(chain))));
         }
-        self.spend(chain / 8)?;
         self.references.push((target, value.index()));
-        self.visit(target, value, evaluated)?;
-        self.references.pop();
-        Ok(())
-    }
-
-    pub fn matches(&mut self, pattern: &Pattern, string: Value<'v>) -> Flow<bool> {
-        self.spend(4 + string.range().len() / 8)?;
-        pattern.matches(string).map_err(|cause| {
-            self.halt(match cause {
-                Unmatchable::TooLarge => Halt::Limit(Limit::PatternSize),
-                Unmatchable::LoneSurrogate => Halt::Unmatchable(string),
-            })
-        })
+        self.spend(chain / 8)
     }
 }
 

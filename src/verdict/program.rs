@@ -51,8 +51,17 @@ pub struct Child<'a> {
     pub on_pass: Vec<Effect<'a>>,
 }
 
-pub enum Check<'a> {
+pub enum Assertion<'a> {
     False,
+    Const(Value<'a>),
+    Enum(ValueSet<'a, DeepEqual>),
+    /// `maximum`, `minLength` and the like, or `items: false` after `prefixItems`.
+    Limit(Keyword, f64),
+    Pattern(Rc<Pattern<'a>>),
+}
+
+pub enum Check<'a> {
+    Assert(Assertion<'a>),
     /// Fails when its group does not apply.
     DeferredType,
     /// Merges that happen whatever the answer is.
@@ -65,10 +74,7 @@ pub enum Check<'a> {
         on_pass: Vec<Effect<'a>>,
     },
     Call(UnitId, Vec<Effect<'a>>),
-    /// An inlined `$ref`, which merges even on failure.
-    Inline(PlaceId, Vec<Effect<'a>>),
-    Const(Value<'a>),
-    Enum(ValueSet<'a, DeepEqual>),
+    Inline(Child<'a>),
     Not(PlaceId),
     /// Every branch runs, unless nothing is left to merge and it `may_stop` at the first pass.
     AnyOf {
@@ -79,17 +85,12 @@ pub enum Check<'a> {
     /// One member of an `allOf`.
     Also(Child<'a>),
     If(Box<Conditional<'a>>),
-    /// `maximum`, `minLength` and the like.
-    Limit(Keyword, f64),
-    Pattern(Rc<Pattern<'a>>),
     /// Positions with a trivial schema have none.
     PrefixItems(Vec<Option<PlaceId>>, FlagId),
     Items {
         from: usize,
         place: PlaceId,
     },
-    /// `items: false` after `prefixItems`.
-    NoMoreItems(usize),
     /// With no schema, only the length counts.
     Contains {
         place: Option<PlaceId>,

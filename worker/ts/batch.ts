@@ -40,7 +40,7 @@ export async function runBatch(
     if (run.signal.aborted) return totals.summary(false);
     line += linesOf(block).length;
   }
-  return totals.summary(true);
+  return totals.summary(!run.signal.aborted);
 }
 
 async function* tallies(run: Run, block: Uint8Array, firstLine: number): AsyncGenerator<Tally> {

@@ -75,24 +75,20 @@ export function compile(schema: Text, options?: Options): Schema {
   return new CompiledSchema(schema, options);
 }
 
+function once<T>(schema: CompiledSchema, use: (schema: CompiledSchema) => T): T {
+  const result = use(schema);
+  schema.free();
+  return result;
+}
+
 /** Every violation, and the verdict. */
 export function check(schema: Text, answer: Text, options?: Options): Report {
-  const compiled = new CompiledSchema(schema, options);
-  try {
-    return compiled.check(answer);
-  } finally {
-    compiled.free();
-  }
+  return once(new CompiledSchema(schema, options), (compiled) => compiled.check(answer));
 }
 
 /** Mends the slips that have a single reading. `null` for an answer that is cut off, refused or doubled. */
 export function repair(schema: Text, answer: Text, options?: Options): Repair | null {
-  const compiled = new CompiledSchema(schema, options);
-  try {
-    return compiled.repair(answer);
-  } finally {
-    compiled.free();
-  }
+  return once(new CompiledSchema(schema, options), (compiled) => compiled.repair(answer));
 }
 
 /** A short message that tells the model what to correct. Empty if the model is not at fault. */

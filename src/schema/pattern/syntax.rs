@@ -9,7 +9,7 @@ use crate::json::wtf8;
 use crate::limits;
 
 /// The engine recurses over a pattern's alternatives.
-const MOST_ALTERNATIVES: usize = 10_000;
+const MOST_ALTERNATIVES: usize = 4_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatternFault {

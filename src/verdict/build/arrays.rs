@@ -6,7 +6,7 @@ use crate::schema::{Keyword, Types};
 use crate::verdict::evaluated::{Extent, ITEMS, Record, allocate};
 use crate::verdict::javascript::double;
 use crate::verdict::keywords;
-use crate::verdict::program::Check;
+use crate::verdict::program::{Assertion, Check};
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn prefix_items(&mut self, schemas: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
@@ -23,7 +23,7 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn items(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
         self.mark_all(&mut site.records[ITEMS]);
         match (site.keywords.get(Keyword::PrefixItems).map(Value::len), schema.boolean()) {
-            (Some(length), Some(false)) => site.add(Check::NoMoreItems(length)),
+            (Some(length), Some(false)) => site.assert(Assertion::Limit(Keyword::Items, length as f64)),
             (length, _) => {
                 if let Some(place) = self.optional(schema, site.scope)? {
                     site.add(Check::Items { from: length.unwrap_or(0), place });

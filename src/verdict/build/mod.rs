@@ -13,7 +13,7 @@ use super::evaluated::{Effect, Record, Records};
 use super::identifiers::Identifiers;
 use super::javascript::{double, is_truthy};
 use super::keywords::{self, GROUPS, is_trivial};
-use super::program::{Check, Place, PlaceId, Program, Rest, Step, UnitId};
+use super::program::{Assertion, Check, Place, PlaceId, Program, Rest, Step, UnitId};
 use super::resolve::{Resolver, Root, Target};
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
 use crate::json::{Kind, Paths, Value, ValueId, ValueSet};
@@ -73,6 +73,10 @@ struct Site<'a, 's> {
 impl<'a> Site<'a, '_> {
     fn add(&mut self, check: Check<'a>) {
         self.steps.push(Step { group: self.group, check });
+    }
+
+    fn assert(&mut self, assertion: Assertion<'a>) {
+        self.add(Check::Assert(assertion));
     }
 
     fn add_effects(&mut self, effects: Vec<Effect<'a>>) {
@@ -173,7 +177,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             records: Records::default(),
         };
         if source.boolean() == Some(false) {
-            site.add(Check::False);
+            site.assert(Assertion::False);
         }
         let early_types = self.groups(&mut site)?;
         self.levels -= 1;
@@ -228,11 +232,11 @@ impl<'a, 'b> Builder<'a, 'b> {
                     SchemaFault::LegacyId.saying(r#"NOT SUPPORTED: keyword "id", use "$id" for schema ID"#)
                 );
             }
-            Const => site.add(Check::Const(value)),
+            Const => site.assert(Assertion::Const(value)),
             Enum if value.len() == 0 => {
                 return Err(SchemaFault::EmptyEnum.saying("enum must have non-empty array"));
             }
-            Enum => site.add(Check::Enum(ValueSet::new(value))),
+            Enum => site.assert(Assertion::Enum(ValueSet::new(value))),
             Not => self.not(value, site)?,
             AnyOf => self.any_of(value, site)?,
             OneOf => self.one_of(value, site)?,
@@ -240,9 +244,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             If => self.conditional(value, site)?,
             Maximum | Minimum | ExclusiveMaximum | ExclusiveMinimum | MultipleOf | MaxLength | MinLength
             | MaxItems | MinItems | MaxProperties | MinProperties => {
-                site.add(Check::Limit(keyword, double(value)))
+                site.assert(Assertion::Limit(keyword, double(value)))
             }
-            Pattern => site.add(Check::Pattern(self.pattern(value)?)),
+            Pattern => site.assert(Assertion::Pattern(self.pattern(value)?)),
             PrefixItems => self.prefix_items(value, site)?,
             Items => self.items(value, site)?,
             Contains => self.contains(value, site)?,

@@ -6,7 +6,7 @@ use crate::schema::Keyword;
 use crate::verdict::evaluated::{Effect, Record, Records, allocate};
 use crate::verdict::javascript::is_inherited;
 use crate::verdict::keywords::holds_references;
-use crate::verdict::program::{Check, Unit, UnitId};
+use crate::verdict::program::{Check, Child, Unit, UnitId};
 use crate::verdict::resolve::{Found, Target};
 use crate::verdict::{NoVerdict, SchemaFault, address};
 
@@ -98,7 +98,7 @@ impl<'a> Builder<'a, '_> {
             }
         };
         let effects = site.merge(records);
-        site.add(Check::Inline(place, effects));
+        site.add(Check::Inline(Child { place, on_pass: effects }));
         Ok(())
     }
 

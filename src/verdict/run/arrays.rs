@@ -91,8 +91,8 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         }
         let twins = twins::<DeepEqual>(array.items().enumerate().filter(is_compared));
         let named = match types {
-            Some(_) => twins.into_iter().max().map(|(earlier, later)| (later, earlier)),
-            None => twins.last().copied(),
+            Some(_) => twins.max().map(|(earlier, later)| (later, earlier)),
+            None => twins.last(),
         };
         named.map_or(Ok(true), |(j, i)| self.fail(Reason::Duplicates(j, i), array, mode))
     }

@@ -23,8 +23,8 @@ pub(super) struct Survey<'p, 'a> {
     properties: Option<&'p Properties<'a>>,
     /// Where this object's entries in `Run::surveyed` begin.
     pub start: usize,
-    has_all_required: bool,
-    has_undeclared: bool,
+    pub has_all_required: bool,
+    pub has_undeclared: bool,
 }
 
 impl Survey<'_, '_> {
@@ -72,17 +72,8 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         Ok(true)
     }
 
-    #[inline]
-    pub(super) fn required(
-        &mut self,
-        names: Value<'a>,
-        survey: &Survey,
-        object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        if survey.has_all_required {
-            return Ok(true);
-        }
+    #[inline(never)]
+    pub(super) fn required(&mut self, names: Value<'a>, object: Value<'v>, mode: Mode) -> Flow {
         let missing = self.first_missing(names, names.len() >= LOOPED_NAMES, object)?;
         missing.map_or(Ok(true), |name| self.fail(Reason::Missing(name), object, mode))
     }
@@ -124,6 +115,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         Ok(None)
     }
 
+    #[inline(never)]
     pub(super) fn is_present(&mut self, name: Value<'a>, object: Value<'v>) -> Flow {
         self.spend(object.len())?;
         let name = name.string().unwrap_or_default();
@@ -154,7 +146,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         Ok(*self.flag(flag))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn additional_properties(
         &mut self,
         patterns: &[Rc<Pattern<'a>>],
@@ -163,7 +155,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         object: Value<'v>,
         mode: Mode,
     ) -> Flow {
-        let Some(properties) = survey.properties.filter(|_| survey.has_undeclared) else { return Ok(true) };
+        let Some(properties) = survey.properties else { return Ok(true) };
         self.leftovers(Keyword::AdditionalProperties, rest, object, mode, &mut |run, member| {
             let mut is_taken =
                 properties.names.get(member.name()).is_some_and(|property| property.is_declared);

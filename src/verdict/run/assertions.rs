@@ -1,0 +1,59 @@
+//! The checks that have no subschemas.
+
+use super::{Flow, Mode, Run};
+use crate::json::{Equality, Value, wtf8};
+use crate::schema::{Keyword, Pattern, Unmatchable};
+use crate::verdict::NoVerdict;
+use crate::verdict::javascript::{self, DeepEqual, double};
+use crate::verdict::program::Assertion;
+use crate::verdict::sentence::Reason;
+
+impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
+    #[inline(never)]
+    pub(super) fn assert(&mut self, assertion: &Assertion<'a>, value: Value<'v>, mode: Mode) -> Flow {
+        let is_real = self.phantom.is_none();
+        let is_quick = value.is_container() && matches!(assertion, Assertion::Limit(..));
+        self.spend(if is_quick { 0 } else { value.range().len() / 32 })?;
+        let reason = match assertion {
+            Assertion::False => Reason::False,
+            Assertion::Const(wanted) if !(is_real && DeepEqual::equal(*wanted, value)) => {
+                Reason::Plain(Keyword::Const)
+            }
+            Assertion::Enum(allowed) if !(is_real && allowed.contains(value)) => Reason::Plain(Keyword::Enum),
+            Assertion::Limit(keyword, limit) if !is_within(*keyword, *limit, value) => {
+                Reason::Limit(*keyword, *limit)
+            }
+            Assertion::Pattern(pattern) if !self.matches(pattern, value)? => Reason::Pattern(pattern.written),
+            _ => return Ok(true),
+        };
+        self.fail(reason, value, mode)
+    }
+
+    #[inline(never)]
+    pub(super) fn matches(&mut self, pattern: &Pattern, string: Value) -> Flow {
+        self.spend(4 + string.range().len() / 8)?;
+        pattern.matches(string).map_err(|cause| {
+            self.give_up(match cause {
+                Unmatchable::TooLarge => NoVerdict::NearOverflow,
+                Unmatchable::LoneSurrogate => NoVerdict::Unmodelled("a lone surrogate under this pattern"),
+            })
+        })
+    }
+}
+
+#[inline]
+fn is_within(keyword: Keyword, limit: f64, value: Value) -> bool {
+    let length_against =
+        |limit: f64| wtf8::compare_length(value.string().unwrap_or_default(), limit as usize);
+    match keyword {
+        Keyword::Maximum => double(value) <= limit,
+        Keyword::Minimum => double(value) >= limit,
+        Keyword::ExclusiveMaximum => double(value) < limit,
+        Keyword::ExclusiveMinimum => double(value) > limit,
+        Keyword::MultipleOf => javascript::is_multiple(double(value), limit),
+        Keyword::MaxLength => limit >= 0.0 && length_against(limit).is_le(),
+        Keyword::MinLength => length_against(limit.ceil()).is_ge(),
+        Keyword::MaxItems | Keyword::Items | Keyword::MaxProperties => value.len() as f64 <= limit,
+        _ => value.len() as f64 >= limit,
+    }
+}

@@ -1,0 +1,41 @@
+//! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
+
+use misfit::{Options, Report, Schema, Span, Status, tool};
+
+/// The input is a schema, a zero byte, and an answer.
+pub fn exercise(input: &[u8]) {
+    let mut texts = input.splitn(2, |&byte| byte == 0);
+    let (schema_text, answer) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
+    let options =
+        Options { unwrap: !input.len().is_multiple_of(8), formats: true, decode: true, ..Options::default() };
+    let schema = Schema::new(schema_text, options);
+
+    let report = schema.check(answer);
+    assert_eq!(report.verdict, schema.verdict(answer));
+    assert_sound(&report, answer);
+    misfit::retry_prompt(&report);
+
+    for edited in [schema.repair(answer), schema.fill_defaults(answer)].into_iter().flatten() {
+        assert_ne!(edited.report.status, Status::NotJson, "an edit must leave JSON: {}", edited.text);
+        assert_sound(&edited.report, edited.text.as_bytes());
+    }
+    schema.explain();
+    schema.why_slow();
+    let lossy = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    tool::call(&tool::Call {
+        action: "normalize".into(),
+        schema: lossy(schema_text),
+        data: Some(lossy(answer)),
+        strict_schema: false,
+        ..Default::default()
+    });
+}
+
+fn assert_sound(report: &Report, answer: &[u8]) {
+    let is_inside = |span: Span| span.start <= span.end && span.end <= answer.len();
+    for part in report.each_part() {
+        assert!(part.violations.iter().all(|violation| is_inside(violation.span)));
+        assert!(report.status != Status::Valid || part.status == Status::Valid && part.violations.is_empty());
+        assert!(part.status != Status::Invalid || !part.violations.is_empty());
+    }
+}
