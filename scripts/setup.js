@@ -71,7 +71,7 @@ function installWasmTarget() {
  * @param {string} crate
  * @param {string} [version] any will do if there is none
  */
-function installCargoTool(command, crate, version) {
+export function installCargoTool(command, crate, version) {
   const isReady = () => output(command, "--version")?.endsWith(version ?? "");
   if (isReady()) return;
   const prefix = path.join(toolCache, version ? `${command}-${version}` : command);
