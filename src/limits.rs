@@ -13,6 +13,8 @@ pub const ANSWER_BYTES: usize = 128 * MIB;
 pub const NESTING: usize = 256;
 /// Schemas entered at once: six for each level of nesting. A browser's worker has a small stack.
 pub const WALK_DEPTH: usize = 6 * NESTING + 16;
+/// The pattern engine recurses over a pattern's alternatives.
+pub const PATTERN_ALTERNATIVES: usize = 4_000;
 /// Keeps exponents within an `i128`.
 pub const EXPONENT_DIGITS: usize = 30;
 /// Exact division takes the product of the two numbers' lengths.
@@ -80,20 +82,38 @@ impl fmt::Display for Limit {
             Limit::Bytes(most) => write!(f, "is larger than the limit of {} KiB", most / KIB),
             Limit::Nesting(most) => write!(f, "has nesting deeper than the limit of {most} levels"),
             Limit::PatternSize => {
-                write!(f, "has a pattern past the limit of {NESTING} nested groups or 4,000 alternatives")
+                write!(
+                    f,
+                    "has a pattern past the limit of {NESTING} nested groups or {} alternatives",
+                    grouped(PATTERN_ALTERNATIVES)
+                )
             }
-            Limit::WalkDepth => write!(f, "leads through more than the limit of {WALK_DEPTH} nested schemas"),
+            Limit::WalkDepth => {
+                write!(f, "leads through more than the limit of {} nested schemas", grouped(WALK_DEPTH))
+            }
             Limit::Steps => write!(f, "takes more steps to check than the limit for input of this size"),
             Limit::ExponentDigits => {
                 write!(f, "has an exponent longer than the limit of {EXPONENT_DIGITS} digits")
             }
             Limit::DivisorDigits => {
-                write!(f, "has a multipleOf longer than the limit of {DIVISOR_DIGITS} digits")
+                write!(f, "has a multipleOf longer than the limit of {} digits", grouped(DIVISOR_DIGITS))
             }
-            Limit::Parts => write!(f, "holds more than the limit of {PARTS} values; check it as a batch"),
+            Limit::Parts => {
+                write!(f, "holds more than the limit of {} values; check it as a batch", grouped(PARTS))
+            }
             Limit::ReferenceChain(most) => write!(f, "has a $ref chain longer than the limit of {most}"),
-            Limit::SchemaNodes(most) => write!(f, "has more than the limit of {most} subschemas"),
-            Limit::Visits(most) => write!(f, "needs more than the limit of {most} nodes visited"),
+            Limit::SchemaNodes(most) => write!(f, "has more than the limit of {} subschemas", grouped(most)),
+            Limit::Visits(most) => {
+                write!(f, "needs more than the limit of {} nodes visited", grouped(most as usize))
+            }
         }
+    }
+}
+
+fn grouped(number: usize) -> String {
+    if number < 1_000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1_000), number % 1_000)
     }
 }

@@ -68,7 +68,7 @@ impl Draft {
         let json = Excerpt::rewritten(&body.text, &body.origin, kept, &mut rewrites);
         let removed = around
             .iter()
-            .map(|(kind, range)| (format!("Removed {}.", slips::surrounding(*kind)), range.clone()));
+            .map(|around| (format!("Removed {}.", slips::surrounding(around)), around.range.clone()));
         let edits = removed
             .chain(rewrites.into_iter().map(|rewrite| (rewrite.reason, body.origin.locate(rewrite.range))))
             .collect();

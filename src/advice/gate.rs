@@ -2,7 +2,7 @@
 
 use super::words::shown;
 use crate::json::{Number, Value};
-use crate::schema::{Compiled, Draft, IssueKind, Keyword, Rule};
+use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, Violation};
 use crate::verdict::{NoVerdict, Oddity, Refusal, SchemaFault};
 
@@ -22,7 +22,7 @@ pub fn no_verdict(reason: NoVerdict) -> String {
 pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
     let is_older = || schema.issues.iter().any(|issue| matches!(issue.kind, IssueKind::OlderDraft(_)));
     let change = match fault {
-        SchemaFault::BooleanRoot => "write {} for true, or {\"not\": {}} for false",
+        SchemaFault::BooleanRoot => "write it as an object",
         SchemaFault::Dialect => {
             "remove \"$schema\", or set it to \"https://json-schema.org/draft/2020-12/schema\", or have your generator target 2020-12"
         }
@@ -46,6 +46,22 @@ pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
         }
     };
     format!("The list can read this schema, but Ajv 2020 will not compile it. To mend that, {change}.")
+}
+
+/// What has to change, where the list's own reading of the schema shows it.
+pub fn culprit<'a>(fault: SchemaFault, schema: &Compiled<'a>) -> Option<Value<'a>> {
+    let is_cause = |issue: &&Issue| {
+        matches!(
+            (fault, &issue.kind),
+            (SchemaFault::Pattern, IssueKind::LoosePattern(_))
+                | (SchemaFault::Nullable, IssueKind::NullableWithoutType)
+                | (SchemaFault::IllegalValue, IssueKind::OlderDraft(_))
+                | (SchemaFault::Identifier, IssueKind::RepeatedId)
+                | (SchemaFault::LegacyId, IssueKind::NotInDraft(Keyword::LegacyId, _))
+        )
+    };
+    let declared = schema.source().get("$schema").filter(|_| fault == SchemaFault::Dialect);
+    declared.or_else(|| Some(schema.issues.iter().find(is_cause)?.at))
 }
 
 /// The answer is valid, and Ajv refuses it.

@@ -37,7 +37,9 @@ pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) 
         span: places.span(&place).unwrap_or_else(|| places.start()),
         schema_path: place.path,
         fatal: issue.is_fatal,
-        missing_document: if let IssueKind::MissingDocument(address) = &issue.kind {
+        missing_document: if let IssueKind::MissingDocument(address)
+        | IssueKind::UnreadableDocument(address) = &issue.kind
+        {
             Some(address.clone())
         } else {
             None
@@ -129,13 +131,18 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static 
         IssueKind::UnknownKeyword => match meant_keyword(at, &mut Speller::default()) {
             Some(keyword) => (
                 "misspelt-keyword",
-                format!("{} is no keyword and is ignored. Did you mean \"{}\"?", shown(at), keyword.name()),
+                format!(
+                    "{} is not a keyword, and is ignored. Did you mean \"{}\"?",
+                    shown(at),
+                    keyword.name()
+                ),
             ),
-            None => ("unknown-keyword", format!("{} is no keyword and is ignored.", shown(at))),
+            None => ("unknown-keyword", format!("{} is not a keyword, and is ignored.", shown(at))),
         },
-        IssueKind::NotInDraft(keyword, draft) => {
-            ("ignored-keyword", format!("\"{}\" is no keyword in {draft} and is ignored.", keyword.name()))
-        }
+        IssueKind::NotInDraft(keyword, draft) => (
+            "ignored-keyword",
+            format!("\"{}\" is not a keyword in {draft}, and is ignored.", keyword.name()),
+        ),
         IssueKind::BesideRef(draft) => (
             "ignored-keyword",
             format!("In {draft}, keywords beside \"$ref\" are ignored. Put both in an \"allOf\"."),

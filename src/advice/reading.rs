@@ -111,11 +111,17 @@ pub fn of_unchosen(pasted: &PastedSchema, unchosen: &Unchosen) -> Note {
 /// Each departure of the model's text from JSON, in order, with its range in the pasted text.
 pub fn departures(answer: &Answer) -> Vec<(String, Range)> {
     let (reading, origin) = (answer.reading, &answer.body.origin);
-    let around = answer.context.surroundings.iter().map(|(kind, range)| {
-        let what =
-            if answer.context.among.is_some() { "more text or values" } else { slips::surrounding(*kind) };
-        (format!("The JSON must stand alone, but has {what} beside it."), range.clone())
+    let around = answer.context.surroundings.iter().map(|around| match answer.context.among {
+        // The rest is mostly the other values, which are no more at fault than this one.
+        Some(_) => (
+            "A gate reads one JSON value, and this text has more.".into(),
+            around.range.start..around.range.start,
+        ),
+        None => {
+            (format!("JSON must stand alone, without {}.", slips::surrounding(around)), around.range.clone())
+        }
     });
+    let around = around.take(if answer.context.among.is_some() { 1 } else { usize::MAX });
     let own = reading.slips.iter().filter(|_| !answer.context.slips_are_forgiven).take(limits::VIOLATIONS);
     let own = own.map(|slip| (slips::slip_sentence(slip.kind), origin.locate(slip.range.clone())));
     let fault = reading
@@ -155,7 +161,7 @@ pub fn of_answer(answer: &Answer, notes: &mut Notes) {
             whole.clone(),
         );
     }
-    if let Some((_, count)) = context.among {
+    if let Some(count) = context.among {
         notes.add(
             NoteKind::SeveralValues,
             format!("The text holds {count} JSON values, where a gate reads one. Each is checked."),
@@ -185,7 +191,7 @@ fn of_ending(answer: &Answer, notes: &mut Notes) {
         Ending::Refused => (NoteKind::Refusal, format!("The model refused, or was filtered{reason}.")),
         Ending::Failed => (NoteKind::Failed, format!("The provider reports a failure{reason}.")),
     };
-    let end = answer.body.text.len();
+    let end = answer.reading.end;
     notes.add(
         kind,
         message,

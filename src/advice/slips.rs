@@ -1,7 +1,7 @@
 //! Words for departures from JSON.
 
 use crate::json::{Fault, FaultKind, Range, SlipKind};
-use crate::paste::Surrounding;
+use crate::paste::{Surrounding, SurroundingKind};
 
 /// What the slip is, as a plural for "JSON has no …", and what mending it does.
 pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
@@ -26,14 +26,15 @@ pub fn slip_sentence(kind: SlipKind) -> String {
     ["JSON does not allow ", slip(kind).0, "."].concat()
 }
 
-/// What stands around the JSON.
-pub fn surrounding(kind: Surrounding) -> &'static str {
-    match kind {
-        Surrounding::Fence => "a code fence",
-        Surrounding::Reasoning => "the model's reasoning",
-        Surrounding::Tag => "a tag",
-        Surrounding::Prose => "other text",
-    }
+/// `the code fence before the JSON`.
+pub fn surrounding(surrounding: &Surrounding) -> String {
+    let what = match surrounding.kind {
+        SurroundingKind::Fence => "code fence",
+        SurroundingKind::Reasoning => "reasoning",
+        SurroundingKind::Tag => "tag",
+        SurroundingKind::Prose => "text",
+    };
+    format!("the {what} {} the JSON", if surrounding.is_before { "before" } else { "after" })
 }
 
 /// The cause of a fault in `text`, and the word at fault.

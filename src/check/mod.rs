@@ -123,5 +123,13 @@ fn whole_of(parts: Vec<(Label, Report)>) -> Report {
         )
     };
     let first = parts.iter().map(|part| &part.report).min_by_key(rank).cloned();
-    Report { parts, ..first.unwrap_or_else(|| too_large(Side::Answer, Limit::Parts)) }
+    let mut whole = first.unwrap_or_else(|| too_large(Side::Answer, Limit::Parts));
+    // Nor is the whole accepted unless every part is.
+    if whole.verdict == Verdict::Accepted
+        && let Some(refused) = parts.iter().find(|part| part.report.verdict != Verdict::Accepted)
+    {
+        whole.verdict = refused.report.verdict.clone();
+        whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
+    }
+    Report { parts, ..whole }
 }

@@ -108,7 +108,7 @@ fn against(prepared: &Prepared, choice: usize, answer: &Answer, room: usize, not
         ..Report::new(status(schema, answer, &found), Verdict::Accepted)
     };
     explain_halt(prepared, choice, &found, &mut report);
-    report.notes.extend(schema_notes(schema, gate.unbuilt(), report.status));
+    report.notes.extend(schema_notes(prepared, choice, report.status));
     if let Some(root) = value.filter(|_| schema.is_usable()) {
         answer_notes(schema, root, answer, notes);
         let is_decoded = prepared.options.decode && answer.body.origin.is_decoded();
@@ -205,23 +205,26 @@ fn explain_halt(prepared: &Prepared, choice: usize, found: &Findings, report: &m
     }
 }
 
-fn schema_notes(schema: &Compiled, unbuilt: Option<&Unbuilt>, status: Status) -> impl Iterator<Item = Note> {
+fn schema_notes(prepared: &Prepared, choice: usize, status: Status) -> impl Iterator<Item = Note> {
+    let schema = prepared.compiled(choice);
+    let note = |kind, message, span| Note { kind, message, about: Side::Schema, span };
     let no_keywords = whole::lacks_keywords(schema.source()).then(|| {
         let message = "The schema has no keyword that asks for anything, so it accepts everything. It may be a value in the wrong box.";
-        (NoteKind::NoKeywords, message.into())
+        note(NoteKind::NoKeywords, message.into(), None)
     });
-    let refused = match unbuilt {
-        Some(Unbuilt::Refused(fault, _)) if !matches!(status, Status::BadSchema | Status::TooLarge) => {
-            Some((NoteKind::GateRefusesSchema, gate::what_to_change(*fault, schema)))
+    let refused = match prepared.gate(choice).unbuilt() {
+        Some(&Unbuilt::Refused(fault, _)) if !matches!(status, Status::BadSchema | Status::TooLarge) => {
+            let mut places = prepared.places(choice);
+            let place = gate::culprit(fault, schema).map(|value| places.of(value));
+            Some(note(
+                NoteKind::GateRefusesSchema,
+                gate::what_to_change(fault, schema),
+                place.and_then(|place| places.span(&place)),
+            ))
         }
         _ => None,
     };
-    no_keywords.into_iter().chain(refused).map(|(kind, message)| Note {
-        kind,
-        message,
-        about: Side::Schema,
-        span: None,
-    })
+    no_keywords.into_iter().chain(refused)
 }
 
 fn answer_notes(schema: &Compiled, root: Value, answer: &Answer, notes: &mut Notes) {

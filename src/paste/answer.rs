@@ -36,15 +36,22 @@ pub struct Context<'x> {
     pub message: Option<&'x Message>,
     pub stop: Option<Stop>,
     /// What the model wrote around it, with ranges in the pasted text.
-    pub surroundings: Vec<(Surrounding, Range)>,
-    /// Its place among the values of one text, and their number, if there are several.
-    pub among: Option<(usize, usize)>,
+    pub surroundings: Vec<Surrounding>,
+    /// The number of values in the model's text, if there are several.
+    pub among: Option<usize>,
     /// Its departures from JSON are the wrapper's, such as Python's way of printing.
     pub slips_are_forgiven: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Surrounding {
+#[derive(Clone)]
+pub struct Surrounding {
+    pub kind: SurroundingKind,
+    pub is_before: bool,
+    pub range: Range,
+}
+
+#[derive(Clone, Copy)]
+pub enum SurroundingKind {
     Fence,
     Reasoning,
     Tag,
@@ -123,7 +130,10 @@ impl Unwrapper<'_> {
 
     fn text(&mut self, body: &Excerpt, context: &Context) -> Result<(), Limit> {
         let reading = json::read(&body.text);
-        let whole = reading.value().filter(|value| reading.fault.is_none() || value.is_container());
+        // A first line that was cut off may have swallowed the lines after it.
+        let is_cut_whole =
+            |value: Value| value.is_container() && !(body.text.starts_with('{') && body.text.contains("\n{"));
+        let whole = reading.value().filter(|&value| reading.fault.is_none() || is_cut_whole(value));
         if let Some(value) = whole {
             let messages = self.messages_of(value, body, context);
             let first_slip =
@@ -204,10 +214,8 @@ impl Unwrapper<'_> {
     fn messy_text(&mut self, body: &Excerpt, whole: &Reading, context: &Context) -> Result<(), Limit> {
         let search = self.search(body, context)?;
         let around = |range: Range| {
-            let sides = [0..range.start, range.end..body.text.len()].into_iter();
-            let found = sides
-                .filter_map(|side| surrounding(&body.text, side))
-                .map(|(kind, range)| (kind, body.origin.locate(range)));
+            let sides = [(true, 0..range.start), (false, range.end..body.text.len())].into_iter();
+            let found = sides.filter_map(|(is_before, side)| surrounding(body, side, is_before));
             context.surroundings.iter().cloned().chain(found).collect()
         };
         if !search.messages.is_empty() {
@@ -216,7 +224,7 @@ impl Unwrapper<'_> {
                 first..body.text.rfind(['}', ']']).map_or(body.text.len(), |last| last + 1).max(first),
             );
             if surroundings.is_empty() {
-                surroundings.push((Surrounding::Prose, body.origin.locate(whole.end..body.text.len())));
+                surroundings.extend(surrounding(body, whole.end..body.text.len(), false));
             }
             self.messages(&search.messages, &Context { surroundings, ..context.clone() }, None)?;
         }
@@ -230,8 +238,12 @@ impl Unwrapper<'_> {
         };
         for (index, reading) in values.iter().enumerate() {
             let start = reading.partial().map_or(0, |value| value.range().start);
-            let range = start..if reading.fault.is_some() { body.text.len() } else { reading.end };
-            let among = (values.len() > 1).then_some((index, values.len()));
+            let range = start..if reading.fault.is_some() && values.len() == 1 {
+                body.text.len()
+            } else {
+                reading.end
+            };
+            let among = (values.len() > 1).then_some(values.len());
             let stop = context.stop.clone().filter(|_| index + 1 == values.len());
             self.emit(
                 body,
@@ -295,18 +307,19 @@ impl Unwrapper<'_> {
     }
 }
 
-fn surrounding(text: &str, side: Range) -> Option<(Surrounding, Range)> {
+fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surrounding> {
+    let text = &*body.text;
     let stretch = text[side.clone()].trim();
     let start = side.end - text[side].trim_start().len();
     // Only the ends are looked at, since a text of many values is surrounded many times.
     let kind = match stretch.as_bytes() {
         [] => return None,
-        _ if stretch.starts_with("<think") || stretch.ends_with("</think>") => Surrounding::Reasoning,
-        [b'`', b'`', b'`', ..] => Surrounding::Fence,
-        [b'<', .., b'>'] => Surrounding::Tag,
-        _ => Surrounding::Prose,
+        _ if stretch.starts_with("<think") || stretch.ends_with("</think>") => SurroundingKind::Reasoning,
+        [b'`', b'`', b'`', ..] => SurroundingKind::Fence,
+        [b'<', .., b'>'] => SurroundingKind::Tag,
+        _ => SurroundingKind::Prose,
     };
-    Some((kind, start..start + stretch.len()))
+    Some(Surrounding { kind, is_before, range: body.origin.locate(start..start + stretch.len()) })
 }
 
 /// A number, string or literal that is all there is in a fence, or after the reasoning.

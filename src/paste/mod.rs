@@ -16,7 +16,7 @@ mod text;
 mod turns;
 mod wrapper;
 
-pub use answer::{Answer, Surrounding, each_answer};
+pub use answer::{Answer, Surrounding, SurroundingKind, each_answer};
 pub use excerpt::{Excerpt, Origin, Rewrite};
 pub use requests::{Role, is_bare};
 pub use responses::{Channel, Ending};

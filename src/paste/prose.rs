@@ -66,6 +66,13 @@ impl<'t> Finder<'t> {
             return Some(if is_inside { Find::Piece(reading) } else { Find::Value(reading) });
         }
         let read = &self.text[start..reading.end];
+        if let Some(end) = self.broken_line_end(start, reading.end).filter(|_| !is_inside) {
+            let line = json::read_prefix(self.text[..end].trim_end(), start);
+            if line.is_cut_off() && line.value().is_some_and(|value| value.len() > 0) {
+                self.at = end;
+                return Some(Find::Value(line));
+            }
+        }
         let ends_reasoning =
             || read.match_indices("</").any(|(at, _)| reasoning_tag(&read[at + 2..]).is_some());
         if reading.limit().is_none() && (!starts_as_json(&reading, read) || ends_reasoning()) {
@@ -87,6 +94,13 @@ impl<'t> Finder<'t> {
             (false, true) => Some(Find::Value(reading)),
             (false, false) => Some(Find::Broken(reading)),
         }
+    }
+
+    /// In JSON Lines, a line that was cut off runs into the next. Gives its end, if the next starts an object.
+    fn broken_line_end(&mut self, start: usize, read_to: usize) -> Option<usize> {
+        let end = start + self.text[start..read_to].find('\n')?;
+        self.rereads = self.rereads.checked_sub(read_to - start)?;
+        (self.text[start..].starts_with('{') && self.text[end..].starts_with("\n{")).then_some(end)
     }
 
     fn reasoning(&mut self, start: usize) -> Option<Find<'t>> {

@@ -35,7 +35,7 @@ const EDGES = [
   ["the schema's size", /16 MiB/, (over) => ["{}".padEnd(16 * MIB + over), "1"]],
   ["the answer's size", /128 MiB/, (over) => ["{}", "1".padEnd(128 * MIB + over)]],
   ["an exponent's length", /30 digits/, (over) => ["{}", `1e${"9".repeat(30 + over)}`]],
-  ["a divisor's length", /1000 digits/, (over) => [`{"multipleOf": ${"7".repeat(1000 + over)}}`, "0"]],
+  ["a divisor's length", /1,000 digits/, (over) => [`{"multipleOf": ${"7".repeat(1000 + over)}}`, "0"]],
 ];
 
 for (const [name, limit, make] of EDGES) {

@@ -37,6 +37,30 @@ test("the whole is not valid while a part is invalid, even if the gate refuses e
   assert.equal(report(tools, calls(["a", '{"x": 1}'], ["a", "{}"])).status, "invalid");
 });
 
+test("the whole is not accepted while a part is refused", () => {
+  const tools = [chatTool("a", { required: ["constructor"] }), chatTool("b", { multipleOf: 0.01 })];
+  const { status, verdict } = report(tools, calls(["a", "{}"], ["b", "4.35"]));
+  assert.deepEqual([status, verdict.keyword], ["invalid", "multipleOf"]);
+});
+
+test("a line that was cut off does not swallow the lines after it", () => {
+  for (const cut of ['{"id": 1, "list": [', '{"id": 1, "te', '{"id": "a', '{"id": 1']) {
+    for (const lines of [
+      [cut, "{}", "{}"],
+      ["{}", cut, "{}"],
+    ]) {
+      const isCut = report({}, lines.join("\r\n")).parts.map(({ report }) =>
+        noteKinds(report).includes("cut-off"),
+      );
+      assert.deepEqual(
+        isCut,
+        lines.map((line) => line === cut),
+        cut,
+      );
+    }
+  }
+});
+
 test("interleaved calls in a stream are kept apart", () => {
   const pieces = [
     [0, "weather", '{"ci'],

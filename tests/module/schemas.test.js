@@ -72,7 +72,9 @@ test("a schema of an older draft is listed, refused by the gate, and told what t
   const result = report({ $schema: DRAFT_7, items: [{ type: "string" }], additionalItems: false }, [1, 2]);
   assert.deepEqual(faults(result), ["$[0] type", "$[1] additionalItems"]);
   assert.equal(result.verdict.message, `no schema with key or ref "${DRAFT_7}"`);
-  assert.match(noteOf(result, "gate-refuses-schema").message, /remove "\$schema"/);
+  const { message, span } = noteOf(result, "gate-refuses-schema");
+  assert.match(message, /remove "\$schema"/);
+  assert.equal(span.end - span.start, `"$schema":"${DRAFT_7}"`.length);
 });
 
 test("a missing document is named, and can be supplied", () => {

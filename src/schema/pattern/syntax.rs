@@ -8,9 +8,6 @@ use std::fmt;
 use crate::json::wtf8;
 use crate::limits;
 
-/// The engine recurses over a pattern's alternatives.
-const MOST_ALTERNATIVES: usize = 4_000;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatternFault {
     /// In V8's words.
@@ -88,7 +85,9 @@ impl Parser<'_> {
             self.next();
             let mut atom_has_choice = false;
             let is_repeatable = match first {
-                b'|' if self.alternatives == MOST_ALTERNATIVES => return Err(PatternFault::TooLarge),
+                b'|' if self.alternatives == limits::PATTERN_ALTERNATIVES => {
+                    return Err(PatternFault::TooLarge);
+                }
                 b'|' => {
                     self.alternatives += 1;
                     has_choice = true;
