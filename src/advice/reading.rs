@@ -122,7 +122,7 @@ pub fn departures(answer: &Answer) -> Vec<(String, Range)> {
         }
     });
     let around = around.take(if answer.context.among.is_some() { 1 } else { usize::MAX });
-    let own = reading.slips.iter().filter(|_| !answer.context.slips_are_forgiven).take(limits::VIOLATIONS);
+    let own = answer.slips().take(limits::VIOLATIONS);
     let own = own.map(|slip| (slips::slip_sentence(slip.kind), origin.locate(slip.range.clone())));
     let fault = reading
         .fault

@@ -8,9 +8,10 @@ use crate::validate::{OtherBranch, Problem, Violation};
 const LISTED_VALUES: usize = 12;
 const LISTED_TAGS: usize = 50;
 const LISTED_NAMES: usize = 8;
+const READABLE_PATTERN: usize = 60;
 const PATTERN_CHARACTERS: usize = 120;
 
-pub fn sentence(violation: &Violation) -> String {
+pub fn sentence(schema: &Compiled, violation: &Violation) -> String {
     let value = violation.value;
     let expected = |wanted: &str, found: &str| ["Expected ", wanted, ", but found ", found, "."].concat();
     match &violation.problem {
@@ -22,6 +23,13 @@ pub fn sentence(violation: &Violation) -> String {
         Problem::Breaks(rule @ Rule::Size { .. }) => {
             let size = value.string().map_or(value.len(), wtf8::length);
             expected(&rule_phrase(rule).unwrap_or_default(), &size.to_string())
+        }
+        // Zod spells a format out as a pattern that nobody can read.
+        Problem::Breaks(Rule::Pattern(pattern))
+            if pattern.written.range().len() > READABLE_PATTERN
+                && let Some(format) = schema[violation.node].source.get("format") =>
+        {
+            expected(&format!("a match for the pattern of the format {}", shown(format)), &shown(value))
         }
         Problem::Breaks(rule) => expected(&rule_phrase(rule).unwrap_or_default(), &shown(value)),
         Problem::NotListed(rules) => expected(&listing(rules, LISTED_VALUES), &shown(value)),
@@ -80,7 +88,7 @@ pub fn sentence(violation: &Violation) -> String {
             )
         }
         Problem::Name(cause) => {
-            let mut reason = sentence(cause);
+            let mut reason = sentence(schema, cause);
             reason[..1].make_ascii_lowercase();
             format!("The property name {} is not allowed: {reason}", shown(cause.value))
         }

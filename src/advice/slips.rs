@@ -9,11 +9,12 @@ pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
         SlipKind::Comment => ("comments", "Removed a comment."),
         SlipKind::TrailingComma => ("trailing commas", "Removed a trailing comma."),
         SlipKind::Space => ("special spaces between values", "Replaced a special space."),
-        SlipKind::Quotes => ("quotes other than plain double ones", "Changed the quotes to double quotes."),
+        SlipKind::Quotes => ("single or other special quotes", "Changed the quotes to double quotes."),
         SlipKind::UnquotedKey => ("keys without quotes", "Put the key in quotes."),
         SlipKind::PythonLiteral => ("Python's True, False or None", "Wrote Python's literal as JSON's."),
         SlipKind::Tuple => ("Python's tuples", "Wrote a tuple as an array."),
-        SlipKind::PrintedObject => ("Python's printed objects", ""),
+        SlipKind::Undefined => ("undefined", ""),
+        SlipKind::PrintedObject => ("objects as Python or Node prints them", ""),
         SlipKind::ControlCharacter => {
             ("raw line breaks or tabs in a string", "Escaped a line break or tab in a string.")
         }
@@ -47,7 +48,7 @@ pub fn fault(fault: Fault, text: &str) -> (String, Range) {
     let cause = match fault.kind {
         FaultKind::End if text.trim().is_empty() => "The text is empty.".into(),
         FaultKind::End => "The text ends before the JSON does.".into(),
-        FaultKind::ExpectedValue if matches!(found, "NaN" | "Infinity" | "undefined") => {
+        FaultKind::ExpectedValue if matches!(found, "NaN" | "Infinity") => {
             format!("JSON has no {found}.")
         }
         FaultKind::ExpectedValue => expected("a JSON value"),

@@ -48,7 +48,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
             instance_path: path.pointer(),
             path: path.json_path(),
             keyword: violation.keyword_name().into(),
-            message: advice::sentence(violation),
+            message: advice::sentence(self.places.schema, violation),
             span: self.positions.span(self.body.origin.locate(range.clone())),
             schema_span: self.places.span(&rule),
             schema_path: rule.path,

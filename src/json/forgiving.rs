@@ -9,8 +9,8 @@ use crate::limits;
 const LITERALS: [(&str, u32, &str); 3] =
     [("True", tag::TRUE, "true"), ("False", tag::FALSE, "false"), ("None", tag::NULL, "null")];
 
-/// `<FinishReason.STOP: 'STOP'>` is never longer than this.
-const PRINTED_ENUM_BYTES: usize = 200;
+/// A printed enum or date is never longer than this.
+const PRINTED_BYTES: usize = 200;
 
 impl<'t> Reader<'t> {
     pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
@@ -81,8 +81,14 @@ impl<'t> Reader<'t> {
             self.push(tag, start);
             return Ok(());
         }
+        if word == "undefined" {
+            return self.stand_in(SlipKind::Undefined, word.len());
+        }
         if after.starts_with('(') {
             return if word.is_empty() { self.tuple() } else { self.printed_object(word) };
+        }
+        if matches!(word, "Object" | "Array") && after.starts_with(']') && self.text[..start].ends_with('[') {
+            return self.stand_in(SlipKind::PrintedObject, word.len());
         }
         if word.is_empty() && after.starts_with('<') {
             return self.printed_enum();
@@ -93,6 +99,14 @@ impl<'t> Reader<'t> {
             self.at = self.text.len();
         }
         Err(FaultKind::ExpectedValue)
+    }
+
+    /// Reads what has no JSON value as null: `undefined`, and Node's `[Object]` for what it does not print.
+    fn stand_in(&mut self, kind: SlipKind, length: usize) -> Progress {
+        self.at += length;
+        self.slip(kind, self.at - length..self.at, None);
+        self.push(tag::NULL, self.at - length);
+        Ok(())
     }
 
     fn tuple(&mut self) -> Progress {
@@ -106,23 +120,30 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    /// `Name(key=value)` is read as an object, and `Name(1, 2)` as an array.
+    /// `Name(key=value)` is read as an object, and any other call, such as a `datetime`, is passed over.
     fn printed_object(&mut self, name: &str) -> Progress {
         let start = self.at;
         self.at += name.len() + 1;
         self.slip(SlipKind::PrintedObject, start..self.at, None);
         self.skip_blank();
         if self.rest()[self.word().len()..].starts_with('=') {
-            self.object(start, Brackets::ROUND)
-        } else {
-            self.array(start, Brackets::ROUND)
+            return self.object(start, Brackets::ROUND);
         }
+        let mut open = 1;
+        let closes = |byte| {
+            open += i32::from(byte == b'(') - i32::from(byte == b')');
+            open == 0
+        };
+        self.at +=
+            self.rest().bytes().take(PRINTED_BYTES).position(closes).ok_or(FaultKind::ExpectedValue)? + 1;
+        self.push(tag::NULL, start);
+        Ok(())
     }
 
     /// `<FinishReason.STOP: 'STOP'>` is read as the member's name.
     fn printed_enum(&mut self) -> Progress {
         let rest = self.rest();
-        let nearby = &rest[..rest.floor_char_boundary(PRINTED_ENUM_BYTES)];
+        let nearby = &rest[..rest.floor_char_boundary(PRINTED_BYTES)];
         let (inside, _) = nearby.split_once('>').ok_or(FaultKind::ExpectedValue)?;
         let (path, _) = inside.split_once(": ").ok_or(FaultKind::ExpectedValue)?;
         let (_, name) = path.rsplit_once('.').ok_or(FaultKind::ExpectedValue)?;

@@ -14,11 +14,14 @@ pub(super) struct Quotes {
 const DOUBLE: Quotes = Quotes { open: "\"", close: "\"" };
 
 /// Longer openings come first.
-const QUOTES: [Quotes; 8] = [
+const QUOTES: [Quotes; 11] = [
     Quotes { open: "\"\"\"", close: "\"\"\"" },
     Quotes { open: "'''", close: "'''" },
     DOUBLE,
     Quotes { open: "'", close: "'" },
+    Quotes { open: "`", close: "`" },
+    Quotes { open: "b\"", close: "\"" },
+    Quotes { open: "b'", close: "'" },
     Quotes { open: "r\"", close: "\"" },
     Quotes { open: "r'", close: "'" },
     Quotes { open: "“", close: "”" },
@@ -27,7 +30,7 @@ const QUOTES: [Quotes; 8] = [
 
 impl Quotes {
     pub fn opening(text: &str) -> Option<Quotes> {
-        QUOTES.into_iter().find(|quotes| text.starts_with(quotes.open))
+        QUOTES.into_iter().find(|quotes| text.starts_with(quotes.open) && !text.starts_with("``"))
     }
 
     fn is_raw(self) -> bool {
@@ -70,6 +73,7 @@ impl<'t> Content<'t> {
     }
 
     fn next(&mut self) -> Option<Piece> {
+        while self.continues() {}
         let (bytes, start, close) = (self.text.as_bytes(), self.at, self.quotes.close.as_bytes());
         let point = match *bytes.get(start)? {
             _ if bytes[start..].starts_with(close) => return None,
@@ -96,6 +100,20 @@ impl<'t> Content<'t> {
             }
         };
         Some(Piece::Point(start..self.at, point))
+    }
+
+    /// Node prints a long string as `'one\n' +` and the rest on the next line. Moves past such a joint.
+    #[inline]
+    fn continues(&mut self) -> bool {
+        let joint =
+            self.text[self.at..].strip_prefix(self.quotes.close).and_then(|rest| rest.strip_prefix(" +"));
+        let Some(next) = joint.filter(|rest| rest.starts_with(['\r', '\n'])).map(str::trim_start) else {
+            return false;
+        };
+        let Some(quotes) = Quotes::opening(next) else { return false };
+        (self.at, self.quotes) = (self.text.len() - next.len() + quotes.open.len(), quotes);
+        self.slip = Some(SlipKind::Quotes);
+        true
     }
 
     /// Gives nothing if the text ends inside the escape.
@@ -167,7 +185,7 @@ impl Reader<'_> {
             }
         }
         let is_closed = content.at < self.text.len();
-        self.at = content.at + if is_closed { quotes.close.len() } else { 0 };
+        self.at = content.at + if is_closed { content.quotes.close.len() } else { 0 };
         // The line end that an editor adds to a file is no part of a string that was cut off.
         let is_final_break = |kind: &SlipKind| {
             !is_closed

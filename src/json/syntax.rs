@@ -18,13 +18,14 @@ pub enum SlipKind {
     TrailingComma,
     /// A no-break space or the like between tokens.
     Space,
-    /// Single, triple, curly or raw quotes.
+    /// Any quotes but one pair of double ones.
     Quotes,
     UnquotedKey,
     /// `True`, `False` or `None`.
     PythonLiteral,
     Tuple,
-    /// `Name(key=value)` or `<Name.MEMBER: 1>`, as Python prints objects.
+    Undefined,
+    /// `Name(key=value)` or `<Name.MEMBER: 1>`, as Python prints objects, or Node's `[Object]`.
     PrintedObject,
     ControlCharacter,
     Escape,

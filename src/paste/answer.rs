@@ -5,7 +5,7 @@ use super::prose::{Find, find_values};
 use super::turns::{Message, Turns};
 use super::wrapper::{is_wrapper, wrapping_event};
 use super::{Channel, Ending, Excerpt, Expectation, Stop};
-use crate::json::{self, Fault, Range, Reading, Value};
+use crate::json::{self, Fault, Range, Reading, Slip, Value};
 use crate::limits::{self, Limit};
 
 /// How a reply that is all prose begins when the model declines.
@@ -71,9 +71,15 @@ impl Context<'_> {
 impl Answer<'_> {
     /// Whether the model's own text is JSON as it was sent.
     pub fn is_json(&self) -> bool {
-        self.reading.fault.is_none()
-            && (self.reading.slips.is_empty() || self.context.slips_are_forgiven)
-            && self.context.surroundings.is_empty()
+        self.reading.fault.is_none() && self.slips().next().is_none() && self.context.surroundings.is_empty()
+    }
+
+    /// The slips that count against the model. One without a sure reading always does.
+    pub fn slips(&self) -> impl Iterator<Item = &Slip> {
+        self.reading
+            .slips
+            .iter()
+            .filter(|slip| !self.context.slips_are_forgiven || slip.replacement.is_none())
     }
 
     pub fn ending(&self) -> Ending {
@@ -133,7 +139,11 @@ impl Unwrapper<'_> {
         // A first line that was cut off may have swallowed the lines after it.
         let is_cut_whole =
             |value: Value| value.is_container() && !(body.text.starts_with('{') && body.text.contains("\n{"));
-        let whole = reading.value().filter(|&value| reading.fault.is_none() || is_cut_whole(value));
+        // Backticks around the whole text are Markdown's, not a string's.
+        let is_whole = |value: Value| reading.fault.is_none() && !value.source().starts_with('`');
+        let whole = reading
+            .value()
+            .filter(|&value| is_whole(value) || reading.fault.is_some() && is_cut_whole(value));
         if let Some(value) = whole {
             let messages = self.messages_of(value, body, context);
             let first_slip =

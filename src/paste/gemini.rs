@@ -23,8 +23,16 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
     let type_name = schema.get("type").and_then(Value::as_str).map(str::to_ascii_lowercase);
     let is_nullable = schema.get("nullable").and_then(Value::boolean) == Some(true);
     for member in schema.members() {
-        let Some(keyword) = keyword(member, rewrites) else { continue };
+        if member.name() == b"defs" {
+            member.value.values().for_each(|definition| convert(definition, rewrites));
+        }
         let value = member.value;
+        // The SDK prints the fields that are not set as null.
+        if value.is(Kind::Null) && member.name() != b"const" {
+            rewrites.push(dropped(member));
+            continue;
+        }
+        let Some(keyword) = keyword(member, rewrites) else { continue };
         match (keyword, keyword.shape(), type_name.as_deref()) {
             (Keyword::Type, _, Some(name)) if Types::named(name.as_bytes()).is_some() => {
                 let types = if is_nullable && name != "null" {
@@ -39,12 +47,8 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
             }
             (_, Shape::Count | Shape::Number, _) => rewrites.extend(unquoted(value)),
             // It is folded into the keywords beside it, and `"format": "enum"` says nothing.
-            (Keyword::Nullable, ..) => {
-                rewrites.push(Rewrite::new(member.range(), "\"$comment\": \"nullable\""))
-            }
-            (Keyword::Format, ..) if value.as_str() == Some("enum") => {
-                rewrites.push(Rewrite::new(member.range(), "\"$comment\": \"enum\""))
-            }
+            (Keyword::Nullable, ..) => rewrites.push(dropped(member)),
+            (Keyword::Format, ..) if value.as_str() == Some("enum") => rewrites.push(dropped(member)),
             (_, shape, _) => shape.each_subschema(value, |subschema| convert(subschema, rewrites)),
         }
         let null = match keyword {
@@ -58,10 +62,13 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
     }
 }
 
-/// The Python SDK writes `min_items` for `minItems`.
+/// The Python SDK writes `min_items` for `minItems`, and `ref` for `$ref`.
 fn keyword(member: Member, rewrites: &mut Vec<Rewrite>) -> Option<Keyword> {
     Keyword::named(member.name()).or_else(|| {
-        let is_same = |keyword: &&Keyword| has_same_letters(member.name(), keyword.name().as_bytes());
+        let is_same = |keyword: &&Keyword| {
+            has_same_letters(member.name(), keyword.name().as_bytes())
+                || (member.name(), **keyword) == (b"ref", Keyword::Ref)
+        };
         let keyword = *Keyword::ALL.iter().find(is_same)?;
         rewrites.push(Rewrite::new(member.key.range(), format!("\"{}\"", keyword.name())));
         Some(keyword)
@@ -72,4 +79,9 @@ fn unquoted(value: Value) -> Option<Rewrite> {
     let text = value.as_str()?;
     let reading = json::read(text);
     (reading.is_json() && reading.value()?.is(Kind::Number)).then(|| Rewrite::new(value.range(), text))
+}
+
+/// Leaves a comment in the member's place, so that no comma has to go.
+fn dropped(member: Member) -> Rewrite {
+    Rewrite::new(member.range(), r#""$comment": """#)
 }

@@ -54,6 +54,8 @@ pub(super) struct Compiler<'a, 'p> {
     pub conditional: Vec<(NodeId, usize)>,
     /// Nothing in a meta-schema is worth telling the user.
     pub is_in_meta_schema: bool,
+    /// Under `$defs` in a draft that lacks it, where no meta-schema looks.
+    pub is_beyond_the_draft: bool,
 }
 
 impl<'a, 'p> Compiler<'a, 'p> {
@@ -66,6 +68,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             links: Vec::new(),
             conditional: Vec::new(),
             is_in_meta_schema: false,
+            is_beyond_the_draft: false,
         }
     }
 
@@ -92,6 +95,10 @@ impl<'a, 'p> Compiler<'a, 'p> {
 
     fn refuse(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
         self.out.issues.push(Issue { kind, at, is_fatal: true });
+    }
+
+    fn refuse_value(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
+        if self.is_beyond_the_draft { self.refuse_if_reached(node, kind, at) } else { self.refuse(kind, at) }
     }
 
     pub fn refuse_if_reached(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
@@ -158,19 +165,19 @@ impl<'a, 'p> Compiler<'a, 'p> {
         });
         match source.kind() {
             Kind::Object => {
-                self.keep_legal(&mut keywords, dialect);
+                self.keep_legal(&mut keywords, id, dialect);
                 self.add_anchors(&keywords, id, resource);
                 self.add_rules(&keywords, id, dialect);
             }
             Kind::Boolean if source.boolean() == Some(true) => {}
             Kind::Boolean => self.out.nodes[id.0 as usize].rules.push(Rule::Never),
-            _ => self.refuse(IssueKind::NotASchema, source),
+            _ => self.refuse_value(id, IssueKind::NotASchema, source),
         }
         id
     }
 
     /// Drops each keyword that is not in force here, or whose value is illegal.
-    fn keep_legal(&mut self, keywords: &mut Keywords<'a>, dialect: Dialect) {
+    fn keep_legal(&mut self, keywords: &mut Keywords<'a>, node: NodeId, dialect: Dialect) {
         let draft = dialect.draft;
         let only_ref_counts = draft <= Draft::V7 && keywords.has(Keyword::Ref);
         for keyword in keywords.present.iter() {
@@ -179,7 +186,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             if !dialect.keywords.has(keyword) && keyword != Keyword::Defs {
                 self.note(IssueKind::NotInDraft(keyword, draft), value);
             } else if !keyword.shape().admits(value, draft) {
-                self.refuse(IssueKind::IllegalValue(keyword, draft), value);
+                self.refuse_value(node, IssueKind::IllegalValue(keyword, draft), value);
             } else if only_ref_counts && keyword.constrains() && keyword != Keyword::Ref {
                 self.note(IssueKind::BesideRef(draft), value);
             } else {

@@ -152,7 +152,10 @@ impl<'a> Compiler<'a, '_> {
                     _ => false,
                 };
                 if is_idle {
+                    let outer = self.is_beyond_the_draft;
+                    self.is_beyond_the_draft |= !dialect.keywords.has(keyword);
                     keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
+                    self.is_beyond_the_draft = outer;
                 }
                 None
             }

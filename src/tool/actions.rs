@@ -177,7 +177,7 @@ fn check(
         instance_path: paths.find(root, violation.value).pointer(),
         schema_path: places.of_keyword(violation.node, violation.keyword).path,
         keyword: violation.keyword_name(),
-        message: advice::sentence(violation),
+        message: advice::sentence(schema, violation),
     });
     if result.paths.is_some() {
         (result.paths, result.error_count) = (Some(by_path(errors)), Some(found.violations.len()));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, beforeEach, test } from "node:test";
-import { exampleOf } from "../hosts/support/manual.js";
+import { exampleOf } from "../support/manual.js";
 import { installDsh } from "./support/harness.js";
 import { startModel } from "./support/model.js";
 

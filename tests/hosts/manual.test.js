@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { examplesOf } from "../support/manual.js";
 import { pathWithCommand } from "./support/command.js";
-import { examplesOf } from "./support/manual.js";
 import { scratch } from "./support/scratch.js";
 
 const examples = examplesOf("command-line.md");

@@ -3,8 +3,8 @@ import { after, test } from "node:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { schemaTool } from "../../dist/misfit.js";
+import { exampleOf } from "../support/manual.js";
 import { misfit, pathWithCommand } from "./support/command.js";
-import { exampleOf } from "./support/manual.js";
 
 // The server is started as the manual says, in a Node that forbids dynamic code.
 const server = JSON.parse(exampleOf("mcp.md", "config")).mcpServers.misfit;

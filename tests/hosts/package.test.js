@@ -7,7 +7,7 @@ import { test } from "node:test";
 import * as vite from "vite";
 import { launch } from "../../scripts/browsers.js";
 import { root } from "../../scripts/run.js";
-import { examplesOf } from "./support/manual.js";
+import { examplesOf } from "../support/manual.js";
 import { pack, scratch } from "./support/scratch.js";
 
 const USE = `import { check, createChecker, schemaTool } from "misfit";

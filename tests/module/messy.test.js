@@ -13,6 +13,7 @@ const JSON_TEXT = '{"n": 0, "last": true}';
 
 const MESSY = {
   "a fence": `\`\`\`json\r\n${JSON_TEXT}\r\n\`\`\``,
+  "inline code": `\`${JSON_TEXT}\``,
   "prose with brackets of its own": `See [1] and {this, then "that:\n${JSON_TEXT}\nDone :}`,
   reasoning: `<thinking>Try {"n": 5}.</thinking>${JSON_TEXT}`,
   "reasoning without its opening tag": `Try {"n": 5} or {"n": "x\n</think>\n${JSON_TEXT}`,

@@ -1,6 +1,7 @@
 // Every provider's shape, in several forms each, gives the result of the bare schema and answer.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { compile } from "../../dist/misfit.js";
 import { faults, noteKinds, noteOf, report, selected, text } from "../support/helpers.js";
 import { REQUESTS, RESPONSES, STREAMS } from "../support/providers.js";
@@ -43,6 +44,7 @@ const FORMS = {
     text(mapObjects(value, (entries) => entries.map(([key, inner]) => [camel(key), inner]))),
   reversed: (value) => text(mapObjects(value, (entries) => entries.reverse())),
   "printed by Python": python,
+  "printed by Node": (value) => inspect({ ...value, usage: undefined }, { depth: null, breakLength: 20 }),
   "in a log line": (value) => `12:00:01 [info] got ${text(value)} in 3 ms\n`,
   "with a byte-order mark": (value) => `\ufeff${text(value)}`,
 };
@@ -63,7 +65,7 @@ for (const [name, wrap] of Object.entries(REQUESTS)) {
     for (const [form, write] of Object.entries(FORMS)) {
       const pasted = write(wrap(SCHEMA));
       const result = assertLikeBare(pasted, ANSWER, form);
-      assert.match(selected(pasted, result.violations[0].schemaSpan), /^\\?["']minimum\\?["']: ?1$/, form);
+      assert.match(selected(pasted, result.violations[0].schemaSpan), /^[\\"']*minimum[\\"']*: ?1$/, form);
       assert.ok(
         result.notes.some(({ message }) => message.includes("was found at $.")),
         form,
@@ -156,6 +158,17 @@ test("any tail of a path is enough", () => {
   for (const tail of tails) assertLikeBare(SCHEMA, tail, text(tail));
 });
 
+test("what consoles print in place of values does not get in the way, and is never taken for data", () => {
+  const content = JSON.stringify({ ...VALUE, more: "x".repeat(80) }, null, 2);
+  assertLikeBare(SCHEMA, inspect({ role: "assistant", content, annotations: [[[{}]]] }));
+  const printed = `{'role': 'assistant', 'content': ${python(ANSWER)}, 'key': b'\\x00', 'at': datetime(2025, 1, 1, tzinfo=TzInfo(0))}`;
+  assertLikeBare(SCHEMA, printed);
+  assert.equal(
+    report({}, inspect({ type: "tool_use", name: "run", input: { a: { b: {}, c: [{}, { d: 1 }] } } })).status,
+    "not-json",
+  );
+});
+
 test("a schema is found in code, fences, fragments and commands", () => {
   const request = text({ messages: [{ content: "it's" }], ...REQUESTS.Ollama(SCHEMA) });
   const pastes = [
@@ -176,7 +189,7 @@ test("a schema is found in code, fences, fragments and commands", () => {
 test("Gemini's dialect is converted, and only its own request's verdict is on the conversion", () => {
   const properties = {
     size: { type: "INTEGER", format: "enum", enum: ["1", "2"] },
-    kind: { type: "STRING", enum: ["STRING"], nullable: true },
+    kind: { type: "STRING", enum: ["STRING"], nullable: true, items: null, any_of: null },
     tags: { type: "ARRAY", max_items: "1", items: { anyOf: [{ type: "NUMBER" }], nullable: true } },
   };
   const schema = { type: "OBJECT", properties, propertyOrdering: ["size"] };

@@ -102,6 +102,14 @@ test("an extra level and an echoed schema get notes", () => {
   ]);
 });
 
+test("a map's own key is no extra level", () => {
+  const schema = text({ properties: { name: {} }, additionalProperties: { required: ["id"] } });
+  assert.deepEqual(
+    [noteKinds(report(schema, { first: { name: 1 } })), repair(schema, '{"first": {"name": 1}}').edits],
+    [[], []],
+  );
+});
+
 test("the retry prompt lists the faults, briefly", () => {
   assert.equal(
     retryPrompt(report(SCHEMA, '{"count": "1",}')),

@@ -109,6 +109,18 @@ test("a broken reference that nothing reaches does not stop the check", () => {
   assert.deepEqual([result.status, result.schemaIssues[0].fatal], ["valid", false]);
 });
 
+test("in a draft without $defs, only what is referred to there must be legal", () => {
+  const schema = (name) => ({
+    $schema: DRAFT_7,
+    $ref: `#/$defs/${name}`,
+    $defs: { good: {}, bad: { required: true } },
+  });
+  assert.deepEqual(
+    [report(schema("good"), "1").status, report(schema("bad"), "1").status],
+    ["valid", "bad-schema"],
+  );
+});
+
 test("a reference loop is reported with its stops, and is fatal once an answer reaches it", () => {
   const schema = {
     properties: { a: { $ref: "#/$defs/b" } },

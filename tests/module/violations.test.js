@@ -17,6 +17,11 @@ const SENTENCES = [
   [{ multipleOf: 0.05 }, "0.07", "Expected a multiple of 0.05, but found 0.07."],
   [{ maxLength: 1 }, '"😀😀"', "Expected at most 1 character, but found 2."],
   [{ pattern: "^\\d+$" }, '"x"', 'Expected a match for the pattern /^\\d+$/, but found "x".'],
+  [
+    { format: "uuid", pattern: `^${"[0-9a-f]".repeat(8)}` },
+    '"x"',
+    'Expected a match for the pattern of the format "uuid", but found "x".',
+  ],
   [{ minProperties: 2 }, "{}", "Expected at least 2 properties, but found 0."],
   [{ uniqueItems: true }, "[1, 2, 1.0]", "Expected no repeated items, but [0] and [2] are equal."],
   [{ contains: { const: 1 } }, "[2]", 'Expected at least 1 item to match "contains", but found 0.'],

@@ -5,8 +5,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { ensureDsh } from "../../../scripts/dsh-setup.js";
-import { examplesOf } from "../../hosts/support/manual.js";
 import { pack, scratch } from "../../hosts/support/scratch.js";
+import { examplesOf } from "../../support/manual.js";
 
 /** The rows that would reach out, or ask the model for something besides the task. */
 const DISABLED = [

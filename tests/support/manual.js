@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { root } from "../../../scripts/run.js";
+import { root } from "../../scripts/run.js";
 
 /** The fenced blocks of a page in docs/. A fence may name its block: ```json answer.json */
 export function examplesOf(page) {
