@@ -93,7 +93,7 @@ function dropLargeAnswer(page, indent) {
   return page.$eval(
     "#answer-pane",
     (pane, indent) => {
-      const count = indent ? 160_000 : 310_000;
+      const count = indent ? 172_000 : 310_000;
       const line = (/** @type {number} */ at) => ({
         sku: `ITEM-é-${at}`,
         qty: at % (count / 1000) === 0 ? 0 : 1,

@@ -8,7 +8,7 @@ await ensureBrowsers(["chromium"]);
 const browser = await launch();
 try {
   const page = await browser.newPage();
-  await page.setViewport({ width: 1280, height: 680, deviceScaleFactor: 1.5 });
+  await page.setViewport({ width: 1366, height: 680, deviceScaleFactor: 1.5 });
   await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "light" }]);
   await page.goto(pathToFileURL(path.join(root, "dist", "misfit.html")).href);
   await page.locator(".violation:nth-child(2) button").click();

@@ -1,5 +1,4 @@
 // Builds the page, serves it on loopback, and opens it where there is a browser.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -36,17 +35,6 @@ export async function serve(file, port) {
   return { server, url: `http://${HOST}:${address.port}/` };
 }
 
-/** @param {string} url */
-function openInBrowser(url) {
-  const hasDesktop = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  const openers = /** @type {Record<string, string>} */ ({ darwin: "open", win32: "explorer" });
-  const opener = openers[process.platform] ?? (hasDesktop && "xdg-open");
-  if (!opener) return;
-  spawn(opener, [url], { stdio: "ignore", detached: true })
-    .on("error", () => console.error("No browser could be started. Open the address yourself."))
-    .unref();
-}
-
 if (fs.realpathSync(process.argv[1] ?? ".") === fileURLToPath(import.meta.url)) {
   const port = Number(process.env.PORT || USUAL_PORT);
   if (!Number.isInteger(port) || port < 0 || port > 65535) {
@@ -56,5 +44,7 @@ if (fs.realpathSync(process.argv[1] ?? ".") === fileURLToPath(import.meta.url)) 
   run(process.execPath, "scripts/build.js");
   const { url } = await serve(path.join(root, "dist", "misfit.html"), port);
   console.log(`Misfit is at ${url} (Ctrl+C ends it)`);
-  openInBrowser(url);
+  // Imported late, because the build's set-up installs it.
+  const { default: open } = await import("open");
+  await open(url).catch(() => console.error("No browser could be started. Open the address yourself."));
 }

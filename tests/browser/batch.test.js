@@ -60,6 +60,11 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(await tab.contents("Answer"), '{"id": 42}');
   });
 
+  it("counts a line that is not UTF-8 as not JSON", async (tab) => {
+    await run(tab, ORDER, [...Buffer.from(jsonLines({ id: "\xe9" }, GOOD_ORDER), "latin1")]);
+    assert.deepEqual(await tab.texts(".group > summary"), ["Not JSON 1"]);
+  });
+
   it("runs again when the schema changes", async (tab) => {
     await run(tab, ORDER, jsonLines(GOOD_ORDER, BAD_ORDER));
     await tab.paste("Schema", { type: "object" });

@@ -91,7 +91,12 @@ export class Tab {
   }
 
   async reload() {
+    // Firefox can report the reload as done when the old page has only written its history entry.
+    await this.page.evaluate(() => Object.assign(window, { isOldPage: true }).isOldPage);
     await this.page.reload();
+    await this.page.waitForFunction(() => !window.isOldPage && document.readyState === "complete", {
+      polling: 10,
+    });
     return this.status();
   }
 

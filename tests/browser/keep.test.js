@@ -32,6 +32,17 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.reload(), /accepted/);
   });
 
+  it("asks before leaving with a text that is too large to keep", async (tab) => {
+    const wouldAsk = () =>
+      tab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await tab.paste("Schema", { type: "number" });
+    assert.equal(await wouldAsk(), false);
+    await tab.dropOn("Answer", "huge.json", { repeat: `${" ".repeat(99)}\n`, times: 170_000, end: "1" });
+    await tab.waitFor('[role="status"]', "accepted");
+    assert.equal(await wouldAsk(), true);
+    await tab.click("Clear", 1);
+  });
+
   it("sets the user's text aside for an example", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
     await tab.page.select("#examples", "A union");

@@ -10,7 +10,7 @@ import type { Workspace } from "../work/workspace.ts";
 import { chartOf } from "./chart.ts";
 import { csvOf } from "./csv.ts";
 import { mayBeBatch, sourceOfPasted } from "./pasted.ts";
-import { lineOf, type Source, textOf } from "./source.ts";
+import { lineOf, type Source, slicesOf } from "./source.ts";
 
 const REDRAW_MS = 200;
 const RERUN_DELAY_MS = 400;
@@ -53,7 +53,7 @@ export class Batch {
     const { text } = this.#workspace.answer;
     if (!mayBeBatch(text, report)) return undefined;
     const open = button("Check as batch", () => this.#open(sourceOfPasted(text, report)));
-    return h("p", { className: "offer" }, "See which field fails most.", open);
+    return h("p", { className: "offer" }, "Several answers? See what fails most.", open);
   }
 
   #open(source: Source): void {
@@ -77,7 +77,7 @@ export class Batch {
     const run = this.#reset("Checking…");
     const isCurrent = () => run === this.#run;
     this.#showRunning(true);
-    const text = textOf(source.file, (bytes) => {
+    const slices = slicesOf(source.file, (bytes) => {
       if (isCurrent()) this.#progress.value = bytes / source.file.size;
     });
     let drawnAt = performance.now();
@@ -88,7 +88,7 @@ export class Batch {
     };
     try {
       const { schema, options } = this.#workspace;
-      const summary = await this.#checker.batch(schema.text, text, { ...options, onProgress });
+      const summary = await this.#checker.batch(schema.text, slices, { ...options, onProgress });
       if (isCurrent()) this.#finish(summary, source);
     } catch (error) {
       if (isCurrent()) this.#reset(`The file could not be read. ${causeOf(error)} Open it again.`);

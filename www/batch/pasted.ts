@@ -37,7 +37,7 @@ function valuesOf(text: string, report: Report): string[] {
   // The report points inside API responses, and past its limit on parts it points nowhere.
   const values = outermostValues(text);
   const isOneStream = report.parts !== undefined && values.length > parts.length;
-  return isOneStream ? [text] : values;
+  return isOneStream || values.length === 0 ? [text] : values;
 }
 
 /** An opening bracket at the margin starts a new value, so that one that was cut off does not swallow the rest. */

@@ -12,21 +12,18 @@ export interface Source {
   isPasted: boolean;
 }
 
-export function textOf(file: File, onRead?: (bytes: number) => void): AsyncGenerator<string> {
-  async function* slices() {
-    for (let start = 0; start < file.size; start += SLICE_BYTES) {
-      onRead?.(start);
-      yield new Uint8Array(await file.slice(start, start + SLICE_BYTES).arrayBuffer());
-    }
+export async function* slicesOf(file: File, onRead?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+  for (let start = 0; start < file.size; start += SLICE_BYTES) {
+    onRead?.(start);
+    yield new Uint8Array(await file.slice(start, start + SLICE_BYTES).arrayBuffer());
   }
-  return decodePieces(slices());
 }
 
 /** Counted from 1. */
 export async function lineOf(file: File, number: number): Promise<string> {
   let toSkip = number - 1;
   let line = "";
-  for await (const piece of textOf(file)) {
+  for await (const piece of decodePieces(slicesOf(file))) {
     let start = 0;
     let end = piece.indexOf("\n");
     for (; toSkip > 0 && end >= 0; toSkip--) {

@@ -21,6 +21,7 @@ export class Explanation {
     this.#actions = actions;
     workspace.onChange(() => {
       this.#part = undefined;
+      if (this.panel.hidden) fill(this.panel);
     });
   }
 

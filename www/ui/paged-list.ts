@@ -37,6 +37,6 @@ export class PagedList<Item> {
     this.#list.append(...this.#items.slice(this.#list.childElementCount, count).map(this.#row));
     const left = this.#items.length - this.#list.childElementCount;
     this.#more.hidden = left === 0;
-    this.#more.textContent = `Show ${numeral(Math.min(left, 10 * this.#pageSize))} more`;
+    if (left > 0) this.#more.textContent = `Show ${numeral(Math.min(left, 10 * this.#pageSize))} more`;
   }
 }

@@ -6,6 +6,8 @@ const KEY = "misfit";
 const SAVE_DELAY_MS = 300;
 /** Saving more than this after each edit would be felt, so it waits until the page is left or hidden. */
 const MOST_CHARACTERS_SAVED_EAGERLY = 500_000;
+/** More would make a reload take many seconds. */
+const MOST_CHARACTERS_SAVED = 16_000_000;
 
 /** The current work, and then those that were set aside. */
 export function restoreWorks(): Work[] {
@@ -18,9 +20,18 @@ export function restoreWorks(): Work[] {
 }
 
 export function keepWorks(workspace: Workspace, setAside: Work[]): void {
-  const save = () => store(JSON.stringify([workspace.work, ...setAside]));
   const size = () =>
     setAside.reduce((sum, { schema, answer }) => sum + schema.length + answer.length, workspace.size);
+  let saved: unknown[] = [];
+  const save = () => {
+    if (size() > MOST_CHARACTERS_SAVED) return false;
+    const { work } = workspace;
+    const pieces = [...Object.values(work), ...setAside];
+    const isSaved = pieces.length === saved.length && pieces.every((piece, index) => piece === saved[index]);
+    if (!isSaved && !store(JSON.stringify([work, ...setAside]))) return false;
+    saved = pieces;
+    return true;
+  };
   let timer: number | undefined;
   workspace.onChange(() => {
     clearTimeout(timer);
