@@ -56,7 +56,11 @@ export function cold(cases) {
       name === "ata-validator" ? schema.replace(/\{(?=\s*")/, `{"$comment":"${serial++}",`) : schema;
     contestants[name] = () => pairs.map(({ schema, answer }) => !attempt(() => peer(fresh(schema))(answer)));
   }
-  printRace(`Cold: a new schema and one answer, ${pairs.length} pairs`, race(contestants, 4), pairs.length);
+  const title = `Cold: a new schema and one answer, ${pairs.length} pairs`;
+  printRace(title, race(contestants, 3), pairs.length);
+  // The code generators take seconds a round, and leave their garbage to whoever runs next.
+  const quick = Object.entries(contestants).filter(([name]) => /Misfit|cfworker/.test(name));
+  printRace("Cold, the two fastest alone", race(Object.fromEntries(quick), 20), pairs.length);
 }
 
 /** @param {Case[]} cases */

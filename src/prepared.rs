@@ -75,7 +75,13 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn gate(&self, choice: usize) -> &Gate<'a> {
-        self.choices[choice].gate.get_or_init(|| Gate::new(self.pasted.gated(choice), &self.patterns))
+        let Stages { compiled, gate, .. } = &self.choices[choice];
+        gate.get_or_init(|| {
+            let schema = self.pasted.gated(choice);
+            let is_known_legal =
+                compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
+            Gate::new(schema, is_known_legal, &self.patterns)
+        })
     }
 
     pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {

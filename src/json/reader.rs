@@ -146,7 +146,7 @@ impl<'t> Reader<'t> {
     pub fn skip_blank(&mut self) -> u8 {
         let mut byte = self.peek();
         if MAY_BE_BLANK[usize::from(byte)] {
-            self.at = scan::space_end(self.text.as_bytes(), self.at);
+            self.at = scan::space_end(self.text.as_bytes(), self.at + usize::from(byte == b' '));
             byte = self.peek();
             if MAY_BE_BLANK[usize::from(byte)] {
                 byte = self.skip_comments();

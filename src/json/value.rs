@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem::Finder;
+
 use super::tape::{Slot, flag, tag};
 use super::{Document, Number, Range, wtf8};
 
@@ -204,14 +206,10 @@ impl<'a> Value<'a> {
             || self.items().any(|item| item.any_key(is_wanted))
     }
 
-    /// The same for keys and string values alike, in one flat pass that is several times as fast.
-    #[inline]
-    pub fn any_string(self, is_wanted: impl Fn(&[u8]) -> bool) -> bool {
-        let (mut here, end) = (self, self.after());
-        while here.index < end && !here.string().is_some_and(&is_wanted) {
-            here.index += 1 + u32::from(here.slot().tag() >= tag::DECODED);
-        }
-        here.index < end
+    /// At least the number of strings within this value that have this word. A search of the raw text is
+    /// many times as fast as a walk, and mostly shows that none is needed.
+    pub fn mentions(self, word: &Finder) -> usize {
+        word.find_iter(self.source().as_bytes()).count() + word.find_iter(&self.document.decoded).count()
     }
 
     /// The value as compact JSON, with its numbers as written.

@@ -130,6 +130,8 @@ pub struct Compiled<'a> {
     /// The value of each `format` that is not checked.
     pub unchecked_formats: Vec<Value<'a>>,
     pub has_dynamic_references: bool,
+    /// A `multipleOf` is so small that it rounds to zero.
+    pub(super) has_vanishing_divisor: bool,
 }
 
 impl<'a> Compiled<'a> {
@@ -159,6 +161,19 @@ impl<'a> Compiled<'a> {
 
     pub fn is_usable(&self) -> bool {
         !self.issues.iter().any(|issue| issue.is_fatal)
+    }
+
+    /// Whether compiling has shown that the 2020-12 meta-schema accepts the schema, even in doubles.
+    pub fn is_plain_2020(&self) -> bool {
+        let is_harmless = |issue: &Issue| match issue.kind {
+            IssueKind::NotInDraft(keyword, _) => {
+                matches!(keyword, Keyword::LegacyId | Keyword::AdditionalItems)
+            }
+            _ => !issue.is_fatal,
+        };
+        self.resources.iter().all(|resource| resource.dialect.keywords == Draft::V2020.keywords())
+            && self.issues.iter().all(is_harmless)
+            && !self.has_vanishing_divisor
     }
 
     pub fn limit(&self) -> Option<Limit> {

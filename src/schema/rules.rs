@@ -114,6 +114,7 @@ impl<'a> Compiler<'a, '_> {
             Keyword::ExclusiveMinimum => bound(false, true),
             Keyword::MultipleOf => {
                 let divisor = value.number()?.to_decimal();
+                self.out.has_vanishing_divisor |= value.number()?.to_f64() == 0.0;
                 if divisor.significant_digits() > limits::DIVISOR_DIGITS {
                     self.refuse_if_reached(node, IssueKind::Limit(Limit::DivisorDigits), value);
                 }

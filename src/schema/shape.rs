@@ -73,10 +73,16 @@ impl Shape {
 }
 
 fn is_names(value: Value) -> bool {
-    let has_repeats = || twins::<Exact>(value.items().enumerate()).next().is_some();
-    value.is(Kind::Array)
-        && value.items().all(|name| name.is(Kind::String))
-        && (value.len() < 2 || !has_repeats())
+    // Names mostly differ in a quick digest, which spares hashing them.
+    let digest = |name: &[u8]| {
+        name.iter().fold(0usize, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 128
+    };
+    let digests = value.items().fold(0u128, |set, name| set | 1 << digest(name.string().unwrap_or_default()));
+    let has_repeats = || {
+        (digests.count_ones() as usize) < value.len()
+            && twins::<Exact>(value.items().enumerate()).next().is_some()
+    };
+    value.is(Kind::Array) && value.items().all(|name| name.is(Kind::String)) && !has_repeats()
 }
 
 fn is_anchor(name: &[u8], draft: Draft) -> bool {

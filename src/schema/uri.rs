@@ -19,5 +19,8 @@ pub fn resolve<'u>(base: &'u str, address: &'u str) -> Cow<'u, str> {
 
 /// Undoes percent-encoding. Nothing if the result is not UTF-8.
 pub fn decode(fragment: &str) -> Option<Cow<'_, str>> {
+    if !fragment.as_bytes().contains(&b'%') {
+        return Some(fragment.into());
+    }
     percent_encoding::percent_decode_str(fragment).decode_utf8().ok()
 }

@@ -10,7 +10,11 @@ use crate::json::{Kind, Value};
 use crate::limits;
 use crate::schema::{Draft, Keyword, Patterns, Shape};
 
-pub fn admit<'a>(schema: Value<'a>, patterns: &Patterns<'a>) -> Result<Program<'a>, Unbuilt> {
+pub fn admit<'a>(
+    schema: Value<'a>,
+    is_known_legal: bool,
+    patterns: &Patterns<'a>,
+) -> Result<Program<'a>, Unbuilt> {
     let id = root_id(schema)?;
     address::check_printable(id)?;
     let identifiers = Identifiers::scan(schema, id)?;
@@ -19,7 +23,7 @@ pub fn admit<'a>(schema: Value<'a>, patterns: &Patterns<'a>) -> Result<Program<'
         return Err(SchemaFault::Identifier.saying(format!("schema with key or id \"{id}\" already exists")));
     }
     let build = |root| Builder::run(root, Root { schema, id }, &identifiers, patterns);
-    if let Some(meta) = meta_schema_to_run(Root { schema, id }, &identifiers)? {
+    if let Some(meta) = meta_schema_to_run(Root { schema, id }, is_known_legal, &identifiers)? {
         let budget = limits::step_budget(schema.range().len());
         let faults = run::all_failures(&build(meta)?, schema, budget)?;
         if !faults.is_empty() {
@@ -47,7 +51,11 @@ fn root_id(schema: Value<'_>) -> Result<&str, Unbuilt> {
 }
 
 /// The meta-schema that `$schema` names, unless it is the usual one and is sure to pass.
-fn meta_schema_to_run<'a>(root: Root<'a>, identifiers: &Identifiers) -> Result<Option<Root<'a>>, Unbuilt> {
+fn meta_schema_to_run<'a>(
+    root: Root<'a>,
+    is_known_legal: bool,
+    identifiers: &Identifiers,
+) -> Result<Option<Root<'a>>, Unbuilt> {
     let declared = match root.schema.get("$schema") {
         Some(declared) if !declared.is(Kind::String) => {
             return Err(SchemaFault::Dialect.saying("$schema must be a string"));
@@ -56,7 +64,8 @@ fn meta_schema_to_run<'a>(root: Root<'a>, identifiers: &Identifiers) -> Result<O
         None => "",
     };
     let uri = if declared.is_empty() { LATEST } else { address::trim(declared) };
-    if matches!(uri, LATEST | "https://json-schema.org/draft/2020-12/schema") && is_surely_legal(root.schema)
+    if matches!(uri, LATEST | "https://json-schema.org/draft/2020-12/schema")
+        && (is_known_legal || is_surely_legal(root.schema))
     {
         return Ok(None);
     }

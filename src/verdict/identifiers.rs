@@ -1,6 +1,9 @@
 //! Ajv's scan for `$id`s and anchors, which also looks under keywords that it does not know.
 
+use std::sync::LazyLock;
+
 use hashbrown::HashMap;
+use memchr::memmem::Finder;
 
 use super::javascript::{in_key_order, is_inherited};
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
@@ -25,8 +28,8 @@ pub struct Identifiers<'a>(HashMap<String, (String, Value<'a>)>);
 impl<'a> Identifiers<'a> {
     pub fn scan(root: Value<'a>, base: &str) -> Result<Self, Unbuilt> {
         let mut found = Identifiers::default();
-        let is_identifier = |name: &[u8]| matches!(name, b"$id" | b"$anchor" | b"$dynamicAnchor");
-        if root.values().any(|value| value.any_string(is_identifier)) {
+        static WORDS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["$id", "nchor"].map(Finder::new));
+        if WORDS.iter().map(|word| root.mentions(word)).sum::<usize>() > usize::from(!base.is_empty()) {
             found.scan_within(root, base)?;
         }
         Ok(found)

@@ -36,8 +36,8 @@ pub fn in_key_order(object: Value<'_>) -> impl Iterator<Item = Member<'_>> {
         });
         members
     });
-    let as_written = sorted.is_none().then(|| object.members());
-    as_written.into_iter().flatten().chain(sorted.into_iter().flatten())
+    let (mut as_written, mut sorted) = (object.members(), sorted.map(Vec::into_iter));
+    std::iter::from_fn(move || sorted.as_mut().map_or_else(|| as_written.next(), Iterator::next))
 }
 
 /// The same without `__proto__`, which Ajv drops from most maps in a schema.

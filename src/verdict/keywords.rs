@@ -47,6 +47,15 @@ pub fn is_trivial(schema: Value) -> bool {
         .unwrap_or_else(|| !schema.is(Kind::Null) && !schema.members().any(|member| is_active(member.name())))
 }
 
+/// The type of a schema that has only that and a description.
+pub fn bare_type(schema: Value) -> Option<Types> {
+    schema.members().try_fold(None, |types, member| match member.name() {
+        b"type" => Some(Some(Types::named(member.value.string()?)?)),
+        b"description" | b"title" | b"default" => Some(types),
+        _ => None,
+    })?
+}
+
 /// Whether a `$ref` target is called as a unit, and not inlined.
 pub fn holds_references(schema: Value) -> bool {
     schema.any_key(&|name| {

@@ -27,8 +27,9 @@ use crate::schema::Patterns;
 pub struct Gate<'a>(Result<Program<'a>, Unbuilt>);
 
 impl<'a> Gate<'a> {
-    pub fn new(schema: Value<'a>, patterns: &Patterns<'a>) -> Self {
-        Gate(admit::admit(schema, patterns))
+    /// A schema that `is_known_legal` in 2020-12 is not looked over again.
+    pub fn new(schema: Value<'a>, is_known_legal: bool, patterns: &Patterns<'a>) -> Self {
+        Gate(admit::admit(schema, is_known_legal, patterns))
     }
 
     pub fn unbuilt(&self) -> Option<&Unbuilt> {

@@ -1,6 +1,8 @@
 //! Calls made on the caller's own thread. JavaScript writes the texts straight into an [`Inbox`], and
 //! results go back as JSON, which one `JSON.parse` reads faster than many crossings could build it.
 
+use std::ops::Range;
+
 use js_sys::TypeError;
 use misfit::{Schema, Text, Verdict};
 use serde::Serialize;
@@ -26,8 +28,8 @@ impl Inbox {
         self.0.as_mut_ptr()
     }
 
-    fn text(&self, length: usize, is_string: bool) -> Text<'_> {
-        let bytes = &self.0[..length];
+    fn text(&self, range: Range<usize>, is_string: bool) -> Text<'_> {
+        let bytes = &self.0[range];
         // SAFETY: worker/ts/direct.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
         if is_string { Text::Str(unsafe { str::from_utf8_unchecked(bytes) }) } else { Text::Bytes(bytes) }
     }
@@ -46,22 +48,36 @@ impl Compiled {
         options: Option<String>,
     ) -> Result<Compiled, TypeError> {
         let options = read_options(options.as_deref()).map_err(|message| TypeError::new(&message))?;
-        Ok(Compiled(Schema::new(inbox.text(length, is_string), options)))
+        Ok(Compiled(Schema::new(inbox.text(0..length, is_string), options)))
     }
 
     pub fn check(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
-        to_json(&self.0.check(inbox.text(length, is_string)))
+        to_json(&self.0.check(inbox.text(0..length, is_string)))
     }
 
     /// Nothing if the answer is accepted.
     pub fn verdict(&self, inbox: &Inbox, length: usize, is_string: bool) -> Option<String> {
-        let verdict = self.0.verdict(inbox.text(length, is_string));
+        let verdict = self.0.verdict(inbox.text(0..length, is_string));
         (verdict != Verdict::Accepted).then(|| to_json(&verdict))
     }
 
     pub fn repair(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
-        to_json(&self.0.repair(inbox.text(length, is_string)))
+        to_json(&self.0.repair(inbox.text(0..length, is_string)))
     }
+}
+
+/// The schema and then the answer are in the inbox. This spares JavaScript an object that it would have to track.
+#[wasm_bindgen]
+pub fn check(
+    inbox: &Inbox,
+    schema_end: usize,
+    schema_is_string: bool,
+    answer_end: usize,
+    answer_is_string: bool,
+    options: Option<String>,
+) -> Result<String, TypeError> {
+    let Compiled(schema) = Compiled::new(inbox, schema_end, schema_is_string, options)?;
+    Ok(to_json(&schema.check(inbox.text(schema_end..answer_end, answer_is_string))))
 }
 
 #[wasm_bindgen(js_name = retryPrompt)]

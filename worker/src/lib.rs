@@ -6,11 +6,6 @@ mod worker;
 use misfit::Options;
 use wasm_bindgen::prelude::*;
 
-/// Compiling a schema makes many small allocations, at which this is faster than the default.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 /// A panic would otherwise reach JavaScript as a bare "unreachable".
 #[wasm_bindgen(start)]
 fn log_panics() {

@@ -25,17 +25,19 @@ function room(bytes: number): Uint8Array {
   return view;
 }
 
-/** Writes the text into the inbox, and gives its length in bytes. */
-function write(given: Text): number {
+/** Writes the text into the inbox from `start` on, and gives where it ends. */
+function write(given: Text, start = 0): number {
   const text = admit(given);
   if (typeof text !== "string") {
-    room(text.length).set(text);
-    return text.length;
+    room(start + text.length).set(text, start);
+    return start + text.length;
   }
-  const { read, written } = encoder.encodeInto(text, room(text.length));
-  if (read === text.length) return written;
-  const most = Math.min(written + 3 * (text.length - read), TOO_MANY_BYTES + 4);
-  return written + encoder.encodeInto(text.slice(read), room(most).subarray(written)).written;
+  const whole = room(start + text.length);
+  const { read, written } = encoder.encodeInto(text, start > 0 ? whole.subarray(start) : whole);
+  const end = start + written;
+  if (read === text.length) return end;
+  const most = Math.min(end + 3 * (text.length - read), start + TOO_MANY_BYTES + 4);
+  return end + encoder.encodeInto(text.slice(read), room(most).subarray(end)).written;
 }
 
 class CompiledSchema implements Schema {
@@ -75,20 +77,22 @@ export function compile(schema: Text, options?: Options): Schema {
   return new CompiledSchema(schema, options);
 }
 
-function once<T>(schema: CompiledSchema, use: (schema: CompiledSchema) => T): T {
-  const result = use(schema);
-  schema.free();
-  return result;
-}
-
 /** Every violation, and the verdict. */
 export function check(schema: Text, answer: Text, options?: Options): Report {
-  return once(new CompiledSchema(schema, options), (compiled) => compiled.check(answer));
+  const json = options && JSON.stringify(options);
+  const schemaEnd = write(schema);
+  const answerEnd = write(answer, schemaEnd);
+  return JSON.parse(
+    core.check(inbox, schemaEnd, typeof schema === "string", answerEnd, typeof answer === "string", json),
+  );
 }
 
 /** Mends the slips that have a single reading. `null` for an answer that is cut off, refused or doubled. */
 export function repair(schema: Text, answer: Text, options?: Options): Repair | null {
-  return once(new CompiledSchema(schema, options), (compiled) => compiled.repair(answer));
+  const compiled = new CompiledSchema(schema, options);
+  const repaired = compiled.repair(answer);
+  compiled.free();
+  return repaired;
 }
 
 /** A short message that tells the model what to correct. Empty if the model is not at fault. */

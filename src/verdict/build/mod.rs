@@ -6,8 +6,10 @@ mod objects;
 mod references;
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use hashbrown::{HashMap, HashSet};
+use memchr::memmem::Finder;
 
 use super::evaluated::{Effect, Record, Records};
 use super::identifiers::Identifiers;
@@ -100,14 +102,13 @@ impl<'a, 'b> Builder<'a, 'b> {
         identifiers: &'b Identifiers<'a>,
         patterns: &'b Patterns<'a>,
     ) -> Built<Program<'a>> {
-        let shows_records = |name: &[u8]| {
-            matches!(name, b"unevaluatedProperties" | b"unevaluatedItems" | b"patternProperties")
-        };
+        static SHOW_RECORDS: LazyLock<[Finder; 2]> =
+            LazyLock::new(|| ["unevaluated", "patternProperties"].map(Finder::new));
         let mut builder = Builder {
             program: Program::default(),
             resolver: Resolver { own, identifiers, paths: Paths::default() },
             patterns,
-            keeps_records: own.schema.any_string(shows_records),
+            keeps_records: SHOW_RECORDS.iter().any(|word| own.schema.mentions(word) > 0),
             known: HashMap::new(),
             roots: HashMap::new(),
             open: Vec::new(),
@@ -128,7 +129,20 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// A subschema whose record does not matter. Nothing if it is trivial.
     fn optional(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<PlaceId>> {
-        if is_trivial(schema) { Ok(None) } else { Ok(Some(self.subschema(schema, scope)?.0)) }
+        match keywords::bare_type(schema) {
+            // Most places are these, and need none of the rest.
+            Some(early_types) => {
+                Ok(Some(self.add_place(Place { source: schema, early_types, steps: Vec::new() }, scope)))
+            }
+            None if is_trivial(schema) => Ok(None),
+            None => Ok(Some(self.subschema(schema, scope)?.0)),
+        }
+    }
+
+    fn add_place(&mut self, place: Place<'a>, scope: Scope<'a, '_>) -> PlaceId {
+        self.program.units[scope.unit].places += 1;
+        self.program.places.push(place);
+        self.program.places.len() - 1
     }
 
     /// The same for one of a series, each of which nests those after it.
@@ -182,9 +196,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let early_types = self.groups(&mut site)?;
         self.levels -= 1;
         self.blocks = outer_blocks;
-        self.program.units[scope.unit].places += 1;
-        self.program.places.push(Place { source, early_types, steps: site.steps });
-        Ok((self.program.places.len() - 1, site.records))
+        Ok((self.add_place(Place { source, early_types, steps: site.steps }, scope), site.records))
     }
 
     /// Adds the steps, and gives the types to check before them.
@@ -200,6 +212,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         };
         for group in GROUPS.iter().filter(|group| group.keywords.meets(present)) {
             site.group = group.kind;
+            site.steps.reserve(if group.kind == Some(Kind::Object) { 5 } else { 0 });
             if group.kind.is_some_and(|kind| early_types == Types::of(kind)) && !is_repeated {
                 early_types = Types::NONE;
                 site.add(Check::DeferredType);
