@@ -126,6 +126,10 @@ impl Expectation for Prepared<'_> {
         self.candidates().any(|schema| schema.declares(name, in_items))
     }
 
+    fn takes_any_key(&self, in_items: bool) -> bool {
+        self.candidates().any(|schema| schema.takes_any_key(in_items))
+    }
+
     fn has_tool(&self, name: &str) -> bool {
         self.pasted.has_tool(name)
     }

@@ -7,7 +7,7 @@ use crate::advice::{Hints, slips, whole};
 use crate::check::check_as;
 use crate::json::{self, Paths, Positions, Range, Span, Value};
 use crate::limits;
-use crate::paste::{self, Answer, Ending, Excerpt, Rewrite, Text};
+use crate::paste::{self, Answer, Ending, Excerpt, Rewrite, SurroundingKind, Text};
 use crate::prepared::Prepared;
 use crate::report::Report;
 use crate::schema::Compiled;
@@ -64,6 +64,9 @@ impl Draft {
         };
         let mut rewrites = answer.reading.slips.iter().map(mend).collect::<Option<Vec<_>>>()?;
         let (body, around) = (answer.body, &answer.context.surroundings);
+        if around.iter().any(|around| around.kind == SurroundingKind::Json) {
+            return None;
+        }
         let kept = if around.is_empty() { 0..body.text.len() } else { value.range() };
         let json = Excerpt::rewritten(&body.text, &body.origin, kept, &mut rewrites);
         let removed = around

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { decoderFor } from "../../worker/ts/decode.ts";
-import { TOO_MANY_BYTES } from "../../worker/ts/text.ts";
+import { TOO_MANY_BYTES } from "../../worker/ts/input.ts";
 import type { Text } from "../../worker/ts/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */

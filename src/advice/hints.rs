@@ -46,9 +46,9 @@ impl<'s, 'a> Hints<'s, 'a> {
         let value = violation.value;
         match &violation.problem {
             Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
-            Problem::Type(types) => unquoted(value, |inner| types.admits(inner, Number::is_whole)),
+            Problem::Type(types) => unquoted(value, &|inner| types.admits(inner, Number::is_whole)),
             Problem::NotListed(rules) | Problem::UnknownTag(rules) => {
-                unquoted(value, |inner| rules.iter().any(|rule| rule.lists(inner)))
+                unquoted(value, &|inner| rules.iter().any(|rule| rule.lists(inner)))
                     .or_else(|| self.near_value(value, rules))
             }
             Problem::UnwantedMember { key, members } => {
@@ -63,7 +63,9 @@ impl<'s, 'a> Hints<'s, 'a> {
     fn null_for_optional(&self, path: &Path) -> Option<Hint> {
         let Some(Step::Member(member)) = path.0.last() else { return None };
         let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
-        (!required.contains(&member.value.index())).then(|| Hint {
+        let is_declared =
+            self.property_names.get_or_init(|| self.schema.property_names()).contains(member.name());
+        (is_declared && !required.contains(&member.value.index())).then(|| Hint {
             kind: "null-for-optional",
             message: format!(
                 "{} is optional but cannot be null: leave it out, or allow null in the schema.",
@@ -104,7 +106,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             .speller
             .nearest(key.as_str()?, names)
             .filter(|near| object.len() <= SEARCHED_MEMBERS && object.get(near.candidate).is_none())?;
-        (near.candidate != key.string()?).then(|| rename(object, key, near.candidate, near.is_only))
+        (near.candidate != key.string()?).then(|| rename(object, key, near.candidate, near.is_sure()))
     }
 
     fn near_written_key(&mut self, missing: &[u8], object: Value) -> Option<Hint> {
@@ -116,7 +118,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             .speller
             .nearest(str::from_utf8(missing).ok()?, keys)
             .filter(|near| is_undeclared(near.candidate.name()))?;
-        Some(rename(object, near.candidate.key, missing, near.is_only))
+        Some(rename(object, near.candidate.key, missing, near.is_sure()))
     }
 }
 
@@ -134,11 +136,13 @@ fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
 }
 
 /// A string whose content is the JSON that was wanted.
-fn unquoted(string: Value, is_wanted: impl Fn(Value) -> bool) -> Option<Hint> {
+fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Hint> {
     let reading = json::read(string.as_str().filter(|_| !string.is_open())?);
-    let inner =
-        reading.value().filter(|&inner| reading.is_json() && !inner.is(Kind::String) && is_wanted(inner))?;
-    let (kind, message, done) = if inner.is_container() {
+    let is_meant = |inner: Value| {
+        if inner.is(Kind::String) { unquoted(inner, is_wanted).is_some() } else { is_wanted(inner) }
+    };
+    let inner = reading.value().filter(|&inner| reading.is_json() && is_meant(inner))?;
+    let (kind, message, done) = if inner.is_container() || inner.is(Kind::String) {
         (
             "encoded-json",
             "This string holds JSON: the value was encoded twice.".into(),

@@ -9,8 +9,16 @@ pub struct Near<T> {
     pub candidate: T,
     /// The two differ only in case, spaces, dashes and underscores.
     pub is_same_word: bool,
+    /// Two letters are swapped, or one is dropped or doubled, which seldom makes another word.
+    pub is_typo: bool,
     /// No other candidate is as near.
     pub is_only: bool,
+}
+
+impl<T> Near<T> {
+    pub fn is_sure(&self) -> bool {
+        self.is_only && (self.is_same_word || self.is_typo)
+    }
 }
 
 pub struct Speller {
@@ -25,12 +33,26 @@ impl Default for Speller {
 
 fn fold(word: &str, into: &mut Vec<char>) {
     into.clear();
-    let letters = word.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
+    // A dash is a sign or a range unless it stands between two letters.
+    let is_joint = |at: usize| {
+        word[..at].ends_with(char::is_alphabetic) && word[at + 1..].starts_with(char::is_alphabetic)
+    };
+    let letters = word
+        .char_indices()
+        .filter(|&(at, c)| !matches!(c, ' ' | '_') && (c != '-' || !is_joint(at)))
+        .map(|(_, c)| c);
     if word.is_ascii() {
         into.extend(letters.map(|letter| letter.to_ascii_lowercase()));
     } else {
         into.extend(letters.flat_map(char::to_lowercase));
     }
+}
+
+/// For folded words one edit apart. In a part as short as the `s` of `timeout_s`, one letter is the meaning.
+fn is_typo(written: &str, a: &[char], b: &[char]) -> bool {
+    let is_swap = || a.iter().all(|letter| b.contains(letter)) && b.iter().all(|letter| a.contains(letter));
+    let mut parts = written.split(|c: char| !c.is_lowercase());
+    (a.len() != b.len() || is_swap()) && parts.next_back().is_some_and(|last| last.len() > 2)
 }
 
 impl Speller {
@@ -55,7 +77,17 @@ impl Speller {
             let Some(distance) = self.distance(&own, &other, tolerance) else { continue };
             match &mut best {
                 Some((least, near)) if distance >= *least => near.is_only &= distance > *least,
-                _ => best = Some((distance, Near { candidate, is_same_word: distance == 0, is_only: true })),
+                _ => {
+                    best = Some((
+                        distance,
+                        Near {
+                            candidate,
+                            is_same_word: distance == 0,
+                            is_typo: distance == 1 && is_typo(word, &own, &other),
+                            is_only: true,
+                        },
+                    ))
+                }
             }
         }
         best.map(|(_, near)| near).filter(|_| !own.is_empty())

@@ -34,6 +34,7 @@ pub fn surrounding(surrounding: &Surrounding) -> String {
         SurroundingKind::Reasoning => "reasoning",
         SurroundingKind::Tag => "tag",
         SurroundingKind::Prose => "text",
+        SurroundingKind::Json => "stray piece",
     };
     format!("the {what} {} the JSON", if surrounding.is_before { "before" } else { "after" })
 }

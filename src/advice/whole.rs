@@ -2,7 +2,7 @@
 
 use crate::json::{Equality, Exact, Kind, Value};
 use crate::paste::is_bare;
-use crate::schema::{Compiled, Keyword, Members, Node};
+use crate::schema::{Compiled, Keyword};
 
 /// Whether the schema asks for nothing and has keys that are no keywords, as a value or an unknown wrapper has.
 pub fn lacks_keywords(schema: Value) -> bool {
@@ -37,16 +37,10 @@ pub fn extra_level<'v>(schema: &Compiled, answer: Value<'v>) -> Option<Value<'v>
     let is_meant = match (answer.kind(), inner.kind()) {
         (Kind::Array, Kind::Object) => !kinds.has(Kind::Array) && has_declared_key(inner),
         (Kind::Object, Kind::Array) => kinds.has(Kind::Array) && !kinds.has(Kind::Object),
-        (Kind::Object, _) => !has_declared_key(answer) && has_declared_key(inner) && !is_map(schema),
+        (Kind::Object, _) => {
+            !has_declared_key(answer) && has_declared_key(inner) && !schema.takes_any_key(false)
+        }
         _ => false,
     };
     is_meant.then_some(inner)
-}
-
-/// Whether the root is meant to have keys that the schema does not name.
-fn is_map(schema: &Compiled) -> bool {
-    let describes_others = |members: &Members| {
-        !members.patterns.is_empty() || members.additional.is_some_and(|rest| schema[rest].source.len() > 0)
-    };
-    schema.possibly_with([Compiled::ROOT]).filter_map(Node::members).any(describes_others)
 }

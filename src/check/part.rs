@@ -3,7 +3,7 @@
 use super::{limit_note, too_large, violations};
 use crate::advice::reading::{self, Notes};
 use crate::advice::{self, gate, slips, whole, words};
-use crate::json::{FaultKind, Positions, Value};
+use crate::json::{FaultKind, Kind, Positions, Value};
 use crate::limits;
 use crate::paste::{Answer, Ending, PastedSchema, Unchosen};
 use crate::prepared::Prepared;
@@ -180,7 +180,9 @@ fn may_be_past_the_cut(violation: &Violation, root: Value) -> bool {
             | Problem::TooFewMatches { .. }
             | Problem::Breaks(Rule::Size { is_upper: false, .. })
     );
-    lacks_something && violation.value.is_last_in(root)
+    let may_go_on = violation.value.is(Kind::String)
+        && !matches!(violation.problem, Problem::Type(_) | Problem::UnwantedMember { .. });
+    (lacks_something || may_go_on) && violation.value.is_last_in(root)
 }
 
 fn explain_halt(prepared: &Prepared, choice: usize, found: &Findings, report: &mut Report) {

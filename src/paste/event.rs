@@ -41,21 +41,39 @@ pub struct Place<'a> {
 pub struct Event<'a> {
     pub pieces: Vec<Piece<'a>>,
     pub is_chunk: bool,
+    /// The paste ends inside it, at `end`.
+    pub is_cut_off: bool,
+    pub end: usize,
+    /// It is a call only if a tool of its name exists, as `{name, parameters}` is.
+    pub is_guess: bool,
     path: String,
 }
 
 impl<'a> Event<'a> {
     pub fn search(value: Value<'a>, is_signed: bool) -> Self {
-        let mut event = Event { path: "$".into(), ..Event::default() };
+        let mut event = Event {
+            path: "$".into(),
+            is_cut_off: value.is_open(),
+            end: value.range().end,
+            ..Event::default()
+        };
         event.visit(value, "", Place { is_signed, ..Place::default() });
         event
     }
 
     /// Whether it has anything of an answer, or says why there is none.
     pub fn has_answer(&self) -> bool {
-        self.pieces
-            .iter()
-            .any(|piece| !matches!(piece.kind, PieceKind::Name | PieceKind::Stop(Ending::Whole)))
+        self.pieces.iter().any(|piece| piece.kind != PieceKind::Stop(Ending::Whole))
+    }
+
+    /// Whether it has a call, or text that may have JSON in it.
+    pub fn has_json(&self) -> bool {
+        self.pieces.iter().any(|piece| match piece.kind {
+            PieceKind::Text => {
+                piece.value.string().is_some_and(|text| text.contains(&b'{') || text.contains(&b'['))
+            }
+            kind => !matches!(kind, PieceKind::Stop(_)),
+        })
     }
 
     pub fn is_plain_call(&self) -> bool {
@@ -101,18 +119,30 @@ impl<'a> Event<'a> {
                 is_key(name, row.0) && row.1.is_none_or(|key| key == above)
             };
             let Some(&(key, _, part)) = PARTS.iter().find(applies) else { continue };
-            let is_copy_of =
-                |original| field(value, original).is_some_and(|original| !original.is(Kind::Object));
+            let is_copy_of = |original| {
+                field(value, original)
+                    .is_some_and(|original| !original.is(Kind::Object) && original.string() != Some(b""))
+            };
             if COPIES.iter().any(|&(copy, original)| copy == key && is_copy_of(original)) {
                 continue;
             }
+            // A tail such as `{"message": {"content": …}}` has no sign but its shape.
+            let is_tail = matches!(
+                (above, key),
+                ("message" | "delta", "content") | ("parts", "text") | ("" | "function", "arguments")
+            ) && value.len() == 1
+                && holds_object(member.value);
             self.path.extend([".", &member.key.to_text()]);
             self.visit_part(
                 member.value,
                 value,
                 key,
                 part,
-                Place { entry: if above.is_empty() { name } else { at.entry }, ..at },
+                Place {
+                    entry: if above.is_empty() { name } else { at.entry },
+                    is_signed: at.is_signed || is_tail,
+                    ..at
+                },
             );
             self.path.truncate(path_length);
         }
@@ -125,13 +155,15 @@ impl<'a> Event<'a> {
         else {
             return;
         };
-        let is_arguments = |value: Value| {
-            value.is(Kind::Object) || value.as_str().is_some_and(|text| text.trim_start().starts_with('{'))
-        };
+        let is_arguments = |value: Value| value.is(Kind::Object) || holds_object(value);
         let is_at_top =
             at.entry.is_empty() || at.is_signed || is_key(at.entry, "function") || is_key(at.entry, "params");
         at.is_call |=
             is_at_top && ["arguments", "args"].iter().any(|key| field(object, key).is_some_and(is_arguments));
+        let has_object = |key: &&str| field(object, key).is_some_and(|value| value.is(Kind::Object));
+        if !at.is_call && at.entry.is_empty() && ["parameters", "input"].iter().any(has_object) {
+            (at.is_call, self.is_guess) = (true, true);
+        }
         if at.is_call && name.string() != Some(b"") {
             self.add(PieceKind::Name, name, *at);
         }
@@ -170,6 +202,7 @@ impl<'a> Event<'a> {
             (Part::Delta, _) if event_is_about("refusal") => PieceKind::Stop(Ending::Refused),
             (Part::Text | Part::Delta, _) => PieceKind::Text,
             (Part::Refusal, _) if value.string() != Some(b"") => PieceKind::Stop(Ending::Refused),
+            (Part::Stop, _) if value.string() == Some(b"") => return,
             (Part::Stop, _) if key == "block_reason" => PieceKind::Stop(Ending::Refused),
             (Part::Stop, _) => PieceKind::Stop(ending_of(value)),
             (Part::Status, _) if ending_of(value) != Ending::Whole => PieceKind::Stop(ending_of(value)),
@@ -205,6 +238,10 @@ impl Place<'_> {
         self.is_call |= sign == Sign::Call;
         self.is_tool_result |= sign == Sign::ToolResult;
     }
+}
+
+pub fn holds_object(string: Value) -> bool {
+    string.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
 }
 
 fn is_choices(key: &str) -> bool {

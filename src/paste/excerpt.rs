@@ -131,7 +131,11 @@ impl ExcerptBuilder {
     }
 
     pub fn starts_as_json(&self) -> bool {
-        self.bytes.trim_ascii_start().starts_with(b"{")
+        matches!(self.bytes.trim_ascii_start(), [b'{', ..] | [b'`', b'`', b'`', b'j', b's', b'o', b'n', ..])
+    }
+
+    pub fn ends_as_json(&self) -> bool {
+        self.bytes.trim_ascii_end().ends_with(b"}")
     }
 
     pub fn copy(&mut self, text: &str, range: Range) {

@@ -1,5 +1,6 @@
 //! Where schemas sit in providers' requests. Any tail of a path is found, since each key is a row of its own.
 
+use super::event::holds_object;
 use super::keys::{field, is_key, text_field};
 use crate::json::{Kind, Value};
 use crate::schema::{Keyword, Types};
@@ -76,6 +77,17 @@ pub struct Request<'a> {
 
 /// Whether this is a schema itself, whatever else stands beside its keywords.
 pub fn is_bare(value: Value) -> bool {
+    has_schema_keyword(value, Keyword::constrains)
+}
+
+/// The same, but not for a `required` alone, which people put beside a tool's `parameters` by mistake.
+fn is_surely_bare(value: Value) -> bool {
+    has_schema_keyword(value, |keyword| {
+        keyword.constrains() && !matches!(keyword, Keyword::Required | Keyword::AdditionalProperties)
+    })
+}
+
+fn has_schema_keyword(value: Value, counts: fn(Keyword) -> bool) -> bool {
     value.members().any(|member| match Keyword::named(member.name()) {
         Some(Keyword::Type) => {
             let names_type = |name: Value| {
@@ -84,13 +96,13 @@ pub fn is_bare(value: Value) -> bool {
             names_type(member.value) || member.value.items().any(names_type)
         }
         Some(Keyword::Schema | Keyword::Defs) => true,
-        keyword => keyword.is_some_and(Keyword::constrains),
+        keyword => keyword.is_some_and(counts),
     })
 }
 
 pub fn search(root: Value<'_>) -> Request<'_> {
     let mut request = Request::default();
-    if !is_bare(root) {
+    if !is_surely_bare(root) {
         request.visit(
             root,
             Wrapper,
@@ -105,17 +117,17 @@ impl<'a> Request<'a> {
         for (index, item) in value.items().enumerate().filter(|(_, item)| item.is(Kind::Object)) {
             self.visit(item, Wrapper, Slot { path: format!("{}[{index}]", slot.path), ..slot.clone() });
         }
-        let is_encoded = value.as_str().is_some_and(|text| text.trim_start().starts_with('{'));
-        if holds != Wrapper && (is_encoded || is_bare(value)) {
+        let is_encoded = holds_object(value);
+        if holds != Wrapper && (is_encoded || is_surely_bare(value)) {
             return self.slots.push(Slot { schema: Some(value), ..slot });
         }
-        if !value.is(Kind::Object) || is_bare(value) {
+        if !value.is(Kind::Object) || is_surely_bare(value) {
             return;
         }
         let before = self.slots.len();
         let own_name = text_field(value, "name");
         self.visit_members(value, Slot { name: own_name.or(slot.name), ..slot.clone() });
-        if self.slots.len() == before && holds == Schema {
+        if self.slots.len() == before && (holds == Schema || holds == Either && is_bare(value)) {
             self.slots.push(Slot { schema: Some(value), ..slot });
         } else if self.slots.len() == before && slot.role == Role::Tool && own_name.is_some() {
             self.slots.push(Slot { name: own_name, ..slot });

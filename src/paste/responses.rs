@@ -69,12 +69,13 @@ pub const SIGNS: &[(&str, When, Sign)] = &[
     ("type", StartsWith(&[
         "response.", "content_block_", "message_", "content-", "message-", "tool-call-", "text-", "tool-input-",
     ]), Sign::Chunk),
-    ("type", Is(&["finish"]), Sign::Chunk),
+    ("type", Is(&["finish", "error"]), Sign::Chunk),
+    ("id", StartsWith(&["toolu_", "tooluse_"]), Sign::Call),
     ("event_type", StartsWith(&["interaction.complete"]), Sign::Repeat),
     ("event_type", StartsWith(&["step.", "content.", "interaction.", "text-generation"]), Sign::Chunk),
     ("object", EndsWith(&[".chunk"]), Sign::Chunk),
     ("object", Is(&["chat.completion", "text_completion", "response", "interaction"]), Sign::Response),
-    ("method", Is(&["tools/call"]), Sign::Response),
+    ("method", Is(&["tools/call"]), Sign::Call),
     ("jsonrpc", Beside("result"), Sign::ToolResult),
     ("structured_content", Present, Sign::ToolResult),
     ("is_error", Beside("content"), Sign::ToolResult),
@@ -86,6 +87,13 @@ pub const SIGNS: &[(&str, When, Sign)] = &[
     ("tool_use_id", Beside("input"), Sign::Call), ("tool_call_id", Beside("tool_name"), Sign::Call),
     ("content_block_delta", Present, Sign::Chunk), ("content_block_start", Present, Sign::Chunk),
     ("message_stop", Present, Sign::Chunk),
+];
+
+/// Keys that say nothing alone, but add to the evidence that an object is a provider's.
+#[rustfmt::skip]
+pub const ENVELOPE_KEYS: &[&str] = &[
+    "id", "index", "status", "model", "model_version", "created", "created_at", "usage", "usage_metadata", "metrics",
+    "refusal", "logprobs", "annotations", "system_fingerprint", "stop_sequence", "eval_count", "record_id",
 ];
 
 /// What a member is, to the walk.

@@ -1,11 +1,10 @@
 //! Reads the schema box into the schemas that it offers.
 
-use hashbrown::HashMap;
-
+use super::choice::{Choice, Place};
 use super::excerpt::ExcerptBuilder;
 use super::prose::{Find, find_values};
 use super::requests::{self, Slot};
-use super::{Channel, Excerpt, Origin, Role, Text, gemini, shell};
+use super::{Excerpt, Origin, Text, gemini, shell};
 use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
 use crate::limits;
 
@@ -25,37 +24,15 @@ struct Source {
     origin: Origin,
 }
 
-/// A source, and a value in it.
-type Place = (usize, u32);
-
-pub struct Choice {
-    /// What `Options::tool` calls it.
-    pub label: String,
-    name: Option<String>,
-    pub role: Role,
-    /// Where it stands in a request, as JSONPath.
-    pub path: Option<String>,
-    /// It is a tool without a schema, and `{}` stands in.
-    is_stand_in: bool,
-    pub is_converted: bool,
-    listed: Place,
-    gated: Place,
-}
-
 #[derive(Default)]
 pub struct PastedSchema {
     pub text: String,
     sources: Vec<Source>,
     pub choices: Vec<Choice>,
-    forced_tool: Option<String>,
+    pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
     /// Why there is no choice at all.
     pub fault: Option<Fault>,
-}
-
-pub enum Unchosen<'n> {
-    UnknownTool(&'n str),
-    Several,
 }
 
 impl PastedSchema {
@@ -124,8 +101,13 @@ impl PastedSchema {
         let (mut wrapped, mut bare, mut is_broken) = (Vec::new(), Vec::new(), false);
         for find in find_values(&excerpt.text) {
             match find {
-                Find::Value(reading) | Find::Broken(reading) if reading.fault.is_some() && !is_broken => {
-                    (fault, is_broken) = (reading.fault.unwrap_or(fault), true);
+                Find::Value(reading) | Find::Broken(reading) if let Some(own) = reading.fault => {
+                    // The whole schemas beside a broken one may be only its parts.
+                    if reading.partial().is_some_and(requests::is_bare) && wrapped.is_empty() {
+                        return Err(located(own, &excerpt.origin));
+                    }
+                    fault = if is_broken { fault } else { own };
+                    is_broken = true;
                 }
                 Find::Value(reading) | Find::Piece(reading) if is_whole(&reading, holds_schemas) => {
                     wrapped.push(reading)
@@ -241,40 +223,7 @@ impl PastedSchema {
         Ok((self.sources.len() - 1, 0))
     }
 
-    /// Gives each choice a label of its own, and drops plain copies, as a file of batch requests has.
-    fn label_choices(&mut self) {
-        let mut choices = std::mem::take(&mut self.choices);
-        let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
-        choices.retain_mut(|choice| {
-            choice.label = match (&choice.name, choice.role) {
-                (Some(name), Role::Output) => format!("{name} (output)"),
-                (Some(name), _) => name.clone(),
-                (None, _) if choice.path.is_none() => return true,
-                (None, Role::Format) => "response format".into(),
-                (None, Role::Tool) => "input".into(),
-                (None, Role::Output) => "output".into(),
-            };
-            let (text, same_label) =
-                (self.value(choice.gated).0.source(), seen.entry(choice.label.clone()).or_default());
-            let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
-            same_label.extend(is_new.then_some(text));
-            if same_label.len() > 1 {
-                choice.label = format!("{} #{}", choice.label, same_label.len());
-            }
-            is_new
-        });
-        if choices.len() > 1 {
-            for (index, choice) in
-                choices.iter_mut().enumerate().filter(|(_, choice)| choice.label.is_empty())
-            {
-                choice.label = format!("schema {}", index + 1);
-            }
-        }
-        drop(seen);
-        self.choices = choices;
-    }
-
-    fn value(&self, (source, index): Place) -> (Value<'_>, &Origin) {
+    pub(super) fn value(&self, (source, index): Place) -> (Value<'_>, &Origin) {
         (self.sources[source].document.value(index), &self.sources[source].origin)
     }
 
@@ -286,74 +235,6 @@ impl PastedSchema {
     /// The schema that the gate is given.
     pub fn gated(&self, choice: usize) -> Value<'_> {
         self.value(self.choices[choice].gated).0
-    }
-
-    /// The labels to choose from.
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.choices.iter().filter(|choice| !choice.is_stand_in).map(|choice| choice.label.as_str())
-    }
-
-    pub fn has_tool(&self, name: &str) -> bool {
-        self.find(|choice| choice.role == Role::Tool && choice.name.as_deref() == Some(name)).is_some()
-    }
-
-    fn find(&self, is_it: impl Fn(&Choice) -> bool) -> Option<usize> {
-        self.choices.iter().position(is_it)
-    }
-
-    /// By the call's name, the user's pick, the request's `tool_choice`, and then the only one that fits.
-    pub fn choose<'n>(
-        &self,
-        called: Option<&'n str>,
-        picked: Option<&'n str>,
-        channel: Channel,
-    ) -> Result<usize, Unchosen<'n>> {
-        let tool = |name: &str| {
-            self.find(|choice| choice.role == Role::Tool && choice.name.as_deref() == Some(name))
-        };
-        let names_tools =
-            || self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some());
-        if let Some(name) = called.filter(|_| names_tools()) {
-            return tool(name).ok_or(Unchosen::UnknownTool(name));
-        }
-        if let Some(label) = picked.filter(|_| names_tools() || self.choices.len() > 1) {
-            return self.find(|choice| choice.label == label).ok_or(Unchosen::UnknownTool(label));
-        }
-        if self.choices.len() == 1 {
-            return Ok(0);
-        }
-        let with = |role| {
-            (0..self.choices.len())
-                .filter(move |&at| self.choices[at].role == role && !self.choices[at].is_stand_in)
-        };
-        let roles: &[Role] = match channel {
-            Channel::ToolResult => &[Role::Output],
-            Channel::Call => &[Role::Tool, Role::Format],
-            Channel::Text => &[Role::Format, Role::Tool, Role::Output],
-        };
-        let forced = self.forced_tool.as_deref().filter(|_| channel != Channel::ToolResult).and_then(tool);
-        let fitting =
-            roles.iter().map(|&role| with(role).take(2).collect::<Vec<_>>()).find(|found| !found.is_empty());
-        forced.or(fitting.filter(|found| found.len() == 1).map(|found| found[0])).ok_or(Unchosen::Several)
-    }
-}
-
-impl Choice {
-    fn bare(place: Place) -> Choice {
-        Choice {
-            label: String::new(),
-            name: None,
-            role: Role::Format,
-            path: None,
-            is_stand_in: false,
-            is_converted: false,
-            listed: place,
-            gated: place,
-        }
-    }
-
-    pub fn is_converted_for_gate(&self) -> bool {
-        self.is_converted && self.listed == self.gated
     }
 }
 

@@ -42,6 +42,8 @@ struct Draft {
     pieces: usize,
     is_value: bool,
     is_plain_call: bool,
+    /// A stream began it, and no arguments have come yet.
+    is_awaited: bool,
 }
 
 impl Draft {
@@ -64,6 +66,7 @@ impl Draft {
         }
         self.pieces += usize::from(piece.value.string() != Some(b""));
         self.is_value = !is_text;
+        self.is_awaited &= self.is_value && piece.value.len() == 0 && !piece.at.is_repeat;
     }
 }
 
@@ -80,6 +83,14 @@ struct Turn {
 }
 
 impl Turn {
+    fn cut_off(&mut self, range: Range) {
+        self.stop = Some(Stop {
+            ending: Ending::CutOff,
+            reason: "the paste ends before the response does".into(),
+            range,
+        });
+    }
+
     fn call(&mut self, piece: &Piece) -> &mut Draft {
         let name = Some(piece.value.to_text().into_owned()).filter(|_| piece.kind == PieceKind::Name);
         let is_same = |call: &Draft| match (&name, piece.at.slot) {
@@ -89,7 +100,7 @@ impl Turn {
                     && call.slot.as_deref() == slot
                     && call.tool == name
                     && piece.at.is_chunk
-                    && !call.is_value
+                    && (piece.at.is_repeat || !call.body.ends_as_json())
             }
             (None, Some(slot)) if piece.at.is_chunk => call.slot.as_deref() == Some(slot),
             (None, _) => piece.at.is_chunk && !piece.value.is(Kind::Object) || call.path.is_empty(),
@@ -100,6 +111,7 @@ impl Turn {
                 tool: name.clone(),
                 slot,
                 is_plain_call: !piece.at.is_signed,
+                is_awaited: piece.at.is_chunk && piece.at.slot.is_some(),
                 ..Draft::default()
             });
             self.calls.len() - 1
@@ -131,9 +143,20 @@ impl<'o> Turns<'o> {
                 && !matches!(piece.kind, PieceKind::Stop(_))
                 && piece.value.string() != Some(b"")
         };
+        // Some streams give every chunk a reason to stop.
+        let goes_on = |piece: &Piece| {
+            piece.kind == PieceKind::Text
+                && event.is_chunk
+                && !piece.value.to_text().trim_start().starts_with(['{', '[', '`'])
+        };
         let follows_stop =
             |piece: &Piece| self.open.iter().any(|turn| turn.has_stopped && turn.choice == piece.at.choice);
-        if event.pieces.iter().take(limits::PARTS).any(|piece| begins_anew(piece) && follows_stop(piece)) {
+        if event
+            .pieces
+            .iter()
+            .take(limits::PARTS)
+            .any(|piece| begins_anew(piece) && follows_stop(piece) && !goes_on(piece))
+        {
             self.close();
         }
         for piece in &event.pieces {
@@ -141,6 +164,9 @@ impl<'o> Turns<'o> {
                 return;
             }
             self.add_piece(piece);
+        }
+        if let Some(turn) = self.open.last_mut().filter(|turn| event.is_cut_off && !turn.has_stopped) {
+            turn.cut_off(self.origin.locate(event.end..event.end));
         }
         if !event.is_chunk && event.has_answer() {
             self.close();
@@ -171,13 +197,26 @@ impl<'o> Turns<'o> {
     }
 
     fn close(&mut self) {
-        for turn in std::mem::take(&mut self.open) {
+        for mut turn in std::mem::take(&mut self.open) {
+            if !turn.has_stopped
+                && turn.stop.is_none()
+                && turn.calls.last().is_some_and(|call| call.is_awaited)
+            {
+                turn.cut_off(0..0);
+            }
             let text_channel = if turn.is_tool_result { Channel::ToolResult } else { Channel::Text };
             let text = turn.structured.unwrap_or(turn.text);
+            let is_silent = turn.has_stopped && (turn.choice > 0 || self.messages.is_empty());
+            let has_spoken = !text.path.is_empty() || turn.stop.is_some() || is_silent;
             // Words before a call are no answer, but JSON is.
-            let has_text = turn.calls.is_empty() && (!text.path.is_empty() || turn.stop.is_some())
-                || text.body.starts_as_json();
-            let calls = turn.calls.into_iter().map(|call| (Channel::Call, call));
+            let has_text = turn.calls.is_empty() && has_spoken || text.body.starts_as_json();
+            let calls = turn.calls.into_iter().map(|mut call| {
+                // A call may leave its arguments out.
+                if call.path.is_empty() {
+                    call.body.push(b"{}", 0..0);
+                }
+                (Channel::Call, call)
+            });
             let first = self.messages.len();
             self.messages.extend(has_text.then_some((text_channel, text)).into_iter().chain(calls).map(
                 |(channel, draft)| Message {

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::event::{Event, sign_of};
-use super::responses::PARTS;
+use super::event::{Event, holds_object, sign_of};
+use super::keys::is_key;
+use super::responses::{ENVELOPE_KEYS, NAME_KEYS, PARTS, SIGNS};
 use crate::json::{Kind, Member, Value};
 use crate::schema::Types;
 
@@ -11,12 +12,16 @@ use crate::schema::Types;
 pub trait Expectation {
     /// Whether it names this key for the root, or for the root's items.
     fn declares(&self, name: &[u8], in_items: bool) -> bool;
+    /// Whether it takes objects there whose keys it does not name, as a map does.
+    fn takes_any_key(&self, in_items: bool) -> bool;
     fn has_tool(&self, name: &str) -> bool;
     fn root_kinds(&self) -> Types;
 }
 
-/// A root with this many undeclared signs is a wrapper even if the schema has, say, a `content` of its own.
-const DECISIVE_SIGNS: usize = 2;
+/// With this many of a provider's fields that the schema does not declare, a key in common is chance.
+const DECISIVE_EVIDENCE: usize = 2;
+/// With this many, so is a key that the tables lack, such as the `temperature` that a response echoes.
+const OVERWHELMING_EVIDENCE: usize = 3;
 /// A list is taken for events if one of its first few items is one.
 const LEADING_EVENTS: usize = 8;
 
@@ -53,16 +58,16 @@ fn may_be_event(object: Value) -> bool {
     let filter = &*PART_KEYS;
     let mut parts = object.members().filter(|&member| filter.may_have(member)).peekable();
     parts.peek().is_some()
-        && (parts.any(|member| {
-            member.value.is_container()
-                || member.value.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
-        }) || object.members().any(|member| sign_of(member, object).is_some()))
+        && (parts.any(|member| member.value.is_container() || holds_object(member.value))
+            || object.members().any(|member| sign_of(member, object).is_some()))
 }
 
 pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
+    let mut leading = value.items().take(LEADING_EVENTS);
     match value.kind() {
         Kind::Array => {
-            value.items().take(LEADING_EVENTS).any(|item| wrapping_event(item, true, expected).is_some())
+            leading.clone().any(|item| wrapping_event(item, true, expected).is_some())
+                && !leading.any(|item| has_key_of_its_own(item, true, expected))
         }
         _ => wrapping_event(value, false, expected).is_some(),
     }
@@ -71,17 +76,40 @@ pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
 /// The value as an event, unless it has no answer in it or the schema asks for just such data.
 pub fn wrapping_event<'a>(value: Value<'a>, in_items: bool, expected: &dyn Expectation) -> Option<Event<'a>> {
     let event = may_be_event(value).then(|| Event::search(value, false))?;
-    if !event.has_answer() && !event.is_chunk {
+    if event.pieces.is_empty() && !event.is_chunk {
         return None;
     }
     let is_declared = |name: &[u8]| expected.declares(name, in_items);
-    let undeclared_signs =
-        value.members().filter(|&member| sign_of(member, value).is_some() && !is_declared(member.name()));
-    let is_data = if event.has_answer() {
-        event.entries().any(is_declared)
+    let undeclared = || value.members().filter(|member| !is_declared(member.name()));
+    let evidence = undeclared()
+        .filter(|&member| sign_of(member, value).is_some() || is_envelope_key(member.name()))
+        .count();
+    let (is_decisive, shares_keys) = (evidence >= DECISIVE_EVIDENCE, undeclared().count() < value.len());
+    let is_wrapper = if evidence < OVERWHELMING_EVIDENCE && has_key_of_its_own(value, in_items, expected) {
+        false
+    } else if event.tool_names().any(|name| expected.has_tool(name)) {
+        !event.entries().any(is_declared) || !is_declared(b"name")
+    } else if event.is_guess {
+        false
+    } else if event.has_json() {
+        is_decisive || !event.entries().any(is_declared)
+    } else if event.has_answer() || event.is_chunk {
+        is_decisive && !event.entries().any(is_declared) || !shares_keys && !expected.takes_any_key(in_items)
     } else {
-        undeclared_signs.clone().next().is_none()
+        is_decisive
     };
-    let calls_known_tool = event.tool_names().any(|name| expected.has_tool(name)) && !is_declared(b"name");
-    (!is_data || calls_known_tool || undeclared_signs.count() >= DECISIVE_SIGNS).then_some(event)
+    is_wrapper.then_some(event)
+}
+
+/// Whether the schema names one of its keys that no provider has.
+fn has_key_of_its_own(object: Value, in_items: bool, expected: &dyn Expectation) -> bool {
+    let is_providers = |name: &[u8]| {
+        let known = PARTS.iter().map(|row| row.0).chain(SIGNS.iter().map(|row| row.0)).chain(NAME_KEYS);
+        is_envelope_key(name) || known.into_iter().any(|key| is_key(name, key))
+    };
+    object.members().any(|member| expected.declares(member.name(), in_items) && !is_providers(member.name()))
+}
+
+fn is_envelope_key(name: &[u8]) -> bool {
+    ENVELOPE_KEYS.iter().any(|key| is_key(name, key))
 }

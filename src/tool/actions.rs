@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::defaults::Filler;
 use super::result::{AppliedDefault, Error, FailingPath, ToolResult};
 use super::{Call, explain};
-use crate::advice::words::clip;
+use crate::advice::words::{capitalised, clip};
 use crate::advice::{self, slips};
 use crate::json::{self, Fault, FaultKind, Paths, Positions, Value};
 use crate::limits::{Limit, tool as limits};
@@ -73,7 +73,13 @@ fn carry_out(call: &Call, result: &mut ToolResult) -> Result<(), Refusal> {
     let has_unsupported = review_schema(&prepared, result)?;
     if call.action == "explain" {
         let mut tree = explain::explain(prepared.places(0), limits::SCHEMA_NODES, limits::REFERENCE_CHAIN);
-        tree.nodes.iter_mut().for_each(|node| node.span = None);
+        for node in &mut tree.nodes {
+            node.span = None;
+            // A summary must be true without its label, which for `not` turns it around.
+            if node.is_qualified {
+                node.summary = format!("{}: {}", capitalised(&node.label), node.summary);
+            }
+        }
         (result.nodes, result.truncated) = (Some(tree.nodes), tree.is_truncated);
         return Ok(());
     }

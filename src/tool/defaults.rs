@@ -1,6 +1,7 @@
 //! Fills in a schema's explicit `default`s, as edits to the answer's text.
 //!
-//! It works in rounds, because a default can have defaults inside it, or decide a condition.
+//! It works in rounds, because a default can have defaults inside it, or decide a branch. So the defaults
+//! outside any branch go in first, then those one branch deep, and so on.
 
 use serde::Serialize;
 
@@ -23,6 +24,8 @@ pub struct Warning {
 pub struct Filler<'s, 'a> {
     schema: &'s Compiled<'a>,
     allowance: Allowance,
+    /// How many branches within each other this round may take.
+    reach: usize,
     /// Bytes that may still be added.
     room: usize,
     /// Each default so far, with its pointer.
@@ -38,12 +41,15 @@ pub struct Filler<'s, 'a> {
 struct Schemas {
     sure: Vec<NodeId>,
     undecided: Vec<NodeId>,
+    /// The branches taken on the way here.
+    branches: usize,
 }
 
 struct Round<'f, 's, 'a, 'v> {
     filler: &'f mut Filler<'s, 'a>,
     prober: Prober<'s, 'a, 'v>,
     rewrites: Vec<Rewrite>,
+    has_deferred: bool,
 }
 
 impl<'s, 'a> Filler<'s, 'a> {
@@ -51,6 +57,7 @@ impl<'s, 'a> Filler<'s, 'a> {
         Filler {
             schema,
             allowance,
+            reach: 0,
             room,
             applied: Vec::new(),
             containers: Default::default(),
@@ -66,14 +73,19 @@ impl<'s, 'a> Filler<'s, 'a> {
         }
         let reading = json::read(text);
         self.warnings.clear();
-        let mut round =
-            Round { prober: Prober::new(self.schema, self.allowance), filler: self, rewrites: Vec::new() };
+        let mut round = Round {
+            prober: Prober::new(self.schema, self.allowance),
+            filler: self,
+            rewrites: Vec::new(),
+            has_deferred: false,
+        };
         round.visit(
             reading.value()?,
-            Schemas { sure: vec![Compiled::ROOT], undecided: Vec::new() },
+            Schemas { sure: vec![Compiled::ROOT], ..Schemas::default() },
             &mut String::new(),
         );
-        let Round { prober, rewrites, .. } = round;
+        let Round { prober, rewrites, has_deferred, .. } = round;
+        self.reach += usize::from(rewrites.is_empty());
         // After a halt, branches were judged wrongly.
         self.is_cut_short |= prober.halt().is_some();
         if self.is_cut_short {
@@ -83,19 +95,20 @@ impl<'s, 'a> Filler<'s, 'a> {
                 message: "A limit was reached, so not every default was filled in.".into(),
             });
         }
-        Some(rewrites).filter(|rewrites| !rewrites.is_empty() && !self.is_cut_short)
+        Some(rewrites).filter(|rewrites| (has_deferred || !rewrites.is_empty()) && !self.is_cut_short)
     }
 }
 
 impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
-    fn visit(&mut self, value: Value<'v>, schemas: Schemas, pointer: &mut String) {
+    fn visit(&mut self, value: Value<'v>, mut schemas: Schemas, pointer: &mut String) {
         if !value.is_container()
             || self.filler.is_cut_short
             || schemas.sure.is_empty() && schemas.undecided.is_empty()
         {
             return;
         }
-        let (sure, undecided) = self.decide(schemas, value);
+        let (sure, undecided) = self.decide(&mut schemas, value);
+        let branches = schemas.branches;
         self.fill(value, &sure, &undecided, pointer);
         let length = pointer.len();
         for (index, item) in value.items().enumerate() {
@@ -103,7 +116,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                 nodes.iter().filter_map(|node| node.items()?.schema_at(index)).collect()
             };
             pointer.push_str(&format!("/{index}"));
-            self.visit(item, Schemas { sure: of(&sure), undecided: of(&undecided) }, pointer);
+            self.visit(item, Schemas { sure: of(&sure), undecided: of(&undecided), branches }, pointer);
             pointer.truncate(length);
         }
         for member in value.members().filter(|member| member.value.is_container()) {
@@ -115,13 +128,17 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                     .collect()
             };
             pointer.extend(["/", &pointer_segment(&member.key.to_text())]);
-            self.visit(member.value, Schemas { sure: of(&sure), undecided: of(&undecided) }, pointer);
+            self.visit(
+                member.value,
+                Schemas { sure: of(&sure), undecided: of(&undecided), branches },
+                pointer,
+            );
             pointer.truncate(length);
         }
     }
 
     /// Follows references, and each branch that the value decides.
-    fn decide(&mut self, mut schemas: Schemas, value: Value<'v>) -> (Vec<&'s Node<'a>>, Vec<&'s Node<'a>>) {
+    fn decide(&mut self, schemas: &mut Schemas, value: Value<'v>) -> (Vec<&'s Node<'a>>, Vec<&'s Node<'a>>) {
         let schema = self.filler.schema;
         let mut sure: Vec<&Node<'a>> = Vec::new();
         while !schemas.sure.is_empty() {
@@ -129,7 +146,16 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
             let fresh: Vec<_> =
                 schema.always_with(std::mem::take(&mut schemas.sure)).filter(is_new).collect();
             sure.extend(&fresh);
-            for rule in fresh.iter().flat_map(|node| &node.rules) {
+            let is_choice = |rule: &&Rule| {
+                matches!(rule, Rule::Union(..) | Rule::If { .. } | Rule::DependentSchema { .. })
+            };
+            let choices: Vec<_> = fresh.iter().flat_map(|node| &node.rules).filter(is_choice).collect();
+            if !choices.is_empty() && schemas.branches == self.filler.reach {
+                self.has_deferred = true;
+                break;
+            }
+            schemas.branches += usize::from(!choices.is_empty());
+            for rule in choices {
                 match rule {
                     Rule::Union(_, branches) => {
                         let passing: Vec<_> = branches
@@ -143,11 +169,6 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                             _ => schemas.undecided.extend(passing),
                         }
                     }
-                    Rule::If { condition, then, otherwise }
-                        if self.awaits_default(*condition, &sure, value) =>
-                    {
-                        schemas.undecided.extend(then.iter().chain(otherwise));
-                    }
                     Rule::If { condition, then, otherwise } => schemas
                         .sure
                         .extend(if self.prober.passes(*condition, value) { then } else { otherwise }),
@@ -160,20 +181,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                 }
             }
         }
-        (sure, schema.possibly_with(schemas.undecided).collect())
-    }
-
-    /// Whether the condition looks at a missing property that has a default.
-    fn awaits_default(&self, condition: NodeId, nodes: &[&Node<'a>], object: Value) -> bool {
-        let names = self
-            .filler
-            .schema
-            .possibly_with([condition])
-            .filter_map(Node::members)
-            .flat_map(|members| members.properties.iter());
-        names
-            .into_iter()
-            .any(|(name, _)| object.get(name).is_none() && !self.defaults_for(name, nodes).is_empty())
+        (sure, schema.possibly_with(std::mem::take(&mut schemas.undecided)).collect())
     }
 
     fn property_schemas(name: &[u8], nodes: &[&Node<'a>]) -> Vec<NodeId> {

@@ -9,6 +9,7 @@ use crate::limits;
 use crate::schema::{Compiled, Keyword, NodeId, Rule, Types};
 
 const LISTED_NAMES: usize = 12;
+const MATCHING_ITEM: &str = "a matching item";
 const DESCRIPTION_CHARACTERS: usize = 200;
 
 /// One schema of the tree. The tree is a list in document order, nested by `depth`.
@@ -28,6 +29,9 @@ pub struct ExplainedNode {
     /// In the pasted schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
+    /// It does not simply hold for the value at `path`, and `label` says how it does.
+    #[serde(skip)]
+    pub(crate) is_qualified: bool,
 }
 
 pub struct Tree {
@@ -99,12 +103,14 @@ impl<'a> Explainer<'_, 'a> {
         };
         let presence =
             child.is_required.map_or("", |is_required| if is_required { "Required. " } else { "Optional. " });
+        let is_qualified = child.segment.is_none() && !self.open.is_empty() || child.label == MATCHING_ITEM;
         let path = child.segment.map_or(outer_path.into(), |segment| format!("{outer_path}/{segment}"));
         self.tree.nodes.push(ExplainedNode {
             path: path.clone(),
             span: self.places.span(&place),
             schema_path: place.path,
             depth: self.open.len(),
+            is_qualified,
             label: child.label,
             summary: [presence, &summary].concat(),
         });
@@ -228,7 +234,7 @@ fn children(schema: &Compiled, rule: &Rule) -> Vec<Child> {
                 ))
                 .collect()
         }
-        Rule::Contains { schema, .. } => vec![Child::within(*schema, "a matching item", "*")],
+        Rule::Contains { schema, .. } => vec![Child::within(*schema, MATCHING_ITEM, "*")],
         Rule::Members(members) => {
             let named = members.properties.iter().filter_map(|(name, property)| {
                 let name = wtf8::lossy(name);

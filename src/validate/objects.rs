@@ -33,6 +33,12 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             }
             Rule::DependentNames { keyword, trigger, names } if has(trigger) => {
                 self.spend(names.len().saturating_mul(object.len()) / 8)?;
+                if self.mode == Mode::List {
+                    let needed = names.items().filter_map(|name| object.get(name.string()?));
+                    self.found
+                        .required_nulls
+                        .extend(needed.filter(|value| value.is(Kind::Null)).map(Value::index));
+                }
                 let mut missing = names.items().filter(|&name| !has(name));
                 missing.try_for_each(|name| {
                     self.report(id, Some(keyword), object, || Problem::MissingDependent { name, trigger })

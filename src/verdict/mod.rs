@@ -1,7 +1,7 @@
 //! What Ajv 8.21 answers, as `new Ajv2020({strict: false, validateFormats: false})`, first error only.
 //!
-//! Ajv turns a schema into JavaScript. Here [`build`] turns it into a [`Program`] of the same shape and
-//! [`run`] interprets that, so the order of checks and the oddities follow from the structure. Every
+//! Ajv turns a schema into JavaScript. Here `build` turns it into a `Program` of the same shape and
+//! `run` interprets that, so the order of checks and the oddities follow from the structure. Every
 //! oddity lives in this module. Where one is too rare to be worth copying, the outcome is [`NoVerdict`].
 
 mod address;

@@ -142,6 +142,7 @@ test("a bad call is answered, never thrown", async () => {
   cyclic.self = cyclic;
   const calls = [
     undefined,
+    null,
     { data: 1 },
     { schema: {} },
     { action: "run", schema: {}, data: 1 },

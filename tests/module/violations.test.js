@@ -88,6 +88,7 @@ test("violations come in the order of the text, each once", () => {
 test("maxErrors cuts the list, and says so only when it does", () => {
   const cut = (maxErrors) => report({ items: false }, [1, 2, 3], { maxErrors });
   assert.deepEqual([cut(2).violations.length, cut(2).truncated], [2, true]);
+  assert.equal(cut(Number.POSITIVE_INFINITY).violations.length, 3);
   assert.deepEqual([cut(3).violations.length, cut(3).truncated], [3, false]);
 });
 

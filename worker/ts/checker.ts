@@ -1,5 +1,5 @@
 import { runBatch } from "./batch.ts";
-import { admit } from "./text.ts";
+import { admit, optionsJson } from "./input.ts";
 import { type Request, Stopped, type Subject, Thread } from "./thread.ts";
 import type { Checker, Note, Options, Report, Text } from "./types.ts";
 
@@ -14,7 +14,7 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
   const run = <T>(request: Request) => thread.run<T>(request, timeoutMs);
   const subjectOf = (schema: Text, options?: Options): Subject => ({
     schema: admit(schema),
-    options: options && JSON.stringify(options),
+    options: optionsJson(options),
   });
   const endBatches = () => {
     stops.abort();

@@ -2,7 +2,7 @@
 import wasm from "embedded:wasm";
 import * as core from "../../target/wasm-pack/misfit.js";
 import { fromBase64 } from "./base64.ts";
-import { admit, TOO_MANY_BYTES } from "./text.ts";
+import { admit, optionsJson, TOO_MANY_BYTES } from "./input.ts";
 import type { Options, Repair, Report, Schema, Text, Verdict } from "./types.ts";
 
 export const module = new WebAssembly.Module(fromBase64(wasm));
@@ -44,7 +44,7 @@ class CompiledSchema implements Schema {
   #compiled: core.Compiled | undefined;
 
   constructor(schema: Text, options?: Options) {
-    const json = options && JSON.stringify(options);
+    const json = optionsJson(options);
     this.#compiled = new core.Compiled(inbox, write(schema), typeof schema === "string", json);
   }
 
@@ -79,7 +79,7 @@ export function compile(schema: Text, options?: Options): Schema {
 
 /** Every violation, and the verdict. */
 export function check(schema: Text, answer: Text, options?: Options): Report {
-  const json = options && JSON.stringify(options);
+  const json = optionsJson(options);
   const schemaEnd = write(schema);
   const answerEnd = write(answer, schemaEnd);
   return JSON.parse(

@@ -1,6 +1,6 @@
 // Cuts a stream into blocks of whole lines. UTF-8 passes through untouched, so that the core can name a bad byte.
 import { decoderFor } from "./decode.ts";
-import { TOO_MANY_BYTES } from "./text.ts";
+import { TOO_MANY_BYTES } from "./input.ts";
 import type { Text } from "./types.ts";
 
 type Pieces = AsyncIterable<Text> | Iterable<Text>;

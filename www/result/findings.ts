@@ -31,8 +31,9 @@ export class Findings {
       const { tone, headline } = summarise(part);
       // Such a value may be sound by itself, and fail only for the company that it keeps.
       const isBlameless = part.violations.length === 0 && noteOf(part, "several-values") !== undefined;
+      const isRefused = part.status === "valid" && part.verdict.outcome === "refused";
       const properties = { type: "button", title: headline, onclick: () => choose(part) } as const;
-      return h("button", properties, symbol(isBlameless ? "neutral" : tone), label);
+      return h("button", properties, symbol(isBlameless ? "neutral" : isRefused ? "warning" : tone), label);
     };
     this.#partButtons = new Map(
       report.parts?.map((part) => [part.report, partButton(part.label, part.report)]),

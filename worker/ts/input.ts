@@ -1,4 +1,7 @@
-import type { Text } from "./types.ts";
+// What callers hand in, made ready for the core.
+import type { Options, Text } from "./types.ts";
+
+const MOST_ERRORS = 2 ** 31;
 
 /** Just past the core's largest limit. The rest of a longer text need not be copied for it to be refused. */
 export const TOO_MANY_BYTES = 128 * 1024 * 1024 + 4;
@@ -10,4 +13,11 @@ export function admit(text: Text): Text {
   throw new TypeError(
     "A schema or an answer must be a string or a Uint8Array. For a value, use JSON.stringify.",
   );
+}
+
+/** Options as the core reads them. JSON has no Infinity, which is a natural `maxErrors`. */
+export function optionsJson(options: Options | undefined): string | undefined {
+  if (!options) return undefined;
+  const isUnbounded = (options.maxErrors ?? 0) > MOST_ERRORS;
+  return JSON.stringify(isUnbounded ? { ...options, maxErrors: MOST_ERRORS } : options);
 }

@@ -1,0 +1,149 @@
+//! The schemas that one paste offers, and which of them an answer is for.
+
+use hashbrown::HashMap;
+
+use super::{Channel, PastedSchema, Role};
+
+/// A source, and a value in it.
+pub type Place = (usize, u32);
+
+pub struct Choice {
+    /// What `Options::tool` calls it.
+    pub label: String,
+    pub(super) name: Option<String>,
+    pub role: Role,
+    /// Where it stands in a request, as JSONPath.
+    pub path: Option<String>,
+    /// It is a tool without a schema, and `{}` stands in.
+    pub(super) is_stand_in: bool,
+    pub is_converted: bool,
+    pub(super) listed: Place,
+    pub(super) gated: Place,
+}
+
+pub enum Unchosen<'n> {
+    UnknownTool(&'n str),
+    Several,
+}
+
+impl Choice {
+    pub(super) fn bare(place: Place) -> Choice {
+        Choice {
+            label: String::new(),
+            name: None,
+            role: Role::Format,
+            path: None,
+            is_stand_in: false,
+            is_converted: false,
+            listed: place,
+            gated: place,
+        }
+    }
+
+    fn is_tool(&self, name: &str) -> bool {
+        self.role == Role::Tool && self.name.as_deref() == Some(name)
+    }
+
+    pub fn is_converted_for_gate(&self) -> bool {
+        self.is_converted && self.listed == self.gated
+    }
+}
+
+impl PastedSchema {
+    /// Gives each choice a label of its own, and drops plain copies, as a file of batch requests has.
+    pub(super) fn label_choices(&mut self) {
+        let mut choices = std::mem::take(&mut self.choices);
+        let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
+        choices.retain_mut(|choice| {
+            choice.label = match (&choice.name, choice.role) {
+                (Some(name), Role::Output) => format!("{name} (output)"),
+                (Some(name), _) => name.clone(),
+                (None, _) if choice.path.is_none() => return true,
+                (None, Role::Format) => "response format".into(),
+                (None, Role::Tool) => "input".into(),
+                (None, Role::Output) => "output".into(),
+            };
+            let (text, same_label) =
+                (self.value(choice.gated).0.source(), seen.entry(choice.label.clone()).or_default());
+            let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
+            same_label.extend(is_new.then_some(text));
+            if same_label.len() > 1 {
+                choice.label = format!("{} #{}", choice.label, same_label.len());
+            }
+            is_new
+        });
+        if choices.len() > 1 {
+            for (index, choice) in
+                choices.iter_mut().enumerate().filter(|(_, choice)| choice.label.is_empty())
+            {
+                choice.label = format!("schema {}", index + 1);
+            }
+        }
+        drop(seen);
+        self.choices = choices;
+    }
+
+    /// The labels to choose from.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.choices.iter().filter(|choice| !choice.is_stand_in).map(|choice| choice.label.as_str())
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tool(name).is_some()
+    }
+
+    fn tool(&self, name: &str) -> Option<usize> {
+        self.find(|choice| choice.is_tool(name))
+    }
+
+    fn find(&self, is_it: impl Fn(&Choice) -> bool) -> Option<usize> {
+        self.choices.iter().position(is_it)
+    }
+
+    /// By the call's name, the user's pick, the request's `tool_choice`, and then the only one that fits.
+    pub fn choose<'n>(
+        &self,
+        called: Option<&'n str>,
+        picked: Option<&'n str>,
+        channel: Channel,
+    ) -> Result<usize, Unchosen<'n>> {
+        let names_tools =
+            || self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some());
+        if let Some(name) = called.filter(|_| names_tools()) {
+            let found = self.tool(name).ok_or(Unchosen::UnknownTool(name))?;
+            // Two namespaces can each have a tool of this name. Then the user picks.
+            if !self.choices[found + 1..].iter().any(|other| other.is_tool(name)) {
+                return Ok(found);
+            }
+            return self
+                .find(|choice| choice.is_tool(name) && Some(&*choice.label) == picked)
+                .ok_or(Unchosen::Several);
+        }
+        if let Some(label) = picked.filter(|_| names_tools() || self.choices.len() > 1) {
+            let is_its_output =
+                |choice: &Choice| choice.role == Role::Output && choice.name.as_deref() == Some(label);
+            let output = self.find(is_its_output).filter(|_| channel == Channel::ToolResult);
+            return output.or(self.find(|choice| choice.label == label)).ok_or(Unchosen::UnknownTool(label));
+        }
+        if self.choices.len() == 1 && !(channel == Channel::ToolResult && names_tools()) {
+            return Ok(0);
+        }
+        let with = |role| {
+            (0..self.choices.len())
+                .filter(move |&at| self.choices[at].role == role && !self.choices[at].is_stand_in)
+        };
+        let roles: &[Role] = match channel {
+            Channel::ToolResult => &[Role::Output],
+            Channel::Call => &[Role::Tool, Role::Format],
+            Channel::Text => &[Role::Format, Role::Tool, Role::Output],
+        };
+        let forced = self
+            .forced_tool
+            .as_deref()
+            .filter(|_| channel != Channel::ToolResult)
+            .and_then(|name| self.tool(name));
+        let fitting =
+            roles.iter().map(|&role| with(role).take(2).collect::<Vec<_>>()).find(|found| !found.is_empty());
+        forced.or(fitting.filter(|found| found.len() == 1).map(|found| found[0])).ok_or(Unchosen::Several)
+    }
+}
