@@ -120,8 +120,11 @@ impl<'a> Event<'a> {
             };
             let Some(&(key, _, part)) = PARTS.iter().find(applies) else { continue };
             let is_copy_of = |original| {
-                field(value, original)
-                    .is_some_and(|original| !original.is(Kind::Object) && original.string() != Some(b""))
+                field(value, original).is_some_and(|original| match original.string() {
+                    // Beside empty text, the calls may be only in the copy.
+                    Some(b"") => field(value, "tool_calls").is_some(),
+                    _ => !original.is(Kind::Object),
+                })
             };
             if COPIES.iter().any(|&(copy, original)| copy == key && is_copy_of(original)) {
                 continue;

@@ -168,6 +168,16 @@ export const RESPONSES = {
     steps: [{ text, finish_reason: "stop" }],
   }),
   "Vercel call": (_, input) => ({ type: "tool-call", tool_call_id: "t", tool_name: "run", input }),
+  "Vercel result with a call": (_, input) => {
+    const calls = [{ type: "tool-call", tool_call_id: "t", tool_name: "run", input }];
+    return {
+      text: "",
+      finish_reason: "tool-calls",
+      content: calls,
+      tool_calls: calls,
+      steps: [{ content: calls }],
+    };
+  },
   "OpenAI batch": (content) => ({
     custom_id: "1",
     response: { status_code: 200, body: chat({ content }) },
