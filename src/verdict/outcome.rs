@@ -42,8 +42,16 @@ pub enum SchemaFault {
 
 impl SchemaFault {
     pub(super) fn saying(self, message: impl Into<String>) -> Unbuilt {
-        Unbuilt::Refused(self, message.into())
+        quotable(message.into()).map_or_else(Unbuilt::None, |message| Unbuilt::Refused(self, message))
     }
+}
+
+pub(super) const LONE_SURROGATE: NoVerdict =
+    NoVerdict::Unmodelled("a lone surrogate in the path or the sentence");
+
+/// A report is UTF-8, so it cannot repeat a sentence of Ajv's in which a lone surrogate was replaced.
+pub(super) fn quotable(sentence: String) -> Result<String, NoVerdict> {
+    if sentence.contains(char::REPLACEMENT_CHARACTER) { Err(LONE_SURROGATE) } else { Ok(sentence) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Ajv's errors, and its words for them.
 
 use super::javascript::print;
+use super::outcome::{LONE_SURROGATE, quotable};
 use super::{NoVerdict, Refusal};
 use crate::json::{Kind, Paths, Value, pointer_segment, wtf8};
 use crate::schema::Keyword;
@@ -45,17 +46,10 @@ impl<'a> Failure<'a> {
             instance_path.extend(["/", &pointer_segment(&wtf8::lossy(name))]);
         }
         let (keyword, message) = self.reason.words();
-        // A report is UTF-8, so it cannot repeat Ajv's text when that has a lone surrogate.
-        let named = match self.reason {
-            Reason::Pattern(text) | Reason::Missing(text) | Reason::Dependent { trigger: text, .. } => {
-                Some(text)
-            }
-            _ => None,
-        };
-        if path.keys().chain(named).any(|text| text.as_str().is_none()) {
-            return Err(NoVerdict::Unmodelled("a lone surrogate in the path or the sentence"));
+        if path.keys().any(|key| key.as_str().is_none()) {
+            return Err(LONE_SURROGATE);
         }
-        Ok(Refusal { instance_path, keyword, message, value: self.value })
+        Ok(Refusal { instance_path, keyword, message: quotable(message)?, value: self.value })
     }
 }
 

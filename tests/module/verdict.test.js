@@ -216,3 +216,17 @@ for (const [name, schema, answer, reason] of NO_VERDICT) {
     assert.equal(ajvGate(text(schema))(text(answer)).outcome, "none");
   });
 }
+
+test("there is no verdict where Ajv's words would have a lone surrogate", () => {
+  const lone = "\ud800";
+  const schemas = [
+    { items: { $anchor: lone } },
+    { required: [lone] },
+    { dependentRequired: { a: [lone] } },
+    { additionalProperties: { type: "number" } },
+  ];
+  for (const schema of schemas) {
+    const answer = schema.additionalProperties ? { [lone]: null } : { a: 1 };
+    assert.equal(report(schema, answer).verdict.outcome, "none", text(schema));
+  }
+});
