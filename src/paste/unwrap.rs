@@ -201,7 +201,10 @@ impl Unwrapper<'_> {
             let is_list = value.items().next().is_some() && is_wrapper(value, self.expected);
             let mut events: Vec<_> =
                 value.items().filter(|_| is_list).map(|item| Event::search(item, false)).collect();
-            events.extend(wrapping_event(value, false, self.expected));
+            // Once a stream has begun, no piece of it is put to the schema again.
+            let in_stream =
+                search.is_stream.then(|| Event::search(value, false)).filter(|event| event.is_chunk);
+            events.extend(in_stream.or_else(|| wrapping_event(value, false, self.expected)));
             events.retain(|event| {
                 reading.value().is_some()
                     && context.channel() == Channel::Text

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::event::{Event, holds_object, sign_of};
 use super::keys::is_key;
-use super::responses::{ENVELOPE_KEYS, NAME_KEYS, PARTS, SIGNS};
+use super::responses::{ENVELOPE_KEYS, NAME_KEYS, PARTS, SIGNS, Sign};
 use crate::json::{Kind, Member, Value};
 use crate::schema::Types;
 
@@ -81,9 +81,11 @@ pub fn wrapping_event<'a>(value: Value<'a>, in_items: bool, expected: &dyn Expec
     }
     let is_declared = |name: &[u8]| expected.declares(name, in_items);
     let undeclared = || value.members().filter(|member| !is_declared(member.name()));
-    let evidence = undeclared()
-        .filter(|&member| sign_of(member, value).is_some() || is_envelope_key(member.name()))
-        .count();
+    let weight = |member: Member| match sign_of(member, value) {
+        Some(Sign::Chunk) => DECISIVE_EVIDENCE,
+        sign => usize::from(sign.is_some() || is_envelope_key(member.name())),
+    };
+    let evidence: usize = undeclared().map(weight).sum();
     let (is_decisive, shares_keys) = (evidence >= DECISIVE_EVIDENCE, undeclared().count() < value.len());
     let is_wrapper = if evidence < OVERWHELMING_EVIDENCE && has_key_of_its_own(value, in_items, expected) {
         false
@@ -91,7 +93,7 @@ pub fn wrapping_event<'a>(value: Value<'a>, in_items: bool, expected: &dyn Expec
         !event.entries().any(is_declared) || !is_declared(b"name")
     } else if event.is_guess {
         false
-    } else if event.has_json() {
+    } else if event.has_json() || event.pieces.iter().any(|piece| piece.at.is_chunk) {
         is_decisive || !event.entries().any(is_declared)
     } else if event.has_answer() || event.is_chunk {
         is_decisive && !event.entries().any(is_declared) || !shares_keys && !expected.takes_any_key(in_items)

@@ -124,6 +124,19 @@ test("a stream is joined though every chunk has a reason to stop", () => {
   }
 });
 
+test("no piece of a stream is lost to a schema that shares its keys, or takes any", () => {
+  const answer = '{"n": "a long text without any brace in it"}';
+  const schemas = [
+    withKeys("type", "index", "id", "model"),
+    withKeys("delta"),
+    { additionalProperties: { type: "integer" } },
+  ];
+  for (const [name, stream] of Object.entries(STREAMS)) {
+    for (const schema of schemas)
+      assert.equal(report(schema, stream(answer), { decode: true }).decoded, answer, name);
+  }
+});
+
 test("a schema in code is never replaced by one of its parts", () => {
   assert.equal(
     report('part = {"type": "object"}\nschema = {"type": "object", "properties": {"a": part}}', BAD).status,

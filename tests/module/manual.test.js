@@ -23,7 +23,7 @@ for (const page of ["../README.md", "module.md", "schema-tool.md"]) {
 
 test("the table of disagreements is true", () => {
   const page = fs.readFileSync(`${root}/docs/exactness.md`, "utf8");
-  const rows = [...page.matchAll(/\| `([^`]+)` \| `([^`]+)` \| (\w+) \| (\w+) \|$/gm)];
+  const rows = [...page.matchAll(/\| `([^`]+)` +\| `([^`]+)` +\| (\w+) +\| (\w+) +\|$/gm)];
   assert.ok(rows.length >= 10);
   for (const [, schema, answer, status, outcome] of rows) {
     const result = report(schema, answer);
