@@ -1,3 +1,4 @@
+import { partsOf } from "../../worker/ts/parts.ts";
 import type { BatchGroup, BatchSummary, Report } from "../../worker/ts/types.ts";
 
 export const EXIT = { passed: 0, failed: 1, trouble: 2 } as const;
@@ -6,7 +7,7 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** One part that fails is enough to fail the answer, whatever became of the others. */
 export function exitCodeOf(report: Report): ExitCode {
-  const parts = report.parts?.map((part) => part.report) ?? [report];
+  const parts = partsOf(report);
   const fails = ({ status, verdict }: Report) =>
     status === "invalid" || status === "not-json" || verdict.outcome === "refused";
   if (parts.some(fails)) return EXIT.failed;

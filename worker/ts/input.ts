@@ -3,8 +3,10 @@ import type { Options, Text } from "./types.ts";
 
 const MOST_ERRORS = 2 ** 31;
 
-/** Just past the core's largest limit. The rest of a longer text need not be copied for it to be refused. */
-export const TOO_MANY_BYTES = 128 * 1024 * 1024 + 4;
+/** The core's largest limit. */
+export const MOST_BYTES = 128 * 1024 * 1024;
+/** Just past it. The rest of a longer text need not be copied for it to be refused. */
+export const TOO_MANY_BYTES = MOST_BYTES + 4;
 
 /** The text, cut where it is too large anyway. Anything else is the caller's mistake. */
 export function admit(text: Text): Text {

@@ -1,6 +1,8 @@
 // Makes JSON Lines of pasted text that holds several answers.
+
+import { partsOf } from "../../worker/ts/parts.ts";
 import type { Report } from "../../worker/ts/types.ts";
-import { noteOf, partsOf } from "../result/summary.ts";
+import { noteOf } from "../result/summary.ts";
 import type { Source } from "./source.ts";
 
 const STRING_OR_BRACKET = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}]/g;

@@ -1,6 +1,6 @@
 // Reads a batch a slice at a time, so that its size does not matter.
 import { decodePieces } from "../../worker/ts/decode.ts";
-import { MOST_FILE_BYTES } from "../ui/files.ts";
+import { MOST_BYTES } from "../../worker/ts/input.ts";
 
 const SLICE_BYTES = 1024 * 1024;
 
@@ -32,7 +32,7 @@ export async function lineOf(file: File, number: number): Promise<string> {
     }
     if (toSkip > 0) continue;
     line += piece.slice(start, end < 0 ? undefined : end);
-    if (line.length > MOST_FILE_BYTES) throw new Error("It is larger than the limit of 128 MiB.");
+    if (line.length > MOST_BYTES) throw new Error("It is larger than the limit of 128 MiB.");
     if (end >= 0) break;
   }
   return line.replace(/\r$/, "");

@@ -1,4 +1,6 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
+
+import { partsOf } from "../../worker/ts/parts.ts";
 import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
 import { type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
@@ -10,7 +12,6 @@ import { Findings } from "./findings.ts";
 import { Reading } from "./reading.ts";
 import type { RowActions } from "./rows.ts";
 import { dropAfterimage, showReport } from "./status.ts";
-import { partsOf } from "./summary.ts";
 import { underlinesOf } from "./underlines.ts";
 
 export class Result {

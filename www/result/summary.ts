@@ -1,4 +1,5 @@
 // A report in a few words, for the status area, the previews and the Markdown.
+import { partsOf } from "../../worker/ts/parts.ts";
 import type { Note, NoteKind, Report, Verdict } from "../../worker/ts/types.ts";
 import type { Tone } from "../ui/dom.ts";
 import { counted, numeral } from "../ui/words.ts";
@@ -7,10 +8,6 @@ export interface Summary {
   tone: Tone;
   headline: string;
   detail?: string;
-}
-
-export function partsOf(report: Report): Report[] {
-  return report.parts?.map((part) => part.report) ?? [report];
 }
 
 export function noteOf(report: Report, ...kinds: NoteKind[]): Note | undefined {

@@ -1,9 +1,10 @@
+import { partsOf } from "../../worker/ts/parts.ts";
 import type { Report } from "../../worker/ts/types.ts";
 import type { Mark } from "../editor/marks.ts";
 import type { Side } from "../work/workspace.ts";
 import { isAboutReading } from "./reading.ts";
 import { isFault } from "./rows.ts";
-import { noteOf, partsOf } from "./summary.ts";
+import { noteOf } from "./summary.ts";
 
 /** What to underline in one editor, for all parts at once. */
 export function underlinesOf(report: Report, side: Side): Mark[] {

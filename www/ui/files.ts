@@ -1,10 +1,8 @@
 import { decoderFor } from "../../worker/ts/decode.ts";
+import { MOST_BYTES } from "../../worker/ts/input.ts";
 import { h } from "./dom.ts";
 import { notify } from "./notice.ts";
 import { causeOf } from "./words.ts";
-
-/** The core's largest limit. A larger file would only stall the editor. */
-export const MOST_FILE_BYTES = 128 * 1024 * 1024;
 
 export function pickFile(take: (file: File) => void): void {
   const input = h("input", { type: "file" });
@@ -27,7 +25,7 @@ export function acceptDrops(zone: HTMLElement, take: (file: File) => void): void
 
 /** Hands over the file's text, or says why it cannot. */
 export async function readFile(file: File, take: (text: string) => void): Promise<void> {
-  if (file.size > MOST_FILE_BYTES) {
+  if (file.size > MOST_BYTES) {
     return notify(`${file.name} is larger than the limit of 128 MiB. A batch can be of any size.`);
   }
   let bytes: Uint8Array;
