@@ -13,9 +13,12 @@ const MODIFIER = process.platform === "darwin" ? "Meta" : "Control";
 const box = (name) => `[role="textbox"][aria-label="${name}"]`;
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
+/** `MISFIT_BROWSERS=chromium` leaves the other browser out. */
+const isChosen = (name) => process.env.MISFIT_BROWSERS?.split(",").includes(name) ?? true;
+
 /** Calls `define(it, browserName)` for each browser. `it` gives its test a new tab with the page open. */
 export function inBrowsers(names, define) {
-  for (const name of names) {
+  for (const name of names.filter(isChosen)) {
     describe(name, () => {
       let browser;
       before(async () => {
