@@ -29,6 +29,8 @@ mod paste;
 mod validate;
 mod verdict;
 
+mod gates;
+
 mod options;
 mod report;
 
@@ -48,6 +50,7 @@ mod api;
 pub use advice::retry_prompt;
 pub use api::{Explanation, Schema, check, repair};
 pub use batch::{Group, Tally};
+pub use gates::GateName;
 pub use json::Span;
 pub use options::Options;
 pub use paste::Text;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gates::GateName;
 use crate::limits;
 use crate::schema::Draft;
 
@@ -25,6 +26,10 @@ pub struct Options {
     pub max_errors: usize,
     /// Fill in [`Report::decoded`](crate::Report::decoded).
     pub decode: bool,
+    /// The other gates to estimate, in [`Report::gates`](crate::Report::gates).
+    pub gates: Vec<GateName>,
+    /// Also estimate the gate that the schema most likely came from.
+    pub likely_gate: bool,
 }
 
 impl Default for Options {
@@ -37,6 +42,8 @@ impl Default for Options {
             documents: BTreeMap::new(),
             max_errors: limits::VIOLATIONS,
             decode: false,
+            gates: Vec::new(),
+            likely_gate: false,
         }
     }
 }

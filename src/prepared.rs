@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::advice::{self, SchemaPlaces};
+use crate::gates;
 use crate::limits;
 use crate::options::Options;
 use crate::paste::{Channel, Expectation, PastedSchema, Text, Unchosen};
@@ -36,6 +37,7 @@ pub struct Prepared<'a> {
 struct Stages<'a> {
     compiled: OnceCell<Compiled<'a>>,
     gate: OnceCell<Gate<'a>>,
+    other_gates: gates::Cache<'a>,
     remarks: OnceCell<Remarks>,
 }
 
@@ -82,6 +84,17 @@ impl<'a> Prepared<'a> {
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
             Gate::new(schema, is_known_legal, &self.patterns)
         })
+    }
+
+    pub fn gate_subject(&self, choice: usize) -> gates::Subject<'_, 'a> {
+        gates::Subject {
+            compiled: self.compiled(choice),
+            source: self.pasted.gated(choice),
+            found_at: self.pasted.choices[choice].path.as_deref(),
+            patterns: &self.patterns,
+            ajv: self.gate(choice),
+            cache: &self.choices[choice].other_gates,
+        }
     }
 
     pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {

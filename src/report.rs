@@ -1,9 +1,11 @@
 //! What a check returns. As JSON it has the shape that `worker/ts/types.ts` declares.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gates::GateName;
 use crate::json::Span;
 
 /// A name from a fixed set, such as a keyword or a note's kind.
@@ -39,6 +41,15 @@ pub struct Report {
     pub violations: Vec<Violation>,
     /// Ajv's answer.
     pub verdict: Verdict,
+    /// Where Ajv refuses the schema's `$schema`: its answer with that line taken out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_without_schema_line: Option<Verdict>,
+    /// On request: what other libraries would say.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub gates: BTreeMap<GateName, Gate>,
+    /// On request: the one of `gates` that the schema most likely came from, if it shows any sign.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likely_gate: Option<GateName>,
     /// How the texts were read, and what else is worth knowing.
     pub notes: Vec<Note>,
     /// Faults of the schema, liberties taken with it, and likely slips.
@@ -69,6 +80,9 @@ impl Report {
             status,
             violations: Vec::new(),
             verdict,
+            verdict_without_schema_line: None,
+            gates: BTreeMap::new(),
+            likely_gate: None,
             notes: Vec::new(),
             schema_issues: Vec::new(),
             unchecked_formats: Vec::new(),
@@ -141,6 +155,33 @@ impl Verdict {
     }
 }
 
+/// An estimate of what a library would say. It cannot see custom validators or strict modes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Gate {
+    /// It takes the answer.
+    Accepted,
+    /// It refuses the answer, with its first error.
+    Refused {
+        /// An RFC 6901 pointer. Pydantic and Zod point at a missing key itself.
+        instance_path: String,
+        /// The library's name for the error, such as `missing` or `invalid_type`.
+        code: Name,
+        /// The library's sentence.
+        message: String,
+        /// The place, the sentence and the code on one line, to match with a traceback.
+        printed: String,
+        /// The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        span: Option<Span>,
+    },
+    /// There is no estimate.
+    None {
+        /// Why not.
+        message: String,
+    },
+}
+
 /// One thing that does not fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -169,6 +210,9 @@ pub struct Violation {
     /// On the first violation of a failed union: the branches that were not listed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_branches: Vec<Branch>,
+    /// For each of [`Report::gates`] that would let this through: why.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub let_through: BTreeMap<GateName, String>,
 }
 
 /// A union's branch that does not seem to be the one meant.
@@ -239,6 +283,8 @@ pub enum NoteKind {
     Disagreement,
     /// The list can read the schema and Ajv cannot.
     GateRefusesSchema,
+    /// A value lacks its `format`, which was not asked to be checked.
+    FormatMismatch,
 }
 
 /// One of the two texts.

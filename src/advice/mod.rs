@@ -1,5 +1,6 @@
 //! Words for people: sentences, hints, and the causes of a disagreement. Nothing here changes a result.
 
+pub mod estimates;
 pub mod gate;
 mod hints;
 mod issues;

@@ -111,7 +111,9 @@ pub fn rule_phrase(rule: &Rule) -> Option<String> {
         Rule::Pattern(pattern) => {
             ["a match for the pattern /", &clip(&pattern.written.to_text(), PATTERN_CHARACTERS), "/"].concat()
         }
-        Rule::Format(format) => format!("the format {}, such as \"{}\"", format.name(), format.example()),
+        Rule::Format(format) | Rule::FormatAnnotation(format) => {
+            format!("the format {}, such as \"{}\"", format.name(), format.example())
+        }
         Rule::UniqueItems => "no repeated items".into(),
         _ => return None,
     })

@@ -1,5 +1,6 @@
 //! Puts a report together from the two walks and the advice.
 
+mod gates;
 mod part;
 mod violations;
 
@@ -30,11 +31,13 @@ pub fn check(prepared: &Prepared, answer: Text) -> Report {
             parts.push((Label::of(&answer), report));
         }
     });
-    match outcome {
+    let mut report = match outcome {
         Err(limit) => too_large(Side::Answer, limit),
         Ok(()) if parts.len() == 1 => parts.swap_remove(0).1,
         Ok(()) => whole_of(parts),
-    }
+    };
+    gates::complete(prepared.options, &mut report);
+    report
 }
 
 /// The report on bare JSON that is known to be for this schema, whatever it looks like.
@@ -131,5 +134,6 @@ fn whole_of(parts: Vec<(Label, Report)>) -> Report {
         whole.verdict = refused.report.verdict.clone();
         whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
     }
+    gates::join(&parts, &mut whole);
     Report { parts, ..whole }
 }

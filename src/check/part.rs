@@ -1,6 +1,6 @@
 //! The report on one answer.
 
-use super::{limit_note, too_large, violations};
+use super::{gates, limit_note, too_large, violations};
 use crate::advice::reading::{self, Notes};
 use crate::advice::{self, gate, slips, whole, words};
 use crate::json::{FaultKind, Kind, Positions, Value};
@@ -10,7 +10,7 @@ use crate::prepared::Prepared;
 use crate::report::{Note, NoteKind, Report, SchemaIssue, Side, Status, Verdict};
 use crate::schema::{Compiled, Issue, Rule};
 use crate::validate::{self, Allowance, Findings, Halt, Problem, Violation};
-use crate::verdict::{Outcome, Unbuilt};
+use crate::verdict::{Gate, Outcome, Unbuilt};
 
 pub fn check(
     prepared: &Prepared,
@@ -88,14 +88,7 @@ fn against(prepared: &Prepared, choice: usize, answer: &Answer, room: usize, not
     }) {
         found.violations.retain(|violation| !may_be_past_the_cut(violation, root));
     }
-    let outcome = match value.filter(|_| answer.is_json()) {
-        Some(value) => Some(gate.judge(value, limits::step_budget(bytes))),
-        None => gate
-            .unbuilt()
-            .filter(|unbuilt| matches!(unbuilt, Unbuilt::Refused(..)))
-            .cloned()
-            .map(Outcome::Unbuilt),
-    };
+    let outcome = judge(gate, value.filter(|_| answer.is_json()), limits::step_budget(bytes));
 
     let remarks = prepared.remarks(choice).clone();
     let mut report = Report {
@@ -137,7 +130,17 @@ fn against(prepared: &Prepared, choice: usize, answer: &Answer, room: usize, not
         notes.add(NoteKind::Disagreement, message, Some(answer.body.origin.locate(value.range())));
     }
     report.verdict = outcome.map_or_else(|| refuse_text(notes), verdict_of);
+    gates::add(prepared, choice, answer, &found, notes, &mut report);
     report
+}
+
+/// Nothing where the text is not JSON, unless Ajv has refused the schema before it comes to that.
+pub fn judge<'a: 'v, 'v>(gate: &Gate<'a>, json: Option<Value<'v>>, steps: u64) -> Option<Outcome<'v>> {
+    match (json, gate.unbuilt()) {
+        (Some(value), _) => Some(gate.judge(value, steps)),
+        (None, Some(refused @ Unbuilt::Refused(..))) => Some(Outcome::Unbuilt(refused.clone())),
+        (None, _) => None,
+    }
 }
 
 fn status(schema: &Compiled, answer: &Answer, found: &Findings) -> Status {
@@ -160,7 +163,7 @@ fn status(schema: &Compiled, answer: &Answer, found: &Findings) -> Status {
 }
 
 /// The gate's `JSON.parse` fails at the first departure from JSON.
-fn refuse_text(notes: &Notes) -> Verdict {
+pub fn refuse_text(notes: &Notes) -> Verdict {
     let first = notes
         .list
         .iter()

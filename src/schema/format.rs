@@ -1,4 +1,4 @@
-//! The formats that can be checked on request.
+//! The formats that the list knows, as their RFCs have them.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
@@ -49,7 +49,7 @@ impl Format {
 }
 
 /// Numbers of exactly these widths, with one separator between them.
-fn fields<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i32; N]> {
+pub fn fields<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i32; N]> {
     let mut parts = text.split(separator);
     let mut numbers = [0; N];
     for (number, width) in numbers.iter_mut().zip(widths) {
@@ -58,7 +58,7 @@ fn fields<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Op
     parts.next().is_none().then_some(numbers)
 }
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -68,7 +68,7 @@ fn is_date_time(text: &str) -> bool {
     text.split_once(['T', 't']).is_some_and(|(date, time)| is_date(date) && is_time(time))
 }
 
-fn is_date(text: &str) -> bool {
+pub fn is_date(text: &str) -> bool {
     fields(text, '-', [4, 2, 2]).is_some_and(|[year, month, day]| {
         let days = match month {
             2 => 28 + i32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
@@ -120,7 +120,7 @@ fn is_email(text: &str) -> bool {
     })
 }
 
-fn is_hostname(text: &str) -> bool {
+pub fn is_hostname(text: &str) -> bool {
     let is_label = |label: &str| {
         (1..=63).contains(&label.len())
             && label.trim_matches('-') == label
@@ -129,7 +129,7 @@ fn is_hostname(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_label)
 }
 
-fn is_uuid(text: &str) -> bool {
+pub fn is_uuid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
         && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }

@@ -2,7 +2,7 @@
 
 mod compile;
 mod draft;
-mod format;
+pub mod format;
 mod issue;
 mod keyword;
 mod library;

@@ -56,6 +56,8 @@ pub enum Rule<'a> {
     },
     Pattern(Rc<Pattern<'a>>),
     Format(Format),
+    /// A `format` that only describes. A value that lacks it passes, and gets a warning.
+    FormatAnnotation(Format),
     AllOf(Vec<NodeId>),
     /// `anyOf` or `oneOf`.
     Union(Keyword, Vec<NodeId>),

@@ -127,7 +127,7 @@ impl<'a> Compiler<'a, '_> {
             Keyword::MaxProperties => size(Kind::Object, true),
             Keyword::MinProperties => size(Kind::Object, false),
             Keyword::Pattern => Some(Rule::Pattern(self.pattern(value, node))),
-            Keyword::Format => self.format(value, dialect).map(Rule::Format),
+            Keyword::Format => self.format(value, dialect),
             Keyword::UniqueItems => is_set(keyword).then_some(Rule::UniqueItems),
             Keyword::AllOf => Some(Rule::AllOf(self.children(value, node))),
             Keyword::AnyOf | Keyword::OneOf => Some(Rule::Union(keyword, self.children(value, node))),
@@ -231,13 +231,17 @@ impl<'a> Compiler<'a, '_> {
         pattern
     }
 
-    fn format(&mut self, name: Value<'a>, dialect: Dialect) -> Option<Format> {
+    fn format(&mut self, name: Value<'a>, dialect: Dialect) -> Option<Rule<'a>> {
         let is_on = self.settings.checks_formats || dialect.asserts_formats;
-        let format = name.as_str().filter(|_| is_on).and_then(Format::named);
-        if format.is_none() && !self.is_in_meta_schema {
-            self.out.unchecked_formats.push(name);
+        let format = name.as_str().and_then(Format::named);
+        if is_on && format.is_some() {
+            return format.map(Rule::Format);
         }
-        format
+        if self.is_in_meta_schema {
+            return None;
+        }
+        self.out.unchecked_formats.push(name);
+        format.map(Rule::FormatAnnotation)
     }
 }
 

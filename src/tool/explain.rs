@@ -145,11 +145,12 @@ fn summary(schema: &Compiled, chain: &[NodeId]) -> String {
     let annotation = |name| chain.iter().find_map(|&node| schema[node].source.get(name));
     let mut phrases: Vec<String> =
         (node.types != Types::ANY).then(|| words::types(node.types)).into_iter().collect();
+    let mut rules = node.rules.iter().filter(|rule| !matches!(rule, Rule::FormatAnnotation(_)));
     phrases.extend(
-        node.rules.iter().filter_map(|rule| rule_phrase(rule).or_else(|| structure_phrase(schema, rule))),
+        rules.clone().filter_map(|rule| rule_phrase(rule).or_else(|| structure_phrase(schema, rule))),
     );
     if phrases.is_empty() {
-        phrases.push(if node.rules.is_empty() { "any value" } else { "as below" }.into());
+        phrases.push(if rules.next().is_none() { "any value" } else { "as below" }.into());
     }
     if !node.rules.iter().any(|rule| matches!(rule, Rule::Format(_))) {
         phrases.extend(annotation("format").map(|name| format!("format {} (not checked)", shown(name))));

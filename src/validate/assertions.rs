@@ -38,6 +38,12 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 self.spend(value.range().len() / 8)?;
                 value.as_str().is_some_and(|text| format.admits(text))
             }
+            (Rule::FormatAnnotation(format), Kind::String) => {
+                self.spend(value.range().len() / 8)?;
+                let fits = value.as_str().is_some_and(|text| format.admits(text));
+                self.found.has_format_mismatch |= !fits;
+                fits || !self.asserts_every_format
+            }
             _ => true,
         })
     }
@@ -50,7 +56,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             Rule::Enum(..) => Some(Keyword::Enum),
             Rule::MultipleOf(..) => Some(Keyword::MultipleOf),
             Rule::Pattern(_) => Some(Keyword::Pattern),
-            Rule::Format(_) => Some(Keyword::Format),
+            Rule::Format(_) | Rule::FormatAnnotation(_) => Some(Keyword::Format),
             Rule::Not(_) => Some(Keyword::Not),
             _ => None,
         };

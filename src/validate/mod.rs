@@ -13,7 +13,7 @@ use walk::Walk;
 
 use crate::json::Value;
 use crate::limits::{self, Limit};
-use crate::schema::{Compiled, NodeId};
+use crate::schema::{Compiled, NodeId, Rule};
 
 /// How much a walk may do.
 #[derive(Clone, Copy)]
@@ -55,6 +55,8 @@ pub struct Findings<'s, 'a, 'v> {
     pub halt: Option<Halt<'v>>,
     /// Members that are null and that some schema requires, by `Value::index`.
     pub required_nulls: Vec<u32>,
+    /// Some string lacks a format that only describes, if perhaps in a branch that does not count.
+    pub has_format_mismatch: bool,
 }
 
 pub fn validate<'s, 'a: 'v, 'v>(
@@ -63,6 +65,23 @@ pub fn validate<'s, 'a: 'v, 'v>(
     allowance: Allowance,
 ) -> Findings<'s, 'a, 'v> {
     Walk::new(schema, allowance).list(value)
+}
+
+/// The violations that there would be if every known format were checked, and that only a format causes.
+pub fn format_mismatches<'s, 'a: 'v, 'v>(
+    schema: &'s Compiled<'a>,
+    value: Value<'v>,
+    allowance: Allowance,
+) -> Vec<Violation<'s, 'a, 'v>> {
+    let mut walk = Walk::new(schema, allowance);
+    walk.asserts_every_format = true;
+    let mut violations = walk.list(value).violations;
+    violations.retain(|violation| {
+        let cause = if let Problem::Name(cause) = &violation.problem { cause } else { violation };
+        matches!(cause.problem, Problem::Breaks(Rule::FormatAnnotation(_)))
+    });
+    violations.dedup_by_key(|violation| violation.value.index());
+    violations
 }
 
 /// Answers many yes-or-no questions about one document, from a shared allowance.

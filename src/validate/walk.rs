@@ -32,6 +32,8 @@ pub struct Walk<'s, 'a, 'v> {
     pub mode: Mode,
     /// The walk stops when there are more violations than this.
     pub room: usize,
+    /// A format that only describes fails a value too.
+    pub asserts_every_format: bool,
     allowance: Allowance,
     depth: usize,
     /// The target and value of each reference being followed.
@@ -50,6 +52,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             found: Findings::default(),
             mode: Mode::List,
             room: allowance.violations,
+            asserts_every_format: false,
             allowance,
             depth: 0,
             references: Vec::new(),

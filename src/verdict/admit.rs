@@ -5,13 +5,14 @@ use super::identifiers::{Identifiers, LATEST, meta_schema};
 use super::javascript::{double, is_inherited, is_truthy};
 use super::program::Program;
 use super::resolve::Root;
-use super::{NoVerdict, SchemaFault, Unbuilt, address, run};
+use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address, run};
 use crate::json::{Kind, Value};
 use crate::limits;
 use crate::schema::{Draft, Keyword, Patterns, Shape};
 
 pub fn admit<'a>(
     schema: Value<'a>,
+    setup: Setup,
     is_known_legal: bool,
     patterns: &Patterns<'a>,
 ) -> Result<Program<'a>, Unbuilt> {
@@ -22,8 +23,8 @@ pub fn admit<'a>(
     if is_taken && !id.is_empty() && !id.starts_with('#') {
         return Err(SchemaFault::Identifier.saying(format!("schema with key or id \"{id}\" already exists")));
     }
-    let build = |root| Builder::run(root, Root { schema, id }, &identifiers, patterns);
-    if let Some(meta) = meta_schema_to_run(Root { schema, id }, is_known_legal, &identifiers)? {
+    let build = |root| Builder::run(root, Root { schema, id }, setup, &identifiers, patterns);
+    if let Some(meta) = meta_schema_to_run(Root { schema, id }, setup, is_known_legal, &identifiers)? {
         let budget = limits::step_budget(schema.range().len());
         let faults = run::all_failures(&build(meta)?, schema, budget)?;
         if !faults.is_empty() {
@@ -53,10 +54,16 @@ fn root_id(schema: Value<'_>) -> Result<&str, Unbuilt> {
 /// The meta-schema that `$schema` names, unless it is the usual one and is sure to pass.
 fn meta_schema_to_run<'a>(
     root: Root<'a>,
+    setup: Setup,
     is_known_legal: bool,
     identifiers: &Identifiers,
 ) -> Result<Option<Root<'a>>, Unbuilt> {
-    let declared = match root.schema.get("$schema") {
+    let declared = match setup {
+        Setup::Verdict => root.schema.get("$schema"),
+        Setup::WithoutSchemaLine => None,
+        Setup::McpClient => return Ok(None),
+    };
+    let declared = match declared {
         Some(declared) if !declared.is(Kind::String) => {
             return Err(SchemaFault::Dialect.saying("$schema must be a string"));
         }

@@ -8,6 +8,7 @@ mod address;
 mod admit;
 mod build;
 mod evaluated;
+mod formats;
 mod identifiers;
 mod javascript;
 mod keywords;
@@ -23,13 +24,28 @@ use program::Program;
 use crate::json::Value;
 use crate::schema::Patterns;
 
+/// How Ajv is made, and what it is given.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setup {
+    /// The settings of the verdict.
+    Verdict,
+    /// The same, on the schema with its `$schema` taken out.
+    WithoutSchemaLine,
+    /// Ajv's class for draft 7, with ajv-formats and no check of the schema, as MCP's TypeScript SDK has it.
+    McpClient,
+}
+
 /// A schema as Ajv compiles it, or the reason that it does not.
 pub struct Gate<'a>(Result<Program<'a>, Unbuilt>);
 
 impl<'a> Gate<'a> {
     /// A schema that `is_known_legal` in 2020-12 is not looked over again.
     pub fn new(schema: Value<'a>, is_known_legal: bool, patterns: &Patterns<'a>) -> Self {
-        Gate(admit::admit(schema, is_known_legal, patterns))
+        Gate(admit::admit(schema, Setup::Verdict, is_known_legal, patterns))
+    }
+
+    pub fn set_up(setup: Setup, schema: Value<'a>, patterns: &Patterns<'a>) -> Self {
+        Gate(admit::admit(schema, setup, false, patterns))
     }
 
     pub fn unbuilt(&self) -> Option<&Unbuilt> {

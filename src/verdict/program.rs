@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::evaluated::{CellId, Effect, Record, Records};
+use super::formats;
 use super::javascript::DeepEqual;
 use crate::json::{Kind, Value, ValueSet};
 use crate::schema::{Keyword, NameTable, Pattern, Types};
@@ -58,6 +59,8 @@ pub enum Assertion<'a> {
     /// `maximum`, `minLength` and the like, or `items: false` after `prefixItems`.
     Limit(Keyword, f64),
     Pattern(Rc<Pattern<'a>>),
+    /// With its name.
+    Format(Value<'a>, formats::Test),
 }
 
 pub enum Check<'a> {

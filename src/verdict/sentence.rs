@@ -18,6 +18,7 @@ pub enum Reason<'a> {
     /// `unevaluatedItems: false` when the record is "all", which Ajv prints as it stands.
     MoreThanTrueItems,
     Pattern(Value<'a>),
+    Format(Value<'a>),
     Contains(f64, Option<f64>),
     Duplicates(usize, usize),
     Missing(Value<'a>),
@@ -80,6 +81,9 @@ impl Reason<'_> {
             }
             Reason::Pattern(source) => {
                 (Keyword::Pattern, ["must match pattern \"", &source.to_text(), "\""].concat())
+            }
+            Reason::Format(name) => {
+                (Keyword::Format, ["must match format \"", &name.to_text(), "\""].concat())
             }
             Reason::Contains(least, most) => {
                 let most = most.map_or(String::new(), |most| format!(" and no more than {}", print(most)));

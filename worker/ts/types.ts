@@ -16,7 +16,30 @@ export interface Options {
   maxErrors?: number;
   /** Fill in `Report.decoded` and `Violation.decodedSpan`. Default `false`. */
   decode?: boolean;
+  /** The other gates to estimate, in `Report.gates`. None by default. */
+  gates?: GateName[];
+  /** Also estimate the gate that the schema most likely came from. Default `false`. */
+  likelyGate?: boolean;
 }
+
+export type GateName = "pydantic" | "zod" | "mcp";
+
+/** An estimate of what a library would say. It cannot see custom validators or strict modes. */
+export type Gate =
+  | { outcome: "accepted" }
+  | {
+      outcome: "refused";
+      /** RFC 6901. Pydantic and Zod point at a missing key itself. */
+      instancePath: string;
+      /** The library's name for its first error, such as `"missing"` or `"invalid_type"`. */
+      code: string;
+      message: string;
+      /** The place, the sentence and the code on one line, to match with a traceback. */
+      printed: string;
+      /** The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON. */
+      span?: Span;
+    }
+  | { outcome: "none"; message: string };
 
 /** `text.slice(start, end)` is the place. `line` and `column` count from 1. */
 export interface Span {
@@ -34,6 +57,12 @@ export interface Report {
   /** In the order of the text. */
   violations: Violation[];
   verdict: Verdict;
+  /** Where Ajv refuses the schema's `$schema`: its answer with that line taken out. */
+  verdictWithoutSchemaLine?: Verdict;
+  /** With `Options.gates` or `Options.likelyGate`: what other libraries would say. */
+  gates?: Partial<Record<GateName, Gate>>;
+  /** With `Options.likelyGate`: the one of `gates` that the schema most likely came from, if it shows any sign. */
+  likelyGate?: GateName;
   notes: Note[];
   schemaIssues: SchemaIssue[];
   uncheckedFormats: { format: string; schemaPath: string }[];
@@ -81,6 +110,8 @@ export interface Violation {
   hint?: { kind: HintKind; message: string };
   /** On the first violation of a failed `anyOf` or `oneOf`: the first faults of the branches not listed. */
   otherBranches?: { label: string; violations: Violation[] }[];
+  /** For each of `Report.gates` that would let this through: why. */
+  letThrough?: Partial<Record<GateName, string>>;
 }
 
 export type HintKind =
@@ -111,6 +142,7 @@ export type NoteKind =
   | "limit"
   | "disagreement"
   | "gate-refuses-schema"
+  | "format-mismatch"
   | (string & {});
 
 export interface SchemaIssue {

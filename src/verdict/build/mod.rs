@@ -1,6 +1,7 @@
 //! Builds what is reachable from the root, in Ajv's order, so that the first fault is Ajv's too.
 
 mod arrays;
+mod draft7;
 mod logic;
 mod objects;
 mod references;
@@ -17,7 +18,7 @@ use super::javascript::{double, is_truthy};
 use super::keywords::{self, GROUPS, is_trivial};
 use super::program::{Assertion, Check, Place, PlaceId, Program, Rest, Step, UnitId};
 use super::resolve::{Resolver, Root, Target};
-use super::{NoVerdict, SchemaFault, Unbuilt, address};
+use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address};
 use crate::json::{Kind, Paths, Value, ValueId, ValueSet};
 use crate::schema::{Keyword, Keywords, Pattern, PatternFault, Patterns, Types};
 
@@ -33,6 +34,7 @@ type Built<T> = Result<T, Unbuilt>;
 
 pub struct Builder<'a, 'b> {
     program: Program<'a>,
+    setup: Setup,
     resolver: Resolver<'a, 'b>,
     patterns: &'b Patterns<'a>,
     /// Without `unevaluated*` or `patternProperties`, no record can show, and none is kept.
@@ -99,6 +101,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn run(
         start: Root<'a>,
         own: Root<'a>,
+        setup: Setup,
         identifiers: &'b Identifiers<'a>,
         patterns: &'b Patterns<'a>,
     ) -> Built<Program<'a>> {
@@ -106,6 +109,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             LazyLock::new(|| ["unevaluated", "patternProperties"].map(Finder::new));
         let mut builder = Builder {
             program: Program::default(),
+            setup,
             resolver: Resolver { own, identifiers, paths: Paths::default() },
             patterns,
             keeps_records: SHOW_RECORDS.iter().any(|word| own.schema.mentions(word) > 0),
@@ -172,8 +176,11 @@ impl<'a, 'b> Builder<'a, 'b> {
         let outer_blocks = self.blocks;
         self.nest(BLOCKS_PER_LEVEL)?;
         let mut is_async = false;
-        let keywords =
+        let mut keywords =
             Keywords::read(source, |other| is_async |= other.name() == b"$async" && is_truthy(other.value));
+        if self.setup == Setup::McpClient {
+            draft7::drop_later_keywords(&mut keywords)?;
+        }
         let id =
             keywords.get(Keyword::Id).filter(|&id| !is_unit_body && is_truthy(id) && !is_trivial(source));
         let own_base =
@@ -220,6 +227,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             let survey = if group.kind == Some(Kind::Object) { self.begin_survey(site) } else { None };
             for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
                 if let Some(value) = keywords.get(keyword) {
+                    if self.setup == Setup::McpClient && self.draft7_keyword(keyword, value, site)? {
+                        continue;
+                    }
                     keywords::check_value(keyword, value)?;
                     self.keyword(keyword, value, site, survey)?;
                 }

@@ -24,6 +24,11 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
                 Reason::Limit(*keyword, *limit)
             }
             Assertion::Pattern(pattern) if !self.matches(pattern, value)? => Reason::Pattern(pattern.written),
+            Assertion::Format(name, test)
+                if !test.admits(value).map_err(|reason| self.give_up(reason))? =>
+            {
+                Reason::Format(*name)
+            }
             _ => return Ok(true),
         };
         self.fail(reason, value, mode)
@@ -53,7 +58,9 @@ fn is_within(keyword: Keyword, limit: f64, value: Value) -> bool {
         Keyword::MultipleOf => javascript::is_multiple(double(value), limit),
         Keyword::MaxLength => limit >= 0.0 && length_against(limit).is_le(),
         Keyword::MinLength => length_against(limit.ceil()).is_ge(),
-        Keyword::MaxItems | Keyword::Items | Keyword::MaxProperties => value.len() as f64 <= limit,
+        Keyword::MaxItems | Keyword::Items | Keyword::AdditionalItems | Keyword::MaxProperties => {
+            value.len() as f64 <= limit
+        }
         _ => value.len() as f64 >= limit,
     }
 }

@@ -1,0 +1,47 @@
+//! The client of MCP's TypeScript SDK: Ajv for draft 7, whatever `$schema` says, with ajv-formats.
+
+use super::{Doubt, Objection, Ruling, Subject};
+use crate::json::Value;
+use crate::verdict::{Gate, NoVerdict, Oddity, Outcome, Setup, Unbuilt};
+
+pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, steps: u64) -> Ruling<'v> {
+    let ajv =
+        subject.cache.mcp.get_or_init(|| Gate::set_up(Setup::McpClient, subject.source, subject.patterns));
+    let outcome = match (answer, ajv.unbuilt()) {
+        (Some(answer), _) => ajv.judge(answer, steps),
+        (None, Some(unbuilt)) => Outcome::Unbuilt(unbuilt.clone()),
+        (None, None) => return Ruling::Refused(Objection::of_json_parse()),
+    };
+    match outcome {
+        // The client asks for all errors, and Ajv then generates other code at these places.
+        Outcome::Accepted(Some(Oddity::StaleFlag)) => {
+            Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("an array that is shorter than its tuple")))
+        }
+        Outcome::Accepted(_) => Ruling::Accepted,
+        Outcome::Refused(refusal, _) => Ruling::Refused(Objection {
+            value: Some(refusal.value),
+            printed: format!("data{} {}", refusal.instance_path, refusal.message),
+            instance_path: refusal.instance_path,
+            code: refusal.keyword,
+            message: refusal.message,
+        }),
+        Outcome::Unbuilt(Unbuilt::Refused(_, message)) => Ruling::Unknown(Doubt::DoesNotCompile(message)),
+        Outcome::Unbuilt(Unbuilt::None(reason)) | Outcome::None(reason) => {
+            Ruling::Unknown(Doubt::Ajv(reason))
+        }
+    }
+}
+
+impl Objection<'_> {
+    /// In JavaScript, text that is not JSON never reaches the library.
+    pub(super) fn of_json_parse() -> Self {
+        let message = "JSON.parse throws, because the text is not JSON";
+        Objection {
+            value: None,
+            instance_path: String::new(),
+            code: "SyntaxError",
+            message: message.into(),
+            printed: format!("SyntaxError: {message}"),
+        }
+    }
+}

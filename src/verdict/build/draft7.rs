@@ -1,0 +1,59 @@
+//! Where Ajv's class for draft 7, with ajv-formats, builds something other than the class for 2020-12.
+
+use super::{Builder, Built, Site};
+use crate::json::{Kind, Value};
+use crate::schema::{Draft, Keyword, Keywords};
+use crate::verdict::NoVerdict;
+use crate::verdict::formats::Test;
+use crate::verdict::program::{Assertion, Check};
+
+pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
+    for keyword in keywords.present.iter() {
+        if !Draft::V7.keywords().has(keyword) && keyword != Keyword::LegacyId {
+            keywords.remove(keyword);
+        }
+    }
+    let limits = ["formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"];
+    if keywords.has(Keyword::Format) && limits.iter().any(|name| keywords.schema.get(name).is_some()) {
+        return Err(NoVerdict::Unmodelled("limits on a format, such as \"formatMinimum\"").into());
+    }
+    Ok(())
+}
+
+impl<'a> Builder<'a, '_> {
+    /// Builds the keyword if it is one that differs, and says whether it was.
+    pub(super) fn draft7_keyword(
+        &mut self,
+        keyword: Keyword,
+        value: Value<'a>,
+        site: &mut Site<'a, '_>,
+    ) -> Built<bool> {
+        match (keyword, value.string()) {
+            (Keyword::Format, Some(name)) => {
+                if let Some(test) = Test::named(name)
+                    && site.group == Some(test.kind())
+                {
+                    site.assert(Assertion::Format(value, test));
+                }
+            }
+            (Keyword::Items, _) if value.is(Kind::Array) => self.tuple(value, site)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn tuple(&mut self, schemas: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+        match site.keywords.get(Keyword::AdditionalItems) {
+            Some(rest) if rest.boolean() == Some(false) => {
+                site.assert(Assertion::Limit(Keyword::AdditionalItems, schemas.len() as f64));
+            }
+            Some(rest) => {
+                if let Some(place) = self.optional(rest, site.scope)? {
+                    site.add(Check::Items { from: schemas.len(), place });
+                }
+            }
+            None => {}
+        }
+        self.prefix_items(schemas, site)
+    }
+}
