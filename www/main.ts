@@ -2,19 +2,19 @@ import { checkerFor } from "../worker/ts/checker.ts";
 import { Batch } from "./batch/batch.ts";
 import { compileCore } from "./core.ts";
 import { connectDownload, keepForOffline } from "./hosting/page-file.ts";
+import { connectKeys } from "./keys.ts";
 import { checkLive } from "./result/live.ts";
 import { Result } from "./result/result.ts";
 import { showMessage } from "./result/status.ts";
-import { byId } from "./ui/dom.ts";
+import { byId, ignoreDoubleClicks } from "./ui/dom.ts";
 import { dismissNotice } from "./ui/notice.ts";
 import { Tabs } from "./ui/tabs.ts";
 import { causeOf } from "./ui/words.ts";
-import { connectExamples, connectFiles, connectOptions } from "./work/controls.ts";
-import { EXAMPLES } from "./work/examples.ts";
-import { SetAside } from "./work/set-aside.ts";
+import { connectClear, connectExamples, connectOptions } from "./work/controls.ts";
+import { connectFiles } from "./work/files.ts";
+import { openWorkspace } from "./work/keeping.ts";
+import { connectSetAside } from "./work/set-aside-bar.ts";
 import { connectSharing } from "./work/sharing.ts";
-import { keepWorks, restoreWorks } from "./work/tab-store.ts";
-import { Workspace } from "./work/workspace.ts";
 
 async function start(): Promise<void> {
   connectDownload();
@@ -22,22 +22,22 @@ async function start(): Promise<void> {
   showMessage("Starting…");
   const core = compileCore();
 
-  const [work = EXAMPLES[0].work, ...earlier] = restoreWorks();
-  const workspace = new Workspace(work);
-  const setAside = new SetAside(workspace, earlier);
+  const workspace = await openWorkspace();
   const tabs = new Tabs();
-  keepWorks(workspace, setAside.works);
+  ignoreDoubleClicks(byId("messages"));
   workspace.onChange(dismissNotice);
-  connectExamples(setAside);
+  connectSetAside(workspace);
+  connectClear(workspace);
+  connectExamples(workspace);
   connectOptions(workspace);
-  const [module] = await Promise.all([core, connectSharing(workspace, setAside)]);
+  const [module] = await Promise.all([core, connectSharing(workspace)]);
 
   const checker = checkerFor(module);
-  const batch = new Batch(workspace, setAside, checkerFor(module), tabs);
+  const batch = new Batch(workspace, checkerFor(module), tabs);
   const result = new Result(workspace, checker, tabs, (report) => batch.offerFor(report));
   checkLive(workspace, checker, result);
   connectFiles(workspace, (file) => batch.openFile(file));
-  connectKeys(result);
+  connectKeys(workspace, result);
   keepForOffline();
 }
 
@@ -45,18 +45,6 @@ function connectHelp(): void {
   const help = byId<HTMLDialogElement>("help");
   byId("open-help").onclick = () => help.showModal();
   byId("close-help").onclick = () => help.close();
-}
-
-function connectKeys(result: Result): void {
-  addEventListener("keydown", (event) => {
-    const { key, altKey, shiftKey, target } = event;
-    // In a menu, Alt and an arrow open it.
-    const isArrow =
-      altKey && (key === "ArrowDown" || key === "ArrowUp") && !(target instanceof HTMLSelectElement);
-    if ((key !== "F8" && !isArrow) || document.querySelector("dialog[open]")) return;
-    event.preventDefault();
-    result.step(shiftKey || key === "ArrowUp" ? -1 : 1);
-  });
 }
 
 start().catch((error) =>

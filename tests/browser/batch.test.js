@@ -121,6 +121,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("counts a line that runs into the deadline, and goes on", async (tab) => {
     await tab.paste("Answer", '"a"');
+    await tab.hurry();
     assert.equal(await run(tab, BACKTRACKING, jsonLines('"a"', RUNAWAY, '"aa"')), "Checked 3 answers.");
     assert.deepEqual(await tab.texts(".group > summary"), ["Stopped at the deadline 1"]);
   });

@@ -43,10 +43,11 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /accepted/);
   });
 
-  it("takes a paste into the example as the whole text", async (tab) => {
-    await tab.focus("Schema");
+  it("takes a paste of any length into the example as the whole text", async (tab) => {
     await tab.pasteAtCursor("Schema", ORDER);
+    await tab.pasteAtCursor("Answer", "{}");
     assert.deepEqual(JSON.parse(await tab.contents("Schema")), ORDER);
+    assert.equal(await tab.contents("Answer"), "{}");
   });
 
   it("finds the schema in each wrapper, and says where", async (tab) => {

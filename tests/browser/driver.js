@@ -145,18 +145,25 @@ export class Tab {
 
   /** `contents` is a string, an array of bytes, or `{ repeat, times }` for a large file. */
   drop(selector, name, contents) {
+    return this.dropAll(selector, { [name]: contents });
+  }
+
+  /** Several files at once, by name. */
+  dropAll(selector, contentsByName) {
     return this.page.$eval(
       selector,
-      (element, name, contents) => {
-        const pieces = contents.times
-          ? [contents.repeat.repeat(contents.times), contents.end ?? ""]
-          : [Array.isArray(contents) ? new Uint8Array(contents) : contents];
-        const dataTransfer = { types: ["Files"], files: [new File(pieces, name)] };
+      (element, contentsByName) => {
+        const files = Object.entries(contentsByName).map(([name, contents]) => {
+          const pieces = contents.times
+            ? [contents.repeat.repeat(contents.times), contents.end ?? ""]
+            : [Array.isArray(contents) ? new Uint8Array(contents) : contents];
+          return new File(pieces, name);
+        });
+        const dataTransfer = { types: ["Files"], files };
         const event = new Event("drop", { bubbles: true, cancelable: true });
         element.dispatchEvent(Object.assign(event, { dataTransfer }));
       },
-      name,
-      contents,
+      contentsByName,
     );
   }
 
@@ -165,7 +172,7 @@ export class Tab {
   }
 
   /** Clicks the visible control whose text starts with this name. */
-  async click(name, index = 0) {
+  async click(name, index = 0, options = {}) {
     const control = await this.page.waitForFunction(
       (name, index) =>
         [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, label")]
@@ -175,8 +182,7 @@ export class Tab {
       name,
       index,
     );
-    await control.scrollIntoView();
-    await control.click();
+    await control.click(options);
   }
 
   async press(...keys) {
@@ -207,6 +213,23 @@ export class Tab {
       part,
     );
     return this.text(selector);
+  }
+
+  /** From now on the page's timers of four seconds or more run ten times as fast. */
+  hurry() {
+    return this.page.evaluate(() => {
+      const wait = setTimeout;
+      window.setTimeout = (act, delay) => wait(act, delay >= 4000 ? delay / 10 : delay);
+    });
+  }
+
+  isVisible(selector) {
+    return this.page.$eval(selector, (element) => element.checkVisibility());
+  }
+
+  /** As when a link is pasted into the address bar of this tab. */
+  follow(fragment) {
+    return this.page.evaluate((hash) => Object.assign(location, { hash }).hash, fragment);
   }
 
   copied() {

@@ -13,10 +13,15 @@ import { inBrowsers, pageFile } from "./driver.js";
 const built = (name) => fs.readFileSync(path.join(root, "dist", "site", name), "utf8");
 const policyOf = (html) => html.match(/"Content-Security-Policy" content="(.*?)"/)[1];
 
-/** Serves dist/site in a folder, with the caching that GitHub Pages asks for. */
-async function host(context) {
-  const site = { page: built("index.html") };
+/**
+ * Serves dist/site in a folder, with the caching that GitHub Pages asks for.
+ * `site.exceptions` has other answers by path, each as a status, headers and a body.
+ */
+async function host(context, exceptions = {}) {
+  const site = { page: built("index.html"), exceptions };
   const server = http.createServer(({ url }, response) => {
+    const [status, headers, text] = site.exceptions[url] ?? [];
+    if (status) return response.writeHead(status, headers).end(text);
     const [type, body] = url.endsWith(".js")
       ? ["javascript", built("service-worker.js")]
       : ["html", site.page];
@@ -27,6 +32,11 @@ async function host(context) {
   site.goOffline = () => server.close().closeAllConnections();
   context.after(site.goOffline);
   return site;
+}
+
+async function visit(tab, url) {
+  await tab.page.goto(url);
+  await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
 }
 
 async function downloadAndOpen(tab, context) {
@@ -46,8 +56,7 @@ async function downloadAndOpen(tab, context) {
 inBrowsers(["chromium", "firefox"], (it) => {
   it("reloads a hosted copy offline after one visit", async (tab, context) => {
     const site = await host(context);
-    await tab.page.goto(site.url);
-    await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+    await visit(tab, site.url);
     await tab.check({ type: "string" }, "1");
     site.goOffline();
     assert.match(await tab.reload(), /must be string/);
@@ -55,14 +64,37 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("picks up a new version, and then has that one offline", async (tab, context) => {
     const site = await host(context);
-    await tab.page.goto(site.url);
-    await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+    await visit(tab, site.url);
     site.page = site.page.replace("<title>", "<title>New ");
     await tab.reload();
     assert.match(await tab.page.title(), /^New /);
     site.goOffline();
     await tab.reload();
     assert.match(await tab.page.title(), /^New /);
+  });
+
+  it("reloads, online and offline, from a host that has only index.html or redirects to it", async (tab, context) => {
+    for (const folder of [[404], [302, { Location: "/misfit/index.html" }]]) {
+      const site = await host(context, { "/misfit/": folder });
+      await visit(tab, `${site.url}index.html`);
+      assert.match(await tab.reload(), /3 violations/);
+      await visit(tab, site.url);
+      site.goOffline();
+      assert.match(await tab.reload(), /3 violations/);
+    }
+  });
+
+  it("lets a host ask for a sign-in, and does not keep that page as its own", async (tab, context) => {
+    const site = await host(context);
+    await visit(tab, site.url);
+    const form = [200, { "Content-Type": "text/html" }, "<title>Sign in</title>"];
+    for (const [index, answer] of [[302, { Location: "/sign-in" }], form].entries()) {
+      site.exceptions = { "/misfit/": answer, "/sign-in": form };
+      await tab.page.goto(site.url);
+      assert.equal(await tab.page.title(), "Sign in", `case ${index}`);
+    }
+    site.goOffline();
+    assert.match(await tab.reload(), /3 violations/);
   });
 
   it("saves itself as a working file, without the user's text", downloadAndOpen);

@@ -1,16 +1,23 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { deflateSync } from "node:zlib";
 import { inBrowsers, pageUrl } from "./driver.js";
-import { BAD_ORDER, ORDER } from "./samples.js";
+import { BAD_ORDER, fragmentOf, ORDER } from "./samples.js";
 
 /** People have links like this one. It must open for ever, so never make it anew. */
 const VERSION_1_LINK =
   "#v1.eJwtjMEJxDAMBFsJ-74KXIs-5qKQPBwZSSEEI0gZ-V2LV8Jhzr-dZXYb7L1yyUhohKpSWX1jI6SpEeZ8jbSIluwdeutMiAi8kHc7Wf_zYRNciqjKOX0_z03onlTfZDekNq4MyfXgiB-Lhi4C";
 
-const linkOf = (text) => `#v1.${deflateSync(text).toString("base64url")}`;
-const follow = (tab, fragment) =>
-  tab.page.evaluate((hash) => Object.assign(location, { hash }).hash, fragment);
+const LARGE_ANSWER = `[\n${`"${"x".repeat(108)}",\n`.repeat(60_000)}0]`;
+
+const wouldAsk = (tab) =>
+  tab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
+/** Too large for session storage as it stands: 6.7 MB. */
+async function openLargeAnswer(tab) {
+  await tab.dropOn("Answer", "large.json", LARGE_ANSWER);
+  await tab.waitFor("#findings", "maxItems");
+  await tab.page.waitForFunction(() => Object.keys(sessionStorage).some((key) => key.includes("text")));
+}
 
 inBrowsers(["chromium", "firefox"], (it) => {
   it("keeps the texts and options through a reload, for this tab only", async (tab, context) => {
@@ -24,40 +31,88 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("keeps a text that is too large for session storage, and then a small one", async (tab) => {
     await tab.paste("Schema", { maxItems: 1 });
-    await tab.dropOn("Answer", "large.json", `[\n${`"${"x".repeat(96)}",\n`.repeat(60_000)}0]`);
-    await tab.waitFor("#findings", "maxItems");
+    await openLargeAnswer(tab);
     await tab.reload();
     assert.match(await tab.text("#findings"), /60,?001/);
     await tab.paste("Answer", "[]");
     assert.match(await tab.reload(), /accepted/);
   });
 
-  it("asks before leaving with a text that is too large to keep", async (tab) => {
-    const wouldAsk = () =>
-      tab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
-    await tab.paste("Schema", { type: "number" });
-    assert.equal(await wouldAsk(), false);
-    await tab.dropOn("Answer", "huge.json", { repeat: `${" ".repeat(99)}\n`, times: 170_000, end: "1" });
-    await tab.waitFor('[role="status"]', "accepted");
-    assert.equal(await wouldAsk(), true);
-    await tab.click("Clear", 1);
+  it("brings back the newest work, however large, after leaving the page for a link", async (tab) => {
+    await tab.check({ maxItems: 1 }, "[]");
+    await tab.reload();
+    await openLargeAnswer(tab);
+    await tab.paste("Schema", { maxItems: 2 });
+    await tab.page.goto("about:blank");
+    await tab.page.goto(pageUrl + VERSION_1_LINK);
+    await tab.click("Bring it back");
+    assert.match(await tab.waitFor("#findings", "maxItems"), /at most 2 .*60,?001/);
   });
 
-  it("sets the user's text aside for an example", async (tab) => {
-    await tab.check(ORDER, BAD_ORDER);
-    await tab.page.select("#examples", "A union");
-    assert.match(await tab.status(), /1 violation/);
-    await tab.click("Bring it back");
-    assert.deepEqual(JSON.parse(await tab.contents("Answer")), BAD_ORDER);
+  it("asks before leaving with a text that it cannot keep, and then keeps no older one", async (tab) => {
+    await tab.check({ type: "number" }, '"older"');
+    await tab.reload();
+    assert.equal(await wouldAsk(tab), false);
+    await tab.page.evaluate(() => sessionStorage.setItem("filler", "x".repeat(4_900_000)));
+    await tab.paste(
+      "Answer",
+      JSON.stringify(randomBytes(600_000).toString("base64").match(/.{80}/g), null, 1),
+    );
+    assert.equal(await wouldAsk(tab), true);
+    tab.page.on("dialog", (dialog) => dialog.accept());
+    await tab.reload();
+    assert.match(await tab.text("#notice"), /too large for this tab/);
+    assert.equal(await tab.contents("Answer"), "");
+    assert.match(await tab.contents("Schema"), /number/);
+  });
+
+  it("opens what version 0.1 stored in a tab, in either of its places", async (tab) => {
+    const stored = (answer) =>
+      JSON.stringify([
+        {
+          schema: '{"$ref": "a.json"}',
+          answer,
+          options: { formats: true, documents: { "a.json": '{"format": "date"}' } },
+        },
+        { schema: '{"type": "null"}', answer: "7", options: { draft: "7" } },
+      ]);
+    for (const inHistory of [undefined, stored('"from the history"')]) {
+      await tab.page.evaluate(
+        (inSession, inHistory) => {
+          // The page that is open must not save over it on its way out.
+          Storage.prototype.removeItem = () => {};
+          sessionStorage.clear();
+          sessionStorage.setItem("misfit", inSession);
+          Storage.prototype.setItem = () => {};
+          if (inHistory) history.replaceState({ misfit: inHistory }, "");
+          history.replaceState = () => {};
+        },
+        stored('"from the session"'),
+        inHistory,
+      );
+      await tab.reload();
+      await tab.reload();
+      assert.match(
+        await tab.text("#findings .violation"),
+        inHistory ? /from the history/ : /from the session/,
+      );
+      await tab.click("Bring it back");
+      assert.match(await tab.status(), /must be null/);
+      assert.equal(await tab.page.$eval("#draft", ({ value }) => value), "7");
+    }
   });
 
   it("copies a report as Markdown, in which the user's text is inert", async (tab) => {
-    await tab.check({ additionalProperties: { type: "number" } }, { "`a`": "<img src=x> ``` [b](c)" });
+    await tab.check(
+      { additionalProperties: { type: "number" } },
+      { "`a`": "<img src=x> ``` [b](c) @name #12" },
+    );
     await tab.click("Copy report");
     const report = await tab.copied();
     assert.match(report, /behavior_output_invalid.*must be number/);
     assert.ok(report.includes('- `` $["`a`"] `` (line 2, column 10): '), report);
     assert.ok(report.includes("\\<img src=x\\> \\`\\`\\` \\[b\\](c)"), report);
+    assert.ok(report.includes(' `@name` `#12".`'), report);
     assert.match(report, /### Answer\n\n````json\n\{/);
   });
 
@@ -87,7 +142,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("opens a version 1 link, and keeps the tab's own text, also through a reload", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
-    await follow(tab, VERSION_1_LINK);
+    await tab.follow(VERSION_1_LINK);
     await tab.waitFor("#findings", "$.day");
     assert.equal(await tab.contents("Answer"), '{"day": "tomorrow 😀"}');
     await tab.reload();
@@ -95,18 +150,25 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.deepEqual(JSON.parse(await tab.contents("Answer")), BAD_ORDER);
   });
 
+  it("opens a link that was percent-encoded on its way", async (tab) => {
+    await tab.follow(VERSION_1_LINK.replace(".", "%2E").replaceAll("-", "%2d"));
+    await tab.waitFor("#findings", "$.day");
+  });
+
   it("explains a link that it cannot open, and leaves the text alone", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
     const links = [
       [VERSION_1_LINK.slice(0, -9), "damaged"],
       ["#v1.%%%", "damaged"],
-      [linkOf('{"schema": 1}'), "damaged"],
+      [VERSION_1_LINK.replace(".", ""), "damaged"],
+      [VERSION_1_LINK.replace("v1", ""), "damaged"],
+      [fragmentOf('{"schema": 1}'), "damaged"],
       ["#v2.abc", "version 2"],
-      [linkOf(" ".repeat(17 * 2 ** 20)), "too large"],
+      [fragmentOf(" ".repeat(17 * 2 ** 20)), "too large"],
       [`#v1.${"A".repeat(500_001)}`, "too large"],
     ];
     for (const [fragment, cause] of links) {
-      await follow(tab, fragment);
+      await tab.follow(fragment);
       assert.match(await tab.waitFor("#notice", cause), /as it was/);
       await tab.click("Dismiss");
     }

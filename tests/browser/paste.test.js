@@ -12,22 +12,24 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     const stream = `${['{"i', 'd": ', "1234", "}"].map(chunk).join("")}data: [DONE]\n`;
     assert.match(await tab.check(ORDER, stream), /\/id must be string/);
     assert.match(await tab.text("#answer-reading"), /4 pieces/);
+    await tab.click("Show the paste");
     await tab.click("Show in JSON");
     assert.deepEqual(await tab.selection(), ["Answer", "1234"]);
   });
 
-  it("selects a value inside escaped arguments, and in the decoded view", async (tab) => {
+  it("selects a value inside escaped arguments, in the model's text and in the paste", async (tab) => {
     const content = '{\r\n"id": "😀",\r\n"lines": "é"}';
     const calls = [{ type: "function", function: { name: "order", arguments: content } }];
     await tab.check(
       tool("order", ORDER),
       JSON.stringify(response({ tool_calls: calls })).replace("é", "\\u00e9"),
     );
-    await tab.click("Decoded view");
+    await tab.text("#model-text .underline");
     await tab.click("Show in JSON");
+    assert.deepEqual(await tab.selection(), ["The model's text", '"é"']);
+    assert.deepEqual(await tab.texts("#model-text .underline"), ['"é"']);
+    await tab.click("Show the paste");
     assert.deepEqual(await tab.selection(), ["Answer", '\\"\\u00e9\\"']);
-    assert.deepEqual(await tab.texts("#decoded-editor .highlight"), ['"é"']);
-    assert.deepEqual(await tab.texts("#decoded-editor .underline"), ['"é"']);
   });
 
   it("checks two tool calls, each against its own schema", async (tab) => {
@@ -38,7 +40,8 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     await tab.click("Call 1: order");
     assert.match(await tab.text("#findings"), /accepted.*No violations/);
     await tab.press("F8");
-    assert.deepEqual(await tab.selection(), ["Answer", "10"]);
+    await tab.waitFor("#model-text .highlight", "10");
+    assert.deepEqual(await tab.selection(), ["The model's text", "10"]);
     assert.deepEqual(await tab.texts('.parts [aria-pressed="true"]'), ["Call 2: wait"]);
     assert.match(await tab.check({ tools }, response({ tool_calls: [call("pay", {})] })), /not defined/);
   });

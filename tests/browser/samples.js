@@ -1,3 +1,5 @@
+import { deflateSync } from "node:zlib";
+
 export const ORDER = {
   type: "object",
   properties: {
@@ -28,3 +30,6 @@ export const response = (message, reason = "stop") => ({
 });
 export const jsonLines = (...values) =>
   values.map((value) => `${typeof value === "string" ? value : JSON.stringify(value)}\n`).join("");
+
+export const fragmentOf = (work) =>
+  `#v1.${deflateSync(typeof work === "string" ? work : JSON.stringify(work)).toString("base64url")}`;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { inBrowsers } from "./driver.js";
-import { BACKTRACKING, RUNAWAY } from "./samples.js";
+import { BACKTRACKING, RUNAWAY, tool } from "./samples.js";
 
 async function startRunaway(tab) {
   await tab.check(BACKTRACKING, '"a"');
@@ -18,6 +18,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     });
     await tab.check(BACKTRACKING, '"a"');
     await tab.page.evaluate(() => delete window.hasKilled);
+    await tab.hurry();
     await tab.paste("Answer", RUNAWAY);
     assert.match(await tab.status(), /stopped after 10 s.*backtracks/);
     assert.ok(await tab.page.evaluate(() => window.hasKilled));
@@ -28,13 +29,36 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /accepted/);
   });
 
-  it("shows that a check is running, and stops it on request", async (tab) => {
-    await startRunaway(tab);
+  it("shows that a check is running, stops it on request, and can run it again", async (tab) => {
+    await tab.check({ tools: [tool("slow", BACKTRACKING), tool("quick", { type: "string" })] }, RUNAWAY);
+    await tab.page.select("#tool", "slow");
     await tab.waitFor('[role="status"]', "Still checking");
     await tab.click("Stop");
     const status = await tab.status();
     assert.match(status, /stopped/);
     assert.doesNotMatch(status, /10 s/);
+    await tab.click("Run again");
+    await tab.click("Stop");
+    await tab.status();
+    assert.ok(await tab.isVisible("#tool"));
+    await tab.page.select("#tool", "quick");
+    assert.match(await tab.status(), /accepted/);
+  });
+
+  it("takes the old result away while a key is held down", async (tab) => {
+    await tab.check(BACKTRACKING, '"a"');
+    await tab.press("Mod", "a");
+    await tab.page.$eval(
+      "#answer-editor .cm-content",
+      (box, runaway) => {
+        const paste = (text) =>
+          box.dispatchEvent(Object.assign(new Event("paste"), { clipboardData: { getData: () => text } }));
+        setInterval(() => paste(" "), 30);
+        paste(runaway);
+      },
+      RUNAWAY,
+    );
+    await tab.page.waitForFunction(() => !document.querySelector(".result").textContent.includes("Matches"));
   });
 
   it("never shows the old result for new text, and an edit replaces the running check", async (tab) => {

@@ -5,7 +5,7 @@ import { readFile, saveFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { causeOf, counted, numeral } from "../ui/words.ts";
-import type { SetAside } from "../work/set-aside.ts";
+import { isWhole } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { chartOf } from "./chart.ts";
 import { csvOf } from "./csv.ts";
@@ -17,7 +17,6 @@ const RERUN_DELAY_MS = 400;
 
 export class Batch {
   readonly #workspace: Workspace;
-  readonly #setAside: SetAside;
   readonly #checker: Checker;
   readonly #tabs: Tabs;
   readonly #progress = byId<HTMLProgressElement>("batch-progress");
@@ -25,18 +24,17 @@ export class Batch {
   /** Counts runs, so that one that was replaced can tell. */
   #run = 0;
   #rerun: number | undefined;
-  #openedRow: string | undefined;
 
-  constructor(workspace: Workspace, setAside: SetAside, checker: Checker, tabs: Tabs) {
+  constructor(workspace: Workspace, checker: Checker, tabs: Tabs) {
     this.#workspace = workspace;
-    this.#setAside = setAside;
     this.#checker = checker;
     this.#tabs = tabs;
     byId("batch-stop").onclick = () => checker.stop();
     byId("batch-again").onclick = () => this.#start();
     byId("batch-close").onclick = () => this.#close();
-    byId("batch-whole").onclick = () =>
-      this.#source && readFile(this.#source.file, (text) => this.#edit(text));
+    byId("batch-whole").onclick = () => this.#source && this.#openWhole(this.#source.file);
+    // Other work has come in, which the batch has nothing to do with.
+    workspace.onReplace((incoming) => this.#source && isWhole(incoming) && this.#close());
     workspace.onChange((changed) => {
       if (changed === "answer" || !this.#source) return;
       this.#reset("Waiting for the schema…");
@@ -130,7 +128,7 @@ export class Batch {
     const open = (line: number) =>
       lineOf(file, line).then(
         (text) => {
-          this.#edit(text);
+          this.#edit(text, `${noun.toLowerCase()} ${numeral(line)}`);
           notify(`${noun} ${numeral(line)} is in the editor.`, button("Back to the batch", back, "link"));
         },
         (error) => notify(`${noun} ${numeral(line)} could not be read. ${causeOf(error)}`),
@@ -139,12 +137,14 @@ export class Batch {
     fill(byId("batch-chart"), ...(summary.total > 0 ? chartOf(summary, { noun, open }) : []));
   }
 
-  #edit(answer: string): void {
-    const editor = this.#workspace.answer;
-    // A row can be opened again, so only the user's own text is set aside.
-    if (editor.length === 0 || editor.text === this.#openedRow) editor.replace(answer);
-    else this.#setAside.replaceWith({ ...this.#workspace.work, answer });
-    this.#openedRow = editor.text;
+  async #openWhole(file: File): Promise<void> {
+    const { text, problem } = await readFile(file);
+    if (text !== undefined) this.#edit(text, file.name);
+    if (problem) notify(problem);
+  }
+
+  #edit(answer: string, by: string): void {
+    this.#workspace.replace({ answer }, { by, isRepeatable: true });
     this.#tabs.select("findings");
     byId("findings-tab").focus();
   }

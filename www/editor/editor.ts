@@ -1,19 +1,33 @@
-import { history, historyKeymap, isolateHistory, standardKeymap, undo } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory, redo, standardKeymap, undo } from "@codemirror/commands";
+import { foldKeymap } from "@codemirror/language";
+import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { colours } from "./colours.ts";
-import { type Mark, marks, type Place, setHighlight, setMarks } from "./marks.ts";
+import {
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { highlight, type Mark, type Place, setHighlight, setMarks, underlines } from "./marks.ts";
+import { sentences } from "./sentences.ts";
+import { syntax } from "./syntax.ts";
+
+/** How much text to keep in view around a place that is shown, if the box has the room. */
+const MARGIN_PIXELS = 96;
+const REFORMAT = "input.format";
 
 interface EditorSettings {
   name: string;
   text?: string;
   placeholder?: string;
-  /** Without it the editor is read-only. */
-  onEdit?: () => void;
+  /** Without it the editor is read-only. `isNewText` tells a whole new text from a change to the old one. */
+  onEdit?: (isNewText: boolean) => void;
   /** For a text that comes with its spans, whose offsets count each "\r". */
   keepsCarriageReturns?: boolean;
-  /** Whether this paste should take the place of the whole text. */
-  isReplacedBy?: (pasted: string) => boolean;
+  /** Gives `true` if it has dealt with the paste. */
+  takePaste?: (pasted: string) => boolean;
 }
 
 /**
@@ -23,28 +37,35 @@ interface EditorSettings {
 export class Editor {
   readonly #view: EditorView;
   readonly #strings = new WeakMap<Text, string>();
+  #goBack: (() => void) | undefined;
 
   constructor(parent: HTMLElement, settings: EditorSettings) {
+    const goBack = () => {
+      this.#goBack?.();
+      return this.#goBack !== undefined;
+    };
     const extensions = [
       lineNumbers(),
       highlightSpecialChars(),
-      colours,
-      marks,
+      syntax,
+      search({ top: true }),
+      underlines,
+      highlight,
+      sentences(goBack),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": settings.name, tabindex: "0" }),
       settings.placeholder ? placeholder(settings.placeholder) : [],
       settings.onEdit ? history() : EditorState.readOnly.of(true),
       settings.keepsCarriageReturns ? EditorState.lineSeparator.of("\n") : [],
-      keymap.of([...standardKeymap, ...historyKeymap]),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && settings.onEdit?.()),
+      keymap.of([...standardKeymap, ...historyKeymap, ...searchKeymap, ...foldKeymap]),
+      keymap.of([{ key: "Escape", run: goBack }]),
+      EditorView.updateListener.of((update) => update.docChanged && settings.onEdit?.(bringsNewText(update))),
       EditorView.domEventHandlers({
         // Files are the pane's to take. CodeMirror would insert them at the pointer.
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
-        paste: ({ clipboardData }, { state }) => {
-          const pasted = clipboardData?.getData("text/plain") ?? "";
-          if (!state.selection.main.empty || !settings.isReplacedBy?.(pasted)) return false;
-          this.replace(pasted);
-          return true;
+        paste: ({ clipboardData }) => {
+          const pasted = clipboardData?.getData("text/plain");
+          return Boolean(pasted && settings.takePaste?.(pasted));
         },
       }),
     ];
@@ -63,46 +84,91 @@ export class Editor {
     return this.#view.state.doc.length;
   }
 
-  get cursor(): number {
-    return this.#view.state.selection.main.from;
+  get selection(): Place {
+    const { from, to } = this.#view.state.selection.main;
+    return { start: from, end: to };
   }
 
-  /** As one step of the undo history. */
+  get hasFocus(): boolean {
+    return this.#view.contentDOM === document.activeElement;
+  }
+
+  set isTabStop(isTabStop: boolean) {
+    this.#view.contentDOM.tabIndex = isTabStop ? 0 : -1;
+  }
+
+  /** Cheap for a text of another length. */
+  holds(text: string): boolean {
+    return text.length === this.length && text === this.text;
+  }
+
+  /** As one step of the undo history. The user's work is replaced through `Workspace.replace`. */
   replace(text: string): void {
-    if (text.length === this.length && text === this.text) return;
-    this.#view.dispatch({
-      changes: { from: 0, to: this.length, insert: text },
-      selection: { anchor: 0 },
-      scrollIntoView: true,
-      annotations: isolateHistory.of("full"),
-    });
+    this.#rewrite(text, 0);
+  }
+
+  /** Puts in the same text laid out anew, as one step of the undo history. */
+  reformat(text: string, caret: number): void {
+    this.#rewrite(text, caret, REFORMAT);
   }
 
   undo(): void {
     undo(this.#view);
   }
 
+  redo(): void {
+    redo(this.#view);
+  }
+
   focus(): void {
     this.#view.focus();
+  }
+
+  find(): void {
+    openSearchPanel(this.#view);
   }
 
   mark(marks: Mark[]): void {
     this.#view.dispatch({ effects: setMarks.of(marks) });
   }
 
-  /** Scrolls to the place, selects it and highlights it. */
+  /** Scrolls to the place and highlights it. An array or object is not selected, or the next key would erase it. */
   highlight(place: Place): void {
+    const isContainer = ["{", "["].includes(this.#view.state.sliceDoc(place.start, place.start + 1));
+    const yMargin = Math.min(MARGIN_PIXELS, this.#view.scrollDOM.clientHeight / 3);
     this.#view.dispatch({
-      selection: { anchor: place.start, head: place.end },
-      effects: [
-        setHighlight.of(place),
-        EditorView.scrollIntoView(place.start, { y: "nearest", yMargin: 96 }),
-      ],
+      selection: { anchor: place.start, head: isContainer ? place.start : place.end },
+      effects: [setHighlight.of(place), EditorView.scrollIntoView(place.start, { y: "nearest", yMargin })],
     });
   }
 
-  show(place: Place): void {
-    this.highlight(place);
+  /** Takes the user to the place. Esc then calls `goBack`. */
+  show(place: Place, goBack: () => void): void {
+    this.#goBack = goBack;
+    // CodeMirror measures nothing while it is off the screen.
+    this.#view.dom.scrollIntoView({ block: "nearest" });
     this.focus();
+    this.highlight(place);
   }
+
+  #rewrite(text: string, caret: number, userEvent?: string): void {
+    if (this.holds(text)) return;
+    this.#view.dispatch({
+      changes: { from: 0, to: this.length, insert: text },
+      selection: { anchor: caret },
+      scrollIntoView: this.hasFocus,
+      annotations: isolateHistory.of("full"),
+      userEvent,
+    });
+    if (caret === 0) this.#view.scrollDOM.scrollTo(0, 0);
+  }
+}
+
+function bringsNewText({ changes, transactions, startState }: ViewUpdate): boolean {
+  if (transactions.some((step) => step.isUserEvent("input.type") || step.isUserEvent(REFORMAT))) return false;
+  let isWhole = false;
+  changes.iterChangedRanges((from, to) => {
+    isWhole = from === 0 && to === startState.doc.length;
+  });
+  return isWhole;
 }

@@ -20,7 +20,7 @@ const HIGHLIGHT = Decoration.mark({ class: "highlight" });
 export const setMarks = StateEffect.define<Mark[]>();
 export const setHighlight = StateEffect.define<Place>();
 
-const underlines = StateField.define<DecorationSet>({
+export const underlines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(previous, { effects, changes, newDoc }) {
     const marks = effects.find((effect) => effect.is(setMarks))?.value as Mark[] | undefined;
@@ -33,7 +33,7 @@ const underlines = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-const highlight = StateField.define<DecorationSet>({
+export const highlight = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(previous, { effects, docChanged, selection }) {
     const place = effects.find((effect) => effect.is(setHighlight))?.value as Place | undefined;
@@ -43,13 +43,8 @@ const highlight = StateField.define<DecorationSet>({
   provide: (field) => EditorView.outerDecorations.from(field),
 });
 
-export const marks = [underlines, highlight];
-
 function underline({ span, message, isWarning }: Mark, text: Text) {
-  const decoration = Decoration.mark({
-    class: isWarning ? "underline warning" : "underline",
-    attributes: { title: message },
-  });
+  const decoration = Decoration.mark({ class: isWarning ? "underline warning" : "underline", message });
   return visiblePlaces(span, text).map(({ start, end }) => decoration.range(start, end));
 }
 

@@ -65,7 +65,7 @@ export class Actions {
       () => this.#checker[call](schema, answer, options),
       (change, report) => {
         const isUnwrapped = noteOf(report, "unwrapped-answer") !== undefined;
-        if (change) previewChange(this.#workspace.answer, { title, change, whenUnchanged, isUnwrapped });
+        if (change) previewChange(this.#workspace, { title, change, whenUnchanged, isUnwrapped });
         else openDialog(title, [h("p", {}, whenImpossible)]);
       },
     );

@@ -14,12 +14,16 @@ export class Explanation {
   readonly #checker: Checker;
   readonly #actions: RowActions;
   #part: Report | undefined;
+  /** Where the user was reading before an edit. */
+  #scrollTop = 0;
 
   constructor(workspace: Workspace, checker: Checker, actions: RowActions) {
     this.#workspace = workspace;
     this.#checker = checker;
     this.#actions = actions;
-    workspace.onChange(() => {
+    workspace.onChange((changed, isNewText) => {
+      if (changed === "schema" && isNewText) this.#scrollTop = 0;
+      else if (this.#part && !this.panel.inert) this.#scrollTop = this.panel.scrollTop;
       this.#part = undefined;
       if (this.panel.hidden) fill(this.panel);
     });
@@ -46,6 +50,7 @@ export class Explanation {
     if (part !== this.#part) return;
     fill(this.panel, ...contents);
     this.panel.inert = false;
+    this.panel.scrollTop = this.#scrollTop;
   }
 
   #row(node: ExplainedNode, violations: Violation[]): HTMLLIElement {

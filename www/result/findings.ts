@@ -24,6 +24,11 @@ export class Findings {
     this.#actions = actions;
   }
 
+  /** How far the user has opened the list. */
+  get rowsInView(): number {
+    return this.#violations?.builtCount ?? 0;
+  }
+
   /** The frame that `showPart` fills. */
   show(report: Report, choose: (part: Report) => void, offer: Child): void {
     this.#verdict = report.verdict;
@@ -46,7 +51,7 @@ export class Findings {
     fill(this.panel, offer, report.parts && parts, this.#body);
   }
 
-  showPart(part: Report, isShown: (note: Note) => boolean): void {
+  showPart(part: Report, isShown: (note: Note) => boolean, rowsInView = 0): void {
     const actions = this.#actions;
     for (const [other, button] of this.#partButtons) button.ariaPressed = String(other === part);
     const hasOwnVerdict = JSON.stringify(part.verdict) !== JSON.stringify(this.#verdict);
@@ -58,6 +63,7 @@ export class Findings {
     this.#violations = new PagedList("rows", part.violations, (violation) =>
       violationRow(violation, actions),
     );
+    this.#violations.buildUpTo(rowsInView);
     fill(
       this.#body,
       hasOwnVerdict && h("div", { className: "status compact" }, ...answerRows(part)),

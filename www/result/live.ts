@@ -1,6 +1,6 @@
 // Checks as the user types. An edit ends the running check, and a result is shown only for the text it is about.
 import type { Checker, Report } from "../../worker/ts/types.ts";
-import { byId } from "../ui/dom.ts";
+import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
 import { causeOf } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { Result } from "./result.ts";
@@ -15,15 +15,20 @@ const PAUSE_MS = 250;
 
 export function checkLive(workspace: Workspace, checker: Checker, result: Result): void {
   const stop = byId("stop");
+  const again = byId("check-again");
   let timers: number[] = [];
+  /** It runs from the first edit that has no result yet, however many follow. */
+  let afterimageTimer: number | undefined;
   let version = 0;
 
   const after = (delay: number, act: () => void) => timers.push(window.setTimeout(act, delay));
   const settle = () => {
     for (const timer of timers) clearTimeout(timer);
     timers = [];
-    if (document.activeElement === stop) byId("findings-tab").focus();
-    stop.hidden = true;
+    for (const control of [stop, again]) {
+      if (document.activeElement === control) byId("findings-tab").focus();
+      control.hidden = true;
+    }
   };
 
   async function check(mine: number): Promise<void> {
@@ -39,7 +44,12 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     }
     if (mine !== version) return;
     settle();
-    if (!Array.isArray(outcome)) return result.show(outcome);
+    clearTimeout(afterimageTimer);
+    afterimageTimer = undefined;
+    if (!Array.isArray(outcome)) {
+      again.hidden = outcome.status !== "stopped";
+      return result.show(outcome);
+    }
     result.clear();
     showMessage(...outcome);
   }
@@ -54,7 +64,7 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     // A microtask, so that changes to both editors make one check.
     if (pause) after(pause, () => check(mine));
     else queueMicrotask(() => check(mine));
-    after(AFTERIMAGE_MS, () => result.blank());
+    afterimageTimer ??= window.setTimeout(() => result.blank(), AFTERIMAGE_MS);
     after(pause + SLOW_MS, () => {
       showStillChecking();
       stop.hidden = false;
@@ -62,6 +72,8 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
   }
 
   stop.onclick = () => checker.stop();
+  again.onclick = restart;
+  ignoreDoubleClicks(byId("status-frame"));
   workspace.onChange(restart);
   restart();
 }

@@ -6,6 +6,8 @@ import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 
 /** Two of these and a list still fit in an issue tracker's comment. */
 const MOST_QUOTED_CHARACTERS = 20_000;
+/** A tracker would notify `@name` and link `#12` even after a backslash. Only code is left alone. */
+const BECOMES_A_LINK = /@\w|#\d|\bGH-\d|:\/\/|\bwww\./i;
 
 export function markdownOf(report: Report, { schema, answer, options }: Work): string {
   const { documents = {}, ...settings } = options;
@@ -55,7 +57,9 @@ function findings({ violations, notes, schemaIssues, uncheckedFormats }: Report)
 }
 
 function plain(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>&~$]/g, "\\$&");
+  const inert = (word: string) =>
+    BECOMES_A_LINK.test(word) ? code(word) : word.replace(/[\\`*_[\]<>&~$]/g, "\\$&");
+  return oneLine(text).split(" ").map(inert).join(" ");
 }
 
 function code(text: string): string {

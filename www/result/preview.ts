@@ -1,11 +1,11 @@
 // Shows what a repair or the defaults would change, and applies it as one undoable step.
 import type { Edit, Filled, Repair } from "../../worker/ts/types.ts";
-import type { Editor } from "../editor/editor.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import { clipped, counted } from "../ui/words.ts";
+import type { Workspace } from "../work/workspace.ts";
 import { answerRows } from "./status.ts";
 
 const MOST_PREVIEWED_CHARACTERS = 20_000;
@@ -18,7 +18,10 @@ interface Preview {
   isUnwrapped: boolean;
 }
 
-export function previewChange(editor: Editor, { title, change, whenUnchanged, isUnwrapped }: Preview): void {
+export function previewChange(
+  workspace: Workspace,
+  { title, change, whenUnchanged, isUnwrapped }: Preview,
+): void {
   const { text, edits, report, warnings = [] } = change;
   const leftOut = new PagedList("edits", warnings, ({ path, message }) =>
     h("li", {}, h("code", { className: "place" }, path || "(root)"), message),
@@ -31,11 +34,11 @@ export function previewChange(editor: Editor, { title, change, whenUnchanged, is
   const editRow = ({ span, message }: Edit) =>
     h("li", {}, h("span", { className: "place" }, `line ${span.line}`), message);
   const apply = () => {
-    editor.replace(text);
-    editor.focus();
+    workspace.replace({ answer: text }, { by: title });
+    workspace.answer.focus();
     const undo = () => {
-      editor.undo();
-      editor.focus();
+      workspace.undo("answer");
+      workspace.answer.focus();
     };
     notify(`Applied ${counted(edits.length, "edit")}.`, button("Undo", undo, "link"));
   };

@@ -1,8 +1,9 @@
-// Under each box: how it was read, the choice between tools, and the decoded view.
-import type { Note, Report, Span } from "../../worker/ts/types.ts";
-import { Editor } from "../editor/editor.ts";
+// Under each box: how it was read, and the choice between its schemas.
+import type { Note, Report } from "../../worker/ts/types.ts";
 import { button, byId, fill, h } from "../ui/dom.ts";
+import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
+import type { RowActions } from "./rows.ts";
 
 export function isAboutReading({ kind }: Note): boolean {
   return kind === "unwrapped-schema" || kind === "unwrapped-answer";
@@ -10,68 +11,55 @@ export function isAboutReading({ kind }: Note): boolean {
 
 export class Reading {
   readonly #workspace: Workspace;
-  readonly #tools = byId<HTMLSelectElement>("tool");
-  readonly #decodedSwitch = byId<HTMLInputElement>("show-decoded");
-  #decoded: Editor | undefined;
-  #part: Report | undefined;
+  readonly #actions: RowActions;
+  readonly #menu = byId<HTMLSelectElement>("tool");
+  #tools: string[] = [];
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, actions: RowActions) {
     this.#workspace = workspace;
-    this.#tools.onchange = () => workspace.setOptions({ tool: this.#tools.value || undefined });
-    this.#decodedSwitch.onchange = () => this.#showDecoded();
+    this.#actions = actions;
+    this.#menu.onchange = () => workspace.setOptions({ tool: this.#menu.value || undefined });
   }
 
   show(part: Report | undefined): void {
-    this.#part = part;
     this.#showNotes(part?.notes ?? []);
-    this.#showTools(part);
-    this.#showDecoded();
+    if (part?.status === "stopped") this.#keepTools();
+    else this.#showTools(part?.tools ?? [], part?.tool);
   }
 
-  /** While a check runs. The controls stay, since one of them may have the focus. */
+  /** While a check runs. The menu stays, since it may have the focus. */
   blank(): void {
-    this.#part = undefined;
     this.#showNotes([]);
-    this.#decoded?.replace("");
-  }
-
-  highlightDecoded(span: Span | undefined): void {
-    if (span && this.#decodedSwitch.checked) this.#decoded?.highlight(span);
   }
 
   #showNotes(notes: Note[]): void {
-    for (const side of ["schema", "answer"] as const) {
+    for (const side of SIDES) {
       const rows = notes
         .filter((note) => isAboutReading(note) && note.about === side)
-        .map(({ message, span }) => {
-          const show =
-            span && button("Select it", () => this.#part && this.#workspace[side].show(span), "link");
-          return h("li", {}, `${message} `, show);
-        });
+        .map(({ message, span }) =>
+          h("li", {}, `${message} `, span && button("Show it", () => this.#actions.show(side, span), "link")),
+        );
       const isLiteral = this.#workspace.options.unwrap === false;
       fill(byId(`${side}-reading`), ...rows, isLiteral && h("li", {}, "Read as it stands."));
     }
   }
 
-  #showTools(part: Report | undefined): void {
-    const { tool: chosen = "" } = this.#workspace.options;
-    const { tools = [], tool: used } = part ?? {};
-    const automatic = chosen ? "automatic" : used ? `${used} (automatic)` : "Choose…";
-    byId("tool-choice").hidden = tools.length === 0;
-    fill(this.#tools, new Option(automatic, ""), ...tools.map((tool) => new Option(tool, tool)));
-    this.#tools.value = chosen;
+  /** A check that was stopped names no tools, and another pick may be the way out. */
+  #keepTools(): void {
+    const { tool: picked } = this.#workspace.options;
+    this.#showTools([...new Set([...this.#tools, ...(picked ? [picked] : [])])], picked);
   }
 
-  #showDecoded(): void {
-    const { decoded, violations = [] } = this.#part ?? {};
-    const frame = byId("decoded-editor");
-    byId("decoded-choice").hidden = decoded === undefined;
-    frame.hidden = decoded === undefined || !this.#decodedSwitch.checked;
-    if (frame.hidden) return;
-    this.#decoded ??= new Editor(frame, { name: "Decoded text", keepsCarriageReturns: true });
-    this.#decoded.replace(decoded ?? "");
-    this.#decoded.mark(
-      violations.flatMap(({ decodedSpan: span, message }) => (span ? [{ span, message }] : [])),
-    );
+  /** The menu shows the schema that is in use, which the answer can name over the user's pick. */
+  #showTools(tools: string[], used: string | undefined): void {
+    const { tool: picked } = this.#workspace.options;
+    const isPickInUse = picked !== undefined && picked === used;
+    let unpicked = "Choose…";
+    if (isPickInUse) unpicked = "automatic";
+    else if (used) unpicked = `${used} (${picked ? "named by the answer" : "automatic"})`;
+    this.#tools = tools;
+    byId("tool-choice").hidden = tools.length === 0;
+    fill(this.#menu, new Option(unpicked, ""), ...tools.map((tool) => new Option(tool, tool)));
+    this.#menu.value = isPickInUse ? picked : "";
   }
 }

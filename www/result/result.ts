@@ -2,17 +2,25 @@
 
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
-import { type Child, fill } from "../ui/dom.ts";
+import { byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { editDocument } from "../work/documents.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { Actions } from "./actions.ts";
 import { Explanation } from "./explanation.ts";
 import { Findings } from "./findings.ts";
+import { ModelText } from "./model-text.ts";
 import { Reading } from "./reading.ts";
 import type { RowActions } from "./rows.ts";
 import { dropAfterimage, showReport } from "./status.ts";
 import { underlinesOf } from "./underlines.ts";
+
+/** Where the user was in the list before an edit. */
+interface Bookmark {
+  partLabel: string | undefined;
+  rowsInView: number;
+  scrollTop: number;
+}
 
 export class Result {
   readonly #workspace: Workspace;
@@ -22,6 +30,8 @@ export class Result {
   readonly #findings: Findings;
   readonly #explanation: Explanation;
   readonly #reading: Reading;
+  readonly #modelText: ModelText;
+  #bookmark: Bookmark | undefined;
   /** All three are unset from an edit until its report arrives. */
   #report: Report | undefined;
   #part: Report | undefined;
@@ -33,7 +43,8 @@ export class Result {
     this.#offerBatch = offerBatch;
     const rowActions: RowActions = {
       showViolation: (violation) => this.#showViolation(violation),
-      show: (side, span) => this.#report && workspace[side].show(span),
+      show: (side, span) =>
+        this.#report && workspace[side].show(span, this.#wayBackTo(document.activeElement)),
       repair: () => this.#actions.rewrite("repair"),
       supplyDocument: (uri) => editDocument(workspace, uri),
       swap: () => {
@@ -44,7 +55,15 @@ export class Result {
     this.#actions = new Actions(workspace, checker, () => this.#report);
     this.#findings = new Findings(rowActions);
     this.#explanation = new Explanation(workspace, checker, rowActions);
-    this.#reading = new Reading(workspace);
+    this.#reading = new Reading(workspace, rowActions);
+    this.#modelText = new ModelText(workspace);
+    byId("schema-find").onclick = () => workspace.schema.find();
+    byId("answer-find").onclick = () => this.#modelText.visibleEditor.find();
+    // This listener comes before the one that starts the next check, so the last report is still here.
+    workspace.onChange((_, isNewText) => {
+      if (isNewText) this.#bookmark = undefined;
+      else if (this.#report) this.#bookmark = this.#currentBookmark();
+    });
     tabs.addEventListener("change", () => this.#explain());
   }
 
@@ -59,7 +78,10 @@ export class Result {
     this.#actions.enableFor(report);
     this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
     this.#findings.panel.inert = false;
-    this.#showPart(partToOpen(report));
+    const bookmark = this.#bookmark;
+    const samePart = report.parts?.find(({ label }) => label === bookmark?.partLabel)?.report;
+    this.#showPart(samePart ?? partToOpen(report), bookmark?.rowsInView);
+    this.#findings.panel.scrollTop = bookmark?.scrollTop ?? 0;
   }
 
   /** The text has changed, so nothing of the last report may be acted on. */
@@ -76,6 +98,7 @@ export class Result {
     this.#workspace.schema.mark([]);
     this.#workspace.answer.mark([]);
     this.#reading.blank();
+    this.#modelText.blank();
     this.#actions.enableFor(undefined);
   }
 
@@ -83,12 +106,13 @@ export class Result {
   clear(): void {
     this.blank();
     this.#reading.show(undefined);
+    this.#modelText.show(undefined);
   }
 
   /** Goes to the next or previous violation, through all parts, from the cursor if that has moved. */
   step(direction: 1 | -1): void {
     const all = this.#report ? partsOf(this.#report).flatMap((part) => part.violations) : [];
-    const { cursor } = this.#workspace.answer;
+    const cursor = this.#workspace.answer.selection.start;
     const current = this.#violation?.span.start === cursor ? all.indexOf(this.#violation) : -1;
     const ahead = all.findIndex(({ span }) => span.start >= cursor);
     const index = current >= 0 ? current + direction : Math.max(ahead, 0) + Math.min(direction, 0);
@@ -103,16 +127,34 @@ export class Result {
     const part = partsOf(this.#report).find(({ violations }) => violations.includes(violation));
     if (part && part !== this.#part) this.#showPart(part);
     this.#violation = violation;
-    if (part) this.#findings.point(violation)?.scrollIntoView({ block: "nearest" });
-    this.#reading.highlightDecoded(violation.decodedSpan);
-    this.#workspace.answer.show(violation.span);
+    const row = part && this.#tabs.selected === "findings" ? this.#findings.point(violation) : undefined;
+    row?.scrollIntoView({ block: "nearest" });
+    const goBack = this.#wayBackTo(row?.querySelector("button") ?? document.activeElement);
+    this.#modelText.showPlace(violation.span, violation.decodedSpan, goBack);
   }
 
-  #showPart(part: Report): void {
+  /** After an edit the control is gone with its list, and the new list stands in for it. */
+  #wayBackTo(control: Element | null): () => void {
+    return () => {
+      const isThere = control instanceof HTMLButtonElement && control.checkVisibility();
+      const target = isThere ? control : byId(this.#tabs.selected);
+      target.focus({ preventScroll: true });
+      (target.closest("li") ?? target).scrollIntoView({ block: "nearest" });
+    };
+  }
+
+  #currentBookmark(): Bookmark {
+    const { rowsInView, panel } = this.#findings;
+    const partLabel = this.#report?.parts?.find(({ report }) => report === this.#part)?.label;
+    return { partLabel, rowsInView, scrollTop: panel.scrollTop };
+  }
+
+  #showPart(part: Report, rowsInView?: number): void {
     this.#part = part;
     const isAnswerEmpty = this.#workspace.answer.length === 0;
-    this.#findings.showPart(part, (note: Note) => !(isAnswerEmpty && note.about === "answer"));
+    this.#findings.showPart(part, (note: Note) => !(isAnswerEmpty && note.about === "answer"), rowsInView);
     this.#reading.show(part);
+    this.#modelText.show(part);
     this.#explain();
   }
 

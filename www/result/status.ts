@@ -1,6 +1,7 @@
 // The status area: both answers at a glance.
 import type { Report } from "../../worker/ts/types.ts";
 import { byId, fill, h, symbol } from "../ui/dom.ts";
+import { caveatOfMatch, caveatOfVerdict } from "./caveats.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 
 const status = byId("status");
@@ -10,7 +11,18 @@ const afterimage = byId("status-afterimage");
 export function answerRows(report: Report, summary = summarise(report)): HTMLElement[] {
   const verdict = summariseVerdict(report.verdict);
   const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
-  return [row("match", summary), row("verdict", { ...verdict, detail }, "Salyro-style verdict")];
+  return [
+    withCaveat(row("match", summary), caveatOfMatch(report)),
+    withCaveat(row("verdict", { ...verdict, detail }, "Salyro-style verdict"), caveatOfVerdict(report)),
+  ];
+}
+
+function withCaveat(row: HTMLElement, caveat: string | undefined): HTMLElement {
+  if (caveat === undefined) return row;
+  for (const element of [row, ...row.querySelectorAll(".symbol")])
+    element.classList.replace("good", "warning");
+  row.append(h("p", { className: "caveat" }, `${caveat} `));
+  return row;
 }
 
 export function showReport(report: Report, isAnswerEmpty: boolean): void {

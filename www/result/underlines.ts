@@ -17,6 +17,11 @@ export function underlinesOf(report: Report, side: Side): Mark[] {
   return [...new Map(marks.map((mark) => [`${mark.span.start} ${mark.message}`, mark])).values()];
 }
 
+/** What to underline in `Report.decoded`. */
+export function decodedUnderlinesOf({ violations }: Report): Mark[] {
+  return violations.flatMap(({ decodedSpan: span, message }) => (span ? [{ span, message }] : []));
+}
+
 function noteMarks(part: Report, side: Side): Mark[] {
   // Each of several values has all the others as its surroundings, which would underline everything.
   const isAmongOthers = noteOf(part, "several-values") !== undefined;

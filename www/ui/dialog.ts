@@ -3,17 +3,19 @@ import { button, type Child, h } from "./dom.ts";
 interface DialogAction {
   label: string;
   run(): void;
+  /** It is never the main action, which Enter would take. */
+  isDestructive?: boolean;
 }
 
 /** A modal dialog. Each action closes it; the last is the main one. */
 export function openDialog(title: string, body: Child[], ...actions: DialogAction[]): HTMLDialogElement {
   const close = () => dialog.close();
-  const buttons = actions.map(({ label, run }, index) => {
+  const buttons = actions.map(({ label, run, isDestructive }, index) => {
     const closeAndRun = () => {
       close();
       run();
     };
-    return button(label, closeAndRun, index === actions.length - 1 ? "primary" : "");
+    return button(label, closeAndRun, index === actions.length - 1 && !isDestructive ? "primary" : "");
   });
   const dialog: HTMLDialogElement = h(
     "dialog",
@@ -24,6 +26,8 @@ export function openDialog(title: string, body: Child[], ...actions: DialogActio
   );
   document.body.append(dialog);
   dialog.showModal();
-  (dialog.querySelector("textarea") ?? dialog.querySelector<HTMLElement>("footer > :last-child"))?.focus();
+  (
+    dialog.querySelector<HTMLElement>("textarea, .primary") ?? dialog.querySelector("footer > button")
+  )?.focus();
   return dialog;
 }

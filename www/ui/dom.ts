@@ -36,3 +36,8 @@ export type Tone = "good" | "bad" | "warning" | "neutral";
 export function symbol(tone: Tone): HTMLElement {
   return h("span", { className: `symbol ${tone}`, ariaHidden: "true" });
 }
+
+/** Where a click changes what is under the pointer, the second half of a double click would hit that too. */
+export function ignoreDoubleClicks(area: HTMLElement): void {
+  area.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+}

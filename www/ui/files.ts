@@ -1,7 +1,6 @@
 import { decoderFor } from "../../worker/ts/decode.ts";
 import { MOST_BYTES } from "../../worker/ts/input.ts";
 import { h } from "./dom.ts";
-import { notify } from "./notice.ts";
 import { causeOf } from "./words.ts";
 
 export function pickFile(take: (file: File) => void): void {
@@ -11,36 +10,35 @@ export function pickFile(take: (file: File) => void): void {
 }
 
 /** Dragged text is left to the editors. */
-export function acceptDrops(zone: HTMLElement, take: (file: File) => void): void {
+export function acceptDrops(zone: HTMLElement, take: (files: File[]) => void): void {
   const claim = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
     zone.classList.toggle("drop-target", event.type === "dragover");
-    const file = event.dataTransfer.files[0];
-    if (file && event.type === "drop") take(file);
+    if (event.type === "drop") take([...event.dataTransfer.files]);
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) zone.addEventListener(type, claim);
 }
 
-/** Hands over the file's text, or says why it cannot. */
-export async function readFile(file: File, take: (text: string) => void): Promise<void> {
+/** A file's text, or why there is none. Both, if some of it could not be read. */
+type FileReading = { text: string; problem?: string } | { text?: undefined; problem: string };
+
+export async function readFile(file: File): Promise<FileReading> {
   if (file.size > MOST_BYTES) {
-    return notify(`${file.name} is larger than the limit of 128 MiB. A batch can be of any size.`);
+    return { problem: `${file.name} is larger than the limit of 128 MiB. A batch can be of any size.` };
   }
   let bytes: Uint8Array;
   try {
     bytes = new Uint8Array(await file.arrayBuffer());
   } catch (error) {
-    return notify(`${file.name} could not be read. ${causeOf(error)}`);
+    return { problem: `${file.name} could not be read. ${causeOf(error)}` };
   }
   const decoder = decoderFor(bytes);
-  take(decoder.decode(bytes));
-  if (!isWellFormed(bytes, decoder.encoding)) {
-    notify(
-      `${file.name} is not valid ${decoder.encoding.toUpperCase()}. Bytes that could not be read show as �.`,
-    );
-  }
+  const text = decoder.decode(bytes);
+  if (isWellFormed(bytes, decoder.encoding)) return { text };
+  const encoding = decoder.encoding.toUpperCase();
+  return { text, problem: `${file.name} is not valid ${encoding}. Bytes that could not be read show as �.` };
 }
 
 function isWellFormed(bytes: Uint8Array, encoding: string): boolean {

@@ -1,12 +1,29 @@
-import { button, byId, type Child, fill, h } from "./dom.ts";
+import { button, byId, fill, h } from "./dom.ts";
+
+const SHORTEST_STAY_MS = 4000;
+/** Slow reading. */
+const MS_PER_CHARACTER = 60;
+const MS_FOR_AN_ACTION = 6000;
 
 const notice = byId("notice");
+let timer: number | undefined;
 
-/** Says what just happened. It stays until it is dismissed, or the text changes. */
-export function notify(message: string, action?: Child): void {
+/** Says what just happened. It leaves by itself, though not from under the pointer or the keyboard. */
+export function notify(message: string, action?: HTMLElement): void {
+  action?.addEventListener("click", () => action.isConnected && dismissNotice());
   fill(notice, h("span", {}, message), action, button("Dismiss", dismissNotice, "link"));
+  leaveAfter(SHORTEST_STAY_MS + MS_PER_CHARACTER * message.length + (action ? MS_FOR_AN_ACTION : 0));
 }
 
 export function dismissNotice(): void {
+  clearTimeout(timer);
   fill(notice);
+}
+
+function leaveAfter(delay: number): void {
+  const isInUse = () =>
+    notice.querySelector(":focus-visible") !== null ||
+    (notice.matches(":hover") && matchMedia("(hover: hover)").matches);
+  clearTimeout(timer);
+  timer = window.setTimeout(() => (isInUse() ? leaveAfter(SHORTEST_STAY_MS) : dismissNotice()), delay);
 }

@@ -16,24 +16,28 @@ export class PagedList<Item> {
     this.#row = row;
     this.#list = h("ul", { className });
     this.element = h("div", { hidden: items.length === 0 }, this.#list, this.#more);
-    this.#buildUpTo(pageSize);
+    this.buildUpTo(pageSize);
+  }
+
+  get builtCount(): number {
+    return this.#list.childElementCount;
   }
 
   /** The item's row, which is built if need be. */
   rowOf(item: Item): Element | undefined {
     const index = this.#items.indexOf(item);
-    this.#buildUpTo(index + 1);
+    this.buildUpTo(index + 1);
     return this.#list.children[index];
   }
 
   #showMore(): void {
     const built = this.#list.childElementCount;
-    this.#buildUpTo(built + 10 * this.#pageSize);
+    this.buildUpTo(built + 10 * this.#pageSize);
     // The button may be gone now, and the keyboard's place with it.
     this.#list.children[built]?.querySelector<HTMLElement>("summary, button")?.focus();
   }
 
-  #buildUpTo(count: number): void {
+  buildUpTo(count: number): void {
     this.#list.append(...this.#items.slice(this.#list.childElementCount, count).map(this.#row));
     const left = this.#items.length - this.#list.childElementCount;
     this.#more.hidden = left === 0;

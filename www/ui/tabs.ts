@@ -1,8 +1,9 @@
 import { byId } from "./dom.ts";
 
-const PANELS = ["findings", "explanation", "batch"] as const;
-type Panel = (typeof PANELS)[number];
+/** The id of a panel in index.html. Its tab's id is the same, with "-tab" after it. */
+type Panel = string;
 
+const PANELS: Panel[] = [...document.querySelectorAll('[role="tabpanel"]')].map(({ id }) => id);
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 const tabOf = (panel: Panel) => byId(`${panel}-tab`);
 
@@ -32,9 +33,10 @@ export class Tabs extends EventTarget {
   }
 
   close(panel: Panel): void {
+    const hadFocus = byId(panel).contains(document.activeElement);
     tabOf(panel).hidden = true;
-    this.select("findings");
-    tabOf("findings").focus();
+    if (this.selected === panel) this.select("findings");
+    if (hadFocus) tabOf(this.selected).focus();
   }
 
   #step(step: number | undefined): void {

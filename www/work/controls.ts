@@ -1,38 +1,28 @@
-// The controls that put something into the workspace: files, examples and options.
+// The controls that put something into the workspace: Clear, the examples and the options.
 import { byId, h } from "../ui/dom.ts";
-import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
 import { listDocuments } from "./documents.ts";
 import { EXAMPLES } from "./examples.ts";
-import type { SetAside } from "./set-aside.ts";
-import { draftNamed } from "./work.ts";
-import type { Side, Workspace } from "./workspace.ts";
+import { draftNamed, SIDES } from "./work.ts";
+import type { Workspace } from "./workspace.ts";
 
-const JSON_LINES = /\.(jsonl|ndjson)$/i;
-
-export function connectFiles(workspace: Workspace, openBatch: (file: File) => void): void {
-  const opener = (side: Side) => (file: File) =>
-    side === "answer" && JSON_LINES.test(file.name)
-      ? openBatch(file)
-      : readFile(file, (text) => workspace[side].replace(text));
-  for (const side of ["schema", "answer"] as const) {
-    acceptDrops(byId(`${side}-pane`), opener(side));
-    byId(`${side}-open`).onclick = () => pickFile(opener(side));
+export function connectClear(workspace: Workspace): void {
+  for (const side of SIDES) {
     byId(`${side}-clear`).onclick = () => {
-      workspace[side].replace("");
+      workspace.replace({ [side]: "" }, { by: "Clear" });
       workspace[side].focus();
     };
   }
-  // A drop that misses both panes would make the browser leave the page.
-  acceptDrops(document.body, opener("answer"));
-  byId("batch-open").onclick = () => pickFile(openBatch);
 }
 
-export function connectExamples(setAside: SetAside): void {
+export function connectExamples(workspace: Workspace): void {
   const menu = byId<HTMLSelectElement>("examples");
   menu.append(...EXAMPLES.map(({ name }) => h("option", {}, name)));
   menu.onchange = () => {
     const example = EXAMPLES.find(({ name }) => name === menu.value);
-    if (example) setAside.replaceWith(example.work);
+    if (example) workspace.replace(example.work, { by: "the example" });
+  };
+  // The choice stays while the menu has the focus, so that the arrow keys go on from it.
+  menu.onblur = () => {
     menu.value = "";
   };
 }

@@ -1,26 +1,45 @@
 // The documents that the user supplies for a `$ref`, since none is ever fetched.
+import type { Place } from "../editor/marks.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, fill, h } from "../ui/dom.ts";
 import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
+import { documentAt } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function editDocument(workspace: Workspace, uri: string): void {
-  const supplied = new Map(Object.entries(workspace.options.documents ?? {}));
-  const field = h("textarea", { ariaLabel: "Document", spellcheck: false, value: supplied.get(uri) ?? "" });
-  const open = (file: File) =>
-    readFile(file, (text) => {
-      field.value = text;
-    });
-  const use = () => {
-    if (field.value.trim()) supplied.set(uri, field.value);
-    else supplied.delete(uri);
-    workspace.setOptions({ documents: supplied.size > 0 ? Object.fromEntries(supplied) : undefined });
+/** `place` is a part of the supplied document to show. */
+export function editDocument(workspace: Workspace, uri: string, place?: Place): void {
+  const supplied = documentAt(workspace.options.documents, uri);
+  const setAside = workspace.setAside.entries.findLast(({ documents }) => documentAt(documents, uri));
+  const field = h("textarea", {
+    ariaLabel: "Document",
+    spellcheck: false,
+    value: supplied ?? documentAt(setAside?.documents, uri) ?? "",
+  });
+  const problem = h("p", { className: "muted", role: "alert" });
+  /** The text that needs no setting aside when the dialog closes. */
+  let safeText = field.value;
+
+  const keepWhatWasTyped = () => {
+    if (field.value.trim() && field.value !== safeText) {
+      workspace.setAside.add({ documents: { [uri]: field.value } });
+    }
+  };
+  const open = async (file: File) => {
+    const reading = await readFile(file);
+    problem.textContent = reading.problem ?? "";
+    if (reading.text === undefined) return;
+    keepWhatWasTyped();
+    field.value = reading.text;
+  };
+  const put = (text: string, by: string) => {
+    workspace.replace({ documents: { [uri]: text.trim() ? text : "" } }, { by });
     workspace.schema.focus();
   };
-  const remove = () => {
-    field.value = "";
-    use();
+  const use = () => {
+    safeText = field.value;
+    put(field.value, "the change");
   };
+
   const request = h(
     "p",
     {},
@@ -30,9 +49,26 @@ export function editDocument(workspace: Workspace, uri: string): void {
     h("code", {}, uri),
     " stands for. The list will use it. The verdict will not, since a gate is given one schema.",
   );
-  const actions = [...(supplied.has(uri) ? [{ label: "Remove", run: remove }] : [])];
-  const dialog = openDialog("Supply a document", [request, field], ...actions, { label: "Use it", run: use });
-  acceptDrops(dialog, open);
+  const removal = supplied === undefined ? [] : [{ label: "Remove", run: () => put("", "its removal") }];
+  const dialog = openDialog("Supply a document", [request, field, problem], ...removal, {
+    label: "Use it",
+    run: use,
+  });
+  dialog.addEventListener("close", keepWhatWasTyped);
+  acceptDrops(dialog, ([file, another]) => {
+    if (another) problem.textContent = "Drop one file. Each further document is asked for in its turn.";
+    else if (file) open(file);
+  });
+  if (place && supplied) select(field, supplied, place);
+}
+
+/** A `textarea` holds each line end as "\n", and scrolls to its caret only when it gets the focus. */
+function select(field: HTMLTextAreaElement, text: string, { start, end }: Place): void {
+  const inField = (offset: number) => text.slice(0, offset).replaceAll("\r\n", "\n").length;
+  field.setSelectionRange(inField(start), inField(start));
+  field.blur();
+  field.focus();
+  field.setSelectionRange(inField(start), inField(end));
 }
 
 export function listDocuments(workspace: Workspace): void {

@@ -1,54 +1,41 @@
-import { byId } from "../ui/dom.ts";
-import { EXAMPLES } from "./examples.ts";
-import { hasSameTexts, type Work } from "./work.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Portion } from "./work.ts";
 
-/** Keeps the user's own text whenever a link, an example or a batch's row takes its place. */
-export class SetAside {
+/** Work that something took the place of. */
+export interface Entry extends Portion {
+  /** What took its place: "the link", or a file's name. */
+  by?: string;
+}
+
+/** The work that can be brought back. Emits `change`. */
+export class SetAside extends EventTarget {
+  #entries: readonly Entry[];
+
+  constructor(entries: Entry[]) {
+    super();
+    this.#entries = entries;
+  }
+
   /** The latest is last. */
-  readonly works: Work[];
-  readonly #workspace: Workspace;
-
-  constructor(workspace: Workspace, works: Work[]) {
-    this.#workspace = workspace;
-    this.works = works;
-    byId("bring-back").onclick = () => this.#bringBack();
-    byId("discard").onclick = () => {
-      works.pop();
-      this.#render();
-      workspace.answer.focus();
-    };
-    this.#render();
+  get entries(): readonly Entry[] {
+    return this.#entries;
   }
 
-  replaceWith(work: Work): void {
-    const own = this.#ownWork(work);
-    if (own) this.works.push(own);
-    this.#workspace.load(work);
-    this.#render();
+  add(...entries: Entry[]): void {
+    this.#set([...this.#entries, ...entries]);
   }
 
-  #bringBack(): void {
-    const work = this.works.pop();
-    if (!work) return;
-    const own = this.#ownWork(work);
-    if (own) this.works.unshift(own);
-    this.#workspace.load(work);
-    this.#render();
-    this.#workspace.answer.focus();
+  /** Behind the others, so that bringing one back after another goes round them all. */
+  addAsOldest(entry: Entry): void {
+    this.#set([entry, ...this.#entries]);
   }
 
-  /** What is in the editors, unless it can be had again anyway. */
-  #ownWork(incoming: Work): Work | undefined {
-    const { work } = this.#workspace;
-    const known = [incoming, ...this.works, ...EXAMPLES.map((example) => example.work)];
-    return this.#workspace.size === 0 || known.some((other) => hasSameTexts(work, other)) ? undefined : work;
+  remove(isUnwanted: (entry: Entry) => boolean): void {
+    const kept = this.#entries.filter((entry) => !isUnwanted(entry));
+    if (kept.length < this.#entries.length) this.#set(kept);
   }
 
-  #render(): void {
-    const count = this.works.length;
-    byId("set-aside").hidden = count === 0;
-    byId("set-aside-text").textContent =
-      `The text that was here before is set aside${count > 1 ? `, with ${count - 1} more behind it` : ""}.`;
+  #set(entries: Entry[]): void {
+    this.#entries = entries;
+    this.dispatchEvent(new Event("change"));
   }
 }

@@ -3,27 +3,26 @@ import { byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import { causeOf } from "../ui/words.ts";
 import { fragmentOf, isLink, workOf } from "./link.ts";
-import type { SetAside } from "./set-aside.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Resolves once a link that the page was opened with has been read. */
-export function connectSharing(workspace: Workspace, setAside: SetAside): Promise<void> {
+export function connectSharing(workspace: Workspace): Promise<void> {
   byId("copy-link").onclick = () =>
     fragmentOf(workspace.work).then(
       (fragment) => copy(pageAddress() + fragment, "Link", `It holds both of your texts. ${whoCanOpen()}`),
       (error) => notify(causeOf(error)),
     );
-  addEventListener("hashchange", () => openLink(setAside));
-  return openLink(setAside);
+  addEventListener("hashchange", () => openLink(workspace));
+  return openLink(workspace);
 }
 
-async function openLink(setAside: SetAside): Promise<void> {
+async function openLink(workspace: Workspace): Promise<void> {
   const fragment = location.hash;
   if (!isLink(fragment)) return;
   // Left in the address, it would come back over the user's edits at each reload.
   history.replaceState(history.state, "", pageAddress());
   try {
-    setAside.replaceWith(await workOf(fragment));
+    workspace.replace(await workOf(fragment), { by: "the link" });
   } catch (error) {
     notify(`${causeOf(error)} The text in this tab is as it was.`);
   }

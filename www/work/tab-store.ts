@@ -1,62 +1,164 @@
-// Keeps the text through a reload, in places that end with the tab.
-import { type Work, workFrom } from "./work.ts";
-import type { Workspace } from "./workspace.ts";
+// Keeps the work through a reload, in session storage, which ends with the tab.
+//
+// One record holds all of it and is always written whole, so no older copy is left to come back.
+// The storage holds about 5 MB, so a large text is packed under a key of its own, which the record names.
+import { pack, unpack } from "./packing.ts";
+import type { Entry } from "./set-aside.ts";
+import { portionFrom, type Work, workFrom } from "./work.ts";
 
-const KEY = "misfit";
-const SAVE_DELAY_MS = 300;
-/** Saving more than this after each edit would be felt, so it waits until the page is left or hidden. */
-const MOST_CHARACTERS_SAVED_EAGERLY = 500_000;
+const RECORD_KEY = "misfit.2";
+const TEXT_KEY_PREFIX = "misfit.2.text.";
+/** Version 0.1 kept a list of whole works here, or under this key of the tab's history entry. */
+const FIRST_KEY = "misfit";
+
+const LONGEST_UNPACKED = 100_000;
 /** More would make a reload take many seconds. */
-const MOST_CHARACTERS_SAVED = 16_000_000;
+const MOST_PACKED_BYTES = 32 * 1024 * 1024;
 
-/** The current work, and then those that were set aside. */
-export function restoreWorks(): Work[] {
-  try {
-    const saved: unknown[] = JSON.parse(history.state?.[KEY] ?? sessionStorage.getItem(KEY) ?? "[]");
-    return saved.flatMap((work) => workFrom(work) ?? []);
-  } catch {
-    return [];
+export interface Stored {
+  work: Work | undefined;
+  setAside: Entry[];
+  /** A text did not fit, and is left out. */
+  isIncomplete?: boolean;
+}
+
+/** Stands in the record for a large text. Without a key, that text could not be kept. */
+interface Reference {
+  packedAt: string | null;
+}
+
+export class TabStore {
+  /** Each large text's key, or `null` if it did not fit. */
+  readonly #keys = new Map<string, string | null>();
+  /** The record as this page last saw it. */
+  #record: string | null = null;
+
+  /** Whether another page of this tab has stored work since this one did. */
+  get isOvertaken(): boolean {
+    return attempt(() => sessionStorage.getItem(RECORD_KEY)) !== this.#record;
+  }
+
+  async read(): Promise<Stored> {
+    this.#keys.clear();
+    this.#record = attempt(() => sessionStorage.getItem(RECORD_KEY)) ?? null;
+    const first = readFirstFormat();
+    const stored = await this.#readRecord().catch(() => undefined);
+    if (!stored?.work) return { work: first[0], setAside: first.slice(1) };
+    return { ...stored, setAside: [...first, ...stored.setAside] };
+  }
+
+  /** Packs the large texts, which takes a while, and then writes. */
+  async save(stored: Stored, signal: AbortSignal): Promise<void> {
+    this.#forgetOtherTexts(stored);
+    for (const text of largeTextsOf(stored)) {
+      if (this.#keys.has(text)) continue;
+      const packed = await pack(text, MOST_PACKED_BYTES, signal).catch(() => undefined);
+      if (signal.aborted) return;
+      const key = TEXT_KEY_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
+      this.#keys.set(text, packed !== undefined && put(key, packed) ? key : null);
+    }
+    this.saveNow(stored);
+  }
+
+  /** For a page that is being left. Gives `true` if all of the work is kept. */
+  saveNow(stored: Stored): boolean {
+    this.#forgetOtherTexts(stored);
+    const unpacked = largeTextsOf(stored).filter((text) => !this.#keys.get(text));
+    const mayFit = unpacked.every((text) => text.length <= MOST_PACKED_BYTES / 4);
+    if (mayFit && this.#write(stored, (text) => text)) {
+      if (history.state?.[FIRST_KEY]) history.replaceState(null, "");
+      return true;
+    }
+    const leaveOut = (): Reference => ({ packedAt: null });
+    if (!this.#write(stored, leaveOut) && !this.#write({ ...stored, setAside: [] }, leaveOut)) {
+      attempt(() => sessionStorage.removeItem(RECORD_KEY));
+      this.#record = null;
+    }
+    return false;
+  }
+
+  #write({ work, setAside }: Stored, ifUnpacked: (text: string) => string | Reference): boolean {
+    const record = JSON.stringify({ work, setAside }, (_, value) => {
+      if (!isLarge(value)) return value;
+      const packedAt = this.#keys.get(value);
+      return packedAt ? { packedAt } : ifUnpacked(value);
+    });
+    if (!put(RECORD_KEY, record)) return false;
+    this.#record = record;
+    return true;
+  }
+
+  #forgetOtherTexts(stored: Stored): void {
+    const texts = largeTextsOf(stored);
+    const others = [...this.#keys.keys()].filter((text) => !texts.includes(text));
+    for (const text of others) this.#keys.delete(text);
+    // What did not fit may fit now.
+    for (const [text, key] of this.#keys) if (key === null && others.length > 0) this.#keys.delete(text);
+    const kept = [...this.#keys.values()];
+    for (const key of attempt(() => Object.keys(sessionStorage)) ?? []) {
+      const isUnused = key.startsWith(TEXT_KEY_PREFIX) && !kept.includes(key);
+      if (isUnused || key === FIRST_KEY) sessionStorage.removeItem(key);
+    }
+  }
+
+  async #readRecord(): Promise<Stored> {
+    const texts = new Map<string | null, string>();
+    for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith(TEXT_KEY_PREFIX))) {
+      const text = await unpack(sessionStorage.getItem(key) ?? "", MOST_PACKED_BYTES).catch(() => undefined);
+      if (typeof text !== "string") continue;
+      texts.set(key, text);
+      this.#keys.set(text, key);
+    }
+    let isIncomplete = false;
+    const { work, setAside } = JSON.parse(this.#record ?? "", (_, value) => {
+      if (value?.packedAt === undefined) return value;
+      isIncomplete ||= !texts.has(value.packedAt);
+      return texts.get(value.packedAt) ?? "";
+    });
+    const entries = (setAside as Entry[]).map((entry) => ({ ...portionFrom(entry), by: entry.by }));
+    const hasContent = ({ schema, answer, options, documents }: Entry) =>
+      schema || answer || options || documents;
+    return { work: workFrom(work), setAside: entries.filter(hasContent), isIncomplete };
   }
 }
 
-export function keepWorks(workspace: Workspace, setAside: Work[]): void {
-  const size = () =>
-    setAside.reduce((sum, { schema, answer }) => sum + schema.length + answer.length, workspace.size);
-  let saved: unknown[] = [];
-  const save = () => {
-    if (size() > MOST_CHARACTERS_SAVED) return false;
-    const { work } = workspace;
-    const pieces = [...Object.values(work), ...setAside];
-    const isSaved = pieces.length === saved.length && pieces.every((piece, index) => piece === saved[index]);
-    if (!isSaved && !store(JSON.stringify([work, ...setAside]))) return false;
-    saved = pieces;
+/** The current work, and then those that were set aside. */
+function readFirstFormat(): Work[] {
+  const read = (): Work[] => {
+    const saved: unknown[] = JSON.parse(
+      history.state?.[FIRST_KEY] ?? sessionStorage.getItem(FIRST_KEY) ?? "[]",
+    );
+    return saved.flatMap((work) => workFrom(work) ?? []);
+  };
+  return attempt(read) ?? [];
+}
+
+function isLarge(value: unknown): value is string {
+  return typeof value === "string" && value.length > LONGEST_UNPACKED;
+}
+
+/** The most wanted first: the current work, and then the latest that was set aside. */
+function largeTextsOf({ work, setAside }: Stored): string[] {
+  const within = (value: unknown): string[] => {
+    if (isLarge(value)) return [value];
+    return value instanceof Object ? Object.values(value).flatMap(within) : [];
+  };
+  return within([work, setAside.toReversed()]);
+}
+
+function put(key: string, value: string): boolean {
+  const write = () => {
+    sessionStorage.setItem(key, value);
     return true;
   };
-  let timer: number | undefined;
-  workspace.onChange(() => {
-    clearTimeout(timer);
-    timer = window.setTimeout(() => size() <= MOST_CHARACTERS_SAVED_EAGERLY && save(), SAVE_DELAY_MS);
-  });
-  document.addEventListener("visibilitychange", () => document.hidden && save());
-  // What cannot be kept must not be lost without a question.
-  addEventListener("beforeunload", (event) => save() || event.preventDefault());
+  return attempt(write) ?? false;
 }
 
-/** Session storage holds about 5 MB. The tab's history entry holds more. */
-function store(json: string): boolean {
-  const inSession = () => {
-    sessionStorage.setItem(KEY, json);
-    if (history.state) history.replaceState(null, "");
-  };
-  const inHistory = () => history.replaceState({ [KEY]: json }, "");
-  return succeeds(inSession) || succeeds(inHistory);
-}
-
-function succeeds(attempt: () => void): boolean {
+/** The storage throws when it is full, and when the browser's settings forbid it. */
+function attempt<Outcome>(act: () => Outcome): Outcome | undefined {
   try {
-    attempt();
-    return true;
+    return act();
   } catch {
-    return false;
+    return undefined;
   }
 }

@@ -1,6 +1,11 @@
 import type { Options } from "../../worker/ts/types.ts";
 
-export type Settings = Pick<Options, "unwrap" | "draft" | "tool" | "formats" | "documents">;
+export interface Settings extends Pick<Options, "unwrap" | "draft" | "tool" | "formats" | "documents"> {
+  /** The path of the answer inside the pasted value. */
+  at?: string;
+  /** The library whose answer is shown beside the verdict. */
+  gate?: string;
+}
 
 /** All that the user has put in. It is what a tab keeps and a link carries. */
 export interface Work {
@@ -9,6 +14,15 @@ export interface Work {
   options: Settings;
 }
 
+/** Some of the work. What it does not name, it leaves alone. */
+export interface Portion extends Partial<Work> {
+  /** Single supplied documents, by address. An empty text stands for none. */
+  documents?: Record<string, string>;
+}
+
+export const SIDES = ["schema", "answer"] as const;
+export type Side = (typeof SIDES)[number];
+
 const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
 
 export function draftNamed(name: unknown): Settings["draft"] {
@@ -16,26 +30,60 @@ export function draftNamed(name: unknown): Settings["draft"] {
 }
 
 /** Anyone can write a link, so only known fields of the right type are taken. */
-export function workFrom(value: unknown): Work | undefined {
-  const { schema, answer, options } = Object(value) as Record<string, unknown>;
-  if (typeof schema !== "string" || typeof answer !== "string") return undefined;
-  const { unwrap, draft, tool, formats, documents } = Object(options) as Record<string, unknown>;
-  const texts = Object.entries(Object(documents)).filter(
-    (entry): entry is [string, string] => typeof entry[1] === "string",
-  );
+export function portionFrom(value: unknown): Portion {
+  const { schema, answer, options, documents } = Object(value) as Record<string, unknown>;
   return {
-    schema,
-    answer,
-    options: {
-      unwrap: unwrap === false ? false : undefined,
-      draft: draftNamed(draft),
-      tool: typeof tool === "string" ? tool : undefined,
-      formats: formats === true || undefined,
-      documents: texts.length > 0 ? Object.fromEntries(texts) : undefined,
-    },
+    schema: stringFrom(schema),
+    answer: stringFrom(answer),
+    options: options === undefined ? undefined : settingsFrom(options),
+    documents: documentsFrom(documents),
   };
 }
 
-export function hasSameTexts(one: Work, other: Work): boolean {
-  return one.schema === other.schema && one.answer === other.answer;
+export function workFrom(value: unknown): Work | undefined {
+  const { schema, answer, options = {} } = portionFrom(value);
+  return schema === undefined || answer === undefined ? undefined : { schema, answer, options };
+}
+
+/** Whether it names both texts and the options, as an example or a link does. */
+export function isWhole({ schema, answer, options }: Portion): boolean {
+  return schema !== undefined && answer !== undefined && options !== undefined;
+}
+
+export function areSameSettings(one: Settings, other: Settings): boolean {
+  const spelt = (settings: Settings) => JSON.stringify(settingsFrom(settings));
+  return one === other || spelt(one) === spelt(other);
+}
+
+export function withDocuments(settings: Settings, documents: Record<string, string>): Settings {
+  const supplied = Object.entries({ ...settings.documents, ...documents }).filter(([, text]) => text !== "");
+  return { ...settings, documents: documentsFrom(Object.fromEntries(supplied)) };
+}
+
+export function documentAt(documents: Settings["documents"], address: string): string | undefined {
+  return documents && Object.hasOwn(documents, address) ? documents[address] : undefined;
+}
+
+function settingsFrom(value: unknown): Settings {
+  const { unwrap, draft, tool, formats, documents, at, gate } = Object(value) as Record<string, unknown>;
+  return {
+    unwrap: unwrap === false ? false : undefined,
+    draft: draftNamed(draft),
+    tool: stringFrom(tool),
+    formats: formats === true || undefined,
+    documents: documentsFrom(documents),
+    at: stringFrom(at),
+    gate: stringFrom(gate),
+  };
+}
+
+function documentsFrom(value: unknown): Settings["documents"] {
+  const texts = Object.entries(Object(value)).filter(
+    (entry): entry is [string, string] => typeof entry[1] === "string",
+  );
+  return texts.length > 0 ? Object.fromEntries(texts) : undefined;
+}
+
+function stringFrom(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
 }

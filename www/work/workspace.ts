@@ -1,26 +1,60 @@
 import { Editor } from "../editor/editor.ts";
 import { byId } from "../ui/dom.ts";
 import { EXAMPLES } from "./examples.ts";
-import type { Settings, Work } from "./work.ts";
+import { type Entry, SetAside } from "./set-aside.ts";
+import {
+  areSameSettings,
+  documentAt,
+  type Portion,
+  type Settings,
+  SIDES,
+  type Side,
+  type Work,
+  withDocuments,
+} from "./work.ts";
 
-export type Side = "schema" | "answer";
-type Listener = (changed: Side | "options") => void;
+export type { Side };
 
-/** A shorter paste into an example is an edit of it. */
-const SHORTEST_PASTED_DOCUMENT = 16;
+/** `isNewText` tells a whole new text from a change to the old one. */
+type Listener = (changed: Side | "options", isNewText: boolean) => void;
 
-/** The two editors and the options. */
+export interface Cause {
+  /** It ends the sentence "Set aside: your answer from before …". */
+  by?: string;
+  /** What comes in can be had again, as a batch's row can, so it is not set aside in its turn. */
+  isRepeatable?: boolean;
+}
+
+/** A replacement, with what is needed to take it back and to make it again. */
+interface Step {
+  incoming: Portion;
+  cause: Cause;
+  /** The editors whose history it is in. */
+  sides: Side[];
+  optionsBefore: Settings | undefined;
+}
+
+/** The two editors and the options. Whatever takes the place of any of them goes through `replace`. */
 export class Workspace {
   readonly schema: Editor;
   readonly answer: Editor;
+  readonly setAside: SetAside;
   #options: Settings;
   readonly #listeners: Listener[] = [];
+  readonly #replaceListeners: ((incoming: Portion) => void)[] = [];
+  /** The replacements since the last edit by hand. Before that, each editor has its own history. */
+  #done: Step[] = [];
+  #undone: Step[] = [];
+  #isStepping = false;
+  #lastEdited: Side = "answer";
+  readonly #repeatable: Partial<Record<Side, string>> = {};
 
-  constructor(work: Work) {
+  constructor(work: Work, setAside: Entry[]) {
     this.#options = work.options;
+    this.setAside = new SetAside(setAside);
     this.schema = this.#editor("schema", work, {
       name: "Schema",
-      placeholder: "Paste or drop a JSON Schema, a tool definition or a whole request.",
+      placeholder: "Paste or drop a JSON Schema, a tool definition, a whole request or an OpenAPI document.",
     });
     this.answer = this.#editor("answer", work, {
       name: "Answer",
@@ -42,41 +76,185 @@ export class Workspace {
     return this.schema.length + this.answer.length;
   }
 
+  /** Whether closing the tab would lose anything. */
+  get hasOwnWork(): boolean {
+    return this.setAside.entries.length > 0 || this.#wouldLose({ schema: "", answer: "", options: {} });
+  }
+
   onChange(listener: Listener): void {
     this.#listeners.push(listener);
   }
 
-  setOptions(options: Settings): void {
-    this.#options = { ...this.#options, ...options };
-    this.#emit("options");
+  onReplace(listener: (incoming: Portion) => void): void {
+    this.#replaceListeners.push(listener);
   }
 
-  load({ schema, answer, options }: Work): void {
-    this.schema.replace(schema);
-    this.answer.replace(answer);
-    if (options === this.#options) return;
-    this.#options = options;
-    this.#emit("options");
+  /** For a control that shows its own state, and so is its own way back. */
+  setOptions(options: Settings): void {
+    this.#putOptions({ ...this.#options, ...options });
+  }
+
+  /** One step that Ctrl+Z takes back. What it would lose is set aside, and outlasts edits and reloads. */
+  replace(incoming: Portion, cause: Cause = {}): void {
+    this.#undone = [];
+    this.#replace(incoming, cause);
+  }
+
+  /** Restores only what was set aside, so later changes to the rest stay. */
+  bringBack(entry: Entry): void {
+    const outgoing = this.#wouldLose(entry) ? this.#counterpartOf(entry) : undefined;
+    this.#undone = [];
+    this.#put(entry, {});
+    this.setAside.remove((other) => other === entry);
+    if (outgoing) this.setAside.addAsOldest(outgoing);
   }
 
   swap(): void {
-    const { schema, answer, options } = this.work;
-    this.load({ schema: answer, answer: schema, options });
+    this.replace({ schema: this.answer.text, answer: this.schema.text });
   }
 
-  #editor(side: Side, work: Work, labels: { name: string; placeholder: string }): Editor {
-    const holdsExample = () =>
-      EXAMPLES.some(({ work }) => work[side].length === this[side].length && work[side] === this[side].text);
-    return new Editor(byId(`${side}-editor`), {
-      ...labels,
-      text: work[side],
-      onEdit: () => this.#emit(side),
-      // A newcomer clicks in a box and pastes, without clearing the example first.
-      isReplacedBy: (pasted) => pasted.length >= SHORTEST_PASTED_DOCUMENT && holdsExample(),
+  /** `focused` is the editor that the user is in, if any. */
+  undo(focused?: Side): void {
+    const step = takeLatest(this.#done, focused);
+    if (!step) {
+      this[focused ?? this.#lastEdited].undo();
+      return;
+    }
+    this.#undone.push(step);
+    this.#asStep(() => {
+      for (const side of step.sides) this[side].undo();
+      if (step.optionsBefore) this.#putOptions(step.optionsBefore);
     });
   }
 
-  #emit(changed: Side | "options"): void {
-    for (const listener of this.#listeners) listener(changed);
+  redo(focused?: Side): void {
+    const step = takeLatest(this.#undone, focused);
+    if (step) this.#replace(step.incoming, step.cause);
+    else this[focused ?? this.#lastEdited].redo();
   }
+
+  #replace(incoming: Portion, cause: Cause): void {
+    const outgoing = this.#wouldLose(incoming) ? this.#counterpartOf(incoming) : undefined;
+    this.#put(incoming, cause);
+    if (outgoing && !this.#holds(outgoing)) this.setAside.add({ ...outgoing, by: cause.by });
+  }
+
+  #put(incoming: Portion, cause: Cause): void {
+    const before = this.#options;
+    let options = incoming.options ?? before;
+    if (incoming.documents) options = withDocuments(options, incoming.documents);
+    const changesOptions = !areSameSettings(options, before);
+    const sides: Side[] = [];
+    this.#asStep(() => {
+      for (const side of SIDES) {
+        const text = incoming[side];
+        if (text === undefined) continue;
+        if (!this[side].holds(text)) sides.push(side);
+        this[side].replace(text);
+        this.#repeatable[side] = cause.isRepeatable ? this[side].text : undefined;
+      }
+      if (changesOptions) this.#putOptions(options);
+    });
+    if (sides.length > 0 || changesOptions) {
+      this.#done.push({ incoming, cause, sides, optionsBefore: changesOptions ? before : undefined });
+    }
+    for (const listener of this.#replaceListeners) listener(incoming);
+  }
+
+  #asStep(change: () => void): void {
+    this.#isStepping = true;
+    try {
+      change();
+    } finally {
+      this.#isStepping = false;
+    }
+    this.#forgetWhatIsBack();
+  }
+
+  #putOptions(options: Settings): void {
+    this.#options = options;
+    this.#emit("options", false);
+  }
+
+  /** What is here now in the places that the portion names. */
+  #counterpartOf({ schema, answer, options, documents }: Portion): Portion {
+    const addresses = Object.keys(documents ?? {});
+    return {
+      schema: schema === undefined ? undefined : this.schema.text,
+      answer: answer === undefined ? undefined : this.answer.text,
+      options: options && this.#options,
+      documents:
+        documents && Object.fromEntries(addresses.map((address) => [address, this.#document(address)])),
+    };
+  }
+
+  #wouldLose(incoming: Portion): boolean {
+    const losesText = (side: Side) => {
+      if (incoming[side] === undefined || this.#holdsExample(side)) return false;
+      const elsewhere = [incoming.schema, incoming.answer, this.#repeatable[side], ""];
+      return !elsewhere.some((text) => text !== undefined && this[side].holds(text));
+    };
+    const losesOptions =
+      incoming.options !== undefined &&
+      ![incoming.options, {}].some((options) => areSameSettings(options, this.#options));
+    const losesDocument = Object.entries(incoming.documents ?? {}).some(
+      ([address, text]) => ![text, ""].includes(this.#document(address)),
+    );
+    return SIDES.some(losesText) || losesOptions || losesDocument;
+  }
+
+  #holds({ schema, answer, options, documents = {} }: Portion): boolean {
+    return (
+      (schema === undefined || this.schema.holds(schema)) &&
+      (answer === undefined || this.answer.holds(answer)) &&
+      (options === undefined || areSameSettings(options, this.#options)) &&
+      Object.entries(documents).every(([address, text]) => this.#document(address) === text)
+    );
+  }
+
+  #holdsExample(side: Side): boolean {
+    return EXAMPLES.some(({ work }) => this[side].holds(work[side]));
+  }
+
+  #document(address: string): string {
+    return documentAt(this.#options.documents, address) ?? "";
+  }
+
+  #forgetWhatIsBack(): void {
+    this.setAside.remove((entry) => this.#holds(entry));
+  }
+
+  #editor(side: Side, work: Work, labels: { name: string; placeholder: string }): Editor {
+    return new Editor(byId(`${side}-editor`), {
+      ...labels,
+      text: work[side],
+      onEdit: (isNewText) => {
+        this.#lastEdited = side;
+        if (!this.#isStepping) {
+          this.#done = [];
+          this.#undone = [];
+          this.#forgetWhatIsBack();
+        }
+        this.#emit(side, isNewText);
+      },
+      // A newcomer clicks in a box and pastes, without clearing the example first.
+      takePaste: (pasted) => {
+        const { start, end } = this[side].selection;
+        if (start < end || !this.#holdsExample(side)) return false;
+        this.replace({ [side]: pasted });
+        return true;
+      },
+    });
+  }
+
+  #emit(changed: Side | "options", isNewText: boolean): void {
+    for (const listener of this.#listeners) listener(changed, isNewText);
+  }
+}
+
+/** In an editor, a step that changed only the other one is not the user's to take back. */
+function takeLatest(steps: Step[], focused: Side | undefined): Step | undefined {
+  const sides = steps.at(-1)?.sides ?? [];
+  const isElsewhere = focused !== undefined && sides.length > 0 && !sides.includes(focused);
+  return isElsewhere ? undefined : steps.pop();
 }

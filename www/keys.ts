@@ -1,0 +1,37 @@
+// The keys that work wherever the focus is.
+import type { Result } from "./result/result.ts";
+import { SIDES } from "./work/work.ts";
+import type { Workspace } from "./work/workspace.ts";
+
+export function connectKeys(workspace: Workspace, result: Result): void {
+  const onKey = (event: KeyboardEvent) => {
+    if (document.querySelector("dialog[open]")) return;
+    const direction = directionOf(event);
+    const historyMove = historyMoveOf(event);
+    if (direction) result.step(direction);
+    else if (historyMove) workspace[historyMove](SIDES.find((side) => workspace[side].hasFocus));
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  // Ahead of the editors, whose own undo would take back half of a replacement.
+  addEventListener("keydown", onKey, { capture: true });
+}
+
+function directionOf({ key, altKey, shiftKey, target }: KeyboardEvent): 1 | -1 | undefined {
+  // In a menu, Alt and an arrow open it.
+  const isArrow =
+    altKey && (key === "ArrowDown" || key === "ArrowUp") && !(target instanceof HTMLSelectElement);
+  if (key !== "F8" && !isArrow) return undefined;
+  return shiftKey || key === "ArrowUp" ? -1 : 1;
+}
+
+function historyMoveOf(event: KeyboardEvent): "undo" | "redo" | undefined {
+  const { key, code, ctrlKey, metaKey, altKey, shiftKey, target } = event;
+  const hasOwnHistory = target instanceof HTMLInputElement && target.type === "text";
+  if (!(ctrlKey || metaKey) || altKey || hasOwnHistory) return undefined;
+  // On a keyboard without Latin letters, the key's place counts.
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
+  if (letter === "Z") return shiftKey ? "redo" : "undo";
+  return letter === "Y" && ctrlKey ? "redo" : undefined;
+}

@@ -1,0 +1,23 @@
+// What a green line of the status area would hide without a word more.
+
+import { partsOf } from "../../worker/ts/parts.ts";
+import type { Report } from "../../worker/ts/types.ts";
+
+const IGNORED_RULES = ["misspelt-keyword", "ignored-keyword"];
+
+/** The answer matches, but the schema asks for less than its author seems to think. */
+export function caveatOfMatch(report: Report): string | undefined {
+  if (report.status !== "valid") return undefined;
+  const issues = partsOf(report).flatMap((part) => part.schemaIssues);
+  return issues.find(({ code }) => IGNORED_RULES.includes(code))?.message;
+}
+
+/** The gate accepts an answer that the line above it does not pass. */
+export function caveatOfVerdict(report: Report): string | undefined {
+  if (report.verdict.outcome !== "accepted" || report.status === "valid") return undefined;
+  const has = (kind: string) => partsOf(report).some(({ notes }) => notes.some((note) => note.kind === kind));
+  if (has("cut-off")) return "A gate sees only the JSON, so it cannot tell that the answer was cut off.";
+  if (has("refusal") || has("failed")) return "A gate sees only the JSON, and not how the response ended.";
+  if (has("disagreement")) return "A gate would let it through. The note below says why.";
+  return "A gate would let it through, which does not show that the answer is right.";
+}

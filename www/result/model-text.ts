@@ -1,0 +1,120 @@
+// The model's own text, for an answer that was pasted escaped or in pieces. It lies over the answer's editor.
+import type { Report } from "../../worker/ts/types.ts";
+import { Editor } from "../editor/editor.ts";
+import type { Place } from "../editor/marks.ts";
+import { byId } from "../ui/dom.ts";
+import { notify } from "../ui/notice.ts";
+import type { Workspace } from "../work/workspace.ts";
+import { decodedUnderlinesOf } from "./underlines.ts";
+
+export class ModelText {
+  readonly #workspace: Workspace;
+  readonly #editor: Editor;
+  readonly #frame = byId("model-text");
+  readonly #offer = byId("show-model-text");
+  #part: Report | undefined;
+  /** The user has gone to the paste, and stays there until another one comes. */
+  #isPasteWanted = false;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#editor = new Editor(byId("model-text-editor"), {
+      name: "The model's text",
+      keepsCarriageReturns: true,
+      takePaste: (pasted) => {
+        this.#replaceAnswer(pasted);
+        return true;
+      },
+    });
+    byId("show-paste").onclick = () => workspace.answer.focus();
+    byId("answer-editor").addEventListener("focusin", () => {
+      if (this.#frame.hidden) return;
+      this.#isPasteWanted = true;
+      this.#cover(false);
+    });
+    this.#offer.onclick = () => {
+      this.#isPasteWanted = false;
+      this.show(this.#part);
+      this.#editor.focus();
+    };
+    this.#frame.addEventListener("keydown", (event) => this.#onKey(event));
+    workspace.onChange((changed, isNewText) => {
+      if (changed !== "answer") return;
+      this.#isPasteWanted = !isNewText;
+      this.#part = undefined;
+      if (this.#editor.hasFocus) {
+        this.#frame.hidden = true;
+        workspace.answer.focus();
+      }
+      this.#cover(false);
+    });
+  }
+
+  /** The one of the two that the user sees. */
+  get visibleEditor(): Editor {
+    return this.#frame.hidden ? this.#workspace.answer : this.#editor;
+  }
+
+  show(part: Report | undefined): void {
+    this.#part = part;
+    const text = part?.decoded;
+    this.#offer.hidden = !text;
+    if (!part || !text || this.#isPasteWanted) {
+      this.#cover(false);
+      return;
+    }
+    this.#editor.replace(text);
+    this.#editor.mark(decodedUnderlinesOf(part));
+    this.#cover(true);
+  }
+
+  /** While a check runs. */
+  blank(): void {
+    this.#part = undefined;
+    this.#editor.mark([]);
+  }
+
+  /** Takes the user to a place of the answer, in the model's text if that is in view and has it. */
+  showPlace(pasted: Place, decoded: Place | undefined, goBack: () => void): void {
+    const { answer } = this.#workspace;
+    if (this.#frame.hidden || !decoded) {
+      answer.show(pasted, goBack);
+      return;
+    }
+    answer.highlight(pasted);
+    this.#editor.show(decoded, goBack);
+  }
+
+  #cover(isCovered: boolean): void {
+    const { answer } = this.#workspace;
+    this.#frame.hidden = !isCovered;
+    answer.isTabStop = !isCovered;
+    if (isCovered && answer.hasFocus) this.#editor.focus();
+  }
+
+  get #isAllSelected(): boolean {
+    const { start, end } = this.#editor.selection;
+    return end - start === this.#editor.length;
+  }
+
+  /** With all of it selected the user means to, as in any box. Otherwise it may be a surprise. */
+  #replaceAnswer(answer: string): void {
+    if (this.#isAllSelected) this.#workspace.answer.replace(answer);
+    else this.#workspace.replace({ answer }, { by: "the paste" });
+  }
+
+  /** This text cannot be edited, so a key that would edit it leads to the one that can. */
+  #onKey(event: KeyboardEvent): void {
+    const { key, ctrlKey, metaKey } = event;
+    const isCharacter = key.length === 1 && !ctrlKey && !metaKey;
+    const isEdit = isCharacter || key === "Backspace" || key === "Delete";
+    if (!isEdit || !this.#editor.hasFocus) return;
+    event.preventDefault();
+    if (this.#isAllSelected && !isCharacter) {
+      this.#replaceAnswer("");
+      return;
+    }
+    this.#workspace.answer.focus();
+    notify("This is your paste, where edits are made.");
+  }
+}

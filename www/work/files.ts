@@ -1,0 +1,83 @@
+// Files that are opened or dropped, and which box each is for.
+import { openDialog } from "../ui/dialog.ts";
+import { byId, h } from "../ui/dom.ts";
+import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
+import { notify } from "../ui/notice.ts";
+import { numeral } from "../ui/words.ts";
+import { type Portion, SIDES, type Side } from "./work.ts";
+import type { Workspace } from "./workspace.ts";
+
+const BATCH_NAME = /\.(jsonl|ndjson)$/i;
+const SCHEMA_NAME = /schema|openapi|swagger|\.ya?ml$/i;
+
+type Files = Partial<Record<Side, File>>;
+
+export function connectFiles(workspace: Workspace, openBatch: (file: File) => void): void {
+  async function open({ schema, answer }: Files): Promise<void> {
+    const batch = answer && BATCH_NAME.test(answer.name) ? answer : undefined;
+    await putIntoBoxes(workspace, batch ? { schema } : { schema, answer });
+    if (batch) openBatch(batch);
+  }
+
+  /** `side` is the box that they were dropped on, if any. */
+  function take(files: File[], side?: Side): void {
+    const [first, second] = files;
+    if (files.length > 2) {
+      notify(`None of the ${numeral(files.length)} files was opened. Drop one, or a schema and an answer.`);
+    } else if (first && second) {
+      takePair(first, second, open);
+    } else if (first && (side || BATCH_NAME.test(first.name))) {
+      open({ [side ?? "answer"]: first });
+    } else if (first) {
+      const asSide = (side: Side) => ({ label: `The ${side}`, run: () => open({ [side]: first }) });
+      openDialog("Open a file", [h("p", {}, `What is ${first.name}?`)], ...SIDES.map(asSide));
+    }
+  }
+
+  for (const side of SIDES) {
+    acceptDrops(byId(`${side}-pane`), (files) => take(files, side));
+    byId(`${side}-open`).onclick = () => pickFile((file) => take([file], side));
+  }
+  // A drop that misses both panes would make the browser leave the page.
+  acceptDrops(document.body, take);
+  byId("batch-open").onclick = () => pickFile(openBatch);
+}
+
+/** Their names may tell which is the schema. Otherwise the user does. */
+function takePair(one: File, other: File, open: (files: Files) => void): void {
+  const ways = [
+    { schema: one, answer: other },
+    { schema: other, answer: one },
+  ];
+  const [likely, rival] = ways.filter(
+    ({ schema, answer }) => SCHEMA_NAME.test(schema.name) || BATCH_NAME.test(answer.name),
+  );
+  if (likely && !rival) {
+    open(likely);
+    return;
+  }
+  const question = h("p", {}, "Which is the schema? The other is opened as the answer.");
+  openDialog(
+    "Open two files",
+    [question],
+    ...ways.map((way) => ({ label: way.schema.name, run: () => open(way) })),
+  );
+}
+
+/** Both files or neither, as one step. */
+async function putIntoBoxes(workspace: Workspace, files: Files): Promise<void> {
+  const incoming: Portion = {};
+  const names: string[] = [];
+  const warnings: string[] = [];
+  for (const side of SIDES) {
+    const file = files[side];
+    if (!file) continue;
+    const { text, problem } = await readFile(file);
+    if (text === undefined) return notify(problem);
+    incoming[side] = text;
+    names.push(file.name);
+    if (problem) warnings.push(problem);
+  }
+  if (names.length > 0) workspace.replace(incoming, { by: names.join(" and ") });
+  if (warnings.length > 0) notify(warnings.join(" "));
+}

@@ -1,0 +1,52 @@
+// When the tab's store is read and written.
+import { notify } from "../ui/notice.ts";
+import { EXAMPLES } from "./examples.ts";
+import { type Stored, TabStore } from "./tab-store.ts";
+import { Workspace } from "./workspace.ts";
+
+const SAVE_DELAY_MS = 300;
+
+/** The work that this tab had, or else the first example. From then on it is kept. */
+export async function openWorkspace(): Promise<Workspace> {
+  const store = new TabStore();
+  const { work = EXAMPLES[0].work, setAside, isIncomplete } = await store.read();
+  const workspace = new Workspace(work, setAside);
+  if (isIncomplete) notify("A text was too large for this tab to keep, and is left out.");
+  keep(workspace, store);
+  return workspace;
+}
+
+function keep(workspace: Workspace, store: TabStore): void {
+  const current = (): Stored => ({ work: workspace.work, setAside: [...workspace.setAside.entries] });
+  let timer: number | undefined;
+  let saving = new AbortController();
+  const cancelSave = () => {
+    clearTimeout(timer);
+    saving.abort();
+  };
+  const saveSoon = () => {
+    cancelSave();
+    saving = new AbortController();
+    timer = window.setTimeout(() => store.save(current(), saving.signal), SAVE_DELAY_MS);
+  };
+  workspace.onChange(saveSoon);
+  workspace.setAside.addEventListener("change", saveSoon);
+  saveSoon();
+
+  document.addEventListener("visibilitychange", () => document.hidden && store.saveNow(current()));
+  // What cannot be kept must not be lost without a question.
+  addEventListener("beforeunload", (event) => {
+    if (!store.saveNow(current()) && workspace.hasOwnWork) event.preventDefault();
+  });
+  // The Back button revives a page as it was left, although a later page of this tab may have newer work.
+  addEventListener("pageshow", async ({ persisted }) => {
+    if (!persisted || !store.isOvertaken) return;
+    cancelSave();
+    const { work, setAside } = await store.read();
+    if (!work) return;
+    // That page began with all that this one had, unless some was too large to keep.
+    workspace.setAside.remove(() => true);
+    workspace.setAside.add(...setAside);
+    workspace.replace(work, { by: "you left" });
+  });
+}
