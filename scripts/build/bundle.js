@@ -18,11 +18,22 @@ const EMBEDDED = {
     }),
 };
 
+/** wasm-bindgen's glue as a function that makes a new copy of it. */
+async function glueFactory() {
+  const glue = await bundle("target/wasm-pack/misfit.js", {
+    format: "iife",
+    globalName: "glue",
+    define: { "import.meta.url": '""' },
+  });
+  return `export default function freshGlue() {\n${glue}return glue;\n}`;
+}
+
 /** @type {esbuild.Plugin} */
 const embed = {
   name: "embed",
   setup(build) {
     build.onResolve({ filter: /^embedded:/ }, ({ path }) => ({ path, namespace: "embedded" }));
+    build.onLoad({ filter: /^embedded:glue$/ }, async () => ({ contents: await glueFactory() }));
     build.onLoad({ filter: /./, namespace: "embedded" }, async ({ path }) => ({
       contents: await EMBEDDED[path]?.(),
       loader: "text",

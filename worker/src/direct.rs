@@ -55,10 +55,15 @@ impl Compiled {
         to_json(&self.0.check(inbox.text(0..length, is_string)))
     }
 
-    /// Nothing if the answer is accepted.
+    /// Nothing if the answer is accepted. A refusal is three lines, since for so little JSON costs more than the check.
     pub fn verdict(&self, inbox: &Inbox, length: usize, is_string: bool) -> Option<String> {
-        let verdict = self.0.verdict(inbox.text(0..length, is_string));
-        (verdict != Verdict::Accepted).then(|| to_json(&verdict))
+        match self.0.verdict(inbox.text(0..length, is_string)) {
+            Verdict::Accepted => None,
+            Verdict::Refused { keyword, message, instance_path, .. } if !message.contains('\n') => {
+                Some([&keyword, "\n", &message, "\n", &instance_path].concat())
+            }
+            other => Some(to_json(&other)),
+        }
     }
 
     pub fn repair(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {

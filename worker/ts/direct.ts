@@ -1,75 +1,108 @@
 // Calls on the caller's own thread: the fastest, but nothing can stop a pattern that backtracks.
 import wasm from "embedded:wasm";
-import * as core from "../../target/wasm-pack/misfit.js";
+import type { Compiled } from "../../target/wasm-pack/misfit.js";
 import { fromBase64 } from "./base64.ts";
-import { admit, optionsJson, TOO_MANY_BYTES } from "./input.ts";
+import { optionsJson, snapshot } from "./input.ts";
+import { Instance } from "./instance.ts";
 import type { Options, Repair, Report, Schema, Text, Verdict } from "./types.ts";
 
 export const module = new WebAssembly.Module(fromBase64(wasm));
-const { memory } = core.initSync({ module });
 
-const encoder = new TextEncoder();
-const inbox = new core.Inbox();
-let capacity = 64 * 1024;
-let address = inbox.grow(capacity);
-let view = new Uint8Array(memory.buffer, address, capacity);
+/** Absent before the first call, and after a crash. */
+let current: Instance | undefined;
 
-/** The inbox, with room for so many bytes. */
-function room(bytes: number): Uint8Array {
-  if (bytes > capacity) {
-    capacity = bytes;
-    address = inbox.grow(capacity);
+/** A call that runs out of stack or memory leaves its instance half-way through a change, so that one is dropped. */
+function withInstance<T>(call: (instance: Instance) => T): T {
+  const instance = current ?? new Instance(module);
+  // Put back only afterwards, since a full stack may not even let a handler run.
+  current = undefined;
+  try {
+    const result = call(instance);
+    current = instance;
+    return result;
+  } catch (error) {
+    // The caller's mistake, which is refused in good order.
+    if (error instanceof TypeError) current = instance;
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    const message = `The call crashed (${error.message}), most likely for lack of memory. Later calls start afresh.`;
+    throw new WebAssembly.RuntimeError(message);
   }
-  // A view has length zero once the memory has grown.
-  if (view.length !== capacity) view = new Uint8Array(memory.buffer, address, capacity);
-  return view;
-}
-
-/** Writes the text into the inbox from `start` on, and gives where it ends. */
-function write(given: Text, start = 0): number {
-  const text = admit(given);
-  if (typeof text !== "string") {
-    room(start + text.length).set(text, start);
-    return start + text.length;
-  }
-  const whole = room(start + text.length);
-  const { read, written } = encoder.encodeInto(text, start > 0 ? whole.subarray(start) : whole);
-  const end = start + written;
-  if (read === text.length) return end;
-  const most = Math.min(end + 3 * (text.length - read), start + TOO_MANY_BYTES + 4);
-  return end + encoder.encodeInto(text.slice(read), room(most).subarray(end)).written;
 }
 
 class CompiledSchema implements Schema {
-  #compiled: core.Compiled | undefined;
+  /** Kept to compile it again after a crash. Absent once it is freed. */
+  #source: { text: Text; options: string | undefined } | undefined;
 
   constructor(schema: Text, options?: Options) {
-    const json = optionsJson(options);
-    this.#compiled = new core.Compiled(inbox, write(schema), typeof schema === "string", json);
+    this.#source = { text: snapshot(schema), options: optionsJson(options) };
+    withInstance((instance) => this.#compiledIn(instance));
   }
 
-  get #live(): core.Compiled {
-    if (!this.#compiled) throw new Error("This schema has been freed.");
-    return this.#compiled;
+  #compiledIn(instance: Instance): Compiled {
+    let compiled = instance.schemas.get(this);
+    if (compiled) return compiled;
+    if (!this.#source) throw new TypeError("This schema has been freed.");
+    const { text, options } = this.#source;
+    compiled = new instance.core.Compiled(
+      instance.inbox,
+      instance.write(text),
+      typeof text === "string",
+      options,
+    );
+    instance.schemas.set(this, compiled);
+    return compiled;
   }
 
   check(answer: Text): Report {
-    return JSON.parse(this.#live.check(inbox, write(answer), typeof answer === "string"));
+    return JSON.parse(
+      withInstance((instance) =>
+        this.#compiledIn(instance).check(instance.inbox, instance.write(answer), typeof answer === "string"),
+      ),
+    );
   }
 
   verdict(answer: Text): Verdict {
-    const json = this.#live.verdict(inbox, write(answer), typeof answer === "string");
-    return json === undefined ? { outcome: "accepted" } : JSON.parse(json);
+    return readVerdict(
+      withInstance((instance) =>
+        this.#compiledIn(instance).verdict(
+          instance.inbox,
+          instance.write(answer),
+          typeof answer === "string",
+        ),
+      ),
+    );
   }
 
   repair(answer: Text): Repair | null {
-    return JSON.parse(this.#live.repair(inbox, write(answer), typeof answer === "string"));
+    return JSON.parse(
+      withInstance((instance) =>
+        this.#compiledIn(instance).repair(instance.inbox, instance.write(answer), typeof answer === "string"),
+      ),
+    );
   }
 
   free(): void {
-    this.#compiled?.free();
-    this.#compiled = undefined;
+    this.#source = undefined;
+    withInstance(({ schemas }) => {
+      schemas.get(this)?.free();
+      schemas.delete(this);
+    });
   }
+}
+
+/** As `Compiled::verdict` in worker/src/direct.rs writes it. */
+function readVerdict(text: string | undefined): Verdict {
+  if (text === undefined) return { outcome: "accepted" };
+  if (text.startsWith("{")) return JSON.parse(text);
+  const keywordEnd = text.indexOf("\n");
+  const messageEnd = text.indexOf("\n", keywordEnd + 1);
+  return {
+    outcome: "refused",
+    code: "behavior_output_invalid",
+    instancePath: text.slice(messageEnd + 1),
+    keyword: text.slice(0, keywordEnd),
+    message: text.slice(keywordEnd + 1, messageEnd),
+  };
 }
 
 /** Compiles a schema for many answers. A bad schema shows in each report. */
@@ -80,11 +113,20 @@ export function compile(schema: Text, options?: Options): Schema {
 /** Every violation, and the verdict. */
 export function check(schema: Text, answer: Text, options?: Options): Report {
   const json = optionsJson(options);
-  const schemaEnd = write(schema);
-  const answerEnd = write(answer, schemaEnd);
-  return JSON.parse(
-    core.check(inbox, schemaEnd, typeof schema === "string", answerEnd, typeof answer === "string", json),
-  );
+  const report = withInstance((instance) => {
+    const schemaEnd = instance.write(schema);
+    const answerEnd = instance.write(answer, schemaEnd);
+    const { core, inbox } = instance;
+    return core.check(
+      inbox,
+      schemaEnd,
+      typeof schema === "string",
+      answerEnd,
+      typeof answer === "string",
+      json,
+    );
+  });
+  return JSON.parse(report);
 }
 
 /** Mends the slips that have a single reading. `null` for an answer that is cut off, refused or doubled. */
@@ -97,5 +139,6 @@ export function repair(schema: Text, answer: Text, options?: Options): Repair | 
 
 /** A short message that tells the model what to correct. Empty if the model is not at fault. */
 export function retryPrompt(report: Report): string {
-  return core.retryPrompt(JSON.stringify(report));
+  const json = JSON.stringify(report);
+  return withInstance(({ core }) => core.retryPrompt(json));
 }

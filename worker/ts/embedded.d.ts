@@ -10,6 +10,11 @@ declare module "embedded:wasm-gzip" {
   export default base64;
 }
 
+declare module "embedded:glue" {
+  /** wasm-bindgen's glue serves one instance, so each instance gets a copy. */
+  export default function freshGlue(): typeof import("../../target/wasm-pack/misfit.js");
+}
+
 declare module "embedded:worker-script" {
   const source: string;
   export default source;

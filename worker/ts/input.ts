@@ -17,6 +17,12 @@ export function admit(text: Text): Text {
   );
 }
 
+/** The same for a text that is read later, by when the caller may have changed its bytes. */
+export function snapshot(text: Text): Text {
+  const admitted = admit(text);
+  return typeof admitted === "string" ? admitted : new Uint8Array(admitted);
+}
+
 /** Options as the core reads them. JSON has no Infinity, which is a natural `maxErrors`. */
 export function optionsJson(options: Options | undefined): string | undefined {
   if (!options) return undefined;
