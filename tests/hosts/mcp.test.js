@@ -53,9 +53,23 @@ test("a bad call is an error that names its cause", async () => {
 });
 
 test("a runaway pattern is stopped, and the next call is answered", async () => {
-  const stopped = await call({ schema: { pattern: "^(a+)+$" }, data: `${"a".repeat(60)}!` });
+  const stopped = await call({ schema: { pattern: "^(?=a)(a+)+$" }, data: `${"a".repeat(60)}!` });
   assert.deepEqual([stopped.structuredContent.valid, stopped.structuredContent.truncated], [false, true]);
   assert.equal((await call({ schema: true, data: null })).structuredContent.valid, true);
+});
+
+test("a message of 20 MB gets the tool's answer, and the next call is answered", async () => {
+  const { structuredContent } = await call({ schema: {}, data: "a".repeat(20e6) });
+  assert.match(structuredContent.schemaIssues[0].message, /larger than the limit/);
+  assert.equal((await call({ schema: true, data: null })).structuredContent.valid, true);
+});
+
+test("a message that is too long to read gets an error, and the next is answered", () => {
+  const ping = (id, padding) =>
+    `${JSON.stringify({ jsonrpc: "2.0", id, method: "ping", params: { padding } })}\n`;
+  const { stdout } = misfit("mcp", {}, { input: ping(1, "a".repeat(70e6)) + ping(2, ""), timeout: 60_000 });
+  const [refusal, next] = stdout.trim().split("\n").map(JSON.parse);
+  assert.deepEqual([refusal.error.message, next.id], ["The message is larger than the limit of 64 MiB.", 2]);
 });
 
 test("the server ends with its input", () => {
