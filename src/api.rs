@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use crate::advice::reading::{self, Notes};
-use crate::advice::words::shown;
+use crate::advice::reading;
 use crate::paste::{Channel, Text};
 use crate::prepared::{Prepared, Sources};
 use crate::tool::{ExplainedNode, explain};
-use crate::{Note, NoteKind, Options, Repair, Report, SchemaIssue, Side, Tally, Verdict, batch, limits};
+use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Tally, Verdict, batch, limits};
 
 /// Checks one answer against one schema.
 pub fn check<'t>(schema: impl Into<Text<'t>>, answer: impl Into<Text<'t>>, options: &Options) -> Report {
@@ -105,9 +104,12 @@ impl Schema {
         self.0.with_dependent(|_, prepared| explanation(prepared))
     }
 
-    /// Names the likely cause, for a host that had to kill a check of this schema.
-    pub fn why_slow(&self) -> Note {
-        self.0.with_dependent(|_, prepared| why_slow(prepared))
+    /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
+    pub fn pattern_span(&self, pattern: &str) -> Option<Span> {
+        self.0.with_dependent(|_, prepared| {
+            (0..prepared.pasted.choices.len()).for_each(|choice| _ = prepared.compiled(choice));
+            prepared.pattern_span(prepared.patterns.first_written(pattern)?)
+        })
     }
 }
 
@@ -136,31 +138,4 @@ fn explanation(prepared: &Prepared) -> Explanation {
         (explanation.nodes, explanation.truncated) = (tree.nodes, tree.is_truncated);
     }
     explanation
-}
-
-fn why_slow(prepared: &Prepared) -> Note {
-    let choices = 0..prepared.pasted.choices.len();
-    choices.clone().for_each(|choice| _ = prepared.compiled(choice));
-    let patterns = prepared.patterns.all();
-    let suspect = patterns
-        .iter()
-        .find(|pattern| pattern.may_backtrack)
-        .or(patterns.first())
-        .map(|pattern| pattern.written);
-    let message =
-        suspect.map_or("The likely cause is the size of the schema or the answer.".into(), |pattern| {
-            format!(
-                "The likely cause is a pattern that backtracks, such as {}. Ajv would hang on it too.",
-                shown(pattern)
-            )
-        });
-    let range = suspect.and_then(|pattern| {
-        let (_, origin) = choices
-            .map(|choice| prepared.pasted.listed(choice))
-            .find(|(schema, _)| schema.contains(pattern))?;
-        Some(origin.locate(pattern.range()))
-    });
-    let mut notes = Notes::new(Side::Schema, &prepared.pasted.text);
-    notes.add(NoteKind::Limit, message, range);
-    notes.list.remove(0)
 }

@@ -12,8 +12,8 @@
 //! assert!(matches!(report.verdict, Verdict::Refused { message, .. } if message == "must be >= 1"));
 //! ```
 //!
-//! The crate does no I/O, and no input makes it panic. Only a pattern that backtracks can make a check
-//! slow, so run the schemas of strangers where you can kill them.
+//! The crate does no I/O, and no input makes it panic. Only a pattern that looks around or refers back
+//! can make a check run without end, so run the schemas of strangers where you can kill them.
 
 #![warn(missing_docs)]
 
@@ -56,4 +56,4 @@ pub use options::Options;
 pub use paste::Text;
 pub use repair::{Edit, Repair};
 pub use report::*;
-pub use schema::Draft;
+pub use schema::{Draft, SlowMatch, watch_patterns};

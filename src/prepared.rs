@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use crate::advice::{self, SchemaPlaces};
 use crate::gates;
+use crate::json::{Positions, Span, Value};
 use crate::limits;
 use crate::options::Options;
 use crate::paste::{Channel, Expectation, PastedSchema, Text, Unchosen};
@@ -116,6 +117,13 @@ impl<'a> Prepared<'a> {
                 issues: advice::schema_issues(&compiled.issues, &mut places),
             }
         })
+    }
+
+    /// Nothing for a pattern in another document.
+    pub fn pattern_span(&self, pattern: Value) -> Option<Span> {
+        let mut schemas = (0..self.choices.len()).map(|choice| self.pasted.listed(choice));
+        let (_, origin) = schemas.find(|(schema, _)| schema.contains(pattern))?;
+        Some(Positions::new(&self.pasted.text).span(origin.locate(pattern.range())))
     }
 
     /// The bytes that a step budget is reckoned from.

@@ -283,6 +283,8 @@ pub enum NoteKind {
     Disagreement,
     /// The list can read the schema and Ajv cannot.
     GateRefusesSchema,
+    /// Ajv would backtrack on a pattern for far longer than the deadline.
+    GateWouldHang,
     /// A value lacks its `format`, which was not asked to be checked.
     FormatMismatch,
 }

@@ -1,7 +1,7 @@
 //! Words about Ajv: why it has no verdict, what to change so that it compiles, and why it disagrees with the list.
 
 use super::words::shown;
-use crate::json::{Number, Value};
+use crate::json::{Kind, Number, Value};
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, Violation};
 use crate::verdict::{NoVerdict, Oddity, Refusal, SchemaFault};
@@ -15,8 +15,19 @@ pub fn no_verdict(reason: NoVerdict) -> String {
             "Ajv would throw a TypeError: \"patternProperties\" matches a key after a branch that was not taken.".into()
         }
         NoVerdict::Steps => "Ajv's walk takes more steps than the limit for input of this size.".into(),
+        NoVerdict::Hangs(_) => "Ajv would hang: a pattern backtracks on this answer for far longer than ten seconds.".into(),
+        NoVerdict::PatternOverflow => {
+            "Ajv may throw a RangeError: a pattern repeats over millions of characters, which can fill JavaScript's stack.".into()
+        }
         NoVerdict::Unmodelled(what) => format!("Ajv's answer is not certain for {what}."),
     }
+}
+
+pub fn would_hang(pattern: Value) -> String {
+    format!(
+        "JavaScript backtracks on the pattern {} for far longer than ten seconds with a string of this answer, so a gate that uses Ajv would hang. Write it so that a text can match in only one way, as a+ does and (a+)+ does not, or add \"maxLength\".",
+        shown(pattern)
+    )
 }
 
 pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
@@ -72,10 +83,10 @@ pub fn why_refused(refusal: &Refusal, oddity: Option<Oddity>, schema: &Compiled)
             let divisor = refusal.message.trim_start_matches("must be multiple of ");
             format!("{value} is a multiple of {divisor}, but Ajv divides in floating point and will refuse it. Use whole units, such as cents.")
         }
-        ("const" | "enum", None) if refusal.value.any_key(&|name| name == b"constructor") => {
+        ("const" | "enum", _) if refusal.value.any_key(&|name| name == b"constructor") => {
             "Ajv never finds two objects equal when their \"constructor\" holds an object or array, so it will refuse this.".into()
         }
-        (_, Some(oddity)) => format!("The answer is valid, but Ajv will refuse it: {}", cause(oddity)),
+        (keyword, Some(oddity)) if !is_about_rounding(keyword, refusal.value, schema) => format!("The answer is valid, but Ajv will refuse it: {}", cause(oddity)),
         _ => format!("The answer is valid, but Ajv will refuse it: {}", general_cause(refusal.value, schema)),
     }
 }
@@ -87,10 +98,10 @@ pub fn why_accepted(first: &Violation, oddity: Option<Oddity>, schema: &Compiled
         (Problem::Breaks(Rule::MultipleOf(..)), _) => {
             "Ajv divides in floating point, where the remainder is lost."
         }
-        (Problem::Duplicates { .. }, None) if first.value.any_key(&|name| name == b"constructor") => {
+        (Problem::Duplicates { .. }, _) if first.value.any_key(&|name| name == b"constructor") => {
             "Ajv never finds two objects equal when their \"constructor\" holds an object or array."
         }
-        (_, Some(oddity)) => cause(oddity),
+        (_, Some(oddity)) if !is_about_rounding(first.keyword_name(), first.value, schema) => cause(oddity),
         _ if matches!(first.keyword, Some(Keyword::UnevaluatedItems | Keyword::UnevaluatedProperties)) => {
             cause(Oddity::EvaluatedRecord)
         }
@@ -121,6 +132,15 @@ fn cause(oddity: Oddity) -> &'static str {
         Oddity::EvaluatedRecord => {
             "its record of what was evaluated differs from the specification's after a union, \"if\" or \"contains\". Use \"additionalProperties\" or \"items\" instead of \"unevaluated…\"."
         }
+    }
+}
+
+/// Whether the keyword compares numbers there that a double cannot hold, which is surer than an oddity nearby.
+fn is_about_rounding(keyword: &str, value: Value, schema: &Compiled) -> bool {
+    match keyword {
+        "additionalProperties" | "unevaluatedProperties" | "unevaluatedItems" => false,
+        "const" | "enum" | "uniqueItems" | "contains" if has_inexact_number(value) => true,
+        _ => value.is(Kind::Number) && (has_inexact_number(value) || has_inexact_number(schema.source())),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::prepared::Prepared;
 use crate::report::{Note, NoteKind, Report, SchemaIssue, Side, Status, Verdict};
 use crate::schema::{Compiled, Issue, Rule};
 use crate::validate::{self, Allowance, Findings, Halt, Problem, Violation};
-use crate::verdict::{Gate, Outcome, Unbuilt};
+use crate::verdict::{Gate, NoVerdict, Outcome, Unbuilt};
 
 pub fn check(
     prepared: &Prepared,
@@ -65,7 +65,7 @@ pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
 pub fn verdict_of(outcome: Outcome) -> Verdict {
     match outcome {
         Outcome::Accepted(_) => Verdict::Accepted,
-        Outcome::Refused(refusal, _) => {
+        Outcome::Refused(refusal) => {
             Verdict::refused(refusal.instance_path, refusal.keyword, refusal.message)
         }
         Outcome::Unbuilt(Unbuilt::Refused(_, message)) => Verdict::SchemaRefused { message },
@@ -117,12 +117,19 @@ fn against(prepared: &Prepared, choice: usize, answer: &Answer, room: usize, not
             );
         }
     }
+    if let Some(Outcome::None(NoVerdict::Hangs(pattern))) = outcome
+        && let Some(pattern) = prepared.patterns.written_at(pattern)
+    {
+        let (message, span) = (gate::would_hang(pattern), prepared.pattern_span(pattern));
+        report.notes.push(Note { kind: NoteKind::GateWouldHang, message, about: Side::Schema, span });
+    }
+    let oddity_at = |disputed| gate.oddity_at(value?, disputed, limits::step_budget(bytes));
     let disagreement = match (report.status, &outcome, found.violations.first()) {
-        (Status::Valid, Some(Outcome::Refused(refusal, oddity)), _) => {
-            Some((gate::why_refused(refusal, *oddity, schema), refusal.value))
+        (Status::Valid, Some(Outcome::Refused(refusal)), _) => {
+            Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value))
         }
-        (Status::Invalid, Some(Outcome::Accepted(oddity)), Some(first)) => {
-            Some((gate::why_accepted(first, *oddity, schema), first.value))
+        (Status::Invalid, Some(Outcome::Accepted(_)), Some(first)) => {
+            Some((gate::why_accepted(first, oddity_at(first.value), schema), first.value))
         }
         _ => None,
     };

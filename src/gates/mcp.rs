@@ -14,11 +14,11 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
     };
     match outcome {
         // The client asks for all errors, and Ajv then generates other code at these places.
-        Outcome::Accepted(Some(Oddity::StaleFlag)) => {
+        Outcome::Accepted(oddities) if oddities.has(Oddity::StaleFlag) => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("an array that is shorter than its tuple")))
         }
         Outcome::Accepted(_) => Ruling::Accepted,
-        Outcome::Refused(refusal, _) => Ruling::Refused(Objection {
+        Outcome::Refused(refusal) => Ruling::Refused(Objection {
             value: Some(refusal.value),
             printed: format!("data{} {}", refusal.instance_path, refusal.message),
             instance_path: refusal.instance_path,

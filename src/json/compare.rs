@@ -1,8 +1,8 @@
 //! Deep equality, and searches by it that stay linear.
 
-use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable};
@@ -78,13 +78,13 @@ impl Equality for Exact {
 /// The items of an array, for asking whether a value is among them.
 pub struct ValueSet<'a, E> {
     pub list: Value<'a>,
-    table: OnceCell<HashTable<Value<'a>>>,
+    table: OnceLock<HashTable<Value<'a>>>,
     equality: PhantomData<E>,
 }
 
 impl<'a, E: Equality> ValueSet<'a, E> {
     pub fn new(list: Value<'a>) -> Self {
-        ValueSet { list, table: OnceCell::new(), equality: PhantomData }
+        ValueSet { list, table: OnceLock::new(), equality: PhantomData }
     }
 
     pub fn contains(&self, value: Value) -> bool {

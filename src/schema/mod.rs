@@ -25,6 +25,6 @@ pub use keyword::{Keyword, KeywordSet, Keywords};
 pub use library::{Library, meta_schemas};
 pub use names::NameTable;
 pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
-pub use pattern::{Pattern, PatternFault, Patterns, Unmatchable};
+pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
 pub use shape::Shape;
 pub use types::Types;

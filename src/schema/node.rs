@@ -1,6 +1,6 @@
 //! A compiled schema. Nodes refer to each other by index, so recursion needs no shared pointers.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
@@ -16,7 +16,7 @@ pub struct NodeId(pub(super) u32);
 #[derive(Clone, Copy)]
 pub struct LinkId(pub(super) u32);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ResourceId(pub(super) u32);
 
 pub struct Node<'a> {
@@ -54,7 +54,7 @@ pub enum Rule<'a> {
         limit: usize,
         is_upper: bool,
     },
-    Pattern(Rc<Pattern<'a>>),
+    Pattern(Arc<Pattern<'a>>),
     Format(Format),
     /// A `format` that only describes. A value that lacks it passes, and gets a warning.
     FormatAnnotation(Format),
@@ -101,7 +101,7 @@ pub struct Items {
 pub struct Members<'a> {
     pub properties: NameTable<'a, Property>,
     pub required_count: usize,
-    pub patterns: Vec<(Rc<Pattern<'a>>, NodeId)>,
+    pub patterns: Vec<(Arc<Pattern<'a>>, NodeId)>,
     pub additional: Option<NodeId>,
 }
 

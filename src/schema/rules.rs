@@ -1,6 +1,6 @@
 //! From a schema object's legal keywords to its node's rules.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::compile::Compiler;
 use super::draft::Dialect;
@@ -218,7 +218,7 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
-    fn pattern(&mut self, written: Value<'a>, node: NodeId) -> Rc<Pattern<'a>> {
+    fn pattern(&mut self, written: Value<'a>, node: NodeId) -> Arc<Pattern<'a>> {
         let pattern = self.patterns.get(written);
         match pattern.fault {
             None => {}

@@ -3,14 +3,18 @@
 //! It works in rounds, because a default can have defaults inside it, or decide a branch. So the defaults
 //! outside any branch go in first, then those one branch deep, and so on.
 
+use hashbrown::HashSet;
 use serde::Serialize;
 
 use crate::advice::words::{quoted, shown};
-use crate::json::{self, Equality, Exact, Kind, Value, ValueId, pointer_segment, wtf8};
+use crate::json::{self, Equality, Exact, Kind, Member, Value, ValueId, pointer_segment, wtf8};
 use crate::limits;
 use crate::paste::Rewrite;
-use crate::schema::{Compiled, Node, NodeId, Rule};
+use crate::schema::{Compiled, Items, Members, NameTable, Node, NodeId, Rule};
 use crate::validate::{Allowance, Prober};
+
+/// What looking at one schema is reckoned to cost, in steps of the walk.
+const STEPS_PER_SCHEMA: usize = 4;
 
 /// A default that was left out.
 #[derive(Debug, Serialize)]
@@ -23,6 +27,7 @@ pub struct Warning {
 
 pub struct Filler<'s, 'a> {
     schema: &'s Compiled<'a>,
+    /// Its steps are for all rounds together.
     allowance: Allowance,
     /// How many branches within each other this round may take.
     reach: usize,
@@ -31,7 +36,7 @@ pub struct Filler<'s, 'a> {
     /// Each default so far, with its pointer.
     pub applied: Vec<(String, Value<'a>)>,
     /// The pointers at which each default that is a container went in, to notice one that recurs in itself.
-    containers: hashbrown::HashSet<(ValueId, String)>,
+    containers: HashSet<(ValueId, String)>,
     pub warnings: Vec<Warning>,
     pub is_cut_short: bool,
 }
@@ -43,6 +48,41 @@ struct Schemas {
     undecided: Vec<NodeId>,
     /// The branches taken on the way here.
     branches: usize,
+}
+
+/// What some schemas say of an object's members, gathered so that a name is looked up once and not in each.
+struct MemberRules<'s, 'a> {
+    /// The schemas of each name.
+    named: NameTable<'a, Vec<NodeId>>,
+    /// The rules that may apply to a member that they do not name.
+    open: Vec<&'s Members<'a>>,
+}
+
+impl<'s, 'a> MemberRules<'s, 'a> {
+    fn of(nodes: &[&'s Node<'a>]) -> Self {
+        let all = nodes.iter().filter_map(|node| node.members());
+        let mut named =
+            NameTable::<Vec<_>>::with_capacity(all.clone().map(|members| members.properties.len()).sum());
+        for (name, property) in all.clone().flat_map(|members| members.properties.iter()) {
+            let place = named.find(name, 0).unwrap_or_else(|| named.push(name, Vec::new()));
+            named[place].extend(property.schema);
+        }
+        let open =
+            all.filter(|members| members.additional.is_some() || !members.patterns.is_empty()).collect();
+        MemberRules { named, open }
+    }
+
+    fn declared(&self, name: &[u8]) -> &[NodeId] {
+        self.named.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn schemas_for(&self, member: Member) -> Vec<NodeId> {
+        let mut schemas = self.declared(member.name()).to_vec();
+        schemas.extend(self.open.iter().flat_map(|members| members.schemas_for(member.key)));
+        let mut seen = HashSet::new();
+        schemas.retain(|&schema| seen.insert(schema));
+        schemas
+    }
 }
 
 struct Round<'f, 's, 'a, 'v> {
@@ -79,13 +119,17 @@ impl<'s, 'a> Filler<'s, 'a> {
             rewrites: Vec::new(),
             has_deferred: false,
         };
+        round.spend(text.len() / 8);
         round.visit(
             reading.value()?,
             Schemas { sure: vec![Compiled::ROOT], ..Schemas::default() },
             &mut String::new(),
         );
         let Round { prober, rewrites, has_deferred, .. } = round;
-        self.reach += usize::from(rewrites.is_empty());
+        self.allowance.steps = prober.steps_left();
+        if rewrites.is_empty() {
+            self.reach += 1;
+        }
         // After a halt, branches were judged wrongly.
         self.is_cut_short |= prober.halt().is_some();
         if self.is_cut_short {
@@ -108,43 +152,54 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
             return;
         }
         let (sure, undecided) = self.decide(&mut schemas, value);
-        let branches = schemas.branches;
-        self.fill(value, &sure, &undecided, pointer);
-        let length = pointer.len();
-        for (index, item) in value.items().enumerate() {
-            let of = |nodes: &[&Node<'a>]| {
-                nodes.iter().filter_map(|node| node.items()?.schema_at(index)).collect()
-            };
-            pointer.push_str(&format!("/{index}"));
-            self.visit(item, Schemas { sure: of(&sure), undecided: of(&undecided), branches }, pointer);
-            pointer.truncate(length);
+        self.spend(STEPS_PER_SCHEMA * (sure.len() + undecided.len()));
+        let (branches, length) = (schemas.branches, pointer.len());
+        if value.is(Kind::Array) {
+            let [sure, undecided]: [Vec<_>; 2] =
+                [sure, undecided].map(|nodes| nodes.iter().filter_map(|node| node.items()).collect());
+            for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
+                if !self.spend(sure.len() + undecided.len()) {
+                    return;
+                }
+                let of = |rules: &[&Items]| rules.iter().filter_map(|items| items.schema_at(index)).collect();
+                pointer.push_str(&format!("/{index}"));
+                self.visit(item, Schemas { sure: of(&sure), undecided: of(&undecided), branches }, pointer);
+                pointer.truncate(length);
+            }
+            return;
         }
+        let (sure, undecided) = (MemberRules::of(&sure), MemberRules::of(&undecided));
+        self.fill(value, &sure, &undecided, pointer);
         for member in value.members().filter(|member| member.value.is_container()) {
-            let of = |nodes: &[&Node<'a>]| {
-                nodes
-                    .iter()
-                    .filter_map(|node| node.members())
-                    .flat_map(|members| members.schemas_for(member.key))
-                    .collect()
+            if !self.spend(STEPS_PER_SCHEMA * (sure.open.len() + undecided.open.len())) {
+                return;
+            }
+            let schemas = Schemas {
+                sure: sure.schemas_for(member),
+                undecided: undecided.schemas_for(member),
+                branches,
             };
             pointer.extend(["/", &pointer_segment(&member.key.to_text())]);
-            self.visit(
-                member.value,
-                Schemas { sure: of(&sure), undecided: of(&undecided), branches },
-                pointer,
-            );
+            self.visit(member.value, schemas, pointer);
             pointer.truncate(length);
         }
+    }
+
+    /// Says whether the work may go on.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.filler.is_cut_short |= !self.prober.spend(steps);
+        !self.filler.is_cut_short
     }
 
     /// Follows references, and each branch that the value decides.
     fn decide(&mut self, schemas: &mut Schemas, value: Value<'v>) -> (Vec<&'s Node<'a>>, Vec<&'s Node<'a>>) {
         let schema = self.filler.schema;
         let mut sure: Vec<&Node<'a>> = Vec::new();
-        while !schemas.sure.is_empty() {
-            let is_new = |node: &&Node<'a>| !sure.iter().any(|known| std::ptr::eq(*known, *node));
-            let fresh: Vec<_> =
-                schema.always_with(std::mem::take(&mut schemas.sure)).filter(is_new).collect();
+        let mut seen = HashSet::new();
+        while !schemas.sure.is_empty() && !self.filler.is_cut_short {
+            let mut fresh: Vec<_> = schema.always_with(std::mem::take(&mut schemas.sure)).collect();
+            self.spend(fresh.len());
+            fresh.retain(|node| seen.insert(node.source.id()));
             sure.extend(&fresh);
             let is_choice = |rule: &&Rule| {
                 matches!(rule, Rule::Union(..) | Rule::If { .. } | Rule::DependentSchema { .. })
@@ -173,7 +228,8 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                         .sure
                         .extend(if self.prober.passes(*condition, value) { then } else { otherwise }),
                     Rule::DependentSchema { trigger, schema }
-                        if trigger.string().is_some_and(|name| value.get(name).is_some()) =>
+                        if self.spend(value.len() / 8)
+                            && trigger.string().is_some_and(|name| value.get(name).is_some()) =>
                     {
                         schemas.sure.push(*schema);
                     }
@@ -184,69 +240,67 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
         (sure, schema.possibly_with(std::mem::take(&mut schemas.undecided)).collect())
     }
 
-    fn property_schemas(name: &[u8], nodes: &[&Node<'a>]) -> Vec<NodeId> {
-        nodes.iter().filter_map(|node| node.members()?.properties.get(name)?.schema).collect()
-    }
-
-    fn defaults_for(&self, name: &[u8], nodes: &[&Node<'a>]) -> Vec<Value<'a>> {
-        self.filler
-            .schema
-            .always_with(Self::property_schemas(name, nodes))
-            .filter_map(|node| node.source.get("default"))
-            .collect()
-    }
-
-    fn fill(&mut self, object: Value<'v>, sure: &[&Node<'a>], undecided: &[&Node<'a>], pointer: &str) {
-        let mut seen: hashbrown::HashSet<&[u8]> = object.members().map(|member| member.name()).collect();
-        let declared = sure
-            .iter()
-            .chain(undecided)
-            .filter_map(|node| node.members())
-            .flat_map(|members| members.properties.iter());
+    fn fill(
+        &mut self,
+        object: Value<'v>,
+        sure: &MemberRules<'s, 'a>,
+        undecided: &MemberRules<'s, 'a>,
+        pointer: &str,
+    ) {
+        let mut seen: HashSet<&[u8]> = object.members().map(Member::name).collect();
         let mut has_members = object.len() > 0;
-        for (name, _) in declared.filter(|(name, _)| object.is(Kind::Object) && seen.insert(name)) {
+        for (name, _) in sure.named.iter().chain(undecided.named.iter()) {
+            if !self.spend(1) || !seen.insert(name) {
+                continue;
+            }
+            let Some(default) = self.default_for(sure.declared(name), undecided.declared(name)) else {
+                continue;
+            };
             let path = format!("{pointer}/{}", pointer_segment(&wtf8::lossy(name)));
-            match self.default_at(name, &path, sure, undecided) {
-                Ok(Some(default)) => {
+            self.spend(path.len() / 2);
+            match default.and_then(|default| self.admit(default, &path)) {
+                Ok(default) => {
                     self.insert(object, name, default, path, has_members);
                     has_members = true;
                 }
-                Ok(None) => {}
-                Err(message) => self.filler.warnings.extend(
-                    (self.filler.warnings.len() < limits::VIOLATIONS).then_some(Warning { path, message }),
-                ),
+                Err(message) if self.filler.warnings.len() < limits::VIOLATIONS => {
+                    self.filler.warnings.push(Warning { path, message });
+                }
+                Err(_) => {}
             }
         }
     }
 
-    fn default_at(
-        &self,
-        name: &[u8],
-        path: &str,
-        sure: &[&Node<'a>],
-        undecided: &[&Node<'a>],
-    ) -> Result<Option<Value<'a>>, String> {
-        let defaults = self.defaults_for(name, sure);
+    /// The default that these schemas of a property give, if any does, or why it cannot be used.
+    fn default_for(&mut self, sure: &[NodeId], undecided: &[NodeId]) -> Option<Result<Value<'a>, String>> {
+        let schema = self.filler.schema;
+        let defaults = self.defaults_in(schema.always_with(sure.iter().copied()));
         let Some(&first) = defaults.first() else {
-            let possible =
-                [Self::property_schemas(name, sure), Self::property_schemas(name, undecided)].concat();
-            let in_branch =
-                self.filler.schema.possibly_with(possible).find_map(|node| node.source.get("default"));
-            return in_branch.map_or(Ok(None), |default| {
-                Err(format!("The default {} is in a branch that the data does not decide.", shown(default)))
-            });
+            let in_branch = *self.defaults_in(schema.possibly_with([sure, undecided].concat())).first()?;
+            return Some(Err(format!(
+                "The default {} is in a branch that the data does not decide.",
+                shown(in_branch)
+            )));
         };
-        if let Some(&other) = defaults.iter().find(|&&other| !Exact::equal(first, other)) {
-            return Err(format!("The defaults {} and {} conflict.", shown(first), shown(other)));
-        }
-        let mut outer = path.match_indices('/').map(|(end, _)| (first.id(), path[..end].to_string()));
-        if first.is_container() && outer.any(|place| self.filler.containers.contains(&place)) {
+        Some(match defaults[1..].iter().find(|&&other| !Exact::equal(first, other)) {
+            Some(&other) => Err(format!("The defaults {} and {} conflict.", shown(first), shown(other))),
+            None => Ok(first),
+        })
+    }
+
+    fn defaults_in(&mut self, nodes: impl Iterator<Item = &'s Node<'a>>) -> Vec<Value<'a>> {
+        nodes.take_while(|_| self.spend(1)).filter_map(|node| node.source.get("default")).collect()
+    }
+
+    fn admit(&self, default: Value<'a>, path: &str) -> Result<Value<'a>, String> {
+        let mut outer = path.match_indices('/').map(|(end, _)| (default.id(), path[..end].to_string()));
+        if default.is_container() && outer.any(|place| self.filler.containers.contains(&place)) {
             return Err("This default would repeat inside itself without end.".into());
         }
-        if path.matches('/').count() + first.depth() > limits::NESTING {
+        if path.matches('/').count() + default.depth() > limits::NESTING {
             return Err("This default would nest the data too deeply.".into());
         }
-        Ok(Some(first))
+        Ok(default)
     }
 
     /// Adds a last member, set apart as the object's first one is.

@@ -3,7 +3,9 @@
 mod arrays;
 mod assertions;
 mod intent;
+mod kept;
 mod objects;
+mod references;
 mod unions;
 mod violation;
 mod walk;
@@ -95,6 +97,15 @@ impl<'s, 'a: 'v, 'v> Prober<'s, 'a, 'v> {
     /// False too once the allowance is spent.
     pub fn passes(&mut self, node: NodeId, value: Value<'v>) -> bool {
         self.0.probe(node, value, None).unwrap_or(false)
+    }
+
+    /// Counts the caller's own work against the allowance, and says whether the walk may go on.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.0.spend(steps).is_ok() && self.halt().is_none()
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.0.allowance.steps
     }
 
     pub fn halt(&self) -> Option<&Halt<'v>> {

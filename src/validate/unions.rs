@@ -22,20 +22,14 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         value: Value<'v>,
         mut evaluated: Evaluated,
     ) -> Flow {
-        self.open_unions += 1;
-        let flow = match self.passing_branches(keyword, branches, value, evaluated.as_deref_mut())? {
+        match self.passing_branches(keyword, branches, value, evaluated.as_deref_mut())? {
             [Some(first), Some(second)] => {
                 self.report(id, Some(keyword), value, || Problem::SeveralBranches(first, second))
             }
             [Some(_), None] => Ok(()),
             _ if self.mode == Mode::Probe => Err(Stop),
             _ => self.list_meant_branch(id, keyword, branches, value, evaluated),
-        };
-        self.open_unions -= 1;
-        if self.open_unions == 0 && !self.union_results.is_empty() {
-            self.forget_unions();
         }
-        flow
     }
 
     /// The first passing branch, and a second if that breaks `oneOf`.
@@ -47,15 +41,6 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         value: Value<'v>,
         mut evaluated: Evaluated,
     ) -> Flow<[Option<usize>; 2]> {
-        // In a recursive union each branch descends into the same children, which would be exponential.
-        let is_reusable = self.open_unions > 1
-            && value.is_container()
-            && evaluated.is_none()
-            && !self.schema.has_dynamic_references;
-        let key = (branches[0], value.index());
-        if is_reusable && let Some(known) = self.recall_union(key) {
-            return Ok(known);
-        }
         let is_exclusive = keyword == Keyword::OneOf && !value.is_open();
         let mut passing = [None; 2];
         for (index, &branch) in branches.iter().enumerate() {
@@ -72,27 +57,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 break;
             }
         }
-        if is_reusable {
-            self.remember_union(key, passing);
-        }
         Ok(passing)
-    }
-
-    // Hashing is kept out of line, to keep the recursive frames small.
-
-    #[inline(never)]
-    fn recall_union(&self, key: (NodeId, u32)) -> Option<[Option<usize>; 2]> {
-        self.union_results.get(&key).copied()
-    }
-
-    #[inline(never)]
-    fn remember_union(&mut self, key: (NodeId, u32), passing: [Option<usize>; 2]) {
-        self.union_results.insert(key, passing);
-    }
-
-    #[inline(never)]
-    fn forget_unions(&mut self) {
-        self.union_results = Default::default();
     }
 
     #[cold]
@@ -108,7 +73,12 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         self.spend(branches.len().saturating_mul(INTENT_STEPS * (1 + value.len())))?;
         let intent = intent::of(self.schema, branches, value);
         let mut others = self.other_branches(keyword, branches, &intent, value)?;
-        let start = self.found.violations.len();
+        // Set aside, since trimming the list would mix them with this branch's.
+        let earlier = std::mem::take(&mut self.found.violations);
+        let room = self.room;
+        if self.mode == Mode::Glance {
+            self.room -= earlier.len();
+        }
         let flow = match intent {
             Intent::Nothing(at, problem) => {
                 evaluated.into_iter().for_each(|evaluated| evaluated.fill(true));
@@ -122,12 +92,23 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 self.visit(branches[meant], value, evaluated)
             }
         };
-        if let Some(first) =
-            self.found.violations[start..].iter_mut().min_by_key(|violation| violation.identity())
-        {
+        self.room = room;
+        flow.and(self.rejoin(earlier, others))
+    }
+
+    /// Puts the earlier violations back, and the other branches on the first of the new ones.
+    #[inline(never)]
+    fn rejoin(
+        &mut self,
+        earlier: Vec<Violation<'s, 'a, 'v>>,
+        mut others: Vec<OtherBranch<'s, 'a, 'v>>,
+    ) -> Flow {
+        let mut own = std::mem::replace(&mut self.found.violations, earlier);
+        if let Some(first) = own.iter_mut().min_by_key(|violation| violation.identity()) {
             first.other_branches.append(&mut others);
         }
-        flow
+        self.found.violations.append(&mut own);
+        self.trim_if_crowded()
     }
 
     /// A glance at each branch that is not surely the one meant, the likely ones first.

@@ -3,14 +3,13 @@
 //! There is one path for each keyword. Asking only whether a value passes is the same walk with room
 //! for no violation, so that the first one stops it.
 
-use hashbrown::HashMap;
-
-use super::{Allowance, Findings, Halt, Problem, Violation};
+use super::references::{References, add_marks};
+use super::{Allowance, Findings, Halt, Problem};
 use crate::json::{Kind, Value};
 use crate::limits::{self, Limit};
-use crate::schema::{Compiled, Keyword, LinkId, NodeId, ResourceId, Rule};
+use crate::schema::{Compiled, Keyword, NodeId, Rule};
 
-/// Ends the walk: there is no room for more violations, or `Findings::halt` says why.
+/// Ends the walk: a probe or a glance has seen enough, or `Findings::halt` says why.
 pub struct Stop;
 
 pub type Flow<T = ()> = Result<T, Stop>;
@@ -18,7 +17,7 @@ pub type Flow<T = ()> = Result<T, Stop>;
 /// Which of a container's children some keyword has evaluated. Kept only below `unevaluated*`.
 pub type Evaluated<'m> = Option<&'m mut [bool]>;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mode {
     List,
     /// A short list, for a branch that was not meant.
@@ -30,19 +29,17 @@ pub struct Walk<'s, 'a, 'v> {
     pub schema: &'s Compiled<'a>,
     pub found: Findings<'s, 'a, 'v>,
     pub mode: Mode,
-    /// The walk stops when there are more violations than this.
+    /// The violations that the list keeps, or past which a glance stops.
     pub room: usize,
+    /// The list has no room for violations of the value with this index, or of later ones.
+    pub horizon: u32,
+    /// Violations that went into the list, with those that have since been dropped.
+    pub reported: usize,
     /// A format that only describes fails a value too.
     pub asserts_every_format: bool,
-    allowance: Allowance,
+    pub allowance: Allowance,
+    pub references: References,
     depth: usize,
-    /// The target and value of each reference being followed.
-    references: Vec<(NodeId, u32)>,
-    /// The resources entered, outermost first. Kept only if the schema has dynamic references.
-    scope: Vec<ResourceId>,
-    pub open_unions: usize,
-    /// The passing branches of each union met inside another, by first branch and value.
-    pub union_results: HashMap<(NodeId, u32), [Option<usize>; 2]>,
 }
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
@@ -54,34 +51,23 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             room: allowance.violations,
             asserts_every_format: false,
             allowance,
+            horizon: u32::MAX,
+            reported: 0,
+            references: References::default(),
             depth: 0,
-            references: Vec::new(),
-            scope: Vec::new(),
-            open_unions: 0,
-            union_results: HashMap::new(),
         }
-    }
-
-    pub fn list(mut self, value: Value<'v>) -> Findings<'s, 'a, 'v> {
-        let _ = self.visit(Compiled::ROOT, value, None);
-        let mut found = self.found;
-        found.is_truncated = found.violations.len() > self.room;
-        found.violations.sort_by_cached_key(Violation::identity);
-        found.violations.dedup_by_key(|violation| violation.identity());
-        found.violations.truncate(self.room);
-        found
     }
 
     /// Runs a part of the walk in another mode, and says whether it ran to its end.
     #[inline]
     pub fn aside(&mut self, mode: Mode, room: usize, walk: impl FnOnce(&mut Self) -> Flow) -> Flow<bool> {
-        let outer = (self.mode, self.room, self.depth, self.open_unions);
-        let (references, scope) = (self.references.len(), self.scope.len());
-        (self.mode, self.room) = (mode, room);
+        let outer = (self.mode, self.room, self.horizon, self.depth);
+        let (open, scope) = (self.references.open.len(), self.references.scope.len());
+        (self.mode, self.room, self.horizon) = (mode, room, u32::MAX);
         let finished = walk(self).is_ok();
-        (self.mode, self.room, self.depth, self.open_unions) = outer;
-        self.references.truncate(references);
-        self.scope.truncate(scope);
+        (self.mode, self.room, self.horizon, self.depth) = outer;
+        self.references.open.truncate(open);
+        self.references.scope.truncate(scope);
         if self.found.halt.is_some() { Err(Stop) } else { Ok(finished) }
     }
 
@@ -118,19 +104,6 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             return Err(Stop);
         }
         self.keep(node, keyword, value, problem())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn keep(
-        &mut self,
-        node: NodeId,
-        keyword: Option<Keyword>,
-        value: Value<'v>,
-        problem: Problem<'s, 'a, 'v>,
-    ) -> Flow {
-        self.found.violations.push(Violation { value, node, keyword, problem, other_branches: Vec::new() });
-        if self.found.violations.len() > self.room { Err(Stop) } else { Ok(()) }
     }
 
     #[cold]
@@ -179,21 +152,24 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(never)]
     fn apply_rules(&mut self, id: NodeId, value: Value<'v>, mut evaluated: Evaluated) -> Flow {
+        if value.index() >= self.horizon {
+            return Ok(());
+        }
         let node = &self.schema[id];
         self.spend(1 + node.rules.len())?;
         if self.depth == limits::WALK_DEPTH {
             return Err(self.halt(Halt::Limit(Limit::WalkDepth)));
         }
         self.depth += 1;
-        let scope = self.scope.len();
-        if self.schema.has_dynamic_references && self.scope.last() != Some(&node.resource) {
-            self.scope.push(node.resource);
+        let scope = self.references.scope.len();
+        if self.schema.has_dynamic_references {
+            self.enter_resource(node.resource)?;
         }
         let is_open = value.is_open();
         for rule in node.rules.iter().filter(|rule| !is_open || holds_for_a_beginning(rule)) {
             self.apply(id, rule, value, evaluated.as_deref_mut())?;
         }
-        self.scope.truncate(scope);
+        self.references.scope.truncate(scope);
         self.depth -= 1;
         Ok(())
     }
@@ -204,7 +180,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     fn apply_rules_with_own_record(&mut self, id: NodeId, value: Value<'v>, outer: Evaluated) -> Flow {
         let mut own = vec![false; value.len()];
         self.apply_rules(id, value, Some(&mut own))?;
-        outer.unwrap_or_default().iter_mut().zip(own).for_each(|(outer, own)| *outer |= own);
+        add_marks(outer, &own);
         Ok(())
     }
 
@@ -257,40 +233,6 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         let holds = self.probe(condition, value, evaluated.as_deref_mut())?;
         let Some(clause) = clauses[usize::from(holds)] else { return Ok(()) };
         self.visit(clause, value, evaluated)
-    }
-
-    /// If the target itself is such an anchor, the outermost one of its name in scope takes its place.
-    #[inline(never)]
-    fn dynamic_target(&self, link: LinkId, anchor: &[u8]) -> Option<NodeId> {
-        let target = self.schema.target(link)?;
-        let in_resource = |resource| self.schema.dynamic_anchor(resource, anchor);
-        let is_dynamic = in_resource(self.schema[target].resource) == Some(target);
-        self.scope.iter().filter(|_| is_dynamic).find_map(|&resource| in_resource(resource)).or(Some(target))
-    }
-
-    #[inline(always)]
-    fn follow(&mut self, target: Option<NodeId>, value: Value<'v>, evaluated: Evaluated) -> Flow {
-        let Some(target) = target else { return Ok(()) };
-        self.enter_reference(target, value)?;
-        self.visit(target, value, evaluated)?;
-        self.references.pop();
-        Ok(())
-    }
-
-    /// A loop is the same target met again on the same value.
-    #[inline(never)]
-    fn enter_reference(&mut self, target: NodeId, value: Value<'v>) -> Flow {
-        let chain = self.references.iter().rev().take_while(|(_, on)| *on == value.index()).count();
-        let followed = &self.references[self.references.len() - chain..];
-        if let Some(start) = followed.iter().position(|(earlier, _)| *earlier == target) {
-            let nodes = followed[start..].iter().map(|(node, _)| *node).collect();
-            return Err(self.halt(Halt::Loop(nodes)));
-        }
-        if chain == self.allowance.reference_chain {
-            return Err(self.halt(Halt::Limit(Limit::ReferenceChain(chain))));
-        }
-        self.references.push((target, value.index()));
-        self.spend(chain / 8)
     }
 }
 

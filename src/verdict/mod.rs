@@ -12,13 +12,15 @@ mod formats;
 mod identifiers;
 mod javascript;
 mod keywords;
+mod oddity;
 mod outcome;
 mod program;
 mod resolve;
 mod run;
 mod sentence;
 
-pub use outcome::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
+pub use oddity::{Oddities, Oddity};
+pub use outcome::{NoVerdict, Outcome, Refusal, SchemaFault, Unbuilt};
 use program::Program;
 
 use crate::json::Value;
@@ -60,5 +62,13 @@ impl<'a> Gate<'a> {
             Ok(program) => run::first_failure(program, answer, budget),
             Err(unbuilt) => Outcome::Unbuilt(unbuilt.clone()),
         }
+    }
+
+    /// Runs again, to find the oddity that bears on one value within the answer.
+    pub fn oddity_at<'v>(&self, answer: Value<'v>, disputed: Value<'v>, budget: u64) -> Option<Oddity>
+    where
+        'a: 'v,
+    {
+        run::oddity_at(self.0.as_ref().ok()?, answer, disputed, budget)
     }
 }

@@ -1,10 +1,11 @@
 //! The ways in which Ajv's work can end.
 
-use crate::json::Value;
+use super::Oddities;
+use crate::json::{Value, ValueId};
 
 pub enum Outcome<'v> {
-    Accepted(Option<Oddity>),
-    Refused(Refusal<'v>, Option<Oddity>),
+    Accepted(Oddities),
+    Refused(Refusal<'v>),
     Unbuilt(Unbuilt),
     None(NoVerdict),
 }
@@ -64,6 +65,10 @@ pub enum NoVerdict {
     /// `patternProperties` marks a key in a record that was never made.
     Throws,
     Steps,
+    /// The pattern that is written at this value backtracks for far longer than the deadline.
+    Hangs(ValueId),
+    /// A pattern's repeats over millions of characters may fill V8's stack.
+    PatternOverflow,
     /// A thing whose effect in Ajv is not modelled.
     Unmodelled(&'static str),
 }
@@ -72,23 +77,4 @@ impl From<NoVerdict> for Unbuilt {
     fn from(reason: NoVerdict) -> Self {
         Unbuilt::None(reason)
     }
-}
-
-/// A departure from the specification that a run went through.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Oddity {
-    /// `constructor` and its kin count as present in every object.
-    InheritedName,
-    /// `__proto__` is ignored as a key of the schema.
-    ProtoKey,
-    /// A missing property named `""` goes unnoticed.
-    EmptyName,
-    /// A keyword with nothing to look at reuses its last result.
-    StaleFlag,
-    /// `uniqueItems` compares only items of the type that `items` names.
-    TypedUniqueItems,
-    /// `$dynamicRef` calls the first anchor run so far, or else the current unit.
-    DynamicReference,
-    /// `unevaluated*` goes by Ajv's own record of what was evaluated.
-    EvaluatedRecord,
 }

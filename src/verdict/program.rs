@@ -1,6 +1,6 @@
 //! A schema in the shape of the JavaScript that Ajv generates for it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::evaluated::{CellId, Effect, Record, Records};
 use super::formats;
@@ -58,7 +58,7 @@ pub enum Assertion<'a> {
     Enum(ValueSet<'a, DeepEqual>),
     /// `maximum`, `minLength` and the like, or `items: false` after `prefixItems`.
     Limit(Keyword, f64),
-    Pattern(Rc<Pattern<'a>>),
+    Pattern(Arc<Pattern<'a>>),
     /// With its name.
     Format(Value<'a>, formats::Test),
 }
@@ -108,7 +108,7 @@ pub enum Check<'a> {
     Survey(Box<Properties<'a>>),
     Required(Value<'a>),
     PropertyNames(PlaceId, FlagId),
-    AdditionalProperties(Vec<Rc<Pattern<'a>>>, Rest),
+    AdditionalProperties(Vec<Arc<Pattern<'a>>>, Rest),
     Properties,
     DependentNames {
         keyword: Keyword,
@@ -117,7 +117,7 @@ pub enum Check<'a> {
     },
     DependentSchema(Value<'a>, Child<'a>),
     PatternProperty {
-        pattern: Rc<Pattern<'a>>,
+        pattern: Arc<Pattern<'a>>,
         place: Option<PlaceId>,
         marks: Option<CellId>,
     },

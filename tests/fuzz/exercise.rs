@@ -20,7 +20,7 @@ pub fn exercise(input: &[u8]) {
         assert_sound(&edited.report, edited.text.as_bytes());
     }
     schema.explain();
-    schema.why_slow();
+    schema.pattern_span("a");
     let lossy = |bytes| String::from_utf8_lossy(bytes).into_owned();
     tool::call(&tool::Call {
         action: "normalize".into(),

@@ -61,7 +61,11 @@ test("explain gives the tree as JSON, and exits with 2 for a bad schema", () => 
 test("batch --json sums up standard input, in UTF-16 too, past bad and slow lines", () => {
   const lines = ['{"n": 1}', "", '{"n": 0}', "Sorry.", `"${"a".repeat(60)}!"`, '{"n": -1}'];
   const input = Buffer.from(`\ufeff${lines.join("\r\n")}`, "utf16le");
-  const { stdout } = misfit("batch s - --json --timeout 0.5", { s: { ...s, pattern: "^(a+)+$" } }, { input });
+  const { stdout } = misfit(
+    "batch s - --json --timeout 0.5",
+    { s: { ...s, pattern: "^(?=a)(a+)+$" } },
+    { input },
+  );
   const { total, valid, groups, complete } = JSON.parse(stdout);
   assert.deepEqual([total, valid, complete], [5, 1, true]);
   assert.deepEqual(Object.fromEntries(groups.map((group) => [group.path ?? group.kind, group.lines])), {

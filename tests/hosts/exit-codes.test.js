@@ -32,7 +32,7 @@ const CASES = [
   ["a bad schema", { type: "int" }, "1", 2],
   ["a schema without keywords", { name: "Ada" }, "1", 2],
   ["past a limit", { type: "array" }, "[".repeat(300) + "]".repeat(300), 2],
-  ["past the deadline", { pattern: "^(a+)+$" }, `"${"a".repeat(60)}!"`, 2, "--timeout 0.2"],
+  ["past the deadline", { pattern: "^(?=a)(a+)+$" }, `"${"a".repeat(60)}!"`, 2, "--timeout 0.2"],
 ];
 
 for (const [name, schema, answer, code, flags = ""] of CASES) {

@@ -14,7 +14,7 @@ const USE = `import { check, createChecker, schemaTool } from "misfit";
   async function use() {
     const schema = '{"type": "string"}';
     const checker = createChecker({ timeoutMs: 1000 });
-    const runaway = await checker.check('{"pattern": "^(a+)+$"}', '"${"a".repeat(60)}!"');
+    const runaway = await checker.check('{"pattern": "^(?=a)(a+)+$"}', '"${"a".repeat(60)}!"');
     const next = await checker.check(schema, '"a"');
     const tool = await schemaTool({ schema, data: 1 });
     return [check(schema, "1").status, runaway.status, next.status, tool.valid].join(" ");

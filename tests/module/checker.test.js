@@ -4,7 +4,7 @@ import { check, createChecker } from "../../dist/misfit.js";
 import { range, selected, text } from "../support/helpers.js";
 import { chat } from "../support/providers.js";
 
-const RUNAWAY_SCHEMA = '{"properties": {"id": {"pattern": "^x$"}}, "pattern": "^(a+)+$"}';
+const RUNAWAY_SCHEMA = '{"properties": {"id": {"pattern": "^x$"}}, "pattern": "^(?=a)(a+)+$"}';
 const RUNAWAY = `"${"a".repeat(60)}!"`;
 
 const [patient, hasty] = [createChecker(), createChecker({ timeoutMs: 1500 })];
@@ -28,7 +28,7 @@ test("a runaway pattern is killed and named, and the check behind it still runs"
     hasty.check(RUNAWAY_SCHEMA, '"aa"'),
   ]);
   assert.deepEqual([stopped.status, stopped.verdict.outcome, next.status], ["stopped", "none", "valid"]);
-  assert.equal(selected(RUNAWAY_SCHEMA, stopped.notes[0].span), '"^(a+)+$"');
+  assert.equal(selected(RUNAWAY_SCHEMA, stopped.notes[0].span), '"^(?=a)(a+)+$"');
 });
 
 test("stop ends the running and waiting calls, and the checker goes on", async () => {

@@ -228,7 +228,8 @@ test("the output is cut at 1 MiB, and not before", async () => {
 });
 
 test("a runaway pattern is killed, and the next call works", async () => {
-  const call = (length) => schemaTool({ schema: { pattern: "^(a+)+$" }, data: `${"a".repeat(length)}!` });
+  const call = (length) =>
+    schemaTool({ schema: { pattern: "^(?=a)(a+)+$" }, data: `${"a".repeat(length)}!` });
   const stopped = await call(60);
   assert.deepEqual([stopped.valid, stopped.truncated, issueCodes(stopped)], [false, true, ["stopped"]]);
   assert.equal((await call(10)).errors[0].keyword, "pattern");

@@ -60,3 +60,48 @@ test("random patterns compile and match as the JavaScript engine has them", () =
   }
   assert.ok(matched > PATTERNS / 4);
 });
+
+const QUANTIFIERS = ["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{0,2}", "{2,}"];
+const LEAVES = [
+  ...ATOMS,
+  ...String.raw`a a b \p{L} [^\P{Lu}\d] [\D] [^\W_] \ud800 [\ud800-\udbff]`.split(" "),
+];
+
+/** Groups within groups, with repeats that can match nothing. */
+function nested(random, depth) {
+  const { pick, chance, times } = random;
+  const term = () => {
+    if (chance(0.1)) return pick(["^", "$", String.raw`\b`]);
+    return (depth > 0 && chance(0.4) ? `(${nested(random, depth - 1)})` : pick(LEAVES)) + pick(QUANTIFIERS);
+  };
+  return times(1, 2, () => times(0, 3, term).join("")).join("|");
+}
+
+test("nested patterns match as the JavaScript engine has them, in both of our engines", () => {
+  const outcomes = { accepted: 0, refused: 0, none: 0 };
+  for (let seed = 0; seed < PATTERNS / 10; seed++) {
+    const random = seeded(seed);
+    const depth = 1 + (seed % 2);
+    const source = `^(?:${nested(random, depth)})$`;
+    // A look-ahead that always holds sends the pattern to regress, which can loop on three repeats within each other.
+    const schemas = (depth === 1 ? [source, `(?=)${source}`] : [source]).map((pattern) =>
+      compile(JSON.stringify({ pattern })),
+    );
+    const regex = new RegExp(source, "u");
+    for (let round = 0; round < 12; round++) {
+      const string = random.times(0, 4, () => random.pick([...CHARACTERS, "\ud800"])).join("");
+      for (const schema of schemas) {
+        const { outcome } = schema.verdict(JSON.stringify(string));
+        outcomes[outcome]++;
+        if (outcome === "none" && !string.isWellFormed()) continue;
+        assert.equal(
+          outcome,
+          regex.test(string) ? "accepted" : "refused",
+          `/${source}/ on ${JSON.stringify(string)}`,
+        );
+      }
+    }
+    for (const schema of schemas) schema.free();
+  }
+  assert.ok(Math.min(outcomes.accepted, outcomes.refused) > 2 * outcomes.none, JSON.stringify(outcomes));
+});

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, preserve};
 use wasm_bindgen::prelude::*;
 
+use crate::watch::while_posting_patterns;
 use crate::{read_options, retry_prompt_for};
 
 #[wasm_bindgen(js_name = serveRequests)]
@@ -34,7 +35,7 @@ enum Request {
     FillDefaults(Subject, JsText),
     Tally(Subject, JsText, u64),
     Explain(Subject),
-    WhySlow(Subject),
+    PatternSpan(Subject, String),
     /// A report, as JSON.
     RetryPrompt(String),
     Tool(misfit::tool::Call),
@@ -106,7 +107,9 @@ impl Checker {
                 PlainObjects::encode(self.schema(subject)?.tally(&lines.bytes(), first))
             }
             Request::Explain(subject) => PlainObjects::encode(self.schema(subject)?.explain()),
-            Request::WhySlow(subject) => PlainObjects::encode(self.schema(subject)?.why_slow()),
+            Request::PatternSpan(subject, pattern) => {
+                PlainObjects::encode(self.schema(subject)?.pattern_span(&pattern))
+            }
             Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
             Request::Tool(call) => misfit::tool::call(&call).into(),
         })
@@ -125,6 +128,11 @@ impl Worker for Checker {
     fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
 
     fn received(&mut self, scope: &WorkerScope<Self>, request: Request, id: HandlerId) {
-        scope.respond(id, self.answer(request).map_or_else(Reply::Mistake, Reply::Value));
+        let answer = match request {
+            // A batch's requests are too many and too short to be worth the messages.
+            Request::Tally(..) => self.answer(request),
+            _ => while_posting_patterns(|| self.answer(request)),
+        };
+        scope.respond(id, answer.map_or_else(Reply::Mistake, Reply::Value));
     }
 }

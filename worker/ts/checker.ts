@@ -1,11 +1,11 @@
 import { runBatch } from "./batch.ts";
-import { admit, optionsJson } from "./input.ts";
+import { optionsJson, snapshot } from "./input.ts";
 import { type Request, Stopped, type Subject, Thread } from "./thread.ts";
-import type { Checker, Note, Options, Report, Text } from "./types.ts";
+import type { Checker, Options, Report, Span, Text } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
-/** Naming the cause only compiles the schema. */
-const WHY_SLOW_MS = 500;
+/** Finding a pattern only compiles the schema. */
+const LOCATE_MS = 500;
 
 export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEOUT_MS): Checker {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
@@ -13,7 +13,7 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
   let stops = new AbortController();
   const run = <T>(request: Request) => thread.run<T>(request, timeoutMs);
   const subjectOf = (schema: Text, options?: Options): Subject => ({
-    schema: admit(schema),
+    schema: snapshot(schema),
     options: optionsJson(options),
   });
   const endBatches = () => {
@@ -25,15 +25,16 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
     async check(schema, answer, options) {
       const subject = subjectOf(schema, options);
       try {
-        return await run({ check: [subject, admit(answer)] });
+        return await run({ check: [subject, snapshot(answer)] });
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
-        return stoppedReport(error, error.by === "deadline" ? await whySlow(module, subject) : undefined);
+        return stoppedReport(error, await locate(module, subject, error.pattern));
       }
     },
-    repair: async (schema, answer, options) => run({ repair: [subjectOf(schema, options), admit(answer)] }),
+    repair: async (schema, answer, options) =>
+      run({ repair: [subjectOf(schema, options), snapshot(answer)] }),
     fillDefaults: async (schema, answer, options) =>
-      run({ fillDefaults: [subjectOf(schema, options), admit(answer)] }),
+      run({ fillDefaults: [subjectOf(schema, options), snapshot(answer)] }),
     explain: async (schema, options) => run({ explain: subjectOf(schema, options) }),
     retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
     batch: async (schema, text, options) =>
@@ -54,20 +55,22 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
 }
 
 /** Asks in a worker of its own, so that the answer does not wait behind other checks. */
-async function whySlow(module: WebAssembly.Module, subject: Subject): Promise<Note | undefined> {
+async function locate(module: WebAssembly.Module, subject: Subject, pattern?: string): Promise<Span | null> {
+  if (pattern === undefined) return null;
   const thread = new Thread(module);
-  const note = await thread.run<Note>({ whySlow: subject }, WHY_SLOW_MS).catch(() => undefined);
+  const span = await thread
+    .run<Span | null>({ patternSpan: [subject, pattern] }, LOCATE_MS)
+    .catch(() => null);
   thread.close();
-  return note;
+  return span;
 }
 
-function stoppedReport(stopped: Stopped, cause: Note | undefined): Report {
-  const message = cause ? `${stopped.message} ${cause.message}` : stopped.message;
+function stoppedReport({ message }: Stopped, span: Span | null): Report {
   return {
     status: "stopped",
     violations: [],
-    verdict: { outcome: "none", message: stopped.message },
-    notes: [{ kind: "limit", about: "schema", ...cause, message }],
+    verdict: { outcome: "none", message },
+    notes: [{ kind: "limit", about: "schema", message, ...(span && { span }) }],
     schemaIssues: [],
     uncheckedFormats: [],
     checkedNodes: 0,

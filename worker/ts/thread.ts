@@ -13,26 +13,49 @@ export type Request =
   | Partial<Record<"check" | "repair" | "fillDefaults", [Subject, Text]>>
   | { tally: [Subject, Uint8Array, number] }
   | { explain: Subject }
-  | { whySlow: Subject }
+  | { patternSpan: [Subject, string] }
   | { retryPrompt: string }
   | { tool: object };
 
-/** gloo-worker's own envelopes. */
-type FromWorker = "WorkerLoaded" | { ProcessOutput: [number, { value: unknown } | { mistake: string }] };
+/** As `Suspect` in worker/src/watch.rs. */
+interface Suspect {
+  source: string;
+  isRunning: boolean;
+}
+
+/** gloo-worker's own envelopes, and news of a pattern. */
+type FromWorker =
+  | "WorkerLoaded"
+  | { ProcessOutput: [number, { value: unknown } | { mistake: string }] }
+  | { Pattern: Suspect | undefined };
+
+const SHOWN_CHARACTERS = 100;
 
 export class Stopped extends Error {
   override name = "Stopped";
   readonly by: "deadline" | "caller" | "crash";
+  /** The pattern that the message names. */
+  readonly pattern: string | undefined;
 
-  constructor(by: Stopped["by"], message: string) {
-    super(message);
+  constructor(by: Stopped["by"], message: string, suspect?: Suspect) {
+    super(suspect ? `${message} ${blame(suspect)}` : message);
     this.by = by;
+    this.pattern = suspect?.source;
   }
+}
+
+function blame({ source, isRunning }: Suspect): string {
+  const shown = JSON.stringify(
+    source.length > SHOWN_CHARACTERS ? `${source.slice(0, SHOWN_CHARACTERS)}…` : source,
+  );
+  const cause = isRunning ? `The pattern ${shown} was running.` : `The likely cause is the pattern ${shown}.`;
+  return `${cause} A pattern that backtracks can hang Ajv too.`;
 }
 
 interface Job {
   request: Request;
   timeoutMs: number;
+  suspect?: Suspect | undefined;
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -87,7 +110,9 @@ export class Thread {
   #expire(job: Job): void {
     // If this thread was the busy one, the reply may be next in line.
     this.#timer = setTimeout(() => {
-      this.#kill(new Stopped("deadline", `The check was stopped after ${job.timeoutMs / 1000} s.`));
+      this.#kill(
+        new Stopped("deadline", `The check was stopped after ${job.timeoutMs / 1000} s.`, job.suspect),
+      );
       this.#advance();
     }, 1);
   }
@@ -104,6 +129,8 @@ export class Thread {
   #receive(message: FromWorker): void {
     if (message === "WorkerLoaded") {
       this.#isLoaded = true;
+    } else if ("Pattern" in message) {
+      if (this.#running) this.#running.suspect = message.Pattern;
     } else {
       const [, reply] = message.ProcessOutput;
       const job = this.#finish();
@@ -116,7 +143,9 @@ export class Thread {
   #crash(cause: string): void {
     // A worker that cannot start costs a job too, or it would be started for ever.
     this.#running ??= this.#waiting.shift();
-    this.#kill(new Stopped("crash", `The worker crashed (${cause}), and was replaced.`));
+    this.#kill(
+      new Stopped("crash", `The worker crashed (${cause}), and was replaced.`, this.#running?.suspect),
+    );
     this.#advance();
   }
 

@@ -12,10 +12,7 @@ export function toolFor(module: WebAssembly.Module): (call: ToolCall) => Promise
     try {
       return JSON.parse(await thread.run<string>({ tool: asText(call, action) }, PATTERNS_MS));
     } catch (error) {
-      if (error instanceof Stopped) {
-        const cause = error.by === "deadline" ? " The likely cause is a pattern that backtracks." : "";
-        return failure(action, "stopped", error.message + cause);
-      }
+      if (error instanceof Stopped) return failure(action, "stopped", error.message);
       // `JSON.stringify` runs out of stack long after the core's limit on nesting.
       if (error instanceof RangeError)
         return failure(action, "limit", "The call is past the limits on nesting or size.");

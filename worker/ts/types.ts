@@ -142,6 +142,7 @@ export type NoteKind =
   | "limit"
   | "disagreement"
   | "gate-refuses-schema"
+  | "gate-would-hang"
   | "format-mismatch"
   | (string & {});
 

@@ -1,15 +1,20 @@
 //! Reads a pattern that JavaScript's `u` flag refuses, as its author meant it.
 
-use regress::Regex;
+use super::{Matcher, syntax};
 
-use super::engine;
-
-pub fn build(source: &str) -> Option<Regex> {
+pub fn build(source: &str) -> Option<Matcher> {
     let (flags, source) = leading_flags(source);
-    let source = rewrite(source);
+    let source = rewrite(source, flags.contains('m'));
+    if flags.is_empty()
+        && let Ok(tree) = syntax::parse(source.as_bytes())
+    {
+        return Matcher::new(&tree, source.as_bytes());
+    }
     // With the flag if it can be had, so that `\p{L}` and emoji keep their meaning.
-    let unicode = || engine(source.as_bytes(), &format!("{flags}u"));
-    unicode().or_else(|| engine(source.as_bytes(), flags).filter(|_| !needs_foreign_engine(&source)))
+    match Matcher::backtracking(source.as_bytes(), &format!("{flags}u")) {
+        None if !needs_foreign_engine(&source) => Matcher::backtracking(source.as_bytes(), flags),
+        matcher => matcher,
+    }
 }
 
 /// Python's `(?i)` at the start.
@@ -27,7 +32,8 @@ fn needs_foreign_engine(source: &str) -> bool {
 }
 
 /// Spells Python's groups and anchors as JavaScript does, and escapes punctuation by its code.
-fn rewrite(source: &str) -> String {
+fn rewrite(source: &str, is_multiline: bool) -> String {
+    let (start, end) = if is_multiline { ("(?<![^])", "(?![^])") } else { ("^", "$") };
     let mut out = String::with_capacity(source.len());
     let mut in_class = false;
     let mut rest = source;
@@ -37,8 +43,8 @@ fn rewrite(source: &str) -> String {
             ('\\', Some(escaped)) => {
                 taken += escaped.len_utf8();
                 match escaped {
-                    'A' if !in_class => out.push_str(r"(?<![^])"),
-                    'Z' | 'z' if !in_class => out.push_str(r"(?![^])"),
+                    'A' if !in_class => out.push_str(start),
+                    'Z' | 'z' if !in_class => out.push_str(end),
                     '\\' => out.push_str(r"\\"),
                     _ if escaped.is_ascii_alphanumeric() => out.push_str(&rest[..taken]),
                     _ if escaped.is_ascii() => out.push_str(&format!(r"\x{:02x}", escaped as u8)),

@@ -1,18 +1,35 @@
-//! Patterns: checked when the schema is compiled, built when a string first reaches them, and shared by both walks.
+//! Patterns: parsed when the schema is compiled, built when a string first reaches them, and shared by both walks.
+//!
+//! A pattern is matched in linear time if it has an automaton. The rest go to regress, which backtracks.
 
+mod alphabet;
+mod automaton;
+mod backtracking;
+mod bounds;
+mod linear;
 mod loose;
 mod syntax;
+mod tree;
+mod watch;
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use automaton::Automaton;
+use backtracking::{Count, Counter, Distances};
+use bounds::SafeLengths;
 use hashbrown::HashMap;
+use linear::Linear;
 use regress::{Flags, Regex};
 pub use syntax::PatternFault;
+use tree::Tree;
+pub use watch::{SlowMatch, watch_patterns};
 
-use crate::json::{Value, wtf8};
+use crate::json::{Value, ValueId, wtf8};
 
-fn engine(source: &[u8], flags: &str) -> Option<Regex> {
+/// The linear engine is quick while the string's length times the automaton's size is below this.
+const QUICK_LINEAR_STEPS: usize = 10_000_000;
+
+fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
     // The engine's optimiser mistakes an optional lone surrogate for one that must match.
     let no_opt = source
         .windows(3)
@@ -21,24 +38,25 @@ fn engine(source: &[u8], flags: &str) -> Option<Regex> {
 }
 
 #[derive(Default)]
-pub struct Patterns<'a>(RefCell<HashMap<&'a [u8], Rc<Pattern<'a>>>>);
+pub struct Patterns<'a>(Mutex<HashMap<&'a [u8], Arc<Pattern<'a>>>>);
 
 impl<'a> Patterns<'a> {
-    pub fn get(&self, written: Value<'a>) -> Rc<Pattern<'a>> {
+    pub fn get(&self, written: Value<'a>) -> Arc<Pattern<'a>> {
         let source = written.string().unwrap_or_default();
-        let new = || {
-            let outline = syntax::check(source);
-            let may_backtrack = outline.as_ref().is_ok_and(|outline| outline.repeats_a_choice);
-            Rc::new(Pattern { written, fault: outline.err(), may_backtrack, regex: OnceCell::new() })
-        };
-        self.0.borrow_mut().entry(source).or_insert_with(new).clone()
+        self.by_source().entry(source).or_insert_with(|| Arc::new(Pattern::new(written))).clone()
     }
 
-    /// The patterns seen so far, in the order of the text.
-    pub fn all(&self) -> Vec<Rc<Pattern<'a>>> {
-        let mut patterns: Vec<_> = self.0.borrow().values().cloned().collect();
-        patterns.sort_by_cached_key(|pattern| pattern.written.range().start);
-        patterns
+    /// Where a pattern with this text was first seen.
+    pub fn first_written(&self, source: &str) -> Option<Value<'a>> {
+        self.by_source().get(source.as_bytes()).map(|pattern| pattern.written)
+    }
+
+    pub fn written_at(&self, id: ValueId) -> Option<Value<'a>> {
+        self.by_source().values().map(|pattern| pattern.written).find(|written| written.id() == id)
+    }
+
+    fn by_source(&self) -> MutexGuard<'_, HashMap<&'a [u8], Arc<Pattern<'a>>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -47,47 +65,145 @@ pub struct Pattern<'a> {
     pub written: Value<'a>,
     /// Why JavaScript refuses it under the `u` flag.
     pub fault: Option<PatternFault>,
-    /// It repeats a group that can match in several ways, as `(a+)+` does.
-    pub may_backtrack: bool,
-    regex: OnceCell<Option<Regex>>,
+    tree: Option<Tree>,
+    matcher: OnceLock<Option<Box<Matcher>>>,
+}
+
+struct Matcher {
+    engine: Engine,
+    safe: SafeLengths,
+    distances: Distances,
+    /// It could tell a lone surrogate from U+FFFD, and regress, which takes only UTF-8, has a say.
+    needs_utf8: bool,
+}
+
+enum Engine {
+    Linear(Box<Linear>),
+    Backtracking(Regex),
 }
 
 /// Why a match has no answer.
 #[derive(Clone, Copy)]
 pub enum Unmatchable {
     TooLarge,
-    /// The engine takes only UTF-8, and this pattern could tell a lone surrogate from U+FFFD.
     LoneSurrogate,
 }
 
-impl Pattern<'_> {
-    /// Whether it has a meaning, if not in JavaScript then as its author wrote it.
-    pub fn is_readable(&self) -> bool {
-        self.regex().is_some()
-    }
+/// What becomes of JavaScript's engine on a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forecast {
+    /// Nothing shows that it would not. Finding that out took us this many steps.
+    Answers(usize),
+    Hangs,
+    MayOverflow,
+}
 
-    fn regex(&self) -> Option<&Regex> {
-        let source = self.written.string().unwrap_or_default();
-        let build = || match self.fault {
-            None => engine(source, "u"),
-            Some(PatternFault::TooLarge) => None,
-            Some(_) => loose::build(&wtf8::lossy(source)),
-        };
-        self.regex.get_or_init(build).as_ref()
-    }
-
-    pub fn matches(&self, string: Value) -> Result<bool, Unmatchable> {
-        let regex = self.regex().ok_or(Unmatchable::TooLarge)?;
-        match string.as_str() {
-            Some(text) => Ok(regex.find(text).is_some()),
-            None if self.tells_surrogates_apart() => Err(Unmatchable::LoneSurrogate),
-            None => Ok(regex.find(&string.to_text()).is_some()),
+impl<'a> Pattern<'a> {
+    fn new(written: Value<'a>) -> Self {
+        let parsed = syntax::parse(written.string().unwrap_or_default());
+        Pattern {
+            written,
+            fault: parsed.as_ref().err().copied(),
+            tree: parsed.ok(),
+            matcher: OnceLock::new(),
         }
     }
 
-    fn tells_surrogates_apart(&self) -> bool {
-        let source = self.written.string().unwrap_or_default();
+    /// Whether it has a meaning, if not in JavaScript then as its author wrote it.
+    pub fn is_readable(&self) -> bool {
+        self.matcher().is_some()
+    }
+
+    fn matcher(&self) -> Option<&Matcher> {
+        let build = || {
+            let source = self.written.string().unwrap_or_default();
+            let matcher = match (&self.tree, self.fault) {
+                (Some(tree), _) => Matcher::new(tree, source),
+                (None, Some(PatternFault::TooLarge)) => None,
+                (None, _) => loose::build(&wtf8::lossy(source)),
+            };
+            matcher.map(Box::new)
+        };
+        self.matcher.get_or_init(build).as_deref()
+    }
+
+    pub fn matches(&self, string: Value) -> Result<bool, Unmatchable> {
+        let matcher = self.matcher().ok_or(Unmatchable::TooLarge)?;
+        if matcher.needs_utf8 && string.as_str().is_none() {
+            return Err(Unmatchable::LoneSurrogate);
+        }
+        let bytes = string.string().unwrap_or_default().len();
+        if bytes <= matcher.safe.quick {
+            return Ok(matcher.matches(string));
+        }
+        watch::tell(SlowMatch::Begins { pattern: &self.written.to_text(), bytes });
+        let matches = matcher.matches(string);
+        watch::tell(SlowMatch::Ends);
+        Ok(matches)
+    }
+
+    #[inline]
+    pub fn forecast(&self, string: Value) -> Forecast {
+        let string = string.string().unwrap_or_default();
+        match self.matcher() {
+            Some(matcher) if string.len() > matcher.safe.finite.min(matcher.safe.stack) => {
+                matcher.forecast(string)
+            }
+            _ => Forecast::Answers(0),
+        }
+    }
+}
+
+impl Matcher {
+    fn new(tree: &Tree, source: &[u8]) -> Option<Matcher> {
+        let safe = SafeLengths::of(tree);
+        let Some(linear) = Automaton::new(tree).and_then(Linear::new) else {
+            return Some(Matcher { safe, ..Matcher::backtracking(source, "u")? });
+        };
+        Some(Matcher {
+            safe: SafeLengths { quick: QUICK_LINEAR_STEPS / linear.automaton.states.len(), ..safe },
+            engine: Engine::Linear(Box::new(linear)),
+            distances: Distances::default(),
+            needs_utf8: !tree.properties.is_empty(),
+        })
+    }
+
+    fn backtracking(source: &[u8], flags: &str) -> Option<Matcher> {
         let is_telling = |pair: &[u8]| matches!(pair, [b'\\', b'u' | b'p' | b'P' | b'k' | b'1'..=b'9']);
-        !source.is_ascii() || source.windows(2).any(is_telling)
+        Some(Matcher {
+            engine: Engine::Backtracking(backtracker(source, flags)?),
+            safe: SafeLengths::default(),
+            distances: Distances::default(),
+            needs_utf8: !source.is_ascii() || source.windows(2).any(is_telling),
+        })
+    }
+
+    fn matches(&self, string: Value) -> bool {
+        match &self.engine {
+            Engine::Linear(linear) => linear.matches(string.string().unwrap_or_default()),
+            Engine::Backtracking(regex) => regex.find(&string.to_text()).is_some(),
+        }
+    }
+
+    #[inline(never)]
+    fn forecast(&self, string: &[u8]) -> Forecast {
+        // In UTF-8, every character past Latin-1 begins with a greater byte.
+        let is_latin1 = string.iter().all(|&byte| byte < 0xC4);
+        let stack = if is_latin1 { self.safe.latin1_stack } else { self.safe.stack };
+        let (count, work) = match &self.engine {
+            Engine::Linear(linear) if string.len() > self.safe.finite.min(stack) => {
+                let automaton = &linear.automaton;
+                let symbols = automaton.alphabet.spell(string);
+                let mut counter = Counter::new(automaton, self.distances.get(automaton, is_latin1), &symbols);
+                (counter.count(), counter.work as usize)
+            }
+            _ => (Count::Unknown, 0),
+        };
+        match count {
+            Count::Hanging => Forecast::Hangs,
+            Count::Finite { furthest } if furthest > stack => Forecast::MayOverflow,
+            Count::Unknown if wtf8::compare_length(string, stack).is_gt() => Forecast::MayOverflow,
+            _ => Forecast::Answers(work),
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! The grammar of ECMAScript 2023 patterns under the `u` flag.
 //!
-//! The engine knows newer syntax than Node 20 does and words its errors differently. Checking here
-//! gives Node's answer, and lets the engine wait until a pattern is needed.
+//! Regress knows newer syntax than Node 20 does and words its errors differently. Parsing here gives
+//! Node's answer, and the tree that an automaton is built from.
 
 use std::fmt;
 
+use regress::Regex;
+
+use super::tree::{Boundary, Class, DIGITS, LINE_ENDS, Quantifier, SPACES, Term, Tree, WORD_CHARACTERS};
 use crate::json::wtf8;
 use crate::limits;
 
@@ -28,21 +31,21 @@ use PatternFault::Syntax;
 
 type Checked<T> = Result<T, PatternFault>;
 
-#[derive(Default)]
-pub struct Outline {
-    pub repeats_a_choice: bool,
-}
-
-pub fn check(source: &[u8]) -> Checked<Outline> {
+pub fn parse(source: &[u8]) -> Checked<Tree> {
     let mut parser = Parser { rest: source, source, ..Parser::default() };
-    parser.disjunction(0)?;
+    let root = parser.disjunction(0)?;
     if !parser.rest.is_empty() {
         return Err(Syntax("Unmatched ')'"));
     }
     if parser.references.iter().any(|name| !parser.names.contains(name)) {
         return Err(Syntax("Invalid named capture referenced"));
     }
-    Ok(parser.outline)
+    Ok(Tree {
+        root,
+        classes: parser.classes,
+        properties: parser.properties,
+        captures: parser.opened_captures,
+    })
 }
 
 #[derive(Default)]
@@ -53,10 +56,14 @@ struct Parser<'s> {
     references: Vec<Vec<u32>>,
     captures: Option<u64>,
     alternatives: usize,
-    outline: Outline,
+    opened_captures: usize,
+    classes: Vec<Class>,
+    properties: Vec<Regex>,
+    /// How each of `properties` was written.
+    property_sources: Vec<&'s [u8]>,
 }
 
-impl Parser<'_> {
+impl<'s> Parser<'s> {
     fn eat(&mut self, prefix: &str) -> bool {
         self.rest.strip_prefix(prefix.as_bytes()).inspect(|rest| self.rest = rest).is_some()
     }
@@ -78,52 +85,81 @@ impl Parser<'_> {
         Some(number)
     }
 
-    /// Reads up to a closing bracket, and says whether what it read can match in several ways.
-    fn disjunction(&mut self, depth: usize) -> Checked<bool> {
-        let mut has_choice = false;
-        while let Some(&first) = self.rest.first().filter(|&&byte| byte != b')') {
-            self.next();
-            let mut atom_has_choice = false;
-            let is_repeatable = match first {
-                b'|' if self.alternatives == limits::PATTERN_ALTERNATIVES => {
-                    return Err(PatternFault::TooLarge);
-                }
-                b'|' => {
-                    self.alternatives += 1;
-                    has_choice = true;
-                    false
-                }
-                b'*' | b'+' | b'?' => return Err(Syntax("Nothing to repeat")),
-                b'{' if self.interval().is_some() => return Err(Syntax("Nothing to repeat")),
-                b'{' | b'}' | b']' => return Err(Syntax("Lone quantifier brackets")),
-                b'^' | b'$' => false,
-                b'[' => self.class().map(|()| true)?,
-                b'\\' if self.eat("b") || self.eat("B") => false,
-                b'\\' => self.atom_escape().map(|()| true)?,
-                b'(' if depth + 1 >= limits::NESTING => return Err(PatternFault::TooLarge),
-                b'(' => {
-                    let is_lookaround = self.group_opening()?;
-                    atom_has_choice = self.disjunction(depth + 1)?;
-                    if !self.eat(")") {
-                        return Err(Syntax("Unterminated group"));
-                    }
-                    if is_lookaround && self.quantifier()?.is_some() {
-                        return Err(Syntax("Invalid quantifier"));
-                    }
-                    !is_lookaround
-                }
-                _ => true,
-            };
-            if is_repeatable && let Some((least, most)) = self.quantifier()? {
-                self.outline.repeats_a_choice |= atom_has_choice && most > 1;
-                has_choice |= least < most;
-            }
-            has_choice |= atom_has_choice;
+    /// Reads up to a closing bracket.
+    fn disjunction(&mut self, depth: usize) -> Checked<Term> {
+        let first = self.sequence(depth)?;
+        if !self.rest.starts_with(b"|") {
+            return Ok(first);
         }
-        Ok(has_choice)
+        let mut choices = vec![first];
+        while self.eat("|") {
+            if self.alternatives == limits::PATTERN_ALTERNATIVES {
+                return Err(PatternFault::TooLarge);
+            }
+            self.alternatives += 1;
+            choices.push(self.sequence(depth)?);
+        }
+        Ok(Term::Choice(choices))
     }
 
-    fn quantifier(&mut self) -> Checked<Option<(u64, u64)>> {
+    fn sequence(&mut self, depth: usize) -> Checked<Term> {
+        let mut terms = Vec::new();
+        while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
+            let atom = if self.eat("(") { self.group(depth + 1)? } else { self.atom()? };
+            let quantifier = if matches!(atom, Term::Boundary(_)) { None } else { self.quantifier()? };
+            terms.push(match (atom, quantifier) {
+                (atom, None) => atom,
+                (Term::LookAround(_), Some(_)) => return Err(Syntax("Invalid quantifier")),
+                (atom, Some(quantifier)) => Term::Repeat(Box::new(atom), quantifier),
+            });
+        }
+        Ok(Term::Sequence(terms))
+    }
+
+    fn group(&mut self, depth: usize) -> Checked<Term> {
+        if depth >= limits::NESTING {
+            return Err(PatternFault::TooLarge);
+        }
+        let is_lookaround = self.group_opening()?;
+        let inner = self.disjunction(depth)?;
+        if !self.eat(")") {
+            return Err(Syntax("Unterminated group"));
+        }
+        Ok(if is_lookaround { Term::LookAround(Box::new(inner)) } else { inner })
+    }
+
+    /// Anything but a group.
+    #[inline(never)]
+    fn atom(&mut self) -> Checked<Term> {
+        let point = self.next().unwrap_or_default();
+        match char::from_u32(point).unwrap_or_default() {
+            '*' | '+' | '?' => Err(Syntax("Nothing to repeat")),
+            '{' if self.interval().is_some() => Err(Syntax("Nothing to repeat")),
+            '{' | '}' | ']' => Err(Syntax("Lone quantifier brackets")),
+            '^' => Ok(Term::Boundary(Boundary::Start)),
+            '$' => Ok(Term::Boundary(Boundary::End)),
+            '.' => Ok(self.keep(Class { ranges: LINE_ENDS.to_vec(), is_negated: true, ..Class::default() })),
+            '[' => self.class(),
+            '\\' if self.eat("b") => Ok(Term::Boundary(Boundary::Word)),
+            '\\' if self.eat("B") => Ok(Term::Boundary(Boundary::NotWord)),
+            '\\' => self.atom_escape(),
+            _ => Ok(self.literal(point)),
+        }
+    }
+
+    fn literal(&mut self, point: u32) -> Term {
+        match u8::try_from(point) {
+            Ok(byte) if byte.is_ascii() => Term::Ascii(byte),
+            _ => self.keep(Class { ranges: vec![(point, point)], ..Class::default() }),
+        }
+    }
+
+    fn keep(&mut self, class: Class) -> Term {
+        self.classes.push(class);
+        Term::Class(self.classes.len() - 1)
+    }
+
+    fn quantifier(&mut self) -> Checked<Option<Quantifier>> {
         let Some(&first @ (b'*' | b'+' | b'?' | b'{')) = self.rest.first() else { return Ok(None) };
         self.next();
         let (least, most) = match first {
@@ -135,8 +171,7 @@ impl Parser<'_> {
         if least > most {
             return Err(Syntax("numbers out of order in {} quantifier"));
         }
-        self.eat("?");
-        Ok(Some((least, most)))
+        Ok(Some(Quantifier { least: least as u32, most: most.try_into().ok(), is_greedy: !self.eat("?") }))
     }
 
     fn interval(&mut self) -> Option<(u64, u64)> {
@@ -155,9 +190,12 @@ impl Parser<'_> {
             if !self.names.insert(name) {
                 return Err(Syntax("Duplicate capture group name"));
             }
-        } else if !self.eat("?:") && self.eat("?") {
+        } else if self.eat("?:") {
+            return Ok(false);
+        } else if self.eat("?") {
             return Err(Syntax("Invalid group"));
         }
+        self.opened_captures += 1;
         Ok(false)
     }
 
@@ -174,11 +212,13 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn atom_escape(&mut self) -> Checked<()> {
+    fn atom_escape(&mut self) -> Checked<Term> {
         if matches!(self.rest.first(), Some(b'1'..=b'9')) {
             let captures = *self.captures.get_or_insert_with(|| count_captures(self.source));
-            let group = self.number(10, 1, usize::MAX);
-            return group.filter(|&group| group <= captures).map(drop).ok_or(Syntax("Invalid escape"));
+            return match self.number(10, 1, usize::MAX) {
+                Some(group) if group <= captures => Ok(Term::BackReference),
+                _ => Err(Syntax("Invalid escape")),
+            };
         }
         if self.eat("k") {
             if !self.eat("<") {
@@ -186,41 +226,63 @@ impl Parser<'_> {
             }
             let name = self.group_name()?;
             self.references.push(name);
-            return Ok(());
+            return Ok(Term::BackReference);
         }
-        self.escape(false).map(drop)
+        let mut class = Class::default();
+        Ok(match self.escape(&mut class, false)? {
+            Some(point) => self.literal(point),
+            None => self.keep(class),
+        })
     }
 
-    fn class(&mut self) -> Checked<()> {
-        self.eat("^");
+    fn class(&mut self) -> Checked<Term> {
+        let mut class = Class { is_negated: self.eat("^"), ..Class::default() };
         while !self.eat("]") {
-            let low = self.class_atom()?;
-            if self.eat("-") && !self.rest.starts_with(b"]") {
-                match (low, self.class_atom()?) {
-                    (Some(low), Some(high)) if low <= high => {}
-                    (Some(_), Some(_)) => return Err(Syntax("Range out of order in character class")),
-                    _ => return Err(Syntax("Invalid character class")),
-                }
+            let low = self.class_atom(&mut class)?;
+            if self.rest.starts_with(b"-]") || !self.eat("-") {
+                class.ranges.extend(low.map(|point| (point, point)));
+                continue;
+            }
+            match (low, self.class_atom(&mut class)?) {
+                (Some(low), Some(high)) if low <= high => class.ranges.push((low, high)),
+                (Some(_), Some(_)) => return Err(Syntax("Range out of order in character class")),
+                _ => return Err(Syntax("Invalid character class")),
             }
         }
-        Ok(())
+        Ok(self.keep(class))
     }
 
-    /// A code point, or nothing for a set such as `\d`.
-    fn class_atom(&mut self) -> Checked<Option<u32>> {
+    fn class_atom(&mut self, class: &mut Class) -> Checked<Option<u32>> {
         if self.eat("\\") {
-            self.escape(true)
+            self.escape(class, true)
         } else {
             self.next().map(Some).ok_or(Syntax("Unterminated character class"))
         }
     }
 
-    fn escape(&mut self, in_class: bool) -> Checked<Option<u32>> {
+    /// A code point, or nothing for a set such as `\d`, which is added to the class.
+    fn escape(&mut self, class: &mut Class, in_class: bool) -> Checked<Option<u32>> {
+        let from_letter = self.rest;
         let point = self.next().ok_or(Syntax("\\ at end of pattern"))?;
         let digit_follows = self.rest.first().is_some_and(u8::is_ascii_digit);
         Ok(Some(match char::from_u32(point).unwrap_or_default() {
-            'd' | 'D' | 's' | 'S' | 'w' | 'W' => return Ok(None),
-            'p' | 'P' if self.property() => return Ok(None),
+            letter @ ('d' | 'D' | 's' | 'S' | 'w' | 'W') => {
+                let ranges = match letter.to_ascii_lowercase() {
+                    'd' => DIGITS,
+                    's' => SPACES,
+                    _ => WORD_CHARACTERS,
+                };
+                if letter.is_ascii_uppercase() {
+                    class.add_all_but(ranges);
+                } else {
+                    class.ranges.extend(ranges);
+                }
+                return Ok(None);
+            }
+            'p' | 'P' if let Some(property) = self.property(from_letter) => {
+                class.properties.push(property);
+                return Ok(None);
+            }
             'p' | 'P' if in_class => return Err(Syntax("Invalid property name in character class")),
             'p' | 'P' => return Err(Syntax("Invalid property name")),
             'b' => 0x08,
@@ -263,12 +325,17 @@ impl Parser<'_> {
         Some(0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00))
     }
 
-    /// Only the engine has the tables of Unicode properties, so it is asked.
-    fn property(&mut self) -> bool {
-        let Some(end) = self.rest.iter().position(|&byte| byte == b'}') else { return false };
-        let (braced, rest) = self.rest.split_at(end + 1);
+    /// Reads `p{…}` or `P{…}`, and gives its index among the properties.
+    fn property(&mut self, from_letter: &'s [u8]) -> Option<usize> {
+        let end = from_letter.iter().position(|&byte| byte == b'}')?;
+        let (source, rest) = from_letter.split_at(end + 1);
         self.rest = rest;
-        super::engine(&[br"\p", braced].concat(), "u").is_some()
+        if let Some(known) = self.property_sources.iter().position(|&known| known == source) {
+            return Some(known);
+        }
+        self.properties.push(super::backtracker(&[br"\", source].concat(), "u")?);
+        self.property_sources.push(source);
+        Some(self.properties.len() - 1)
     }
 }
 

@@ -6,7 +6,7 @@ mod logic;
 mod objects;
 mod references;
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 use hashbrown::{HashMap, HashSet};
@@ -304,7 +304,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(())
     }
 
-    fn pattern(&self, written: Value<'a>) -> Built<Rc<Pattern<'a>>> {
+    fn pattern(&self, written: Value<'a>) -> Built<Arc<Pattern<'a>>> {
         let pattern = self.patterns.get(written);
         match pattern.fault {
             None => Ok(pattern),

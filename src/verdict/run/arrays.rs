@@ -26,7 +26,7 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
                 (None, _) => continue,
                 (Some(place), Some(item)) => *self.flag(flag) = self.visit(place, item, mode)?,
                 (Some(_), None) if *self.flag(flag) => {}
-                (Some(_), None) => self.oddity = Some(Oddity::StaleFlag),
+                (Some(_), None) => self.depart(Oddity::StaleFlag, array),
             }
             if !*self.flag(flag) {
                 return Ok(false);
@@ -69,7 +69,9 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         }
         // The simplest form has no counter, only a flag, which an empty array leaves as it was.
         if place.is_some() && least == 1.0 && most.is_none() && array.len() == 0 {
-            self.oddity = self.flag(flag).then_some(Oddity::StaleFlag).or(self.oddity);
+            if *self.flag(flag) {
+                self.depart(Oddity::StaleFlag, array);
+            }
         } else {
             *self.flag(flag) = count >= least && !is_too_many(count);
         }
@@ -87,7 +89,7 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         let is_compared =
             |(_, item): &(usize, Value)| types.is_none_or(|types| types.admits(*item, is_integer));
         if !array.items().enumerate().all(|item| is_compared(&item)) {
-            self.oddity = Some(Oddity::TypedUniqueItems);
+            self.depart(Oddity::TypedUniqueItems, array);
         }
         let twins = twins::<DeepEqual>(array.items().enumerate().filter(is_compared));
         let named = match types {
@@ -105,7 +107,7 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         array: Value<'v>,
         mode: Mode,
     ) -> Flow {
-        self.oddity = Some(Oddity::EvaluatedRecord);
+        self.depart(Oddity::EvaluatedRecord, array);
         let count = match (self.read(record), rest) {
             (Record::Fixed(evaluated), _) => evaluated.count,
             // A cell that holds "all" holds `true`, which JavaScript compares as 1 and indexes as "true".

@@ -2,7 +2,7 @@
 
 use super::{Flow, Mode, Run};
 use crate::json::{Equality, Value, wtf8};
-use crate::schema::{Keyword, Pattern, Unmatchable};
+use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
 use crate::verdict::NoVerdict;
 use crate::verdict::javascript::{self, DeepEqual, double};
 use crate::verdict::program::Assertion;
@@ -37,6 +37,11 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     #[inline(never)]
     pub(super) fn matches(&mut self, pattern: &Pattern, string: Value) -> Flow {
         self.spend(4 + string.range().len() / 8)?;
+        match pattern.forecast(string) {
+            Forecast::Answers(work) => self.spend(work / 8)?,
+            Forecast::Hangs => return Err(self.give_up(NoVerdict::Hangs(pattern.written.id()))),
+            Forecast::MayOverflow => return Err(self.give_up(NoVerdict::PatternOverflow)),
+        }
         pattern.matches(string).map_err(|cause| {
             self.give_up(match cause {
                 Unmatchable::TooLarge => NoVerdict::NearOverflow,

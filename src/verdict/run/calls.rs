@@ -76,8 +76,9 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     pub(super) fn dynamic_callee(
         &mut self,
         anchor: Option<&'p (&'a [u8], Vec<Effect<'a>>)>,
+        value: Value,
     ) -> Option<(UnitId, &'p [Effect<'a>])> {
-        self.oddity = Some(Oddity::DynamicReference);
+        self.depart(Oddity::DynamicReference, value);
         let (name, on_pass) = anchor?;
         Some((self.anchor(name)?, on_pass))
     }

@@ -11,9 +11,10 @@ mod objects;
 
 use super::evaluated::{Record, Records};
 use super::javascript;
+use super::oddity::Inquiry;
 use super::program::{Check, FlagId, PlaceId, Program, UnitId};
 use super::sentence::{Failure, Reason};
-use super::{NoVerdict, Oddity, Outcome, Refusal};
+use super::{NoVerdict, Oddities, Oddity, Outcome, Refusal};
 use crate::json::{Paths, Value};
 use crate::limits;
 use crate::schema::Types;
@@ -24,10 +25,22 @@ pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budge
         run.failures.pop().map(|first| first.worded(answer, &mut Paths::default())).transpose()
     });
     match refusal {
-        Ok(None) => Outcome::Accepted(run.oddity),
-        Ok(Some(refusal)) => Outcome::Refused(refusal, run.oddity),
+        Ok(None) => Outcome::Accepted(run.oddities),
+        Ok(Some(refusal)) => Outcome::Refused(refusal),
         Err(reason) => Outcome::None(reason),
     }
+}
+
+pub fn oddity_at<'a: 'v, 'v>(
+    program: &Program<'a>,
+    answer: Value<'v>,
+    disputed: Value<'v>,
+    budget: u64,
+) -> Option<Oddity> {
+    let mut run = Run::new(program, budget, 0);
+    run.inquiry = Some(Inquiry::about(disputed));
+    run.start(answer).ok()?;
+    run.inquiry?.finding()
 }
 
 /// The whole list as it stands when Ajv returns.
@@ -83,7 +96,8 @@ struct Run<'p, 'a, 'v> {
     surveyed: Vec<(u32, u32)>,
     /// Set while checking a value that is not in the JSON. It has no type and equals nothing.
     phantom: Option<&'v [u8]>,
-    oddity: Option<Oddity>,
+    oddities: Oddities,
+    inquiry: Option<Inquiry<'v>>,
     halt: Option<NoVerdict>,
     budget: u64,
     depth: usize,
@@ -104,7 +118,8 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             anchors: Vec::new(),
             surveyed: Vec::new(),
             phantom: None,
-            oddity: None,
+            oddities: Oddities::default(),
+            inquiry: None,
             halt: None,
             budget,
             depth: 0,
@@ -115,6 +130,14 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     fn start(&mut self, answer: Value<'v>) -> Result<(), NoVerdict> {
         let _ = self.call(0, answer, &[]);
         self.halt.map_or(Ok(()), Err)
+    }
+
+    #[inline(never)]
+    fn depart(&mut self, oddity: Oddity, value: Value) {
+        self.oddities.add(oddity);
+        if let Some(inquiry) = &mut self.inquiry {
+            inquiry.consider(oddity, value);
+        }
     }
 
     #[cold]
@@ -194,7 +217,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             Check::Assert(assertion) => self.assert(assertion, value, mode),
             Check::DynamicAnchor(name, unit) => self.set_anchor(name, *unit),
             Check::DynamicCall { anchor, unit, on_pass } => {
-                let (unit, on_pass) = self.dynamic_callee(anchor.as_ref()).unwrap_or((*unit, on_pass));
+                let (unit, on_pass) = self.dynamic_callee(anchor.as_ref(), value).unwrap_or((*unit, on_pass));
                 self.call(unit, value, on_pass)
             }
             Check::Inline(target) => self.inline(target, value, mode),

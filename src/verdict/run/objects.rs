@@ -1,6 +1,6 @@
 //! The object group.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashSet;
 
@@ -64,7 +64,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             self.surveyed[survey.start..].sort_unstable();
         }
         if properties.ignores_proto {
-            self.oddity = Some(Oddity::ProtoKey);
+            self.depart(Oddity::ProtoKey, object);
         }
         survey.properties = Some(properties);
         survey.has_all_required = required == properties.required_count;
@@ -107,8 +107,8 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         for written in names.items() {
             match written.string().unwrap_or_default() {
                 name if has(name) => {}
-                name if is_inherited(name) => self.oddity = Some(Oddity::InheritedName),
-                b"" if !notices_empty => self.oddity = Some(Oddity::EmptyName),
+                name if is_inherited(name) => self.depart(Oddity::InheritedName, object),
+                b"" if !notices_empty => self.depart(Oddity::EmptyName, object),
                 _ => return Ok(Some(written)),
             }
         }
@@ -121,7 +121,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         let name = name.string().unwrap_or_default();
         let is_own = object.get(name).is_some();
         if !is_own && is_inherited(name) {
-            self.oddity = Some(Oddity::InheritedName);
+            self.depart(Oddity::InheritedName, object);
             return Ok(true);
         }
         Ok(is_own)
@@ -149,7 +149,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     #[inline(never)]
     pub(super) fn additional_properties(
         &mut self,
-        patterns: &[Rc<Pattern<'a>>],
+        patterns: &[Arc<Pattern<'a>>],
         rest: Rest,
         survey: &Survey,
         object: Value<'v>,
@@ -174,7 +174,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         object: Value<'v>,
         mode: Mode,
     ) -> Flow {
-        self.oddity = Some(Oddity::EvaluatedRecord);
+        self.depart(Oddity::EvaluatedRecord, object);
         self.leftovers(Keyword::UnevaluatedProperties, rest, object, mode, &mut |run, member| match run
             .read(record)
         {
@@ -213,7 +213,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             let (at, value) = self.surveyed[entry];
             let Some(place) = names[at as usize].place else { continue };
             let passed = if value == PHANTOM {
-                self.oddity = Some(Oddity::InheritedName);
+                self.depart(Oddity::InheritedName, object);
                 self.visit_phantom(place, object, names.name(at as usize), mode)?
             } else {
                 self.visit(place, object.document().value(value), mode)?

@@ -1,0 +1,136 @@
+//! A pattern as a graph of states, whose forks are in the order that JavaScript tries them.
+
+use super::alphabet::Alphabet;
+use super::tree::{Boundary, Quantifier, Term, Tree};
+
+/// Counted repeats are written out. A pattern with more terms than this is left to regress.
+const MOST_TERMS: usize = 100_000;
+
+pub type StateId = u32;
+
+const MATCH: StateId = 0;
+const FAIL: StateId = 1;
+
+/// Each state leads to earlier ones, except that a loop's fork leads to its body.
+#[derive(Clone, Copy)]
+pub enum State {
+    Match,
+    Fail,
+    Ascii(u8, StateId),
+    Class(usize, StateId),
+    Boundary(Boundary, StateId),
+    Fork(StateId, StateId),
+}
+
+pub struct Automaton {
+    pub alphabet: Alphabet,
+    pub states: Vec<State>,
+    pub start: StateId,
+    pub is_anchored: bool,
+}
+
+impl Automaton {
+    /// Nothing for a pattern that looks around or refers back, or is too large.
+    pub fn new(tree: &Tree) -> Option<Automaton> {
+        let mut builder = Builder { states: vec![State::Match, State::Fail], terms: 0 };
+        let start = builder.term(&tree.root, Entry::always(MATCH))?.fresh;
+        Some(Automaton {
+            alphabet: Alphabet::new(tree)?,
+            states: builder.states,
+            start,
+            is_anchored: tree.root.is_anchored(),
+        })
+    }
+}
+
+/// JavaScript drops an optional round of a repeat that matches nothing. So a term has two ways in, by whether
+/// its round has read a character yet. That leaves no cycle that reads nothing.
+#[derive(Clone, Copy)]
+struct Entry {
+    fresh: StateId,
+    advanced: StateId,
+}
+
+impl Entry {
+    fn always(state: StateId) -> Entry {
+        Entry { fresh: state, advanced: state }
+    }
+}
+
+/// Builds from the end of the pattern, so that each term knows what follows it.
+struct Builder {
+    states: Vec<State>,
+    terms: usize,
+}
+
+impl Builder {
+    fn add(&mut self, state: State) -> StateId {
+        self.states.push(state);
+        self.states.len() as StateId - 1
+    }
+
+    fn term(&mut self, term: &Term, next: Entry) -> Option<Entry> {
+        self.terms += 1;
+        if self.terms > MOST_TERMS {
+            return None;
+        }
+        match term {
+            Term::Ascii(byte) => Some(Entry::always(self.add(State::Ascii(*byte, next.advanced)))),
+            Term::Class(class) => Some(Entry::always(self.add(State::Class(*class, next.advanced)))),
+            Term::Boundary(boundary) => Some(Entry {
+                fresh: self.add(State::Boundary(*boundary, next.fresh)),
+                advanced: self.add(State::Boundary(*boundary, next.advanced)),
+            }),
+            Term::Sequence(terms) => terms.iter().rev().try_fold(next, |next, term| self.term(term, next)),
+            Term::Choice(terms) => {
+                let (last, earlier) = terms.split_last()?;
+                let mut entry = self.term(last, next)?;
+                for term in earlier.iter().rev() {
+                    let preferred = self.term(term, next)?;
+                    entry = self.fork(preferred, entry);
+                }
+                Some(entry)
+            }
+            Term::Repeat(body, quantifier) => self.repeat(body, *quantifier, next),
+            Term::LookAround(_) | Term::BackReference => None,
+        }
+    }
+
+    fn fork(&mut self, first: Entry, second: Entry) -> Entry {
+        let advanced = self.add(State::Fork(first.advanced, second.advanced));
+        if first.fresh == first.advanced && second.fresh == second.advanced {
+            return Entry::always(advanced);
+        }
+        Entry { fresh: self.add(State::Fork(first.fresh, second.fresh)), advanced }
+    }
+
+    fn repeat(&mut self, body: &Term, quantifier: Quantifier, next: Entry) -> Option<Entry> {
+        let mut entry = next;
+        match quantifier.most {
+            Some(most) => {
+                for _ in quantifier.least..most {
+                    entry = self.optional_round(body, quantifier, entry.advanced, next)?;
+                }
+            }
+            None => {
+                // A stand-in, which becomes the loop's fork once the body exists.
+                let again = self.add(State::Fail);
+                entry = self.optional_round(body, quantifier, again, next)?;
+                self.states[again as usize] = self.states[entry.advanced as usize];
+            }
+        }
+        (0..quantifier.least).try_fold(entry, |next, _| self.term(body, next))
+    }
+
+    /// Either the body and then `after`, or `skip`.
+    fn optional_round(
+        &mut self,
+        body: &Term,
+        quantifier: Quantifier,
+        after: StateId,
+        skip: Entry,
+    ) -> Option<Entry> {
+        let round = Entry::always(self.term(body, Entry { fresh: FAIL, advanced: after })?.fresh);
+        Some(if quantifier.is_greedy { self.fork(round, skip) } else { self.fork(skip, round) })
+    }
+}

@@ -1,0 +1,35 @@
+//! Tells a host which pattern is running, since a check that it kills can tell it nothing afterwards.
+
+use std::cell::Cell;
+
+/// The start or the end of a match that could take long.
+#[derive(Clone, Copy, Debug)]
+pub enum SlowMatch<'p> {
+    /// The engine is about to start.
+    Begins {
+        /// As the schema has it.
+        pattern: &'p str,
+        /// The length of the string.
+        bytes: usize,
+    },
+    /// The engine has returned.
+    Ends,
+}
+
+thread_local! {
+    static WATCHER: Cell<Option<fn(SlowMatch)>> = const { Cell::new(None) };
+}
+
+/// Does some work on this thread, and calls `watcher` around each match in it that could take long.
+pub fn watch_patterns<T>(watcher: fn(SlowMatch), work: impl FnOnce() -> T) -> T {
+    let outer = WATCHER.replace(Some(watcher));
+    let result = work();
+    WATCHER.set(outer);
+    result
+}
+
+pub(super) fn tell(event: SlowMatch) {
+    if let Some(watcher) = WATCHER.get() {
+        watcher(event);
+    }
+}

@@ -1,0 +1,71 @@
+//! Which violations are kept when there is no room for all: the first in the text.
+//!
+//! The walk does not meet them in that order, since it finishes one rule before it starts the next. So it goes
+//! on when the list is full, and passes over each value that lies beyond the last one kept.
+
+use super::walk::{Flow, Mode, Stop, Walk};
+use super::{Findings, Halt, Problem, Violation};
+use crate::json::Value;
+use crate::limits::Limit;
+use crate::schema::{Compiled, Keyword, NodeId};
+
+const STEPS_PER_SORTED_VIOLATION: usize = 8;
+
+impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
+    pub fn list(mut self, value: Value<'v>) -> Findings<'s, 'a, 'v> {
+        let _ = self.visit(Compiled::ROOT, value, None);
+        self.trim();
+        let mut found = self.found;
+        found.is_truncated = found.violations.len() > self.room;
+        // The answer is invalid whatever the rest holds, and the steps went on putting a full list in order.
+        if self.reported > self.room && matches!(found.halt, Some(Halt::Limit(Limit::Steps))) {
+            (found.halt, found.is_truncated) = (None, true);
+        }
+        found.violations.truncate(self.room);
+        found
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn keep(
+        &mut self,
+        node: NodeId,
+        keyword: Option<Keyword>,
+        value: Value<'v>,
+        problem: Problem<'s, 'a, 'v>,
+    ) -> Flow {
+        if value.index() >= self.horizon {
+            return Ok(());
+        }
+        self.found.violations.push(Violation { value, node, keyword, problem, other_branches: Vec::new() });
+        if self.mode == Mode::List {
+            self.reported += 1;
+            self.trim_if_crowded()
+        } else if self.found.violations.len() > self.room {
+            Err(Stop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Twice the room is let fill, so that the sorting is spread over many violations.
+    pub(super) fn trim_if_crowded(&mut self) -> Flow {
+        let count = self.found.violations.len();
+        if self.mode != Mode::List || count / 2 <= self.room {
+            return Ok(());
+        }
+        self.trim();
+        self.spend(STEPS_PER_SORTED_VIOLATION * count)
+    }
+
+    /// Leaves one more than there is room for, which shows that there are more.
+    fn trim(&mut self) {
+        let violations = &mut self.found.violations;
+        violations.sort_by_cached_key(Violation::identity);
+        violations.dedup_by_key(|violation| violation.identity());
+        if let Some(first_left_out) = violations.get(self.room) {
+            self.horizon = self.horizon.min(first_left_out.value.index());
+            violations.truncate(self.room + 1);
+        }
+    }
+}

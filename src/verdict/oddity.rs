@@ -1,0 +1,76 @@
+//! Ajv's departures from the specification, and which of them bears on a value.
+
+use crate::json::Value;
+
+/// A departure from the specification that a run went through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Oddity {
+    /// `constructor` and its kin count as present in every object.
+    InheritedName,
+    /// `__proto__` is ignored as a key of the schema.
+    ProtoKey,
+    /// A missing property named `""` goes unnoticed.
+    EmptyName,
+    /// A keyword with nothing to look at reuses its last result.
+    StaleFlag,
+    /// `uniqueItems` compares only items of the type that `items` names.
+    TypedUniqueItems,
+    /// `$dynamicRef` calls the first anchor run so far, or else the current unit.
+    DynamicReference,
+    /// `unevaluated*` goes by Ajv's own record of what was evaluated.
+    EvaluatedRecord,
+}
+
+/// The kinds that a run went through, on whatever value.
+#[derive(Clone, Copy, Default)]
+pub struct Oddities(u8);
+
+impl Oddities {
+    pub fn has(self, oddity: Oddity) -> bool {
+        self.0 & 1 << oddity as u8 != 0
+    }
+
+    pub(super) fn add(&mut self, oddity: Oddity) {
+        self.0 |= 1 << oddity as u8;
+    }
+}
+
+/// Looks for the oddity that is nearest to a value on which Ajv and the list disagree.
+pub(super) struct Inquiry<'v> {
+    disputed: Value<'v>,
+    nearest: Option<(Nearness, Oddity)>,
+}
+
+/// From the farthest to the nearest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Nearness {
+    Within,
+    /// With the index of the enclosing value, which is greater further in.
+    Around(u32),
+}
+
+impl<'v> Inquiry<'v> {
+    pub fn about(disputed: Value<'v>) -> Self {
+        Inquiry { disputed, nearest: None }
+    }
+
+    pub fn consider(&mut self, oddity: Oddity, value: Value) {
+        let nearness = if value.contains(self.disputed) {
+            Nearness::Around(value.index())
+        } else if self.disputed.contains(value) {
+            Nearness::Within
+        } else {
+            return;
+        };
+        // The record is read on every object and array, departure or not, so it gives way on a tie.
+        let is_nearer =
+            |(known, _)| nearness > known || nearness == known && oddity != Oddity::EvaluatedRecord;
+        if self.nearest.is_none_or(is_nearer) {
+            self.nearest = Some((nearness, oddity));
+        }
+    }
+
+    pub fn finding(self) -> Option<Oddity> {
+        self.nearest.map(|(_, oddity)| oddity)
+    }
+}

@@ -1,0 +1,82 @@
+//! Posts which pattern is running, so that `worker/ts/thread.ts` can name it if it has to kill the worker.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use misfit::SlowMatch;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+/// A message costs more than most matches. After so many, a pattern is posted only for its longest string yet.
+const POSTED_MATCHES: usize = 500;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_message(message: JsValue);
+}
+
+#[derive(Serialize)]
+enum Message<'p> {
+    Pattern(Option<Suspect<'p>>),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Suspect<'p> {
+    source: &'p str,
+    /// Otherwise it is a pattern whose matches go unposted.
+    is_running: bool,
+}
+
+#[derive(Default)]
+struct Watch {
+    patterns: BTreeMap<String, Matches>,
+    is_posted: bool,
+    last_unposted: Option<String>,
+}
+
+#[derive(Default)]
+struct Matches {
+    count: usize,
+    longest: usize,
+}
+
+thread_local! {
+    static WATCH: RefCell<Watch> = RefCell::default();
+}
+
+pub fn while_posting_patterns<T>(work: impl FnOnce() -> T) -> T {
+    WATCH.take();
+    misfit::watch_patterns(|event| WATCH.with_borrow_mut(|watch| watch.hear(event)), work)
+}
+
+impl Watch {
+    fn hear(&mut self, event: SlowMatch) {
+        match event {
+            SlowMatch::Begins { pattern, bytes } => self.begin(pattern, bytes),
+            SlowMatch::Ends if self.is_posted => {
+                self.is_posted = false;
+                post(self.last_unposted.as_deref().map(|source| Suspect { source, is_running: false }));
+            }
+            SlowMatch::Ends => {}
+        }
+    }
+
+    fn begin(&mut self, source: &str, bytes: usize) {
+        let matches = self.patterns.entry(source.into()).or_default();
+        matches.count += 1;
+        if matches.count == POSTED_MATCHES {
+            self.last_unposted = Some(source.into());
+        }
+        if matches.count <= POSTED_MATCHES || bytes > matches.longest {
+            matches.longest = matches.longest.max(bytes);
+            self.is_posted = true;
+            post(Some(Suspect { source, is_running: true }));
+        }
+    }
+}
+
+fn post(suspect: Option<Suspect>) {
+    post_message(serde_wasm_bindgen::to_value(&Message::Pattern(suspect)).expect("it is plain data"));
+}
