@@ -17,7 +17,7 @@ export const GOOD_ORDER = { id: "A", lines: [{ qty: 1 }] };
 export const BAD_ORDER = { id: 7, lines: [{ qty: 1 }, { qty: 0 }] };
 
 /** Checking the second against the first would take years. */
-export const BACKTRACKING = { type: "string", pattern: "^(a+)+$" };
+export const BACKTRACKING = { type: "string", pattern: "^(?=a)(a+)+$" };
 export const RUNAWAY = JSON.stringify(`${"a".repeat(60)}!`);
 
 export const tool = (name, parameters) => ({ type: "function", function: { name, parameters } });

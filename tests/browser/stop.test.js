@@ -23,7 +23,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /stopped after 10 s.*backtracks/);
     assert.ok(await tab.page.evaluate(() => window.hasKilled));
     await tab.click("Show in schema");
-    assert.deepEqual(await tab.selection(), ["Schema", '"^(a+)+$"']);
+    assert.deepEqual(await tab.selection(), ["Schema", '"^(?=a)(a+)+$"']);
     assert.equal(await tab.contents("Answer"), RUNAWAY);
     await tab.paste("Answer", '"aaa"');
     assert.match(await tab.status(), /accepted/);
