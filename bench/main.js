@@ -1,9 +1,10 @@
-// npm run bench -- [--corpus FILE] [memory] [cold] [warm] [large] [growth]
+// npm run bench -- [--corpus FILE] [memory] [fresh] [cold] [warm] [hot] [steady] [large] [growth] [bounds]
 import os from "node:os";
 import { parseArgs } from "node:util";
+import { bounds } from "./bounds.js";
 import { generateCorpus, readCorpus } from "./data.js";
 import { growth, memory } from "./scale.js";
-import { cold, large, verified, warm } from "./speed.js";
+import { cold, fresh, hot, large, steady, verified, warm } from "./speed.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -13,10 +14,11 @@ const isWanted = (/** @type {string} */ name) => positionals.length === 0 || pos
 
 console.log(`Node ${process.version} on ${os.availableParallelism()} × ${os.cpus()[0]?.model}`);
 if (isWanted("memory")) memory();
-if (isWanted("cold") || isWanted("warm")) {
+const races = Object.entries({ fresh, cold, warm, hot, steady }).filter(([name]) => isWanted(name));
+if (races.length > 0) {
   const cases = verified(values.corpus ? readCorpus(values.corpus) : generateCorpus(500));
-  if (isWanted("cold")) cold(cases);
-  if (isWanted("warm")) warm(cases);
+  for (const [, run] of races) run(cases);
 }
 if (isWanted("large")) large();
 if (isWanted("growth")) growth();
+if (isWanted("bounds")) bounds();

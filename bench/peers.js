@@ -42,3 +42,16 @@ export const PEERS = {
     return (answer) => validator.validate(JSON.parse(answer));
   },
 };
+
+/**
+ * A peer that throws is charged only the time until it did.
+ * @template T
+ * @param {() => T} run
+ */
+export function attempt(run) {
+  try {
+    return run();
+  } catch {
+    return undefined;
+  }
+}

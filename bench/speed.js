@@ -1,8 +1,10 @@
-// Misfit against its peers: cold, warm and large.
+// Misfit against its peers: on new schemas, on compiled ones, and on a large answer.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { INVOICES_SCHEMA, invoices } from "./data.js";
 import { misfit } from "./module.js";
-import { ajvPeer, PEERS } from "./peers.js";
+import { ajvPeer, attempt, PEERS } from "./peers.js";
 import { printRace, race } from "./race.js";
 
 /** @typedef {import("./data.js").Case} Case */
@@ -27,24 +29,36 @@ export function verified(corpus) {
 }
 
 /**
- * A peer that throws is charged only the time until it did.
- * @template T
- * @param {() => T} run
+ * So many cases, evenly spread.
+ * @param {Case[]} cases
+ * @param {number} count
  */
-function attempt(run) {
-  try {
-    return run();
-  } catch {
-    return undefined;
+function sample(cases, count) {
+  const stride = Math.max(1, Math.floor(cases.length / count));
+  return cases.filter((_, index) => index % stride === 0).slice(0, count);
+}
+
+/** @param {Case[]} cases */
+const pairsOf = (cases) =>
+  cases.map(({ schema, answers }, index) => ({ schema, answer: answers[index % answers.length] ?? "" }));
+
+/** @param {Case[]} cases */
+export function fresh(cases) {
+  const pairs = pairsOf(sample(cases, 320));
+  const script = fileURLToPath(new URL("fresh.js", import.meta.url));
+  for (const peer of ["Ajv", "@cfworker/json-schema"]) {
+    const times = execFileSync(process.execPath, [script], { input: JSON.stringify({ peer, pairs }) });
+    printRace(
+      `Fresh process: ${pairs.length} new schemas, best of the first four rounds`,
+      JSON.parse(String(times)),
+      pairs.length,
+    );
   }
 }
 
 /** @param {Case[]} cases */
 export function cold(cases) {
-  const pairs = cases.map(({ schema, answers }, index) => ({
-    schema,
-    answer: answers[index % answers.length] ?? "",
-  }));
+  const pairs = pairsOf(cases);
   /** @type {Record<string, () => unknown>} */
   const contestants = {
     "Misfit check": () => pairs.map(({ schema, answer }) => misfit.check(schema, answer).status),
@@ -52,9 +66,10 @@ export function cold(cases) {
   let serial = 0;
   for (const [name, peer] of Object.entries(PEERS)) {
     // ata-validator remembers schemas by their content, so each round's must be new to it.
-    const fresh = (/** @type {string} */ schema) =>
+    const renewed = (/** @type {string} */ schema) =>
       name === "ata-validator" ? schema.replace(/\{(?=\s*")/, `{"$comment":"${serial++}",`) : schema;
-    contestants[name] = () => pairs.map(({ schema, answer }) => !attempt(() => peer(fresh(schema))(answer)));
+    contestants[name] = () =>
+      pairs.map(({ schema, answer }) => !attempt(() => peer(renewed(schema))(answer)));
   }
   const title = `Cold: a new schema and one answer, ${pairs.length} pairs`;
   printRace(title, race(contestants, 3), pairs.length);
@@ -63,27 +78,71 @@ export function cold(cases) {
   printRace("Cold, the two fastest alone", race(Object.fromEntries(quick), 20), pairs.length);
 }
 
-/** @param {Case[]} cases */
-export function warm(cases) {
+/**
+ * Misfit and Ajv, each with the schemas compiled, and each schema's answers checked so many times in a row.
+ * @param {Case[]} cases
+ * @param {number} repeats
+ */
+function compiledContestants(cases, repeats) {
   /** @param {import("./peers.js").Peer} peer */
   const contestant = (peer) => {
-    const jobs = cases.flatMap(({ schema, answers }) => {
-      const validate = peer(schema);
-      return answers.map((answer) => ({ validate, answer }));
-    });
-    return () => jobs.reduce((count, { validate, answer }) => count + Number(!validate(answer)), 0);
+    const jobs = cases.map(({ schema, answers }) => ({ validate: peer(schema), answers }));
+    return () => {
+      let results = 0;
+      for (const { validate, answers } of jobs)
+        for (let repeat = 0; repeat < repeats; repeat++)
+          for (const answer of answers) results += Number(Boolean(validate(answer)));
+      return results;
+    };
   };
   const ours = contestant((text) => {
     const schema = misfit.compile(text);
     return (answer) => schema.verdict(answer);
   });
-  const count = cases.reduce((sum, { answers }) => sum + answers.length, 0);
-  const contestants = {
-    "Misfit verdict": ours,
-    Ajv: contestant(ajvPeer),
-    "JSON.parse alone": contestant(() => JSON.parse),
-  };
-  printRace(`Warm: a compiled schema, ${count} answers`, race(contestants, 60), count);
+  return { "Misfit verdict": ours, Ajv: contestant(ajvPeer) };
+}
+
+const answerCount = (/** @type {Case[]} */ cases) =>
+  cases.reduce((sum, { answers }) => sum + answers.length, 0);
+
+/**
+ * Goes round all the schemas, so V8 never optimises the code that Ajv makes.
+ * @param {Case[]} cases
+ */
+export function warm(cases) {
+  const count = answerCount(cases);
+  printRace(`Warm: ${cases.length} compiled schemas in turn`, race(compiledContestants(cases, 1), 20), count);
+}
+
+/**
+ * As a gate runs, which is Ajv at its best.
+ * @param {Case[]} cases
+ */
+export function hot(cases) {
+  const [some, repeats] = [sample(cases, 320), 20];
+  const title = `Hot: each of ${some.length} schemas' answers ${repeats} times in a row`;
+  printRace(title, race(compiledContestants(some, repeats), 60), repeats * answerCount(some));
+}
+
+/** @param {Case[]} cases */
+export function steady(cases) {
+  const accepted = cases.map(({ schema, answers }) => {
+    const compiled = misfit.compile(schema);
+    return { schema, answers: answers.filter((answer) => compiled.verdict(answer).outcome === "accepted") };
+  });
+  const ratios = sample(
+    accepted.filter(({ answers }) => answers.length > 0),
+    30,
+  ).map((one) => {
+    const times = race(compiledContestants([one], Math.ceil(1000 / one.answers.length)), 30);
+    return (times.Ajv ?? 0) / (times["Misfit verdict"] ?? 0);
+  });
+  const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+  const [middle, least, most] = [mean, Math.min(...ratios), Math.max(...ratios)].map((ratio) =>
+    ratio.toFixed(2),
+  );
+  console.log(`\nSteady: one schema and 1,000 valid answers, for each of ${ratios.length} schemas`);
+  console.log(`  Misfit verdict is ${middle}× Ajv by geometric mean, from ${least}× to ${most}×`);
 }
 
 export function large() {

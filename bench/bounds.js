@@ -1,0 +1,153 @@
+// Inputs far below the limits whose cost could be a product of two sizes. Each runs in a process of its own.
+import { spawnSync } from "node:child_process";
+import { misfit } from "./module.js";
+
+const MOST_MS = 3000;
+const MOST_MEGABYTES = 600;
+
+/** @type {<T>(length: number, make: (index: number) => T) => T[]} */
+const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+/** @type {(count: number, make: (index: number) => unknown) => object} */
+const keyed = (count, make) => Object.fromEntries(times(count, (index) => [`key${index}`, make(index)]));
+const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** @typedef {(schema: unknown, answer: unknown) => Promise<unknown>} Call */
+
+/** @type {Call} */
+const check = async (schema, answer) => misfit.check(text(schema), text(answer)).status;
+/** @type {Call} */
+const repair = async (schema, answer) => misfit.repair(text(schema), text(answer))?.report.status;
+/** @type {Call} */
+const batch = async (schema, lines) =>
+  (await misfit.createChecker().batch(text(schema), [text(lines)])).valid;
+/** @type {Call} */
+const fill = async (schema, answer) =>
+  (await misfit.createChecker().fillDefaults(text(schema), text(answer)))?.edits.length;
+
+const LONG_KEY = "k".repeat(200_000);
+const formats = () => ({ properties: keyed(5000, () => ({ type: "string", format: "date" })) });
+const defaults = (/** @type {unknown} */ value) => ({
+  allOf: times(20_000, (index) => ({ properties: { [`key${index}`]: { default: value } } })),
+});
+const branch = (/** @type {string} */ kind) => ({
+  properties: { child: { $ref: "#" }, kind: { const: kind } },
+});
+const chunk = (/** @type {string} */ content, /** @type {string | null} */ finish_reason = null) =>
+  `data: ${text({ object: "chat.completion.chunk", choices: [{ index: 0, delta: { content }, finish_reason }] })}\n\n`;
+
+/** @type {Record<string, [expected: unknown, run: () => Promise<unknown>]>} */
+const CASES = {
+  "a URL pattern on an address with a query": [
+    "invalid",
+    () =>
+      check(
+        { pattern: String.raw`^(https?://)?([a-z.-]+)\.([a-z]{2,6})([/\w .-]*)*/?$` },
+        '"https://www.example.com/products/kitchen/stainless-steel-kettles?page=2"',
+      ),
+  ],
+  "^(.|\\n)*$ on 10 MB": ["valid", () => check({ pattern: "^(.|\\n)*$" }, `"${"a".repeat(10e6)}"`)],
+  "5,000 formats, and 1,000 values": [
+    "valid",
+    () => check(formats(), '{"key1": "2026-01-01"}\n'.repeat(1000)),
+  ],
+  "5,000 formats, and a batch of 50,000 lines": [
+    50_000,
+    () => batch(formats(), '{"key1": "2026-01-01"}\n'.repeat(50_000)),
+  ],
+  "a long key above 2,000 violations": [
+    "invalid",
+    () => check({ additionalProperties: { items: { type: "string" } } }, { [LONG_KEY]: times(2000, Number) }),
+  ],
+  "the same key in the schema": [
+    "invalid",
+    () =>
+      check(
+        { $defs: { [LONG_KEY]: { type: "string" } }, items: { $ref: `#/$defs/${LONG_KEY}` } },
+        times(2000, Number),
+      ),
+  ],
+  "the same above failed unions": [
+    "invalid",
+    () =>
+      check(
+        { additionalProperties: { items: { anyOf: times(20, (index) => ({ required: [`key${index}`] })) } } },
+        { [LONG_KEY]: times(2000, () => ({})) },
+      ),
+  ],
+  "the same above 5,000 formats and misspelt keywords": [
+    "valid",
+    () =>
+      check(
+        { properties: { [LONG_KEY]: { properties: keyed(5000, () => ({ format: "x", minimun: 1 })) } } },
+        {},
+      ),
+  ],
+  "the same above 2,000 repeated keys": [
+    "valid",
+    () => check({ required: [LONG_KEY] }, `{"${LONG_KEY}": {${times(2000, () => '"a": 1')}}}`),
+  ],
+  "the same in a batch": [
+    0,
+    () =>
+      batch({ additionalProperties: { additionalProperties: false } }, { [LONG_KEY]: keyed(2000, Number) }),
+  ],
+  "the same in a repair": [
+    "valid",
+    () =>
+      repair({ additionalProperties: { items: { type: "integer" } } }, { [LONG_KEY]: times(2000, String) }),
+  ],
+  "the same above 2,000 defaults": [
+    2000,
+    () =>
+      fill(
+        { additionalProperties: { items: { properties: { a: { default: 1 } } } } },
+        { [LONG_KEY]: times(2000, () => ({})) },
+      ),
+  ],
+  "defaults in an allOf of 20,000 branches": [20_000, () => fill(defaults(1), {})],
+  "the same, each an object": [20_000, () => fill(defaults({}), {})],
+  "a recursive oneOf with unevaluatedProperties, 30 deep": [
+    "valid",
+    () =>
+      check(
+        { oneOf: [branch("a"), branch("b")], unevaluatedProperties: false },
+        `${'{"child":'.repeat(30)}{"kind":"b"}${',"kind":"b"}'.repeat(30)}`,
+      ),
+  ],
+  "a stream of 50,000 blank chunks": [
+    "valid",
+    () => check({ required: ["a"] }, chunk(" ").repeat(50_000) + chunk('{"a": 1}', "stop")),
+  ],
+  "a message-like answer of 30,000 keys, under an anyOf of 3,000": [
+    "valid",
+    () =>
+      check(
+        { anyOf: times(3000, (index) => ({ properties: { [`other${index}`]: { type: "string" } } })) },
+        { role: "assistant", content: "Hello", ...keyed(30_000, Number) },
+      ),
+  ],
+};
+
+export function bounds() {
+  console.log(`\nBounds: each within ${MOST_MS / 1000} s and ${MOST_MEGABYTES} MB`);
+  for (const [name, [expected]] of Object.entries(CASES)) {
+    const { stdout } = spawnSync(process.execPath, [import.meta.filename, name], { timeout: 10 * MOST_MS });
+    const {
+      result = "no result",
+      ms = Number.NaN,
+      megabytes = Number.NaN,
+    } = JSON.parse(String(stdout) || "{}");
+    const holds = result === expected && ms <= MOST_MS && megabytes <= MOST_MEGABYTES;
+    if (!holds) process.exitCode = 1;
+    const figures = `${ms.toFixed(0).padStart(6)} ms${megabytes.toFixed(0).padStart(6)} MB`;
+    console.log(`  ${name.padEnd(64)}${figures}${holds ? "" : `   MISSED, with ${result}`}`);
+  }
+}
+
+if (import.meta.filename === process.argv[1]) {
+  const start = performance.now();
+  const result = await CASES[process.argv[2] ?? ""]?.[1]();
+  console.log(
+    text({ result, ms: performance.now() - start, megabytes: process.resourceUsage().maxRSS / 1000 }),
+  );
+}
