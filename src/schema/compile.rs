@@ -134,7 +134,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
         if let Some(draft) = Draft::named_by(&address) {
             return Dialect::of(draft);
         }
-        let Lookup::Given(meta) = self.settings.library.find(uri::split(&address).0) else {
+        let Lookup::Given(meta) = self.settings.library.find(&uri::normalise(uri::split(&address).0)) else {
             self.note(IssueKind::UnknownDialect, declared);
             return Dialect::of(Draft::V2020);
         };
@@ -206,7 +206,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             return outer;
         }
         let (address, anchor) = uri::split(written.as_str().unwrap_or_default());
-        let base = uri::resolve(&self.resource(outer).base, address).into_owned();
+        let base = uri::locate(&self.resource(outer).base, address);
         let mut resource = outer;
         if root == node {
             self.addresses.entry(base.clone()).or_insert(outer);

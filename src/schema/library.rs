@@ -46,7 +46,8 @@ pub enum Lookup<'a> {
 
 impl Library {
     pub fn new(texts: BTreeMap<String, String>) -> Library {
-        let entry = |(address, text): (String, _)| (uri::split(&address).0.into(), (text, OnceCell::new()));
+        let entry =
+            |(address, text): (String, _)| (uri::normalise(uri::split(&address).0), (text, OnceCell::new()));
         Library { documents: texts.into_iter().map(entry).collect() }
     }
 

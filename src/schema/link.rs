@@ -58,7 +58,7 @@ impl<'a> Compiler<'a, '_> {
     }
 
     fn resource_at(&mut self, address: &str, from: ResourceId) -> Result<ResourceId, IssueKind<'a>> {
-        let address = uri::resolve(&self.resource(from).base, address).into_owned();
+        let address = uri::locate(&self.resource(from).base, address);
         if let Some(&resource) = self.addresses.get(&address) {
             return Ok(resource);
         }

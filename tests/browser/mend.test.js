@@ -81,6 +81,15 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.doesNotMatch(await tab.waitFor("#explanation", "boolean"), /zip/);
   });
 
+  it("marks a fault inside a recursion where it recurs, and not at the root", async (tab) => {
+    const properties = { name: { type: "string" }, children: { items: { $ref: "#" } } };
+    const schema = { properties, required: ["name"], additionalProperties: false };
+    await tab.check(schema, { name: "a", children: [{ name: 1 }, { name: "b", children: [{ x: 1 }] }] });
+    await tab.click("Schema explained");
+    await tab.waitFor("#explanation", "cycle");
+    assert.match((await tab.texts(".tree > .fails")).join("|"), /^each item[^|]*3 violations$/);
+  });
+
   it("takes the document that a $ref needs, typed or dropped", async (tab) => {
     assert.match(await tab.check({ $ref: "https://example.com/id.json" }, "1"), /cannot be used/);
     await tab.click("Supply the document");

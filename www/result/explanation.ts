@@ -4,6 +4,7 @@ import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import { causeOf, counted } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
+import { failuresByNode } from "./failures.ts";
 import type { RowActions } from "./rows.ts";
 
 const DEEPEST_INDENT = 12;
@@ -39,7 +40,8 @@ export class Explanation {
         ({ nodes, truncated, schemaIssues, notes }) => {
           const cause = schemaIssues.find(({ fatal }) => fatal) ?? notes.at(-1);
           if (nodes.length === 0) return [remark(`There is nothing to explain yet. ${cause?.message ?? ""}`)];
-          const tree = new PagedList("tree", nodes, (node) => this.#row(node, part.violations), 200);
+          const failures = failuresByNode(nodes, part.violations);
+          const tree = new PagedList("tree", nodes, (node) => this.#row(node, failures.get(node) ?? []), 200);
           return [
             tree.element,
             truncated && remark("The schema goes on, but is too large to explain in full."),
@@ -53,9 +55,8 @@ export class Explanation {
     this.panel.scrollTop = this.#scrollTop;
   }
 
-  #row(node: ExplainedNode, violations: Violation[]): HTMLLIElement {
+  #row(node: ExplainedNode, failures: Violation[]): HTMLLIElement {
     const { label, summary, span, depth } = node;
-    const failures = violations.filter((violation) => belongsTo(violation, node));
     const [first] = failures;
     const name = label || '""';
     const row = h(
@@ -78,14 +79,4 @@ export class Explanation {
     row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
     return row;
   }
-}
-
-/** One definition can serve several fields, so the place in the data must agree too. */
-function belongsTo({ schemaPath, keyword, instancePath }: Violation, node: ExplainedNode): boolean {
-  if (!schemaPath.startsWith(node.schemaPath)) return false;
-  const rule = schemaPath.slice(node.schemaPath.length);
-  const isHere = keyword === "false" ? rule === "" : `${rule}/`.startsWith(`/${keyword}/`);
-  if (!isHere) return false;
-  const steps = instancePath.split("/");
-  return node.path.split("/").every((step, index) => step === "*" || step === steps[index]);
 }
