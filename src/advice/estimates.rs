@@ -1,11 +1,12 @@
 //! Words for the other gates: why one has no estimate, and why it lets a violation through.
 
 use super::gate::no_verdict;
-use crate::gates::{Doubt, Estimate, GateName, Ruling};
+use super::words::{clip, quoted, shown};
+use crate::gates::{Doubt, Estimate, GateName, Leniency, Ruling};
 use crate::json::{Span, Value};
 use crate::report::Gate;
-use crate::schema::Keyword;
-use crate::validate::Violation;
+use crate::schema::{Keyword, Rule};
+use crate::validate::{Problem, Violation};
 
 /// `span_of` finds a value of the answer in what was pasted.
 pub fn gate(estimate: &Estimate, span_of: &mut dyn FnMut(Value) -> Span) -> Gate {
@@ -18,12 +19,40 @@ pub fn gate(estimate: &Estimate, span_of: &mut dyn FnMut(Value) -> Span) -> Gate
             printed: objection.printed.clone(),
             span: objection.value.map(span_of),
         },
-        Ruling::Unknown(doubt) => Gate::None { message: why_none(doubt) },
+        Ruling::Unknown(doubt) => Gate::None { message: why_none(estimate.gate, doubt) },
     }
 }
 
-fn why_none(doubt: &Doubt) -> String {
+fn library(gate: GateName) -> &'static str {
+    match gate {
+        GateName::Pydantic => "Pydantic",
+        GateName::Zod => "Zod",
+        GateName::Mcp => "The MCP client",
+    }
+}
+
+fn why_none(gate: GateName, doubt: &Doubt) -> String {
+    let library = library(gate);
     match doubt {
+        Doubt::UnusableSchema => "The schema cannot be used.".into(),
+        Doubt::NotPrinted { keyword, schema_path } => {
+            let place = match schema_path.as_deref() {
+                Some("#") => "at its root".into(),
+                Some(path) => format!("at {}", clip(path, 200)),
+                None => "in another document".into(),
+            };
+            format!("The schema has \"{keyword}\" {place}, which {library} would not have printed there.")
+        }
+        Doubt::Format(name) => {
+            format!(
+                "Nothing else fails, but {library}'s check of the format {} is not known.",
+                quoted(name.as_bytes())
+            )
+        }
+        Doubt::Unmodelled(what) => {
+            format!("Nothing else fails, but {library}'s answer is not certain for {what}.")
+        }
+        Doubt::Limit => "The estimate went past the limits of a check.".into(),
         Doubt::DoesNotCompile(message) => format!("The client's Ajv cannot compile this schema: {message}"),
         Doubt::Ajv(reason) => no_verdict(*reason),
     }
@@ -31,11 +60,45 @@ fn why_none(doubt: &Doubt) -> String {
 
 /// Why the gate would let this violation through, if it would.
 pub fn let_through(estimate: &Estimate, violation: &Violation) -> Option<String> {
-    let is_accepted = matches!(estimate.ruling, Ruling::Accepted);
-    match (estimate.gate, violation.keyword) {
-        (GateName::Mcp, Some(keyword)) if is_accepted && keyword != Keyword::Format => {
-            Some("The MCP client reads every schema as draft 7, and does not see this.".into())
+    let library = library(estimate.gate);
+    let index = violation.value.index();
+    let from = estimate.tolerated.partition_point(|tolerated| tolerated.value.index() < index);
+    let mut here = estimate.tolerated[from..].iter().take_while(|tolerated| tolerated.value.index() == index);
+    let habit = here.find_map(|tolerated| match (&tolerated.leniency, &violation.problem) {
+        (Leniency::DropsKey, Problem::UnwantedMember { .. }) => Some("drops this key".into()),
+        (
+            Leniency::DropsRepeats,
+            Problem::Duplicates { .. } | Problem::Breaks(Rule::Size { is_upper: true, .. }),
+        ) => Some("makes a set of this, and drops the repeats".into()),
+        (Leniency::FillsDefault { name, default }, Problem::Missing { name: missing }) if name == missing => {
+            Some(format!("fills in the default, {}", shown(*default)))
         }
+        (_, Problem::UnwantedMember { .. }) => None,
+        (Leniency::Converts(result), _) => {
+            Some(format!("turns {} into {}", shown(violation.value), clip(result, 60)))
+        }
+        (Leniency::ReadsAs(what), _) => Some(format!("reads {} as {what}", shown(violation.value))),
         _ => None,
+    });
+    let habit = match (habit, &estimate.ruling) {
+        (Some(habit), _) => habit,
+        (None, Ruling::Accepted) => general_habit(estimate.gate, violation).into(),
+        (None, _) => return None,
+    };
+    Some(format!("{library} {habit}."))
+}
+
+/// The gate took the whole answer, with no leniency at this very value.
+fn general_habit(gate: GateName, violation: &Violation) -> &'static str {
+    match (gate, violation.keyword) {
+        (_, Some(Keyword::Format)) => "checks this format more loosely",
+        (_, Some(Keyword::MultipleOf)) => "divides in floating point, and sees no remainder",
+        (
+            _,
+            Some(Keyword::Maximum | Keyword::Minimum | Keyword::ExclusiveMaximum | Keyword::ExclusiveMinimum),
+        ) if gate != GateName::Mcp => "rounds this number to a double",
+        (GateName::Mcp, _) => "reads every schema as Ajv reads draft 7, and does not see this",
+        (_, Some(Keyword::OneOf)) => "goes by the tag alone",
+        _ => "takes the value as another option of the union",
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Doubt, Objection, Ruling, Subject};
 use crate::json::Value;
+use crate::schema::IssueKind;
 use crate::verdict::{Gate, NoVerdict, Oddity, Outcome, Setup, Unbuilt};
 
 pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, steps: u64) -> Ruling<'v> {
@@ -12,8 +13,15 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
         (None, Some(unbuilt)) => Outcome::Unbuilt(unbuilt.clone()),
         (None, None) => return Ruling::Refused(Objection::of_json_parse()),
     };
+    let has_loop = || subject.compiled.issues.iter().any(|issue| matches!(issue.kind, IssueKind::Loop(_)));
+    // The client asks for all errors. Ajv then goes on past the first, and has other code for two oddities.
     match outcome {
-        // The client asks for all errors, and Ajv then generates other code at these places.
+        Outcome::Accepted(_) | Outcome::Refused(_) if has_loop() => {
+            Ruling::Unknown(Doubt::Ajv(NoVerdict::Overflow))
+        }
+        Outcome::Accepted(oddities) if oddities.has(Oddity::EmptyName) => {
+            Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("a required property with an empty name")))
+        }
         Outcome::Accepted(oddities) if oddities.has(Oddity::StaleFlag) => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("an array that is shorter than its tuple")))
         }

@@ -3,13 +3,20 @@
 //! A JSON Schema does not hold a library's custom validators or its strict mode. So each answer here is
 //! an estimate: what the plainest code that prints this schema would say.
 
+mod form;
 mod mcp;
 mod origin;
+mod parse;
+mod printed;
+mod pydantic;
+mod url;
+mod zod;
 
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use self::parse::Parse;
 use crate::json::Value;
 use crate::schema::{Compiled, Patterns};
 use crate::verdict::{self, NoVerdict, SchemaFault, Setup, Unbuilt};
@@ -19,6 +26,10 @@ use crate::verdict::{self, NoVerdict, SchemaFault, Setup, Unbuilt};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GateName {
+    /// Pydantic 2's `model_validate_json`, in lax mode.
+    Pydantic,
+    /// Zod 4's `parse`, with plain `z.object`s.
+    Zod,
     /// The client of MCP's TypeScript SDK, which checks a tool's structured result.
     Mcp,
 }
@@ -41,6 +52,8 @@ pub struct Subject<'s, 'a> {
 #[derive(Default)]
 pub struct Cache<'a> {
     likely: OnceLock<Option<GateName>>,
+    foreign_to_pydantic: OnceLock<Option<Doubt>>,
+    foreign_to_zod: OnceLock<Option<Doubt>>,
     mcp: OnceLock<verdict::Gate<'a>>,
     without_schema_line: OnceLock<verdict::Gate<'a>>,
 }
@@ -49,6 +62,28 @@ pub struct Cache<'a> {
 pub struct Estimate<'v> {
     pub gate: GateName,
     pub ruling: Ruling<'v>,
+    /// In the order of the text.
+    pub tolerated: Vec<Tolerated<'v>>,
+}
+
+/// A value that the library takes, and that the list may not.
+pub struct Tolerated<'v> {
+    pub value: Value<'v>,
+    pub leniency: Leniency<'v>,
+}
+
+pub enum Leniency<'v> {
+    /// With what it becomes, as Python prints it.
+    Converts(String),
+    /// With the words for what it is taken to be.
+    ReadsAs(&'static str),
+    DropsKey,
+    DropsRepeats,
+    /// The value is the object.
+    FillsDefault {
+        name: &'v [u8],
+        default: Value<'v>,
+    },
 }
 
 pub enum Ruling<'v> {
@@ -71,6 +106,17 @@ pub struct Objection<'v> {
 /// Why a gate gives no estimate.
 #[derive(Clone)]
 pub enum Doubt {
+    UnusableSchema,
+    /// The library would not have printed this keyword in that subschema.
+    NotPrinted {
+        keyword: &'static str,
+        schema_path: Option<String>,
+    },
+    /// The answer has a value of a format whose check is not known.
+    Format(String),
+    /// The same for another kind of value.
+    Unmodelled(&'static str),
+    Limit,
     /// Ajv throws this while it compiles the schema.
     DoesNotCompile(String),
     Ajv(NoVerdict),
@@ -87,9 +133,45 @@ impl<'a> Subject<'_, 'a> {
     where
         'a: 'v,
     {
-        match gate {
-            GateName::Mcp => Estimate { gate, ruling: mcp::rule(self, answer, steps) },
+        let only = |ruling| Estimate { gate, ruling, tolerated: Vec::new() };
+        if gate == GateName::Mcp {
+            return only(mcp::rule(self, answer, steps));
         }
+        if let Some(doubt) = self.first_foreign(gate) {
+            return only(Ruling::Unknown(doubt.clone()));
+        }
+        let is_zod = gate == GateName::Zod;
+        let Some(answer) = answer else {
+            return only(Ruling::Refused(if is_zod {
+                Objection::of_json_parse()
+            } else {
+                pydantic::objection_to_text()
+            }));
+        };
+        let mut parse = Parse::new(self.compiled, steps);
+        // Only a limit stops the whole reading, and that leaves a doubt.
+        let _ = if is_zod {
+            zod::read_answer(&mut parse, answer)
+        } else {
+            pydantic::read_answer(&mut parse, answer)
+        };
+        let ruling = match (parse.first_error, parse.doubt) {
+            (Some(error), _) if is_zod => Ruling::Refused(zod::objection(error, answer)),
+            (Some(error), _) => Ruling::Refused(pydantic::objection(error, answer)),
+            (None, Some(doubt)) => Ruling::Unknown(doubt),
+            (None, None) => Ruling::Accepted,
+        };
+        parse.tolerated.sort_by_cached_key(|tolerated| tolerated.value.index());
+        Estimate { gate, ruling, tolerated: parse.tolerated }
+    }
+
+    fn first_foreign(&self, library: GateName) -> Option<&Doubt> {
+        let kept = if library == GateName::Zod {
+            &self.cache.foreign_to_zod
+        } else {
+            &self.cache.foreign_to_pydantic
+        };
+        kept.get_or_init(|| printed::first_foreign(self.compiled, library)).as_ref()
     }
 
     /// Ajv on the schema with its `$schema` taken out, where that line is the first thing it refuses.
@@ -98,4 +180,22 @@ impl<'a> Subject<'_, 'a> {
         let build = || verdict::Gate::set_up(Setup::WithoutSchemaLine, self.source, self.patterns);
         Some(self.cache.without_schema_line.get_or_init(build))
     }
+}
+
+/// A library lists every allowed value. Past this many, a sentence here ends in an ellipsis.
+const LISTED_VALUES: usize = 50;
+
+fn listed_values<'t>(
+    mut values: impl Iterator<Item = Value<'t>>,
+    print: fn(Value<'t>) -> String,
+) -> Vec<String> {
+    let mut printed: Vec<String> = values.by_ref().take(LISTED_VALUES).map(print).collect();
+    if values.next().is_some() {
+        printed.push("…".into());
+    }
+    printed
+}
+
+fn print_number(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).into()
 }

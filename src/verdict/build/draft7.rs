@@ -13,6 +13,10 @@ pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
             keywords.remove(keyword);
         }
     }
+    let names_meta_schema = |target: Value| target.to_text().contains("//json-schema.org/");
+    if keywords.get(Keyword::Ref).is_some_and(names_meta_schema) {
+        return Err(NoVerdict::Unmodelled("a reference to a meta-schema").into());
+    }
     let limits = ["formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"];
     if keywords.has(Keyword::Format) && limits.iter().any(|name| keywords.schema.get(name).is_some()) {
         return Err(NoVerdict::Unmodelled("limits on a format, such as \"formatMinimum\"").into());

@@ -1,0 +1,210 @@
+//! What Pydantic's and Zod's rules share while they read an answer: the first error, the limits, and options.
+
+use std::borrow::Cow;
+
+use super::form::Declared;
+use super::{Doubt, Leniency, Tolerated};
+use crate::json::{Member, Paths, Step, Value, pointer_segment};
+use crate::limits;
+use crate::schema::{Compiled, Members, NodeId, Pattern};
+
+/// Ends an option that has failed, or the whole reading if a limit was reached.
+pub struct Stop;
+
+pub type Flow = Result<(), Stop>;
+
+/// An error as a library raises it.
+pub struct Error<'v> {
+    pub value: Value<'v>,
+    /// The key or index that `value` lacks.
+    pub missing: Option<String>,
+    pub code: &'static str,
+    pub message: Cow<'static, str>,
+    /// Words that Pydantic puts into the location after these values, innermost first.
+    pub labels: Vec<(Value<'v>, String)>,
+    /// Zod goes on after a value that has the right type and fails a check.
+    pub is_fatal: bool,
+}
+
+/// One part of an error's location.
+pub enum Segment<'e> {
+    Key(Cow<'e, str>),
+    Index(usize),
+    Label(&'e str),
+}
+
+type SortedMembers<'v> = (Vec<Option<Value<'v>>>, Vec<Member<'v>>);
+
+/// What reading a value as one option of a union came to.
+pub struct Attempt<'v> {
+    pub first_error: Option<Error<'v>>,
+    pub ended_early: bool,
+}
+
+pub struct Parse<'s, 'a, 'v> {
+    pub schema: &'s Compiled<'a>,
+    pub first_error: Option<Error<'v>>,
+    pub error_count: usize,
+    pub tolerated: Vec<Tolerated<'v>>,
+    /// Why some value was taken on trust.
+    pub doubt: Option<Doubt>,
+    is_attempt: bool,
+    is_halted: bool,
+    steps: u64,
+    depth: usize,
+}
+
+/// An alias, a union and a container for each level of the answer.
+const MOST_DEPTH: usize = 3 * limits::NESTING + 16;
+
+impl<'v> Error<'v> {
+    pub fn new(value: Value<'v>, code: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
+        Error { value, missing: None, code, message: message.into(), labels: Vec::new(), is_fatal: true }
+    }
+
+    pub fn location(&self, root: Value<'v>) -> Vec<Segment<'_>> {
+        let labels_after = |value: Value<'v>| {
+            let own = self.labels.iter().rev().filter(move |(after, _)| after.id() == value.id());
+            own.map(|(_, label)| Segment::Label(label))
+        };
+        let mut segments: Vec<Segment> = labels_after(root).collect();
+        for step in Paths::default().find(root, self.value).0 {
+            match step {
+                Step::Item(index, _) => segments.push(Segment::Index(index)),
+                Step::Member(member) => {
+                    segments.push(Segment::Key(member.key.to_text()));
+                    segments.extend(labels_after(member.key));
+                }
+            }
+            segments.extend(labels_after(step.value()));
+        }
+        segments.extend(self.missing.as_deref().map(|name| Segment::Key(name.into())));
+        segments
+    }
+}
+
+/// The location as an RFC 6901 pointer.
+pub fn pointer(location: &[Segment]) -> String {
+    let mut pointer = String::new();
+    for segment in location {
+        match segment {
+            Segment::Key(name) => pointer.extend(["/", &pointer_segment(name)]),
+            Segment::Index(index) => pointer.extend(["/", &index.to_string()]),
+            Segment::Label(_) => {}
+        }
+    }
+    pointer
+}
+
+impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
+    pub fn new(schema: &'s Compiled<'a>, steps: u64) -> Self {
+        Parse {
+            schema,
+            first_error: None,
+            error_count: 0,
+            tolerated: Vec::new(),
+            doubt: None,
+            is_attempt: false,
+            is_halted: false,
+            steps,
+            depth: 0,
+        }
+    }
+
+    pub fn declared(&self, node: NodeId) -> Declared {
+        Declared::at(self.schema, node)
+    }
+
+    /// Outside a union the reading goes on, to learn what else the library would let through.
+    #[inline(never)]
+    pub fn raise(&mut self, error: Error<'v>) -> Flow {
+        self.spend(8 + error.message.len() / 8)?;
+        let ends_attempt = self.is_attempt && error.is_fatal;
+        self.error_count += 1;
+        self.first_error.get_or_insert(error);
+        if ends_attempt { Err(Stop) } else { Ok(()) }
+    }
+
+    pub fn tolerate(&mut self, value: Value<'v>, leniency: Leniency<'v>) {
+        self.tolerated.push(Tolerated { value, leniency });
+    }
+
+    /// Lets the value pass for now. The answer can still be refused, but no longer accepted.
+    pub fn take_on_trust(&mut self, doubt: Doubt) {
+        self.doubt.get_or_insert(doubt);
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Flow {
+        self.steps = self.steps.checked_sub(steps as u64).ok_or_else(|| self.halt())?;
+        Ok(())
+    }
+
+    fn halt(&mut self) -> Stop {
+        self.is_halted = true;
+        self.doubt = Some(Doubt::Limit);
+        Stop
+    }
+
+    /// Comes before a value is read, and `leave` after.
+    pub fn enter(&mut self, value: Value) -> Flow {
+        if self.depth == MOST_DEPTH {
+            return Err(self.halt());
+        }
+        self.depth += 1;
+        self.spend(4 + if value.is_container() { value.len() } else { value.range().len() / 8 })
+    }
+
+    pub fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Reads an option of a union. Unless it passes, it leaves no trace.
+    pub fn attempt(&mut self, read: &mut dyn FnMut(&mut Self) -> Flow) -> Result<Attempt<'v>, Stop> {
+        let (outer_error, outer_doubt) = (self.first_error.take(), self.doubt.clone());
+        let (error_count, tolerated, depth) = (self.error_count, self.tolerated.len(), self.depth);
+        let was_attempt = std::mem::replace(&mut self.is_attempt, true);
+        let ended_early = read(self).is_err();
+        let first_error = std::mem::replace(&mut self.first_error, outer_error);
+        (self.is_attempt, self.error_count, self.depth) = (was_attempt, error_count, depth);
+        if self.is_halted {
+            return Err(Stop);
+        }
+        if first_error.is_some() {
+            self.tolerated.truncate(tolerated);
+            self.doubt = outer_doubt;
+        }
+        Ok(Attempt { first_error, ended_early })
+    }
+
+    /// Adds a word to the location of the first error, if that came since there were so many.
+    pub fn label_since(&mut self, error_count: usize, after: Value<'v>, label: &dyn Fn() -> String) {
+        if let Some(error) = &mut self.first_error
+            && self.error_count > error_count
+            && after.contains(error.value)
+        {
+            error.labels.push((after, label()));
+        }
+    }
+
+    /// The value of each of the model's fields in its order, and the members that are not fields.
+    #[inline(never)]
+    pub fn sort_members(&mut self, model: &Members, object: Value<'v>) -> Result<SortedMembers<'v>, Stop> {
+        self.spend(model.properties.len())?;
+        let (mut given, mut extras) = (vec![None; model.properties.len()], Vec::new());
+        let mut likely = 0;
+        for member in object.members() {
+            match model.properties.find(member.name(), likely) {
+                Some(field) => (given[field], likely) = (Some(member.value), field + 1),
+                None => extras.push(member),
+            }
+        }
+        Ok((given, extras))
+    }
+
+    pub fn matches(&mut self, pattern: &Pattern, string: Value) -> bool {
+        pattern.matches(string).unwrap_or_else(|_| {
+            self.take_on_trust(Doubt::Limit);
+            true
+        })
+    }
+}

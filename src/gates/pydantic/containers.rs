@@ -1,0 +1,158 @@
+//! Models, dicts, lists, sets and tuples.
+
+use super::python::{counted, is_set};
+use super::{formats, read};
+use crate::gates::Leniency;
+use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
+use crate::gates::parse::{Error, Flow, Parse, Stop};
+use crate::json::{Exact, Kind, Value, twins, wtf8};
+use crate::schema::{Items, Members, Node, NodeId};
+
+const NOT_AN_ARRAY: &str = "Input should be a valid array";
+pub const NOT_AN_OBJECT: &str = "Input should be an object";
+
+fn missing(container: Value<'_>, name: String) -> Error<'_> {
+    Error { missing: Some(name), ..Error::new(container, "missing", "Field required") }
+}
+
+fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> Error<'v> {
+    let message =
+        format!("{noun} should have at least {} after validation, not {found}", counted(least, "item"));
+    Error::new(value, "too_short", message)
+}
+
+/// Sets and dicts stop counting at their limit.
+fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>) -> Error<'v> {
+    let found = found.map_or("more".into(), |found| found.to_string());
+    let message =
+        format!("{noun} should have at most {} after validation, not {found}", counted(most, "item"));
+    Error::new(value, "too_long", message)
+}
+
+/// The fields in the model's order, and then the keys that it lacks.
+#[inline(never)]
+pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Flow {
+    if !object.is(Kind::Object) {
+        return parse.raise(Error::new(object, "model_type", NOT_AN_OBJECT));
+    }
+    let (given, extras) = parse.sort_members(members, object)?;
+    for ((name, field), value) in members.properties.iter().zip(given) {
+        match (field.schema, value) {
+            (Some(schema), Some(value)) => read(parse, parse.declared(schema), value)?,
+            (Some(schema), None) if field.is_required => match default_of(parse.schema, schema) {
+                Some(default) => parse.tolerate(object, Leniency::FillsDefault { name, default }),
+                None => parse.raise(missing(object, wtf8::lossy(name).into()))?,
+            },
+            _ => {}
+        }
+    }
+    let Some(rest) = members.additional else { return Ok(()) };
+    for extra in extras {
+        if parse.schema[rest].is_never() {
+            parse.raise(Error::new(extra.value, "extra_forbidden", "Extra inputs are not permitted"))?;
+        } else {
+            read(parse, parse.declared(rest), extra.value)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
+pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, object: Value<'v>) -> Flow {
+    if !object.is(Kind::Object) {
+        return parse.raise(Error::new(object, "dict_type", NOT_AN_OBJECT));
+    }
+    let node = &parse.schema[declared.node];
+    let keys = keys_of(parse.schema, declared.node);
+    // A pattern for the keys is printed as `patternProperties`, though no other key is allowed.
+    let patterned = node.members().and_then(|members| members.patterns.first());
+    let values = patterned.map(|(_, values)| *values).or_else(|| node.members()?.additional);
+    let errors_before = parse.error_count;
+    for member in object.members() {
+        let errors_before_key = parse.error_count;
+        let mut flow = keys.map_or(Ok(()), |keys| read(parse, keys, member.key));
+        if let Some((pattern, _)) = patterned {
+            flow = flow.and_then(|()| formats::pattern(parse, pattern, member.key));
+        }
+        parse.label_since(errors_before_key, member.key, &|| "[key]".into());
+        flow?;
+        if let Some(values) = values {
+            read(parse, parse.declared(values), member.value)?;
+        }
+    }
+    match size_limits(node, Kind::Object) {
+        _ if parse.error_count > errors_before => Ok(()),
+        (least, _) if object.len() < least => {
+            parse.raise(too_short(object, "Dictionary", least, object.len()))
+        }
+        (_, most) if object.len() > most => parse.raise(too_long(object, "Dictionary", most, None)),
+        _ => Ok(()),
+    }
+}
+
+#[inline(never)]
+pub fn list_or_set<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node<'a>,
+    items: Option<NodeId>,
+    array: Value<'v>,
+) -> Flow {
+    let is_set = is_set(node);
+    if !array.is(Kind::Array) {
+        return parse.raise(Error::new(array, if is_set { "set_type" } else { "list_type" }, NOT_AN_ARRAY));
+    }
+    let (noun, length) = if is_set { ("Set", distinct_items(parse, array)?) } else { ("List", array.len()) };
+    let (least, most) = size_limits(node, Kind::Array);
+    if length > most {
+        return parse.raise(too_long(array, noun, most, if is_set { None } else { Some(length) }));
+    }
+    let items = items.map(|items| parse.declared(items));
+    let takes_anything = items.is_none_or(|items| matches!(items.form(parse.schema), Form::Any));
+    let errors_before = parse.error_count;
+    for item in array.items() {
+        if is_set && takes_anything && item.is_container() {
+            parse.raise(Error::new(item, "set_item_not_hashable", "Set items should be hashable"))?;
+        } else if let Some(items) = items {
+            read(parse, items, item)?;
+        }
+    }
+    if length < least && parse.error_count == errors_before {
+        return parse.raise(too_short(array, noun, least, length));
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn distinct_items<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, array: Value<'v>) -> Result<usize, Stop> {
+    parse.spend(array.range().len() / 2)?;
+    let repeats = twins::<Exact>(array.items().enumerate()).count();
+    if repeats > 0 {
+        parse.tolerate(array, Leniency::DropsRepeats);
+    }
+    Ok(array.len() - repeats)
+}
+
+#[inline(never)]
+pub fn tuple<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node<'a>,
+    items: &Items,
+    array: Value<'v>,
+) -> Flow {
+    if !array.is(Kind::Array) {
+        return parse.raise(Error::new(array, "tuple_type", NOT_AN_ARRAY));
+    }
+    let (least, mut most) = size_limits(node, Kind::Array);
+    if items.rest.is_some_and(|rest| parse.schema[rest].is_never()) {
+        most = most.min(items.prefix.len());
+    }
+    if array.len() > most {
+        return parse.raise(too_long(array, "Tuple", most, Some(array.len())));
+    }
+    for (index, item) in array.items().enumerate() {
+        if let Some(schema) = items.schema_at(index) {
+            read(parse, parse.declared(schema), item)?;
+        }
+    }
+    if array.len() < least { parse.raise(missing(array, array.len().to_string())) } else { Ok(()) }
+}

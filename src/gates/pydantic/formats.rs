@@ -1,0 +1,201 @@
+//! Strings, and the types that are printed as a string with a `format`.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use super::python::counted;
+use super::{email, times};
+use crate::gates::form::{format_of, size_limits};
+use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::{Doubt, Leniency, url};
+use crate::json::{Kind, Value, wtf8};
+use crate::schema::{Format, Node, Pattern, Rule};
+
+/// The one sign of `HttpUrl`. Other URL types are printed alike, and are taken for `AnyUrl`.
+const HTTP_URL_LENGTH: usize = 2083;
+
+type Checked<'v> = Result<(), Error<'v>>;
+
+#[inline(never)]
+pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+    let format = match format_of(node) {
+        None if node.source.get("contentMediaType").is_some() && value.is(Kind::String) => {
+            parse.take_on_trust(Doubt::Unmodelled("JSON within a string"));
+            return Ok(());
+        }
+        None | Some("password") => return plain_string(parse, node, value),
+        Some(format) => format,
+    };
+    let (type_name, checked) = match format {
+        "date" => ("a date", times::date(value)),
+        "date-time" => ("a datetime", times::datetime(value)),
+        "time" => ("a time", times::time(value)),
+        "duration" => ("a timedelta", times::timedelta(value)),
+        "uri" => ("a URL", any_url(node, value)),
+        "email" => ("an email address", email_address(value)),
+        "uuid" | "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => {
+            ("a UUID", uuid(value, format.chars().nth("uuid".len())))
+        }
+        "ipv4" | "ipv6" | "ipvanyaddress" => ("an IP address", ip_address(value, format)),
+        "binary" if !value.is(Kind::String) => {
+            return parse.raise(Error::new(value, "bytes_type", "Input should be a valid bytes"));
+        }
+        "binary" | "path" => return plain_string(parse, node, value),
+        _ => {
+            parse.take_on_trust(Doubt::Format(format.into()));
+            return Ok(());
+        }
+    };
+    if let Err(error) = checked {
+        return parse.raise(error);
+    }
+    let fits_the_rfc = |text| Format::named(format).is_none_or(|format| format.admits(text));
+    if !value.as_str().is_some_and(fits_the_rfc) {
+        parse.tolerate(value, Leniency::ReadsAs(type_name));
+    }
+    if format == "email" { plain_string(parse, node, value) } else { Ok(()) }
+}
+
+fn not_a_string(value: Value<'_>) -> Error<'_> {
+    Error::new(value, "string_type", "Input should be a valid string")
+}
+
+fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+    let Some(text) = value.string() else { return parse.raise(not_a_string(value)) };
+    let (least, most) = size_limits(node, Kind::String);
+    if least > 0 && wtf8::compare_length(text, least).is_lt() {
+        let message = format!("String should have at least {}", counted(least, "character"));
+        return parse.raise(Error::new(value, "string_too_short", message));
+    }
+    if most < text.len() && wtf8::compare_length(text, most).is_gt() {
+        let message = format!("String should have at most {}", counted(most, "character"));
+        return parse.raise(Error::new(value, "string_too_long", message));
+    }
+    for rule in &node.rules {
+        if let Rule::Pattern(wanted) = rule {
+            pattern(parse, wanted, value)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, string: Value<'v>) -> Flow {
+    let source = pattern.written.to_text();
+    // In Pydantic's engine these classes take in every script. In JavaScript's they are ASCII.
+    let has_wide_letter = |c: char| !c.is_ascii() && c.is_alphanumeric();
+    let uses = |classes: &[&str]| classes.iter().any(|class| source.contains(class));
+    let text = string.to_text();
+    let is_beyond_ascii = !text.is_ascii()
+        && (uses(&["\\w", "\\W", "\\b", "\\B"]) && text.contains(has_wide_letter)
+            || uses(&["\\d", "\\D"]) && text.contains(|c: char| !c.is_ascii() && c.is_numeric()));
+    let is_match = parse.matches(pattern, string);
+    let could_differ = if is_match { uses(&["\\W", "\\D", "\\b", "\\B", "[^"]) } else { true };
+    if is_beyond_ascii && could_differ {
+        parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
+    } else if !is_match {
+        let message = format!("String should match pattern '{source}'");
+        return parse.raise(Error::new(string, "string_pattern_mismatch", message));
+    }
+    Ok(())
+}
+
+fn any_url<'v>(node: &Node, value: Value<'v>) -> Checked<'v> {
+    let refuse = |code, message: String| Err(Error::new(value, code, message));
+    let Some(text) = value.as_str() else {
+        return refuse("url_type", "URL input should be a string or URL".into());
+    };
+    let (_, most) = size_limits(node, Kind::String);
+    let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
+    match scheme {
+        _ if text.len() > most => {
+            refuse("url_too_long", format!("URL should have at most {}", counted(most, "character")))
+        }
+        Err(cause) => refuse("url_parsing", format!("Input should be a valid URL, {cause}")),
+        Ok(scheme) if most == HTTP_URL_LENGTH && scheme != "http" && scheme != "https" => {
+            refuse("url_scheme", "URL scheme should be 'http' or 'https'".into())
+        }
+        Ok(_) => Ok(()),
+    }
+}
+
+fn email_address(value: Value<'_>) -> Checked<'_> {
+    let text = value.as_str().ok_or_else(|| not_a_string(value))?;
+    email::check(text).map_err(|cause| {
+        Error::new(value, "value_error", format!("value is not a valid email address: {cause}"))
+    })
+}
+
+fn uuid(value: Value<'_>, version: Option<char>) -> Checked<'_> {
+    let Some(text) = value.as_str() else {
+        return Err(Error::new(value, "uuid_type", "UUID input should be a string, bytes or UUID object"));
+    };
+    let digits = uuid_digits(text).map_err(|cause| {
+        Error::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
+    })?;
+    match version {
+        Some(version)
+            if !digits[12..].starts_with(version) || !digits[16..].starts_with(|c| "89abAB".contains(c)) =>
+        {
+            Err(Error::new(value, "uuid_version", format!("UUID version {version} expected")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The 32 digits, written plain, or in five groups that may be in braces or follow `urn:uuid:`.
+fn uuid_digits(text: &str) -> Result<String, String> {
+    const LONGEST: usize = 45;
+    if text.len() > LONGEST {
+        return Err(format!("invalid length: found {}", text.len()));
+    }
+    let (offset, inner) = match (text.strip_prefix("urn:uuid:"), text.strip_prefix('{')) {
+        (Some(inner), _) => ("urn:uuid:".len(), inner),
+        (_, Some(rest)) if rest.ends_with('}') => (1, &rest[..rest.len() - 1]),
+        _ => (0, text),
+    };
+    if let Some((at, wrong)) = inner.char_indices().find(|&(_, c)| c != '-' && !c.is_ascii_hexdigit()) {
+        return Err(format!("invalid character: found `{wrong}` at {}", offset + at));
+    }
+    let groups: Vec<usize> = inner.split('-').map(str::len).collect();
+    match groups[..] {
+        [32] if offset == 0 => {}
+        [length] if offset == 0 => return Err(format!("invalid length: found {length}")),
+        [_, _, _, _, _] => {
+            for (group, (found, wanted)) in groups.into_iter().zip([8, 4, 4, 4, 12]).enumerate() {
+                if found != wanted {
+                    return Err(format!(
+                        "invalid group length in group {group}: expected {wanted}, found {found}"
+                    ));
+                }
+            }
+        }
+        _ => return Err(format!("invalid group count: expected 5, found {}", groups.len())),
+    }
+    Ok(inner.replace('-', ""))
+}
+
+/// Python's `ipaddress` also takes the address as a whole number, and an IPv6 one with its zone.
+fn ip_address<'v>(value: Value<'v>, format: &str) -> Checked<'v> {
+    let address = match (value.as_str(), value.boolean()) {
+        (Some(text), _) => match text.split_once('%') {
+            Some((address, zone)) if !zone.is_empty() && !zone.contains(['%', '/']) => {
+                address.parse::<Ipv6Addr>().ok().map(IpAddr::V6)
+            }
+            _ => text.parse::<Ipv4Addr>().map(IpAddr::V4).or_else(|_| text.parse().map(IpAddr::V6)).ok(),
+        },
+        (_, Some(_)) => return Ok(()),
+        _ => match value.source().parse::<u128>() {
+            Ok(number) if format != "ipv4" || number <= u32::MAX.into() => return Ok(()),
+            _ => None,
+        },
+    };
+    let (fits, code, message) = match format {
+        "ipv4" => {
+            (address.is_some_and(|it| it.is_ipv4()), "ip_v4_address", "Input is not a valid IPv4 address")
+        }
+        "ipv6" => {
+            (address.is_some_and(|it| it.is_ipv6()), "ip_v6_address", "Input is not a valid IPv6 address")
+        }
+        _ => (address.is_some(), "ip_any_address", "value is not a valid IPv4 or IPv6 address"),
+    };
+    if fits { Ok(()) } else { Err(Error::new(value, code, message)) }
+}

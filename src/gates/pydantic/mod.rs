@@ -1,0 +1,93 @@
+//! Pydantic 2's `model_validate_json`, in its usual lax mode.
+
+mod containers;
+mod email;
+mod formats;
+mod python;
+mod scalars;
+mod times;
+mod unions;
+
+use super::Objection;
+use super::form::{Declared, Form};
+use super::parse::{self, Error, Flow, Parse, Segment};
+use crate::json::{Kind, Value};
+use crate::schema::Compiled;
+
+/// Pydantic's JSON reader goes no deeper.
+const MOST_NESTING: usize = 200;
+
+pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Flow {
+    if answer.depth() > MOST_NESTING {
+        return parse.raise(Error::new(answer, "json_invalid", "Invalid JSON: recursion limit exceeded"));
+    }
+    if answer.source().contains("\\u") && has_lone_surrogate(answer) {
+        return parse.raise(Error::new(answer, "json_invalid", "Invalid JSON: lone surrogate in hex escape"));
+    }
+    read(parse, parse.declared(Compiled::ROOT), answer)
+}
+
+fn has_lone_surrogate(value: Value) -> bool {
+    value.is(Kind::String) && value.as_str().is_none()
+        || value.members().any(|member| has_lone_surrogate(member.key))
+        || value.values().any(has_lone_surrogate)
+}
+
+fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+    parse.enter(value)?;
+    let node = &parse.schema[declared.node];
+    match declared.form(parse.schema) {
+        // `printed` has ruled out the last two.
+        Form::Any | Form::Never | Form::Intersection(_) => {}
+        Form::Alias(target) => match python::enum_class(parse.schema, target) {
+            Some(values) => scalars::enum_member(parse, target, values, value)?,
+            None => read(parse, target, value)?,
+        },
+        Form::Union(union) => unions::union(parse, node, &union, value)?,
+        Form::Model(members) => containers::model(parse, members, value)?,
+        Form::Map => containers::dict(parse, declared, value)?,
+        Form::List(items) => containers::list_or_set(parse, node, items, value)?,
+        Form::Tuple(items) => containers::tuple(parse, node, items, value)?,
+        Form::Listed(values) => scalars::literal(parse, values, value)?,
+        Form::Null if value.is(Kind::Null) => {}
+        Form::Null => parse.raise(Error::new(value, "none_required", "Input should be null"))?,
+        Form::Boolean => scalars::boolean(parse, value)?,
+        Form::Integer => scalars::integer(parse, node, value)?,
+        Form::Number => scalars::float(parse, node, value)?,
+        Form::String => formats::string(parse, node, value)?,
+    }
+    parse.leave();
+    Ok(())
+}
+
+/// As a traceback has it: `lines.1.qty: Field required [type=missing]`.
+pub fn objection<'v>(error: Error<'v>, root: Value<'v>) -> Objection<'v> {
+    let location = error.location(root);
+    let parts: Vec<String> = location
+        .iter()
+        .map(|segment| match segment {
+            Segment::Key(name) if name.contains('.') => format!("`{name}`"),
+            Segment::Key(name) => name.to_string(),
+            Segment::Index(index) => index.to_string(),
+            Segment::Label(label) => label.to_string(),
+        })
+        .collect();
+    let separator = if parts.is_empty() { "" } else { ": " };
+    Objection {
+        value: Some(error.value),
+        instance_path: parse::pointer(&location),
+        code: error.code,
+        printed: format!("{}{separator}{} [type={}]", parts.join("."), error.message, error.code),
+        message: error.message.to_string(),
+    }
+}
+
+pub fn objection_to_text() -> Objection<'static> {
+    Objection {
+        value: None,
+        instance_path: String::new(),
+        code: "json_invalid",
+        message: "Invalid JSON".into(),
+        printed: "Invalid JSON [type=json_invalid]".into(),
+    }
+}

@@ -1,0 +1,237 @@
+//! Numbers, booleans and listed values, with what lax mode turns into them.
+
+use std::cmp::Ordering;
+
+use super::python::{alternatives, repr};
+use crate::gates::form::Declared;
+use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::{Leniency, print_number};
+use crate::json::{Kind, Value};
+use crate::schema::format::is_digits;
+use crate::schema::{Node, Rule, Types};
+
+/// Pydantic's code and sentence.
+pub type Complaint = (&'static str, &'static str);
+
+const NOT_FINITE: Complaint = ("finite_number", "Input should be a finite number");
+const TOO_LONG: Complaint =
+    ("int_parsing_size", "Unable to parse input string as an integer, exceeded maximum size");
+/// Python reads no longer integer from text.
+const MOST_DIGITS: usize = 4_300;
+/// A number with a point or an exponent becomes an integer only within 64 bits.
+const LARGEST_WHOLE_FLOAT: f64 = i64::MAX as f64;
+
+fn complain<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>, (code, message): Complaint) -> Flow {
+    parse.raise(Error::new(value, code, message))
+}
+
+/// A number, or a boolean, which in Python is one.
+fn numeric(value: Value) -> Option<f64> {
+    value.boolean().map(f64::from).or_else(|| Some(value.number()?.to_f64()))
+}
+
+/// Python allows single underscores within a number.
+fn without_underscores(text: &str) -> Option<String> {
+    text.split('_').all(|part| !part.is_empty()).then(|| text.replace('_', ""))
+}
+
+fn to_integer(value: Value) -> Result<f64, Complaint> {
+    if value.is(Kind::String) {
+        let text = value.to_text();
+        if text.len() > MOST_DIGITS {
+            return Err(TOO_LONG);
+        }
+        let unparsed =
+            ("int_parsing", "Input should be a valid integer, unable to parse string as an integer");
+        return integer_in(text.trim()).ok_or(unparsed);
+    }
+    let number = numeric(value).ok_or(("int_type", "Input should be a valid integer"))?;
+    if value.number().is_some_and(|number| number.is_written_whole()) {
+        Ok(number)
+    } else if !number.is_finite() {
+        Err(NOT_FINITE)
+    } else if number.fract() != 0.0 {
+        Err(("int_from_float", "Input should be a valid integer, got a number with a fractional part"))
+    } else if number.abs() >= LARGEST_WHOLE_FLOAT {
+        Err(TOO_LONG)
+    } else {
+        Ok(number)
+    }
+}
+
+fn integer_in(text: &str) -> Option<f64> {
+    let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
+    let digits = without_underscores(whole.strip_prefix(['+', '-']).unwrap_or(whole))?;
+    if !is_digits(&digits) || zeros.is_empty() || zeros.contains(|c| c != '0') {
+        return None;
+    }
+    let size: f64 = digits.parse().ok()?;
+    Some(if whole.starts_with('-') { -size } else { size })
+}
+
+fn to_float(value: Value) -> Result<f64, Complaint> {
+    if !value.is(Kind::String) {
+        return numeric(value).ok_or(("float_type", "Input should be a valid number"));
+    }
+    let text = value.to_text();
+    let parsed = text.trim().parse().ok().or_else(|| without_underscores(&text)?.parse().ok());
+    parsed.ok_or(("float_parsing", "Input should be a valid number, unable to parse string as a number"))
+}
+
+fn to_decimal(value: Value) -> Result<f64, Complaint> {
+    if let Some(number) = value.number() {
+        return Ok(number.to_f64());
+    }
+    if !value.is(Kind::String) {
+        return Err(("decimal_type", "Decimal input should be an integer, float, string or Decimal object"));
+    }
+    let text = value.to_text().trim().replace('_', "");
+    match text.parse() {
+        Ok(number) if text.contains(|c: char| c.is_ascii_digit()) => Ok(number),
+        Ok(_) => Err(NOT_FINITE),
+        Err(_) => Err(("decimal_parsing", "Input should be a valid decimal")),
+    }
+}
+
+#[inline(never)]
+pub fn integer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+    number(parse, node, value, to_integer(value))
+}
+
+#[inline(never)]
+pub fn float<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+    number(parse, node, value, to_float(value))
+}
+
+#[inline(never)]
+pub fn decimal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+    number(parse, node, value, to_decimal(value))
+}
+
+fn number<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node,
+    value: Value<'v>,
+    converted: Result<f64, Complaint>,
+) -> Flow {
+    let number = match converted {
+        Ok(number) => number,
+        Err(complaint) => return complain(parse, value, complaint),
+    };
+    if let Some((code, message)) = broken_limit(node, value, number) {
+        return parse.raise(Error::new(value, code, message));
+    }
+    if !value.is(Kind::Number) {
+        parse.tolerate(value, Leniency::Converts(print_number(number)));
+    }
+    Ok(())
+}
+
+/// Pydantic tries the multiple first, and then the bounds in the order that the schema's rules have.
+fn broken_limit(node: &Node, value: Value, number: f64) -> Option<(&'static str, String)> {
+    const TOLERANCE: f64 = 1e-9;
+    // Python's integers are exact at any size.
+    let whole = if node.types == Types::INTEGER { value.number() } else { None };
+    for rule in &node.rules {
+        match *rule {
+            Rule::MultipleOf(written, ref exact) => {
+                let divisor = written.number()?.to_f64();
+                let has_remainder = match whole {
+                    Some(whole) => !whole.to_decimal().is_multiple_of(exact),
+                    None => ((number / divisor).round() * divisor - number).abs() > TOLERANCE,
+                };
+                if has_remainder {
+                    return Some((
+                        "multiple_of",
+                        format!("Input should be a multiple of {}", print_number(divisor)),
+                    ));
+                }
+            }
+            Rule::Bound { limit, double, is_upper, is_exclusive, .. } => {
+                let order = match whole {
+                    Some(whole) => Some(whole.compare(limit, double)),
+                    None => number.partial_cmp(&double),
+                };
+                let (code, relation, allowed) = match (is_upper, is_exclusive) {
+                    (true, true) => ("less_than", "less than", Ordering::is_lt as fn(Ordering) -> bool),
+                    (true, false) => ("less_than_equal", "less than or equal to", Ordering::is_le as _),
+                    (false, true) => ("greater_than", "greater than", Ordering::is_gt as _),
+                    (false, false) => {
+                        ("greater_than_equal", "greater than or equal to", Ordering::is_ge as _)
+                    }
+                };
+                if !order.is_some_and(allowed) {
+                    let limit =
+                        if limit.is_written_whole() { limit.text().into() } else { print_number(double) };
+                    return Some((code, format!("Input should be {relation} {limit}")));
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+#[inline(never)]
+pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> Flow {
+    let unread = ("bool_parsing", "Input should be a valid boolean, unable to interpret input");
+    let truth = match (value.kind(), numeric(value)) {
+        (Kind::Boolean, _) => return Ok(()),
+        (Kind::String, _) => match &*value.to_text().to_ascii_lowercase() {
+            "1" | "true" | "t" | "yes" | "y" | "on" => "True",
+            "0" | "false" | "f" | "no" | "n" | "off" => "False",
+            _ => return complain(parse, value, unread),
+        },
+        (_, Some(1.0)) => "True",
+        (_, Some(0.0)) => "False",
+        (_, Some(number)) if number.fract() == 0.0 && number.abs() < LARGEST_WHOLE_FLOAT => {
+            return complain(parse, value, unread);
+        }
+        _ => return complain(parse, value, ("bool_type", "Input should be a valid boolean")),
+    };
+    parse.tolerate(value, Leniency::Converts(truth.into()));
+    Ok(())
+}
+
+#[inline(never)]
+pub fn literal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, values: &Rule, value: Value<'v>) -> Flow {
+    listed(parse, values, value, numeric(value), "literal_error")
+}
+
+/// An enum of numbers is taken to be an `IntEnum` or a `float` one, which convert as those types do.
+#[inline(never)]
+pub fn enum_member<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    declared: Declared,
+    values: &Rule,
+    value: Value<'v>,
+) -> Flow {
+    let number = if declared.types == Types::INTEGER {
+        to_integer(value).ok()
+    } else if declared.types == Types::of(Kind::Number) {
+        to_float(value).ok()
+    } else {
+        numeric(value)
+    };
+    listed(parse, values, value, number, "enum")
+}
+
+fn listed<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    values: &Rule,
+    value: Value<'v>,
+    as_number: Option<f64>,
+    code: &'static str,
+) -> Flow {
+    if values.lists(value) {
+        return Ok(());
+    }
+    if as_number.is_some() {
+        parse.spend(values.listed_count())?;
+        if let Some(equal) = values.listed_values().find(|&listed| numeric(listed) == as_number) {
+            parse.tolerate(value, Leniency::Converts(repr(equal)));
+            return Ok(());
+        }
+    }
+    parse.raise(Error::new(value, code, format!("Input should be {}", alternatives(values))))
+}

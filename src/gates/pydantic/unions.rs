@@ -1,0 +1,100 @@
+//! `Optional`, `Union`, discriminated unions, and `Decimal`, which is printed as a union.
+
+use super::containers::NOT_AN_OBJECT;
+use super::python::{repr, type_name};
+use super::{read, scalars};
+use crate::gates::form::{Declared, Form, Union, format_of};
+use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::{Doubt, listed_values};
+use crate::json::{Kind, Value};
+use crate::schema::{Compiled, Node, Types};
+
+#[inline(never)]
+pub fn union<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node<'a>,
+    union: &Union,
+    value: Value<'v>,
+) -> Flow {
+    if union.is_nullable && value.is(Kind::Null) {
+        return Ok(());
+    }
+    if union.is_exclusive {
+        return discriminated(parse, node, union, value);
+    }
+    match union.options[..] {
+        [only] => read(parse, only, value),
+        [number, string] if is_decimal(parse.schema, number, string) => {
+            scalars::decimal(parse, &parse.schema[number.node], value)
+        }
+        _ => any_option(parse, &union.options, value),
+    }
+}
+
+/// `float | str` is printed the same, and is much rarer. Some versions give the string a pattern.
+fn is_decimal(schema: &Compiled, number: Declared, string: Declared) -> bool {
+    let text = &schema[string.node];
+    let is_decimal_pattern = |pattern: Value| pattern.to_text().starts_with("^(?!^[-+.]*$)");
+    number.node != string.node
+        && matches!(number.form(schema), Form::Number)
+        && string.types == Types::of(Kind::String)
+        && format_of(text).is_none()
+        && (text.rules.is_empty() || text.source.get("pattern").is_some_and(is_decimal_pattern))
+}
+
+/// Where every option fails, the errors of each are listed in turn under its name.
+fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Flow {
+    let mut first_error = None;
+    for &option in options {
+        match parse.attempt(&mut |parse| read(parse, option, value))?.first_error {
+            None => return Ok(()),
+            Some(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    let Some(mut error) = first_error else { return Ok(()) };
+    if parse.first_error.is_none() {
+        let name = type_name(parse.schema, options[0]);
+        parse.spend(name.len())?;
+        error.labels.push((value, name));
+    }
+    parse.raise(error)
+}
+
+/// The tag must be there even if its field has a default, which the list's `oneOf` does not ask.
+#[inline(never)]
+fn discriminated<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node<'a>,
+    union: &Union,
+    object: Value<'v>,
+) -> Flow {
+    let key = node.source.get("discriminator").and_then(|discriminator| discriminator.get("propertyName"));
+    let tags = key.and_then(|key| union.tags(parse.schema, key.string()?));
+    let (Some(key), Some(tags)) = (key, tags) else {
+        parse.take_on_trust(Doubt::Unmodelled("a discriminator that some option gives no value"));
+        return Ok(());
+    };
+    parse.spend(8 * tags.len())?;
+    if !object.is(Kind::Object) {
+        return parse.raise(Error::new(object, "dict_type", NOT_AN_OBJECT));
+    }
+    let Some(tag) = object.get(key.string().unwrap_or_default()) else {
+        let message = format!("Unable to extract tag using discriminator {}", repr(key));
+        return parse.raise(Error::new(object, "union_tag_not_found", message));
+    };
+    let tag_text = || if tag.is(Kind::String) { tag.to_text().into() } else { repr(tag) };
+    let Some(&(option, _)) = tags.iter().find(|(_, values)| values.lists(tag)) else {
+        let expected =
+            listed_values(tags.iter().flat_map(|(_, values)| values.listed_values()), repr).join(", ");
+        let message = format!(
+            "Input tag '{}' found using {} does not match any of the expected tags: {expected}",
+            tag_text(),
+            repr(key)
+        );
+        return parse.raise(Error::new(object, "union_tag_invalid", message));
+    };
+    let errors_before = parse.error_count;
+    let flow = read(parse, option, object);
+    parse.label_since(errors_before, object, &tag_text);
+    flow
+}

@@ -1,0 +1,114 @@
+//! Zod 4's `parse`, on the schema of plain `z.object`s that prints this JSON Schema.
+
+mod containers;
+mod scalars;
+mod unions;
+
+use super::form::{Declared, Form};
+use super::parse::{self, Error, Flow, Parse, Segment};
+use super::{Leniency, Objection, listed_values};
+use crate::json::{Kind, Value, wtf8};
+use crate::schema::{Compiled, Rule, Types};
+
+pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Flow {
+    read(parse, parse.declared(Compiled::ROOT), answer)
+}
+
+fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+    let node = &parse.schema[declared.node];
+    // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the list ignores it.
+    if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
+        parse.tolerate(value, Leniency::ReadsAs("nullable"));
+        return Ok(());
+    }
+    parse.enter(value)?;
+    let form = declared.form(parse.schema);
+    match form {
+        Form::Any => {}
+        Form::Alias(target) => read(parse, target, value)?,
+        Form::Intersection(parts) => {
+            for &part in parts {
+                read(parse, parse.declared(part), value)?;
+            }
+        }
+        Form::Union(union) => unions::union(parse, &union, value)?,
+        Form::Listed(values) if values.lists(value) => {}
+        Form::Null if value.is(Kind::Null) => {}
+        Form::Boolean if value.is(Kind::Boolean) => {}
+        Form::Integer | Form::Number if value.is(Kind::Number) => scalars::number(parse, declared, value)?,
+        Form::String if value.is(Kind::String) => scalars::string(parse, node, value)?,
+        Form::Model(members) if value.is(Kind::Object) => containers::object(parse, members, value)?,
+        Form::Map if value.is(Kind::Object) => containers::record(parse, declared, value)?,
+        Form::List(items) if value.is(Kind::Array) => containers::array(parse, node, items, value)?,
+        Form::Tuple(items) if value.is(Kind::Array) => containers::tuple(parse, node, items, value)?,
+        _ => {
+            parse.raise(mismatch(&form, value, Types::of(value.kind()).names().next().unwrap_or_default()))?
+        }
+    }
+    parse.leave();
+    Ok(())
+}
+
+/// The issue for a value that is not of the form at all. A missing one is received as `undefined`.
+#[inline(never)]
+fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> Error<'v> {
+    let expected = match form {
+        Form::Listed(values) => return Error::new(at, "invalid_value", expected_values(values)),
+        Form::Union(_) => return Error::new(at, "invalid_union", "Invalid input"),
+        Form::Any | Form::Alias(_) => "unknown",
+        Form::Never => "never",
+        Form::Null => "null",
+        Form::Boolean => "boolean",
+        Form::Integer | Form::Number => "number",
+        Form::String => "string",
+        Form::List(_) => "array",
+        Form::Tuple(_) => "tuple",
+        Form::Model(_) | Form::Intersection(_) => "object",
+        Form::Map => "record",
+    };
+    invalid_type(at, expected, received)
+}
+
+fn invalid_type<'v>(at: Value<'v>, expected: &str, received: &str) -> Error<'v> {
+    Error::new(at, "invalid_type", format!("Invalid input: expected {expected}, received {received}"))
+}
+
+fn expected_values(values: &Rule) -> String {
+    let lead = if values.listed_count() == 1 {
+        "Invalid input: expected"
+    } else {
+        "Invalid option: expected one of"
+    };
+    format!("{lead} {}", listed_values(values.listed_values(), Value::to_json).join("|"))
+}
+
+/// The issue of a check on a value of the right type, which leaves its option of a union in the running.
+fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> Error<'v> {
+    Error { is_fatal: false, ..Error::new(value, code, message) }
+}
+
+/// With the path as `z.prettifyError` has it: `lines[1].qty: Invalid input [invalid_union]`.
+pub fn objection<'v>(error: Error<'v>, root: Value<'v>) -> Objection<'v> {
+    let location = error.location(root);
+    let mut path = String::new();
+    for segment in &location {
+        match segment {
+            Segment::Key(name)
+                if name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '$') =>
+            {
+                path.extend(["[", &wtf8::quote(name.as_bytes()), "]"]);
+            }
+            Segment::Key(name) => path.extend([if path.is_empty() { "" } else { "." }, name]),
+            Segment::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+            Segment::Label(_) => {}
+        }
+    }
+    let separator = if path.is_empty() { "" } else { ": " };
+    Objection {
+        value: Some(error.value),
+        instance_path: parse::pointer(&location),
+        code: error.code,
+        printed: format!("{path}{separator}{} [{}]", error.message, error.code),
+        message: error.message.to_string(),
+    }
+}

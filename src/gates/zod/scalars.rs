@@ -1,0 +1,211 @@
+//! The checks on numbers and strings.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use super::{failed_check, invalid_type, read, unions};
+use crate::gates::form::{Declared, format_of, size_limits};
+use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::{Doubt, Leniency, print_number, url};
+use crate::json::{Kind, Value, wtf8};
+use crate::schema::format::{fields, is_date, is_digits, is_uuid};
+use crate::schema::{Format, Node, Rule, Types};
+
+const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// The order of the user's checks is not printed. It is taken to be `.int().min().max().multipleOf()`.
+#[inline(never)]
+pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+    let number = value.number().map_or(0.0, |number| number.to_f64());
+    if !number.is_finite() {
+        return parse.raise(invalid_type(
+            value,
+            "number",
+            if number > 0.0 { "Infinity" } else { "-Infinity" },
+        ));
+    }
+    if declared.types == Types::INTEGER {
+        if number.fract() != 0.0 {
+            return parse.raise(invalid_type(value, "int", "number"));
+        }
+        // Zod 3 has no such limit, and does not print one.
+        let has_limit =
+            parse.schema[declared.node].rules.iter().any(|rule| matches!(rule, Rule::Bound { .. }));
+        if has_limit && number.abs() > LARGEST_SAFE_INTEGER {
+            return parse.raise(out_of_bounds(
+                value,
+                "int",
+                number > 0.0,
+                false,
+                LARGEST_SAFE_INTEGER.copysign(number),
+            ));
+        }
+    }
+    for rule in parse.schema[declared.node].rules.iter().rev() {
+        match *rule {
+            Rule::Bound { double, is_upper, is_exclusive, .. } => {
+                let is_beyond = if is_upper { number > double } else { number < double };
+                if is_beyond || is_exclusive && number == double {
+                    return parse.raise(out_of_bounds(value, "number", is_upper, is_exclusive, double));
+                }
+            }
+            Rule::MultipleOf(written, _) => {
+                let divisor = written.number().map_or(1.0, |divisor| divisor.to_f64());
+                let ratio = number / divisor;
+                if (ratio - ratio.round()).abs() >= 4.0 * f64::EPSILON * ratio.abs().max(1.0) {
+                    let message = format!("Invalid number: must be a multiple of {}", print_number(divisor));
+                    return parse.raise(failed_check(value, "not_multiple_of", message));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn out_of_bounds<'v>(
+    value: Value<'v>,
+    noun: &str,
+    is_upper: bool,
+    is_exclusive: bool,
+    limit: f64,
+) -> Error<'v> {
+    let (code, lead, sign) =
+        if is_upper { ("too_big", "Too big", '<') } else { ("too_small", "Too small", '>') };
+    let or_equal = if is_exclusive { "" } else { "=" };
+    failed_check(
+        value,
+        code,
+        format!("{lead}: expected {noun} to be {sign}{or_equal}{}", print_number(limit)),
+    )
+}
+
+/// The issue for a string or an array of this size, if it is outside the limits. Equal limits may be `.length()`.
+pub fn check_size(
+    value: Value<'_>,
+    size: usize,
+    (least, most): (usize, usize),
+    may_be_exact: bool,
+) -> Option<Error<'_>> {
+    let (code, lead, relation, limit) = match size {
+        _ if size < least => ("too_small", "Too small", ">=", least),
+        _ if size > most => ("too_big", "Too big", "<=", most),
+        _ => return None,
+    };
+    let relation = if may_be_exact && least == most { "exactly " } else { relation };
+    let (noun, unit) = if value.is(Kind::String) { ("string", "characters") } else { ("array", "items") };
+    Some(failed_check(value, code, format!("{lead}: expected {noun} to have {relation}{limit} {unit}")))
+}
+
+/// A format comes first, then the length, and then any other pattern.
+#[inline(never)]
+pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+    let text = value.to_text();
+    let pattern = node
+        .rules
+        .iter()
+        .find_map(|rule| if let Rule::Pattern(pattern) = rule { Some(pattern) } else { None });
+    let format = format_of(node);
+    let noun = format.and_then(format_noun);
+    let mut is_pattern_left = true;
+    if let Some(format) = format {
+        let fits = match (format, pattern) {
+            ("uri", _) => Some(url::scheme_of(text.trim()).is_ok()),
+            ("ipv6", _) => Some(text.parse::<Ipv6Addr>().is_ok()),
+            // Zod 4 prints the pattern that it checks.
+            (_, Some(pattern)) if noun.is_some() => Some(parse.matches(pattern, value)),
+            (_, Some(_)) => Some(true),
+            (_, None) => fits_zod_3_format(format, &text),
+        };
+        is_pattern_left = noun.is_none() || format == "uri";
+        match fits {
+            None => parse.take_on_trust(Doubt::Format(format.into())),
+            Some(false) => {
+                return parse.raise(failed_check(
+                    value,
+                    "invalid_format",
+                    format!("Invalid {}", noun.unwrap_or(format)),
+                ));
+            }
+            Some(true) if Format::named(format).is_some_and(|format| !format.admits(&text)) => {
+                parse.tolerate(value, Leniency::ReadsAs("having its format"));
+            }
+            Some(true) => {}
+        }
+    }
+    let length = wtf8::length(value.string().unwrap_or_default());
+    if let Some(error) = check_size(value, length, size_limits(node, Kind::String), true) {
+        return parse.raise(error);
+    }
+    for rule in &node.rules {
+        match rule {
+            Rule::Pattern(pattern) if is_pattern_left && !parse.matches(pattern, value) => {
+                let message = format!("Invalid string: must match pattern /{}/", pattern.written.to_text());
+                parse.raise(failed_check(value, "invalid_format", message))?;
+            }
+            Rule::AllOf(parts) => {
+                for &part in parts {
+                    read(parse, Declared::string_at(parse.schema, part), value)?;
+                }
+            }
+            Rule::Union(_, options) => {
+                let options: Vec<_> =
+                    options.iter().map(|&option| Declared::string_at(parse.schema, option)).collect();
+                unions::any_option(parse, &options, value)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// What follows "Invalid" in Zod's sentence.
+fn format_noun(format: &str) -> Option<&'static str> {
+    Some(match format {
+        "date" => "ISO date",
+        "date-time" => "ISO datetime",
+        "time" => "ISO time",
+        "duration" => "ISO duration",
+        "email" => "email address",
+        "uri" => "URL",
+        "uuid" => "UUID",
+        "ipv4" => "IPv4 address",
+        "ipv6" => "IPv6 address",
+        "hostname" => "hostname",
+        "base64" => "base64-encoded string",
+        _ => return None,
+    })
+}
+
+/// Zod 3's printers give a format with no pattern. It is taken to have no options, so a time has no offset.
+fn fits_zod_3_format(format: &str, text: &str) -> Option<bool> {
+    Some(match format {
+        "date" => is_date(text),
+        "time" => is_local_time(text),
+        "date-time" => text
+            .split_once('T')
+            .is_some_and(|(date, time)| is_date(date) && time.strip_suffix('Z').is_some_and(is_local_time)),
+        "email" => is_email(text),
+        "uuid" => is_uuid(text),
+        "ipv4" => text.parse::<Ipv4Addr>().is_ok(),
+        _ => return None,
+    })
+}
+
+fn is_local_time(text: &str) -> bool {
+    let (clock, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    matches!(fields(text, ':', [2, 2]), Some([..24, ..60]))
+        || matches!(fields(clock, ':', [2, 2, 2]), Some([..24, ..60, ..60])) && is_digits(fraction)
+}
+
+fn is_email(text: &str) -> bool {
+    let is_made_of = |text: &str, marks: &str| {
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+    };
+    let Some((local, domain)) = text.split_once('@') else { return false };
+    let Some((labels, last)) = domain.rsplit_once('.') else { return false };
+    local.split('.').all(|atom| is_made_of(atom, "_'+-"))
+        && !local.ends_with('\'')
+        && labels.split('.').all(|label| is_made_of(label, "-") && !label.starts_with('-'))
+        && last.len() > 1
+        && last.chars().all(|c| c.is_ascii_alphabetic())
+}
