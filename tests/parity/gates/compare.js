@@ -70,21 +70,29 @@ function zod3Case(random) {
   return { schema: JSON.stringify(schema), answers, expected: answers.map(judge) };
 }
 
-const FORMATS = [
-  ...["date", "date-time", "time", "duration", "email", "uri", "uuid", "ipv4", "ipv6", "hostname", "byte"],
-  ...["json-pointer", "int32"],
-].map((format) => [format, SAMPLES[format]]);
-FORMATS.push(
-  ["uri-reference", SAMPLES.uri],
-  ["iso-date-time", SAMPLES["date-time"]],
-  ["iso-time", SAMPLES.time],
-);
+const TUPLE = [{ type: "string" }, { type: "integer" }];
+const SMALL_SCHEMAS = [
+  ...`date date-time time duration email uri uuid ipv4 ipv6 hostname byte json-pointer int32`
+    .split(" ")
+    .map((format) => [{ format }, SAMPLES[format]]),
+  [{ format: "uri-reference" }, SAMPLES.uri],
+  [{ format: "iso-date-time" }, SAMPLES["date-time"]],
+  [{ format: "iso-time" }, SAMPLES.time],
+  [
+    { items: TUPLE, additionalItems: false },
+    [
+      ["a", 1],
+      ["a", 1, 2],
+    ],
+  ],
+  [{ items: TUPLE, additionalItems: { type: "integer" } }, [["a", 1, 2]]],
+];
 
-/** In turn: a format, what Zod prints for either draft, and the odd schemas that the verdict is tested on. */
+/** In turn: a format or a tuple, what Zod prints for either draft, and the odd schemas that the verdict is tested on. */
 function mcpInput(random, seed) {
   if (seed % 3 === 0) {
-    const [format, samples] = random.pick(FORMATS);
-    return { schema: JSON.stringify({ format }), answers: answersFor(random, () => random.pick(samples)) };
+    const [schema, samples] = random.pick(SMALL_SCHEMAS);
+    return { schema: JSON.stringify(schema), answers: answersFor(random, () => random.pick(samples)) };
   }
   if (seed % 3 === 1) {
     const { root } = models(random, "zod");
