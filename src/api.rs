@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::advice::reading;
-use crate::paste::{Channel, Text};
+use crate::advice::schema_box;
+use crate::paste::{Context, Text};
 use crate::prepared::{Prepared, Sources};
 use crate::tool::{ExplainedNode, explain};
 use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Tally, Verdict, batch, limits};
@@ -72,7 +72,7 @@ impl Schema {
         self.0.with_dependent(|_, prepared| crate::check::check(prepared, answer.into()))
     }
 
-    /// The verdict alone, without the cost of the list.
+    /// Ajv's answer on this very text, without the cost of the list. Unlike `check`, it looks inside no wrapper.
     pub fn verdict<'t>(&self, answer: impl Into<Text<'t>>) -> Verdict {
         self.0.with_dependent(|_, prepared| crate::check::verdict(prepared, answer.into()))
     }
@@ -121,18 +121,22 @@ fn explanation(prepared: &Prepared) -> Explanation {
             ..Explanation::default()
         };
     }
-    let choice = match prepared.choose(None, Channel::Text) {
+    let bare = Context::default();
+    let choice = match prepared.choose_for(&bare) {
         Ok(choice) => choice,
         Err(unchosen) => {
             return Explanation {
-                notes: vec![reading::of_unchosen(prepared.pasted, &unchosen)],
+                notes: vec![schema_box::of_unchosen(prepared.pasted, unchosen)],
                 ..Explanation::default()
             };
         }
     };
-    let remarks = prepared.remarks(choice).clone();
-    let mut explanation =
-        Explanation { schema_issues: remarks.issues, notes: remarks.notes, ..Explanation::default() };
+    let remarks = prepared.remarks(Some(choice));
+    let mut explanation = Explanation {
+        schema_issues: remarks.issues.clone(),
+        notes: remarks.notes.clone(),
+        ..Explanation::default()
+    };
     if prepared.compiled(choice).is_usable() {
         let tree = explain::explain(prepared.places(choice), limits::EXPLAINED_NODES, limits::NESTING);
         (explanation.nodes, explanation.truncated) = (tree.nodes, tree.is_truncated);

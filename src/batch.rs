@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::check::check;
 use crate::prepared::Prepared;
-use crate::report::{NoteKind, Report, Status, Verdict};
+use crate::report::{Cause, Report, Severity, Status, Verdict};
 
 /// The outcome of some lines. Tallies of one file add up, so a file of any size takes flat memory.
 #[derive(Debug, Default, Serialize)]
@@ -95,31 +95,24 @@ fn groups_of(report: &Report) -> impl Iterator<Item = Group> {
 }
 
 fn whole_line_failure(report: &Report) -> Option<(&'static str, &'static str, &str)> {
-    use NoteKind::*;
-    let noted =
-        |kinds: &[NoteKind]| kinds.iter().find_map(|&kind| report.note(kind)).map(|note| &*note.message);
-    let issue = report.schema_issues.first().map_or("", |issue| &issue.message);
-    Some(match (report.status, noted(&[CutOff]), noted(&[Refusal])) {
-        (Status::TooLarge | Status::Stopped, ..) => ("too-large", "Past a limit", noted(&[Limit])?),
-        (Status::BadSchema, ..) => ("bad-schema", "The schema cannot be used", issue),
-        (_, Some(message), _) => ("cut-off", "Cut off", message),
-        (_, _, Some(message)) => ("refusal", "Refused by the model", message),
-        (Status::NotJson, ..) => ("not-json", "Not JSON", noted(&[Failed, Syntax])?),
-        (Status::Undecided, ..) => {
-            ("undecided", "Undecided", noted(&[UnknownTool, ChooseTool, NoKeywords, Failed, Limit])?)
-        }
-        (Status::Valid, ..) => (
-            "gate-only",
-            "Valid, but not accepted by Ajv",
-            match &report.verdict {
-                Verdict::Accepted => return None,
-                Verdict::Refused { message, .. }
-                | Verdict::SchemaRefused { message }
-                | Verdict::None { message } => noted(&[Disagreement, GateRefusesSchema]).unwrap_or(message),
-            },
-        ),
-        (Status::Invalid, ..) => return None,
-    })
+    let kind = match report.cause {
+        Cause::Match | Cause::Violation => return None,
+        Cause::TooLarge | Cause::Stopped => "too-large",
+        Cause::BadSchema => "bad-schema",
+        Cause::CutOff => "cut-off",
+        Cause::Refusal => "refusal",
+        Cause::Failed => "failed",
+        Cause::NotJson => "not-json",
+        Cause::GateOnly => "gate-only",
+        _ => "undecided",
+    };
+    let label = if report.cause == Cause::GateOnly {
+        "Valid, but not accepted by Ajv"
+    } else {
+        report.cause.headline()
+    };
+    let note = report.notes.iter().find(|note| note.severity != Severity::Info);
+    Some((kind, label, note.map_or(label, |note| &note.message)))
 }
 
 /// `$.lines[1].qty` becomes `$.lines[*].qty`. Brackets inside a quoted name stay.

@@ -22,6 +22,9 @@ pub mod limits;
 
 mod json;
 
+mod edit;
+mod excerpt;
+
 mod schema;
 
 mod paste;
@@ -38,6 +41,8 @@ mod advice;
 
 mod prepared;
 
+mod assess;
+
 mod check;
 
 pub mod tool;
@@ -51,7 +56,7 @@ pub use advice::retry_prompt;
 pub use api::{Explanation, Schema, check, repair};
 pub use batch::{Group, Tally};
 pub use gates::GateName;
-pub use json::Span;
+pub use json::{BadPath, JsonPath, Span};
 pub use options::Options;
 pub use paste::Text;
 pub use repair::{Edit, Repair};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::gates::GateName;
+use crate::json::JsonPath;
 use crate::limits;
 use crate::schema::Draft;
 
@@ -18,6 +19,8 @@ pub struct Options {
     pub draft: Option<Draft>,
     /// One of [`Report::tools`](crate::Report::tools), for an answer that names none.
     pub tool: Option<String>,
+    /// Where the answer is in the pasted value, or in each record of a batch. A string there is the model's text.
+    pub at: Option<JsonPath>,
     /// Also check `format`.
     pub formats: bool,
     /// Schema texts by URI, for `$ref`.
@@ -38,6 +41,7 @@ impl Default for Options {
             unwrap: true,
             draft: None,
             tool: None,
+            at: None,
             formats: false,
             documents: BTreeMap::new(),
             max_errors: limits::VIOLATIONS,

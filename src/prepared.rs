@@ -1,16 +1,18 @@
 //! A pasted schema box with each of its schemas compiled on first use, for the list and for the gate.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
-use crate::advice::{self, SchemaPlaces};
+use crate::advice::{self, Notes, SchemaPlaces, gate, schema_box};
+use crate::assess::whole;
 use crate::gates;
-use crate::json::{Positions, Span, Value};
+use crate::json::{Positions, Range, Span, Value};
 use crate::limits;
 use crate::options::Options;
-use crate::paste::{Channel, Expectation, PastedSchema, Text, Unchosen};
-use crate::report::{Note, SchemaIssue, UncheckedFormat};
-use crate::schema::{self, Compiled, Library, Patterns, Settings, Types};
-use crate::verdict::Gate;
+use crate::paste::{Channel, Context, Expectation, PastedSchema, Text, Unchosen, Unwrapping};
+use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
+use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
+use crate::validate::{Allowance, Prober};
+use crate::verdict::{Gate, Unbuilt};
 
 /// All that a [`Prepared`] borrows.
 pub struct Sources {
@@ -32,18 +34,26 @@ pub struct Prepared<'a> {
     pub patterns: Patterns<'a>,
     library: &'a Library,
     choices: Vec<Stages<'a>>,
+    /// The schema for an answer that says nothing of itself.
+    default_choice: Option<usize>,
+    has_tools: bool,
+    /// Of all the schemas, for when there is no default.
+    joint_outline: OnceLock<Outline<'a>>,
+    remarks_without_choice: OnceLock<Remarks>,
 }
 
 #[derive(Default)]
 struct Stages<'a> {
-    compiled: OnceCell<Compiled<'a>>,
-    gate: OnceCell<Gate<'a>>,
+    compiled: OnceLock<Compiled<'a>>,
+    gate: OnceLock<Gate<'a>>,
     other_gates: gates::Cache<'a>,
-    remarks: OnceCell<Remarks>,
+    outline: OnceLock<Outline<'a>>,
+    elision: OnceLock<Option<Range>>,
+    remarks: OnceLock<Remarks>,
 }
 
 /// What every report says about a schema, whatever the answer.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Remarks {
     pub notes: Vec<Note>,
     pub issues: Vec<SchemaIssue>,
@@ -54,16 +64,30 @@ impl<'a> Prepared<'a> {
     pub fn new(sources: &'a Sources) -> Self {
         let Sources { pasted, options, library } = sources;
         let choices = pasted.choices.iter().map(|_| Stages::default()).collect();
-        Prepared { pasted, options, patterns: Patterns::default(), library, choices }
+        Prepared {
+            pasted,
+            options,
+            patterns: Patterns::default(),
+            library,
+            choices,
+            default_choice: pasted.choose(None, options.tool.as_deref(), Channel::Text).ok(),
+            has_tools: pasted.has_tools(),
+            joint_outline: OnceLock::new(),
+            remarks_without_choice: OnceLock::new(),
+        }
     }
 
-    pub fn choose<'n>(&'n self, called: Option<&'n str>, channel: Channel) -> Result<usize, Unchosen<'n>> {
-        self.pasted.choose(called, self.options.tool.as_deref(), channel)
+    pub fn choose_for<'n>(&'n self, context: &'n Context) -> Result<usize, Unchosen<'n>> {
+        let picked = self.options.tool.as_deref();
+        let is_models_text = context.is_from_protocol() && context.channel == Channel::Text;
+        if is_models_text && picked.is_none() && self.has_tools && self.pasted.offers_only_tools() {
+            return Err(Unchosen::NoCall);
+        }
+        self.pasted.choose(context.tool.as_deref(), picked, context.channel)
     }
 
-    /// The schema for an answer that says nothing of itself.
     pub fn default_choice(&self) -> Option<usize> {
-        self.choose(None, Channel::Text).ok()
+        self.default_choice
     }
 
     pub fn compiled(&self, choice: usize) -> &Compiled<'a> {
@@ -102,21 +126,65 @@ impl<'a> Prepared<'a> {
         SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.pasted.listed(choice).1)
     }
 
-    pub fn remarks(&self, choice: usize) -> &Remarks {
+    pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
+        self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
+    }
+
+    /// Where a console left part of the schema out.
+    pub fn elision(&self, choice: usize) -> Option<Range> {
+        self.choices[choice].elision.get_or_init(|| self.pasted.elision(choice)).clone()
+    }
+
+    pub fn remarks(&self, choice: Option<usize>) -> &Remarks {
+        let Some(choice) = choice else {
+            let notes = || Remarks { notes: schema_box::of_schema(self.pasted, None), ..Remarks::default() };
+            return self.remarks_without_choice.get_or_init(notes);
+        };
         self.choices[choice].remarks.get_or_init(|| {
             let (compiled, mut places) = (self.compiled(choice), self.places(choice));
             let formats = compiled.unchecked_formats.iter().take(limits::SCHEMA_REMARKS);
+            let formats = formats.map(|&name| UncheckedFormat {
+                format: name.to_text().into(),
+                schema_path: places.of(name).path,
+            });
             Remarks {
-                notes: advice::reading::of_schema(self.pasted, Some(choice)),
-                formats: formats
-                    .map(|&name| UncheckedFormat {
-                        format: name.to_text().into(),
-                        schema_path: places.of(name).path,
-                    })
-                    .collect(),
+                formats: formats.collect(),
                 issues: advice::schema_issues(&compiled.issues, &mut places),
+                notes: [schema_box::of_schema(self.pasted, Some(choice)), self.warnings(choice)].concat(),
             }
         })
+    }
+
+    /// Why the schema checks nothing, or does not compile in Ajv.
+    fn warnings(&self, choice: usize) -> Vec<Note> {
+        let schema = self.compiled(choice);
+        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
+        let lacks_keywords = whole::lacks_keywords(schema.source());
+        if let Some(range) = self.elision(choice) {
+            notes.add(NoteKind::Elided, schema_box::ELIDED.into(), Some(range));
+        } else if (lacks_keywords || !schema.is_usable())
+            && let Some(note) = schema_box::of_source_code(self.pasted)
+        {
+            notes.list.push(note);
+        } else if lacks_keywords {
+            notes.add(NoteKind::NoKeywords, schema_box::NO_KEYWORDS.into(), None);
+        }
+        if let Some(&Unbuilt::Refused(fault, _)) = self.gate(choice).unbuilt()
+            && schema.is_usable()
+            && schema.limit().is_none()
+        {
+            let mut places = self.places(choice);
+            let span = gate::culprit(fault, schema)
+                .map(|value| places.of(value))
+                .and_then(|place| places.span(&place));
+            notes.list.push(Note::new(
+                NoteKind::GateRefusesSchema,
+                Side::Schema,
+                gate::what_to_change(fault, schema),
+                span,
+            ));
+        }
+        notes.list
     }
 
     /// Nothing for a pattern in another document.
@@ -131,31 +199,39 @@ impl<'a> Prepared<'a> {
         self.pasted.text.len() + answer.len()
     }
 
-    pub fn expectation(&self) -> Option<&dyn Expectation> {
-        self.options.unwrap.then_some(self)
-    }
-
-    /// The default schema, or all of them if there is none.
-    fn candidates(&self) -> impl Iterator<Item = &Compiled<'a>> {
-        let range = self.default_choice().map_or(0..self.choices.len(), |choice| choice..choice + 1);
-        range.map(|choice| self.compiled(choice))
+    pub fn unwrapping(&self) -> Unwrapping<'_> {
+        let expected: Option<&dyn Expectation> = if self.options.unwrap { Some(self) } else { None };
+        Unwrapping { expected, at: self.options.at.as_ref() }
     }
 }
 
 impl Expectation for Prepared<'_> {
-    fn declares(&self, name: &[u8], in_items: bool) -> bool {
-        self.candidates().any(|schema| schema.declares(name, in_items))
+    fn outline(&self) -> &Outline<'_> {
+        match self.default_choice {
+            Some(choice) => self.outline_of(choice),
+            None => self
+                .joint_outline
+                .get_or_init(|| Outline::of((0..self.choices.len()).map(|choice| self.compiled(choice)))),
+        }
     }
 
-    fn takes_any_key(&self, in_items: bool) -> bool {
-        self.candidates().any(|schema| schema.takes_any_key(in_items))
+    fn admits(&self, value: Value) -> bool {
+        let Some(schema) = self.default_choice.map(|choice| self.compiled(choice)) else { return false };
+        let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
+        schema.is_usable()
+            && !whole::lacks_keywords(schema.source())
+            && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
     }
 
     fn has_tool(&self, name: &str) -> bool {
         self.pasted.has_tool(name)
     }
 
-    fn root_kinds(&self) -> Types {
-        self.candidates().map(Compiled::intended_kinds).reduce(|all, own| all | own).unwrap_or(Types::ANY)
+    fn has_tools(&self) -> bool {
+        self.has_tools
+    }
+
+    fn has_response_format(&self) -> bool {
+        self.pasted.has_response_format()
     }
 }

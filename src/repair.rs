@@ -3,14 +3,16 @@
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use crate::advice::{Hints, slips, whole};
+use crate::advice::{Hints, slips};
+use crate::assess::{self, whole};
 use crate::check::check_as;
+use crate::edit::{self, Replacement};
+use crate::excerpt::Excerpt;
 use crate::json::{self, Paths, Positions, Range, Span, Value};
 use crate::limits;
-use crate::paste::{self, Answer, Ending, Excerpt, Rewrite, SurroundingKind, Text};
+use crate::paste::{self, Answer, Ending, SurroundingKind, Text};
 use crate::prepared::Prepared;
 use crate::report::Report;
-use crate::schema::Compiled;
 use crate::tool::{Warning, defaults};
 use crate::validate::{self, Allowance};
 
@@ -18,6 +20,8 @@ use crate::validate::{self, Allowance};
 const ROUNDS: usize = 8;
 /// Violations looked at in one round.
 const VIOLATIONS: usize = 100_000;
+/// A level with one of these names, or the tool's, says nothing about what is in it. `exclude` would.
+const NEUTRAL_NAMES: [&str; 4] = ["output", "result", "data", "properties"];
 
 /// The model's text after some edits, without any API wrapper.
 #[derive(Debug, Serialize)]
@@ -43,46 +47,68 @@ pub struct Edit {
 }
 
 /// An answer's text while it is edited, with the edits so far by their range in the pasted text.
-struct Draft {
+struct EditedAnswer {
     json: Excerpt<'static>,
     edits: Vec<(String, Range)>,
     choice: usize,
+    /// The tool that was called.
+    tool: Option<String>,
 }
 
-impl Draft {
+impl EditedAnswer {
     /// Takes the JSON out of its surroundings and mends its syntax. Nothing if any of that is a guess.
-    fn of(prepared: &Prepared, answer: &Answer) -> Option<Draft> {
-        let value = answer
-            .reading
-            .value()
-            .filter(|_| answer.reading.fault.is_none() && answer.ending() == Ending::Whole)?;
-        let choice = prepared.choose(answer.context.tool(), answer.context.channel()).ok()?;
+    fn of(prepared: &Prepared, answer: &Answer) -> Option<EditedAnswer> {
+        let context = answer.context;
+        let is_whole =
+            answer.reading.fault.is_none() && answer.ending() == Ending::Whole && context.absence.is_none();
+        if !is_whole || context.is_in_passing {
+            return None;
+        }
+        let value = answer.reading.value()?;
+        let choice = prepared.choose_for(context).ok()?;
         let mend = |slip: &json::Slip| {
             Some(
-                Rewrite::new(slip.range.clone(), slip.replacement.clone()?).because(slips::slip(slip.kind).1),
+                Replacement::new(slip.range.clone(), slip.replacement.clone()?)
+                    .because(slips::slip(slip.kind).1),
             )
         };
-        let mut rewrites = answer.reading.slips.iter().map(mend).collect::<Option<Vec<_>>>()?;
+        let mut replacements = answer.reading.slips.iter().map(mend).collect::<Option<Vec<_>>>()?;
         let (body, around) = (answer.body, &answer.context.surroundings);
         if around.iter().any(|around| around.kind == SurroundingKind::Json) {
             return None;
         }
         let kept = if around.is_empty() { 0..body.text.len() } else { value.range() };
-        let json = Excerpt::rewritten(&body.text, &body.origin, kept, &mut rewrites);
+        let json = edit::apply_within(&body.text, &body.origin, kept, &mut replacements);
         let removed = around
             .iter()
             .map(|around| (format!("Removed {}.", slips::surrounding(around)), around.range.clone()));
-        let edits = removed
-            .chain(rewrites.into_iter().map(|rewrite| (rewrite.reason, body.origin.locate(rewrite.range))))
+        let unwrapped = context.wrapper.iter().map(|_| {
+            (
+                "Took the answer out of its wrapper, and left out the rest.".into(),
+                body.origin.locate(value.range()),
+            )
+        });
+        let edits = unwrapped
+            .chain(removed)
+            .chain(
+                replacements
+                    .into_iter()
+                    .map(|replacement| (replacement.reason, body.origin.locate(replacement.range))),
+            )
             .collect();
-        Some(Draft { json, edits, choice })
+        Some(EditedAnswer { json, edits, choice, tool: context.tool.clone() })
     }
 
-    fn apply(&mut self, mut rewrites: Vec<Rewrite>) {
-        let edited =
-            Excerpt::rewritten(&self.json.text, &self.json.origin, 0..self.json.text.len(), &mut rewrites);
-        let told = rewrites.into_iter().filter(|rewrite| !rewrite.reason.is_empty());
-        self.edits.extend(told.map(|rewrite| (rewrite.reason, self.json.origin.locate(rewrite.range))));
+    fn apply(&mut self, mut replacements: Vec<Replacement>) {
+        let edited = edit::apply_within(
+            &self.json.text,
+            &self.json.origin,
+            0..self.json.text.len(),
+            &mut replacements,
+        );
+        let told = replacements.into_iter().filter(|replacement| !replacement.reason.is_empty());
+        self.edits
+            .extend(told.map(|replacement| (replacement.reason, self.json.origin.locate(replacement.range))));
         self.json = edited;
     }
 
@@ -102,48 +128,69 @@ impl Draft {
     }
 }
 
-/// The draft of the one answer in a text, and that text.
-fn only_answer<'t>(prepared: &Prepared, answer: Text<'t>) -> Option<(Draft, &'t str)> {
-    let (text, fault) = answer.decode(limits::ANSWER_BYTES);
-    let (mut draft, mut count) = (None, 0);
+/// The one answer in a text, and that text.
+fn only_answer<'t>(prepared: &Prepared, pasted: Text<'t>) -> Option<(EditedAnswer, &'t str)> {
+    let (text, fault) = assess::decode(pasted);
+    let (mut edited, mut count) = (None, 0);
     let visit = &mut |answer: Answer| {
         count += 1;
-        draft = (count == 1).then(|| Draft::of(prepared, &answer)).flatten();
+        edited = if count == 1 { EditedAnswer::of(prepared, &answer) } else { None };
     };
-    paste::each_answer(text, fault, prepared.expectation(), visit).ok()?;
-    Some((draft?, text))
+    paste::each_answer(text, fault, prepared.unwrapping(), visit).ok()?;
+    Some((edited?, text))
 }
 
-pub fn repair(prepared: &Prepared, answer: Text) -> Option<Repair> {
-    let (mut draft, pasted) = only_answer(prepared, answer)?;
-    let schema = prepared.compiled(draft.choice);
-    for _ in 0..if schema.is_usable() { ROUNDS } else { 0 } {
-        let reading = json::read(&draft.json.text);
-        let rewrites = fixes(schema, reading.value()?, prepared.input_bytes(&draft.json.text));
-        if rewrites.is_empty() {
-            break;
+pub fn repair(prepared: &Prepared, pasted: Text) -> Option<Repair> {
+    let (mut answer, pasted) = only_answer(prepared, pasted)?;
+    answer.mend(prepared)?;
+    Some(answer.finish(prepared, pasted, None))
+}
+
+impl EditedAnswer {
+    fn mend(&mut self, prepared: &Prepared) -> Option<()> {
+        if !prepared.compiled(self.choice).is_usable() {
+            return Some(());
         }
-        draft.apply(rewrites);
+        for _ in 0..ROUNDS {
+            let reading = json::read(&self.json.text);
+            let replacements = fixes(prepared, self, reading.value()?);
+            if replacements.is_empty() {
+                break;
+            }
+            self.apply(replacements);
+        }
+        Some(())
     }
-    Some(draft.finish(prepared, pasted, None))
+
+    /// Whether the one level around the value can go without changing what the answer says.
+    fn has_neutral_level(&self, prepared: &Prepared, root: Value) -> bool {
+        let Some(member) = root.members().next() else { return true };
+        let own_names = [self.tool.as_deref(), Some(&*prepared.pasted.choices[self.choice].label)];
+        let mut neutral = NEUTRAL_NAMES.into_iter().chain(own_names.into_iter().flatten());
+        !member.name().is_empty() && neutral.any(|name| name.as_bytes().eq_ignore_ascii_case(member.name()))
+    }
 }
 
-fn fixes(schema: &Compiled, root: Value, input_bytes: usize) -> Vec<Rewrite> {
-    let found = validate::validate(schema, root, Allowance::for_input(input_bytes, VIOLATIONS));
+fn fixes(prepared: &Prepared, answer: &EditedAnswer, root: Value) -> Vec<Replacement> {
+    let (schema, outline) = (prepared.compiled(answer.choice), prepared.outline_of(answer.choice));
+    let allowance = Allowance::for_input(prepared.input_bytes(&answer.json.text), VIOLATIONS);
+    let found = validate::validate(schema, root, allowance);
     // With a repeated key, removing or renaming one member would bring back another.
     if found.violations.is_empty() || found.halt.is_some() || root.document().repeated_keys().next().is_some()
     {
         return Vec::new();
     }
-    if let Some(inner) =
-        whole::extra_level(schema, root).filter(|_| root.len() == 1 && !whole::is_schema_echo(schema, root))
+    if let Some(inner) = whole::extra_level(outline, root)
+        && root.len() == 1
+        && answer.has_neutral_level(prepared, root)
+        && !whole::is_schema_echo(schema, outline, root)
     {
         let opening =
-            Rewrite::new(root.range().start..inner.range().start, "").because("Removed the extra level.");
-        return vec![opening, Rewrite::new(inner.range().end..root.range().end, "")];
+            Replacement::new(root.range().start..inner.range().start, "").because("Removed the extra level.");
+        return vec![opening, Replacement::new(inner.range().end..root.range().end, "")];
     }
     let (mut hints, mut paths) = (Hints::new(schema, &found.required_nulls), Paths::default());
-    let mut fixes: Vec<(Rewrite, Option<u32>)> = Vec::new();
+    let mut fixes: Vec<(Replacement, Option<u32>)> = Vec::new();
     for violation in &found.violations {
         let hint = hints.hint(violation, root, &paths.find(root, violation.value));
         fixes.extend(hint.and_then(|hint| Some((hint.fix?, hint.renames_in))));
@@ -166,16 +213,16 @@ fn fixes(schema: &Compiled, root: Value, input_bytes: usize) -> Vec<Rewrite> {
         .collect()
 }
 
-pub fn fill_defaults(prepared: &Prepared, answer: Text) -> Option<Repair> {
-    let (mut draft, pasted) = only_answer(prepared, answer)?;
-    let schema = Some(prepared.compiled(draft.choice)).filter(|schema| schema.is_usable())?;
+pub fn fill_defaults(prepared: &Prepared, pasted: Text) -> Option<Repair> {
+    let (mut answer, pasted) = only_answer(prepared, pasted)?;
+    let schema = Some(prepared.compiled(answer.choice)).filter(|schema| schema.is_usable())?;
     let mut filler = defaults::Filler::new(
         schema,
-        Allowance::for_input(prepared.input_bytes(&draft.json.text), 0),
+        Allowance::for_input(prepared.input_bytes(&answer.json.text), 0),
         limits::ANSWER_BYTES.min(16 * pasted.len() + limits::SCHEMA_BYTES),
     );
-    while let Some(rewrites) = filler.round(&draft.json.text) {
-        draft.apply(rewrites);
+    while let Some(replacements) = filler.round(&answer.json.text) {
+        answer.apply(replacements);
     }
-    Some(draft.finish(prepared, pasted, Some(filler.warnings)))
+    Some(answer.finish(prepared, pasted, Some(filler.warnings)))
 }

@@ -2,9 +2,23 @@
 
 use super::words::shown;
 use crate::json::{Kind, Number, Value};
+use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, Violation};
-use crate::verdict::{NoVerdict, Oddity, Refusal, SchemaFault};
+use crate::verdict::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
+
+pub fn verdict_of(outcome: &Outcome) -> Verdict {
+    match outcome {
+        Outcome::Accepted(_) => Verdict::Accepted,
+        Outcome::Refused(refusal) => {
+            Verdict::refused(refusal.instance_path.clone(), refusal.keyword, refusal.message.clone())
+        }
+        Outcome::Unbuilt(Unbuilt::Refused(_, message)) => Verdict::SchemaRefused { message: message.clone() },
+        Outcome::Unbuilt(Unbuilt::None(reason)) | Outcome::None(reason) => {
+            Verdict::None { message: no_verdict(*reason) }
+        }
+    }
+}
 
 pub fn no_verdict(reason: NoVerdict) -> String {
     match reason {

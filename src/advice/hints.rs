@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use hashbrown::HashSet;
 
-use super::near::Speller;
+use super::near::{Speller, are_ordinary_spellings};
 use super::words::{quoted, shown};
+use crate::edit::Replacement;
 use crate::json::{self, Kind, Number, Path, Range, Step, Value, wtf8};
-use crate::paste::Rewrite;
 use crate::schema::{Compiled, Members, Rule};
 use crate::validate::{Problem, Violation};
 
@@ -18,7 +18,7 @@ pub struct Hint {
     pub kind: &'static str,
     pub message: String,
     /// Present only if there is a single reading.
-    pub fix: Option<Rewrite>,
+    pub fix: Option<Replacement>,
     /// The object in which the fix renames a key, by `Value::index`.
     pub renames_in: Option<u32>,
 }
@@ -72,7 +72,7 @@ impl<'s, 'a> Hints<'s, 'a> {
                 shown(member.key)
             ),
             fix: Some(
-                Rewrite::new(with_comma(member.value.document().text(), member.range()), "")
+                Replacement::new(with_comma(member.value.document().text(), member.range()), "")
                     .because(format!("Removed the optional {}, which was null.", shown(member.key))),
             ),
             renames_in: None,
@@ -87,10 +87,12 @@ impl<'s, 'a> Hints<'s, 'a> {
         let near = self.speller.nearest(value.as_str()?, listed)?;
         let meant = shown(near.candidate);
         // Another spelling of the same word is a slip. One letter apart may be another word.
-        let fix = (near.is_same_word && near.is_only).then(|| {
-            Rewrite::new(value.range(), near.candidate.to_json())
-                .because(format!("Changed {} to {meant}.", shown(value)))
-        });
+        let fix = (near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?)).then(
+            || {
+                Replacement::new(value.range(), near.candidate.to_json())
+                    .because(format!("Changed {} to {meant}.", shown(value)))
+            },
+        );
         Some(Hint {
             kind: "near-value",
             message: format!("Did the model mean {meant}?"),
@@ -125,7 +127,7 @@ impl<'s, 'a> Hints<'s, 'a> {
 fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
     let (written, name) = (shown(key), quoted(meant));
     let fix = is_sure.then(|| {
-        Rewrite::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
+        Replacement::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
     });
     Hint {
         kind: "near-key",
@@ -159,7 +161,7 @@ fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Hint> {
     Some(Hint {
         kind,
         message,
-        fix: Some(Rewrite::new(string.range(), inner.source()).because(done)),
+        fix: Some(Replacement::new(string.range(), inner.source()).because(done)),
         renames_in: None,
     })
 }

@@ -9,15 +9,13 @@ pub struct Near<T> {
     pub candidate: T,
     /// The two differ only in case, spaces, dashes and underscores.
     pub is_same_word: bool,
-    /// Two letters are swapped, or one is dropped or doubled, which seldom makes another word.
-    pub is_typo: bool,
     /// No other candidate is as near.
     pub is_only: bool,
 }
 
 impl<T> Near<T> {
     pub fn is_sure(&self) -> bool {
-        self.is_only && (self.is_same_word || self.is_typo)
+        self.is_only && self.is_same_word
     }
 }
 
@@ -48,11 +46,36 @@ fn fold(word: &str, into: &mut Vec<char>) {
     }
 }
 
-/// For folded words one edit apart. In a part as short as the `s` of `timeout_s`, one letter is the meaning.
-fn is_typo(written: &str, a: &[char], b: &[char]) -> bool {
-    let is_swap = || a.iter().all(|letter| b.contains(letter)) && b.iter().all(|letter| a.contains(letter));
-    let mut parts = written.split(|c: char| !c.is_lowercase());
-    (a.len() != b.len() || is_swap()) && parts.next_back().is_some_and(|last| last.len() > 2)
+/// Whether two texts are the same words, each in lower case, capitals or title case. In a word of one or
+/// two letters the case may be the meaning, as in `mW` and `MW`, or `Mb` and `MB`.
+pub fn are_ordinary_spellings(a: &str, b: &str) -> bool {
+    let (a_words, b_words) = (words_of(a), words_of(b));
+    let is_in_one_case = |text: &str| text == text.to_lowercase() || text == text.to_uppercase();
+    let case_may_differ = match a_words.iter().map(|word| word.chars().count()).sum() {
+        0 | 1 => false,
+        2 => is_in_one_case(a) && is_in_one_case(b),
+        _ => true,
+    };
+    let is_same = |(a, b): (&&str, &&str)| a == b || case_may_differ && a.to_lowercase() == b.to_lowercase();
+    a_words.len() == b_words.len() && a_words.iter().zip(&b_words).all(is_same)
+}
+
+/// Splits at separators, and where a capital begins a word, as in `inStock` and `HTTPError`.
+fn words_of(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for run in text.split([' ', '_', '-']).filter(|run| !run.is_empty()) {
+        let mut start = 0;
+        for (at, letter) in run.char_indices().skip(1) {
+            let follows_small = run[..at].ends_with(char::is_lowercase);
+            let leads_small = run[at + letter.len_utf8()..].starts_with(char::is_lowercase);
+            if letter.is_uppercase() && (follows_small || leads_small) {
+                words.push(&run[start..at]);
+                start = at;
+            }
+        }
+        words.push(&run[start..]);
+    }
+    words
 }
 
 impl Speller {
@@ -77,17 +100,7 @@ impl Speller {
             let Some(distance) = self.distance(&own, &other, tolerance) else { continue };
             match &mut best {
                 Some((least, near)) if distance >= *least => near.is_only &= distance > *least,
-                _ => {
-                    best = Some((
-                        distance,
-                        Near {
-                            candidate,
-                            is_same_word: distance == 0,
-                            is_typo: distance == 1 && is_typo(word, &own, &other),
-                            is_only: true,
-                        },
-                    ))
-                }
+                _ => best = Some((distance, Near { candidate, is_same_word: distance == 0, is_only: true })),
             }
         }
         best.map(|(_, near)| near).filter(|_| !own.is_empty())

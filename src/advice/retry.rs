@@ -1,6 +1,6 @@
 //! A short message to send back to the model.
 
-use crate::report::{NoteKind, Report, Side, Status, Verdict};
+use crate::report::{Cause, NoteKind, Report, Severity, Side, Status, Verdict};
 
 /// A long list costs tokens and helps no more than its start.
 const MOST_LINES: usize = 20;
@@ -15,6 +15,9 @@ pub fn retry_prompt(report: &Report) -> String {
     let mut lines: Vec<String> = Vec::new();
     let labelled = report.parts.iter().map(|part| (format!("{}, ", part.label), &part.report));
     for (label, part) in labelled.chain(report.parts.is_empty().then_some((String::new(), report))) {
+        if !is_about_the_model(part) {
+            continue;
+        }
         for line in faults(part).map(|fault| format!("- {label}{fault}")) {
             if lines.last() != Some(&line) {
                 lines.push(line);
@@ -35,6 +38,24 @@ pub fn retry_prompt(report: &Report) -> String {
     )
 }
 
+/// Whether the retry prompt for a report without parts would say anything.
+pub fn has_corrections(report: &Report) -> bool {
+    is_about_the_model(report) && (!report.violations.is_empty() || faults(report).next().is_some())
+}
+
+/// Whether what was checked is the model's own answer.
+fn is_about_the_model(report: &Report) -> bool {
+    !matches!(
+        report.cause,
+        Cause::Swapped
+            | Cause::NotAnAnswer
+            | Cause::Failed
+            | Cause::Elided
+            | Cause::MissingField
+            | Cause::AnswerInside
+    )
+}
+
 fn faults(report: &Report) -> impl Iterator<Item = String> {
     let notes = report.notes.iter().filter_map(|note| match note.kind {
         NoteKind::CutOff => Some("It was cut off. Keep it shorter, so that it ends.".into()),
@@ -43,6 +64,11 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
         NoteKind::Syntax if note.about == Side::Answer && report.note(NoteKind::CutOff).is_none() => {
             Some(note.message.clone())
         }
+        NoteKind::CallAsText => Some("It wrote a tool call as text. Make a real call.".into()),
+        NoteKind::NoAnswer if note.severity == Severity::Error => Some(match note.about {
+            Side::Schema => "It called none of the tools. Answer with a call.".into(),
+            Side::Answer => "It had no answer in it.".into(),
+        }),
         NoteKind::UnknownTool => Some(note.message.clone()),
         NoteKind::SchemaEcho | NoteKind::ExtraLevel if report.status != Status::Valid => {
             Some(note.message.clone())

@@ -19,12 +19,23 @@ pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
             ("raw line breaks or tabs in a string", "Escaped a line break or tab in a string.")
         }
         SlipKind::Escape => ("backslashes that start no escape", "Rewrote an escape that JSON lacks."),
+        SlipKind::Elided => ("a mark for what was left out", ""),
+        SlipKind::UnescapedQuote => ("unescaped quotes in a string", "Escaped the quotes inside a string."),
+        SlipKind::MissingComma => ("missing commas", "Added a missing comma."),
+        SlipKind::Arithmetic => ("arithmetic", ""),
         SlipKind::Fragment => ("members without braces around them", ""),
     }
 }
 
 pub fn slip_sentence(kind: SlipKind) -> String {
-    ["JSON does not allow ", slip(kind).0, "."].concat()
+    match kind {
+        SlipKind::UnescapedQuote => {
+            r#"A quote inside this string is not escaped, and ends it early. Write \" for it."#.into()
+        }
+        SlipKind::MissingComma => "A comma is missing here.".into(),
+        SlipKind::Arithmetic => "JSON has no arithmetic. Write the result as one number.".into(),
+        _ => ["JSON does not allow ", slip(kind).0, "."].concat(),
+    }
 }
 
 /// `the code fence before the JSON`.
@@ -55,6 +66,9 @@ pub fn fault(fault: Fault, text: &str) -> (String, Range) {
         FaultKind::ExpectedValue => expected("a JSON value"),
         FaultKind::ExpectedKey => expected("a key in double quotes"),
         FaultKind::ExpectedColon => expected("a colon after the key"),
+        FaultKind::ExpectedCommaOr(close) if close.is_ascii() && rest.starts_with("```") => {
+            format!("A closing \"{}\" is missing before the end of the code fence.", char::from(close))
+        }
         FaultKind::ExpectedCommaOr(close) if close.is_ascii() => {
             expected(&format!("a comma or \"{}\"", char::from(close)))
         }

@@ -1,59 +1,52 @@
 //! Adds the other gates, and the warnings on formats, to the report on one answer.
 
-use super::part::{judge, refuse_text, verdict_of};
-use crate::advice::reading::Notes;
-use crate::advice::{self, estimates};
+use super::part::verdict;
+use crate::advice::{self, BodyNotes, estimates};
+use crate::assess::{Assessment, ask_ajv};
 use crate::json::Value;
 use crate::limits;
 use crate::options::Options;
-use crate::paste::Answer;
 use crate::prepared::Prepared;
 use crate::report::{Gate, NoteKind, Part, Report, Verdict};
-use crate::validate::{self, Allowance, Findings};
+use crate::validate::{self, Allowance};
 
-/// The report must already have its violations, which are those of `found`, and its verdict.
-pub fn add(
-    prepared: &Prepared,
+/// The report must already have the assessment's violations.
+pub fn add<'a>(
+    prepared: &Prepared<'a>,
     choice: usize,
-    answer: &Answer,
-    found: &Findings,
-    notes: &mut Notes,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut BodyNotes,
     report: &mut Report,
 ) {
+    let Assessment { answer, findings, .. } = assessment;
     let subject = prepared.gate_subject(choice);
-    let bytes = prepared.input_bytes(&answer.body.text);
-    let steps = limits::step_budget(bytes);
-    let locate = |value: Value| answer.body.origin.locate(value.range());
-    let json = if answer.is_json() { answer.reading.value() } else { None };
 
-    if let Some(root) = answer.reading.value()
-        && found.has_format_mismatch
+    if let Some(root) = assessment.value
+        && findings.has_format_mismatch
     {
-        let allowance = Allowance::for_input(bytes, limits::VIOLATIONS);
+        let allowance = Allowance::for_input(prepared.input_bytes(&answer.body.text), limits::VIOLATIONS);
         for mismatch in validate::format_mismatches(subject.compiled, root, allowance) {
-            let message = advice::sentence(subject.compiled, &mismatch);
-            notes.add(NoteKind::FormatMismatch, message, Some(locate(mismatch.value)));
+            notes.add(
+                NoteKind::FormatMismatch,
+                advice::sentence(subject.compiled, &mismatch),
+                mismatch.value.range(),
+            );
         }
     }
 
+    let positions = &mut notes.notes.positions;
     if let Some(ajv) = subject.ajv_without_schema_line() {
-        report.verdict_without_schema_line =
-            Some(judge(ajv, json, steps).map_or_else(|| refuse_text(notes), verdict_of));
+        let outcome = ask_ajv(ajv, assessment.json(), assessment.step_budget(prepared));
+        report.verdict_without_schema_line = Some(verdict(prepared, assessment, outcome.as_ref(), positions));
     }
 
-    if prepared.options.likely_gate {
-        report.likely_gate = subject.likely_gate();
-    }
-    for &name in prepared.options.gates.iter().chain(&report.likely_gate) {
-        if report.gates.contains_key(&name) {
-            continue;
-        }
-        let estimate = subject.estimate(name, json, steps);
-        let gate = estimates::gate(&estimate, &mut |value| notes.positions.span(locate(value)));
-        report.gates.insert(name, gate);
-        for (worded, violation) in report.violations.iter_mut().zip(&found.violations) {
-            if let Some(reason) = estimates::let_through(&estimate, violation) {
-                worded.let_through.insert(name, reason);
+    report.likely_gate = assessment.likely_gate;
+    for estimate in &assessment.estimates {
+        let mut span_of = |value: Value| positions.span(answer.body.origin.locate(value.range()));
+        report.gates.insert(estimate.gate, estimates::gate(estimate, &mut span_of));
+        for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
+            if let Some(reason) = estimates::let_through(estimate, violation) {
+                worded.let_through.insert(estimate.gate, reason);
             }
         }
     }

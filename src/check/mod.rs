@@ -1,4 +1,4 @@
-//! Puts a report together from the two walks and the advice.
+//! Words assessments as a report.
 
 mod gates;
 mod part;
@@ -6,32 +6,40 @@ mod violations;
 
 pub use part::unreadable_schema;
 
-use crate::advice::reading::Notes;
+use crate::advice::{self, Notes};
+use crate::assess::{self, Assessment};
+use crate::excerpt::Excerpt;
 use crate::json;
 use crate::limits::{self, Limit};
-use crate::paste::{self, Answer, Channel, Excerpt, Text};
+use crate::paste::{Answer, Channel, Context, Text, Unwrapping};
 use crate::prepared::Prepared;
-use crate::report::{Note, NoteKind, Part, Report, Side, Status, Verdict};
+use crate::report::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict};
 
-/// However many violations earlier parts had, each later one may list this many.
-const VIOLATIONS_PER_PART: usize = 10;
+/// However much earlier parts have listed, each later one may list this many violations, and as many of
+/// each kind of remark on its schema.
+const LEAST_PER_PART: usize = 10;
 
 pub fn check(prepared: &Prepared, answer: Text) -> Report {
-    let (text, fault) = answer.decode(limits::ANSWER_BYTES);
-    let mut notes = Notes::new(Side::Answer, text);
-    let mut parts: Vec<(Label, Report)> = Vec::new();
+    check_with(prepared, answer, prepared.unwrapping())
+}
+
+fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
+    let answer = assess::decode(answer);
+    let mut notes = Notes::new(Side::Answer, answer.0);
+    let mut parts: Vec<(Source, Report)> = Vec::new();
     let most = prepared.options.max_errors.max(1);
-    let mut room = most;
-    let outcome = paste::each_answer(text, fault, prepared.expectation(), &mut |answer| {
-        if parts.last().is_none_or(|(_, last)| last.status != Status::TooLarge) {
-            let choice = prepared.choose(answer.context.tool(), answer.context.channel());
-            let report =
-                part::check(prepared, choice, &answer, room.max(VIOLATIONS_PER_PART).min(most), &mut notes);
-            room = room.saturating_sub(report.violations.len());
-            parts.push((Label::of(&answer), report));
-        }
+    let mut violation_room = most;
+    let mut remark_room = limits::SCHEMA_REMARKS;
+    let progress = assess::each(prepared, answer, how, &mut |assessment| {
+        let mut report = part::word(prepared, assessment, &mut notes);
+        let remarks =
+            part::add_remarks(prepared, assessment.choice.ok(), remark_room.max(LEAST_PER_PART), &mut report);
+        remark_room = remark_room.saturating_sub(remarks);
+        violation_room = violation_room.saturating_sub(report.violations.len());
+        parts.push((Source::of(assessment), report));
+        violation_room.max(LEAST_PER_PART).min(most)
     });
-    let mut report = match outcome {
+    let mut report = match progress {
         Err(limit) => too_large(Side::Answer, limit),
         Ok(()) if parts.len() == 1 => parts.swap_remove(0).1,
         Ok(()) => whole_of(parts),
@@ -43,97 +51,92 @@ pub fn check(prepared: &Prepared, answer: Text) -> Report {
 /// The report on bare JSON that is known to be for this schema, whatever it looks like.
 pub fn check_as(prepared: &Prepared, choice: usize, text: &str) -> Report {
     let answer =
-        Answer { body: &Excerpt::pasted(text), reading: &json::read(text), context: &Default::default() };
-    part::check(
-        prepared,
-        Ok(choice),
-        &answer,
-        prepared.options.max_errors.max(1),
-        &mut Notes::new(Side::Answer, text),
-    )
+        Answer { body: &Excerpt::pasted(text), reading: &json::read(text), context: &Context::default() };
+    let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1));
+    let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text));
+    part::add_remarks(prepared, Some(choice), limits::SCHEMA_REMARKS, &mut report);
+    report
 }
 
-/// The verdict alone. Plain JSON goes straight to the gate.
+/// Ajv's answer on this very text, which is not unwrapped.
 pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
-    if let (text, None) = answer.decode(limits::ANSWER_BYTES)
+    if let (text, None) = assess::decode(answer)
         && let Some(choice) = prepared.default_choice()
         && let reading = json::read(text)
-        && let Some(value) = reading.value().filter(|_| reading.is_json())
-        && prepared.expectation().is_none_or(|expected| !paste::is_wrapper(value, expected))
+        && reading.is_json()
+        && let Some(value) = reading.value()
     {
-        return part::verdict_of(
-            prepared.gate(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
+        return advice::gate::verdict_of(
+            &prepared.gate(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
         );
     }
-    check(prepared, answer).verdict
-}
-
-fn limit_note(about: Side, limit: Limit) -> Note {
-    let whose = if about == Side::Schema { "schema" } else { "answer" };
-    Note { kind: NoteKind::Limit, message: format!("The {whose} {limit}."), about, span: None }
+    check_with(prepared, answer, Unwrapping { expected: None, at: None }).verdict
 }
 
 fn too_large(about: Side, limit: Limit) -> Report {
-    let note = limit_note(about, limit);
-    let mut report = Report::new(Status::TooLarge, Verdict::None { message: note.message.clone() });
-    report.notes.push(note);
+    let message = advice::words::past_limit(about, limit);
+    let verdict = Verdict::None { message: message.clone() };
+    let mut report = Report::new(Status::TooLarge, Cause::TooLarge, Outcome::Unchecked, verdict);
+    report.notes.push(Note::new(NoteKind::Limit, about, message, None));
     if limit == Limit::Parts {
         let message = "The text holds many JSON values, where a gate reads one.".into();
-        report.notes.push(Note { kind: NoteKind::SeveralValues, message, about, span: None });
+        report.notes.push(Note::new(NoteKind::SeveralValues, about, message, None));
     }
     report
 }
 
-struct Label {
+/// What a part is, for its label.
+struct Source {
     noun: &'static str,
     tool: Option<String>,
-    choice: usize,
+    alternative: usize,
 }
 
-impl Label {
-    fn of(answer: &Answer) -> Label {
-        let noun = match (answer.context.among, answer.context.channel()) {
+impl Source {
+    fn of(assessment: &Assessment) -> Source {
+        let context = assessment.answer.context;
+        let noun = match (context.among, context.channel) {
             (Some(_), _) => "Value",
             (None, Channel::Call) => "Call",
             (None, _) => "Answer",
         };
-        Label {
-            noun,
-            tool: answer.context.tool().map(String::from),
-            choice: answer.context.message.map_or(0, |message| message.choice),
-        }
+        Source { noun, tool: context.tool.clone(), alternative: context.alternative }
+    }
+
+    fn label(&self, position: usize, has_alternatives: bool) -> String {
+        let name = if has_alternatives {
+            format!("Choice {}", self.alternative + 1)
+        } else {
+            format!("{} {}", self.noun, position + 1)
+        };
+        self.tool.as_ref().map_or(name.clone(), |tool| format!("{name}: {tool}"))
     }
 }
 
-/// The whole is valid only if every part is, so a part that is not comes before one that is only refused.
-fn whole_of(parts: Vec<(Label, Report)>) -> Report {
-    let has_choices = parts.iter().any(|(label, _)| label.choice > 0);
-    let name = |(index, (label, report)): (usize, (Label, Report))| {
-        let label = match (label.tool, has_choices) {
-            (Some(tool), true) => format!("Choice {}: {tool}", label.choice + 1),
-            (Some(tool), false) => format!("{} {}: {tool}", label.noun, index + 1),
-            (None, true) => format!("Choice {}", label.choice + 1),
-            (None, false) => format!("{} {}", label.noun, index + 1),
-        };
-        Part { label, report }
+/// The whole describes the first part that is not valid, or else the first that does not simply match.
+/// Its verdict and its outcome are the worst of any part's.
+fn whole_of(parts: Vec<(Source, Report)>) -> Report {
+    let has_alternatives = parts.iter().any(|(source, _)| source.alternative > 0);
+    let labelled = |(position, (source, report)): (usize, (Source, Report))| Part {
+        label: source.label(position, has_alternatives),
+        report,
     };
-    let parts: Vec<Part> = parts.into_iter().enumerate().map(name).collect();
+    let parts: Vec<Part> = parts.into_iter().enumerate().map(labelled).collect();
+    let reports = || parts.iter().map(|part| &part.report);
     let rank = |report: &&Report| {
-        (
-            report.status != Status::TooLarge,
-            report.status == Status::Valid,
-            report.status == Status::Valid && report.verdict == Verdict::Accepted,
-        )
+        (report.status != Status::TooLarge, report.status == Status::Valid, report.cause == Cause::Match)
     };
-    let first = parts.iter().map(|part| &part.report).min_by_key(rank).cloned();
-    let mut whole = first.unwrap_or_else(|| too_large(Side::Answer, Limit::Parts));
-    // Nor is the whole accepted unless every part is.
+    let Some(mut whole) = reports().min_by_key(rank).cloned() else {
+        return too_large(Side::Answer, Limit::Parts);
+    };
     if whole.verdict == Verdict::Accepted
-        && let Some(refused) = parts.iter().find(|part| part.report.verdict != Verdict::Accepted)
+        && let Some(other) = reports().find(|report| report.verdict != Verdict::Accepted)
     {
-        whole.verdict = refused.report.verdict.clone();
+        whole.verdict = other.verdict.clone();
         whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
     }
+    whole.outcome = reports().map(|report| report.outcome).max().unwrap_or(whole.outcome);
+    whole.retryable = reports().any(|report| report.retryable);
     gates::join(&parts, &mut whole);
     Report { parts, ..whole }
 }

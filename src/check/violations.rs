@@ -1,8 +1,8 @@
 //! Gives each violation its paths, spans and words.
 
 use crate::advice::{self, Hints, SchemaPlaces};
+use crate::excerpt::Excerpt;
 use crate::json::{Paths, Positions, Value};
-use crate::paste::Excerpt;
 use crate::report::{Branch, Hint, Violation};
 use crate::validate::{self, Findings};
 

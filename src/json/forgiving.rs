@@ -12,6 +12,16 @@ const LITERALS: [(&str, u32, &str); 3] =
 /// A printed enum or date is never longer than this.
 const PRINTED_BYTES: usize = 200;
 
+/// Whether the text starts with a mark for what was left out: `... 4 more items`, or `<... 2 items at Max depth ...>`.
+pub(super) fn is_elision(text: &str) -> bool {
+    ["...", "<...", "…"].iter().any(|mark| text.starts_with(mark))
+}
+
+/// What Node prints in square brackets for a value that lies too deep.
+pub(super) fn is_left_out(word: &str) -> bool {
+    matches!(word, "Object" | "Array" | "Getter" | "Circular")
+}
+
 impl<'t> Reader<'t> {
     pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
         // The last one kept has no replacement, so that nobody takes the list for a whole repair.
@@ -32,6 +42,11 @@ impl<'t> Reader<'t> {
         &rest[..rest.find(|c| !is_inside(c)).unwrap_or(rest.len())]
     }
 
+    /// Whether `name=` starts here.
+    pub(super) fn is_at_printed_field(&self) -> bool {
+        !self.word().is_empty() && self.rest()[self.word().len()..].starts_with('=')
+    }
+
     /// Moves past comments and unusual spaces, and gives the byte after them.
     #[cold]
     pub(super) fn skip_comments(&mut self) -> u8 {
@@ -47,7 +62,12 @@ impl<'t> Reader<'t> {
                 let Some(space) = rest.chars().next().filter(is_space) else { return self.peek() };
                 (SlipKind::Space, space.len_utf8(), " ")
             };
-            self.slip(kind, self.at..self.at + length, Some(replacement));
+            // Without `// ... 500 more`, a list would look whole.
+            if is_elision(rest[..length].trim_start_matches(['/', '*', '#', ' '])) {
+                self.slip(SlipKind::Elided, self.at..self.at + length, None);
+            } else {
+                self.slip(kind, self.at..self.at + length, Some(replacement));
+            }
             self.at = scan::space_end(self.text.as_bytes(), self.at + length);
         }
     }
@@ -59,6 +79,9 @@ impl<'t> Reader<'t> {
         }
         let (start, word) = (self.at, self.word());
         let after = scan::space_end(self.text.as_bytes(), start + word.len());
+        if is_elision(self.rest()) {
+            return Err(FaultKind::Slip(SlipKind::Elided));
+        }
         if word.is_empty() || !matches!(self.text.as_bytes().get(after), Some(b':' | b'=')) {
             return Err(FaultKind::ExpectedKey);
         }
@@ -84,11 +107,28 @@ impl<'t> Reader<'t> {
         if word == "undefined" {
             return self.stand_in(SlipKind::Undefined, word.len());
         }
-        if after.starts_with('(') {
-            return if word.is_empty() { self.tuple() } else { self.printed_object(word) };
+        if is_elision(self.rest()) {
+            let length = self.rest().find([',', ']', '}', ')', '\r', '\n']).unwrap_or(self.rest().len());
+            return self.stand_in(SlipKind::Elided, length);
         }
-        if matches!(word, "Object" | "Array") && after.starts_with(']') && self.text[..start].ends_with('[') {
-            return self.stand_in(SlipKind::PrintedObject, word.len());
+        if after.starts_with('(') {
+            return if word.is_empty() { self.tuple() } else { self.printed_object(word.len()) };
+        }
+        let is_class = word.starts_with(char::is_uppercase);
+        if is_left_out(word) && after.starts_with(']') && self.text[..start].ends_with('[') {
+            return self.stand_in(SlipKind::Elided, word.len());
+        }
+        // Pydantic prints a generic class with its parameter, as in `ParsedChoice[~T](…)`.
+        if is_class
+            && after.starts_with('[')
+            && let Some(end) = after[..after.floor_char_boundary(PRINTED_BYTES)].find("](")
+        {
+            return self.printed_object(word.len() + end + 1);
+        }
+        if is_class && after.starts_with(" {") {
+            self.at += word.len() + " {".len();
+            self.slip(SlipKind::PrintedObject, start..self.at, None);
+            return self.object(start, Brackets::CURLY);
         }
         if word.is_empty() && after.starts_with('<') {
             return self.printed_enum();
@@ -121,12 +161,12 @@ impl<'t> Reader<'t> {
     }
 
     /// `Name(key=value)` is read as an object, and any other call, such as a `datetime`, is passed over.
-    fn printed_object(&mut self, name: &str) -> Progress {
+    fn printed_object(&mut self, name_length: usize) -> Progress {
         let start = self.at;
-        self.at += name.len() + 1;
+        self.at += name_length + 1;
         self.slip(SlipKind::PrintedObject, start..self.at, None);
         self.skip_blank();
-        if self.rest()[self.word().len()..].starts_with('=') {
+        if self.is_at_printed_field() {
             return self.object(start, Brackets::ROUND);
         }
         let mut open = 1;

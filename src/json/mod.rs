@@ -5,9 +5,11 @@
 
 mod compare;
 mod forgiving;
+mod guessing;
 mod number;
 mod path;
 mod position;
+mod query;
 mod reader;
 mod scan;
 mod string;
@@ -20,7 +22,8 @@ pub use compare::{Equality, Exact, ValueSet, twins};
 pub use number::{Decimal, Number};
 pub use path::{Path, Paths, Step, pointer_name, pointer_segment};
 pub use position::{Positions, Span};
-pub use reader::{Reading, read, read_members, read_prefix};
+pub use query::{BadPath, JsonPath, Selector};
+pub use reader::{Reading, read, read_members, read_prefix, read_prefix_guessing, read_without_braces};
 pub use string::{Piece, decoded_pieces};
 pub use syntax::{Fault, FaultKind, Slip, SlipKind};
 pub use tape::Document;

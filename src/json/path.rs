@@ -115,13 +115,18 @@ impl<'a> Path<'a> {
         for step in &self.0 {
             match step {
                 Step::Item(index, _) => _ = write!(path, "[{index}]"),
-                Step::Member(member) => match member.key.as_str().filter(|name| is_shorthand(name)) {
-                    Some(name) => path.extend([".", name]),
-                    None => path.extend(["[", &wtf8::quote(member.name()), "]"]),
-                },
+                Step::Member(member) => push_name(&mut path, member.name()),
             }
         }
         path
+    }
+}
+
+/// Adds a member's name to a JSONPath.
+pub fn push_name(path: &mut String, name: &[u8]) {
+    match str::from_utf8(name) {
+        Ok(name) if is_shorthand(name) => path.extend([".", name]),
+        _ => path.extend(["[", &wtf8::quote(name), "]"]),
     }
 }
 

@@ -46,6 +46,17 @@ impl<'t> Reading<'t> {
         self.partial().filter(|_| self.fault.is_none() || self.is_cut_off())
     }
 
+    /// Whether the text ends after a whole value, with only closing brackets to come.
+    pub fn lacks_only_brackets(&self) -> bool {
+        let Some(mut last) = self.value().filter(|_| self.is_cut_off()) else { return false };
+        while last.is_open() && last.is_container() {
+            let Some(inner) = last.values().last() else { return false };
+            last = inner;
+        }
+        let is_cut_string = last.is_open() && last.string().is_some();
+        !is_cut_string && self.document.text[last.range().end..].trim().is_empty()
+    }
+
     /// The document, if it was read to its end.
     pub fn into_document(self) -> Result<Document<'t>, Fault> {
         self.fault.map_or(Ok(self.document), Err)
@@ -67,6 +78,27 @@ pub fn read_prefix(text: &str, start: usize) -> Reading<'_> {
     Reader::new(text, start, 0).run(Reader::value)
 }
 
+/// The same, and reads on past a missing comma, an unescaped quote or arithmetic.
+pub fn read_prefix_guessing(text: &str, start: usize) -> Reading<'_> {
+    Reader { guesses: true, ..Reader::new(text, start, 0) }.run(Reader::value)
+}
+
+/// Reads `"key": value, …`, or the `key=value key=value` that Pydantic prints, if the text is all that.
+pub fn read_without_braces(text: &str) -> Option<Reading<'_>> {
+    let has_quoted_keys = text.trim_start().starts_with(['"', '\'']);
+    let reading = if has_quoted_keys {
+        read_members(text)
+    } else {
+        Reader::new(text, 0, 0).run(|reader| {
+            reader.slip(SlipKind::PrintedObject, 0..0, None);
+            reader.object(0, Brackets::PRINTED_FIELDS)
+        })
+    };
+    // `result = {…}` is an assignment.
+    let least = if has_quoted_keys { 1 } else { 2 };
+    (reading.fault.is_none() && reading.value()?.len() >= least).then_some(reading)
+}
+
 /// Reads `"key": value, …` as an object.
 pub fn read_members(text: &str) -> Reading<'_> {
     Reader::new(text, 0, 0).run(|reader| {
@@ -86,8 +118,9 @@ pub(super) struct Brackets {
 
 impl Brackets {
     const SQUARE: Brackets = Brackets { close: b']', colon: b':' };
-    const CURLY: Brackets = Brackets { close: b'}', colon: b':' };
+    pub const CURLY: Brackets = Brackets { close: b'}', colon: b':' };
     pub const ROUND: Brackets = Brackets { close: b')', colon: b'=' };
+    pub const PRINTED_FIELDS: Brackets = Brackets { close: END, colon: b'=' };
     const NONE: Brackets = Brackets { close: END, colon: b':' };
 }
 
@@ -115,6 +148,8 @@ pub(super) struct Reader<'t> {
     pub at: usize,
     pub document: Document<'t>,
     pub slips: Vec<Slip>,
+    /// Whether to read on where a comma is due and something else stands.
+    pub guesses: bool,
     depth: usize,
     /// The fingerprints of the keys of the objects being read.
     keys: Vec<u32>,
@@ -124,7 +159,15 @@ impl<'t> Reader<'t> {
     fn new(text: &'t str, at: usize, slots: usize) -> Self {
         let document =
             Document { text: Cow::Borrowed(text), slots: Vec::with_capacity(slots), ..Document::default() };
-        Reader { text, at, document, slips: Vec::new(), depth: 0, keys: Vec::with_capacity(FEW_KEYS) }
+        Reader {
+            text,
+            at,
+            document,
+            slips: Vec::new(),
+            guesses: false,
+            depth: 0,
+            keys: Vec::with_capacity(FEW_KEYS),
+        }
     }
 
     fn run(mut self, read: impl FnOnce(&mut Self) -> Progress) -> Reading<'t> {
@@ -322,7 +365,7 @@ impl<'t> Reader<'t> {
                 count += u32::from(self.keep_unfinished(
                     tag,
                     first_slot,
-                    progress.is_ok() && brackets != Brackets::NONE,
+                    progress.is_ok() && brackets.close != END,
                 ));
                 if progress.is_err() {
                     break;
@@ -332,15 +375,13 @@ impl<'t> Reader<'t> {
             }
             next = self.skip_blank();
             if next == b',' {
-                let comma = self.at;
-                self.at += 1;
-                next = self.skip_blank();
-                if next == brackets.close {
-                    self.slip(SlipKind::TrailingComma, comma..comma + 1, Some(""));
-                }
+                next = self.pass_comma(brackets);
             } else if next != brackets.close {
-                progress = Err(FaultKind::ExpectedCommaOr(brackets.close));
-                break;
+                progress = self.read_past_gap(first_slot, brackets, tag == tag::OBJECT);
+                if progress.is_err() {
+                    break;
+                }
+                next = self.peek();
             }
         }
         self.at += usize::from(progress.is_ok() && next != END);
@@ -350,6 +391,18 @@ impl<'t> Reader<'t> {
         slots[index].1 |= if progress.is_ok() { 0 } else { flag::OPEN };
         slots[index + 1] = Slot(slots.len() as u32, count);
         progress
+    }
+
+    /// Gives the first byte of the token after the comma.
+    #[inline(always)]
+    pub fn pass_comma(&mut self, brackets: Brackets) -> u8 {
+        let comma = self.at;
+        self.at += 1;
+        let next = self.skip_blank();
+        if next == brackets.close {
+            self.slip(SlipKind::TrailingComma, comma..comma + 1, Some(""));
+        }
+        next
     }
 
     /// Drops a key that got no value, and says whether a child is left. A number at the very end of

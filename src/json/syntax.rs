@@ -25,12 +25,28 @@ pub enum SlipKind {
     PythonLiteral,
     Tuple,
     Undefined,
-    /// `Name(key=value)` or `<Name.MEMBER: 1>`, as Python prints objects, or Node's `[Object]`.
+    /// `Name(key=value)` or `<Name.MEMBER: 1>`, as Python prints objects, or Node's `Name {`.
     PrintedObject,
+    /// `[Object]` or `...`, in place of what was left out.
+    Elided,
     ControlCharacter,
     Escape,
     /// Members with no braces around them.
     Fragment,
+    UnescapedQuote,
+    MissingComma,
+    /// `14 * 3`.
+    Arithmetic,
+}
+
+impl SlipKind {
+    /// Whether Python or Node writes this when it prints a value, so that the model need not be to blame.
+    pub fn is_printed_by_consoles(self) -> bool {
+        !matches!(
+            self,
+            SlipKind::TrailingComma | SlipKind::Comment | SlipKind::UnescapedQuote | SlipKind::MissingComma
+        )
+    }
 }
 
 /// A departure from JSON that ended the reading.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use memchr::memmem::Finder;
 
+use super::forgiving::{is_elision, is_left_out};
 use super::tape::{Slot, flag, tag};
 use super::{Document, Number, Range, wtf8};
 
@@ -210,6 +211,31 @@ impl<'a> Value<'a> {
     /// many times as fast as a walk, and mostly shows that none is needed.
     pub fn mentions(self, word: &Finder) -> usize {
         word.find_iter(self.source().as_bytes()).count() + word.find_iter(&self.document.decoded).count()
+    }
+
+    /// The stand-ins within this value for what was left out of a printout, in order.
+    pub fn elided_values(self) -> Vec<Value<'a>> {
+        let is_stand_in = |value: Value| {
+            value.is(Kind::Null) && (is_elision(value.source()) || is_left_out(value.source()))
+        };
+        // Node's `[Object]` was read as a list of one.
+        if is_stand_in(self)
+            || self.len() == 1 && self.items().any(|item| is_stand_in(item) && is_left_out(item.source()))
+        {
+            return vec![self];
+        }
+        self.values().flat_map(Value::elided_values).collect()
+    }
+
+    /// The strings within this value, keys too, that have escapes.
+    pub fn escaped_strings(self) -> impl Iterator<Item = Value<'a>> {
+        let end = if self.document.decoded.is_empty() { self.index } else { self.after() };
+        let next = move |value: &Value<'a>| {
+            Some(self.document.value(if value.is_container() { value.index + 2 } else { value.after() }))
+        };
+        let nodes =
+            std::iter::successors(Some(self), move |value| next(value).filter(|next| next.index < end));
+        nodes.filter(|value| value.slot().tag() == tag::DECODED)
     }
 
     /// The value as compact JSON, with its numbers as written.

@@ -16,13 +16,21 @@ pub struct Choice {
     pub path: Option<String>,
     /// It is a tool without a schema, and `{}` stands in.
     pub(super) is_stand_in: bool,
+    /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
+    pub(super) is_undescribed: bool,
     pub is_converted: bool,
     pub(super) listed: Place,
     pub(super) gated: Place,
 }
 
+/// Why an answer has no schema.
+#[derive(Clone, Copy)]
 pub enum Unchosen<'n> {
     UnknownTool(&'n str),
+    /// The tool is built in, or has its schema where no protocol does.
+    Undescribed(&'n str),
+    /// The request has schemas only for tools, and the response has only text.
+    NoCall,
     Several,
 }
 
@@ -34,6 +42,7 @@ impl Choice {
             role: Role::Format,
             path: None,
             is_stand_in: false,
+            is_undescribed: false,
             is_converted: false,
             listed: place,
             gated: place,
@@ -92,6 +101,23 @@ impl PastedSchema {
         self.tool(name).is_some()
     }
 
+    pub fn has_tools(&self) -> bool {
+        self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some())
+    }
+
+    /// Whether a request gives a schema for the model's text.
+    pub fn has_response_format(&self) -> bool {
+        self.choices.iter().any(|choice| choice.role == Role::Format && choice.path.is_some())
+    }
+
+    /// Whether this is a request with a list of tools, and with no schema for the model's text.
+    pub fn offers_only_tools(&self) -> bool {
+        let is_listed = |path: &str| path.contains(".tools[") || path.contains(".functions[");
+        self.choices
+            .iter()
+            .all(|choice| choice.role != Role::Format && choice.path.as_deref().is_some_and(is_listed))
+    }
+
     fn tool(&self, name: &str) -> Option<usize> {
         self.find(|choice| choice.is_tool(name))
     }
@@ -107,10 +133,12 @@ impl PastedSchema {
         picked: Option<&'n str>,
         channel: Channel,
     ) -> Result<usize, Unchosen<'n>> {
-        let names_tools =
-            || self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some());
+        let names_tools = || self.has_tools();
         if let Some(name) = called.filter(|_| names_tools()) {
             let found = self.tool(name).ok_or(Unchosen::UnknownTool(name))?;
+            if self.choices[found].is_undescribed {
+                return Err(Unchosen::Undescribed(name));
+            }
             // Two namespaces can each have a tool of this name. Then the user picks.
             if !self.choices[found + 1..].iter().any(|other| other.is_tool(name)) {
                 return Ok(found);

@@ -1,7 +1,7 @@
 //! Converts Gemini's OpenAPI dialect to JSON Schema, by editing its text so that positions map back.
 
-use super::Rewrite;
 use super::keys::has_same_letters;
+use crate::edit::Replacement;
 use crate::json::{self, Kind, Member, Value};
 use crate::schema::{Keyword, Shape, Types};
 
@@ -19,20 +19,20 @@ pub fn is_dialect(schema: Value) -> bool {
 }
 
 /// Looks only where schemas stand, so that a value such as `"enum": ["STRING"]` survives.
-pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
+pub fn convert(schema: Value, replacements: &mut Vec<Replacement>) {
     let type_name = schema.get("type").and_then(Value::as_str).map(str::to_ascii_lowercase);
     let is_nullable = schema.get("nullable").and_then(Value::boolean) == Some(true);
     for member in schema.members() {
         if member.name() == b"defs" {
-            member.value.values().for_each(|definition| convert(definition, rewrites));
+            member.value.values().for_each(|definition| convert(definition, replacements));
         }
         let value = member.value;
         // The SDK prints the fields that are not set as null.
         if value.is(Kind::Null) && member.name() != b"const" {
-            rewrites.push(dropped(member));
+            replacements.push(dropped(member));
             continue;
         }
-        let Some(keyword) = keyword(member, rewrites) else { continue };
+        let Some(keyword) = keyword(member, replacements) else { continue };
         match (keyword, keyword.shape(), type_name.as_deref()) {
             (Keyword::Type, _, Some(name)) if Types::named(name.as_bytes()).is_some() => {
                 let types = if is_nullable && name != "null" {
@@ -40,16 +40,16 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
                 } else {
                     format!("\"{name}\"")
                 };
-                rewrites.push(Rewrite::new(value.range(), types));
+                replacements.push(Replacement::new(value.range(), types));
             }
             (Keyword::Enum, _, Some("integer" | "number")) => {
-                rewrites.extend(value.items().filter_map(unquoted))
+                replacements.extend(value.items().filter_map(unquoted))
             }
-            (_, Shape::Count | Shape::Number, _) => rewrites.extend(unquoted(value)),
+            (_, Shape::Count | Shape::Number, _) => replacements.extend(unquoted(value)),
             // It is folded into the keywords beside it, and `"format": "enum"` says nothing.
-            (Keyword::Nullable, ..) => rewrites.push(dropped(member)),
-            (Keyword::Format, ..) if value.as_str() == Some("enum") => rewrites.push(dropped(member)),
-            (_, shape, _) => shape.each_subschema(value, |subschema| convert(subschema, rewrites)),
+            (Keyword::Nullable, ..) => replacements.push(dropped(member)),
+            (Keyword::Format, ..) if value.as_str() == Some("enum") => replacements.push(dropped(member)),
+            (_, shape, _) => shape.each_subschema(value, |subschema| convert(subschema, replacements)),
         }
         let null = match keyword {
             Keyword::Enum => ", null",
@@ -57,31 +57,31 @@ pub fn convert(schema: Value, rewrites: &mut Vec<Rewrite>) {
             _ => continue,
         };
         if let Some(last) = value.items().last().filter(|_| is_nullable) {
-            rewrites.push(Rewrite::new(last.range().end..last.range().end, null));
+            replacements.push(Replacement::new(last.range().end..last.range().end, null));
         }
     }
 }
 
 /// The Python SDK writes `min_items` for `minItems`, and `ref` for `$ref`.
-fn keyword(member: Member, rewrites: &mut Vec<Rewrite>) -> Option<Keyword> {
+fn keyword(member: Member, replacements: &mut Vec<Replacement>) -> Option<Keyword> {
     Keyword::named(member.name()).or_else(|| {
         let is_same = |keyword: &&Keyword| {
             has_same_letters(member.name(), keyword.name().as_bytes())
                 || (member.name(), **keyword) == (b"ref", Keyword::Ref)
         };
         let keyword = *Keyword::ALL.iter().find(is_same)?;
-        rewrites.push(Rewrite::new(member.key.range(), format!("\"{}\"", keyword.name())));
+        replacements.push(Replacement::new(member.key.range(), format!("\"{}\"", keyword.name())));
         Some(keyword)
     })
 }
 
-fn unquoted(value: Value) -> Option<Rewrite> {
+fn unquoted(value: Value) -> Option<Replacement> {
     let text = value.as_str()?;
     let reading = json::read(text);
-    (reading.is_json() && reading.value()?.is(Kind::Number)).then(|| Rewrite::new(value.range(), text))
+    (reading.is_json() && reading.value()?.is(Kind::Number)).then(|| Replacement::new(value.range(), text))
 }
 
 /// Leaves a comment in the member's place, so that no comma has to go.
-fn dropped(member: Member) -> Rewrite {
-    Rewrite::new(member.range(), r#""$comment": """#)
+fn dropped(member: Member) -> Replacement {
+    Replacement::new(member.range(), r#""$comment": """#)
 }

@@ -20,6 +20,44 @@ pub fn field<'a>(object: Value<'a>, name: &str) -> Option<Value<'a>> {
     Some(member.value).filter(|value| !value.is(Kind::Null))
 }
 
+/// The first of these fields that is present.
+pub fn any_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
+    names.iter().find_map(|name| field(object, name))
+}
+
+/// The field at the end of a chain of fields.
+pub fn nested_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
+    names.iter().try_fold(object, |outer, name| field(outer, name))
+}
+
 pub fn text_field<'a>(object: Value<'a>, name: &str) -> Option<&'a str> {
     field(object, name)?.as_str()
+}
+
+/// The items of a field that is a list. Any other field has none.
+pub fn items_of<'a>(object: Value<'a>, name: &str) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    field(object, name).into_iter().flat_map(Value::items)
+}
+
+pub fn has_field(object: Value, name: &str, kind: Kind) -> bool {
+    field(object, name).is_some_and(|value| value.is(kind))
+}
+
+pub fn is_true(object: Value, name: &str) -> bool {
+    field(object, name).and_then(Value::boolean) == Some(true)
+}
+
+/// Whether the object has no key but these.
+pub fn has_only(object: Value, names: &[&str]) -> bool {
+    object.members().all(|member| names.iter().any(|name| is_key(member.name(), name)))
+}
+
+/// The `type` by which most protocols tell their blocks and events apart. Empty if there is none.
+pub fn type_of(object: Value<'_>) -> &str {
+    text_field(object, "type").unwrap_or_default()
+}
+
+/// Whether this is a string that starts as a JSON object does.
+pub fn holds_object(string: Value) -> bool {
+    string.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
 }

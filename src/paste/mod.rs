@@ -1,32 +1,41 @@
 //! Finds the schema and the answer in what was pasted, and maps positions back to it.
 //!
-//! A text is read strictly first, and cleaned only when that fails.
+//! An answer passes through `framing`, then one `protocol` that writes to a `transcript`, and last `reply`,
+//! which finds the JSON in the model's own text. `unwrap` drives them, and `wrapper` tells a wrapper from data.
 
 mod answer;
+mod block;
 mod choice;
-mod event;
-mod excerpt;
+mod conversation;
+mod ending;
+mod framing;
 mod gemini;
+mod inside;
 mod keys;
 mod prose;
+mod protocol;
 mod reply;
 mod requests;
-mod responses;
 mod schema;
 mod shell;
+mod source_code;
 mod text;
-mod turns;
+mod transcript;
+mod turn;
 mod unwrap;
 mod wrapper;
+mod written_call;
 
-pub use answer::Answer;
+pub use answer::{Absence, Answer, Channel, Context, Misdelivery, Wrapper};
 pub use choice::Unchosen;
-pub use excerpt::{Excerpt, Origin, Rewrite};
+pub use ending::{Ending, Stop};
+pub use inside::{Offer, offers_in};
 pub use reply::{Surrounding, SurroundingKind};
 pub use requests::{Role, is_bare};
-pub use responses::{Channel, Ending};
-pub use schema::{PastedSchema, SchemaRemark};
+pub use schema::{PastedSchema, SchemaRemark, holds_schemas};
+pub use source_code::SourceCode;
 pub use text::Text;
-pub use turns::Stop;
-pub use unwrap::each_answer;
-pub use wrapper::{Expectation, is_wrapper};
+pub use unwrap::{Unwrapping, each_answer};
+pub use wrapper::Expectation;
+
+pub use crate::excerpt::{Excerpt, Origin};

@@ -3,6 +3,8 @@
 use crate::json::{self, FaultKind, Kind, Reading};
 
 const REASONING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
+/// In OpenAI's Harmony format, what follows the reasoning.
+const HARMONY_ANSWERS: [&str; 2] = ["<|start|>assistant", "<|channel|>final"];
 
 pub enum Find<'t> {
     Value(Reading<'t>),
@@ -14,6 +16,8 @@ pub enum Find<'t> {
     ReasoningEnds(usize),
     /// The text ends inside the model's reasoning.
     ReasoningIsCutOff,
+    /// The `[DONE]` that ends a stream.
+    Done,
 }
 
 pub struct Finder<'t> {
@@ -23,10 +27,25 @@ pub struct Finder<'t> {
     unclosed: usize,
     /// Bytes that may still be read twice, which keeps the search linear.
     rereads: usize,
+    read: fn(&'t str, usize) -> Reading<'t>,
 }
 
 pub fn find_values(text: &str) -> Finder<'_> {
-    Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096 }
+    Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096, read: json::read_prefix }
+}
+
+/// For a model's own text, where a slip such as a missing comma is worth a guess.
+pub fn find_values_guessing(text: &str) -> Finder<'_> {
+    Finder { read: json::read_prefix_guessing, ..find_values(text) }
+}
+
+/// In JSON Lines, a line that was cut off runs into the next. Gives the end of the text's first line, if the
+/// second is an object of its own.
+pub fn end_of_cut_line(text: &str) -> Option<usize> {
+    let (first, rest) = text.split_once('\n')?;
+    let second = rest.split('\n').next()?;
+    let is_record = |line: &str| line.starts_with('{') && json::read(line).is_json();
+    (first.starts_with('{') && is_record(second)).then_some(first.len())
 }
 
 impl<'t> Iterator for Finder<'t> {
@@ -37,6 +56,7 @@ impl<'t> Iterator for Finder<'t> {
             let start = self.at;
             self.at += 1;
             let found = match byte {
+                b'[' if self.text[start..].starts_with("[DONE]") => Some(Find::Done),
                 b'{' | b'[' => self.attempt(start),
                 b'}' | b']' => {
                     self.unclosed = self.unclosed.saturating_sub(1);
@@ -59,7 +79,7 @@ impl<'t> Iterator for Finder<'t> {
 
 impl<'t> Finder<'t> {
     fn attempt(&mut self, start: usize) -> Option<Find<'t>> {
-        let reading = json::read_prefix(self.text, start);
+        let reading = (self.read)(self.text, start);
         let is_inside = self.unclosed > 0 && start > 0 && self.text.as_bytes()[start - 1] != b'\n';
         if reading.fault.is_none() {
             self.at = reading.end;
@@ -96,14 +116,18 @@ impl<'t> Finder<'t> {
         }
     }
 
-    /// In JSON Lines, a line that was cut off runs into the next. Gives its end, if the next starts an object.
     fn broken_line_end(&mut self, start: usize, read_to: usize) -> Option<usize> {
-        let end = start + self.text[start..read_to].find('\n')?;
+        self.text[start..read_to].find('\n')?;
         self.rereads = self.rereads.checked_sub(read_to - start)?;
-        (self.text[start..].starts_with('{') && self.text[end..].starts_with("\n{")).then_some(end)
+        Some(start + end_of_cut_line(&self.text[start..])?)
     }
 
     fn reasoning(&mut self, start: usize) -> Option<Find<'t>> {
+        if let Some(end) = HARMONY_ANSWERS.iter().find(|marker| self.text[start..].starts_with(**marker)) {
+            // The marker stays in front of the answer, since it may name a tool.
+            (self.at, self.unclosed) = (start + end.len(), 0);
+            return Some(Find::ReasoningEnds(start));
+        }
         let rest = &self.text[start + 1..];
         let end = match rest.strip_prefix('/') {
             Some(closing) => start + "</>".len() + reasoning_tag(closing)?.len(),

@@ -1,7 +1,11 @@
-//! What a chat reply has besides its JSON.
+//! Finds the answer in a model's reply, and tells what the reply has besides.
 
-use super::{Ending, Excerpt, Stop};
-use crate::json::{self, Range};
+use super::prose::{Find, find_values_guessing};
+use super::{Ending, Stop};
+use crate::excerpt::Excerpt;
+use crate::json::{self, Kind, Range, Reading, Value};
+use crate::limits::{self, Limit};
+use crate::schema::Types;
 
 /// A refusal has one of these near its start. An apology alone may come before a good answer.
 const REFUSALS: [&str; 8] = [
@@ -34,7 +38,149 @@ pub enum SurroundingKind {
     Json,
 }
 
-pub fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surrounding> {
+/// How plainly a reply gives a value as its answer, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Setting {
+    /// In a fence of another language.
+    CodeSample,
+    Prose,
+    Fenced,
+}
+
+pub struct Candidate<'t> {
+    pub reading: Reading<'t>,
+    /// From the previous value to this one.
+    pub lead_in: Range,
+    /// It is fenced, tagged, announced, or on lines of its own.
+    pub is_offered: bool,
+}
+
+#[derive(Default)]
+pub struct Reply<'t> {
+    /// The values that are most plainly the answer, if there are any.
+    pub candidates: Vec<Candidate<'t>>,
+    /// Where the answer may begin, after any reasoning.
+    pub start: usize,
+    is_cut_in_reasoning: bool,
+}
+
+impl<'t> Reply<'t> {
+    /// Values of a kind that the schema wants come before others, and then fenced ones before the rest.
+    pub fn read(text: &'t str, wanted: Types) -> Result<Reply<'t>, Limit> {
+        let mut reply = Reply::default();
+        let mut best = (false, Setting::CodeSample);
+        let mut fence = None;
+        let mut previous_end = 0;
+        for find in find_values_guessing(text) {
+            let reading = match find {
+                Find::Value(reading) | Find::Broken(reading) => reading,
+                Find::Piece(_) | Find::Done => continue,
+                Find::ReasoningIsCutOff => {
+                    reply.is_cut_in_reasoning = true;
+                    continue;
+                }
+                Find::ReasoningEnds(start) => {
+                    reply = Reply { start, ..Reply::default() };
+                    (best, fence, previous_end) = ((false, Setting::CodeSample), None, start);
+                    continue;
+                }
+            };
+            let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
+            let lead_in = previous_end.min(value.range().start)..value.range().start;
+            previous_end = reading.end;
+            fence = fence_after(&text[lead_in.clone()], fence);
+            let is_first = lead_in.start == reply.start;
+            let is_offered = fence == Some(Setting::Fenced)
+                || is_set_apart(&text[lead_in.clone()], is_first, &text[reading.end..]);
+            if !is_offered && is_citation(value) {
+                continue;
+            }
+            let rank = (wanted.has_some(value.kind()), fence.unwrap_or(Setting::Prose));
+            if rank > best {
+                best = rank;
+                reply.candidates.clear();
+            }
+            if rank == best && reply.candidates.len() <= limits::PARTS {
+                reply.candidates.push(Candidate { reading, lead_in, is_offered });
+            }
+        }
+        Ok(reply)
+    }
+
+    /// A cut or a refusal that only the text shows. A caveat before an offered answer is no refusal.
+    pub fn stop(&self, body: &Excerpt) -> Option<Stop> {
+        let reply = body.text[self.start..].trim();
+        let range = body.origin.locate(self.start..body.text.len());
+        if self.is_cut_in_reasoning {
+            let reason = "the text ends inside the model's reasoning".into();
+            return Some(Stop { ending: Ending::CutOff, reason, range });
+        }
+        if super::written_call::announces_call(reply) {
+            let reason = "the text ends where a call begins".into();
+            return Some(Stop { ending: Ending::CutOff, reason, range: range.end..range.end });
+        }
+        let start_of_prose =
+            reply.chars().take(OPENING_CHARACTERS).take_while(|c| !matches!(c, '{' | '[' | '"' | '\n'));
+        let opening: String =
+            start_of_prose.map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }).collect();
+        let is_refusal = REFUSALS.iter().any(|refusal| opening.contains(refusal))
+            && !self.candidates.iter().any(|candidate| candidate.is_offered);
+        is_refusal.then(|| Stop { ending: Ending::Refused, reason: reply.into(), range })
+    }
+
+    /// A number, string or literal that is all there is in a fence, or after the reasoning.
+    pub fn lone_scalar(&self, text: &str) -> Option<Range> {
+        let rest = &text[self.start..];
+        let inside = match rest.split_once("```") {
+            Some((_, fenced)) => fenced.split_once('\n')?.1.trim_start(),
+            None if self.start > 0 => rest.trim_start(),
+            None => return None,
+        };
+        let scalar = inside.split("```").next()?.trim_end();
+        let start = text.len() - inside.len();
+        json::read(scalar).is_json().then_some(start..start + scalar.len())
+    }
+}
+
+/// The fence that is open after this stretch of prose, given the one that was open before it.
+fn fence_after(prose: &str, mut fence: Option<Setting>) -> Option<Setting> {
+    for after_backticks in prose.split("```").skip(1) {
+        let language = after_backticks.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let is_json = language.is_empty() || language.to_ascii_lowercase().starts_with("json");
+        fence = match fence {
+            Some(_) => None,
+            None if is_json => Some(Setting::Fenced),
+            None => Some(Setting::CodeSample),
+        };
+    }
+    fence
+}
+
+fn is_set_apart(before: &str, is_first: bool, after: &str) -> bool {
+    let blanks = [' ', '\t', '\r'];
+    let starts_line = before.trim_end_matches(blanks).ends_with('\n') || is_first && before.trim().is_empty();
+    let ends_line = after.trim_start_matches(blanks).chars().next().is_none_or(|next| next == '\n');
+    let is_announced = before.trim_end().trim_end_matches('*').ends_with([':', '>', '`']);
+    is_announced
+        || starts_line && ends_line
+        || is_first && before.trim().is_empty() && !after.trim_start().starts_with(char::is_lowercase)
+}
+
+/// `[1]` or `[2, 3]` in running text, or a checkbox.
+fn is_citation(value: Value) -> bool {
+    value.is(Kind::Array)
+        && !value.is_open()
+        && value.len() <= 2
+        && value.items().all(Value::is_small_integer)
+}
+
+/// What stands before and after this range of the text.
+pub fn surroundings(body: &Excerpt, json: Range) -> impl Iterator<Item = Surrounding> {
+    let before = surrounding(body, 0..json.start, true);
+    before.into_iter().chain(surrounding(body, json.end..body.text.len(), false))
+}
+
+fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surrounding> {
     let text = &*body.text;
     let stretch = text[side.clone()].trim();
     let start = side.end - text[side].trim_start().len();
@@ -52,29 +198,4 @@ pub fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surro
         _ => SurroundingKind::Prose,
     };
     Some(Surrounding { kind, is_before, range: body.origin.locate(start..start + stretch.len()) })
-}
-
-/// A number, string or literal that is all there is in a fence, or after the reasoning.
-pub fn lone_scalar(text: &str, start: usize) -> Option<Range> {
-    let rest = &text[start..];
-    let fenced =
-        rest.split_once("```").and_then(|(_, fenced)| fenced.split_once('\n')).map(|(_, inside)| inside);
-    let inside = fenced.or(Some(rest).filter(|_| start > 0))?.trim_start();
-    let scalar = inside.split("```").next()?.trim_end();
-    let start = text.len() - inside.len();
-    json::read(scalar).is_json().then_some(start..start + scalar.len())
-}
-
-pub fn stop_in_prose(body: &Excerpt, start: usize, is_cut_in_reasoning: bool) -> Option<Stop> {
-    let reply = body.text[start..].trim();
-    let start_of_prose =
-        reply.chars().take(OPENING_CHARACTERS).take_while(|c| !matches!(c, '{' | '[' | '"' | '\n'));
-    let opening: String =
-        start_of_prose.map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }).collect();
-    let (ending, reason) = if is_cut_in_reasoning {
-        (Ending::CutOff, "the text ends inside the model's reasoning")
-    } else {
-        REFUSALS.iter().any(|refusal| opening.contains(refusal)).then_some((Ending::Refused, reply))?
-    };
-    Some(Stop { ending, reason: reason.into(), range: body.origin.locate(start..body.text.len()) })
 }

@@ -1,8 +1,7 @@
 //! Where schemas sit in providers' requests. Any tail of a path is found, since each key is a row of its own.
 
-use super::event::holds_object;
-use super::keys::{field, is_key, text_field};
-use crate::json::{Kind, Value};
+use super::keys::{field, has_same_letters, holds_object, is_key, text_field, type_of};
+use crate::json::{Kind, Member, Value};
 use crate::schema::{Keyword, Types};
 
 /// What a schema is for.
@@ -33,6 +32,8 @@ const KEYS: &[(&str, Holds, Option<Role>)] = &[
     // Batch lines, JSON-RPC, and SDKs' settings.
     ("body", Wrapper, None), ("requests", Wrapper, None), ("request", Wrapper, None), ("params", Wrapper, None),
     ("model_input", Wrapper, None), ("result", Wrapper, None), ("extra_body", Wrapper, None), ("config", Wrapper, None),
+    // OpenAI's Responses can declare more tools among its input.
+    ("input", Wrapper, None),
     // OpenAI, Mistral, Cohere, Ollama.
     ("response_format", Either, None), ("text", Wrapper, None), ("format", Either, None),
     ("json_schema", Either, None), ("schema", Schema, None), ("schema_definition", Schema, None),
@@ -62,6 +63,8 @@ const NAMING_KEYS: [&str; 5] = ["name", "function", "tool", "tool_name", "allowe
 pub struct Slot<'a> {
     /// An object, or a string that holds one. Absent for a tool that takes no arguments.
     pub schema: Option<Value<'a>>,
+    /// The schema is absent because the tool is built in, or has it under a key that is not known.
+    pub is_undescribed: bool,
     pub name: Option<&'a str>,
     pub role: Role,
     /// As JSONPath.
@@ -102,11 +105,18 @@ fn has_schema_keyword(value: Value, counts: fn(Keyword) -> bool) -> bool {
 
 pub fn search(root: Value<'_>) -> Request<'_> {
     let mut request = Request::default();
-    if !is_surely_bare(root) {
+    if !is_surely_bare(root) && !is_map_of_properties(root) {
         request.visit(
             root,
             Wrapper,
-            Slot { schema: None, name: None, role: Role::Format, path: "$".into(), is_gemini: false },
+            Slot {
+                schema: None,
+                is_undescribed: false,
+                name: None,
+                role: Role::Format,
+                path: "$".into(),
+                is_gemini: false,
+            },
         );
     }
     request
@@ -130,7 +140,9 @@ impl<'a> Request<'a> {
         if self.slots.len() == before && (holds == Schema || holds == Either && is_bare(value)) {
             self.slots.push(Slot { schema: Some(value), ..slot });
         } else if self.slots.len() == before && slot.role == Role::Tool && own_name.is_some() {
-            self.slots.push(Slot { name: own_name, ..slot });
+            let is_function = matches!(type_of(value), "" | "function");
+            let is_undescribed = !is_function || value.members().any(may_hide_schema);
+            self.slots.push(Slot { name: own_name, is_undescribed, ..slot });
         }
     }
 
@@ -150,9 +162,23 @@ impl<'a> Request<'a> {
             };
             let is_gemini = (outer.is_gemini || GEMINI_KEYS.contains(&key)) && !key.ends_with("json_schema");
             let path = format!("{}.{}", outer.path, member.key.to_text());
-            self.visit(member.value, holds, Slot { schema: None, name: outer.name, role, path, is_gemini });
+            self.visit(member.value, holds, Slot { schema: None, role, path, is_gemini, ..outer });
         }
     }
+}
+
+/// Whether a member of a tool could be its schema, under a key that is not known.
+fn may_hide_schema(member: Member) -> bool {
+    let is_setting = ["cache_control", "annotations", "meta"]
+        .iter()
+        .any(|key| has_same_letters(member.name(), key.as_bytes()));
+    !is_setting && (member.value.is(Kind::Object) && member.value.len() > 0 || holds_object(member.value))
+}
+
+/// A `properties` without the schema around it, where a property happens to have a wrapper's name.
+fn is_map_of_properties(root: Value) -> bool {
+    let is_unknown = |member: Member| !KEYS.iter().any(|row| is_key(member.name(), row.0));
+    root.members().all(|member| is_surely_bare(member.value)) && root.members().any(is_unknown)
 }
 
 fn named_within(value: Value<'_>) -> Option<&str> {

@@ -1,10 +1,10 @@
 //! Reads the schema box into the schemas that it offers.
 
 use super::choice::{Choice, Place};
-use super::excerpt::ExcerptBuilder;
 use super::prose::{Find, find_values};
 use super::requests::{self, Slot};
 use super::{Excerpt, Origin, Text, gemini, shell};
+use crate::excerpt::ExcerptBuilder;
 use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
 use crate::limits;
 
@@ -127,6 +127,11 @@ impl PastedSchema {
         };
         let is_damaged = bare.iter().any(is_split)
             || is_broken && excerpt.text.trim_start().starts_with(['{', '[', '"', '`']);
+        // Instructions for a model give an example in passing, and the real schema in a fence.
+        let is_fenced = |reading: &Reading| excerpt.text[reading.end..].trim_start().starts_with("```");
+        if bare.iter().any(is_fenced) {
+            bare.retain(is_fenced);
+        }
         let found = if wrapped.is_empty() { bare } else { wrapped };
         if found.is_empty() || is_damaged {
             return Err(located(fault, &excerpt.origin));
@@ -150,11 +155,12 @@ impl PastedSchema {
         let document = std::mem::take(&mut self.sources[source].document);
         let request = requests::search(document.value(root));
         self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
-        let outcome = if request.slots.iter().any(|slot| slot.schema.is_some()) {
-            request.slots.into_iter().try_for_each(|slot| self.add_slot(slot, source, origin))
-        } else {
-            self.convert(Choice::bare((source, root)), document.value(root), origin, false)
-        };
+        let outcome =
+            if request.slots.iter().any(|slot| slot.schema.is_some() || slot.path.contains(".tools[")) {
+                request.slots.into_iter().try_for_each(|slot| self.add_slot(slot, source, origin))
+            } else {
+                self.convert(Choice::bare((source, root)), document.value(root), origin, false)
+            };
         self.sources[source].document = document;
         outcome
     }
@@ -165,6 +171,7 @@ impl PastedSchema {
             role: slot.role,
             path: Some(slot.path.clone()),
             is_stand_in: slot.schema.is_none(),
+            is_undescribed: slot.is_undescribed,
             ..Choice::bare(place)
         };
         let inner = match slot.schema {
@@ -188,13 +195,17 @@ impl PastedSchema {
         origin: &Origin,
         is_for_gemini: bool,
     ) -> Result<(), Fault> {
-        let mut rewrites = Vec::new();
+        let mut replacements = Vec::new();
         if is_for_gemini || gemini::is_dialect(schema) {
-            gemini::convert(schema, &mut rewrites);
+            gemini::convert(schema, &mut replacements);
         }
-        if !rewrites.is_empty() {
-            let converted =
-                Excerpt::rewritten(schema.document().text(), origin, schema.range(), &mut rewrites);
+        if !replacements.is_empty() {
+            let converted = crate::edit::apply_within(
+                schema.document().text(),
+                origin,
+                schema.range(),
+                &mut replacements,
+            );
             let read = if converted.text.starts_with('{') { json::read } else { json::read_members };
             let document =
                 read(&converted.text).into_document().map_err(|fault| located(fault, &converted.origin))?;
@@ -227,6 +238,16 @@ impl PastedSchema {
         (self.sources[source].document.value(index), &self.sources[source].origin)
     }
 
+    /// Where a console left part of this schema out, in the pasted text.
+    pub fn elision(&self, choice: usize) -> Option<Range> {
+        let has_elisions = |remark: &SchemaRemark| matches!(remark, SchemaRemark::Slips(kinds, _) if kinds.contains(&SlipKind::Elided));
+        if !self.remarks.iter().any(has_elisions) {
+            return None;
+        }
+        let (schema, origin) = self.listed(choice);
+        Some(origin.locate(schema.elided_values().first()?.range()))
+    }
+
     /// The schema that the list reads.
     pub fn listed(&self, choice: usize) -> (Value<'_>, &Origin) {
         self.value(self.choices[choice].listed)
@@ -238,7 +259,7 @@ impl PastedSchema {
     }
 }
 
-fn holds_schemas(value: Value) -> bool {
+pub fn holds_schemas(value: Value) -> bool {
     requests::search(value).slots.iter().any(|slot| slot.schema.is_some())
 }
 

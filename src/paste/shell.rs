@@ -1,6 +1,6 @@
 //! The body of a `curl` command, with the shell's quoting undone.
 
-use super::excerpt::{Excerpt, ExcerptBuilder};
+use crate::excerpt::{Excerpt, ExcerptBuilder};
 
 const DATA_FLAGS: [&str; 5] = ["--data-raw", "--data-binary", "--data", "--json", "-d"];
 

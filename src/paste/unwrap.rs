@@ -1,243 +1,353 @@
-//! Reads the answer box into the answers that it holds: one for each call, choice or value.
+//! Reads the answer box into the answers that it holds: one for each call, alternative or value.
 
-use super::answer::Context;
-use super::event::Event;
-use super::prose::{Find, find_values};
-use super::reply::{lone_scalar, stop_in_prose, surrounding};
-use super::turns::{Message, Turns};
-use super::wrapper::{is_wrapper, wrapping_event};
-use super::{Answer, Channel, Excerpt, Expectation};
-use crate::json::{self, Fault, Range, Reading, Value};
+use super::answer::{Absence, Context, Message, Misdelivery, Wrapper};
+use super::framing::{console, events, exception, http};
+use super::prose::{Find, end_of_cut_line, find_values};
+use super::protocol::recognise;
+use super::reply::{Candidate, Reply, surroundings};
+use super::transcript::Transcript;
+use super::{Answer, Channel, Ending, Expectation, Stop, wrapper, written_call};
+use crate::excerpt::{Excerpt, ExcerptBuilder};
+use crate::json::{self, Fault, JsonPath, Kind, Reading, Value};
 use crate::limits::{self, Limit};
+use crate::schema::Level;
 
-/// Calls `visit` on each answer in the order of the text. Without an expectation, nothing is unwrapped.
-/// The text and its fault are as `Text::decode` gives them.
+/// How to read the answer box.
+#[derive(Clone, Copy)]
+pub struct Unwrapping<'u> {
+    /// Without one, the text is taken as it stands.
+    pub expected: Option<&'u dyn Expectation>,
+    /// The field that holds the answer.
+    pub at: Option<&'u JsonPath>,
+}
+
+type Progress = Result<(), Limit>;
+
+/// Calls `visit` on each answer in the order of the text. The text and its fault are as `Text::decode` gives them.
 pub fn each_answer(
     text: &str,
     fault: Option<Fault>,
-    expected: Option<&dyn Expectation>,
+    how: Unwrapping,
     visit: &mut dyn FnMut(Answer),
-) -> Result<(), Limit> {
-    let Some(expected) = expected.filter(|_| fault.is_none()) else {
-        let reading = fault.map_or_else(|| json::read(text), Reading::failed);
-        visit(Answer { body: &Excerpt::pasted(text), reading: &reading, context: &Context::default() });
-        return Ok(());
-    };
-    Unwrapper { expected, visit, room: limits::PARTS }
-        .text(&Excerpt::without_byte_order_mark(text), &Context::default())
+) -> Progress {
+    let mut unwrapper = Unwrapper { expected: how.expected, visit, room: limits::PARTS };
+    let (bare, context) = (Excerpt::pasted(text), Context::default());
+    match (fault, how.at, how.expected) {
+        (Some(fault), ..) => unwrapper.emit(&bare, &Reading::failed(fault), &context),
+        (None, Some(path), _) => unwrapper.fields(&Excerpt::without_byte_order_mark(text), path),
+        (None, None, Some(_)) => unwrapper.paste(&Excerpt::without_byte_order_mark(text), &context),
+        (None, None, None) => unwrapper.paste(&bare, &context),
+    }
 }
 
 struct Unwrapper<'u> {
-    expected: &'u dyn Expectation,
+    expected: Option<&'u dyn Expectation>,
     visit: &'u mut dyn FnMut(Answer),
     room: usize,
 }
 
-/// What a search of a messy text found.
-#[derive(Default)]
-struct Search<'t> {
-    messages: Vec<Message>,
-    /// Those of the kind that the schema wants, and the others.
-    values: [Vec<Reading<'t>>; 2],
-    is_stream: bool,
-    /// Where the answer begins, after any reasoning.
-    start: usize,
-    is_cut_in_reasoning: bool,
-}
-
 impl Unwrapper<'_> {
-    fn emit(&mut self, body: &Excerpt, reading: &Reading, context: &Context) -> Result<(), Limit> {
+    fn emit(&mut self, body: &Excerpt, reading: &Reading, context: &Context) -> Progress {
         self.room = self.room.checked_sub(1).ok_or(Limit::Parts)?;
         (self.visit)(Answer { body, reading, context });
         Ok(())
     }
 
-    fn text(&mut self, body: &Excerpt, context: &Context) -> Result<(), Limit> {
-        let reading = json::read(&body.text);
-        if let Some(value) = whole_value(&reading) {
-            let messages = self.messages_of(value, body, context);
-            let first_slip =
-                reading.slips.iter().map(|slip| body.origin.locate(slip.range.clone()).start).min();
-            return if messages.is_empty() {
-                self.emit(body, &reading, context)
-            } else {
-                self.messages(&messages, context, first_slip)
-            };
+    /// For a text in which there is nothing to check, for the reason that the context gives.
+    fn emit_nothing(&mut self, text: &Excerpt, context: &Context) -> Progress {
+        self.emit(&Excerpt::slice(&text.text, &text.origin, 0..0), &json::read(""), context)
+    }
+
+    /// The user's field, in the pasted value or in each of several.
+    fn fields(&mut self, text: &Excerpt, path: &JsonPath) -> Progress {
+        let whole = json::read(&text.text);
+        if whole.fault.is_none() {
+            return self.field(text, &whole, path);
         }
-        if reading.limit().is_some() || context.message.is_some_and(|message| message.is_value) {
-            return self.emit(body, &reading, context);
-        }
-        if body.text.trim_start().starts_with(['"', '\'']) && context.message.is_none() {
-            let members = json::read_members(&body.text);
-            if let Some(fragment) = members.value().filter(|value| value.len() > 0 && members.fault.is_none())
-            {
-                let messages = self.messages_of_fragment(fragment, body);
-                return if messages.is_empty() {
-                    self.emit(body, &members, context)
-                } else {
-                    self.messages(&messages, context, None)
-                };
+        let room = self.room;
+        for find in find_values(&text.text) {
+            if let Find::Value(record) | Find::Broken(record) = find {
+                self.field(text, &record, path)?;
             }
         }
-        self.messy_text(body, &reading, context)
+        if self.room == room { self.emit(text, &whole, &Context::default()) } else { Ok(()) }
     }
 
-    fn messages_of(&self, value: Value, body: &Excerpt, context: &Context) -> Vec<Message> {
-        let mut turns = Turns::new(&body.origin);
-        if context.channel() == Channel::Text && is_wrapper(value, self.expected) {
-            let events = value.items().chain(Some(value).filter(|value| value.items().next().is_none()));
-            events.for_each(|event| turns.add(&Event::search(event, false)));
+    fn field(&mut self, text: &Excerpt, record: &Reading, path: &JsonPath) -> Progress {
+        let wrapper = Some(Wrapper { protocol: None, path: path.to_string(), pieces: 1 });
+        let mut context = Context { wrapper, ..Context::default() };
+        let Some(root) = record.value() else { return self.emit(text, record, &Context::default()) };
+        if root.is_open() {
+            let (reason, end) = ("the record breaks off".into(), root.range().end);
+            context.stop = Some(Stop { ending: Ending::CutOff, reason, range: text.origin.locate(end..end) });
         }
-        let mut messages = turns.finish();
-        // Inside a response, the model's text is taken apart only if it calls a tool that exists.
-        let is_own_call = |message: &Message| {
-            message.is_plain_call && message.tool.as_ref().is_some_and(|name| self.expected.has_tool(name))
+        match path.select(root).filter(|value| !value.is(Kind::Null)) {
+            None => self.emit_nothing(text, &Context { absence: Some(Absence::MissingField), ..context }),
+            Some(string) if string.is(Kind::String) => {
+                let mut decoded = ExcerptBuilder::default();
+                decoded.decode(string);
+                self.paste(&decoded.finish(&text.origin), &context)
+            }
+            Some(value) => {
+                context.slips_are_forgiven =
+                    record.slips.iter().any(|slip| slip.range.start < value.range().start);
+                self.paste(&Excerpt::slice(&text.text, &text.origin, value.range()), &context)
+            }
+        }
+    }
+
+    /// A text that may hold wrappers.
+    fn paste(&mut self, text: &Excerpt, context: &Context) -> Progress {
+        let reading = json::read(&text.text);
+        let Some(expected) = self.expected.filter(|_| reading.limit().is_none()) else {
+            return self.emit(text, &reading, context);
         };
-        if context.message.is_some() && !messages.iter().all(is_own_call) {
-            messages.clear();
+        if is_one_value(&reading, &text.text) {
+            return self.value(text, &reading, context, expected);
         }
-        messages
+        if let Some(response) = http::split(&text.text) {
+            return self.http_response(text, response, context);
+        }
+        if let Some(members) = json::read_without_braces(&text.text) {
+            return self.value(text, &members, context, expected);
+        }
+        if let Some(quoted) = exception::quoted_answer(text) {
+            return self.messages(vec![quoted], None, context, expected);
+        }
+        if exception::is_validator_message(&text.text) {
+            return self
+                .emit_nothing(text, &Context { absence: Some(Absence::ValidatorError), ..context.clone() });
+        }
+        if self.many_values(text, context, expected)? {
+            return Ok(());
+        }
+        if let Some(error) = exception::provider_error(&text.text) {
+            return self.emit_nothing(text, &Context { stop: Some(failure(text, error)), ..context.clone() });
+        }
+        self.reply(text, &reading, context, expected)
     }
 
-    /// People copy `"content": "…"` or `"arguments": "…"` out of a log without the braces.
-    fn messages_of_fragment(&self, fragment: Value, body: &Excerpt) -> Vec<Message> {
-        let mut turns = Turns::new(&body.origin);
-        let event = Event::search(fragment, true);
-        if !event.entries().any(|key| self.expected.declares(key, false)) {
-            turns.add(&event);
-        }
-        turns.finish()
+    fn http_response(&mut self, text: &Excerpt, response: http::HttpResponse, context: &Context) -> Progress {
+        let body = Excerpt::slice(&text.text, &text.origin, response.body.clone());
+        let Some(status_line) = response.failure else { return self.paste(&body, context) };
+        let mut stop = failure(text, status_line);
+        let reading = json::read(&body.text);
+        let message = reading.value().map(super::protocol::message_of_error).and_then(Value::as_str);
+        stop.reason = format!("{}: {}", stop.reason, message.unwrap_or(body.text.trim()));
+        self.emit_nothing(text, &Context { stop: Some(stop), ..context.clone() })
     }
 
+    /// One value, which is a wrapper or else the answer.
+    fn value(
+        &mut self,
+        text: &Excerpt,
+        reading: &Reading,
+        context: &Context,
+        expected: &dyn Expectation,
+    ) -> Progress {
+        let Some(value) = reading.value() else { return self.emit(text, reading, context) };
+        if context.is_from_protocol() {
+            let may_be_call = context.channel == Channel::Text && !context.is_value;
+            if may_be_call && let Some(calls) = wrapper::written_call_in(value, text, expected) {
+                let context = Context { misdelivery: Some(Misdelivery::CallAsText), ..context.clone() };
+                return self.messages(calls, None, &context, expected);
+            }
+        } else if let Some(messages) = wrapper::messages_in(value, text, expected) {
+            return self.messages(messages, Some((text, reading)), context, expected);
+        } else if wrapper::is_validator_errors(value, expected) {
+            return self
+                .emit_nothing(text, &Context { absence: Some(Absence::ValidatorError), ..context.clone() });
+        }
+        self.emit(text, reading, context)
+    }
+
+    /// A stream, lines of responses, or a response in a log. False if the text holds no such thing.
+    fn many_values(
+        &mut self,
+        text: &Excerpt,
+        context: &Context,
+        expected: &dyn Expectation,
+    ) -> Result<bool, Limit> {
+        let stream = events::read(text);
+        let text = stream.as_ref().map_or(text, |stream| &stream.data);
+        let mut transcript = Transcript::new(text);
+        let (mut first_wrapper, mut others) = (None, Vec::new());
+        for find in find_values(&text.text) {
+            let reading = match find {
+                Find::Value(reading) | Find::Broken(reading) => reading,
+                Find::Done => {
+                    transcript.end_stream();
+                    continue;
+                }
+                _ => continue,
+            };
+            let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
+            // No event of a stream is data, whatever keys the schema names.
+            let recognised = if stream.is_some() || transcript.is_streaming() {
+                recognise(value)
+            } else {
+                wrapper::strong_shape(value, Level::Root, expected)
+            };
+            if reading.value().is_none() && recognised.is_some() && !transcript.is_streaming() {
+                // A damaged wrapper: guessing at it could only invent violations.
+                others.push(reading);
+                first_wrapper.get_or_insert(json::read(""));
+            } else if transcript.take(value, recognised) {
+                first_wrapper.get_or_insert(reading);
+            } else if expected.outline().kinds.has_some(value.kind()) && value.is(Kind::Object) {
+                others.push(reading);
+            }
+            if transcript.is_full() || first_wrapper.is_some() && others.len() > limits::PARTS {
+                return Err(Limit::Parts);
+            }
+            others.truncate(limits::PARTS + 1);
+        }
+        if let Some(error) = stream.as_ref().and_then(|stream| stream.error.clone()) {
+            transcript.note_error_event(&text.text[error.clone()], error);
+            first_wrapper.get_or_insert(json::read(""));
+        }
+        let Some(first_wrapper) = first_wrapper else { return Ok(false) };
+        if transcript.is_streaming() {
+            others.clear();
+        }
+        self.messages(transcript.finish(), Some((text, &first_wrapper)), context, expected)?;
+        for reading in &others {
+            let start = reading.partial().map_or(0, |value| value.range().start);
+            let end = if reading.fault.is_some() { text.text.len() } else { reading.end };
+            let surroundings = surroundings(text, start..end).collect();
+            self.emit(text, reading, &Context { surroundings, is_in_passing: true, ..context.clone() })?;
+        }
+        Ok(true)
+    }
+
+    /// The messages that a wrapper gave. `printed` is that wrapper, where a console may have printed it.
     fn messages(
         &mut self,
-        messages: &[Message],
+        messages: Vec<Message>,
+        printed: Option<(&Excerpt, &Reading)>,
         outer: &Context,
-        first_slip: Option<usize>,
-    ) -> Result<(), Limit> {
-        for (index, message) in messages.iter().enumerate() {
-            let start = message.body.origin.locate(0..0).start;
-            let context = Context {
-                message: Some(message),
-                stop: message.stop.clone().or(outer.stop.clone().filter(|_| index + 1 == messages.len())),
-                surroundings: outer.surroundings.iter().filter(|_| message.is_plain_call).cloned().collect(),
-                among: None,
-                slips_are_forgiven: message.is_value
-                    && first_slip.is_some_and(|slip| slip < start)
-                    && outer.message.is_none(),
-            };
-            self.text(&message.body, &context)?;
+        expected: &dyn Expectation,
+    ) -> Progress {
+        let was_answer_found = messages.iter().any(|message| message.context.absence.is_none());
+        let hidden = printed.and_then(|(text, reading)| {
+            Some(text.origin.locate(console::hidden_answer(reading, was_answer_found)?))
+        });
+        let first_slip = printed.and_then(|(text, reading)| {
+            let start = reading.slips.iter().map(|slip| slip.range.start).min()?;
+            Some(text.origin.locate(start..start).start)
+        });
+        let count = messages.len();
+        for (index, Message { body, mut context }) in messages.into_iter().enumerate() {
+            let start = body.origin.locate(0..0).start;
+            context.slips_are_forgiven = context.is_value && first_slip.is_some_and(|slip| slip < start);
+            if index + 1 == count {
+                context.stop = graver(context.stop, &outer.stop);
+                context.absence = hidden.clone().map(Absence::Elided).or(context.absence);
+            }
+            if outer.misdelivery == Some(Misdelivery::CallAsText) {
+                context.misdelivery = outer.misdelivery;
+                context.alternative = outer.alternative;
+            }
+            // What stands around a provider's own wrapper is a log's, not the model's.
+            if context.is_plain_call || context.misdelivery == Some(Misdelivery::CallAsText) {
+                context.surroundings.clone_from(&outer.surroundings);
+                context.is_in_passing = outer.is_in_passing;
+            }
+            // Beside a call, text counts only if there is a schema for it.
+            if context.is_beside_call && expected.has_tools() && !expected.has_response_format() {
+                continue;
+            }
+            self.model_text(&body, &context, expected)?;
         }
         Ok(())
     }
 
-    fn messy_text(&mut self, body: &Excerpt, whole: &Reading, context: &Context) -> Result<(), Limit> {
-        let search = self.search(body, context)?;
-        let stop =
-            context.stop.clone().or_else(|| stop_in_prose(body, search.start, search.is_cut_in_reasoning));
-        let context = &Context { stop, ..context.clone() };
-        let around = |range: Range| {
-            let sides = [(true, 0..range.start), (false, range.end..body.text.len())].into_iter();
-            let found = sides.filter_map(|(is_before, side)| surrounding(body, side, is_before));
-            context.surroundings.iter().cloned().chain(found).collect()
-        };
-        if !search.messages.is_empty() {
-            let first = body.text.find(['{', '[']).filter(|_| search.start == 0).unwrap_or(search.start);
-            let mut surroundings: Vec<_> = around(
-                first..body.text.rfind(['}', ']']).map_or(body.text.len(), |last| last + 1).max(first),
-            );
-            if surroundings.is_empty() {
-                surroundings.extend(surrounding(body, whole.end..body.text.len(), false));
-            }
-            self.messages(&search.messages, &Context { surroundings, ..context.clone() }, None)?;
+    /// The model's own text or arguments, out of their wrapper.
+    fn model_text(&mut self, text: &Excerpt, context: &Context, expected: &dyn Expectation) -> Progress {
+        let reading = json::read(&text.text);
+        if reading.limit().is_some() || is_one_value(&reading, &text.text) {
+            self.value(text, &reading, context, expected)
+        } else {
+            self.reply(text, &reading, context, expected)
         }
-        let [wanted, others] = search.values;
-        let values = match (search.messages.is_empty(), wanted.is_empty()) {
-            // The rest of a stream is its pings and bookkeeping.
-            (false, _) if search.is_stream => Vec::new(),
-            (true, true) => others,
-            _ => wanted,
-        };
-        for (index, reading) in values.iter().enumerate() {
-            let start = reading.partial().map_or(0, |value| value.range().start);
-            let is_only_and_broken = reading.fault.is_some() && values.len() == 1;
-            let range = start..if is_only_and_broken { body.text.len() } else { reading.end };
-            let among = (values.len() > 1).then_some(values.len());
-            let stop = context.stop.clone().filter(|_| index + 1 == values.len());
-            self.emit(
-                body,
-                reading,
-                &Context { surroundings: around(range), among, stop, ..context.clone() },
-            )?;
-        }
-        if !values.is_empty() || !search.messages.is_empty() {
-            return Ok(());
-        }
-        if let Some(inner) = lone_scalar(&body.text, search.start) {
-            let reading = json::read_prefix(&body.text, inner.start);
-            return self.emit(body, &reading, &Context { surroundings: around(inner), ..context.clone() });
-        }
-        self.emit(body, whole, context)
     }
 
-    fn search<'t>(&self, body: &'t Excerpt, context: &Context) -> Result<Search<'t>, Limit> {
-        let kinds = self.expected.root_kinds();
-        let mut search = Search::default();
-        let mut turns = Turns::new(&body.origin);
-        for find in find_values(&body.text) {
-            let reading = match find {
-                Find::Value(reading) | Find::Broken(reading) => reading,
-                Find::Piece(_) => continue,
-                Find::ReasoningIsCutOff => {
-                    search.is_cut_in_reasoning = true;
-                    continue;
-                }
-                Find::ReasoningEnds(start) => {
-                    (search, turns) = (Search { start, ..Search::default() }, Turns::new(&body.origin));
-                    continue;
-                }
-            };
-            let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
-            let is_list = value.items().next().is_some() && is_wrapper(value, self.expected);
-            let mut events: Vec<_> =
-                value.items().filter(|_| is_list).map(|item| Event::search(item, false)).collect();
-            // Once a stream has begun, no piece of it is put to the schema again.
-            let in_stream =
-                search.is_stream.then(|| Event::search(value, false)).filter(|event| event.is_chunk);
-            events.extend(in_stream.or_else(|| wrapping_event(value, false, self.expected)));
-            events.retain(|event| {
-                reading.value().is_some()
-                    && context.channel() == Channel::Text
-                    && (context.message.is_none() || event.is_plain_call())
-            });
-            for event in &events {
-                search.is_stream |= event.is_chunk;
-                turns.add(event);
-            }
-            // The last event of a stream may be cut before anything in it can be told.
-            if events.is_empty() && search.is_stream && reading.is_cut_off() {
-                turns.add(&Event::search(value, false));
-            } else if events.is_empty() {
-                let values = &mut search.values[usize::from(!kinds.has_some(value.kind()))];
-                values.extend((values.len() <= limits::PARTS).then_some(reading));
-            }
-            if turns.is_full() {
-                return Err(Limit::Parts);
-            }
+    /// A text with no wrapper in it that is not one plain value. `whole` is the attempt to read it as one.
+    fn reply(
+        &mut self,
+        text: &Excerpt,
+        whole: &Reading,
+        context: &Context,
+        expected: &dyn Expectation,
+    ) -> Progress {
+        let reply = Reply::read(&text.text, expected.outline().kinds)?;
+        let context = &Context { stop: graver(reply.stop(text), &context.stop), ..context.clone() };
+        let rest = &text.text[reply.start..];
+        if let Some(tool) = written_call::tool_named_in(rest)
+            && (reply.candidates.is_empty() || written_call::has_tags_for_arguments(rest))
+        {
+            return self.emit_nothing(text, &as_written_call(context, Some(tool)));
         }
-        search.messages = turns.finish();
-        Ok(search)
+        for (index, candidate) in reply.candidates.iter().enumerate() {
+            let mut context = context_of(candidate, text, context, reply.candidates.len());
+            if index + 1 < reply.candidates.len() {
+                context.stop = None;
+            }
+            self.value(text, &candidate.reading, &context, expected)?;
+        }
+        if !reply.candidates.is_empty() {
+            return Ok(());
+        }
+        let Some(scalar) = reply.lone_scalar(&text.text) else { return self.emit(text, whole, context) };
+        let reading = json::read_prefix(&text.text, scalar.start);
+        self.emit(
+            text,
+            &reading,
+            &Context { surroundings: surroundings(text, scalar).collect(), ..context.clone() },
+        )
     }
 }
 
-/// The value, if the text is that one value or its beginning.
-fn whole_value<'r>(reading: &'r Reading) -> Option<Value<'r>> {
-    reading.value().filter(|value| match reading.fault {
+fn context_of(candidate: &Candidate, text: &Excerpt, reply: &Context, count: usize) -> Context {
+    let Candidate { reading, lead_in, is_offered } = candidate;
+    let is_only_and_broken = reading.fault.is_some() && count == 1;
+    let end = if is_only_and_broken { text.text.len() } else { reading.end };
+    let mut context = reply.clone();
+    context.surroundings.extend(surroundings(text, lead_in.end..end));
+    context.is_in_passing = !is_offered;
+    context.among = (count > 1).then_some(count);
+    let lead_in = &text.text[lead_in.clone()];
+    match written_call::tool_named_in(lead_in) {
+        Some(tool) => as_written_call(&context, Some(tool)),
+        None if written_call::announces_call(lead_in) => as_written_call(&context, None),
+        None => context,
+    }
+}
+
+/// Without a name, the value that follows is a whole call, which names its tool itself.
+fn as_written_call(reply: &Context, tool: Option<&str>) -> Context {
+    let mut context = Context { misdelivery: Some(Misdelivery::CallAsText), among: None, ..reply.clone() };
+    if let Some(tool) = tool {
+        context.channel = Channel::Call;
+        context.tool = Some(tool.into());
+    }
+    context
+}
+
+fn failure(text: &Excerpt, error: json::Range) -> Stop {
+    Stop { ending: Ending::Failed, reason: text.text[error.clone()].into(), range: text.origin.locate(error) }
+}
+
+/// Of two equally grave stops the outer counts, since it is the provider's own word.
+fn graver(inner: Option<Stop>, outer: &Option<Stop>) -> Option<Stop> {
+    inner.into_iter().chain(outer.clone()).max_by_key(|stop| stop.ending)
+}
+
+/// Whether the text is one value, or the beginning of one.
+fn is_one_value(reading: &Reading, text: &str) -> bool {
+    reading.value().is_some_and(|value| match reading.fault {
         // Backticks around the whole text are Markdown's, not a string's.
         None => !value.source().starts_with('`'),
-        // A first line that was cut off may have swallowed the lines after it.
-        Some(_) => {
-            value.is_container() && !(value.source().starts_with('{') && value.source().contains("\n{"))
-        }
+        Some(_) => value.is_container() && end_of_cut_line(text.trim_start()).is_none(),
     })
 }

@@ -1,117 +1,166 @@
 //! Tells a provider's wrapper from data that merely looks like one.
 
-use std::sync::LazyLock;
+use super::answer::Message;
+use super::framing::exception;
+use super::keys::{has_only, is_key, type_of};
+use super::prose::{Find, find_values};
+use super::protocol::{Recognised, recognise};
+use super::transcript::Transcript;
+use super::{Channel, Ending, conversation};
+use crate::excerpt::Excerpt;
+use crate::json::{self, Kind, Value};
+use crate::schema::{Level, Outline};
 
-use super::event::{Event, holds_object, sign_of};
-use super::keys::is_key;
-use super::responses::{ENVELOPE_KEYS, NAME_KEYS, PARTS, SIGNS, Sign};
-use crate::json::{Kind, Member, Value};
-use crate::schema::Types;
+/// Most providers' responses have these, so they count in every signature.
+const COMMON_SIGNATURE: [&str; 2] = ["model", "usage"];
+/// In a list of events, the first that is known comes within so many.
+const LEADING_EVENTS: usize = 4;
 
-/// What the schema says about the answer, before either is unwrapped.
+/// What the schema box says about the answer, before that is unwrapped.
 pub trait Expectation {
-    /// Whether it names this key for the root, or for the root's items.
-    fn declares(&self, name: &[u8], in_items: bool) -> bool;
-    /// Whether it takes objects there whose keys it does not name, as a map does.
-    fn takes_any_key(&self, in_items: bool) -> bool;
+    /// Of the schema for an answer that says nothing of itself, or of all schemas if there is no such one.
+    fn outline(&self) -> &Outline<'_>;
+    /// Whether that schema would pass the value as it stands.
+    fn admits(&self, value: Value) -> bool;
     fn has_tool(&self, name: &str) -> bool;
-    fn root_kinds(&self) -> Types;
+    fn has_tools(&self) -> bool;
+    /// Whether a request asks for the model's text in a format, whatever tools it has too.
+    fn has_response_format(&self) -> bool;
 }
 
-/// With this many of a provider's fields that the schema does not declare, a key in common is chance.
-const DECISIVE_EVIDENCE: usize = 2;
-/// With this many, so is a key that the tables lack, such as the `temperature` that a response echoes.
-const OVERWHELMING_EVIDENCE: usize = 3;
-/// A list is taken for events if one of its first few items is one.
-const LEADING_EVENTS: usize = 8;
-
-/// A key's first two letters and its last, which both spellings share.
-fn outline(key: &[u8]) -> (usize, u32) {
-    match key {
-        [first, second, .., last] => {
-            (usize::from(first & 31) * 32 + usize::from(second & 31), 1 << (last & 31))
-        }
-        _ => (0, 0),
-    }
+/// The value's shape, if it is a whole response, a stream's event or an error body, and the schema does
+/// not ask for just such data.
+pub fn strong_shape(value: Value, level: Level, expected: &dyn Expectation) -> Option<Recognised> {
+    let recognised = recognise(value).filter(|recognised| !recognised.is_weak())?;
+    let signature = || recognised.shape.signature.iter().chain(&COMMON_SIGNATURE);
+    let is_in_signature = |name: &&[u8]| signature().any(|key| is_key(name, key));
+    let names = || value.members().map(|member| member.name());
+    let is_named = |name: &[u8]| expected.outline().names(level, name);
+    let is_asked_for = match names().filter(is_in_signature).count() {
+        0 => names().all(is_named),
+        _ => names().filter(is_in_signature).all(is_named),
+    };
+    (!is_asked_for).then_some(recognised)
 }
 
-struct KeyFilter([u32; 1024]);
-
-impl KeyFilter {
-    fn of(keys: impl Iterator<Item = &'static str>) -> Self {
-        let mut filter = [0; _];
-        keys.map(|key| outline(key.as_bytes())).for_each(|(word, bit)| filter[word] |= bit);
-        KeyFilter(filter)
-    }
-
-    fn may_have(&self, member: Member) -> bool {
-        let (word, bit) = outline(member.name());
-        self.0[word] & bit != 0
-    }
-}
-
-static PART_KEYS: LazyLock<KeyFilter> =
-    LazyLock::new(|| KeyFilter::of(PARTS.iter().map(|row| row.0).chain(["tool_name"])));
-
-/// A quick test that nearly all plain answers fail: the walk needs a way in, or else text beside a sign.
-fn may_be_event(object: Value) -> bool {
-    let filter = &*PART_KEYS;
-    let mut parts = object.members().filter(|&member| filter.may_have(member)).peekable();
-    parts.peek().is_some()
-        && (parts.any(|member| member.value.is_container() || holds_object(member.value))
-            || object.members().any(|member| sign_of(member, object).is_some()))
-}
-
-pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
-    let mut leading = value.items().take(LEADING_EVENTS);
-    match value.kind() {
-        Kind::Array => {
-            leading.clone().any(|item| wrapping_event(item, true, expected).is_some())
-                && !leading.any(|item| has_key_of_its_own(item, true, expected))
-        }
-        _ => wrapping_event(value, false, expected).is_some(),
-    }
-}
-
-/// The value as an event, unless it has no answer in it or the schema asks for just such data.
-pub fn wrapping_event<'a>(value: Value<'a>, in_items: bool, expected: &dyn Expectation) -> Option<Event<'a>> {
-    let event = may_be_event(value).then(|| Event::search(value, false))?;
-    if event.pieces.is_empty() && !event.is_chunk {
+/// The messages in a value that is a wrapper, or a list of them. Nothing if it is data.
+pub fn messages_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
+    if !value.is_container() || !expected.has_tools() && expected.outline().names_all_keys(value) {
         return None;
     }
-    let is_declared = |name: &[u8]| expected.declares(name, in_items);
-    let undeclared = || value.members().filter(|member| !is_declared(member.name()));
-    let weight = |member: Member| match sign_of(member, value) {
-        Some(Sign::Chunk) => DECISIVE_EVIDENCE,
-        sign => usize::from(sign.is_some() || is_envelope_key(member.name())),
+    let mut transcript = Transcript::new(text);
+    if let Some(recognised) = strong_shape(value, Level::Root, expected) {
+        transcript.read(value, recognised);
+        return Some(transcript.finish());
+    }
+    let messages = match conversation::last_answer(value, text, expected) {
+        Some(messages) => messages,
+        None if is_list_of_events(value, expected) => return Some(read_list_of_events(value, transcript)),
+        None => read_weak(value, transcript)?,
     };
-    let evidence: usize = undeclared().map(weight).sum();
-    let (is_decisive, shares_keys) = (evidence >= DECISIVE_EVIDENCE, undeclared().count() < value.len());
-    let is_wrapper = if evidence < OVERWHELMING_EVIDENCE && has_key_of_its_own(value, in_items, expected) {
-        false
-    } else if event.tool_names().any(|name| expected.has_tool(name)) {
-        !event.entries().any(is_declared) || !is_declared(b"name")
-    } else if event.is_guess {
-        false
-    } else if event.has_json() || event.pieces.iter().any(|piece| piece.at.is_chunk) {
-        is_decisive || !event.entries().any(is_declared)
-    } else if event.has_answer() || event.is_chunk {
-        is_decisive && !event.entries().any(is_declared) || !shares_keys && !expected.takes_any_key(in_items)
-    } else {
-        is_decisive
-    };
-    is_wrapper.then_some(event)
+    is_meant_as_wrapper(value, &messages, expected).then_some(messages)
 }
 
-/// Whether the schema names one of its keys that no provider has.
-fn has_key_of_its_own(object: Value, in_items: bool, expected: &dyn Expectation) -> bool {
-    let is_providers = |name: &[u8]| {
-        let known = PARTS.iter().map(|row| row.0).chain(SIGNS.iter().map(|row| row.0)).chain(NAME_KEYS);
-        is_envelope_key(name) || known.into_iter().any(|key| is_key(name, key))
-    };
-    object.members().any(|member| expected.declares(member.name(), in_items) && !is_providers(member.name()))
+/// The call that a model wrote as JSON into its reply.
+pub fn written_call_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
+    if expected.outline().names_all_keys(value) && (expected.has_response_format() || !expected.has_tools()) {
+        return None;
+    }
+    let messages = read_weak(value, Transcript::new(text))?;
+    let are_calls = messages.iter().all(|message| message.context.channel == Channel::Call);
+    (are_calls && is_meant_as_wrapper(value, &messages, expected)).then_some(messages)
 }
 
-fn is_envelope_key(name: &[u8]) -> bool {
-    ENVELOPE_KEYS.iter().any(|key| is_key(name, key))
+/// Whether this is a validator's list of errors, which the schema does not ask for.
+pub fn is_validator_errors(value: Value, expected: &dyn Expectation) -> bool {
+    exception::first_validator_error(value).is_some()
+        && !expected.outline().names_any_key(value)
+        && !(value.is(Kind::Array) && expected.admits(value))
+}
+
+fn is_list_of_events(list: Value, expected: &dyn Expectation) -> bool {
+    let mut leading = list.items().take(LEADING_EVENTS);
+    let first_known = leading
+        .find(|&item| expected.outline().names_all_in(Level::Items, item) || recognise(item).is_some());
+    first_known.is_some_and(|item| strong_shape(item, Level::Items, expected).is_some())
+}
+
+fn read_list_of_events(list: Value, mut transcript: Transcript) -> Vec<Message> {
+    for item in list.items() {
+        if !transcript.take(item, recognise(item)) {
+            transcript.pass_over(item);
+        }
+        if transcript.is_full() {
+            break;
+        }
+    }
+    if list.is_open() {
+        transcript.break_off(list.range().end);
+    }
+    transcript.finish()
+}
+
+/// Reads any shape, or a list of shapes among which only blocks that are no answer stand.
+fn read_weak(value: Value, mut transcript: Transcript) -> Option<Vec<Message>> {
+    let is_aside = |item: Value| {
+        item.is_open()
+            || !type_of(item).is_empty()
+            || item.len() > 0
+                && item.is(Kind::Object)
+                && has_only(item, &["text", "thought", "thought_signature"])
+    };
+    let mut has_shape = false;
+    for item in value.items().chain(value.is(Kind::Object).then_some(value)) {
+        match recognise(item) {
+            Some(recognised) => {
+                transcript.read(item, recognised);
+                has_shape = true;
+            }
+            None if is_aside(item) && value.is(Kind::Array) => {}
+            None => return None,
+        }
+        if transcript.is_full() {
+            break;
+        }
+    }
+    if value.is_open() && has_shape {
+        transcript.break_off(value.range().end);
+    }
+    has_shape.then(|| transcript.finish())
+}
+
+/// A weak shape is data, unless it calls a tool of the request, or the schema names none of its keys and
+/// plainly wants what is inside.
+fn is_meant_as_wrapper(shape: Value, messages: &[Message], expected: &dyn Expectation) -> bool {
+    let outline = expected.outline();
+    let mut called = messages.iter().filter_map(|message| message.context.tool.as_deref());
+    if called.clone().any(|name| expected.has_tool(name)) {
+        return true;
+    }
+    // `{name, input}` and `{name, parameters}` are too common in data to be calls on less evidence.
+    let is_plain_call = messages.iter().any(|message| message.context.is_plain_call);
+    let has_arguments = |call: Value| super::keys::any_field(call, &["arguments", "args"]).is_some();
+    if is_plain_call && !has_arguments(shape) && !shape.items().any(has_arguments) {
+        return false;
+    }
+    // A call to a tool that the request lacks can only fail, so the guess is safe.
+    if expected.has_tools() && called.next().is_some() && !outline.names_all_keys(shape) {
+        return true;
+    }
+    if outline.names_any_key(shape) {
+        return false;
+    }
+    let stops_short =
+        |message: &Message| message.context.stop.as_ref().is_some_and(|stop| stop.ending != Ending::Whole);
+    let is_empty_call = is_plain_call && messages.iter().all(|message| message.body.text.trim() == "{}");
+    messages.iter().any(|message| holds_named_key(&message.body.text, outline))
+        || messages.iter().any(stops_short) && outline.names_some()
+        || !is_empty_call && !expected.admits(shape)
+}
+
+fn holds_named_key(text: &str, outline: &Outline) -> bool {
+    let has_named_key =
+        |reading: &json::Reading| reading.partial().is_some_and(|value| outline.names_any_key(value));
+    find_values(text)
+        .any(|find| matches!(find, Find::Value(reading) | Find::Broken(reading) if has_named_key(&reading)))
 }

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Compiled, Members, Node, NodeId, Rule, Types};
+use super::{Compiled, Node, NodeId, Rule, Types};
 use crate::json::Kind;
 
 /// How far `kinds` looks. It only steers advice, so an outline of a tangled schema will do.
@@ -126,32 +126,6 @@ impl<'a> Compiled<'a> {
         let properties =
             self.nodes.iter().filter_map(Node::members).flat_map(|members| members.properties.iter());
         properties.map(|(name, _)| name).collect()
-    }
-
-    /// The rules on members for the root, or for the root's items.
-    fn members_at(&self, in_items: bool) -> impl Iterator<Item = &Members<'a>> {
-        let mut places = vec![Self::ROOT];
-        if in_items {
-            let items = self.possibly_with(places).filter_map(Node::items);
-            places = items.flat_map(|items| items.prefix.iter().copied().chain(items.rest)).collect();
-        }
-        self.possibly_with(places).filter_map(Node::members)
-    }
-
-    pub fn declares(&self, name: &[u8], in_items: bool) -> bool {
-        self.members_at(in_items).any(|members| members.properties.get(name).is_some())
-    }
-
-    /// Whether objects there are meant to have keys that the schema does not name.
-    pub fn takes_any_key(&self, in_items: bool) -> bool {
-        let describes_others = |members: &Members| {
-            !members.patterns.is_empty() || members.additional.is_some_and(|rest| self[rest].source.len() > 0)
-        };
-        let is_unconstrained = || {
-            self.members_at(in_items).next().is_none()
-                && self.intended_kinds().has(if in_items { Kind::Array } else { Kind::Object })
-        };
-        self.members_at(in_items).any(describes_others) || is_unconstrained()
     }
 }
 

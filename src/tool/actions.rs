@@ -7,10 +7,10 @@ use super::result::{AppliedDefault, Error, FailingPath, ToolResult};
 use super::{Call, explain};
 use crate::advice::words::{capitalised, clip};
 use crate::advice::{self, slips};
+use crate::edit;
 use crate::json::{self, Fault, FaultKind, Paths, Positions, Value};
 use crate::limits::{Limit, tool as limits};
 use crate::options::Options;
-use crate::paste::Excerpt;
 use crate::prepared::{Prepared, Sources};
 use crate::schema::{Issue, IssueKind};
 use crate::validate::{self, Allowance, Halt};
@@ -147,7 +147,7 @@ fn review_schema(prepared: &Prepared, result: &mut ToolResult) -> Result<bool, R
         }
         result.schema_issues.push(described.into());
     }
-    result.unchecked_formats.clone_from(&prepared.remarks(0).formats);
+    result.unchecked_formats.clone_from(&prepared.remarks(Some(0)).formats);
     if schema.limit().is_some() {
         result.cut_short();
     }
@@ -158,8 +158,8 @@ fn review_schema(prepared: &Prepared, result: &mut ToolResult) -> Result<bool, R
 fn normalize(prepared: &Prepared, data: &str, result: &mut ToolResult) -> (String, bool) {
     let mut filler = Filler::new(prepared.compiled(0), ALLOWANCE, limits::OUTPUT_BYTES);
     let mut text = data.to_string();
-    while let Some(mut rewrites) = filler.round(&text) {
-        text = Excerpt::rewritten(&text, &Default::default(), 0..text.len(), &mut rewrites).text.into_owned();
+    while let Some(replacements) = filler.round(&text) {
+        text = edit::apply(&text, replacements);
     }
     let applied = |(path, default): (String, Value)| AppliedDefault {
         path,

@@ -7,9 +7,9 @@ use hashbrown::HashSet;
 use serde::Serialize;
 
 use crate::advice::words::{quoted, shown};
+use crate::edit::Replacement;
 use crate::json::{self, Equality, Exact, Kind, Member, Value, ValueId, pointer_segment, wtf8};
 use crate::limits;
-use crate::paste::Rewrite;
 use crate::schema::{Compiled, Items, Members, NameTable, Node, NodeId, Rule};
 use crate::validate::{Allowance, Prober};
 
@@ -88,7 +88,7 @@ impl<'s, 'a> MemberRules<'s, 'a> {
 struct Round<'f, 's, 'a, 'v> {
     filler: &'f mut Filler<'s, 'a>,
     prober: Prober<'s, 'a, 'v>,
-    rewrites: Vec<Rewrite>,
+    replacements: Vec<Replacement>,
     has_deferred: bool,
 }
 
@@ -107,7 +107,7 @@ impl<'s, 'a> Filler<'s, 'a> {
     }
 
     /// The next edits to `text`, which must be JSON. Nothing once all are made.
-    pub fn round(&mut self, text: &str) -> Option<Vec<Rewrite>> {
+    pub fn round(&mut self, text: &str) -> Option<Vec<Replacement>> {
         if self.is_cut_short {
             return None;
         }
@@ -116,7 +116,7 @@ impl<'s, 'a> Filler<'s, 'a> {
         let mut round = Round {
             prober: Prober::new(self.schema, self.allowance),
             filler: self,
-            rewrites: Vec::new(),
+            replacements: Vec::new(),
             has_deferred: false,
         };
         round.spend(text.len() / 8);
@@ -125,21 +125,22 @@ impl<'s, 'a> Filler<'s, 'a> {
             Schemas { sure: vec![Compiled::ROOT], ..Schemas::default() },
             &mut String::new(),
         );
-        let Round { prober, rewrites, has_deferred, .. } = round;
+        let Round { prober, replacements, has_deferred, .. } = round;
         self.allowance.steps = prober.steps_left();
-        if rewrites.is_empty() {
+        if replacements.is_empty() {
             self.reach += 1;
         }
         // After a halt, branches were judged wrongly.
         self.is_cut_short |= prober.halt().is_some();
         if self.is_cut_short {
-            self.applied.truncate(self.applied.len() - rewrites.len());
+            self.applied.truncate(self.applied.len() - replacements.len());
             self.warnings.push(Warning {
                 path: String::new(),
                 message: "A limit was reached, so not every default was filled in.".into(),
             });
         }
-        Some(rewrites).filter(|rewrites| (has_deferred || !rewrites.is_empty()) && !self.is_cut_short)
+        Some(replacements)
+            .filter(|replacements| (has_deferred || !replacements.is_empty()) && !self.is_cut_short)
     }
 }
 
@@ -318,7 +319,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
         };
         self.filler.room = room;
         let end = object.range().start + 1 + inside.trim_end().len();
-        self.rewrites.push(Rewrite::new(end..end, text).because(format!(
+        self.replacements.push(Replacement::new(end..end, text).because(format!(
             "Added {} with its default, {}.",
             quoted(name),
             shown(default)

@@ -15,7 +15,7 @@ use walk::Walk;
 
 use crate::json::Value;
 use crate::limits::{self, Limit};
-use crate::schema::{Compiled, NodeId, Rule};
+use crate::schema::{Compiled, Members, NodeId, Rule};
 
 /// How much a walk may do.
 #[derive(Clone, Copy)]
@@ -57,8 +57,17 @@ pub struct Findings<'s, 'a, 'v> {
     pub halt: Option<Halt<'v>>,
     /// Members that are null and that some schema requires, by `Value::index`.
     pub required_nulls: Vec<u32>,
+    /// The first keys that an object with optional properties lets through unchecked.
+    pub unnamed_keys: Vec<UnnamedKey<'s, 'a, 'v>>,
     /// Some string lacks a format that only describes, if perhaps in a branch that does not count.
     pub has_format_mismatch: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct UnnamedKey<'s, 'a, 'v> {
+    pub key: Value<'v>,
+    pub object: Value<'v>,
+    pub members: &'s Members<'a>,
 }
 
 pub fn validate<'s, 'a: 'v, 'v>(

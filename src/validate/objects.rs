@@ -1,9 +1,12 @@
 //! The rules for objects.
 
-use super::Problem;
 use super::walk::{Evaluated, Flow, Mode, Stop, Walk, mark};
+use super::{Problem, UnnamedKey};
 use crate::json::{Kind, Member, Value};
 use crate::schema::{Keyword, Members, NodeId, Rule};
+
+/// So many are looked at for a misspelling.
+const UNNAMED_KEYS: usize = 200;
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
@@ -81,7 +84,10 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             match members.additional {
                 _ if is_taken => {}
                 Some(schema) => self.leftover_member(id, Keyword::AdditionalProperties, schema, member)?,
-                None => continue,
+                None => {
+                    self.note_unnamed(members, object, member.key);
+                    continue;
+                }
             }
             mark(&mut evaluated, index);
         }
@@ -89,6 +95,16 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             Ok(())
         } else {
             self.missing(id, members, object)
+        }
+    }
+
+    #[inline(never)]
+    fn note_unnamed(&mut self, members: &'s Members<'a>, object: Value<'v>, key: Value<'v>) {
+        if self.mode == Mode::List
+            && self.found.unnamed_keys.len() < UNNAMED_KEYS
+            && members.properties.len() > members.required_count
+        {
+            self.found.unnamed_keys.push(UnnamedKey { key, object, members });
         }
     }
 

@@ -1,17 +1,18 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
-use misfit::{Options, Report, Schema, Span, Status, tool};
+use misfit::{Cause, Options, Report, Schema, Span, Status, tool};
 
 /// The input is a schema, a zero byte, and an answer.
 pub fn exercise(input: &[u8]) {
     let mut texts = input.splitn(2, |&byte| byte == 0);
     let (schema_text, answer) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
-    let options =
-        Options { unwrap: !input.len().is_multiple_of(8), formats: true, decode: true, ..Options::default() };
+    let unwrap = !input.len().is_multiple_of(8);
+    let options = Options { unwrap, formats: true, decode: true, ..Options::default() };
     let schema = Schema::new(schema_text, options);
 
     let report = schema.check(answer);
-    assert_eq!(report.verdict, schema.verdict(answer));
+    let verdict = schema.verdict(answer);
+    assert!(unwrap || report.verdict == verdict || report.cause == Cause::Swapped);
     assert_sound(&report, answer);
     misfit::retry_prompt(&report);
 

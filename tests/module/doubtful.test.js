@@ -86,8 +86,8 @@ test("a response with nothing in it is not taken for data, nor is an empty choic
 test("a call without arguments has empty ones", () => {
   const call = (name) => ({ jsonrpc: "2.0", method: "tools/call", params: { name } });
   assert.deepEqual(
-    [report(TOOLS, call("now")).status, noteKinds(report(TOOLS, call("nope")))],
-    ["valid", ["unknown-tool"]],
+    [report(TOOLS, call("now")).status, report(TOOLS, call("nope")).cause],
+    ["valid", "unknown-tool"],
   );
 });
 
@@ -173,7 +173,13 @@ test("repair keeps away from stray brackets and refusals", () => {
 
 test("repair does not change what a key or a value means", () => {
   const closed = (key) => ({ properties: { [key]: {} }, additionalProperties: false });
-  const keys = { is_inactive: "is_active", min_price: "max_price", timeout_s: "timeout_ms", game: "name" };
+  const keys = {
+    is_inactive: "is_active",
+    min_price: "max_price",
+    timeout_s: "timeout_ms",
+    game: "name",
+    adress: "address",
+  };
   const pairs = Object.entries(keys).map(([written, declared]) => [closed(declared), { [written]: 1 }]);
   pairs.push([{ enum: ["1"] }, '"-1"'], [{ enum: ["A"] }, '"A-"'], [{ enum: ["1-10"] }, '"110"']);
   pairs.push([{ additionalProperties: { type: "integer" } }, { alice: null }]);
@@ -183,7 +189,7 @@ test("repair does not change what a key or a value means", () => {
   ]);
   for (const [schema, answer] of pairs)
     assert.deepEqual(repair(text(schema), text(answer)).edits, [], text(answer));
-  assert.equal(repair(text(closed("address")), '{"adress": 1}').text, '{"address": 1}');
+  assert.equal(repair(text(closed("home_address")), '{"HomeAddress": 1}').text, '{"home_address": 1}');
 });
 
 test("JSON that was encoded twice over is decoded all the way", () => {

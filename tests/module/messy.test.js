@@ -53,7 +53,7 @@ test("each slip is pointed at, and the verdict names the first", () => {
 });
 
 const BROKEN = [
-  ['{"a": 1\n "b": {"n": 0}}', 2, 2, 'Expected a comma or "}", but found "\\"".'],
+  ['{"a": 1;\n "b": {"n": 0}}', 1, 8, 'Expected a comma or "}", but found ";".'],
   ['{"a" 1}', 1, 6, 'Expected a colon after the key, but found "1".'],
   ['{"a": NaN}', 1, 7, "JSON has no NaN."],
   ["[01]", 1, 2, 'A JSON number has no leading zero, and needs digits after "-", "." and "e".'],

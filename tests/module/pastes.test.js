@@ -56,7 +56,6 @@ function assertLikeBare(schema, answer, form) {
     ["invalid", faults(BARE), BARE.verdict, undefined],
     form,
   );
-  assert.deepEqual(compile(text(schema)).verdict(text(answer)), BARE.verdict, form);
   return result;
 }
 
@@ -230,6 +229,17 @@ test("a whole response is unwrapped even when the schema has a content of its ow
     faults(report({ properties: { content: { type: "null" } } }, RESPONSES.Anthropic('{"content": 1}'))),
     ["$.content type"],
   );
+});
+
+test("a compiled schema's verdict finds the schema in a request, and takes the answer as it stands", () => {
+  const schema = compile(text(REQUESTS["OpenAI Chat"](SCHEMA)));
+  const response = text(RESPONSES["OpenAI Chat"](ANSWER));
+  assert.deepEqual(schema.verdict(ANSWER), BARE.verdict);
+  assert.deepEqual(
+    [schema.verdict(response).keyword, schema.check(response).verdict],
+    ["required", BARE.verdict],
+  );
+  assert.equal(schema.verdict(`\`\`\`json\n${ANSWER}\n\`\`\``).keyword, "json");
 });
 
 test("unwrap: false reads both texts as they stand", () => {

@@ -33,10 +33,11 @@ const SLIPS = [
   ],
   ['{"name": null}', [undefined]],
   [
-    '{"nmae": "a", "unitPrice": 1.50}',
+    '{"Name": "a", "unitPrice": 1.50}',
     ["near-key", "near-key", "near-key"],
     '{"name": "a", "unit_price": 1.50}',
   ],
+  ['{"nmae": "a"}', ["near-key", "near-key"]],
   ['{"name": "a", "Name": "b"}', [undefined]],
   ['{"Name": "a", "NAME": "b"}', ["near-key", "near-key", "near-key"]],
   ['{"name": "a", "line2": 1}', [undefined]],
@@ -69,9 +70,10 @@ test("a repair gives the model's text, and its edits point into the paste", () =
   const pasted = text(chat({ content: '{"name": "é", "count": "3",}' }));
   const { text: mended, edits } = repair(SCHEMA, pasted);
   assert.deepEqual(
-    [mended, edits.map(({ span }) => selected(pasted, span))],
+    [mended, edits.slice(1).map(({ span }) => selected(pasted, span))],
     ['{"name": "é", "count": 3}', ['\\"3\\"', ","]],
   );
+  assert.match(edits[0].message, /out of its wrapper/);
 });
 
 test("the report on a repaired call is against that call's tool", () => {
@@ -89,7 +91,7 @@ test("nothing is made of an answer that is cut off, refused, doubled or ambiguou
     chat({ refusal: "No." }),
     "{} {}",
     '{"name": "C:\\dir"}',
-    '{"name": "a" "tags": {}}',
+    '{"name": "a", "count": 2 * 3}',
   ];
   for (const answer of answers) assert.equal(repair(SCHEMA, text(answer)), null, text(answer));
 });

@@ -198,13 +198,13 @@ export const RESPONSES = {
 export const STREAMS = {
   Chat: (text) =>
     `${sse([...pieces(text).map((content) => chatChunk({ content })), chatChunk({}, "stop"), { choices: [], usage: {} }])}data: [DONE]\n`,
-  "Chat call": (text) =>
-    sse(
-      [
-        { ...chatCall("run", ""), index: 0 },
-        ...pieces(text).map((piece) => ({ index: 0, function: { arguments: piece } })),
-      ].map((call) => chatChunk({ tool_calls: [call] })),
-    ),
+  "Chat call": (text) => {
+    const calls = [
+      { ...chatCall("run", ""), index: 0 },
+      ...pieces(text).map((piece) => ({ index: 0, function: { arguments: piece } })),
+    ];
+    return sse([...calls.map((call) => chatChunk({ tool_calls: [call] })), chatChunk({}, "tool_calls")]);
+  },
   Responses: (text) =>
     sse(
       [
@@ -256,18 +256,19 @@ export const STREAMS = {
     ),
   Gemini: (text) =>
     JSON.stringify(
-      pieces(text).map((piece) => gemini([{ text: piece }])),
+      [...pieces(text).map((piece) => gemini([{ text: piece }])), gemini([{ text: "" }], "STOP")],
       null,
       1,
     ),
   "Gemini Interactions": (text) =>
-    sse(
-      pieces(text).map((piece) => ({
+    sse([
+      ...pieces(text).map((piece) => ({
         event_type: "step.delta",
         index: 0,
         delta: { type: "text", text: piece },
       })),
-    ),
+      { event_type: "interaction.completed", interaction: { status: "completed" } },
+    ]),
   "Bedrock call": (text) =>
     lines([
       { messageStart: { role: "assistant" } },

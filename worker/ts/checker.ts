@@ -68,9 +68,14 @@ async function locate(module: WebAssembly.Module, subject: Subject, pattern?: st
 function stoppedReport({ message }: Stopped, span: Span | null): Report {
   return {
     status: "stopped",
+    cause: "stopped",
+    headline: "Check stopped",
+    severity: "warning",
+    outcome: "unchecked",
+    retryable: false,
     violations: [],
     verdict: { outcome: "none", message },
-    notes: [{ kind: "limit", about: "schema", message, ...(span && { span }) }],
+    notes: [{ kind: "limit", severity: "warning", about: "schema", message, ...(span && { span }) }],
     schemaIssues: [],
     uncheckedFormats: [],
     checkedNodes: 0,

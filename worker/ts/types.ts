@@ -8,6 +8,8 @@ export interface Options {
   draft?: "4" | "6" | "7" | "2019-09" | "2020-12";
   /** One of `Report.tools`, for an answer that names none. */
   tool?: string;
+  /** The JSONPath of the answer in the pasted value, or in each record. A string there is the model's text. */
+  at?: string;
   /** Also check `format`, in the list only. Default `false`. */
   formats?: boolean;
   /** Schema texts by URI, for `$ref`s in the list. Nothing is ever fetched. */
@@ -54,6 +56,11 @@ export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "inva
 export interface Report {
   /** By the specification. `"valid"` only if the model's text is JSON as sent and all of it was checked. */
   status: Status;
+  cause: string;
+  headline: string;
+  severity: "info" | "warning" | "error";
+  outcome: "passed" | "unchecked" | "failed";
+  retryable: boolean;
   /** In the order of the text. */
   violations: Violation[];
   verdict: Verdict;
@@ -119,6 +126,10 @@ export type HintKind =
 
 export interface Note {
   kind: NoteKind;
+  severity: "info" | "warning" | "error";
+  decodedSpan?: Span;
+  at?: string;
+  schemaPath?: string;
   message: string;
   /** The text that the note is about, and that `span` points into. */
   about: "schema" | "answer";

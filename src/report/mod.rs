@@ -1,5 +1,11 @@
 //! What a check returns. As JSON it has the shape that `worker/ts/types.ts` declares.
 
+mod cause;
+mod note;
+
+pub use cause::{Cause, Outcome, Severity};
+pub use note::{Note, NoteKind, Side};
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -37,6 +43,16 @@ pub enum Status {
 pub struct Report {
     /// The specification's answer.
     pub status: Status,
+    /// The one thing to know first.
+    pub cause: Cause,
+    /// The cause in a few words.
+    pub headline: Name,
+    /// How to show the headline.
+    pub severity: Severity,
+    /// What an exit code should make of it. With parts, the worst of theirs.
+    pub outcome: Outcome,
+    /// The retry prompt has something to tell the model.
+    pub retryable: bool,
     /// In the order of the text.
     pub violations: Vec<Violation>,
     /// Ajv's answer.
@@ -75,9 +91,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(status: Status, verdict: Verdict) -> Report {
+    pub(crate) fn new(status: Status, cause: Cause, outcome: Outcome, verdict: Verdict) -> Report {
         Report {
             status,
+            cause,
+            headline: cause.headline().into(),
+            severity: cause.severity(),
+            outcome,
+            retryable: false,
             violations: Vec::new(),
             verdict,
             verdict_without_schema_line: None,
@@ -231,72 +252,6 @@ pub struct Hint {
     pub kind: Name,
     /// What to do about it.
     pub message: String,
-}
-
-/// Something worth knowing that is not a violation.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Note {
-    /// For programs.
-    pub kind: NoteKind,
-    /// For people.
-    pub message: String,
-    /// The text that it is about, and that `span` points into.
-    pub about: Side,
-    /// Where, if it has a place.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub span: Option<Span>,
-}
-
-/// What a note is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum NoteKind {
-    /// Where the schema was found, or how it was cleaned.
-    UnwrappedSchema,
-    /// Where the answer was found.
-    UnwrappedAnswer,
-    /// A departure from JSON.
-    Syntax,
-    /// The answer ends early.
-    CutOff,
-    /// The model declined, or was filtered.
-    Refusal,
-    /// The provider reports an error.
-    Failed,
-    /// The text holds more than one value.
-    SeveralValues,
-    /// An object repeats a key.
-    DuplicateKey,
-    /// The schema asks for nothing.
-    NoKeywords,
-    /// The answer is the schema, sent back.
-    SchemaEcho,
-    /// The answer is one level further in.
-    ExtraLevel,
-    /// The call names no tool that is defined.
-    UnknownTool,
-    /// Nothing says which of several schemas applies.
-    ChooseTool,
-    /// A limit was reached.
-    Limit,
-    /// Valid but refused, or invalid but accepted.
-    Disagreement,
-    /// The list can read the schema and Ajv cannot.
-    GateRefusesSchema,
-    /// Ajv would backtrack on a pattern for far longer than the deadline.
-    GateWouldHang,
-    /// A value lacks its `format`, which was not asked to be checked.
-    FormatMismatch,
-}
-
-/// One of the two texts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    /// The schema.
-    Schema,
-    /// The answer.
-    Answer,
 }
 
 /// A fault of the schema, a liberty taken with it, or a likely slip.

@@ -1,13 +1,13 @@
 //! A text taken or decoded from another, that remembers where each part came from.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::json::{Piece, Range, Value, decoded_pieces, wtf8};
 
 /// Maps an excerpt's ranges to the pasted text. The default is the pasted text itself.
 #[derive(Clone, Default)]
-pub struct Origin(Option<Rc<Map>>);
+pub struct Origin(Option<Arc<Map>>);
 
 struct Map {
     segments: Vec<Segment>,
@@ -64,7 +64,7 @@ impl<'t> Excerpt<'t> {
     pub fn slice(text: &'t str, origin: &Origin, range: Range) -> Self {
         let segments = vec![Segment { start: 0, from: range.start as u32, to: range.end as u32 }];
         let map = Map { segments, length: range.len(), outer: origin.clone() };
-        Excerpt { text: text[range].into(), origin: Origin(Some(Rc::new(map))) }
+        Excerpt { text: text[range].into(), origin: Origin(Some(Arc::new(map))) }
     }
 
     /// A file's byte-order mark is no part of its text.
@@ -75,46 +75,8 @@ impl<'t> Excerpt<'t> {
         }
     }
 
-    /// The part of `text` in `range`, with some stretches replaced. Of two that overlap, the first wins.
-    pub fn rewritten(
-        text: &str,
-        origin: &Origin,
-        range: Range,
-        rewrites: &mut Vec<Rewrite>,
-    ) -> Excerpt<'static> {
-        // An insertion goes before a replacement that starts at the same place.
-        rewrites
-            .sort_by_cached_key(|rewrite| 2 * rewrite.range.start + usize::from(!rewrite.range.is_empty()));
-        let mut builder = ExcerptBuilder::default();
-        let mut at = range.start;
-        rewrites.retain(|rewrite| {
-            let is_clear = rewrite.range.start >= at;
-            if is_clear {
-                builder.copy(text, at..rewrite.range.start);
-                builder.push(rewrite.text.as_bytes(), rewrite.range.clone());
-                at = rewrite.range.end;
-            }
-            is_clear
-        });
-        builder.copy(text, at..range.end.max(at));
-        builder.finish(origin)
-    }
-}
-
-pub struct Rewrite {
-    pub range: Range,
-    pub text: String,
-    /// What to tell the user, if anything.
-    pub reason: String,
-}
-
-impl Rewrite {
-    pub fn new(range: Range, text: impl Into<String>) -> Self {
-        Rewrite { range, text: text.into(), reason: String::new() }
-    }
-
-    pub fn because(self, reason: impl Into<String>) -> Self {
-        Rewrite { reason: reason.into(), ..self }
+    pub fn into_owned(self) -> Excerpt<'static> {
+        Excerpt { text: self.text.into_owned().into(), origin: self.origin }
     }
 }
 
@@ -126,16 +88,20 @@ pub struct ExcerptBuilder {
 }
 
 impl ExcerptBuilder {
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
     pub fn starts_as_json(&self) -> bool {
         matches!(self.bytes.trim_ascii_start(), [b'{', ..] | [b'`', b'`', b'`', b'j', b's', b'o', b'n', ..])
     }
 
     pub fn ends_as_json(&self) -> bool {
-        self.bytes.trim_ascii_end().ends_with(b"}")
+        matches!(self.bytes.trim_ascii_end(), [.., b'}' | b']' | b'`'])
+    }
+
+    pub fn append(&mut self, later: ExcerptBuilder) {
+        let shift = self.bytes.len() as u32;
+        self.segments.extend(
+            later.segments.into_iter().map(|segment| Segment { start: segment.start + shift, ..segment }),
+        );
+        self.bytes.extend(later.bytes);
     }
 
     pub fn copy(&mut self, text: &str, range: Range) {
@@ -180,6 +146,6 @@ impl ExcerptBuilder {
         let text =
             String::from_utf8(self.bytes).unwrap_or_else(|error| wtf8::lossy(error.as_bytes()).into_owned());
         let map = Map { segments: self.segments, length: text.len(), outer: outer.clone() };
-        Excerpt { text: text.into(), origin: Origin(Some(Rc::new(map))) }
+        Excerpt { text: text.into(), origin: Origin(Some(Arc::new(map))) }
     }
 }

@@ -1,0 +1,188 @@
+//! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
+
+use super::{Assessment, whole};
+use crate::json::FaultKind;
+use crate::limits::Limit;
+use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
+use crate::prepared::Prepared;
+use crate::report::{Cause, Outcome, Side, Status};
+use crate::validate::Halt;
+use crate::verdict;
+
+impl Assessment<'_, '_> {
+    pub(super) fn judge(&mut self, prepared: &Prepared) {
+        self.cause = self
+            .trouble_with_schema(prepared)
+            .or_else(|| self.trouble_with_delivery(prepared))
+            .unwrap_or_else(|| self.cause_in_content(prepared));
+        self.status = self.find_status(prepared);
+        self.outcome = self.find_outcome();
+    }
+
+    /// The limit that was reached, and by which text.
+    pub fn limit(&self, prepared: &Prepared) -> Option<(Side, Limit)> {
+        if let Some(limit) = self.answer.reading.limit() {
+            return Some((Side::Answer, limit));
+        }
+        let limit = match (prepared.pasted.fault.map(|fault| fault.kind), &self.findings.halt) {
+            (Some(FaultKind::Limit(limit)), _) | (_, &Some(Halt::Limit(limit))) => limit,
+            _ => prepared.compiled(self.choice.ok()?).limit()?,
+        };
+        Some((Side::Schema, limit))
+    }
+
+    /// Whether the schema is a tool's `outputSchema`, and the tool's result has only text.
+    pub fn lacks_structured_content(&self, prepared: &Prepared) -> bool {
+        self.answer.context.misdelivery == Some(Misdelivery::Unstructured)
+            && self.choice.is_ok_and(|choice| prepared.pasted.choices[choice].role == Role::Output)
+    }
+
+    /// Whether there is no text at all, for a reason that the context gives.
+    pub fn has_no_text(&self) -> bool {
+        let context = self.answer.context;
+        let is_explained = context.absence.is_some()
+            || context.misdelivery.is_some()
+            || self.answer.ending() != Ending::Whole;
+        self.answer.body.text.is_empty() && is_explained
+    }
+
+    /// Whether a gate would be handed the model's text, or the lack of it.
+    pub fn reaches_gate(&self) -> bool {
+        match self.cause {
+            Cause::Swapped | Cause::NotAnAnswer | Cause::MissingField => false,
+            Cause::Failed | Cause::Elided => !self.has_no_text(),
+            Cause::CallAsText => !self.answer.is_json(),
+            Cause::NoAnswer => matches!(self.answer.context.absence, None | Some(Absence::Empty)),
+            _ => true,
+        }
+    }
+
+    /// Whether the verdict is `refused`.
+    pub fn is_refused(&self) -> bool {
+        let is_refused_text = self.ajv.is_none() && !self.answer.is_json() && self.cause != Cause::TooLarge;
+        self.choice.is_ok()
+            && self.reaches_gate()
+            && (is_refused_text || matches!(self.ajv, Some(verdict::Outcome::Refused(_))))
+    }
+
+    /// Whether the verdict is `accepted`.
+    pub fn is_accepted(&self) -> bool {
+        self.reaches_gate() && matches!(self.ajv, Some(verdict::Outcome::Accepted(_)))
+    }
+
+    fn trouble_with_schema(&self, prepared: &Prepared) -> Option<Cause> {
+        if self.limit(prepared).is_some() {
+            Some(Cause::TooLarge)
+        } else if self.doubts.are_swapped {
+            Some(Cause::Swapped)
+        } else if self.is_schema_unusable(prepared) {
+            Some(Cause::BadSchema)
+        } else {
+            None
+        }
+    }
+
+    fn is_schema_unusable(&self, prepared: &Prepared) -> bool {
+        let is_unusable =
+            |choice| !prepared.compiled(choice).is_usable() || prepared.elision(choice).is_some();
+        prepared.pasted.fault.is_some()
+            || self.choice.is_ok_and(is_unusable)
+            || matches!(self.findings.halt, Some(Halt::Loop(_)))
+    }
+
+    /// What kept a whole answer from arriving where it was expected.
+    fn trouble_with_delivery(&self, prepared: &Prepared) -> Option<Cause> {
+        let context = self.answer.context;
+        Some(match (self.answer.ending(), &context.absence, self.choice) {
+            (_, Some(Absence::ValidatorError), _) => Cause::NotAnAnswer,
+            (Ending::Failed, ..) => Cause::Failed,
+            (Ending::Refused, ..) => Cause::Refusal,
+            _ if self.answer.elision().is_some() => Cause::Elided,
+            (Ending::CutOff | Ending::Unknown, ..) => Cause::CutOff,
+            (_, Some(Absence::MissingField), _) => Cause::MissingField,
+            _ if context.misdelivery == Some(Misdelivery::CallAsText) && context.channel == Channel::Call => {
+                Cause::CallAsText
+            }
+            (_, Some(_), _) | (.., Err(Unchosen::NoCall | Unchosen::Undescribed(_))) => Cause::NoAnswer,
+            _ if self.lacks_structured_content(prepared) => Cause::NoAnswer,
+            (.., Err(Unchosen::UnknownTool(_))) => Cause::UnknownTool,
+            (.., Err(Unchosen::Several)) => Cause::ChooseTool,
+            _ => return None,
+        })
+    }
+
+    fn cause_in_content(&self, prepared: &Prepared) -> Cause {
+        let has_violation = !self.findings.violations.is_empty();
+        // A part with more of the schema's keys is no reason to doubt an answer that has some and fails.
+        let is_wrapper_likely = |offer: &crate::paste::Offer| {
+            let names_no_key =
+                |choice| self.value.is_some_and(|root| !prepared.outline_of(choice).names_any_key(root));
+            offer.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)
+        };
+        if self.doubts.offers.first().is_some_and(is_wrapper_likely) {
+            Cause::AnswerInside
+        } else if !self.answer.is_json() {
+            Cause::NotJson
+        } else if has_violation {
+            Cause::Violation
+        } else if self.choice.is_ok_and(|choice| whole::lacks_keywords(prepared.compiled(choice).source())) {
+            Cause::NoKeywords
+        } else if self.findings.halt.is_some() {
+            Cause::Incomplete
+        } else if self.doubts.misses_every_key {
+            Cause::NothingChecked
+        } else if matches!(self.ajv, Some(verdict::Outcome::Accepted(_))) {
+            Cause::Match
+        } else {
+            Cause::GateOnly
+        }
+    }
+
+    fn find_status(&self, prepared: &Prepared) -> Status {
+        let is_text_due = match self.cause {
+            Cause::Swapped | Cause::NotAnAnswer | Cause::MissingField => false,
+            Cause::Elided => !self.has_no_text(),
+            _ => {
+                !matches!(self.choice, Err(Unchosen::NoCall | Unchosen::Undescribed(_))) || self.has_no_text()
+            }
+        };
+        // An object inside another is valid or not by the specification. Only JSON text makes that a guess.
+        let is_whole_valid = self.cause == Cause::AnswerInside
+            && self.findings.halt.is_none()
+            && self.doubts.offers.iter().all(|offer| !offer.is_encoded);
+        if self.cause == Cause::TooLarge {
+            Status::TooLarge
+        } else if self.is_schema_unusable(prepared) {
+            Status::BadSchema
+        } else if is_text_due && !self.answer.is_json() {
+            Status::NotJson
+        } else if !self.findings.violations.is_empty() {
+            Status::Invalid
+        } else if is_whole_valid
+            || matches!(self.cause, Cause::Match | Cause::GateOnly | Cause::NothingChecked)
+        {
+            Status::Valid
+        } else {
+            Status::Undecided
+        }
+    }
+
+    fn find_outcome(&self) -> Outcome {
+        let is_undelivered = matches!(
+            self.cause,
+            Cause::Failed
+                | Cause::Refusal
+                | Cause::CutOff
+                | Cause::MissingField
+                | Cause::CallAsText
+                | Cause::NoAnswer
+        );
+        if is_undelivered || matches!(self.status, Status::Invalid | Status::NotJson) || self.is_refused() {
+            Outcome::Failed
+        } else if self.status == Status::Valid && self.cause != Cause::AnswerInside {
+            Outcome::Passed
+        } else {
+            Outcome::Unchecked
+        }
+    }
+}

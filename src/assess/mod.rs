@@ -1,0 +1,171 @@
+//! What happened to one answer, as data. Reports, batches and repair all start from here, and none of
+//! them classifies again.
+
+mod judgement;
+mod unseen;
+pub mod whole;
+
+use crate::gates::{Estimate, GateName};
+use crate::json::Value;
+use crate::limits::{self, Limit};
+use crate::paste::{self, Answer, Offer, Text, Unchosen};
+use crate::prepared::Prepared;
+use crate::report::{Cause, Outcome, Status};
+use crate::validate::{self, Allowance, Findings};
+use crate::verdict::{self, Gate, Unbuilt};
+
+/// Borrows from the answer and the compiled schema (`'x`), and from the schema's text (`'a`).
+pub struct Assessment<'x, 'a> {
+    pub answer: &'x Answer<'x>,
+    /// Which of the pasted schemas the answer is for.
+    pub choice: Result<usize, Unchosen<'x>>,
+    /// The value that was held to the schema.
+    pub value: Option<Value<'x>>,
+    pub findings: Findings<'x, 'a, 'x>,
+    /// Absent where Ajv is given no JSON, and has not refused the schema first.
+    pub ajv: Option<verdict::Outcome<'x>>,
+    /// One for each gate that was asked for, and for the likely one.
+    pub estimates: Vec<Estimate<'x>>,
+    pub likely_gate: Option<GateName>,
+    pub doubts: Doubts<'x>,
+    pub status: Status,
+    pub cause: Cause,
+    pub outcome: Outcome,
+}
+
+/// Signs that what was checked is not what the user meant to check.
+#[derive(Default)]
+pub struct Doubts<'x> {
+    pub are_swapped: bool,
+    pub is_schema_echo: bool,
+    /// The schema names none of the answer's keys.
+    pub misses_every_key: bool,
+    /// The value inside the one level that the schema does not have.
+    pub extra_level: Option<Value<'x>>,
+    /// Fields that look more like the answer than the whole does.
+    pub offers: Vec<Offer>,
+}
+
+/// Calls `visit` on the assessment of each answer in the text. It gives how many violations the next may list.
+pub fn each<'a>(
+    prepared: &Prepared<'a>,
+    answer: (&str, Option<crate::json::Fault>),
+    how: paste::Unwrapping,
+    visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
+) -> Result<(), Limit> {
+    let mut room = prepared.options.max_errors.max(1);
+    let mut is_past_limit = false;
+    paste::each_answer(answer.0, answer.1, how, &mut |answer| {
+        if !is_past_limit {
+            let assessment = Assessment::of(prepared, prepared.choose_for(answer.context), &answer, room);
+            is_past_limit = assessment.status == Status::TooLarge;
+            room = visit(&assessment);
+        }
+    })
+}
+
+pub fn decode(answer: Text<'_>) -> (&str, Option<crate::json::Fault>) {
+    answer.decode(limits::ANSWER_BYTES)
+}
+
+impl<'x, 'a> Assessment<'x, 'a> {
+    /// Lists at most `room` violations.
+    pub fn of(
+        prepared: &'x Prepared<'a>,
+        choice: Result<usize, Unchosen<'x>>,
+        answer: &'x Answer<'x>,
+        room: usize,
+    ) -> Self {
+        let mut assessment = Assessment {
+            answer,
+            choice,
+            value: None,
+            findings: Findings::default(),
+            ajv: None,
+            estimates: Vec::new(),
+            likely_gate: None,
+            doubts: Doubts::default(),
+            status: Status::Undecided,
+            cause: Cause::Incomplete,
+            outcome: Outcome::Unchecked,
+        };
+        if let Ok(choice) = choice
+            && answer.reading.limit().is_none()
+        {
+            assessment.compare(prepared, choice, room);
+        }
+        assessment.judge(prepared);
+        assessment
+    }
+
+    /// The answer's value, if the model's text is JSON as sent.
+    pub fn json(&self) -> Option<Value<'x>> {
+        if self.answer.is_json() { self.answer.reading.value() } else { None }
+    }
+
+    /// The steps that each walk over this answer may take.
+    pub fn step_budget(&self, prepared: &Prepared) -> u64 {
+        limits::step_budget(prepared.input_bytes(&self.answer.body.text))
+    }
+
+    fn compare(&mut self, prepared: &'x Prepared<'a>, choice: usize, room: usize) {
+        let schema = prepared.compiled(choice);
+        let value = self.answer.reading.value();
+        self.doubts.are_swapped = value.is_some_and(|value| whole::are_swapped(schema, value));
+        if self.doubts.are_swapped || prepared.elision(choice).is_some() {
+            return;
+        }
+        if let Some(root) = value
+            && schema.is_usable()
+        {
+            let allowance = Allowance::for_input(prepared.input_bytes(&self.answer.body.text), room);
+            self.value = Some(root);
+            self.findings = validate::validate(schema, root, allowance);
+            unseen::excuse(&mut self.findings.violations, self.answer, root);
+            self.doubt(prepared, choice, root);
+        }
+        let steps = self.step_budget(prepared);
+        self.ajv = ask_ajv(prepared.gate(choice), self.json(), steps);
+        if self.has_no_text() {
+            return;
+        }
+        if prepared.options.likely_gate {
+            self.likely_gate = prepared.gate_subject(choice).likely_gate();
+        }
+        for &gate in prepared.options.gates.iter().chain(&self.likely_gate) {
+            if self.estimates.iter().all(|estimate| estimate.gate != gate) {
+                self.estimates.push(prepared.gate_subject(choice).estimate(gate, self.json(), steps));
+            }
+        }
+    }
+
+    fn doubt(&mut self, prepared: &Prepared, choice: usize, root: Value<'x>) {
+        let outline = prepared.outline_of(choice);
+        let doubts = &mut self.doubts;
+        doubts.is_schema_echo = whole::is_schema_echo(prepared.compiled(choice), outline, root);
+        if doubts.is_schema_echo || outline.names_all_keys(root) {
+            return;
+        }
+        doubts.misses_every_key = self.findings.violations.is_empty() && outline.misses_every_key(root);
+        doubts.extra_level = whole::extra_level(outline, root);
+        // A protocol or the user has said where the answer is. A string that holds JSON gets a hint instead.
+        let is_located = self.answer.context.wrapper.is_some() || !prepared.options.unwrap;
+        if !is_located && doubts.extra_level.is_none() && !outline.describes_other_keys && root.is_container()
+        {
+            doubts.offers = paste::offers_in(root, outline);
+        }
+    }
+}
+
+/// Nothing where the text is not JSON, unless Ajv has refused the schema before it comes to that.
+pub fn ask_ajv<'a: 'v, 'v>(
+    gate: &Gate<'a>,
+    json: Option<Value<'v>>,
+    steps: u64,
+) -> Option<verdict::Outcome<'v>> {
+    match (json, gate.unbuilt()) {
+        (Some(value), _) => Some(gate.judge(value, steps)),
+        (None, Some(refused @ Unbuilt::Refused(..))) => Some(verdict::Outcome::Unbuilt(refused.clone())),
+        (None, _) => None,
+    }
+}

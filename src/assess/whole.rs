@@ -1,0 +1,73 @@
+//! Slips that concern a whole schema or answer, and no one violation.
+
+use crate::json::{Equality, Exact, Kind, Value};
+use crate::paste::{holds_schemas, is_bare};
+use crate::schema::{Compiled, Keyword, Level, Outline};
+
+/// Whether the schema asks for nothing and has keys that are no keywords, as a value or an unknown wrapper has.
+pub fn lacks_keywords(schema: Value) -> bool {
+    let marks_schema = |keyword: Keyword| {
+        keyword.constrains() || matches!(keyword, Keyword::Schema | Keyword::Defs | Keyword::Definitions)
+    };
+    // Zod's own object has a `type`, and all of its rules under `def`.
+    let is_zods = ["def", "_def"]
+        .into_iter()
+        .any(|key| schema.get(key).is_some_and(|rules| rules.get("type").is_some()));
+    is_zods || !keywords_of(schema).flatten().any(marks_schema) && has_foreign_key(schema)
+}
+
+fn keywords_of(schema: Value) -> impl Iterator<Item = Option<Keyword>> {
+    schema
+        .members()
+        .map(|member| Keyword::named(member.name()).filter(|&keyword| keyword != Keyword::LegacyId))
+}
+
+fn has_foreign_key(schema: Value) -> bool {
+    keywords_of(schema).any(|keyword| keyword.is_none())
+}
+
+fn describes_properties(value: Value) -> bool {
+    value.get("properties").is_some_and(|map| map.len() > 0 && map.values().all(is_bare))
+}
+
+/// Whether the answer's box holds a schema or a request, and the schema's box holds what looks like data.
+pub fn are_swapped(schema: &Compiled, answer: Value) -> bool {
+    let source = schema.source();
+    // Data has a `type`, `items` or a `format` often enough, but seldom these.
+    let is_structured = ["properties", "$ref", "$schema", "allOf", "anyOf", "oneOf", "required"]
+        .into_iter()
+        .any(|keyword| source.get(keyword).is_some());
+    let looks_like_data = || {
+        !schema.is_usable()
+            || lacks_keywords(source)
+            || has_foreign_key(source) && source.get("type").is_none()
+    };
+    let looks_like_schema = || {
+        describes_properties(answer)
+            || answer.get("items").is_some_and(describes_properties)
+            || answer.get("$schema").is_some() && answer.get("type").is_some()
+            // A response echoes its request's tools, so only a request counts.
+            || answer.get("messages").is_some() && holds_schemas(answer)
+    };
+    !is_structured && looks_like_data() && looks_like_schema()
+}
+
+/// Whether the model sent the schema back, or something much like it.
+pub fn is_schema_echo(schema: &Compiled, outline: &Outline, answer: Value) -> bool {
+    answer.is(Kind::Object)
+        && answer.len() > 0
+        && (Exact::equal(schema.source(), answer)
+            || describes_properties(answer) && !outline.names(Level::Root, b"properties"))
+}
+
+/// The value that the model seems to have meant, if it put one more level around it.
+pub fn extra_level<'v>(outline: &Outline, answer: Value<'v>) -> Option<Value<'v>> {
+    let inner = if answer.len() == 1 { answer.values().next() } else { answer.get("properties") }?;
+    let is_meant = match (answer.kind(), inner.kind()) {
+        (Kind::Array, Kind::Object) => !outline.kinds.has(Kind::Array) && outline.names_any_key(inner),
+        (Kind::Object, Kind::Array) => outline.kinds.has(Kind::Array) && !outline.kinds.has(Kind::Object),
+        (Kind::Object, Kind::Object) => outline.misses_every_key(answer) && outline.names_any_key(inner),
+        _ => false,
+    };
+    is_meant.then_some(inner)
+}

@@ -1,0 +1,67 @@
+//! A provider's error body. Their shapes differ little, and a stream can end in one.
+
+use super::{Protocol, Shape, Strength};
+use crate::json::{Kind, Value};
+use crate::paste::keys::{any_field, field, has_only, text_field, type_of};
+use crate::paste::transcript::Transcript;
+
+/// All that stands at the top of an error body, or of a batch line that has only an error.
+#[rustfmt::skip]
+const ENVELOPE: &[&str] = &[
+    "error", "type", "object", "message", "code", "param", "status", "status_code", "error_text", "event_type",
+    "id", "request_id", "event_id", "user_id", "sequence_number", "jsonrpc",
+    "key", "custom_id", "record_id", "request", "model_input", "response",
+];
+
+const SIGNATURE: &[&str] =
+    &["error", "type", "object", "request_id", "jsonrpc", "key", "custom_id", "record_id"];
+
+pub static PROTOCOL: Protocol = Protocol {
+    name: "an error",
+    shapes: &[
+        Shape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
+        Shape::weak(
+            |value| error_in(value).is_some_and(|error| field(error, "message").is_some()),
+            |_, _| {},
+        ),
+    ],
+};
+
+fn is_error_body(value: Value) -> bool {
+    (error_in(value).is_some() || is_error_itself(value)) && has_only(value, ENVELOPE)
+        || exception_in(value).is_some()
+}
+
+fn is_error_itself(value: Value) -> bool {
+    (type_of(value) == "error" || text_field(value, "object") == Some("error"))
+        && any_field(value, &["message", "error_text"]).is_some()
+}
+
+/// Bedrock names each error by its class, as in `{"throttlingException": {"message": …}}`.
+fn exception_in(value: Value<'_>) -> Option<Value<'_>> {
+    let only = value.members().next().filter(|member| member.name().ends_with(b"Exception"))?;
+    (value.len() == 1 && field(only.value, "message").is_some()).then_some(only.value)
+}
+
+/// An `error` field is read for every shape, so only the other forms are left.
+fn read_error(body: Value, transcript: &mut Transcript) {
+    if error_in(body).is_none() {
+        transcript.fail(exception_in(body).unwrap_or(body));
+    }
+}
+
+/// The object's `error`, unless that is empty.
+pub fn error_in(object: Value<'_>) -> Option<Value<'_>> {
+    field(object, "error").filter(|error| match error.kind() {
+        Kind::String => error.string() != Some(b""),
+        _ => error.len() > 0,
+    })
+}
+
+/// The sentence in an error, or the whole error if it has none.
+pub fn message_of_error(error: Value<'_>) -> Value<'_> {
+    match any_field(error, &["error", "message", "error_message", "error_text"]) {
+        Some(inner) => message_of_error(inner),
+        None => error,
+    }
+}

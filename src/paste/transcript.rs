@@ -1,0 +1,329 @@
+//! What protocols' reducers write to: it gathers the pieces of responses and events into messages.
+
+use std::collections::BTreeMap;
+
+use super::answer::Message;
+use super::block::{Block, BlockKind};
+use super::keys::holds_object;
+use super::protocol::{Recognised, Strength};
+use super::turn::Turn;
+use super::{Ending, Stop};
+use crate::excerpt::{Excerpt, Origin};
+use crate::json::{Kind, Paths, Range, Value};
+use crate::limits;
+
+/// The index or id by which a stream's events name a block.
+pub type Slot<'a> = Option<Value<'a>>;
+
+pub struct Transcript<'o> {
+    origin: &'o Origin,
+    text_length: usize,
+    paths: Paths,
+    protocol: &'static str,
+    is_streaming: bool,
+    /// The turns of the response that is being read, by alternative.
+    turns: BTreeMap<usize, Turn>,
+    alternative: usize,
+    messages: Vec<Message>,
+}
+
+impl<'o> Transcript<'o> {
+    /// For values that were read from this text.
+    pub fn new(text: &'o Excerpt) -> Self {
+        Transcript {
+            origin: &text.origin,
+            text_length: text.text.trim_end().len(),
+            paths: Paths::default(),
+            protocol: "",
+            is_streaming: false,
+            turns: BTreeMap::new(),
+            alternative: 0,
+            messages: Vec::new(),
+        }
+    }
+
+    /// Hands the value to its protocol's reducer.
+    pub fn read(&mut self, value: Value, recognised: Recognised) {
+        let Recognised { protocol, shape } = recognised;
+        if value.index() == 0 {
+            // Its cache is for one document.
+            self.paths = Paths::default();
+        }
+        if shape.strength == Strength::Whole {
+            self.close();
+            self.is_streaming = false;
+        }
+        if shape.strength != Strength::Error || self.turns.is_empty() {
+            self.protocol = protocol.name;
+        }
+        self.is_streaming |= shape.strength == Strength::Event;
+        let earlier_messages = if shape.strength == Strength::Whole { self.messages.len() } else { 0 };
+        (shape.read)(value, self);
+        // A wrapper with nothing in it must still give a message.
+        if self.turns.is_empty() && self.messages.len() == earlier_messages {
+            self.turn();
+        }
+        if let Some(error) = super::protocol::error_in(value) {
+            self.fail(error);
+        }
+        if value.is_open() {
+            self.break_off(value.range().end);
+        }
+        if shape.strength == Strength::Whole || shape.strength == Strength::Error {
+            self.close();
+        }
+    }
+
+    /// Reads a response that lies within another wrapper, such as a batch's line.
+    pub fn read_nested(&mut self, response: Value, recognised: Recognised) {
+        self.protocol = recognised.protocol.name;
+        self.turn().awaits_end = recognised.shape.strength == Strength::Event;
+        (recognised.shape.read)(response, self);
+    }
+
+    /// Takes one of many values if it is a response or an event, or is anything at all within a stream.
+    pub fn take(&mut self, value: Value, recognised: Option<Recognised>) -> bool {
+        let is_streamed = |weak: Recognised| self.is_streaming && weak.protocol.name == self.protocol;
+        match recognised {
+            Some(recognised) if !recognised.is_weak() || is_streamed(recognised) => {
+                self.read(value, recognised)
+            }
+            _ if !self.is_streaming => return false,
+            _ if value.is_open() => self.break_off(value.range().end),
+            // The rest of a stream is its pings and bookkeeping.
+            _ => super::protocol::error_in(value).into_iter().for_each(|error| self.fail(error)),
+        }
+        true
+    }
+
+    /// Records that a value among whole responses is none, so that it does not go unchecked in silence.
+    pub fn pass_over(&mut self, value: Value) {
+        if !self.messages.is_empty() {
+            self.open(None, BlockKind::Text).anchor = value.range();
+            self.close();
+        }
+    }
+
+    pub fn is_streaming(&self) -> bool {
+        self.is_streaming
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.messages.len() + self.turns.len() > limits::PARTS
+    }
+
+    /// Ends the response, so that what follows belongs to another.
+    pub fn close(&mut self) {
+        for turn in std::mem::take(&mut self.turns).into_values() {
+            self.messages.extend(turn.into_messages(self.origin, self.text_length));
+        }
+        self.alternative = 0;
+    }
+
+    pub fn finish(mut self) -> Vec<Message> {
+        self.close();
+        self.messages
+    }
+
+    /// Turns to one of the response's alternatives: the one that its `index` names, or else by its position.
+    pub fn select(&mut self, index: Option<Value>, position: usize) {
+        self.alternative = index.and_then(Value::number).map_or(position, |index| index.to_f64() as usize);
+        self.turn();
+    }
+
+    pub fn turn(&mut self) -> &mut Turn {
+        self.turns.entry(self.alternative).or_insert_with(|| Turn {
+            protocol: self.protocol,
+            alternative: self.alternative,
+            awaits_end: self.is_streaming,
+            ..Turn::default()
+        })
+    }
+
+    /// For a chunk with more to say, in a protocol that has no event for the start of a response. After a
+    /// stop it may begin the next response, or belong to a stream that gives every chunk a reason to stop.
+    pub fn resume(&mut self, id: Option<Value>, text: Option<Value>) {
+        let id = id.map(Value::source);
+        let turn = self.turn();
+        if let Some(ending) = turn.stop.as_ref().map(|stop| stop.ending) {
+            let starts_as_json = |text: Value| text.to_text().trim_start().starts_with(['{', '[', '`']);
+            let is_another_response = match (turn.id.as_deref(), id) {
+                (Some(earlier), Some(id)) if earlier != id => true,
+                _ => text.is_some_and(starts_as_json) && turn.blocks.last().is_none_or(is_finished),
+            };
+            if is_another_response {
+                let alternative = self.alternative;
+                self.close();
+                self.alternative = alternative;
+            } else if ending == Ending::Whole {
+                turn.stop = None;
+                turn.awaits_end = true;
+            }
+        }
+        self.turn().id = id.map(String::from);
+    }
+}
+
+fn is_finished(block: &Block) -> bool {
+    block.is_value || block.body.ends_as_json() || !block.body.starts_as_json()
+}
+
+/// What the model said.
+impl Transcript<'_> {
+    /// Begins a block, which later events may name by the slot.
+    pub fn open(&mut self, slot: Slot, kind: BlockKind) -> &mut Block {
+        self.turn().blocks.push(Block { kind, ..Block::default() });
+        self.name_last_block(slot);
+        self.last_block().0
+    }
+
+    pub fn open_call(&mut self, slot: Slot, name: Option<Value>) -> &mut Block {
+        let block = self.open(slot, BlockKind::Call);
+        if let Some(name) = name {
+            block.tool = Some(name.to_text().into());
+            block.anchor = name.range();
+        }
+        block
+    }
+
+    pub fn name_last_block(&mut self, slot: Slot) {
+        let turn = self.turn();
+        turn.slots.insert(slot.map_or("", Value::source).into(), turn.blocks.len() - 1);
+    }
+
+    /// The block that was last begun in this slot.
+    pub fn block_in(&mut self, slot: Slot) -> Option<&mut Block> {
+        let turn = self.turn();
+        let position = *turn.slots.get(slot.map_or("", Value::source))?;
+        turn.blocks.get_mut(position)
+    }
+
+    pub fn text(&mut self, piece: Option<Value>) {
+        let Some(piece) = piece else { return };
+        if self.turn().blocks.last().is_none_or(|block| block.kind != BlockKind::Text) {
+            self.turn().blocks.push(Block::default());
+        }
+        self.add_to_last_block(Some(piece));
+    }
+
+    /// A call that arrives whole.
+    pub fn call(&mut self, slot: Slot, name: Option<Value>, arguments: Option<Value>) -> &mut Block {
+        self.open_call(slot, name);
+        self.add_to_last_block(arguments);
+        self.last_block().0
+    }
+
+    pub fn add_to_last_block(&mut self, piece: Option<Value>) {
+        let (block, paths) = self.last_block();
+        if let Some(piece) = piece {
+            block.add(piece, paths);
+        }
+    }
+
+    fn last_block(&mut self) -> (&mut Block, &mut Paths) {
+        let blocks = self.turns.get_mut(&self.alternative).map(|turn| &mut turn.blocks);
+        (blocks.and_then(|blocks| blocks.last_mut()).expect("a block was just begun"), &mut self.paths)
+    }
+
+    /// Adds a streamed piece to its block, unless that is of another kind, such as a server tool's input.
+    pub fn append(&mut self, slot: Slot, kind: BlockKind, piece: Option<Value>) {
+        let Some(piece) = piece else { return };
+        if kind == BlockKind::Text && self.block_in(slot).is_none() {
+            self.open(slot, kind);
+        }
+        let mut paths = std::mem::take(&mut self.paths);
+        if let Some(block) = self.block_in(slot).filter(|block| block.kind == kind) {
+            block.add(piece, &mut paths);
+        }
+        self.paths = paths;
+    }
+
+    /// Takes an event that repeats a whole block, if its pieces were not seen.
+    pub fn fill(&mut self, slot: Slot, kind: BlockKind, whole: Option<Value>) {
+        if self.block_in(slot).is_none_or(|block| block.pieces == 0) {
+            self.append(slot, kind, whole);
+        }
+    }
+
+    /// Whether a streamed piece that names a tool begins another call than the one in its slot. Some
+    /// streams repeat the name in every piece, and others give every call the same index.
+    pub fn begins_call(
+        &mut self,
+        slot: Slot,
+        id: Option<Value>,
+        name: Value,
+        arguments: Option<Value>,
+    ) -> bool {
+        let Some(block) = self.block_in(slot) else { return true };
+        let Some(tool) = &block.tool else { return false };
+        let has_other_id = id.zip(block.id.as_deref()).is_some_and(|(id, earlier)| id.source() != earlier);
+        let opens_object = arguments.is_some_and(|piece| piece.is(Kind::Object) || holds_object(piece));
+        *tool != name.to_text()
+            || has_other_id && block.pieces == 0
+            || (has_other_id || opens_object) && block.body.ends_as_json()
+    }
+}
+
+/// How it ended.
+impl Transcript<'_> {
+    /// Takes the provider's reason to stop, if it gave one.
+    pub fn stop(&mut self, reason: Option<Value>) {
+        if let Some(reason) = reason.filter(|reason| reason.string() != Some(b"")) {
+            self.end(Ending::of_reason(&reason.to_text()), reason);
+        }
+    }
+
+    pub fn end(&mut self, ending: Ending, evidence: Value) {
+        let reason =
+            if evidence.is(Kind::String) { evidence.to_text().into() } else { evidence.source().into() };
+        self.end_because(ending, reason, evidence.range());
+    }
+
+    pub fn end_because(&mut self, ending: Ending, reason: String, range: Range) {
+        let stop = Stop { ending, reason, range: self.origin.locate(range) };
+        // An error that comes after a stream's last event is still that stream's.
+        match self.messages.last_mut() {
+            Some(last) if self.is_streaming && self.turns.is_empty() => {
+                if last.context.stop.as_ref().is_none_or(|earlier| ending > earlier.ending) {
+                    last.context.stop = Some(stop);
+                }
+            }
+            _ => self.turn().note_stop(stop),
+        }
+    }
+
+    /// Takes the model's refusal, or a streamed piece of it.
+    pub fn refuse(&mut self, refusal: Option<Value>) {
+        let Some(refusal) = refusal.filter(|refusal| refusal.string() != Some(b"")) else { return };
+        match &mut self.turn().stop {
+            Some(stop) if stop.ending == Ending::Refused => stop.reason += &refusal.to_text(),
+            _ => self.end(Ending::Refused, refusal),
+        }
+    }
+
+    pub fn fail(&mut self, error: Value) {
+        self.end(Ending::Failed, super::protocol::message_of_error(error));
+    }
+
+    /// For a server-sent event that is named `error`, whose data may not say so itself.
+    pub fn note_error_event(&mut self, data: &str, range: Range) {
+        let is_failed = |message: &Message| {
+            message.context.stop.as_ref().is_some_and(|stop| stop.ending == Ending::Failed)
+        };
+        if !self.messages.iter().any(is_failed) {
+            self.end_because(Ending::Failed, data.into(), range);
+        }
+    }
+
+    pub fn break_off(&mut self, at: usize) {
+        self.end_because(Ending::CutOff, "the paste breaks off before the response ends".into(), at..at);
+    }
+
+    /// The stream says that it is over, with or without a reason.
+    pub fn end_stream(&mut self) {
+        for turn in self.turns.values_mut() {
+            turn.awaits_end = false;
+        }
+        self.close();
+    }
+}
