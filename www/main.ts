@@ -1,4 +1,5 @@
 import { checkerFor } from "../worker/ts/checker.ts";
+import { causeOf } from "../worker/ts/words.ts";
 import { Batch } from "./batch/batch.ts";
 import { compileCore } from "./core.ts";
 import { connectDownload, keepForOffline } from "./hosting/page-file.ts";
@@ -9,7 +10,6 @@ import { showMessage } from "./result/status.ts";
 import { byId, ignoreDoubleClicks } from "./ui/dom.ts";
 import { dismissNotice } from "./ui/notice.ts";
 import { Tabs } from "./ui/tabs.ts";
-import { causeOf } from "./ui/words.ts";
 import { connectClear, connectExamples, connectOptions } from "./work/controls.ts";
 import { connectFiles } from "./work/files.ts";
 import { openWorkspace } from "./work/keeping.ts";

@@ -7,6 +7,7 @@ const FLAGS = {
   csv: { type: "boolean" },
   draft: { type: "string" },
   tool: { type: "string" },
+  at: { type: "string" },
   formats: { type: "boolean" },
   document: { type: "string", multiple: true },
   "no-unwrap": { type: "boolean" },
@@ -66,6 +67,7 @@ export function parseArguments(args: string[]): Invocation {
   const options = {
     draft: ifGiven(values.draft, draftIn),
     tool: values.tool,
+    at: values.at,
     formats: values.formats,
     unwrap: !values["no-unwrap"],
     maxErrors: ifGiven(values["max-errors"], maxErrorsIn),

@@ -17,6 +17,7 @@ Options:
   --csv                 Print a batch's groups as CSV
   --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
   --tool NAME           Which of the request's tools, if the answer names none
+  --at PATH             The field that holds the answer, such as $.output
   --formats             Also check "format" (in the list, not in the verdict)
   --document URI=FILE   A schema that a $ref needs; may be repeated
   --no-unwrap           Read both texts as they stand
@@ -27,5 +28,5 @@ Options:
 
 Exit code:
   0  Valid, and the verdict does not refuse the answer
-  1  Invalid, not JSON, or refused
+  1  Invalid, not JSON, refused, cut off, or no answer at all
   2  Anything else, such as a bad schema, a limit or a missing file`;

@@ -1,22 +1,44 @@
 // The words and colours of a report's two answers.
 import type { Report, Status, Verdict } from "../../worker/ts/types.ts";
-import { counted } from "../../www/ui/words.ts";
+import { counted } from "../../worker/ts/words.ts";
 import type { Piece } from "./terminal.ts";
 
-const STATUSES: Record<Status, Piece> = {
-  valid: ["green", "valid"],
-  invalid: ["red", "invalid"],
-  "not-json": ["red", "not JSON"],
-  undecided: ["yellow", "undecided"],
-  "bad-schema": ["yellow", "not checked, because the schema cannot be used"],
-  "too-large": ["yellow", "past a limit"],
-  stopped: ["yellow", "stopped"],
-};
+export const COLOURS = { info: "green", warning: "yellow", error: "red" } as const;
 
-export function describeStatus({ status, violations, truncated }: Report): Piece[] {
+const STATUSES: Record<Status, string> = {
+  valid: "valid",
+  invalid: "invalid",
+  "not-json": "not JSON",
+  undecided: "undecided",
+  "bad-schema": "not checked, because the schema cannot be used",
+  "too-large": "past a limit",
+  stopped: "stopped",
+};
+/** The status says all that these do. */
+const PLAIN_CAUSES: Report["cause"][] = [
+  "match",
+  "gate-only",
+  "violation",
+  "not-json",
+  "bad-schema",
+  "too-large",
+  "stopped",
+];
+
+export function describeStatus({
+  status,
+  cause,
+  headline,
+  severity,
+  violations,
+  truncated,
+}: Report): Piece[] {
+  const words = PLAIN_CAUSES.includes(cause)
+    ? STATUSES[status]
+    : headline.replace(/^./, (first) => first.toLowerCase());
   const count = counted(violations.length, "violation");
-  if (truncated) return [STATUSES[status], `, more than ${count} (see --max-errors)`];
-  return [STATUSES[status], violations.length > 0 ? `, ${count}` : ""];
+  if (truncated) return [[COLOURS[severity], words], `, more than ${count} (see --max-errors)`];
+  return [[COLOURS[severity], words], violations.length > 0 ? `, ${count}` : ""];
 }
 
 export function describeVerdict(verdict: Verdict): Piece[] {

@@ -10,9 +10,9 @@ const ADVICE: Record<string, string> = {
   "choose-tool": " Use --tool NAME.",
   "several-values": " For JSON Lines, use misfit batch.",
 };
-const FAULTS = ["syntax", "cut-off"];
-/** Notes on a text as a whole, which need no frame. */
-const GENERAL = ["unwrapped-schema", "unwrapped-answer", "several-values"];
+
+/** As a shell needs it written, since a path starts with "$". */
+export const atFlag = (path: string) => `--at '${path.replaceAll("'", "'\\''")}'`;
 
 interface Remark {
   source: Source;
@@ -56,12 +56,13 @@ export class ReportPrinter {
         message: missingDocument ? `${message} Use --document ${missingDocument}=FILE.` : message,
       });
     }
-    for (const { kind, about, message, span } of found.notes) {
+    for (const { kind, severity, about, message, span, at } of found.notes) {
+      const isGeneral = severity === "info" || kind === "several-values";
       this.#remark({
         source: about === "schema" ? this.#schema : answer,
-        span: GENERAL.includes(kind) ? undefined : span,
-        label: FAULTS.includes(kind) ? ["red", kind] : ["cyan", "note"],
-        message: message + (ADVICE[kind] ?? ""),
+        span: isGeneral ? undefined : span,
+        label: severity === "error" ? ["red", kind] : [severity === "warning" ? "yellow" : "cyan", "note"],
+        message: message + (at ? ` To check that, add ${atFlag(at)}.` : (ADVICE[kind] ?? "")),
       });
     }
   }

@@ -1,6 +1,6 @@
 // A batch's summary, as a bar chart.
 import type { BatchSummary } from "../../worker/ts/types.ts";
-import { counted, numeral, percentage } from "../../www/ui/words.ts";
+import { counted, numeral, percentage } from "../../worker/ts/words.ts";
 import type { Output } from "./terminal.ts";
 
 const BAR_COLUMNS = 20;

@@ -110,6 +110,7 @@ export const EXTREMES = {
       { minLength: 100_000 },
       ['\\"', ...range(100_000, () => "a"), '\\"']
         .map((piece) => `data: {"choices":[{"delta":{"content":"${piece}"}}]}\n\n`)
+        .concat("data: [DONE]\n\n")
         .join(""),
     ],
   ],

@@ -1,14 +1,15 @@
 // Runs a batch in a worker of its own, so that the editors stay live meanwhile.
+
+import { csvOf } from "../../worker/ts/csv.ts";
 import type { BatchSummary, Checker, Report } from "../../worker/ts/types.ts";
+import { causeOf, counted, numeral } from "../../worker/ts/words.ts";
 import { button, byId, type Child, fill, h } from "../ui/dom.ts";
 import { readFile, saveFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
-import { causeOf, counted, numeral } from "../ui/words.ts";
 import { isWhole } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { chartOf } from "./chart.ts";
-import { csvOf } from "./csv.ts";
 import { mayBeBatch, sourceOfPasted } from "./pasted.ts";
 import { lineOf, type Source, slicesOf } from "./source.ts";
 

@@ -1,9 +1,9 @@
 // A batch's pass rates, and its failures as bars that open to their rows.
 import type { BatchGroup, BatchSummary } from "../../worker/ts/types.ts";
+import { counted, numeral, percentage } from "../../worker/ts/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { counted, numeral, percentage } from "../ui/words.ts";
 
 interface Rows {
   noun: string;

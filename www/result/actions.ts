@@ -1,10 +1,10 @@
 // The buttons under the result.
 import type { Checker, Report } from "../../worker/ts/types.ts";
+import { causeOf } from "../../worker/ts/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
-import { causeOf } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { markdownOf } from "./markdown.ts";
 import { previewChange } from "./preview.ts";
@@ -51,7 +51,7 @@ export class Actions {
     const isFaulty = ["invalid", "not-json"].includes(status) && this.#workspace.answer.length > 0;
     const isEnabled = {
       repair: isFaulty,
-      retry: isFaulty || (status === "valid" && report?.verdict.outcome === "refused"),
+      retry: report?.retryable === true && this.#workspace.answer.length > 0,
       "fill-defaults": isFaulty || status === "valid" || status === "undecided",
       "copy-report": report !== undefined,
     };

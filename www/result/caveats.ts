@@ -5,6 +5,13 @@ import type { Report } from "../../worker/ts/types.ts";
 
 const IGNORED_RULES = ["misspelt-keyword", "ignored-keyword"];
 
+const CAVEATS: Partial<Record<Report["cause"], string>> = {
+  "cut-off": "A gate sees only the JSON, so it cannot tell that the answer was cut off.",
+  refusal: "A gate sees only the JSON, and not how the response ended.",
+  failed: "A gate sees only the JSON, and not how the response ended.",
+  violation: "A gate would let it through. The note below says why.",
+};
+
 /** The answer matches, but the schema asks for less than its author seems to think. */
 export function caveatOfMatch(report: Report): string | undefined {
   if (report.status !== "valid") return undefined;
@@ -14,10 +21,8 @@ export function caveatOfMatch(report: Report): string | undefined {
 
 /** The gate accepts an answer that the line above it does not pass. */
 export function caveatOfVerdict(report: Report): string | undefined {
-  if (report.verdict.outcome !== "accepted" || report.status === "valid") return undefined;
-  const has = (kind: string) => partsOf(report).some(({ notes }) => notes.some((note) => note.kind === kind));
-  if (has("cut-off")) return "A gate sees only the JSON, so it cannot tell that the answer was cut off.";
-  if (has("refusal") || has("failed")) return "A gate sees only the JSON, and not how the response ended.";
-  if (has("disagreement")) return "A gate would let it through. The note below says why.";
-  return "A gate would let it through, which does not show that the answer is right.";
+  if (report.verdict.outcome !== "accepted" || report.severity === "info") return undefined;
+  return (
+    CAVEATS[report.cause] ?? "A gate would let it through, which does not show that the answer is right."
+  );
 }

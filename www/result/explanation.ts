@@ -1,8 +1,8 @@
 // The schema's constraints in plain words, with those that fail marked.
 import type { Checker, ExplainedNode, Report, Violation } from "../../worker/ts/types.ts";
+import { causeOf, counted } from "../../worker/ts/words.ts";
 import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { causeOf, counted } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { failuresByNode } from "./failures.ts";
 import type { RowActions } from "./rows.ts";

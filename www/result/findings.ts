@@ -1,9 +1,9 @@
 // The list: what is wrong with one part of the answer, and the choice between parts.
 import type { Note, Report, Verdict, Violation } from "../../worker/ts/types.ts";
+import { counted, numeral } from "../../worker/ts/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { counted, numeral } from "../ui/words.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
 import { answerRows } from "./status.ts";

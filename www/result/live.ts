@@ -1,7 +1,7 @@
 // Checks as the user types. An edit ends the running check, and a result is shown only for the text it is about.
 import type { Checker, Report } from "../../worker/ts/types.ts";
+import { causeOf } from "../../worker/ts/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
-import { causeOf } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { Result } from "./result.ts";
 import { showChecking, showMessage, showStillChecking } from "./status.ts";

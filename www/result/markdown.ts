@@ -1,6 +1,6 @@
 // A report as Markdown, for a bug report.
 import type { Report, Span } from "../../worker/ts/types.ts";
-import { clipped } from "../ui/words.ts";
+import { clipped } from "../../worker/ts/words.ts";
 import type { Work } from "../work/work.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 

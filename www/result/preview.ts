@@ -1,10 +1,10 @@
 // Shows what a repair or the defaults would change, and applies it as one undoable step.
 import type { Edit, Filled, Repair } from "../../worker/ts/types.ts";
+import { clipped, counted } from "../../worker/ts/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { clipped, counted } from "../ui/words.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { answerRows } from "./status.ts";
 

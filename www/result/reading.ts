@@ -5,8 +5,8 @@ import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { RowActions } from "./rows.ts";
 
-export function isAboutReading({ kind }: Note): boolean {
-  return kind === "unwrapped-schema" || kind === "unwrapped-answer";
+export function isAboutReading({ severity }: Note): boolean {
+  return severity === "info";
 }
 
 export class Reading {
@@ -19,6 +19,19 @@ export class Reading {
     this.#workspace = workspace;
     this.#actions = actions;
     this.#menu.onchange = () => workspace.setOptions({ tool: this.#menu.value || undefined });
+    byId("whole-answer").onclick = () => {
+      workspace.setOptions({ at: undefined });
+      byId("findings-tab").focus();
+    };
+    workspace.onChange(() => this.#showField());
+    this.#showField();
+  }
+
+  /** It stays in view whatever the report says, since it changes what every later paste means. */
+  #showField(): void {
+    const { at } = this.#workspace.options;
+    byId("field-choice").hidden = at === undefined;
+    byId("field-path").textContent = at ?? "";
   }
 
   show(part: Report | undefined): void {

@@ -47,6 +47,10 @@ export class Result {
         this.#report && workspace[side].show(span, this.#wayBackTo(document.activeElement)),
       repair: () => this.#actions.rewrite("repair"),
       supplyDocument: (uri) => editDocument(workspace, uri),
+      checkAt: (at) => {
+        workspace.setOptions({ at });
+        byId("whole-answer").focus();
+      },
       swap: () => {
         workspace.swap();
         workspace.schema.focus();

@@ -3,6 +3,7 @@ import type { Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.t
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Side } from "../work/workspace.ts";
+import { TONES } from "./summary.ts";
 
 /** What a row's buttons can ask for. */
 export interface RowActions {
@@ -10,13 +11,8 @@ export interface RowActions {
   show(side: Side, span: Span): void;
   repair(): void;
   swap(): void;
+  checkAt(path: string): void;
   supplyDocument(uri: string): void;
-}
-
-const FAULTS: Note["kind"][] = ["syntax", "cut-off", "refusal", "failed", "unknown-tool"];
-
-export function isFault(note: Note): boolean {
-  return FAULTS.includes(note.kind);
 }
 
 export function violationRow(violation: Violation, actions: RowActions): HTMLLIElement {
@@ -45,15 +41,16 @@ export function violationRow(violation: Violation, actions: RowActions): HTMLLIE
 }
 
 export function noteRow(note: Note, actions: RowActions): HTMLLIElement {
-  const { kind, message, about, span } = note;
+  const { kind, message, about, span, at } = note;
   return row(
     "note",
-    isFault(note) ? "bad" : "warning",
+    TONES[note.severity],
     h("p", { className: "message" }, message),
     controls(
       span,
+      at !== undefined && button(`Check ${at}`, () => actions.checkAt(at)),
       span && button(`Show in ${about}`, () => actions.show(about, span), "link"),
-      kind === "no-keywords" && button("Swap the two boxes", actions.swap, "link"),
+      (kind === "no-keywords" || kind === "swapped") && button("Swap the two boxes", actions.swap, "link"),
     ),
   );
 }

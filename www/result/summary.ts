@@ -1,8 +1,8 @@
 // A report in a few words, for the status area, the previews and the Markdown.
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Note, NoteKind, Report, Verdict } from "../../worker/ts/types.ts";
+import { counted, numeral } from "../../worker/ts/words.ts";
 import type { Tone } from "../ui/dom.ts";
-import { counted, numeral } from "../ui/words.ts";
 
 export interface Summary {
   tone: Tone;
@@ -10,13 +10,15 @@ export interface Summary {
   detail?: string;
 }
 
+export const TONES = { info: "good", warning: "warning", error: "bad" } as const;
+
 export function noteOf(report: Report, ...kinds: NoteKind[]): Note | undefined {
   return report.notes.find(({ kind }) => kinds.includes(kind));
 }
 
 export function summarise(report: Report): Summary {
   const summary = summariseStatus(report);
-  const failing = report.parts?.filter((part) => part.report.status !== "valid").length;
+  const failing = report.parts?.filter((part) => part.report.severity !== "info").length;
   if (!report.parts || summary.detail) return summary;
   const all = numeral(report.parts.length);
   if (noteOf(report, "several-values")) return { ...summary, detail: `The text holds ${all} values.` };
@@ -27,37 +29,10 @@ export function summarise(report: Report): Summary {
 }
 
 function summariseStatus(report: Report): Summary {
-  const cause = noteOf(report, "limit")?.message;
-  switch (report.status) {
-    case "stopped":
-      return { tone: "warning", headline: "Check stopped", detail: cause };
-    case "too-large":
-      return { tone: "warning", headline: "Too large to check", detail: cause };
-    case "bad-schema":
-      return { tone: "bad", headline: "The schema cannot be used" };
-    case "valid":
-      return { tone: "good", headline: "Matches the schema" };
-    case "invalid":
-      return { tone: "bad", headline: withViolations(endingOf(report) ?? "Does not match", report) };
-    case "not-json":
-      return { tone: "bad", headline: withViolations(endingOf(report) ?? "Not JSON as sent", report) };
-    case "undecided":
-      return { tone: "warning", headline: endingOf(report) ?? `Undecided: ${whyUndecided(report)}` };
-  }
-}
-
-function endingOf(report: Report): string | undefined {
-  if (noteOf(report, "cut-off")) return "Cut off";
-  if (noteOf(report, "refusal")) return "Refused by the model";
-  if (noteOf(report, "failed")) return "The provider reports a failure";
-  return undefined;
-}
-
-function whyUndecided(report: Report): string {
-  if (noteOf(report, "choose-tool")) return "choose a schema";
-  if (noteOf(report, "unknown-tool")) return "the tool is not defined";
-  if (noteOf(report, "no-keywords")) return "the schema asks for nothing";
-  return "not everything was checked";
+  const detail = ["stopped", "too-large"].includes(report.cause)
+    ? noteOf(report, "limit")?.message
+    : undefined;
+  return { tone: TONES[report.severity], headline: withViolations(report.headline, report), detail };
 }
 
 function withViolations(headline: string, report: Report): string {

@@ -3,7 +3,6 @@ import type { Report } from "../../worker/ts/types.ts";
 import type { Mark } from "../editor/marks.ts";
 import type { Side } from "../work/workspace.ts";
 import { isAboutReading } from "./reading.ts";
-import { isFault } from "./rows.ts";
 import { noteOf } from "./summary.ts";
 
 /** What to underline in one editor, for all parts at once. */
@@ -18,8 +17,11 @@ export function underlinesOf(report: Report, side: Side): Mark[] {
 }
 
 /** What to underline in `Report.decoded`. */
-export function decodedUnderlinesOf({ violations }: Report): Mark[] {
-  return violations.flatMap(({ decodedSpan: span, message }) => (span ? [{ span, message }] : []));
+export function decodedUnderlinesOf({ violations, notes }: Report): Mark[] {
+  const warned = notes.map((note) => ({ ...note, isWarning: note.severity !== "error" }));
+  return [...violations, ...warned].flatMap(({ decodedSpan: span, ...mark }) =>
+    span ? [{ ...mark, span }] : [],
+  );
 }
 
 function noteMarks(part: Report, side: Side): Mark[] {
@@ -29,6 +31,8 @@ function noteMarks(part: Report, side: Side): Mark[] {
     const { span, message, about, kind } = note;
     const isSkipped =
       isAboutReading(note) || (isAmongOthers && (kind === "syntax" || kind === "several-values"));
-    return span && about === side && !isSkipped ? [{ span, message, isWarning: !isFault(note) }] : [];
+    return span && about === side && !isSkipped
+      ? [{ span, message, isWarning: note.severity !== "error" }]
+      : [];
   });
 }

@@ -1,7 +1,7 @@
 import { decoderFor } from "../../worker/ts/decode.ts";
 import { MOST_BYTES } from "../../worker/ts/input.ts";
+import { causeOf } from "../../worker/ts/words.ts";
 import { h } from "./dom.ts";
-import { causeOf } from "./words.ts";
 
 export function pickFile(take: (file: File) => void): void {
   const input = h("input", { type: "file" });

@@ -1,5 +1,5 @@
+import { numeral } from "../../worker/ts/words.ts";
 import { button, h } from "./dom.ts";
-import { numeral } from "./words.ts";
 
 /** A list that builds its rows a page at a time, so that a long one cannot stall the page. */
 export class PagedList<Item> {

@@ -1,9 +1,10 @@
 // Files that are opened or dropped, and which box each is for.
+
+import { numeral } from "../../worker/ts/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
-import { numeral } from "../ui/words.ts";
 import { type Portion, SIDES, type Side } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 

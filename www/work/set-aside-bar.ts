@@ -1,8 +1,9 @@
 // The line that offers back what was set aside, and the list of all of it.
+
+import { numeral } from "../../worker/ts/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
-import { numeral } from "../ui/words.ts";
 import type { Entry } from "./set-aside.ts";
 import { areSameSettings } from "./work.ts";
 import type { Workspace } from "./workspace.ts";

@@ -1,7 +1,7 @@
+import { causeOf } from "../../worker/ts/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
-import { causeOf } from "../ui/words.ts";
 import { fragmentOf, isLink, workOf } from "./link.ts";
 import type { Workspace } from "./workspace.ts";
 

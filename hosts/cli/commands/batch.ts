@@ -1,6 +1,6 @@
+import { csvOf } from "../../../worker/ts/csv.ts";
 import type { BatchGroup, BatchSummary } from "../../../worker/ts/types.ts";
-import { csvOf } from "../../../www/batch/csv.ts";
-import { counted, numeral } from "../../../www/ui/words.ts";
+import { counted, numeral } from "../../../worker/ts/words.ts";
 import { EXIT, type ExitCode, exitCodeOfBatch } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { nameOf, readPieces } from "../source.ts";

@@ -1,4 +1,4 @@
-import type { BatchSummary } from "../../worker/ts/types.ts";
+import type { BatchSummary } from "./types.ts";
 
 /** Also after a semicolon or a tab, where some spreadsheets split cells whatever the quotes say. */
 const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g;

@@ -1,3 +1,4 @@
+// Wording that the page and the command share.
 const NUMBER = new Intl.NumberFormat("en");
 
 export function numeral(count: number): string {
