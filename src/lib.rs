@@ -25,6 +25,8 @@ mod json;
 mod edit;
 mod excerpt;
 
+mod yaml;
+
 mod schema;
 
 mod paste;
@@ -48,6 +50,7 @@ mod check;
 pub mod tool;
 
 mod batch;
+mod indent;
 mod repair;
 
 mod api;
@@ -56,6 +59,7 @@ pub use advice::retry_prompt;
 pub use api::{Explanation, Schema, check, repair};
 pub use batch::{Group, Tally};
 pub use gates::GateName;
+pub use indent::indent;
 pub use json::{BadPath, JsonPath, Span};
 pub use options::Options;
 pub use paste::Text;

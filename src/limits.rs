@@ -36,6 +36,11 @@ pub fn step_budget(input_bytes: usize) -> u64 {
     25_000_000 + 100 * input_bytes as u64
 }
 
+/// The bytes of JSON that a YAML text may stand for. Real aliases multiply a text a few times at most.
+pub fn yaml_budget(yaml_bytes: usize) -> usize {
+    (MIB + 20 * yaml_bytes).min(2 * SCHEMA_BYTES)
+}
+
 /// The limits of the tool that agents call, whose input and output pass through a model's context.
 pub mod tool {
     use super::{KIB, MIB};
@@ -69,6 +74,7 @@ pub(crate) enum Limit {
     ExponentDigits,
     DivisorDigits,
     Parts,
+    Aliases,
     ReferenceChain(usize),
     SchemaNodes(usize),
     Visits(u64),
@@ -100,6 +106,9 @@ impl fmt::Display for Limit {
             }
             Limit::Parts => {
                 write!(f, "holds more than the limit of {} values; check it as a batch", grouped(PARTS))
+            }
+            Limit::Aliases => {
+                write!(f, "has YAML aliases that expand past the limit for a text of this size")
             }
             Limit::ReferenceChain(most) => write!(f, "has a $ref chain longer than the limit of {most}"),
             Limit::SchemaNodes(most) => write!(f, "has more than the limit of {} subschemas", grouped(most)),

@@ -24,7 +24,9 @@ pub struct Sources {
 impl Sources {
     pub fn new(schema: Text, mut options: Options) -> Sources {
         let library = Library::new(std::mem::take(&mut options.documents));
-        Sources { pasted: PastedSchema::read(schema, options.unwrap), options, library }
+        let mut pasted = PastedSchema::read(schema, options.unwrap);
+        pasted.take_from_openapi(options.tool.as_deref());
+        Sources { pasted, options, library }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::SchemaPlaces;
 use super::near::Speller;
 use super::words::{clip, described, shown};
+use super::{SchemaPlaces, unreadable};
 use crate::json::{Kind, Value};
 use crate::limits;
 use crate::report::SchemaIssue;
@@ -31,19 +31,22 @@ pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>
 pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> SchemaIssue {
     let (code, message) = words(issue, places);
     let place = places.of(issue.at);
+    let (in_document, missing_document) = match &issue.kind {
+        IssueKind::UnreadableDocument(supplied, fault) => {
+            let (_, range) = unreadable::cause(fault, &supplied.text);
+            (Some(places.within(supplied, range)), Some(supplied.address.clone()))
+        }
+        IssueKind::MissingDocument(address) => (place.in_document.clone(), Some(address.clone())),
+        _ => (place.in_document.clone(), None),
+    };
     SchemaIssue {
         code: code.into(),
         message,
         span: places.span(&place).unwrap_or_else(|| places.start()),
         schema_path: place.path,
         fatal: issue.is_fatal,
-        missing_document: if let IssueKind::MissingDocument(address)
-        | IssueKind::UnreadableDocument(address) = &issue.kind
-        {
-            Some(address.clone())
-        } else {
-            None
-        },
+        missing_document,
+        in_document,
     }
 }
 
@@ -78,10 +81,10 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static 
                 clip(address, 200)
             ),
         ),
-        IssueKind::UnreadableDocument(address) => (
-            "unreadable-document",
-            format!("The document given for {} is not JSON, or is too large.", clip(address, 200)),
-        ),
+        IssueKind::UnreadableDocument(supplied, fault) => {
+            let subject = format!("The document given for {}", clip(&supplied.address, 200));
+            ("unreadable-document", unreadable::sentence(&subject, fault, &supplied.text).0)
+        }
         IssueKind::BrokenReference => {
             ("broken-reference", format!("The reference {} points at nothing.", shown(at)))
         }
@@ -181,6 +184,10 @@ fn illegal_value(keyword: Keyword, draft: Draft, value: Value) -> String {
         (Keyword::Required, Kind::Boolean) => {
             " List the property's name in its parent's \"required\" instead."
         }
+        (Keyword::Type, _) if value.is(Kind::Null) || value.items().any(|name| name.is(Kind::Null)) => {
+            " Write \"null\" in quotes."
+        }
+        (Keyword::Ref, Kind::Null) => " In YAML it needs quotes, since # starts a comment.",
         (Keyword::Items, Kind::Array) => " In 2020-12 a list of schemas goes in \"prefixItems\".",
         _ => "",
     };

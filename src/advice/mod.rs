@@ -14,6 +14,7 @@ mod retry;
 pub mod schema_box;
 mod sentences;
 pub mod slips;
+pub mod unreadable;
 pub mod words;
 
 pub use cause::{disagreement, sentence_of_cause};
@@ -22,4 +23,4 @@ pub use issues::{describe_issue, schema_issues};
 pub use notes::{BodyNotes, Notes};
 pub use places::SchemaPlaces;
 pub use retry::{has_corrections, retry_prompt};
-pub use sentences::{branch_label, rule_phrase, sentence};
+pub use sentences::{branch_label, branch_name, rule_phrase, sentence};

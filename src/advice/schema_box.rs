@@ -24,6 +24,15 @@ pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
                 unwrapped("The text around the JSON was left out.".into(), Some(range.clone()))
             }
             SchemaRemark::Encoded => unwrapped("The schema was decoded from a JSON string.".into(), None),
+            SchemaRemark::Yaml => unwrapped("The schema was read as YAML.".into(), None),
+            SchemaRemark::OpenApiWithoutSchema => unwrapped(
+                "This OpenAPI document has no schema in its components, requests or responses.".into(),
+                None,
+            ),
+            SchemaRemark::BesideRef(range) => unwrapped(
+                "Before OpenAPI 3.1, keywords beside \"$ref\" are ignored. Put both in an \"allOf\".".into(),
+                Some(range.clone()),
+            ),
             SchemaRemark::Slips(kinds, first) => {
                 let kinds =
                     series(kinds.iter().map(|&kind| slips::slip(kind).0.into()), usize::MAX, 0, "and");
@@ -41,6 +50,15 @@ pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
                 format!(" of the tool {}", quoted(choice.label.as_bytes()))
             };
             unwrapped(format!("The schema{whose} was found at {path}."), Some(origin.locate(schema.range())));
+        }
+        if choice.is_from_openapi() {
+            let name = quoted(choice.label.as_bytes());
+            unwrapped(
+                format!(
+                    "{name} was taken from the OpenAPI document, as JSON Schema, with all that it refers to."
+                ),
+                Some(origin.locate(schema.range())),
+            );
         }
         if choice.is_converted {
             let verdict = if choice.is_converted_for_gate() {
@@ -86,12 +104,27 @@ pub fn of_source_code(pasted: &PastedSchema) -> Option<Note> {
     })
 }
 
+/// The labels are of an OpenAPI document's schemas, the best fit first.
+pub fn of_best_fit(labels: &[&str]) -> Note {
+    let named = || labels.iter().map(|label| quoted(label.as_bytes()));
+    let message = format!(
+        "Nothing says which schema applies, but the answer is most like {}. Choose {}.",
+        named().next().unwrap_or_default(),
+        series(named(), LISTED_TOOLS, labels.len(), "or")
+    );
+    Note::new(NoteKind::ChooseTool, Side::Schema, message, None)
+}
+
 pub fn of_unchosen(pasted: &PastedSchema, unchosen: Unchosen) -> Note {
     let labels = |conjunction| {
         let labels = pasted.labels().map(|label| quoted(label.as_bytes()));
         series(labels, LISTED_TOOLS, pasted.labels().count(), conjunction)
     };
     let (kind, message) = match unchosen {
+        Unchosen::UnknownTool(name) if pasted.choices.iter().all(|choice| choice.is_from_openapi()) => (
+            NoteKind::UnknownTool,
+            format!("The document has no schema {}. It has {}.", quoted(name.as_bytes()), labels("and")),
+        ),
         Unchosen::UnknownTool(name) => (
             NoteKind::UnknownTool,
             format!(

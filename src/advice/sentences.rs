@@ -2,7 +2,7 @@
 
 use super::words::{self, clip, counted, described, quoted, series, shown};
 use crate::json::{Kind, Value, wtf8};
-use crate::schema::{Compiled, Keyword, Node, Rule, Types};
+use crate::schema::{Compiled, Keyword, Node, NodeId, Rule, Types};
 use crate::validate::{OtherBranch, Problem, Violation};
 
 const LISTED_VALUES: usize = 12;
@@ -131,7 +131,15 @@ fn listing(rules: &[&Rule], most: usize) -> String {
 
 /// `oneOf 2: Dog`, by the branch's title, its tag, the name it is referred to by, or its type.
 pub fn branch_label(schema: &Compiled, branch: &OtherBranch) -> String {
-    let nodes = schema.always_with([branch.node]);
+    let name = branch_name(schema, branch.node)
+        .or_else(|| Some(schema.kinds(branch.node)).filter(|&kinds| kinds != Types::ANY).map(words::types));
+    let label = format!("{} {}", branch.union.name(), branch.index + 1);
+    name.map_or(label.clone(), |name| format!("{label}: {name}"))
+}
+
+/// Its title, the property that tells it from the others, or the name of the definition that it refers to.
+pub fn branch_name(schema: &Compiled, branch: NodeId) -> Option<String> {
+    let nodes = schema.always_with([branch]);
     let text = |name| nodes.clone().find_map(|node| node.source.get(name)).map(Value::to_text);
     let tag = || {
         let mut properties = nodes
@@ -151,8 +159,6 @@ pub fn branch_label(schema: &Compiled, branch: &OtherBranch) -> String {
     let name = text("title")
         .map(String::from)
         .or_else(tag)
-        .or_else(|| text("$ref")?.rsplit_once('/').map(|(_, name)| name.into()))
-        .or_else(|| Some(schema.kinds(branch.node)).filter(|&kinds| kinds != Types::ANY).map(words::types));
-    let label = format!("{} {}", branch.union.name(), branch.index + 1);
-    name.map_or(label.clone(), |name| format!("{label}: {}", clip(&name, 60)))
+        .or_else(|| text("$ref")?.rsplit_once('/').map(|(_, name)| name.into()))?;
+    Some(clip(&name, 60).to_string())
 }

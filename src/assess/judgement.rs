@@ -1,11 +1,11 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
 use super::{Assessment, whole};
-use crate::json::FaultKind;
 use crate::limits::Limit;
 use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
+use crate::schema::Unreadable;
 use crate::validate::Halt;
 use crate::verdict;
 
@@ -24,8 +24,8 @@ impl Assessment<'_, '_> {
         if let Some(limit) = self.answer.reading.limit() {
             return Some((Side::Answer, limit));
         }
-        let limit = match (prepared.pasted.fault.map(|fault| fault.kind), &self.findings.halt) {
-            (Some(FaultKind::Limit(limit)), _) | (_, &Some(Halt::Limit(limit))) => limit,
+        let limit = match (prepared.pasted.fault.as_ref().and_then(Unreadable::limit), &self.findings.halt) {
+            (Some(limit), _) | (_, &Some(Halt::Limit(limit))) => limit,
             _ => prepared.compiled(self.choice.ok()?).limit()?,
         };
         Some((Side::Schema, limit))

@@ -1,9 +1,9 @@
 //! The report on one answer.
 
 use super::{gates, too_large, violations};
-use crate::advice::{self, BodyNotes, Notes, answer_box, doubts, gate, schema_box, slips, words};
+use crate::advice::{self, BodyNotes, Notes, answer_box, doubts, gate, schema_box, unreadable, words};
 use crate::assess::Assessment;
-use crate::json::{FaultKind, Positions};
+use crate::json::Positions;
 use crate::paste::{PastedSchema, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict};
@@ -41,6 +41,13 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
         // What the response lacks matters more than which schema it would have been held to.
         Err(_) if assessment.has_no_text() || prepared.pasted.fault.is_some() => {}
         Err(Unchosen::NoCall) if cause != Cause::NoAnswer => {}
+        Err(Unchosen::Several)
+            if let Some(labels) =
+                answer.reading.value().and_then(|value| prepared.pasted.labels_by_fit(value)) =>
+        {
+            report.notes.push(schema_box::of_best_fit(&labels));
+            report.tools = labels.into_iter().map(String::from).collect();
+        }
         Err(unchosen) => report.notes.push(schema_box::of_unchosen(prepared.pasted, unchosen)),
     }
     report.notes.append(&mut notes.list);
@@ -55,7 +62,11 @@ pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, repo
         return 0;
     }
     if pasted.labels().nth(1).is_some() {
-        report.tools = pasted.labels().take(room).map(String::from).collect();
+        // Those of an OpenAPI document are there already, in the order of their fit.
+        if report.tools.is_empty() {
+            report.tools = pasted.labels().take(room).map(String::from).collect();
+        }
+        report.tools.truncate(room);
         report.tool = choice.map(|choice| pasted.choices[choice].label.clone());
     }
     let remarks = prepared.remarks(choice);
@@ -68,15 +79,13 @@ pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, repo
     report.tools.len() + remarks.notes.len() + remarks.issues.len() + remarks.formats.len()
 }
 
-/// The report for a schema box that holds no JSON.
+/// The report for a schema box that holds neither JSON nor YAML.
 pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
-    let fault = pasted.fault?;
-    if let FaultKind::Limit(limit) = fault.kind {
+    let fault = pasted.fault.as_ref()?;
+    if let Some(limit) = fault.limit() {
         return Some(too_large(Side::Schema, limit));
     }
-    let (cause, range) = slips::fault(fault, &pasted.text);
-    let span = Positions::new(&pasted.text).span(range);
-    let message = format!("The schema is not JSON at line {}, column {}. {cause}", span.line, span.column);
+    let (message, span) = unreadable::sentence("The schema", fault, &pasted.text);
     let verdict = Verdict::SchemaRefused { message: message.clone() };
     let mut report = Report::new(Status::BadSchema, Cause::BadSchema, Outcome::Unchecked, verdict);
     report.notes.extend(schema_box::of_source_code(pasted));
@@ -87,6 +96,7 @@ pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
         span,
         fatal: true,
         missing_document: None,
+        in_document: None,
     });
     Some(report)
 }

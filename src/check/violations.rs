@@ -53,6 +53,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
             span: self.positions.span(self.body.origin.locate(range.clone())),
             schema_span: self.places.span(&rule),
             schema_path: rule.path,
+            in_document: rule.in_document,
             decoded_span: self.decoded.as_mut().map(|decoded| decoded.span(range)),
             hint: hint.map(|hint| Hint { kind: hint.kind.into(), message: hint.message }),
         }

@@ -188,6 +188,15 @@ impl<'a> Value<'a> {
         self.items().chain(self.members().map(|member| member.value))
     }
 
+    /// Every key and scalar in the order of the text, those of a repeated key too.
+    pub fn leaves(self) -> impl Iterator<Item = Value<'a>> {
+        let next = move |node: &Value<'a>| {
+            let index = if node.is_container() { node.index + 2 } else { node.after() };
+            (index < self.after()).then(|| self.document.value(index))
+        };
+        std::iter::successors(Some(self), next).filter(|node| !node.is_container())
+    }
+
     pub fn get(self, name: impl AsRef<[u8]>) -> Option<Value<'a>> {
         self.find(name.as_ref())
     }

@@ -19,6 +19,8 @@ pub struct Choice {
     /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
     pub(super) is_undescribed: bool,
     pub is_converted: bool,
+    /// The OpenAPI document that it is a part of.
+    pub(super) openapi_source: Option<usize>,
     pub(super) listed: Place,
     pub(super) gated: Place,
 }
@@ -44,6 +46,7 @@ impl Choice {
             is_stand_in: false,
             is_undescribed: false,
             is_converted: false,
+            openapi_source: None,
             listed: place,
             gated: place,
         }
@@ -51,6 +54,10 @@ impl Choice {
 
     fn is_tool(&self, name: &str) -> bool {
         self.role == Role::Tool && self.name.as_deref() == Some(name)
+    }
+
+    pub fn is_from_openapi(&self) -> bool {
+        self.openapi_source.is_some()
     }
 
     pub fn is_converted_for_gate(&self) -> bool {

@@ -12,6 +12,7 @@ mod framing;
 mod gemini;
 mod inside;
 mod keys;
+mod openapi;
 mod prose;
 mod protocol;
 mod reply;
@@ -25,6 +26,7 @@ mod turn;
 mod unwrap;
 mod wrapper;
 mod written_call;
+mod yaml;
 
 pub use answer::{Absence, Answer, Channel, Context, Misdelivery, Wrapper};
 pub use choice::Unchosen;

@@ -3,10 +3,11 @@
 use super::choice::{Choice, Place};
 use super::prose::{Find, find_values};
 use super::requests::{self, Slot};
-use super::{Excerpt, Origin, Text, gemini, shell};
+use super::{Excerpt, Origin, Text, gemini, openapi, shell, yaml};
 use crate::excerpt::ExcerptBuilder;
 use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
 use crate::limits;
+use crate::schema::Unreadable;
 
 /// How the box was read. Ranges are in the pasted text.
 pub enum SchemaRemark {
@@ -15,6 +16,10 @@ pub enum SchemaRemark {
     Embedded(Range),
     /// As a string that holds JSON.
     Encoded,
+    Yaml,
+    /// A keyword that OpenAPI 3.0 ignores, since it stands beside a `$ref`.
+    BesideRef(Range),
+    OpenApiWithoutSchema,
     Slips(Vec<SlipKind>, Range),
     RepeatedKey(String, Range),
 }
@@ -32,27 +37,48 @@ pub struct PastedSchema {
     pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
     /// Why there is no choice at all.
-    pub fault: Option<Fault>,
+    pub fault: Option<Unreadable>,
 }
 
 impl PastedSchema {
     pub fn read(text: Text, unwrap: bool) -> PastedSchema {
         let (text, fault) = text.decode(limits::SCHEMA_BYTES);
-        let mut pasted = PastedSchema { text: text.into(), fault, ..PastedSchema::default() };
-        if fault.is_some() {
-            return pasted;
-        }
-        let outcome = if unwrap {
-            pasted.unwrap(&Excerpt::without_byte_order_mark(text))
-        } else {
-            pasted.take_as_it_stands(text)
+        let mut pasted = PastedSchema { text: text.into(), ..PastedSchema::default() };
+        let outcome = match fault {
+            Some(fault) => Err(fault.into()),
+            None => pasted.read_text(text, unwrap),
         };
-        pasted.fault = outcome.err();
-        if pasted.fault.is_some() {
-            pasted.choices.clear();
+        if let Err(fault) = outcome {
+            pasted.fail(fault);
         }
         pasted.label_choices();
         pasted
+    }
+
+    pub(super) fn fail(&mut self, fault: Unreadable) {
+        self.fault = Some(fault);
+        self.choices.clear();
+    }
+
+    /// YAML comes first, or the search for JSON among other text would take a `{…}` in it for the schema.
+    fn read_text(&mut self, text: &str, unwrap: bool) -> Result<(), Unreadable> {
+        let excerpt = Excerpt::without_byte_order_mark(text);
+        match yaml::read(&excerpt, |value| requests::is_bare(value) || holds_schemas(value)) {
+            Some(documents) => {
+                self.remarks.push(SchemaRemark::Yaml);
+                for Excerpt { text, origin } in documents.map_err(Unreadable::Yaml)? {
+                    if unwrap {
+                        self.offer(json::read(&text), &origin)?;
+                    } else {
+                        let place = self.keep(json::read(&text), &origin)?;
+                        self.choices.push(Choice::bare(place));
+                    }
+                }
+            }
+            None if unwrap => self.unwrap(&excerpt)?,
+            None => self.take_as_it_stands(text)?,
+        }
+        Ok(())
     }
 
     fn take_as_it_stands(&mut self, text: &str) -> Result<(), Fault> {
@@ -153,6 +179,10 @@ impl PastedSchema {
         let (source, root) = self.keep(reading, origin)?;
         // The slots borrow the document while more sources are added.
         let document = std::mem::take(&mut self.sources[source].document);
+        if openapi::is_document(document.value(root)) && self.offer_openapi(source, document.value(root)) {
+            self.sources[source].document = document;
+            return Ok(());
+        }
         let request = requests::search(document.value(root));
         self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
         let outcome =
@@ -225,11 +255,16 @@ impl PastedSchema {
             kinds.dedup();
             self.remarks.push(SchemaRemark::Slips(kinds, origin.locate(first.range.clone())));
         }
-        let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
-        let repeated = document.repeated_keys().take(limits::VIOLATIONS);
+        let (source, root) = self.add_source(reading, origin)?;
+        let repeated = self.sources[source].document.repeated_keys().take(limits::VIOLATIONS);
         self.remarks.extend(
             repeated.map(|key| SchemaRemark::RepeatedKey(key.to_text().into(), origin.locate(key.range()))),
         );
+        Ok((source, root))
+    }
+
+    pub(super) fn add_source(&mut self, reading: Reading, origin: &Origin) -> Result<Place, Fault> {
+        let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
         self.sources.push(Source { document, origin: origin.clone() });
         Ok((self.sources.len() - 1, 0))
     }
@@ -260,7 +295,7 @@ impl PastedSchema {
 }
 
 pub fn holds_schemas(value: Value) -> bool {
-    requests::search(value).slots.iter().any(|slot| slot.schema.is_some())
+    openapi::is_document(value) || requests::search(value).slots.iter().any(|slot| slot.schema.is_some())
 }
 
 fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {

@@ -222,6 +222,9 @@ pub struct Violation {
     /// The keyword and its value, in the pasted schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema_span: Option<Span>,
+    /// The same, where the rule is in one of [`Options::documents`](crate::Options::documents).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_document: Option<DocumentSpan>,
     /// The value, in [`Report::decoded`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decoded_span: Option<Span>,
@@ -271,6 +274,18 @@ pub struct SchemaIssue {
     /// The key under which [`Options::documents`](crate::Options::documents) would satisfy this `$ref`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing_document: Option<String>,
+    /// Where the issue is, if that is in one of [`Options::documents`](crate::Options::documents).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_document: Option<DocumentSpan>,
+}
+
+/// A place in a document that the caller supplied.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DocumentSpan {
+    /// Its key in [`Options::documents`](crate::Options::documents).
+    pub document: String,
+    /// In that document's text.
+    pub span: Span,
 }
 
 /// A `format` that was not checked.

@@ -134,7 +134,11 @@ impl<'a, 'p> Compiler<'a, 'p> {
         if let Some(draft) = Draft::named_by(&address) {
             return Dialect::of(draft);
         }
-        let Lookup::Given(meta) = self.settings.library.find(&uri::normalise(uri::split(&address).0)) else {
+        let meta = match self.settings.library.find(&uri::normalise(uri::split(&address).0)) {
+            Lookup::Supplied(supplied) => supplied.root().ok(),
+            _ => None,
+        };
+        let Some(meta) = meta else {
             self.note(IssueKind::UnknownDialect, declared);
             return Dialect::of(Draft::V2020);
         };

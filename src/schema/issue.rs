@@ -1,6 +1,6 @@
 //! What is wrong or unusual in a schema, as data.
 
-use super::{Compiled, Draft, Keyword, NodeId, PatternFault};
+use super::{Compiled, Draft, Keyword, NodeId, PatternFault, Supplied, Unreadable};
 use crate::json::Value;
 use crate::limits::Limit;
 
@@ -27,7 +27,7 @@ pub enum IssueKind<'a> {
     IllegalValue(Keyword, Draft),
     BrokenPattern(PatternFault),
     MissingDocument(String),
-    UnreadableDocument(String),
+    UnreadableDocument(&'a Supplied, &'a Unreadable),
     BrokenReference,
     UnknownVocabulary(Value<'a>),
     /// The schemas of a loop that never moves into the data.

@@ -1,12 +1,13 @@
 //! The documents that a `$ref` can reach: the caller's, and the meta-schemas. None is ever fetched.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::{Draft, uri};
-use crate::json::{self, Document, Value};
-use crate::limits;
+use crate::excerpt::Origin;
+use crate::json::{self, Document, Range, Value};
+use crate::limits::{self, Limit};
+use crate::yaml;
 
 type MetaSchemas = Vec<Document<'static>>;
 
@@ -33,31 +34,64 @@ pub fn meta_schemas(draft: Draft) -> impl Iterator<Item = (&'static str, Value<'
 
 #[derive(Default)]
 pub struct Library {
-    /// Each text is read when a reference first needs it.
-    documents: BTreeMap<String, (String, OnceCell<Option<Document<'static>>>)>,
+    /// By normalised address.
+    documents: BTreeMap<String, Supplied>,
+}
+
+/// A document of the caller's, in JSON or YAML. It is read when a reference first needs it.
+pub struct Supplied {
+    /// As the caller wrote it.
+    pub address: String,
+    pub text: String,
+    contents: OnceLock<Result<Contents, Unreadable>>,
+}
+
+struct Contents {
+    document: Document<'static>,
+    origin: Origin,
+}
+
+/// Why a schema's text has no JSON value.
+#[derive(Clone, Debug)]
+pub enum Unreadable {
+    Json(json::Fault),
+    Yaml(yaml::Fault),
+}
+
+impl From<json::Fault> for Unreadable {
+    fn from(fault: json::Fault) -> Self {
+        Unreadable::Json(fault)
+    }
+}
+
+impl Unreadable {
+    pub fn limit(&self) -> Option<Limit> {
+        match self {
+            Unreadable::Json(json::Fault { kind: json::FaultKind::Limit(limit), .. })
+            | Unreadable::Yaml(yaml::Fault { kind: yaml::FaultKind::Limit(limit), .. }) => Some(*limit),
+            _ => None,
+        }
+    }
 }
 
 pub enum Lookup<'a> {
-    Given(Value<'a>),
+    Supplied(&'a Supplied),
     MetaSchema(Value<'a>),
-    Unreadable,
     Missing,
 }
 
 impl Library {
     pub fn new(texts: BTreeMap<String, String>) -> Library {
-        let entry =
-            |(address, text): (String, _)| (uri::normalise(uri::split(&address).0), (text, OnceCell::new()));
+        let entry = |(address, text): (String, String)| {
+            (uri::normalise(uri::split(&address).0), Supplied { address, text, contents: OnceLock::new() })
+        };
         Library { documents: texts.into_iter().map(entry).collect() }
     }
 
+    /// The address must be normalised.
     pub(super) fn find(&self, address: &str) -> Lookup<'_> {
-        if let Some((text, document)) = self.documents.get(address) {
-            let text =
-                Some(text.trim_start_matches('\u{FEFF}')).filter(|text| text.len() <= limits::SCHEMA_BYTES);
-            let document =
-                document.get_or_init(|| Some(json::read(text?).into_document().ok()?.into_owned()));
-            return document.as_ref().map_or(Lookup::Unreadable, |document| Lookup::Given(document.root()));
+        if let Some(supplied) = self.documents.get(address) {
+            return Lookup::Supplied(supplied);
         }
         let found = match Draft::named_by(address) {
             Some(draft) => meta_schemas(draft).next(),
@@ -67,4 +101,42 @@ impl Library {
         };
         found.map_or(Lookup::Missing, |(_, root)| Lookup::MetaSchema(root))
     }
+}
+
+impl Supplied {
+    pub fn root(&self) -> Result<Value<'_>, &Unreadable> {
+        self.contents().as_ref().map(|contents| contents.document.root())
+    }
+
+    /// Where a range of the document's JSON stands in `text`.
+    pub fn locate(&self, range: Range) -> Range {
+        match self.contents() {
+            Ok(contents) => contents.origin.locate(range),
+            Err(_) => range,
+        }
+    }
+
+    fn contents(&self) -> &Result<Contents, Unreadable> {
+        self.contents.get_or_init(|| read(&self.text))
+    }
+}
+
+fn read(text: &str) -> Result<Contents, Unreadable> {
+    if text.len() > limits::SCHEMA_BYTES {
+        let kind = json::FaultKind::Limit(Limit::Bytes(limits::SCHEMA_BYTES));
+        return Err(Unreadable::Json(json::Fault { kind, at: 0 }));
+    }
+    let not_json = match json::read(text).into_document() {
+        Ok(document) => return Ok(Contents { document: document.into_owned(), origin: Origin::default() }),
+        Err(fault) => Unreadable::Json(fault),
+    };
+    if yaml::is_broken_json(text) {
+        return Err(not_json);
+    }
+    let documents = yaml::read(text, &Origin::default()).map_err(Unreadable::Yaml)?;
+    let converted = documents.into_iter().find(|document| document.text.starts_with('{')).ok_or(not_json)?;
+    let document = json::read(&converted.text).into_document().map_err(|fault| {
+        Unreadable::Json(json::Fault { at: converted.origin.locate(fault.at..fault.at).start, ..fault })
+    })?;
+    Ok(Contents { document: document.into_owned(), origin: converted.origin })
 }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::compile::Compiler;
 use super::library::Lookup;
-use super::node::LinkId;
+use super::node::{LinkId, OtherDocument};
 use super::{IssueKind, NodeId, ResourceId, uri};
 use crate::json::{Paths, Value, ValueId, pointer_name};
 
@@ -62,17 +62,19 @@ impl<'a> Compiler<'a, '_> {
         if let Some(&resource) = self.addresses.get(&address) {
             return Ok(resource);
         }
-        let (root, is_meta_schema) = match self.settings.library.find(&address) {
-            Lookup::Given(root) => (root, false),
-            Lookup::MetaSchema(root) => (root, true),
-            Lookup::Unreadable => return Err(IssueKind::UnreadableDocument(address)),
+        let (root, supplied) = match self.settings.library.find(&address) {
+            Lookup::Supplied(supplied) => match supplied.root() {
+                Ok(root) => (root, Some(supplied)),
+                Err(fault) => return Err(IssueKind::UnreadableDocument(supplied, fault)),
+            },
+            Lookup::MetaSchema(root) => (root, None),
             Lookup::Missing => return Err(IssueKind::MissingDocument(address)),
         };
         let dialect = self.resource(from).dialect;
-        self.is_in_meta_schema = is_meta_schema;
+        self.is_in_meta_schema = supplied.is_none();
         let resource = self.document(&address, root, dialect);
         self.is_in_meta_schema = false;
-        self.out.documents.push((address, root));
+        self.out.documents.push(OtherDocument { address, root, supplied });
         Ok(resource)
     }
 

@@ -23,7 +23,7 @@ pub use draft::Draft;
 pub use format::Format;
 pub use issue::{Issue, IssueKind};
 pub use keyword::{Keyword, KeywordSet, Keywords};
-pub use library::{Library, meta_schemas};
+pub use library::{Library, Supplied, Unreadable, meta_schemas};
 pub use names::NameTable;
 pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
 pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::draft::Dialect;
-use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Types};
+use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Supplied, Types};
 use crate::json::{Decimal, Equality, Exact, Kind, Number, Value, ValueSet};
 use crate::limits::Limit;
 
@@ -121,13 +121,20 @@ pub(super) struct Resource<'a> {
     pub dynamic_anchors: HashMap<&'a [u8], NodeId>,
 }
 
+/// A document that a reference led to.
+pub struct OtherDocument<'a> {
+    pub address: String,
+    pub root: Value<'a>,
+    /// Absent for a meta-schema.
+    pub supplied: Option<&'a Supplied>,
+}
+
 #[derive(Default)]
 pub struct Compiled<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     pub(super) links: Vec<Option<NodeId>>,
     pub(super) resources: Vec<Resource<'a>>,
-    /// The other documents that were read, by address.
-    pub documents: Vec<(String, Value<'a>)>,
+    pub documents: Vec<OtherDocument<'a>>,
     pub issues: Vec<Issue<'a>>,
     /// The value of each `format` that is not checked.
     pub unchecked_formats: Vec<Value<'a>>,

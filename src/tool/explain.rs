@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::advice::words::{self, capitalised, clip, counted, quoted, series, shown};
-use crate::advice::{SchemaPlaces, rule_phrase};
+use crate::advice::{SchemaPlaces, branch_name, rule_phrase};
 use crate::json::{Kind, Span, Value, pointer_segment, wtf8};
 use crate::limits;
 use crate::schema::{Compiled, Keyword, NodeId, Rule, Types};
@@ -202,11 +202,11 @@ fn structure_phrase(schema: &Compiled, rule: &Rule) -> Option<String> {
 
 fn children(schema: &Compiled, rule: &Rule) -> Vec<Child> {
     let numbered = |nodes: &[NodeId], noun: &str| -> Vec<Child> {
-        nodes
-            .iter()
-            .enumerate()
-            .map(|(index, &node)| Child::in_place(node, format!("{noun} {}", index + 1)))
-            .collect()
+        let label = |index: usize, node| match branch_name(schema, node) {
+            Some(name) => format!("{name} ({noun} {})", index + 1),
+            None => format!("{noun} {}", index + 1),
+        };
+        nodes.iter().enumerate().map(|(index, &node)| Child::in_place(node, label(index, node))).collect()
     };
     let rest = |node: Option<NodeId>, label: &str| {
         node.filter(|&node| !schema[node].is_never()).map(|node| Child::within(node, label, "*"))

@@ -35,6 +35,7 @@ enum Request {
     FillDefaults(Subject, JsText),
     Tally(Subject, JsText, u64),
     Explain(Subject),
+    Indent(String),
     PatternSpan(Subject, String),
     /// A report, as JSON.
     RetryPrompt(String),
@@ -110,6 +111,7 @@ impl Checker {
             Request::PatternSpan(subject, pattern) => {
                 PlainObjects::encode(self.schema(subject)?.pattern_span(&pattern))
             }
+            Request::Indent(text) => misfit::indent(&text).into(),
             Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
             Request::Tool(call) => misfit::tool::call(&call).into(),
         })

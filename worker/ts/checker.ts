@@ -36,6 +36,7 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
     fillDefaults: async (schema, answer, options) =>
       run({ fillDefaults: [subjectOf(schema, options), snapshot(answer)] }),
     explain: async (schema, options) => run({ explain: subjectOf(schema, options) }),
+    indent: async (text) => run({ indent: text }),
     retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
     batch: async (schema, text, options) =>
       runBatch(

@@ -14,6 +14,7 @@ export type Request =
   | { tally: [Subject, Uint8Array, number] }
   | { explain: Subject }
   | { patternSpan: [Subject, string] }
+  | { indent: string }
   | { retryPrompt: string }
   | { tool: object };
 

@@ -112,6 +112,8 @@ export interface Violation {
   span: Span;
   /** The keyword and its value, in the pasted schema. Absent if the rule is in another document. */
   schemaSpan?: Span;
+  /** The same, where the rule is in one of `Options.documents`. */
+  inDocument?: DocumentSpan;
   /** The value, in `Report.decoded`. */
   decodedSpan?: Span;
   hint?: { kind: HintKind; message: string };
@@ -166,6 +168,15 @@ export interface SchemaIssue {
   fatal: boolean;
   /** The key under which `Options.documents` would satisfy this `$ref`. */
   missingDocument?: string;
+  /** Where the issue is, if that is in one of `Options.documents`. */
+  inDocument?: DocumentSpan;
+}
+
+/** A place in a document that the caller supplied. */
+export interface DocumentSpan {
+  /** Its key in `Options.documents`. */
+  document: string;
+  span: Span;
 }
 
 export interface Edit {
@@ -270,6 +281,8 @@ export interface Checker {
   check(schema: Text, answer: Text, options?: Options): Promise<Report>;
   repair(schema: Text, answer: Text, options?: Options): Promise<Repair | null>;
   retryPrompt(report: Report): Promise<string>;
+  /** Lays JSON out for reading. Only the white space between tokens changes. */
+  indent(text: string): Promise<string>;
   explain(schema: Text, options?: Options): Promise<Explanation>;
   /** `null` unless the answer is one whole JSON value and the schema can be used. */
   fillDefaults(schema: Text, answer: Text, options?: Options): Promise<Filled | null>;

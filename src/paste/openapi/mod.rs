@@ -1,0 +1,85 @@
+//! The schemas of an OpenAPI document: version 3.0, 3.1 and later, or Swagger 2.
+
+mod extract;
+mod fit;
+mod offer;
+
+use super::is_bare;
+use crate::json::{Kind, Paths, Value, pointer_name};
+use crate::schema::uri;
+
+const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
+
+struct Named<'a> {
+    name: String,
+    schema: Value<'a>,
+}
+
+/// Also for the `components` of one, pasted without the rest.
+pub fn is_document(root: Value) -> bool {
+    let has_parts =
+        ["info", "paths", "components", "definitions", "webhooks"].iter().any(|key| root.get(key).is_some());
+    let has_only_components = root.len() == 1 && components(root, "schemas").next().is_some();
+    has_only_components || version(root).is_some() && has_parts && !is_bare(root)
+}
+
+/// In YAML, `openapi: 3.1` is a number.
+fn version(root: Value<'_>) -> Option<&str> {
+    let written = root.get("openapi").or(root.get("swagger"))?;
+    let version = written.as_str().unwrap_or(written.source());
+    version.starts_with(['2', '3']).then_some(version)
+}
+
+/// Before 3.1, a schema was not yet JSON Schema, and all that stood beside a `$ref` was ignored.
+fn ignores_beside_ref(root: Value) -> bool {
+    version(root)
+        .is_some_and(|version| version.starts_with('2') || version.starts_with("3.0") || version == "3")
+}
+
+fn members_at<'a>(value: Option<Value<'a>>) -> impl Iterator<Item = (String, Value<'a>)> {
+    value.into_iter().flat_map(Value::members).map(|member| (member.key.to_text().into(), member.value))
+}
+
+fn components<'a>(root: Value<'a>, kind: &str) -> impl Iterator<Item = (String, Value<'a>)> + use<'a> {
+    members_at(root.get("components").and_then(|components| components.get(kind)))
+}
+
+/// Those that have names, and then those that are written out in a request or a response.
+fn schemas(root: Value<'_>) -> Vec<Named<'_>> {
+    let named = components(root, "schemas").chain(members_at(root.get("definitions")));
+    let mut schemas: Vec<_> = named.map(|(name, schema)| Named { name, schema }).collect();
+    let mut bodies: Vec<(String, Value)> = Vec::new();
+    bodies.extend(components(root, "requestBodies").map(|(name, body)| (format!("{name} request"), body)));
+    bodies.extend(components(root, "responses").map(|(name, body)| (format!("{name} response"), body)));
+    for (path, item) in members_at(root.get("paths")).chain(members_at(root.get("webhooks"))) {
+        for (method, operation) in members_at(Some(item)).filter(|(key, _)| METHODS.contains(&&**key)) {
+            let name = format!("{} {path}", method.to_ascii_uppercase());
+            let parameters = operation.get("parameters").into_iter().flat_map(Value::items);
+            let in_body =
+                parameters.filter(|parameter| parameter.get("in").and_then(Value::as_str) == Some("body"));
+            let requests = operation.get("requestBody").into_iter().chain(in_body);
+            bodies.extend(requests.map(|body| (format!("{name} request"), body)));
+            let responses = members_at(operation.get("responses"));
+            bodies.extend(responses.map(|(status, body)| (format!("{name} response {status}"), body)));
+        }
+    }
+    for (name, body) in bodies {
+        // One that only names another adds nothing to choose from.
+        let says_something = |schema: &Value| schema.members().any(|member| member.name() != b"$ref");
+        schemas.extend(json_schema_of(body).filter(says_something).map(|schema| Named { name, schema }));
+    }
+    schemas.retain(|named| matches!(named.schema.kind(), Kind::Object | Kind::Boolean));
+    schemas
+}
+
+fn json_schema_of(body: Value<'_>) -> Option<Value<'_>> {
+    let is_json = |media_type: &str| media_type.contains("json") || media_type == "*/*";
+    let mut contents = members_at(body.get("content"));
+    contents.find(|(media_type, _)| is_json(media_type)).map_or(body, |(_, content)| content).get("schema")
+}
+
+/// What a `$ref` within the document points at.
+fn target_of<'a>(reference: Value, root: Value<'a>, paths: &mut Paths) -> Option<Value<'a>> {
+    let pointer = uri::decode(reference.as_str()?.strip_prefix("#/")?)?;
+    pointer.split('/').try_fold(root, |here, token| paths.child(here, &pointer_name(token)))
+}

@@ -1,0 +1,249 @@
+//! The parser's events as a tree. An alias is only an index here, so the tree is no larger than the text.
+
+use hashbrown::{HashMap, HashSet};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span};
+
+use super::{Fault, FaultKind, scalar};
+use crate::json::{Range, wtf8};
+use crate::limits::{self, Limit};
+
+/// An index into [`Tree::nodes`].
+pub type Index = usize;
+
+#[derive(Default)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub documents: Vec<Index>,
+}
+
+pub struct Node {
+    pub content: Content,
+    pub source: Range,
+}
+
+pub enum Content {
+    /// As JSON.
+    Scalar(String),
+    Sequence(Vec<Index>),
+    /// Keys and values, with those of `<<` merged in.
+    Mapping(Vec<(Index, Index)>),
+    Alias(Index),
+}
+
+/// The bytes that may still be written or merged. A few lines of aliases can stand for gigabytes.
+pub struct Budget {
+    left: usize,
+}
+
+impl Budget {
+    pub fn for_text(text: &str) -> Budget {
+        Budget { left: limits::yaml_budget(text.len()) }
+    }
+
+    pub fn spend(&mut self, bytes: usize, at: usize) -> Result<(), Fault> {
+        self.left =
+            self.left.checked_sub(bytes).ok_or(Fault { kind: FaultKind::Limit(Limit::Aliases), at })?;
+        Ok(())
+    }
+}
+
+impl Tree {
+    /// What the node stands for.
+    pub fn content(&self, index: Index) -> &Content {
+        match &self.nodes[index].content {
+            Content::Alias(target) => &self.nodes[*target].content,
+            content => content,
+        }
+    }
+}
+
+/// A sequence or a mapping whose end is still to come.
+struct Open {
+    is_mapping: bool,
+    anchor: usize,
+    start: usize,
+    children: Vec<Index>,
+}
+
+struct Builder<'t> {
+    text: &'t str,
+    tree: Tree,
+    open: Vec<Open>,
+    anchors: HashMap<usize, Index>,
+    /// The parser counts characters. This is the last count that was turned into bytes, and the outcome.
+    cursor: (usize, usize),
+}
+
+/// The key `<<` without quotes. No JSON string is written so.
+const MERGE_KEY: &str = "<<";
+
+pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, Fault> {
+    let mut builder =
+        Builder { text, tree: Tree::default(), open: Vec::new(), anchors: HashMap::new(), cursor: (0, 0) };
+    for outcome in Parser::new_from_str(text) {
+        match outcome {
+            Ok((event, span)) => builder.take(event, span, budget)?,
+            Err(error) => {
+                let at = builder.offset(*error.marker());
+                return Err(Fault { kind: FaultKind::Syntax(error.info().into()), at });
+            }
+        }
+    }
+    Ok(builder.tree)
+}
+
+impl Builder<'_> {
+    fn take(&mut self, event: Event, span: Span, budget: &mut Budget) -> Result<(), Fault> {
+        let source = self.range(span);
+        let fault = |kind| Fault { kind, at: source.start };
+        match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                // A key is a string in JSON, so `200:` is the key "200".
+                let json = match self.is_at_key() {
+                    true if text == MERGE_KEY && style == ScalarStyle::Plain => MERGE_KEY.into(),
+                    true => wtf8::quote(text.as_bytes()),
+                    false => scalar::to_json(&text, style, tag.as_deref()),
+                };
+                let length = quoted_length(&self.text[source.clone()], style).unwrap_or(source.len());
+                self.add(
+                    Node { content: Content::Scalar(json), source: source.start..source.start + length },
+                    anchor,
+                );
+            }
+            Event::Alias(anchor) => {
+                let target = *self.anchors.get(&anchor).ok_or(fault(FaultKind::Cycle))?;
+                self.add(Node { content: Content::Alias(target), source }, 0);
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                if self.open.len() == limits::NESTING {
+                    return Err(fault(FaultKind::Limit(Limit::Nesting(limits::NESTING))));
+                }
+                let is_mapping = matches!(event, Event::MappingStart(..));
+                self.open.push(Open { is_mapping, anchor, start: source.start, children: Vec::new() });
+            }
+            Event::SequenceEnd | Event::MappingEnd => self.close(source, budget)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_at_key(&self) -> bool {
+        self.open.last().is_some_and(|open| open.is_mapping && open.children.len() % 2 == 0)
+    }
+
+    /// The parser numbers anchors from one.
+    fn add(&mut self, node: Node, anchor: usize) {
+        let index = self.tree.nodes.len();
+        if anchor > 0 {
+            self.anchors.insert(anchor, index);
+        }
+        let is_null = matches!(&node.content, Content::Scalar(json) if json == "null");
+        match self.open.last_mut() {
+            Some(parent) => parent.children.push(index),
+            None if is_null => {}
+            None => self.tree.documents.push(index),
+        }
+        self.tree.nodes.push(node);
+    }
+
+    fn close(&mut self, end: Range, budget: &mut Budget) -> Result<(), Fault> {
+        let Some(Open { is_mapping, anchor, start, children }) = self.open.pop() else { return Ok(()) };
+        let source_of = |child: &Index| &self.tree.nodes[*child].source;
+        // Without brackets, the events of its start and end stand at whatever token comes next.
+        let has_brackets = self.text[end.clone()].starts_with(['}', ']']);
+        let source = if has_brackets {
+            start..end.start + 1
+        } else {
+            let first = children.first().map_or(start, |child| source_of(child).start.min(start));
+            first..children.iter().map(|child| source_of(child).end).fold(first, usize::max)
+        };
+        let content = if is_mapping {
+            Content::Mapping(self.members(&children, budget)?)
+        } else {
+            Content::Sequence(children)
+        };
+        self.add(Node { content, source }, anchor);
+        Ok(())
+    }
+
+    /// `<<` is from YAML 1.1, but the usual readers all still take it. A mapping's own keys win, and then the first.
+    fn members(&self, children: &[Index], budget: &mut Budget) -> Result<Vec<(Index, Index)>, Fault> {
+        let (mut own, mut merges) = (Vec::new(), Vec::new());
+        for pair in children.chunks_exact(2) {
+            match self.name(pair[0])? {
+                MERGE_KEY => merges.push(pair[1]),
+                _ => own.push((pair[0], pair[1])),
+            }
+        }
+        if merges.is_empty() {
+            return Ok(own);
+        }
+        let mut names = own.iter().map(|&(key, _)| self.name(key)).collect::<Result<HashSet<_>, _>>()?;
+        let mut members = Vec::new();
+        for merge in &merges {
+            let at = self.tree.nodes[*merge].source.start;
+            let mappings = match self.tree.content(*merge) {
+                Content::Sequence(items) => items.as_slice(),
+                _ => std::slice::from_ref(merge),
+            };
+            budget.spend(mappings.len(), at)?;
+            for &mapping in mappings {
+                let Content::Mapping(merged) = self.tree.content(mapping) else {
+                    return Err(Fault { kind: FaultKind::BadMerge, at });
+                };
+                for &(key, value) in merged {
+                    let name = self.name(key)?;
+                    budget.spend(name.len(), at)?;
+                    if names.insert(name) {
+                        members.push((key, value));
+                    }
+                }
+            }
+        }
+        members.append(&mut own);
+        Ok(members)
+    }
+
+    fn name(&self, key: Index) -> Result<&str, Fault> {
+        match self.tree.content(key) {
+            Content::Scalar(json) => Ok(json),
+            _ => Err(Fault { kind: FaultKind::CollectionAsKey, at: self.tree.nodes[key].source.start }),
+        }
+    }
+
+    fn range(&mut self, span: Span) -> Range {
+        let start = self.offset(span.start);
+        let end = self.offset(span.end).max(start);
+        start..start + self.text[start..end].trim_end().len()
+    }
+
+    /// Events come nearly in the order of the text, so each step from the last is short.
+    fn offset(&mut self, marker: Marker) -> usize {
+        let (mut characters, mut bytes) = self.cursor;
+        while characters < marker.index() && bytes < self.text.len() {
+            (characters, bytes) = (characters + 1, self.text.ceil_char_boundary(bytes + 1));
+        }
+        while characters > marker.index() {
+            (characters, bytes) = (characters - 1, self.text.floor_char_boundary(bytes - 1));
+        }
+        self.cursor = (characters, bytes);
+        bytes
+    }
+}
+
+/// The parser's span for a scalar in quotes takes in a comment after it.
+fn quoted_length(source: &str, style: ScalarStyle) -> Option<usize> {
+    let quote = match style {
+        ScalarStyle::SingleQuoted => b'\'',
+        ScalarStyle::DoubleQuoted => b'"',
+        _ => return None,
+    };
+    let mut at = source.find(char::from(quote))? + 1;
+    loop {
+        match (quote, source.as_bytes().get(at..)?) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => at += 2,
+            (_, [byte, ..]) if *byte == quote => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}

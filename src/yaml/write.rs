@@ -1,0 +1,77 @@
+//! A tree as JSON text.
+
+use super::tree::{Budget, Content, Index, Tree};
+use super::{Fault, FaultKind};
+use crate::excerpt::{Excerpt, ExcerptBuilder, Origin};
+use crate::json::Range;
+use crate::limits::{self, Limit};
+
+struct Writer<'w> {
+    tree: &'w Tree,
+    budget: &'w mut Budget,
+    out: ExcerptBuilder,
+}
+
+pub fn document(
+    tree: &Tree,
+    root: Index,
+    origin: &Origin,
+    budget: &mut Budget,
+) -> Result<Excerpt<'static>, Fault> {
+    let mut writer = Writer { tree, budget, out: ExcerptBuilder::default() };
+    writer.value(root, 0)?;
+    Ok(writer.out.finish(origin))
+}
+
+impl Writer<'_> {
+    /// An alias's brackets stand at the alias, and what is inside them at the anchor, where it was written.
+    fn value(&mut self, index: Index, depth: usize) -> Result<(), Fault> {
+        let source = self.tree.nodes[index].source.clone();
+        let (start, end) = (source.start..source.start, source.end..source.end);
+        if depth > limits::NESTING {
+            return Err(Fault { kind: FaultKind::Limit(Limit::Nesting(limits::NESTING)), at: source.start });
+        }
+        match self.tree.content(index) {
+            Content::Scalar(json) => self.token(json, source),
+            Content::Sequence(items) => {
+                self.token("[", start.clone())?;
+                for (position, &item) in items.iter().enumerate() {
+                    if position > 0 {
+                        self.token(",", start.clone())?;
+                    }
+                    self.value(item, depth + 1)?;
+                }
+                self.token("]", end)
+            }
+            Content::Mapping(members) => {
+                self.token("{", start.clone())?;
+                for (position, &(key, value)) in members.iter().enumerate() {
+                    if position > 0 {
+                        self.token(",", start.clone())?;
+                    }
+                    self.key(key)?;
+                    self.token(":", start.clone())?;
+                    self.value(value, depth + 1)?;
+                }
+                self.token("}", end)
+            }
+            Content::Alias(_) => unreachable!("an alias cannot have an anchor, so none leads to another"),
+        }
+    }
+
+    /// An alias can put a number where a key belongs.
+    fn key(&mut self, index: Index) -> Result<(), Fault> {
+        match self.tree.content(index) {
+            Content::Scalar(json) if !json.starts_with('"') => {
+                self.token(&format!("\"{json}\""), self.tree.nodes[index].source.clone())
+            }
+            _ => self.value(index, 0),
+        }
+    }
+
+    fn token(&mut self, json: &str, source: Range) -> Result<(), Fault> {
+        self.budget.spend(json.len(), source.start)?;
+        self.out.push(json.as_bytes(), source);
+        Ok(())
+    }
+}
