@@ -2,6 +2,7 @@
 
 use serde_json::value::RawValue;
 
+use super::annotations::is_about_annotation;
 use super::defaults::Filler;
 use super::result::{AppliedDefault, Error, FailingPath, ToolResult};
 use super::{Call, explain};
@@ -140,7 +141,8 @@ fn review_schema(prepared: &Prepared, result: &mut ToolResult) -> Result<bool, R
             IssueKind::UnknownKeyword | IssueKind::NotInDraft(..) | IssueKind::NullableWithoutType
         )
     };
-    for issue in &schema.issues {
+    let mut issues = schema.issues.iter().filter(|issue| !is_about_annotation(issue));
+    for issue in issues.clone() {
         let mut described = advice::describe_issue(issue, &mut places);
         if is_unsupported(issue) {
             described.code = "unsupported-keyword".into();
@@ -151,7 +153,7 @@ fn review_schema(prepared: &Prepared, result: &mut ToolResult) -> Result<bool, R
     if schema.limit().is_some() {
         result.cut_short();
     }
-    if schema.is_usable() { Ok(schema.issues.iter().any(is_unsupported)) } else { Err(Refusal::Schema) }
+    if schema.is_usable() { Ok(issues.any(is_unsupported)) } else { Err(Refusal::Schema) }
 }
 
 /// The data with its defaults, and whether all of them went in.

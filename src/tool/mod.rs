@@ -13,6 +13,7 @@
 //! ```
 
 mod actions;
+mod annotations;
 pub(crate) mod defaults;
 pub(crate) mod explain;
 mod result;
@@ -33,7 +34,7 @@ pub struct Call {
     pub schema: String,
     /// The data, which `explain` does not need.
     pub data: Option<String>,
-    /// Fail the call on a keyword that the schema's draft does not define.
+    /// Fail the call on a keyword that the schema's draft does not define, unless it only describes.
     pub strict_schema: bool,
     /// How many errors to keep, from 1 to 1,000.
     pub max_errors: f64,

@@ -124,17 +124,36 @@ test("__proto__ is an ordinary key", async () => {
 
 test("an unsupported keyword fails a strict call, and otherwise leaves validity open", async () => {
   const call = (data, strictSchema) =>
-    schemaTool({ schema: { type: "number", "x-unit": "kg" }, data, strictSchema });
+    schemaTool({ schema: { type: "number", maximun: 5 }, data, strictSchema });
   const outcome = ({ valid, complete, supportedSubsetValid }) => [valid, complete, supportedSubsetValid];
   assert.deepEqual(
     (await call(1)).schemaIssues.map(({ code, schemaPath }) => [code, schemaPath]),
-    [["unsupported-keyword", "#/x-unit"]],
+    [["unsupported-keyword", "#/maximun"]],
   );
   assert.deepEqual(outcome(await call(1)), [false, false, undefined]);
   assert.deepEqual(outcome(await call(1, false)), [null, false, true]);
   assert.deepEqual(outcome(await call("a", false)), [false, false, false]);
   const older = { $schema: "http://json-schema.org/draft-07/schema#", prefixItems: [{}] };
   assert.deepEqual(issueCodes(await schemaTool({ schema: older, data: [] })), ["unsupported-keyword"]);
+});
+
+test("what generators print only to describe passes a strict call", async () => {
+  const pet = (kind) => ({ properties: { kind: { const: kind } }, required: ["kind"], xml: { name: kind } });
+  const schema = {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    id: "Pet",
+    oneOf: [pet("cat"), pet("dog")],
+    discriminator: { propertyName: "kind" },
+    example: { kind: "cat" },
+    externalDocs: { url: "https://example.com" },
+    deprecated: true,
+    "x-order": 1,
+  };
+  const { valid, complete, schemaIssues } = await schemaTool({ schema, data: { kind: "dog" } });
+  assert.deepEqual([valid, complete, schemaIssues], [true, true, []]);
+  assert.equal((await schemaTool({ schema, data: { kind: "cow" } })).errors.length, 1);
+  // Pydantic prints a bound on a union under its own name, and that does constrain.
+  assert.deepEqual(issueCodes(await schemaTool({ schema: { gt: 3 }, data: 1 })), ["unsupported-keyword"]);
 });
 
 test("a bad call is answered, never thrown", async () => {
