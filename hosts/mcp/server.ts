@@ -1,4 +1,4 @@
-// Serves the `schema` tool over standard input and output.
+// Serves the `schema` and `check_answer` tools over standard input and output.
 import {
   fromJsonSchema,
   INVALID_REQUEST,
@@ -7,18 +7,28 @@ import {
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { name, version } from "../../package.json";
-import { schemaTool, type ToolCall } from "../../worker/ts/index.ts";
+import { createChecker, schemaTool, type ToolCall } from "../../worker/ts/index.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
+import {
+  CHECK_ANSWER_DESCRIPTION,
+  CHECK_ANSWER_NAME,
+  CHECK_ANSWER_PARAMETERS,
+  type CheckAnswerCall,
+  checkAnswer,
+} from "./check-answer.ts";
 import { cutLongLines, MOST_MESSAGE_BYTES } from "./long-messages.ts";
 
-/** The tool judges its own arguments, so that a bad call gets the same words on every host. */
-const inputSchema = fromJsonSchema<ToolCall>(TOOL_PARAMETERS as JsonSchemaType, {
-  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
-});
+/** Each tool judges its own arguments, so that a bad call gets the same words on every host. */
+function unchecked<Call>(parameters: object) {
+  return fromJsonSchema<Call>(parameters as JsonSchemaType, {
+    getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
+  });
+}
 
 function createServer(): McpServer {
   const server = new McpServer({ name, version });
   const annotations = { readOnlyHint: true, idempotentHint: true, openWorldHint: false };
+  const inputSchema = unchecked<ToolCall>(TOOL_PARAMETERS);
   const definition = { title: "JSON Schema check", description: TOOL_DESCRIPTION, inputSchema, annotations };
   server.registerTool(TOOL_NAME, definition, async (call) => {
     const result = await schemaTool(call);
@@ -28,6 +38,18 @@ function createServer(): McpServer {
       // Data that does not fit is an answer, not a failure of the tool.
       isError: result.schemaIssues.some(({ code }) => code === "bad-call"),
     };
+  });
+  const checker = createChecker();
+  const answerDefinition = {
+    title: "Check and repair a model's answer",
+    description: CHECK_ANSWER_DESCRIPTION,
+    inputSchema: unchecked<CheckAnswerCall>(CHECK_ANSWER_PARAMETERS),
+    annotations,
+  };
+  // The SDK turns what is thrown into a result with `isError`.
+  server.registerTool(CHECK_ANSWER_NAME, answerDefinition, async (call) => {
+    const text = JSON.stringify(await checkAnswer(checker, call));
+    return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
   });
   return server;
 }

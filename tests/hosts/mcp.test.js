@@ -15,11 +15,14 @@ after(() => client.close());
 
 const call = (args) => client.callTool({ name: "schema", arguments: args });
 
-test("the server lists one read-only tool, with its parameters", async () => {
+test("the server lists two read-only tools, and their parameters", async () => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
-    [["schema", true]],
+    [
+      ["schema", true],
+      ["check_answer", true],
+    ],
   );
   assert.deepEqual(Object.keys(tools[0].inputSchema.properties), [
     "action",
@@ -70,6 +73,46 @@ test("a message that is too long to read gets an error, and the next is answered
   const { stdout } = misfit("mcp", {}, { input: ping(1, "a".repeat(70e6)) + ping(2, ""), timeout: 60_000 });
   const [refusal, next] = stdout.trim().split("\n").map(JSON.parse);
   assert.deepEqual([refusal.error.message, next.id], ["The message is larger than the limit of 64 MiB.", 2]);
+});
+
+const checkAnswer = (args) => client.callTool({ name: "check_answer", arguments: args });
+
+test("check_answer gives the manual's result for the manual's call, as text and as a value", async () => {
+  const { content, structuredContent } = await checkAnswer(JSON.parse(exampleOf("mcp.md", "answer-call")));
+  const expected = JSON.parse(exampleOf("mcp.md", "answer-result"));
+  assert.deepEqual([JSON.parse(content[0].text), structuredContent], [expected, expected]);
+});
+
+test("check_answer takes values for texts, and lists only the parts that fail", async () => {
+  const parameters = { type: "object", properties: { due: { type: "string", format: "date" } } };
+  const schema = { tools: [{ name: "plan", input_schema: parameters }] };
+  const use = (due) => ({ type: "tool_use", id: "a", name: "plan", input: { due } });
+  const content = [use("2025-03-01"), use("soon")];
+  const answer = { type: "message", role: "assistant", stop_reason: "tool_use", content };
+  const { partCount, parts, estimates } = (await checkAnswer({ schema, answer, gate: "zod" }))
+    .structuredContent;
+  assert.deepEqual([partCount, parts.map(({ label }) => label)], [2, ["Call 2: plan"]]);
+  assert.deepEqual(estimates, {
+    zod: { outcome: "refused", message: "due: Invalid ISO date [invalid_format]" },
+  });
+});
+
+test("check_answer cuts a long list, and says so", async () => {
+  const call = { schema: '{"items": false}', answer: JSON.stringify(Array(50).fill(0)) };
+  const { violations, truncated } = (await checkAnswer(call)).structuredContent;
+  assert.deepEqual([violations.length, truncated], [20, true]);
+});
+
+test("a bad call of check_answer is an error that names its cause", async () => {
+  for (const [call, cause] of [
+    [{ schema: "{}" }, /needs the answer/],
+    [{ schema: "{}", answer: "1", gate: "joi" }, /gate must be one of: pydantic, zod, mcp/],
+    [{ schema: "{}", answer: "1", maxErrors: 0 }, /maxErrors must be a whole number/],
+  ]) {
+    const { isError, content } = await checkAnswer(call);
+    assert.equal(isError, true);
+    assert.match(content[0].text, cause);
+  }
 });
 
 test("the server ends with its input", () => {

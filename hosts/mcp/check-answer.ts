@@ -1,0 +1,137 @@
+// The `check_answer` tool: the page's help for two texts, in few tokens.
+import type { Checker, Gate, GateName, Options, Repair, Report, Text } from "../../worker/ts/types.ts";
+
+export const CHECK_ANSWER_NAME = "check_answer";
+
+export const CHECK_ANSWER_DESCRIPTION = [
+  "Find out why a model's answer was refused, and mend it. Give both texts just as you have them:",
+  "the schema may be a whole API request or a tool definition, and the answer a whole response, a stream,",
+  "or JSON in a fence or in prose. You get each violation with a hint, notes on how the texts were read,",
+  "what Ajv would say, an estimate for Pydantic, Zod or an MCP client, and the repaired text if there is one.",
+  'Only `status: "valid"` is a pass. Paths are JSONPath. Nothing is fetched.',
+].join(" ");
+
+const GATES: GateName[] = ["pydantic", "zod", "mcp"];
+const DEFAULT_VIOLATIONS = 20;
+const MOST_VIOLATIONS = 1000;
+/** Of notes, schema issues, edits and failing parts, each. */
+const MOST_LISTED = 20;
+/** A longer text would crowd a model's context, and a part of it is of no use. */
+const MOST_REPAIRED_CHARACTERS = 256 * 1024;
+
+export const CHECK_ANSWER_PARAMETERS = {
+  type: "object" as const,
+  properties: {
+    schema: { type: "string", description: "The text of the schema, or of a request or tool that holds it." },
+    answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
+    gate: {
+      type: "string",
+      enum: GATES,
+      description:
+        "The library whose answer to estimate. By default, the one that the schema likely came from.",
+    },
+    tool: { type: "string", description: "Which of several schemas to use, if the answer names none." },
+    at: { type: "string", description: "The JSONPath of the answer within the text, if a note offers one." },
+    maxErrors: { type: "integer", description: "How many violations to list, from 1 to 1000 (default 20)." },
+  },
+  required: ["schema", "answer"],
+};
+
+export type CheckAnswerCall = Partial<Record<keyof typeof CHECK_ANSWER_PARAMETERS.properties, unknown>>;
+
+/** Throws a `TypeError` for a malformed call. */
+export async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<object> {
+  const [schema, answer, options] = [textIn(call, "schema"), textIn(call, "answer"), optionsIn(call)];
+  const report = await checker.check(schema, answer, options);
+  const isWorthRepairing = report.status === "invalid" || report.status === "not-json";
+  const repair = isWorthRepairing ? await checker.repair(schema, answer, options) : null;
+  return { ...compactWhole(report), repair: repair?.edits.length ? compactRepair(repair) : undefined };
+}
+
+/** Models often send the value where its text was asked for. */
+function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
+  const given = call[name];
+  if (given === undefined) throw new TypeError(`The call needs the ${name}.`);
+  return typeof given === "string" ? given : JSON.stringify(given);
+}
+
+function optionsIn({ gate, tool, at, maxErrors }: CheckAnswerCall): Options {
+  const name = GATES.find((known) => known === gate);
+  if (gate != null && !name) throw new TypeError(`gate must be one of: ${GATES.join(", ")}.`);
+  const count = maxErrors ?? DEFAULT_VIOLATIONS;
+  if (typeof count !== "number" || !Number.isInteger(count) || count < 1) {
+    throw new TypeError(`maxErrors must be a whole number from 1 to ${MOST_VIOLATIONS}.`);
+  }
+  return {
+    ...(name ? { gates: [name] } : { likelyGate: true }),
+    tool: stringIn("tool", tool),
+    at: stringIn("at", at),
+    maxErrors: Math.min(count, MOST_VIOLATIONS),
+  };
+}
+
+function stringIn(name: string, value: unknown): string | undefined {
+  if (value != null && typeof value !== "string") throw new TypeError(`${name} must be a string.`);
+  return value ?? undefined;
+}
+
+/** Of several parts, only those that have something to say are given. */
+function compactWhole(report: Report): object {
+  if (!report.parts) return compact(report);
+  const parts = report.parts.filter(({ report }) => report.cause !== "match" || isRefusedByGate(report));
+  return {
+    ...outcomes(report),
+    partCount: report.parts.length,
+    parts: some(parts.map(({ label, report }) => ({ label, ...compact(report) }))),
+    truncated: parts.length > MOST_LISTED || undefined,
+  };
+}
+
+function isRefusedByGate({ gates = {} }: Report): boolean {
+  return Object.values(gates).some((gate) => gate.outcome === "refused");
+}
+
+function outcomes(report: Report): object {
+  const { status, cause, verdict, verdictWithoutSchemaLine } = report;
+  return { status, cause, verdict, verdictWithoutSchemaLine, estimates: estimatesOf(report) };
+}
+
+function estimatesOf({ gates }: Report): object | undefined {
+  const brief = (gate: Gate) =>
+    gate.outcome === "refused" ? { outcome: gate.outcome, message: gate.printed } : gate;
+  return gates && Object.fromEntries(Object.entries(gates).map(([name, gate]) => [name, brief(gate)]));
+}
+
+function compact(report: Report): object {
+  const { violations, notes, schemaIssues, tools, truncated } = report;
+  const listed = violations.map(({ path, span, message, hint, letThrough }) => ({
+    path,
+    line: span.line,
+    message,
+    hint: hint?.message,
+    letThrough: letThrough && Object.values(letThrough).join(" "),
+  }));
+  return {
+    ...outcomes(report),
+    violations: listed.length > 0 ? listed : undefined,
+    notes: some(notes.map(({ kind, span, message, at }) => ({ kind, line: span?.line, message, at }))),
+    schemaIssues: some(schemaIssues.map(({ schemaPath, message }) => ({ schemaPath, message }))),
+    tools: report.tool === undefined ? tools : undefined,
+    truncated: truncated || Math.max(notes.length, schemaIssues.length) > MOST_LISTED || undefined,
+  };
+}
+
+function compactRepair({ text, edits, report }: Repair): object {
+  return {
+    text: text.length > MOST_REPAIRED_CHARACTERS ? undefined : text,
+    edits: some([...new Set(edits.map(({ message }) => message))]),
+    status: report.status,
+    estimates: estimatesOf(report),
+    stillWrong: some(report.violations.map(({ path }) => path)),
+  };
+}
+
+/** The first few, or nothing at all for an empty list. */
+function some<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list.slice(0, MOST_LISTED) : undefined;
+}
