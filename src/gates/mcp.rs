@@ -16,6 +16,9 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
     let has_loop = || subject.compiled.issues.iter().any(|issue| matches!(issue.kind, IssueKind::Loop(_)));
     // The client asks for all errors. Ajv then goes on past the first, and has other code for two oddities.
     match outcome {
+        Outcome::Accepted(_) | Outcome::Refused(_) if !subject.compiled.is_usable() => {
+            Ruling::Unknown(Doubt::UnusableSchema)
+        }
         Outcome::Accepted(_) | Outcome::Refused(_) if has_loop() => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Overflow))
         }
