@@ -141,7 +141,7 @@ static MAY_BE_BLANK: [bool; 256] = {
 const SAMPLED_SLOTS: usize = 1 << 16;
 
 /// With more keys than this, one hashed pass finds repeats faster than comparing each new key.
-const FEW_KEYS: usize = 32;
+const FEW_KEYS: usize = 64;
 
 pub(super) struct Reader<'t> {
     pub text: &'t str,
@@ -188,14 +188,20 @@ impl<'t> Reader<'t> {
     #[inline(always)]
     pub fn skip_blank(&mut self) -> u8 {
         let mut byte = self.peek();
-        if MAY_BE_BLANK[usize::from(byte)] {
-            self.at = scan::space_end(self.text.as_bytes(), self.at + usize::from(byte == b' '));
+        if !MAY_BE_BLANK[usize::from(byte)] {
+            return byte;
+        }
+        // One space after a colon or a comma is too common to start a search for.
+        if byte == b' ' {
+            self.at += 1;
             byte = self.peek();
-            if MAY_BE_BLANK[usize::from(byte)] {
-                byte = self.skip_comments();
+            if !MAY_BE_BLANK[usize::from(byte)] {
+                return byte;
             }
         }
-        byte
+        self.at = scan::space_end(self.text.as_bytes(), self.at);
+        byte = self.peek();
+        if MAY_BE_BLANK[usize::from(byte)] { self.skip_comments() } else { byte }
     }
 
     #[inline(always)]
@@ -205,7 +211,8 @@ impl<'t> Reader<'t> {
 
     #[inline(always)]
     pub fn append<const N: usize>(&mut self, slots: [Slot; N]) {
-        if self.document.slots.capacity() - self.document.slots.len() < N {
+        // A loop, so that the compiler sees that there is room and does not look again.
+        while self.document.slots.capacity() - self.document.slots.len() < N {
             self.make_room();
         }
         self.document.slots.extend(slots);
@@ -227,6 +234,12 @@ impl<'t> Reader<'t> {
     #[inline(always)]
     pub fn value(&mut self) -> Progress {
         let first = self.skip_blank();
+        self.value_from(first)
+    }
+
+    /// Reads the value that starts here, with this byte.
+    #[inline(always)]
+    fn value_from(&mut self, first: u8) -> Progress {
         let start = self.at;
         match first {
             b'"' => self.string(),
@@ -297,7 +310,7 @@ impl<'t> Reader<'t> {
             start,
             brackets,
             #[inline(always)]
-            |reader| reader.value(),
+            |reader, first| reader.value_from(first),
         )
     }
 
@@ -311,21 +324,15 @@ impl<'t> Reader<'t> {
             start,
             brackets,
             #[inline(always)]
-            |reader| {
-                let key = reader.document.slots.len();
-                if reader.skip_blank() == b'"' {
-                    reader.string()?
-                } else {
-                    reader.foreign_key()?
-                }
+            |reader, first| {
+                let print = reader.key(first)?;
                 if !may_repeat {
-                    let print = fingerprint(reader.document.value(key as u32).string().unwrap_or_default());
                     let (bit, earlier) = (1 << (print >> 26), &reader.keys[first_key..]);
                     may_repeat = seen & bit != 0 && (earlier.len() > FEW_KEYS || earlier.contains(&print));
                     seen |= bit;
                     reader.keys.push(print);
                 }
-                if reader.skip_blank() != brackets.colon {
+                if reader.peek() != brackets.colon && reader.skip_blank() != brackets.colon {
                     return Err(FaultKind::ExpectedColon);
                 }
                 reader.at += 1;
@@ -339,6 +346,29 @@ impl<'t> Reader<'t> {
         progress
     }
 
+    /// Reads the key that starts here with this byte, and gives its fingerprint.
+    #[inline(always)]
+    fn key(&mut self, first: u8) -> Result<u32, FaultKind> {
+        if first == b'"'
+            && let Some(name) = self.plain_string()
+        {
+            return Ok(fingerprint(name));
+        }
+        self.unusual_key(first)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unusual_key(&mut self, first: u8) -> Result<u32, FaultKind> {
+        let key = self.document.slots.len() as u32;
+        if first == b'"' {
+            self.string()?
+        } else {
+            self.foreign_key()?
+        }
+        Ok(fingerprint(self.document.value(key).string().unwrap_or_default()))
+    }
+
     /// Reads children up to the closing bracket. After a fault, what was read stays a sound tree.
     #[inline(always)]
     fn container(
@@ -346,7 +376,7 @@ impl<'t> Reader<'t> {
         tag: u32,
         start: usize,
         brackets: Brackets,
-        mut child: impl FnMut(&mut Self) -> Progress,
+        mut child: impl FnMut(&mut Self, u8) -> Progress,
     ) -> Progress {
         if self.depth == limits::NESTING {
             self.at = start;
@@ -360,7 +390,7 @@ impl<'t> Reader<'t> {
         let mut next = self.skip_blank();
         while next != brackets.close {
             let first_slot = self.document.slots.len();
-            progress = child(self);
+            progress = child(self, next);
             if progress.is_err() || self.at == self.text.len() {
                 count += u32::from(self.keep_unfinished(
                     tag,
@@ -424,12 +454,16 @@ impl<'t> Reader<'t> {
     }
 }
 
-/// A quick hash of a key's length and ends. Equal prints only mean that the keys must be compared.
-#[inline]
+/// A quick hash of a key's length, ends and middle. Equal prints only mean that the keys must be compared.
+#[inline(always)]
 fn fingerprint(key: &[u8]) -> u32 {
-    let ends = match (key.first_chunk(), key.last_chunk()) {
-        (Some(first), Some(last)) => u32::from_le_bytes(*first) ^ u32::from_le_bytes(*last).rotate_left(13),
-        _ => key.iter().fold(0, |ends, &byte| ends << 8 | u32::from(byte)),
-    };
-    ends.wrapping_add(key.len() as u32).wrapping_mul(0x9E37_79B1)
+    let word = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes);
+    let sample =
+        match (key.first_chunk(), key[key.len().saturating_sub(4) / 2..].first_chunk(), key.last_chunk()) {
+            (Some(first), Some(middle), Some(last)) => {
+                word(first) ^ word(middle).rotate_left(5) ^ word(last).rotate_left(13)
+            }
+            _ => key.iter().fold(0, |sample, &byte| sample << 8 | u32::from(byte)),
+        };
+    sample.wrapping_add(key.len() as u32).wrapping_mul(0x9E37_79B1)
 }

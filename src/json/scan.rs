@@ -14,6 +14,11 @@ pub fn string_stop(bytes: &[u8], at: usize) -> usize {
 /// The first byte from `at` on that is not JSON white space, or the end.
 #[inline]
 pub fn space_end(bytes: &[u8], at: usize) -> usize {
+    #[cfg(target_feature = "simd128")]
+    let at = match simd::find(bytes, at, simd::space_ends) {
+        Ok(found) => return found,
+        Err(tail) => tail,
+    };
     find(bytes, at, |byte| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
 }
 
@@ -37,6 +42,11 @@ mod simd {
     pub fn string_stops(block: v128) -> v128 {
         let is = |byte| u8x16_eq(block, u8x16_splat(byte));
         v128_or(v128_or(is(b'"'), is(b'\\')), u8x16_lt(block, u8x16_splat(0x20)))
+    }
+
+    pub fn space_ends(block: v128) -> v128 {
+        let is = |byte| u8x16_eq(block, u8x16_splat(byte));
+        v128_not(v128_or(v128_or(is(b' '), is(b'\n')), v128_or(is(b'\r'), is(b'\t'))))
     }
 
     /// The first stop, or else where fewer than sixteen bytes remain.

@@ -153,18 +153,25 @@ impl<'t> Content<'t> {
     }
 }
 
-impl Reader<'_> {
+impl<'t> Reader<'t> {
     /// Reads the literal that starts with a double quote here.
     #[inline(always)]
     pub(super) fn string(&mut self) -> Progress {
+        if self.plain_string().is_some() { Ok(()) } else { self.escaped_string() }
+    }
+
+    /// The same if its content stands for itself, which is then given. Otherwise nothing is read.
+    #[inline(always)]
+    pub(super) fn plain_string(&mut self) -> Option<&'t [u8]> {
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let stop = scan::string_stop(bytes, start + 1);
-        if bytes.get(stop) == Some(&b'"') && (stop > start + 1 || bytes.get(stop + 1) != Some(&b'"')) {
-            self.at = stop + 1;
-            self.push(tag::STRING, start);
-            return Ok(());
+        let content = bytes.get(start + 1..stop)?;
+        if bytes.get(stop) != Some(&b'"') || content.is_empty() && bytes.get(stop + 1) == Some(&b'"') {
+            return None;
         }
-        self.escaped_string()
+        self.at = stop + 1;
+        self.push(tag::STRING, start);
+        Some(content)
     }
 
     #[cold]

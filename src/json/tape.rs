@@ -9,6 +9,9 @@ use super::{Range, Value};
 const OFFSET_BITS: u32 = 28;
 const OFFSET: u32 = (1 << OFFSET_BITS) - 1;
 
+/// An object of one key, repeated, should not reserve room for as many different ones.
+const RESERVED_KEYS: usize = 1 << 16;
+
 /// What a slot holds. From `DECODED` on, a node takes a second slot.
 pub(super) mod tag {
     pub const NULL: u32 = 0;
@@ -98,7 +101,8 @@ impl Document<'_> {
     /// Hides each member of an object that a later one replaces.
     #[cold]
     pub(super) fn shadow_repeated_keys(&mut self, object: u32) {
-        let mut places: HashMap<&[u8], Repeat> = HashMap::new();
+        let mut places: HashMap<&[u8], Repeat> =
+            HashMap::with_capacity(self.value(object).len().min(RESERVED_KEYS));
         let mut shadowed = Vec::new();
         let mut repeats = Vec::new();
         for member in self.value(object).members() {

@@ -47,6 +47,11 @@ impl Types {
         self & Types::of(kind) != Types::NONE
     }
 
+    /// Integers go with the numbers.
+    pub fn without(self, kind: Kind) -> Types {
+        Types(self.0 & !Types::of(kind).with_integers().0)
+    }
+
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }

@@ -52,7 +52,11 @@ pub(super) const LONE_SURROGATE: NoVerdict =
 
 /// A report is UTF-8, so it cannot repeat a sentence of Ajv's in which a lone surrogate was replaced.
 pub(super) fn quotable(sentence: String) -> Result<String, NoVerdict> {
-    if sentence.contains(char::REPLACEMENT_CHARACTER) { Err(LONE_SURROGATE) } else { Ok(sentence) }
+    if sentence.is_ascii() || !sentence.contains(char::REPLACEMENT_CHARACTER) {
+        Ok(sentence)
+    } else {
+        Err(LONE_SURROGATE)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

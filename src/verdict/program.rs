@@ -38,6 +38,27 @@ pub struct Place<'a> {
     /// The types checked before anything else. A deferred `type` is a step instead.
     pub early_types: Types,
     pub steps: Vec<Step<'a>>,
+    /// The types that pass with no step to take, as under most schemas of a property.
+    unchecked: Types,
+}
+
+impl<'a> Place<'a> {
+    pub fn new(source: Value<'a>, early_types: Types, steps: Vec<Step<'a>>) -> Self {
+        let mut unchecked = early_types;
+        for step in &steps {
+            unchecked = match (step.group, &step.check) {
+                (Some(kind), Check::DeferredType) => unchecked & Types::of(kind),
+                (Some(kind), _) => unchecked.without(kind),
+                (None, _) => Types::NONE,
+            };
+        }
+        Place { source, early_types, steps, unchecked }
+    }
+
+    #[inline(always)]
+    pub fn passes_unchecked(&self, value: Value) -> bool {
+        self.unchecked.admits(value, |_| false)
+    }
 }
 
 pub struct Step<'a> {

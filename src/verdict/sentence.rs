@@ -1,5 +1,7 @@
 //! Ajv's errors, and its words for them.
 
+use std::borrow::Cow;
+
 use super::javascript::print;
 use super::outcome::{LONE_SURROGATE, quotable};
 use super::{NoVerdict, Refusal};
@@ -62,7 +64,8 @@ impl Reason<'_> {
             Reason::False => return ("false schema", "boolean schema is false".into()),
             Reason::Type(schema) => {
                 let written = schema.get("type").unwrap_or(schema);
-                let mut message = ["must be ", &written.to_text(), &joined(written, ",")].concat();
+                let names = written.as_str().map_or_else(|| joined(written, ",").into(), Cow::Borrowed);
+                let mut message = ["must be ", &names].concat();
                 // `nullable` is pushed onto the schema's own list, so it shows only where there is one.
                 let is_nullable = || schema.get("nullable").and_then(Value::boolean) == Some(true);
                 if written.is(Kind::Array) && is_nullable() && !message.contains("null") {

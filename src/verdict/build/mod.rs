@@ -135,9 +135,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn optional(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<PlaceId>> {
         match keywords::bare_type(schema) {
             // Most places are these, and need none of the rest.
-            Some(early_types) => {
-                Ok(Some(self.add_place(Place { source: schema, early_types, steps: Vec::new() }, scope)))
-            }
+            Some(early_types) => Ok(Some(self.add_place(Place::new(schema, early_types, Vec::new()), scope))),
             None if is_trivial(schema) => Ok(None),
             None => Ok(Some(self.subschema(schema, scope)?.0)),
         }
@@ -203,7 +201,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let early_types = self.groups(&mut site)?;
         self.levels -= 1;
         self.blocks = outer_blocks;
-        Ok((self.add_place(Place { source, early_types, steps: site.steps }, scope), site.records))
+        Ok((self.add_place(Place::new(source, early_types, site.steps), scope), site.records))
     }
 
     /// Adds the steps, and gives the types to check before them.

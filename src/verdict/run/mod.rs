@@ -19,6 +19,9 @@ use crate::json::{Paths, Value};
 use crate::limits;
 use crate::schema::Types;
 
+/// Enough for most answers, so that the stack is allocated once.
+const USUAL_SURVEYED: usize = 32;
+
 pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budget: u64) -> Outcome<'v> {
     let mut run = Run::new(program, budget, 1);
     let refusal = run.start(answer).and_then(|()| {
@@ -92,7 +95,7 @@ struct Run<'p, 'a, 'v> {
     /// The records of the unit that returned last.
     returned: Records<'v>,
     anchors: Vec<(&'a [u8], UnitId)>,
-    /// For each object being checked: the members that have a schema, as its place and their value.
+    /// For each object being checked: the members that have a schema still to pass, as its place and their value.
     surveyed: Vec<(u32, u32)>,
     /// Set while checking a value that is not in the JSON. It has no type and equals nothing.
     phantom: Option<&'v [u8]>,
@@ -116,7 +119,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             cells: Vec::new(),
             returned: Records::default(),
             anchors: Vec::new(),
-            surveyed: Vec::new(),
+            surveyed: Vec::with_capacity(USUAL_SURVEYED),
             phantom: None,
             oddities: Oddities::default(),
             inquiry: None,
@@ -155,8 +158,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     /// Most places are a bare `type`, which needs no call.
     #[inline(always)]
     fn visit(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
-        let found = &self.program.places[place];
-        if found.steps.is_empty() && found.early_types.has(value.kind()) && self.phantom.is_none() {
+        if self.program.places[place].passes_unchecked(value) && self.phantom.is_none() {
             Ok(true)
         } else {
             self.run_steps(place, value, mode)
@@ -246,6 +248,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             Check::AdditionalProperties(patterns, rest) => {
                 self.additional_properties(patterns, *rest, survey, value, mode)
             }
+            Check::Properties if self.surveyed.len() == survey.start => Ok(true),
             Check::Properties => self.properties(survey, value, mode),
             Check::DependentNames { keyword, trigger, names } => {
                 self.dependent_names(*keyword, *trigger, *names, value, mode)

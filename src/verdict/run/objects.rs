@@ -42,7 +42,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         survey: &mut Survey<'p, 'a>,
     ) -> Flow {
         self.spend(object.len())?;
-        self.surveyed.reserve(object.len().min(properties.names.len()));
+        let places = &self.program.places[..];
         let (mut likely, mut declared, mut required, mut is_in_order) = (0, 0, 0, true);
         for member in object.members() {
             let Some(at) = properties.names.find(member.name(), likely) else { continue };
@@ -51,7 +51,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             required += usize::from(property.is_required);
             is_in_order &= at >= likely;
             likely = at + 1;
-            if property.place.is_some() {
+            if property.place.is_some_and(|place| !places[place].passes_unchecked(member.value)) {
                 self.surveyed.push((at as u32, member.value.index()));
             }
         }
@@ -156,6 +156,10 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         mode: Mode,
     ) -> Flow {
         let Some(properties) = survey.properties else { return Ok(true) };
+        // The survey has found a member that nothing takes, and the error does not say which.
+        if patterns.is_empty() && matches!(rest, Rest::Forbidden) {
+            return self.fail(Reason::Plain(Keyword::AdditionalProperties), object, mode);
+        }
         self.leftovers(Keyword::AdditionalProperties, rest, object, mode, &mut |run, member| {
             let mut is_taken =
                 properties.names.get(member.name()).is_some_and(|property| property.is_declared);
