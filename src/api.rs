@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::advice::schema_box;
 use crate::paste::{Context, Text};
 use crate::prepared::{Prepared, Sources};
+use crate::providers::{self, NoRewrite, Original, ProviderReport, Rewrite, Target, Use};
 use crate::tool::{ExplainedNode, explain};
 use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Tally, Verdict, batch, limits};
 
@@ -104,6 +105,39 @@ impl Schema {
         self.0.with_dependent(|_, prepared| explanation(prepared))
     }
 
+    /// What each provider would refuse or ignore. `usage` says what a bare schema is for.
+    ///
+    /// ```
+    /// use misfit::providers::{Acceptance, Target, Use};
+    ///
+    /// let schema = misfit::Schema::new(r#"{"type": "object", "properties": {}}"#, Default::default());
+    /// let openai = &schema.check_providers(Use::Tool).targets[&Target::OpenAi];
+    /// assert_eq!((openai.outcome, openai.findings[0].rule), (Acceptance::Refused, "oa-closed"));
+    /// ```
+    pub fn check_providers(&self, usage: Use) -> ProviderReport {
+        self.0.with_dependent(|_, prepared| {
+            providers::check_providers(prepared.pasted, prepared.options.tool.as_deref(), usage)
+        })
+    }
+
+    /// The schema, changed as little as this target needs.
+    ///
+    /// ```
+    /// use misfit::providers::{Target, Use};
+    ///
+    /// let schema = misfit::Schema::new(r#"{"type": "array"}"#, Default::default());
+    /// let rewrite = schema.rewrite_for(Target::GeminiOpenApi, Use::Format).unwrap();
+    /// assert_eq!(rewrite.text, r#"{"type": "array", "items": {}}"#);
+    /// ```
+    pub fn rewrite_for(&self, target: Target, usage: Use) -> Result<Rewrite, NoRewrite> {
+        self.0.with_dependent(|_, prepared| rewrite(prepared, Some(target), usage))
+    }
+
+    /// A whole request, with each of its schemas rewritten for the mode that it is sent in.
+    pub fn rewrite_as_sent(&self) -> Result<Rewrite, NoRewrite> {
+        self.0.with_dependent(|_, prepared| rewrite(prepared, None, Use::Format))
+    }
+
     /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
     pub fn pattern_span(&self, pattern: &str) -> Option<Span> {
         self.0.with_dependent(|_, prepared| {
@@ -111,6 +145,15 @@ impl Schema {
             prepared.pattern_span(prepared.patterns.first_written(pattern)?)
         })
     }
+}
+
+fn rewrite(prepared: &Prepared, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
+    let Prepared { pasted, options, .. } = *prepared;
+    providers::rewrite_for(
+        &Original { pasted, options, compiled: &|choice| prepared.compiled(choice) },
+        target,
+        usage,
+    )
 }
 
 fn explanation(prepared: &Prepared) -> Explanation {

@@ -38,8 +38,11 @@ mod gates;
 
 mod options;
 mod report;
+mod target;
 
 mod advice;
+
+pub mod providers;
 
 mod prepared;
 

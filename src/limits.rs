@@ -29,6 +29,17 @@ pub const SCHEMA_REMARKS: usize = 10_000;
 pub const PARTS: usize = 1_000;
 /// Lines in the page's explanation of a schema, where references can multiply them.
 pub const EXPLAINED_NODES: usize = 10_000;
+/// Rounds of one rewrite, each of which applies one remedy throughout the schema. Real ones take about ten.
+pub const REWRITE_ROUNDS: usize = 400;
+/// How much of a provider's error is read, and how many of the faults that it lists.
+pub const ERROR_BYTES: usize = 256 * KIB;
+/// See [`ERROR_BYTES`].
+pub const ERROR_LINES: usize = 100;
+
+/// The bytes that a rewrite may copy. Inlining references that double would otherwise have no end.
+pub fn rewrite_growth(schema_bytes: usize) -> usize {
+    32 * KIB + 10 * schema_bytes
+}
 
 /// The steps that one walk may take. References that double can ask for more work than any machine
 /// has; real schemas take a few steps for each value.

@@ -9,6 +9,7 @@ use crate::json::{Positions, Range, Span, Value};
 use crate::limits;
 use crate::options::Options;
 use crate::paste::{Channel, Context, Expectation, PastedSchema, Text, Unchosen, Unwrapping};
+use crate::providers::{self, Enforcement};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
 use crate::validate::{Allowance, Prober};
@@ -52,6 +53,7 @@ struct Stages<'a> {
     outline: OnceLock<Outline<'a>>,
     elision: OnceLock<Option<Range>>,
     remarks: OnceLock<Remarks>,
+    enforcement: OnceLock<Option<Enforcement>>,
 }
 
 /// What every report says about a schema, whatever the answer.
@@ -152,9 +154,29 @@ impl<'a> Prepared<'a> {
             Remarks {
                 formats: formats.collect(),
                 issues: advice::schema_issues(&compiled.issues, &mut places),
-                notes: [schema_box::of_schema(self.pasted, Some(choice)), self.warnings(choice)].concat(),
+                notes: [
+                    schema_box::of_schema(self.pasted, Some(choice)),
+                    self.warnings(choice),
+                    self.moved_constraints(choice),
+                ]
+                .concat(),
             }
         })
+    }
+
+    /// Nothing unless the schema came in a request to a provider whose behaviour is known.
+    pub fn enforcement(&self, choice: usize) -> Option<&Enforcement> {
+        self.choices[choice].enforcement.get_or_init(|| Enforcement::of(self.pasted, choice)).as_ref()
+    }
+
+    fn moved_constraints(&self, choice: usize) -> Vec<Note> {
+        let (schema, origin) = self.pasted.listed(choice);
+        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
+        for (schema_path, range, message) in providers::moved_constraints(schema) {
+            notes.add(NoteKind::Unenforced, message, Some(origin.locate(range))).schema_path =
+                Some(schema_path);
+        }
+        notes.list
     }
 
     /// Why the schema checks nothing, or does not compile in Ajv.
@@ -235,5 +257,9 @@ impl Expectation for Prepared<'_> {
 
     fn has_response_format(&self) -> bool {
         self.pasted.has_response_format()
+    }
+
+    fn find_schema_error(&self, text: &str) -> Option<usize> {
+        providers::find_schema_error(text)
     }
 }

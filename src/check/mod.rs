@@ -2,6 +2,7 @@
 
 mod gates;
 mod part;
+mod providers;
 mod violations;
 
 pub use part::unreadable_schema;

@@ -1,6 +1,6 @@
 //! The report on one answer.
 
-use super::{gates, too_large, violations};
+use super::{gates, providers, too_large, violations};
 use crate::advice::{self, BodyNotes, Notes, answer_box, doubts, gate, schema_box, unreadable, words};
 use crate::assess::Assessment;
 use crate::json::Positions;
@@ -51,6 +51,7 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
         Err(unchosen) => report.notes.push(schema_box::of_unchosen(prepared.pasted, unchosen)),
     }
     report.notes.append(&mut notes.list);
+    report.notes.extend(providers::notes_on_error(prepared, assessment));
     report.retryable = advice::has_corrections(&report);
     report
 }
@@ -159,6 +160,7 @@ fn against_schema<'a>(
     }
     explain_ajv(prepared, choice, assessment, notes, report);
     gates::add(prepared, choice, assessment, notes, report);
+    providers::mark_unenforced(prepared, choice, assessment, report);
 }
 
 fn explain_halt<'a>(

@@ -46,6 +46,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
         Violation {
             other_branches: branches.collect(),
             let_through: Default::default(),
+            unenforced: None,
             instance_path: path.pointer(),
             path: path.json_path(),
             keyword: violation.keyword_name().into(),

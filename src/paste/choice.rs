@@ -15,12 +15,14 @@ pub struct Choice {
     /// Where it stands in a request, as JSONPath.
     pub path: Option<String>,
     /// It is a tool without a schema, and `{}` stands in.
-    pub(super) is_stand_in: bool,
+    pub is_stand_in: bool,
     /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
     pub(super) is_undescribed: bool,
     pub is_converted: bool,
     /// The OpenAPI document that it is a part of.
     pub(super) openapi_source: Option<usize>,
+    /// In the request: not converted, and still a string if it is one there.
+    pub(super) written: Place,
     pub(super) listed: Place,
     pub(super) gated: Place,
 }
@@ -47,6 +49,7 @@ impl Choice {
             is_undescribed: false,
             is_converted: false,
             openapi_source: None,
+            written: place,
             listed: place,
             gated: place,
         }

@@ -61,7 +61,7 @@ const NAMING_KEYS: [&str; 5] = ["name", "function", "tool", "tool_name", "allowe
 
 #[derive(Clone)]
 pub struct Slot<'a> {
-    /// An object, or a string that holds one. Absent for a tool that takes no arguments.
+    /// An object, a boolean, or a string that holds an object. Absent for a tool that takes no arguments.
     pub schema: Option<Value<'a>>,
     /// The schema is absent because the tool is built in, or has it under a key that is not known.
     pub is_undescribed: bool,
@@ -128,7 +128,9 @@ impl<'a> Request<'a> {
             self.visit(item, Wrapper, Slot { path: format!("{}[{index}]", slot.path), ..slot.clone() });
         }
         let is_encoded = holds_object(value);
-        if holds != Wrapper && (is_encoded || is_surely_bare(value)) {
+        let is_boolean_schema =
+            holds == Schema && slot.role == Role::Tool && slot.name.is_some() && value.is(Kind::Boolean);
+        if is_boolean_schema || holds != Wrapper && (is_encoded || is_surely_bare(value)) {
             return self.slots.push(Slot { schema: Some(value), ..slot });
         }
         if !value.is(Kind::Object) || is_surely_bare(value) {

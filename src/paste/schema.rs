@@ -205,7 +205,7 @@ impl PastedSchema {
             ..Choice::bare(place)
         };
         let inner = match slot.schema {
-            Some(schema) if schema.is(Kind::Object) => {
+            Some(schema) if !schema.is(Kind::String) => {
                 let is_gemini = slot.is_gemini || gemini::is_dialect(schema) && slot.path == "$.parameters";
                 return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
             }
@@ -213,7 +213,8 @@ impl PastedSchema {
             None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
         };
         let place = self.keep(json::read(&inner.text), &inner.origin)?;
-        self.choices.push(choice(place));
+        let written = slot.schema.map_or(place, |encoded| (source, encoded.index()));
+        self.choices.push(Choice { written, ..choice(place) });
         Ok(())
     }
 
@@ -286,6 +287,18 @@ impl PastedSchema {
     /// The schema that the list reads.
     pub fn listed(&self, choice: usize) -> (Value<'_>, &Origin) {
         self.value(self.choices[choice].listed)
+    }
+
+    /// The value that holds the schema in what was pasted.
+    pub fn written(&self, choice: usize) -> (Value<'_>, &Origin) {
+        let choice = &self.choices[choice];
+        self.value(if choice.is_from_openapi() { choice.listed } else { choice.written })
+    }
+
+    /// The schema that a provider is given.
+    pub fn sent(&self, choice: usize) -> (Value<'_>, &Origin) {
+        let written = self.written(choice);
+        if written.0.is(Kind::String) { self.listed(choice) } else { written }
     }
 
     /// The schema that the gate is given.

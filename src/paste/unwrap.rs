@@ -121,7 +121,9 @@ impl Unwrapper<'_> {
         if self.many_values(text, context, expected)? {
             return Ok(());
         }
-        if let Some(error) = exception::provider_error(&text.text) {
+        if let Some(error) =
+            exception::provider_error(&text.text).or_else(|| exception::schema_error(&text.text, expected))
+        {
             return self.emit_nothing(text, &Context { stop: Some(failure(text, error)), ..context.clone() });
         }
         self.reply(text, &reading, context, expected)

@@ -26,6 +26,8 @@ pub trait Expectation {
     fn has_tools(&self) -> bool;
     /// Whether a request asks for the model's text in a format, whatever tools it has too.
     fn has_response_format(&self) -> bool;
+    /// Where a text has the wording of a provider that refuses a schema.
+    fn find_schema_error(&self, text: &str) -> Option<usize>;
 }
 
 /// The value's shape, if it is a whole response, a stream's event or an error body, and the schema does

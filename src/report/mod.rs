@@ -237,6 +237,9 @@ pub struct Violation {
     /// For each of [`Report::gates`] that would let this through: why.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub let_through: BTreeMap<GateName, String>,
+    /// Where the schema came in a request whose provider does not enforce this keyword: a sentence that says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unenforced: Option<String>,
 }
 
 /// A union's branch that does not seem to be the one meant.

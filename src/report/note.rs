@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Severity;
 use crate::json::Span;
+use crate::target::Destination;
 
 /// Something worth knowing that is not a violation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,9 +28,12 @@ pub struct Note {
     /// A value for the option `at`. The likeliest offer comes first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
-    /// On a note about the schema: the subschema that a pasted provider's error is about.
+    /// On a note about the schema: the subschema that it, or a pasted provider's error, is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema_path: Option<String>,
+    /// On a note about a provider's error: where the schema must have been sent, and so what to rewrite it for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destination: Option<Destination>,
 }
 
 impl Note {
@@ -43,6 +47,7 @@ impl Note {
             decoded_span: None,
             at: None,
             schema_path: None,
+            destination: None,
         }
     }
 }
@@ -64,6 +69,12 @@ pub enum NoteKind {
     Refusal,
     /// The provider or the tool reports an error.
     Failed,
+    /// The place in the schema that the provider's error is about.
+    RefusedHere,
+    /// Another fault of the schema, which that provider would report next.
+    RefusedNext,
+    /// A constraint stands only in a description, where nothing enforces it.
+    Unenforced,
     /// The wrapper has nothing to check: it is queued, no call was made, or only a built-in tool was used.
     NoAnswer,
     /// A tool call was written into the reply, where the caller's code will not see it.
@@ -115,7 +126,9 @@ impl NoteKind {
         use NoteKind::*;
         match self {
             UnwrappedSchema | UnwrappedAnswer => Severity::Info,
-            Syntax | CutOff | Refusal | Failed | NoAnswer | CallAsText | UnknownTool => Severity::Error,
+            Syntax | CutOff | Refusal | Failed | RefusedHere | NoAnswer | CallAsText | UnknownTool => {
+                Severity::Error
+            }
             _ => Severity::Warning,
         }
     }

@@ -164,6 +164,17 @@ impl<'a> Compiled<'a> {
         self.links[link.0 as usize]
     }
 
+    /// The value of each `$ref` that leads somewhere, with the schema there.
+    pub fn references(&self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> {
+        self.nodes.iter().filter_map(|node| {
+            let link = node
+                .rules
+                .iter()
+                .find_map(|rule| if let Rule::Ref(link) = rule { Some(*link) } else { None })?;
+            Some((node.source.get("$ref")?, self[self.target(link)?].source))
+        })
+    }
+
     pub fn dynamic_anchor(&self, resource: ResourceId, name: &[u8]) -> Option<NodeId> {
         self.resources[resource.0 as usize].dynamic_anchors.get(name).copied()
     }

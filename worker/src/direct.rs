@@ -66,6 +66,12 @@ impl Compiled {
         }
     }
 
+    /// The question is as in `providers.rs`.
+    #[wasm_bindgen(js_name = askProviders)]
+    pub fn ask_providers(&self, question: &str) -> Result<String, TypeError> {
+        crate::providers::answer(&self.0, question).map_err(|message| TypeError::new(&message))
+    }
+
     pub fn repair(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
         to_json(&self.0.repair(inbox.text(0..length, is_string)))
     }
@@ -90,6 +96,6 @@ pub fn retry_prompt(report_json: &str) -> Result<String, TypeError> {
     retry_prompt_for(report_json).map_err(|message| TypeError::new(&message))
 }
 
-fn to_json(result: &impl Serialize) -> String {
+pub fn to_json(result: &impl Serialize) -> String {
     serde_json::to_string(result).expect("results have only strings as keys")
 }

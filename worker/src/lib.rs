@@ -1,6 +1,7 @@
 //! The WebAssembly boundary. It holds no logic: text goes in, and the core's results come out.
 
 mod direct;
+mod providers;
 mod watch;
 mod worker;
 

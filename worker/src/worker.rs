@@ -35,6 +35,8 @@ enum Request {
     FillDefaults(Subject, JsText),
     Tally(Subject, JsText, u64),
     Explain(Subject),
+    /// The question and the answer are JSON, as in `providers.rs`.
+    Providers(Subject, String),
     Indent(String),
     PatternSpan(Subject, String),
     /// A report, as JSON.
@@ -112,6 +114,9 @@ impl Checker {
                 PlainObjects::encode(self.schema(subject)?.pattern_span(&pattern))
             }
             Request::Indent(text) => misfit::indent(&text).into(),
+            Request::Providers(subject, question) => {
+                crate::providers::answer(self.schema(subject)?, &question)?.into()
+            }
             Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
             Request::Tool(call) => misfit::tool::call(&call).into(),
         })

@@ -1,5 +1,6 @@
 import { runBatch } from "./batch.ts";
 import { optionsJson, snapshot } from "./input.ts";
+import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
 import { type Request, Stopped, type Subject, Thread } from "./thread.ts";
 import type { Checker, Options, Report, Span, Text } from "./types.ts";
 
@@ -16,6 +17,10 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
     schema: snapshot(schema),
     options: optionsJson(options),
   });
+  const askProviders = async (schema: Text, options: Options | undefined, question: string) =>
+    JSON.parse(await run<string>({ providers: [subjectOf(schema, options), question] }));
+  const attemptRewrite: Checker["attemptRewrite"] = (schema, target, options) =>
+    askProviders(schema, options, rewriteQuestion(target, options));
   const endBatches = () => {
     stops.abort();
     stops = new AbortController();
@@ -36,6 +41,9 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
     fillDefaults: async (schema, answer, options) =>
       run({ fillDefaults: [subjectOf(schema, options), snapshot(answer)] }),
     explain: async (schema, options) => run({ explain: subjectOf(schema, options) }),
+    checkProviders: (schema, options) => askProviders(schema, options, checkQuestion(options)),
+    attemptRewrite,
+    rewriteFor: (schema, target, options) => attemptRewrite(schema, target, options).then(withoutReason),
     indent: async (text) => run({ indent: text }),
     retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
     batch: async (schema, text, options) =>

@@ -4,7 +4,20 @@ import type { Compiled } from "../../target/wasm-pack/misfit.js";
 import { fromBase64 } from "./base64.ts";
 import { optionsJson, snapshot } from "./input.ts";
 import { Instance } from "./instance.ts";
-import type { Options, Repair, Report, Schema, Text, Verdict } from "./types.ts";
+import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
+import type {
+  NoRewrite,
+  Options,
+  ProviderOptions,
+  ProviderReport,
+  Repair,
+  Report,
+  Rewrite,
+  RewriteTarget,
+  Schema,
+  Text,
+  Verdict,
+} from "./types.ts";
 
 export const module = new WebAssembly.Module(fromBase64(wasm));
 
@@ -81,6 +94,10 @@ class CompiledSchema implements Schema {
     );
   }
 
+  askProviders(question: string): string {
+    return withInstance((instance) => this.#compiledIn(instance).askProviders(question));
+  }
+
   free(): void {
     this.#source = undefined;
     withInstance(({ schemas }) => {
@@ -135,6 +152,38 @@ export function repair(schema: Text, answer: Text, options?: Options): Repair | 
   const repaired = compiled.repair(answer);
   compiled.free();
   return repaired;
+}
+
+function askProviders<Answer>(
+  schema: Text,
+  options?: ProviderOptions,
+  question = checkQuestion(options),
+): Answer {
+  const compiled = new CompiledSchema(schema, options);
+  try {
+    return JSON.parse(compiled.askProviders(question));
+  } finally {
+    compiled.free();
+  }
+}
+
+/** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
+export function checkProviders(schema: Text, options?: ProviderOptions): ProviderReport {
+  return askProviders(schema, options);
+}
+
+/** The schema, changed as little as the target needs, or why that cannot be done. */
+export function attemptRewrite(
+  schema: Text,
+  target: RewriteTarget,
+  options?: ProviderOptions,
+): Rewrite | NoRewrite {
+  return askProviders(schema, options, rewriteQuestion(target, options));
+}
+
+/** The same, with `null` where there is no rewrite. */
+export function rewriteFor(schema: Text, target: RewriteTarget, options?: ProviderOptions): Rewrite | null {
+  return withoutReason(attemptRewrite(schema, target, options));
 }
 
 /** A short message that tells the model what to correct. Empty if the model is not at fault. */

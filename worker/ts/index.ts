@@ -3,7 +3,7 @@ import { module } from "./direct.ts";
 import { toolFor } from "./tool.ts";
 import type { Checker, ToolCall, ToolResult } from "./types.ts";
 
-export { check, compile, repair, retryPrompt } from "./direct.ts";
+export { attemptRewrite, check, checkProviders, compile, repair, retryPrompt, rewriteFor } from "./direct.ts";
 export type * from "./types.ts";
 
 /** The same calls in a worker that is killed at the deadline, ten seconds by default, and replaced. */

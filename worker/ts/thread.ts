@@ -13,6 +13,7 @@ export type Request =
   | Partial<Record<"check" | "repair" | "fillDefaults", [Subject, Text]>>
   | { tally: [Subject, Uint8Array, number] }
   | { explain: Subject }
+  | { providers: [Subject, string] }
   | { patternSpan: [Subject, string] }
   | { indent: string }
   | { retryPrompt: string }

@@ -121,6 +121,8 @@ export interface Violation {
   otherBranches?: { label: string; violations: Violation[] }[];
   /** For each of `Report.gates` that would let this through: why. */
   letThrough?: Partial<Record<GateName, string>>;
+  /** Where the schema came in a request whose provider does not enforce this keyword: a sentence that says so. */
+  unenforced?: string;
 }
 
 export type HintKind =
@@ -132,6 +134,7 @@ export interface Note {
   decodedSpan?: Span;
   at?: string;
   schemaPath?: string;
+  destination?: Destination;
   message: string;
   /** The text that the note is about, and that `span` points into. */
   about: "schema" | "answer";
@@ -145,6 +148,9 @@ export type NoteKind =
   | "cut-off"
   | "refusal"
   | "failed"
+  | "refused-here"
+  | "refused-next"
+  | "unenforced"
   | "several-values"
   | "duplicate-key"
   | "no-keywords"
@@ -266,6 +272,77 @@ export interface BatchOptions extends Options {
   onProgress?: (soFar: BatchSummary) => void;
 }
 
+export type Target =
+  "openai" | "openai-tools" | "anthropic" | "anthropic-tools" | "gemini" | "gemini-openapi";
+/** `"as-sent"` rewrites each schema of a request for the mode that it is sent in. */
+export type RewriteTarget = Target | "as-sent";
+export type Use = "format" | "tool";
+export type Acceptance = "accepted" | "doubtful" | "refused";
+export type Effect = "refused" | "doubtful" | "degraded" | "unenforced";
+export type ChangeEffect = "widens" | "re-encodes" | "narrows" | "keeps";
+
+export interface ProviderOptions extends Options {
+  /** What a bare schema describes. Default `"format"`. The `-tools` targets are tools whatever it says. */
+  use?: Use;
+}
+
+export interface Destination {
+  target: Target;
+  use: Use;
+}
+
+export interface ProviderReport {
+  targets: Record<Target, Compatibility>;
+  /** For a request: each of its schemas under the mode that it is sent in, and the request's own limits. */
+  asSent?: Compatibility;
+  /** Why nothing could be checked. Every target then refuses. */
+  problem?: string;
+  rulesDate: string;
+}
+
+export interface Compatibility {
+  label: string;
+  outcome: Acceptance;
+  summary: string;
+  /** Where the rules that were applied may not be the server's own. */
+  caveat?: string;
+  /** The gravest effect first. */
+  findings: Finding[];
+  truncated: boolean;
+}
+
+export interface Finding {
+  effect: Effect;
+  rule: string;
+  schemaPath: string;
+  keyword?: string;
+  message: string;
+  doubt?: string;
+  span: Span;
+  tool?: string;
+  source: string;
+}
+
+export interface Rewrite {
+  text: string;
+  /** The lossy ones first. */
+  changes: Change[];
+  /** The check of `text`. */
+  after: Compatibility;
+}
+
+export interface Change {
+  effect: ChangeEffect;
+  schemaPath: string;
+  message: string;
+  span: Span;
+  tool?: string;
+}
+
+export interface NoRewrite {
+  reason: string;
+}
+
 export interface Schema {
   check(answer: Text): Report;
   /** The verdict alone, without the cost of the list. */
@@ -284,6 +361,14 @@ export interface Checker {
   /** Lays JSON out for reading. Only the white space between tokens changes. */
   indent(text: string): Promise<string>;
   explain(schema: Text, options?: Options): Promise<Explanation>;
+  checkProviders(schema: Text, options?: ProviderOptions): Promise<ProviderReport>;
+  rewriteFor(schema: Text, target: RewriteTarget, options?: ProviderOptions): Promise<Rewrite | null>;
+  /** The same, with the reason where there is no rewrite. */
+  attemptRewrite(
+    schema: Text,
+    target: RewriteTarget,
+    options?: ProviderOptions,
+  ): Promise<Rewrite | NoRewrite>;
   /** `null` unless the answer is one whole JSON value and the schema can be used. */
   fillDefaults(schema: Text, answer: Text, options?: Options): Promise<Filled | null>;
   /** Checks JSON Lines, given in pieces of any size: strings, or a file's bytes. The deadline applies to each line. */

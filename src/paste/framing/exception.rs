@@ -2,6 +2,7 @@
 
 use crate::excerpt::Excerpt;
 use crate::json::{self, Kind, Range, Value};
+use crate::paste::Expectation;
 use crate::paste::answer::{Context, Message, Wrapper};
 use crate::paste::keys::{any_field, field};
 use crate::paste::transcript::Transcript;
@@ -73,8 +74,26 @@ pub fn first_validator_error(value: Value<'_>) -> Option<Value<'_>> {
 
 /// From the exception's name on, if the text is a provider's error as an SDK prints it.
 pub fn provider_error(text: &str) -> Option<Range> {
-    let prose = prose_of(text);
+    // JavaScript prints its stack after the message, and the frames name the SDK's classes too.
+    let prose = prose_of(text).split("\n    at ").next()?;
     let found = PROVIDER_WORDS.iter().filter_map(|words| prose.rfind(words)).max()?;
     let start = prose[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
     Some(start..text.trim_end().len().max(start))
+}
+
+/// From its line on, if the text is a provider's bare sentence about a schema. With JSON on a later line
+/// it is a reply that happens to have such words.
+pub fn schema_error(text: &str, expected: &dyn Expectation) -> Option<Range> {
+    let prose = prose_of(text);
+    if prose.trim().is_empty() {
+        return None;
+    }
+    let last_line = prose.rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
+    let from = if prose.len() == text.len() { 0 } else { last_line };
+    let found = from + expected.find_schema_error(text[from..].split("```").next()?)?;
+    if found > prose.len() {
+        return None;
+    }
+    let start = text[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
+    Some(start..text.trim_end().len())
 }

@@ -60,6 +60,10 @@ pub fn error_in(object: Value<'_>) -> Option<Value<'_>> {
 
 /// The sentence in an error, or the whole error if it has none.
 pub fn message_of_error(error: Value<'_>) -> Value<'_> {
+    // A gateway says only that the provider failed, and keeps the provider's own error here.
+    if let Some(raw) = field(error, "metadata").and_then(|metadata| field(metadata, "raw")) {
+        return message_of_error(raw);
+    }
     match any_field(error, &["error", "message", "error_message", "error_text"]) {
         Some(inner) => message_of_error(inner),
         None => error,

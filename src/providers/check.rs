@@ -1,0 +1,187 @@
+//! Words the hits of each target as a report.
+
+use super::hits::{self, Hit};
+use super::request::Sent;
+use super::rules::RULES_DATE;
+use super::setting::Setting;
+use super::survey::Survey;
+use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
+use crate::advice::{self, words::series};
+use crate::json::{Positions, Span};
+use crate::limits;
+use crate::paste::PastedSchema;
+use crate::target::{Target, Use};
+
+/// In the order of gravity, each with the words for one and for several.
+const EFFECTS: [(Effect, &str, &str); 4] = [
+    (Effect::Refused, "fault", "faults"),
+    (Effect::Doubtful, "doubt", "doubts"),
+    (Effect::Degraded, "degraded", "degraded"),
+    (Effect::Unenforced, "not enforced", "not enforced"),
+];
+
+pub fn check_providers(pasted: &PastedSchema, picked: Option<&str>, usage: Use) -> ProviderReport {
+    let schemas = match chosen(pasted, picked) {
+        Ok(schemas) => schemas,
+        Err((problem, span)) => return unreadable(problem, span),
+    };
+    let mut report =
+        ProviderReport { targets: Default::default(), as_sent: None, problem: None, rules_date: RULES_DATE };
+    for target in Target::ALL {
+        report.targets.insert(target, for_target(pasted, &schemas, target, usage));
+    }
+    report.as_sent = match picked {
+        Some(_) => as_sent(pasted, &Sent::all(pasted, None)),
+        None => as_sent(pasted, &schemas),
+    };
+    report
+}
+
+/// The picked schema, or all of them. Failing that, the problem and its place.
+pub fn chosen<'a>(
+    pasted: &'a PastedSchema,
+    picked: Option<&str>,
+) -> Result<Vec<Sent<'a>>, (String, Option<Span>)> {
+    if let Some(fault) = &pasted.fault {
+        let (problem, span) = advice::unreadable::sentence("The schema", fault, &pasted.text);
+        return Err((problem, Some(span)));
+    }
+    let schemas = Sent::all(pasted, picked);
+    if schemas.is_empty() {
+        let labels: Vec<_> = pasted.labels().map(|label| format!("\"{label}\"")).collect();
+        let known = series(labels.iter().cloned(), 12, labels.len(), "and");
+        let problem = match picked {
+            _ if labels.is_empty() => "There is no schema in what was pasted.".into(),
+            Some(label) => format!("No schema is called \"{label}\". There are {known}."),
+            None => format!("Choose one of the document's schemas. There are {known}."),
+        };
+        return Err((problem, None));
+    }
+    Ok(schemas)
+}
+
+/// The report on a paste that holds no schema to check.
+fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
+    let finding = Finding {
+        effect: Effect::Refused,
+        rule: "unreadable",
+        schema_path: "#".into(),
+        keyword: None,
+        message: problem.clone(),
+        doubt: None,
+        span: span.unwrap_or(Span { start: 0, end: 0, line: 1, column: 1 }),
+        tool: None,
+        source: "Misfit".into(),
+    };
+    let mut report = ProviderReport {
+        targets: Default::default(),
+        as_sent: None,
+        problem: Some(problem),
+        rules_date: RULES_DATE,
+    };
+    for target in Target::ALL {
+        let refusal = Compatibility {
+            label: target.label().into(),
+            outcome: Acceptance::Refused,
+            summary: "not checked".into(),
+            caveat: None,
+            findings: vec![finding.clone()],
+            truncated: false,
+        };
+        report.targets.insert(target, refusal);
+    }
+    report
+}
+
+pub fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
+    let settings: Vec<_> =
+        schemas.iter().map(|sent| (sent, Setting::bare(target, sent.usage(usage)))).collect();
+    compatibility(pasted, &settings, target.label().into())
+}
+
+pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility> {
+    let settings: Vec<_> = schemas.iter().filter_map(|sent| Some((sent, sent.delivery?.setting))).collect();
+    if settings.is_empty() {
+        return None;
+    }
+    let modes = Target::ALL
+        .into_iter()
+        .filter(|&target| settings.iter().any(|(_, setting)| setting.target == target));
+    let label = series(modes.map(|target| target.label().into()), usize::MAX, 0, "and");
+    let caveat = schemas.iter().find_map(|sent| sent.delivery?.caveat());
+    Some(Compatibility { caveat, ..compatibility(pasted, &settings, label) })
+}
+
+/// A hit, with the schema that it is in.
+type SentHit<'s, 'h, 'a> = (&'s Sent<'a>, Hit<'h, 'a>);
+
+/// Surveys each schema, and gives `read` every hit.
+pub fn with_hits<'s, 'a>(
+    schemas: &[(&'s Sent<'a>, Setting<'s>)],
+    read: &mut dyn FnMut(&[SentHit<'s, '_, 'a>]),
+) {
+    let surveys: Vec<Survey> =
+        schemas.iter().map(|(sent, setting)| Survey::new(&sent.tree, *setting)).collect();
+    let mut all = Vec::new();
+    let mut start = 0;
+    for request in schemas.chunk_by(|(one, _), (other, _)| one.request == other.request) {
+        let own = &surveys[start..start + request.len()];
+        all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
+        for ((sent, _), survey) in request.iter().zip(own) {
+            all.extend(hits::in_schema(survey).into_iter().map(|hit| (*sent, hit)));
+        }
+        start += request.len();
+    }
+    read(&all);
+}
+
+/// The schema's label, if the paste has others.
+pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
+    pasted.labels().nth(1).map(|_| pasted.choices[sent.choice].label.clone())
+}
+
+fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, Setting)], label: String) -> Compatibility {
+    let mut positions = Positions::new(&pasted.text);
+    let (mut findings, mut counts, mut truncated) = (Vec::new(), Vec::new(), false);
+    with_hits(schemas, &mut |hits| {
+        truncated = hits.len() > limits::SCHEMA_REMARKS;
+        for (effect, one, several) in EFFECTS {
+            let own = hits.iter().filter(|(_, hit)| hit.effect == effect);
+            match own.clone().count() {
+                0 => {}
+                1 => counts.push(format!("1 {one}")),
+                count => counts.push(format!("{count} {several}")),
+            }
+            for (sent, hit) in own.take(limits::SCHEMA_REMARKS - findings.len()) {
+                let span = positions.span(sent.origin.locate(hit.range()));
+                findings.push(finding(hit, span, tool_label(pasted, sent)));
+            }
+        }
+    });
+    let outcome = match findings.first().map(|finding| finding.effect) {
+        Some(Effect::Refused) => Acceptance::Refused,
+        Some(Effect::Doubtful) => Acceptance::Doubtful,
+        _ => Acceptance::Accepted,
+    };
+    let summary = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    Compatibility { label, outcome, summary, caveat: None, findings, truncated }
+}
+
+fn finding(hit: &Hit, span: Span, tool: Option<String>) -> Finding {
+    let rule = hit.rule;
+    Finding {
+        effect: hit.effect,
+        rule: rule.id,
+        schema_path: hit.schema_path(),
+        keyword: (!hit.keyword.is_empty()).then(|| hit.keyword.into()),
+        message: hit.message(),
+        doubt: (!rule.doubt.is_empty()).then_some(rule.doubt),
+        span,
+        tool,
+        source: if rule.date.is_empty() {
+            rule.source.into()
+        } else {
+            format!("{} ({})", rule.source, rule.date)
+        },
+    }
+}

@@ -1,0 +1,98 @@
+//! Which keywords of a pasted request the provider does not hold its model to. Where an answer breaks one
+//! of those, that is the real cause.
+
+use hashbrown::HashMap;
+
+use super::hits::{self, Hit};
+use super::request::Sent;
+use super::setting::Setting;
+use super::survey::Survey;
+use super::tree::Json;
+use super::{Effect, moved};
+use crate::json::{Paths, Range, Value, pointer_segment};
+use crate::paste::PastedSchema;
+use crate::target::{Target, Use};
+
+/// How much of a keyword goes unenforced.
+enum Gap {
+    /// The keyword, and all within it.
+    Whole,
+    /// That only one branch may fit.
+    Exclusivity,
+    /// The case of these values, which are kept in lower case.
+    Case(Vec<String>),
+}
+
+pub struct Enforcement {
+    target: Target,
+    /// By the keyword's `schemaPath`.
+    gaps: HashMap<String, Gap>,
+}
+
+impl Enforcement {
+    /// Nothing unless the schema came in a request to a provider whose behaviour is known.
+    pub fn of(pasted: &PastedSchema, choice: usize) -> Option<Enforcement> {
+        pasted.choices[choice].path.as_ref()?;
+        let sent = Sent::new(pasted, choice, &mut Paths::default());
+        let delivery =
+            sent.delivery.filter(|delivery| !delivery.is_foreign && !delivery.setting.may_be_made_strict)?;
+        let survey = Survey::new(&sent.tree, delivery.setting);
+        let gap_of = |hit: &Hit| match hit.rule.id {
+            "ge-oneof" => Gap::Exclusivity,
+            "an-enum-case" => Gap::Case(
+                hit.site
+                    .literals()
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|value| value.text.to_lowercase())
+                    .collect(),
+            ),
+            _ => Gap::Whole,
+        };
+        let hits = hits::in_schema(&survey);
+        let unenforced = hits.iter().filter(|hit| hit.effect == Effect::Unenforced);
+        let gaps = unenforced
+            .map(|hit| (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), gap_of(hit)))
+            .collect();
+        Some(Enforcement { target: delivery.setting.target, gaps })
+    }
+
+    /// Why the provider let this value break the keyword at this `schemaPath`, if that is known.
+    pub fn excuse(&self, schema_path: &str, value: Value) -> Option<String> {
+        if self.target.is_plain_tools() {
+            let vendor = self.target.vendor();
+            return Some(format!(
+                "The schema was sent without \"strict\": true, so {vendor} enforces none of it."
+            ));
+        }
+        let provider = self.target.label();
+        let ends = schema_path.match_indices('/').map(|(at, _)| at).chain([schema_path.len()]);
+        ends.map(|end| &schema_path[..end]).find_map(|path| {
+            let keyword = path.rsplit('/').next()?;
+            match self.gaps.get(path)? {
+                Gap::Whole => Some(format!(
+                    "{provider} does not enforce \"{keyword}\", so nothing held the model to it."
+                )),
+                Gap::Exclusivity if path == schema_path => {
+                    Some(format!("{provider} reads \"oneOf\" as \"anyOf\"."))
+                }
+                Gap::Case(values) if values.contains(&value.as_str()?.to_lowercase()) => {
+                    Some(format!("{provider} does not enforce the case of the values in \"{keyword}\"."))
+                }
+                _ => None,
+            }
+        })
+    }
+}
+
+/// The `schemaPath`, the range in its text and the sentence of each constraint that only a description holds.
+pub fn moved_constraints(schema: Value) -> Vec<(String, Range, String)> {
+    if !moved::may_be_in(schema.source()) {
+        return Vec::new();
+    }
+    let tree = Json::read(schema);
+    let survey = Survey::new(&tree, Setting::bare(Target::AnthropicTools, Use::Tool));
+    let hits = hits::in_schema(&survey);
+    let moved = hits.iter().filter(|hit| hit.rule.id == "moved-constraint");
+    moved.map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()
+}

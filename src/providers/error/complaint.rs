@@ -1,0 +1,167 @@
+//! Reads one line of a provider's error: whose wording it has, and what it names.
+
+use super::location::{self, Location};
+use crate::limits;
+use crate::paste::{PastedSchema, Role};
+use crate::providers::hits::Hit;
+use crate::providers::request::Sent;
+use crate::providers::rules::{self, Condition, Rule};
+use crate::target::{Target, Use};
+
+/// How the errors about a schema begin, whatever the rule, with the targets that may have sent them.
+const OPENINGS: [(&str, &[Target]); 10] = [
+    ("Invalid schema for response_format", &[Target::OpenAi]),
+    ("Invalid schema for function", &[Target::OpenAiTools, Target::OpenAi]),
+    ("output_config.format.schema: ", &[Target::Anthropic]),
+    ("output_format.schema: ", &[Target::Anthropic]),
+    (".custom.input_schema", &[Target::AnthropicTools]),
+    (".custom: ", &[Target::Anthropic]),
+    ("GenerateContentRequest.*.parameters", &[Target::GeminiOpenApi]),
+    ("GenerateContentRequest.*response_schema", &[Target::GeminiOpenApi]),
+    ("Invalid JSON payload received*response_schema", &[Target::GeminiOpenApi]),
+    ("Invalid JSON payload received*.parameters", &[Target::GeminiOpenApi]),
+];
+
+/// Where in a text a provider's error about a schema starts, if it has one.
+pub fn find_schema_error(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(limits::ERROR_BYTES)];
+    let wordings =
+        rules::all().flat_map(|rule| rule.errors.iter().copied()).chain(OPENINGS.map(|(opening, _)| opening));
+    wordings.filter_map(|wording| find(text, wording)).min()
+}
+
+/// Where the pattern starts in the text. In it, `*` and `{keyword}` stand for any text.
+fn find(text: &str, pattern: &str) -> Option<usize> {
+    let (mut start, mut end) = (None, 0);
+    for piece in
+        pattern.split('*').flat_map(|piece| piece.split("{keyword}")).filter(|piece| !piece.is_empty())
+    {
+        let at = end + text[end..].find(piece)?;
+        start.get_or_insert(at);
+        end = at + piece.len();
+    }
+    start
+}
+
+/// One line of an error.
+pub struct Complaint<'t> {
+    pub text: &'t str,
+    /// For comparing with values, which errors print as Python does.
+    letters: String,
+    pub location: Option<Location<'t>>,
+    /// The targets that word an error so, the least demanding first.
+    pub targets: Vec<Target>,
+    pub usage: Option<Use>,
+}
+
+fn letters_of(text: &str) -> String {
+    text.replace("None", "null")
+        .chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+fn is_worded_by(rule: &Rule, text: &str, keyword: &str) -> bool {
+    rule.errors.iter().any(|wording| find(text, &wording.replace("{keyword}", keyword)).is_some())
+}
+
+impl<'t> Complaint<'t> {
+    pub fn read(text: &'t str) -> Self {
+        let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        let mut targets: Vec<Target> = OPENINGS
+            .iter()
+            .find(|(opening, _)| find(text, opening).is_some())
+            .map_or(Vec::new(), |(_, targets)| targets.to_vec());
+        if targets.is_empty() {
+            targets.extend(
+                rules::all().filter(|rule| is_worded_by(rule, text, "*")).flat_map(|rule| rule.targets),
+            );
+            targets.dedup();
+        }
+        let usage =
+            if mentions(&["for response_format", "format.schema", "response_schema", "response_json_schema"])
+            {
+                Some(Use::Format)
+            } else if mentions(&["for function", "tools.", "tools[", "functionDeclaration", "strict tools"]) {
+                Some(Use::Tool)
+            } else {
+                None
+            };
+        Complaint { text, letters: letters_of(text), location: Location::find(text), targets, usage }
+    }
+
+    /// The schemas that it names by name, by index or by use. Failing that, all of them.
+    pub fn suspects<'s, 'a>(&self, pasted: &PastedSchema, schemas: &'s [Sent<'a>]) -> Vec<&'s Sent<'a>> {
+        let has_its_use =
+            |sent: &Sent| self.usage.is_none_or(|usage| (sent.role == Role::Tool) == (usage == Use::Tool));
+        let is_named = |sent: &Sent| {
+            let label = &pasted.choices[sent.choice].label;
+            [format!("function '{label}'"), format!("format '{label}'"), format!("`{label}` function")]
+                .iter()
+                .any(|name| self.text.contains(name))
+        };
+        let indexes = location::tool_indexes(self.text);
+        let is_counted = |sent: &Sent| {
+            sent.role == Role::Tool
+                && !sent.indexes.is_empty()
+                && !indexes.is_empty()
+                && sent.indexes.iter().rev().zip(indexes.iter().rev()).all(|(own, named)| own == named)
+        };
+        let tests: [&dyn Fn(&Sent) -> bool; 4] = [&is_named, &is_counted, &has_its_use, &|_| true];
+        tests
+            .iter()
+            .map(|test| schemas.iter().filter(|sent| test(sent)).collect::<Vec<_>>())
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// Whether it is about a limit on a whole schema or request, which may be passed without a hit here.
+    pub fn is_about_a_limit(&self) -> bool {
+        let is_limit = |rule: &Rule| matches!(rule.condition, Condition::Exceeds(..) | Condition::Totals(..));
+        !self.is_vague() && rules::all().any(|rule| is_limit(rule) && is_worded_by(rule, self.text, "*"))
+    }
+
+    /// Gemini says this of anything that it does not like.
+    pub fn is_vague(&self) -> bool {
+        self.text.contains("Request contains an invalid argument")
+    }
+
+    /// How well a hit matches. Nothing if its rule is not worded so, or it is not where the error says.
+    pub fn affinity(&self, hit: &Hit) -> Option<usize> {
+        if !hit.is_obstacle() || !is_worded_by(hit.rule, self.text, hit.keyword) {
+            return None;
+        }
+        // OpenAI drops a map or a free-form object, and then misses it in the parent.
+        let is_dropped = hit.keyword != "required" && self.text.contains("Extra required key");
+        if is_dropped && !self.text.contains(&format!("key '{}'", hit.site.name)) {
+            return None;
+        }
+        let named = if is_dropped { hit.site.parent()? } else { hit.site };
+        if self.location.as_ref().is_some_and(|location| !location.names(named)) {
+            return None;
+        }
+        let mut score = 1;
+        if hit.site.text_of("type").is_some_and(|name| self.text.contains(&format!("'{name}' type"))) {
+            score += 1_000;
+        }
+        let subject = hit.subject();
+        let mut values = vec![subject.to_json(), hit.detail()];
+        values.extend(subject.items().iter().map(|item| item.to_json()));
+        values.extend(subject.text.rsplit('/').next().map(String::from));
+        let quoted =
+            values.iter().map(|value| letters_of(value)).filter(|value| self.letters.contains(value));
+        score += quoted.map(|value| value.len()).max().unwrap_or(0);
+        // An error that lists several keywords is about a subschema that has them all.
+        score += 100
+            * hit
+                .site
+                .members()
+                .iter()
+                .filter(|member| {
+                    is_worded_by(hit.rule, self.text, &member.name) && self.text.contains(&*member.name)
+                })
+                .count();
+        Some(score)
+    }
+}

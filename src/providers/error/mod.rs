@@ -1,0 +1,222 @@
+//! From the text of a provider's error to its place in the schema.
+//!
+//! An error names a rule by its wording, and sometimes a tool and a path. Where it gives no path, the
+//! rule's own hits supply the place.
+
+mod complaint;
+mod location;
+
+use complaint::Complaint;
+pub use complaint::find_schema_error;
+use hashbrown::HashSet;
+
+use super::Effect;
+use super::check::{tool_label, with_hits};
+use super::hits::{Hit, range_of_schema};
+use super::pattern::largest_repeat;
+use super::request::Sent;
+use super::rules::PATTERN_TOO_COMPLEX;
+use super::setting::Setting;
+use super::survey::{Referent, Site, Survey};
+use crate::json::Range;
+use crate::limits;
+use crate::paste::PastedSchema;
+use crate::target::{Destination, Target, Use};
+
+/// What a place has to do with the error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ErrorRole {
+    /// The error is about it.
+    Blamed,
+    /// The provider would refuse it next.
+    Next,
+    /// The error is about a schema, and nothing in this one matches it.
+    Unmatched,
+}
+
+pub struct ErrorPlace {
+    pub role: ErrorRole,
+    /// The subschema's `schemaPath`, and what to underline in the pasted text.
+    pub place: Option<(String, Range)>,
+    pub message: String,
+    /// Where the schema must have been sent, and as what.
+    pub destination: Option<Destination>,
+}
+
+/// Gateways and logs nest an error in further strings, each of which escapes it again.
+fn unescaped(error: &str) -> String {
+    let mut text = error[..error.floor_char_boundary(limits::ERROR_BYTES)].to_string();
+    for _ in 0..3 {
+        text = text.replace("\\\"", "\"").replace("\\'", "'");
+    }
+    text.replace("\\n* ", "\n* ").replace("\\nInvalid ", "\nInvalid ")
+}
+
+/// Empty if the error is not about a schema. Gemini reports several faults, one to a line.
+pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) -> Vec<ErrorPlace> {
+    let error = unescaped(error);
+    let lines: Vec<&str> =
+        error.lines().filter(|line| find_schema_error(line).is_some()).take(limits::ERROR_LINES).collect();
+    if lines.is_empty() || pasted.fault.is_some() {
+        return Vec::new();
+    }
+    let mut schemas = Sent::all(pasted, None);
+    if schemas.is_empty() {
+        schemas = Sent::all(pasted, picked);
+    }
+    let mut places = Places { pasted, list: Vec::new(), seen: HashSet::new() };
+    let mut sender = None;
+    for line in &lines {
+        sender = blame(&Complaint::read(line), &schemas, &mut places).or(sender);
+    }
+    let Some(setting) = sender else {
+        if lines.iter().all(|line| Complaint::read(line).is_vague()) {
+            return Vec::new();
+        }
+        let message = "The error is about a schema, but nothing in this one matches it. An SDK or a gateway may have changed the schema, so paste the request as it was sent.";
+        return vec![ErrorPlace {
+            role: ErrorRole::Unmatched,
+            place: None,
+            message: message.into(),
+            destination: None,
+        }];
+    };
+    let settings: Vec<_> = schemas.iter().map(|sent| (sent, setting_for(sent, setting))).collect();
+    with_hits(&settings, &mut |hits| {
+        for (sent, hit) in
+            hits.iter().filter(|(_, hit)| hit.effect == Effect::Refused).take(limits::VIOLATIONS)
+        {
+            places.add_hit(ErrorRole::Next, sent, hit);
+        }
+    });
+    for place in &mut places.list {
+        place.destination = Some(Destination { target: setting.target, usage: setting.usage });
+    }
+    places.list
+}
+
+/// As the request sends the schema if that is to the same provider, and otherwise as the error suggests.
+fn setting_for<'a>(sent: &Sent<'a>, suggested: Setting<'a>) -> Setting<'a> {
+    match sent.delivery {
+        Some(delivery) if delivery.setting.target.vendor() == suggested.target.vendor() => {
+            // The error shows that these are the server's rules.
+            Setting { is_approximate: false, ..delivery.setting }
+        }
+        _ => Setting::bare(suggested.target, sent.usage(suggested.usage)),
+    }
+}
+
+struct Places<'a> {
+    pasted: &'a PastedSchema,
+    list: Vec<ErrorPlace>,
+    seen: HashSet<String>,
+}
+
+impl Places<'_> {
+    fn add(&mut self, role: ErrorRole, sent: &Sent, path: String, range: Range, advice: &str) {
+        if !self.seen.insert(format!("{} {path} {advice}", sent.choice)) {
+            return;
+        }
+        let place = match (tool_label(self.pasted, sent), &*path) {
+            (Some(tool), "#") => format!("the root of \"{tool}\""),
+            (Some(tool), _) => format!("{path} in \"{tool}\""),
+            (None, "#") => "the schema's root".into(),
+            (None, _) => path.clone(),
+        };
+        let message = match role {
+            ErrorRole::Next => format!("The provider would also refuse {place}. {advice}"),
+            _ => format!("The error is about {place}. {advice}"),
+        };
+        self.list.push(ErrorPlace {
+            role,
+            place: Some((path, sent.origin.locate(range))),
+            message,
+            destination: None,
+        });
+    }
+
+    /// Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
+    fn add_named_definition(&mut self, complaint: &Complaint, sent: &Sent, hit: &Hit) {
+        if let (Some(Referent::Definition(index)), true) =
+            (hit.site.referent(), complaint.text.contains("Circular reference"))
+        {
+            self.add_site(
+                sent,
+                hit.site.survey.site(index),
+                "It refers to itself, directly or through others.",
+            );
+        }
+    }
+
+    fn add_site(&mut self, sent: &Sent, site: Site, advice: &str) {
+        self.add(
+            ErrorRole::Blamed,
+            sent,
+            format!("#{}", site.pointer()),
+            range_of_schema(site.schema()),
+            advice,
+        );
+    }
+
+    fn add_hit(&mut self, role: ErrorRole, sent: &Sent, hit: &Hit) {
+        self.add(role, sent, hit.schema_path(), hit.range(), &hit.message());
+    }
+}
+
+/// Adds the place of one complaint, and gives the setting in which the provider must have judged it.
+fn blame<'a>(complaint: &Complaint, schemas: &[Sent<'a>], places: &mut Places) -> Option<Setting<'a>> {
+    let suspects = complaint.suspects(places.pasted, schemas);
+    let usages = complaint.usage.map_or(vec![Use::Format, Use::Tool], |usage| vec![usage]);
+    let suggestions: Vec<Setting> = complaint
+        .targets
+        .iter()
+        .flat_map(|&target| usages.iter().map(move |&usage| Setting::bare(target, usage)))
+        .collect();
+    // The request's own mode comes first, but it may not be the request that failed.
+    for trusts_request in [true, false] {
+        for &suggested in &suggestions {
+            let setting_of =
+                |sent: &Sent<'a>| if trusts_request { setting_for(sent, suggested) } else { suggested };
+            // A limit that the error reports holds, whatever the model was thought to allow.
+            let settings: Vec<_> = suspects
+                .iter()
+                .map(|&sent| (sent, Setting { model: None, api: None, ..setting_of(sent) }))
+                .collect();
+            let mut is_found = false;
+            with_hits(&settings, &mut |hits| {
+                let scored =
+                    hits.iter().rev().filter_map(|(sent, hit)| Some((complaint.affinity(hit)?, sent, hit)));
+                if let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) {
+                    places.add_named_definition(complaint, sent, hit);
+                    places.add_hit(ErrorRole::Blamed, sent, hit);
+                    is_found = true;
+                }
+            });
+            if is_found {
+                return Some(suggested);
+            }
+        }
+    }
+    let suggested = *suggestions.first()?;
+    suspects.into_iter().any(|sent| blame_without_hit(complaint, sent, places)).then_some(suggested)
+}
+
+/// The provider knows better than the rules. Whether the complaint has a place in this schema even so.
+fn blame_without_hit(complaint: &Complaint, sent: &Sent, places: &mut Places) -> bool {
+    // The plain targets look under every keyword.
+    let survey = Survey::new(&sent.tree, Setting::bare(Target::AnthropicTools, Use::Tool));
+    let (site, advice) = if let Some(location) = &complaint.location {
+        let advice =
+            "No rule that Misfit knows objects to it, so the schema that was sent may differ from this one.";
+        (survey.sites().find(|&site| location.names(site)), advice)
+    } else if complaint.text.contains(PATTERN_TOO_COMPLEX) {
+        let repeats =
+            survey.sites().filter_map(|site| Some((largest_repeat(site.text_of("pattern")?), site)));
+        let advice = "The error does not say which pattern, and this one has the largest bound. Simplify it, or remove it.";
+        (repeats.max_by_key(|(bound, _)| *bound).map(|(_, site)| site), advice)
+    } else {
+        let advice = "It reports a limit on all that was sent, so other schemas of the request may count too. Send fewer or simpler ones.";
+        (complaint.is_about_a_limit().then(|| survey.site(0)), advice)
+    };
+    site.map(|site| places.add_site(sent, site, advice)).is_some()
+}

@@ -1,0 +1,156 @@
+//! Applies the rules to a schema. What they find stays data, for the report, the rewrite and a pasted error.
+
+use super::Effect;
+use super::rules::{self, Condition, Rule};
+use super::survey::{Site, Survey};
+use super::tree::Json;
+use crate::advice::words::{clip, quoted};
+use crate::json::{Kind, Range};
+
+/// Characters of a value that a sentence shows, and the most that is underlined of one.
+const SHOWN: usize = 80;
+
+/// A place where a rule's condition is met.
+#[derive(Clone)]
+pub struct Hit<'s, 'a> {
+    pub rule: &'static Rule,
+    pub effect: Effect,
+    pub site: Site<'s, 'a>,
+    /// Empty if the fault is no one keyword's.
+    pub keyword: &'s str,
+    detail: Option<String>,
+}
+
+/// The hits in one schema, in the order of its subschemas.
+pub fn in_schema<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+    let applying: Vec<_> =
+        rules::all().filter_map(|rule| Some((rule, rule.effect_in(&survey.setting)?))).collect();
+    let mut hits = Vec::new();
+    for site in survey.sites() {
+        for &(rule, effect) in &applying {
+            meet(&rule.condition, site, &mut |keyword, detail| {
+                hits.push(Hit { rule, effect, site, keyword, detail })
+            });
+        }
+    }
+    hits
+}
+
+fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s str, Option<String>)) {
+    let members = site.schema().members();
+    let among =
+        |keywords: &'static [&str]| members.iter().filter(move |member| keywords.contains(&&*member.name));
+    match *condition {
+        Condition::Has(keywords) => among(keywords).for_each(|member| found(&member.name, None)),
+        Condition::HasWhere(keywords, test) => {
+            among(keywords).filter(|_| test(site)).for_each(|member| found(&member.name, None));
+        }
+        Condition::Member(test) => {
+            members.iter().filter(|member| test(site, member)).for_each(|member| found(&member.name, None));
+        }
+        Condition::Is(keyword, test) if test(site) => found(keyword, None),
+        Condition::Finds(keyword, find) => {
+            if let Some(detail) = find(site) {
+                found(keyword, Some(detail));
+            }
+        }
+        Condition::Named(test) if test(site) => found("", Some(quoted(site.name.as_bytes()))),
+        Condition::Exceeds(count, most) if site.is_root() => {
+            let count = count(site.survey);
+            if count > most {
+                found("", Some(count.to_string()));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The hits on the limits of a request that has these schemas. Each comes with the index of the
+/// schema that takes the count past the limit, and stands at that one's root.
+pub fn in_request<'s, 'a>(surveys: &'s [Survey<'s, 'a>]) -> Vec<(usize, Hit<'s, 'a>)> {
+    let mut hits = Vec::new();
+    for rule in rules::all() {
+        let Condition::Totals(count, faulty) = &rule.condition else { continue };
+        let (mut total, mut culprit) = (0, None);
+        for (index, survey) in surveys.iter().enumerate() {
+            let Some(effect) = rule.effect_in(&survey.setting) else { continue };
+            total += count(survey);
+            if culprit.is_none() && total >= *faulty.start() {
+                culprit = Some((index, effect));
+            }
+        }
+        if let Some((index, effect)) = culprit.filter(|_| faulty.contains(&total)) {
+            let site = surveys[index].site(0);
+            hits.push((index, Hit { rule, effect, site, keyword: "", detail: Some(total.to_string()) }));
+        }
+    }
+    hits
+}
+
+/// The hits in a schema that is sent alone.
+pub fn in_lone_schema<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+    let mut hits = in_schema(survey);
+    hits.extend(in_request(std::slice::from_ref(survey)).into_iter().map(|(_, hit)| hit));
+    hits
+}
+
+impl<'s, 'a> Hit<'s, 'a> {
+    /// Whether the provider refuses the schema for it, or may.
+    pub fn is_obstacle(&self) -> bool {
+        matches!(self.effect, Effect::Refused | Effect::Doubtful)
+    }
+
+    pub fn schema_path(&self) -> String {
+        format!("#{}", self.site.pointer())
+    }
+
+    /// The keyword's value, or the subschema if it lacks the keyword.
+    pub fn subject(&self) -> &'s Json<'a> {
+        self.member().unwrap_or(self.site.schema())
+    }
+
+    fn member(&self) -> Option<&'s Json<'a>> {
+        if self.keyword.is_empty() { None } else { self.site.schema().get(self.keyword) }
+    }
+
+    pub fn detail(&self) -> String {
+        self.detail.clone().unwrap_or_else(|| clip(&self.subject().to_json(), SHOWN))
+    }
+
+    pub fn message(&self) -> String {
+        // Each is put in apart, since either may hold the other's braces.
+        let keyword = quoted(self.keyword.as_bytes());
+        let parts: Vec<String> =
+            self.rule.advice.split("{detail}").map(|part| part.replace("{keyword}", &keyword)).collect();
+        if parts.len() == 1 { parts.concat() } else { parts.join(&self.detail()) }
+    }
+
+    /// What to underline, in the text that the schema was read from.
+    pub fn range(&self) -> Range {
+        match (self.member(), &self.rule.condition, self.site.key) {
+            (Some(member), ..) => range_of_member(member),
+            (_, Condition::Named(_), Some(key)) => key.range(),
+            _ => range_of_schema(self.site.schema()),
+        }
+    }
+}
+
+/// A short member whole, and of a long one the key, so that underlines within it can still be told apart.
+fn range_of_member(member: &Json) -> Range {
+    let (Some(key), Some(value)) = (member.key, member.source) else { return range_of_schema(member) };
+    let has_subschemas = member.children.iter().any(|child| child.is(Kind::Object));
+    if member.is_container() && (has_subschemas || value.range().len() > SHOWN) {
+        key.range()
+    } else {
+        key.range().start..value.range().end
+    }
+}
+
+/// A short subschema whole, and of a long one its `type` or its first key.
+pub fn range_of_schema(schema: &Json) -> Range {
+    let whole = schema.source.map_or(0..0, |source| source.range());
+    match schema.get("type").or(schema.members().first()) {
+        Some(member) if whole.len() > SHOWN && member.key.is_some() => range_of_member(member),
+        _ => whole,
+    }
+}

@@ -1,0 +1,120 @@
+//! Cycles of references, each found at the `$ref` that closes it.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::survey::{Referent, Site, Survey};
+use crate::json::Kind;
+
+/// How an answer can get out of following a reference. The easier way is the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WayOut {
+    None,
+    Null,
+    /// By leaving a property out, or an array empty.
+    Omission,
+}
+
+pub struct Loop {
+    /// The easiest way out of the tightest loop that the reference closes.
+    pub way_out: WayOut,
+    /// The reference closes a loop in the search over all references. Cutting each such leaves none.
+    pub is_back_edge: bool,
+}
+
+/// A `$ref`, seen from a subschema that holds it and that is itself referred to. All three are survey indexes.
+pub struct Edge {
+    pub from: usize,
+    pub reference: usize,
+    pub to: usize,
+    way_out: WayOut,
+}
+
+pub fn find(survey: &Survey) -> HashMap<usize, Loop> {
+    let edges = edges(survey);
+    let mut loops: HashMap<usize, Loop> = HashMap::new();
+    let mut starts: Vec<usize> = edges.iter().map(|edge| edge.from).collect();
+    starts.insert(0, 0);
+    for way_out in [WayOut::Omission, WayOut::Null, WayOut::None] {
+        let search = search(&edges, way_out, &starts);
+        for reference in search.back_edges {
+            let is_back_edge = way_out == WayOut::Omission;
+            loops.entry(reference).or_insert(Loop { way_out, is_back_edge }).way_out = way_out;
+        }
+        // Later searches enter each loop where a reader who starts at the root would.
+        starts = search.order;
+    }
+    loops
+}
+
+pub fn edges(survey: &Survey) -> Vec<Edge> {
+    let target_of = |site: Site| match site.referent()? {
+        Referent::Definition(index) | Referent::Elsewhere(Some(index)) => Some(index),
+        _ => None,
+    };
+    let referred_to: HashSet<usize> = survey.sites().filter_map(target_of).collect();
+    let mut required_names: HashMap<usize, HashSet<&str>> = HashMap::new();
+    let mut edges = Vec::new();
+    for reference in survey.sites() {
+        let Some(to) = target_of(reference) else { continue };
+        let mut way_out = WayOut::None;
+        for site in reference.lineage() {
+            if allows_null(site) {
+                way_out = way_out.max(WayOut::Null);
+            }
+            if site.is_root() || referred_to.contains(&site.index) {
+                edges.push(Edge { from: site.index, reference: reference.index, to, way_out });
+            }
+            let Some(parent) = site.parent().filter(|_| !site.is_definition()) else { break };
+            let may_be_omitted = match site.under() {
+                "properties" => !required_names
+                    .entry(parent.index)
+                    .or_insert_with(|| parent.schema().required_names().into_iter().collect())
+                    .contains(&*site.name),
+                "items" | "prefixItems" => parent.number_of("minItems").is_none_or(|least| least < 1.0),
+                "anyOf" | "oneOf" | "allOf" => false,
+                _ => true,
+            };
+            if may_be_omitted {
+                way_out = WayOut::Omission;
+            }
+        }
+    }
+    edges
+}
+
+fn allows_null(site: Site) -> bool {
+    let mut branches = site.list("anyOf").iter().chain(site.list("oneOf"));
+    site.has_type(Kind::Null) || site.has("nullable") || branches.any(|branch| branch.has_type(Kind::Null))
+}
+
+#[derive(Default)]
+struct Search {
+    order: Vec<usize>,
+    back_edges: Vec<usize>,
+}
+
+/// Depth first, over the edges with no easier way out than this. A chain of references can be as long
+/// as the schema, so the stack is a list.
+fn search(edges: &[Edge], easiest: WayOut, starts: &[usize]) -> Search {
+    let mut unfollowed: HashMap<usize, Vec<&Edge>> = HashMap::new();
+    for edge in edges.iter().rev().filter(|edge| edge.way_out <= easiest) {
+        unfollowed.entry(edge.from).or_default().push(edge);
+    }
+    let mut search = Search::default();
+    let (mut entered, mut left) = (HashSet::new(), HashSet::new());
+    for &start in starts {
+        let mut stack = vec![start];
+        while let Some(&here) = stack.last() {
+            if entered.insert(here) {
+                search.order.push(here);
+            }
+            match unfollowed.get_mut(&here).and_then(Vec::pop) {
+                Some(edge) if !entered.contains(&edge.to) => stack.push(edge.to),
+                Some(edge) if !left.contains(&edge.to) => search.back_edges.push(edge.reference),
+                Some(_) => {}
+                None => left.extend(stack.pop()),
+            }
+        }
+    }
+    search
+}

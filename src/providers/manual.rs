@@ -1,0 +1,90 @@
+//! Generates `docs/provider-rules.md` from the rules, and fails while the page differs from them.
+
+use super::Effect;
+use super::rules::{self, Condition, RULES_DATE, Rule};
+use super::setting::Setting;
+use crate::target::{Target, Use};
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/provider-rules.md");
+
+fn page() -> String {
+    let mut page = format!(
+        "# Providers' rules
+
+<!-- Generated from src/providers/rules. To bring it up to date: UPDATE_DOCS=1 cargo test --lib manual -->
+
+What [the check of providers](providers.md) knows, as of {RULES_DATE}. No provider was called: each rule rests on the
+documentation, recorded requests or public reports that its row names, with the month of the latest evidence where
+that is known. `owner/name#1` is an issue or a pull request on GitHub.
+
+| Effect | What the provider does |
+| --- | --- |
+| refused | It answers with HTTP 400 |
+| depends | It refuses on some models or endpoints. The finding is `doubtful` unless a pasted request settles it |
+| doubtful | It may refuse: sources conflict, or there is no direct evidence |
+| degraded | It takes the schema, and silently restricts or alters the answer |
+| unenforced | It takes the schema, and the answer may break the keyword |
+
+Not known: whether OpenAI enforces `minLength` and `maxLength`, and whether Gemini's OpenAPI dialect enforces those or
+`pattern`. Not modelled: OpenAI's fine-tuned models, which lack the constraints on strings, numbers and arrays, and the
+lower limits that Azure's documentation still lists.
+"
+    );
+    for target in Target::ALL {
+        let name = serde_json::to_string(&target).unwrap().replace('"', "`");
+        page += &format!("\n## {} ({name})\n\n", target.label());
+        page += "| Rule | Effect | Keywords | What to change | What is uncertain | Source |\n";
+        page += "| --- | --- | --- | --- | --- | --- |\n";
+        for rule in rules::all().filter(|rule| rule.targets.contains(&target)) {
+            page += &row(rule, target);
+        }
+    }
+    page
+}
+
+fn row(rule: &Rule, target: Target) -> String {
+    let holds = [Use::Format, Use::Tool].map(|usage| (rule.holds)(&Setting::bare(target, usage)));
+    let effect = match rule.effect {
+        Effect::Refused if holds.contains(&None) => "depends".into(),
+        effect => format!("{effect:?}").to_lowercase(),
+    };
+    let scope = match holds {
+        [Some(false), Some(true)] => ", for tools",
+        [Some(true), Some(false)] => ", for formats",
+        _ => "",
+    };
+    let keywords = match &rule.condition {
+        Condition::Has(keywords) | Condition::HasWhere(keywords, _) => keywords.to_vec(),
+        Condition::Is(keyword, _) | Condition::Finds(keyword, _) if !keyword.is_empty() => vec![*keyword],
+        _ => Vec::new(),
+    };
+    let keywords: Vec<String> = keywords.iter().map(|keyword| format!("`{keyword}`")).collect();
+    let advice = rule.advice.replace("{keyword}", "the keyword").replace("{detail}", "…");
+    let source =
+        if rule.date.is_empty() { rule.source.into() } else { format!("{}, {}", rule.source, rule.date) };
+    let cells = [advice, rule.doubt.into(), source]
+        .map(|cell| cell.replace('\\', "\\\\").replace('<', "\\<").replace('$', "\\$"));
+    format!("| `{}` | {effect}{scope} | {} | {} |\n", rule.id, keywords.join(", "), cells.join(" | "))
+}
+
+#[test]
+fn the_page_has_the_rules_as_they_are() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(PAGE, page()).unwrap();
+    }
+    let written = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
+    assert!(
+        written == page(),
+        "docs/provider-rules.md is out of date: UPDATE_DOCS=1 cargo test --lib manual"
+    );
+}
+
+#[test]
+fn every_rule_has_advice_and_a_source_and_says_why_it_is_in_doubt() {
+    for rule in rules::all() {
+        assert!(rule.advice.ends_with('.') && !rule.source.is_empty(), "{}", rule.id);
+        let is_doubtful =
+            |&target: &Target| rule.effect_in(&Setting::bare(target, Use::Tool)) == Some(Effect::Doubtful);
+        assert!(!rule.doubt.is_empty() || !rule.targets.iter().any(is_doubtful), "{}", rule.id);
+    }
+}

@@ -1,0 +1,28 @@
+//! Will a provider take this schema? The check, the place that its error is about, and a rewrite.
+//!
+//! No provider is called: all of it follows from the table in `rules`.
+
+mod check;
+mod enforcement;
+mod error;
+mod hits;
+mod loops;
+#[cfg(test)]
+mod manual;
+mod moved;
+mod pattern;
+mod report;
+mod request;
+mod rewrite;
+mod rules;
+mod setting;
+mod survey;
+mod tree;
+
+pub(crate) use check::check_providers;
+pub(crate) use enforcement::{Enforcement, moved_constraints};
+pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
+pub use report::*;
+pub(crate) use rewrite::{Original, rewrite_for};
+
+pub use crate::target::{Destination, Target, Use};

@@ -1,0 +1,147 @@
+//! Remedies for Gemini's OpenAPI dialect, and for its `nullable` elsewhere.
+
+use super::Rewriter;
+use super::constraints::kind_of;
+use crate::json::Kind;
+use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
+use crate::providers::tree::Json;
+use crate::schema::Types;
+use crate::target::{Target, Use};
+
+fn is_null(value: &Json) -> bool {
+    value.is(Kind::Null)
+}
+
+impl<'a> Rewriter<'a> {
+    /// Writes `nullable` as JSON Schema does, so that it survives a merge.
+    pub(super) fn absorb_nullable(&mut self, schema: &mut Json<'a>) {
+        let Some(flag) = schema.remove("nullable").filter(Json::is_true) else { return };
+        if let Some(types) = schema.types() {
+            schema.set_types(types | Types::of(Kind::Null));
+        }
+        // A rewrite writes `nullable` only as the dialect means it.
+        if self.is_dialect || flag.source.is_none() {
+            if let Some(values) = schema.get_mut("enum") {
+                values.push("", Json::null());
+            }
+            if let Some(branches) = schema.get_mut("anyOf") {
+                branches.push("", Json::of_type("null"));
+            }
+        }
+    }
+
+    /// Writes a list of types as one with `nullable`, or as a branch for each.
+    pub(super) fn split_types(&mut self, schema: &mut Json<'a>) {
+        self.absorb_nullable(schema);
+        let Some(types) = schema.types() else { return };
+        let allows =
+            |own: &Types| schema.literals().is_none_or(|values| values.iter().any(|value| value.fits(*own)));
+        let each: Vec<Types> =
+            types.names().filter_map(|name| Types::named(name.as_bytes())).filter(allows).collect();
+        match each[..] {
+            [] => _ = schema.replace(Json::boolean(false)),
+            [only] => keep_only(schema, only),
+            [only, last] if last.has(Kind::Null) && self.target() == Target::GeminiOpenApi => {
+                keep_only(schema, only);
+                schema.set("nullable", Json::boolean(true));
+                self.needs_dialect |= schema.has("enum");
+                return self.record(Keeps, r#"Wrote the type null as "nullable": true."#);
+            }
+            _ => {
+                let is_typed = |member: &Json| member.constrains() || member.name == "format";
+                let mut whole = Json::object();
+                for member in schema.take_where(&is_typed) {
+                    whole.push(&member.name.clone(), member);
+                }
+                let mut branches = vec![whole; each.len()];
+                for (branch, own) in branches.iter_mut().zip(each) {
+                    keep_only(branch, own);
+                }
+                schema.set("anyOf", Json::array(branches));
+                return self
+                    .record(Keeps, r#"Wrote the list of types as an "anyOf" with a branch for each."#);
+            }
+        }
+        self.record(Keeps, "Wrote the list of types as the one that a value can have.");
+    }
+
+    pub(super) fn make_enum_strings(&mut self, schema: &mut Json<'a>) {
+        let Some(types) = schema.types() else { return };
+        let Some(values) = schema.get_mut("enum") else { return };
+        let is_numeric = types.has_some(Kind::Number);
+        let is_quoted_number =
+            |value: &Json| is_numeric && value.is(Kind::String) && value.number().is_some();
+        let unfit =
+            values.take_where(&|value| is_null(value) || !value.fits(types) && !is_quoted_number(value));
+        let has_empty =
+            !values.take_where(&|value| value.is(Kind::String) && value.text.is_empty()).is_empty();
+        let has_others = values.children.iter().any(|value| !value.is(Kind::String));
+        let is_exhausted = values.children.is_empty();
+        let allows_null = unfit.iter().any(is_null) && (types.has(Kind::Null) || schema.has("nullable"));
+        if has_empty && is_exhausted {
+            schema.remove("enum");
+            schema.set("maxLength", Json::integer(0));
+            return self.record(Keeps, r#"Wrote the empty string as "maxLength": 0."#);
+        }
+        if is_exhausted {
+            schema.replace(if allows_null { Json::of_type("null") } else { Json::boolean(false) });
+        }
+        self.needs_dialect |= allows_null && !is_exhausted;
+        if has_empty {
+            self.record(Narrows, r#"Took the empty string out of "enum"."#);
+        }
+        if !unfit.is_empty() {
+            self.record(Keeps, r#"Took out of "enum" the values that are not of its type."#);
+        }
+        if has_others && is_numeric && self.setting.usage == Use::Format {
+            for value in &mut schema.get_or_add("enum", Json::null()).children {
+                value.replace(Json::string(&value.text));
+            }
+            self.needs_dialect = true;
+            self.record(Keeps, r#"Wrote the numbers in "enum" as strings. The answer still has numbers."#);
+        } else if has_others {
+            self.remove_and_restate(schema, "enum");
+        }
+    }
+
+    /// Types in upper case tell a reader, Misfit included, that the schema is in the dialect.
+    pub(super) fn mark_dialect(&mut self, root: &mut Json<'a>) {
+        if !self.needs_dialect {
+            return;
+        }
+        let was_dialect = self.is_dialect;
+        let mut has_respelt = false;
+        root.each_schema(&mut |schema| {
+            if let Some(name) =
+                schema.text_of("type").filter(|name| name.bytes().any(|byte| byte.is_ascii_lowercase()))
+            {
+                has_respelt |= schema.get("type").is_some_and(|written| written.source.is_some());
+                schema.set("type", Json::string(&name.to_ascii_uppercase()));
+            }
+            let is_authors_nullable =
+                schema.get("nullable").is_some_and(|flag| flag.is_true() && flag.source.is_some());
+            let has_authors_strings = schema.has_type(Kind::Number)
+                && schema.list("enum").iter().any(|value| value.is(Kind::String) && value.source.is_some());
+            if !was_dialect && (is_authors_nullable && schema.has("enum") || has_authors_strings) {
+                self.record_in(schema, Widens, r#"This "enum" is now read as the dialect reads it."#);
+            }
+        });
+        if has_respelt {
+            self.record(Keeps, "Wrote the types in upper case, which marks the schema as Gemini's dialect.");
+        }
+    }
+}
+
+/// Leaves the schema one type, and what it says about that.
+fn keep_only(schema: &mut Json, only: Types) {
+    schema.set_types(only);
+    let is_for_others = |member: &Json| match &*member.name {
+        "format" => !only.has(Kind::String) && !only.has_some(Kind::Number),
+        "enum" | "const" => only.has(Kind::Null),
+        _ => kind_of(member).is_some_and(|kind| !only.has_some(kind)),
+    };
+    schema.take_where(&is_for_others);
+    if let Some(values) = schema.get_mut("enum") {
+        values.take_where(&|value| !value.fits(only));
+    }
+}

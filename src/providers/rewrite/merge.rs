@@ -1,0 +1,240 @@
+//! Makes one schema of two that must both hold.
+
+use hashbrown::HashMap;
+
+use super::references::HEADERS;
+use super::{Attempt, Rewriter};
+use crate::advice::words::quoted;
+use crate::json::Kind;
+use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
+use crate::providers::moved::{describe, restate};
+use crate::providers::tree::{Json, names_missing};
+use crate::schema::{Keyword, Types};
+
+/// Keywords that mean something only together, so that those of two schemas cannot be mixed.
+const GROUPS: [&[&str]; 3] =
+    [&["if", "then", "else"], &["contains", "minContains", "maxContains"], &["prefixItems", "items"]];
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Attempt {
+        match (schema.has("allOf"), schema.text_of("$ref")) {
+            (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),
+            (_, Some(reference)) => {
+                self.record(Keeps, format!("Wrote out {}.", quoted(reference.as_bytes())))
+            }
+            _ => {}
+        }
+        self.expand(schema)
+    }
+
+    /// Merges into the schema what its `$ref` and its `allOf` hold.
+    pub(super) fn expand(&mut self, schema: &mut Json<'a>) -> Attempt {
+        let mut parts = Vec::new();
+        if let Some(reference) = schema.remove("$ref") {
+            parts.push(self.copy_of_referent(&reference)?);
+        }
+        parts.extend(schema.remove("allOf").into_iter().flat_map(|branches| branches.children));
+        for mut part in parts {
+            self.nested(&mut |rewriter| rewriter.expand(&mut part))?;
+            self.merge(schema, part)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn merge(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Attempt {
+        if schema.is_false() || other.is_true() || schema.equals(&other) {
+            return Ok(());
+        }
+        if !schema.is(Kind::Object) || !other.is(Kind::Object) {
+            schema.replace(other);
+            return Ok(());
+        }
+        other.take_where(&|member| HEADERS.contains(&&*member.name));
+        if schema.accepts_anything() {
+            // The one that has the substance gives the layout, and the outer one's annotations still win.
+            let outer = schema.replace(other);
+            add_annotations(schema, outer.children, true);
+            return Ok(());
+        }
+        if other.accepts_anything() {
+            add_annotations(schema, other.children, false);
+            return Ok(());
+        }
+        self.nested(&mut |rewriter| {
+            rewriter.expand(schema)?;
+            rewriter.expand(&mut other)?;
+            if schema.is(Kind::Object) && other.is(Kind::Object) {
+                rewriter.merge_keywords(schema, other.replace(Json::null()))
+            } else {
+                rewriter.merge(schema, other.replace(Json::null()))
+            }
+        })
+    }
+
+    fn merge_keywords(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Attempt {
+        self.absorb_nullable(schema);
+        self.absorb_nullable(&mut other);
+        if !merge_types_and_literals(schema, &mut other) {
+            schema.replace(Json::boolean(false));
+            return Ok(());
+        }
+        self.merge_properties(schema, &mut other)?;
+        for group in GROUPS {
+            let has_leader = schema.has(group[0]) || other.has(group[0]);
+            if has_leader && schema.has_any(group) && other.has_any(group) {
+                for member in other.take_where(&|member| group.contains(&&*member.name)) {
+                    if !schema.get(&member.name).is_some_and(|own| own.equals(&member)) {
+                        self.give_up(schema, &member);
+                    }
+                }
+            }
+        }
+        let annotations = other.take_where(&|member| !member.constrains());
+        for member in other.children {
+            self.merge_keyword(schema, member)?;
+        }
+        add_annotations(schema, annotations, false);
+        Ok(())
+    }
+
+    fn merge_keyword(&mut self, schema: &mut Json<'a>, member: Json<'a>) -> Attempt {
+        use Keyword::*;
+        let name = member.name.to_string();
+        let Some(own) = schema.get_mut(&name) else {
+            if name.starts_with("unevaluated") {
+                self.record(
+                    Widens,
+                    format!("\"{name}\" now lets through what the other merged schemas describe."),
+                );
+            }
+            schema.push(&name, member);
+            return Ok(());
+        };
+        match member.keyword() {
+            _ if own.equals(&member) => {}
+            Some(Minimum | ExclusiveMinimum | MinLength | MinItems | MinProperties) => {
+                if member.number() > own.number() {
+                    own.replace(member);
+                }
+            }
+            Some(Maximum | ExclusiveMaximum | MaxLength | MaxItems | MaxProperties) => {
+                if member.number() < own.number() {
+                    own.replace(member);
+                }
+            }
+            Some(UniqueItems) => _ = own.replace(Json::boolean(true)),
+            Some(Items | AdditionalProperties | PropertyNames) => self.merge(own, member)?,
+            Some(Required) => {
+                let names = |list: &Json<'a>| {
+                    list.items().iter().map(|name| name.text.to_string()).collect::<Vec<_>>()
+                };
+                let (theirs, ours) = (names(&member), names(own));
+                for name in names_missing(
+                    theirs.iter().map(|name| &**name).collect(),
+                    ours.iter().map(|name| &**name).collect(),
+                ) {
+                    own.push("", Json::string(name));
+                }
+            }
+            Some(AnyOf | OneOf) => {
+                for branch in &mut own.children {
+                    let union = Json::object().with(&name, self.copy(&member)?);
+                    self.merge(branch, union)?;
+                }
+            }
+            Some(UnevaluatedItems | UnevaluatedProperties) => {
+                self.record(Narrows, format!("The outer \"{name}\" now also judges what the inner one did."));
+                self.give_up(schema, &member);
+            }
+            _ => self.give_up(schema, &member),
+        }
+        Ok(())
+    }
+
+    fn give_up(&mut self, schema: &mut Json<'a>, member: &Json<'a>) {
+        restate(schema, member);
+        let message = format!(
+            "Two merged schemas each have \"{}\". The second is now only in the description.",
+            member.name
+        );
+        self.record(Widens, message);
+    }
+
+    /// A closed part would forbid the other's properties, which no author means. So all are kept.
+    fn merge_properties(&mut self, schema: &mut Json<'a>, other: &mut Json<'a>) -> Attempt {
+        let restricts =
+            |side: &Json| side.get("additionalProperties").is_some_and(|rest| !rest.accepts_anything());
+        let lets_more_in = |side: &Json, from: &Json| {
+            restricts(side) && from.has("patternProperties")
+                || (restricts(side) || side.has("unevaluatedProperties"))
+                    && !names_missing(from.property_names(), side.property_names()).is_empty()
+        };
+        if lets_more_in(schema, other) || lets_more_in(other, schema) {
+            self.record(
+                Widens,
+                "One of the merged schemas restricted further properties. It now allows those of the others.",
+            );
+        }
+        let Some(theirs) = other.remove("properties") else { return Ok(()) };
+        let Some(ours) = schema.get_mut("properties") else {
+            schema.push("properties", theirs);
+            return Ok(());
+        };
+        let places: HashMap<String, usize> =
+            ours.children.iter().enumerate().map(|(at, property)| (property.name.to_string(), at)).collect();
+        for property in theirs.children {
+            match places.get(&*property.name) {
+                Some(&at) => self.merge(&mut ours.children[at], property)?,
+                None => ours.push(&property.name.clone(), property),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes them out of `other`. False if no value has a type and a literal of both.
+fn merge_types_and_literals<'a>(schema: &mut Json<'a>, other: &mut Json<'a>) -> bool {
+    if let Some(theirs) = other.types() {
+        let common = schema.types().map_or(theirs, |ours| ours.with_integers() & theirs.with_integers());
+        if common == Types::NONE {
+            return false;
+        }
+        if schema.types().map(Types::with_integers) != Some(common.with_integers()) {
+            schema.set_types(common);
+        }
+    }
+    other.remove("type");
+    for theirs in other.take_where(&|member| member.name == "const" || member.name == "enum") {
+        let values = if theirs.name == "const" { std::slice::from_ref(&theirs) } else { theirs.items() };
+        let is_listed = |value: &Json| values.iter().any(|listed| listed.equals(value));
+        if schema.get("const").is_some_and(|value| !is_listed(value)) {
+            return false;
+        }
+        match schema.position("enum") {
+            Some(at) => _ = schema.children[at].take_where(&|value| !is_listed(value)),
+            None if schema.has("const") => {}
+            None => schema.push(&theirs.name.clone(), theirs),
+        }
+    }
+    let types = schema.types().unwrap_or(Types::ANY);
+    schema.literals().is_none_or(|values| values.iter().any(|value| value.fits(types)))
+}
+
+/// Of two descriptions both are kept. Of any other two annotations, the outer one.
+fn add_annotations<'a>(schema: &mut Json<'a>, annotations: Vec<Json<'a>>, are_outer: bool) {
+    for annotation in annotations {
+        let name = annotation.name.to_string();
+        let inner_description =
+            schema.text_of("description").filter(|_| name == "description").map(String::from);
+        match inner_description {
+            Some(own) if own.contains(&*annotation.text) => {}
+            Some(own) if are_outer => {
+                schema.set(&name, annotation);
+                describe(schema, &own);
+            }
+            Some(_) => describe(schema, &annotation.text),
+            None if are_outer || !schema.has(&name) => schema.set(&name, annotation),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Remedies for objects: closing them, and what becomes of maps and optional properties.
+
+use hashbrown::HashSet;
+
+use super::constraints::kind_of;
+use super::{Attempt, Rewriter};
+use crate::json::Kind;
+use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
+use crate::providers::moved::{describe, restate};
+use crate::providers::rules::listed;
+use crate::providers::tree::Json;
+use crate::schema::Types;
+use crate::target::Target;
+
+pub const CLOSED: &str = "Closed this object: it can have no properties but those listed.";
+
+const NULL: Types = Types::of(Kind::Null);
+
+/// Values for the old shape would mislead a model about the new one.
+const SAMPLES: [&str; 3] = ["default", "examples", "example"];
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn close(&mut self, schema: &mut Json<'a>, is_root: bool) {
+        if !schema.has_type(Kind::Object)
+            || schema.is_closed() && schema.has("properties") && !schema.is_map()
+        {
+            return;
+        }
+        let is_free_form = schema.list("properties").is_empty() && !schema.is_closed() && !is_root;
+        if (schema.is_map() || is_free_form) && has_several_types(schema) {
+            return self.split_types(schema);
+        }
+        if schema.is_map() {
+            return self.map_to_pairs(schema);
+        }
+        if is_free_form {
+            return self.encode_as_string(schema, "A JSON object, written as a string.");
+        }
+        if !schema.has("properties") && self.target() == Target::OpenAi {
+            schema.set("properties", Json::object());
+            self.record(Keeps, r#"Added "properties": {}."#);
+        }
+        if !schema.is_closed() {
+            schema.set("additionalProperties", Json::boolean(false));
+            self.record(Narrows, CLOSED);
+        }
+    }
+
+    pub(super) fn map_to_pairs(&mut self, schema: &mut Json<'a>) {
+        let mut values: Vec<Json> =
+            schema.remove("patternProperties").map(|patterns| patterns.children).unwrap_or_default();
+        let patterns: Vec<String> = values.iter().map(|value| value.name.to_string()).collect();
+        let rest = schema
+            .remove("additionalProperties")
+            .filter(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
+        let mut key = schema
+            .remove("propertyNames")
+            .filter(|names| names.is(Kind::Object))
+            .unwrap_or_else(Json::object);
+        if !key.has("$ref") {
+            key.set_types(Types::of(Kind::String));
+        }
+        if rest.is_none() && !key.has("pattern") {
+            key.set("pattern", Json::string(&patterns.join("|")));
+        }
+        values.extend(rest);
+        let value = if values.len() == 1 {
+            values.remove(0)
+        } else {
+            Json::object().with("anyOf", Json::array(values))
+        };
+        let mut pair = Json::of_type("object")
+            .with("properties", Json::object().with("key", key).with("value", value))
+            .with("required", Json::array(vec![Json::string("key"), Json::string("value")]));
+        if self.target().is_strict() {
+            pair.set("additionalProperties", Json::boolean(false));
+        }
+        schema.rename("minProperties", "minItems");
+        schema.rename("maxProperties", "maxItems");
+        schema.remove("properties");
+        change_type(schema, Kind::Array, &|member| {
+            kind_of(member) == Some(Kind::Object) || ["enum", "const"].contains(&&*member.name)
+        });
+        schema.set("items", pair);
+        describe(schema, "A map, as a list of pairs. No key may repeat.");
+        self.record(ReEncodes, r#"Made this map an array of {"key", "value"} pairs. Turn it back into an object, and mind that a key can repeat."#);
+    }
+
+    /// For a value whose shape is not known, which a constrained model cannot be left to choose.
+    pub(super) fn encode_as_string(&mut self, schema: &mut Json<'a>, what: &str) {
+        if !schema.is(Kind::Object) {
+            schema.replace(Json::object());
+        }
+        schema.take_where(&|member| {
+            ["properties", "additionalProperties"].contains(&&*member.name) && member.children.is_empty()
+        });
+        change_type(schema, Kind::String, &|member| member.constrains() || member.name == "format");
+        describe(schema, what);
+        self.record(
+            ReEncodes,
+            "Made this a string that holds JSON, since its shape is not described. Parse it in your code.",
+        );
+    }
+
+    pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Attempt {
+        let names: Vec<String> = schema.undeclared_names().into_iter().map(String::from).collect();
+        let Some(shown) = listed(&schema.undeclared_names()) else { return Ok(()) };
+        let has_patterns = schema.has("patternProperties");
+        if schema.is_closed() && !has_patterns {
+            let undeclared: HashSet<&str> = names.iter().map(|name| &**name).collect();
+            schema.get_or_add("required", Json::null()).take_where(&|name| undeclared.contains(&*name.text));
+            self.record(Widens, format!("Took {shown} out of \"required\": this closed object has no such property, so nothing could fit it."));
+            return Ok(());
+        }
+        let rest = schema.get("additionalProperties").filter(|rest| !rest.accepts_anything()).cloned();
+        let is_exact = !schema.has("unevaluatedProperties") && (rest.is_none() || !has_patterns);
+        let value = rest.filter(|_| !has_patterns).unwrap_or_else(Json::object);
+        for name in names {
+            let value = self.copy(&value)?;
+            schema.get_or_add("properties", Json::object()).push(&name, value);
+        }
+        self.record(
+            if is_exact { Keeps } else { Widens },
+            format!("Added {shown} to \"properties\", as \"required\" names it."),
+        );
+        Ok(())
+    }
+
+    /// Null stands for an absent value, unless the property has a value of its own for that.
+    pub(super) fn require_all(&mut self, schema: &mut Json<'a>) {
+        let optional: HashSet<String> = schema.optional_names().into_iter().map(String::from).collect();
+        let (mut all, mut nulled, mut plain) = (Vec::new(), Vec::new(), Vec::new());
+        for property in
+            schema.get_mut("properties").into_iter().flat_map(|properties| &mut properties.children)
+        {
+            if !optional.contains(&*property.name) {
+                continue;
+            }
+            self.absorb_nullable(property);
+            let has_default = property.get("default").is_some_and(|default| !default.is(Kind::Null));
+            if has_default || is_nullable(property) {
+                plain.push(property.name.to_string());
+            } else {
+                allow_null(property);
+                nulled.push(property.name.to_string());
+            }
+            all.push(Json::string(&property.name));
+        }
+        for name in all {
+            schema.get_or_add("required", Json::array(Vec::new())).push("", name);
+        }
+        let shown = |names: &[String]| listed(&names.iter().map(|name| &**name).collect::<Vec<_>>());
+        if let Some(names) = shown(&nulled) {
+            self.record(ReEncodes, format!("Required {names}, with null for an absent value. Remove those nulls before you check the answer."));
+        }
+        if let Some(names) = shown(&plain) {
+            self.record(
+                Narrows,
+                format!("Required {names}. Null or the default can stand for an absent value."),
+            );
+        }
+    }
+}
+
+pub fn has_several_types(schema: &Json) -> bool {
+    schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").count() > 1)
+}
+
+/// Gives the schema another type, or null if it allowed that, and restates what no longer applies.
+fn change_type<'a>(schema: &mut Json<'a>, kind: Kind, is_obsolete: &dyn Fn(&Json<'a>) -> bool) {
+    let null = if schema.has_type(Kind::Null) { NULL } else { Types::NONE };
+    schema.set_types(Types::of(kind) | null);
+    schema.take_where(&|member| SAMPLES.contains(&&*member.name) && !member.is(Kind::Null));
+    for member in
+        schema.take_where(&|member| !["type", "nullable"].contains(&&*member.name) && is_obsolete(member))
+    {
+        restate(schema, &member);
+    }
+}
+
+fn is_nullable(schema: &Json) -> bool {
+    let lists_null = schema.literals().is_none_or(|values| values.iter().any(|value| value.is(Kind::Null)));
+    match schema.get("anyOf") {
+        Some(union) => {
+            union.items().iter().any(is_nullable) && schema.types().is_none_or(|types| types.has(Kind::Null))
+        }
+        None => schema.has_type(Kind::Null) && lists_null,
+    }
+}
+
+pub fn allow_null(schema: &mut Json) {
+    let constraints = schema.members().iter().filter(|member| member.constrains()).count();
+    match schema.types() {
+        Some(types) if !schema.has_any(&["const", "anyOf", "$ref"]) => {
+            schema.set_types(types | NULL);
+            if let Some(values) = schema
+                .get_mut("enum")
+                .filter(|values| !values.items().iter().any(|value| value.is(Kind::Null)))
+            {
+                values.push("", Json::null());
+            }
+        }
+        _ if schema.has("anyOf") && constraints == 1 => {
+            schema.get_or_add("anyOf", Json::null()).push("", Json::of_type("null"))
+        }
+        _ => {
+            let mut inner = schema.replace(Json::object());
+            schema.children =
+                inner.take_where(&|member| ["title", "description", "default"].contains(&&*member.name));
+            schema.set("anyOf", Json::array(vec![inner, Json::of_type("null")]));
+        }
+    }
+}

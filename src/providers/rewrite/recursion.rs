@@ -1,0 +1,129 @@
+//! Remedies for schemas that refer to themselves.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::references::{self, NewDefinitions, point_at, pointer_of};
+use super::{Attempt, Job, Rewriter};
+use crate::advice::words::quoted;
+use crate::json::pointer_name;
+use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
+use crate::providers::loops;
+use crate::providers::setting::Setting;
+use crate::providers::survey::Survey;
+use crate::providers::tree::Json;
+use crate::target::Target;
+
+/// The definitions that take part in recursion, by pointer.
+#[derive(Default)]
+struct Recursion {
+    /// Each is a definition and one that it refers to. Following such a reference starts the next level.
+    closing: HashSet<(String, String)>,
+    /// Those from which a closing reference can be reached, and which so differ from level to level.
+    recursive: Vec<String>,
+}
+
+impl Recursion {
+    fn of(root: &Json, setting: Setting) -> Recursion {
+        // The plain targets look under every keyword.
+        let survey = Survey::new(root, Setting { target: Target::AnthropicTools, ..setting });
+        let mut recursion = Recursion::default();
+        let mut referrers: HashMap<usize, Vec<usize>> = HashMap::new();
+        let mut pending = Vec::new();
+        for edge in loops::edges(&survey) {
+            referrers.entry(edge.to).or_default().push(edge.from);
+            if survey.site(edge.reference).closed_loop().is_some_and(|found| found.is_back_edge) {
+                recursion.closing.insert((survey.site(edge.from).pointer(), survey.site(edge.to).pointer()));
+                pending.push(edge.from);
+            }
+        }
+        let mut seen = HashSet::new();
+        while let Some(index) = pending.pop() {
+            if seen.insert(index) {
+                recursion.recursive.push(survey.site(index).pointer());
+                pending.extend(referrers.remove(&index).unwrap_or_default());
+            }
+        }
+        recursion
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    /// Writes each recursive definition out once for each level. After the last, the reference becomes
+    /// `false`, which then takes with it whatever cannot do without it.
+    pub(super) fn unroll(&mut self, root: &mut Json<'a>) -> Attempt {
+        let Recursion { closing, recursive } = Recursion::of(root, self.setting);
+        if closing.iter().any(|(_, to)| to.is_empty()) {
+            return self.define_root(root);
+        }
+        let mut new = NewDefinitions::of(root);
+        let mut pointers: HashMap<&str, Vec<(String, String)>> = HashMap::new();
+        for pointer in recursive.iter().filter(|pointer| !pointer.is_empty()) {
+            let name = pointer_name(pointer.rsplit('/').next().unwrap_or_default());
+            let deeper = (1..self.levels).map(|_| new.reserve(&name));
+            pointers
+                .insert(pointer, [(name.to_string(), pointer.clone())].into_iter().chain(deeper).collect());
+        }
+        for from in recursive.iter().filter(|pointer| !pointer.is_empty()) {
+            let Some(definition) = self.definitions.get(from).cloned() else { continue };
+            for (level, (name, _)) in pointers[&**from].iter().enumerate() {
+                let mut copy = self.copy(&definition)?;
+                copy.each_schema(&mut |schema| {
+                    let Some(to) = pointer_of(schema) else { return };
+                    let Some(levels) = pointers.get(&*to) else { return };
+                    let is_closing = closing.contains(&(from.clone(), to));
+                    match levels.get(if is_closing { level + 1 } else { level }) {
+                        Some((_, pointer)) => point_at(schema, pointer),
+                        None => {
+                            let (name, most) = (quoted(levels[0].0.as_bytes()), self.levels);
+                            let message = format!("Ended the recursion of {name} after level {most}: deeper answers are no longer valid.");
+                            self.record_in(schema, Narrows, message);
+                            schema.replace(Json::boolean(false));
+                        }
+                    }
+                });
+                let container = if from.starts_with("/$defs/") { "$defs" } else { "definitions" };
+                match root.get_mut(container).and_then(|definitions| definitions.get_mut(name)) {
+                    Some(first) if level == 0 => _ = first.replace(copy),
+                    _ => new.fill(name.clone(), copy),
+                }
+            }
+        }
+        new.append_to(root);
+        Ok(())
+    }
+
+    /// Gives the references to the root a copy of it.
+    fn define_root(&mut self, root: &mut Json<'a>) -> Attempt {
+        let mut new = NewDefinitions::of(root);
+        let pointer = new.add("Root", self.copy(&references::without_headers(root))?);
+        new.append_to(root);
+        self.record(Keeps, format!("References to the root now point at a copy of it, at \"#{pointer}\"."));
+        references::repoint(root, &[(String::new(), pointer)].into_iter().collect());
+        Ok(())
+    }
+
+    /// Makes optional the nearest required property above each reference that closes a loop.
+    pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Attempt {
+        let before = self.records.len();
+        let survey = Survey::new(root, self.setting);
+        let routes: HashSet<&[usize]> = batch.iter().map(|job| &job.route[..]).collect();
+        let mut links = Vec::new();
+        for site in survey.sites().filter(|site| site.has("$ref") && routes.contains(&site.route()[..])) {
+            let property = site.lineage().find(|outer| outer.under() == "properties");
+            links.extend(
+                property.and_then(|property| Some((property.parent()?.route(), property.name.to_string()))),
+            );
+        }
+        drop(survey);
+        for (route, name) in links {
+            let Some(object) = root.descendant(&route) else { continue };
+            let Some(required) = object.get_mut("required") else { continue };
+            if !required.take_where(&|item| item.text == name).is_empty() {
+                let message =
+                    format!("Made {} optional, so that the recursion can end.", quoted(name.as_bytes()));
+                self.record_in(object, Widens, message);
+            }
+        }
+        if self.records.len() == before { self.unroll(root) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,186 @@
+//! Remedies for `anyOf` and `oneOf`.
+
+use super::constraints::kind_of;
+use super::objects::allow_null;
+use super::references::{HEADERS, pointer_of};
+use super::{Attempt, Rewriter};
+use crate::advice::words::quoted;
+use crate::json::Kind;
+use crate::providers::ChangeEffect::{Keeps, Widens};
+use crate::providers::moved::{describe, restate};
+use crate::providers::rules::contradicts;
+use crate::providers::tree::{Json, names_missing};
+use crate::schema::Types;
+use crate::target::Target;
+
+/// Telling whether branches overlap compares every pair.
+const MOST_BRANCHES_COMPARED: usize = 256;
+
+pub fn union_keyword(schema: &Json) -> Option<&'static str> {
+    ["anyOf", "oneOf"].into_iter().find(|keyword| !schema.list(keyword).is_empty())
+}
+
+/// Whether one value is described in several places at once, so that no part can be closed or typed alone.
+pub fn is_tangled(schema: &Json) -> bool {
+    let has_more_than =
+        |keyword: &str| schema.members().iter().any(|member| member.constrains() && member.name != keyword);
+    let has_structure = schema.has_type(Kind::Object)
+        || schema.has_type(Kind::Array)
+        || schema.members().iter().any(|member| matches!(kind_of(member), Some(Kind::Object | Kind::Array)));
+    let has_untyped_branch = schema.list("anyOf").iter().any(|branch| !branch.has_any(&["type", "$ref"]));
+    schema.has("$ref") && has_more_than("$ref")
+        || schema.has("allOf") && (schema.list("allOf").len() > 1 || has_more_than("allOf"))
+        || schema.has("anyOf") && has_more_than("anyOf") && (has_structure || has_untyped_branch)
+}
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn write_as_any_of(&mut self, schema: &mut Json<'a>) -> Attempt {
+        if !schema.has("oneOf") {
+            return Ok(());
+        }
+        if self.are_disjoint(schema) {
+            self.record(Keeps, r#"Wrote "anyOf" for "oneOf". No value fits two of its branches."#);
+        } else {
+            describe(schema, "Exactly one of the alternatives must fit.");
+            self.record(
+                Widens,
+                r#"Wrote "anyOf" for "oneOf". That only one branch may fit is now only in the description."#,
+            );
+        }
+        if !schema.has("anyOf") {
+            schema.rename("oneOf", "anyOf");
+            return Ok(());
+        }
+        let second = Json::object().with("anyOf", schema.remove("oneOf").unwrap_or_else(Json::null));
+        self.merge(schema, second)
+    }
+
+    /// By their types, their literals, or a required property that tells them apart.
+    fn are_disjoint(&self, schema: &Json<'a>) -> bool {
+        let branches: Vec<&Json> = schema.list("oneOf").iter().map(|branch| self.resolved(branch)).collect();
+        let is_object = |branch: &Json| {
+            branch.types().or(schema.types()) == Some(Types::of(Kind::Object)) && !branch.has("nullable")
+        };
+        let excludes = |one: &Json<'a>, other: &Json<'a>| {
+            one.required_names().into_iter().any(|name| {
+                let [own, opposite] = [one, other]
+                    .map(|branch| branch.get("properties").and_then(|properties| properties.get(name)));
+                match (own, opposite) {
+                    (Some(own), Some(opposite)) => contradicts(self.resolved(own), self.resolved(opposite)),
+                    (_, None) => other.is_closed() && !other.has("patternProperties"),
+                    _ => false,
+                }
+            })
+        };
+        let are_apart = |one: &Json<'a>, other: &Json<'a>| {
+            contradicts(one, other)
+                || (is_object(one) || is_object(other)) && (excludes(one, other) || excludes(other, one))
+        };
+        !self.has_ignored_keywords
+            && branches.len() <= MOST_BRANCHES_COMPARED
+            && branches
+                .iter()
+                .enumerate()
+                .all(|(at, one)| branches[..at].iter().all(|other| are_apart(one, other)))
+    }
+
+    fn resolved<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
+        pointer_of(schema).and_then(|pointer| self.definitions.get(&pointer)).unwrap_or(schema)
+    }
+
+    /// Leaves the schema with no constraint beside a reference or a union.
+    pub(super) fn untangle(&mut self, schema: &mut Json<'a>) -> Attempt {
+        if schema.has_any(&["$ref", "allOf"]) {
+            return self.merge_parts(schema);
+        }
+        if schema.list("anyOf").is_empty() {
+            return Ok(());
+        }
+        if only_restricts_properties(schema) {
+            if let Some(union) = schema.remove("anyOf") {
+                restate(schema, &union);
+                self.record(Widens, r#"Moved "anyOf" into the description: it only said which of the properties go together."#);
+            }
+            return Ok(());
+        }
+        if self.target() == Target::GeminiOpenApi && self.collapse(schema)? {
+            return Ok(());
+        }
+        self.distribute(schema)
+    }
+
+    /// In Gemini's dialect, a union of one schema and null is that schema with `nullable`.
+    fn collapse(&mut self, schema: &mut Json<'a>) -> Attempt<bool> {
+        let is_null =
+            |branch: &&Json| branch.types() == Some(Types::of(Kind::Null)) && branch.literals().is_none();
+        let branches = schema.list("anyOf");
+        let others: Vec<&Json> = branches.iter().filter(|branch| !is_null(branch)).collect();
+        let [only] = others[..] else { return Ok(false) };
+        if !only.has("type") || only.has_any(&["const", "anyOf", "not"]) {
+            return Ok(false);
+        }
+        let mut only = only.clone();
+        if branches.len() > 1 {
+            allow_null(&mut only);
+        }
+        schema.remove("anyOf");
+        self.record(Keeps, r#"Made one schema of this "anyOf", which may have nothing beside it."#);
+        self.merge(schema, only).map(|()| true)
+    }
+
+    /// Moves what stands beside `anyOf` into its branches.
+    fn distribute(&mut self, schema: &mut Json<'a>) -> Attempt {
+        self.absorb_nullable(schema);
+        let target = self.target();
+        let may_stay = |member: &Json| match target {
+            _ if member.name == "anyOf" => true,
+            Target::OpenAi => !member.constrains(),
+            Target::Anthropic => {
+                ["title", "description", "default", "$defs", "definitions"].contains(&&*member.name)
+            }
+            _ => false,
+        };
+        let moved = schema.take_where(&|member| !may_stay(member));
+        if moved.is_empty() {
+            return Ok(());
+        }
+        let (mut constraints, mut annotations) = (Json::object(), Json::object());
+        for member in moved {
+            let name = member.name.to_string();
+            let is_annotation = member.keyword().is_some_and(|keyword| keyword.is_annotation());
+            if member.constrains() || name == "format" {
+                constraints.push(&name, member);
+            } else if is_annotation && !HEADERS.contains(&&*name) {
+                annotations.push(&name, member);
+            } else {
+                self.record(
+                    Keeps,
+                    format!("Removed {}, which may not stand beside \"anyOf\".", quoted(name.as_bytes())),
+                );
+            }
+        }
+        if constraints.children.is_empty() && annotations.children.is_empty() {
+            return Ok(());
+        }
+        self.record(Keeps, r#"Moved what stood beside "anyOf" into its branches."#);
+        let mut annotations = Some(annotations);
+        for branch in schema.get_mut("anyOf").into_iter().flat_map(|union| &mut union.children) {
+            let own = self.copy(&constraints)?;
+            self.merge(branch, own)?;
+            // They are about the whole union, so once is enough.
+            if let Some(annotations) = annotations.take_if(|_| !branch.is_false()) {
+                self.merge(branch, annotations)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the branches add no property to those beside the union, as in `[{"required": ["a"]}, …]`.
+fn only_restricts_properties(schema: &Json) -> bool {
+    let adds_nothing = |branch: &Json| {
+        !branch.has_any(&["$ref", "allOf", "anyOf", "oneOf"])
+            && names_missing(branch.property_names(), schema.property_names()).is_empty()
+    };
+    !schema.list("properties").is_empty() && schema.list("anyOf").iter().all(adds_nothing)
+}

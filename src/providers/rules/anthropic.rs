@@ -1,0 +1,327 @@
+//! Anthropic's rules. Claude on Bedrock follows them too.
+
+use super::Condition::{Finds, Has, HasWhere, Is, Member, Named, Totals};
+use super::conditions::*;
+use super::{Rule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
+use crate::advice::words::clip;
+use crate::json::Kind;
+use crate::providers::moved::moved_constraints;
+use crate::providers::pattern::{Feature, largest_repeat};
+use crate::providers::rewrite::Remedy;
+use crate::providers::setting::{Api, Setting};
+use crate::providers::survey::{DEFINITIONS, Referent, Site, Survey};
+use crate::providers::tree::Json;
+use crate::schema::Keyword;
+use crate::target::{Target, Use};
+
+const STRICT: &[Target] = &[Target::Anthropic];
+const PLAIN: &[Target] = &[Target::AnthropicTools];
+const BOTH: &[Target] = &[Target::Anthropic, Target::AnthropicTools];
+
+const GUIDE: &str = "Anthropic's schema rules for structured outputs";
+const RECORDED: &str = "Requests recorded in 0xPlaygrounds/rig";
+const PROBES: &str = "matrx-ai's probe of each keyword";
+const QUOTED: &str = "Errors quoted in public code";
+
+/// The grammar's budget is not published. These are the largest counts that no report shows to fail.
+pub const MOST_OPTIONAL_WITHOUT_DOUBT: usize = 10;
+pub const MOST_UNIONS_WITHOUT_DOUBT: usize = 15;
+
+pub const PATTERN_TOO_COMPLEX: &str = "pattern is too complex for structured output";
+const NOT_FOR_THE_TYPE: &[&str] =
+    &["' type, property '{keyword}' is not supported", "' type, properties*{keyword}*are not supported"];
+const TOO_COMPLEX: &[&str] = &["Schema is too complex for compilation", "compiled grammar is too large"];
+const BAD_REGEX: &[&str] = &["Invalid regex in pattern field", "Unsupported regex feature in pattern field"];
+const CIRCULAR: &[&str] = &["Circular reference detected"];
+const NO_DEFINITION: &[&str] = &["Reference to non-existent definition"];
+const BESIDE_ANY_OF: &[&str] = &["For 'anyOf', '*{keyword}*is not supported"];
+const NOT_LEGAL: &[&str] = &["JSON schema is invalid. It must match JSON Schema draft"];
+const LIFTED: &str = "Claude Opus and Sonnet 5.6 are reported to lift this limit, on the Claude API only.";
+
+const OBJECT_KEYWORDS: &[&str] = &[
+    "minProperties",
+    "maxProperties",
+    "propertyNames",
+    "patternProperties",
+    "if",
+    "then",
+    "else",
+    "dependencies",
+    "dependentRequired",
+    "dependentSchemas",
+    "unevaluatedProperties",
+];
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    refused("an-closed", STRICT, Is("additionalProperties", |site| is_object(site) && !site.has("additionalProperties")))
+        .advice(r#"Set "additionalProperties": false on this object."#)
+        .remedy(Remedy::Close).errors(&["'additionalProperties' must be explicitly set to false"]).source(GUIDE, "2026-12"),
+    refused("an-closed", STRICT, HasWhere(&["additionalProperties"], |site| is_object(site) && !site.is_closed()))
+        .advice(r#"Make "additionalProperties" false, and send a map as an array of key and value pairs."#)
+        .remedy(Remedy::Close).errors(&["'additionalProperties: *' is not supported", "'additionalProperties' must be explicitly set to false"])
+        .source(GUIDE, "2026-12"),
+    refused("an-number", STRICT, Has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]))
+        .advice("Remove {keyword}, and say it in the description.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    refused("an-array", STRICT, Has(&["maxItems", "uniqueItems", "contains"]))
+        .advice("Remove {keyword}, and say it in the description.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    refused("an-array", STRICT, HasWhere(&["minItems"], |site| site.number_of("minItems") > Some(1.0)))
+        .advice(r#"Make "minItems" 0 or 1, and say {detail} in the description."#)
+        .remedy(Remedy::Drop).errors(&["'minItems' values other than 0 or 1"]).source(GUIDE, "2026-12"),
+    refused("an-array", STRICT, Has(&["prefixItems"]))
+        .advice(r#"Give all the items one schema, in "items"."#)
+        .remedy(Remedy::UniformItems).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    refused("an-array", STRICT, HasWhere(&["items"], has_item_list))
+        .advice(r#"Make "items" one schema, not a list."#)
+        .remedy(Remedy::Legalise).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    doubtful("an-array", STRICT, Has(&["minContains", "maxContains", "additionalItems", "unevaluatedItems"]))
+        .advice("Remove {keyword}, and say it in the description.")
+        .doubt("It is not among the supported keywords, but no refusal is known.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    doubtful("an-length", STRICT, Has(&["minLength", "maxLength"]))
+        .advice("Remove {keyword}, and say it in the description.")
+        .doubt("The documentation says that it is refused, but three probes were accepted.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    unenforced("an-length", STRICT, Has(&["minLength", "maxLength"]))
+        .advice("Check {keyword} yourself: where it is taken, nothing shows that it is enforced.")
+        .source(GUIDE, "2026-12"),
+    refused("an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, is_object))
+        .advice("Remove {keyword}, and say it in the description.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    doubtful("an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, |site| !is_object(site)))
+        .advice("Remove {keyword}, and say it in the description.")
+        .doubt("Its refusal is known only on objects.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    refused("an-object-keyword", STRICT, Member(|site, member| is_object(site) && is_unknown_key(member)))
+        .advice("Remove {keyword}: an object may have no key that JSON Schema does not define.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    doubtful("an-object-keyword", STRICT, HasWhere(&["$id", "$anchor", "$comment", "deprecated", "readOnly", "writeOnly"], is_object))
+        .advice("Remove {keyword} from this object.")
+        .doubt("Objects are refused for keys that the API does not know, and this one has not been probed.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    degraded("an-nullable", STRICT, HasWhere(&["nullable"], |site| !is_object(site) && site.get("nullable").is_some_and(Json::is_true)))
+        .advice(r#"Add "null" to the type: with "nullable" the answer is never null."#)
+        .doubt("It rests on one report.").source(QUOTED, ""),
+    refused("an-oneof", STRICT, Has(&["oneOf"]))
+        .advice(r#"Write "anyOf" in place of "oneOf"."#)
+        .remedy(Remedy::AnyOf).errors(&["Schema type 'oneOf' is not supported", "' type, property 'oneOf'"]).source(GUIDE, "2026-12"),
+    refused("an-not", STRICT, Has(&["not"]))
+        .advice(r#"Remove "not", and say it in the description."#)
+        .remedy(Remedy::Drop).errors(&["Schema keyword 'not' is not supported", "' type, property 'not'"]).source(GUIDE, "2026-12"),
+    refused("an-anyof-sibling", STRICT, Member(|site, member| is_beside_combinator(site, member) && !DEFINITIONS.contains(&&*member.name)))
+        .advice(r#"Move {keyword} into the branches, or remove it: beside "anyOf" or "allOf" only title, description, default, enum and const may stand."#)
+        .remedy(Remedy::Distribute).errors(BESIDE_ANY_OF).source(GUIDE, "2026-12"),
+    refused("an-anyof-sibling", STRICT, HasWhere(&DEFINITIONS, |site| site.has_any(&["anyOf", "allOf"])))
+        .advice(r#"Inline the definitions: {keyword} may not stand beside "anyOf" or "allOf"."#)
+        .remedy(Remedy::InlineAll).errors(BESIDE_ANY_OF).source(QUOTED, ""),
+    refused("an-allof", STRICT, HasWhere(&["allOf"], has_unmergeable_branches))
+        .advice(r#"Merge the branches of "allOf": they may not conflict, and among several none may hold "$ref", "anyOf" or "allOf"."#)
+        .remedy(Remedy::Merge).source(GUIDE, "2026-12"),
+    refused("an-type", STRICT, Is("type", |site| site.is(Kind::Boolean)))
+        .advice(r#"Write a schema with a "type" in place of {detail}."#)
+        .remedy(Remedy::AddType).errors(&["For 'object' type, property 'properties' is not supported"]).source(RECORDED, "2026-08"),
+    refused("an-type", STRICT, Is("type", |site| site.is(Kind::Object) && site.children.is_empty()))
+        .advice(r#"Give this empty schema a "type", or make it a string that holds JSON."#)
+        .remedy(Remedy::AddType).errors(&["Empty schema ({}) that accepts any JSON value"]).source(PROBES, "2026-09"),
+    refused("an-type", STRICT, Is("type", is_untyped))
+        .advice(r#"Give this subschema a "type"."#)
+        .remedy(Remedy::AddType).errors(&["Schema type is missing"]).source(PROBES, "2026-09"),
+    refused("an-enum-type", STRICT, HasWhere(&["enum"], has_enum_unlike_its_type))
+        .advice(r#"Remove "type", or make it the one type that every value of "enum" has."#)
+        .remedy(Remedy::TrimEnum).errors(&["Enum value*does not match declared type"]).source("BerriAI/litellm#37881", "2026-11"),
+    refused("an-enum-value", STRICT, HasWhere(&["enum", "const"], |site| site.literals().unwrap_or_default().iter().any(Json::is_container)))
+        .advice("Describe the objects and arrays in {keyword} with a schema: only scalars may be listed.")
+        .remedy(Remedy::Drop).source(GUIDE, "2026-12"),
+    refused("an-format", STRICT, HasWhere(&["format"], |site| has_string_format_outside(site, &STRICT_FORMATS) && has_string_format_outside(site, &["uri"])))
+        .advice("Remove the format {detail}: only date-time, time, date, duration, email, hostname, uri, ipv4, ipv6 and uuid are taken.")
+        .remedy(Remedy::Drop).errors(&["For 'string' type, format '*is not supported"]).source(GUIDE, "2026-12"),
+    refused("an-regex", STRICT, HasWhere(&["pattern"], |site| pattern_uses(site, &[Feature::Lookaround, Feature::Backreference, Feature::WordBoundary])))
+        .advice(r"Write this pattern without lookaround, backreferences, \b and \B, or remove it.")
+        .remedy(Remedy::Drop).errors(BAD_REGEX).source(GUIDE, "2026-12"),
+    doubtful("an-regex", STRICT, HasWhere(&["pattern"], |site| largest_repeat(site.text_of("pattern").unwrap_or_default()) >= 1_000))
+        .advice("Lower the {n,m} bounds of this pattern, or remove it.")
+        .doubt("No threshold is published. Misfit warns from 1,000.")
+        .remedy(Remedy::Drop).errors(&[PATTERN_TOO_COMPLEX]).source(QUOTED, ""),
+    refused("an-recursion", STRICT, HasWhere(&["$ref"], |site| closes_loop(site) && !refers_to_root(site)))
+        .advice("Unroll the recursion to a fixed depth: {detail} leads back here.")
+        .remedy(Remedy::Unroll).errors(CIRCULAR).source(RECORDED, "2026-08"),
+    doubtful("an-recursion", STRICT, HasWhere(&["$ref"], |site| closes_loop(site) && refers_to_root(site)))
+        .advice("Unroll the recursion through the root to a fixed depth.")
+        .doubt("It is documented as refused. One probe was accepted, but before Claude 5.6 the answer could not nest.")
+        .remedy(Remedy::Unroll).errors(CIRCULAR).source(GUIDE, "2026-12"),
+    refused("an-ref", STRICT, HasWhere(&["$ref"], has_missing_referent))
+        .advice(r#"Put the schema that {detail} names into the root's "$defs", and point at it there."#)
+        .remedy(Remedy::Define).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
+    doubtful("an-ref", STRICT, HasWhere(&["$ref"], has_deep_referent))
+        .advice(r#"Move what {detail} points at into the root's "$defs"."#)
+        .doubt("Only references to definitions are known to be taken.")
+        .remedy(Remedy::Define).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
+    refused("an-ref", STRICT, HasWhere(&["definitions"], |site| site.is_root() && site.has("$defs")))
+        .advice(r#"Move "definitions" into "$defs": a schema may have only one of them."#)
+        .doubt("It rests on one report.")
+        .remedy(Remedy::JoinDefinitions).source("pydantic-ai's providers/anthropic.py", "2026-12"),
+    refused("an-optional-count", STRICT, Totals(optional_properties, 25..=usize::MAX)).when(has_the_first_limits)
+        .advice("Require more properties: {detail} are optional in the request's strict schemas, and the limit is 24.")
+        .doubt(LIFTED).remedy(Remedy::FewerOptional).errors(&["too many optional parameters"]).source(RECORDED, "2026-08"),
+    refused("an-union-count", STRICT, Totals(union_properties, 17..=usize::MAX)).when(has_the_first_limits)
+        .advice("Give more properties a single type: {detail} are unions in the request's strict schemas, and the limit is 16.")
+        .doubt(LIFTED).remedy(Remedy::FewerUnions).errors(&["too many parameters with union types"]).source(RECORDED, "2026-08"),
+    refused("an-tool-count", STRICT, Totals(tools, 21..=256)).when(has_the_first_limits)
+        .advice("Mark fewer tools as strict: there are {detail}, and the limit is 20.")
+        .doubt(LIFTED).errors(&["Too many strict tools"]).source(RECORDED, "2026-08"),
+    refused("an-tool-count", STRICT, Totals(tools, 257..=usize::MAX))
+        .advice("Mark fewer tools as strict: there are {detail}, and no model takes over 256.")
+        .errors(&["Too many strict tools"]).source("pydantic-ai's profiles/anthropic.py", "2026-12"),
+    doubtful("an-grammar", STRICT, Totals(optional_properties_anywhere, MOST_OPTIONAL_WITHOUT_DOUBT + 1..=usize::MAX)).when(has_the_first_limits)
+        .advice("Require more properties: with {detail} optional ones the grammar may be too large to compile.")
+        .doubt("The budget is not published. Failures are reported from 11 optional properties.")
+        .errors(TOO_COMPLEX).source("Requests recorded in 0xPlaygrounds/rig, and @ai-sdk/anthropic", "2026-08"),
+    doubtful("an-grammar", STRICT, Totals(union_properties, MOST_UNIONS_WITHOUT_DOUBT + 1..=16)).when(has_the_first_limits)
+        .advice("Give more properties a single type: with {detail} unions the grammar may be too large to compile.")
+        .doubt("The budget is not published. Sixteen in one object failed.")
+        .errors(TOO_COMPLEX).source(RECORDED, "2026-08"),
+    doubtful("an-root", STRICT, Is("type", |site| is_root_of_another_type(site) && site.has("type"))).when(for_formats)
+        .advice("Put the value in a property of an object.")
+        .doubt("No source shows whether a format's root may be an array or a scalar.")
+        .remedy(Remedy::ObjectRoot).source(GUIDE, "2026-12"),
+    doubtful("an-meta", STRICT, Member(has_illegal_value)).when(for_formats)
+        .advice("Give {keyword} a value that JSON Schema 2020-12 allows, in place of {detail}.")
+        .doubt("Its refusal is known only for tools.")
+        .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
+    degraded("an-empty-object", STRICT, Is("properties", can_only_be_empty))
+        .advice("List this object's properties: closed and with none, it can only be {}.")
+        .source(GUIDE, "2026-12"),
+    unenforced("an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters))
+        .advice("Compare the values of {keyword} without regard to case: the answer's may differ.")
+        .source("Anthropic's guide, quoted in public code", "2026-10"),
+    unenforced("moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
+        .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
+        .source(RECORDED, "2026-08"),
+    refused("ant-root-type", BOTH, Is("type", is_root_of_another_type)).when(for_tools)
+        .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
+        .remedy(Remedy::ObjectRoot).errors(&["input_schema.type: Field required", "input_schema.type: Input should be", "input_schema: Input should be"])
+        .source(RECORDED, "2026-08"),
+    refused("ant-root-combinator", BOTH, HasWhere(&COMBINATORS, is_root)).when(for_tools)
+        .advice("Make a tool's root one plain object, without {keyword}.")
+        .remedy(Remedy::ObjectRoot).errors(&["does not support oneOf, allOf, or anyOf at the top level"])
+        .source("kenn-io/kata#365", "2026-09"),
+    refused("ant-key", BOTH, Named(has_forbidden_name)).when(for_tools)
+        .advice("Rename the argument {detail}: it may have up to 64 letters, digits, dots, hyphens and underscores.")
+        .remedy(Remedy::Rename).errors(&["Property keys should match pattern"]).source("decocms/studio#6874", "2026-09"),
+    refused("ant-meta", BOTH, Member(|_, member| is_illegal(member))).when(for_tools)
+        .advice("Write {keyword} as JSON Schema 2020-12 does, in place of {detail}.")
+        .doubt("Only tuples and boolean bounds are reported. The rest is inferred.")
+        .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588, Dokploy/mcp#74", "2026-07"),
+    refused("ant-meta", BOTH, Is("", is_not_a_schema))
+        .advice("Put a schema here, which is an object, in place of {detail}.")
+        .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
+    unenforced("ant-advisory", PLAIN, Member(is_mere_advice))
+        .advice(r#"Check {keyword} yourself, or set "strict": true. Without that the model may ignore any of the schema."#)
+        .source(GUIDE, "2026-12"),
+];
+
+fn has_the_first_limits(setting: &Setting) -> Option<bool> {
+    if setting.api == Some(Api::Bedrock) || setting.model_version()? < (5, 6) {
+        return Some(true);
+    }
+    let model = setting.model?;
+    let is_lifted = model.starts_with("claude-opus") || model.starts_with("claude-sonnet");
+    // Vertex puts an @ before a model's date.
+    if is_lifted && !model.contains('@') { Some(false) } else { None }
+}
+
+fn is_unknown_key(member: &Json) -> bool {
+    matches!(member.keyword(), None | Some(Keyword::Nullable | Keyword::LegacyId))
+}
+
+fn is_beside_combinator(site: Site, member: &Json) -> bool {
+    let combinator = if site.has("anyOf") { "anyOf" } else { "allOf" };
+    site.has(combinator)
+        && ![combinator, "title", "description", "default", "enum", "const"].contains(&&*member.name)
+}
+
+fn has_unmergeable_branches(site: Site) -> bool {
+    let branches = site.list("allOf");
+    let conflict = |one: &Json, other: &Json| {
+        let in_a_property = one.list("properties").iter().any(|own| {
+            other
+                .get("properties")
+                .and_then(|others| others.get(&own.name))
+                .is_some_and(|twin| contradicts(own, twin))
+        });
+        contradicts(one, other) || in_a_property
+    };
+    let conflicts_with_another =
+        |pair: &[Json]| conflict(&pair[0], &pair[1]) || conflict(&branches[0], &pair[1]);
+    branches.len() > 1
+        && (branches.iter().any(|branch| branch.has_any(&["$ref", "anyOf", "allOf"]))
+            || branches.windows(2).any(conflicts_with_another))
+}
+
+fn is_untyped(site: Site) -> bool {
+    let says_its_type = site.has_any(&["type", "$ref", "enum", "const"]) || site.has_any(&COMBINATORS);
+    !site.members().is_empty() && !says_its_type
+}
+
+fn has_enum_unlike_its_type(site: Site) -> bool {
+    site.types()
+        .is_some_and(|types| site.has_type_list() || site.list("enum").iter().any(|value| !value.fits(types)))
+}
+
+fn has_literal_with_letters(site: Site) -> bool {
+    let has_letters = |value: &Json| value.is(Kind::String) && value.text.chars().any(char::is_alphabetic);
+    site.literals().unwrap_or_default().iter().any(has_letters)
+}
+
+fn closes_loop(site: Site) -> bool {
+    site.closed_loop().is_some_and(|found| found.is_back_edge)
+}
+
+fn refers_to_root(site: Site) -> bool {
+    site.referent() == Some(Referent::Definition(0))
+}
+
+fn constraints_in_description(site: Site) -> Option<String> {
+    moved_constraints(site.text_of("description")?).map(|constraints| clip(constraints, 120))
+}
+
+fn has_forbidden_name(site: Site) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    site.is_root_property() && !((1..=64).contains(&site.name.len()) && site.name.bytes().all(is_allowed))
+}
+
+/// The subschemas whose properties count towards the limits. References are not followed.
+pub fn counted_properties<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Site<'s, 'a>> {
+    let is_counted = |site: &Site| {
+        site.has("properties")
+            && site.lineage().all(|outer| ["", "properties", "items", "anyOf"].contains(&outer.under()))
+    };
+    survey.sites().filter(is_counted).collect()
+}
+
+pub fn is_union(property: &Json) -> bool {
+    property.has("anyOf") || property.has_type_list()
+}
+
+fn optional_properties(survey: &Survey) -> usize {
+    counted_properties(survey).iter().map(|site| site.optional_names().len()).sum()
+}
+
+fn optional_properties_anywhere(survey: &Survey) -> usize {
+    survey.sites().map(|site| site.optional_names().len()).sum()
+}
+
+fn union_properties(survey: &Survey) -> usize {
+    let unions_in =
+        |site: &Site| site.list("properties").iter().filter(|property| is_union(property)).count();
+    counted_properties(survey).iter().map(unions_in).sum()
+}
+
+fn tools(survey: &Survey) -> usize {
+    match survey.setting.usage {
+        Use::Tool => 1,
+        Use::Format => 0,
+    }
+}

@@ -1,0 +1,123 @@
+//! Tests that the rules of several providers share.
+
+use crate::advice::words::{quoted, series};
+use crate::json::Kind;
+use crate::providers::pattern::{self, Feature};
+use crate::providers::survey::{Referent, Site};
+use crate::providers::tree::Json;
+use crate::schema::{Draft, Keyword, Types};
+use crate::target::Use;
+
+const LISTED_NAMES: usize = 8;
+
+pub const COMBINATORS: [&str; 3] = ["anyOf", "oneOf", "allOf"];
+
+/// The formats that both strict modes take.
+pub const STRICT_FORMATS: [&str; 9] =
+    ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+
+pub fn is_root(site: Site) -> bool {
+    site.is_root()
+}
+
+pub fn is_object(site: Site) -> bool {
+    site.has_type(Kind::Object)
+}
+
+pub fn is_root_of_another_type(site: Site) -> bool {
+    site.is_root() && !site.text_of("type").is_some_and(|name| name.eq_ignore_ascii_case("object"))
+}
+
+pub fn is_array_without_items(site: Site) -> bool {
+    site.has_type(Kind::Array) && site.get("items").is_none_or(|items| items.is(Kind::Null))
+}
+
+pub fn has_item_list(site: Site) -> bool {
+    site.get("items").is_some_and(|items| items.is(Kind::Array))
+}
+
+pub fn is_not_a_schema(site: Site) -> bool {
+    !site.is_schema()
+}
+
+pub fn can_only_be_empty(site: Site) -> bool {
+    // A tool without arguments is meant to be so.
+    let is_meant = site.is_root() && site.survey.setting.usage == Use::Tool;
+    is_object(site) && site.is_closed() && site.list("properties").is_empty() && !site.is_map() && !is_meant
+}
+
+pub fn has_missing_referent(site: Site) -> bool {
+    site.referent() == Some(Referent::Missing)
+}
+
+pub fn has_deep_referent(site: Site) -> bool {
+    matches!(site.referent(), Some(Referent::Elsewhere(_)))
+}
+
+pub fn has_lookaround(site: Site) -> bool {
+    pattern_uses(site, &[Feature::Lookaround])
+}
+
+pub fn pattern_uses(site: Site, features: &[Feature]) -> bool {
+    site.text_of("pattern").is_some_and(|source| pattern::uses(source, features))
+}
+
+pub fn has_string_format_outside(site: Site, known: &[&str]) -> bool {
+    site.has_type(Kind::String) && site.text_of("format").is_some_and(|format| !known.contains(&format))
+}
+
+pub fn undeclared_names(site: Site) -> Option<String> {
+    listed(&site.undeclared_names())
+}
+
+pub fn listed(names: &[&str]) -> Option<String> {
+    if names.is_empty() {
+        return None;
+    }
+    Some(series(names.iter().map(|name| quoted(name.as_bytes())), LISTED_NAMES, names.len(), "and"))
+}
+
+/// Whether a member fails the 2020-12 meta-schema. What a rewrite wrote never does.
+pub fn is_illegal(member: &Json) -> bool {
+    match (member.keyword(), member.source) {
+        (Some(Keyword::LegacyId | Keyword::RecursiveAnchor), _) => false,
+        (Some(keyword), Some(value)) => !keyword.shape().admits(value, Draft::V2020),
+        _ => false,
+    }
+}
+
+/// The same, but for `items` as a list, which has rules of its own.
+pub fn has_illegal_value(_: Site, member: &Json) -> bool {
+    member.name != "items" && is_illegal(member)
+}
+
+/// Whether a member asks for something that only a constrained model would keep to. Of the keywords that
+/// give the answer its shape, the root's `type` stands for all.
+pub fn is_mere_advice(site: Site, member: &Json) -> bool {
+    match member.keyword() {
+        Some(Keyword::Type) => site.is_root(),
+        Some(Keyword::Properties | Keyword::Items | Keyword::Ref | Keyword::AnyOf | Keyword::Nullable) => {
+            false
+        }
+        Some(Keyword::Required) => !member.children.is_empty(),
+        Some(Keyword::AdditionalProperties) => !member.accepts_anything(),
+        Some(Keyword::Format) => true,
+        _ => member.constrains(),
+    }
+}
+
+/// Whether no value can fit both, by their own types and literals.
+pub fn contradicts(one: &Json, other: &Json) -> bool {
+    let types_of = |schema: &Json| {
+        let null = if schema.has("nullable") { Types::of(Kind::Null) } else { Types::NONE };
+        schema.types().map_or(Types::ANY, |types| types.with_integers() | null)
+    };
+    let common = types_of(one) & types_of(other);
+    let is_allowed_by = |schema: &Json, value: &Json| {
+        schema.literals().is_none_or(|literals| literals.iter().any(|literal| literal.equals(value)))
+    };
+    match one.literals().or(other.literals()) {
+        Some(values) => !values.iter().any(|value| value.fits(common) && is_allowed_by(other, value)),
+        None => common == Types::NONE,
+    }
+}

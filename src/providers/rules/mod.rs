@@ -1,0 +1,146 @@
+//! What each provider refuses, ignores or restricts. One row is one rule: to add or date one, edit its row.
+//!
+//! `docs/provider-rules.md` is generated from the rows.
+
+mod anthropic;
+mod conditions;
+mod gemini;
+mod openai;
+
+pub use anthropic::{
+    MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, PATTERN_TOO_COMPLEX, counted_properties, is_union,
+};
+pub use conditions::{contradicts, is_illegal, listed};
+pub use gemini::{MOST_ITEMS_IN_ALL, items_in_all};
+pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern, is_past_literal_limits};
+
+use super::Effect;
+use super::rewrite::Remedy;
+use super::setting::Setting;
+use super::survey::{Site, Survey};
+use super::tree::Json;
+use crate::target::{Target, Use};
+
+/// When the rules were last compared with their sources.
+pub const RULES_DATE: &str = "2026-12-31";
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    [openai::RULES, anthropic::RULES, gemini::RULES].into_iter().flatten()
+}
+
+pub struct Rule {
+    /// Rows that are cases of one rule share it.
+    pub id: &'static str,
+    pub targets: &'static [Target],
+    pub condition: Condition,
+    pub effect: Effect,
+    /// Whether the rule holds in this setting. Where that is unknown, a refusal is only doubtful.
+    pub holds: fn(&Setting) -> Option<bool>,
+    /// What to change. `{keyword}` and `{detail}` are filled in.
+    pub advice: &'static str,
+    /// What is uncertain, if anything.
+    pub doubt: &'static str,
+    pub remedy: Option<Remedy>,
+    /// Parts of the provider's error. `*` stands for any text, and `{keyword}` for the keyword at fault.
+    pub errors: &'static [&'static str],
+    pub source: &'static str,
+    /// The month of the latest evidence. Empty where the source has none.
+    pub date: &'static str,
+}
+
+pub enum Condition {
+    /// The subschema has one of these keywords.
+    Has(&'static [&'static str]),
+    /// The same, where the subschema also passes a test.
+    HasWhere(&'static [&'static str], fn(Site) -> bool),
+    /// A member of the subschema passes a test.
+    Member(fn(Site, &Json) -> bool),
+    /// The subschema passes a test. The keyword at fault may be one that it lacks, or empty.
+    Is(&'static str, fn(Site) -> bool),
+    /// The same, and the test gives the sentence's detail.
+    Finds(&'static str, fn(Site) -> Option<String>),
+    /// A property's name passes a test.
+    Named(fn(Site) -> bool),
+    /// A count over the whole schema is above a limit.
+    Exceeds(fn(&Survey) -> usize, usize),
+    /// A count over all the schemas of a request is within a range.
+    Totals(fn(&Survey) -> usize, std::ops::RangeInclusive<usize>),
+}
+
+const fn rule(effect: Effect, id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+    Rule {
+        id,
+        targets,
+        condition,
+        effect,
+        holds: |_| Some(true),
+        advice: "",
+        doubt: "",
+        remedy: None,
+        errors: &[],
+        source: "",
+        date: "",
+    }
+}
+
+const fn refused(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+    rule(Effect::Refused, id, targets, condition)
+}
+
+const fn doubtful(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+    rule(Effect::Doubtful, id, targets, condition)
+}
+
+const fn unenforced(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+    rule(Effect::Unenforced, id, targets, condition)
+}
+
+const fn degraded(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+    rule(Effect::Degraded, id, targets, condition)
+}
+
+impl Rule {
+    const fn advice(self, advice: &'static str) -> Rule {
+        Rule { advice, ..self }
+    }
+
+    const fn doubt(self, doubt: &'static str) -> Rule {
+        Rule { doubt, ..self }
+    }
+
+    const fn when(self, holds: fn(&Setting) -> Option<bool>) -> Rule {
+        Rule { holds, ..self }
+    }
+
+    const fn remedy(self, remedy: Remedy) -> Rule {
+        Rule { remedy: Some(remedy), ..self }
+    }
+
+    const fn errors(self, errors: &'static [&'static str]) -> Rule {
+        Rule { errors, ..self }
+    }
+
+    const fn source(self, source: &'static str, date: &'static str) -> Rule {
+        Rule { source, date, ..self }
+    }
+
+    /// Nothing if the rule does not apply.
+    pub fn effect_in(&self, setting: &Setting) -> Option<Effect> {
+        if !self.targets.contains(&setting.target) {
+            return None;
+        }
+        match ((self.holds)(setting), self.effect) {
+            (Some(false), _) => None,
+            (holds, Effect::Refused) if holds.is_none() || setting.is_approximate => Some(Effect::Doubtful),
+            (_, effect) => Some(effect),
+        }
+    }
+}
+
+fn for_tools(setting: &Setting) -> Option<bool> {
+    Some(setting.usage == Use::Tool)
+}
+
+fn for_formats(setting: &Setting) -> Option<bool> {
+    Some(setting.usage == Use::Format)
+}

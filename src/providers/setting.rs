@@ -1,0 +1,43 @@
+//! What a rule may depend on besides the schema.
+
+use crate::target::{Target, Use};
+
+/// The endpoint that a request is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Api {
+    ChatCompletions,
+    Responses,
+    Messages,
+    Bedrock,
+    GeminiDeveloper,
+    Vertex,
+}
+
+/// What a paste does not say is absent.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub target: Target,
+    pub usage: Use,
+    pub api: Option<Api>,
+    pub model: Option<&'a str>,
+    /// A tool of the Responses API that does not mention `strict`.
+    pub may_be_made_strict: bool,
+    /// The rules are only the nearest that are known, so no refusal is certain.
+    pub is_approximate: bool,
+}
+
+impl Setting<'_> {
+    /// For a schema that comes without a request to this target.
+    pub fn bare(target: Target, usage: Use) -> Self {
+        let usage = if target.is_plain_tools() { Use::Tool } else { usage };
+        Setting { target, usage, api: None, model: None, may_be_made_strict: false, is_approximate: false }
+    }
+
+    /// The first two short numbers in the model's name: `claude-opus-4-8` has (4, 8), and `gpt-4o` (4, 0).
+    pub fn model_version(&self) -> Option<(u32, u32)> {
+        let runs = self.model?.split(|character: char| !character.is_ascii_digit());
+        let mut numbers = runs.filter(|run| !run.is_empty()).take_while(|run| run.len() <= 2);
+        let major = numbers.next()?.parse().ok()?;
+        Some((major, numbers.next().and_then(|run| run.parse().ok()).unwrap_or(0)))
+    }
+}

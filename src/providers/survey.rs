@@ -1,0 +1,248 @@
+//! The subschemas that a provider looks at, and the references between them.
+//!
+//! Only schema positions are entered, so a property named `pattern` and the data under `default` are
+//! never taken for keywords.
+
+use hashbrown::HashMap;
+
+use super::loops::{self, Loop};
+use super::setting::Setting;
+use super::tree::{Holding, Json};
+use crate::json::{Kind, pointer_name, pointer_segment};
+use crate::schema::uri;
+
+pub const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
+
+/// The keywords whose subschemas describe the answer's shape. A provider that constrains its model
+/// refuses or ignores each of the others as a whole, so what is inside those does not matter.
+const SHAPING: [&str; 10] = [
+    "properties",
+    "additionalProperties",
+    "items",
+    "prefixItems",
+    "anyOf",
+    "any_of",
+    "oneOf",
+    "allOf",
+    "$defs",
+    "definitions",
+];
+
+/// Where `true`, `false` and `{}` say whether there may be more, and are no value's description.
+const SWITCHES: [&str; 4] =
+    ["additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems"];
+
+struct Entry<'s, 'a> {
+    schema: &'s Json<'a>,
+    parent: usize,
+    /// The child index of the parent's keyword, and of the subschema within it if it holds several.
+    step: (usize, Option<usize>),
+    /// The objects with `properties` on the way here from the root or a definition, this one included.
+    object_depth: usize,
+}
+
+pub struct Survey<'s, 'a> {
+    pub setting: Setting<'s>,
+    /// Each parent comes before its children.
+    entries: Vec<Entry<'s, 'a>>,
+    /// What each `$ref` leads to.
+    referents: HashMap<&'s str, Referent>,
+    loops: HashMap<usize, Loop>,
+}
+
+/// What a `$ref` leads to when it is read as providers read it: as a pointer into this very text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Referent {
+    /// The root or one of its definitions, by its index in the survey.
+    Definition(usize),
+    /// Another place, with its index if it is in the survey.
+    Elsewhere(Option<usize>),
+    Missing,
+}
+
+/// One subschema, with its surroundings.
+#[derive(Clone, Copy)]
+pub struct Site<'s, 'a> {
+    pub survey: &'s Survey<'s, 'a>,
+    pub index: usize,
+}
+
+impl<'s, 'a> Survey<'s, 'a> {
+    pub fn new(root: &'s Json<'a>, setting: Setting<'s>) -> Self {
+        let mut survey =
+            Survey { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
+        survey.enter(root, 0, (0, None), 0);
+        survey.resolve_references();
+        survey.loops = loops::find(&survey);
+        survey
+    }
+
+    fn enter(
+        &mut self,
+        schema: &'s Json<'a>,
+        parent: usize,
+        step: (usize, Option<usize>),
+        outer_depth: usize,
+    ) {
+        let index = self.entries.len();
+        let object_depth = if schema.has("properties") { outer_depth + 1 } else { outer_depth };
+        self.entries.push(Entry { schema, parent, step, object_depth });
+        for (at, member) in schema.members().iter().enumerate() {
+            if !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
+                continue;
+            }
+            let depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
+            match member.holding() {
+                Holding::One if !is_switch(schema, member) => self.enter(member, index, (at, None), depth),
+                Holding::Several => {
+                    for (inner, subschema) in member.children.iter().enumerate() {
+                        if !(member.name == "dependencies" && subschema.is(Kind::Array)) {
+                            self.enter(subschema, index, (at, Some(inner)), depth);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn resolve_references(&mut self) {
+        if !self.entries.iter().any(|entry| entry.schema.has("$ref")) {
+            return;
+        }
+        let mut by_pointer = HashMap::new();
+        for site in self.sites() {
+            let referent = if site.is_root() || site.is_top_definition() {
+                Referent::Definition(site.index)
+            } else {
+                Referent::Elsewhere(Some(site.index))
+            };
+            by_pointer.insert(site.pointer(), referent);
+        }
+        let root = self.entries[0].schema;
+        for reference in self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")) {
+            self.referents.entry(reference).or_insert_with(|| match local_pointer(reference) {
+                Some(pointer) if by_pointer.contains_key(&pointer) => by_pointer[&pointer],
+                Some(pointer) if follow(root, &pointer).is_some() => Referent::Elsewhere(None),
+                _ => Referent::Missing,
+            });
+        }
+    }
+
+    pub fn site(&'s self, index: usize) -> Site<'s, 'a> {
+        Site { survey: self, index }
+    }
+
+    pub fn sites(&'s self) -> impl Iterator<Item = Site<'s, 'a>> {
+        (0..self.entries.len()).map(|index| self.site(index))
+    }
+}
+
+fn is_switch(schema: &Json, member: &Json) -> bool {
+    let ends_tuple = member.name == "items" && schema.has("prefixItems") && member.is(Kind::Boolean);
+    ends_tuple || SWITCHES.contains(&&*member.name) && (member.is_false() || member.accepts_anything())
+}
+
+/// The JSON Pointer of a reference into its own document.
+pub fn local_pointer(reference: &str) -> Option<String> {
+    let pointer = uri::decode(reference.strip_prefix('#')?)?;
+    (pointer.is_empty() || pointer.starts_with('/')).then(|| pointer.into_owned())
+}
+
+fn follow<'j, 'a>(root: &'j Json<'a>, pointer: &str) -> Option<&'j Json<'a>> {
+    pointer.split('/').skip(1).try_fold(root, |node, token| match node.kind {
+        Kind::Array => node.children.get(token.parse::<usize>().ok()?),
+        _ => node.get(&pointer_name(token)),
+    })
+}
+
+impl<'s, 'a> std::ops::Deref for Site<'s, 'a> {
+    type Target = Json<'a>;
+
+    fn deref(&self) -> &Json<'a> {
+        self.schema()
+    }
+}
+
+impl<'s, 'a> Site<'s, 'a> {
+    fn entry(self) -> &'s Entry<'s, 'a> {
+        &self.survey.entries[self.index]
+    }
+
+    pub fn schema(self) -> &'s Json<'a> {
+        self.entry().schema
+    }
+
+    pub fn is_root(self) -> bool {
+        self.index == 0
+    }
+
+    pub fn parent(self) -> Option<Site<'s, 'a>> {
+        (!self.is_root()).then(|| self.survey.site(self.entry().parent))
+    }
+
+    /// This subschema, its parent, and so on to the root.
+    pub fn lineage(self) -> impl Iterator<Item = Site<'s, 'a>> {
+        std::iter::successors(Some(self), |site| site.parent())
+    }
+
+    /// The parent's keyword that holds it. Empty for the root.
+    pub fn under(self) -> &'s str {
+        self.parent().map_or("", |parent| &parent.schema().children[self.entry().step.0].name)
+    }
+
+    /// Its index among the subschemas of that keyword, if the keyword holds several.
+    pub fn rank(self) -> Option<usize> {
+        self.entry().step.1
+    }
+
+    pub fn is_definition(self) -> bool {
+        DEFINITIONS.contains(&self.under())
+    }
+
+    pub fn is_top_definition(self) -> bool {
+        self.is_definition() && self.entry().parent == 0
+    }
+
+    pub fn is_root_property(self) -> bool {
+        self.under() == "properties" && self.entry().parent == 0
+    }
+
+    pub fn object_depth(self) -> usize {
+        self.entry().object_depth
+    }
+
+    pub fn referent(self) -> Option<Referent> {
+        self.survey.referents.get(self.text_of("$ref")?).copied()
+    }
+
+    /// The loop that this subschema's `$ref` closes.
+    pub fn closed_loop(self) -> Option<&'s Loop> {
+        self.survey.loops.get(&self.index)
+    }
+
+    /// The child indexes that lead here from the root.
+    pub fn route(self) -> Vec<usize> {
+        let Some(parent) = self.parent() else { return Vec::new() };
+        let (keyword, inner) = self.entry().step;
+        let mut route = parent.route();
+        route.push(keyword);
+        route.extend(inner);
+        route
+    }
+
+    /// As RFC 6901.
+    pub fn pointer(self) -> String {
+        let mut pointer = String::new();
+        let mut node = self.survey.entries[0].schema;
+        for index in self.route() {
+            pointer.push('/');
+            match node.kind {
+                Kind::Array => pointer.push_str(&index.to_string()),
+                _ => pointer.push_str(&pointer_segment(&node.children[index].name)),
+            }
+            node = &node.children[index];
+        }
+        pointer
+    }
+}
