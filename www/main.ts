@@ -12,6 +12,7 @@ import { dismissNotice } from "./ui/notice.ts";
 import { Tabs } from "./ui/tabs.ts";
 import { connectClear, connectExamples, connectOptions } from "./work/controls.ts";
 import { connectFiles } from "./work/files.ts";
+import { connectFormat } from "./work/format.ts";
 import { openWorkspace } from "./work/keeping.ts";
 import { connectSetAside } from "./work/set-aside-bar.ts";
 import { connectSharing } from "./work/sharing.ts";
@@ -37,6 +38,7 @@ async function start(): Promise<void> {
   const result = new Result(workspace, checker, tabs, (report) => batch.offerFor(report));
   checkLive(workspace, checker, result);
   connectFiles(workspace, (file) => batch.openFile(file));
+  connectFormat(workspace, checkerFor(module));
   connectKeys(workspace, result);
   keepForOffline();
 }

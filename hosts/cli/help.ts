@@ -9,14 +9,15 @@ Usage:
   misfit open                      Open the page in your browser
   misfit mcp                       Serve the schema tool to an agent, over stdio
 
-SCHEMA may be a whole API request, and ANSWER a whole response, a stream, or
-prose with JSON in it. A file named - is standard input.
+SCHEMA may be JSON or YAML, a whole API request or an OpenAPI document. ANSWER
+may be a whole response, a stream, or prose with JSON in it. A file named - is
+standard input.
 
 Options:
   --json                Print the result as JSON
   --csv                 Print a batch's groups as CSV
   --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
-  --tool NAME           Which of the request's tools, if the answer names none
+  --tool NAME           Which tool or OpenAPI schema, if the answer names none
   --at PATH             The field that holds the answer, such as $.output
   --formats             Also check "format" (in the list, not in the verdict)
   --document URI=FILE   A schema that a $ref needs; may be repeated

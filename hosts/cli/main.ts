@@ -28,14 +28,17 @@ async function run({ command, files, documents, options, format, timeoutMs }: In
       // The SDK is a bundle of its own, which the other commands need not load.
       (await import("../mcp/server.ts")).serve(complain);
       return EXIT.passed;
-    default:
+    default: {
+      const schema = { ...(await readSource(files[0] as string)), documents: await readDocuments(documents) };
+      const texts = [...schema.documents].map(([uri, { text }]) => [uri, text]);
       return SCHEMA_COMMANDS[command]({
-        schema: await readSource(files[0] as string),
+        schema,
         files: files.slice(1),
-        options: { ...options, documents: await readDocuments(documents) },
+        options: { ...options, documents: Object.fromEntries(texts) },
         format,
         checker: createChecker({ timeoutMs }),
       });
+    }
   }
 }
 

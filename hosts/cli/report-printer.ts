@@ -1,5 +1,5 @@
 // Prints reports for people: what was noticed, each violation, and last the status and the verdict.
-import type { Note, Report, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
+import type { DocumentSpan, Note, Report, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
 import { printFrame } from "./frame.ts";
 import { describeStatus, describeVerdict } from "./outcome.ts";
 import type { Source } from "./source.ts";
@@ -48,12 +48,12 @@ export class ReportPrinter {
   }
 
   remarks(found: { schemaIssues: SchemaIssue[]; notes: Note[] }, answer = this.#schema): void {
-    for (const { fatal, message, span, missingDocument } of found.schemaIssues) {
+    for (const { fatal, message, span, missingDocument, inDocument } of found.schemaIssues) {
+      const isMissing = missingDocument !== undefined && missingDocument !== inDocument?.document;
       this.#remark({
-        source: this.#schema,
-        span,
+        ...this.#rulePlace(span, inDocument),
         label: fatal ? ["red", "schema error"] : ["yellow", "schema warning"],
-        message: missingDocument ? `${message} Use --document ${missingDocument}=FILE.` : message,
+        message: isMissing ? `${message} Use --document ${missingDocument}=FILE.` : message,
       });
     }
     for (const { kind, severity, about, message, span, at } of found.notes) {
@@ -73,6 +73,14 @@ export class ReportPrinter {
     this.#needsGap = true;
   }
 
+  #rulePlace(
+    inSchema: Span | undefined,
+    inDocument: DocumentSpan | undefined,
+  ): { source: Source; span?: Span } {
+    const source = inDocument && this.#schema.documents?.get(inDocument.document);
+    return source ? { source, span: inDocument.span } : { source: this.#schema, span: inSchema };
+  }
+
   #remark({ source, span, label, message }: Remark): void {
     const place = placeIn(source, span);
     if (this.#said.has(place + message)) return;
@@ -89,7 +97,8 @@ export class ReportPrinter {
     this.#out.line(["bold", `${placeIn(answer, span)}: `], ["red", path], ": ", message);
     printFrame(this.#out, answer.text, span, "red");
     if (hint) detail(["cyan", "hint: "], hint.message);
-    detail(["dim", `rule: ${keyword}, at ${schemaSpan ? placeIn(this.#schema, schemaSpan) : schemaPath}`]);
+    const rule = this.#rulePlace(schemaSpan, violation.inDocument);
+    detail(["dim", `rule: ${keyword}, at ${rule.span ? placeIn(rule.source, rule.span) : schemaPath}`]);
     for (const { label, violations } of otherBranches) {
       for (const other of violations) detail(["dim", `also fails ${label}: ${other.path}: ${other.message}`]);
     }

@@ -15,6 +15,8 @@ export interface Source {
   text: string;
   /** What the module gets: the text, or the bytes if they are not UTF-8, so that it reports where. */
   content: Text;
+  /** For a schema: the documents that its references may lead to, by address. */
+  documents?: Map<string, Source>;
 }
 
 export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
@@ -44,13 +46,14 @@ export async function readSource(file: string): Promise<Source> {
   }
 }
 
-export async function readDocuments(files: [uri: string, file: string][]): Promise<Record<string, string>> {
-  const read = async ([uri, file]: [string, string]) => {
-    const { name, content } = await readSource(file);
-    if (typeof content !== "string") throw new Error(`${name} is not UTF-8.`);
-    return [uri, content];
-  };
-  return Object.fromEntries(await Promise.all(files.map(read)));
+export async function readDocuments(files: [uri: string, file: string][]): Promise<Map<string, Source>> {
+  const documents = new Map<string, Source>();
+  for (const [uri, file] of files) {
+    const source = await readSource(file);
+    if (typeof source.content !== "string") throw new Error(`${source.name} is not UTF-8.`);
+    documents.set(uri, source);
+  }
+  return documents;
 }
 
 async function readBytes(file: string): Promise<Buffer> {

@@ -63,6 +63,7 @@ inBrowsers(["chromium"], (it) => {
       await tab.page.setViewport({ width, height });
       await tab.click("Copy link");
       await tab.copied();
+      await tab.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
       await tab.page.$eval("#answer-editor .cm-scroller", (scroller) => scroller.scrollTo(0, 0));
       assert.deepEqual(await tab.page.evaluate(unreachableControls), [], size);
       assert.ok(await tab.page.$eval("#findings", (list) => list.clientHeight >= 128), size);

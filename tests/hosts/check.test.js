@@ -91,3 +91,16 @@ test("a missing document and an open choice of tool name their flags", () => {
   assert.match(misfit("check s a", { s: { $ref: "n.json" }, a: "1" }).stdout, /--document n\.json=FILE/);
   assert.match(misfit("check s a", { s: twoTools, a: "{}" }).stdout, /--tool NAME/);
 });
+
+test("a YAML OpenAPI document is checked by a schema's name, and a rule in another file is placed there", () => {
+  const files = {
+    "api.yaml":
+      "openapi: 3.1.0\ncomponents:\n  schemas:\n    A: {}\n    Order:\n      items: {$ref: ./line.yaml}",
+    "line.yaml": "title: Line\nminimum: 1",
+    "bad.yaml": "title: Line\nminimum: one",
+    answer: "[0]",
+  };
+  const run = (document) => misfit(`check api.yaml answer --tool Order --document ${document}`, files);
+  assert.match(run("./line.yaml").stdout, /rule: minimum, at \.\/line\.yaml:2:1/);
+  assert.match(run("line.yaml=bad.yaml").stdout, /bad\.yaml:2:1: schema error.*\n.*minimum: one/);
+});

@@ -68,7 +68,7 @@ export class Findings {
       this.#body,
       hasOwnVerdict && h("div", { className: "status compact" }, ...answerRows(part)),
       issues(true),
-      new PagedList("rows", notes, (note) => noteRow(note, actions), NOTES_AT_FIRST).element,
+      new PagedList("rows", notes, (note) => noteRow(note, actions, part.tools), NOTES_AT_FIRST).element,
       this.#violations.element,
       part.truncated && remark(`Only the first ${numeral(part.violations.length)} violations are listed.`),
       part.status === "valid" && remark("No violations."),

@@ -1,5 +1,6 @@
 // The model's own text, for an answer that was pasted escaped or in pieces. It lies over the answer's editor.
-import type { Report } from "../../worker/ts/types.ts";
+import type { Checker, Report } from "../../worker/ts/types.ts";
+import { carry } from "../editor/carry.ts";
 import { Editor } from "../editor/editor.ts";
 import type { Place } from "../editor/marks.ts";
 import { byId } from "../ui/dom.ts";
@@ -9,14 +10,19 @@ import { decodedUnderlinesOf } from "./underlines.ts";
 
 export class ModelText {
   readonly #workspace: Workspace;
+  readonly #checker: Checker;
   readonly #editor: Editor;
   readonly #frame = byId("model-text");
   readonly #offer = byId("show-model-text");
   #part: Report | undefined;
+  /** The text that the editor holds indented. */
+  #decoded = "";
+  #whenShown: Promise<void> = Promise.resolve();
   /** The user has gone to the paste, and stays there until another one comes. */
   #isPasteWanted = false;
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, checker: Checker) {
+    this.#checker = checker;
     this.#workspace = workspace;
     this.#editor = new Editor(byId("model-text-editor"), {
       name: "The model's text",
@@ -32,9 +38,10 @@ export class ModelText {
       this.#isPasteWanted = true;
       this.#cover(false);
     });
-    this.#offer.onclick = () => {
+    this.#offer.onclick = async () => {
       this.#isPasteWanted = false;
       this.show(this.#part);
+      await this.#whenShown;
       this.#editor.focus();
     };
     this.#frame.addEventListener("keydown", (event) => this.#onKey(event));
@@ -59,13 +66,8 @@ export class ModelText {
     this.#part = part;
     const text = part?.decoded;
     this.#offer.hidden = !text;
-    if (!part || !text || this.#isPasteWanted) {
-      this.#cover(false);
-      return;
-    }
-    this.#editor.replace(text);
-    this.#editor.mark(decodedUnderlinesOf(part));
-    this.#cover(true);
+    if (part && text && !this.#isPasteWanted) this.#whenShown = this.#showIndented(part, text);
+    else this.#cover(false);
   }
 
   /** While a check runs. */
@@ -75,14 +77,35 @@ export class ModelText {
   }
 
   /** Takes the user to a place of the answer, in the model's text if that is in view and has it. */
-  showPlace(pasted: Place, decoded: Place | undefined, goBack: () => void): void {
+  async showPlace(pasted: Place, decoded: Place | undefined, goBack: () => void): Promise<void> {
     const { answer } = this.#workspace;
-    if (this.#frame.hidden || !decoded) {
+    const part = this.#part;
+    await this.#whenShown;
+    if (part !== this.#part) return;
+    const [indented] = decoded && !this.#frame.hidden ? this.#inEditor([decoded]) : [];
+    if (!indented) {
       answer.show(pasted, goBack);
       return;
     }
     answer.highlight(pasted);
-    this.#editor.show(decoded, goBack);
+    this.#editor.show(indented, goBack);
+  }
+
+  async #showIndented(part: Report, decoded: string): Promise<void> {
+    if (decoded !== this.#decoded) {
+      const indented = await this.#checker.indent(decoded).catch(() => decoded);
+      if (part !== this.#part || this.#isPasteWanted) return;
+      this.#decoded = decoded;
+      this.#editor.replace(indented);
+    }
+    const marks = decodedUnderlinesOf(part);
+    const places = this.#inEditor(marks.map(({ span }) => span));
+    this.#editor.mark(marks.map((mark, index) => ({ ...mark, span: places[index] ?? mark.span })));
+    this.#cover(true);
+  }
+
+  #inEditor(places: Place[]): Place[] {
+    return carry(places, this.#decoded, this.#editor.text);
   }
 
   #cover(isCovered: boolean): void {

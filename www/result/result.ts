@@ -43,8 +43,17 @@ export class Result {
     this.#offerBatch = offerBatch;
     const rowActions: RowActions = {
       showViolation: (violation) => this.#showViolation(violation),
-      show: (side, span) =>
-        this.#report && workspace[side].show(span, this.#wayBackTo(document.activeElement)),
+      show: (side, span, decodedSpan) => {
+        if (!this.#report) return;
+        const goBack = this.#wayBackTo(document.activeElement);
+        if (side === "answer") this.#modelText.showPlace(span, decodedSpan, goBack);
+        else workspace.schema.show(span, goBack);
+      },
+      showInDocument: ({ document: uri, span }) => editDocument(workspace, uri, span),
+      chooseTool: (tool) => {
+        workspace.setOptions({ tool });
+        byId("findings-tab").focus();
+      },
       repair: () => this.#actions.rewrite("repair"),
       supplyDocument: (uri) => editDocument(workspace, uri),
       checkAt: (at) => {
@@ -60,7 +69,7 @@ export class Result {
     this.#findings = new Findings(rowActions);
     this.#explanation = new Explanation(workspace, checker, rowActions);
     this.#reading = new Reading(workspace, rowActions);
-    this.#modelText = new ModelText(workspace);
+    this.#modelText = new ModelText(workspace, checker);
     byId("schema-find").onclick = () => workspace.schema.find();
     byId("answer-find").onclick = () => this.#modelText.visibleEditor.find();
     // This listener comes before the one that starts the next check, so the last report is still here.

@@ -1,14 +1,20 @@
 // One row of the list for each violation, note and schema issue.
-import type { Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
+import type { DocumentSpan, Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Side } from "../work/workspace.ts";
 import { TONES } from "./summary.ts";
 
+/** The menu under the schema has them all. */
+const OFFERED_TOOLS = 3;
+
 /** What a row's buttons can ask for. */
 export interface RowActions {
   showViolation(violation: Violation): void;
-  show(side: Side, span: Span): void;
+  /** `decodedSpan` is the same place in the model's own text. */
+  show(side: Side, span: Span, decodedSpan?: Span): void;
+  showInDocument(place: DocumentSpan): void;
+  chooseTool(name: string): void;
   repair(): void;
   swap(): void;
   checkAt(path: string): void;
@@ -16,7 +22,7 @@ export interface RowActions {
 }
 
 export function violationRow(violation: Violation, actions: RowActions): HTMLLIElement {
-  const { path, keyword, message, hint, span, schemaSpan, schemaPath, otherBranches } = violation;
+  const { path, keyword, message, hint, span, otherBranches } = violation;
   const branches = () =>
     (otherBranches ?? []).flatMap(({ label, violations }) => [
       h("p", { className: "branch-label" }, label),
@@ -31,17 +37,23 @@ export function violationRow(violation: Violation, actions: RowActions): HTMLLIE
     controls(
       span,
       button("Show in JSON", () => actions.showViolation(violation), "link"),
-      schemaSpan
-        ? button("Show the rule", () => actions.show("schema", schemaSpan), "link")
-        : h("span", { className: "muted" }, `Rule: ${schemaPath}`),
+      ruleControl(violation, actions),
       hint?.kind === "encoded-json" && button("Decode it", actions.repair, "link"),
     ),
     otherBranches && disclosure("branches", [`Other branches (${otherBranches.length})`], branches),
   );
 }
 
-export function noteRow(note: Note, actions: RowActions): HTMLLIElement {
-  const { kind, message, about, span, at } = note;
+function ruleControl({ schemaSpan, inDocument, schemaPath }: Violation, actions: RowActions): HTMLElement {
+  if (schemaSpan) return button("Show the rule", () => actions.show("schema", schemaSpan), "link");
+  if (inDocument) return button("Show the rule", () => actions.showInDocument(inDocument), "link");
+  return h("span", { className: "muted" }, `Rule: ${schemaPath}`);
+}
+
+/** `tools` are the schemas to choose from, the likeliest first. */
+export function noteRow(note: Note, actions: RowActions, tools: string[] = []): HTMLLIElement {
+  const { kind, message, about, span, decodedSpan, at } = note;
+  const offered = kind === "choose-tool" ? tools.slice(0, OFFERED_TOOLS) : [];
   return row(
     "note",
     TONES[note.severity],
@@ -49,23 +61,27 @@ export function noteRow(note: Note, actions: RowActions): HTMLLIElement {
     controls(
       span,
       at !== undefined && button(`Check ${at}`, () => actions.checkAt(at)),
-      span && button(`Show in ${about}`, () => actions.show(about, span), "link"),
+      ...offered.map((tool) => button(`Check against ${tool}`, () => actions.chooseTool(tool))),
+      span && button(`Show in ${about}`, () => actions.show(about, span, decodedSpan), "link"),
       (kind === "no-keywords" || kind === "swapped") && button("Swap the two boxes", actions.swap, "link"),
     ),
   );
 }
 
 export function issueRow(issue: SchemaIssue, actions: RowActions): HTMLLIElement {
-  const { schemaPath, message, span, fatal, missingDocument } = issue;
+  const { schemaPath, message, span, fatal, missingDocument, inDocument } = issue;
   return row(
     "issue",
     fatal ? "bad" : "warning",
     h("p", { className: "row-title" }, h("code", { className: "path" }, schemaPath), " ", tag("schema")),
     h("p", { className: "message" }, message),
     controls(
-      span,
-      button("Show in schema", () => actions.show("schema", span), "link"),
+      inDocument?.span ?? span,
+      inDocument
+        ? button(`Show in ${inDocument.document}`, () => actions.showInDocument(inDocument), "link")
+        : button("Show in schema", () => actions.show("schema", span), "link"),
       missingDocument !== undefined &&
+        missingDocument !== inDocument?.document &&
         button("Supply the document", () => actions.supplyDocument(missingDocument), "link"),
     ),
   );

@@ -9,7 +9,7 @@ import { noteOf } from "./summary.ts";
 export function underlinesOf(report: Report, side: Side): Mark[] {
   const marks = partsOf(report).flatMap((part) => [
     ...(side === "answer" ? part.violations : []),
-    ...(side === "schema" ? part.schemaIssues.map((issue) => ({ ...issue, isWarning: !issue.fatal })) : []),
+    ...(side === "schema" ? issueMarks(part) : []),
     ...noteMarks(part, side),
   ]);
   // Parts that share a schema repeat its issues.
@@ -18,10 +18,19 @@ export function underlinesOf(report: Report, side: Side): Mark[] {
 
 /** What to underline in `Report.decoded`. */
 export function decodedUnderlinesOf({ violations, notes }: Report): Mark[] {
-  const warned = notes.map((note) => ({ ...note, isWarning: note.severity !== "error" }));
+  const warned = notes
+    .filter((note) => !isAboutReading(note))
+    .map((note) => ({ ...note, isWarning: note.severity !== "error" }));
   return [...violations, ...warned].flatMap(({ decodedSpan: span, ...mark }) =>
     span ? [{ ...mark, span }] : [],
   );
+}
+
+/** An issue that is wholly in another document has only an empty span here. */
+function issueMarks({ schemaIssues }: Report): Mark[] {
+  return schemaIssues
+    .filter(({ inDocument, span }) => !inDocument || span.start < span.end)
+    .map((issue) => ({ ...issue, isWarning: !issue.fatal }));
 }
 
 function noteMarks(part: Report, side: Side): Mark[] {

@@ -8,6 +8,11 @@ const MS_FOR_AN_ACTION = 6000;
 const notice = byId("notice");
 let timer: number | undefined;
 
+// In a small window the page makes room for it at its end.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--notice-height", `${notice.offsetHeight}px`);
+}).observe(notice);
+
 /** Says what just happened. It leaves by itself, though not from under the pointer or the keyboard. */
 export function notify(message: string, action?: HTMLElement): void {
   action?.addEventListener("click", () => action.isConnected && dismissNotice());

@@ -1,0 +1,29 @@
+import type { Place } from "./marks.ts";
+
+const isBlank = (character: string | undefined) =>
+  character === " " || character === "\n" || character === "\r" || character === "\t";
+
+/** Where places of one text are in another that differs from it only in white space. */
+export function carry(places: Place[], from: string, to: string): Place[] {
+  // An end goes with the character before it, so that a place takes in none of the new white space.
+  const offsets = places.flatMap(({ start, end }) => [start, Math.max(start, end - 1)]);
+  const carried = new Map<number, number>();
+  let old = 0;
+  let fresh = 0;
+  for (const offset of offsets.toSorted((one, other) => one - other)) {
+    while (old < offset) {
+      if (from[old] === to[fresh]) {
+        old++;
+        fresh++;
+      } else if (isBlank(to[fresh])) fresh++;
+      else old++;
+    }
+    while (!isBlank(from[old]) && isBlank(to[fresh])) fresh++;
+    carried.set(offset, fresh);
+  }
+  return places.map((place) => {
+    const start = carried.get(place.start) ?? 0;
+    const end = place.start < place.end ? (carried.get(place.end - 1) ?? 0) + 1 : start;
+    return { start, end: Math.min(end, to.length) };
+  });
+}
