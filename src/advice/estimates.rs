@@ -1,15 +1,14 @@
 //! Words for the other gates: why one has no estimate, and why it lets a violation through.
 
+use super::BodyNotes;
 use super::gate::no_verdict;
 use super::words::{clip, quoted, shown};
 use crate::gates::{Doubt, Estimate, GateName, Leniency, Ruling};
-use crate::json::{Span, Value};
 use crate::report::Gate;
 use crate::schema::{Keyword, Rule};
 use crate::validate::{Problem, Violation};
 
-/// `span_of` finds a value of the answer in what was pasted.
-pub fn gate(estimate: &Estimate, span_of: &mut dyn FnMut(Value) -> Span) -> Gate {
+pub fn gate(estimate: &Estimate, notes: &mut BodyNotes) -> Gate {
     match &estimate.ruling {
         Ruling::Accepted => Gate::Accepted,
         Ruling::Refused(objection) => Gate::Refused {
@@ -17,7 +16,8 @@ pub fn gate(estimate: &Estimate, span_of: &mut dyn FnMut(Value) -> Span) -> Gate
             code: objection.code.into(),
             message: objection.message.clone(),
             printed: objection.printed.clone(),
-            span: objection.value.map(span_of),
+            span: objection.value.map(|value| notes.span(value.range())),
+            decoded_span: objection.value.and_then(|value| notes.decoded_span(value.range())),
         },
         Ruling::Unknown(doubt) => Gate::None { message: why_none(estimate.gate, doubt) },
     }
@@ -51,6 +51,9 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
         }
         Doubt::Unmodelled(what) => {
             format!("Nothing else fails, but {library}'s answer is not certain for {what}.")
+        }
+        Doubt::NonFiniteNumber => {
+            "Pydantic reads NaN and Infinity, which are not JSON. Misfit stops there.".into()
         }
         Doubt::Limit => "The estimate went past the limits of a check.".into(),
         Doubt::DoesNotCompile(message) => format!("The client's Ajv cannot compile this schema: {message}"),

@@ -1,7 +1,7 @@
 //! Collects notes about one of the two texts, and gives each its span.
 
 use crate::excerpt::Excerpt;
-use crate::json::{Positions, Range};
+use crate::json::{Positions, Range, Span};
 use crate::report::{Note, NoteKind, Side};
 
 pub struct Notes<'t> {
@@ -33,6 +33,15 @@ impl<'n, 't> BodyNotes<'n, 't> {
     /// With `is_decoded`, each note gets a span in the body too.
     pub fn new(notes: &'n mut Notes<'t>, body: &'n Excerpt<'n>, is_decoded: bool) -> Self {
         BodyNotes { notes, body, decoded: is_decoded.then(|| Positions::new(&body.text)) }
+    }
+
+    /// Where a range of the body is in the pasted text.
+    pub fn span(&mut self, range: Range) -> Span {
+        self.notes.positions.span(self.body.origin.locate(range))
+    }
+
+    pub fn decoded_span(&mut self, range: Range) -> Option<Span> {
+        self.decoded.as_mut().map(|decoded| decoded.span(range))
     }
 
     pub fn add(&mut self, kind: NoteKind, message: String, range: Range) -> &mut Note {

@@ -1,6 +1,7 @@
 //! What happened to one answer, as data. Reports, batches and repair all start from here, and none of
 //! them classifies again.
 
+mod gated;
 mod judgement;
 mod unseen;
 pub mod whole;
@@ -95,6 +96,10 @@ impl<'x, 'a> Assessment<'x, 'a> {
             assessment.compare(prepared, choice, room);
         }
         assessment.judge(prepared);
+        if !assessment.reaches_gate() {
+            assessment.estimates.clear();
+            assessment.likely_gate = None;
+        }
         assessment
     }
 
@@ -134,7 +139,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
         }
         for &gate in prepared.options.gates.iter().chain(&self.likely_gate) {
             if self.estimates.iter().all(|estimate| estimate.gate != gate) {
-                self.estimates.push(prepared.gate_subject(choice).estimate(gate, self.json(), steps));
+                self.estimates.push(prepared.gate_subject(choice).estimate(gate, self.gate_input(), steps));
             }
         }
     }

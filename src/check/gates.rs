@@ -3,11 +3,10 @@
 use super::part::verdict;
 use crate::advice::{self, BodyNotes, estimates};
 use crate::assess::{Assessment, ask_ajv};
-use crate::json::Value;
 use crate::limits;
 use crate::options::Options;
 use crate::prepared::Prepared;
-use crate::report::{Gate, NoteKind, Part, Report, Verdict};
+use crate::report::{Gate, NoteKind, Outcome, Part, Report, Verdict};
 use crate::validate::{self, Allowance};
 
 /// The report must already have the assessment's violations.
@@ -42,8 +41,8 @@ pub fn add<'a>(
 
     report.likely_gate = assessment.likely_gate;
     for estimate in &assessment.estimates {
-        let mut span_of = |value: Value| positions.span(answer.body.origin.locate(value.range()));
-        report.gates.insert(estimate.gate, estimates::gate(estimate, &mut span_of));
+        report.outcome_by_gate.insert(estimate.gate, assessment.outcome_by(estimate));
+        report.gates.insert(estimate.gate, estimates::gate(estimate, notes));
         for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
             if let Some(reason) = estimates::let_through(estimate, violation) {
                 worded.let_through.insert(estimate.gate, reason);
@@ -55,6 +54,7 @@ pub fn add<'a>(
 /// Every gate that was asked for has an entry, even where the check ended before any ran.
 pub fn complete(options: &Options, report: &mut Report) {
     for &name in &options.gates {
+        report.outcome_by_gate.entry(name).or_insert(report.outcome.max(Outcome::Unchecked));
         report.gates.entry(name).or_insert_with(|| Gate::None {
             message: "The check ended before the answer was compared with a schema.".into(),
         });
@@ -69,6 +69,12 @@ pub fn join(parts: &[Part], whole: &mut Report) {
         let refusal = each().find(|gate| matches!(gate, Gate::Refused { .. }));
         if let Some(worst) = refusal.or_else(|| each().find(|gate| **gate != Gate::Accepted)) {
             *joined = worst.clone();
+        }
+    }
+    for (name, joined) in &mut whole.outcome_by_gate {
+        for Part { report, .. } in parts {
+            let unestimated = report.outcome.max(Outcome::Unchecked);
+            *joined = report.outcome_by_gate.get(name).copied().unwrap_or(unestimated).max(*joined);
         }
     }
     if whole.verdict_without_schema_line == Some(Verdict::Accepted) {

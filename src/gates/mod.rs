@@ -58,6 +58,15 @@ pub struct Cache<'a> {
     without_schema_line: OnceLock<verdict::Gate<'a>>,
 }
 
+/// The model's text, as a library is handed it.
+#[derive(Clone, Copy)]
+pub enum Input<'v> {
+    Json(Value<'v>),
+    NotJson,
+    /// It is JSON up to a `NaN` or an `Infinity`.
+    NonFiniteNumber,
+}
+
 /// One gate's answer.
 pub struct Estimate<'v> {
     pub gate: GateName,
@@ -116,6 +125,8 @@ pub enum Doubt {
     Format(String),
     /// The same for another kind of value.
     Unmodelled(&'static str),
+    /// Pydantic reads on past `NaN`, and Misfit does not.
+    NonFiniteNumber,
     Limit,
     /// Ajv throws this while it compiles the schema.
     DoesNotCompile(String),
@@ -128,12 +139,12 @@ impl<'a> Subject<'_, 'a> {
         *self.cache.likely.get_or_init(|| origin::likely_gate(self))
     }
 
-    /// `answer` is absent where the model's text is not JSON.
-    pub fn estimate<'v>(self, gate: GateName, answer: Option<Value<'v>>, steps: u64) -> Estimate<'v>
+    pub fn estimate<'v>(self, gate: GateName, input: Input<'v>, steps: u64) -> Estimate<'v>
     where
         'a: 'v,
     {
         let only = |ruling| Estimate { gate, ruling, tolerated: Vec::new() };
+        let answer = if let Input::Json(value) = input { Some(value) } else { None };
         if gate == GateName::Mcp {
             return only(mcp::rule(self, answer, steps));
         }
@@ -142,11 +153,11 @@ impl<'a> Subject<'_, 'a> {
         }
         let is_zod = gate == GateName::Zod;
         let Some(answer) = answer else {
-            return only(Ruling::Refused(if is_zod {
-                Objection::of_json_parse()
-            } else {
-                pydantic::objection_to_text()
-            }));
+            return only(match input {
+                _ if is_zod => Ruling::Refused(Objection::of_json_parse()),
+                Input::NonFiniteNumber => Ruling::Unknown(Doubt::NonFiniteNumber),
+                _ => Ruling::Refused(pydantic::objection_to_text()),
+            });
         };
         let mut parse = Parse::new(self.compiled, steps);
         // Only a limit stops the whole reading, and that leaves a doubt.

@@ -66,6 +66,9 @@ pub struct Report {
     /// On request: the one of `gates` that the schema most likely came from, if it shows any sign.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_gate: Option<GateName>,
+    /// For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub outcome_by_gate: BTreeMap<GateName, Outcome>,
     /// How the texts were read, and what else is worth knowing.
     pub notes: Vec<Note>,
     /// Faults of the schema, liberties taken with it, and likely slips.
@@ -104,6 +107,7 @@ impl Report {
             verdict_without_schema_line: None,
             gates: BTreeMap::new(),
             likely_gate: None,
+            outcome_by_gate: BTreeMap::new(),
             notes: Vec::new(),
             schema_issues: Vec::new(),
             unchecked_formats: Vec::new(),
@@ -195,6 +199,9 @@ pub enum Gate {
         /// The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON.
         #[serde(skip_serializing_if = "Option::is_none")]
         span: Option<Span>,
+        /// The same place in [`Report::decoded`].
+        #[serde(skip_serializing_if = "Option::is_none")]
+        decoded_span: Option<Span>,
     },
     /// There is no estimate.
     None {

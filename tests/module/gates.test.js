@@ -19,10 +19,11 @@ const INTEGER = { type: "integer" };
 
 test("no gate is estimated unless asked for, and none changes the list or the verdict", () => {
   const [schema, answer] = [model({ qty: INTEGER }), { qty: "2" }];
-  const { gates, ...rest } = run(schema, answer);
+  const { gates, outcomeByGate, ...rest } = run(schema, answer);
   delete rest.violations[0].letThrough;
   assert.deepEqual(run(schema, answer, {}), rest);
   assert.deepEqual(outcomes({ gates }), ["accepted", "refused", "refused"]);
+  assert.deepEqual(outcomeByGate, { pydantic: "passed", zod: "failed", mcp: "failed" });
   assert.throws(() => run(schema, answer, { gates: ["joi"] }), /joi.*pydantic/);
 });
 
@@ -142,6 +143,23 @@ test("text that is not JSON is refused before any schema is applied", () => {
   );
 });
 
+test("Pydantic reads NaN, so it is not said to refuse it", () => {
+  for (const number of ["NaN", "Infinity", "-Infinity"]) {
+    assert.deepEqual(outcomes(run(model({ a: { type: "number" } }), `{"a": ${number}}`)), [
+      "none",
+      "refused",
+      "refused",
+    ]);
+  }
+  assert.equal(run({}, "{a: NaN}").gates.pydantic.code, "json_invalid");
+});
+
+test("a gate that accepts the JSON of an answer that was cut off does not pass it", () => {
+  const message = { role: "assistant", content: '{"a": 1}' };
+  const report = run(model({ a: INTEGER }), { choices: [{ finish_reason: "length", message }] });
+  assert.deepEqual([report.gates.zod.outcome, report.outcomeByGate.zod], ["accepted", "failed"]);
+});
+
 test("a gate accepts several calls only if it accepts each", () => {
   const tools = [{ type: "function", function: { name: "plan", parameters: model({ due: DATE }) } }];
   const call = (due) => ({ type: "function", function: { name: "plan", arguments: text({ due }) } });
@@ -151,6 +169,7 @@ test("a gate accepts several calls only if it accepts each", () => {
     [report, ...report.parts.map((part) => part.report)].map(({ gates }) => gates.zod.outcome),
     ["refused", "accepted", "refused"],
   );
+  assert.deepEqual([report.outcome, report.outcomeByGate.zod], ["passed", "failed"]);
 });
 
 const TITLED = model({ due_date: { title: "Due Date", type: "string" } }, { title: "Task" });

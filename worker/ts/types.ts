@@ -40,6 +40,8 @@ export type Gate =
       printed: string;
       /** The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON. */
       span?: Span;
+      /** The same place in `Report.decoded`. */
+      decodedSpan?: Span;
     }
   | { outcome: "none"; message: string };
 
@@ -70,6 +72,8 @@ export interface Report {
   gates?: Partial<Record<GateName, Gate>>;
   /** With `Options.likelyGate`: the one of `gates` that the schema most likely came from, if it shows any sign. */
   likelyGate?: GateName;
+  /** For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict. */
+  outcomeByGate?: Partial<Record<GateName, Report["outcome"]>>;
   notes: Note[];
   schemaIssues: SchemaIssue[];
   uncheckedFormats: { format: string; schemaPath: string }[];
