@@ -47,7 +47,7 @@ const CASES = {
   ],
   "^(.|\\n)*$ on 10 MB": ["valid", () => check({ pattern: "^(.|\\n)*$" }, `"${"a".repeat(10e6)}"`)],
   "5,000 formats, and 1,000 values": [
-    "valid",
+    "not-json",
     () => check(formats(), '{"key1": "2026-01-01"}\n'.repeat(1000)),
   ],
   "5,000 formats, and a batch of 50,000 lines": [
@@ -113,6 +113,19 @@ const CASES = {
         { oneOf: [branch("a"), branch("b")], unevaluatedProperties: false },
         `${'{"child":'.repeat(30)}{"kind":"b"}${',"kind":"b"}'.repeat(30)}`,
       ),
+  ],
+  "30,000 keys that fit no branch of an anyOf of 3,000": [
+    "invalid",
+    () =>
+      check(
+        { anyOf: times(3000, (index) => ({ required: [`other${index}`], additionalProperties: false })) },
+        keyed(30_000, Number),
+      ),
+  ],
+  "20,000 keys, each with a dependent schema": [
+    "valid",
+    () =>
+      check({ dependentSchemas: keyed(20_000, () => ({ required: ["key19999"] })) }, keyed(20_000, Number)),
   ],
   "a stream of 50,000 blank chunks": [
     "valid",

@@ -25,6 +25,10 @@ pub const VIOLATIONS: usize = 1_000;
 pub const SLIPS: usize = 1_000_000;
 /// Issues, and unchecked formats, that a report lists for one schema.
 pub const SCHEMA_REMARKS: usize = 10_000;
+/// The paths of one entry of a list are free up to this length.
+pub const USUAL_PATH_BYTES: usize = 256;
+/// What they may add up to beyond that, in one list. Each entry repeats the keys above it.
+pub const LONG_PATH_BYTES: usize = 8 * MIB;
 /// Calls, choices or values in one answer. More than this is a batch.
 pub const PARTS: usize = 1_000;
 /// Lines in the page's explanation of a schema, where references can multiply them.

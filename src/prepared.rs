@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::advice::{self, Notes, SchemaPlaces, gate, schema_box};
 use crate::assess::whole;
 use crate::gates;
-use crate::json::{Positions, Range, Span, Value};
+use crate::json::{PathBudget, Positions, Range, Span, Value};
 use crate::limits;
 use crate::options::Options;
 use crate::paste::{Channel, Context, Expectation, PastedSchema, Text, Unchosen, Unwrapping};
@@ -146,13 +146,14 @@ impl<'a> Prepared<'a> {
         };
         self.choices[choice].remarks.get_or_init(|| {
             let (compiled, mut places) = (self.compiled(choice), self.places(choice));
+            let mut budget = PathBudget::default();
             let formats = compiled.unchecked_formats.iter().take(limits::SCHEMA_REMARKS);
             let formats = formats.map(|&name| UncheckedFormat {
                 format: name.to_text().into(),
                 schema_path: places.of(name).path,
             });
             Remarks {
-                formats: formats.collect(),
+                formats: formats.take_while(|format| budget.take(format.schema_path.len())).collect(),
                 issues: advice::schema_issues(&compiled.issues, &mut places),
                 notes: [
                     schema_box::of_schema(self.pasted, Some(choice)),

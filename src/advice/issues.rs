@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::near::Speller;
 use super::words::{clip, described, shown};
 use super::{SchemaPlaces, unreadable};
-use crate::json::{Kind, Value};
+use crate::json::{Kind, PathBudget, Value};
 use crate::limits;
 use crate::report::SchemaIssue;
 use crate::schema::{Draft, Issue, IssueKind, Keyword, Shape, Types};
@@ -25,7 +25,9 @@ pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>
     let fatal_first =
         issues.iter().filter(|issue| issue.is_fatal).chain(issues.iter().filter(|issue| !issue.is_fatal));
     let told: Vec<_> = fatal_first.filter(is_worth_telling).take(limits::SCHEMA_REMARKS).collect();
-    told.into_iter().map(|issue| describe_issue(issue, places)).collect()
+    let mut budget = PathBudget::default();
+    let described = told.into_iter().map(|issue| describe_issue(issue, places));
+    described.take_while(|issue| budget.take(issue.schema_path.len() + issue.message.len())).collect()
 }
 
 pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> SchemaIssue {

@@ -156,6 +156,7 @@ fn against_schema<'a>(
             let (is_decoded, places) = (report.decoded.is_some(), prepared.places(choice));
             report.violations =
                 violations::word(findings, root, answer.body, is_decoded, places, &mut notes.notes.positions);
+            report.truncated |= report.violations.len() < findings.violations.len();
         }
     }
     explain_ajv(prepared, choice, assessment, notes, report);

@@ -2,7 +2,7 @@
 
 use crate::advice::{self, Hints, SchemaPlaces};
 use crate::excerpt::Excerpt;
-use crate::json::{Paths, Positions, Value};
+use crate::json::{PathBudget, Paths, Positions, Value};
 use crate::report::{Branch, Hint, Violation};
 use crate::validate::{self, Findings};
 
@@ -16,7 +16,17 @@ pub fn word<'s, 'a>(
 ) -> Vec<Violation> {
     let hints = Hints::new(places.schema, &found.required_nulls);
     let decoded = is_decoded.then(|| Positions::new(&body.text));
-    Wording { root, body, places, positions, decoded, hints, paths: Paths::default() }.all(&found.violations)
+    Wording {
+        root,
+        body,
+        places,
+        positions,
+        decoded,
+        hints,
+        paths: Paths::default(),
+        budget: PathBudget::default(),
+    }
+    .all(&found.violations)
 }
 
 struct Wording<'w, 's, 'a, 't> {
@@ -27,11 +37,13 @@ struct Wording<'w, 's, 'a, 't> {
     decoded: Option<Positions<'w>>,
     hints: Hints<'s, 'a>,
     paths: Paths,
+    budget: PathBudget,
 }
 
 impl<'s, 'a> Wording<'_, 's, 'a, '_> {
+    /// Fewer than were found, if their paths are very long.
     fn all(&mut self, violations: &[validate::Violation<'s, 'a, '_>]) -> Vec<Violation> {
-        violations.iter().map(|violation| self.one(violation)).collect()
+        violations.iter().map_while(|violation| self.budget.has_room().then(|| self.one(violation))).collect()
     }
 
     fn one(&mut self, violation: &validate::Violation<'s, 'a, '_>) -> Violation {
@@ -39,6 +51,8 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
         let path = self.paths.find(self.root, violation.value);
         let rule = self.places.of_keyword(violation.node, violation.keyword);
         let hint = self.hints.hint(violation, self.root, &path);
+        let (instance_path, json_path) = (path.pointer(), path.json_path());
+        self.budget.take(instance_path.len() + json_path.len() + rule.path.len());
         let branches = violation.other_branches.iter().map(|branch| Branch {
             label: advice::branch_label(self.places.schema, branch),
             violations: self.all(&branch.violations),
@@ -47,8 +61,8 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
             other_branches: branches.collect(),
             let_through: Default::default(),
             unenforced: None,
-            instance_path: path.pointer(),
-            path: path.json_path(),
+            instance_path,
+            path: json_path,
             keyword: violation.keyword_name().into(),
             message: advice::sentence(self.places.schema, violation),
             span: self.positions.span(self.body.origin.locate(range.clone())),

@@ -4,12 +4,13 @@ use serde_json::value::RawValue;
 
 use super::annotations::is_about_annotation;
 use super::defaults::Filler;
+use super::pointer::Pointer;
 use super::result::{AppliedDefault, Error, FailingPath, ToolResult};
 use super::{Call, explain};
 use crate::advice::words::{capitalised, clip};
 use crate::advice::{self, slips};
 use crate::edit;
-use crate::json::{self, Fault, FaultKind, Paths, Positions, Value};
+use crate::json::{self, Fault, FaultKind, PathBudget, Paths, Positions, Value};
 use crate::limits::{Limit, tool as limits};
 use crate::options::Options;
 use crate::prepared::{Prepared, Sources};
@@ -142,10 +143,14 @@ fn review_schema(prepared: &Prepared, result: &mut ToolResult) -> Result<bool, R
         )
     };
     let mut issues = schema.issues.iter().filter(|issue| !is_about_annotation(issue));
+    let mut budget = PathBudget::default();
     for issue in issues.clone() {
         let mut described = advice::describe_issue(issue, &mut places);
         if is_unsupported(issue) {
             described.code = "unsupported-keyword".into();
+        }
+        if !budget.take(described.schema_path.len()) {
+            break;
         }
         result.schema_issues.push(described.into());
     }
@@ -163,11 +168,13 @@ fn normalize(prepared: &Prepared, data: &str, result: &mut ToolResult) -> (Strin
     while let Some(replacements) = filler.round(&text) {
         text = edit::apply(&text, replacements);
     }
-    let applied = |(path, default): (String, Value)| AppliedDefault {
-        path,
+    let applied = |(path, default): (Pointer, Value)| AppliedDefault {
+        path: path.written(),
         value: RawValue::from_string(default.to_json()).ok(),
     };
-    result.applied_defaults = Some(filler.applied.into_iter().map(applied).collect());
+    let mut budget = PathBudget::default();
+    let listed = filler.applied.into_iter().take_while(|(path, _)| budget.take(path.bytes()));
+    result.applied_defaults = Some(listed.map(applied).collect());
     result.warnings = Some(filler.warnings);
     (text, !filler.is_cut_short)
 }
@@ -187,6 +194,9 @@ fn check(
         keyword: violation.keyword_name(),
         message: advice::sentence(schema, violation),
     });
+    // The budget is larger than the whole result may be, so a list that it ends is marked as cut short later.
+    let mut budget = PathBudget::default();
+    let errors = errors.take_while(|error| budget.take(error.instance_path.len() + error.schema_path.len()));
     if result.paths.is_some() {
         (result.paths, result.error_count) = (Some(by_path(errors)), Some(found.violations.len()));
     } else {

@@ -6,9 +6,10 @@
 use hashbrown::HashSet;
 use serde::Serialize;
 
+use super::pointer::Pointer;
 use crate::advice::words::{quoted, shown};
 use crate::edit::Replacement;
-use crate::json::{self, Equality, Exact, Kind, Member, Value, ValueId, pointer_segment, wtf8};
+use crate::json::{self, Equality, Exact, Kind, Member, PathBudget, Value, ValueId, wtf8};
 use crate::limits;
 use crate::schema::{Compiled, Items, Members, NameTable, Node, NodeId, Rule};
 use crate::validate::{Allowance, Prober};
@@ -34,9 +35,9 @@ pub struct Filler<'s, 'a> {
     /// Bytes that may still be added.
     room: usize,
     /// Each default so far, with its pointer.
-    pub applied: Vec<(String, Value<'a>)>,
-    /// The pointers at which each default that is a container went in, to notice one that recurs in itself.
-    containers: HashSet<(ValueId, String)>,
+    pub applied: Vec<(Pointer, Value<'a>)>,
+    /// The digests of the pointers at which each default that is a container went in, to notice one that recurs in itself.
+    containers: HashSet<(ValueId, u64)>,
     pub warnings: Vec<Warning>,
     pub is_cut_short: bool,
 }
@@ -90,6 +91,7 @@ struct Round<'f, 's, 'a, 'v> {
     prober: Prober<'s, 'a, 'v>,
     replacements: Vec<Replacement>,
     has_deferred: bool,
+    warning_paths: PathBudget,
 }
 
 impl<'s, 'a> Filler<'s, 'a> {
@@ -118,12 +120,13 @@ impl<'s, 'a> Filler<'s, 'a> {
             filler: self,
             replacements: Vec::new(),
             has_deferred: false,
+            warning_paths: PathBudget::default(),
         };
         round.spend(text.len() / 8);
         round.visit(
             reading.value()?,
             Schemas { sure: vec![Compiled::ROOT], ..Schemas::default() },
-            &mut String::new(),
+            &Pointer::default(),
         );
         let Round { prober, replacements, has_deferred, .. } = round;
         self.allowance.steps = prober.steps_left();
@@ -145,7 +148,7 @@ impl<'s, 'a> Filler<'s, 'a> {
 }
 
 impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
-    fn visit(&mut self, value: Value<'v>, mut schemas: Schemas, pointer: &mut String) {
+    fn visit(&mut self, value: Value<'v>, mut schemas: Schemas, pointer: &Pointer) {
         if !value.is_container()
             || self.filler.is_cut_short
             || schemas.sure.is_empty() && schemas.undecided.is_empty()
@@ -154,7 +157,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
         }
         let (sure, undecided) = self.decide(&mut schemas, value);
         self.spend(STEPS_PER_SCHEMA * (sure.len() + undecided.len()));
-        let (branches, length) = (schemas.branches, pointer.len());
+        let branches = schemas.branches;
         if value.is(Kind::Array) {
             let [sure, undecided]: [Vec<_>; 2] =
                 [sure, undecided].map(|nodes| nodes.iter().filter_map(|node| node.items()).collect());
@@ -163,9 +166,8 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                     return;
                 }
                 let of = |rules: &[&Items]| rules.iter().filter_map(|items| items.schema_at(index)).collect();
-                pointer.push_str(&format!("/{index}"));
-                self.visit(item, Schemas { sure: of(&sure), undecided: of(&undecided), branches }, pointer);
-                pointer.truncate(length);
+                let schemas = Schemas { sure: of(&sure), undecided: of(&undecided), branches };
+                self.visit(item, schemas, &pointer.child(&index.to_string()));
             }
             return;
         }
@@ -180,9 +182,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
                 undecided: undecided.schemas_for(member),
                 branches,
             };
-            pointer.extend(["/", &pointer_segment(&member.key.to_text())]);
-            self.visit(member.value, schemas, pointer);
-            pointer.truncate(length);
+            self.visit(member.value, schemas, &pointer.child(&member.key.to_text()));
         }
     }
 
@@ -246,7 +246,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
         object: Value<'v>,
         sure: &MemberRules<'s, 'a>,
         undecided: &MemberRules<'s, 'a>,
-        pointer: &str,
+        pointer: &Pointer,
     ) {
         let mut seen: HashSet<&[u8]> = object.members().map(Member::name).collect();
         let mut has_members = object.len() > 0;
@@ -257,15 +257,17 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
             let Some(default) = self.default_for(sure.declared(name), undecided.declared(name)) else {
                 continue;
             };
-            let path = format!("{pointer}/{}", pointer_segment(&wtf8::lossy(name)));
-            self.spend(path.len() / 2);
+            let path = pointer.child(&wtf8::lossy(name));
             match default.and_then(|default| self.admit(default, &path)) {
                 Ok(default) => {
                     self.insert(object, name, default, path, has_members);
                     has_members = true;
                 }
-                Err(message) if self.filler.warnings.len() < limits::VIOLATIONS => {
-                    self.filler.warnings.push(Warning { path, message });
+                Err(message)
+                    if self.filler.warnings.len() < limits::VIOLATIONS
+                        && self.warning_paths.take(path.bytes()) =>
+                {
+                    self.filler.warnings.push(Warning { path: path.written(), message });
                 }
                 Err(_) => {}
             }
@@ -293,19 +295,19 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
         nodes.take_while(|_| self.spend(1)).filter_map(|node| node.source.get("default")).collect()
     }
 
-    fn admit(&self, default: Value<'a>, path: &str) -> Result<Value<'a>, String> {
-        let mut outer = path.match_indices('/').map(|(end, _)| (default.id(), path[..end].to_string()));
+    fn admit(&self, default: Value<'a>, path: &Pointer) -> Result<Value<'a>, String> {
+        let mut outer = path.digests().skip(1).map(|digest| (default.id(), digest));
         if default.is_container() && outer.any(|place| self.filler.containers.contains(&place)) {
             return Err("This default would repeat inside itself without end.".into());
         }
-        if path.matches('/').count() + default.depth() > limits::NESTING {
+        if path.depth() + default.depth() > limits::NESTING {
             return Err("This default would nest the data too deeply.".into());
         }
         Ok(default)
     }
 
     /// Adds a last member, set apart as the object's first one is.
-    fn insert(&mut self, object: Value, name: &[u8], default: Value<'a>, path: String, has_members: bool) {
+    fn insert(&mut self, object: Value, name: &[u8], default: Value<'a>, path: Pointer, has_members: bool) {
         let inside = &object.source()[1..object.source().len() - 1];
         let indent = &inside[..inside.len() - inside.trim_start().len()];
         let separator = match (has_members, object.len() > 0 && indent.contains('\n')) {
@@ -325,7 +327,7 @@ impl<'s, 'a: 'v, 'v> Round<'_, 's, 'a, 'v> {
             shown(default)
         )));
         if default.is_container() {
-            self.filler.containers.insert((default.id(), path.clone()));
+            self.filler.containers.extend(path.digests().next().map(|digest| (default.id(), digest)));
         }
         self.filler.applied.push((path, default));
     }

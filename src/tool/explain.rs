@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::advice::words::{self, capitalised, clip, counted, quoted, series, shown};
 use crate::advice::{SchemaPlaces, branch_name, rule_phrase};
-use crate::json::{Kind, Span, Value, pointer_segment, wtf8};
+use crate::json::{Kind, PathBudget, Span, Value, pointer_segment, wtf8};
 use crate::limits;
 use crate::schema::{Compiled, Keyword, NodeId, Rule, Types};
 
@@ -64,12 +64,20 @@ struct Explainer<'s, 'a> {
     most_references: usize,
     /// The schemas being explained, outermost first.
     open: Vec<NodeId>,
+    paths: PathBudget,
     tree: Tree,
 }
 
 pub fn explain(places: SchemaPlaces, most_nodes: usize, most_references: usize) -> Tree {
     let tree = Tree { nodes: Vec::new(), is_truncated: false };
-    let mut explainer = Explainer { places, most_nodes, most_references, open: Vec::new(), tree };
+    let mut explainer = Explainer {
+        places,
+        most_nodes,
+        most_references,
+        open: Vec::new(),
+        paths: PathBudget::default(),
+        tree,
+    };
     explainer.visit(Child::in_place(Compiled::ROOT, "the answer"), "");
     explainer.tree
 }
@@ -88,6 +96,7 @@ impl<'a> Explainer<'_, 'a> {
             }
         }
         if self.tree.nodes.len() == self.most_nodes
+            || !self.paths.has_room()
             || self.open.len() > 2 * limits::NESTING
             || chain.len() > self.most_references + 1
         {
@@ -105,6 +114,7 @@ impl<'a> Explainer<'_, 'a> {
             child.is_required.map_or("", |is_required| if is_required { "Required. " } else { "Optional. " });
         let is_qualified = child.segment.is_none() && !self.open.is_empty() || child.label == MATCHING_ITEM;
         let path = child.segment.map_or(outer_path.into(), |segment| format!("{outer_path}/{segment}"));
+        self.paths.take(path.len() + place.path.len());
         self.tree.nodes.push(ExplainedNode {
             path: path.clone(),
             span: self.places.span(&place),

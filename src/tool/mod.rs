@@ -16,6 +16,7 @@ mod actions;
 mod annotations;
 pub(crate) mod defaults;
 pub(crate) mod explain;
+mod pointer;
 mod result;
 
 pub use defaults::Warning;

@@ -7,6 +7,15 @@ use crate::schema::{Compiled, NodeId, Rule, Types};
 /// How many schemas of a branch are looked at. This only steers the list, never the status.
 const LOOKS: usize = 64;
 
+/// Pairs of a branch and a member that are looked at, though never fewer members than the second.
+const PAIRS: usize = 200_000;
+const FEWEST_MEMBERS: usize = 64;
+
+/// How many of the value's members, from the first on, decide among so many branches.
+pub fn looked_members(branches: usize, value: Value) -> usize {
+    value.len().min(FEWEST_MEMBERS.max(PAIRS / branches))
+}
+
 pub enum Intent<'s, 'a, 'v> {
     /// The branches that are equally likely. There is at least one.
     OneOf(Vec<usize>),
@@ -40,7 +49,8 @@ pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Valu
     {
         return Intent::Nothing(value, Problem::NotListed(own));
     }
-    let whole = value.members().filter(|member| !member.value.is_open());
+    let looked = looked_members(branches.len(), value);
+    let whole = value.members().take(looked).filter(|member| !member.value.is_open());
     let tags = whole.filter_map(|member| Tag::new(member, listings(Some(member.name()))));
     // The first of the best.
     if let Some(tag) = tags.min_by_key(|tag| std::cmp::Reverse(tag.strength())) {
@@ -62,7 +72,7 @@ pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Valu
     }
     let scores: Vec<_> = likely
         .into_iter()
-        .map(|index| (key_score(schema, branches[index], value, &mut (0..LOOKS)), index))
+        .map(|index| (key_score(schema, branches[index], value, looked, &mut (0..LOOKS)), index))
         .collect();
     let best = scores.iter().map(|(score, _)| *score).max();
     Intent::OneOf(
@@ -131,20 +141,29 @@ fn listing<'s, 'a>(
 }
 
 /// Rises with each key that the schema names, and falls with each required one that is missing.
-fn key_score(schema: &Compiled, node: NodeId, value: Value, looks: &mut std::ops::Range<usize>) -> isize {
+fn key_score(
+    schema: &Compiled,
+    node: NodeId,
+    value: Value,
+    looked: usize,
+    looks: &mut std::ops::Range<usize>,
+) -> isize {
     if looks.next().is_none() || !value.is(Kind::Object) {
         return 0;
     }
     let score = |rule: &Rule| match rule {
         Rule::Members(members) => {
-            let known = value.members().filter_map(|member| members.properties.get(member.name()));
+            let known =
+                value.members().take(looked).filter_map(|member| members.properties.get(member.name()));
             known.map(|property| 2 + isize::from(property.is_required)).sum::<isize>()
                 - members.required_count as isize
         }
-        Rule::Ref(link) => schema.target(*link).map_or(0, |target| key_score(schema, target, value, looks)),
-        Rule::AllOf(all) => all.iter().map(|&node| key_score(schema, node, value, looks)).sum(),
+        Rule::Ref(link) => {
+            schema.target(*link).map_or(0, |target| key_score(schema, target, value, looked, looks))
+        }
+        Rule::AllOf(all) => all.iter().map(|&node| key_score(schema, node, value, looked, looks)).sum(),
         Rule::Union(_, any) => {
-            any.iter().map(|&node| key_score(schema, node, value, looks)).max().unwrap_or(0)
+            any.iter().map(|&node| key_score(schema, node, value, looked, looks)).max().unwrap_or(0)
         }
         _ => 0,
     };

@@ -4,6 +4,7 @@ mod arrays;
 mod assertions;
 mod intent;
 mod kept;
+mod lookup;
 mod objects;
 mod references;
 mod unions;

@@ -1,5 +1,6 @@
 //! The rules for objects.
 
+use super::lookup::WIDE;
 use super::walk::{Evaluated, Flow, Mode, Stop, Walk, mark};
 use super::{Problem, UnnamedKey};
 use crate::json::{Kind, Member, Value};
@@ -17,10 +18,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         object: Value<'v>,
         evaluated: Evaluated,
     ) -> Flow {
-        self.spend(object.len())?;
-        let has = |name: Value| object.get(name.string().unwrap_or_default()).is_some();
         match *rule {
             Rule::Unevaluated(keyword @ Keyword::UnevaluatedProperties, schema) => {
+                self.spend(object.len())?;
                 for (member, is_evaluated) in object.members().zip(evaluated.unwrap_or_default()) {
                     if !std::mem::replace(is_evaluated, true) {
                         self.leftover_member(id, keyword, schema, member)?;
@@ -29,22 +29,23 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 Ok(())
             }
             Rule::PropertyNames(schema) => {
+                self.spend(object.len())?;
                 object.members().try_for_each(|member| self.property_name(id, schema, member))
             }
-            Rule::DependentSchema { trigger, schema } if has(trigger) => {
+            Rule::DependentSchema { trigger, schema } if self.member_named(object, trigger)?.is_some() => {
                 self.visit(schema, object, evaluated)
             }
-            Rule::DependentNames { keyword, trigger, names } if has(trigger) => {
-                self.spend(names.len().saturating_mul(object.len()) / 8)?;
-                if self.mode == Mode::List {
-                    let needed = names.items().filter_map(|name| object.get(name.string()?));
-                    self.found
-                        .required_nulls
-                        .extend(needed.filter(|value| value.is(Kind::Null)).map(Value::index));
-                }
-                let mut missing = names.items().filter(|&name| !has(name));
-                missing.try_for_each(|name| {
-                    self.report(id, Some(keyword), object, || Problem::MissingDependent { name, trigger })
+            Rule::DependentNames { keyword, trigger, names }
+                if self.member_named(object, trigger)?.is_some() =>
+            {
+                names.items().try_for_each(|name| match self.member_named(object, name)? {
+                    Some(value) => {
+                        self.note_required(value);
+                        Ok(())
+                    }
+                    None => {
+                        self.report(id, Some(keyword), object, || Problem::MissingDependent { name, trigger })
+                    }
                 })
             }
             _ => Ok(()),
@@ -52,23 +53,86 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     #[inline(never)]
+    fn member_named(&mut self, object: Value<'v>, name: Value) -> Flow<Option<Value<'v>>> {
+        self.spend(1 + object.len().min(WIDE) / 8)?;
+        Ok(self.lookup.find(object, name.string().unwrap_or_default()).map(|(_, member)| member.value))
+    }
+
+    #[inline(always)]
+    fn note_required(&mut self, value: Value<'v>) {
+        if self.mode == Mode::List && value.is(Kind::Null) {
+            self.found.required_nulls.push(value.index());
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn members(
         &mut self,
         id: NodeId,
         members: &'s Members<'a>,
         object: Value<'v>,
+        evaluated: Evaluated,
+    ) -> Flow {
+        if object.len() > WIDE && self.needs_only_named(members, object) {
+            self.named_members(id, members, object, evaluated)
+        } else {
+            self.every_member(id, members, object, evaluated)
+        }
+    }
+
+    /// Whether the rules concern only a few of the object's members.
+    #[inline(never)]
+    fn needs_only_named(&self, members: &Members, object: Value) -> bool {
+        members.properties.len() < object.len() / 8
+            && members.patterns.is_empty()
+            && members.additional.is_none()
+            && !self.wants_unnamed(members)
+    }
+
+    #[inline(never)]
+    fn named_members(
+        &mut self,
+        id: NodeId,
+        members: &'s Members<'a>,
+        object: Value<'v>,
+        evaluated: Evaluated,
+    ) -> Flow {
+        self.spend(members.properties.len())?;
+        let names = members.properties.iter();
+        let named: Vec<_> = names.filter_map(|(name, _)| self.lookup.find(object, name)).collect();
+        self.members_among(id, members, object, named.into_iter(), evaluated)
+    }
+
+    #[inline(never)]
+    fn every_member(
+        &mut self,
+        id: NodeId,
+        members: &'s Members<'a>,
+        object: Value<'v>,
+        evaluated: Evaluated,
+    ) -> Flow {
+        self.members_among(id, members, object, object.members().enumerate(), evaluated)
+    }
+
+    #[inline(always)]
+    fn members_among(
+        &mut self,
+        id: NodeId,
+        members: &'s Members<'a>,
+        object: Value<'v>,
+        candidates: impl Iterator<Item = (usize, Member<'v>)>,
         mut evaluated: Evaluated,
     ) -> Flow {
-        self.spend(object.len())?;
         let (mut likely, mut required) = (0, 0);
-        for (index, member) in object.members().enumerate() {
+        for (index, member) in candidates {
+            self.spend(1)?;
             let mut is_taken = false;
             if let Some(place) = members.properties.find(member.name(), likely) {
                 let property = &members.properties[place];
                 likely = place + 1;
-                required += usize::from(property.is_required);
-                if property.is_required && self.mode == Mode::List && member.value.is(Kind::Null) {
-                    self.found.required_nulls.push(member.value.index());
+                if property.is_required {
+                    required += 1;
+                    self.note_required(member.value);
                 }
                 if let Some(schema) = property.schema {
                     is_taken = true;
@@ -100,12 +164,15 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(never)]
     fn note_unnamed(&mut self, members: &'s Members<'a>, object: Value<'v>, key: Value<'v>) {
-        if self.mode == Mode::List
-            && self.found.unnamed_keys.len() < UNNAMED_KEYS
-            && members.properties.len() > members.required_count
-        {
+        if self.wants_unnamed(members) {
             self.found.unnamed_keys.push(UnnamedKey { key, object, members });
         }
+    }
+
+    fn wants_unnamed(&self, members: &Members) -> bool {
+        self.mode == Mode::List
+            && self.found.unnamed_keys.len() < UNNAMED_KEYS
+            && members.properties.len() > members.required_count
     }
 
     #[cold]
@@ -115,12 +182,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             return Err(Stop);
         }
         self.spend(members.properties.len())?;
-        let mut is_present = vec![false; members.properties.len()];
-        for place in object.members().filter_map(|member| members.properties.find(member.name(), 0)) {
-            is_present[place] = true;
-        }
-        for ((name, property), is_present) in members.properties.iter().zip(is_present) {
-            if property.is_required && !is_present {
+        for (name, property) in members.properties.iter() {
+            if property.is_required && self.lookup.find(object, name).is_none() {
                 self.report(id, Some(Keyword::Required), object, || Problem::Missing { name })?;
             }
         }

@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::Halt;
-use super::walk::{Evaluated, Flow, Mode, Stop, Walk};
+use super::walk::{Evaluated, Flow, MARKS_PER_STEP, Mode, Stop, Walk};
 use crate::json::Value;
 use crate::limits::Limit;
 use crate::schema::{LinkId, NodeId, ResourceId};
@@ -121,7 +121,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         evaluated: Evaluated,
     ) -> Flow<Option<Box<Revisit>>> {
         let children = evaluated.as_ref().map_or(0, |evaluated| evaluated.len());
-        self.spend(children + self.references.scope.len())?;
+        self.spend(children / MARKS_PER_STEP + self.references.scope.len())?;
         let visit = Visit {
             target,
             value: value.index(),

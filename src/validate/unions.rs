@@ -70,7 +70,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         value: Value<'v>,
         evaluated: Evaluated,
     ) -> Flow {
-        self.spend(branches.len().saturating_mul(INTENT_STEPS * (1 + value.len())))?;
+        self.spend(
+            branches.len().saturating_mul(INTENT_STEPS * (1 + intent::looked_members(branches.len(), value))),
+        )?;
         let intent = intent::of(self.schema, branches, value);
         let mut others = self.other_branches(keyword, branches, &intent, value)?;
         // Set aside, since trimming the list would mix them with this branch's.

@@ -3,6 +3,7 @@
 //! There is one path for each keyword. Asking only whether a value passes is the same walk with room
 //! for no violation, so that the first one stops it.
 
+use super::lookup::Lookup;
 use super::references::{References, add_marks};
 use super::{Allowance, Findings, Halt, Problem};
 use crate::json::{Kind, Value};
@@ -13,6 +14,9 @@ use crate::schema::{Compiled, Keyword, NodeId, Rule};
 pub struct Stop;
 
 pub type Flow<T = ()> = Result<T, Stop>;
+
+/// Marks are copied in bulk.
+pub const MARKS_PER_STEP: usize = 16;
 
 /// Which of a container's children some keyword has evaluated. Kept only below `unevaluated*`.
 pub type Evaluated<'m> = Option<&'m mut [bool]>;
@@ -39,6 +43,7 @@ pub struct Walk<'s, 'a, 'v> {
     pub asserts_every_format: bool,
     pub allowance: Allowance,
     pub references: References,
+    pub lookup: Lookup<'v>,
     depth: usize,
 }
 
@@ -54,6 +59,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             horizon: u32::MAX,
             reported: 0,
             references: References::default(),
+            lookup: Lookup::default(),
             depth: 0,
         }
     }
@@ -83,7 +89,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[cold]
     #[inline(never)]
     fn probe_on_a_copy(&mut self, node: NodeId, value: Value<'v>, evaluated: &mut [bool]) -> Flow<bool> {
-        self.spend(evaluated.len())?;
+        self.spend(evaluated.len() / MARKS_PER_STEP)?;
         let mut own = evaluated.to_vec();
         let passed = self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, Some(&mut own)))?;
         if passed {

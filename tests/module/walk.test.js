@@ -38,6 +38,36 @@ test("on random pairs, a short list is the beginning of the whole one", () => {
   assert.ok(cut > 50);
 });
 
+test("a list ends early where its paths are very long", () => {
+  const key = "k".repeat(200_000);
+  const { violations, truncated } = report({ additionalProperties: { items: false } }, { [key]: range(500) });
+  assert.ok(truncated && violations.length > 10 && violations.length < 100);
+  assert.equal(violations[10].instancePath, `/${key}/10`);
+});
+
+test("many rules on one wide object find their members", () => {
+  const schema = {
+    allOf: range(8000, (index) => ({
+      properties: { [`key${index}`]: { type: "integer" } },
+      required: [`key${index}`],
+    })),
+    dependentRequired: { key1: ["key2", "key7000"] },
+    unevaluatedProperties: false,
+  };
+  const answer = {
+    ...Object.fromEntries(range(8000, (index) => [`key${index}`, 1])),
+    key20: "1",
+    key7000: undefined,
+    extra: 1,
+  };
+  assert.deepEqual(faults(report(schema, answer)).sort(), [
+    "$ dependentRequired",
+    "$ required",
+    "$.extra unevaluatedProperties",
+    "$.key20 type",
+  ]);
+});
+
 const SELF = { $ref: "#" };
 const child = (self, more) => ({ properties: { child: self, ...more } });
 const tagged = (self) => ["a", "b"].map((kind) => child(self, { kind: { const: kind } }));
