@@ -108,7 +108,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
   });
 
   it("offers to swap a value and a schema in the wrong boxes", async (tab) => {
-    assert.match(await tab.check({ lines: [] }, ORDER), /asks for nothing/);
+    assert.match(await tab.check({ lines: [] }, ORDER), /seem to be swapped/);
     await tab.click("Swap");
     assert.match(await tab.status(), /must have required property 'id'/);
   });
@@ -121,7 +121,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("checks formats, and reads another draft, only when asked", async (tab) => {
     assert.match(await tab.check({ format: "date" }, '"soon"'), /^Matches/);
-    assert.match(await tab.text("#findings"), /1 format not checked: date/);
+    assert.match(await tab.text("#findings"), /1 format not enforced: date/);
     await tab.click("Check formats");
     assert.match(await tab.status(), /1 violation.*accepted/);
     assert.match(await tab.check({ const: 1 }, "2"), /1 violation/);

@@ -6,6 +6,7 @@ import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import type { Workspace } from "../work/workspace.ts";
+import { gateOptions } from "./gates.ts";
 import { markdownOf } from "./markdown.ts";
 import { previewChange } from "./preview.ts";
 import { noteOf } from "./summary.ts";
@@ -62,7 +63,7 @@ export class Actions {
     const { schema, answer, options } = this.#workspace.work;
     const { title, whenImpossible, whenUnchanged } = REWRITES[call];
     this.#ask(
-      () => this.#checker[call](schema, answer, options),
+      () => this.#checker[call](schema, answer, { ...options, ...gateOptions(options) }),
       (change, report) => {
         const isUnwrapped = noteOf(report, "unwrapped-answer") !== undefined;
         if (change) previewChange(this.#workspace, { title, change, whenUnchanged, isUnwrapped });

@@ -1,7 +1,9 @@
 // What a green line of the status area would hide without a word more.
 
+import { aboutSchemaLine, refusingGates } from "../../worker/ts/gates.ts";
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Report } from "../../worker/ts/types.ts";
+import { counted } from "../../worker/ts/words.ts";
 
 const IGNORED_RULES = ["misspelt-keyword", "ignored-keyword"];
 
@@ -16,11 +18,20 @@ const CAVEATS: Partial<Record<Report["cause"], string>> = {
 export function caveatOfMatch(report: Report): string | undefined {
   if (report.status !== "valid") return undefined;
   const issues = partsOf(report).flatMap((part) => part.schemaIssues);
-  return issues.find(({ code }) => IGNORED_RULES.includes(code))?.message;
+  return issues.find(({ code }) => IGNORED_RULES.includes(code))?.message ?? aboutFormats(report);
 }
 
-/** The gate accepts an answer that the line above it does not pass. */
+function aboutFormats(report: Report): string | undefined {
+  const notes = partsOf(report).flatMap((part) => part.notes);
+  const count = notes.filter(({ kind }) => kind === "format-mismatch").length;
+  // The headline already says that all is not well.
+  if (count === 0 || refusingGates(report).length > 0) return undefined;
+  return `But ${counted(count, "value")} ${count === 1 ? "lacks its" : "lack their"} format, which some code checks.`;
+}
+
+/** The verdict seems to contradict the line above it. */
 export function caveatOfVerdict(report: Report): string | undefined {
+  if (report.verdict.outcome === "schema-refused") return aboutSchemaLine(report);
   if (report.verdict.outcome !== "accepted" || report.severity === "info") return undefined;
   return (
     CAVEATS[report.cause] ?? "A gate would let it through, which does not show that the answer is right."

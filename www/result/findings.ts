@@ -91,7 +91,7 @@ function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {
   const names = [...new Set(formats.map(({ format }) => format))].join(", ");
   const row = ({ format, schemaPath }: (typeof formats)[number]) =>
     h("li", {}, `${format} at `, h("code", {}, schemaPath));
-  return disclosure("remark", [`${counted(formats.length, "format")} not checked: ${names}`], () => [
+  return disclosure("remark", [`${counted(formats.length, "format")} not enforced: ${names}`], () => [
     new PagedList("formats", formats, row).element,
   ]);
 }

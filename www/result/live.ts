@@ -3,6 +3,7 @@ import type { Checker, Report } from "../../worker/ts/types.ts";
 import { causeOf } from "../../worker/ts/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
 import type { Workspace } from "../work/workspace.ts";
+import { gateOptions } from "./gates.ts";
 import type { Result } from "./result.ts";
 import { showChecking, showMessage, showStillChecking } from "./status.ts";
 
@@ -37,7 +38,7 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     let outcome: Report | [headline: string, detail: string];
     try {
       outcome = /\S/.test(schema)
-        ? await checker.check(schema, answer, { ...options, decode: true })
+        ? await checker.check(schema, answer, { ...options, ...gateOptions(options), decode: true })
         : ["Paste a schema to begin", "Or choose one of the examples."];
     } catch (error) {
       outcome = ["The check failed", causeOf(error)];

@@ -1,4 +1,5 @@
 // A report as Markdown, for a bug report.
+import { aboutSchemaLine, detailOfGate, GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
 import type { Report, Span } from "../../worker/ts/types.ts";
 import { clipped } from "../../worker/ts/words.ts";
 import type { Work } from "../work/work.ts";
@@ -32,10 +33,19 @@ export function markdownOf(report: Report, { schema, answer, options }: Work): s
 }
 
 function answers(report: Report): string {
-  const line = (label: string, { headline, detail }: Summary) =>
+  const line = (label: string, { headline, detail }: Omit<Summary, "tone">) =>
     `**${label}:** ${headline}${detail ? `: ${code(detail)}` : ""}`;
   const verdict = summariseVerdict(report.verdict);
-  return `${line("Result", summarise(report))}\n\n${line("Salyro-style verdict", verdict)}`;
+  const schemaLine = aboutSchemaLine(report);
+  const estimates = gatesOf(report).map(([name, gate]) =>
+    line(`${GATE_LABELS[name]} (an estimate)`, { headline: gate.outcome, detail: detailOfGate(gate) }),
+  );
+  return [
+    line("Result", summarise(report)),
+    line("Salyro-style verdict", verdict),
+    ...(schemaLine ? [plain(schemaLine)] : []),
+    ...estimates,
+  ].join("\n\n");
 }
 
 function findings({ violations, notes, schemaIssues, uncheckedFormats }: Report): string {
@@ -50,7 +60,7 @@ function findings({ violations, notes, schemaIssues, uncheckedFormats }: Report)
       ({ schemaPath, span, message }) => `${code(schemaPath)}${at(span)}: ${plain(message)}`,
     ),
     ...uncheckedFormats.map(
-      ({ format, schemaPath }) => `Format not checked: ${code(format)} at ${code(schemaPath)}`,
+      ({ format, schemaPath }) => `Format not enforced: ${code(format)} at ${code(schemaPath)}`,
     ),
   ];
   return lines.map((line) => `- ${line}`).join("\n");

@@ -1,5 +1,6 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
 
+import { refusingGates } from "../../worker/ts/gates.ts";
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
 import { byId, type Child, fill } from "../ui/dom.ts";
@@ -9,6 +10,7 @@ import type { Workspace } from "../work/workspace.ts";
 import { Actions } from "./actions.ts";
 import { Explanation } from "./explanation.ts";
 import { Findings } from "./findings.ts";
+import { GateLine } from "./gates.ts";
 import { ModelText } from "./model-text.ts";
 import { Reading } from "./reading.ts";
 import type { RowActions } from "./rows.ts";
@@ -28,6 +30,7 @@ export class Result {
   readonly #offerBatch: (report: Report) => Child;
   readonly #actions: Actions;
   readonly #findings: Findings;
+  readonly #gateLine: GateLine;
   readonly #explanation: Explanation;
   readonly #reading: Reading;
   readonly #modelText: ModelText;
@@ -67,6 +70,7 @@ export class Result {
     };
     this.#actions = new Actions(workspace, checker, () => this.#report);
     this.#findings = new Findings(rowActions);
+    this.#gateLine = new GateLine(workspace, rowActions);
     this.#explanation = new Explanation(workspace, checker, rowActions);
     this.#reading = new Reading(workspace, rowActions);
     this.#modelText = new ModelText(workspace, checker);
@@ -87,6 +91,7 @@ export class Result {
     }
     this.#report = report;
     showReport(report, this.#workspace.answer.length === 0);
+    this.#gateLine.show(report);
     for (const side of ["schema", "answer"] as const) this.#workspace[side].mark(underlinesOf(report, side));
     this.#actions.enableFor(report);
     this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
@@ -101,6 +106,7 @@ export class Result {
   expire(): void {
     this.#report = this.#part = this.#violation = undefined;
     this.#findings.panel.inert = this.#explanation.panel.inert = true;
+    this.#gateLine.expire();
   }
 
   /** The next report is taking long enough for the last one to be noticed. */
@@ -110,6 +116,7 @@ export class Result {
     fill(this.#explanation.panel);
     this.#workspace.schema.mark([]);
     this.#workspace.answer.mark([]);
+    this.#gateLine.blank();
     this.#reading.blank();
     this.#modelText.blank();
     this.#actions.enableFor(undefined);
@@ -118,6 +125,7 @@ export class Result {
   /** No report is coming. */
   clear(): void {
     this.blank();
+    this.#gateLine.show(undefined);
     this.#reading.show(undefined);
     this.#modelText.show(undefined);
   }
@@ -189,6 +197,7 @@ function partToOpen(report: Report): Report {
   return (
     parts.find(({ violations }) => violations.length > 0) ??
     parts.find(({ status, verdict }) => status !== "valid" || verdict.outcome !== "accepted") ??
+    parts.find((part) => refusingGates(part).length > 0) ??
     parts[0] ??
     report
   );

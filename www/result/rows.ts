@@ -34,6 +34,7 @@ export function violationRow(violation: Violation, actions: RowActions): HTMLLIE
     h("p", { className: "row-title" }, h("code", { className: "path" }, path), " ", tag(keyword)),
     h("p", { className: "message" }, message),
     hint && h("p", { className: "hint" }, hint.message),
+    ...Object.values(violation.letThrough ?? {}).map((why) => h("p", { className: "let-through" }, why)),
     controls(
       span,
       button("Show in JSON", () => actions.showViolation(violation), "link"),

@@ -1,4 +1,5 @@
 // A report in a few words, for the status area, the previews and the Markdown.
+import { GATE_LABELS, refusingGates } from "../../worker/ts/gates.ts";
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Note, NoteKind, Report, Verdict } from "../../worker/ts/types.ts";
 import { counted, numeral } from "../../worker/ts/words.ts";
@@ -9,6 +10,8 @@ export interface Summary {
   headline: string;
   detail?: string;
 }
+
+const LIST = new Intl.ListFormat("en-GB");
 
 export const TONES = { info: "good", warning: "warning", error: "bad" } as const;
 
@@ -29,6 +32,12 @@ export function summarise(report: Report): Summary {
 }
 
 function summariseStatus(report: Report): Summary {
+  const refusers = refusingGates(report).map((name) =>
+    name === "mcp" ? "an MCP client" : GATE_LABELS[name],
+  );
+  if (report.severity === "info" && refusers.length > 0) {
+    return { tone: "warning", headline: `Valid, but ${LIST.format(refusers)} would refuse it` };
+  }
   const detail = ["stopped", "too-large"].includes(report.cause)
     ? noteOf(report, "limit")?.message
     : undefined;

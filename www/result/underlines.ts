@@ -1,5 +1,6 @@
+import { GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
 import { partsOf } from "../../worker/ts/parts.ts";
-import type { Report } from "../../worker/ts/types.ts";
+import type { Report, Span } from "../../worker/ts/types.ts";
 import type { Mark } from "../editor/marks.ts";
 import type { Side } from "../work/workspace.ts";
 import { isAboutReading } from "./reading.ts";
@@ -9,6 +10,7 @@ import { noteOf } from "./summary.ts";
 export function underlinesOf(report: Report, side: Side): Mark[] {
   const marks = partsOf(report).flatMap((part) => [
     ...(side === "answer" ? part.violations : []),
+    ...(side === "answer" ? gateMarks(part, "span") : []),
     ...(side === "schema" ? issueMarks(part) : []),
     ...noteMarks(part, side),
   ]);
@@ -17,13 +19,29 @@ export function underlinesOf(report: Report, side: Side): Mark[] {
 }
 
 /** What to underline in `Report.decoded`. */
-export function decodedUnderlinesOf({ violations, notes }: Report): Mark[] {
+export function decodedUnderlinesOf(report: Report): Mark[] {
+  const { violations, notes } = report;
   const warned = notes
     .filter((note) => !isAboutReading(note))
     .map((note) => ({ ...note, isWarning: note.severity !== "error" }));
-  return [...violations, ...warned].flatMap(({ decodedSpan: span, ...mark }) =>
+  const marks = [...violations, ...warned].flatMap(({ decodedSpan: span, ...mark }) =>
     span ? [{ ...mark, span }] : [],
   );
+  return [...marks, ...gateMarks(report, "decodedSpan")];
+}
+
+/** Where a gate refuses a value in which the list finds nothing. */
+function gateMarks(part: Report, where: "span" | "decodedSpan"): Mark[] {
+  return gatesOf(part).flatMap(([name, gate]) => {
+    if (gate.outcome !== "refused") return [];
+    const span = gate[where];
+    if (!span) return [];
+    // Ajv points at the object where the list points at its unwanted member.
+    const isWithin = (inner?: Span) =>
+      inner !== undefined && span.start <= inner.start && inner.end <= span.end;
+    if (part.violations.some((violation) => isWithin(violation[where]))) return [];
+    return [{ span, message: `${GATE_LABELS[name]} would refuse this: ${gate.message}`, isWarning: true }];
+  });
 }
 
 /** An issue that is wholly in another document has only an empty span here. */

@@ -95,6 +95,16 @@ const SHAPES = pretty({
   },
 });
 
+const INVOICE = pretty({
+  properties: {
+    qty: { title: "Qty", type: "integer" },
+    due: { format: "date", title: "Due", type: "string" },
+  },
+  required: ["qty", "due"],
+  title: "Invoice",
+  type: "object",
+});
+
 const RUN = Array.from({ length: 40 }, (_, index) => {
   const qty = index % 5 === 1 ? "2" : index % 13;
   const status = index % 9 === 4 ? "sent" : "shipped";
@@ -117,5 +127,6 @@ export const EXAMPLES = [
     '[\n  { "kind": "circle", "radius": 2 },\n  { "kind": "square", "side": "4 cm" }\n]',
   ),
   example("Valid, but Ajv refuses it", pretty(closed({ price: { multipleOf: 0.01 } })), '{ "price": 4.35 }'),
+  example("Valid, but Pydantic refuses it", INVOICE, pretty({ qty: 2, due: "March 1, 2025" })),
   example("Forty answers, for a batch", ORDER_SCHEMA, RUN),
 ] as const;

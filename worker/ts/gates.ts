@@ -1,0 +1,44 @@
+// The other gates, as the page and the hosts name and describe them.
+import type { Gate, GateName, Report } from "./types.ts";
+
+export const GATE_LABELS: Record<GateName, string> = { pydantic: "Pydantic", zod: "Zod", mcp: "MCP client" };
+export const GATE_NAMES = Object.keys(GATE_LABELS) as GateName[];
+
+export const ESTIMATE_CAVEAT = "It cannot see custom validators or strict modes.";
+
+export function gateNamed(name: unknown): GateName | undefined {
+  return GATE_NAMES.find((known) => known === name);
+}
+
+export function gatesOf({ gates = {} }: Report): [GateName, Gate][] {
+  return Object.entries(gates) as [GateName, Gate][];
+}
+
+export function refusingGates(report: Report): GateName[] {
+  return gatesOf(report).flatMap(([name, { outcome }]) => (outcome === "refused" ? [name] : []));
+}
+
+/** The library's first error, or why there is no estimate. */
+export function detailOfGate(gate: Gate): string | undefined {
+  if (gate.outcome === "accepted") return undefined;
+  return gate.outcome === "refused" ? gate.printed : gate.message;
+}
+
+/** Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it. */
+export function aboutSchemaLine({ verdictWithoutSchemaLine: verdict }: Report): string | undefined {
+  const onlyCause = 'The "$schema" line is the only cause. Without it, Ajv would';
+  switch (verdict?.outcome) {
+    case undefined:
+      return undefined;
+    case "accepted":
+      return `${onlyCause} accept the answer.`;
+    case "refused": {
+      const place = verdict.keyword === "json" ? "" : `${verdict.instancePath || "(root)"} `;
+      return `${onlyCause} refuse the answer: ${place}${verdict.message}`;
+    }
+    case "schema-refused":
+      return `The "$schema" line is not the only cause. Without it: ${verdict.message}`;
+    case "none":
+      return `Without the "$schema" line there would be no verdict. ${verdict.message}`;
+  }
+}

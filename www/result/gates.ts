@@ -1,0 +1,86 @@
+// The line under the verdict: what Pydantic, Zod or an MCP client would say, and the choice between them.
+import {
+  detailOfGate,
+  ESTIMATE_CAVEAT,
+  GATE_LABELS,
+  GATE_NAMES,
+  gateNamed,
+  gatesOf,
+} from "../../worker/ts/gates.ts";
+import type { Gate, GateName, Options, Report } from "../../worker/ts/types.ts";
+import { button, byId, fill, h, symbol, type Tone } from "../ui/dom.ts";
+import type { Settings } from "../work/work.ts";
+import type { Workspace } from "../work/workspace.ts";
+import type { RowActions } from "./rows.ts";
+
+const OUTCOMES = { accepted: "would accept it", refused: "would refuse it", none: "has no estimate" };
+
+/** What to ask of the core for the user's choice: a gate's name, "all", "none", or by default the likely one. */
+export function gateOptions({ gate }: Settings): Options {
+  const name = gateNamed(gate);
+  if (name) return { gates: [name] };
+  if (gate === "all") return { gates: GATE_NAMES };
+  return gate === "none" ? {} : { likelyGate: true };
+}
+
+export class GateLine {
+  readonly #workspace: Workspace;
+  readonly #actions: RowActions;
+  readonly #line = byId("gates");
+  readonly #menu = byId<HTMLSelectElement>("gate");
+  readonly #answers = byId("gate-answers");
+
+  constructor(workspace: Workspace, actions: RowActions) {
+    this.#workspace = workspace;
+    this.#actions = actions;
+    this.#menu.onchange = () => workspace.setOptions({ gate: this.#menu.value || undefined });
+  }
+
+  /** Without a report, or an answer, the line has nothing to be about. */
+  show(report: Report | undefined): void {
+    this.#line.hidden = report === undefined || this.#workspace.answer.length === 0;
+    this.#answers.inert = false;
+    this.#menu.value = this.#workspace.options.gate ?? "";
+    // A link can name a gate that this release does not have.
+    if (this.#menu.selectedIndex < 0) this.#menu.value = "";
+    const rows = report ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
+    fill(this.#answers, ...rows);
+    const hasNoSign = rows.length === 0 && this.#menu.value === "";
+    fill(
+      byId("gates-caveat"),
+      rows.length > 0 && ESTIMATE_CAVEAT,
+      hasNoSign && "None stands out. Choose yours.",
+    );
+  }
+
+  /** The text has changed, so no place may be shown. The menu stays, since it may have the focus. */
+  expire(): void {
+    this.#answers.inert = true;
+  }
+
+  blank(): void {
+    fill(this.#answers);
+  }
+
+  #row(name: GateName, gate: Gate, report: Report): HTMLElement {
+    const tone = toneOf(gate, report.outcomeByGate?.[name]);
+    const detail = detailOfGate(gate);
+    const { span, decodedSpan } = gate.outcome === "refused" ? gate : {};
+    return h(
+      "li",
+      { className: tone },
+      symbol(tone),
+      h("strong", {}, `${GATE_LABELS[name]} ${OUTCOMES[gate.outcome]}`),
+      detail && ". ",
+      detail && h(gate.outcome === "refused" ? "code" : "span", {}, detail),
+      " ",
+      span && button("Show it", () => this.#actions.show("answer", span, decodedSpan), "link"),
+    );
+  }
+}
+
+/** A gate sees only the JSON, so it may accept an answer that was cut off. That is no pass. */
+function toneOf(gate: Gate, outcome: Report["outcome"] | undefined): Tone {
+  if (gate.outcome === "accepted") return outcome === "passed" ? "good" : "warning";
+  return gate.outcome === "refused" ? "bad" : "neutral";
+}
