@@ -217,6 +217,17 @@ test("recursion is unrolled, and ends where an answer can", () => {
   assert.deepEqual(rewritten(chain(ref("Link")), "gemini").$defs.Link.required, ["id"]);
 });
 
+test("a recursive reference with something beside it stays a reference", () => {
+  const next = (link) =>
+    rewritten(chain({ anyOf: [link, NULL] }), "openai").$defs.Link.properties.next.anyOf[0];
+  assert.deepEqual(next({ allOf: [ref("Link")], title: "Next" }), { title: "Next", anyOf: [ref("Link")] });
+  assert.deepEqual(next({ ...ref("Link"), type: "object" }), ref("Link"));
+  assert.deepEqual(next({ allOf: [ref("Link"), { required: ["id"] }] }), {
+    description: '{required: ["id"]}',
+    anyOf: [ref("Link")],
+  });
+});
+
 test("the limits on a whole schema are met", () => {
   const cases = [
     [nested(25), "openai", "keeps"],

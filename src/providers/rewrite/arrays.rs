@@ -11,8 +11,8 @@ impl<'a> Rewriter<'a> {
         if schema.has("prefixItems") && self.target().takes_a_subset() {
             return self.make_items_uniform(schema);
         }
-        if schema.has("unevaluatedItems") {
-            self.record(Widens, r#""unevaluatedItems" no longer has any item to judge."#);
+        if self.mentions("unevaluatedItems") {
+            self.record(Widens, r#""unevaluatedItems" no longer judges the items of this array."#);
         }
         schema.set("items", Json::object());
         self.record(Keeps, r#"Added "items": {}."#);

@@ -123,8 +123,8 @@ impl<'a> Rewriter<'a> {
         if keyword == "minItems" {
             schema.set(keyword, Json::integer(1));
         }
-        if let Some(values) = Some(member.items()).filter(|_| keyword == "enum" && !schema.has("type")) {
-            schema.set_types(types_of(values));
+        if keyword == "enum" && !member.items().is_empty() && !schema.has("type") {
+            schema.set_types(types_of(member.items()));
         }
         if keyword == "patternProperties"
             && schema.get("additionalProperties").is_some_and(|rest| !rest.accepts_anything())

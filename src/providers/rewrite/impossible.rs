@@ -31,7 +31,18 @@ impl<'a> Rewriter<'a> {
     }
 
     fn simplify(&mut self, schema: &mut Json<'a>, impossible: &HashSet<String>) {
-        schema.each_subschema(&mut |subschema| self.simplify(subschema, impossible));
+        schema.each_subschema(&mut |subschema| {
+            self.simplify(subschema, impossible);
+            // Nothing refers to a definition below the root any more.
+            for name in DEFINITIONS {
+                if subschema
+                    .get_mut(name)
+                    .is_some_and(|container| !container.take_where(&Json::is_false).is_empty())
+                {
+                    self.record_in(subschema, Keeps, "Removed a definition that no value fits.");
+                }
+            }
+        });
         let mut is_possible = !schema.list("allOf").iter().any(Json::is_false)
             && !pointer_of(schema).is_some_and(|pointer| impossible.contains(&pointer));
         for keyword in ["anyOf", "oneOf"] {

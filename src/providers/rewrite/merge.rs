@@ -16,6 +16,41 @@ const GROUPS: [&[&str]; 3] =
     [&["if", "then", "else"], &["contains", "minContains", "maxContains"], &["prefixItems", "items"]];
 
 impl<'a> Rewriter<'a> {
+    /// As `merge_parts`, but a reference stays one where writing it out adds nothing, or would never end.
+    pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
+        let parts = || schema.list("allOf").iter().chain([&*schema]);
+        let references: Vec<&Json> = parts().filter(|part| part.has("$ref")).collect();
+        let [holder] = references[..] else { return self.merge_parts(schema) };
+        let referent = self.resolved(holder).clone();
+        let is_news = |member: &Json| member.name != "$ref" && adds_to(&referent, member);
+        let members = schema.list("allOf").iter().flat_map(Json::members);
+        let own = schema.members().iter().filter(|member| member.name != "allOf");
+        if parts().any(Json::is_false) || !is_recursive && members.chain(own).any(is_news) {
+            return self.merge_parts(schema);
+        }
+        let branches = schema.remove("allOf").map(|all| all.children).unwrap_or_default();
+        let mut members = schema.take_where(&Json::constrains);
+        members.extend(branches.into_iter().flat_map(|branch| branch.children));
+        let (constraints, annotations): (Vec<_>, _) = members.into_iter().partition(Json::constrains);
+        add_annotations(schema, annotations, false);
+        for member in constraints {
+            if member.name == "$ref" {
+                schema.set("$ref", member);
+            } else if is_news(&member) {
+                restate(schema, &member);
+                self.record(
+                    Widens,
+                    format!(
+                        "Moved \"{}\" into the description: it cannot be merged into a recursion.",
+                        member.name
+                    ),
+                );
+            }
+        }
+        self.record(Keeps, r#"Left "$ref" as this subschema's only constraint."#);
+        Ok(())
+    }
+
     pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Attempt {
         match (schema.has("allOf"), schema.text_of("$ref")) {
             (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),
@@ -56,7 +91,8 @@ impl<'a> Rewriter<'a> {
             add_annotations(schema, outer.children, true);
             return Ok(());
         }
-        if other.accepts_anything() {
+        if !other.children.iter().any(|member| adds_to(self.resolved(schema), member)) {
+            other.take_where(&Json::constrains);
             add_annotations(schema, other.children, false);
             return Ok(());
         }
@@ -190,6 +226,15 @@ impl<'a> Rewriter<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether the member asks for something that the schema does not, as far as comparing the two shows.
+fn adds_to(schema: &Json, member: &Json) -> bool {
+    // These mean the same whatever stands beside them.
+    let is_self_contained =
+        ["type", "required", "enum", "const"].contains(&&*member.name) && !schema.has("nullable");
+    member.constrains()
+        && !(is_self_contained && schema.get(&member.name).is_some_and(|own| own.equals(member)))
 }
 
 /// Takes them out of `other`. False if no value has a type and a literal of both.

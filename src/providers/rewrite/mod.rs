@@ -18,7 +18,7 @@ mod references;
 mod root;
 mod unions;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 pub use pasted::{Original, rewrite_for};
 
 use super::setting::Setting;
@@ -109,6 +109,8 @@ struct Job<'a> {
     remedy: Remedy,
     route: Vec<usize>,
     keyword: String,
+    /// Its `$ref`, or one in its `allOf`, closes a loop.
+    is_recursive: bool,
     at: Value<'a>,
     polarity: Polarity,
 }
@@ -128,6 +130,8 @@ struct Rewriter<'a> {
     definitions: HashMap<String, Json<'a>>,
     /// How many times a recursion is written out.
     levels: usize,
+    /// Those of the two `unevaluated` keywords that the original has.
+    unevaluated: Vec<&'static str>,
     /// The original has keywords that its own draft ignores.
     has_ignored_keywords: bool,
     /// The caller's options name the draft, so the result must name its own if that is another.
@@ -150,6 +154,10 @@ impl<'a> Rewriter<'a> {
             depth: 0,
             definitions: HashMap::new(),
             levels,
+            unevaluated: ["unevaluatedItems", "unevaluatedProperties"]
+                .into_iter()
+                .filter(|keyword| original.source().contains(keyword))
+                .collect(),
             has_ignored_keywords: false,
             has_given_draft: false,
             is_dialect: false,
@@ -183,7 +191,8 @@ impl<'a> Rewriter<'a> {
             if root.depth() > limits::NESTING {
                 return Err(Obstacle::TooLarge);
             }
-            if is_structural {
+            // What a dynamic reference leads to is not known here.
+            if is_structural && !compiled.has_dynamic_references {
                 references::remove_orphans(root, &idle);
             }
             if !self.round(root)? {
@@ -214,6 +223,9 @@ impl<'a> Rewriter<'a> {
 
     fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
         let survey = Survey::new(root, self.setting);
+        let closing = survey.sites().filter(|site| site.closed_loop().is_some());
+        let owners = closing.flat_map(|site| [Some(site), site.parent().filter(|_| site.under() == "allOf")]);
+        let recursive: HashSet<usize> = owners.flatten().map(|site| site.index).collect();
         let job = |remedy, site: Site<'_, 'a>, keyword: &str| {
             let is_ambivalent =
                 site.lineage().any(|outer| ["not", "if", "oneOf", "contains"].contains(&outer.under()));
@@ -221,6 +233,7 @@ impl<'a> Rewriter<'a> {
                 remedy,
                 route: site.route(),
                 keyword: keyword.into(),
+                is_recursive: recursive.contains(&site.index),
                 at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
                 polarity: if is_ambivalent { Polarity::Either } else { Polarity::Same },
             }
@@ -276,10 +289,10 @@ impl<'a> Rewriter<'a> {
     fn apply(&mut self, schema: &mut Json<'a>, job: &Job) -> Attempt {
         let is_root = job.route.is_empty();
         match job.remedy {
-            Remedy::Merge => self.merge_parts(schema)?,
-            Remedy::IsolateReference => self.isolate_reference(schema)?,
+            Remedy::Merge => self.join_parts(schema, job.is_recursive)?,
+            Remedy::IsolateReference => self.isolate_reference(schema, job.is_recursive)?,
             Remedy::AnyOf => self.write_as_any_of(schema)?,
-            Remedy::Distribute | Remedy::Untangle => self.untangle(schema)?,
+            Remedy::Distribute | Remedy::Untangle => self.untangle(schema, job.is_recursive)?,
             Remedy::AddType => self.add_type(schema, &job.keyword),
             Remedy::SplitTypes => self.split_types(schema),
             Remedy::UniformItems => self.make_items_uniform(schema),
@@ -309,6 +322,11 @@ impl<'a> Rewriter<'a> {
             self.mark_dialect(root);
         }
         Ok(())
+    }
+
+    /// For the `unevaluated` keywords, which see through references and unions from anywhere.
+    fn mentions(&self, keyword: &str) -> bool {
+        self.unevaluated.contains(&keyword)
     }
 
     fn origin_of(&self, node: &Json<'a>) -> Option<Value<'a>> {

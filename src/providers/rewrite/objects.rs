@@ -60,7 +60,7 @@ impl<'a> Rewriter<'a> {
         if !key.has("$ref") {
             key.set_types(Types::of(Kind::String));
         }
-        if rest.is_none() && !key.has("pattern") {
+        if rest.is_none() && !key.has_any(&["pattern", "enum", "const"]) {
             key.set("pattern", Json::string(&patterns.join("|")));
         }
         values.extend(rest);
@@ -113,7 +113,7 @@ impl<'a> Rewriter<'a> {
             return Ok(());
         }
         let rest = schema.get("additionalProperties").filter(|rest| !rest.accepts_anything()).cloned();
-        let is_exact = !schema.has("unevaluatedProperties") && (rest.is_none() || !has_patterns);
+        let is_exact = !self.mentions("unevaluatedProperties") && (rest.is_none() || !has_patterns);
         let value = rest.filter(|_| !has_patterns).unwrap_or_else(Json::object);
         for name in names {
             let value = self.copy(&value)?;

@@ -272,9 +272,9 @@ impl<'a> Rewriter<'a> {
         self.record(Keeps, r#"Moved "definitions" into "$defs"."#);
     }
 
-    pub(super) fn isolate_reference(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn isolate_reference(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
         if schema.children.iter().any(|member| member.constrains() && member.name != "$ref") {
-            return self.merge_parts(schema);
+            return self.join_parts(schema, is_recursive);
         }
         let Some(reference) = schema.get_mut("$ref") else { return Ok(()) };
         let alone = Json::object().with("$ref", reference.clone());

@@ -66,7 +66,8 @@ impl<'a> Rewriter<'a> {
         }
         let is_typed =
             root.types() == Some(OBJECT) || branches.iter().all(|branch| branch.types() == Some(OBJECT));
-        let is_of_objects = is_typed || describes_objects(root) || branches.iter().all(describes_objects);
+        let is_of_objects = (is_typed || describes_objects(root) || branches.iter().all(describes_objects))
+            && root.types().is_none_or(|types| types.has(Kind::Object));
         // A constrained model should choose among whole branches, and only a wrapper keeps those apart.
         if !is_of_objects || self.target().is_strict() && root.list("properties").is_empty() {
             self.wrap(root);

@@ -84,14 +84,14 @@ impl<'a> Rewriter<'a> {
                 .all(|(at, one)| branches[..at].iter().all(|other| are_apart(one, other)))
     }
 
-    fn resolved<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
+    pub(super) fn resolved<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
         pointer_of(schema).and_then(|pointer| self.definitions.get(&pointer)).unwrap_or(schema)
     }
 
     /// Leaves the schema with no constraint beside a reference or a union.
-    pub(super) fn untangle(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn untangle(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
         if schema.has_any(&["$ref", "allOf"]) {
-            return self.merge_parts(schema);
+            return self.join_parts(schema, is_recursive);
         }
         if schema.list("anyOf").is_empty() {
             return Ok(());

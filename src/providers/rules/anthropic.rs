@@ -158,6 +158,10 @@ pub const RULES: &[Rule] = &[
         .advice(r#"Move what {detail} points at into the root's "$defs"."#)
         .doubt("Only references to definitions are known to be taken.")
         .remedy(Remedy::Define).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
+    doubtful("an-ref", STRICT, Has(&["$dynamicRef", "$recursiveRef"]))
+        .advice(r#"Write a plain "$ref" in place of {keyword}."#)
+        .doubt("Only references to definitions are known to be taken.")
+        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
     refused("an-ref", STRICT, HasWhere(&["definitions"], |site| site.is_root() && site.has("$defs")))
         .advice(r#"Move "definitions" into "$defs": a schema may have only one of them."#)
         .doubt("It rests on one report.")
