@@ -6,6 +6,7 @@ use super::words::{quoted, repeated_key, series};
 use crate::paste::{PastedSchema, Role, SchemaRemark, SourceCode, Unchosen};
 use crate::report::{Note, NoteKind, Severity, Side};
 
+const LISTED_RUNNERS_UP: usize = 3;
 const LISTED_TOOLS: usize = 12;
 
 pub const NO_KEYWORDS: &str = "The schema has no keyword that asks for anything, so it accepts everything. It may be a value in the wrong box.";
@@ -106,12 +107,10 @@ pub fn of_source_code(pasted: &PastedSchema) -> Option<Note> {
 
 /// The labels are of an OpenAPI document's schemas, the best fit first.
 pub fn of_best_fit(labels: &[&str]) -> Note {
-    let named = || labels.iter().map(|label| quoted(label.as_bytes()));
-    let message = format!(
-        "Nothing says which schema applies, but the answer is most like {}. Choose {}.",
-        named().next().unwrap_or_default(),
-        series(named(), LISTED_TOOLS, labels.len(), "or")
-    );
+    let mut names = labels.iter().map(|label| quoted(label.as_bytes()));
+    let best = names.next().unwrap_or_default();
+    let others = series(names, LISTED_RUNNERS_UP, labels.len().saturating_sub(1), "and");
+    let message = format!("The answer is most like {best}. The document also has {others}.");
     Note::new(NoteKind::ChooseTool, Side::Schema, message, None)
 }
 

@@ -27,6 +27,10 @@ pub fn cause(fault: &Unreadable, text: &str) -> (String, Range) {
         FaultKind::Syntax(words) if words.starts_with("mapping values are not allowed") => {
             "A key cannot stand here. Check the indentation, or put quotes around a text that has \": \" in it.".into()
         }
+        FaultKind::Syntax(words) if words.starts_with("tab") => "YAML is indented with spaces, not tabs.".into(),
+        FaultKind::Syntax(words) if words.contains("unknown escape") => {
+            "In double quotes a backslash starts an escape. Put a pattern in single quotes.".into()
+        }
         FaultKind::Syntax(words) => format!("{}.", capitalised(words)),
         FaultKind::CollectionAsKey => "A key in JSON cannot be a list or a mapping.".into(),
         FaultKind::Cycle => "This alias is inside its own anchor. For a schema that recurs, use \"$ref\".".into(),

@@ -113,6 +113,7 @@ pub fn verdict<'a>(
     match (assessment.choice, ajv) {
         (_, Some(refused @ verdict::Outcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
         _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
+        (Err(Unchosen::Several), _) => none("No schema is chosen."),
         (Err(unchosen), _) => none(&schema_box::of_unchosen(prepared.pasted, unchosen).message),
         (_, Some(outcome)) => gate::verdict_of(outcome),
         // The gate's `JSON.parse` fails at the first departure from JSON.

@@ -130,7 +130,7 @@ fn read(text: &str) -> Result<Contents, Unreadable> {
         Ok(document) => return Ok(Contents { document: document.into_owned(), origin: Origin::default() }),
         Err(fault) => Unreadable::Json(fault),
     };
-    if yaml::is_broken_json(text) {
+    if yaml::is_meant_as_json(text) {
         return Err(not_json);
     }
     let documents = yaml::read(text, &Origin::default()).map_err(Unreadable::Yaml)?;

@@ -57,16 +57,18 @@ pub fn is_likely(text: &str) -> bool {
     })
 }
 
-/// For a text that is not JSON. Much broken JSON is legal YAML with another meaning, so one that starts
-/// as JSON is YAML only in the style of `{type: object}`, where neither the key nor the type has quotes.
-pub fn is_broken_json(text: &str) -> bool {
-    let is_comment = |line: &&str| line.is_empty() || line.starts_with('#');
-    let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim_start);
-    let first = lines.find(|line| !is_comment(line)).unwrap_or_default();
-    let starts_as_json = first.starts_with(['{', '[', '/']) || first.starts_with('"') && !is_likely(text);
+/// Much broken JSON is legal YAML with another meaning. So a text that starts as JSON is YAML only in the style
+/// of `{type: object}`, where neither the key nor the type has quotes.
+pub fn is_meant_as_json(text: &str) -> bool {
     let is_bare_type = |member: &str| member.trim_start().starts_with("type:") && is_likely(member);
     let is_flow_style = || !text.contains("\":") && text.split(['{', '}', ',']).any(is_bare_type);
-    starts_as_json && !is_flow_style()
+    first_line(text).starts_with(['{', '[', '/']) && !is_flow_style()
+}
+
+/// The first that says something, without its indentation.
+pub fn first_line(text: &str) -> &str {
+    let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim);
+    lines.find(|line| !matches!(*line, "" | "---") && !line.starts_with('#')).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -57,6 +57,11 @@ test("JSON inside YAML is not taken for the whole schema, even when the YAML is 
   assert.match(schemaIssues[0].message, /cannot be read as YAML at line 4/);
 });
 
+test("YAML with quoted keys, or with no type in it, is not searched for JSON either", () => {
+  assert.deepEqual(faults(report('"type": array\n"items": {"type": "string"}', '"a"')), ["$ type"]);
+  assert.equal(report('items: {"type": "string"}\n  minItems: one', '"a"').status, "bad-schema");
+});
+
 test("broken JSON, code and prose are not taken for YAML", () => {
   for (const schema of ['{"type": string}', '{"enum": [a, b]}', '# mine\n{"minimum": NaN}']) {
     assert.match(report(schema, "1").schemaIssues[0].message, /is not JSON/, schema);
@@ -64,6 +69,7 @@ test("broken JSON, code and prose are not taken for YAML", () => {
   for (const schema of [
     'My schema: {"maximum": 0}',
     "minimum: -1,\nmaximum: 0,",
+    'type: "json_schema", json_schema: {schema: {"maximum": 0}} })',
     "{properties: {}, maximum: 0}",
   ]) {
     const found = report(schema, "1");
@@ -77,6 +83,8 @@ test("YAML's own traps are named", () => {
     ["type: [string, null]", /Write "null" in quotes/],
     ["type: array\nitems:\n  $ref: #/$defs/a", /# starts a comment/],
     ["type: object\ndescription: Note: this", /put quotes around/],
+    ['type: string\npattern: "^\\d+$"', /single quotes/],
+    ["properties:\n\ta: {}", /not tabs/],
     ["properties:\n  a: &a\n    items: *a", /inside its own anchor/],
   ];
   for (const [schema, cause] of traps) assert.match(report(schema, "1").schemaIssues[0].message, cause);
@@ -126,6 +134,17 @@ test("a chosen schema follows references into the document, for the list and the
     );
     assert.equal(verdict.instancePath, "/parent/lines/0/qty");
   }
+});
+
+test("schemas that were cut from a document keep their references", () => {
+  const { schemas } = SHOP.components;
+  for (const snippet of [{ schemas }, schemas]) {
+    assert.deepEqual(faults(report(snippet, [{ sku: "TEA", qty: 0 }], { tool: "Lines" })), [
+      "$[0].qty minimum",
+    ]);
+  }
+  assert.deepEqual(faults(report("Order:\n  properties:\n    id: {type: string}", { id: 1 })), ["$.id type"]);
+  assert.equal(report({ order: schemas.Line }, { sku: "TEA", qty: 1 }).status, "undecided");
 });
 
 test("OpenAPI's own ways of writing a schema are read by its version's rules", () => {

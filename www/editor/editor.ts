@@ -1,7 +1,7 @@
 import { history, historyKeymap, isolateHistory, redo, standardKeymap, undo } from "@codemirror/commands";
 import { foldKeymap } from "@codemirror/language";
 import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Text } from "@codemirror/state";
+import { EditorSelection, EditorState, type Text } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
@@ -16,6 +16,8 @@ import { syntax } from "./syntax.ts";
 
 /** How much text to keep in view around a place that is shown, if the box has the room. */
 const MARGIN_PIXELS = 96;
+/** Of a long place, this much is brought into view. */
+const SHOWN_CHARACTERS = 200;
 const REFORMAT = "input.format";
 
 interface EditorSettings {
@@ -135,10 +137,11 @@ export class Editor {
   /** Scrolls to the place and highlights it. An array or object is not selected, or the next key would erase it. */
   highlight(place: Place): void {
     const isContainer = ["{", "["].includes(this.#view.state.sliceDoc(place.start, place.start + 1));
+    const beginning = EditorSelection.range(Math.min(place.end, place.start + SHOWN_CHARACTERS), place.start);
     const yMargin = Math.min(MARGIN_PIXELS, this.#view.scrollDOM.clientHeight / 3);
     this.#view.dispatch({
       selection: { anchor: place.start, head: isContainer ? place.start : place.end },
-      effects: [setHighlight.of(place), EditorView.scrollIntoView(place.start, { y: "nearest", yMargin })],
+      effects: [setHighlight.of(place), EditorView.scrollIntoView(beginning, { y: "nearest", yMargin })],
     });
   }
 

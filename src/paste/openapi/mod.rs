@@ -5,7 +5,7 @@ mod fit;
 mod offer;
 
 use super::is_bare;
-use crate::json::{Kind, Paths, Value, pointer_name};
+use crate::json::{Kind, Member, Paths, Value, pointer_name};
 use crate::schema::uri;
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
@@ -15,12 +15,22 @@ struct Named<'a> {
     schema: Value<'a>,
 }
 
-/// Also for the `components` of one, pasted without the rest.
+/// Also for the schemas of one, pasted without the rest.
 pub fn is_document(root: Value) -> bool {
     let has_parts =
         ["info", "paths", "components", "definitions", "webhooks"].iter().any(|key| root.get(key).is_some());
     let has_only_components = root.len() == 1 && components(root, "schemas").next().is_some();
-    has_only_components || version(root).is_some() && has_parts && !is_bare(root)
+    has_only_components || snippet(root).is_some() || version(root).is_some() && has_parts && !is_bare(root)
+}
+
+/// Named schemas that were cut from below `components`. Their capitals tell them from a list of properties.
+fn snippet(root: Value<'_>) -> Option<Value<'_>> {
+    let named = root.get("schemas").filter(|_| root.len() == 1).unwrap_or(root);
+    let is_named_schema =
+        |member: Member| member.name().first().is_some_and(u8::is_ascii_uppercase) && is_bare(member.value);
+    let are_schemas =
+        named.members().all(is_named_schema) && named.values().any(|own| own.get("properties").is_some());
+    (named.is(Kind::Object) && are_schemas).then_some(named)
 }
 
 /// In YAML, `openapi: 3.1` is a number.
@@ -46,7 +56,7 @@ fn components<'a>(root: Value<'a>, kind: &str) -> impl Iterator<Item = (String, 
 
 /// Those that have names, and then those that are written out in a request or a response.
 fn schemas(root: Value<'_>) -> Vec<Named<'_>> {
-    let named = components(root, "schemas").chain(members_at(root.get("definitions")));
+    let named = components(root, "schemas").chain(members_at(root.get("definitions").or(snippet(root))));
     let mut schemas: Vec<_> = named.map(|(name, schema)| Named { name, schema }).collect();
     let mut bodies: Vec<(String, Value)> = Vec::new();
     bodies.extend(components(root, "requestBodies").map(|(name, body)| (format!("{name} request"), body)));
@@ -81,5 +91,10 @@ fn json_schema_of(body: Value<'_>) -> Option<Value<'_>> {
 /// What a `$ref` within the document points at.
 fn target_of<'a>(reference: Value, root: Value<'a>, paths: &mut Paths) -> Option<Value<'a>> {
     let pointer = uri::decode(reference.as_str()?.strip_prefix("#/")?)?;
-    pointer.split('/').try_fold(root, |here, token| paths.child(here, &pointer_name(token)))
+    let mut follow = |start: Value<'a>, pointer: &str| {
+        pointer.split('/').try_fold(start, |here, token| paths.child(here, &pointer_name(token)))
+    };
+    // In a snippet, references still give the whole way from the document's root.
+    let starts = ["", "components/", "components/schemas/"];
+    starts.into_iter().find_map(|cut_off| follow(root, pointer.strip_prefix(cut_off)?))
 }
