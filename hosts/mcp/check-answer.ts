@@ -104,11 +104,12 @@ function estimatesOf({ gates }: Report): object | undefined {
 
 function compact(report: Report): object {
   const { violations, notes, schemaIssues, tools, truncated } = report;
-  const listed = violations.map(({ path, span, message, hint, letThrough }) => ({
+  const listed = violations.map(({ path, span, message, hint, unenforced, letThrough }) => ({
     path,
     line: span.line,
     message,
     hint: hint?.message,
+    unenforced,
     letThrough: letThrough && Object.values(letThrough).join(" "),
   }));
   return {

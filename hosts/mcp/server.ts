@@ -1,4 +1,4 @@
-// Serves the `schema` and `check_answer` tools over standard input and output.
+// Serves Misfit's tools over standard input and output.
 import {
   fromJsonSchema,
   INVALID_REQUEST,
@@ -17,12 +17,18 @@ import {
   checkAnswer,
 } from "./check-answer.ts";
 import { cutLongLines, MOST_MESSAGE_BYTES } from "./long-messages.ts";
+import { PROVIDER_TOOLS, type ProviderCall } from "./providers.ts";
 
 /** Each tool judges its own arguments, so that a bad call gets the same words on every host. */
 function unchecked<Call>(parameters: object) {
   return fromJsonSchema<Call>(parameters as JsonSchemaType, {
     getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
   });
+}
+
+function asResult(value: object) {
+  const text = JSON.stringify(value);
+  return { content: [{ type: "text" as const, text }], structuredContent: JSON.parse(text) };
 }
 
 function createServer(): McpServer {
@@ -47,10 +53,13 @@ function createServer(): McpServer {
     annotations,
   };
   // The SDK turns what is thrown into a result with `isError`.
-  server.registerTool(CHECK_ANSWER_NAME, answerDefinition, async (call) => {
-    const text = JSON.stringify(await checkAnswer(checker, call));
-    return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
-  });
+  server.registerTool(CHECK_ANSWER_NAME, answerDefinition, (call) =>
+    checkAnswer(checker, call).then(asResult),
+  );
+  for (const { name, parameters, run, ...words } of PROVIDER_TOOLS) {
+    const definition = { ...words, inputSchema: unchecked<ProviderCall>(parameters), annotations };
+    server.registerTool(name, definition, (call) => run(checker, call).then(asResult));
+  }
   return server;
 }
 

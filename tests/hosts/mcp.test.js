@@ -15,13 +15,15 @@ after(() => client.close());
 
 const call = (args) => client.callTool({ name: "schema", arguments: args });
 
-test("the server lists two read-only tools, and their parameters", async () => {
+test("the server lists four read-only tools, and their parameters", async () => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
     [
       ["schema", true],
       ["check_answer", true],
+      ["check_providers", true],
+      ["rewrite_schema", true],
     ],
   );
   assert.deepEqual(Object.keys(tools[0].inputSchema.properties), [

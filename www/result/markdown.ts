@@ -52,8 +52,8 @@ function findings({ violations, notes, schemaIssues, uncheckedFormats }: Report)
   const at = (span?: Span) => (span ? ` (line ${span.line}, column ${span.column})` : "");
   const lines = [
     ...violations.map(
-      ({ path, span, message, hint }) =>
-        `${code(path)}${at(span)}: ${plain(`${message} ${hint?.message ?? ""}`)}`,
+      ({ path, span, message, hint, unenforced }) =>
+        `${code(path)}${at(span)}: ${plain([message, hint?.message, unenforced].filter(Boolean).join(" "))}`,
     ),
     ...notes.map(({ about, span, message }) => `Note on the ${about}${at(span)}: ${plain(message)}`),
     ...schemaIssues.map(

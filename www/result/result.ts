@@ -3,6 +3,7 @@
 import { refusingGates } from "../../worker/ts/gates.ts";
 import { partsOf } from "../../worker/ts/parts.ts";
 import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
+import { Providers } from "../providers/providers.ts";
 import { byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { editDocument } from "../work/documents.ts";
@@ -32,6 +33,7 @@ export class Result {
   readonly #findings: Findings;
   readonly #gateLine: GateLine;
   readonly #explanation: Explanation;
+  readonly #providers: Providers;
   readonly #reading: Reading;
   readonly #modelText: ModelText;
   #bookmark: Bookmark | undefined;
@@ -58,6 +60,7 @@ export class Result {
         byId("findings-tab").focus();
       },
       repair: () => this.#actions.rewrite("repair"),
+      rewriteFor: (destination) => this.#providers.mend(destination),
       supplyDocument: (uri) => editDocument(workspace, uri),
       checkAt: (at) => {
         workspace.setOptions({ at });
@@ -74,6 +77,7 @@ export class Result {
     this.#explanation = new Explanation(workspace, checker, rowActions);
     this.#reading = new Reading(workspace, rowActions);
     this.#modelText = new ModelText(workspace, checker);
+    this.#providers = new Providers(workspace, checker, tabs, rowActions);
     byId("schema-find").onclick = () => workspace.schema.find();
     byId("answer-find").onclick = () => this.#modelText.visibleEditor.find();
     // This listener comes before the one that starts the next check, so the last report is still here.
@@ -100,6 +104,7 @@ export class Result {
     const samePart = report.parts?.find(({ label }) => label === bookmark?.partLabel)?.report;
     this.#showPart(samePart ?? partToOpen(report), bookmark?.rowsInView);
     this.#findings.panel.scrollTop = bookmark?.scrollTop ?? 0;
+    this.#providers.show(report);
   }
 
   /** The text has changed, so nothing of the last report may be acted on. */
@@ -114,6 +119,7 @@ export class Result {
     dropAfterimage();
     fill(this.#findings.panel);
     fill(this.#explanation.panel);
+    this.#providers.blank();
     this.#workspace.schema.mark([]);
     this.#workspace.answer.mark([]);
     this.#gateLine.blank();

@@ -1,5 +1,5 @@
 // One row of the list for each violation, note and schema issue.
-import type { DocumentSpan, Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
+import type { Destination, DocumentSpan, Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Side } from "../work/workspace.ts";
@@ -16,6 +16,7 @@ export interface RowActions {
   showInDocument(place: DocumentSpan): void;
   chooseTool(name: string): void;
   repair(): void;
+  rewriteFor(destination: Destination): void;
   swap(): void;
   checkAt(path: string): void;
   supplyDocument(uri: string): void;
@@ -34,6 +35,7 @@ export function violationRow(violation: Violation, actions: RowActions): HTMLLIE
     h("p", { className: "row-title" }, h("code", { className: "path" }, path), " ", tag(keyword)),
     h("p", { className: "message" }, message),
     hint && h("p", { className: "hint" }, hint.message),
+    violation.unenforced && h("p", { className: "let-through" }, violation.unenforced),
     ...Object.values(violation.letThrough ?? {}).map((why) => h("p", { className: "let-through" }, why)),
     controls(
       span,
@@ -53,7 +55,7 @@ function ruleControl({ schemaSpan, inDocument, schemaPath }: Violation, actions:
 
 /** `tools` are the schemas to choose from, the likeliest first. */
 export function noteRow(note: Note, actions: RowActions, tools: string[] = []): HTMLLIElement {
-  const { kind, message, about, span, decodedSpan, at } = note;
+  const { kind, message, about, span, decodedSpan, at, destination } = note;
   const offered = kind === "choose-tool" ? tools.slice(0, OFFERED_TOOLS) : [];
   return row(
     "note",
@@ -64,6 +66,9 @@ export function noteRow(note: Note, actions: RowActions, tools: string[] = []): 
       at !== undefined && button(`Check ${at}`, () => actions.checkAt(at)),
       ...offered.map((tool) => button(`Check against ${tool}`, () => actions.chooseTool(tool))),
       span && button(`Show in ${about}`, () => actions.show(about, span, decodedSpan), "link"),
+      kind === "refused-here" &&
+        destination &&
+        button("Rewrite the schema…", () => actions.rewriteFor(destination)),
       (kind === "no-keywords" || kind === "swapped") && button("Swap the two boxes", actions.swap, "link"),
     ),
   );
@@ -88,15 +93,15 @@ export function issueRow(issue: SchemaIssue, actions: RowActions): HTMLLIElement
   );
 }
 
-function row(kind: string, tone: Tone, ...contents: Child[]): HTMLLIElement {
+export function row(kind: string, tone: Tone, ...contents: Child[]): HTMLLIElement {
   return h("li", { className: `row ${kind}` }, symbol(tone), h("div", {}, ...contents));
 }
 
-function tag(name: string): HTMLElement {
+export function tag(name: string): HTMLElement {
   return h("span", { className: "tag" }, name);
 }
 
-function controls(span: Span | undefined, ...buttons: Child[]): HTMLElement {
+export function controls(span: Span | undefined, ...buttons: Child[]): HTMLElement {
   const place = span && h("span", { className: "place" }, `line ${span.line}, column ${span.column}`);
   return h("p", { className: "row-controls" }, ...buttons, place);
 }

@@ -8,7 +8,8 @@ const status = byId("status");
 /** Holds the last answers for a moment after an edit, outside the live region. */
 const afterimage = byId("status-afterimage");
 
-export function answerRows(report: Report, summary = summarise(report)): HTMLElement[] {
+export function answerRows(report: Report): HTMLElement[] {
+  const summary = summarise(report);
   const verdict = summariseVerdict(report.verdict);
   const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
   return [
@@ -26,8 +27,14 @@ function withCaveat(row: HTMLElement, caveat: string | undefined): HTMLElement {
 }
 
 export function showReport(report: Report, isAnswerEmpty: boolean): void {
-  const isWaiting = isAnswerEmpty && report.status === "not-json";
-  show(answerRows(report, isWaiting ? { tone: "neutral", headline: "Paste the model's answer" } : undefined));
+  if (isAnswerEmpty && report.status === "not-json") {
+    showMessage(
+      "Paste the model's answer",
+      "Or the provider's error. Until then, see whether each provider takes the schema.",
+    );
+  } else {
+    show(answerRows(report));
+  }
 }
 
 export function showMessage(headline: string, detail?: string): void {

@@ -112,6 +112,35 @@ const RUN = Array.from({ length: 40 }, (_, index) => {
   return index === 22 ? line.slice(0, 40) : line;
 }).join("\n");
 
+const TICKET_SCHEMA = `{
+  "type": "object",
+  "properties": {
+    "title": { "type": "string", "maxLength": 80 },
+    "link": { "type": "string", "format": "uri" },
+    "priority": {
+      "type": "integer",
+      "minimum": 1,
+      "maximum": 4
+    },
+    "labels": {
+      "type": "array",
+      "items": { "type": "string" },
+      "uniqueItems": true
+    }
+  },
+  "required": ["title", "link", "priority"]
+}`;
+
+const REFUSAL = pretty({
+  error: {
+    message:
+      "Invalid schema for response_format 'ticket': In context=('properties', 'link'), 'uri' is not a valid format.",
+    type: "invalid_request_error",
+    param: "response_format",
+    code: null,
+  },
+});
+
 const example = (name: string, schema: string, answer: string): { name: string; work: Work } => ({
   name,
   work: { schema, answer, options: {} },
@@ -128,5 +157,7 @@ export const EXAMPLES = [
   ),
   example("Valid, but Ajv refuses it", pretty(closed({ price: { multipleOf: 0.01 } })), '{ "price": 4.35 }'),
   example("Valid, but Pydantic refuses it", INVOICE, pretty({ qty: 2, due: "March 1, 2025" })),
+  example("Will a provider take this schema?", TICKET_SCHEMA, ""),
+  example("A 400 from OpenAI", TICKET_SCHEMA, REFUSAL),
   example("Forty answers, for a batch", ORDER_SCHEMA, RUN),
 ] as const;

@@ -1,0 +1,100 @@
+// Shows what a rewrite would change, to copy it or to apply it as one undoable step.
+import type { Change, ChangeEffect, Checker, Rewrite, RewriteTarget, Use } from "../../worker/ts/types.ts";
+import { causeOf, clipped, counted } from "../../worker/ts/words.ts";
+import { copy } from "../ui/clipboard.ts";
+import { openDialog } from "../ui/dialog.ts";
+import { button, type Child, h, symbol } from "../ui/dom.ts";
+import { notify } from "../ui/notice.ts";
+import { PagedList } from "../ui/paged-list.ts";
+import type { Workspace } from "../work/workspace.ts";
+import { placeOf } from "./findings.ts";
+import { TONES } from "./glance.ts";
+
+const MOST_PREVIEWED_CHARACTERS = 20_000;
+
+/** The lossy ones first. */
+const HEADINGS: [ChangeEffect, string][] = [
+  ["widens", "Lets invalid answers through, so check them against the original"],
+  ["re-encodes", "Changes the answer's shape, so map it back"],
+  ["narrows", "Rules out some valid answers"],
+  ["keeps", "Keeps the same valid answers"],
+];
+
+interface Wish {
+  target: RewriteTarget;
+  use: Use;
+  /** The answer box holds the provider's error, which is not about the new schema. */
+  clearsAnswer: boolean;
+}
+
+export async function previewRewrite(
+  workspace: Workspace,
+  checker: Checker,
+  { target, use, clearsAnswer }: Wish,
+): Promise<void> {
+  const { schema, options } = workspace.work;
+  const result = await checker
+    .attemptRewrite(schema, target, { ...options, use })
+    .catch((error) => ({ reason: causeOf(error) }));
+  if (!workspace.schema.holds(schema)) return;
+  if ("reason" in result) {
+    openDialog("No rewrite", [h("p", {}, result.reason)]);
+    return;
+  }
+  const title = `Rewrite for ${result.after.label}`;
+  if (result.changes.length === 0) {
+    openDialog(title, [
+      h("p", {}, "There is nothing that a rewrite can safely change."),
+      ...outcomeOf(result),
+    ]);
+    return;
+  }
+  const apply = () => {
+    workspace.replace({ schema: result.text, ...(clearsAnswer && { answer: "" }) }, { by: "the rewrite" });
+    workspace.schema.focus();
+    const undo = () => {
+      workspace.undo("schema");
+      workspace.schema.focus();
+    };
+    notify(`Applied ${counted(result.changes.length, "change")}.`, button("Undo", undo, "link"));
+  };
+  const body = [
+    ...outcomeOf(result),
+    ...HEADINGS.flatMap(([effect, heading]) =>
+      section(
+        heading,
+        result.changes.filter((change) => change.effect === effect),
+      ),
+    ),
+    h("h3", {}, "The schema afterwards"),
+    h("pre", {}, clipped(result.text, MOST_PREVIEWED_CHARACTERS)),
+  ];
+  openDialog(
+    title,
+    body,
+    { label: "Copy", run: () => copy(result.text, "Schema") },
+    { label: "Apply", run: apply },
+  );
+}
+
+function section(heading: string, changes: Pick<Change, "tool" | "schemaPath" | "message">[]): Child[] {
+  const row = (change: (typeof changes)[number]) =>
+    h("li", {}, h("code", { className: "place" }, placeOf(change)), " ", change.message);
+  return changes.length === 0
+    ? []
+    : [h("h3", {}, heading), new PagedList("changes", changes, row, 20).element];
+}
+
+function outcomeOf({ after }: Rewrite): Child[] {
+  const tone = TONES[after.outcome];
+  const headline = h("p", { className: "headline" }, `Afterwards: ${after.outcome}, ${after.summary}`);
+  const left = after.findings.filter(({ effect }) => effect === "refused" || effect === "doubtful");
+  return [
+    h(
+      "div",
+      { className: "status compact" },
+      h("div", { className: `answer-row match ${tone}` }, symbol(tone), headline),
+    ),
+    ...section("Left for you to decide", left),
+  ];
+}
