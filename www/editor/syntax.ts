@@ -14,7 +14,7 @@ import { tags } from "@lezer/highlight";
 /** The browser lays out a whole line at each key, and thousands of elements in one make that slow. */
 const LONGEST_COLOURED_LINE = 5000;
 /** The gutter looks for the end of each block in view, at each key. */
-const MOST_FOLDED_LINES = 20_000;
+const MOST_FOLDED_LINES = 5000;
 
 const STRING = /^"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)/;
 const LITERAL = /^(?:-?\d[\d.]*(?:e[+-]?\d+)?|true|false|null)\b/i;

@@ -5,6 +5,9 @@ import { type Stored, TabStore } from "./tab-store.ts";
 import { Workspace } from "./workspace.ts";
 
 const SAVE_DELAY_MS = 300;
+/** Packing a text of this many characters would be felt between two keys, so that waits for a longer pause. */
+const SLOW_TO_PACK = 1_000_000;
+const LONG_PAUSE_MS = 1500;
 
 /** The work that this tab had, or else the first example. From then on it is kept. */
 export async function openWorkspace(): Promise<Workspace> {
@@ -24,14 +27,18 @@ function keep(workspace: Workspace, store: TabStore): void {
     clearTimeout(timer);
     saving.abort();
   };
-  const saveSoon = () => {
+  const saveAfter = (delay: number) => {
     cancelSave();
     saving = new AbortController();
-    timer = window.setTimeout(() => store.save(current(), saving.signal), SAVE_DELAY_MS);
+    timer = window.setTimeout(() => store.save(current(), saving.signal), delay);
   };
-  workspace.onChange(saveSoon);
-  workspace.setAside.addEventListener("change", saveSoon);
-  saveSoon();
+  workspace.onChange((changed, isNewText) => {
+    const isTypingInLargeText =
+      changed !== "options" && !isNewText && workspace[changed].length > SLOW_TO_PACK;
+    saveAfter(isTypingInLargeText ? LONG_PAUSE_MS : SAVE_DELAY_MS);
+  });
+  workspace.setAside.addEventListener("change", () => saveAfter(SAVE_DELAY_MS));
+  saveAfter(SAVE_DELAY_MS);
 
   document.addEventListener("visibilitychange", () => document.hidden && store.saveNow(current()));
   // What cannot be kept must not be lost without a question.
