@@ -121,7 +121,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /1 violation/);
   });
 
-  it("answers the common questions in its help", async (tab) => {
+  it.once("answers the common questions in its help", async (tab) => {
     await tab.click("Help");
     const questions = (await tab.texts("dialog[open] h3")).join(" ");
     for (const topic of ["counts as a schema", "not compile", "differ", "length", "not checked", "freeze"]) {

@@ -24,7 +24,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.ok(await tab.page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
   });
 
-  it("lists every violation, and gives Ajv's first as the verdict", async (tab) => {
+  it.once("lists every violation, and gives Ajv's first as the verdict", async (tab) => {
     assert.match(
       await tab.check(ORDER, BAD_ORDER),
       /2 violations.*behavior_output_invalid \/id must be string/,
@@ -50,14 +50,14 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(await tab.contents("Answer"), "{}");
   });
 
-  it("finds the schema in each wrapper, and says where", async (tab) => {
+  it.once("finds the schema in each wrapper, and says where", async (tab) => {
     for (const [path, wrapper] of Object.entries(WRAPPERS)) {
       assert.match(await tab.check(wrapper, BAD_ORDER), /2 violations/, path);
       assert.ok((await tab.text("#schema-reading")).includes(`found at ${path}.`), path);
     }
   });
 
-  it("offers a choice between tools, and forgets it with the schema", async (tab) => {
+  it.once("offers a choice between tools, and forgets it with the schema", async (tab) => {
     const tools = [tool("order", ORDER), tool("ping", { type: "object" })];
     assert.match(await tab.check({ tools }, BAD_ORDER), /choose a schema/);
     await tab.page.select("#tool", "order");
@@ -93,33 +93,36 @@ inBrowsers(["chromium", "firefox"], (it) => {
     }
   });
 
-  it("lists violations in spite of a comment and a trailing comma, and refuses the text", async (tab) => {
-    const status = await tab.check(ORDER, '{\n"id": 7, // seven\n}');
-    assert.match(status, /Not JSON as sent: 1 violation.*behavior_output_invalid/);
-    assert.deepEqual(await tab.texts("#answer-editor .underline"), ["7", ",", "// seven"]);
-    assert.match(await tab.check(ORDER, '{\n"id": @}'), /line 2, column 7/);
-  });
+  it.once(
+    "lists violations in spite of a comment and a trailing comma, and refuses the text",
+    async (tab) => {
+      const status = await tab.check(ORDER, '{\n"id": 7, // seven\n}');
+      assert.match(status, /Not JSON as sent: 1 violation.*behavior_output_invalid/);
+      assert.deepEqual(await tab.texts("#answer-editor .underline"), ["7", ",", "// seven"]);
+      assert.match(await tab.check(ORDER, '{\n"id": @}'), /line 2, column 7/);
+    },
+  );
 
-  it("points into a schema that cannot be used", async (tab) => {
+  it.once("points into a schema that cannot be used", async (tab) => {
     assert.match(await tab.check({ minLength: -1, minimun: 1 }, "1"), /cannot be used.*does not compile/);
     assert.deepEqual(await tab.texts("#schema-editor .underline"), ['"minLength": -1', '"minimun": 1']);
     await tab.click("Show in schema");
     assert.deepEqual(await tab.selection(), ["Schema", '"minLength": -1']);
   });
 
-  it("offers to swap a value and a schema in the wrong boxes", async (tab) => {
+  it.once("offers to swap a value and a schema in the wrong boxes", async (tab) => {
     assert.match(await tab.check({ lines: [] }, ORDER), /seem to be swapped/);
     await tab.click("Swap");
     assert.match(await tab.status(), /must have required property 'id'/);
   });
 
-  it("names the cause when the list and the verdict disagree", async (tab) => {
+  it.once("names the cause when the list and the verdict disagree", async (tab) => {
     assert.match(await tab.check({ multipleOf: 0.01 }, "4.35"), /^Matches.*behavior_output_invalid/);
     assert.match(await tab.text(".note"), /floating point/);
     assert.match(await tab.check("true", "1"), /\{"not": \{\}\}/);
   });
 
-  it("checks formats, and reads another draft, only when asked", async (tab) => {
+  it.once("checks formats, and reads another draft, only when asked", async (tab) => {
     assert.match(await tab.check({ format: "date" }, '"soon"'), /^Matches/);
     assert.match(await tab.text("#findings"), /1 format not enforced: date/);
     await tab.click("Check formats");
@@ -129,7 +132,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.doesNotMatch(await tab.status(), /1 violation/);
   });
 
-  it("reaches the last of more violations than are kept", async (tab) => {
+  it.once("reaches the last of more violations than are kept", async (tab) => {
     const status = await tab.check({ items: { type: "string" } }, JSON.stringify([...Array(1500).keys()]));
     assert.match(status, /more than 1,000 violations/);
     await tab.click("Show 900 more");

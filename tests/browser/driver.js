@@ -16,9 +16,13 @@ const asText = (value) => (typeof value === "string" ? value : JSON.stringify(va
 /** `MISFIT_BROWSERS=chromium` leaves the other browser out. */
 const isChosen = (name) => process.env.MISFIT_BROWSERS?.split(",").includes(name) ?? true;
 
-/** Calls `define(it, browserName)` for each browser. `it` gives its test a new tab with the page open. */
+/**
+ * Calls `define(it, browserName)` for each browser. `it` gives its test a new tab with the page open.
+ * `it.once` is for a test of wording or logic, in which browsers do not differ. It runs in the first only.
+ */
 export function inBrowsers(names, define) {
-  for (const name of names.filter(isChosen)) {
+  const chosen = names.filter(isChosen);
+  for (const name of chosen) {
     describe(name, () => {
       let browser;
       before(async () => {
@@ -32,6 +36,7 @@ export function inBrowsers(names, define) {
           await body(tab, context);
           assert.deepEqual(tab.errors, []);
         });
+      it.once = name === chosen[0] ? it : () => {};
       define(it, name);
     });
   }

@@ -99,7 +99,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("saves itself as a working file, without the user's text", downloadAndOpen);
 
-  it("saves a hosted copy as the same single file", async (tab, context) => {
+  it.once("saves a hosted copy as the same single file", async (tab, context) => {
     await tab.page.goto((await host(context)).url);
     await tab.status();
     await downloadAndOpen(tab, context);

@@ -29,7 +29,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await (await tab.openAnother(pageUrl, context)).status(), /3 violations/);
   });
 
-  it("keeps a text that is too large for session storage, and then a small one", async (tab) => {
+  it.once("keeps a text that is too large for session storage, and then a small one", async (tab) => {
     await tab.paste("Schema", { maxItems: 1 });
     await openLargeAnswer(tab);
     await tab.reload();
@@ -102,7 +102,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     }
   });
 
-  it("copies a report as Markdown, in which the user's text is inert", async (tab) => {
+  it.once("copies a report as Markdown, in which the user's text is inert", async (tab) => {
     await tab.check(
       { additionalProperties: { type: "number" } },
       { "`a`": "<img src=x> ``` [b](c) @name #12" },
@@ -116,7 +116,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(report, /### Answer\n\n````json\n\{/);
   });
 
-  it("offers the text to copy by hand when the clipboard is withheld", async (tab) => {
+  it.once("offers the text to copy by hand when the clipboard is withheld", async (tab) => {
     await tab.page.evaluate(() => {
       navigator.clipboard.writeText = () => Promise.reject(new Error("denied"));
     });
@@ -175,7 +175,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.deepEqual(JSON.parse(await tab.contents("Answer")), BAD_ORDER);
   });
 
-  it("refuses to make a link that could not be opened", async (tab) => {
+  it.once("refuses to make a link that could not be opened", async (tab) => {
     await tab.check(
       "{}",
       JSON.stringify(

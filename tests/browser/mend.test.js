@@ -19,7 +19,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(await tab.contents("Answer"), reply);
   });
 
-  it("says that a wrapper goes, and why there is no repair", async (tab) => {
+  it.once("says that a wrapper goes, and why there is no repair", async (tab) => {
     const answers = [
       [response({ content: '{"id": "A",}' }), /API wrapper/],
       ['{"id": "A", "lines": [', /without guessing/],
@@ -33,14 +33,14 @@ inBrowsers(["chromium", "firefox"], (it) => {
     }
   });
 
-  it("decodes JSON inside a string only on a click", async (tab) => {
+  it.once("decodes JSON inside a string only on a click", async (tab) => {
     assert.match(await tab.check(ORDER, JSON.stringify(JSON.stringify(GOOD_ORDER))), /must be object/);
     await tab.click("Decode it");
     await tab.click("Apply");
     assert.match(await tab.status(), /accepted/);
   });
 
-  it("copies a retry prompt", async (tab) => {
+  it.once("copies a retry prompt", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
     await tab.click("Retry prompt");
     await tab.text("dialog[open]");
@@ -48,7 +48,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.copied(), /\$\.id.*\$\.lines\[1\]\.qty/s);
   });
 
-  it("previews the defaults, and fills them in as one undoable step", async (tab) => {
+  it.once("previews the defaults, and fills them in as one undoable step", async (tab) => {
     await tab.check({ properties: { unit: { default: "kg" } } }, '{"n": 1.50}');
     await tab.click("Fill defaults");
     assert.match(await tab.text("dialog[open]"), /"unit"/);
@@ -58,7 +58,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(await tab.contents("Answer"), '{"n": 1.50}');
   });
 
-  it("explains the schema, and marks only the field that fails", async (tab) => {
+  it.once("explains the schema, and marks only the field that fails", async (tab) => {
     const place = { $ref: "#/$defs/place" };
     const $defs = { place: { properties: { zip: { maxLength: 5 } } } };
     await tab.check(
@@ -81,7 +81,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.doesNotMatch(await tab.waitFor("#explanation", "boolean"), /zip/);
   });
 
-  it("marks a fault inside a recursion where it recurs, and not at the root", async (tab) => {
+  it.once("marks a fault inside a recursion where it recurs, and not at the root", async (tab) => {
     const properties = { name: { type: "string" }, children: { items: { $ref: "#" } } };
     const schema = { properties, required: ["name"], additionalProperties: false };
     await tab.check(schema, { name: "a", children: [{ name: 1 }, { name: "b", children: [{ x: 1 }] }] });

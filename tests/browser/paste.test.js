@@ -8,7 +8,7 @@ import { BAD_ORDER, call, GOOD_ORDER, ORDER, response, tool } from "./samples.js
 const chunk = (content) => `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`;
 
 inBrowsers(["chromium", "firefox"], (it, browserName) => {
-  it("joins a stream, and shows the value in its piece", async (tab) => {
+  it.once("joins a stream, and shows the value in its piece", async (tab) => {
     const stream = `${['{"i', 'd": ', "1234", "}"].map(chunk).join("")}data: [DONE]\n`;
     assert.match(await tab.check(ORDER, stream), /\/id must be string/);
     assert.match(await tab.text("#answer-reading"), /4 pieces/);
@@ -32,7 +32,7 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     assert.deepEqual(await tab.selection(), ["Answer", '\\"\\u00e9\\"']);
   });
 
-  it("checks two tool calls, each against its own schema", async (tab) => {
+  it.once("checks two tool calls, each against its own schema", async (tab) => {
     const tools = [tool("order", ORDER), tool("wait", { properties: { minutes: { maximum: 9 } } })];
     const calls = [call("order", GOOD_ORDER), call("wait", { minutes: 10 })];
     assert.match(await tab.check({ tools }, response({ tool_calls: calls })), /1 of 2 parts fails/);
@@ -46,7 +46,7 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     assert.match(await tab.check({ tools }, response({ tool_calls: [call("pay", {})] })), /not defined/);
   });
 
-  it("lists a union's meant branch, with the others one click away", async (tab) => {
+  it.once("lists a union's meant branch, with the others one click away", async (tab) => {
     const pet = (kind, trait) => ({ properties: { kind: { const: kind } }, required: ["kind", trait] });
     await tab.check({ oneOf: [pet("cat", "lives"), pet("dog", "tricks")] }, { kind: "dog" });
     assert.match((await tab.texts(".violation .message")).join("|"), /^[^|]*"tricks"[^|]*$/);
@@ -54,7 +54,7 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     assert.match(await tab.waitFor(".branches", "lives"), /oneOf 1/);
   });
 
-  it("names an answer that was cut off or refused", async (tab) => {
+  it.once("names an answer that was cut off or refused", async (tab) => {
     assert.match(await tab.check(ORDER, response({ content: '{"lines": [' }, "length")), /^Cut off /);
     assert.deepEqual(await tab.paths(), []);
     assert.match(
@@ -63,7 +63,7 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     );
   });
 
-  it("reads a response as it stands on request", async (tab) => {
+  it.once("reads a response as it stands on request", async (tab) => {
     assert.match(await tab.check(ORDER, response({ content: JSON.stringify(GOOD_ORDER) })), /accepted/);
     await tab.click("Read as it stands");
     assert.match(await tab.status(), /required property 'id'/);

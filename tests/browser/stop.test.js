@@ -45,7 +45,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /accepted/);
   });
 
-  it("takes the old result away while a key is held down", async (tab) => {
+  it.once("takes the old result away while a key is held down", async (tab) => {
     await tab.check(BACKTRACKING, '"a"');
     await tab.press("Mod", "a");
     await tab.page.$eval(
@@ -61,7 +61,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.page.waitForFunction(() => !document.querySelector(".result").textContent.includes("Matches"));
   });
 
-  it("never shows the old result for new text, and an edit replaces the running check", async (tab) => {
+  it.once("never shows the old result for new text, and an edit replaces the running check", async (tab) => {
     await startRunaway(tab);
     assert.match(await tab.text('[role="status"]'), /hecking/);
     await tab.waitFor('[role="status"]', "Still checking");
@@ -71,7 +71,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.status(), /accepted/);
   });
 
-  it("replaces a worker that crashes", async (tab) => {
+  it.once("replaces a worker that crashes", async (tab) => {
     await tab.check({ type: "string" }, '"a"');
     await tab.page.evaluate(() => {
       const { postMessage } = Worker.prototype;
