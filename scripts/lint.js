@@ -17,5 +17,6 @@ run(
   "--deny",
   "warnings",
 );
+run(process.execPath, "scripts/types.js", "--check");
 run("npm", "exec", "--", "biome", "ci", "--error-on-warnings");
 run("npm", "exec", "--", "tsc");

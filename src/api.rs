@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use crate::advice::schema_box;
+use crate::batch::{self, Order, Survey, Tally};
 use crate::paste::{Context, Text};
 use crate::prepared::{Prepared, Sources};
 use crate::providers::{self, NoRewrite, Original, ProviderReport, Rewrite, Target, Use};
 use crate::tool::{ExplainedNode, explain};
-use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Tally, Verdict, batch, limits};
+use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Verdict, limits};
 
 /// Checks one answer against one schema.
 pub fn check<'t>(schema: impl Into<Text<'t>>, answer: impl Into<Text<'t>>, options: &Options) -> Report {
@@ -50,6 +51,7 @@ pub struct Schema(Cell);
 
 /// A schema as a tree of constraints in plain words.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Explanation {
     /// Empty if the schema cannot be used, or no tool is chosen.
@@ -88,16 +90,25 @@ impl Schema {
         self.0.with_dependent(|_, prepared| crate::repair::fill_defaults(prepared, answer.into()))
     }
 
-    /// Checks whole lines of JSON Lines, the first of which has this number, and groups their failures.
+    /// Finds out from the start of a log how it is laid out, and which field holds its answers.
+    pub fn survey(&self, start: &[u8]) -> Survey {
+        self.0.with_dependent(|_, prepared| batch::survey(prepared, start))
+    }
+
+    /// Checks the whole records in a block of a log, which starts at the order's cursor, and groups their failures.
     ///
     /// ```
+    /// use misfit::batch::Order;
+    ///
     /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
-    /// let tally = schema.tally(b"[1]\n[2, 0]\n[0]\n", 1);
-    /// assert_eq!((tally.total, tally.valid), (3, 1));
-    /// assert_eq!((&*tally.groups[0].label, &*tally.groups[0].lines), ("$[*] minimum", &[2, 3][..]));
+    /// let log = b"[1]\n[2, 0]\n[0]\n";
+    /// let cursor = schema.survey(log).cursor;
+    /// let tally = schema.tally(&log[cursor.offset as usize..], Order::new(cursor, true));
+    /// assert_eq!((tally.counts.total, tally.counts.valid), (3, 1));
+    /// assert_eq!((&*tally.groups[0].label, tally.groups[0].rows[0].line), ("$[*] minimum", 2));
     /// ```
-    pub fn tally(&self, lines: &[u8], first_line: u64) -> Tally {
-        self.0.with_dependent(|_, prepared| batch::tally(prepared, lines, first_line))
+    pub fn tally(&self, block: &[u8], order: Order) -> Tally {
+        self.0.with_dependent(|_, prepared| batch::tally(prepared, block, order))
     }
 
     /// The constraints in plain words.

@@ -30,6 +30,7 @@ mod yaml;
 mod schema;
 
 mod paste;
+mod records;
 
 mod validate;
 mod verdict;
@@ -52,15 +53,17 @@ mod check;
 
 pub mod tool;
 
-mod batch;
+pub mod batch;
 mod indent;
 mod repair;
 
 mod api;
 
+#[cfg(test)]
+mod typescript;
+
 pub use advice::retry_prompt;
 pub use api::{Explanation, Schema, check, repair};
-pub use batch::{Group, Tally};
 pub use gates::GateName;
 pub use indent::indent;
 pub use json::{BadPath, JsonPath, Span};

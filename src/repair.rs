@@ -4,15 +4,15 @@ use hashbrown::HashSet;
 use serde::Serialize;
 
 use crate::advice::{Hints, slips};
-use crate::assess::{self, whole};
+use crate::assess::{self, Assessment, whole};
 use crate::check::check_as;
 use crate::edit::{self, Replacement};
 use crate::excerpt::Excerpt;
 use crate::json::{self, Paths, Positions, Range, Span, Value};
 use crate::limits;
-use crate::paste::{self, Answer, Ending, SurroundingKind, Text};
+use crate::paste::{self, Answer, Context, Ending, SurroundingKind, Text};
 use crate::prepared::Prepared;
-use crate::report::Report;
+use crate::report::{Outcome, Report};
 use crate::tool::{Warning, defaults};
 use crate::validate::{self, Allowance};
 
@@ -25,6 +25,7 @@ const NEUTRAL_NAMES: [&str; 4] = ["output", "result", "data", "properties"];
 
 /// The model's text after some edits, without any API wrapper.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Repair {
     /// The new text.
     pub text: String,
@@ -39,6 +40,7 @@ pub struct Repair {
 
 /// One change to the text.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Edit {
     /// What was done.
     pub message: String,
@@ -144,6 +146,19 @@ pub fn repair(prepared: &Prepared, pasted: Text) -> Option<Repair> {
     let (mut answer, pasted) = only_answer(prepared, pasted)?;
     answer.mend(prepared)?;
     Some(answer.finish(prepared, pasted, None))
+}
+
+/// Whether a repair would make this answer pass.
+pub fn would_mend(prepared: &Prepared, failed: &Assessment) -> bool {
+    let Some(mut edited) = EditedAnswer::of(prepared, failed.answer) else { return false };
+    if edited.mend(prepared).is_none()
+        || failed.answer.is_json() && edited.json.text == failed.answer.body.text
+    {
+        return false;
+    }
+    let mended =
+        Answer { body: &edited.json, reading: &json::read(&edited.json.text), context: &Context::default() };
+    Assessment::of(prepared, Ok(edited.choice), &mended, 1).outcome == Outcome::Passed
 }
 
 impl EditedAnswer {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A provider, in one of the modes that have rules of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Target {
     /// OpenAI with `strict: true`, for a format or a tool.
@@ -28,6 +29,7 @@ pub enum Target {
 
 /// What a schema describes. Several rules hold for only one of the two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Use {
     /// The model's answer.
@@ -39,6 +41,7 @@ pub enum Use {
 
 /// Where a schema was sent, and as what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Destination {
     /// The provider and its mode.
     pub target: Target,

@@ -37,7 +37,7 @@ async function start(): Promise<void> {
   const batch = new Batch(workspace, checkerFor(module), tabs);
   const result = new Result(workspace, checker, tabs, (report) => batch.offerFor(report));
   checkLive(workspace, checker, result);
-  connectFiles(workspace, (file) => batch.openFile(file));
+  connectFiles(workspace, (...files) => batch.openFiles(...files));
   connectFormat(workspace, checkerFor(module));
   connectKeys(workspace, result);
   keepForOffline();

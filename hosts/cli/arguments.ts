@@ -1,6 +1,7 @@
 // Turns the command line into an invocation, or says what is wrong with it.
 import { parseArgs } from "node:util";
-import type { Options } from "../../worker/ts/types.ts";
+import { GATE_NAMES, gateNamed } from "../../worker/ts/gates.ts";
+import type { GateName, Options } from "../../worker/ts/types.ts";
 
 const FLAGS = {
   json: { type: "boolean" },
@@ -8,10 +9,13 @@ const FLAGS = {
   draft: { type: "string" },
   tool: { type: "string" },
   at: { type: "string" },
+  gate: { type: "string" },
   formats: { type: "boolean" },
   document: { type: "string", multiple: true },
   "no-unwrap": { type: "boolean" },
   "max-errors": { type: "string" },
+  "min-pass": { type: "string" },
+  failures: { type: "string" },
   timeout: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
@@ -19,7 +23,7 @@ const FLAGS = {
 
 const OPERANDS = {
   check: ["SCHEMA", "ANSWER..."],
-  batch: ["SCHEMA", "FILE"],
+  batch: ["SCHEMA", "FILE", "[FILE]"],
   repair: ["SCHEMA", "ANSWER"],
   normalize: ["SCHEMA", "ANSWER"],
   explain: ["SCHEMA"],
@@ -27,6 +31,7 @@ const OPERANDS = {
   mcp: [],
 };
 
+const BATCH_FLAGS = ["csv", "min-pass", "failures"];
 const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
 /** The core counts in 32 bits. */
 const MOST_ERRORS = 2 ** 31;
@@ -41,6 +46,8 @@ export interface Invocation {
   options: Options;
   format: Format;
   timeoutMs?: number;
+  minPass?: number;
+  failures?: string;
 }
 
 export function parseArguments(args: string[]): Invocation {
@@ -58,7 +65,10 @@ export function parseArguments(args: string[]): Invocation {
   const command = commandNamed(name, files);
   const [flag] = Object.keys(values);
   if (flag && OPERANDS[command].length === 0) throw mistake(`"${command}" does not take --${flag}.`);
-  if (values.csv && command !== "batch") throw mistake('Only "batch" takes --csv.');
+  const batchFlag = BATCH_FLAGS.find((flag) => flag in values);
+  if (batchFlag && command !== "batch") throw mistake(`Only "batch" takes --${batchFlag}.`);
+  if (values.gate && command !== "check" && command !== "batch")
+    throw mistake('Only "check" and "batch" take --gate.');
   if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
   const documents = (values.document ?? []).map(documentIn);
   if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
@@ -68,12 +78,22 @@ export function parseArguments(args: string[]): Invocation {
     draft: ifGiven(values.draft, draftIn),
     tool: values.tool,
     at: values.at,
+    gates: ifGiven(values.gate, (name) => [gateIn(name)]),
     formats: values.formats,
     unwrap: !values["no-unwrap"],
     maxErrors: ifGiven(values["max-errors"], maxErrorsIn),
   };
   const format = values.json ? "json" : values.csv ? "csv" : "text";
-  return { command, files, documents, options, format, timeoutMs: ifGiven(values.timeout, timeoutMsIn) };
+  return {
+    command,
+    files,
+    documents,
+    options,
+    format,
+    timeoutMs: ifGiven(values.timeout, timeoutMsIn),
+    minPass: ifGiven(values["min-pass"], percentageIn),
+    failures: values.failures,
+  };
 }
 
 function parseFlags(args: string[]) {
@@ -94,7 +114,8 @@ function commandNamed(name: string, files: string[]): Command {
   }
   const operands: string[] = OPERANDS[name as Command];
   const most = operands.at(-1)?.endsWith("...") ? Infinity : operands.length;
-  if (files.length < operands.length || files.length > most) {
+  const least = operands.filter((operand) => !operand.startsWith("[")).length;
+  if (files.length < least || files.length > most) {
     const fault = files.length > most ? "Too many files were given" : "A file is missing";
     throw mistake(`${fault}. Usage: ${["misfit", name, ...operands].join(" ")}.`);
   }
@@ -107,10 +128,26 @@ function draftIn(text: string): Options["draft"] {
   return draft;
 }
 
+function gateIn(text: string): GateName {
+  const gate = gateNamed(text.toLowerCase());
+  if (!gate) throw mistake(`--gate must be one of ${GATE_NAMES.join(", ")}, but is "${text}".`);
+  return gate;
+}
+
 function maxErrorsIn(text: string): number {
   if (!/^[1-9]\d*$/.test(text))
     throw mistake(`--max-errors must be a whole number from 1, but is "${text}".`);
   return Math.min(Number(text), MOST_ERRORS);
+}
+
+/** A share such as 0.98 would be a bar that any run clears. */
+function percentageIn(text: string): number {
+  const percentage = Number(text.replace(/%$/, ""));
+  const isShare = percentage > 0 && percentage <= 1 && !text.endsWith("%");
+  if (!/^\d/.test(text) || !(percentage <= 100) || isShare) {
+    throw mistake(`--min-pass must be a percentage, such as 98 or 0.5%, but is "${text}".`);
+  }
+  return percentage;
 }
 
 function timeoutMsIn(text: string): number {

@@ -1,4 +1,4 @@
-import type { BatchGroup, BatchSummary, Report } from "../../worker/ts/types.ts";
+import type { Report } from "../../worker/ts/types.ts";
 
 export const EXIT = { passed: 0, failed: 1, trouble: 2 } as const;
 
@@ -8,13 +8,4 @@ const CODES = { passed: EXIT.passed, failed: EXIT.failed, unchecked: EXIT.troubl
 
 export function exitCodeOf(report: Report): ExitCode {
   return CODES[report.outcome];
-}
-
-const FAILURES: BatchGroup["kind"][] = ["violation", "other", "cut-off", "refusal", "not-json"];
-
-/** The same rule, with a batch's lines for parts. */
-export function exitCodeOfBatch({ total, valid, refused, groups, complete }: BatchSummary): ExitCode {
-  if (!complete || total === 0) return EXIT.trouble;
-  if (refused > 0 || groups.some(({ kind }) => FAILURES.includes(kind))) return EXIT.failed;
-  return valid === total ? EXIT.passed : EXIT.trouble;
 }

@@ -2,7 +2,8 @@ export const HELP = `Misfit shows everything in a model's JSON answer that does 
 
 Usage:
   misfit check SCHEMA ANSWER...    List each violation, then give Ajv's verdict
-  misfit batch SCHEMA FILE         Check JSON Lines, and group the failures
+  misfit batch SCHEMA FILE         Give a log's pass rate, and group its failures
+  misfit batch SCHEMA A B          Compare two runs
   misfit repair SCHEMA ANSWER      Print the answer with mechanical slips mended
   misfit normalize SCHEMA ANSWER   Print the answer with the defaults filled in
   misfit explain SCHEMA            Print the schema's rules in plain words
@@ -10,15 +11,18 @@ Usage:
   misfit mcp                       Serve the schema tool to an agent, over stdio
 
 SCHEMA may be JSON or YAML, a whole API request or an OpenAPI document. ANSWER
-may be a whole response, a stream, or prose with JSON in it. A file named - is
-standard input.
+may be a whole response, a stream, or prose with JSON in it. A log may be JSON
+Lines, a JSON array, CSV or TSV. A file named - is standard input.
 
 Options:
   --json                Print the result as JSON
   --csv                 Print a batch's groups as CSV
+  --failures FILE       Write every failing record of a batch to a CSV file
+  --min-pass PERCENT    Exit 0 if so much of a batch passes, and 1 if not
   --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
   --tool NAME           Which tool or OpenAPI schema, if the answer names none
   --at PATH             The field that holds the answer, such as $.output
+  --gate NAME           Let pydantic, zod or mcp decide, by an estimate
   --formats             Also check "format" (in the list, not in the verdict)
   --document URI=FILE   A schema that a $ref needs; may be repeated
   --no-unwrap           Read both texts as they stand

@@ -14,7 +14,14 @@ import { complain, stderr, stdout } from "./terminal.ts";
 
 const SCHEMA_COMMANDS = { check, batch, explain, normalize, repair };
 
-async function run({ command, files, documents, options, format, timeoutMs }: Invocation): Promise<ExitCode> {
+async function run({
+  command,
+  files,
+  documents,
+  options,
+  timeoutMs,
+  ...settings
+}: Invocation): Promise<ExitCode> {
   switch (command) {
     case "help":
       stdout.lines(HELP);
@@ -35,7 +42,7 @@ async function run({ command, files, documents, options, format, timeoutMs }: In
         schema,
         files: files.slice(1),
         options: { ...options, documents: Object.fromEntries(texts) },
-        format,
+        ...settings,
         checker: createChecker({ timeoutMs }),
       });
     }

@@ -23,7 +23,7 @@ pub fn gate(estimate: &Estimate, notes: &mut BodyNotes) -> Gate {
     }
 }
 
-fn library(gate: GateName) -> &'static str {
+pub fn library(gate: GateName) -> &'static str {
     match gate {
         GateName::Pydantic => "Pydantic",
         GateName::Zod => "Zod",

@@ -8,6 +8,7 @@ use super::near::{Speller, are_ordinary_spellings};
 use super::words::{quoted, shown};
 use crate::edit::Replacement;
 use crate::json::{self, Kind, Number, Path, Range, Step, Value, wtf8};
+use crate::report::HintKind;
 use crate::schema::{Compiled, Members, Rule};
 use crate::validate::{Problem, Violation};
 
@@ -15,7 +16,7 @@ use crate::validate::{Problem, Violation};
 const SEARCHED_MEMBERS: usize = 1_000;
 
 pub struct Hint {
-    pub kind: &'static str,
+    pub kind: HintKind,
     pub message: String,
     /// Present only if there is a single reading.
     pub fix: Option<Replacement>,
@@ -66,7 +67,7 @@ impl<'s, 'a> Hints<'s, 'a> {
         let is_declared =
             self.property_names.get_or_init(|| self.schema.property_names()).contains(member.name());
         (is_declared && !required.contains(&member.value.index())).then(|| Hint {
-            kind: "null-for-optional",
+            kind: HintKind::NullForOptional,
             message: format!(
                 "{} is optional but cannot be null: leave it out, or allow null in the schema.",
                 shown(member.key)
@@ -94,7 +95,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             },
         );
         Some(Hint {
-            kind: "near-value",
+            kind: HintKind::NearValue,
             message: format!("Did the model mean {meant}?"),
             fix,
             renames_in: None,
@@ -130,7 +131,7 @@ fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
         Replacement::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
     });
     Hint {
-        kind: "near-key",
+        kind: HintKind::NearKey,
         message: format!("{written} looks like a misspelling of {name}."),
         fix,
         renames_in: Some(object.index()),
@@ -146,14 +147,14 @@ fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Hint> {
     let inner = reading.value().filter(|&inner| reading.is_json() && is_meant(inner))?;
     let (kind, message, done) = if inner.is_container() || inner.is(Kind::String) {
         (
-            "encoded-json",
+            HintKind::EncodedJson,
             "This string holds JSON: the value was encoded twice.".into(),
             "Decoded the JSON in this string.".to_string(),
         )
     } else {
         let inner = shown(inner);
         (
-            "quoted-scalar",
+            HintKind::QuotedScalar,
             format!("Without its quotes, {inner} has the right type."),
             format!("Removed the quotes around {inner}."),
         )

@@ -1,6 +1,6 @@
 //! A short message to send back to the model.
 
-use crate::report::{Cause, NoteKind, Report, Severity, Side, Status, Verdict};
+use crate::report::{Cause, HintKind, NoteKind, Report, Severity, Side, Status, Verdict};
 
 /// A long list costs tokens and helps no more than its start.
 const MOST_LINES: usize = 20;
@@ -76,10 +76,10 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
         _ => None,
     });
     let violations = report.violations.iter().map(|violation| {
-        let hint = violation.hint.as_ref().map_or("", |hint| match &*hint.kind {
-            "encoded-json" => " Send the value itself, not a string that holds it.",
-            "quoted-scalar" => " Leave out the quotes.",
-            "null-for-optional" => " Leave the property out.",
+        let hint = violation.hint.as_ref().map_or("", |hint| match hint.kind {
+            HintKind::EncodedJson => " Send the value itself, not a string that holds it.",
+            HintKind::QuotedScalar => " Leave out the quotes.",
+            HintKind::NullForOptional => " Leave the property out.",
             _ => "",
         });
         format!("{}: {}{hint}", violation.path, violation.message)

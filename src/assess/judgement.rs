@@ -1,6 +1,7 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
 use super::{Assessment, whole};
+use crate::gates::{GateName, Objection, Ruling};
 use crate::limits::Limit;
 use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
 use crate::prepared::Prepared;
@@ -167,8 +168,9 @@ impl Assessment<'_, '_> {
         }
     }
 
-    fn find_outcome(&self) -> Outcome {
-        let is_undelivered = matches!(
+    /// False where the request failed, or the model gave no whole answer in the place for one.
+    pub fn has_arrived_whole(&self) -> bool {
+        !matches!(
             self.cause,
             Cause::Failed
                 | Cause::Refusal
@@ -176,8 +178,22 @@ impl Assessment<'_, '_> {
                 | Cause::MissingField
                 | Cause::CallAsText
                 | Cause::NoAnswer
-        );
-        if is_undelivered || matches!(self.status, Status::Invalid | Status::NotJson) || self.is_refused() {
+        )
+    }
+
+    /// Each other gate that would refuse the answer, with its first error.
+    pub fn objections(&self) -> impl Iterator<Item = (GateName, &Objection<'_>)> {
+        self.estimates.iter().filter_map(|estimate| match &estimate.ruling {
+            Ruling::Refused(objection) => Some((estimate.gate, objection)),
+            _ => None,
+        })
+    }
+
+    fn find_outcome(&self) -> Outcome {
+        if !self.has_arrived_whole()
+            || matches!(self.status, Status::Invalid | Status::NotJson)
+            || self.is_refused()
+        {
             Outcome::Failed
         } else if self.status == Status::Valid && self.cause != Cause::AnswerInside {
             Outcome::Passed

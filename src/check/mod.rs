@@ -14,7 +14,8 @@ use crate::json;
 use crate::limits::{self, Limit};
 use crate::paste::{Answer, Channel, Context, Text, Unwrapping};
 use crate::prepared::Prepared;
-use crate::report::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict};
+use crate::records::{self, Hints};
+use crate::report::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict, Violation};
 
 /// However much earlier parts have listed, each later one may list this many violations, and as many of
 /// each kind of remark on its schema.
@@ -40,11 +41,22 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         parts.push((Source::of(assessment), report));
         violation_room.max(LEAST_PER_PART).min(most)
     });
+    let answers = parts.len();
+    let is_bare = parts.iter().all(|(source, _)| !source.is_wrapped);
     let mut report = match progress {
         Err(limit) => too_large(Side::Answer, limit),
         Ok(()) if parts.len() == 1 => parts.swap_remove(0).1,
         Ok(()) => whole_of(parts),
     };
+    // One answer is a log only if it is not even of the kind that the schema wants.
+    let is_of_wrong_kind = |first: &Violation| first.instance_path.is_empty() && first.keyword == "type";
+    let may_be_log = answers > 1
+        || is_bare
+            && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
+    if may_be_log && let Some(expected) = how.expected {
+        let hints = Hints { outline: expected.outline(), at: how.at };
+        report.looks_like_batch = records::looks_like_batch(answer.0, answers, hints);
+    }
     gates::complete(prepared.options, &mut report);
     report
 }
@@ -91,6 +103,7 @@ struct Source {
     noun: &'static str,
     tool: Option<String>,
     alternative: usize,
+    is_wrapped: bool,
 }
 
 impl Source {
@@ -101,7 +114,12 @@ impl Source {
             (None, Channel::Call) => "Call",
             (None, _) => "Answer",
         };
-        Source { noun, tool: context.tool.clone(), alternative: context.alternative }
+        Source {
+            noun,
+            tool: context.tool.clone(),
+            alternative: context.alternative,
+            is_wrapped: context.is_from_protocol(),
+        }
     }
 
     fn label(&self, position: usize, has_alternatives: bool) -> String {

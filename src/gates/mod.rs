@@ -23,6 +23,7 @@ use crate::verdict::{self, NoVerdict, SchemaFault, Setup, Unbuilt};
 
 /// A library that refuses answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GateName {

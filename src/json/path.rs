@@ -108,6 +108,25 @@ impl<'a> Path<'a> {
         pointer
     }
 
+    /// As `$.lines[*].qty`, in about so many bytes at most.
+    pub fn for_any_item(&self, most_bytes: usize) -> String {
+        let mut path = String::from("$");
+        for step in &self.0 {
+            match step {
+                Step::Item(..) => path.push_str("[*]"),
+                Step::Member(member) => {
+                    let name = member.key.to_text();
+                    push_name(&mut path, name[..name.floor_char_boundary(most_bytes)].as_bytes());
+                }
+            }
+            if path.len() > most_bytes {
+                path.truncate(path.floor_char_boundary(most_bytes));
+                return path + "…";
+            }
+        }
+        path
+    }
+
     /// As RFC 9535: `$.lines[1].qty`.
     pub fn json_path(&self) -> String {
         let mut path = String::with_capacity(16 * self.0.len() + 1);

@@ -6,6 +6,7 @@ use super::Range;
 
 /// A place in a text. In JavaScript, `text.slice(start, end)` is what stands there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Span {
     /// In UTF-16 units from the start of the text.
     pub start: usize,

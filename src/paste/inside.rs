@@ -2,11 +2,13 @@
 //!
 //! This is a guess, so it is only ever offered. It may keep an answer from passing, and never passes one.
 
-use super::keys::is_key;
+use std::borrow::Cow;
+
+use super::keys::{has_same_letters, holds_object};
 use super::prose::{Find, find_values_guessing};
 use super::protocol::recognise;
-use crate::json::{Kind, Paths, Range, Value};
-use crate::schema::Outline;
+use crate::json::{Kind, Member, Paths, Range, Value};
+use crate::schema::{Level, Outline};
 
 /// Logs nest their answers a few levels deep, and near their start.
 const DEEPEST: usize = 8;
@@ -35,6 +37,31 @@ pub struct Offer {
     pub range: Range,
     /// It is JSON text or a provider's response, which data seldom holds by chance.
     pub is_encoded: bool,
+}
+
+/// The member that a log's record seems to keep the model's output in, judged by names alone. This finds
+/// the field where every output is prose, or the schema names no key.
+pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
+    let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
+    let has_prompt = unnamed().any(|member| rank_of_name(member.name(), 0) < 0);
+    let is_output = |member: &Member| {
+        let is_like_output = has_prompt && (member.value.is(Kind::String) || !outline.names_some())
+            || holds_object(member.value);
+        rank_of_name(member.name(), 0) > 0 && is_like_output
+    };
+    unnamed().find(is_output).map(|member| member.value)
+}
+
+/// A record's own `custom_id`, `id` or `key`.
+pub fn id_of(record: Value<'_>) -> Option<Cow<'_, str>> {
+    let named = |name: &str| record.members().find(|member| has_same_letters(member.name(), name.as_bytes()));
+    ["custom_id", "record_id", "id", "key"].into_iter().filter_map(named).find_map(|member| {
+        match member.value.kind() {
+            Kind::String if !member.value.is_open() => Some(member.value.to_text()),
+            Kind::Number => Some(member.value.source().into()),
+            _ => None,
+        }
+    })
 }
 
 /// How much a value looks like what the schema describes. Later fields break ties.
@@ -66,6 +93,12 @@ pub fn offers_in(root: Value, outline: &Outline) -> Vec<Offer> {
     }
     let mut search = Search { outline, whole: Likeness::of(root, outline), visits: 0, found: Vec::new() };
     search.visit(root, 0, 0);
+    // What the schema itself describes is the answer's own part, as a child is in a tree.
+    let is_described = |found: &Found| {
+        let inner = root.document().value(found.index);
+        root.members().any(|member| member.value.contains(inner) && outline.names(Level::Root, member.name()))
+    };
+    search.found.retain(|found| found.is_encoded || !is_described(found));
     search.found.sort_by_key(|found| std::cmp::Reverse((found.name_rank, found.is_encoded, found.likeness)));
     let mut paths = Paths::default();
     let offer = |found: &Found| Offer {
@@ -152,7 +185,7 @@ fn likeness_of_text(text: &str, outline: &Outline) -> Option<Likeness> {
 
 /// Below a name that is not the answer's, nothing is.
 fn rank_of_name(name: &[u8], outer: i8) -> i8 {
-    let is_among = |names: &[&str]| names.iter().any(|known| is_key(&name.to_ascii_lowercase(), known));
+    let is_among = |names: &[&str]| names.iter().any(|known| has_same_letters(name, known.as_bytes()));
     if outer < 0 || is_among(OTHER_NAMES) {
         -1
     } else if is_among(ANSWER_NAMES) {

@@ -31,13 +31,13 @@ mod yaml;
 pub use answer::{Absence, Answer, Channel, Context, Misdelivery, Wrapper};
 pub use choice::Unchosen;
 pub use ending::{Ending, Stop};
-pub use inside::{Offer, offers_in};
+pub use inside::{Offer, id_of, logged_output, offers_in};
 pub use reply::{Surrounding, SurroundingKind};
 pub use requests::{Role, is_bare};
 pub use schema::{PastedSchema, SchemaRemark, holds_schemas};
 pub use source_code::SourceCode;
 pub use text::Text;
 pub use unwrap::{Unwrapping, each_answer};
-pub use wrapper::Expectation;
+pub use wrapper::{Expectation, is_wrapper};
 
 pub use crate::excerpt::{Excerpt, Origin};

@@ -63,6 +63,10 @@ pub fn messages_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> 
     is_meant_as_wrapper(value, &messages, expected).then_some(messages)
 }
 
+pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
+    messages_in(value, &Excerpt::pasted(value.document().text()), expected).is_some()
+}
+
 /// The call that a model wrote as JSON into its reply.
 pub fn written_call_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
     if expected.outline().names_all_keys(value) && (expected.has_response_format() || !expected.has_tools()) {

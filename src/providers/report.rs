@@ -9,6 +9,7 @@ use crate::json::Span;
 
 /// What each provider would make of a schema.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ProviderReport {
@@ -26,6 +27,7 @@ pub struct ProviderReport {
 
 /// What one provider would make of a schema.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Compatibility {
     /// Such as `OpenAI strict`.
@@ -45,6 +47,7 @@ pub struct Compatibility {
 
 /// Whether a request would be taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Acceptance {
     /// No rule objects. Parts of the schema may still go unenforced.
@@ -57,6 +60,7 @@ pub enum Acceptance {
 
 /// What a provider does about a part of a schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     /// It answers with HTTP 400.
@@ -71,6 +75,7 @@ pub enum Effect {
 
 /// One place where a provider's rule applies.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Finding {
@@ -99,6 +104,7 @@ pub struct Finding {
 
 /// A schema that a target accepts.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Rewrite {
     /// The pasted text, with each of its schemas rewritten in place. Only the JSON, if that stood in a
@@ -112,6 +118,7 @@ pub struct Rewrite {
 
 /// One thing that a rewrite did.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {
@@ -130,6 +137,7 @@ pub struct Change {
 
 /// What a change does to the set of valid answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum ChangeEffect {
     /// Invalid answers become possible, so check each answer against the original.
@@ -144,6 +152,7 @@ pub enum ChangeEffect {
 
 /// Why a schema cannot be rewritten.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct NoRewrite {
     /// For people.

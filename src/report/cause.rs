@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// What most needs attention. Of several that apply, it is the first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Cause {
@@ -55,6 +56,7 @@ pub enum Cause {
 
 /// What an exit code or a pass rate should make of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// The answer is valid, and the verdict does not refuse it.
@@ -67,6 +69,7 @@ pub enum Outcome {
 
 /// How a note or a cause should be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     /// Nothing is amiss.

@@ -1,4 +1,4 @@
-//! What a check returns. As JSON it has the shape that `worker/ts/types.ts` declares.
+//! What a check returns.
 
 mod cause;
 mod note;
@@ -19,6 +19,7 @@ pub type Name = Cow<'static, str>;
 
 /// By the specification. The first that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     /// Past a limit, which a note names.
@@ -39,6 +40,7 @@ pub enum Status {
 
 /// Both answers about one text, and all that helps to act on them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The specification's answer.
@@ -62,12 +64,14 @@ pub struct Report {
     pub verdict_without_schema_line: Option<Verdict>,
     /// On request: what other libraries would say.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub gates: BTreeMap<GateName, Gate>,
     /// On request: the one of `gates` that the schema most likely came from, if it shows any sign.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_gate: Option<GateName>,
     /// For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub outcome_by_gate: BTreeMap<GateName, Outcome>,
     /// How the texts were read, and what else is worth knowing.
     pub notes: Vec<Note>,
@@ -79,8 +83,13 @@ pub struct Report {
     pub checked_nodes: u64,
     /// There are more violations than were kept.
     pub truncated: bool,
+    /// The text is a log of many records, and is better checked as a batch.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub looks_like_batch: bool,
     /// The choices for [`Options::tool`](crate::Options::tool), if there are several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub tools: Vec<String>,
     /// Which of `tools` was used.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,6 +99,7 @@ pub struct Report {
     pub decoded: Option<String>,
     /// One for each of several calls, choices or values. The other fields then describe the first that fails.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub parts: Vec<Part>,
 }
 
@@ -113,6 +123,7 @@ impl Report {
             unchecked_formats: Vec::new(),
             checked_nodes: 0,
             truncated: false,
+            looks_like_batch: false,
             tools: Vec::new(),
             tool: None,
             decoded: None,
@@ -133,6 +144,7 @@ impl Report {
 
 /// One of several calls, choices or values.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Part {
     /// Such as `Call 2: timer`.
     pub label: String,
@@ -142,6 +154,7 @@ pub struct Part {
 
 /// What Ajv 8 for 2020-12 answers, with `strict` and `validateFormats` off.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Verdict {
     /// The gate lets the answer through.
@@ -149,6 +162,7 @@ pub enum Verdict {
     /// The gate refuses the answer, with its first error.
     Refused {
         /// Always `behavior_output_invalid`.
+        #[cfg_attr(test, ts(type = r#""behavior_output_invalid""#))]
         code: Name,
         /// An RFC 6901 pointer.
         instance_path: String,
@@ -182,6 +196,7 @@ impl Verdict {
 
 /// An estimate of what a library would say. It cannot see custom validators or strict modes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Gate {
     /// It takes the answer.
@@ -212,6 +227,7 @@ pub enum Gate {
 
 /// One thing that does not fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Violation {
     /// An RFC 6901 pointer. `required` points at the object; an unwanted member at that member.
@@ -240,9 +256,11 @@ pub struct Violation {
     pub hint: Option<Hint>,
     /// On the first violation of a failed union: the branches that were not listed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub other_branches: Vec<Branch>,
     /// For each of [`Report::gates`] that would let this through: why.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub let_through: BTreeMap<GateName, String>,
     /// Where the schema came in a request whose provider does not enforce this keyword: a sentence that says so.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -251,6 +269,7 @@ pub struct Violation {
 
 /// A union's branch that does not seem to be the one meant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Branch {
     /// Such as `oneOf 2: Dog`.
     pub label: String,
@@ -260,15 +279,35 @@ pub struct Branch {
 
 /// A slip that models often make.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Hint {
-    /// `encoded-json`, `quoted-scalar`, `null-for-optional`, `near-key` or `near-value`.
-    pub kind: Name,
+    /// For programs.
+    pub kind: HintKind,
     /// What to do about it.
     pub message: String,
 }
 
+/// The slips that get a hint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum HintKind {
+    /// A string holds the JSON that was wanted.
+    EncodedJson,
+    /// A number or a boolean is in quotes.
+    QuotedScalar,
+    /// An optional property is null, and may not be.
+    NullForOptional,
+    /// A key looks like a misspelling.
+    NearKey,
+    /// A value looks like a misspelling of one that is listed.
+    NearValue,
+}
+
 /// A fault of the schema, a liberty taken with it, or a likely slip.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct SchemaIssue {
     /// For programs.
@@ -291,6 +330,7 @@ pub struct SchemaIssue {
 
 /// A place in a document that the caller supplied.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DocumentSpan {
     /// Its key in [`Options::documents`](crate::Options::documents).
     pub document: String,
@@ -300,6 +340,7 @@ pub struct DocumentSpan {
 
 /// A `format` that was not checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct UncheckedFormat {
     /// Its name.

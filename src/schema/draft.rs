@@ -10,6 +10,7 @@ use crate::json::Value;
 
 /// A version of the JSON Schema specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Draft {
     /// Draft 4.
     #[serde(rename = "4")]

@@ -16,6 +16,8 @@ pub enum Level {
 /// The kinds and the keys that one schema, or any of several, expects.
 pub struct Outline<'a> {
     pub kinds: Types,
+    /// Of the items, where the root is an array.
+    pub item_kinds: Types,
     root_names: HashSet<&'a [u8]>,
     item_names: HashSet<&'a [u8]>,
     /// The root is a map: it describes members that it does not name.
@@ -29,6 +31,7 @@ impl<'a> Outline<'a> {
     {
         let mut outline = Outline {
             kinds: Types::NONE,
+            item_kinds: Types::NONE,
             root_names: HashSet::new(),
             item_names: HashSet::new(),
             describes_other_keys: false,
@@ -45,11 +48,16 @@ impl<'a> Outline<'a> {
             let items = at_root
                 .filter_map(Node::items)
                 .flat_map(|items| items.prefix.iter().copied().chain(items.rest));
+            outline.item_kinds =
+                items.clone().fold(outline.item_kinds, |kinds, item| kinds | schema.kinds(item));
             outline.item_names.extend(schema.possibly_with(items).filter_map(Node::members).flat_map(names));
             outline.kinds = outline.kinds | schema.intended_kinds();
         }
         if outline.kinds == Types::NONE {
             outline.kinds = Types::ANY;
+        }
+        if outline.item_kinds == Types::NONE {
+            outline.item_kinds = Types::ANY;
         }
         outline
     }

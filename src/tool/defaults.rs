@@ -19,6 +19,7 @@ const STEPS_PER_SCHEMA: usize = 4;
 
 /// A default that was left out.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Warning {
     /// An RFC 6901 pointer to where it would have gone.
     pub path: String,

@@ -14,6 +14,7 @@ const DESCRIPTION_CHARACTERS: usize = 200;
 
 /// One schema of the tree. The tree is a list in document order, nested by `depth`.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct ExplainedNode {
     /// An RFC 6901 pointer into the data, with `*` for any item or other member.

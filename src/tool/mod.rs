@@ -21,6 +21,8 @@ mod result;
 
 pub use defaults::Warning;
 pub use explain::ExplainedNode;
+#[cfg(test)]
+pub(crate) use result::ToolResult;
 use serde::{Deserialize, Serialize};
 
 use crate::limits;

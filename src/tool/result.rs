@@ -7,8 +7,9 @@ use super::{ExplainedNode, Warning};
 use crate::limits;
 use crate::report::{Name, SchemaIssue, UncheckedFormat};
 
-/// The fields are described in `worker/ts/types.ts`.
+/// What the tool returns. Every `path` in it is an RFC 6901 pointer into the data.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct ToolResult {
     pub action: String,
@@ -28,22 +29,29 @@ pub struct ToolResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Vec<ExplainedNode>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(type = "unknown", optional))]
     pub value: Option<Box<RawValue>>,
+    /// `value` as JSON text with its numbers exact, when the call gave `dataText`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub applied_defaults: Option<Vec<AppliedDefault>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warnings: Option<Vec<Warning>>,
+    /// Also why a call could not be carried out: the codes `bad-call`, `not-json`, `limit` and `stopped`.
     pub schema_issues: Vec<Issue>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Each `format`, since the tool checks none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub unchecked_formats: Vec<UncheckedFormat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked_nodes: Option<u64>,
+    /// A limit cut the result short. Such a result is never valid.
     pub truncated: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ToolError"))]
 #[serde(rename_all = "camelCase")]
 pub struct Error {
     pub instance_path: String,
@@ -53,18 +61,22 @@ pub struct Error {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FailingPath {
     pub path: String,
     pub keywords: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AppliedDefault {
     pub path: String,
+    #[cfg_attr(test, ts(type = "unknown"))]
     pub value: Option<Box<RawValue>>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ToolIssue"))]
 #[serde(rename_all = "camelCase")]
 pub struct Issue {
     pub code: Name,

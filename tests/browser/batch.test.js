@@ -22,7 +22,7 @@ async function run(tab, schema, contents) {
 
 inBrowsers(["chromium", "firefox"], (it) => {
   it("gives a file's pass rates, and groups its failures", async (tab) => {
-    assert.equal(await run(tab, ORDER, RUN), "Checked 7 answers.");
+    assert.equal(await run(tab, ORDER, RUN), "Checked 7 answers, read as JSON Lines.");
     assert.deepEqual(await tab.texts(".rates > p"), [
       "28.6% match the schema 2 of 7",
       "28.6% pass the gate 2 of 7",
@@ -52,7 +52,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("finds a row far into a large file", async (tab) => {
     const file = { repeat: jsonLines({ id: "é😀" }), times: 200_000, end: '{"id": 42}' };
-    assert.equal(await run(tab, ORDER, file), "Checked 200,001 answers.");
+    assert.match(await run(tab, ORDER, file), /^Checked 200,001 answers/);
     assert.match(await tab.text(".rates"), /^99\.9%/);
     await tab.click("$.id");
     await tab.click("Line 200,001");
@@ -80,6 +80,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
       jsonLines(...values),
       pretty(values),
       sideBySide,
+      JSON.stringify(values, null, 2),
       jsonLines(...responses),
       pretty(responses),
     ]) {
@@ -91,6 +92,66 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.check(ORDER, pretty(Array(1200).fill(GOOD_ORDER)));
     await tab.click("Check as batch");
     assert.match(await tab.waitFor("#batch-chart", "match"), /1,200 of 1,200/);
+  });
+
+  it("takes the figures away when the pasted text is edited, and runs again on request", async (tab) => {
+    await tab.check(ORDER, jsonLines(GOOD_ORDER, BAD_ORDER));
+    await tab.click("Check as batch");
+    await tab.waitFor("#batch-chart", "1 of 2");
+    await tab.paste("Answer", jsonLines(GOOD_ORDER, GOOD_ORDER, BAD_ORDER));
+    await tab.waitFor("#batch-state", "has changed");
+    assert.equal(await tab.text("#batch-chart"), "");
+    await tab.click("Run again");
+    await tab.waitFor("#batch-chart", "2 of 3");
+  });
+
+  it("gives a table no rate until its column is picked, and opens a row at that column", async (tab) => {
+    const row = (id, order) => `${id};"${JSON.stringify(order).replaceAll('"', '""')}"\r\n`;
+    await tab.paste("Schema", ORDER);
+    await tab.dropOn("Answer", "run.csv", `id;output\r\n${row("q1", GOOD_ORDER)}${row("q2", BAD_ORDER)}`);
+    await tab.waitFor("#batch-state", "no rate yet");
+    assert.deepEqual(await tab.texts("#batch-field > option"), ["$.output", "$.id", "the whole record"]);
+    assert.deepEqual(
+      [await tab.text("#batch-sample"), await tab.text("#batch-chart")],
+      [JSON.stringify(GOOD_ORDER), ""],
+    );
+    await tab.click("Check this field");
+    await tab.waitFor("#batch-chart", "1 of 2");
+    await tab.click("$.id");
+    await tab.click("Record 2 (line 3, q2)");
+    await tab.waitFor('[role="status"]', "2 violations");
+    assert.equal(await tab.text("#field-path"), "$.output");
+  });
+
+  it("exports every failing record, past the rows that a bar keeps", async (tab) => {
+    await run(tab, ORDER, { repeat: jsonLines({ id: 7 }), times: 1500 });
+    await tab.click("Export failures");
+    const rows = (await tab.saved()).text.trimEnd().split("\r\n");
+    assert.equal(rows.length, 1501);
+    assert.match(rows.at(-1), /^"run\.jsonl","1500","1500","7","violation","\$\.id","Expected a string/);
+  });
+
+  it("compares two runs, and calls only a change beyond chance a win", async (tab) => {
+    const runOf = (good, bad) =>
+      jsonLines(...Array(good).fill(GOOD_ORDER), ...Array(bad).fill(BAD_ORDER), "No.");
+    await tab.paste("Schema", ORDER);
+    await tab.dropAll("#answer-pane", { "old.jsonl": runOf(59, 40), "new.jsonl": runOf(94, 5) });
+    assert.match(await tab.waitFor(".batch-notice", "better"), /^B is better: \+35\.0 points/);
+    assert.match(await tab.text(".rates"), /59% pass in A: old\.jsonl.*95% interval 49\.2 to 68\.1%.*94%/);
+    assert.deepEqual(await tab.texts(".group-change"), [
+      "−35.0, better",
+      "−35.0, better",
+      "0.0, within chance",
+    ]);
+    await tab.click("Export CSV");
+    assert.match((await tab.saved()).text, /"Passed","59","100","94","100","0\.35"/);
+  });
+
+  it("says why there is no rate under a schema that cannot be used", async (tab) => {
+    await tab.paste("Schema", { type: "int" });
+    await tab.dropOn("Answer", "run.jsonl", RUN);
+    assert.match(await tab.waitFor("#batch-state", "No record could be checked"), /"int"/);
+    assert.equal(await tab.text("#batch-chart"), "");
   });
 
   it("offers no batch for the calls of one response", async (tab) => {
@@ -117,12 +178,21 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.ok(await (await tab.page.$("#batch-progress")).isVisible());
     await tab.click("Stop");
     assert.equal(await tab.waitFor("#batch-state", "Stopped"), "Stopped after 1 answer.");
+    assert.match(await tab.text(".batch-notice"), /Stopped before the end of run\.jsonl/);
+    for (const [name, mark] of [
+      ["Export JSON", /"complete": false/],
+      ["Export CSV", /"incomplete"/],
+      ["Export failures", /"incomplete"/],
+    ]) {
+      await tab.click(name);
+      assert.match((await tab.saved()).text, mark);
+    }
   });
 
   it("counts a line that runs into the deadline, and goes on", async (tab) => {
     await tab.paste("Answer", '"a"');
     await tab.hurry();
-    assert.equal(await run(tab, BACKTRACKING, jsonLines('"a"', RUNAWAY, '"aa"')), "Checked 3 answers.");
+    assert.match(await run(tab, BACKTRACKING, jsonLines('"a"', RUNAWAY, '"aa"')), /^Checked 3 answers/);
     assert.deepEqual(await tab.texts(".group > summary"), ["Stopped at the deadline 1"]);
   });
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -88,11 +88,54 @@ test("batch does not pass an empty file, and names a bad schema's fault", () => 
   assert.match(misfit("batch s a", { s: { type: "int" }, a: "1" }).stderr, /^s:1:2: schema error: /);
 });
 
-test("batch says when a file does not look like JSON Lines", () => {
-  for (const a of [JSON.stringify([{ n: 1 }, { n: 2 }], null, 2), '{"n": 1}\r{"n": 2}\r']) {
-    assert.match(misfit("batch s a", { s: { type: "object" }, a }).stderr, /a may not be JSON Lines/);
-  }
-  assert.equal(misfit("batch s a", { s, a: '{"n": \n{"n": 1}' }).stderr, "");
+const logOf = (...outputs) =>
+  outputs.map((n, index) => JSON.stringify({ id: `q${index}`, output: JSON.stringify({ n }) })).join("\n");
+
+test("batch gives no rate for records that hold the answer in a field, and says what to add", () => {
+  const { status, stdout, stderr } = misfit("batch s a", { s, a: logOf(1, 0) });
+  assert.deepEqual([status, stdout], [2, ""]);
+  assert.match(stderr, /add --at '\$\.output'/);
+  assert.match(
+    misfit("batch s a --at $.output", { s, a: logOf(1, 0) }).stdout,
+    /line 2 \(q1\).*1 \(50%\) valid/s,
+  );
+});
+
+test("batch says why, and gives no rate, where no tool is chosen", () => {
+  const tools = ["a", "b"].map((name) => ({ name, input_schema: s }));
+  const { status, stdout, stderr } = misfit("batch tools a", { tools, a: "{}\n{}" });
+  assert.deepEqual([status, stdout], [2, ""]);
+  assert.match(stderr, /Choose "a" or "b"/);
+});
+
+test("--min-pass sets the exit code, and takes no share for a percentage", () => {
+  const a = logOf(...Array(993).fill(1), ...Array(7).fill(0));
+  const codes = ["99.3", "99.31%", "0.98", "all"].map(
+    (bar) => misfit(`batch s a --at output --min-pass ${bar}`, { s, a }).status,
+  );
+  assert.deepEqual(codes, [0, 1, 2, 2]);
+});
+
+test("--failures writes every failing record, and never over an input", () => {
+  const cwd = scratch({ s, a: logOf(1, ...Array(1500).fill(0)) });
+  const run = (file) =>
+    spawnSync(process.execPath, [cli, "batch", "s", "a", "--at", "output", "--failures", file], { cwd });
+  assert.deepEqual([run("./a").status, run("out.csv").status], [2, 1]);
+  const rows = fs.readFileSync(path.join(cwd, "out.csv"), "utf8").trimEnd().split("\r\n");
+  assert.deepEqual(
+    [rows.length, rows.at(-1)],
+    [1501, '"a","1501","1501","q1500","violation","$.n","Expected at least 1, but found 0."'],
+  );
+});
+
+test("batch compares two runs, and calls no win that is within chance", () => {
+  const files = { s, a: logOf(0, 0, 1, 1), b: logOf(0, 1, 1, 1) };
+  assert.match(
+    misfit("batch s a b --at output", files).stdout,
+    /A, a: 50% pass.*B, b: 75% pass.*within chance/s,
+  );
+  const { comparison, runs } = JSON.parse(misfit("batch s a b --at output --json", files).stdout);
+  assert.deepEqual([comparison.passed.difference, runs.map(({ file }) => file)], [0.25, ["a", "b"]]);
 });
 
 test("Ctrl+C ends a batch with what it has, though its input stays open", async () => {

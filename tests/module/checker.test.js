@@ -71,8 +71,8 @@ test("a batch groups its failures, whatever the size of its pieces", async () =>
     [...Buffer.from(`\ufeff${file}`)].map((byte) => Uint8Array.of(byte)),
     [utf16.subarray(0, 1), utf16.subarray(1)],
   ]) {
-    const { groups, ...counts } = await patient.batch(schema, pieces);
-    assert.deepEqual(counts, { total: 7, valid: 2, accepted: 1, refused: 6, complete: true });
+    const { groups, total, valid, accepted, refused, complete } = await patient.batch(schema, pieces);
+    assert.deepEqual([total, valid, accepted, refused, complete], [7, 2, 1, 6, true]);
     assert.deepEqual(outline({ groups }), [
       ['$.lines[*]["q[1]"] minimum', 2, [2, 4]],
       ["Cut off", 1, [5]],

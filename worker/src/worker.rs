@@ -2,6 +2,7 @@
 
 use gloo_worker::{Codec, HandlerId, Registrable, Worker, WorkerScope};
 use js_sys::Uint8Array;
+use misfit::batch::{Layout, Order, Run};
 use misfit::{Schema, Text};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, preserve};
@@ -33,7 +34,10 @@ enum Request {
     Check(Subject, JsText),
     Repair(Subject, JsText),
     FillDefaults(Subject, JsText),
-    Tally(Subject, JsText, u64),
+    Survey(Subject, JsText),
+    Tally(Subject, JsText, Order),
+    Record(JsText, Layout),
+    Compare(Run, Run),
     Explain(Subject),
     /// The question and the answer are JSON, as in `providers.rs`.
     Providers(Subject, String),
@@ -106,9 +110,16 @@ impl Checker {
             Request::FillDefaults(subject, answer) => self
                 .schema(subject)
                 .map(|schema| answer.read(|text| PlainObjects::encode(schema.fill_defaults(text))))?,
-            Request::Tally(subject, lines, first) => {
-                PlainObjects::encode(self.schema(subject)?.tally(&lines.bytes(), first))
+            Request::Survey(subject, start) => {
+                PlainObjects::encode(self.schema(subject)?.survey(&start.bytes()))
             }
+            Request::Tally(subject, block, order) => {
+                PlainObjects::encode(self.schema(subject)?.tally(&block.bytes(), order))
+            }
+            Request::Record(record, layout) => {
+                String::from_utf8_lossy(&layout.text_of(&record.bytes(), None)).as_ref().into()
+            }
+            Request::Compare(before, after) => PlainObjects::encode(misfit::batch::compare(&before, &after)),
             Request::Explain(subject) => PlainObjects::encode(self.schema(subject)?.explain()),
             Request::PatternSpan(subject, pattern) => {
                 PlainObjects::encode(self.schema(subject)?.pattern_span(&pattern))

@@ -1,8 +1,9 @@
 import { runBatch } from "./batch.ts";
+import { bytesBetween } from "./feed.ts";
 import { optionsJson, snapshot } from "./input.ts";
 import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
 import { type Request, Stopped, type Subject, Thread } from "./thread.ts";
-import type { Checker, Options, Report, Span, Text } from "./types.ts";
+import type { BatchSummary, Checker, Options, Report, Span, Text } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */
@@ -46,12 +47,22 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
     rewriteFor: (schema, target, options) => attemptRewrite(schema, target, options).then(withoutReason),
     indent: async (text) => run({ indent: text }),
     retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
-    batch: async (schema, text, options) =>
+    batch: async (schema, pieces, options) =>
       runBatch(
         { thread, timeoutMs, subject: subjectOf(schema, options), signal: stops.signal },
-        text,
-        options?.onProgress,
+        pieces,
+        options,
       ),
+    record: async (pieces, { start, end }, layout) =>
+      run({ record: [await bytesBetween(pieces, start, end), layout] }),
+    compare: async (before, after, { gate } = {}) => {
+      const countsOf = ({ total, passed, gates, groups }: BatchSummary) => ({
+        total,
+        passed: gate ? (gates?.[gate]?.accepted ?? 0) : passed,
+        groups: groups.map(({ label, count }) => ({ label, count })),
+      });
+      return run({ compare: [countsOf(before), countsOf(after)] });
+    },
     stop() {
       endBatches();
       thread.stop();

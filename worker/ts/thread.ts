@@ -1,4 +1,6 @@
 // Owns a worker: starts it, sends it one request at a time, and kills it at the deadline.
+
+import type { Layout, Order, Run } from "./generated.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
 import type { Text } from "./types.ts";
 
@@ -11,7 +13,10 @@ export interface Subject {
 /** As `Request` in worker/src/worker.rs. */
 export type Request =
   | Partial<Record<"check" | "repair" | "fillDefaults", [Subject, Text]>>
-  | { tally: [Subject, Uint8Array, number] }
+  | { survey: [Subject, Uint8Array] }
+  | { tally: [Subject, Uint8Array, Order] }
+  | { record: [Uint8Array, Layout] }
+  | { compare: [Run, Run] }
   | { explain: Subject }
   | { providers: [Subject, string] }
   | { patternSpan: [Subject, string] }

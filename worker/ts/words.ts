@@ -24,3 +24,7 @@ export function clipped(text: string, most: number): string {
 export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

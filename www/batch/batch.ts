@@ -1,17 +1,20 @@
-// Runs a batch in a worker of its own, so that the editors stay live meanwhile.
-
-import { csvOf } from "../../worker/ts/csv.ts";
-import type { BatchSummary, Checker, Report } from "../../worker/ts/types.ts";
-import { causeOf, counted, numeral } from "../../worker/ts/words.ts";
-import { button, byId, type Child, fill, h } from "../ui/dom.ts";
-import { readFile, saveFile } from "../ui/files.ts";
+// The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
+import { layoutName, rowName, whyNoRate } from "../../worker/ts/batch-words.ts";
+import type { Checker, Report, Row } from "../../worker/ts/types.ts";
+import { capitalised, causeOf, counted } from "../../worker/ts/words.ts";
+import { gateOptions } from "../result/gates.ts";
+import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
+import { pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
-import { isWhole } from "../work/work.ts";
+import { areSameSettings, isWhole, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { chartOf } from "./chart.ts";
-import { mayBeBatch, sourceOfPasted } from "./pasted.ts";
-import { lineOf, type Source, slicesOf } from "./source.ts";
+import { comparisonOf } from "./comparison.ts";
+import { offerExports } from "./exports.ts";
+import { FieldPicker } from "./field-picker.ts";
+import { type Run, runFile } from "./run.ts";
+import { slicesOf } from "./source.ts";
 
 const REDRAW_MS = 200;
 const RERUN_DELAY_MS = 400;
@@ -20,8 +23,17 @@ export class Batch {
   readonly #workspace: Workspace;
   readonly #checker: Checker;
   readonly #tabs: Tabs;
+  readonly #picker: FieldPicker;
   readonly #progress = byId<HTMLProgressElement>("batch-progress");
-  #source: Source | undefined;
+  /** None while the tab is closed, and two for a comparison. */
+  #files: File[] = [];
+  /** The batch has its own field, since the editor may hold an answer of another shape. */
+  #at: string | undefined;
+  #settings: Settings = {};
+  /** The text that the first file was made of, if it was pasted. */
+  #pasted: string | undefined;
+  /** The editor holds that text or an edit of it, and not one of its rows. */
+  #followsEditor = false;
   /** Counts runs, so that one that was replaced can tell. */
   #run = 0;
   #rerun: number | undefined;
@@ -30,68 +42,125 @@ export class Batch {
     this.#workspace = workspace;
     this.#checker = checker;
     this.#tabs = tabs;
+    this.#picker = new FieldPicker((path) => {
+      this.#at = path;
+      this.#start();
+    });
     byId("batch-stop").onclick = () => checker.stop();
     byId("batch-again").onclick = () => this.#start();
     byId("batch-close").onclick = () => this.#close();
-    byId("batch-whole").onclick = () => this.#source && this.#openWhole(this.#source.file);
+    byId("batch-compare").onclick = () => pickFile((file) => this.#show([...this.#files.slice(0, 1), file]));
+    byId("batch-whole").onclick = () => this.#files[0] && this.#openWhole(this.#files[0]);
     // Other work has come in, which the batch has nothing to do with.
-    workspace.onReplace((incoming) => this.#source && isWhole(incoming) && this.#close());
+    workspace.onReplace((incoming) => this.#files.length > 0 && isWhole(incoming) && this.#close());
     workspace.onChange((changed) => {
-      if (changed === "answer" || !this.#source) return;
-      this.#reset("Waiting for the schema…");
-      this.#rerun = window.setTimeout(() => this.#start(), RERUN_DELAY_MS);
+      if (this.#files.length === 0) return;
+      if (changed === "answer") this.#noticeEdit();
+      else if (changed === "schema" || !areSameSettings(this.#settings, this.#currentSettings()))
+        this.#startSoon();
     });
   }
 
-  openFile(file: File): void {
-    this.#open({ file, noun: "Line", isPasted: false });
+  /** One file, or two runs to compare. */
+  openFiles(...files: File[]): void {
+    this.#pasted = this.#at = undefined;
+    this.#followsEditor = false;
+    this.#show(files);
   }
 
-  /** The way from pasted text to a batch, if the report has found several answers in it. */
+  /** The way from pasted text to a batch, if the core has found records in it. */
   offerFor(report: Report): Child {
-    const { text } = this.#workspace.answer;
-    if (!mayBeBatch(text, report)) return undefined;
-    const open = button("Check as batch", () => this.#open(sourceOfPasted(text, report)));
-    return h("p", { className: "offer" }, "Several answers? See what fails most.", open);
+    if (!report.looksLikeBatch) return undefined;
+    const open = () => {
+      this.#at = this.#workspace.options.at;
+      this.#followsEditor = true;
+      this.#show([this.#takeEditorText()]);
+    };
+    return h(
+      "p",
+      { className: "offer" },
+      "Several answers? See what fails most.",
+      button("Check as batch", open),
+    );
   }
 
-  #open(source: Source): void {
-    this.#source = source;
-    byId("batch-name").textContent = source.file.name;
-    byId("batch-whole").hidden = source.isPasted;
+  #takeEditorText(): File {
+    this.#pasted = this.#workspace.answer.text;
+    return new File([this.#pasted], "Pasted text");
+  }
+
+  #noticeEdit(): void {
+    if (this.#pasted !== undefined && this.#workspace.answer.holds(this.#pasted)) {
+      this.#followsEditor = true;
+    } else if (this.#followsEditor) {
+      this.#reset("The pasted text has changed since the last run.");
+      byId("batch-again").hidden = false;
+    }
+  }
+
+  #currentSettings(): Settings {
+    return { ...this.#workspace.options, at: this.#at };
+  }
+
+  #show(files: File[]): void {
+    this.#files = files;
+    byId("batch-name").textContent = files.map(({ name }) => name).join(" and ");
+    byId("batch-whole").hidden = this.#pasted !== undefined || files.length > 1;
+    this.#picker.show([], this.#at);
     this.#tabs.select("batch");
     byId("batch").focus();
     this.#start();
   }
 
   #close(): void {
-    this.#source = undefined;
+    this.#files = [];
     this.#reset("");
     this.#tabs.close("batch");
   }
 
+  #startSoon(): void {
+    this.#reset("Waiting for the schema…");
+    this.#rerun = window.setTimeout(() => this.#start(), RERUN_DELAY_MS);
+  }
+
   async #start(): Promise<void> {
-    const source = this.#source;
-    if (!source) return;
+    if (this.#followsEditor) this.#files[0] = this.#takeEditorText();
     const run = this.#reset("Checking…");
     const isCurrent = () => run === this.#run;
+    this.#settings = this.#currentSettings();
     this.#showRunning(true);
-    const slices = slicesOf(source.file, (bytes) => {
-      if (isCurrent()) this.#progress.value = bytes / source.file.size;
-    });
-    let drawnAt = performance.now();
-    const onProgress = (soFar: BatchSummary) => {
-      if (!isCurrent() || performance.now() - drawnAt < REDRAW_MS) return;
-      drawnAt = performance.now();
-      this.#draw(soFar, source);
-    };
     try {
-      const { schema, options } = this.#workspace;
-      const summary = await this.#checker.batch(schema.text, slices, { ...options, onProgress });
-      if (isCurrent()) this.#finish(summary, source);
+      const runs: Run[] = [];
+      for (const file of this.#files) {
+        const finished = await this.#check(file, isCurrent);
+        if (!isCurrent()) return;
+        runs.push(finished);
+        if (!finished.summary.complete || whyNoRate(finished.summary)) break;
+      }
+      await this.#finish(runs as [Run, ...Run[]], isCurrent);
     } catch (error) {
       if (isCurrent()) this.#reset(`The file could not be read. ${causeOf(error)} Open it again.`);
     }
+  }
+
+  #check(file: File, isCurrent: () => boolean): Promise<Run> {
+    let drawnAt = performance.now();
+    return runFile(this.#checker, file, {
+      ...this.#settings,
+      ...gateOptions(this.#settings),
+      schema: this.#workspace.schema.text,
+      onRead: (bytes) => {
+        if (isCurrent()) this.#progress.value = bytes / file.size;
+      },
+      onProgress: (soFar) => {
+        if (!isCurrent()) return;
+        // There is no rate to wait for.
+        if (soFar.at !== undefined) this.#checker.stop();
+        if (this.#files.length > 1 || performance.now() - drawnAt < REDRAW_MS || whyNoRate(soFar)) return;
+        drawnAt = performance.now();
+        fill(byId("batch-chart"), ...chartOf(soFar, () => {}));
+      },
+    });
   }
 
   /** Ends the current run and takes its results off the page. */
@@ -106,16 +175,32 @@ export class Batch {
     return ++this.#run;
   }
 
-  #finish(summary: BatchSummary, source: Source): void {
-    const answers = counted(summary.total, "answer");
+  async #finish(runs: [Run, ...Run[]], isCurrent: () => boolean): Promise<void> {
+    const [first, second] = runs;
+    const { summary, file } = second ?? first;
+    const reason = whyNoRate(summary);
+    const comparison =
+      second && !reason ? await this.#checker.compare(first.summary, second.summary) : undefined;
+    if (!isCurrent()) return;
     this.#showRunning(false);
-    this.#draw(summary, source);
-    byId("batch-state").textContent = summary.complete ? `Checked ${answers}.` : `Stopped after ${answers}.`;
+    this.#picker.show(summary.fields, this.#at);
+    if (reason) {
+      byId("batch-state").textContent = this.#files.length > 1 ? `${file.name}: ${reason}` : reason;
+      fill(byId("batch-chart"));
+      return;
+    }
+    const answers = runs.map((run) => counted(run.summary.total, "answer")).join(" and ");
+    const open = (run: Run, row: Row) => this.#openRow(run, row);
+    const chart =
+      comparison && second
+        ? comparisonOf(comparison, [first, second], open)
+        : chartOf(summary, (row) => open(first, row));
+    byId("batch-state").textContent = summary.complete
+      ? `Checked ${answers}, read as ${layoutName(summary.layout)}.`
+      : `Stopped after ${answers}.`;
+    fill(byId("batch-chart"), !summary.complete && stopNotice(file), ...(summary.total > 0 ? chart : []));
     byId("batch-again").hidden = summary.complete;
-    byId("batch-exports").hidden = false;
-    byId("batch-json").onclick = () =>
-      saveFile("misfit-batch.json", "application/json", `${JSON.stringify(summary, null, 2)}\n`);
-    byId("batch-csv").onclick = () => saveFile("misfit-batch.csv", "text/csv", csvOf(summary));
+    offerExports(runs, comparison);
   }
 
   #showRunning(isRunning: boolean): void {
@@ -125,17 +210,15 @@ export class Batch {
     byId("batch-chart").inert = isRunning;
   }
 
-  #draw(summary: BatchSummary, { file, noun }: Source): void {
-    const open = (line: number) =>
-      lineOf(file, line).then(
-        (text) => {
-          this.#edit(text, `${noun.toLowerCase()} ${numeral(line)}`);
-          notify(`${noun} ${numeral(line)} is in the editor.`, button("Back to the batch", back, "link"));
-        },
-        (error) => notify(`${noun} ${numeral(line)} could not be read. ${causeOf(error)}`),
-      );
-    const back = () => this.#source && this.#tabs.select("batch");
-    fill(byId("batch-chart"), ...(summary.total > 0 ? chartOf(summary, { noun, open }) : []));
+  async #openRow({ file, summary: { layout } }: Run, row: Row): Promise<void> {
+    const name = rowName(row, layout);
+    const back = () => this.#files.length > 0 && this.#tabs.select("batch");
+    try {
+      this.#edit(await this.#checker.record(slicesOf(file), row, layout), name);
+      notify(`${capitalised(name)} is in the editor.`, button("Back to the batch", back, "link"));
+    } catch (error) {
+      notify(`${capitalised(name)} could not be read. ${causeOf(error)}`);
+    }
   }
 
   async #openWhole(file: File): Promise<void> {
@@ -145,8 +228,19 @@ export class Batch {
   }
 
   #edit(answer: string, by: string): void {
-    this.#workspace.replace({ answer }, { by, isRepeatable: true });
+    const at = this.#at;
+    const { options } = this.#workspace;
+    this.#followsEditor = false;
+    this.#workspace.replace(
+      { answer, ...(at !== options.at && { options: { ...options, at } }) },
+      { by, isRepeatable: true },
+    );
     this.#tabs.select("findings");
     byId("findings-tab").focus();
   }
+}
+
+function stopNotice({ name }: File): HTMLElement {
+  const sentence = `Stopped before the end of ${name}. These figures cover only the records before that.`;
+  return h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
 }

@@ -1,59 +1,92 @@
 // A batch's pass rates, and its failures as bars that open to their rows.
-import type { BatchGroup, BatchSummary } from "../../worker/ts/types.ts";
-import { counted, numeral, percentage } from "../../worker/ts/words.ts";
+import { repairRemark, rowName } from "../../worker/ts/batch-words.ts";
+import { GATE_LABELS } from "../../worker/ts/gates.ts";
+import type { BatchGroup, BatchSummary, GateName, Row } from "../../worker/ts/types.ts";
+import { capitalised, counted, numeral, percentage } from "../../worker/ts/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 
-interface Rows {
-  noun: string;
-  open(line: number): void;
-}
+export const BARS_AT_FIRST = 25;
 
-export function chartOf({ total, valid, accepted, groups }: BatchSummary, rows: Rows): Child[] {
+export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[] {
+  const { total, valid, accepted, groups, gates = {} } = summary;
   const largest = groups[0]?.count ?? 1;
   const rate = (count: number, label: string) =>
-    h(
-      "p",
-      {},
-      h("strong", {}, percentage(count, total)),
-      ` ${label} `,
-      h("span", { className: "muted" }, `${numeral(count)} of ${numeral(total)}`),
-    );
+    rateCard(percentage(count, total), label, `${numeral(count)} of ${numeral(total)}`);
+  const gateRates = Object.entries(gates).map(([gate, counts]) => {
+    const name = GATE_LABELS[gate as GateName];
+    if (counts.unknown === 0) return rate(counts.accepted, `would pass ${name}`);
+    return rateCard("–", `No estimate for ${name}`, `on ${counted(counts.unknown, "answer")}`);
+  });
   const bar = (group: BatchGroup) => {
-    const length = h("span", { className: "bar" });
-    length.style.width = `${(100 * group.count) / largest}%`;
-    const name = group.path
-      ? [h("code", { className: "path" }, group.path), " ", h("span", { className: "tag" }, group.keyword)]
-      : [group.label];
-    const summary = [
-      h("span", { className: "group-name" }, ...name),
+    const head = [
+      nameOf(group),
       h("span", { className: "group-count" }, ` ${numeral(group.count)} `),
-      h("span", { className: "track" }, length),
+      track(group.count / largest),
     ];
     return h(
       "li",
       {},
-      disclosure("group", summary, () => rowsOf(group, rows)),
+      disclosure("group", head, () => [exampleOf(group), ...rowsOf(group, summary, open)]),
     );
   };
+  const remark = repairRemark(summary);
   return [
-    h("div", { className: "rates" }, rate(valid, "match the schema"), rate(accepted, "pass the gate")),
+    h(
+      "div",
+      { className: "rates" },
+      rate(valid, "match the schema"),
+      rate(accepted, "pass the gate"),
+      ...gateRates,
+    ),
+    remark && h("p", { className: "batch-remark muted" }, remark),
     groups.length > 0 && h("h4", {}, "Failures, by the number of answers that have them"),
-    new PagedList("groups", groups, bar, 25).element,
+    new PagedList("groups", groups, bar, BARS_AT_FIRST).element,
   ];
 }
 
-function rowsOf({ example, lines, count }: BatchGroup, { noun, open }: Rows): Node[] {
-  const row = (line: number) =>
+export function rateCard(figure: string, label: string, ...details: string[]): HTMLElement {
+  const muted = details.map((detail) => h("span", { className: "muted" }, ` ${detail}`));
+  return h("p", {}, h("strong", {}, figure), ` ${label}`, ...muted);
+}
+
+export function track(share: number, className = ""): HTMLElement {
+  const length = h("span", { className: `bar ${className}`, hidden: share === 0 });
+  length.style.width = `${100 * share}%`;
+  return h("span", { className: "track" }, length);
+}
+
+export function nameOf({ label, path, keyword, property }: BatchGroup): HTMLElement {
+  if (path === undefined) return h("span", { className: "group-name" }, label);
+  return h(
+    "span",
+    { className: "group-name" },
+    h("code", { className: "path" }, path),
+    " ",
+    h("span", { className: "tag" }, keyword),
+    property !== undefined && h("code", {}, ` ${JSON.stringify(property)}`),
+  );
+}
+
+export function exampleOf({ example }: BatchGroup): HTMLElement {
+  return h("p", { className: "muted" }, `For example: ${example}`);
+}
+
+export function rowsOf(
+  { rows, count, truncated }: BatchGroup,
+  { layout }: BatchSummary,
+  open: (row: Row) => void,
+): Node[] {
+  const item = (row: Row) =>
     h(
       "li",
       {},
-      button(`${noun} ${numeral(line)}`, () => open(line)),
+      button(capitalised(rowName(row, layout)), () => open(row)),
     );
-  const shown = count > lines.length ? ` The first ${counted(lines.length, "row")} can be opened.` : "";
+  const cut = `These are the first ${numeral(rows.length)} of ${numeral(count)}. Export failures has them all.`;
   return [
-    h("p", { className: "muted" }, `For example: ${example}${shown}`),
-    new PagedList("lines", lines, row, 24).element,
+    new PagedList("lines", rows, item, 24).element,
+    ...(truncated ? [h("p", { className: "muted" }, cut)] : []),
   ];
 }

@@ -50,8 +50,8 @@ function isWellFormed(bytes: Uint8Array, encoding: string): boolean {
   }
 }
 
-export function saveFile(name: string, type: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export function saveFile(name: string, type: string, ...parts: BlobPart[]): void {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
   h("a", { href, download: name }).click();
   // Some browsers read the blob only once the user has chosen a folder.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -8,12 +8,12 @@ import { notify } from "../ui/notice.ts";
 import { type Portion, SIDES, type Side } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
-const BATCH_NAME = /\.(jsonl|ndjson)$/i;
+const BATCH_NAME = /\.(jsonl|ndjson|csv|tsv)$/i;
 const SCHEMA_NAME = /schema|openapi|swagger|\.ya?ml$/i;
 
 type Files = Partial<Record<Side, File>>;
 
-export function connectFiles(workspace: Workspace, openBatch: (file: File) => void): void {
+export function connectFiles(workspace: Workspace, openBatch: (...files: File[]) => void): void {
   async function open({ schema, answer }: Files): Promise<void> {
     const batch = answer && BATCH_NAME.test(answer.name) ? answer : undefined;
     await putIntoBoxes(workspace, batch ? { schema } : { schema, answer });
@@ -25,6 +25,8 @@ export function connectFiles(workspace: Workspace, openBatch: (file: File) => vo
     const [first, second] = files;
     if (files.length > 2) {
       notify(`None of the ${numeral(files.length)} files was opened. Drop one, or a schema and an answer.`);
+    } else if (first && second && files.every(({ name }) => BATCH_NAME.test(name))) {
+      openBatch(first, second);
     } else if (first && second) {
       takePair(first, second, open);
     } else if (first && (side || BATCH_NAME.test(first.name))) {

@@ -1,62 +1,137 @@
-import { csvOf } from "../../../worker/ts/csv.ts";
-import type { BatchGroup, BatchSummary } from "../../../worker/ts/types.ts";
-import { counted, numeral } from "../../../worker/ts/words.ts";
-import { EXIT, type ExitCode, exitCodeOfBatch } from "../exit-code.ts";
-import { ReportPrinter } from "../report-printer.ts";
+import { whyNoRate } from "../../../worker/ts/batch-words.ts";
+import { csvOf, csvOfComparison } from "../../../worker/ts/csv.ts";
+import type { BatchSummary } from "../../../worker/ts/types.ts";
+import { counted, numeral, percentage } from "../../../worker/ts/words.ts";
+import { EXIT, type ExitCode } from "../exit-code.ts";
+import { FailuresFile } from "../failures-file.ts";
+import { atFlag, ReportPrinter } from "../report-printer.ts";
 import { nameOf, readPieces } from "../source.ts";
-import { printSummary } from "../summary.ts";
+import { printComparison, printSummary } from "../summary.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 
 const PROGRESS_EVERY_MS = 200;
-const NOT_JSON_LINES =
-  "may not be JSON Lines, which has one whole answer before each line feed. " +
-  "For one answer use misfit check; an array of answers becomes lines with jq -c '.[]'.";
+const FIELDS_SHOWN = 4;
 
-export async function batch(job: Job): Promise<ExitCode> {
-  const file = job.files[0] as string;
-  if (!(await reviewSchema(job))) return EXIT.trouble;
-  const summary = await runWithProgress(job, file);
-  if (job.format === "json") stdout.json(summary);
-  else if (job.format === "csv") stdout.lines(csvOf(summary));
-  else if (summary.total > 0) printSummary(stdout, summary, nameOf(file));
-  if (!summary.complete) complain("The run was stopped. The figures cover only the lines before that.");
-  else if (summary.total === 0) complain(`${nameOf(file)} holds no answers.`);
-  else if (seemsNotJsonLines(summary)) complain(`${nameOf(file)} ${NOT_JSON_LINES}`);
-  return exitCodeOfBatch(summary);
+interface Run {
+  name: string;
+  summary: BatchSummary;
 }
 
-/** As with an indented array, whose first line is "[". */
-function seemsNotJsonLines({ valid, groups }: BatchSummary): boolean {
-  const isBroken = ({ kind, lines }: BatchGroup) => ["not-json", "cut-off"].includes(kind) && lines[0] === 1;
-  return valid === 0 && groups.some(isBroken);
+/** With two files, the worse decides the exit code. */
+export async function batch(job: Job): Promise<ExitCode> {
+  if (!(await reviewSchema(job))) return EXIT.trouble;
+  const runs = await runEach(job);
+  await print(job, runs);
+  return Math.max(...runs.map((run) => conclude(job, run))) as ExitCode;
 }
 
 /** Prints the schema's issues, and says whether it is worth reading the file. */
 async function reviewSchema({ checker, schema, options }: Job): Promise<boolean> {
   const { schemaIssues, notes } = await checker.explain(schema.content, options);
   const printer = new ReportPrinter(stderr, schema);
-  // Each line may name its own tool.
+  // Each record may name its own tool.
   printer.remarks({ schemaIssues, notes: notes.filter(({ kind }) => kind !== "choose-tool") });
   printer.gap();
   return !schemaIssues.some(({ fatal }) => fatal);
 }
 
-async function runWithProgress({ checker, schema, options }: Job, file: string): Promise<BatchSummary> {
+async function runEach(job: Job): Promise<Run[]> {
+  const failures =
+    job.failures === undefined
+      ? undefined
+      : await FailuresFile.open(job.failures, [job.schema.name, ...job.files]);
+  const runs: Run[] = [];
+  try {
+    for (const file of job.files) {
+      const run = { name: nameOf(file), summary: await runWithProgress(job, file, failures) };
+      runs.push(run);
+      if (!run.summary.complete) await failures?.markStopped(run.name);
+      if (!run.summary.complete || whyNoRate(run.summary)) break;
+    }
+  } finally {
+    await failures?.close();
+  }
+  return runs;
+}
+
+async function runWithProgress(
+  { checker, schema, options }: Job,
+  file: string,
+  failures?: FailuresFile,
+): Promise<BatchSummary> {
+  const reading = new AbortController();
+  const stop = () => {
+    checker.stop();
+    reading.abort();
+  };
   let shownAt = performance.now();
-  const onProgress = ({ total, valid }: BatchSummary) => {
+  const onProgress = ({ total, valid, at }: BatchSummary) => {
+    // There is no rate to wait for.
+    if (at !== undefined) stop();
     if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = performance.now();
     stderr.status(`${counted(total, "answer")}, ${numeral(valid)} valid. Ctrl+C stops and sums up.`);
   };
-  const reading = new AbortController();
-  process.once("SIGINT", () => {
-    checker.stop();
-    reading.abort();
-  });
+  process.once("SIGINT", stop);
   try {
-    return await checker.batch(schema.content, readPieces(file, reading.signal), { ...options, onProgress });
+    return await checker.batch(schema.content, readPieces(file, reading.signal), {
+      ...options,
+      onProgress,
+      onFailures: failures && ((found) => failures.add(nameOf(file), found)),
+    });
   } finally {
+    process.off("SIGINT", stop);
     stderr.status("");
   }
+}
+
+async function print({ checker, format, options }: Job, runs: Run[]): Promise<void> {
+  const { summary, name } = runs.at(-1) as Run;
+  const [first, second] = runs;
+  if (first && second && !whyNoRate(summary)) {
+    const comparison = await checker.compare(first.summary, second.summary, { gate: options.gates?.[0] });
+    const { complete } = summary;
+    if (format === "json")
+      stdout.json({ runs: runs.map((run) => ({ file: run.name, ...run.summary })), comparison, complete });
+    else if (format === "csv") stdout.lines(csvOfComparison(comparison, complete));
+    else printComparison(stdout, comparison, [first.name, second.name]);
+  } else if (format === "json") {
+    stdout.json(summary);
+  } else if (format === "csv") {
+    stdout.lines(csvOf(summary));
+  } else if (summary.total > 0 && !whyNoRate(summary)) {
+    printSummary(stdout, summary, name);
+  }
+}
+
+/** Says what is amiss with a run as a whole, and gives its exit code. */
+function conclude({ options, minPass }: Job, { name, summary }: Run): ExitCode {
+  const { total, at, fields, problem, complete } = summary;
+  const gate = options.gates?.[0] && summary.gates?.[options.gates[0]];
+  if (at !== undefined) {
+    complain(`The records of ${name} seem to hold the answer in a field. To check it, add ${atFlag(at)}.`);
+    for (const { path, sample } of fields.slice(0, FIELDS_SHOWN))
+      stderr.line(`  ${atFlag(path)}  `, ["dim", sample]);
+    stderr.line(`  ${atFlag("$")}  `, ["dim", "the whole record"]);
+  } else if (problem !== undefined) {
+    complain(`No record of ${name} could be checked. ${problem}`);
+  } else if (!complete) {
+    complain("The run was stopped. The figures cover only the records before that.");
+  } else if (total === 0) {
+    complain(`${name} holds no answers.`);
+  } else if (gate && gate.unknown > 0) {
+    complain("The gate has no estimate for some answers. misfit check says why.");
+  } else {
+    const passed = gate ? gate.accepted : summary.passed;
+    if (minPass === undefined)
+      return passed === total ? EXIT.passed : gate || summary.failed > 0 ? EXIT.failed : EXIT.trouble;
+    // Rounding must not put a rate that is exactly on the bar below it.
+    if (100 * passed >= minPass * total * (1 - 4 * Number.EPSILON)) return EXIT.passed;
+    complain(
+      `In ${name}, ${numeral(passed)} of ${numeral(total)} pass (${percentage(passed, total)}), which is below ${minPass}%.`,
+    );
+    return EXIT.failed;
+  }
+  return EXIT.trouble;
 }

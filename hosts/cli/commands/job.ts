@@ -10,4 +10,7 @@ export interface Job {
   files: string[];
   options: Options;
   format: Format;
+  /** For a batch: the percentage that must pass, and the file for the records that do not. */
+  minPass?: number;
+  failures?: string;
 }

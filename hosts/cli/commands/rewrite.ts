@@ -27,7 +27,7 @@ async function rewrite(job: Job, call: "repair" | "fillDefaults", participle: st
 function printChanges(result: Repair | Filled, answer: Source): void {
   for (const { span, message } of result.edits) stderr.line(["bold", `${placeIn(answer, span)}: `], message);
   if (result.edits.length === 0) stderr.line(["bold", `${answer.name}: `], "Nothing was changed.");
-  for (const { path, message } of "warnings" in result ? result.warnings : []) {
+  for (const { path, message } of result.warnings ?? []) {
     stderr.line(["yellow", "warning"], path && ` at ${path}`, `: ${message}`);
   }
   stderr.line();

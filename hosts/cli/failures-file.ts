@@ -1,0 +1,45 @@
+// The CSV of a batch's failing records, written as they are found.
+import fs from "node:fs/promises";
+import { csvOfFailures, csvOfStop, FAILURES_HEADER } from "../../worker/ts/csv.ts";
+import type { Failure } from "../../worker/ts/types.ts";
+import { causeOf } from "../../worker/ts/words.ts";
+
+export class FailuresFile {
+  readonly #handle: fs.FileHandle;
+
+  private constructor(handle: fs.FileHandle) {
+    this.#handle = handle;
+  }
+
+  /** It is refused if it would overwrite one of the inputs. */
+  static async open(file: string, inputs: string[]): Promise<FailuresFile> {
+    const identity = (name: string) =>
+      fs.stat(name).then(
+        ({ dev, ino }) => `${dev} ${ino}`,
+        () => undefined,
+      );
+    const own = await identity(file);
+    if (own && (await Promise.all(inputs.map(identity))).includes(own)) {
+      throw new Error(`--failures would overwrite ${file}, which is an input.`);
+    }
+    try {
+      const handle = await fs.open(file, "w");
+      await handle.writeFile(FAILURES_HEADER);
+      return new FailuresFile(handle);
+    } catch (error) {
+      throw new Error(`Cannot write ${file} (${causeOf(error)}).`);
+    }
+  }
+
+  add(log: string, failures: Failure[]): Promise<void> {
+    return this.#handle.writeFile(csvOfFailures(log, failures));
+  }
+
+  markStopped(log: string): Promise<void> {
+    return this.#handle.writeFile(csvOfStop(log));
+  }
+
+  close(): Promise<void> {
+    return this.#handle.close();
+  }
+}

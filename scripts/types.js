@@ -1,0 +1,38 @@
+// node scripts/types.js writes TypeScript's types from Rust's. With --check it only fails if they are out of date.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { root, run } from "./run.js";
+import { setUp } from "./setup.js";
+
+const GENERATED = "worker/ts/generated.ts";
+const HEADER = "// Written by `node scripts/types.js` from the Rust types of the same names. Edit those.\n\n";
+
+setUp();
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "misfit-types-"));
+const file = path.join(folder, "generated.ts");
+process.env.MISFIT_TYPES_FILE = file;
+run("cargo", "test", "--quiet", "--locked", "--lib", "write_declarations", "--", "--ignored");
+fs.writeFileSync(file, HEADER + forTypeScript(fs.readFileSync(file, "utf8")));
+run("npm", "exec", "--", "biome", "format", "--write", "--vcs-enabled=false", `--config-path=${root}`, file);
+const fresh = fs.readFileSync(file, "utf8");
+fs.rmSync(folder, { recursive: true });
+
+if (!process.argv.includes("--check")) {
+  fs.writeFileSync(path.join(root, GENERATED), fresh);
+} else if (fresh !== fs.readFileSync(path.join(root, GENERATED), "utf8")) {
+  console.error(`${GENERATED} is out of date. Run node scripts/types.js.`);
+  process.exit(1);
+}
+
+/**
+ * Spells rustdoc's links as TypeScript names, and puts a short comment on one line.
+ * @param {string} declarations
+ */
+function forTypeScript(declarations) {
+  const spelt = (/** @type {string} */ name) =>
+    name.replaceAll("::", ".").replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return declarations
+    .replace(/\[`([\w:]+)`\](?:\([\w:@]+\))?/g, (_, name) => `\`${spelt(name)}\``)
+    .replace(/\/\*\*\n \* (.*)\n \*\//g, "/** $1 */");
+}

@@ -1,0 +1,154 @@
+//! What changed between two runs of one schema, and whether that is more than chance.
+//!
+//! A rate's interval is Wilson's, and a difference's is Newcombe's, which is built from the two. Both hold
+//! near 0% and 100%, where pass rates lie. The runs are taken as independent samples.
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// The normal quantile for 95%.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// What a comparison needs of a batch's summary.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Run {
+    /// All records.
+    pub total: usize,
+    /// Those that pass.
+    pub passed: usize,
+    /// The ways in which the others fail.
+    pub groups: Vec<GroupCount>,
+}
+
+/// How many records of a run fail in one way.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GroupCount {
+    /// The group's label.
+    pub label: String,
+    /// Its records.
+    pub count: usize,
+}
+
+/// Two runs side by side.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The share of records that pass.
+    pub passed: Difference,
+    /// Each way of failing that either run has, the largest change first.
+    pub groups: Vec<Difference>,
+}
+
+/// One share in both runs.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Difference {
+    /// What is counted.
+    pub label: String,
+    /// In the first run.
+    pub before: Rate,
+    /// In the second.
+    pub after: Rate,
+    /// The second share less the first.
+    pub difference: f64,
+    /// The difference's 95% interval.
+    pub interval: [f64; 2],
+    /// Which way it went, if the interval leaves out zero.
+    pub trend: Trend,
+}
+
+/// A share of a run's records.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Rate {
+    /// The records that are counted.
+    pub count: usize,
+    /// All of the run's records.
+    pub total: usize,
+    /// The share's 95% interval, from 0 to 1.
+    pub interval: [f64; 2],
+}
+
+/// How the second run stands against the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Trend {
+    /// More records pass, or fewer fail this way.
+    Better,
+    /// The reverse.
+    Worse,
+    /// The runs do not show a difference.
+    WithinChance,
+}
+
+impl Rate {
+    fn new(count: usize, total: usize) -> Rate {
+        let mut rate = Rate { count: count.min(total), total, interval: [0.0, 1.0] };
+        if total > 0 {
+            let (share, records) = (rate.share(), total as f64);
+            let centre = share + Z * Z / (2.0 * records);
+            let spread = Z * (share * (1.0 - share) / records + Z * Z / (4.0 * records * records)).sqrt();
+            rate.interval =
+                [centre - spread, centre + spread].map(|end| (end / (1.0 + Z * Z / records)).clamp(0.0, 1.0));
+        }
+        rate
+    }
+
+    fn share(self) -> f64 {
+        self.count as f64 / self.total.max(1) as f64
+    }
+}
+
+/// `rise` and `fall` say what it means for the share to go each way.
+fn difference(label: String, before: Rate, after: Rate, [rise, fall]: [Trend; 2]) -> Difference {
+    let below = |rate: Rate| rate.share() - rate.interval[0];
+    let above = |rate: Rate| rate.interval[1] - rate.share();
+    let length = |a: f64, b: f64| (a * a + b * b).sqrt();
+    let difference = after.share() - before.share();
+    let interval =
+        [difference - length(below(after), above(before)), difference + length(above(after), below(before))];
+    let trend = match interval {
+        [low, _] if low > 0.0 => rise,
+        [_, high] if high < 0.0 => fall,
+        _ => Trend::WithinChance,
+    };
+    Difference { label, before, after, difference, interval, trend }
+}
+
+/// Compares a second run with a first.
+///
+/// ```
+/// use misfit::batch::{Trend, Run, compare};
+///
+/// let run = |passed, total| Run { passed, total, groups: Vec::new() };
+/// assert_eq!(compare(&run(16, 20), &run(18, 20)).passed.trend, Trend::WithinChance);
+/// assert_eq!(compare(&run(800, 1000), &run(900, 1000)).passed.trend, Trend::Better);
+/// ```
+pub fn compare(before: &Run, after: &Run) -> Comparison {
+    let mut counts: HashMap<&str, [usize; 2]> = HashMap::new();
+    for (side, run) in [before, after].into_iter().enumerate() {
+        for group in &run.groups {
+            counts.entry(&group.label).or_default()[side] = group.count;
+        }
+    }
+    let between = |label: &str, [first, second]: [usize; 2], meaning| {
+        difference(label.into(), Rate::new(first, before.total), Rate::new(second, after.total), meaning)
+    };
+    let mut groups: Vec<_> = counts
+        .into_iter()
+        .map(|(label, counts)| between(label, counts, [Trend::Worse, Trend::Better]))
+        .collect();
+    groups.sort_by(|a, b| {
+        b.difference.abs().total_cmp(&a.difference.abs()).then_with(|| a.label.cmp(&b.label))
+    });
+    Comparison {
+        passed: between("Passed", [before.passed, after.passed], [Trend::Better, Trend::Worse]),
+        groups,
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds where a line, an indented value or an array's item ends. A broken one never swallows the rest.
+
+use super::Scan;
+
+fn blank_length(bytes: &[u8]) -> usize {
+    // Logs that were joined have a byte-order mark at the start of each.
+    let mark = if bytes.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 };
+    mark + bytes[mark..].iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+}
+
+pub fn next_line(bytes: &[u8], is_last: bool) -> Scan {
+    match (blank_length(bytes), memchr::memchr(b'\n', bytes)) {
+        (0, Some(end)) => Scan::Record(0..bytes[..end].trim_ascii_end().len()),
+        (0, None) if is_last => Scan::Record(0..bytes.trim_ascii_end().len()),
+        (0, None) => Scan::Unfinished,
+        (blank, _) => Scan::Gap(blank),
+    }
+}
+
+/// Commas between the values are passed over, as when they were copied out of an array.
+pub fn next_value(bytes: &[u8], is_last: bool) -> Scan {
+    let start = blank_length(bytes);
+    match bytes.get(start) {
+        None => only_blanks(bytes, is_last),
+        Some(b',') => Scan::Gap(start + 1),
+        Some(b'{' | b'[') => container(bytes, start, is_last, false),
+        Some(_) => next_line(bytes, is_last),
+    }
+}
+
+pub fn next_item(bytes: &[u8], is_last: bool, is_in_array: &mut bool) -> Scan {
+    let start = blank_length(bytes);
+    match (bytes.get(start), *is_in_array) {
+        (Some(b'['), false) | (Some(b']'), true) => {
+            *is_in_array = !*is_in_array;
+            Scan::Gap(start + 1)
+        }
+        (Some(b'{' | b'['), true) => {
+            let scan = container(bytes, start, is_last, true);
+            // The item that was cut off stands for the array's end too.
+            if is_last
+                && matches!(&scan, Scan::Record(item) if item.end == bytes.trim_ascii_end().len() && !is_closed(&bytes[item.clone()]))
+            {
+                *is_in_array = false;
+            }
+            scan
+        }
+        (Some(b',') | None, _) | (_, false) => next_value(bytes, is_last),
+        (Some(_), true) => scalar(bytes, start, is_last),
+    }
+}
+
+fn is_closed(item: &[u8]) -> bool {
+    matches!(container(item, 0, false, false), Scan::Record(_))
+}
+
+/// The last line's blanks are kept for the next block, since they are a value's indentation.
+fn only_blanks(bytes: &[u8], is_last: bool) -> Scan {
+    match memchr::memrchr(b'\n', bytes) {
+        _ if is_last => Scan::Gap(bytes.len()),
+        Some(end_of_line) if end_of_line > 0 => Scan::Gap(end_of_line),
+        _ => Scan::Unfinished,
+    }
+}
+
+fn scalar(bytes: &[u8], start: usize, is_last: bool) -> Scan {
+    let from = if bytes[start] == b'"' { end_of_string(bytes, start) } else { start + 1 };
+    match bytes[from..].iter().position(|byte| matches!(byte, b',' | b']' | b'\n')) {
+        Some(length) => Scan::Record(start..bytes[..from + length].trim_ascii_end().len()),
+        None if is_last => Scan::Record(start..bytes.len()),
+        None => Scan::Unfinished,
+    }
+}
+
+/// A string that is not closed ends with its line.
+fn end_of_string(bytes: &[u8], quote: usize) -> usize {
+    let mut at = quote + 1;
+    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr3(bytes[quote], b'\\', b'\n', rest))
+    {
+        at += found;
+        match bytes[at] {
+            b'\n' => return at,
+            b'\\' if bytes.get(at + 1) == Some(&b'\n') => at += 1,
+            b'\\' => at += 2,
+            _ => return at + 1,
+        }
+    }
+    bytes.len()
+}
+
+/// Ends at the closing bracket, or where a line opens a value with no more indentation than this one has.
+fn container(bytes: &[u8], start: usize, is_last: bool, is_item: bool) -> Scan {
+    let indentation =
+        start - memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |end_of_line| end_of_line + 1);
+    let mut is_indented = false;
+    let mut depth = 0;
+    let mut at = start;
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match byte {
+            b'"' => at = end_of_string(bytes, at - 1),
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth == 1 => return Scan::Record(start..at),
+            b'}' | b']' => depth -= 1,
+            b'\n' => {
+                let next_indentation =
+                    bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+                if bytes.get(at + next_indentation) == Some(&bytes[start]) && next_indentation <= indentation
+                {
+                    let so_far = bytes[..at].trim_ascii_end();
+                    let awaits_value =
+                        matches!(so_far.last(), Some(b'[' | b':')) || so_far.ends_with(b",") && !is_item;
+                    if is_indented || !awaits_value {
+                        return Scan::Record(start..so_far.len());
+                    }
+                }
+                is_indented |= next_indentation > indentation;
+            }
+            _ => {}
+        }
+    }
+    if is_last { Scan::Record(start..bytes.trim_ascii_end().len()) } else { Scan::Unfinished }
+}

@@ -1,0 +1,744 @@
+// Written by `node scripts/types.js` from the Rust types of the same names. Edit those.
+
+/** Whether a request would be taken. */
+export type Acceptance = "accepted" | "doubtful" | "refused";
+
+/** Settings for a check. `draft`, `formats` and `documents` change the list, and never the verdict. */
+export type AllOptions = {
+  /** Look inside requests, responses, fences and prose. On by default. */
+  unwrap: boolean;
+  /** The draft of a schema that has no `$schema`. By default 2020-12. */
+  draft?: Draft;
+  /** One of `Report.tools`, for an answer that names none. */
+  tool?: string;
+  /** Where the answer is in the pasted value, or in each record of a batch. A string there is the model's text. */
+  at?: string;
+  /** Also check `format`, in the list only. Off by default. */
+  formats: boolean;
+  /** Schema texts by URI, for `$ref`s in the list. Nothing is ever fetched. */
+  documents: { [key in string]: string };
+  /** How many violations to keep: at least one, and by default 1,000. */
+  maxErrors: number;
+  /** Fill in `Report.decoded`. */
+  decode: boolean;
+  /** The other gates to estimate, in `Report.gates`. */
+  gates: Array<GateName>;
+  /** Also estimate the gate that the schema most likely came from. */
+  likelyGate: boolean;
+};
+
+export type AppliedDefault = { path: string; value: unknown };
+
+/** A union's branch that does not seem to be the one meant. */
+export type Branch = {
+  /** Such as `oneOf 2: Dog`. */
+  label: string;
+  /** Its first few. */
+  violations: Array<Violation>;
+};
+
+/** What most needs attention. Of several that apply, it is the first here. */
+export type Cause =
+  | "too-large"
+  | "stopped"
+  | "swapped"
+  | "bad-schema"
+  | "not-an-answer"
+  | "failed"
+  | "refusal"
+  | "elided"
+  | "cut-off"
+  | "missing-field"
+  | "call-as-text"
+  | "no-answer"
+  | "unknown-tool"
+  | "choose-tool"
+  | "answer-inside"
+  | "not-json"
+  | "violation"
+  | "no-keywords"
+  | "incomplete"
+  | "nothing-checked"
+  | "gate-only"
+  | "match";
+
+/** One thing that a rewrite did. */
+export type Change = {
+  /** What it does to the set of valid answers. */
+  effect: ChangeEffect;
+  /** `#` and the pointer of the subschema, in the original. */
+  schemaPath: string;
+  /** For people. */
+  message: string;
+  /** In the pasted schema. */
+  span: Span;
+  /** Which of the paste's schemas, if it has several. */
+  tool?: string;
+};
+
+/** What a change does to the set of valid answers. */
+export type ChangeEffect = "widens" | "re-encodes" | "narrows" | "keeps";
+
+/** Two runs side by side. */
+export type Comparison = {
+  /** The share of records that pass. */
+  passed: Difference;
+  /** Each way of failing that either run has, the largest change first. */
+  groups: Array<Difference>;
+};
+
+/** What one provider would make of a schema. */
+export type Compatibility = {
+  /** Such as `OpenAI strict`. */
+  label: string;
+  /** Whether the request would be taken. */
+  outcome: Acceptance;
+  /** The findings in a few words: `2 faults, 1 not enforced`. */
+  summary: string;
+  /** Where the rules that were applied may not be the server's own. */
+  caveat?: string;
+  /** The gravest effect first, and within each in the order of the schema. */
+  findings: Array<Finding>;
+  /** There are more findings than were kept. */
+  truncated: boolean;
+};
+
+/** How many records came out each way. */
+export type Counts = {
+  /** All records. Blank lines and rows are none. */
+  total: number;
+  /** Those that are valid by the specification. */
+  valid: number;
+  /** Those that the verdict accepts. */
+  accepted: number;
+  /** Those that it refuses. The rest have a refused schema, or no verdict. */
+  refused: number;
+  /** Those whose outcome is `passed`: valid, and not refused. */
+  passed: number;
+  /** Those whose outcome is `failed`. The rest could not be checked. */
+  failed: number;
+  /** Those that were held to a usable schema. */
+  compared: number;
+  /** The failed ones that would pass after a repair. */
+  repairable: number;
+};
+
+/** How far a log has been read. It is plain data, so a host can kill a worker and go on in another. */
+export type Cursor = {
+  /** How the log is laid out. */
+  layout: Layout;
+  /** The bytes before the cursor. */
+  offset: number;
+  line: number;
+  records: number;
+  isInArray: boolean;
+  /** The rest of this line belongs to a record that was too large. */
+  isSkipping: boolean;
+};
+
+/** Where a schema was sent, and as what. */
+export type Destination = {
+  /** The provider and its mode. */
+  target: Target;
+  /** Whether as a format or as a tool. */
+  use: Use;
+};
+
+/** One share in both runs. */
+export type Difference = {
+  /** What is counted. */
+  label: string;
+  /** In the first run. */
+  before: Rate;
+  /** In the second. */
+  after: Rate;
+  /** The second share less the first. */
+  difference: number;
+  /** The difference's 95% interval. */
+  interval: [number, number];
+  /** Which way it went, if the interval leaves out zero. */
+  trend: Trend;
+};
+
+/** A place in a document that the caller supplied. */
+export type DocumentSpan = {
+  /** Its key in `Options.documents`. */
+  document: string;
+  /** In that document's text. */
+  span: Span;
+};
+
+/** A version of the JSON Schema specification. */
+export type Draft = "4" | "6" | "7" | "2019-09" | "2020-12";
+
+/** One change to the text. */
+export type Edit = {
+  /** What was done. */
+  message: string;
+  /** Where, in the pasted answer. */
+  span: Span;
+};
+
+/** What a provider does about a part of a schema. */
+export type Effect = "refused" | "doubtful" | "degraded" | "unenforced";
+
+/** One schema of the tree. The tree is a list in document order, nested by `depth`. */
+export type ExplainedNode = {
+  /** An RFC 6901 pointer into the data, with `*` for any item or other member. */
+  path: string;
+  /** Where the rules are, after following `$ref`. */
+  schemaPath: string;
+  /** Zero for the root. */
+  depth: number;
+  /** Its role under its parent. */
+  label: string;
+  /** What it asks for. */
+  summary: string;
+  /** In the pasted schema. */
+  span?: Span;
+};
+
+/** A schema as a tree of constraints in plain words. */
+export type Explanation = {
+  /** Empty if the schema cannot be used, or no tool is chosen. */
+  nodes: Array<ExplainedNode>;
+  /** As in a report. */
+  schemaIssues: Array<SchemaIssue>;
+  /** How the schema was read. */
+  notes: Array<Note>;
+  /** The tree is larger than what is given. */
+  truncated: boolean;
+};
+
+export type FailingPath = { path: string; keywords: Array<string> };
+
+/** One record that does not pass. */
+export type Failure = {
+  /** As in its report. */
+  cause: Cause;
+  /** The JSONPath of the first violation, if that is the cause. */
+  path?: string;
+  /** One sentence on the cause. */
+  message: string;
+  /** Which record it is, from 1. */
+  number: number;
+  /** The line on which it starts, from 1. */
+  line: number;
+  /** Its first byte, in the log as UTF-8. */
+  start: number;
+  /** The byte after its last. */
+  end: number;
+  /** Its own `custom_id`, `id` or `key`. */
+  id?: string;
+};
+
+/** A field of a log's records. */
+export type Field = {
+  /** As JSONPath. */
+  path: string;
+  /** The start of its value in the first record that has one. */
+  sample: string;
+};
+
+/** One place where a provider's rule applies. */
+export type Finding = {
+  /** What the provider does. */
+  effect: Effect;
+  /** The rule's name in `docs/provider-rules.md`. */
+  rule: string;
+  /** `#` and the pointer of the subschema. A limit on the whole schema is at its root. */
+  schemaPath: string;
+  /** The keyword that is at fault, or missing. */
+  keyword?: string;
+  /** One sentence on what to change. */
+  message: string;
+  /** What is uncertain about the rule. */
+  doubt?: string;
+  /** In the pasted schema. */
+  span: Span;
+  /** Which of the paste's schemas, if it has several. */
+  tool?: string;
+  /** The evidence for the rule, with its date if it has one. */
+  source: string;
+};
+
+/** An estimate of what a library would say. It cannot see custom validators or strict modes. */
+export type Gate =
+  | { outcome: "accepted" }
+  | {
+      outcome: "refused";
+      /** An RFC 6901 pointer. Pydantic and Zod point at a missing key itself. */
+      instancePath: string;
+      /** The library's name for the error, such as `missing` or `invalid_type`. */
+      code: string;
+      /** The library's sentence. */
+      message: string;
+      /** The place, the sentence and the code on one line, to match with a traceback. */
+      printed: string;
+      /** The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON. */
+      span?: Span;
+      /** The same place in `Report.decoded`. */
+      decodedSpan?: Span;
+    }
+  | {
+      outcome: "none";
+      /** Why not. */
+      message: string;
+    };
+
+/** What one gate would make of the records. */
+export type GateCounts = {
+  /** Those that arrived whole, and that it accepts. */
+  accepted: number;
+  /** Those for which it has no estimate. */
+  unknown: number;
+};
+
+/** A library that refuses answers. */
+export type GateName = "pydantic" | "zod" | "mcp";
+
+/** The records that fail in one way. */
+export type Group = {
+  /** For programs. */
+  kind: GroupKind;
+  /** For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off". */
+  label: string;
+  /** For a violation: its JSONPath with `[*]` for every index. */
+  path?: string;
+  /** For a violation: its keyword. */
+  keyword?: string;
+  /** For a missing property: its name. */
+  property?: string;
+  /** The message of the first failure. */
+  example: string;
+  /** Each record once, in order. */
+  rows: Array<Row>;
+};
+
+/** How many records of a run fail in one way. */
+export type GroupCount = {
+  /** The group's label. */
+  label: string;
+  /** Its records. */
+  count: number;
+};
+
+/** The kind of failure that a group has. */
+export type GroupKind =
+  | "violation"
+  | "cut-off"
+  | "refusal"
+  | "failed"
+  | "no-answer"
+  | "not-json"
+  | "gate-only"
+  | "undecided"
+  | "bad-schema"
+  | "too-large"
+  | "stopped"
+  | "other";
+
+/** A slip that models often make. */
+export type Hint = {
+  /** For programs. */
+  kind: HintKind;
+  /** What to do about it. */
+  message: string;
+};
+
+/** The slips that get a hint. */
+export type HintKind = "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value";
+
+/** How the records of a log are laid out. */
+export type Layout =
+  | { kind: "lines" }
+  | { kind: "values" }
+  | { kind: "array" }
+  | {
+      kind: "table";
+      /** A comma, a semicolon or a tab. */
+      delimiter: string;
+      /** Their names. One without a name is `column1`, `column2` and so on. */
+      columns: Array<string>;
+    };
+
+/** Why a schema cannot be rewritten. */
+export type NoRewrite = {
+  /** For people. */
+  reason: string;
+};
+
+/** Something worth knowing that is not a violation. */
+export type Note = {
+  /** For programs. */
+  kind: NoteKind;
+  /** How to show it. */
+  severity: Severity;
+  /** For people. */
+  message: string;
+  /** The text that it is about, and that `span` points into. */
+  about: Side;
+  /** Where, if it has a place. */
+  span?: Span;
+  /** The same place in the report's `decoded`. */
+  decodedSpan?: Span;
+  /** A value for the option `at`. The likeliest offer comes first. */
+  at?: string;
+  /** On a note about the schema: the subschema that it, or a pasted provider's error, is about. */
+  schemaPath?: string;
+  /** On a note about a provider's error: where the schema must have been sent, and so what to rewrite it for. */
+  destination?: Destination;
+};
+
+/** What a note is about. */
+export type NoteKind =
+  | "unwrapped-schema"
+  | "unwrapped-answer"
+  | "syntax"
+  | "cut-off"
+  | "refusal"
+  | "failed"
+  | "refused-here"
+  | "refused-next"
+  | "unenforced"
+  | "no-answer"
+  | "call-as-text"
+  | "nothing-checked"
+  | "answer-inside"
+  | "elided"
+  | "not-an-answer"
+  | "swapped"
+  | "source-code"
+  | "suspect-escape"
+  | "near-key"
+  | "several-values"
+  | "duplicate-key"
+  | "no-keywords"
+  | "schema-echo"
+  | "extra-level"
+  | "unknown-tool"
+  | "choose-tool"
+  | "limit"
+  | "disagreement"
+  | "gate-refuses-schema"
+  | "gate-would-hang"
+  | "format-mismatch";
+
+/** What to do with a block of a log. */
+export type Order = {
+  /** Where the block starts. */
+  cursor: Cursor;
+  /** The log ends with this block. */
+  isLast: boolean;
+  /** Take only the first record, as a host does to find the one that is slow. */
+  onlyFirst: boolean;
+  /** Count the records under this cause and sentence, and do not check them. */
+  unchecked?: [Cause, string];
+  /** Fill in `Tally.failures`. */
+  listsFailures: boolean;
+};
+
+/** What an exit code or a pass rate should make of an answer. */
+export type Outcome = "passed" | "unchecked" | "failed";
+
+/** One of several calls, choices or values. */
+export type Part = {
+  /** Such as `Call 2: timer`. */
+  label: string;
+  /** The report on this part alone. */
+  report: Report;
+};
+
+/** What each provider would make of a schema. */
+export type ProviderReport = {
+  /** For each target, every schema of the paste as if it were sent there. */
+  targets: { [key in Target]?: Compatibility };
+  /** For a request: each of its schemas under the mode that it is sent in, and the request's own limits. */
+  asSent?: Compatibility;
+  /** Why nothing could be checked. Every target then refuses, with this as its one finding. */
+  problem?: string;
+  /** When the rules were last compared with their sources, as YYYY-MM-DD. */
+  rulesDate: string;
+};
+
+/** A share of a run's records. */
+export type Rate = {
+  /** The records that are counted. */
+  count: number;
+  /** All of the run's records. */
+  total: number;
+  /** The share's 95% interval, from 0 to 1. */
+  interval: [number, number];
+};
+
+/** The model's text after some edits, without any API wrapper. */
+export type Repair = {
+  /** The new text. */
+  text: string;
+  /** Empty when there was nothing to do. */
+  edits: Array<Edit>;
+  /** The report on the new text. */
+  report: Report;
+  /** After filling in defaults: those that were left out, and why. */
+  warnings?: Array<Warning>;
+};
+
+/** Both answers about one text, and all that helps to act on them. */
+export type Report = {
+  /** The specification's answer. */
+  status: Status;
+  /** The one thing to know first. */
+  cause: Cause;
+  /** The cause in a few words. */
+  headline: string;
+  /** How to show the headline. */
+  severity: Severity;
+  /** What an exit code should make of it. With parts, the worst of theirs. */
+  outcome: Outcome;
+  /** The retry prompt has something to tell the model. */
+  retryable: boolean;
+  /** In the order of the text. */
+  violations: Array<Violation>;
+  /** Ajv's answer. */
+  verdict: Verdict;
+  /** Where Ajv refuses the schema's `$schema`: its answer with that line taken out. */
+  verdictWithoutSchemaLine?: Verdict;
+  /** On request: what other libraries would say. */
+  gates?: { [key in GateName]?: Gate };
+  /** On request: the one of `gates` that the schema most likely came from, if it shows any sign. */
+  likelyGate?: GateName;
+  /** For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict. */
+  outcomeByGate?: { [key in GateName]?: Outcome };
+  /** How the texts were read, and what else is worth knowing. */
+  notes: Array<Note>;
+  /** Faults of the schema, liberties taken with it, and likely slips. */
+  schemaIssues: Array<SchemaIssue>;
+  /** Each `format` that was not checked. */
+  uncheckedFormats: Array<UncheckedFormat>;
+  /** Pairs of a subschema and a value that were looked at. */
+  checkedNodes: number;
+  /** There are more violations than were kept. */
+  truncated: boolean;
+  /** The text is a log of many records, and is better checked as a batch. */
+  looksLikeBatch?: boolean;
+  /** The choices for `Options.tool`, if there are several. */
+  tools?: Array<string>;
+  /** Which of `tools` was used. */
+  tool?: string;
+  /** On request: the model's own text, if it was pasted escaped or in pieces. */
+  decoded?: string;
+  /** One for each of several calls, choices or values. The other fields then describe the first that fails. */
+  parts?: Array<Part>;
+};
+
+/** A schema that a target accepts. */
+export type Rewrite = {
+  /**
+   * The pasted text, with each of its schemas rewritten in place. Only the JSON, if that stood in a
+   * form that cannot be edited in place.
+   */
+  text: string;
+  /** The lossy ones first. Empty if the target needs none. */
+  changes: Array<Change>;
+  /** The check of `text`, into which its spans point. Doubts that nothing mends are still there. */
+  after: Compatibility;
+};
+
+/** Where a record is in its log. */
+export type Row = {
+  /** Which record it is, from 1. */
+  number: number;
+  /** The line on which it starts, from 1. */
+  line: number;
+  /** Its first byte, in the log as UTF-8. */
+  start: number;
+  /** The byte after its last. */
+  end: number;
+  /** Its own `custom_id`, `id` or `key`. */
+  id?: string;
+};
+
+/** What a comparison needs of a batch's summary. */
+export type Run = {
+  /** All records. */
+  total: number;
+  /** Those that pass. */
+  passed: number;
+  /** The ways in which the others fail. */
+  groups: Array<GroupCount>;
+};
+
+/** A fault of the schema, a liberty taken with it, or a likely slip. */
+export type SchemaIssue = {
+  /** For programs. */
+  code: string;
+  /** As in `Violation.schemaPath`. */
+  schemaPath: string;
+  /** For people. */
+  message: string;
+  /** In the pasted schema. */
+  span: Span;
+  /** The schema cannot be used. */
+  fatal: boolean;
+  /** The key under which `Options.documents` would satisfy this `$ref`. */
+  missingDocument?: string;
+  /** Where the issue is, if that is in one of `Options.documents`. */
+  inDocument?: DocumentSpan;
+};
+
+/** How a note or a cause should be shown. */
+export type Severity = "info" | "warning" | "error";
+
+/** One of the two texts. */
+export type Side = "schema" | "answer";
+
+/** A place in a text. In JavaScript, `text.slice(start, end)` is what stands there. */
+export type Span = {
+  /** In UTF-16 units from the start of the text. */
+  start: number;
+  /** Likewise, and exclusive. */
+  end: number;
+  /** The line of `start`, from 1. */
+  line: number;
+  /** The column of `start` in UTF-16 units, from 1. */
+  column: number;
+};
+
+/** By the specification. The first that applies. */
+export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "invalid" | "undecided" | "valid";
+
+/** What the start of a log shows. */
+export type Survey = {
+  /** At the first record. */
+  cursor: Cursor;
+  /** The records seem to hold their answer here, and the option `at` is not set. Then none can be checked. */
+  at?: string;
+  /** Values for the option `at`, the likeliest first. Empty if the records are the answers themselves. */
+  fields: Array<Field>;
+};
+
+/** The outcome of one block. A log's tallies add up. */
+export type Tally = {
+  /** How many records came out each way. */
+  counts: Counts;
+  /** For each gate that was estimated. */
+  gates: { [key in GateName]?: GateCounts };
+  /** In the order of their first records. */
+  groups: Array<Group>;
+  /** On request: every record that does not pass. */
+  failures: Array<Failure>;
+  /** Why the first record that had no usable schema had none. */
+  problem?: string;
+  /** Where the next block starts. The bytes after it are of a record that is not whole yet. */
+  cursor: Cursor;
+};
+
+/** A provider, in one of the modes that have rules of their own. */
+export type Target =
+  "openai" | "openai-tools" | "anthropic" | "anthropic-tools" | "gemini" | "gemini-openapi";
+
+export type ToolError = { instancePath: string; schemaPath: string; keyword: string; message: string };
+
+export type ToolIssue = { code: string; schemaPath: string; message: string };
+
+/** What the tool returns. Every `path` in it is an RFC 6901 pointer into the data. */
+export type ToolResult = {
+  action: string;
+  /** Null when nothing failed but not everything was checked. */
+  valid?: boolean | null;
+  complete?: boolean;
+  supportedSubsetValid?: boolean;
+  errors?: Array<ToolError>;
+  paths?: Array<FailingPath>;
+  errorCount?: number;
+  nodes?: Array<ExplainedNode>;
+  value?: unknown;
+  /** `value` as JSON text with its numbers exact, when the call gave `dataText`. */
+  valueText?: string;
+  appliedDefaults?: Array<AppliedDefault>;
+  warnings?: Array<Warning>;
+  /** Also why a call could not be carried out: the codes `bad-call`, `not-json`, `limit` and `stopped`. */
+  schemaIssues: Array<ToolIssue>;
+  /** Each `format`, since the tool checks none. */
+  uncheckedFormats?: Array<UncheckedFormat>;
+  checkedNodes?: number;
+  /** A limit cut the result short. Such a result is never valid. */
+  truncated: boolean;
+};
+
+/** How the second run stands against the first. */
+export type Trend = "better" | "worse" | "within-chance";
+
+/** A `format` that was not checked. */
+export type UncheckedFormat = {
+  /** Its name. */
+  format: string;
+  /** As in `Violation.schemaPath`. */
+  schemaPath: string;
+};
+
+/** What a schema describes. Several rules hold for only one of the two. */
+export type Use = "format" | "tool";
+
+/** What Ajv 8 for 2020-12 answers, with `strict` and `validateFormats` off. */
+export type Verdict =
+  | { outcome: "accepted" }
+  | {
+      outcome: "refused";
+      /** Always `behavior_output_invalid`. */
+      code: "behavior_output_invalid";
+      /** An RFC 6901 pointer. */
+      instancePath: string;
+      /** `json` for text that is not JSON. */
+      keyword: string;
+      /** Ajv's sentence. */
+      message: string;
+    }
+  | {
+      outcome: "schema-refused";
+      /** Ajv's reason. */
+      message: string;
+    }
+  | {
+      outcome: "none";
+      /** Why not. */
+      message: string;
+    };
+
+/** One thing that does not fit. */
+export type Violation = {
+  /** An RFC 6901 pointer. `required` points at the object; an unwanted member at that member. */
+  instancePath: string;
+  /** The same place as JSONPath. */
+  path: string;
+  /** `#` and a pointer to the keyword, after the address if it is in another document. */
+  schemaPath: string;
+  /** The keyword, or `false` for that schema. */
+  keyword: string;
+  /** One sentence: what was wanted, and what was found. */
+  message: string;
+  /** The value, in the pasted answer. */
+  span: Span;
+  /** The keyword and its value, in the pasted schema. */
+  schemaSpan?: Span;
+  /** The same, where the rule is in one of `Options.documents`. */
+  inDocument?: DocumentSpan;
+  /** The value, in `Report.decoded`. */
+  decodedSpan?: Span;
+  /** The slip that this looks like. */
+  hint?: Hint;
+  /** On the first violation of a failed union: the branches that were not listed. */
+  otherBranches?: Array<Branch>;
+  /** For each of `Report.gates` that would let this through: why. */
+  letThrough?: { [key in GateName]?: string };
+  /** Where the schema came in a request whose provider does not enforce this keyword: a sentence that says so. */
+  unenforced?: string;
+};
+
+/** A default that was left out. */
+export type Warning = {
+  /** An RFC 6901 pointer to where it would have gone. */
+  path: string;
+  /** Why it did not. */
+  message: string;
+};

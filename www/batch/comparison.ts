@@ -1,0 +1,69 @@
+// Two runs side by side: both rates, and a pair of bars for each way of failing.
+import { conclusionOf, intervalOf, pointsOf, shareOf, TRENDS } from "../../worker/ts/batch-words.ts";
+import type { Comparison, Difference, Rate, Row } from "../../worker/ts/types.ts";
+import { numeral } from "../../worker/ts/words.ts";
+import { disclosure } from "../ui/disclosure.ts";
+import { type Child, h, symbol } from "../ui/dom.ts";
+import { PagedList } from "../ui/paged-list.ts";
+import { BARS_AT_FIRST, exampleOf, nameOf, rateCard, rowsOf, track } from "./chart.ts";
+import type { Run } from "./run.ts";
+
+const TONES = { better: "good", worse: "bad", "within-chance": "neutral" } as const;
+
+export function comparisonOf(
+  { passed, groups }: Comparison,
+  runs: [Run, Run],
+  open: (run: Run, row: Row) => void,
+): Child[] {
+  const share = ({ count, total }: Rate) => count / total;
+  const largest = Math.max(...groups.flatMap(({ before, after }) => [share(before), share(after)]));
+  const card = (rate: Rate, letter: string, { file }: Run) =>
+    rateCard(
+      shareOf(rate),
+      `pass in ${letter}: ${file.name}`,
+      `${numeral(rate.count)} of ${numeral(rate.total)}`,
+      intervalOf(rate),
+    );
+  const halfPair = (rate: Rate, letter: string) =>
+    h(
+      "span",
+      { className: "half-pair" },
+      `${letter} `,
+      track(share(rate) / largest, `run-${letter}`),
+      ` ${shareOf(rate)} `,
+    );
+
+  const pair = ({ label, before, after, difference, trend }: Difference) => {
+    const found = runs.flatMap((run) => {
+      const group = run.summary.groups.find((group) => group.label === label);
+      return group ? [{ run, group }] : [];
+    });
+    const [first] = found;
+    const head = [
+      first ? nameOf(first.group) : label,
+      h("span", { className: `group-change ${TONES[trend]}` }, ` ${pointsOf(difference)}, ${TRENDS[trend]} `),
+      halfPair(before, "A"),
+      halfPair(after, "B"),
+    ];
+    const body = () => [
+      ...(first ? [exampleOf(first.group)] : []),
+      ...found.flatMap(({ run, group }) => [
+        h("p", {}, `${numeral(group.count)} in ${run.file.name}`),
+        ...rowsOf(group, run.summary, (row) => open(run, row)),
+      ]),
+    ];
+    return h("li", {}, disclosure("group", head, body));
+  };
+
+  return [
+    h("div", { className: "rates" }, card(passed.before, "A", runs[0]), card(passed.after, "B", runs[1])),
+    h(
+      "p",
+      { className: `batch-notice ${TONES[passed.trend]}` },
+      symbol(TONES[passed.trend]),
+      conclusionOf(passed, "B"),
+    ),
+    groups.length > 0 && h("h4", {}, "Failures, by the change in points from A to B"),
+    new PagedList("groups", groups, pair, BARS_AT_FIRST).element,
+  ];
+}
