@@ -1,5 +1,6 @@
 // The words and colours of a report's two answers.
-import type { Report, Status, Verdict } from "../../worker/ts/types.ts";
+import { detailOfGate } from "../../worker/ts/gates.ts";
+import type { Gate, Report, Status, Verdict } from "../../worker/ts/types.ts";
 import { counted } from "../../worker/ts/words.ts";
 import type { Piece } from "./terminal.ts";
 
@@ -54,4 +55,11 @@ export function describeVerdict(verdict: Verdict): Piece[] {
     case "none":
       return [["yellow", "none"], `: ${verdict.message}`];
   }
+}
+
+const GATE_COLOURS = { accepted: "green", refused: "red", none: "yellow" } as const;
+
+export function describeGate(gate: Gate): Piece[] {
+  const detail = detailOfGate(gate);
+  return [[GATE_COLOURS[gate.outcome], gate.outcome], detail ? `: ${detail}` : ""];
 }

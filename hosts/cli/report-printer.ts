@@ -1,7 +1,8 @@
 // Prints reports for people: what was noticed, each violation, and last the status and the verdict.
+import { aboutSchemaLine, GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
 import type { DocumentSpan, Note, Report, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
 import { printFrame } from "./frame.ts";
-import { describeStatus, describeVerdict } from "./outcome.ts";
+import { describeGate, describeStatus, describeVerdict } from "./outcome.ts";
 import type { Source } from "./source.ts";
 import type { Output, Piece, Style } from "./terminal.ts";
 
@@ -44,6 +45,9 @@ export class ReportPrinter {
       this.gap();
       this.#out.line(["bold", `${answer.name}${label ? `, ${label}` : ""}: `], ...describeStatus(report));
       this.#out.line(["bold", "Ajv's verdict: "], ...describeVerdict(report.verdict));
+      const schemaLine = aboutSchemaLine(report);
+      if (schemaLine) this.#out.line("      ", schemaLine);
+      this.#estimates(report, answer);
     }
   }
 
@@ -97,6 +101,7 @@ export class ReportPrinter {
     this.#out.line(["bold", `${placeIn(answer, span)}: `], ["red", path], ": ", message);
     printFrame(this.#out, answer.text, span, "red");
     if (hint) detail(["cyan", "hint: "], hint.message);
+    for (const why of Object.values(violation.letThrough ?? {})) detail(["cyan", "let through: "], why);
     const rule = this.#rulePlace(schemaSpan, violation.inDocument);
     detail(["dim", `rule: ${keyword}, at ${rule.span ? placeIn(rule.source, rule.span) : schemaPath}`]);
     for (const { label, violations } of otherBranches) {
@@ -104,9 +109,17 @@ export class ReportPrinter {
     }
   }
 
+  #estimates(report: Report, answer: Source): void {
+    for (const [name, gate] of gatesOf(report)) {
+      this.#out.line(["bold", `${GATE_LABELS[name]} (an estimate): `], ...describeGate(gate));
+      const span = gate.outcome === "refused" ? gate.span : undefined;
+      if (span && report.violations.length === 0) printFrame(this.#out, answer.text, span, "red");
+    }
+  }
+
   #uncheckedFormats({ uncheckedFormats }: Report): void {
     const formats = [...new Set(uncheckedFormats.map(({ format }) => format))].join(", ");
-    const message = `These formats were not checked: ${formats}. Use --formats for the standard ones.`;
+    const message = `These formats are not enforced: ${formats}. Use --formats for the standard ones.`;
     if (formats) this.#remark({ source: this.#schema, label: ["cyan", "note"], message });
   }
 }

@@ -1,3 +1,4 @@
+import type { Options, Report } from "../../../worker/ts/types.ts";
 import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { readSource } from "../source.ts";
@@ -11,11 +12,16 @@ export async function check({ checker, schema, files, options, format }: Job): P
   for (const file of files) {
     const answer = await readSource(file).catch(complain);
     const report = answer && (await checker.check(schema.content, answer.content, options));
-    const code = report ? exitCodeOf(report) : EXIT.trouble;
+    const code = report ? exitCodeOf({ ...report, outcome: outcomeOf(report, options) }) : EXIT.trouble;
     if (code > worst) worst = code;
     if (!answer || !report) continue;
     if (format === "json") stdout.json(files.length > 1 ? { file, ...report } : report);
     else printer.report(report, answer);
   }
   return worst;
+}
+
+/** With --gate, that gate decides. A check that was stopped has no estimate. */
+function outcomeOf(report: Report, { gates: [gate] = [] }: Options): Report["outcome"] {
+  return gate ? (report.outcomeByGate?.[gate] ?? "unchecked") : report.outcome;
 }
