@@ -41,7 +41,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         parts.push((Source::of(assessment), report));
         violation_room.max(LEAST_PER_PART).min(most)
     });
-    let answers = parts.len();
+    let answers = if progress == Err(Limit::Parts) { usize::MAX } else { parts.len() };
     let is_bare = parts.iter().all(|(source, _)| !source.is_wrapped);
     let mut report = match progress {
         Err(limit) => too_large(Side::Answer, limit),

@@ -14,6 +14,7 @@ use crate::json::Span;
 #[non_exhaustive]
 pub struct ProviderReport {
     /// For each target, every schema of the paste as if it were sent there.
+    #[cfg_attr(test, ts(type = "Record<Target, Compatibility>"))]
     pub targets: BTreeMap<Target, Compatibility>,
     /// For a request: each of its schemas under the mode that it is sent in, and the request's own limits.
     #[serde(skip_serializing_if = "Option::is_none")]

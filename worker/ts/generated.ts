@@ -452,7 +452,7 @@ export type Part = {
 /** What each provider would make of a schema. */
 export type ProviderReport = {
   /** For each target, every schema of the paste as if it were sent there. */
-  targets: { [key in Target]?: Compatibility };
+  targets: Record<Target, Compatibility>;
   /** For a request: each of its schemas under the mode that it is sent in, and the request's own limits. */
   asSent?: Compatibility;
   /** Why nothing could be checked. Every target then refuses, with this as its one finding. */
