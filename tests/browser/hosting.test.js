@@ -97,6 +97,16 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.reload(), /3 violations/);
   });
 
+  it.once("shows the tab's newest work in a page that the Back button revives", async (tab, context) => {
+    const site = await host(context);
+    await visit(tab, site.url);
+    await tab.check({ const: 1 }, '"older"');
+    await visit(tab, `${site.url}?later`);
+    await tab.paste("Answer", '"newer"');
+    await tab.page.goBack();
+    await tab.waitFor("#findings", "newer");
+  });
+
   it("saves itself as a working file, without the user's text", downloadAndOpen);
 
   it.once("saves a hosted copy as the same single file", async (tab, context) => {
