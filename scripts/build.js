@@ -1,7 +1,7 @@
 // node scripts/build.js [STEP...] runs the named steps, or all of them.
 import { setUp } from "./setup.js";
 
-const STEPS = ["wasm", "module", "page", "hosts"];
+const STEPS = ["wasm", "small", "module", "page", "hosts"];
 
 const named = process.argv.slice(2);
 const unknown = named.find((step) => !STEPS.includes(step));

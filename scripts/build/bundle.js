@@ -3,58 +3,60 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { root } from "../run.js";
-import { optimisedWasm } from "./wasm.js";
+import { FAST } from "./wasm.js";
 
-/** @type {Record<string, () => string | Promise<string>>} What worker/ts/embedded.d.ts declares. */
+/** @typedef {import("./wasm.js").Core} Core */
+
+const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
+
+/** @type {Record<string, (core: Core) => string | Promise<string>>} What worker/ts/embedded.d.ts declares. */
 const EMBEDDED = {
-  "embedded:wasm": () => fs.readFileSync(optimisedWasm).toString("base64"),
-  "embedded:wasm-gzip": () => gzipSync(fs.readFileSync(optimisedWasm), { level: 9 }).toString("base64"),
+  "embedded:wasm": (core) => fs.readFileSync(core.wasm).toString("base64"),
+  "embedded:wasm-gzip": (core) => gzipSync(fs.readFileSync(core.wasm), { level: 9 }).toString("base64"),
   // A classic script, because Chromium starts no module worker on file://.
-  "embedded:worker-script": () =>
-    bundle("worker/ts/worker-script.ts", {
-      format: "iife",
-      minify: true,
-      define: { "import.meta.url": '""' },
-    }),
+  "embedded:worker-script": (core) =>
+    bundle("worker/ts/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }, core),
 };
 
-/** wasm-bindgen's glue as a function that makes a new copy of it. */
-async function glueFactory() {
-  const glue = await bundle("target/wasm-pack/misfit.js", {
-    format: "iife",
-    globalName: "glue",
-    define: { "import.meta.url": '""' },
-  });
+/**
+ * wasm-bindgen's glue as a function that makes a new copy of it.
+ * @param {Core} core
+ */
+async function glueFactory(core) {
+  const glue = await bundle(core.glue, { ...CLASSIC_SCRIPT, globalName: "glue" }, core);
   return `export default function freshGlue() {\n${glue}return glue;\n}`;
 }
 
-/** @type {esbuild.Plugin} */
-const embed = {
+/** @type {(core: Core) => esbuild.Plugin} */
+const embed = (core) => ({
   name: "embed",
   setup(build) {
+    // Each build of the core has glue of its own.
+    build.onResolve({ filter: /\/wasm-pack\/misfit\.js$/ }, () => ({ path: core.glue }));
     build.onResolve({ filter: /^embedded:/ }, ({ path }) => ({ path, namespace: "embedded" }));
-    build.onLoad({ filter: /^embedded:glue$/ }, async () => ({ contents: await glueFactory() }));
+    build.onLoad({ filter: /^embedded:glue$/ }, async () => ({ contents: await glueFactory(core) }));
     build.onLoad({ filter: /./, namespace: "embedded" }, async ({ path }) => ({
-      contents: await EMBEDDED[path]?.(),
+      contents: await EMBEDDED[path]?.(core),
       loader: "text",
     }));
   },
-};
+});
 
 /**
  * The entry point and all that it imports, as one text.
  * @param {string} entry
  * @param {esbuild.BuildOptions} [options]
+ * @param {Core} [core]
  * @returns {Promise<string>}
  */
-export async function bundle(entry, options) {
+export async function bundle(entry, options, core = FAST) {
   const { outputFiles = [] } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: [entry],
     bundle: true,
     format: "esm",
     target: "es2022",
-    plugins: [embed],
+    plugins: [embed(core)],
     ...options,
     write: false,
   });

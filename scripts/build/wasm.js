@@ -8,12 +8,29 @@ const config = /** @type {{ build: Record<string, string>, "wasm-opt": { flags: 
   parse(fs.readFileSync(path.join(root, "wasm-pack.toml"), "utf8"))
 );
 const { crate = ".", "out-dir": relativeOutDir = "pkg", ...settings } = config.build;
-const outDir = path.join(root, relativeOutDir);
 
-export const optimisedWasm = path.join(outDir, "optimised.wasm");
+/** @typedef {{ directory: string, wasm: string, glue: string }} Core One build's files. */
+
+/** @type {(directory: string) => Core} */
+export const locate = (directory) => ({
+  directory,
+  wasm: path.join(directory, "optimised.wasm"),
+  glue: path.join(directory, `${settings["out-name"]}.js`),
+});
+
+export const FAST = locate(path.join(root, relativeOutDir));
 
 export function build() {
-  const flags = Object.entries({ ...settings, "out-dir": outDir }).flatMap(([name, value]) => [
+  compile(FAST, ["--release"]);
+}
+
+/**
+ * @param {Core} core
+ * @param {string[]} profile
+ * @param {string[]} [cargoFlags]
+ */
+export function compile(core, profile, cargoFlags = []) {
+  const flags = Object.entries({ ...settings, "out-dir": core.directory }).flatMap(([name, value]) => [
     `--${name}`,
     value,
   ]);
@@ -22,26 +39,33 @@ export function build() {
     "--quiet",
     "build",
     crate,
-    "--release",
+    ...profile,
     "--no-opt",
     "--no-pack",
     ...flags,
     "--",
     "--locked",
+    ...cargoFlags,
   );
-  optimise(path.join(outDir, `${settings["out-name"]}_bg.wasm`), config["wasm-opt"].flags);
+  optimise(path.join(core.directory, `${settings["out-name"]}_bg.wasm`), core.wasm, config["wasm-opt"].flags);
+}
+
+/** @param {string} file */
+export function hashOf(file) {
+  return createHash("sha256").update(fs.readFileSync(file)).digest("hex");
 }
 
 /**
  * Runs wasm-opt, the slowest step, unless it has already seen this input.
  * @param {string} input
+ * @param {string} output
  * @param {string[]} flags
  */
-function optimise(input, flags) {
-  const stamp = `${optimisedWasm}.sha256`;
-  const hash = createHash("sha256").update(fs.readFileSync(input)).update(flags.join()).digest("hex");
+function optimise(input, output, flags) {
+  const stamp = `${output}.sha256`;
+  const hash = [hashOf(input), ...flags].join(" ");
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === hash) return;
   console.error("Optimising the WebAssembly module");
-  run(process.execPath, "node_modules/binaryen/bin/wasm-opt", ...flags, input, "-o", optimisedWasm);
+  run(process.execPath, "node_modules/binaryen/bin/wasm-opt", ...flags, input, "-o", output);
   fs.writeFileSync(stamp, hash);
 }
