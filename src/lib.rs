@@ -33,7 +33,6 @@ mod paste;
 mod records;
 
 mod validate;
-mod verdict;
 
 mod gates;
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use crate::advice::{self, Notes, SchemaPlaces, gate, schema_box};
 use crate::assess::whole;
 use crate::gates;
+use crate::gates::ajv::{Ajv, Unbuilt};
 use crate::json::{PathBudget, Positions, Range, Span, Value};
 use crate::limits;
 use crate::options::Options;
@@ -13,7 +14,6 @@ use crate::providers::{self, Enforcement};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
 use crate::validate::{Allowance, Prober};
-use crate::verdict::{Gate, Unbuilt};
 
 /// All that a [`Prepared`] borrows.
 pub struct Sources {
@@ -48,7 +48,7 @@ pub struct Prepared<'a> {
 #[derive(Default)]
 struct Stages<'a> {
     compiled: OnceLock<Compiled<'a>>,
-    gate: OnceLock<Gate<'a>>,
+    gate: OnceLock<Ajv<'a>>,
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
     elision: OnceLock<Option<Range>>,
@@ -105,13 +105,13 @@ impl<'a> Prepared<'a> {
             .get_or_init(|| schema::compile(self.pasted.listed(choice).0, settings, &self.patterns))
     }
 
-    pub fn gate(&self, choice: usize) -> &Gate<'a> {
+    pub fn gate(&self, choice: usize) -> &Ajv<'a> {
         let Stages { compiled, gate, .. } = &self.choices[choice];
         gate.get_or_init(|| {
             let schema = self.pasted.gated(choice);
             let is_known_legal =
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
-            Gate::new(schema, is_known_legal, &self.patterns)
+            Ajv::new(schema, is_known_legal, &self.patterns)
         })
     }
 

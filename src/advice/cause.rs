@@ -2,11 +2,11 @@
 
 use super::{answer_box, doubts, gate, schema_box, sentence, words};
 use crate::assess::Assessment;
+use crate::gates::ajv::Outcome;
 use crate::json::Range;
 use crate::prepared::Prepared;
 use crate::report::{Cause, Status, Verdict};
 use crate::validate::Halt;
-use crate::verdict::Outcome;
 
 /// Why Ajv answers otherwise than the list, and the value in dispute.
 pub fn disagreement<'a>(

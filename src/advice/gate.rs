@@ -1,11 +1,11 @@
 //! Words about Ajv: why it has no verdict, what to change so that it compiles, and why it disagrees with the list.
 
 use super::words::shown;
+use crate::gates::ajv::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
 use crate::json::{Kind, Number, Value};
 use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, Violation};
-use crate::verdict::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
 
 pub fn verdict_of(outcome: &Outcome) -> Verdict {
     match outcome {

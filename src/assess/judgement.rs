@@ -1,6 +1,7 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
 use super::{Assessment, whole};
+use crate::gates::ajv;
 use crate::gates::{GateName, Objection, Ruling};
 use crate::limits::Limit;
 use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
@@ -8,7 +9,6 @@ use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
 use crate::schema::Unreadable;
 use crate::validate::Halt;
-use crate::verdict;
 
 impl Assessment<'_, '_> {
     pub(super) fn judge(&mut self, prepared: &Prepared) {
@@ -63,12 +63,12 @@ impl Assessment<'_, '_> {
         let is_refused_text = self.ajv.is_none() && !self.answer.is_json() && self.cause != Cause::TooLarge;
         self.choice.is_ok()
             && self.reaches_gate()
-            && (is_refused_text || matches!(self.ajv, Some(verdict::Outcome::Refused(_))))
+            && (is_refused_text || matches!(self.ajv, Some(ajv::Outcome::Refused(_))))
     }
 
     /// Whether the verdict is `accepted`.
     pub fn is_accepted(&self) -> bool {
-        self.reaches_gate() && matches!(self.ajv, Some(verdict::Outcome::Accepted(_)))
+        self.reaches_gate() && matches!(self.ajv, Some(ajv::Outcome::Accepted(_)))
     }
 
     fn trouble_with_schema(&self, prepared: &Prepared) -> Option<Cause> {
@@ -132,7 +132,7 @@ impl Assessment<'_, '_> {
             Cause::Incomplete
         } else if self.doubts.misses_every_key {
             Cause::NothingChecked
-        } else if matches!(self.ajv, Some(verdict::Outcome::Accepted(_))) {
+        } else if matches!(self.ajv, Some(ajv::Outcome::Accepted(_))) {
             Cause::Match
         } else {
             Cause::GateOnly

@@ -6,6 +6,7 @@ mod judgement;
 mod unseen;
 pub mod whole;
 
+use crate::gates::ajv::{self, Ajv, Unbuilt};
 use crate::gates::{Estimate, GateName};
 use crate::json::Value;
 use crate::limits::{self, Limit};
@@ -13,7 +14,6 @@ use crate::paste::{self, Answer, Offer, Text, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Status};
 use crate::validate::{self, Allowance, Findings};
-use crate::verdict::{self, Gate, Unbuilt};
 
 /// Borrows from the answer and the compiled schema (`'x`), and from the schema's text (`'a`).
 pub struct Assessment<'x, 'a> {
@@ -24,7 +24,7 @@ pub struct Assessment<'x, 'a> {
     pub value: Option<Value<'x>>,
     pub findings: Findings<'x, 'a, 'x>,
     /// Absent where Ajv is given no JSON, and has not refused the schema first.
-    pub ajv: Option<verdict::Outcome<'x>>,
+    pub ajv: Option<ajv::Outcome<'x>>,
     /// One for each gate that was asked for, and for the likely one.
     pub estimates: Vec<Estimate<'x>>,
     pub likely_gate: Option<GateName>,
@@ -163,14 +163,10 @@ impl<'x, 'a> Assessment<'x, 'a> {
 }
 
 /// Nothing where the text is not JSON, unless Ajv has refused the schema before it comes to that.
-pub fn ask_ajv<'a: 'v, 'v>(
-    gate: &Gate<'a>,
-    json: Option<Value<'v>>,
-    steps: u64,
-) -> Option<verdict::Outcome<'v>> {
+pub fn ask_ajv<'a: 'v, 'v>(gate: &Ajv<'a>, json: Option<Value<'v>>, steps: u64) -> Option<ajv::Outcome<'v>> {
     match (json, gate.unbuilt()) {
         (Some(value), _) => Some(gate.judge(value, steps)),
-        (None, Some(refused @ Unbuilt::Refused(..))) => Some(verdict::Outcome::Unbuilt(refused.clone())),
+        (None, Some(refused @ Unbuilt::Refused(..))) => Some(ajv::Outcome::Unbuilt(refused.clone())),
         (None, _) => None,
     }
 }

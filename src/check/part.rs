@@ -3,13 +3,13 @@
 use super::{gates, providers, too_large, violations};
 use crate::advice::{self, BodyNotes, Notes, answer_box, doubts, gate, schema_box, unreadable, words};
 use crate::assess::Assessment;
+use crate::gates::ajv::{self, NoVerdict, Unbuilt};
 use crate::json::Positions;
 use crate::paste::{PastedSchema, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict};
 use crate::schema::Issue;
 use crate::validate::Halt;
-use crate::verdict::{self, NoVerdict, Unbuilt};
 
 /// All but the remarks on the schema, which are the same for every answer.
 pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes: &mut Notes) -> Report {
@@ -106,12 +106,12 @@ pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
 pub fn verdict<'a>(
     prepared: &Prepared<'a>,
     assessment: &Assessment<'_, 'a>,
-    ajv: Option<&verdict::Outcome>,
+    ajv: Option<&ajv::Outcome>,
     positions: &mut Positions,
 ) -> Verdict {
     let none = |message: &str| Verdict::None { message: message.into() };
     match (assessment.choice, ajv) {
-        (_, Some(refused @ verdict::Outcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
+        (_, Some(refused @ ajv::Outcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
         _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
         (Err(Unchosen::Several), _) => none("No schema is chosen."),
         (Err(unchosen), _) => none(&schema_box::of_unchosen(prepared.pasted, unchosen).message),
@@ -195,7 +195,7 @@ fn explain_ajv<'a>(
     notes: &mut BodyNotes,
     report: &mut Report,
 ) {
-    if let Some(verdict::Outcome::None(NoVerdict::Hangs(pattern))) = assessment.ajv
+    if let Some(ajv::Outcome::None(NoVerdict::Hangs(pattern))) = assessment.ajv
         && let Some(pattern) = prepared.patterns.written_at(pattern)
     {
         let (message, span) = (gate::would_hang(pattern), prepared.pattern_span(pattern));

@@ -1,13 +1,13 @@
 //! The client of MCP's TypeScript SDK: Ajv for draft 7, whatever `$schema` says, with ajv-formats.
 
+use super::ajv::{Ajv, NoVerdict, Oddity, Outcome, Setup, Unbuilt};
 use super::{Doubt, Objection, Ruling, Subject};
 use crate::json::Value;
 use crate::schema::IssueKind;
-use crate::verdict::{Gate, NoVerdict, Oddity, Outcome, Setup, Unbuilt};
 
 pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, steps: u64) -> Ruling<'v> {
     let ajv =
-        subject.cache.mcp.get_or_init(|| Gate::set_up(Setup::McpClient, subject.source, subject.patterns));
+        subject.cache.mcp.get_or_init(|| Ajv::set_up(Setup::McpClient, subject.source, subject.patterns));
     let outcome = match (answer, ajv.unbuilt()) {
         (Some(answer), _) => ajv.judge(answer, steps),
         (None, Some(unbuilt)) => Outcome::Unbuilt(unbuilt.clone()),

@@ -1,8 +1,9 @@
-//! What the user's own code would say of an answer, if that code is not the Ajv of the verdict.
+//! What the user's own code would say of an answer.
 //!
-//! A JSON Schema does not hold a library's custom validators or its strict mode. So each answer here is
-//! an estimate: what the plainest code that prints this schema would say.
+//! `ajv` gives the verdict, and is exact. A JSON Schema does not hold the other libraries' custom validators
+//! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.
 
+pub mod ajv;
 mod form;
 mod mcp;
 mod origin;
@@ -16,10 +17,10 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use self::ajv::{Ajv, NoVerdict, SchemaFault, Setup, Unbuilt};
 use self::parse::Parse;
 use crate::json::Value;
 use crate::schema::{Compiled, Patterns};
-use crate::verdict::{self, NoVerdict, SchemaFault, Setup, Unbuilt};
 
 /// A library that refuses answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ pub struct Subject<'s, 'a> {
     pub found_at: Option<&'s str>,
     pub patterns: &'s Patterns<'a>,
     /// The Ajv of the verdict.
-    pub ajv: &'s verdict::Gate<'a>,
+    pub ajv: &'s Ajv<'a>,
     pub cache: &'s Cache<'a>,
 }
 
@@ -55,8 +56,8 @@ pub struct Cache<'a> {
     likely: OnceLock<Option<GateName>>,
     foreign_to_pydantic: OnceLock<Option<Doubt>>,
     foreign_to_zod: OnceLock<Option<Doubt>>,
-    mcp: OnceLock<verdict::Gate<'a>>,
-    without_schema_line: OnceLock<verdict::Gate<'a>>,
+    mcp: OnceLock<Ajv<'a>>,
+    without_schema_line: OnceLock<Ajv<'a>>,
 }
 
 /// The model's text, as a library is handed it.
@@ -187,9 +188,9 @@ impl<'a> Subject<'_, 'a> {
     }
 
     /// Ajv on the schema with its `$schema` taken out, where that line is the first thing it refuses.
-    pub fn ajv_without_schema_line(&self) -> Option<&verdict::Gate<'a>> {
+    pub fn ajv_without_schema_line(&self) -> Option<&Ajv<'a>> {
         let Some(Unbuilt::Refused(SchemaFault::Dialect, _)) = self.ajv.unbuilt() else { return None };
-        let build = || verdict::Gate::set_up(Setup::WithoutSchemaLine, self.source, self.patterns);
+        let build = || Ajv::set_up(Setup::WithoutSchemaLine, self.source, self.patterns);
         Some(self.cache.without_schema_line.get_or_init(build))
     }
 }

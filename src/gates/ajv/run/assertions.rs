@@ -1,12 +1,12 @@
 //! The checks that have no subschemas.
 
 use super::{Flow, Mode, Run};
+use crate::gates::ajv::NoVerdict;
+use crate::gates::ajv::javascript::{self, DeepEqual, double};
+use crate::gates::ajv::program::Assertion;
+use crate::gates::ajv::sentence::Reason;
 use crate::json::{Equality, Value, wtf8};
 use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
-use crate::verdict::NoVerdict;
-use crate::verdict::javascript::{self, DeepEqual, double};
-use crate::verdict::program::Assertion;
-use crate::verdict::sentence::Reason;
 
 impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     #[inline(never)]

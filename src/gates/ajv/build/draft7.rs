@@ -1,11 +1,11 @@
 //! Where Ajv's class for draft 7, with ajv-formats, builds something other than the class for 2020-12.
 
 use super::{Builder, Built, Site};
+use crate::gates::ajv::NoVerdict;
+use crate::gates::ajv::formats::Test;
+use crate::gates::ajv::program::{Assertion, Check};
 use crate::json::{Kind, Value};
 use crate::schema::{Draft, Keyword, Keywords};
-use crate::verdict::NoVerdict;
-use crate::verdict::formats::Test;
-use crate::verdict::program::{Assertion, Check};
 
 pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
     for keyword in keywords.present.iter() {

@@ -1,14 +1,14 @@
 //! `$ref`, `$dynamicRef`, and the units that they call.
 
 use super::{Builder, Built, Scope, Site, is_async};
+use crate::gates::ajv::evaluated::{Effect, Record, Records, allocate};
+use crate::gates::ajv::javascript::is_inherited;
+use crate::gates::ajv::keywords::holds_references;
+use crate::gates::ajv::program::{Check, Child, Unit, UnitId};
+use crate::gates::ajv::resolve::{Found, Target};
+use crate::gates::ajv::{NoVerdict, SchemaFault, address};
 use crate::json::Value;
 use crate::schema::Keyword;
-use crate::verdict::evaluated::{Effect, Record, Records, allocate};
-use crate::verdict::javascript::is_inherited;
-use crate::verdict::keywords::holds_references;
-use crate::verdict::program::{Check, Child, Unit, UnitId};
-use crate::verdict::resolve::{Found, Target};
-use crate::verdict::{NoVerdict, SchemaFault, address};
 
 /// What a reference turned out to be.
 #[derive(Clone, Copy)]

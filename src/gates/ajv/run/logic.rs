@@ -1,10 +1,10 @@
 //! `not`, the unions and `if`.
 
 use super::{Flow, Mode, Run};
+use crate::gates::ajv::program::{Child, Conditional, PlaceId};
+use crate::gates::ajv::sentence::Reason;
 use crate::json::Value;
 use crate::schema::Keyword;
-use crate::verdict::program::{Child, Conditional, PlaceId};
-use crate::verdict::sentence::Reason;
 
 impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     #[inline(never)]

@@ -1,13 +1,13 @@
 //! The array group.
 
 use super::{Flow, Mode, Run};
+use crate::gates::ajv::Oddity;
+use crate::gates::ajv::evaluated::Record;
+use crate::gates::ajv::javascript::{DeepEqual, is_integer};
+use crate::gates::ajv::program::{FlagId, PlaceId, Rest};
+use crate::gates::ajv::sentence::Reason;
 use crate::json::{Value, twins};
 use crate::schema::{Keyword, Types};
-use crate::verdict::Oddity;
-use crate::verdict::evaluated::Record;
-use crate::verdict::javascript::{DeepEqual, is_integer};
-use crate::verdict::program::{FlagId, PlaceId, Rest};
-use crate::verdict::sentence::Reason;
 
 impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     /// Past the array's end the flag is read as it stands, and may skip the rest of the group.

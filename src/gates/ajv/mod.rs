@@ -38,16 +38,16 @@ pub enum Setup {
 }
 
 /// A schema as Ajv compiles it, or the reason that it does not.
-pub struct Gate<'a>(Result<Program<'a>, Unbuilt>);
+pub struct Ajv<'a>(Result<Program<'a>, Unbuilt>);
 
-impl<'a> Gate<'a> {
+impl<'a> Ajv<'a> {
     /// A schema that `is_known_legal` in 2020-12 is not looked over again.
     pub fn new(schema: Value<'a>, is_known_legal: bool, patterns: &Patterns<'a>) -> Self {
-        Gate(admit::admit(schema, Setup::Verdict, is_known_legal, patterns))
+        Ajv(admit::admit(schema, Setup::Verdict, is_known_legal, patterns))
     }
 
     pub fn set_up(setup: Setup, schema: Value<'a>, patterns: &Patterns<'a>) -> Self {
-        Gate(admit::admit(schema, setup, false, patterns))
+        Ajv(admit::admit(schema, setup, false, patterns))
     }
 
     pub fn unbuilt(&self) -> Option<&Unbuilt> {

@@ -1,12 +1,12 @@
 //! `not`, `anyOf`, `oneOf`, `allOf` and `if`.
 
 use super::{Builder, Built, Site};
+use crate::gates::ajv::NoVerdict;
+use crate::gates::ajv::evaluated::Record;
+use crate::gates::ajv::keywords::is_trivial;
+use crate::gates::ajv::program::{Check, Child, Conditional};
 use crate::json::Value;
 use crate::schema::Keyword;
-use crate::verdict::NoVerdict;
-use crate::verdict::evaluated::Record;
-use crate::verdict::keywords::is_trivial;
-use crate::verdict::program::{Check, Child, Conditional};
 
 impl<'a> Builder<'a, '_> {
     /// A subschema that counts only if it is taken and passes.

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::{Flow, Mode, Run};
+use crate::gates::ajv::evaluated::{CellId, Record};
+use crate::gates::ajv::javascript::{in_key_order, is_inherited};
+use crate::gates::ajv::program::{FlagId, PlaceId, Properties, Rest};
+use crate::gates::ajv::sentence::Reason;
+use crate::gates::ajv::{NoVerdict, Oddity};
 use crate::json::{Member, Value};
 use crate::schema::{Keyword, Pattern};
-use crate::verdict::evaluated::{CellId, Record};
-use crate::verdict::javascript::{in_key_order, is_inherited};
-use crate::verdict::program::{FlagId, PlaceId, Properties, Rest};
-use crate::verdict::sentence::Reason;
-use crate::verdict::{NoVerdict, Oddity};
 
 /// From this many names on, `required` is a loop, which does notice the empty name.
 const LOOPED_NAMES: usize = 200;

@@ -1,10 +1,10 @@
 //! Calls to units, and the cells that each call has.
 
 use super::{Exit, Flow, Frame, Mode, Run};
+use crate::gates::ajv::evaluated::{CellId, Effect, Record};
+use crate::gates::ajv::program::{Child, Unit, UnitId};
+use crate::gates::ajv::{NoVerdict, Oddity};
 use crate::json::Value;
-use crate::verdict::evaluated::{CellId, Effect, Record};
-use crate::verdict::program::{Child, Unit, UnitId};
-use crate::verdict::{NoVerdict, Oddity};
 
 /// Node's stack holds about 120,000 words, and a frame has a few for each place in its unit.
 const MOST_OPEN_PLACES: usize = 30_000;

@@ -1,12 +1,12 @@
 //! The array group.
 
 use super::{Builder, Built, Site};
+use crate::gates::ajv::evaluated::{Extent, ITEMS, Record, allocate};
+use crate::gates::ajv::javascript::double;
+use crate::gates::ajv::keywords;
+use crate::gates::ajv::program::{Assertion, Check};
 use crate::json::{Kind, Value};
 use crate::schema::{Keyword, Types};
-use crate::verdict::evaluated::{Extent, ITEMS, Record, allocate};
-use crate::verdict::javascript::double;
-use crate::verdict::keywords;
-use crate::verdict::program::{Assertion, Check};
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn prefix_items(&mut self, schemas: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {

@@ -1,13 +1,13 @@
 //! The object group.
 
 use super::{Builder, Built, Site};
+use crate::gates::ajv::NoVerdict;
+use crate::gates::ajv::evaluated::{Extent, PROPERTIES, Record, allocate};
+use crate::gates::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
+use crate::gates::ajv::keywords::is_trivial;
+use crate::gates::ajv::program::{Check, Properties, Property};
 use crate::json::{Kind, Value};
 use crate::schema::{Keyword, KeywordSet, NameTable};
-use crate::verdict::NoVerdict;
-use crate::verdict::evaluated::{Extent, PROPERTIES, Record, allocate};
-use crate::verdict::javascript::{PROTO, entries, in_key_order, is_inherited};
-use crate::verdict::keywords::is_trivial;
-use crate::verdict::program::{Check, Properties, Property};
 
 /// With more names than this, `additionalProperties` asks the `properties` object itself.
 const INLINE_NAMES: usize = 8;
