@@ -230,7 +230,7 @@ fn is_vendors_model(target: Target, model: &str) -> bool {
         Target::Anthropic | Target::AnthropicTools => model.contains("claude"),
         Target::Gemini | Target::GeminiOpenApi => model.contains("gemini"),
         Target::OpenAi | Target::OpenAiTools => {
-            let name = model.strip_prefix("openai/").unwrap_or(model);
+            let name = model.strip_prefix("openai").map_or(model, |rest| rest.trim_start_matches(['/', '.']));
             let is_reasoning_series = matches!(name.as_bytes(), [b'o', b'1'..=b'9', ..]);
             // The open-weight models run on other people's servers.
             let is_hosted = ["gpt-", "chatgpt", "codex", "computer-use", "ft:"]

@@ -123,6 +123,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         for reference in self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")) {
             self.referents.entry(reference).or_insert_with(|| match local_pointer(reference) {
                 Some(pointer) if by_pointer.contains_key(&pointer) => by_pointer[&pointer],
+                Some(pointer) if names_definition(&pointer) => Referent::Missing,
                 Some(pointer) if follow(root, &pointer).is_some() => Referent::Elsewhere(None),
                 _ => Referent::Missing,
             });
@@ -147,6 +148,14 @@ fn is_switch(schema: &Json, member: &Json) -> bool {
 pub fn local_pointer(reference: &str) -> Option<String> {
     let pointer = uri::decode(reference.strip_prefix('#')?)?;
     (pointer.is_empty() || pointer.starts_with('/')).then(|| pointer.into_owned())
+}
+
+/// Every definition is in the survey, so a search among thousands of them would be in vain.
+fn names_definition(pointer: &str) -> bool {
+    pointer
+        .strip_prefix('/')
+        .and_then(|rest| rest.split_once('/'))
+        .is_some_and(|(container, name)| DEFINITIONS.contains(&container) && !name.contains('/'))
 }
 
 fn follow<'j, 'a>(root: &'j Json<'a>, pointer: &str) -> Option<&'j Json<'a>> {

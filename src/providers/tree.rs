@@ -242,6 +242,39 @@ impl<'a> Json<'a> {
     }
 }
 
+/// For asking whether a value is among many. Those that are many in real schemas are strings and small integers.
+pub struct Among<'j, 'a> {
+    plain: hashbrown::HashSet<(bool, &'j str)>,
+    others: Vec<&'j Json<'a>>,
+    all: &'j [Json<'a>],
+}
+
+impl<'j, 'a> Among<'j, 'a> {
+    pub fn new(all: &'j [Json<'a>]) -> Self {
+        let others = all.iter().filter(|value| plain_form(value).is_none()).collect();
+        Among { plain: all.iter().filter_map(plain_form).collect(), others, all }
+    }
+
+    pub fn has(&self, value: &Json) -> bool {
+        match plain_form(value) {
+            Some(form) => self.plain.contains(&form) || self.others.iter().any(|other| other.equals(value)),
+            None => self.all.iter().any(|other| other.equals(value)),
+        }
+    }
+}
+
+/// Whether it is a string, and its text, for a value that equals another such only if these are the same.
+fn plain_form<'j>(value: &'j Json) -> Option<(bool, &'j str)> {
+    let is_digits = value.is(Kind::Number) && value.text.bytes().all(|byte| byte.is_ascii_digit());
+    (value.is(Kind::String) || is_digits).then_some((value.is(Kind::String), &value.text))
+}
+
+/// The values in order, without those that are written the same as an earlier one.
+pub fn distinct<'j, 'a: 'j>(values: impl Iterator<Item = &'j Json<'a>>) -> Vec<Json<'a>> {
+    let mut seen = hashbrown::HashSet::new();
+    values.filter(|value| seen.insert(value.to_json())).cloned().collect()
+}
+
 pub fn quote(text: &str) -> String {
     wtf8::quote(text.as_bytes())
 }

@@ -4,7 +4,7 @@ use super::Rewriter;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
-use crate::providers::tree::Json;
+use crate::providers::tree::{self, Json};
 
 impl<'a> Rewriter<'a> {
     pub(super) fn add_items(&mut self, schema: &mut Json<'a>) {
@@ -31,12 +31,7 @@ impl<'a> Rewriter<'a> {
                 self.record(Narrows, "This tuple can no longer have items after those that it describes.");
             }
         }
-        let mut distinct: Vec<Json> = Vec::new();
-        for item in tuple.children[..length].iter().chain(&rest) {
-            if !distinct.iter().any(|known| known.equals(item)) {
-                distinct.push(item.clone());
-            }
-        }
+        let mut distinct = tree::distinct(tuple.children[..length].iter().chain(&rest));
         if distinct.len() > 1 {
             schema.set("items", Json::object().with("anyOf", Json::array(distinct)));
             restate(schema, &without_annotations(tuple));

@@ -8,7 +8,7 @@ use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::survey::DEFINITIONS;
-use crate::providers::tree::Json;
+use crate::providers::tree::{Json, names_missing};
 use crate::schema::Types;
 
 impl<'a> Rewriter<'a> {
@@ -62,10 +62,12 @@ impl<'a> Rewriter<'a> {
     /// Whether some object still fits.
     fn remove_impossible_properties(&mut self, schema: &mut Json<'a>) -> bool {
         let removed = schema.get_mut("properties").map(|properties| properties.take_where(&Json::is_false));
-        for property in removed.unwrap_or_default() {
-            if schema.required_names().contains(&&*property.name) {
-                return false;
-            }
+        let removed = removed.unwrap_or_default();
+        let names: Vec<&str> = removed.iter().map(|property| &*property.name).collect();
+        if !names.is_empty() && names_missing(names, schema.required_names()).len() < removed.len() {
+            return false;
+        }
+        for property in removed {
             let effect = if schema.is_closed() || self.target().is_strict() { Keeps } else { Widens };
             let message = format!(
                 "Removed the property {}, which can have no value here.",

@@ -8,7 +8,7 @@ use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::{describe, restate};
-use crate::providers::tree::{Json, names_missing};
+use crate::providers::tree::{Among, Json, names_missing};
 use crate::schema::{Keyword, Types};
 
 /// Keywords that mean something only together, so that those of two schemas cannot be mixed.
@@ -69,11 +69,18 @@ impl<'a> Rewriter<'a> {
             parts.push(self.copy_of_referent(&reference)?);
         }
         parts.extend(schema.remove("allOf").into_iter().flat_map(|branches| branches.children));
-        for mut part in parts {
-            self.nested(&mut |rewriter| rewriter.expand(&mut part))?;
-            self.merge(schema, part)?;
+        for part in &mut parts {
+            self.nested(&mut |rewriter| rewriter.expand(part))?;
         }
-        Ok(())
+        // In pairs, since each merge goes through all that its two sides have gathered.
+        while parts.len() > 1 {
+            let mut unmerged = std::mem::take(&mut parts).into_iter();
+            while let Some(mut first) = unmerged.next() {
+                self.merge(&mut first, unmerged.next().unwrap_or(Json::boolean(true)))?;
+                parts.push(first);
+            }
+        }
+        parts.pop().map_or(Ok(()), |whole| self.merge(schema, whole))
     }
 
     pub(super) fn merge(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Attempt {
@@ -251,14 +258,14 @@ fn merge_types_and_literals<'a>(schema: &mut Json<'a>, other: &mut Json<'a>) -> 
     other.remove("type");
     for theirs in other.take_where(&|member| member.name == "const" || member.name == "enum") {
         let values = if theirs.name == "const" { std::slice::from_ref(&theirs) } else { theirs.items() };
-        let is_listed = |value: &Json| values.iter().any(|listed| listed.equals(value));
-        if schema.get("const").is_some_and(|value| !is_listed(value)) {
+        let listed = Among::new(values);
+        if schema.get("const").is_some_and(|value| !listed.has(value)) {
             return false;
         }
         match schema.position("enum") {
-            Some(at) => _ = schema.children[at].take_where(&|value| !is_listed(value)),
+            Some(at) => _ = schema.children[at].take_where(&|value| !listed.has(value)),
             None if schema.has("const") => {}
-            None => schema.push(&theirs.name.clone(), theirs),
+            None => schema.push(&theirs.name, theirs.clone()),
         }
     }
     let types = schema.types().unwrap_or(Types::ANY);

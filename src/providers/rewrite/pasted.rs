@@ -14,7 +14,7 @@ use crate::providers::request::Sent;
 use crate::providers::setting::Setting;
 use crate::providers::survey::Survey;
 use crate::providers::tree::{Json, quote};
-use crate::providers::{Acceptance, Change, ChangeEffect, NoRewrite, Rewrite, hits};
+use crate::providers::{Change, ChangeEffect, Effect, NoRewrite, Rewrite, hits};
 use crate::schema::Compiled;
 use crate::target::{Target, Use};
 
@@ -73,9 +73,12 @@ pub fn rewrite_for(given: &Original, target: Option<Target>, usage: Use) -> Resu
     };
     // Only a request's own limits, which count over several schemas, may be left to refuse it.
     if let Some(target) = target
-        && after.outcome == Acceptance::Refused
+        && let Some(fault) = after
+            .findings
+            .iter()
+            .find(|finding| finding.effect == Effect::Refused && finding.rule != "an-tool-count")
     {
-        return Err(explain(Obstacle::Unmended(after.findings[0].message.clone()), target, None));
+        return Err(explain(Obstacle::Unmended(fault.message.clone()), target, fault.tool.as_deref()));
     }
     let with = |effect| changes.iter().filter(move |change: &&Change| change.effect == effect).cloned();
     Ok(Rewrite { changes: LOSSY_FIRST.into_iter().flat_map(with).collect(), text, after })

@@ -10,7 +10,7 @@ use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
-use crate::providers::tree::{Json, names_missing};
+use crate::providers::tree::{self, Json, names_missing};
 use crate::schema::Types;
 use crate::target::{Target, Use};
 
@@ -92,28 +92,26 @@ impl<'a> Rewriter<'a> {
     /// Makes one object of a union of objects, with the properties of every branch.
     fn flatten(&mut self, root: &mut Json<'a>, keyword: &str, branches: Vec<Json<'a>>) {
         root.remove(keyword);
-        let mut order = Vec::new();
-        let mut variants: HashMap<&str, (Vec<&Json>, usize)> = HashMap::new();
-        for property in branches.iter().flat_map(|branch| branch.list("properties")) {
-            let (distinct, count) = variants.entry(&property.name).or_default();
-            if distinct.is_empty() {
-                order.push(&*property.name);
-            }
-            if !distinct.iter().any(|variant| variant.equals(property)) {
-                distinct.push(property);
-            }
-            *count += 1;
+        let properties = || branches.iter().flat_map(|branch| branch.list("properties"));
+        let mut variants: HashMap<&str, Vec<&Json>> = HashMap::new();
+        for property in properties() {
+            variants.entry(&property.name).or_default().push(property);
         }
-        let new_names =
-            names_missing(order, root.property_names()).into_iter().map(String::from).collect::<Vec<_>>();
+        let own_names: Vec<String> = root.property_names().into_iter().map(String::from).collect();
+        let new_names = names_missing(
+            properties().map(|property| &*property.name).collect(),
+            own_names.iter().map(|name| &**name).collect(),
+        );
         let are_all_closed =
             branches.iter().all(|branch| branch.is_closed() && !branch.has("patternProperties"));
-        if !are_all_closed && new_names.iter().any(|name| variants[&**name].1 < branches.len()) {
+        if !are_all_closed && new_names.iter().any(|name| variants[name].len() < branches.len()) {
             self.record(Narrows, "A property that only some branches describe must now fit one of their descriptions in every answer.");
         }
-        for name in &new_names {
-            let mut distinct: Vec<Json> = variants[&**name].0.iter().copied().cloned().collect();
+        let mut told_in_full = HashSet::new();
+        for name in new_names {
+            let mut distinct = tree::distinct(variants[name].iter().copied());
             let schema = if distinct.len() == 1 {
+                told_in_full.insert(name);
                 distinct.remove(0)
             } else {
                 Json::object().with("anyOf", Json::array(distinct))
@@ -133,10 +131,7 @@ impl<'a> Rewriter<'a> {
         if are_all_closed && !root.has("additionalProperties") {
             root.set("additionalProperties", Json::boolean(false));
         }
-        let is_told_elsewhere = |property: &Json| {
-            variants[&*property.name].0.len() == 1 && new_names.iter().any(|name| *name == property.name)
-        };
-        let summaries = branches.iter().map(|branch| summary(branch, &is_told_elsewhere)).collect();
+        let summaries = branches.iter().map(|branch| summary(branch, &told_in_full)).collect();
         restate(root, &Json::object().with(keyword, Json::array(summaries)).children[0]);
         let message = format!(
             "Made one object of the root's \"{keyword}\". Which properties go together is now only in the description."
@@ -223,11 +218,13 @@ fn describes_objects(schema: &Json) -> bool {
 }
 
 /// What a branch asks that the flattened object does not.
-fn summary<'a>(branch: &Json<'a>, is_told_elsewhere: &dyn Fn(&Json<'a>) -> bool) -> Json<'a> {
+fn summary<'a>(branch: &Json<'a>, told_in_full: &HashSet<&str>) -> Json<'a> {
     let mut summary = branch.clone();
     summary.take_where(&|member| member.name == "type" || member.name == "additionalProperties");
     if let Some(properties) = summary.get_mut("properties") {
-        for property in properties.children.iter_mut().filter(|property| is_told_elsewhere(property)) {
+        for property in
+            properties.children.iter_mut().filter(|property| told_in_full.contains(&*property.name))
+        {
             property.replace(Json::object());
         }
     }

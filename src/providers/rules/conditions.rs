@@ -4,7 +4,7 @@ use crate::advice::words::{quoted, series};
 use crate::json::Kind;
 use crate::providers::pattern::{self, Feature};
 use crate::providers::survey::{Referent, Site};
-use crate::providers::tree::Json;
+use crate::providers::tree::{Among, Json};
 use crate::schema::{Draft, Keyword, Types};
 use crate::target::Use;
 
@@ -113,11 +113,11 @@ pub fn contradicts(one: &Json, other: &Json) -> bool {
         schema.types().map_or(Types::ANY, |types| types.with_integers() | null)
     };
     let common = types_of(one) & types_of(other);
-    let is_allowed_by = |schema: &Json, value: &Json| {
-        schema.literals().is_none_or(|literals| literals.iter().any(|literal| literal.equals(value)))
-    };
+    let allowed = other.literals().map(Among::new);
     match one.literals().or(other.literals()) {
-        Some(values) => !values.iter().any(|value| value.fits(common) && is_allowed_by(other, value)),
+        Some(values) => !values
+            .iter()
+            .any(|value| value.fits(common) && allowed.as_ref().is_none_or(|allowed| allowed.has(value))),
         None => common == Types::NONE,
     }
 }
