@@ -1,7 +1,8 @@
 // Turns the command line into an invocation, or says what is wrong with it.
 import { parseArgs } from "node:util";
 import { GATE_NAMES, gateNamed } from "../../worker/ts/gates.ts";
-import type { GateName, Options } from "../../worker/ts/types.ts";
+import { TARGETS } from "../../worker/ts/providers.ts";
+import type { GateName, Options, ProviderOptions, RewriteTarget, Use } from "../../worker/ts/types.ts";
 
 const FLAGS = {
   json: { type: "boolean" },
@@ -10,6 +11,8 @@ const FLAGS = {
   tool: { type: "string" },
   at: { type: "string" },
   gate: { type: "string" },
+  target: { type: "string", multiple: true },
+  use: { type: "string" },
   formats: { type: "boolean" },
   document: { type: "string", multiple: true },
   "no-unwrap": { type: "boolean" },
@@ -27,12 +30,15 @@ const OPERANDS = {
   repair: ["SCHEMA", "ANSWER"],
   normalize: ["SCHEMA", "ANSWER"],
   explain: ["SCHEMA"],
+  providers: ["SCHEMA..."],
+  rewrite: ["SCHEMA"],
   open: [],
   mcp: [],
 };
 
 const BATCH_FLAGS = ["csv", "min-pass", "failures"];
 const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
+const TARGET_NAMES: RewriteTarget[] = [...TARGETS, "as-sent"];
 /** The core counts in 32 bits. */
 const MOST_ERRORS = 2 ** 31;
 
@@ -43,7 +49,8 @@ export interface Invocation {
   command: Command | "help" | "version";
   files: string[];
   documents: [uri: string, file: string][];
-  options: Options;
+  options: ProviderOptions;
+  targets: RewriteTarget[];
   format: Format;
   timeoutMs?: number;
   minPass?: number;
@@ -59,6 +66,7 @@ export function parseArguments(args: string[]): Invocation {
       files,
       documents: [],
       options: {},
+      targets: [],
       format: "text",
     };
   }
@@ -70,6 +78,12 @@ export function parseArguments(args: string[]): Invocation {
   if (values.gate && command !== "check" && command !== "batch")
     throw mistake('Only "check" and "batch" take --gate.');
   if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
+  const targets = [...new Set((values.target ?? []).flatMap((list) => list.split(",")))].map(targetIn);
+  if ((targets.length > 0 || values.use) && command !== "providers" && command !== "rewrite") {
+    throw mistake('Only "providers" and "rewrite" take --target and --use.');
+  }
+  if (command === "rewrite" && targets.length !== 1)
+    throw mistake(`"rewrite" needs one --target: ${TARGET_NAMES.join(", ")}.`);
   const documents = (values.document ?? []).map(documentIn);
   if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
     throw mistake("Only one file can be standard input (-).");
@@ -77,6 +91,7 @@ export function parseArguments(args: string[]): Invocation {
   const options = {
     draft: ifGiven(values.draft, draftIn),
     tool: values.tool,
+    use: ifGiven(values.use, useIn),
     at: values.at,
     gates: ifGiven(values.gate, (name) => [gateIn(name)]),
     formats: values.formats,
@@ -89,6 +104,7 @@ export function parseArguments(args: string[]): Invocation {
     files,
     documents,
     options,
+    targets,
     format,
     timeoutMs: ifGiven(values.timeout, timeoutMsIn),
     minPass: ifGiven(values["min-pass"], percentageIn),
@@ -132,6 +148,17 @@ function gateIn(text: string): GateName {
   const gate = gateNamed(text.toLowerCase());
   if (!gate) throw mistake(`--gate must be one of ${GATE_NAMES.join(", ")}, but is "${text}".`);
   return gate;
+}
+
+function targetIn(text: string): RewriteTarget {
+  const target = TARGET_NAMES.find((known) => known === text);
+  if (!target) throw mistake(`--target must be one of ${TARGET_NAMES.join(", ")}, but is "${text}".`);
+  return target;
+}
+
+function useIn(text: string): Use {
+  if (text !== "format" && text !== "tool") throw mistake(`--use must be format or tool, but is "${text}".`);
+  return text;
 }
 
 function maxErrorsIn(text: string): number {

@@ -7,8 +7,10 @@ Usage:
   misfit repair SCHEMA ANSWER      Print the answer with mechanical slips mended
   misfit normalize SCHEMA ANSWER   Print the answer with the defaults filled in
   misfit explain SCHEMA            Print the schema's rules in plain words
+  misfit providers SCHEMA...       List what providers would refuse or ignore
+  misfit rewrite SCHEMA --target T Print the schema as that provider takes it
   misfit open                      Open the page in your browser
-  misfit mcp                       Serve the schema tool to an agent, over stdio
+  misfit mcp                       Serve Misfit's tools to an agent, over stdio
 
 SCHEMA may be JSON or YAML, a whole API request or an OpenAPI document. ANSWER
 may be a whole response, a stream, or prose with JSON in it. A log may be JSON
@@ -23,6 +25,9 @@ Options:
   --tool NAME           Which tool or OpenAPI schema, if the answer names none
   --at PATH             The field that holds the answer, such as $.output
   --gate NAME           Let pydantic, zod or mcp decide, by an estimate
+  --target TARGET       openai, openai-tools, anthropic, anthropic-tools, gemini,
+                        gemini-openapi, or as-sent for a request; may be repeated
+  --use USE             What a bare schema is sent as: format (default) or tool
   --formats             Also check "format" (in the list, not in the verdict)
   --document URI=FILE   A schema that a $ref needs; may be repeated
   --no-unwrap           Read both texts as they stand
@@ -33,5 +38,6 @@ Options:
 
 Exit code:
   0  Valid, and the verdict does not refuse the answer
-  1  Invalid, not JSON, refused, cut off, or no answer at all
+  1  Invalid, not JSON, refused, cut off, or no answer at all;
+     for "providers", a target refuses the schema
   2  Anything else, such as a bad schema, a limit or a missing file`;

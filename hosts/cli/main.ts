@@ -6,13 +6,14 @@ import { batch } from "./commands/batch.ts";
 import { check } from "./commands/check.ts";
 import { explain } from "./commands/explain.ts";
 import { openPage } from "./commands/open.ts";
+import { providers, rewriteForTarget } from "./commands/providers.ts";
 import { normalize, repair } from "./commands/rewrite.ts";
 import { EXIT, type ExitCode } from "./exit-code.ts";
 import { HELP } from "./help.ts";
 import { readDocuments, readSource } from "./source.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
 
-const SCHEMA_COMMANDS = { check, batch, explain, normalize, repair };
+const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite: rewriteForTarget, normalize, repair };
 
 async function run({
   command,

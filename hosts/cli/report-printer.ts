@@ -101,6 +101,7 @@ export class ReportPrinter {
     this.#out.line(["bold", `${placeIn(answer, span)}: `], ["red", path], ": ", message);
     printFrame(this.#out, answer.text, span, "red");
     if (hint) detail(["cyan", "hint: "], hint.message);
+    if (violation.unenforced) detail(["cyan", "not enforced: "], violation.unenforced);
     for (const why of Object.values(violation.letThrough ?? {})) detail(["cyan", "let through: "], why);
     const rule = this.#rulePlace(schemaSpan, violation.inDocument);
     detail(["dim", `rule: ${keyword}, at ${rule.span ? placeIn(rule.source, rule.span) : schemaPath}`]);

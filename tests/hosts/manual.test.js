@@ -24,5 +24,13 @@ for (const [, command, printed] of sessions.map(({ body }) => body.match(/^\$ (.
 
 test("the page has an example of each command that prints a result", () => {
   const shown = new Set(sessions.map(({ body }) => body.match(/misfit (\w+)/)[1]));
-  assert.deepEqual([...shown].sort(), ["batch", "check", "explain", "normalize", "repair"]);
+  assert.deepEqual([...shown].sort(), [
+    "batch",
+    "check",
+    "explain",
+    "normalize",
+    "providers",
+    "repair",
+    "rewrite",
+  ]);
 });

@@ -7,7 +7,7 @@ import { root } from "../../scripts/run.js";
 import { noteKinds, report } from "../support/helpers.js";
 import { examplesOf } from "../support/manual.js";
 
-for (const page of ["../README.md", "module.md", "schema-tool.md", "gates.md"]) {
+for (const page of ["../README.md", "module.md", "providers.md", "schema-tool.md", "gates.md"]) {
   test(`the examples in ${page} print what they say`, () => {
     const examples = examplesOf(page).filter(({ language }) => language === "js");
     assert.ok(examples.length > 0);

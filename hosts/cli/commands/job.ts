@@ -1,4 +1,4 @@
-import type { Checker, Options } from "../../../worker/ts/types.ts";
+import type { Checker, ProviderOptions, RewriteTarget } from "../../../worker/ts/types.ts";
 import type { Format } from "../arguments.ts";
 import type { Source } from "../source.ts";
 
@@ -8,7 +8,8 @@ export interface Job {
   schema: Source;
   /** The files after the schema. */
   files: string[];
-  options: Options;
+  options: ProviderOptions;
+  targets: RewriteTarget[];
   format: Format;
   /** For a batch: the percentage that must pass, and the file for the records that do not. */
   minPass?: number;

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { holding, STRING } from "../support/schemas.js";
+import { cli, misfit } from "./support/command.js";
+
+const OPEN = { type: "object", properties: { a: STRING }, required: ["a"] };
+const listing = (inputSchema) => ({
+  tools: [
+    { name: "x", inputSchema: holding(STRING) },
+    { name: "y", inputSchema },
+  ],
+});
+const FILES = {
+  "open.json": OPEN,
+  "closed.json": holding(STRING),
+  "lost.json": holding({ $ref: "#/$defs/Lost" }),
+  "broken.json": "{",
+  "tools.json": listing(OPEN),
+  "request.json": {
+    model: "gpt-5",
+    tools: [{ type: "function", function: { name: "x", parameters: OPEN } }],
+  },
+};
+
+const EXIT_CODES = [
+  ["providers closed.json", 0],
+  ["providers open.json", 1],
+  ["providers open.json --target gemini,openai-tools", 0],
+  ["providers closed.json open.json --target anthropic", 1],
+  ["providers request.json", 0],
+  ["providers request.json --target openai", 1],
+  ["providers tools.json --target openai", 1],
+  ["providers tools.json --target openai --tool x", 0],
+  ["providers open.json --target as-sent", 2],
+  ["providers open.json broken.json", 2],
+  ["providers closed.json missing.json", 2],
+  ["providers open.json --target mistral", 2],
+  ["rewrite open.json --target openai", 0],
+  ["rewrite lost.json --target openai", 2],
+  ["rewrite open.json", 2],
+  ["explain open.json --target openai", 2],
+];
+
+for (const [command, code] of EXIT_CODES) {
+  test(`misfit ${command} exits with ${code}`, () => {
+    const { status, stderr } = misfit(command, FILES);
+    assert.equal(status, code);
+    assert.equal(stderr.startsWith("misfit: "), code === 2, stderr);
+  });
+}
+
+test("--json gives a line for each file, with the targets that were named", () => {
+  const lines = misfit("providers open.json tools.json --target openai --json", FILES)
+    .stdout.trim()
+    .split("\n");
+  const summary = ({ file, targets }) => [file, Object.keys(targets), targets.openai.findings[0].tool];
+  assert.deepEqual(
+    lines.map((line) => summary(JSON.parse(line))),
+    [
+      ["open.json", ["openai"], undefined],
+      ["tools.json", ["openai"], "y"],
+    ],
+  );
+});
+
+test("rewrite prints only the new text on standard output", () => {
+  const { stdout, stderr } = misfit(
+    "rewrite - --target anthropic",
+    {},
+    { input: JSON.stringify(listing(OPEN)) },
+  );
+  assert.deepEqual(JSON.parse(stdout), listing(holding(STRING)));
+  assert.match(stderr, /narrows at # in y: Closed/);
+});
+
+const client = new Client({ name: "test", version: "1" });
+const env = { NODE_OPTIONS: "--disallow-code-generation-from-strings" };
+await client.connect(new StdioClientTransport({ command: process.execPath, args: [cli, "mcp"], env }));
+after(() => client.close());
+const call = (name, args) => client.callTool({ name, arguments: args });
+
+test("an agent checks a schema, rewrites it, and checks the result", async () => {
+  const outcome = async (schema) =>
+    (await call("check_providers", { schema, target: "openai" })).structuredContent.targets.openai.outcome;
+  const { text, changes } = (await call("rewrite_schema", { schema: OPEN, target: "openai" }))
+    .structuredContent;
+  assert.deepEqual(
+    [await outcome(OPEN), changes[0].effect, await outcome(text)],
+    ["refused", "narrows", "accepted"],
+  );
+  const lost = await call("rewrite_schema", { schema: FILES["lost.json"], target: "openai" });
+  assert.match(lost.structuredContent.reason, /Lost/);
+});
+
+test("an agent's bad call is an error that names the cause", async () => {
+  const calls = [
+    ["check_providers", {}, /Give a schema/],
+    ["check_providers", { schema: "{" }, /not JSON/],
+    ["check_providers", { schema: OPEN, target: "mistral" }, /must be one of/],
+    ["rewrite_schema", { schema: OPEN }, /Name a target/],
+    ["rewrite_schema", { schema: " ".repeat(300_000), target: "openai" }, /256 KiB/],
+  ];
+  for (const [name, args, cause] of calls) {
+    const { isError, content } = await call(name, args);
+    assert.ok(isError);
+    assert.match(content[0].text, cause);
+  }
+});
