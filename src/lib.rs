@@ -27,6 +27,8 @@ mod excerpt;
 
 mod yaml;
 
+mod indent;
+
 mod schema;
 
 mod paste;
@@ -53,7 +55,6 @@ mod check;
 pub mod tool;
 
 pub mod batch;
-mod indent;
 mod repair;
 
 mod api;
