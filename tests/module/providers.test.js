@@ -61,6 +61,7 @@ const FINDINGS = {
     ["an-not", "refused", A, holding({ ...STRING, not: {} })],
     ["an-anyof-sibling", "refused", A, holding({ ...STRING, anyOf: [{ const: "x" }] })],
     ["an-allof", "refused", A, holding({ allOf: [ref("B"), STRING] }, { $defs: { B: STRING } })],
+    ["an-allof", "doubtful", A, holding({ allOf: [STRING, { pattern: "a" }] })],
     ["an-type", "refused", A, holding({ description: "Anything" })],
     ["an-enum-type", "refused", A, holding({ ...STRING, enum: ["x", 1] })],
     ["an-enum-value", "refused", A, holding({ const: [1] })],

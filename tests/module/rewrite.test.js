@@ -305,6 +305,20 @@ describe("in a wrapper", () => {
     assert.equal(rewriteFor(code(OPEN), "openai").text, code(holding(STRING)));
   });
 
+  test("YAML, and the chosen schema of an OpenAPI document, come back as JSON", () => {
+    assert.deepEqual(
+      rewritten("type: object\nproperties:\n  a: {type: string}\nrequired: [a]\n", "openai"),
+      holding(STRING),
+    );
+    const document = {
+      openapi: "3.1.0",
+      components: { schemas: { A: open({ a: { $ref: "#/components/schemas/B" } }), B: STRING } },
+    };
+    assert.match(checkProviders(text(document)).problem, /Choose one.*"A" and "B"/);
+    const { text: alone, after } = rewriteFor(text(document), "anthropic", { tool: "A" });
+    assert.deepEqual([after.outcome, report(alone, { a: 1 }).violations.length], ["accepted", 1]);
+  });
+
   test("a Python dict comes back as JSON", () => {
     const python = "{'name': 'x', 'strict': True, 'parameters': {'type': 'object', 'properties': {},}}";
     assert.deepEqual(rewritten(python, "openai"), {

@@ -54,7 +54,7 @@ const OBJECT_KEYWORDS: &[&str] = &[
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    refused("an-closed", STRICT, Is("additionalProperties", |site| is_object(site) && !site.has("additionalProperties")))
+    refused("an-closed", STRICT, Is("additionalProperties", |site| is_whole_object(site) && !site.has("additionalProperties")))
         .advice(r#"Set "additionalProperties": false on this object."#)
         .remedy(Remedy::Close).errors(&["'additionalProperties' must be explicitly set to false"]).source(GUIDE, "2026-12"),
     refused("an-closed", STRICT, HasWhere(&["additionalProperties"], |site| is_object(site) && !site.is_closed()))
@@ -119,13 +119,18 @@ pub const RULES: &[Rule] = &[
     refused("an-allof", STRICT, HasWhere(&["allOf"], has_unmergeable_branches))
         .advice(r#"Merge the branches of "allOf": they may not conflict, and among several none may hold "$ref", "anyOf" or "allOf"."#)
         .remedy(Remedy::Merge).source(GUIDE, "2026-12"),
+    doubtful("an-allof", STRICT, HasWhere(&["allOf"], has_incomplete_branch))
+        .advice(r#"Merge the branches of "allOf": one has no type, or is an open object."#)
+        .doubt("It is not known whether each branch must keep the rules, or only the merged whole.")
+        .remedy(Remedy::Merge).errors(&["Schema type is missing", "'additionalProperties' must be explicitly set to false"])
+        .source(GUIDE, "2026-12"),
     refused("an-type", STRICT, Is("type", |site| site.is(Kind::Boolean)))
         .advice(r#"Write a schema with a "type" in place of {detail}."#)
         .remedy(Remedy::AddType).errors(&["For 'object' type, property 'properties' is not supported"]).source(RECORDED, "2026-08"),
     refused("an-type", STRICT, Is("type", |site| site.is(Kind::Object) && site.children.is_empty()))
         .advice(r#"Give this empty schema a "type", or make it a string that holds JSON."#)
         .remedy(Remedy::AddType).errors(&["Empty schema ({}) that accepts any JSON value"]).source(PROBES, "2026-09"),
-    refused("an-type", STRICT, Is("type", is_untyped))
+    refused("an-type", STRICT, Is("type", |site| is_untyped(&site) && !is_part(site)))
         .advice(r#"Give this subschema a "type"."#)
         .remedy(Remedy::AddType).errors(&["Schema type is missing"]).source(PROBES, "2026-09"),
     refused("an-enum-type", STRICT, HasWhere(&["enum"], has_enum_unlike_its_type))
@@ -264,9 +269,14 @@ fn has_unmergeable_branches(site: Site) -> bool {
             || branches.windows(2).any(conflicts_with_another))
 }
 
-fn is_untyped(site: Site) -> bool {
-    let says_its_type = site.has_any(&["type", "$ref", "enum", "const"]) || site.has_any(&COMBINATORS);
-    !site.members().is_empty() && !says_its_type
+fn has_incomplete_branch(site: Site) -> bool {
+    let is_left_open = |branch: &Json| branch.has_type(Kind::Object) && !branch.has("additionalProperties");
+    site.list("allOf").iter().any(|branch| is_untyped(branch) || is_left_open(branch))
+}
+
+fn is_untyped(schema: &Json) -> bool {
+    let says_its_type = schema.has_any(&["type", "$ref", "enum", "const"]) || schema.has_any(&COMBINATORS);
+    !schema.members().is_empty() && !says_its_type
 }
 
 fn has_enum_unlike_its_type(site: Site) -> bool {

@@ -24,6 +24,15 @@ pub fn is_object(site: Site) -> bool {
     site.has_type(Kind::Object)
 }
 
+/// A branch of `allOf` is only part of a schema, and it is the merged whole that must keep the rules.
+pub fn is_part(site: Site) -> bool {
+    site.under() == "allOf"
+}
+
+pub fn is_whole_object(site: Site) -> bool {
+    is_object(site) && !is_part(site)
+}
+
 pub fn is_root_of_another_type(site: Site) -> bool {
     site.is_root() && !site.text_of("type").is_some_and(|name| name.eq_ignore_ascii_case("object"))
 }

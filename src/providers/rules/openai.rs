@@ -191,15 +191,6 @@ fn forbids_root_combinators(setting: &Setting) -> Option<bool> {
     }
 }
 
-/// A branch of `allOf` is only part of a schema, and it is the merged whole that must keep the rules.
-fn is_part(site: Site) -> bool {
-    site.under() == "allOf"
-}
-
-fn is_whole_object(site: Site) -> bool {
-    is_object(site) && !is_part(site)
-}
-
 fn is_map_property(site: Site) -> bool {
     is_whole_object(site) && site.is_map() && !site.is_root()
 }
