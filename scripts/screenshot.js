@@ -12,7 +12,8 @@ try {
   await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "light" }]);
   await page.goto(pathToFileURL(path.join(root, "dist", "misfit.html")).href);
   await page.locator(".violation:nth-child(2) button").click();
-  await page.mouse.move(0, 0);
+  // With the focus in the box, a sentence would cover the other underlines.
+  await page.click(".tagline");
   await page.screenshot({ path: `${path.join(root, "docs", "screenshot")}.png` });
   console.error("Wrote docs/screenshot.png");
 } finally {

@@ -13,6 +13,7 @@ import {
 import { highlight, type Mark, type Place, setHighlight, setMarks, underlines } from "./marks.ts";
 import { sentences } from "./sentences.ts";
 import { syntax } from "./syntax.ts";
+import { wrapping } from "./wrapping.ts";
 
 /** How much text to keep in view around a place that is shown, if the box has the room. */
 const MARGIN_PIXELS = 96;
@@ -54,7 +55,7 @@ export class Editor {
       underlines,
       highlight,
       sentences(goBack),
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": settings.name, tabindex: "0" }),
       settings.placeholder ? placeholder(settings.placeholder) : [],
       settings.onEdit ? history() : EditorState.readOnly.of(true),

@@ -46,11 +46,8 @@ export class GateLine {
     const rows = report ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
     fill(this.#answers, ...rows);
     const hasNoSign = rows.length === 0 && this.#menu.value === "";
-    fill(
-      byId("gates-caveat"),
-      rows.length > 0 && ESTIMATE_CAVEAT,
-      hasNoSign && "None stands out. Choose yours.",
-    );
+    byId("likely-gate").textContent = hasNoSign ? "your library…" : "the likely library";
+    fill(byId("gates-caveat"), rows.length > 0 && ESTIMATE_CAVEAT);
   }
 
   /** The text has changed, so no place may be shown. The menu stays, since it may have the focus. */
