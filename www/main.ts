@@ -22,6 +22,10 @@ async function start(): Promise<void> {
   connectHelp();
   showMessage("Starting…");
   const core = compileCore();
+  const checker = checkerFor(core);
+  // Setting up the editors blocks this thread for long, so the worker is given what it needs to load meanwhile.
+  checker.start();
+  await Promise.allSettled([core]);
 
   const workspace = await openWorkspace();
   const tabs = new Tabs();
@@ -33,7 +37,6 @@ async function start(): Promise<void> {
   connectOptions(workspace);
   const [module] = await Promise.all([core, connectSharing(workspace)]);
 
-  const checker = checkerFor(module);
   const batch = new Batch(workspace, checkerFor(module), tabs);
   const result = new Result(workspace, checker, tabs, (report) => batch.offerFor(report));
   checkLive(workspace, checker, result);

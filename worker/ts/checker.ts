@@ -2,14 +2,14 @@ import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 import { optionsJson, snapshot } from "./input.ts";
 import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
-import { type Request, Stopped, type Subject, Thread } from "./thread.ts";
+import { type Core, type Request, Stopped, type Subject, Thread } from "./thread.ts";
 import type { BatchSummary, Checker, Options, Report, Span, Text } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */
 const LOCATE_MS = 500;
 
-export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEOUT_MS): Checker {
+export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checker & { start(): void } {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
   let stops = new AbortController();
@@ -63,6 +63,7 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
       });
       return run({ compare: [countsOf(before), countsOf(after)] });
     },
+    start: () => thread.start(),
     stop() {
       endBatches();
       thread.stop();
@@ -75,7 +76,7 @@ export function checkerFor(module: WebAssembly.Module, timeoutMs = DEFAULT_TIMEO
 }
 
 /** Asks in a worker of its own, so that the answer does not wait behind other checks. */
-async function locate(module: WebAssembly.Module, subject: Subject, pattern?: string): Promise<Span | null> {
+async function locate(module: Core, subject: Subject, pattern?: string): Promise<Span | null> {
   if (pattern === undefined) return null;
   const thread = new Thread(module);
   const span = await thread

@@ -4,6 +4,9 @@ import type { Layout, Order, Run } from "./generated.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
 import type { Text } from "./types.ts";
 
+/** The compiled module. A worker can start while it is still on its way. */
+export type Core = WebAssembly.Module | Promise<WebAssembly.Module>;
+
 export interface Subject {
   schema: Text;
   /** As JSON. */
@@ -71,15 +74,21 @@ interface Job {
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export class Thread {
-  readonly #module: WebAssembly.Module;
+  readonly #module: Core;
   #worker: NativeWorker | undefined;
   #isLoaded = false;
   readonly #waiting: Job[] = [];
   #running: Job | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: Core) {
     this.#module = module;
+  }
+
+  /** Starts the worker ahead of the first request. */
+  start(): void {
+    this.#worker ??= this.#spawn();
+    this.#advance();
   }
 
   /** The time counts from when the worker takes the request, not while it waits its turn. */
@@ -129,7 +138,10 @@ export class Thread {
       (message) => worker === this.#worker && this.#receive(message as FromWorker),
       (cause) => worker === this.#worker && this.#crash(cause),
     );
-    worker.post(this.#module);
+    Promise.resolve(this.#module).then(
+      worker.post,
+      (error) => worker === this.#worker && this.#crash(String(error)),
+    );
     return worker;
   }
 
