@@ -23,6 +23,8 @@ pub const DIVISOR_DIGITS: usize = 1_000;
 pub const VIOLATIONS: usize = 1_000;
 /// Departures from JSON that are remembered for a repair, at some forty bytes each.
 pub const SLIPS: usize = 1_000_000;
+/// Values that a gate converts or drops and that are remembered, to say so of their violations.
+pub const TOLERATED: usize = 1_000_000;
 /// Issues, and unchecked formats, that a report lists for one schema.
 pub const SCHEMA_REMARKS: usize = 10_000;
 /// The paths of one entry of a list are free up to this length.

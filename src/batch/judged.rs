@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
 use crate::assess::{self, Assessment};
-use crate::gates::{GateName, Ruling};
+use crate::gates::GateName;
 use crate::json::Paths;
 use crate::paste::Text;
 use crate::prepared::Prepared;
@@ -85,10 +85,10 @@ impl<'g> Judged<'g> {
         }
         for estimate in &part.estimates {
             let counts = self.gates.entry(estimate.gate).or_default();
-            match estimate.ruling {
-                Ruling::Accepted if part.has_arrived_whole() && !is_doubted => counts.accepted += 1,
-                Ruling::Unknown(_) => counts.unknown += 1,
-                _ => {}
+            match part.outcome_by(estimate) {
+                Outcome::Passed => counts.accepted += 1,
+                Outcome::Unchecked => counts.unknown += 1,
+                Outcome::Failed => {}
             }
         }
         self.groups.add_part(prepared, part);

@@ -17,6 +17,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use self::ajv::javascript::print as print_number;
 use self::ajv::{Ajv, NoVerdict, SchemaFault, Setup, Unbuilt};
 use self::parse::Parse;
 use crate::json::Value;
@@ -207,8 +208,4 @@ fn listed_values<'t>(
         printed.push("…".into());
     }
     printed
-}
-
-fn print_number(number: f64) -> String {
-    ryu_js::Buffer::new().format(number).into()
 }

@@ -126,7 +126,9 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     pub fn tolerate(&mut self, value: Value<'v>, leniency: Leniency<'v>) {
-        self.tolerated.push(Tolerated { value, leniency });
+        if self.tolerated.len() < limits::TOLERATED {
+            self.tolerated.push(Tolerated { value, leniency });
+        }
     }
 
     /// Lets the value pass for now. The answer can still be refused, but no longer accepted.

@@ -62,6 +62,11 @@ pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether it has only ASCII letters and digits, and these marks.
+pub fn is_made_of(text: &str, marks: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+}
+
 // Date libraries read more than RFC 3339 allows, and none of them reads its durations.
 
 fn is_date_time(text: &str) -> bool {

@@ -1,13 +1,15 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
-use misfit::{Cause, Options, Report, Schema, Span, Status, tool};
+use misfit::{Cause, GateName, Options, Report, Schema, Span, Status, tool};
 
 /// The input is a schema, a zero byte, and an answer.
 pub fn exercise(input: &[u8]) {
     let mut texts = input.splitn(2, |&byte| byte == 0);
     let (schema_text, answer) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
     let unwrap = !input.len().is_multiple_of(8);
-    let options = Options { unwrap, formats: true, decode: true, ..Options::default() };
+    let gates = vec![GateName::Pydantic, GateName::Zod, GateName::Mcp];
+    let formats = !input.len().is_multiple_of(3);
+    let options = Options { unwrap, formats, gates, likely_gate: true, decode: true, ..Options::default() };
     let schema = Schema::new(schema_text, options);
 
     let report = schema.check(answer);

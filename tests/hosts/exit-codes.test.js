@@ -16,6 +16,10 @@ const calling = (...calls) => ({
   ],
 });
 
+const cutOff = (content) => ({
+  choices: [{ finish_reason: "length", message: { role: "assistant", content } }],
+});
+
 const CASES = [
   ["valid and accepted", integer, "1", 0],
   ["valid, under a schema that Ajv refuses", draft7, "1", 0],
@@ -29,6 +33,11 @@ const CASES = [
   ["the second call invalid", tools, calling(["count", '{"n":1}'], ["count", "{}"]), 1],
   ["an unknown tool, then an invalid call", tools, calling(["other", "{}"], ["count", "{}"]), 1],
   ["a valid call, then an unknown tool", tools, calling(["count", '{"n":1}'], ["other", "{}"]), 2],
+  ["invalid, but the gate accepts it", integer, '"1"', 0, "--gate pydantic"],
+  ["valid, but the gate refuses it", { type: "string", format: "date" }, '"soon"', 1, "--gate zod"],
+  ["the gate accepts what was cut off", integer, cutOff("1"), 1, "--gate mcp"],
+  ["the gate has no estimate", { ...integer, not: { const: 2 } }, "1", 2, "--gate pydantic"],
+  ["the gate accepts, under a schema without keywords", { name: "Ada" }, "1", 2, "--gate zod"],
   ["a bad schema", { type: "int" }, "1", 2],
   ["a schema without keywords", { name: "Ada" }, "1", 2],
   ["past a limit", { type: "array" }, "[".repeat(300) + "]".repeat(300), 2],
@@ -42,6 +51,16 @@ for (const [name, schema, answer, code, flags = ""] of CASES) {
     });
   }
 }
+
+test("--gate prints the library's first error, and why it lets a violation through", () => {
+  const schema = { type: "object", properties: { qty: integer, due: { type: "string", format: "date" } } };
+  const { stdout } = misfit("check schema answer --gate pydantic", {
+    schema,
+    answer: { qty: "2", due: "soon" },
+  });
+  assert.match(stdout, /let through: Pydantic turns "2" into 2\./);
+  assert.match(stdout, /^Pydantic \(an estimate\): refused: due: .*\[type=date_from_datetime_parsing\]$/m);
+});
 
 test("with several answers the highest code wins, and all are checked", () => {
   const files = { schema: integer, good: "1", bad: "null" };
@@ -63,6 +82,7 @@ const MISTAKES = [
   ["check - -", /Only one file can be standard input/],
   ["check a b --strict", /Unknown option '--strict'/],
   ["check a b --draft 3", /--draft must be one of 4, 6, 7, 2019-09, 2020-12, but is "3"/],
+  ["check a b --gate joi", /--gate must be one of pydantic, zod, mcp/],
   ["check a b --max-errors 0", /--max-errors must be a whole number/],
   ["check a b --timeout soon", /--timeout must be a number of seconds/],
   ["check a b --csv", /Only "batch" takes --csv/],

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::NoVerdict;
 use crate::json::{Kind, Value};
-use crate::schema::format::{fields, is_date, is_digits, is_hostname, is_uuid};
+use crate::schema::format::{fields, is_date, is_digits, is_hostname, is_made_of, is_uuid};
 
 #[derive(Clone, Copy)]
 pub enum Test {
@@ -118,10 +118,6 @@ fn is_duration(text: &str) -> bool {
         Some((date, time)) => is_run(date, "YMD") && !time.is_empty() && is_run(time, "HMS"),
         None => !text.is_empty() && (is_run(text, "YMD") || is_run(text, "W")),
     })
-}
-
-fn is_made_of(text: &str, marks: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
 fn is_email(text: &str) -> bool {

@@ -10,7 +10,7 @@ mod build;
 mod evaluated;
 mod formats;
 mod identifiers;
-mod javascript;
+pub(super) mod javascript;
 mod keywords;
 mod oddity;
 mod outcome;

@@ -19,7 +19,8 @@ pub fn union<'a: 'v, 'v>(
     if union.is_nullable && value.is(Kind::Null) {
         return Ok(());
     }
-    if union.is_exclusive {
+    // Some SDKs turn the `oneOf` into an `anyOf`, and keep this.
+    if node.source.get("discriminator").is_some() {
         return discriminated(parse, node, union, value);
     }
     match union.options[..] {

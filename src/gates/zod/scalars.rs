@@ -7,7 +7,7 @@ use crate::gates::form::{Declared, format_of, size_limits};
 use crate::gates::parse::{Error, Flow, Parse};
 use crate::gates::{Doubt, Leniency, print_number, url};
 use crate::json::{Kind, Value, wtf8};
-use crate::schema::format::{fields, is_date, is_digits, is_uuid};
+use crate::schema::format::{fields, is_date, is_digits, is_made_of, is_uuid};
 use crate::schema::{Format, Node, Rule, Types};
 
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -198,14 +198,11 @@ fn is_local_time(text: &str) -> bool {
 }
 
 fn is_email(text: &str) -> bool {
-    let is_made_of = |text: &str, marks: &str| {
-        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
-    };
     let Some((local, domain)) = text.split_once('@') else { return false };
     let Some((labels, last)) = domain.rsplit_once('.') else { return false };
-    local.split('.').all(|atom| is_made_of(atom, "_'+-"))
+    local.split('.').all(|atom| !atom.is_empty() && is_made_of(atom, "_'+-"))
         && !local.ends_with('\'')
-        && labels.split('.').all(|label| is_made_of(label, "-") && !label.starts_with('-'))
+        && labels.split('.').all(|label| label.starts_with(|c| c != '-') && is_made_of(label, "-"))
         && last.len() > 1
         && last.chars().all(|c| c.is_ascii_alphabetic())
 }
