@@ -70,7 +70,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
             schema_path: rule.path,
             in_document: rule.in_document,
             decoded_span: self.decoded.as_mut().map(|decoded| decoded.span(range)),
-            hint: hint.map(|hint| Hint { kind: hint.kind.into(), message: hint.message }),
+            hint: hint.map(|hint| Hint { kind: hint.kind, message: hint.message }),
         }
     }
 }

@@ -34,7 +34,12 @@ fn has_pydantic_titles(schema: &Compiled) -> bool {
     let is_titled_after_its_name = |(name, subschema): (&[u8], Value)| {
         subschema.get("title").and_then(Value::string).is_some_and(|title| letters(title).eq(letters(name)))
     };
-    root.get("$schema").is_none() && fields.chain(definitions).any(is_titled_after_its_name)
+    // A field that only refers to a definition has no title.
+    let lacks_title =
+        |(_, field): (&[u8], Value)| field.get("type").is_some() && field.get("title").is_none();
+    let is_written_by_hand =
+        ["$schema", "$id", "id"].iter().any(|key| root.get(key).is_some()) || fields.clone().any(lacks_title);
+    !is_written_by_hand && fields.chain(definitions).any(is_titled_after_its_name)
 }
 
 fn letters(name: &[u8]) -> impl Iterator<Item = u8> {

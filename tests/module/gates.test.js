@@ -181,6 +181,7 @@ const ORIGINS = [
   ["zod", model({ a: INTEGER }, { $schema: DRAFT_7, additionalProperties: false })],
   ["zod", model({ a: { type: "integer", maximum: Number.MAX_SAFE_INTEGER } })],
   [undefined, model({ a: INTEGER }, { additionalProperties: false })],
+  [undefined, model({ ...TITLED.properties, a: INTEGER })],
   [undefined, { name: "plan", input_schema: model({ a: { title: "The first" } }) }],
   [undefined, model({ a: INTEGER }, { $schema: DRAFT_7, $id: "urn:x:a", additionalProperties: false })],
 ];
