@@ -343,3 +343,9 @@ test("Gemini's dialect is converted for other targets, and kept for its own", ()
   });
   assert.deepEqual(rewritten(dialect, "gemini-openapi").properties.a, { ...dialect.properties.a, items: {} });
 });
+
+test("a doubt that nothing mends changes nothing, even in a request to Gemini", () => {
+  const request = { generationConfig: { responseSchema: closed(many(11, STRING), { required: [] }) } };
+  const { changes, after } = rewriteFor(text(request), "anthropic");
+  assert.deepEqual([changes, after.outcome], [[], "doubtful"]);
+});

@@ -114,7 +114,9 @@ fn rewrite_one<'a>(
             tree.each_schema(&mut |schema| {
                 _ = schema.take_where(&|member| member.name == "$comment" && member.text.is_empty())
             });
-            rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
+            if !tree.equals(&sent.tree) {
+                rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
+            }
         }
         match rewriter.run(&mut tree, (given.compiled)(choice)) {
             Err(Obstacle::TooLarge) => {}
