@@ -39,9 +39,10 @@ const HARMLESS = [
   ["^(a+?)+?", `${letters(60)}!`],
   ["^[a-z]+(-[a-z]+)*$", `${"ab-".repeat(50_000)}!`],
   [String.raw`\s+$`, `${"a ".repeat(500_000)}!`],
-  // V8 sees that the string is too short, or that it has only Latin-1.
+  // V8 sees that the string is too short, has only Latin-1, or has begun.
   ["^(a?){60}a{60}$", letters(60)],
   ["^(a+)+€$", letters(60)],
+  ["^(a+)+^b", letters(60)],
   [String.raw`^(a+)+\p{Script=Han}$`, letters(60)],
 ];
 

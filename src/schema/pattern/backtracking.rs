@@ -28,8 +28,8 @@ pub enum Count {
     Unknown,
 }
 
-/// For each state, the fewest characters that lead from it to a match. V8 turns back where the rest of the
-/// string is shorter, and drops the parts of a pattern that a string of Latin-1 cannot match.
+/// For each state, the fewest characters that lead from it to a match, past the start of the string. V8 turns
+/// back where the rest is shorter, and drops the parts of a pattern that a string of Latin-1 cannot match.
 #[derive(Default)]
 pub struct Distances {
     any: OnceLock<Vec<usize>>,
@@ -50,7 +50,7 @@ impl Distances {
                 let from = |next: StateId| distances[next as usize];
                 distances[id] = match state {
                     State::Match => 0,
-                    State::Fail => usize::MAX,
+                    State::Fail | State::Boundary(Boundary::Start, _) => usize::MAX,
                     State::Class(class, _) if !automaton.alphabet.classes[class].overlaps(&possible) => {
                         usize::MAX
                     }
@@ -126,7 +126,7 @@ impl<'c> Counter<'c> {
         self.unremembered += 1;
         let Position { state, at } = position;
         let rest = &self.symbols[at as usize..];
-        if rest.len() < self.distances[state as usize] {
+        if at > 0 && rest.len() < self.distances[state as usize] {
             return None;
         }
         match self.automaton.states[state as usize] {
