@@ -1,5 +1,6 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
+use misfit::providers::{Acceptance, Target, Use};
 use misfit::{Cause, GateName, Options, Report, Schema, Span, Status, tool};
 
 /// The input is a schema, a zero byte, and an answer.
@@ -21,6 +22,10 @@ pub fn exercise(input: &[u8]) {
     for edited in [schema.repair(answer), schema.fill_defaults(answer)].into_iter().flatten() {
         assert_ne!(edited.report.status, Status::NotJson, "an edit must leave JSON: {}", edited.text);
         assert_sound(&edited.report, edited.text.as_bytes());
+    }
+    schema.check_providers(Use::Tool);
+    if let Ok(rewrite) = schema.rewrite_for(Target::ALL[input.len() % Target::ALL.len()], Use::Format) {
+        assert_ne!(rewrite.after.outcome, Acceptance::Refused, "{}", rewrite.text);
     }
     schema.explain();
     schema.pattern_span("a");
