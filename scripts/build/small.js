@@ -8,10 +8,10 @@ const SMALL = locate(`${FAST.directory}-small`);
 const stamp = path.join(SMALL.directory, "beside.sha256");
 
 /** Compiling for size would otherwise leave even the indexing of a list as a call. */
-const INLINING = 'target.wasm32-unknown-unknown.rustflags = ["-C", "llvm-args=-inline-threshold=45"]';
+const INLINING = 'target.wasm32-unknown-unknown.rustflags = ["-C", "llvm-args=-inline-threshold=35"]';
 
 export function build() {
-  compile(SMALL, ["--profile", "small"], ["--config", INLINING]);
+  compile(SMALL, ["--profile", "small"], ["--no-default-features", "--config", INLINING]);
   fs.writeFileSync(stamp, hashOf(FAST.wasm));
 }
 

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use js_sys::TypeError;
 use misfit::{Schema, Text, Verdict};
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{read_options, retry_prompt_for};
+use crate::{read_options, retry_prompt_for, to_json};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -94,8 +93,4 @@ pub fn check(
 #[wasm_bindgen(js_name = retryPrompt)]
 pub fn retry_prompt(report_json: &str) -> Result<String, TypeError> {
     retry_prompt_for(report_json).map_err(|message| TypeError::new(&message))
-}
-
-pub fn to_json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).expect("results have only strings as keys")
 }

@@ -4,6 +4,8 @@ use misfit::Schema;
 use misfit::providers::{Target, Use};
 use serde::Deserialize;
 
+use crate::to_json;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Question {
@@ -15,12 +17,12 @@ enum Question {
 pub fn answer(schema: &Schema, question: &str) -> Result<String, String> {
     let question = serde_json::from_str(question).map_err(|error| format!("Bad target or use: {error}"))?;
     let rewrite = match question {
-        Question::Check(usage) => return Ok(crate::direct::to_json(&schema.check_providers(usage))),
+        Question::Check(usage) => return Ok(to_json(&schema.check_providers(usage))),
         Question::Rewrite(target, usage) => schema.rewrite_for(target, usage),
         Question::RewriteAsSent => schema.rewrite_as_sent(),
     };
     Ok(match rewrite {
-        Ok(rewrite) => crate::direct::to_json(&rewrite),
-        Err(no_rewrite) => crate::direct::to_json(&no_rewrite),
+        Ok(rewrite) => to_json(&rewrite),
+        Err(no_rewrite) => to_json(&no_rewrite),
     })
 }

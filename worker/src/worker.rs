@@ -45,6 +45,7 @@ enum Request {
     PatternSpan(Subject, String),
     /// A report, as JSON.
     RetryPrompt(String),
+    #[cfg(feature = "programs")]
     Tool(misfit::tool::Call),
 }
 
@@ -129,6 +130,7 @@ impl Checker {
                 crate::providers::answer(self.schema(subject)?, &question)?.into()
             }
             Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
+            #[cfg(feature = "programs")]
             Request::Tool(call) => misfit::tool::call(&call).into(),
         })
     }
