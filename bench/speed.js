@@ -141,7 +141,9 @@ export function steady(cases) {
   const [middle, least, most] = [mean, Math.min(...ratios), Math.max(...ratios)].map((ratio) =>
     ratio.toFixed(2),
   );
-  console.log(`\nSteady: one schema and 1,000 valid answers, for each of ${ratios.length} schemas`);
+  console.log(
+    `\nSteady: one schema and its valid answers to 1,000 calls, for each of ${ratios.length} schemas`,
+  );
   console.log(`  Misfit verdict is ${middle}× Ajv by geometric mean, from ${least}× to ${most}×`);
 }
 
