@@ -59,11 +59,20 @@ function installWasmTarget() {
     announce("adding Rust's WebAssembly target");
     run("rustup", "target", "add", TARGET);
   } else {
-    console.error(
-      `Misfit needs Rust with the ${TARGET} target. Install Rust from https://rustup.rs and try again.`,
-    );
-    process.exit(1);
+    giveUp(`Misfit needs Rust with the ${TARGET} target. Install Rust from https://rustup.rs and try again.`);
   }
+  if (!hasWasmTarget()) {
+    const found = output("rustc", "--print", "sysroot") ?? "none";
+    giveUp(
+      `The ${TARGET} target was installed, but the first rustc on the PATH (${found}) is another and lacks it. Put the new one first, as with ~/.cargo/bin for rustup, and try again.`,
+    );
+  }
+}
+
+/** @param {string} message */
+function giveUp(message) {
+  console.error(message);
+  process.exit(1);
 }
 
 /**

@@ -1,4 +1,4 @@
-# Publishes dist/site. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Publishes dist/site once it has passed the tests. In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
@@ -13,28 +13,11 @@ concurrency:
   group: pages
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - name: Keep the tools that set-up builds
-        uses: actions/cache@v4
-        with:
-          path: ~/.cache/misfit
-          key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/setup.js') }}
-          restore-keys: tools-${{ runner.os }}-
-      - run: node scripts/build.js wasm page
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: dist/site
+  test:
+    uses: ./.github/workflows/test.yml
 
   deploy:
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -44,4 +27,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

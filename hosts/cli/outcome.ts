@@ -38,6 +38,7 @@ export function describeStatus({
     ? STATUSES[status]
     : headline.replace(/^./, (first) => first.toLowerCase());
   const count = counted(violations.length, "violation");
+  if (cause === "answer-inside") return [[COLOURS[severity], words]];
   if (truncated) return [[COLOURS[severity], words], `, more than ${count} (see --max-errors)`];
   return [[COLOURS[severity], words], violations.length > 0 ? `, ${count}` : ""];
 }

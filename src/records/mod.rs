@@ -13,6 +13,8 @@ use crate::limits;
 /// Enough of a pasted text to tell a log from one answer.
 const GLANCED_BYTES: usize = 64 * 1024;
 
+const FENCE: &[u8] = b"```";
+
 /// How far a log has been read. It is plain data, so a host can kill a worker and go on in another.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -27,6 +29,8 @@ pub struct Cursor {
     is_in_array: bool,
     /// The rest of this line belongs to a record that was too large.
     is_skipping: bool,
+    /// The whole log stands in a code fence.
+    is_fenced: bool,
 }
 
 /// Where a record is in its log.
@@ -67,9 +71,20 @@ impl Cursor {
     /// The cursor at the first record of a log that starts with these bytes.
     pub(crate) fn at_start(start: &[u8], hints: Hints) -> Cursor {
         let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start);
+        // With more fences, they are the model's own, around each answer.
+        let is_fenced = text.trim_ascii_start().starts_with(FENCE)
+            && text.split(|&byte| byte == b'\n').filter(|line| line.starts_with(FENCE)).count() <= 2;
+        let text = without_comments(if is_fenced { after_first_line(text) } else { text });
         let (layout, header_length) = layout::detect(text, hints);
-        let mut cursor =
-            Cursor { layout, offset: 0, line: 1, records: 0, is_in_array: false, is_skipping: false };
+        let mut cursor = Cursor {
+            layout,
+            offset: 0,
+            line: 1,
+            records: 0,
+            is_in_array: false,
+            is_skipping: false,
+            is_fenced,
+        };
         cursor.pass(&start[..start.len() - text.len() + header_length]);
         cursor
     }
@@ -78,6 +93,20 @@ impl Cursor {
         self.offset += bytes.len() as u64;
         self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
     }
+}
+
+fn after_first_line(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii_start();
+    memchr::memchr(b'\n', text).map_or(&text[text.len()..], |end| &text[end + 1..])
+}
+
+/// Only above JSON, since a table's header can start with `#` too.
+fn without_comments(text: &[u8]) -> &[u8] {
+    let mut rest = text;
+    while matches!(rest.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..]) {
+        rest = after_first_line(rest);
+    }
+    if matches!(rest.trim_ascii_start(), [b'{' | b'[', ..]) { rest } else { text }
 }
 
 /// Whether a pasted text that gave so many answers is better checked as a batch. A stream has more lines than answers.
@@ -123,6 +152,9 @@ impl<'b> Records<'b> {
             let end_of_line = memchr::memchr(b'\n', self.rest);
             self.cursor.is_skipping = end_of_line.is_none();
             return Scan::Gap(end_of_line.unwrap_or(self.rest.len()));
+        }
+        if self.cursor.is_fenced && self.rest.trim_ascii() == FENCE {
+            return if self.is_last { Scan::Gap(self.rest.len()) } else { Scan::Unfinished };
         }
         match &self.cursor.layout {
             Layout::Lines => values::next_line(self.rest, self.is_last),

@@ -148,19 +148,13 @@ impl Sample {
         let names = |row: &Cells, name: &String| row.iter().any(|cell| cell.trim_ascii() == name.as_bytes());
         let named = wanted.and_then(|name| rows.iter().position(|row| names(row, name)));
         let header = named.or_else(|| header_among(&rows, width, column));
-        // Lines of JSON under a title are no table. In a column of its own, an answer has its quotes doubled.
-        let is_table = width > 1
-            || memchr::memmem::find(start, b"\"\"").is_some()
-                && start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"\""))
-            || named.is_some();
-        (is_table && (answers > 0 || named.is_some())).then_some(Sample {
-            delimiter,
-            rows,
-            width,
-            column,
-            answers,
-            header,
-        })
+        // Lines of JSON under a title are no table. In a column of its own, an answer is quoted.
+        let has_quoted_answer =
+            || start.split(|&byte| byte == b'\n').any(|line| matches!(line, [b'"', b'{' | b'[' | b'`', ..]));
+        // The user expects a column, so a text with regular columns is a table even if it lacks that one.
+        let is_regular = wanted.is_some() && width > 1 && rows_of(&width) == filled().count();
+        let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
+        is_table.then_some(Sample { delimiter, rows, width, column, answers, header })
     }
 
     /// A column without a name of its own goes by its number.

@@ -31,6 +31,8 @@ const LAYOUTS = {
   "an indented array": ["array", indented],
   "an array on one line": ["array", text],
   "indented values": ["values", (values) => values.map(indented).join("\r\n")],
+  "JSON Lines in a fence": ["lines", (values) => `\`\`\`jsonl\n${lines(values)}\n\`\`\`\n`],
+  "an array below a comment": ["array", (values) => `// Run 7\n${indented(values)}`],
   "values side by side": ["values", (values) => values.map(text).join("")],
   "an array's items without its brackets": ["values", (values) => values.map(text).join(",\n")],
 };
@@ -149,6 +151,10 @@ test("without a usable schema or a chosen tool, the summary says why", async () 
   assert.match((await checker.batch('{"type": "int"}', log)).problem, /"int"/);
   assert.match((await checker.batch("{", log)).problem, /schema/);
   assert.match((await checker.batch(tools, log)).problem, /Choose "a" or "b"/);
+  assert.match(
+    (await checker.batch(STRICT, [TABLES.CSV(records(3))], { at: "Output" })).problem,
+    /\$\.Output is missing/,
+  );
   assert.equal((await checker.batch(tools, log, { tool: "a" })).problem, undefined);
 });
 

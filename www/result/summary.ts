@@ -45,6 +45,8 @@ function summariseStatus(report: Report): Summary {
 }
 
 function withViolations(headline: string, report: Report): string {
+  // They are the violations of the record around the answer.
+  if (report.cause === "answer-inside") return headline;
   const parts = partsOf(report);
   const count = parts.reduce((sum, { violations }) => sum + violations.length, 0);
   const more = parts.some(({ truncated }) => truncated) ? "more than " : "";

@@ -1,6 +1,6 @@
 import { whyNoRate } from "../../../worker/ts/batch-words.ts";
 import { csvOf, csvOfComparison } from "../../../worker/ts/csv.ts";
-import type { BatchSummary } from "../../../worker/ts/types.ts";
+import type { BatchSummary, Field } from "../../../worker/ts/types.ts";
 import { counted, numeral, percentage } from "../../../worker/ts/words.ts";
 import { EXIT, type ExitCode } from "../exit-code.ts";
 import { FailuresFile } from "../failures-file.ts";
@@ -111,11 +111,10 @@ function conclude({ options, minPass }: Job, { name, summary }: Run): ExitCode {
   const gate = options.gates?.[0] && summary.gates?.[options.gates[0]];
   if (at !== undefined) {
     complain(`The records of ${name} seem to hold the answer in a field. To check it, add ${atFlag(at)}.`);
-    for (const { path, sample } of fields.slice(0, FIELDS_SHOWN))
-      stderr.line(`  ${atFlag(path)}  `, ["dim", sample]);
-    stderr.line(`  ${atFlag("$")}  `, ["dim", "the whole record"]);
+    printFields(fields);
   } else if (problem !== undefined) {
     complain(`No record of ${name} could be checked. ${problem}`);
+    if (fields.length > 0) printFields(fields);
   } else if (!complete) {
     complain("The run was stopped. The figures cover only the records before that.");
   } else if (total === 0) {
@@ -134,4 +133,13 @@ function conclude({ options, minPass }: Job, { name, summary }: Run): ExitCode {
     return EXIT.failed;
   }
   return EXIT.trouble;
+}
+
+function printFields(fields: Field[]): void {
+  for (const { path, sample } of [
+    ...fields.slice(0, FIELDS_SHOWN),
+    { path: "$", sample: "the whole record" },
+  ]) {
+    stderr.line(`  ${atFlag(path)}  `, ["dim", sample]);
+  }
 }
