@@ -11,7 +11,7 @@ WebAssembly.Instance = new Proxy(Instance, {
   },
 });
 
-/** @type {typeof import("../worker/ts/index.ts")} */
+/** @type {typeof import("../worker/library/index.ts")} */
 export const misfit = await import(new URL("../dist/misfit.js", import.meta.url).href);
 
 /** WebAssembly memory never shrinks, so this is also its peak. */

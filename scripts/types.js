@@ -5,7 +5,7 @@ import path from "node:path";
 import { root, run } from "./run.js";
 import { setUp } from "./setup.js";
 
-const GENERATED = "worker/ts/generated.ts";
+const GENERATED = "worker/library/generated.ts";
 const HEADER = "// Written by `node scripts/types.js` from the Rust types of the same names. Edit those.\n\n";
 
 setUp();

@@ -1,5 +1,5 @@
 import packed from "embedded:wasm-gzip";
-import { fromBase64 } from "../worker/ts/base64.ts";
+import { fromBase64 } from "../worker/library/base64.ts";
 
 /** Compiles the core, once. Only workers instantiate it. */
 export async function compileCore(): Promise<WebAssembly.Module> {

@@ -1,5 +1,5 @@
-import { checkerFor } from "../worker/ts/checker.ts";
-import { causeOf } from "../worker/ts/words.ts";
+import { checkerFor } from "../worker/library/checker/checker.ts";
+import { causeOf } from "../worker/wording/words.ts";
 import { Batch } from "./batch/batch.ts";
 import { compileCore } from "./core.ts";
 import { connectDownload, keepForOffline } from "./hosting/page-file.ts";

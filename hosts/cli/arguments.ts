@@ -1,8 +1,8 @@
 // Turns the command line into an invocation, or says what is wrong with it.
 import { parseArgs } from "node:util";
-import { GATE_NAMES, gateNamed } from "../../worker/ts/gates.ts";
-import { TARGETS } from "../../worker/ts/providers.ts";
-import type { GateName, Options, ProviderOptions, RewriteTarget, Use } from "../../worker/ts/types.ts";
+import { TARGETS } from "../../worker/library/providers.ts";
+import type { GateName, Options, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
+import { GATE_NAMES, gateNamed } from "../../worker/wording/gates.ts";
 
 const FLAGS = {
   json: { type: "boolean" },

@@ -1,4 +1,4 @@
-import type { Report } from "../../worker/ts/types.ts";
+import type { Report } from "../../worker/library/types.ts";
 
 export const EXIT = { passed: 0, failed: 1, trouble: 2 } as const;
 

@@ -1,8 +1,8 @@
 // The CSV of a batch's failing records, written as they are found.
 import fs from "node:fs/promises";
-import { csvOfFailures, csvOfStop, FAILURES_HEADER } from "../../worker/ts/csv.ts";
-import type { Failure } from "../../worker/ts/types.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+import type { Failure } from "../../worker/library/types.ts";
+import { csvOfFailures, csvOfStop, FAILURES_HEADER } from "../../worker/wording/csv.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 
 export class FailuresFile {
   readonly #handle: fs.FileHandle;

@@ -1,6 +1,6 @@
 // One line of the user's text with a span underlined, cut to the terminal's width.
 import stringWidth from "string-width";
-import type { Span } from "../../worker/ts/types.ts";
+import type { Span } from "../../worker/library/types.ts";
 import { type Output, type Style, visible } from "./terminal.ts";
 
 const NARROWEST = 20;

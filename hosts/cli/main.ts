@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
-import { createChecker } from "../../worker/ts/index.ts";
+import { createChecker } from "../../worker/library/index.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
 import { check } from "./commands/check.ts";

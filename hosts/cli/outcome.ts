@@ -1,7 +1,8 @@
 // The words and colours of a report's two answers.
-import { detailOfGate } from "../../worker/ts/gates.ts";
-import type { Gate, Report, Status, Verdict } from "../../worker/ts/types.ts";
-import { counted } from "../../worker/ts/words.ts";
+
+import type { Gate, Report, Status, Verdict } from "../../worker/library/types.ts";
+import { detailOfGate } from "../../worker/wording/gates.ts";
+import { counted } from "../../worker/wording/words.ts";
 import type { Piece } from "./terminal.ts";
 
 export const COLOURS = { info: "green", warning: "yellow", error: "red" } as const;

@@ -1,6 +1,7 @@
 // Prints reports for people: what was noticed, each violation, and last the status and the verdict.
-import { aboutSchemaLine, GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
-import type { DocumentSpan, Note, Report, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
+
+import type { DocumentSpan, Note, Report, SchemaIssue, Span, Violation } from "../../worker/library/types.ts";
+import { aboutSchemaLine, GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
 import { printFrame } from "./frame.ts";
 import { describeGate, describeStatus, describeVerdict } from "./outcome.ts";
 import type { Source } from "./source.ts";

@@ -2,9 +2,9 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
-import { decoderFor } from "../../worker/ts/decode.ts";
-import { TOO_MANY_BYTES } from "../../worker/ts/input.ts";
-import type { Text } from "../../worker/ts/types.ts";
+import { decoderFor } from "../../worker/library/decode.ts";
+import { TOO_MANY_BYTES } from "../../worker/library/input.ts";
+import type { Text } from "../../worker/library/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */
 const MOST_BYTES = 2 * TOO_MANY_BYTES;

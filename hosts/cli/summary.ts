@@ -1,4 +1,6 @@
 // A batch's summary and a comparison of two, as bar charts.
+
+import type { BatchSummary, Comparison, GateName, Rate } from "../../worker/library/types.ts";
 import {
   conclusionOf,
   intervalOf,
@@ -7,10 +9,9 @@ import {
   rowName,
   shareOf,
   TRENDS,
-} from "../../worker/ts/batch-words.ts";
-import { GATE_LABELS } from "../../worker/ts/gates.ts";
-import type { BatchSummary, Comparison, GateName, Rate } from "../../worker/ts/types.ts";
-import { counted, numeral, percentage } from "../../worker/ts/words.ts";
+} from "../../worker/wording/batch.ts";
+import { GATE_LABELS } from "../../worker/wording/gates.ts";
+import { counted, numeral, percentage } from "../../worker/wording/words.ts";
 import type { Output } from "./terminal.ts";
 
 const BAR_COLUMNS = 20;

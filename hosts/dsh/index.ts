@@ -1,5 +1,5 @@
 // The plugin's entry point in DSH's own process.
-import { schemaTool } from "../../worker/ts/index.ts";
+import { schemaTool } from "../../worker/library/index.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
 import { answerPage } from "./bridge.ts";
 import { withoutIdleEscalations } from "./compat.ts";

@@ -1,5 +1,5 @@
 // The `check_answer` tool: the page's help for two texts, in few tokens.
-import type { Checker, Gate, GateName, Options, Repair, Report, Text } from "../../worker/ts/types.ts";
+import type { Checker, Gate, GateName, Options, Repair, Report, Text } from "../../worker/library/types.ts";
 
 export const CHECK_ANSWER_NAME = "check_answer";
 

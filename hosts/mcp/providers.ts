@@ -1,6 +1,6 @@
 // The tools that tell an agent whether a provider will take a schema, and rewrite it so that one will.
-import { TARGETS } from "../../worker/ts/providers.ts";
-import type { Checker, Compatibility, ProviderOptions, RewriteTarget } from "../../worker/ts/types.ts";
+import { TARGETS } from "../../worker/library/providers.ts";
+import type { Checker, Compatibility, ProviderOptions, RewriteTarget } from "../../worker/library/types.ts";
 
 /** What goes in and comes out passes through a model's context. */
 const MOST_SCHEMA_BYTES = 256 * 1024;

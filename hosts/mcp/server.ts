@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { name, version } from "../../package.json";
-import { createChecker, schemaTool, type ToolCall } from "../../worker/ts/index.ts";
+import { createChecker, schemaTool, type ToolCall } from "../../worker/library/index.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
 import {
   CHECK_ANSWER_DESCRIPTION,

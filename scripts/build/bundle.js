@@ -9,13 +9,13 @@ import { FAST } from "./wasm.js";
 
 const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
 
-/** @type {Record<string, (core: Core) => string | Promise<string>>} What worker/ts/embedded.d.ts declares. */
+/** @type {Record<string, (core: Core) => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
 const EMBEDDED = {
   "embedded:wasm": (core) => fs.readFileSync(core.wasm).toString("base64"),
   "embedded:wasm-gzip": (core) => gzipSync(fs.readFileSync(core.wasm), { level: 9 }).toString("base64"),
   // A classic script, because Chromium starts no module worker on file://.
   "embedded:worker-script": (core) =>
-    bundle("worker/ts/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }, core),
+    bundle("worker/library/thread/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }, core),
 };
 
 /**

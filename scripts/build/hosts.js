@@ -8,7 +8,7 @@ import { licencesOf } from "./licences.js";
 
 /** Sources that are a file of their own in dist/, and so are imported rather than bundled again. */
 const OUTPUTS = {
-  "worker/ts/index.ts": "misfit.js",
+  "worker/library/index.ts": "misfit.js",
   "hosts/cli/main.ts": "cli.js",
   "hosts/mcp/server.ts": "mcp.js",
   "hosts/dsh/index.ts": "dsh/index.js",
@@ -44,7 +44,7 @@ export async function build() {
   await write("hosts/dsh/client/index.ts", FOR_DSH_PAGE);
   copy("hosts/dsh/manifest.json", "dsh/package.json");
   copy("hosts/dsh/patch.yml", "dsh/patch.yml");
-  writeDist("misfit.d.ts", declarations("worker/ts/index.ts"));
+  writeDist("misfit.d.ts", declarations("worker/library/index.ts"));
   writeDist("hosts-licences.txt", licencesOf(inputs));
 }
 

@@ -1,5 +1,5 @@
 import { bundle, writeDist } from "./bundle.js";
 
 export async function build() {
-  writeDist("misfit.js", await bundle("worker/ts/index.ts"));
+  writeDist("misfit.js", await bundle("worker/library/index.ts"));
 }

@@ -29,7 +29,7 @@ impl Inbox {
 
     fn text(&self, range: Range<usize>, is_string: bool) -> Text<'_> {
         let bytes = &self.0[range];
-        // SAFETY: worker/ts/direct.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
+        // SAFETY: worker/library/direct/calls.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
         if is_string { Text::Str(unsafe { str::from_utf8_unchecked(bytes) }) } else { Text::Bytes(bytes) }
     }
 }

@@ -1,4 +1,4 @@
-//! Posts which pattern is running, so that `worker/ts/thread.ts` can name it if it has to kill the worker.
+//! Posts which pattern is running, so that `worker/library/thread/thread.ts` can name it if it has to kill the worker.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

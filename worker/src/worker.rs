@@ -1,4 +1,4 @@
-//! The worker's half of the conversation. `worker/ts/thread.ts` owns the other half, and the kill.
+//! The worker's half of the conversation. `worker/library/thread/thread.ts` owns the other half, and the kill.
 
 use gloo_worker::{Codec, HandlerId, Registrable, Worker, WorkerScope};
 use js_sys::Uint8Array;

@@ -1,7 +1,8 @@
 // The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
-import { layoutName, rowName, whyNoRate } from "../../worker/ts/batch-words.ts";
-import type { Checker, Report, Row } from "../../worker/ts/types.ts";
-import { capitalised, causeOf, counted } from "../../worker/ts/words.ts";
+
+import type { Checker, Report, Row } from "../../worker/library/types.ts";
+import { layoutName, rowName, whyNoRate } from "../../worker/wording/batch.ts";
+import { capitalised, causeOf, counted } from "../../worker/wording/words.ts";
 import { gateOptions } from "../result/gates.ts";
 import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";

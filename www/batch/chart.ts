@@ -1,8 +1,9 @@
 // A batch's pass rates, and its failures as bars that open to their rows.
-import { repairRemark, rowName } from "../../worker/ts/batch-words.ts";
-import { GATE_LABELS } from "../../worker/ts/gates.ts";
-import type { BatchGroup, BatchSummary, GateName, Row } from "../../worker/ts/types.ts";
-import { capitalised, counted, numeral, percentage } from "../../worker/ts/words.ts";
+
+import type { BatchGroup, BatchSummary, GateName, Row } from "../../worker/library/types.ts";
+import { repairRemark, rowName } from "../../worker/wording/batch.ts";
+import { GATE_LABELS } from "../../worker/wording/gates.ts";
+import { capitalised, counted, numeral, percentage } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";

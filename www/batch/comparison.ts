@@ -1,7 +1,8 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
-import { conclusionOf, intervalOf, pointsOf, shareOf, TRENDS } from "../../worker/ts/batch-words.ts";
-import type { Comparison, Difference, Rate, Row } from "../../worker/ts/types.ts";
-import { numeral } from "../../worker/ts/words.ts";
+
+import type { Comparison, Difference, Rate, Row } from "../../worker/library/types.ts";
+import { conclusionOf, intervalOf, pointsOf, shareOf, TRENDS } from "../../worker/wording/batch.ts";
+import { numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";

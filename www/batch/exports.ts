@@ -1,6 +1,7 @@
 // The buttons that save a batch's results.
-import { csvOf, csvOfComparison, FAILURES_HEADER } from "../../worker/ts/csv.ts";
-import type { Comparison } from "../../worker/ts/types.ts";
+
+import type { Comparison } from "../../worker/library/types.ts";
+import { csvOf, csvOfComparison, FAILURES_HEADER } from "../../worker/wording/csv.ts";
 import { byId } from "../ui/dom.ts";
 import { saveFile } from "../ui/files.ts";
 import type { Run } from "./run.ts";

@@ -1,5 +1,5 @@
 // The choice of the field that holds each record's answer.
-import type { Field } from "../../worker/ts/types.ts";
+import type { Field } from "../../worker/library/types.ts";
 import { byId, fill } from "../ui/dom.ts";
 
 const WHOLE_RECORD = "$";

@@ -1,6 +1,7 @@
 // One file, checked.
-import { csvOfFailures, csvOfStop } from "../../worker/ts/csv.ts";
-import type { BatchOptions, BatchSummary, Checker } from "../../worker/ts/types.ts";
+
+import type { BatchOptions, BatchSummary, Checker } from "../../worker/library/types.ts";
+import { csvOfFailures, csvOfStop } from "../../worker/wording/csv.ts";
 import { slicesOf } from "./source.ts";
 
 export interface Run {

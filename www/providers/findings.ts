@@ -1,6 +1,6 @@
 // The findings of one target, the gravest first.
-import type { Compatibility, Effect, Finding } from "../../worker/ts/types.ts";
-import { counted } from "../../worker/ts/words.ts";
+import type { Compatibility, Effect, Finding } from "../../worker/library/types.ts";
+import { counted } from "../../worker/wording/words.ts";
 import { controls, type RowActions, row, tag } from "../result/rows.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, remark, type Tone } from "../ui/dom.ts";

@@ -5,7 +5,7 @@ import type {
   ProviderReport,
   RewriteTarget,
   Target,
-} from "../../worker/ts/types.ts";
+} from "../../worker/library/types.ts";
 import { h, symbol, type Tone } from "../ui/dom.ts";
 
 export const TONES: Record<Acceptance, Tone> = { accepted: "good", doubtful: "warning", refused: "bad" };

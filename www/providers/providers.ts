@@ -7,8 +7,8 @@ import type {
   Report,
   RewriteTarget,
   Use,
-} from "../../worker/ts/types.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+} from "../../worker/library/types.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import type { RowActions } from "../result/rows.ts";
 import { underlinesOf } from "../result/underlines.ts";
 import { button, byId, fill, h, remark } from "../ui/dom.ts";

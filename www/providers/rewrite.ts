@@ -1,6 +1,13 @@
 // Shows what a rewrite would change, to copy it or to apply it as one undoable step.
-import type { Change, ChangeEffect, Checker, Rewrite, RewriteTarget, Use } from "../../worker/ts/types.ts";
-import { causeOf, clipped, counted } from "../../worker/ts/words.ts";
+import type {
+  Change,
+  ChangeEffect,
+  Checker,
+  Rewrite,
+  RewriteTarget,
+  Use,
+} from "../../worker/library/types.ts";
+import { causeOf, clipped, counted } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, type Child, h, symbol } from "../ui/dom.ts";

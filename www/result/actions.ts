@@ -1,6 +1,6 @@
 // The buttons under the result.
-import type { Checker, Report } from "../../worker/ts/types.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+import type { Checker, Report } from "../../worker/library/types.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";

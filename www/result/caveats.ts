@@ -1,9 +1,9 @@
 // What a green line of the status area would hide without a word more.
 
-import { aboutSchemaLine, refusingGates } from "../../worker/ts/gates.ts";
-import { partsOf } from "../../worker/ts/parts.ts";
-import type { Report } from "../../worker/ts/types.ts";
-import { counted } from "../../worker/ts/words.ts";
+import type { Report } from "../../worker/library/types.ts";
+import { aboutSchemaLine, refusingGates } from "../../worker/wording/gates.ts";
+import { counted } from "../../worker/wording/words.ts";
+import { partsOf } from "./parts.ts";
 
 const IGNORED_RULES = ["misspelt-keyword", "ignored-keyword"];
 

@@ -1,6 +1,6 @@
 // The schema's constraints in plain words, with those that fail marked.
-import type { Checker, ExplainedNode, Report, Violation } from "../../worker/ts/types.ts";
-import { causeOf, counted } from "../../worker/ts/words.ts";
+import type { Checker, ExplainedNode, Report, Violation } from "../../worker/library/types.ts";
+import { causeOf, counted } from "../../worker/wording/words.ts";
 import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import type { Workspace } from "../work/workspace.ts";

@@ -1,5 +1,5 @@
 // Which line of the schema's explanation each violation belongs to.
-import type { ExplainedNode, Violation } from "../../worker/ts/types.ts";
+import type { ExplainedNode, Violation } from "../../worker/library/types.ts";
 
 /** These are an object's or an array's rules, but their violations point at one of its members. */
 const POINT_AT_A_MEMBER = [

@@ -1,6 +1,6 @@
 // The list: what is wrong with one part of the answer, and the choice between parts.
-import type { Note, Report, Verdict, Violation } from "../../worker/ts/types.ts";
-import { counted, numeral } from "../../worker/ts/words.ts";
+import type { Note, Report, Verdict, Violation } from "../../worker/library/types.ts";
+import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";

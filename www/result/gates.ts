@@ -1,4 +1,6 @@
 // The line under the verdict: what Pydantic, Zod or an MCP client would say, and the choice between them.
+
+import type { Gate, GateName, Options, Report } from "../../worker/library/types.ts";
 import {
   detailOfGate,
   ESTIMATE_CAVEAT,
@@ -6,8 +8,7 @@ import {
   GATE_NAMES,
   gateNamed,
   gatesOf,
-} from "../../worker/ts/gates.ts";
-import type { Gate, GateName, Options, Report } from "../../worker/ts/types.ts";
+} from "../../worker/wording/gates.ts";
 import { button, byId, fill, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";

@@ -1,6 +1,6 @@
 // Checks as the user types. An edit ends the running check, and a result is shown only for the text it is about.
-import type { Checker, Report } from "../../worker/ts/types.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+import type { Checker, Report } from "../../worker/library/types.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { gateOptions } from "./gates.ts";

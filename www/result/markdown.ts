@@ -1,7 +1,8 @@
 // A report as Markdown, for a bug report.
-import { aboutSchemaLine, detailOfGate, GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
-import type { Report, Span } from "../../worker/ts/types.ts";
-import { clipped } from "../../worker/ts/words.ts";
+
+import type { Report, Span } from "../../worker/library/types.ts";
+import { aboutSchemaLine, detailOfGate, GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
+import { clipped } from "../../worker/wording/words.ts";
 import type { Work } from "../work/work.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 

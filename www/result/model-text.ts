@@ -1,5 +1,5 @@
 // The model's own text, for an answer that was pasted escaped or in pieces. It lies over the answer's editor.
-import type { Checker, Report } from "../../worker/ts/types.ts";
+import type { Checker, Report } from "../../worker/library/types.ts";
 import { carry } from "../editor/carry.ts";
 import { Editor } from "../editor/editor.ts";
 import type { Place } from "../editor/marks.ts";

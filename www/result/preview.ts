@@ -1,6 +1,6 @@
 // Shows what a repair or the defaults would change, and applies it as one undoable step.
-import type { Edit, Filled, Repair } from "../../worker/ts/types.ts";
-import { clipped, counted } from "../../worker/ts/words.ts";
+import type { Edit, Filled, Repair } from "../../worker/library/types.ts";
+import { clipped, counted } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";

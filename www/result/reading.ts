@@ -1,5 +1,5 @@
 // Under each box: how it was read, and the choice between its schemas.
-import type { Note, Report } from "../../worker/ts/types.ts";
+import type { Note, Report } from "../../worker/library/types.ts";
 import { button, byId, fill, h } from "../ui/dom.ts";
 import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";

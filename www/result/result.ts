@@ -1,8 +1,7 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
 
-import { refusingGates } from "../../worker/ts/gates.ts";
-import { partsOf } from "../../worker/ts/parts.ts";
-import type { Checker, Note, Report, Violation } from "../../worker/ts/types.ts";
+import type { Checker, Note, Report, Violation } from "../../worker/library/types.ts";
+import { refusingGates } from "../../worker/wording/gates.ts";
 import { Providers } from "../providers/providers.ts";
 import { byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
@@ -13,6 +12,7 @@ import { Explanation } from "./explanation.ts";
 import { Findings } from "./findings.ts";
 import { GateLine } from "./gates.ts";
 import { ModelText } from "./model-text.ts";
+import { partsOf } from "./parts.ts";
 import { Reading } from "./reading.ts";
 import type { RowActions } from "./rows.ts";
 import { dropAfterimage, showReport } from "./status.ts";

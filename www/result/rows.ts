@@ -1,5 +1,12 @@
 // One row of the list for each violation, note and schema issue.
-import type { Destination, DocumentSpan, Note, SchemaIssue, Span, Violation } from "../../worker/ts/types.ts";
+import type {
+  Destination,
+  DocumentSpan,
+  Note,
+  SchemaIssue,
+  Span,
+  Violation,
+} from "../../worker/library/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Side } from "../work/workspace.ts";

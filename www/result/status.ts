@@ -1,5 +1,5 @@
 // The status area: both answers at a glance.
-import type { Report } from "../../worker/ts/types.ts";
+import type { Report } from "../../worker/library/types.ts";
 import { byId, fill, h, symbol } from "../ui/dom.ts";
 import { caveatOfMatch, caveatOfVerdict } from "./caveats.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";

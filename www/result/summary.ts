@@ -1,9 +1,10 @@
 // A report in a few words, for the status area, the previews and the Markdown.
-import { GATE_LABELS, refusingGates } from "../../worker/ts/gates.ts";
-import { partsOf } from "../../worker/ts/parts.ts";
-import type { Note, NoteKind, Report, Verdict } from "../../worker/ts/types.ts";
-import { counted, numeral } from "../../worker/ts/words.ts";
+
+import type { Note, NoteKind, Report, Verdict } from "../../worker/library/types.ts";
+import { GATE_LABELS, refusingGates } from "../../worker/wording/gates.ts";
+import { counted, numeral } from "../../worker/wording/words.ts";
 import type { Tone } from "../ui/dom.ts";
+import { partsOf } from "./parts.ts";
 
 export interface Summary {
   tone: Tone;

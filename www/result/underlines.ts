@@ -1,8 +1,8 @@
-import { GATE_LABELS, gatesOf } from "../../worker/ts/gates.ts";
-import { partsOf } from "../../worker/ts/parts.ts";
-import type { Report, Span } from "../../worker/ts/types.ts";
+import type { Report, Span } from "../../worker/library/types.ts";
+import { GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
 import type { Mark } from "../editor/marks.ts";
 import type { Side } from "../work/workspace.ts";
+import { partsOf } from "./parts.ts";
 import { isAboutReading } from "./reading.ts";
 import { noteOf } from "./summary.ts";
 

@@ -1,6 +1,6 @@
-import { decoderFor } from "../../worker/ts/decode.ts";
-import { MOST_BYTES } from "../../worker/ts/input.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+import { decoderFor } from "../../worker/library/decode.ts";
+import { MOST_BYTES } from "../../worker/library/input.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import { h } from "./dom.ts";
 
 export function pickFile(take: (file: File) => void): void {

@@ -1,4 +1,4 @@
-import { numeral } from "../../worker/ts/words.ts";
+import { numeral } from "../../worker/wording/words.ts";
 import { button, h } from "./dom.ts";
 
 /** A list that builds its rows a page at a time, so that a long one cannot stall the page. */

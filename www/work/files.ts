@@ -1,6 +1,6 @@
 // Files that are opened or dropped, and which box each is for.
 
-import { numeral } from "../../worker/ts/words.ts";
+import { numeral } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { acceptDrops, pickFile, readFile } from "../ui/files.ts";

@@ -1,6 +1,6 @@
 // The Format button of each box.
-import type { Checker } from "../../worker/ts/types.ts";
-import { causeOf } from "../../worker/ts/words.ts";
+import type { Checker } from "../../worker/library/types.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import { carry } from "../editor/carry.ts";
 import type { Editor } from "../editor/editor.ts";
 import { byId } from "../ui/dom.ts";

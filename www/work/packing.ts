@@ -1,5 +1,5 @@
 // A value as JSON, compressed as zlib, in base64url. Links carry it, and a tab stores large texts so.
-import { fromBase64 } from "../../worker/ts/base64.ts";
+import { fromBase64 } from "../../worker/library/base64.ts";
 
 /** A multiple of three, so that pieces of base64 join without padding. */
 const BYTES_AT_A_TIME = 3 * 4096;

@@ -1,6 +1,6 @@
 // The line that offers back what was set aside, and the list of all of it.
 
-import { numeral } from "../../worker/ts/words.ts";
+import { numeral } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";

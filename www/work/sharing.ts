@@ -1,4 +1,4 @@
-import { causeOf } from "../../worker/ts/words.ts";
+import { causeOf } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";

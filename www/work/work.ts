@@ -1,4 +1,4 @@
-import type { Options } from "../../worker/ts/types.ts";
+import type { Options } from "../../worker/library/types.ts";
 
 export interface Settings extends Pick<Options, "unwrap" | "draft" | "tool" | "formats" | "documents"> {
   /** The path of the answer inside the pasted value. */

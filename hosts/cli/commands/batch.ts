@@ -1,7 +1,7 @@
-import { whyNoRate } from "../../../worker/ts/batch-words.ts";
-import { csvOf, csvOfComparison } from "../../../worker/ts/csv.ts";
-import type { BatchSummary, Field } from "../../../worker/ts/types.ts";
-import { counted, numeral, percentage } from "../../../worker/ts/words.ts";
+import type { BatchSummary, Field } from "../../../worker/library/types.ts";
+import { whyNoRate } from "../../../worker/wording/batch.ts";
+import { csvOf, csvOfComparison } from "../../../worker/wording/csv.ts";
+import { counted, numeral, percentage } from "../../../worker/wording/words.ts";
 import { EXIT, type ExitCode } from "../exit-code.ts";
 import { FailuresFile } from "../failures-file.ts";
 import { atFlag, ReportPrinter } from "../report-printer.ts";

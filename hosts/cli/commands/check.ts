@@ -1,4 +1,4 @@
-import type { Options, Report } from "../../../worker/ts/types.ts";
+import type { Options, Report } from "../../../worker/library/types.ts";
 import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { readSource } from "../source.ts";

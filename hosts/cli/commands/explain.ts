@@ -1,4 +1,4 @@
-import { counted } from "../../../worker/ts/words.ts";
+import { counted } from "../../../worker/wording/words.ts";
 import { EXIT, type ExitCode } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { stdout } from "../terminal.ts";

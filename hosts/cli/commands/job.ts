@@ -1,4 +1,4 @@
-import type { Checker, ProviderOptions, RewriteTarget } from "../../../worker/ts/types.ts";
+import type { Checker, ProviderOptions, RewriteTarget } from "../../../worker/library/types.ts";
 import type { Format } from "../arguments.ts";
 import type { Source } from "../source.ts";
 

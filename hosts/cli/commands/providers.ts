@@ -1,5 +1,11 @@
 // The commands that need no answer: what providers make of a schema, and its rewrite for one of them.
-import type { Acceptance, Compatibility, Effect, ProviderReport, Target } from "../../../worker/ts/types.ts";
+import type {
+  Acceptance,
+  Compatibility,
+  Effect,
+  ProviderReport,
+  Target,
+} from "../../../worker/library/types.ts";
 import { EXIT, type ExitCode } from "../exit-code.ts";
 import { printFrame } from "../frame.ts";
 import { placeIn } from "../report-printer.ts";

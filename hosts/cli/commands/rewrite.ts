@@ -1,5 +1,5 @@
 // The commands that print a new text. It alone goes to standard output, so that it can be piped.
-import type { Filled, Repair } from "../../../worker/ts/types.ts";
+import type { Filled, Repair } from "../../../worker/library/types.ts";
 import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
 import { placeIn, ReportPrinter } from "../report-printer.ts";
 import { readSource, type Source } from "../source.ts";

@@ -1,9 +1,10 @@
 // Feeds a log to the worker a block at a time. The core splits and checks the records.
+
+import type { Order, Survey, Tally } from "../generated.ts";
+import { Stopped, type Subject, type Thread } from "../thread/thread.ts";
+import type { BatchOptions, BatchSummary, Pieces } from "../types.ts";
 import { Feed } from "./feed.ts";
-import type { Order, Survey, Tally } from "./generated.ts";
-import { Stopped, type Subject, type Thread } from "./thread.ts";
 import { Totals } from "./totals.ts";
-import type { BatchOptions, BatchSummary, Pieces } from "./types.ts";
 
 /** A block takes milliseconds. One that takes this long is checked again record by record, to find the slow one. */
 const BLOCK_TIMEOUT_MS = 1000;

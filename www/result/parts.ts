@@ -1,4 +1,4 @@
-import type { Report } from "./types.ts";
+import type { Report } from "../../worker/library/types.ts";
 
 /** The report of each part, or this one if it has none. */
 export function partsOf(report: Report): Report[] {

@@ -1,5 +1,5 @@
 // The other gates, as the page and the hosts name and describe them.
-import type { Gate, GateName, Report } from "./types.ts";
+import type { Gate, GateName, Report } from "../library/types.ts";
 
 export const GATE_LABELS: Record<GateName, string> = { pydantic: "Pydantic", zod: "Zod", mcp: "MCP client" };
 export const GATE_NAMES = Object.keys(GATE_LABELS) as GateName[];

@@ -1,7 +1,7 @@
 // Holds the bytes of a log that the core has not taken yet. UTF-8 passes untouched, so that it can name a bad byte.
-import { decoderFor } from "./decode.ts";
-import { TOO_MANY_BYTES } from "./input.ts";
-import type { Pieces } from "./types.ts";
+import { decoderFor } from "../decode.ts";
+import { TOO_MANY_BYTES } from "../input.ts";
+import type { Pieces } from "../types.ts";
 
 const BLOCK_BYTES = 256 * 1024;
 

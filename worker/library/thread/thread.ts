@@ -1,8 +1,8 @@
 // Owns a worker: starts it, sends it one request at a time, and kills it at the deadline.
 
-import type { Layout, Order, Run } from "./generated.ts";
+import type { Layout, Order, Run } from "../generated.ts";
+import type { Text } from "../types.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
-import type { Text } from "./types.ts";
 
 /** The compiled module. A worker can start while it is still on its way. */
 export type Core = WebAssembly.Module | Promise<WebAssembly.Module>;

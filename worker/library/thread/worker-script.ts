@@ -1,5 +1,5 @@
 // Runs inside the worker. The first message is the compiled module; Rust takes the rest.
-import { initSync, serveRequests } from "../../target/wasm-pack/misfit.js";
+import { initSync, serveRequests } from "../../../target/wasm-pack/misfit.js";
 
 // gloo-worker speaks to a browser's worker scope, so Node's port is dressed as one.
 const port = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;

@@ -1,9 +1,9 @@
+import { optionsJson, snapshot } from "../input.ts";
+import { checkQuestion, rewriteQuestion, withoutReason } from "../providers.ts";
+import { type Core, type Request, Stopped, type Subject, Thread } from "../thread/thread.ts";
+import type { BatchSummary, Checker, Options, Report, Span, Text } from "../types.ts";
 import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
-import { optionsJson, snapshot } from "./input.ts";
-import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
-import { type Core, type Request, Stopped, type Subject, Thread } from "./thread.ts";
-import type { BatchSummary, Checker, Options, Report, Span, Text } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */

@@ -1,6 +1,6 @@
 // Adds up the core's tallies of a log's blocks, in bounded memory.
-import type { Counts, GateCounts, GateName, Group, Row, Survey, Tally } from "./generated.ts";
-import type { BatchGroup, BatchSummary } from "./types.ts";
+import type { Counts, GateCounts, GateName, Group, Row, Survey, Tally } from "../generated.ts";
+import type { BatchGroup, BatchSummary } from "../types.ts";
 
 const MOST_GROUPS = 1000;
 const MOST_ROWS = 1000;

@@ -1,5 +1,5 @@
 // How the page and the command speak of a batch.
-import type { BatchSummary, Difference, Layout, Rate, Row } from "./types.ts";
+import type { BatchSummary, Difference, Layout, Rate, Row } from "../library/types.ts";
 import { counted, numeral, percentage } from "./words.ts";
 
 export function layoutName(layout: Layout): string {

@@ -1,5 +1,5 @@
 // Hands an agent's call to the core as JSON text, in a worker.
-import { Stopped, Thread } from "./thread.ts";
+import { Stopped, Thread } from "./thread/thread.ts";
 import type { ToolCall, ToolResult } from "./types.ts";
 
 /** The limits bound all other work to a fraction of this, so it is the patterns' share. */

@@ -1,9 +1,17 @@
-import { checkerFor } from "./checker.ts";
-import { module } from "./direct.ts";
+import { checkerFor } from "./checker/checker.ts";
+import { module } from "./direct/calls.ts";
 import { toolFor } from "./tool.ts";
 import type { Checker, ToolCall, ToolResult } from "./types.ts";
 
-export { attemptRewrite, check, checkProviders, compile, repair, retryPrompt, rewriteFor } from "./direct.ts";
+export {
+  attemptRewrite,
+  check,
+  checkProviders,
+  compile,
+  repair,
+  retryPrompt,
+  rewriteFor,
+} from "./direct/calls.ts";
 export type * from "./types.ts";
 
 /** The same calls in a worker that is killed at the deadline, ten seconds by default, and replaced. */

@@ -1,10 +1,9 @@
 // Calls on the caller's own thread: the fastest, but nothing can stop a pattern that backtracks.
 import wasm from "embedded:wasm";
-import type { Compiled } from "../../target/wasm-pack/misfit.js";
-import { fromBase64 } from "./base64.ts";
-import { optionsJson, snapshot } from "./input.ts";
-import { Instance } from "./instance.ts";
-import { checkQuestion, rewriteQuestion, withoutReason } from "./providers.ts";
+import type { Compiled } from "../../../target/wasm-pack/misfit.js";
+import { fromBase64 } from "../base64.ts";
+import { optionsJson, snapshot } from "../input.ts";
+import { checkQuestion, rewriteQuestion, withoutReason } from "../providers.ts";
 import type {
   NoRewrite,
   Options,
@@ -17,7 +16,8 @@ import type {
   Schema,
   Text,
   Verdict,
-} from "./types.ts";
+} from "../types.ts";
+import { Instance } from "./instance.ts";
 
 export const module = new WebAssembly.Module(fromBase64(wasm));
 

@@ -1,5 +1,5 @@
 // A batch's results as CSV, for the page and the command.
-import type { BatchSummary, Comparison, Failure } from "./types.ts";
+import type { BatchSummary, Comparison, Failure } from "../library/types.ts";
 
 /** Also after a semicolon or a tab, where some spreadsheets split cells whatever the quotes say. */
 const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g;

@@ -1,8 +1,8 @@
 // One instance of the module on the caller's own thread, and the inbox through which text reaches it.
 import freshGlue from "embedded:glue";
-import type * as Glue from "../../target/wasm-pack/misfit.js";
-import { admit, TOO_MANY_BYTES } from "./input.ts";
-import type { Text } from "./types.ts";
+import type * as Glue from "../../../target/wasm-pack/misfit.js";
+import { admit, TOO_MANY_BYTES } from "../input.ts";
+import type { Text } from "../types.ts";
 
 const FIRST_CAPACITY = 64 * 1024;
 const encoder = new TextEncoder();
