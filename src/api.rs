@@ -6,7 +6,7 @@ use crate::advice::schema_box;
 use crate::batch::{self, Order, Survey, Tally};
 use crate::paste::{Context, Text};
 use crate::prepared::{Prepared, Sources};
-use crate::providers::{self, NoRewrite, Original, ProviderReport, Rewrite, Target, Use};
+use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, Target, Use};
 use crate::tool::{ExplainedNode, explain};
 use crate::{Note, Options, Repair, Report, SchemaIssue, Span, Verdict, limits};
 
@@ -161,7 +161,7 @@ impl Schema {
 fn rewrite(prepared: &Prepared, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
     let Prepared { pasted, options, .. } = *prepared;
     providers::rewrite_for(
-        &Original { pasted, options, compiled: &|choice| prepared.compiled(choice) },
+        &RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) },
         target,
         usage,
     )

@@ -2,7 +2,7 @@
 
 use super::{answer_box, doubts, gate, schema_box, sentence, words};
 use crate::assess::Assessment;
-use crate::gates::ajv::Outcome;
+use crate::gates::ajv::AjvOutcome;
 use crate::json::Range;
 use crate::prepared::Prepared;
 use crate::report::{Cause, Status, Verdict};
@@ -18,7 +18,7 @@ pub fn disagreement<'a>(
     let oddity_at =
         |disputed| prepared.gate(choice).oddity_at(root, disputed, assessment.step_budget(prepared));
     match (assessment.status, &assessment.ajv, assessment.findings.violations.first()) {
-        (Status::Valid, Some(Outcome::Refused(refusal)), _) => {
+        (Status::Valid, Some(AjvOutcome::Refused(refusal)), _) => {
             Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value.range()))
         }
         (Status::Invalid, _, Some(first)) if assessment.is_accepted() => {

@@ -1,20 +1,22 @@
 //! Words about Ajv: why it has no verdict, what to change so that it compiles, and why it disagrees with the list.
 
 use super::words::shown;
-use crate::gates::ajv::{NoVerdict, Oddity, Outcome, Refusal, SchemaFault, Unbuilt};
+use crate::gates::ajv::{AjvOutcome, NoVerdict, Oddity, SchemaFault, Unbuilt, WordedError};
 use crate::json::{Kind, Number, Value};
 use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, Violation};
 
-pub fn verdict_of(outcome: &Outcome) -> Verdict {
+pub fn verdict_of(outcome: &AjvOutcome) -> Verdict {
     match outcome {
-        Outcome::Accepted(_) => Verdict::Accepted,
-        Outcome::Refused(refusal) => {
+        AjvOutcome::Accepted(_) => Verdict::Accepted,
+        AjvOutcome::Refused(refusal) => {
             Verdict::refused(refusal.instance_path.clone(), refusal.keyword, refusal.message.clone())
         }
-        Outcome::Unbuilt(Unbuilt::Refused(_, message)) => Verdict::SchemaRefused { message: message.clone() },
-        Outcome::Unbuilt(Unbuilt::None(reason)) | Outcome::None(reason) => {
+        AjvOutcome::Unbuilt(Unbuilt::Refused(_, message)) => {
+            Verdict::SchemaRefused { message: message.clone() }
+        }
+        AjvOutcome::Unbuilt(Unbuilt::None(reason)) | AjvOutcome::None(reason) => {
             Verdict::None { message: no_verdict(*reason) }
         }
     }
@@ -90,7 +92,7 @@ pub fn culprit<'a>(fault: SchemaFault, schema: &Compiled<'a>) -> Option<Value<'a
 }
 
 /// The answer is valid, and Ajv refuses it.
-pub fn why_refused(refusal: &Refusal, oddity: Option<Oddity>, schema: &Compiled) -> String {
+pub fn why_refused(refusal: &WordedError, oddity: Option<Oddity>, schema: &Compiled) -> String {
     let value = shown(refusal.value);
     match (refusal.keyword, oddity) {
         ("multipleOf", _) => {

@@ -1,24 +1,24 @@
 //! What the other gates are given, and what becomes of an answer if one of them decides.
 
 use super::Assessment;
-use crate::gates::{Estimate, Input, Ruling};
+use crate::gates::{Estimate, HandedText, Ruling};
 use crate::report::{Cause, Outcome};
 
 impl<'x> Assessment<'x, '_> {
-    pub(super) fn gate_input(&self) -> Input<'x> {
+    pub(super) fn gate_input(&self) -> HandedText<'x> {
         if let Some(value) = self.json() {
-            return Input::Json(value);
+            return HandedText::Json(value);
         }
-        let Some(fault) = self.answer.reading.fault else { return Input::NotJson };
+        let Some(fault) = self.answer.reading.fault else { return HandedText::NotJson };
         let rest = self.answer.body.text.get(fault.at..).unwrap_or_default();
         let is_first_departure =
             self.answer.slips().next().is_none() && self.answer.context.surroundings.is_empty();
         if is_first_departure
             && (rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity"))
         {
-            Input::NonFiniteNumber
+            HandedText::NonFiniteNumber
         } else {
-            Input::NotJson
+            HandedText::NotJson
         }
     }
 

@@ -63,12 +63,12 @@ impl Assessment<'_, '_> {
         let is_refused_text = self.ajv.is_none() && !self.answer.is_json() && self.cause != Cause::TooLarge;
         self.choice.is_ok()
             && self.reaches_gate()
-            && (is_refused_text || matches!(self.ajv, Some(ajv::Outcome::Refused(_))))
+            && (is_refused_text || matches!(self.ajv, Some(ajv::AjvOutcome::Refused(_))))
     }
 
     /// Whether the verdict is `accepted`.
     pub fn is_accepted(&self) -> bool {
-        self.reaches_gate() && matches!(self.ajv, Some(ajv::Outcome::Accepted(_)))
+        self.reaches_gate() && matches!(self.ajv, Some(ajv::AjvOutcome::Accepted(_)))
     }
 
     fn trouble_with_schema(&self, prepared: &Prepared) -> Option<Cause> {
@@ -132,7 +132,7 @@ impl Assessment<'_, '_> {
             Cause::Incomplete
         } else if self.doubts.misses_every_key {
             Cause::NothingChecked
-        } else if matches!(self.ajv, Some(ajv::Outcome::Accepted(_))) {
+        } else if matches!(self.ajv, Some(ajv::AjvOutcome::Accepted(_))) {
             Cause::Match
         } else {
             Cause::GateOnly

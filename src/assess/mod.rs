@@ -24,7 +24,7 @@ pub struct Assessment<'x, 'a> {
     pub value: Option<Value<'x>>,
     pub findings: Findings<'x, 'a, 'x>,
     /// Absent where Ajv is given no JSON, and has not refused the schema first.
-    pub ajv: Option<ajv::Outcome<'x>>,
+    pub ajv: Option<ajv::AjvOutcome<'x>>,
     /// One for each gate that was asked for, and for the likely one.
     pub estimates: Vec<Estimate<'x>>,
     pub likely_gate: Option<GateName>,
@@ -163,10 +163,14 @@ impl<'x, 'a> Assessment<'x, 'a> {
 }
 
 /// Nothing where the text is not JSON, unless Ajv has refused the schema before it comes to that.
-pub fn ask_ajv<'a: 'v, 'v>(gate: &Ajv<'a>, json: Option<Value<'v>>, steps: u64) -> Option<ajv::Outcome<'v>> {
+pub fn ask_ajv<'a: 'v, 'v>(
+    gate: &Ajv<'a>,
+    json: Option<Value<'v>>,
+    steps: u64,
+) -> Option<ajv::AjvOutcome<'v>> {
     match (json, gate.unbuilt()) {
         (Some(value), _) => Some(gate.judge(value, steps)),
-        (None, Some(refused @ Unbuilt::Refused(..))) => Some(ajv::Outcome::Unbuilt(refused.clone())),
+        (None, Some(refused @ Unbuilt::Refused(..))) => Some(ajv::AjvOutcome::Unbuilt(refused.clone())),
         (None, _) => None,
     }
 }

@@ -106,12 +106,12 @@ pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
 pub fn verdict<'a>(
     prepared: &Prepared<'a>,
     assessment: &Assessment<'_, 'a>,
-    ajv: Option<&ajv::Outcome>,
+    ajv: Option<&ajv::AjvOutcome>,
     positions: &mut Positions,
 ) -> Verdict {
     let none = |message: &str| Verdict::None { message: message.into() };
     match (assessment.choice, ajv) {
-        (_, Some(refused @ ajv::Outcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
+        (_, Some(refused @ ajv::AjvOutcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
         _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
         (Err(Unchosen::Several), _) => none("No schema is chosen."),
         (Err(unchosen), _) => none(&schema_box::of_unchosen(prepared.pasted, unchosen).message),
@@ -195,7 +195,7 @@ fn explain_ajv<'a>(
     notes: &mut BodyNotes,
     report: &mut Report,
 ) {
-    if let Some(ajv::Outcome::None(NoVerdict::Hangs(pattern))) = assessment.ajv
+    if let Some(ajv::AjvOutcome::None(NoVerdict::Hangs(pattern))) = assessment.ajv
         && let Some(pattern) = prepared.patterns.written_at(pattern)
     {
         let (message, span) = (gate::would_hang(pattern), prepared.pattern_span(pattern));

@@ -1,6 +1,6 @@
 //! The client of MCP's TypeScript SDK: Ajv for draft 7, whatever `$schema` says, with ajv-formats.
 
-use super::ajv::{Ajv, NoVerdict, Oddity, Outcome, Setup, Unbuilt};
+use super::ajv::{Ajv, AjvOutcome, NoVerdict, Oddity, Setup, Unbuilt};
 use super::{Doubt, Objection, Ruling, Subject};
 use crate::json::Value;
 use crate::schema::IssueKind;
@@ -10,34 +10,34 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
         subject.cache.mcp.get_or_init(|| Ajv::set_up(Setup::McpClient, subject.source, subject.patterns));
     let outcome = match (answer, ajv.unbuilt()) {
         (Some(answer), _) => ajv.judge(answer, steps),
-        (None, Some(unbuilt)) => Outcome::Unbuilt(unbuilt.clone()),
+        (None, Some(unbuilt)) => AjvOutcome::Unbuilt(unbuilt.clone()),
         (None, None) => return Ruling::Refused(Objection::of_json_parse()),
     };
     let has_loop = || subject.compiled.issues.iter().any(|issue| matches!(issue.kind, IssueKind::Loop(_)));
     // The client asks for all errors. Ajv then goes on past the first, and has other code for two oddities.
     match outcome {
-        Outcome::Accepted(_) | Outcome::Refused(_) if !subject.compiled.is_usable() => {
+        AjvOutcome::Accepted(_) | AjvOutcome::Refused(_) if !subject.compiled.is_usable() => {
             Ruling::Unknown(Doubt::UnusableSchema)
         }
-        Outcome::Accepted(_) | Outcome::Refused(_) if has_loop() => {
+        AjvOutcome::Accepted(_) | AjvOutcome::Refused(_) if has_loop() => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Overflow))
         }
-        Outcome::Accepted(oddities) if oddities.has(Oddity::EmptyName) => {
+        AjvOutcome::Accepted(oddities) if oddities.has(Oddity::EmptyName) => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("a required property with an empty name")))
         }
-        Outcome::Accepted(oddities) if oddities.has(Oddity::StaleFlag) => {
+        AjvOutcome::Accepted(oddities) if oddities.has(Oddity::StaleFlag) => {
             Ruling::Unknown(Doubt::Ajv(NoVerdict::Unmodelled("an array that is shorter than its tuple")))
         }
-        Outcome::Accepted(_) => Ruling::Accepted,
-        Outcome::Refused(refusal) => Ruling::Refused(Objection {
+        AjvOutcome::Accepted(_) => Ruling::Accepted,
+        AjvOutcome::Refused(refusal) => Ruling::Refused(Objection {
             value: Some(refusal.value),
             printed: format!("data{} {}", refusal.instance_path, refusal.message),
             instance_path: refusal.instance_path,
             code: refusal.keyword,
             message: refusal.message,
         }),
-        Outcome::Unbuilt(Unbuilt::Refused(_, message)) => Ruling::Unknown(Doubt::DoesNotCompile(message)),
-        Outcome::Unbuilt(Unbuilt::None(reason)) | Outcome::None(reason) => {
+        AjvOutcome::Unbuilt(Unbuilt::Refused(_, message)) => Ruling::Unknown(Doubt::DoesNotCompile(message)),
+        AjvOutcome::Unbuilt(Unbuilt::None(reason)) | AjvOutcome::None(reason) => {
             Ruling::Unknown(Doubt::Ajv(reason))
         }
     }

@@ -63,7 +63,7 @@ pub struct Cache<'a> {
 
 /// The model's text, as a library is handed it.
 #[derive(Clone, Copy)]
-pub enum Input<'v> {
+pub enum HandedText<'v> {
     Json(Value<'v>),
     NotJson,
     /// It is JSON up to a `NaN` or an `Infinity`.
@@ -142,12 +142,12 @@ impl<'a> Subject<'_, 'a> {
         *self.cache.likely.get_or_init(|| origin::likely_gate(self))
     }
 
-    pub fn estimate<'v>(self, gate: GateName, input: Input<'v>, steps: u64) -> Estimate<'v>
+    pub fn estimate<'v>(self, gate: GateName, input: HandedText<'v>, steps: u64) -> Estimate<'v>
     where
         'a: 'v,
     {
         let only = |ruling| Estimate { gate, ruling, tolerated: Vec::new() };
-        let answer = if let Input::Json(value) = input { Some(value) } else { None };
+        let answer = if let HandedText::Json(value) = input { Some(value) } else { None };
         if gate == GateName::Mcp {
             return only(mcp::rule(self, answer, steps));
         }
@@ -158,7 +158,7 @@ impl<'a> Subject<'_, 'a> {
         let Some(answer) = answer else {
             return only(match input {
                 _ if is_zod => Ruling::Refused(Objection::of_json_parse()),
-                Input::NonFiniteNumber => Ruling::Unknown(Doubt::NonFiniteNumber),
+                HandedText::NonFiniteNumber => Ruling::Unknown(Doubt::NonFiniteNumber),
                 _ => Ruling::Refused(pydantic::objection_to_text()),
             });
         };

@@ -9,12 +9,12 @@ use crate::limits;
 use crate::schema::{Compiled, Members, NodeId, Pattern};
 
 /// Ends an option that has failed, or the whole reading if a limit was reached.
-pub struct Stop;
+pub struct Abandoned;
 
-pub type Flow = Result<(), Stop>;
+pub type Parsed = Result<(), Abandoned>;
 
 /// An error as a library raises it.
-pub struct Error<'v> {
+pub struct LibraryError<'v> {
     pub value: Value<'v>,
     /// The key or index that `value` lacks.
     pub missing: Option<String>,
@@ -27,7 +27,7 @@ pub struct Error<'v> {
 }
 
 /// One part of an error's location.
-pub enum Segment<'e> {
+pub enum LocationPart<'e> {
     Key(Cow<'e, str>),
     Index(usize),
     Label(&'e str),
@@ -36,14 +36,14 @@ pub enum Segment<'e> {
 type SortedMembers<'v> = (Vec<Option<Value<'v>>>, Vec<Member<'v>>);
 
 /// What reading a value as one option of a union came to.
-pub struct Attempt<'v> {
-    pub first_error: Option<Error<'v>>,
+pub struct OptionTrial<'v> {
+    pub first_error: Option<LibraryError<'v>>,
     pub ended_early: bool,
 }
 
 pub struct Parse<'s, 'a, 'v> {
     pub schema: &'s Compiled<'a>,
-    pub first_error: Option<Error<'v>>,
+    pub first_error: Option<LibraryError<'v>>,
     pub error_count: usize,
     pub tolerated: Vec<Tolerated<'v>>,
     /// Why some value was taken on trust.
@@ -57,40 +57,47 @@ pub struct Parse<'s, 'a, 'v> {
 /// An alias, a union and a container for each level of the answer.
 const MOST_DEPTH: usize = 3 * limits::NESTING + 16;
 
-impl<'v> Error<'v> {
+impl<'v> LibraryError<'v> {
     pub fn new(value: Value<'v>, code: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
-        Error { value, missing: None, code, message: message.into(), labels: Vec::new(), is_fatal: true }
+        LibraryError {
+            value,
+            missing: None,
+            code,
+            message: message.into(),
+            labels: Vec::new(),
+            is_fatal: true,
+        }
     }
 
-    pub fn location(&self, root: Value<'v>) -> Vec<Segment<'_>> {
+    pub fn location(&self, root: Value<'v>) -> Vec<LocationPart<'_>> {
         let labels_after = |value: Value<'v>| {
             let own = self.labels.iter().rev().filter(move |(after, _)| after.id() == value.id());
-            own.map(|(_, label)| Segment::Label(label))
+            own.map(|(_, label)| LocationPart::Label(label))
         };
-        let mut segments: Vec<Segment> = labels_after(root).collect();
+        let mut segments: Vec<LocationPart> = labels_after(root).collect();
         for step in Paths::default().find(root, self.value).0 {
             match step {
-                Step::Item(index, _) => segments.push(Segment::Index(index)),
+                Step::Item(index, _) => segments.push(LocationPart::Index(index)),
                 Step::Member(member) => {
-                    segments.push(Segment::Key(member.key.to_text()));
+                    segments.push(LocationPart::Key(member.key.to_text()));
                     segments.extend(labels_after(member.key));
                 }
             }
             segments.extend(labels_after(step.value()));
         }
-        segments.extend(self.missing.as_deref().map(|name| Segment::Key(name.into())));
+        segments.extend(self.missing.as_deref().map(|name| LocationPart::Key(name.into())));
         segments
     }
 }
 
 /// The location as an RFC 6901 pointer.
-pub fn pointer(location: &[Segment]) -> String {
+pub fn pointer(location: &[LocationPart]) -> String {
     let mut pointer = String::new();
     for segment in location {
         match segment {
-            Segment::Key(name) => pointer.extend(["/", &pointer_segment(name)]),
-            Segment::Index(index) => pointer.extend(["/", &index.to_string()]),
-            Segment::Label(_) => {}
+            LocationPart::Key(name) => pointer.extend(["/", &pointer_segment(name)]),
+            LocationPart::Index(index) => pointer.extend(["/", &index.to_string()]),
+            LocationPart::Label(_) => {}
         }
     }
     pointer
@@ -117,12 +124,12 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     /// Outside a union the reading goes on, to learn what else the library would let through.
     #[inline(never)]
-    pub fn raise(&mut self, error: Error<'v>) -> Flow {
+    pub fn raise(&mut self, error: LibraryError<'v>) -> Parsed {
         self.spend(8 + error.message.len() / 8)?;
         let ends_attempt = self.is_attempt && error.is_fatal;
         self.error_count += 1;
         self.first_error.get_or_insert(error);
-        if ends_attempt { Err(Stop) } else { Ok(()) }
+        if ends_attempt { Err(Abandoned) } else { Ok(()) }
     }
 
     pub fn tolerate(&mut self, value: Value<'v>, leniency: Leniency<'v>) {
@@ -136,19 +143,19 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         self.doubt.get_or_insert(doubt);
     }
 
-    pub fn spend(&mut self, steps: usize) -> Flow {
+    pub fn spend(&mut self, steps: usize) -> Parsed {
         self.steps = self.steps.checked_sub(steps as u64).ok_or_else(|| self.halt())?;
         Ok(())
     }
 
-    fn halt(&mut self) -> Stop {
+    fn halt(&mut self) -> Abandoned {
         self.is_halted = true;
         self.doubt = Some(Doubt::Limit);
-        Stop
+        Abandoned
     }
 
     /// Comes before a value is read, and `leave` after.
-    pub fn enter(&mut self, value: Value) -> Flow {
+    pub fn enter(&mut self, value: Value) -> Parsed {
         if self.depth == MOST_DEPTH {
             return Err(self.halt());
         }
@@ -161,7 +168,10 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     /// Reads an option of a union. Unless it passes, it leaves no trace.
-    pub fn attempt(&mut self, read: &mut dyn FnMut(&mut Self) -> Flow) -> Result<Attempt<'v>, Stop> {
+    pub fn attempt(
+        &mut self,
+        read: &mut dyn FnMut(&mut Self) -> Parsed,
+    ) -> Result<OptionTrial<'v>, Abandoned> {
         let (outer_error, outer_doubt) = (self.first_error.take(), self.doubt.clone());
         let (error_count, tolerated, depth) = (self.error_count, self.tolerated.len(), self.depth);
         let was_attempt = std::mem::replace(&mut self.is_attempt, true);
@@ -169,13 +179,13 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         let first_error = std::mem::replace(&mut self.first_error, outer_error);
         (self.is_attempt, self.error_count, self.depth) = (was_attempt, error_count, depth);
         if self.is_halted {
-            return Err(Stop);
+            return Err(Abandoned);
         }
         if first_error.is_some() {
             self.tolerated.truncate(tolerated);
             self.doubt = outer_doubt;
         }
-        Ok(Attempt { first_error, ended_early })
+        Ok(OptionTrial { first_error, ended_early })
     }
 
     /// Adds a word to the location of the first error, if that came since there were so many.
@@ -190,7 +200,11 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     /// The value of each of the model's fields in its order, and the members that are not fields.
     #[inline(never)]
-    pub fn sort_members(&mut self, model: &Members, object: Value<'v>) -> Result<SortedMembers<'v>, Stop> {
+    pub fn sort_members(
+        &mut self,
+        model: &Members,
+        object: Value<'v>,
+    ) -> Result<SortedMembers<'v>, Abandoned> {
         self.spend(model.properties.len())?;
         let (mut given, mut extras) = (vec![None; model.properties.len()], Vec::new());
         let mut likely = 0;

@@ -45,9 +45,9 @@ fn before<'t>(text: &'t str, ends: &[char]) -> &'t str {
     &text[..text.find(ends).unwrap_or(text.len())]
 }
 
-type Check = Result<(), &'static str>;
+type UrlCheck = Result<(), &'static str>;
 
-fn check_authority(authority: &str, check_name: fn(&str) -> Check) -> Check {
+fn check_authority(authority: &str, check_name: fn(&str) -> UrlCheck) -> UrlCheck {
     let host_and_port = authority.rsplit('@').next().unwrap_or_default();
     let after_address = if host_and_port.starts_with('[') { host_and_port.find(']') } else { Some(0) };
     let colon = after_address.and_then(|from| Some(from + host_and_port[from..].find(':')?));
@@ -58,7 +58,7 @@ fn check_authority(authority: &str, check_name: fn(&str) -> Check) -> Check {
     if is_port { Ok(()) } else { Err("invalid port number") }
 }
 
-fn check_host(host: &str, check_name: fn(&str) -> Check) -> Check {
+fn check_host(host: &str, check_name: fn(&str) -> UrlCheck) -> UrlCheck {
     match host.strip_prefix('[') {
         None if host.is_empty() => Err("empty host"),
         None => check_name(host),
@@ -69,11 +69,11 @@ fn check_host(host: &str, check_name: fn(&str) -> Check) -> Check {
     }
 }
 
-fn check_opaque_host(host: &str) -> Check {
+fn check_opaque_host(host: &str) -> UrlCheck {
     if host.contains(|c| FORBIDDEN_IN_HOSTS.contains(c)) { Err("invalid domain character") } else { Ok(()) }
 }
 
-fn check_domain(host: &str) -> Check {
+fn check_domain(host: &str) -> UrlCheck {
     let domain = percent_decode_str(host).decode_utf8_lossy().to_ascii_lowercase();
     let is_forbidden = |c: char| {
         FORBIDDEN_IN_HOSTS.contains(c)

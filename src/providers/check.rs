@@ -1,10 +1,10 @@
 //! Words the hits of each target as a report.
 
 use super::hits::{self, Hit};
+use super::inventory::Inventory;
 use super::request::Sent;
 use super::rules::RULES_DATE;
-use super::setting::Setting;
-use super::survey::Survey;
+use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
 use crate::advice::{self, words::series};
 use crate::json::{Positions, Span};
@@ -95,7 +95,7 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
 
 pub fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
     let settings: Vec<_> =
-        schemas.iter().map(|sent| (sent, Setting::bare(target, sent.usage(usage)))).collect();
+        schemas.iter().map(|sent| (sent, CallSetting::bare(target, sent.usage(usage)))).collect();
     compatibility(pasted, &settings, target.label().into())
 }
 
@@ -117,18 +117,18 @@ type SentHit<'s, 'h, 'a> = (&'s Sent<'a>, Hit<'h, 'a>);
 
 /// Surveys each schema, and gives `read` every hit.
 pub fn with_hits<'s, 'a>(
-    schemas: &[(&'s Sent<'a>, Setting<'s>)],
+    schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
     read: &mut dyn FnMut(&[SentHit<'s, '_, 'a>]),
 ) {
-    let surveys: Vec<Survey> =
-        schemas.iter().map(|(sent, setting)| Survey::new(&sent.tree, *setting)).collect();
+    let inventories: Vec<Inventory> =
+        schemas.iter().map(|(sent, setting)| Inventory::new(&sent.tree, *setting)).collect();
     let mut all = Vec::new();
     let mut start = 0;
     for request in schemas.chunk_by(|(one, _), (other, _)| one.request == other.request) {
-        let own = &surveys[start..start + request.len()];
+        let own = &inventories[start..start + request.len()];
         all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
-        for ((sent, _), survey) in request.iter().zip(own) {
-            all.extend(hits::in_schema(survey).into_iter().map(|hit| (*sent, hit)));
+        for ((sent, _), inventory) in request.iter().zip(own) {
+            all.extend(hits::in_schema(inventory).into_iter().map(|hit| (*sent, hit)));
         }
         start += request.len();
     }
@@ -140,7 +140,7 @@ pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
     pasted.labels().nth(1).map(|_| pasted.choices[sent.choice].label.clone())
 }
 
-fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, Setting)], label: String) -> Compatibility {
+fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label: String) -> Compatibility {
     let mut positions = Positions::new(&pasted.text);
     let (mut findings, mut counts, mut truncated) = (Vec::new(), Vec::new(), false);
     with_hits(schemas, &mut |hits| {

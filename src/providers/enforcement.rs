@@ -4,9 +4,9 @@
 use hashbrown::HashMap;
 
 use super::hits::{self, Hit};
+use super::inventory::Inventory;
 use super::request::Sent;
-use super::setting::Setting;
-use super::survey::Survey;
+use super::setting::CallSetting;
 use super::tree::Json;
 use super::{Effect, moved};
 use crate::json::{Paths, Range, Value, pointer_segment};
@@ -14,7 +14,7 @@ use crate::paste::PastedSchema;
 use crate::target::{Target, Use};
 
 /// How much of a keyword goes unenforced.
-enum Gap {
+enum Lapse {
     /// The keyword, and all within it.
     Whole,
     /// That only one branch may fit.
@@ -26,7 +26,7 @@ enum Gap {
 pub struct Enforcement {
     target: Target,
     /// By the keyword's `schemaPath`.
-    gaps: HashMap<String, Gap>,
+    lapses: HashMap<String, Lapse>,
 }
 
 impl Enforcement {
@@ -36,10 +36,10 @@ impl Enforcement {
         let sent = Sent::new(pasted, choice, &mut Paths::default());
         let delivery =
             sent.delivery.filter(|delivery| !delivery.is_foreign && !delivery.setting.may_be_made_strict)?;
-        let survey = Survey::new(&sent.tree, delivery.setting);
-        let gap_of = |hit: &Hit| match hit.rule.id {
-            "ge-oneof" => Gap::Exclusivity,
-            "an-enum-case" => Gap::Case(
+        let inventory = Inventory::new(&sent.tree, delivery.setting);
+        let lapse_of = |hit: &Hit| match hit.rule.id {
+            "ge-oneof" => Lapse::Exclusivity,
+            "an-enum-case" => Lapse::Case(
                 hit.site
                     .literals()
                     .unwrap_or_default()
@@ -47,14 +47,14 @@ impl Enforcement {
                     .map(|value| value.text.to_lowercase())
                     .collect(),
             ),
-            _ => Gap::Whole,
+            _ => Lapse::Whole,
         };
-        let hits = hits::in_schema(&survey);
+        let hits = hits::in_schema(&inventory);
         let unenforced = hits.iter().filter(|hit| hit.effect == Effect::Unenforced);
-        let gaps = unenforced
-            .map(|hit| (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), gap_of(hit)))
+        let lapses = unenforced
+            .map(|hit| (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), lapse_of(hit)))
             .collect();
-        Some(Enforcement { target: delivery.setting.target, gaps })
+        Some(Enforcement { target: delivery.setting.target, lapses })
     }
 
     /// Why the provider let this value break the keyword at this `schemaPath`, if that is known.
@@ -69,14 +69,14 @@ impl Enforcement {
         let ends = schema_path.match_indices('/').map(|(at, _)| at).chain([schema_path.len()]);
         ends.map(|end| &schema_path[..end]).find_map(|path| {
             let keyword = path.rsplit('/').next()?;
-            match self.gaps.get(path)? {
-                Gap::Whole => Some(format!(
+            match self.lapses.get(path)? {
+                Lapse::Whole => Some(format!(
                     "{provider} does not enforce \"{keyword}\", so nothing held the model to it."
                 )),
-                Gap::Exclusivity if path == schema_path => {
+                Lapse::Exclusivity if path == schema_path => {
                     Some(format!("{provider} reads \"oneOf\" as \"anyOf\"."))
                 }
-                Gap::Case(values) if values.contains(&value.as_str()?.to_lowercase()) => {
+                Lapse::Case(values) if values.contains(&value.as_str()?.to_lowercase()) => {
                     Some(format!("{provider} does not enforce the case of the values in \"{keyword}\"."))
                 }
                 _ => None,
@@ -91,8 +91,8 @@ pub fn moved_constraints(schema: Value) -> Vec<(String, Range, String)> {
         return Vec::new();
     }
     let tree = Json::read(schema);
-    let survey = Survey::new(&tree, Setting::bare(Target::AnthropicTools, Use::Tool));
-    let hits = hits::in_schema(&survey);
+    let inventory = Inventory::new(&tree, CallSetting::bare(Target::AnthropicTools, Use::Tool));
+    let hits = hits::in_schema(&inventory);
     let moved = hits.iter().filter(|hit| hit.rule.id == "moved-constraint");
     moved.map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()
 }

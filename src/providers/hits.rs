@@ -1,8 +1,8 @@
 //! Applies the rules to a schema. What they find stays data, for the report, the rewrite and a pasted error.
 
 use super::Effect;
-use super::rules::{self, Condition, Rule};
-use super::survey::{Site, Survey};
+use super::inventory::{Inventory, Site};
+use super::rules::{self, Condition, ProviderRule};
 use super::tree::Json;
 use crate::advice::words::{clip, quoted};
 use crate::json::{Kind, Range};
@@ -13,7 +13,7 @@ const SHOWN: usize = 80;
 /// A place where a rule's condition is met.
 #[derive(Clone)]
 pub struct Hit<'s, 'a> {
-    pub rule: &'static Rule,
+    pub rule: &'static ProviderRule,
     pub effect: Effect,
     pub site: Site<'s, 'a>,
     /// Empty if the fault is no one keyword's.
@@ -22,11 +22,11 @@ pub struct Hit<'s, 'a> {
 }
 
 /// The hits in one schema, in the order of its subschemas.
-pub fn in_schema<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+pub fn in_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
     let applying: Vec<_> =
-        rules::all().filter_map(|rule| Some((rule, rule.effect_in(&survey.setting)?))).collect();
+        rules::all().filter_map(|rule| Some((rule, rule.effect_in(&inventory.setting)?))).collect();
     let mut hits = Vec::new();
-    for site in survey.sites() {
+    for site in inventory.sites() {
         for &(rule, effect) in &applying {
             meet(&rule.condition, site, &mut |keyword, detail| {
                 hits.push(Hit { rule, effect, site, keyword, detail })
@@ -56,7 +56,7 @@ fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s
         }
         Condition::Named(test) if test(site) => found("", Some(quoted(site.name.as_bytes()))),
         Condition::Exceeds(count, most) if site.is_root() => {
-            let count = count(site.survey);
+            let count = count(site.inventory);
             if count > most {
                 found("", Some(count.to_string()));
             }
@@ -67,20 +67,20 @@ fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s
 
 /// The hits on the limits of a request that has these schemas. Each comes with the index of the
 /// schema that takes the count past the limit, and stands at that one's root.
-pub fn in_request<'s, 'a>(surveys: &'s [Survey<'s, 'a>]) -> Vec<(usize, Hit<'s, 'a>)> {
+pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, Hit<'s, 'a>)> {
     let mut hits = Vec::new();
     for rule in rules::all() {
         let Condition::Totals(count, faulty) = &rule.condition else { continue };
         let (mut total, mut culprit) = (0, None);
-        for (index, survey) in surveys.iter().enumerate() {
-            let Some(effect) = rule.effect_in(&survey.setting) else { continue };
-            total += count(survey);
+        for (index, inventory) in inventories.iter().enumerate() {
+            let Some(effect) = rule.effect_in(&inventory.setting) else { continue };
+            total += count(inventory);
             if culprit.is_none() && total >= *faulty.start() {
                 culprit = Some((index, effect));
             }
         }
         if let Some((index, effect)) = culprit.filter(|_| faulty.contains(&total)) {
-            let site = surveys[index].site(0);
+            let site = inventories[index].site(0);
             hits.push((index, Hit { rule, effect, site, keyword: "", detail: Some(total.to_string()) }));
         }
     }
@@ -88,9 +88,9 @@ pub fn in_request<'s, 'a>(surveys: &'s [Survey<'s, 'a>]) -> Vec<(usize, Hit<'s, 
 }
 
 /// The hits in a schema that is sent alone.
-pub fn in_lone_schema<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Hit<'s, 'a>> {
-    let mut hits = in_schema(survey);
-    hits.extend(in_request(std::slice::from_ref(survey)).into_iter().map(|(_, hit)| hit));
+pub fn in_lone_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+    let mut hits = in_schema(inventory);
+    hits.extend(in_request(std::slice::from_ref(inventory)).into_iter().map(|(_, hit)| hit));
     hits
 }
 

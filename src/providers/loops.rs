@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::survey::{Referent, Site, Survey};
+use super::inventory::{Inventory, Referent, Site};
 use crate::json::Kind;
 
 /// How an answer can get out of following a reference. The easier way is the greater.
@@ -21,7 +21,7 @@ pub struct Loop {
     pub is_back_edge: bool,
 }
 
-/// A `$ref`, seen from a subschema that holds it and that is itself referred to. All three are survey indexes.
+/// A `$ref`, seen from a subschema that holds it and that is itself referred to. All three are inventory indexes.
 pub struct Edge {
     pub from: usize,
     pub reference: usize,
@@ -29,8 +29,8 @@ pub struct Edge {
     way_out: WayOut,
 }
 
-pub fn find(survey: &Survey) -> HashMap<usize, Loop> {
-    let edges = edges(survey);
+pub fn find(inventory: &Inventory) -> HashMap<usize, Loop> {
+    let edges = edges(inventory);
     let mut loops: HashMap<usize, Loop> = HashMap::new();
     let mut starts: Vec<usize> = edges.iter().map(|edge| edge.from).collect();
     starts.insert(0, 0);
@@ -46,15 +46,15 @@ pub fn find(survey: &Survey) -> HashMap<usize, Loop> {
     loops
 }
 
-pub fn edges(survey: &Survey) -> Vec<Edge> {
+pub fn edges(inventory: &Inventory) -> Vec<Edge> {
     let target_of = |site: Site| match site.referent()? {
         Referent::Definition(index) | Referent::Elsewhere(Some(index)) => Some(index),
         _ => None,
     };
-    let referred_to: HashSet<usize> = survey.sites().filter_map(target_of).collect();
+    let referred_to: HashSet<usize> = inventory.sites().filter_map(target_of).collect();
     let mut required_names: HashMap<usize, HashSet<&str>> = HashMap::new();
     let mut edges = Vec::new();
-    for reference in survey.sites() {
+    for reference in inventory.sites() {
         let Some(to) = target_of(reference) else { continue };
         let mut way_out = WayOut::None;
         for site in reference.lineage() {
@@ -88,19 +88,19 @@ fn allows_null(site: Site) -> bool {
 }
 
 #[derive(Default)]
-struct Search {
+struct LoopSearch {
     order: Vec<usize>,
     back_edges: Vec<usize>,
 }
 
 /// Depth first, over the edges with no easier way out than this. A chain of references can be as long
 /// as the schema, so the stack is a list.
-fn search(edges: &[Edge], easiest: WayOut, starts: &[usize]) -> Search {
+fn search(edges: &[Edge], easiest: WayOut, starts: &[usize]) -> LoopSearch {
     let mut unfollowed: HashMap<usize, Vec<&Edge>> = HashMap::new();
     for edge in edges.iter().rev().filter(|edge| edge.way_out <= easiest) {
         unfollowed.entry(edge.from).or_default().push(edge);
     }
-    let mut search = Search::default();
+    let mut search = LoopSearch::default();
     let (mut entered, mut left) = (HashSet::new(), HashSet::new());
     for &start in starts {
         let mut stack = vec![start];

@@ -1,8 +1,8 @@
 //! Generates `docs/provider-rules.md` from the rules, and fails while the page differs from them.
 
 use super::Effect;
-use super::rules::{self, Condition, RULES_DATE, Rule};
-use super::setting::Setting;
+use super::rules::{self, Condition, ProviderRule, RULES_DATE};
+use super::setting::CallSetting;
 use crate::target::{Target, Use};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/provider-rules.md");
@@ -42,8 +42,8 @@ lower limits that Azure's documentation still lists.
     page
 }
 
-fn row(rule: &Rule, target: Target) -> String {
-    let holds = [Use::Format, Use::Tool].map(|usage| (rule.holds)(&Setting::bare(target, usage)));
+fn row(rule: &ProviderRule, target: Target) -> String {
+    let holds = [Use::Format, Use::Tool].map(|usage| (rule.holds)(&CallSetting::bare(target, usage)));
     let effect = match rule.effect {
         Effect::Refused if holds.contains(&None) => "depends".into(),
         effect => format!("{effect:?}").to_lowercase(),
@@ -83,8 +83,9 @@ fn the_page_has_the_rules_as_they_are() {
 fn every_rule_has_advice_and_a_source_and_says_why_it_is_in_doubt() {
     for rule in rules::all() {
         assert!(rule.advice.ends_with('.') && !rule.source.is_empty(), "{}", rule.id);
-        let is_doubtful =
-            |&target: &Target| rule.effect_in(&Setting::bare(target, Use::Tool)) == Some(Effect::Doubtful);
+        let is_doubtful = |&target: &Target| {
+            rule.effect_in(&CallSetting::bare(target, Use::Tool)) == Some(Effect::Doubtful)
+        };
         assert!(!rule.doubt.is_empty() || !rule.targets.iter().any(is_doubtful), "{}", rule.id);
     }
 }

@@ -6,6 +6,7 @@ mod check;
 mod enforcement;
 mod error;
 mod hits;
+mod inventory;
 mod loops;
 #[cfg(test)]
 mod manual;
@@ -16,13 +17,12 @@ mod request;
 mod rewrite;
 mod rules;
 mod setting;
-mod survey;
 mod tree;
 
 pub(crate) use check::check_providers;
 pub(crate) use enforcement::{Enforcement, moved_constraints};
 pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
 pub use report::*;
-pub(crate) use rewrite::{Original, rewrite_for};
+pub(crate) use rewrite::{RewriteInput, rewrite_for};
 
 pub use crate::target::{Destination, Target, Use};

@@ -1,6 +1,6 @@
 //! What a pasted request says of each of its schemas: whose API it is for, and in which mode.
 
-use super::setting::{Api, Setting};
+use super::setting::{Api, CallSetting};
 use super::tree::Json;
 use crate::advice::words::quoted;
 use crate::excerpt::Origin;
@@ -25,7 +25,7 @@ pub struct Sent<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Delivery<'a> {
-    pub setting: Setting<'a>,
+    pub setting: CallSetting<'a>,
     /// The model is not one of the vendor whose rules apply.
     pub is_foreign: bool,
 }
@@ -78,7 +78,7 @@ impl<'a> Sent<'a> {
 impl Delivery<'_> {
     /// Why the rules may not be the server's own.
     pub fn caveat(&self) -> Option<String> {
-        let Setting { target, model, is_approximate, .. } = self.setting;
+        let CallSetting { target, model, is_approximate, .. } = self.setting;
         let vendor = target.vendor();
         match model {
             Some(model) if self.is_foreign => Some(format!(
@@ -210,7 +210,7 @@ impl<'a> Route<'a> {
             None => self.passes(&["toolspec", "textformat"]),
         };
         let is_plain = target == Target::OpenAiTools;
-        let setting = Setting {
+        let setting = CallSetting {
             target,
             usage,
             api,

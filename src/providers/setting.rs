@@ -15,7 +15,7 @@ pub enum Api {
 
 /// What a paste does not say is absent.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct CallSetting<'a> {
     pub target: Target,
     pub usage: Use,
     pub api: Option<Api>,
@@ -26,11 +26,18 @@ pub struct Setting<'a> {
     pub is_approximate: bool,
 }
 
-impl Setting<'_> {
+impl CallSetting<'_> {
     /// For a schema that comes without a request to this target.
     pub fn bare(target: Target, usage: Use) -> Self {
         let usage = if target.is_plain_tools() { Use::Tool } else { usage };
-        Setting { target, usage, api: None, model: None, may_be_made_strict: false, is_approximate: false }
+        CallSetting {
+            target,
+            usage,
+            api: None,
+            model: None,
+            may_be_made_strict: false,
+            is_approximate: false,
+        }
     }
 
     /// The first two short numbers in the model's name: `claude-opus-4-8` has (4, 8), and `gpt-4o` (4, 0).

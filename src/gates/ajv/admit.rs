@@ -1,10 +1,10 @@
 //! The stages that a schema passes before it is built. The first fault wins.
 
-use super::build::Builder;
+use super::build::ProgramBuilder;
 use super::identifiers::{Identifiers, LATEST, meta_schema};
 use super::javascript::{double, is_inherited, is_truthy};
 use super::program::Program;
-use super::resolve::Root;
+use super::resolve::RootSchema;
 use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address, run};
 use crate::json::{Kind, Value};
 use crate::limits;
@@ -23,8 +23,8 @@ pub fn admit<'a>(
     if is_taken && !id.is_empty() && !id.starts_with('#') {
         return Err(SchemaFault::Identifier.saying(format!("schema with key or id \"{id}\" already exists")));
     }
-    let build = |root| Builder::run(root, Root { schema, id }, setup, &identifiers, patterns);
-    if let Some(meta) = meta_schema_to_run(Root { schema, id }, setup, is_known_legal, &identifiers)? {
+    let build = |root| ProgramBuilder::run(root, RootSchema { schema, id }, setup, &identifiers, patterns);
+    if let Some(meta) = meta_schema_to_run(RootSchema { schema, id }, setup, is_known_legal, &identifiers)? {
         let budget = limits::step_budget(schema.range().len());
         let faults = run::all_failures(&build(meta)?, schema, budget)?;
         if !faults.is_empty() {
@@ -35,7 +35,7 @@ pub fn admit<'a>(
             );
         }
     }
-    build(Root { schema, id })
+    build(RootSchema { schema, id })
 }
 
 fn root_id(schema: Value<'_>) -> Result<&str, Unbuilt> {
@@ -53,11 +53,11 @@ fn root_id(schema: Value<'_>) -> Result<&str, Unbuilt> {
 
 /// The meta-schema that `$schema` names, unless it is the usual one and is sure to pass.
 fn meta_schema_to_run<'a>(
-    root: Root<'a>,
+    root: RootSchema<'a>,
     setup: Setup,
     is_known_legal: bool,
     identifiers: &Identifiers,
-) -> Result<Option<Root<'a>>, Unbuilt> {
+) -> Result<Option<RootSchema<'a>>, Unbuilt> {
     let declared = match setup {
         Setup::Verdict => root.schema.get("$schema"),
         Setup::WithoutSchemaLine => None,
@@ -77,7 +77,7 @@ fn meta_schema_to_run<'a>(
         return Ok(None);
     }
     if let Some(meta) = meta_schema(uri) {
-        return Ok(Some(Root::of_meta_schema(meta)));
+        return Ok(Some(RootSchema::of_meta_schema(meta)));
     }
     if uri == root.id {
         return Ok(Some(root));

@@ -1,4 +1,4 @@
-//! Ajv's record of what `unevaluatedProperties` and `unevaluatedItems` may skip.
+//! Ajv's coverage of what `unevaluatedProperties` and `unevaluatedItems` may skip.
 //!
 //! It works out as much as it can while building, and keeps the rest in variables. Which is which
 //! shows in the result: a variable that a failed branch never set loses what was gathered before it.
@@ -24,7 +24,7 @@ impl<'a> Extent<'a> {
 
 /// What is known while building. At run time a cell holds one of the first three.
 #[derive(Clone, Default)]
-pub enum Record<'a> {
+pub enum Coverage<'a> {
     #[default]
     None,
     Fixed(Box<Extent<'a>>),
@@ -33,60 +33,65 @@ pub enum Record<'a> {
 }
 
 /// For properties and for items.
-pub type Records<'a> = [Record<'a>; 2];
+pub type Coverages<'a> = [Coverage<'a>; 2];
 pub const PROPERTIES: usize = 0;
 pub const ITEMS: usize = 1;
 
-pub enum Effect<'a> {
-    Set(CellId, Record<'a>),
-    Add(CellId, Record<'a>),
-    /// Sets the cell to one of the records of the unit that has just returned.
+pub enum CellUpdate<'a> {
+    Set(CellId, Coverage<'a>),
+    Add(CellId, Coverage<'a>),
+    /// Sets the cell to one of the coverages of the unit that has just returned.
     Receive(CellId, usize),
 }
 
-impl<'a> Record<'a> {
+impl<'a> Coverage<'a> {
     pub fn is_all(&self) -> bool {
-        matches!(self, Record::All)
+        matches!(self, Coverage::All)
     }
 
-    /// Unites two records, neither of which is a cell.
-    pub fn add(&mut self, other: &Record<'a>) {
+    /// Unites two coverages, neither of which is a cell.
+    pub fn add(&mut self, other: &Coverage<'a>) {
         match (&mut *self, other) {
-            (Record::All, _) | (_, Record::None) => {}
-            (Record::Fixed(own), Record::Fixed(other)) => own.add(other),
+            (Coverage::All, _) | (_, Coverage::None) => {}
+            (Coverage::Fixed(own), Coverage::Fixed(other)) => own.add(other),
             _ => *self = other.clone(),
         }
     }
 
-    /// Merges a child's record into this one, now if both are known, or else through `effects`.
-    pub fn merge(&mut self, child: Record<'a>, effects: &mut Vec<Effect<'a>>) {
+    /// Merges a child's coverage into this one, now if both are known, or else through `updates`.
+    pub fn merge(&mut self, child: Coverage<'a>, updates: &mut Vec<CellUpdate<'a>>) {
         match (&*self, child) {
-            (Record::All, _) | (_, Record::None) => {}
-            (Record::None, child) => *self = child,
-            (&Record::Cell(cell), child) => effects.push(Effect::Add(cell, child)),
-            (_, Record::Cell(cell)) => {
-                effects.push(Effect::Add(cell, std::mem::replace(self, Record::Cell(cell))))
+            (Coverage::All, _) | (_, Coverage::None) => {}
+            (Coverage::None, child) => *self = child,
+            (&Coverage::Cell(cell), child) => updates.push(CellUpdate::Add(cell, child)),
+            (_, Coverage::Cell(cell)) => {
+                updates.push(CellUpdate::Add(cell, std::mem::replace(self, Coverage::Cell(cell))))
             }
             (_, child) => self.add(&child),
         }
     }
 
     /// Merges a child that may not have run, which leaves the result in a cell.
-    pub fn merge_on_pass(&mut self, child: Record<'a>, effects: &mut Vec<Effect<'a>>, cells: &mut usize) {
-        if !self.is_all() && !matches!(child, Record::None) {
-            self.merge(child, effects);
-            self.move_into_cell(effects, cells);
+    pub fn merge_on_pass(
+        &mut self,
+        child: Coverage<'a>,
+        updates: &mut Vec<CellUpdate<'a>>,
+        cells: &mut usize,
+    ) {
+        if !self.is_all() && !matches!(child, Coverage::None) {
+            self.merge(child, updates);
+            self.move_into_cell(updates, cells);
         }
     }
 
-    pub fn move_into_cell(&mut self, effects: &mut Vec<Effect<'a>>, cells: &mut usize) -> CellId {
-        if let Record::Cell(cell) = *self {
+    pub fn move_into_cell(&mut self, updates: &mut Vec<CellUpdate<'a>>, cells: &mut usize) -> CellId {
+        if let Coverage::Cell(cell) = *self {
             return cell;
         }
         let cell = allocate(cells);
-        effects.push(match std::mem::replace(self, Record::Cell(cell)) {
-            Record::None => Effect::Set(cell, Record::Fixed(Box::default())),
-            known => Effect::Set(cell, known),
+        updates.push(match std::mem::replace(self, Coverage::Cell(cell)) {
+            Coverage::None => CellUpdate::Set(cell, Coverage::Fixed(Box::default())),
+            known => CellUpdate::Set(cell, known),
         });
         cell
     }

@@ -7,39 +7,41 @@ use crate::json::{Kind, Value};
 use crate::schema::format::{fields, is_date, is_digits, is_hostname, is_made_of, is_uuid};
 
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum FormatTest {
     String(fn(&str) -> bool),
     Number(fn(f64) -> bool),
     /// The plug-in checks these strings, in a way that is not modelled.
     Unmodelled,
 }
 
-impl Test {
+impl FormatTest {
     /// Nothing for a format that the plug-in does not know, or that every value has.
-    pub fn named(name: &[u8]) -> Option<Test> {
+    pub fn named(name: &[u8]) -> Option<FormatTest> {
         Some(match name {
-            b"date" => Test::String(is_date),
-            b"time" => Test::String(|text| is_time(text, Zone::Required)),
-            b"iso-time" => Test::String(|text| is_time(text, Zone::Optional)),
-            b"date-time" => Test::String(|text| is_date_time(text, Zone::Required)),
-            b"iso-date-time" => Test::String(|text| is_date_time(text, Zone::Optional)),
-            b"duration" => Test::String(is_duration),
-            b"email" => Test::String(is_email),
-            b"hostname" => Test::String(|text| is_hostname(text.strip_suffix('.').unwrap_or(text))),
-            b"ipv4" => Test::String(|text| text.parse::<Ipv4Addr>().is_ok()),
-            b"ipv6" => Test::String(|text| text.parse::<Ipv6Addr>().is_ok()),
-            b"uuid" => Test::String(|text| {
+            b"date" => FormatTest::String(is_date),
+            b"time" => FormatTest::String(|text| is_time(text, Zone::Required)),
+            b"iso-time" => FormatTest::String(|text| is_time(text, Zone::Optional)),
+            b"date-time" => FormatTest::String(|text| is_date_time(text, Zone::Required)),
+            b"iso-date-time" => FormatTest::String(|text| is_date_time(text, Zone::Optional)),
+            b"duration" => FormatTest::String(is_duration),
+            b"email" => FormatTest::String(is_email),
+            b"hostname" => FormatTest::String(|text| is_hostname(text.strip_suffix('.').unwrap_or(text))),
+            b"ipv4" => FormatTest::String(|text| text.parse::<Ipv4Addr>().is_ok()),
+            b"ipv6" => FormatTest::String(|text| text.parse::<Ipv6Addr>().is_ok()),
+            b"uuid" => FormatTest::String(|text| {
                 let lower = text.to_ascii_lowercase();
                 is_uuid(lower.strip_prefix("urn:uuid:").unwrap_or(&lower))
             }),
-            b"uri" => Test::String(is_uri),
-            b"uri-reference" => Test::String(is_uri_reference),
-            b"json-pointer" => Test::String(is_json_pointer),
-            b"byte" => Test::String(|text| text.split(['\n', '\r', '\u{2028}', '\u{2029}']).any(is_base64)),
-            b"int32" => Test::Number(|number| f64::from(number as i32) == number),
-            b"int64" => Test::Number(|number| number.fract() == 0.0),
+            b"uri" => FormatTest::String(is_uri),
+            b"uri-reference" => FormatTest::String(is_uri_reference),
+            b"json-pointer" => FormatTest::String(is_json_pointer),
+            b"byte" => {
+                FormatTest::String(|text| text.split(['\n', '\r', '\u{2028}', '\u{2029}']).any(is_base64))
+            }
+            b"int32" => FormatTest::Number(|number| f64::from(number as i32) == number),
+            b"int64" => FormatTest::Number(|number| number.fract() == 0.0),
             b"url" | b"uri-template" | b"regex" | b"relative-json-pointer" | b"json-pointer-uri-fragment" => {
-                Test::Unmodelled
+                FormatTest::Unmodelled
             }
             _ => return None,
         })
@@ -48,17 +50,17 @@ impl Test {
     /// The kind of value that it applies to.
     pub fn kind(self) -> Kind {
         match self {
-            Test::Number(_) => Kind::Number,
-            Test::String(_) | Test::Unmodelled => Kind::String,
+            FormatTest::Number(_) => Kind::Number,
+            FormatTest::String(_) | FormatTest::Unmodelled => Kind::String,
         }
     }
 
     #[inline(never)]
     pub fn admits(self, value: Value) -> Result<bool, NoVerdict> {
         match self {
-            Test::String(admits) => Ok(admits(&value.to_text())),
-            Test::Number(admits) => Ok(value.number().is_some_and(|number| admits(number.to_f64()))),
-            Test::Unmodelled => Err(NoVerdict::Unmodelled("a string under one of the rarer formats")),
+            FormatTest::String(admits) => Ok(admits(&value.to_text())),
+            FormatTest::Number(admits) => Ok(value.number().is_some_and(|number| admits(number.to_f64()))),
+            FormatTest::Unmodelled => Err(NoVerdict::Unmodelled("a string under one of the rarer formats")),
         }
     }
 }

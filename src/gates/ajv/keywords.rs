@@ -6,18 +6,18 @@ use crate::json::{Kind, Value};
 use crate::schema::Keyword::{self, *};
 use crate::schema::{KeywordSet, Shape, Types};
 
-pub struct Group {
+pub struct KeywordGroup {
     pub kind: Option<Kind>,
     pub order: &'static [Keyword],
     pub keywords: KeywordSet,
 }
 
-const fn group(kind: Option<Kind>, order: &'static [Keyword]) -> Group {
-    Group { kind, order, keywords: KeywordSet::of(order) }
+const fn group(kind: Option<Kind>, order: &'static [Keyword]) -> KeywordGroup {
+    KeywordGroup { kind, order, keywords: KeywordSet::of(order) }
 }
 
 #[rustfmt::skip]
-pub static GROUPS: [Group; 5] = [
+pub static GROUPS: [KeywordGroup; 5] = [
     group(None, &[
         DynamicAnchor, DynamicRef, RecursiveAnchor, RecursiveRef, Comment, LegacyId, Ref, Type, Nullable,
         Const, Enum, Not, AnyOf, OneOf, AllOf, If, Then, Else,

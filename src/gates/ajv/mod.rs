@@ -20,7 +20,7 @@ mod run;
 mod sentence;
 
 pub use oddity::{Oddities, Oddity};
-pub use outcome::{NoVerdict, Outcome, Refusal, SchemaFault, Unbuilt};
+pub use outcome::{AjvOutcome, NoVerdict, SchemaFault, Unbuilt, WordedError};
 use program::Program;
 
 use crate::json::Value;
@@ -54,13 +54,13 @@ impl<'a> Ajv<'a> {
         self.0.as_ref().err()
     }
 
-    pub fn judge<'v>(&self, answer: Value<'v>, budget: u64) -> Outcome<'v>
+    pub fn judge<'v>(&self, answer: Value<'v>, budget: u64) -> AjvOutcome<'v>
     where
         'a: 'v,
     {
         match &self.0 {
             Ok(program) => run::first_failure(program, answer, budget),
-            Err(unbuilt) => Outcome::Unbuilt(unbuilt.clone()),
+            Err(unbuilt) => AjvOutcome::Unbuilt(unbuilt.clone()),
         }
     }
 

@@ -17,7 +17,7 @@ pub enum Oddity {
     TypedUniqueItems,
     /// `$dynamicRef` calls the first anchor run so far, or else the current unit.
     DynamicReference,
-    /// `unevaluated*` goes by Ajv's own record of what was evaluated.
+    /// `unevaluated*` goes by Ajv's own coverage of what was evaluated.
     EvaluatedRecord,
 }
 
@@ -62,7 +62,7 @@ impl<'v> Inquiry<'v> {
         } else {
             return;
         };
-        // The record is read on every object and array, departure or not, so it gives way on a tie.
+        // The coverage is read on every object and array, departure or not, so it gives way on a tie.
         let is_nearer =
             |(known, _)| nearness > known || nearness == known && oddity != Oddity::EvaluatedRecord;
         if self.nearest.is_none_or(is_nearer) {

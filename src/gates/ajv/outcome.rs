@@ -3,15 +3,15 @@
 use super::Oddities;
 use crate::json::{Value, ValueId};
 
-pub enum Outcome<'v> {
+pub enum AjvOutcome<'v> {
     Accepted(Oddities),
-    Refused(Refusal<'v>),
+    Refused(WordedError<'v>),
     Unbuilt(Unbuilt),
     None(NoVerdict),
 }
 
 /// Ajv's `errors[0]`.
-pub struct Refusal<'v> {
+pub struct WordedError<'v> {
     pub instance_path: String,
     pub keyword: &'static str,
     pub message: String,
@@ -66,7 +66,7 @@ pub enum NoVerdict {
     Overflow,
     /// So large that Ajv may or may not run out of stack, depending on the machine.
     NearOverflow,
-    /// `patternProperties` marks a key in a record that was never made.
+    /// `patternProperties` marks a key in a coverage that was never made.
     Throws,
     Steps,
     /// The pattern that is written at this value backtracks for far longer than the deadline.

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::evaluated::{CellId, Effect, Record, Records};
+use super::evaluated::{CellId, CellUpdate, Coverage, Coverages};
 use super::formats;
 use super::javascript::DeepEqual;
 use crate::json::{Kind, Value, ValueSet};
 use crate::schema::{Keyword, NameTable, Pattern, Types};
 
-pub type PlaceId = usize;
+pub type SectionId = usize;
 pub type UnitId = usize;
 /// A pass flag. It starts unset at each call of its unit, and survives from one item to the next.
 pub type FlagId = usize;
 
 #[derive(Default)]
 pub struct Program<'a> {
-    pub places: Vec<Place<'a>>,
+    pub sections: Vec<Section<'a>>,
     /// The first is the root.
     pub units: Vec<Unit<'a>>,
 }
@@ -23,36 +23,36 @@ pub struct Program<'a> {
 /// A function: the root, or a `$ref` target that itself holds references. Other targets are inlined.
 #[derive(Default)]
 pub struct Unit<'a> {
-    pub body: PlaceId,
+    pub body: SectionId,
     pub flags: usize,
     pub cells: usize,
     /// What a caller learns was evaluated. Absent until the unit is built.
-    pub records: Option<Records<'a>>,
+    pub coverages: Option<Coverages<'a>>,
     /// The size of the function, which bounds the size of its stack frame.
-    pub places: usize,
+    pub sections: usize,
 }
 
-/// A schema at one place in a unit.
-pub struct Place<'a> {
+/// A schema at one section in a unit.
+pub struct Section<'a> {
     pub source: Value<'a>,
     /// The types checked before anything else. A deferred `type` is a step instead.
     pub early_types: Types,
-    pub steps: Vec<Step<'a>>,
+    pub instructions: Vec<Instruction<'a>>,
     /// The types that pass with no step to take, as under most schemas of a property.
     unchecked: Types,
 }
 
-impl<'a> Place<'a> {
-    pub fn new(source: Value<'a>, early_types: Types, steps: Vec<Step<'a>>) -> Self {
+impl<'a> Section<'a> {
+    pub fn new(source: Value<'a>, early_types: Types, instructions: Vec<Instruction<'a>>) -> Self {
         let mut unchecked = early_types;
-        for step in &steps {
-            unchecked = match (step.group, &step.check) {
+        for instruction in &instructions {
+            unchecked = match (instruction.group, &instruction.check) {
                 (Some(kind), Check::DeferredType) => unchecked & Types::of(kind),
                 (Some(kind), _) => unchecked.without(kind),
                 (None, _) => Types::NONE,
             };
         }
-        Place { source, early_types, steps, unchecked }
+        Section { source, early_types, instructions, unchecked }
     }
 
     #[inline(always)]
@@ -61,16 +61,16 @@ impl<'a> Place<'a> {
     }
 }
 
-pub struct Step<'a> {
+pub struct Instruction<'a> {
     /// The kind of value that the step's group is for. The typeless group comes first.
     pub group: Option<Kind>,
     pub check: Check<'a>,
 }
 
 /// A subschema, and what is merged once it passes.
-pub struct Child<'a> {
-    pub place: PlaceId,
-    pub on_pass: Vec<Effect<'a>>,
+pub struct Subsection<'a> {
+    pub section: SectionId,
+    pub on_pass: Vec<CellUpdate<'a>>,
 }
 
 pub enum Assertion<'a> {
@@ -81,7 +81,7 @@ pub enum Assertion<'a> {
     Limit(Keyword, f64),
     Pattern(Arc<Pattern<'a>>),
     /// With its name.
-    Format(Value<'a>, formats::Test),
+    Format(Value<'a>, formats::FormatTest),
 }
 
 pub enum Check<'a> {
@@ -89,46 +89,46 @@ pub enum Check<'a> {
     /// Fails when its group does not apply.
     DeferredType,
     /// Merges that happen whatever the answer is.
-    Effects(Vec<Effect<'a>>),
+    Updates(Vec<CellUpdate<'a>>),
     DynamicAnchor(&'a [u8], UnitId),
     /// Calls the anchor's unit if one has run, or else `unit`.
     DynamicCall {
-        anchor: Option<(&'a [u8], Vec<Effect<'a>>)>,
+        anchor: Option<(&'a [u8], Vec<CellUpdate<'a>>)>,
         unit: UnitId,
-        on_pass: Vec<Effect<'a>>,
+        on_pass: Vec<CellUpdate<'a>>,
     },
-    Call(UnitId, Vec<Effect<'a>>),
-    Inline(Child<'a>),
-    Not(PlaceId),
+    Call(UnitId, Vec<CellUpdate<'a>>),
+    Inline(Subsection<'a>),
+    Not(SectionId),
     /// Every branch runs, unless nothing is left to merge and it `may_stop` at the first pass.
     AnyOf {
-        branches: Vec<Child<'a>>,
+        branches: Vec<Subsection<'a>>,
         may_stop: bool,
     },
-    OneOf(Vec<Child<'a>>),
+    OneOf(Vec<Subsection<'a>>),
     /// One member of an `allOf`.
-    Also(Child<'a>),
+    Also(Subsection<'a>),
     If(Box<Conditional<'a>>),
     /// Positions with a trivial schema have none.
-    PrefixItems(Vec<Option<PlaceId>>, FlagId),
+    PrefixItems(Vec<Option<SectionId>>, FlagId),
     Items {
         from: usize,
-        place: PlaceId,
+        section: SectionId,
     },
     /// With no schema, only the length counts.
     Contains {
-        place: Option<PlaceId>,
+        section: Option<SectionId>,
         least: f64,
         most: Option<f64>,
         flag: FlagId,
     },
     /// With the scalar types that `items` names, if it does.
     UniqueItems(Option<Types>),
-    UnevaluatedItems(Record<'a>, Rest),
+    UnevaluatedItems(Coverage<'a>, Rest),
     /// Looks each member up once, for the three checks that follow.
-    Survey(Box<Properties<'a>>),
+    MemberScan(Box<PropertyTable<'a>>),
     Required(Value<'a>),
-    PropertyNames(PlaceId, FlagId),
+    PropertyNames(SectionId, FlagId),
     AdditionalProperties(Vec<Arc<Pattern<'a>>>, Rest),
     Properties,
     DependentNames {
@@ -136,42 +136,42 @@ pub enum Check<'a> {
         trigger: Value<'a>,
         names: Value<'a>,
     },
-    DependentSchema(Value<'a>, Child<'a>),
+    DependentSchema(Value<'a>, Subsection<'a>),
     PatternProperty {
         pattern: Arc<Pattern<'a>>,
-        place: Option<PlaceId>,
+        section: Option<SectionId>,
         marks: Option<CellId>,
     },
-    UnevaluatedProperties(Record<'a>, Rest),
+    UnevaluatedProperties(Coverage<'a>, Rest),
 }
 
 /// What becomes of the items or members that nothing else took.
 #[derive(Clone, Copy)]
 pub enum Rest {
     Forbidden,
-    Checked(PlaceId),
+    Checked(SectionId),
 }
 
 pub struct Conditional<'a> {
     /// Its effects happen whether or not it passes.
-    pub condition: Child<'a>,
-    pub then: Option<Child<'a>>,
-    pub otherwise: Option<Child<'a>>,
+    pub condition: Subsection<'a>,
+    pub then: Option<Subsection<'a>>,
+    pub otherwise: Option<Subsection<'a>>,
 }
 
 /// The names in `properties`, in key order, and then those that only `required` has.
-pub struct Properties<'a> {
-    pub names: NameTable<'a, Property>,
+pub struct PropertyTable<'a> {
+    pub names: NameTable<'a, NamedProperty>,
     pub required_count: usize,
-    /// The places in `names` of inherited names that have a schema.
+    /// The sections in `names` of inherited names that have a schema.
     pub inherited: Vec<usize>,
     pub ignores_proto: bool,
 }
 
 #[derive(Default)]
-pub struct Property {
+pub struct NamedProperty {
     /// Absent if the schema is trivial.
-    pub place: Option<PlaceId>,
+    pub section: Option<SectionId>,
     pub is_declared: bool,
     pub is_required: bool,
 }

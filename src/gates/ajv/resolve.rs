@@ -15,30 +15,30 @@ const ODD_POINTER: NoVerdict =
 
 /// A whole document: the user's schema or a meta-schema.
 #[derive(Clone, Copy)]
-pub struct Root<'a> {
+pub struct RootSchema<'a> {
     pub schema: Value<'a>,
     pub id: &'a str,
 }
 
-impl<'a> Root<'a> {
+impl<'a> RootSchema<'a> {
     pub fn of_meta_schema(schema: Value<'a>) -> Self {
-        Root { schema, id: schema.get("$id").and_then(Value::as_str).unwrap_or_default() }
+        RootSchema { schema, id: schema.get("$id").and_then(Value::as_str).unwrap_or_default() }
     }
 
-    pub fn target(self) -> Target<'a> {
-        Target { schema: self.schema, base: self.id.into(), root: self }
+    pub fn target(self) -> RefTarget<'a> {
+        RefTarget { schema: self.schema, base: self.id.into(), root: self }
     }
 }
 
 #[derive(Clone)]
-pub struct Target<'a> {
+pub struct RefTarget<'a> {
     pub schema: Value<'a>,
     pub base: String,
-    pub root: Root<'a>,
+    pub root: RootSchema<'a>,
 }
 
-pub enum Found<'a> {
-    Schema(Target<'a>),
+pub enum Resolution<'a> {
+    Schema(RefTarget<'a>),
     /// An inherited name. It is a function, which has no keywords.
     Function,
     Nothing,
@@ -46,31 +46,36 @@ pub enum Found<'a> {
 
 pub struct Resolver<'a, 'b> {
     /// The user's schema.
-    pub own: Root<'a>,
+    pub own: RootSchema<'a>,
     pub identifiers: &'b Identifiers<'a>,
     pub paths: Paths,
 }
 
 impl<'a> Resolver<'a, '_> {
     /// Finds a resolved reference that stands in `root`, where the base is `base`.
-    pub fn find(&mut self, uri: &str, root: Root<'a>, base: &str) -> Result<Found<'a>, Unbuilt> {
+    pub fn find(&mut self, uri: &str, root: RootSchema<'a>, base: &str) -> Result<Resolution<'a>, Unbuilt> {
         if let Some(schema) = self.identifiers.get(uri)? {
             return match uri.chars().next() {
                 None => Err(address::UNUSUAL.into()),
-                Some('#') => Ok(Found::Schema(Target { schema, base: base.into(), root })),
+                Some('#') => Ok(Resolution::Schema(RefTarget { schema, base: base.into(), root })),
                 Some(_) => self.reach(schema, 0),
             };
         }
         if uri == self.own.id {
-            return Ok(Found::Schema(self.own.target()));
+            return Ok(Resolution::Schema(self.own.target()));
         }
         if is_inherited(uri.as_bytes()) {
-            return Ok(Found::Function);
+            return Ok(Resolution::Function);
         }
         self.find_by_pointer(uri, root, 0)
     }
 
-    fn find_by_pointer(&mut self, uri: &str, root: Root<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+    fn find_by_pointer(
+        &mut self,
+        uri: &str,
+        root: RootSchema<'a>,
+        aliases: usize,
+    ) -> Result<Resolution<'a>, Unbuilt> {
         if aliases > MOST_ALIASES {
             return Err(NoVerdict::Overflow.into());
         }
@@ -80,29 +85,33 @@ impl<'a> Resolver<'a, '_> {
             root.target()
         } else if let Some(schema) = self.identifiers.get(document)? {
             match self.reach(schema, aliases + 1)? {
-                Found::Schema(target) if target.schema.is_container() => target,
-                _ => return Ok(Found::Nothing),
+                Resolution::Schema(target) if target.schema.is_container() => target,
+                _ => return Ok(Resolution::Nothing),
             }
         } else if let Some(schema) = meta_schema(document) {
-            let target = Root::of_meta_schema(schema).target();
+            let target = RootSchema::of_meta_schema(schema).target();
             if fragment.is_empty() {
-                return Ok(Found::Schema(target));
+                return Ok(Resolution::Schema(target));
             }
             target
         } else {
             let coarse = address::coarse(document);
             let may_normalise_to_known =
                 coarse == address::coarse(root.id) || coarse.contains("json-schema.org/draft/2020-12/");
-            return if may_normalise_to_known { Err(address::UNUSUAL.into()) } else { Ok(Found::Nothing) };
+            return if may_normalise_to_known {
+                Err(address::UNUSUAL.into())
+            } else {
+                Ok(Resolution::Nothing)
+            };
         };
         if !fragment.starts_with('/') {
-            return Ok(Found::Nothing);
+            return Ok(Resolution::Nothing);
         }
         self.follow(start, fragment, aliases)
     }
 
     /// Ajv keeps an `$id` as the pointer to it, and follows that.
-    fn reach(&mut self, schema: Value<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+    fn reach(&mut self, schema: Value<'a>, aliases: usize) -> Result<Resolution<'a>, Unbuilt> {
         let mut target = self.own.target();
         for step in self.paths.find(self.own.schema, schema).0 {
             let name = if let Step::Member(member) = step { member.name() } else { b"" };
@@ -116,20 +125,20 @@ impl<'a> Resolver<'a, '_> {
 
     fn follow(
         &mut self,
-        mut target: Target<'a>,
+        mut target: RefTarget<'a>,
         pointer: &str,
         aliases: usize,
-    ) -> Result<Found<'a>, Unbuilt> {
+    ) -> Result<Resolution<'a>, Unbuilt> {
         let mut parts = pointer.split('/').skip(1).peekable();
         while let Some(part) = parts.next() {
             let part = uri::decode(part).ok_or(address::UNUSUAL)?;
             let name = pointer_name(&part);
             match (self.paths.child(target.schema, &name), target.schema.kind()) {
                 (Some(child), _) => enter(&mut target, name.as_bytes(), child)?,
-                (None, Kind::Boolean) => return Ok(Found::Nothing),
-                (None, Kind::Object) if !is_inherited(name.as_bytes()) => return Ok(Found::Nothing),
-                (None, Kind::Object) if parts.peek().is_none() => return Ok(Found::Function),
-                (None, Kind::Array) if name.parse::<u32>().is_ok() => return Ok(Found::Nothing),
+                (None, Kind::Boolean) => return Ok(Resolution::Nothing),
+                (None, Kind::Object) if !is_inherited(name.as_bytes()) => return Ok(Resolution::Nothing),
+                (None, Kind::Object) if parts.peek().is_none() => return Ok(Resolution::Function),
+                (None, Kind::Array) if name.parse::<u32>().is_ok() => return Ok(Resolution::Nothing),
                 _ => return Err(ODD_POINTER.into()),
             }
         }
@@ -137,7 +146,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A target whose only active keyword is `$ref` stands for what that points to.
-    fn past_alias(&mut self, target: Target<'a>, aliases: usize) -> Result<Found<'a>, Unbuilt> {
+    fn past_alias(&mut self, target: RefTarget<'a>, aliases: usize) -> Result<Resolution<'a>, Unbuilt> {
         let is_alias =
             || !target.schema.members().any(|member| member.name() != b"$ref" && is_active(member.name()));
         if let Some(reference) =
@@ -145,16 +154,16 @@ impl<'a> Resolver<'a, '_> {
         {
             let uri = address::resolve(&target.base, reference.as_str().ok_or(address::UNUSUAL)?)?;
             match self.find_by_pointer(&uri, target.root, aliases + 1)? {
-                Found::Nothing => {}
+                Resolution::Nothing => {}
                 found => return Ok(found),
             }
         }
-        Ok(Found::Schema(target))
+        Ok(Resolution::Schema(target))
     }
 }
 
 /// Takes one step of a pointer. An `$id` on the way changes the base, except in a map of names.
-fn enter<'a>(target: &mut Target<'a>, name: &[u8], child: Value<'a>) -> Result<(), Unbuilt> {
+fn enter<'a>(target: &mut RefTarget<'a>, name: &[u8], child: Value<'a>) -> Result<(), Unbuilt> {
     if child.is(Kind::Null) {
         return Err(SchemaFault::Reference.saying("Cannot read properties of null (reading '$id')"));
     }

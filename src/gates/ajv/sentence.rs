@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::javascript::print;
 use super::outcome::{LONE_SURROGATE, quotable};
-use super::{NoVerdict, Refusal};
+use super::{NoVerdict, WordedError};
 use crate::json::{Kind, Paths, Value, pointer_segment, wtf8};
 use crate::schema::Keyword;
 
@@ -17,7 +17,7 @@ pub enum Reason<'a> {
     Plain(Keyword),
     Clause(Keyword),
     Limit(Keyword, f64),
-    /// `unevaluatedItems: false` when the record is "all", which Ajv prints as it stands.
+    /// `unevaluatedItems: false` when the coverage is "all", which Ajv prints as it stands.
     MoreThanTrueItems,
     Pattern(Value<'a>),
     Format(Value<'a>),
@@ -32,7 +32,7 @@ pub enum Reason<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Failure<'a> {
+pub struct RawError<'a> {
     pub reason: Reason<'a>,
     /// A key stands for its object.
     pub value: Value<'a>,
@@ -40,8 +40,8 @@ pub struct Failure<'a> {
     pub phantom: Option<&'a [u8]>,
 }
 
-impl<'a> Failure<'a> {
-    pub fn worded(self, root: Value<'a>, paths: &mut Paths) -> Result<Refusal<'a>, NoVerdict> {
+impl<'a> RawError<'a> {
+    pub fn worded(self, root: Value<'a>, paths: &mut Paths) -> Result<WordedError<'a>, NoVerdict> {
         let mut path = paths.find(root, self.value);
         path.0.pop_if(|last| last.value().id() != self.value.id());
         let mut instance_path = path.pointer();
@@ -52,7 +52,7 @@ impl<'a> Failure<'a> {
         if path.keys().any(|key| key.as_str().is_none()) {
             return Err(LONE_SURROGATE);
         }
-        Ok(Refusal { instance_path, keyword, message: quotable(message)?, value: self.value })
+        Ok(WordedError { instance_path, keyword, message: quotable(message)?, value: self.value })
     }
 }
 

@@ -4,36 +4,36 @@ use super::python::{counted, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{Error, Flow, Parse, Stop};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
 use crate::json::{Exact, Kind, Value, twins, wtf8};
 use crate::schema::{Items, Members, Node, NodeId};
 
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
 pub const NOT_AN_OBJECT: &str = "Input should be an object";
 
-fn missing(container: Value<'_>, name: String) -> Error<'_> {
-    Error { missing: Some(name), ..Error::new(container, "missing", "Field required") }
+fn missing(container: Value<'_>, name: String) -> LibraryError<'_> {
+    LibraryError { missing: Some(name), ..LibraryError::new(container, "missing", "Field required") }
 }
 
-fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> Error<'v> {
+fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> LibraryError<'v> {
     let message =
         format!("{noun} should have at least {} after validation, not {found}", counted(least, "item"));
-    Error::new(value, "too_short", message)
+    LibraryError::new(value, "too_short", message)
 }
 
 /// Sets and dicts stop counting at their limit.
-fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>) -> Error<'v> {
+fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>) -> LibraryError<'v> {
     let found = found.map_or("more".into(), |found| found.to_string());
     let message =
         format!("{noun} should have at most {} after validation, not {found}", counted(most, "item"));
-    Error::new(value, "too_long", message)
+    LibraryError::new(value, "too_long", message)
 }
 
 /// The fields in the model's order, and then the keys that it lacks.
 #[inline(never)]
-pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Flow {
+pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
-        return parse.raise(Error::new(object, "model_type", NOT_AN_OBJECT));
+        return parse.raise(LibraryError::new(object, "model_type", NOT_AN_OBJECT));
     }
     let (given, extras) = parse.sort_members(members, object)?;
     for ((name, field), value) in members.properties.iter().zip(given) {
@@ -49,7 +49,11 @@ pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, o
     let Some(rest) = members.additional else { return Ok(()) };
     for extra in extras {
         if parse.schema[rest].is_never() {
-            parse.raise(Error::new(extra.value, "extra_forbidden", "Extra inputs are not permitted"))?;
+            parse.raise(LibraryError::new(
+                extra.value,
+                "extra_forbidden",
+                "Extra inputs are not permitted",
+            ))?;
         } else {
             read(parse, parse.declared(rest), extra.value)?;
         }
@@ -58,9 +62,9 @@ pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, o
 }
 
 #[inline(never)]
-pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, object: Value<'v>) -> Flow {
+pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
-        return parse.raise(Error::new(object, "dict_type", NOT_AN_OBJECT));
+        return parse.raise(LibraryError::new(object, "dict_type", NOT_AN_OBJECT));
     }
     let node = &parse.schema[declared.node];
     let keys = keys_of(parse.schema, declared.node);
@@ -96,10 +100,14 @@ pub fn list_or_set<'a: 'v, 'v>(
     node: &Node<'a>,
     items: Option<NodeId>,
     array: Value<'v>,
-) -> Flow {
+) -> Parsed {
     let is_set = is_set(node);
     if !array.is(Kind::Array) {
-        return parse.raise(Error::new(array, if is_set { "set_type" } else { "list_type" }, NOT_AN_ARRAY));
+        return parse.raise(LibraryError::new(
+            array,
+            if is_set { "set_type" } else { "list_type" },
+            NOT_AN_ARRAY,
+        ));
     }
     let (noun, length) = if is_set { ("Set", distinct_items(parse, array)?) } else { ("List", array.len()) };
     let (least, most) = size_limits(node, Kind::Array);
@@ -111,7 +119,7 @@ pub fn list_or_set<'a: 'v, 'v>(
     let errors_before = parse.error_count;
     for item in array.items() {
         if is_set && takes_anything && item.is_container() {
-            parse.raise(Error::new(item, "set_item_not_hashable", "Set items should be hashable"))?;
+            parse.raise(LibraryError::new(item, "set_item_not_hashable", "Set items should be hashable"))?;
         } else if let Some(items) = items {
             read(parse, items, item)?;
         }
@@ -123,7 +131,7 @@ pub fn list_or_set<'a: 'v, 'v>(
 }
 
 #[inline(never)]
-fn distinct_items<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, array: Value<'v>) -> Result<usize, Stop> {
+fn distinct_items<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, array: Value<'v>) -> Result<usize, Abandoned> {
     parse.spend(array.range().len() / 2)?;
     let repeats = twins::<Exact>(array.items().enumerate()).count();
     if repeats > 0 {
@@ -138,9 +146,9 @@ pub fn tuple<'a: 'v, 'v>(
     node: &Node<'a>,
     items: &Items,
     array: Value<'v>,
-) -> Flow {
+) -> Parsed {
     if !array.is(Kind::Array) {
-        return parse.raise(Error::new(array, "tuple_type", NOT_AN_ARRAY));
+        return parse.raise(LibraryError::new(array, "tuple_type", NOT_AN_ARRAY));
     }
     let (least, mut most) = size_limits(node, Kind::Array);
     if items.rest.is_some_and(|rest| parse.schema[rest].is_never()) {

@@ -6,9 +6,9 @@ const MOST_BYTES: usize = 254;
 const MOST_LABEL_BYTES: usize = 63;
 const RESERVED_DOMAINS: [&str; 6] = ["arpa", "invalid", "local", "localhost", "onion", "test"];
 
-type Check = Result<(), Cow<'static, str>>;
+type EmailCheck = Result<(), Cow<'static, str>>;
 
-pub fn check(text: &str) -> Check {
+pub fn check(text: &str) -> EmailCheck {
     if text.contains(['\r', '\n']) {
         return Err("Carriage return and line feed characters are not allowed".into());
     }
@@ -52,13 +52,13 @@ fn list_invalid(text: &str, is_allowed: fn(char) -> bool) -> Option<String> {
 }
 
 /// The cause of the first fault that is there.
-fn first_fault(faults: &[(bool, &'static str)]) -> Check {
+fn first_fault(faults: &[(bool, &'static str)]) -> EmailCheck {
     faults.iter().find(|(is_there, _)| *is_there).map_or(Ok(()), |&(_, cause)| Err(cause.into()))
 }
 
 const TWO_PERIODS: &str = "An email address cannot have two periods in a row.";
 
-fn check_local_part(local: &str) -> Check {
+fn check_local_part(local: &str) -> EmailCheck {
     if local.len() > 1 && local.starts_with('"') && local.ends_with('"') {
         return Err("Quoting the part before the @-sign is not allowed here.".into());
     }
@@ -75,7 +75,7 @@ fn check_local_part(local: &str) -> Check {
     ])
 }
 
-fn check_domain(domain: &str) -> Check {
+fn check_domain(domain: &str) -> EmailCheck {
     if domain.starts_with('[') && domain.ends_with(']') {
         return Err("A bracketed IP address after the @-sign is not allowed here.".into());
     }

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use super::python::counted;
 use super::{email, times};
 use crate::gates::form::{format_of, size_limits};
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Format, Node, Pattern, Rule};
@@ -13,10 +13,10 @@ use crate::schema::{Format, Node, Pattern, Rule};
 /// The one sign of `HttpUrl`. Other URL types are printed alike, and are taken for `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;
 
-type Checked<'v> = Result<(), Error<'v>>;
+type Validated<'v> = Result<(), LibraryError<'v>>;
 
 #[inline(never)]
-pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
     let format = match format_of(node) {
         None if node.source.get("contentMediaType").is_some() && value.is(Kind::String) => {
             parse.take_on_trust(Doubt::Unmodelled("JSON within a string"));
@@ -37,7 +37,7 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
         }
         "ipv4" | "ipv6" | "ipvanyaddress" => ("an IP address", ip_address(value, format)),
         "binary" if !value.is(Kind::String) => {
-            return parse.raise(Error::new(value, "bytes_type", "Input should be a valid bytes"));
+            return parse.raise(LibraryError::new(value, "bytes_type", "Input should be a valid bytes"));
         }
         "binary" | "path" => return plain_string(parse, node, value),
         _ => {
@@ -55,20 +55,20 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
     if format == "email" { plain_string(parse, node, value) } else { Ok(()) }
 }
 
-fn not_a_string(value: Value<'_>) -> Error<'_> {
-    Error::new(value, "string_type", "Input should be a valid string")
+fn not_a_string(value: Value<'_>) -> LibraryError<'_> {
+    LibraryError::new(value, "string_type", "Input should be a valid string")
 }
 
-fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
     let Some(text) = value.string() else { return parse.raise(not_a_string(value)) };
     let (least, most) = size_limits(node, Kind::String);
     if least > 0 && wtf8::compare_length(text, least).is_lt() {
         let message = format!("String should have at least {}", counted(least, "character"));
-        return parse.raise(Error::new(value, "string_too_short", message));
+        return parse.raise(LibraryError::new(value, "string_too_short", message));
     }
     if most < text.len() && wtf8::compare_length(text, most).is_gt() {
         let message = format!("String should have at most {}", counted(most, "character"));
-        return parse.raise(Error::new(value, "string_too_long", message));
+        return parse.raise(LibraryError::new(value, "string_too_long", message));
     }
     for rule in &node.rules {
         if let Rule::Pattern(wanted) = rule {
@@ -78,7 +78,7 @@ fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, valu
     Ok(())
 }
 
-pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, string: Value<'v>) -> Flow {
+pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, string: Value<'v>) -> Parsed {
     let source = pattern.written.to_text();
     // In Pydantic's engine these classes take in every script. In JavaScript's they are ASCII.
     let has_wide_letter = |c: char| !c.is_ascii() && c.is_alphanumeric();
@@ -93,13 +93,13 @@ pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, str
         parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
     } else if !is_match {
         let message = format!("String should match pattern '{source}'");
-        return parse.raise(Error::new(string, "string_pattern_mismatch", message));
+        return parse.raise(LibraryError::new(string, "string_pattern_mismatch", message));
     }
     Ok(())
 }
 
-fn any_url<'v>(node: &Node, value: Value<'v>) -> Checked<'v> {
-    let refuse = |code, message: String| Err(Error::new(value, code, message));
+fn any_url<'v>(node: &Node, value: Value<'v>) -> Validated<'v> {
+    let refuse = |code, message: String| Err(LibraryError::new(value, code, message));
     let Some(text) = value.as_str() else {
         return refuse("url_type", "URL input should be a string or URL".into());
     };
@@ -117,25 +117,29 @@ fn any_url<'v>(node: &Node, value: Value<'v>) -> Checked<'v> {
     }
 }
 
-fn email_address(value: Value<'_>) -> Checked<'_> {
+fn email_address(value: Value<'_>) -> Validated<'_> {
     let text = value.as_str().ok_or_else(|| not_a_string(value))?;
     email::check(text).map_err(|cause| {
-        Error::new(value, "value_error", format!("value is not a valid email address: {cause}"))
+        LibraryError::new(value, "value_error", format!("value is not a valid email address: {cause}"))
     })
 }
 
-fn uuid(value: Value<'_>, version: Option<char>) -> Checked<'_> {
+fn uuid(value: Value<'_>, version: Option<char>) -> Validated<'_> {
     let Some(text) = value.as_str() else {
-        return Err(Error::new(value, "uuid_type", "UUID input should be a string, bytes or UUID object"));
+        return Err(LibraryError::new(
+            value,
+            "uuid_type",
+            "UUID input should be a string, bytes or UUID object",
+        ));
     };
     let digits = uuid_digits(text).map_err(|cause| {
-        Error::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
+        LibraryError::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
     })?;
     match version {
         Some(version)
             if !digits[12..].starts_with(version) || !digits[16..].starts_with(|c| "89abAB".contains(c)) =>
         {
-            Err(Error::new(value, "uuid_version", format!("UUID version {version} expected")))
+            Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
         }
         _ => Ok(()),
     }
@@ -174,7 +178,7 @@ fn uuid_digits(text: &str) -> Result<String, String> {
 }
 
 /// Python's `ipaddress` also takes the address as a whole number, and an IPv6 one with its zone.
-fn ip_address<'v>(value: Value<'v>, format: &str) -> Checked<'v> {
+fn ip_address<'v>(value: Value<'v>, format: &str) -> Validated<'v> {
     let address = match (value.as_str(), value.boolean()) {
         (Some(text), _) => match text.split_once('%') {
             Some((address, zone)) if !zone.is_empty() && !zone.contains(['%', '/']) => {
@@ -197,5 +201,5 @@ fn ip_address<'v>(value: Value<'v>, format: &str) -> Checked<'v> {
         }
         _ => (address.is_some(), "ip_any_address", "value is not a valid IPv4 or IPv6 address"),
     };
-    if fits { Ok(()) } else { Err(Error::new(value, code, message)) }
+    if fits { Ok(()) } else { Err(LibraryError::new(value, code, message)) }
 }

@@ -10,19 +10,27 @@ mod unions;
 
 use super::Objection;
 use super::form::{Declared, Form};
-use super::parse::{self, Error, Flow, Parse, Segment};
+use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
 use crate::json::{Kind, Value};
 use crate::schema::Compiled;
 
 /// Pydantic's JSON reader goes no deeper.
 const MOST_NESTING: usize = 200;
 
-pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Flow {
+pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
     if answer.depth() > MOST_NESTING {
-        return parse.raise(Error::new(answer, "json_invalid", "Invalid JSON: recursion limit exceeded"));
+        return parse.raise(LibraryError::new(
+            answer,
+            "json_invalid",
+            "Invalid JSON: recursion limit exceeded",
+        ));
     }
     if answer.source().contains("\\u") && has_lone_surrogate(answer) {
-        return parse.raise(Error::new(answer, "json_invalid", "Invalid JSON: lone surrogate in hex escape"));
+        return parse.raise(LibraryError::new(
+            answer,
+            "json_invalid",
+            "Invalid JSON: lone surrogate in hex escape",
+        ));
     }
     read(parse, parse.declared(Compiled::ROOT), answer)
 }
@@ -33,7 +41,7 @@ fn has_lone_surrogate(value: Value) -> bool {
         || value.values().any(has_lone_surrogate)
 }
 
-fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     parse.enter(value)?;
     let node = &parse.schema[declared.node];
     match declared.form(parse.schema) {
@@ -50,7 +58,7 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
         Form::Tuple(items) => containers::tuple(parse, node, items, value)?,
         Form::Listed(values) => scalars::literal(parse, values, value)?,
         Form::Null if value.is(Kind::Null) => {}
-        Form::Null => parse.raise(Error::new(value, "none_required", "Input should be null"))?,
+        Form::Null => parse.raise(LibraryError::new(value, "none_required", "Input should be null"))?,
         Form::Boolean => scalars::boolean(parse, value)?,
         Form::Integer => scalars::integer(parse, node, value)?,
         Form::Number => scalars::float(parse, node, value)?,
@@ -61,15 +69,15 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
 }
 
 /// As a traceback has it: `lines.1.qty: Field required [type=missing]`.
-pub fn objection<'v>(error: Error<'v>, root: Value<'v>) -> Objection<'v> {
+pub fn objection<'v>(error: LibraryError<'v>, root: Value<'v>) -> Objection<'v> {
     let location = error.location(root);
     let parts: Vec<String> = location
         .iter()
         .map(|segment| match segment {
-            Segment::Key(name) if name.contains('.') => format!("`{name}`"),
-            Segment::Key(name) => name.to_string(),
-            Segment::Index(index) => index.to_string(),
-            Segment::Label(label) => label.to_string(),
+            LocationPart::Key(name) if name.contains('.') => format!("`{name}`"),
+            LocationPart::Key(name) => name.to_string(),
+            LocationPart::Index(index) => index.to_string(),
+            LocationPart::Label(label) => label.to_string(),
         })
         .collect();
     let separator = if parts.is_empty() { "" } else { ": " };

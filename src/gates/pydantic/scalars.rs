@@ -4,25 +4,29 @@ use std::cmp::Ordering;
 
 use super::python::{alternatives, repr};
 use crate::gates::form::Declared;
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Leniency, print_number};
 use crate::json::{Kind, Value};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
 
 /// Pydantic's code and sentence.
-pub type Complaint = (&'static str, &'static str);
+pub type FixedError = (&'static str, &'static str);
 
-const NOT_FINITE: Complaint = ("finite_number", "Input should be a finite number");
-const TOO_LONG: Complaint =
+const NOT_FINITE: FixedError = ("finite_number", "Input should be a finite number");
+const TOO_LONG: FixedError =
     ("int_parsing_size", "Unable to parse input string as an integer, exceeded maximum size");
 /// Python reads no longer integer from text.
 const MOST_DIGITS: usize = 4_300;
 /// A number with a point or an exponent becomes an integer only within 64 bits.
 const LARGEST_WHOLE_FLOAT: f64 = i64::MAX as f64;
 
-fn complain<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>, (code, message): Complaint) -> Flow {
-    parse.raise(Error::new(value, code, message))
+fn complain<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    value: Value<'v>,
+    (code, message): FixedError,
+) -> Parsed {
+    parse.raise(LibraryError::new(value, code, message))
 }
 
 /// A number, or a boolean, which in Python is one.
@@ -35,7 +39,7 @@ fn without_underscores(text: &str) -> Option<String> {
     text.split('_').all(|part| !part.is_empty()).then(|| text.replace('_', ""))
 }
 
-fn to_integer(value: Value) -> Result<f64, Complaint> {
+fn to_integer(value: Value) -> Result<f64, FixedError> {
     if value.is(Kind::String) {
         let text = value.to_text();
         if text.len() > MOST_DIGITS {
@@ -69,7 +73,7 @@ fn integer_in(text: &str) -> Option<f64> {
     Some(if whole.starts_with('-') { -size } else { size })
 }
 
-fn to_float(value: Value) -> Result<f64, Complaint> {
+fn to_float(value: Value) -> Result<f64, FixedError> {
     if !value.is(Kind::String) {
         return numeric(value).ok_or(("float_type", "Input should be a valid number"));
     }
@@ -78,7 +82,7 @@ fn to_float(value: Value) -> Result<f64, Complaint> {
     parsed.ok_or(("float_parsing", "Input should be a valid number, unable to parse string as a number"))
 }
 
-fn to_decimal(value: Value) -> Result<f64, Complaint> {
+fn to_decimal(value: Value) -> Result<f64, FixedError> {
     if let Some(number) = value.number() {
         return Ok(number.to_f64());
     }
@@ -94,17 +98,17 @@ fn to_decimal(value: Value) -> Result<f64, Complaint> {
 }
 
 #[inline(never)]
-pub fn integer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+pub fn integer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     number(parse, node, value, to_integer(value))
 }
 
 #[inline(never)]
-pub fn float<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+pub fn float<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     number(parse, node, value, to_float(value))
 }
 
 #[inline(never)]
-pub fn decimal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Flow {
+pub fn decimal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     number(parse, node, value, to_decimal(value))
 }
 
@@ -112,14 +116,14 @@ fn number<'a: 'v, 'v>(
     parse: &mut Parse<'_, 'a, 'v>,
     node: &Node,
     value: Value<'v>,
-    converted: Result<f64, Complaint>,
-) -> Flow {
+    converted: Result<f64, FixedError>,
+) -> Parsed {
     let number = match converted {
         Ok(number) => number,
         Err(complaint) => return complain(parse, value, complaint),
     };
     if let Some((code, message)) = broken_limit(node, value, number) {
-        return parse.raise(Error::new(value, code, message));
+        return parse.raise(LibraryError::new(value, code, message));
     }
     if !value.is(Kind::Number) {
         parse.tolerate(value, Leniency::Converts(print_number(number)));
@@ -173,7 +177,7 @@ fn broken_limit(node: &Node, value: Value, number: f64) -> Option<(&'static str,
 }
 
 #[inline(never)]
-pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> Flow {
+pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> Parsed {
     let unread = ("bool_parsing", "Input should be a valid boolean, unable to interpret input");
     let truth = match (value.kind(), numeric(value)) {
         (Kind::Boolean, _) => return Ok(()),
@@ -194,7 +198,7 @@ pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> F
 }
 
 #[inline(never)]
-pub fn literal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, values: &Rule, value: Value<'v>) -> Flow {
+pub fn literal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, values: &Rule, value: Value<'v>) -> Parsed {
     listed(parse, values, value, numeric(value), "literal_error")
 }
 
@@ -205,7 +209,7 @@ pub fn enum_member<'a: 'v, 'v>(
     declared: Declared,
     values: &Rule,
     value: Value<'v>,
-) -> Flow {
+) -> Parsed {
     let number = if declared.types == Types::INTEGER {
         to_integer(value).ok()
     } else if declared.types == Types::of(Kind::Number) {
@@ -222,7 +226,7 @@ fn listed<'a: 'v, 'v>(
     value: Value<'v>,
     as_number: Option<f64>,
     code: &'static str,
-) -> Flow {
+) -> Parsed {
     if values.lists(value) {
         return Ok(());
     }
@@ -233,5 +237,5 @@ fn listed<'a: 'v, 'v>(
             return Ok(());
         }
     }
-    parse.raise(Error::new(value, code, format!("Input should be {}", alternatives(values))))
+    parse.raise(LibraryError::new(value, code, format!("Input should be {}", alternatives(values))))
 }

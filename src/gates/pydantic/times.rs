@@ -1,16 +1,16 @@
 //! Dates, times and durations. Pydantic takes far more than RFC 3339, and numbers too.
 
-use crate::gates::parse::Error;
+use crate::gates::parse::LibraryError;
 use crate::json::Value;
 use crate::schema::format::is_date;
 
 /// What is wrong, in the words that end Pydantic's sentence.
-type Cause = &'static str;
-type Checked<'v> = Result<(), Error<'v>>;
+type Flaw = &'static str;
+type Validated<'v> = Result<(), LibraryError<'v>>;
 
-const TOO_SHORT: Cause = "input is too short";
-const EXTRA: Cause = "unexpected extra characters at the end of the input";
-const YEAR_ZERO: Cause = "year 0 is out of range";
+const TOO_SHORT: Flaw = "input is too short";
+const EXTRA: Flaw = "unexpected extra characters at the end of the input";
+const YEAR_ZERO: Flaw = "year 0 is out of range";
 const DAY: f64 = 86_400.0;
 
 /// All that matters of a date and time.
@@ -19,9 +19,9 @@ struct Moment {
     is_in_year_zero: bool,
 }
 
-fn refuse<'v>(value: Value<'v>, code: &'static str, wanted: &str, cause: Cause) -> Checked<'v> {
+fn refuse<'v>(value: Value<'v>, code: &'static str, wanted: &str, cause: Flaw) -> Validated<'v> {
     let comma = if cause.is_empty() { "" } else { ", " };
-    Err(Error::new(value, code, format!("Input should be {wanted}{comma}{cause}")))
+    Err(LibraryError::new(value, code, format!("Input should be {wanted}{comma}{cause}")))
 }
 
 /// A whole number beyond 64 bits is of the wrong type.
@@ -30,7 +30,7 @@ fn number_of(value: Value) -> Option<f64> {
     (!number.is_written_whole() || number.text().parse::<i64>().is_ok()).then(|| number.to_f64())
 }
 
-pub fn date(value: Value<'_>) -> Checked<'_> {
+pub fn date(value: Value<'_>) -> Validated<'_> {
     let moment = match (value.as_str(), number_of(value)) {
         (Some(text), _) => moment_in(text),
         (_, Some(number)) => timestamp(number),
@@ -40,7 +40,7 @@ pub fn date(value: Value<'_>) -> Checked<'_> {
         Err(cause) => refuse(value, "date_from_datetime_parsing", "a valid date or datetime", cause),
         Ok(Moment { is_midnight: false, .. }) => {
             let message = "Datetimes provided to dates should have zero time - e.g. be exact dates";
-            Err(Error::new(value, "date_from_datetime_inexact", message))
+            Err(LibraryError::new(value, "date_from_datetime_inexact", message))
         }
         Ok(Moment { is_in_year_zero: true, .. }) => {
             refuse(value, "date_parsing", "a valid date in the format YYYY-MM-DD", YEAR_ZERO)
@@ -49,7 +49,7 @@ pub fn date(value: Value<'_>) -> Checked<'_> {
     }
 }
 
-pub fn datetime(value: Value<'_>) -> Checked<'_> {
+pub fn datetime(value: Value<'_>) -> Validated<'_> {
     let moment = match (value.as_str(), number_of(value)) {
         (Some(text), _) => match moment_in(text) {
             // It is tried again as a date, and that error is the one given.
@@ -70,7 +70,7 @@ pub fn datetime(value: Value<'_>) -> Checked<'_> {
     refuse(value, "datetime_parsing", "a valid datetime", cause)
 }
 
-pub fn time(value: Value<'_>) -> Checked<'_> {
+pub fn time(value: Value<'_>) -> Validated<'_> {
     let read = match (value.as_str(), number_of(value)) {
         (Some(text), _) => clock(text).and_then(|(_, zone)| check_zone(zone)),
         (_, Some(..0.0)) => Err("time in seconds should be positive"),
@@ -81,7 +81,7 @@ pub fn time(value: Value<'_>) -> Checked<'_> {
     read.or_else(|cause| refuse(value, "time_parsing", "in a valid time format", cause))
 }
 
-pub fn timedelta(value: Value<'_>) -> Checked<'_> {
+pub fn timedelta(value: Value<'_>) -> Validated<'_> {
     const MOST_DAYS: f64 = 999_999_999.0;
     let seconds = match (value.as_str(), number_of(value)) {
         (Some(text), _) => duration_in(text.strip_prefix(['+', '-']).unwrap_or(text)),
@@ -97,7 +97,7 @@ pub fn timedelta(value: Value<'_>) -> Checked<'_> {
 }
 
 /// Seconds since 1970, or milliseconds if the number is large.
-fn timestamp(number: f64) -> Result<Moment, Cause> {
+fn timestamp(number: f64) -> Result<Moment, Flaw> {
     const MOST_SECONDS: f64 = 2e10;
     const YEAR_0: f64 = -62_167_219_200.0;
     const YEAR_1: f64 = -62_135_596_800.0;
@@ -111,7 +111,7 @@ fn timestamp(number: f64) -> Result<Moment, Cause> {
     }
 }
 
-fn moment_in(text: &str) -> Result<Moment, Cause> {
+fn moment_in(text: &str) -> Result<Moment, Flaw> {
     let is_plain_number = text.chars().all(|c| c.is_ascii_digit() || "+-.".contains(c));
     if let (true, Ok(number)) = (is_plain_number, text.parse()) {
         return timestamp(number);
@@ -129,7 +129,7 @@ fn moment_in(text: &str) -> Result<Moment, Cause> {
 }
 
 /// So many digits at the start of the text, and what follows them.
-fn digits(text: &str, count: usize, cause: Cause) -> Result<(u32, &str), Cause> {
+fn digits(text: &str, count: usize, cause: Flaw) -> Result<(u32, &str), Flaw> {
     match text.split_at_checked(count) {
         Some((digits, rest)) if !digits.starts_with('+') => Ok((digits.parse().or(Err(cause))?, rest)),
         _ => Err(cause),
@@ -137,8 +137,8 @@ fn digits(text: &str, count: usize, cause: Cause) -> Result<(u32, &str), Cause> 
 }
 
 /// What follows `YYYY-MM-DD`.
-fn after_date(text: &str) -> Result<&str, Cause> {
-    const SEPARATOR: Cause = "invalid date separator, expected `-`";
+fn after_date(text: &str) -> Result<&str, Flaw> {
+    const SEPARATOR: Flaw = "invalid date separator, expected `-`";
     if text.len() < 10 {
         return Err(TOO_SHORT);
     }
@@ -153,7 +153,7 @@ fn after_date(text: &str) -> Result<&str, Cause> {
 }
 
 /// Whether `HH:MM[:SS[.ffffff]]` is midnight, and what follows it.
-fn clock(text: &str) -> Result<(bool, &str), Cause> {
+fn clock(text: &str) -> Result<(bool, &str), Flaw> {
     if text.len() < 5 {
         return Err(TOO_SHORT);
     }
@@ -168,7 +168,7 @@ fn clock(text: &str) -> Result<(bool, &str), Cause> {
 }
 
 /// Whether `MM[:SS[.ffffff]]` is zero, and what follows it.
-fn minutes_and_seconds(text: &str) -> Result<(bool, &str), Cause> {
+fn minutes_and_seconds(text: &str) -> Result<(bool, &str), Flaw> {
     let (minute, rest) = digits(text, 2, "invalid character in minute")?;
     if minute > 59 {
         return Err("minute value is outside expected range of 0-59");
@@ -190,7 +190,7 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))
 }
 
-fn check_zone(text: &str) -> Result<(), Cause> {
+fn check_zone(text: &str) -> Result<(), Flaw> {
     let rest = match text.strip_prefix(['+', '-', '−']) {
         None if text.is_empty() => text,
         None => text.strip_prefix(['Z', 'z']).ok_or("invalid timezone sign")?,
@@ -210,10 +210,10 @@ fn check_zone(text: &str) -> Result<(), Cause> {
     if rest.is_empty() { Ok(()) } else { Err(EXTRA) }
 }
 
-const NO_DIGIT: Cause = "invalid digit in duration";
+const NO_DIGIT: Flaw = "invalid digit in duration";
 
 /// The seconds, to the hour, of `P1DT2H`, `26:00:00` or `1 day, 2:00:00`.
-fn duration_in(text: &str) -> Result<f64, Cause> {
+fn duration_in(text: &str) -> Result<f64, Flaw> {
     if text.is_empty() {
         return Err(TOO_SHORT);
     }
@@ -239,14 +239,14 @@ fn duration_in(text: &str) -> Result<f64, Cause> {
 }
 
 /// The hours of `H:MM[:SS]`, of which there may be any number.
-fn hours_in(text: &str) -> Result<f64, Cause> {
+fn hours_in(text: &str) -> Result<f64, Flaw> {
     let (hours, rest) = split_digits(text);
     let (_, rest) = minutes_and_seconds(rest.strip_prefix(':').ok_or("invalid character in hour")?)?;
     if rest.is_empty() { Ok(hours.parse().unwrap_or(0.0)) } else { Err(EXTRA) }
 }
 
 /// Units may come in any order, and the last quantity may have a fraction.
-fn iso_duration(mut text: &str) -> Result<f64, Cause> {
+fn iso_duration(mut text: &str) -> Result<f64, Flaw> {
     let (mut seconds, mut is_in_time, mut had_fraction) = (None, false, false);
     while !text.is_empty() {
         if let Some(rest) = text.strip_prefix('T') {

@@ -4,7 +4,7 @@ use super::containers::NOT_AN_OBJECT;
 use super::python::{repr, type_name};
 use super::{read, scalars};
 use crate::gates::form::{Declared, Form, Union, format_of};
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, listed_values};
 use crate::json::{Kind, Value};
 use crate::schema::{Compiled, Node, Types};
@@ -15,7 +15,7 @@ pub fn union<'a: 'v, 'v>(
     node: &Node<'a>,
     union: &Union,
     value: Value<'v>,
-) -> Flow {
+) -> Parsed {
     if union.is_nullable && value.is(Kind::Null) {
         return Ok(());
     }
@@ -44,7 +44,7 @@ fn is_decimal(schema: &Compiled, number: Declared, string: Declared) -> bool {
 }
 
 /// Where every option fails, the errors of each are listed in turn under its name.
-fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Flow {
+fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let mut first_error = None;
     for &option in options {
         match parse.attempt(&mut |parse| read(parse, option, value))?.first_error {
@@ -68,7 +68,7 @@ fn discriminated<'a: 'v, 'v>(
     node: &Node<'a>,
     union: &Union,
     object: Value<'v>,
-) -> Flow {
+) -> Parsed {
     let key = node.source.get("discriminator").and_then(|discriminator| discriminator.get("propertyName"));
     let tags = key.and_then(|key| union.tags(parse.schema, key.string()?));
     let (Some(key), Some(tags)) = (key, tags) else {
@@ -77,11 +77,11 @@ fn discriminated<'a: 'v, 'v>(
     };
     parse.spend(8 * tags.len())?;
     if !object.is(Kind::Object) {
-        return parse.raise(Error::new(object, "dict_type", NOT_AN_OBJECT));
+        return parse.raise(LibraryError::new(object, "dict_type", NOT_AN_OBJECT));
     }
     let Some(tag) = object.get(key.string().unwrap_or_default()) else {
         let message = format!("Unable to extract tag using discriminator {}", repr(key));
-        return parse.raise(Error::new(object, "union_tag_not_found", message));
+        return parse.raise(LibraryError::new(object, "union_tag_not_found", message));
     };
     let tag_text = || if tag.is(Kind::String) { tag.to_text().into() } else { repr(tag) };
     let Some(&(option, _)) = tags.iter().find(|(_, values)| values.lists(tag)) else {
@@ -92,7 +92,7 @@ fn discriminated<'a: 'v, 'v>(
             tag_text(),
             repr(key)
         );
-        return parse.raise(Error::new(object, "union_tag_invalid", message));
+        return parse.raise(LibraryError::new(object, "union_tag_invalid", message));
     };
     let errors_before = parse.error_count;
     let flow = read(parse, option, object);

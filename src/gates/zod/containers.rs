@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::scalars::check_size;
 use super::{failed_check, invalid_type, mismatch, read, unions};
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Leniency, listed_values};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Items, Members, Node, NodeId, Rule};
 
 /// `z.strictObject` is printed like `z.object`, so a key that is not allowed is taken to be dropped.
 #[inline(never)]
-pub fn object<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Flow {
+pub fn object<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
     let (given, extras) = parse.sort_members(members, object)?;
     for ((name, field), value) in members.properties.iter().zip(given) {
         let Some(schema) = field.schema else { continue };
@@ -40,14 +40,14 @@ fn absent<'a: 'v, 'v>(
     field: NodeId,
     object: Value<'v>,
     name: &'v [u8],
-) -> Flow {
+) -> Parsed {
     if let Some(default) = default_of(parse.schema, field) {
         parse.tolerate(object, Leniency::FillsDefault { name, default });
         return Ok(());
     }
     let error = issue_for_undefined(parse.schema, parse.declared(field), object, &mut (0..MOST_LOOKS))
         .unwrap_or_else(|| invalid_type(object, "nonoptional", "undefined"));
-    parse.raise(Error { missing: Some(wtf8::lossy(name).into()), ..error })
+    parse.raise(LibraryError { missing: Some(wtf8::lossy(name).into()), ..error })
 }
 
 /// How many options of unions are searched for one that takes `undefined`.
@@ -59,7 +59,7 @@ fn issue_for_undefined<'v>(
     declared: Declared,
     container: Value<'v>,
     looks: &mut Range<usize>,
-) -> Option<Error<'v>> {
+) -> Option<LibraryError<'v>> {
     let form = declared.resolved(schema).form(schema);
     match &form {
         Form::Any => return None,
@@ -89,17 +89,17 @@ fn read_undefined<'a: 'v, 'v>(
     node: NodeId,
     container: Value<'v>,
     name: String,
-) -> Flow {
+) -> Parsed {
     match issue_for_undefined(parse.schema, parse.declared(node), container, &mut (0..MOST_LOOKS)) {
         Some(error) if default_of(parse.schema, node).is_none() => {
-            parse.raise(Error { missing: Some(name), ..error })
+            parse.raise(LibraryError { missing: Some(name), ..error })
         }
         _ => Ok(()),
     }
 }
 
 #[inline(never)]
-pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, record: Value<'v>) -> Flow {
+pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, record: Value<'v>) -> Parsed {
     let members = parse.schema[declared.node].members();
     let keys = keys_of(parse.schema, declared.node).map(|keys| keys.resolved(parse.schema));
     if let Some(Form::Listed(names)) = keys.map(|keys| keys.form(parse.schema)) {
@@ -109,7 +109,7 @@ pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, rec
         if let Some(keys) = keys
             && parse.attempt(&mut |parse| read(parse, keys, member.key))?.first_error.is_some()
         {
-            parse.raise(Error::new(member.key, "invalid_key", "Invalid key in record"))?;
+            parse.raise(LibraryError::new(member.key, "invalid_key", "Invalid key in record"))?;
             continue;
         }
         for values in members.map(|members| members.schemas_for(member.key)).unwrap_or_default() {
@@ -126,7 +126,7 @@ fn record_of_listed_keys<'a: 'v, 'v>(
     names: &Rule,
     members: Option<&Members<'a>>,
     record: Value<'v>,
-) -> Flow {
+) -> Parsed {
     if let Some(members) = members
         && let Some(values) = members.additional
     {
@@ -157,9 +157,11 @@ pub fn array<'a: 'v, 'v>(
     node: &Node<'a>,
     items: Option<NodeId>,
     array: Value<'v>,
-) -> Flow {
+) -> Parsed {
     let size_error = match check_size(array, array.len(), size_limits(node, Kind::Array), true) {
-        Some(error) if error.code == "too_big" => return parse.raise(Error { is_fatal: true, ..error }),
+        Some(error) if error.code == "too_big" => {
+            return parse.raise(LibraryError { is_fatal: true, ..error });
+        }
         other => other,
     };
     if let Some(items) = items {
@@ -177,7 +179,7 @@ pub fn tuple<'a: 'v, 'v>(
     node: &Node<'a>,
     items: &Items,
     array: Value<'v>,
-) -> Flow {
+) -> Parsed {
     let (least, _) = size_limits(node, Kind::Array);
     match items.rest.filter(|&rest| !parse.schema[rest].is_never()) {
         Some(rest) => {
@@ -187,7 +189,7 @@ pub fn tuple<'a: 'v, 'v>(
         }
         None => {
             if let Some(error) = check_size(array, array.len(), (least, items.prefix.len()), false) {
-                return parse.raise(Error { is_fatal: true, ..error });
+                return parse.raise(LibraryError { is_fatal: true, ..error });
             }
         }
     }

@@ -5,16 +5,16 @@ mod scalars;
 mod unions;
 
 use super::form::{Declared, Form};
-use super::parse::{self, Error, Flow, Parse, Segment};
+use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
 use super::{Leniency, Objection, listed_values};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Rule, Types};
 
-pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Flow {
+pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
     read(parse, parse.declared(Compiled::ROOT), answer)
 }
 
-fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
     // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the list ignores it.
     if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
@@ -51,10 +51,10 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
 
 /// The issue for a value that is not of the form at all. A missing one is received as `undefined`.
 #[inline(never)]
-fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> Error<'v> {
+fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> LibraryError<'v> {
     let expected = match form {
-        Form::Listed(values) => return Error::new(at, "invalid_value", expected_values(values)),
-        Form::Union(_) => return Error::new(at, "invalid_union", "Invalid input"),
+        Form::Listed(values) => return LibraryError::new(at, "invalid_value", expected_values(values)),
+        Form::Union(_) => return LibraryError::new(at, "invalid_union", "Invalid input"),
         Form::Any | Form::Alias(_) => "unknown",
         Form::Never => "never",
         Form::Null => "null",
@@ -69,8 +69,8 @@ fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> Error<'v> {
     invalid_type(at, expected, received)
 }
 
-fn invalid_type<'v>(at: Value<'v>, expected: &str, received: &str) -> Error<'v> {
-    Error::new(at, "invalid_type", format!("Invalid input: expected {expected}, received {received}"))
+fn invalid_type<'v>(at: Value<'v>, expected: &str, received: &str) -> LibraryError<'v> {
+    LibraryError::new(at, "invalid_type", format!("Invalid input: expected {expected}, received {received}"))
 }
 
 fn expected_values(values: &Rule) -> String {
@@ -83,24 +83,24 @@ fn expected_values(values: &Rule) -> String {
 }
 
 /// The issue of a check on a value of the right type, which leaves its option of a union in the running.
-fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> Error<'v> {
-    Error { is_fatal: false, ..Error::new(value, code, message) }
+fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> LibraryError<'v> {
+    LibraryError { is_fatal: false, ..LibraryError::new(value, code, message) }
 }
 
 /// With the path as `z.prettifyError` has it: `lines[1].qty: Invalid input [invalid_union]`.
-pub fn objection<'v>(error: Error<'v>, root: Value<'v>) -> Objection<'v> {
+pub fn objection<'v>(error: LibraryError<'v>, root: Value<'v>) -> Objection<'v> {
     let location = error.location(root);
     let mut path = String::new();
     for segment in &location {
         match segment {
-            Segment::Key(name)
+            LocationPart::Key(name)
                 if name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '$') =>
             {
                 path.extend(["[", &wtf8::quote(name.as_bytes()), "]"]);
             }
-            Segment::Key(name) => path.extend([if path.is_empty() { "" } else { "." }, name]),
-            Segment::Index(index) => path.extend(["[", &index.to_string(), "]"]),
-            Segment::Label(_) => {}
+            LocationPart::Key(name) => path.extend([if path.is_empty() { "" } else { "." }, name]),
+            LocationPart::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+            LocationPart::Label(_) => {}
         }
     }
     let separator = if path.is_empty() { "" } else { ": " };

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::{failed_check, invalid_type, read, unions};
 use crate::gates::form::{Declared, format_of, size_limits};
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, print_number, url};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::format::{fields, is_date, is_digits, is_made_of, is_uuid};
@@ -14,7 +14,7 @@ const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// The order of the user's checks is not printed. It is taken to be `.int().min().max().multipleOf()`.
 #[inline(never)]
-pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Flow {
+pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let number = value.number().map_or(0.0, |number| number.to_f64());
     if !number.is_finite() {
         return parse.raise(invalid_type(
@@ -68,7 +68,7 @@ fn out_of_bounds<'v>(
     is_upper: bool,
     is_exclusive: bool,
     limit: f64,
-) -> Error<'v> {
+) -> LibraryError<'v> {
     let (code, lead, sign) =
         if is_upper { ("too_big", "Too big", '<') } else { ("too_small", "Too small", '>') };
     let or_equal = if is_exclusive { "" } else { "=" };
@@ -85,7 +85,7 @@ pub fn check_size(
     size: usize,
     (least, most): (usize, usize),
     may_be_exact: bool,
-) -> Option<Error<'_>> {
+) -> Option<LibraryError<'_>> {
     let (code, lead, relation, limit) = match size {
         _ if size < least => ("too_small", "Too small", ">=", least),
         _ if size > most => ("too_big", "Too big", "<=", most),
@@ -98,7 +98,7 @@ pub fn check_size(
 
 /// A format comes first, then the length, and then any other pattern.
 #[inline(never)]
-pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Flow {
+pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
     let text = value.to_text();
     let pattern = node
         .rules

@@ -3,7 +3,7 @@
 use super::{invalid_type, read};
 use crate::gates::form::{Declared, Form, Union};
 use crate::gates::listed_values;
-use crate::gates::parse::{Error, Flow, Parse};
+use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Draft, Rule, Types};
 
@@ -14,7 +14,7 @@ pub struct Tagged<'s, 'a> {
 }
 
 #[inline(never)]
-pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Value<'v>) -> Flow {
+pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Value<'v>) -> Parsed {
     if union.is_nullable && value.is(Kind::Null) {
         return Ok(());
     }
@@ -56,7 +56,7 @@ fn discriminated<'a: 'v, 'v>(
     parse: &mut Parse<'_, 'a, 'v>,
     union: &Tagged<'_, 'a>,
     object: Value<'v>,
-) -> Flow {
+) -> Parsed {
     if !object.is(Kind::Object) {
         let received = Types::of(object.kind()).names().next().unwrap_or_default();
         return parse.raise(invalid_type(object, "object", received));
@@ -70,7 +70,7 @@ fn discriminated<'a: 'v, 'v>(
         |tag: Value| format!("'{}'", if tag.is(Kind::String) { tag.to_text() } else { tag.source().into() });
     let expected = listed_values(union.tags.iter().flat_map(|(_, values)| values.listed_values()), quoted);
     let message = format!("Invalid discriminator value. Expected {}", expected.join(" | "));
-    let mut error = Error::new(tag.unwrap_or(object), "invalid_union", message);
+    let mut error = LibraryError::new(tag.unwrap_or(object), "invalid_union", message);
     if tag.is_none() {
         error.missing = Some(wtf8::lossy(union.key).into());
     }
@@ -78,7 +78,11 @@ fn discriminated<'a: 'v, 'v>(
 }
 
 /// Where just one option has the right type and only fails a check, its issue stands for the union.
-pub fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Flow {
+pub fn any_option<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    options: &[Declared],
+    value: Value<'v>,
+) -> Parsed {
     let mut near_misses = Vec::new();
     for &option in options {
         let attempt = parse.attempt(&mut |parse| read(parse, option, value))?;
@@ -90,11 +94,11 @@ pub fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared
     }
     match near_misses.pop() {
         Some(error) if near_misses.is_empty() => parse.raise(error),
-        _ => parse.raise(Error::new(value, "invalid_union", "Invalid input")),
+        _ => parse.raise(LibraryError::new(value, "invalid_union", "Invalid input")),
     }
 }
 
-fn only_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Flow {
+fn only_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let mut passes = 0;
     for &option in options {
         if parse.attempt(&mut |parse| read(parse, option, value))?.first_error.is_none() {
@@ -102,8 +106,12 @@ fn only_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], 
         }
     }
     match passes {
-        0 => parse.raise(Error::new(value, "invalid_union", "Invalid input")),
+        0 => parse.raise(LibraryError::new(value, "invalid_union", "Invalid input")),
         1 => Ok(()),
-        _ => parse.raise(Error::new(value, "invalid_union", "Invalid input: more than one option matched")),
+        _ => parse.raise(LibraryError::new(
+            value,
+            "invalid_union",
+            "Invalid input: more than one option matched",
+        )),
     }
 }

@@ -1,11 +1,11 @@
 //! Reads one line of a provider's error: whose wording it has, and what it names.
 
-use super::location::{self, Location};
+use super::location::{self, ErrorPath};
 use crate::limits;
 use crate::paste::{PastedSchema, Role};
 use crate::providers::hits::Hit;
 use crate::providers::request::Sent;
-use crate::providers::rules::{self, Condition, Rule};
+use crate::providers::rules::{self, Condition, ProviderRule};
 use crate::target::{Target, Use};
 
 /// How the errors about a schema begin, whatever the rule, with the targets that may have sent them.
@@ -48,7 +48,7 @@ pub struct Complaint<'t> {
     pub text: &'t str,
     /// For comparing with values, which errors print as Python does.
     letters: String,
-    pub location: Option<Location<'t>>,
+    pub location: Option<ErrorPath<'t>>,
     /// The targets that word an error so, the least demanding first.
     pub targets: Vec<Target>,
     pub usage: Option<Use>,
@@ -62,7 +62,7 @@ fn letters_of(text: &str) -> String {
         .collect()
 }
 
-fn is_worded_by(rule: &Rule, text: &str, keyword: &str) -> bool {
+fn is_worded_by(rule: &ProviderRule, text: &str, keyword: &str) -> bool {
     rule.errors.iter().any(|wording| find(text, &wording.replace("{keyword}", keyword)).is_some())
 }
 
@@ -88,7 +88,7 @@ impl<'t> Complaint<'t> {
             } else {
                 None
             };
-        Complaint { text, letters: letters_of(text), location: Location::find(text), targets, usage }
+        Complaint { text, letters: letters_of(text), location: ErrorPath::find(text), targets, usage }
     }
 
     /// The schemas that it names by name, by index or by use. Failing that, all of them.
@@ -118,7 +118,8 @@ impl<'t> Complaint<'t> {
 
     /// Whether it is about a limit on a whole schema or request, which may be passed without a hit here.
     pub fn is_about_a_limit(&self) -> bool {
-        let is_limit = |rule: &Rule| matches!(rule.condition, Condition::Exceeds(..) | Condition::Totals(..));
+        let is_limit =
+            |rule: &ProviderRule| matches!(rule.condition, Condition::Exceeds(..) | Condition::Totals(..));
         !self.is_vague() && rules::all().any(|rule| is_limit(rule) && is_worded_by(rule, self.text, "*"))
     }
 

@@ -1,6 +1,6 @@
 //! The notations in which providers' errors give a path.
 
-use crate::providers::survey::Site;
+use crate::providers::inventory::Site;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Notation {
@@ -27,17 +27,17 @@ const NOTATIONS: [(&str, &[&str], Notation); 8] = [
 /// Between the steps of a path, in any notation.
 const PUNCTUATION: [char; 7] = ['.', '[', ']', '\'', '"', ',', ' '];
 
-pub struct Location<'t> {
+pub struct ErrorPath<'t> {
     path: &'t str,
     notation: Notation,
 }
 
-impl<'t> Location<'t> {
+impl<'t> ErrorPath<'t> {
     pub fn find(error: &'t str) -> Option<Self> {
         NOTATIONS.iter().find_map(|&(opening, endings, notation)| {
             let rest = error.split_once(opening)?.1;
             let end = endings.iter().filter_map(|ending| rest.find(ending)).min().unwrap_or(rest.len());
-            Some(Location { path: rest[..end].strip_prefix("top-level").unwrap_or(&rest[..end]), notation })
+            Some(ErrorPath { path: rest[..end].strip_prefix("top-level").unwrap_or(&rest[..end]), notation })
         })
     }
 

@@ -13,11 +13,11 @@ use hashbrown::HashSet;
 use super::Effect;
 use super::check::{tool_label, with_hits};
 use super::hits::{Hit, range_of_schema};
+use super::inventory::{Inventory, Referent, Site};
 use super::pattern::largest_repeat;
 use super::request::Sent;
 use super::rules::PATTERN_TOO_COMPLEX;
-use super::setting::Setting;
-use super::survey::{Referent, Site, Survey};
+use super::setting::CallSetting;
 use crate::json::Range;
 use crate::limits;
 use crate::paste::PastedSchema;
@@ -64,7 +64,7 @@ pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) ->
     if schemas.is_empty() {
         schemas = Sent::all(pasted, picked);
     }
-    let mut places = Places { pasted, list: Vec::new(), seen: HashSet::new() };
+    let mut places = ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new() };
     let mut sender = None;
     for line in &lines {
         sender = blame(&Complaint::read(line), &schemas, &mut places).or(sender);
@@ -96,23 +96,23 @@ pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) ->
 }
 
 /// As the request sends the schema if that is to the same provider, and otherwise as the error suggests.
-fn setting_for<'a>(sent: &Sent<'a>, suggested: Setting<'a>) -> Setting<'a> {
+fn setting_for<'a>(sent: &Sent<'a>, suggested: CallSetting<'a>) -> CallSetting<'a> {
     match sent.delivery {
         Some(delivery) if delivery.setting.target.vendor() == suggested.target.vendor() => {
             // The error shows that these are the server's rules.
-            Setting { is_approximate: false, ..delivery.setting }
+            CallSetting { is_approximate: false, ..delivery.setting }
         }
-        _ => Setting::bare(suggested.target, sent.usage(suggested.usage)),
+        _ => CallSetting::bare(suggested.target, sent.usage(suggested.usage)),
     }
 }
 
-struct Places<'a> {
+struct ErrorPlaces<'a> {
     pasted: &'a PastedSchema,
     list: Vec<ErrorPlace>,
     seen: HashSet<String>,
 }
 
-impl Places<'_> {
+impl ErrorPlaces<'_> {
     fn add(&mut self, role: ErrorRole, sent: &Sent, path: String, range: Range, advice: &str) {
         if !self.seen.insert(format!("{} {path} {advice}", sent.choice)) {
             return;
@@ -142,7 +142,7 @@ impl Places<'_> {
         {
             self.add_site(
                 sent,
-                hit.site.survey.site(index),
+                hit.site.inventory.site(index),
                 "It refers to itself, directly or through others.",
             );
         }
@@ -164,13 +164,17 @@ impl Places<'_> {
 }
 
 /// Adds the place of one complaint, and gives the setting in which the provider must have judged it.
-fn blame<'a>(complaint: &Complaint, schemas: &[Sent<'a>], places: &mut Places) -> Option<Setting<'a>> {
+fn blame<'a>(
+    complaint: &Complaint,
+    schemas: &[Sent<'a>],
+    places: &mut ErrorPlaces,
+) -> Option<CallSetting<'a>> {
     let suspects = complaint.suspects(places.pasted, schemas);
     let usages = complaint.usage.map_or(vec![Use::Format, Use::Tool], |usage| vec![usage]);
-    let suggestions: Vec<Setting> = complaint
+    let suggestions: Vec<CallSetting> = complaint
         .targets
         .iter()
-        .flat_map(|&target| usages.iter().map(move |&usage| Setting::bare(target, usage)))
+        .flat_map(|&target| usages.iter().map(move |&usage| CallSetting::bare(target, usage)))
         .collect();
     // The request's own mode comes first, but it may not be the request that failed.
     for trusts_request in [true, false] {
@@ -180,7 +184,7 @@ fn blame<'a>(complaint: &Complaint, schemas: &[Sent<'a>], places: &mut Places) -
             // A limit that the error reports holds, whatever the model was thought to allow.
             let settings: Vec<_> = suspects
                 .iter()
-                .map(|&sent| (sent, Setting { model: None, api: None, ..setting_of(sent) }))
+                .map(|&sent| (sent, CallSetting { model: None, api: None, ..setting_of(sent) }))
                 .collect();
             let mut is_found = false;
             with_hits(&settings, &mut |hits| {
@@ -202,21 +206,21 @@ fn blame<'a>(complaint: &Complaint, schemas: &[Sent<'a>], places: &mut Places) -
 }
 
 /// The provider knows better than the rules. Whether the complaint has a place in this schema even so.
-fn blame_without_hit(complaint: &Complaint, sent: &Sent, places: &mut Places) -> bool {
+fn blame_without_hit(complaint: &Complaint, sent: &Sent, places: &mut ErrorPlaces) -> bool {
     // The plain targets look under every keyword.
-    let survey = Survey::new(&sent.tree, Setting::bare(Target::AnthropicTools, Use::Tool));
+    let inventory = Inventory::new(&sent.tree, CallSetting::bare(Target::AnthropicTools, Use::Tool));
     let (site, advice) = if let Some(location) = &complaint.location {
         let advice =
             "No rule that Misfit knows objects to it, so the schema that was sent may differ from this one.";
-        (survey.sites().find(|&site| location.names(site)), advice)
+        (inventory.sites().find(|&site| location.names(site)), advice)
     } else if complaint.text.contains(PATTERN_TOO_COMPLEX) {
         let repeats =
-            survey.sites().filter_map(|site| Some((largest_repeat(site.text_of("pattern")?), site)));
+            inventory.sites().filter_map(|site| Some((largest_repeat(site.text_of("pattern")?), site)));
         let advice = "The error does not say which pattern, and this one has the largest bound. Simplify it, or remove it.";
         (repeats.max_by_key(|(bound, _)| *bound).map(|(_, site)| site), advice)
     } else {
         let advice = "It reports a limit on all that was sent, so other schemas of the request may count too. Send fewer or simpler ones.";
-        (complaint.is_about_a_limit().then(|| survey.site(0)), advice)
+        (complaint.is_about_a_limit().then(|| inventory.site(0)), advice)
     };
     site.map(|site| places.add_site(sent, site, advice)).is_some()
 }

@@ -4,21 +4,21 @@ use super::Rewriter;
 use super::references::NewDefinitions;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows};
+use crate::providers::inventory::{Inventory, Site};
 use crate::providers::rules::{self, listed};
-use crate::providers::survey::{Site, Survey};
 use crate::providers::tree::Json;
 use crate::schema::Types;
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_shallow(&mut self, root: &mut Json<'a>) {
-        let survey = Survey::new(root, self.setting);
+        let inventory = Inventory::new(root, self.setting);
         let is_one_too_deep = |site: &Site| {
             site.has("properties")
                 && site.object_depth() > 1
                 && site.object_depth() % rules::MOST_OBJECT_DEPTH == 1
         };
-        let routes: Vec<Vec<usize>> = survey.sites().filter(is_one_too_deep).map(Site::route).collect();
-        drop(survey);
+        let routes: Vec<Vec<usize>> = inventory.sites().filter(is_one_too_deep).map(Site::route).collect();
+        drop(inventory);
         let mut new = NewDefinitions::of(root);
         for route in routes.iter().rev() {
             let Some(schema) = root.descendant(route) else { continue };
@@ -37,7 +37,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn drop_largest_max_items(&mut self, root: &mut Json<'a>) {
-        let is_over = |survey: &Survey| rules::items_in_all(survey) > rules::MOST_ITEMS_IN_ALL;
+        let is_over = |inventory: &Inventory| rules::items_in_all(inventory) > rules::MOST_ITEMS_IN_ALL;
         self.drop_largest(root, "maxItems", &|most| most.number().unwrap_or(0.0), is_over);
     }
 
@@ -47,13 +47,13 @@ impl<'a> Rewriter<'a> {
         root: &mut Json<'a>,
         keyword: &str,
         size: &dyn Fn(&Json) -> f64,
-        is_over: fn(&Survey) -> bool,
+        is_over: fn(&Inventory) -> bool,
     ) {
         loop {
-            let survey = Survey::new(root, self.setting);
+            let inventory = Inventory::new(root, self.setting);
             let sizes: Vec<(f64, Site)> =
-                survey.sites().filter_map(|site| Some((size(site.get(keyword)?), site))).collect();
-            if sizes.is_empty() || !is_over(&survey) {
+                inventory.sites().filter_map(|site| Some((size(site.get(keyword)?), site))).collect();
+            if sizes.is_empty() || !is_over(&inventory) {
                 return;
             }
             // Among very many, several of the largest go at once, so that the turns stay few.
@@ -61,7 +61,7 @@ impl<'a> Rewriter<'a> {
             let threshold = if sizes.len() < 20 { largest } else { largest / 2.0 };
             let chosen = sizes.iter().filter(|(size, _)| *size >= threshold).take(1 + sizes.len() / 20);
             let routes: Vec<Vec<usize>> = chosen.map(|(_, site)| site.route()).collect();
-            drop(survey);
+            drop(inventory);
             if routes.is_empty() {
                 return;
             }
@@ -75,7 +75,7 @@ impl<'a> Rewriter<'a> {
 
     /// The routes of the objects whose properties Anthropic counts, last first.
     fn counted_objects(&self, root: &Json<'a>) -> Vec<Vec<usize>> {
-        rules::counted_properties(&Survey::new(root, self.setting))
+        rules::counted_properties(&Inventory::new(root, self.setting))
             .into_iter()
             .rev()
             .map(Site::route)

@@ -7,7 +7,7 @@ use super::references::{definition_pointer, pointer_of};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
-use crate::providers::survey::DEFINITIONS;
+use crate::providers::inventory::DEFINITIONS;
 use crate::providers::tree::{Json, names_missing};
 use crate::schema::Types;
 

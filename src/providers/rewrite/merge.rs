@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::references::HEADERS;
-use super::{Attempt, Rewriter};
+use super::{Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
@@ -17,7 +17,7 @@ const GROUPS: [&[&str]; 3] =
 
 impl<'a> Rewriter<'a> {
     /// As `merge_parts`, but a reference stays one where writing it out adds nothing, or would never end.
-    pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
+    pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         let parts = || schema.list("allOf").iter().chain([&*schema]);
         let references: Vec<&Json> = parts().filter(|part| part.has("$ref")).collect();
         let [holder] = references[..] else { return self.merge_parts(schema) };
@@ -51,7 +51,7 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Mended {
         match (schema.has("allOf"), schema.text_of("$ref")) {
             (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),
             (_, Some(reference)) => {
@@ -63,7 +63,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Merges into the schema what its `$ref` and its `allOf` hold.
-    pub(super) fn expand(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn expand(&mut self, schema: &mut Json<'a>) -> Mended {
         let mut parts = Vec::new();
         if let Some(reference) = schema.remove("$ref") {
             parts.push(self.copy_of_referent(&reference)?);
@@ -83,7 +83,7 @@ impl<'a> Rewriter<'a> {
         parts.pop().map_or(Ok(()), |whole| self.merge(schema, whole))
     }
 
-    pub(super) fn merge(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Attempt {
+    pub(super) fn merge(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Mended {
         if schema.is_false() || other.is_true() || schema.equals(&other) {
             return Ok(());
         }
@@ -114,7 +114,7 @@ impl<'a> Rewriter<'a> {
         })
     }
 
-    fn merge_keywords(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Attempt {
+    fn merge_keywords(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Mended {
         self.absorb_nullable(schema);
         self.absorb_nullable(&mut other);
         if !merge_types_and_literals(schema, &mut other) {
@@ -140,7 +140,7 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    fn merge_keyword(&mut self, schema: &mut Json<'a>, member: Json<'a>) -> Attempt {
+    fn merge_keyword(&mut self, schema: &mut Json<'a>, member: Json<'a>) -> Mended {
         use Keyword::*;
         let name = member.name.to_string();
         let Some(own) = schema.get_mut(&name) else {
@@ -204,7 +204,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A closed part would forbid the other's properties, which no author means. So all are kept.
-    fn merge_properties(&mut self, schema: &mut Json<'a>, other: &mut Json<'a>) -> Attempt {
+    fn merge_properties(&mut self, schema: &mut Json<'a>, other: &mut Json<'a>) -> Mended {
         let restricts =
             |side: &Json| side.get("additionalProperties").is_some_and(|rest| !rest.accepts_anything());
         let lets_more_in = |side: &Json, from: &Json| {

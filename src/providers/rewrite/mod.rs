@@ -19,10 +19,10 @@ mod root;
 mod unions;
 
 use hashbrown::{HashMap, HashSet};
-pub use pasted::{Original, rewrite_for};
+pub use pasted::{RewriteInput, rewrite_for};
 
-use super::setting::Setting;
-use super::survey::{Site, Survey};
+use super::inventory::{Inventory, Site};
+use super::setting::CallSetting;
 use super::tree::Json;
 use super::{ChangeEffect, Effect, hits};
 use crate::json::Value;
@@ -87,10 +87,10 @@ enum Obstacle {
     Unmended(String),
 }
 
-type Attempt<T = ()> = Result<T, Obstacle>;
+type Mended<T = ()> = Result<T, Obstacle>;
 
 /// A change, at a value of the original.
-struct Record<'a> {
+struct RawChange<'a> {
     effect: ChangeEffect,
     at: Value<'a>,
     message: String,
@@ -116,9 +116,9 @@ struct Job<'a> {
 }
 
 struct Rewriter<'a> {
-    setting: Setting<'a>,
+    setting: CallSetting<'a>,
     original: Value<'a>,
-    records: Vec<Record<'a>>,
+    changes: Vec<RawChange<'a>>,
     /// The current job's place in the original, and its polarity.
     at: Value<'a>,
     polarity: Polarity,
@@ -143,11 +143,11 @@ struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(original: Value<'a>, setting: Setting<'a>, levels: usize) -> Self {
+    fn new(original: Value<'a>, setting: CallSetting<'a>, levels: usize) -> Self {
         Rewriter {
             setting,
             original,
-            records: Vec::new(),
+            changes: Vec::new(),
             at: original,
             polarity: Polarity::Same,
             room: limits::rewrite_growth(original.range().len()),
@@ -169,7 +169,7 @@ impl<'a> Rewriter<'a> {
         self.setting.target
     }
 
-    fn run(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Attempt {
+    fn run(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
         let moves = |job: &Job| self.setting.target.takes_a_subset() || !job.remedy.moves_nothing();
         let is_structural = self.plan(root).iter().any(moves);
         let mut idle = Vec::new();
@@ -203,9 +203,9 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Applies the earliest remedy that changes something. False if none does.
-    fn round(&mut self, root: &mut Json<'a>) -> Attempt<bool> {
+    fn round(&mut self, root: &mut Json<'a>) -> Mended<bool> {
         let jobs = self.plan(root);
-        let before = self.records.len();
+        let before = self.changes.len();
         let mut next = jobs.iter().map(|job| job.remedy).min();
         if next.is_some_and(|first| first <= Remedy::Untangle) {
             self.definitions = references::definitions_by_pointer(root);
@@ -213,7 +213,7 @@ impl<'a> Rewriter<'a> {
         while let Some(remedy) = next {
             let batch: Vec<&Job> = jobs.iter().filter(|job| job.remedy == remedy).collect();
             self.apply_batch(root, &batch)?;
-            if self.records.len() > before {
+            if self.changes.len() > before {
                 return Ok(true);
             }
             next = jobs.iter().map(|job| job.remedy).filter(|&other| other > remedy).min();
@@ -222,8 +222,8 @@ impl<'a> Rewriter<'a> {
     }
 
     fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
-        let survey = Survey::new(root, self.setting);
-        let closing = survey.sites().filter(|site| site.closed_loop().is_some());
+        let inventory = Inventory::new(root, self.setting);
+        let closing = inventory.sites().filter(|site| site.closed_loop().is_some());
         let owners = closing.flat_map(|site| [Some(site), site.parent().filter(|_| site.under() == "allOf")]);
         let recursive: HashSet<usize> = owners.flatten().map(|site| site.index).collect();
         let job = |remedy, site: Site<'_, 'a>, keyword: &str| {
@@ -239,12 +239,12 @@ impl<'a> Rewriter<'a> {
             }
         };
         let mut jobs = Vec::new();
-        for hit in hits::in_lone_schema(&survey).iter().filter(|hit| hit.is_obstacle()) {
+        for hit in hits::in_lone_schema(&inventory).iter().filter(|hit| hit.is_obstacle()) {
             jobs.extend(hit.rule.remedy.map(|remedy| job(remedy, hit.site, hit.keyword)));
         }
         if self.target().takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
             jobs.extend(
-                survey
+                inventory
                     .sites()
                     .filter(|site| unions::is_tangled(site))
                     .map(|site| job(Remedy::Untangle, site, "")),
@@ -253,7 +253,7 @@ impl<'a> Rewriter<'a> {
         jobs
     }
 
-    fn apply_batch(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Attempt {
+    fn apply_batch(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Mended {
         (self.at, self.polarity) = (self.original, Polarity::Same);
         match batch[0].remedy {
             // It was done before the first round, and what is left leads nowhere.
@@ -286,7 +286,7 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    fn apply(&mut self, schema: &mut Json<'a>, job: &Job) -> Attempt {
+    fn apply(&mut self, schema: &mut Json<'a>, job: &Job) -> Mended {
         let is_root = job.route.is_empty();
         match job.remedy {
             Remedy::Merge => self.join_parts(schema, job.is_recursive)?,
@@ -309,14 +309,14 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    fn finish(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>, is_structural: bool) -> Attempt {
-        let survey = Survey::new(root, self.setting);
-        if let Some(hit) = hits::in_lone_schema(&survey).iter().find(|hit| hit.effect == Effect::Refused) {
+    fn finish(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>, is_structural: bool) -> Mended {
+        let inventory = Inventory::new(root, self.setting);
+        if let Some(hit) = hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
             return Err(Obstacle::Unmended(format!("At {}: {}", hit.schema_path(), hit.message())));
         }
-        drop(survey);
+        drop(inventory);
         (self.at, self.polarity) = (self.original, Polarity::Same);
-        if is_structural && !self.records.is_empty() {
+        if is_structural && !self.changes.is_empty() {
             self.remove_inner_addresses(root);
             self.admit_ignored_keywords(compiled);
             self.mark_dialect(root);
@@ -344,23 +344,23 @@ impl<'a> Rewriter<'a> {
     }
 
     fn record_at(&mut self, at: Value<'a>, effect: ChangeEffect, message: String) {
-        self.records.push(Record { effect, at, message });
+        self.changes.push(RawChange { effect, at, message });
         let opposite = match (self.polarity, effect) {
             (Polarity::Either, ChangeEffect::Widens) => ChangeEffect::Narrows,
             (Polarity::Either, ChangeEffect::Narrows) => ChangeEffect::Widens,
             _ => return,
         };
         let message = r#"This subschema is part of a condition or a "oneOf", so its change can also work the other way."#;
-        self.records.push(Record { effect: opposite, at, message: message.into() });
+        self.changes.push(RawChange { effect: opposite, at, message: message.into() });
     }
 
     /// Every copy goes through here, so that references that double cannot make the schema explode.
-    fn copy(&mut self, node: &Json<'a>) -> Attempt<Json<'a>> {
+    fn copy(&mut self, node: &Json<'a>) -> Mended<Json<'a>> {
         self.room = self.room.checked_sub(node.weight()).ok_or(Obstacle::TooLarge)?;
         Ok(node.clone())
     }
 
-    fn nested(&mut self, step: &mut dyn FnMut(&mut Self) -> Attempt) -> Attempt {
+    fn nested(&mut self, step: &mut dyn FnMut(&mut Self) -> Mended) -> Mended {
         if self.depth >= limits::NESTING {
             return Err(Obstacle::TooLarge);
         }

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::constraints::kind_of;
-use super::{Attempt, Rewriter};
+use super::{Mended, Rewriter};
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::{describe, restate};
@@ -102,7 +102,7 @@ impl<'a> Rewriter<'a> {
         );
     }
 
-    pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Mended {
         let names: Vec<String> = schema.undeclared_names().into_iter().map(String::from).collect();
         let Some(shown) = listed(&schema.undeclared_names()) else { return Ok(()) };
         let has_patterns = schema.has("patternProperties");

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Attempt, Obstacle, Record, Rewriter, layout};
+use super::{Mended, Obstacle, RawChange, Rewriter, layout};
 use crate::edit::{self, Replacement};
 use crate::excerpt::Origin;
 use crate::indent::indent;
@@ -10,9 +10,9 @@ use crate::json::{self, Kind, Paths, Positions, Value};
 use crate::options::Options;
 use crate::paste::{PastedSchema, SchemaRemark};
 use crate::providers::check::{self, tool_label};
+use crate::providers::inventory::Inventory;
 use crate::providers::request::Sent;
-use crate::providers::setting::Setting;
-use crate::providers::survey::Survey;
+use crate::providers::setting::CallSetting;
 use crate::providers::tree::{Json, quote};
 use crate::providers::{Change, ChangeEffect, Effect, NoRewrite, Rewrite, hits};
 use crate::schema::Compiled;
@@ -25,7 +25,7 @@ const LOSSY_FIRST: [ChangeEffect; 4] =
     [ChangeEffect::Widens, ChangeEffect::ReEncodes, ChangeEffect::Narrows, ChangeEffect::Keeps];
 
 /// What there is to rewrite.
-pub struct Original<'c, 'a> {
+pub struct RewriteInput<'c, 'a> {
     pub pasted: &'a PastedSchema,
     pub options: &'a Options,
     /// By the index of the choice.
@@ -37,18 +37,18 @@ struct Rewritten<'a> {
     tree: Json<'a>,
     original: Value<'a>,
     origin: &'a Origin,
-    records: Vec<Record<'a>>,
+    changes: Vec<RawChange<'a>>,
 }
 
 /// Without a target, each schema of a request is rewritten for the mode that it is sent in.
-pub fn rewrite_for(given: &Original, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
+pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
     let (pasted, picked) = (given.pasted, given.options.tool.as_deref());
     let is_json = !pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Slips(..)));
     let (mut changes, mut replacements) = (Vec::new(), Vec::new());
     let mut positions = Positions::new(&pasted.text);
     for sent in check::chosen(pasted, picked).map_err(|(reason, _)| NoRewrite { reason })? {
         let tool = tool_label(pasted, &sent);
-        let named = target.map(|target| Setting::bare(target, sent.usage(usage)));
+        let named = target.map(|target| CallSetting::bare(target, sent.usage(usage)));
         let Some(setting) = named.or(sent.delivery.map(|delivery| delivery.setting)) else { continue };
         let rewritten = rewrite_one(given, &sent, setting)
             .map_err(|obstacle| explain(obstacle, setting.target, tool.as_deref()))?;
@@ -86,11 +86,11 @@ pub fn rewrite_for(given: &Original, target: Option<Target>, usage: Use) -> Resu
 
 /// Nothing if the schema stays as it is.
 fn rewrite_one<'a>(
-    given: &Original<'_, 'a>,
+    given: &RewriteInput<'_, 'a>,
     sent: &Sent<'a>,
-    setting: Setting<'a>,
-) -> Attempt<Option<Rewritten<'a>>> {
-    if !hits::in_lone_schema(&Survey::new(&sent.tree, setting)).iter().any(hits::Hit::is_obstacle) {
+    setting: CallSetting<'a>,
+) -> Mended<Option<Rewritten<'a>>> {
+    if !hits::in_lone_schema(&Inventory::new(&sent.tree, setting)).iter().any(hits::Hit::is_obstacle) {
         return Ok(None);
     }
     let (pasted, choice) = (given.pasted, sent.choice);
@@ -121,8 +121,8 @@ fn rewrite_one<'a>(
         match rewriter.run(&mut tree, (given.compiled)(choice)) {
             Err(Obstacle::TooLarge) => {}
             Err(obstacle) => return Err(obstacle),
-            Ok(()) if rewriter.records.is_empty() => return Ok(None),
-            Ok(()) => return Ok(Some(Rewritten { tree, original, origin, records: rewriter.records })),
+            Ok(()) if rewriter.changes.is_empty() => return Ok(None),
+            Ok(()) => return Ok(Some(Rewritten { tree, original, origin, changes: rewriter.changes })),
         }
     }
     Err(Obstacle::TooLarge)
@@ -149,7 +149,7 @@ fn add_changes(
 ) {
     let mut paths = Paths::default();
     let mut seen = HashSet::new();
-    for Record { effect, at, message } in &rewritten.records {
+    for RawChange { effect, at, message } in &rewritten.changes {
         let path = paths.find(rewritten.original, *at);
         let schema_path = format!("#{}", path.pointer());
         if seen.insert(format!("{schema_path} {message}")) {

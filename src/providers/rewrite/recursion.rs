@@ -3,13 +3,13 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::references::{self, NewDefinitions, point_at, pointer_of};
-use super::{Attempt, Job, Rewriter};
+use super::{Job, Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::pointer_name;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
+use crate::providers::inventory::Inventory;
 use crate::providers::loops;
-use crate::providers::setting::Setting;
-use crate::providers::survey::Survey;
+use crate::providers::setting::CallSetting;
 use crate::providers::tree::Json;
 use crate::target::Target;
 
@@ -23,23 +23,25 @@ struct Recursion {
 }
 
 impl Recursion {
-    fn of(root: &Json, setting: Setting) -> Recursion {
+    fn of(root: &Json, setting: CallSetting) -> Recursion {
         // The plain targets look under every keyword.
-        let survey = Survey::new(root, Setting { target: Target::AnthropicTools, ..setting });
+        let inventory = Inventory::new(root, CallSetting { target: Target::AnthropicTools, ..setting });
         let mut recursion = Recursion::default();
         let mut referrers: HashMap<usize, Vec<usize>> = HashMap::new();
         let mut pending = Vec::new();
-        for edge in loops::edges(&survey) {
+        for edge in loops::edges(&inventory) {
             referrers.entry(edge.to).or_default().push(edge.from);
-            if survey.site(edge.reference).closed_loop().is_some_and(|found| found.is_back_edge) {
-                recursion.closing.insert((survey.site(edge.from).pointer(), survey.site(edge.to).pointer()));
+            if inventory.site(edge.reference).closed_loop().is_some_and(|found| found.is_back_edge) {
+                recursion
+                    .closing
+                    .insert((inventory.site(edge.from).pointer(), inventory.site(edge.to).pointer()));
                 pending.push(edge.from);
             }
         }
         let mut seen = HashSet::new();
         while let Some(index) = pending.pop() {
             if seen.insert(index) {
-                recursion.recursive.push(survey.site(index).pointer());
+                recursion.recursive.push(inventory.site(index).pointer());
                 pending.extend(referrers.remove(&index).unwrap_or_default());
             }
         }
@@ -50,7 +52,7 @@ impl Recursion {
 impl<'a> Rewriter<'a> {
     /// Writes each recursive definition out once for each level. After the last, the reference becomes
     /// `false`, which then takes with it whatever cannot do without it.
-    pub(super) fn unroll(&mut self, root: &mut Json<'a>) -> Attempt {
+    pub(super) fn unroll(&mut self, root: &mut Json<'a>) -> Mended {
         let Recursion { closing, recursive } = Recursion::of(root, self.setting);
         if closing.iter().any(|(_, to)| to.is_empty()) {
             return self.define_root(root);
@@ -93,7 +95,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Gives the references to the root a copy of it.
-    fn define_root(&mut self, root: &mut Json<'a>) -> Attempt {
+    fn define_root(&mut self, root: &mut Json<'a>) -> Mended {
         let mut new = NewDefinitions::of(root);
         let pointer = new.add("Root", self.copy(&references::without_headers(root))?);
         new.append_to(root);
@@ -103,18 +105,18 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Makes optional the nearest required property above each reference that closes a loop.
-    pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Attempt {
-        let before = self.records.len();
-        let survey = Survey::new(root, self.setting);
+    pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Mended {
+        let before = self.changes.len();
+        let inventory = Inventory::new(root, self.setting);
         let routes: HashSet<&[usize]> = batch.iter().map(|job| &job.route[..]).collect();
         let mut links = Vec::new();
-        for site in survey.sites().filter(|site| site.has("$ref") && routes.contains(&site.route()[..])) {
+        for site in inventory.sites().filter(|site| site.has("$ref") && routes.contains(&site.route()[..])) {
             let property = site.lineage().find(|outer| outer.under() == "properties");
             links.extend(
                 property.and_then(|property| Some((property.parent()?.route(), property.name.to_string()))),
             );
         }
-        drop(survey);
+        drop(inventory);
         for (route, name) in links {
             let Some(object) = root.descendant(&route) else { continue };
             let Some(required) = object.get_mut("required") else { continue };
@@ -124,6 +126,6 @@ impl<'a> Rewriter<'a> {
                 self.record_in(object, Widens, message);
             }
         }
-        if self.records.len() == before { self.unroll(root) } else { Ok(()) }
+        if self.changes.len() == before { self.unroll(root) } else { Ok(()) }
     }
 }

@@ -2,11 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{Attempt, Obstacle, Rewriter};
+use super::{Mended, Obstacle, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::{Kind, Paths, Value, ValueId, pointer_segment};
 use crate::providers::ChangeEffect::Keeps;
-use crate::providers::survey::{DEFINITIONS, local_pointer};
+use crate::providers::inventory::{DEFINITIONS, local_pointer};
 use crate::providers::tree::Json;
 use crate::schema::Compiled;
 
@@ -272,7 +272,7 @@ impl<'a> Rewriter<'a> {
         self.record(Keeps, r#"Moved "definitions" into "$defs"."#);
     }
 
-    pub(super) fn isolate_reference(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
+    pub(super) fn isolate_reference(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         if schema.children.iter().any(|member| member.constrains() && member.name != "$ref") {
             return self.join_parts(schema, is_recursive);
         }
@@ -284,7 +284,7 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    pub(super) fn copy_of_referent(&mut self, reference: &Json) -> Attempt<Json<'a>> {
+    pub(super) fn copy_of_referent(&mut self, reference: &Json) -> Mended<Json<'a>> {
         let Some(definition) =
             local_pointer(&reference.text).and_then(|pointer| self.definitions.get(&pointer))
         else {
@@ -297,16 +297,16 @@ impl<'a> Rewriter<'a> {
         Ok(definition.clone())
     }
 
-    pub(super) fn inline_all(&mut self, root: &mut Json<'a>) -> Attempt {
-        let before = self.records.len();
+    pub(super) fn inline_all(&mut self, root: &mut Json<'a>) -> Mended {
+        let before = self.changes.len();
         self.unroll(root)?;
-        if self.records.len() > before {
+        if self.changes.len() > before {
             return Ok(());
         }
         self.inline_within(root)
     }
 
-    fn inline_within(&mut self, schema: &mut Json<'a>) -> Attempt {
+    fn inline_within(&mut self, schema: &mut Json<'a>) -> Mended {
         for container in schema.take_where(&|member| DEFINITIONS.contains(&&*member.name)) {
             self.record_in(
                 schema,

@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::constraints::kind_of;
 use super::references::{self, HEADERS, NewDefinitions};
 use super::unions::union_keyword;
-use super::{Attempt, Job, Obstacle, Rewriter};
+use super::{Job, Mended, Obstacle, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
@@ -19,7 +19,7 @@ const WRAPPER: &str = "value";
 const LONGEST_ARGUMENT_NAME: usize = 64;
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn make_object_root(&mut self, root: &mut Json<'a>) -> Attempt {
+    pub(super) fn make_object_root(&mut self, root: &mut Json<'a>) -> Mended {
         if root.is_false() {
             return Err(Obstacle::Impossible);
         }
@@ -59,7 +59,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn resolve_root_union(&mut self, root: &mut Json<'a>, keyword: &str) -> Attempt {
+    fn resolve_root_union(&mut self, root: &mut Json<'a>, keyword: &str) -> Mended {
         let mut branches = root.list(keyword).to_vec();
         for branch in &mut branches {
             self.expand(branch)?;

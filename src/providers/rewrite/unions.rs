@@ -3,7 +3,7 @@
 use super::constraints::kind_of;
 use super::objects::allow_null;
 use super::references::{HEADERS, pointer_of};
-use super::{Attempt, Rewriter};
+use super::{Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Widens};
@@ -34,7 +34,7 @@ pub fn is_tangled(schema: &Json) -> bool {
 }
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn write_as_any_of(&mut self, schema: &mut Json<'a>) -> Attempt {
+    pub(super) fn write_as_any_of(&mut self, schema: &mut Json<'a>) -> Mended {
         if !schema.has("oneOf") {
             return Ok(());
         }
@@ -89,7 +89,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Leaves the schema with no constraint beside a reference or a union.
-    pub(super) fn untangle(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Attempt {
+    pub(super) fn untangle(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         if schema.has_any(&["$ref", "allOf"]) {
             return self.join_parts(schema, is_recursive);
         }
@@ -110,7 +110,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// In Gemini's dialect, a union of one schema and null is that schema with `nullable`.
-    fn collapse(&mut self, schema: &mut Json<'a>) -> Attempt<bool> {
+    fn collapse(&mut self, schema: &mut Json<'a>) -> Mended<bool> {
         let is_null =
             |branch: &&Json| branch.types() == Some(Types::of(Kind::Null)) && branch.literals().is_none();
         let branches = schema.list("anyOf");
@@ -129,7 +129,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Moves what stands beside `anyOf` into its branches.
-    fn distribute(&mut self, schema: &mut Json<'a>) -> Attempt {
+    fn distribute(&mut self, schema: &mut Json<'a>) -> Mended {
         self.absorb_nullable(schema);
         let target = self.target();
         let may_stay = |member: &Json| match target {

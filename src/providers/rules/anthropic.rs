@@ -2,14 +2,14 @@
 
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Named, Totals};
 use super::conditions::*;
-use super::{Rule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
+use super::{ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
 use crate::advice::words::clip;
 use crate::json::Kind;
+use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
 use crate::providers::rewrite::Remedy;
-use crate::providers::setting::{Api, Setting};
-use crate::providers::survey::{DEFINITIONS, Referent, Site, Survey};
+use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
 use crate::schema::Keyword;
 use crate::target::{Target, Use};
@@ -53,7 +53,7 @@ const OBJECT_KEYWORDS: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-pub const RULES: &[Rule] = &[
+pub const RULES: &[ProviderRule] = &[
     refused("an-closed", STRICT, Is("additionalProperties", |site| is_whole_object(site) && !site.has("additionalProperties")))
         .advice(r#"Set "additionalProperties": false on this object."#)
         .remedy(Remedy::Close).errors(&["'additionalProperties' must be explicitly set to false"]).source(GUIDE, "2026-12"),
@@ -231,7 +231,7 @@ pub const RULES: &[Rule] = &[
         .source(GUIDE, "2026-12"),
 ];
 
-fn has_the_first_limits(setting: &Setting) -> Option<bool> {
+fn has_the_first_limits(setting: &CallSetting) -> Option<bool> {
     if setting.api == Some(Api::Bedrock) || setting.model_version()? < (5, 6) {
         return Some(true);
     }
@@ -307,34 +307,34 @@ fn has_forbidden_name(site: Site) -> bool {
 }
 
 /// The subschemas whose properties count towards the limits. References are not followed.
-pub fn counted_properties<'s, 'a>(survey: &'s Survey<'s, 'a>) -> Vec<Site<'s, 'a>> {
+pub fn counted_properties<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Site<'s, 'a>> {
     let is_counted = |site: &Site| {
         site.has("properties")
             && site.lineage().all(|outer| ["", "properties", "items", "anyOf"].contains(&outer.under()))
     };
-    survey.sites().filter(is_counted).collect()
+    inventory.sites().filter(is_counted).collect()
 }
 
 pub fn is_union(property: &Json) -> bool {
     property.has("anyOf") || property.has_type_list()
 }
 
-fn optional_properties(survey: &Survey) -> usize {
-    counted_properties(survey).iter().map(|site| site.optional_names().len()).sum()
+fn optional_properties(inventory: &Inventory) -> usize {
+    counted_properties(inventory).iter().map(|site| site.optional_names().len()).sum()
 }
 
-fn optional_properties_anywhere(survey: &Survey) -> usize {
-    survey.sites().map(|site| site.optional_names().len()).sum()
+fn optional_properties_anywhere(inventory: &Inventory) -> usize {
+    inventory.sites().map(|site| site.optional_names().len()).sum()
 }
 
-fn union_properties(survey: &Survey) -> usize {
+fn union_properties(inventory: &Inventory) -> usize {
     let unions_in =
         |site: &Site| site.list("properties").iter().filter(|property| is_union(property)).count();
-    counted_properties(survey).iter().map(unions_in).sum()
+    counted_properties(inventory).iter().map(unions_in).sum()
 }
 
-fn tools(survey: &Survey) -> usize {
-    match survey.setting.usage {
+fn tools(inventory: &Inventory) -> usize {
+    match inventory.setting.usage {
         Use::Tool => 1,
         Use::Format => 0,
     }

@@ -2,8 +2,8 @@
 
 use crate::advice::words::{quoted, series};
 use crate::json::Kind;
+use crate::providers::inventory::{Referent, Site};
 use crate::providers::pattern::{self, Feature};
-use crate::providers::survey::{Referent, Site};
 use crate::providers::tree::{Among, Json};
 use crate::schema::{Draft, Keyword, Types};
 use crate::target::Use;
@@ -51,7 +51,7 @@ pub fn is_not_a_schema(site: Site) -> bool {
 
 pub fn can_only_be_empty(site: Site) -> bool {
     // A tool without arguments is meant to be so.
-    let is_meant = site.is_root() && site.survey.setting.usage == Use::Tool;
+    let is_meant = site.is_root() && site.inventory.setting.usage == Use::Tool;
     is_object(site) && site.is_closed() && site.list("properties").is_empty() && !site.is_map() && !is_meant
 }
 

@@ -2,12 +2,12 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member, Named};
 use super::conditions::*;
-use super::{Rule, doubtful, for_tools, refused, unenforced};
+use super::{ProviderRule, doubtful, for_tools, refused, unenforced};
 use crate::json::Kind;
+use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
-use crate::providers::setting::{Api, Setting};
-use crate::providers::survey::{DEFINITIONS, Site, Survey};
+use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
 use crate::schema::{Keyword, Shape, Types};
 use crate::target::{Target, Use};
@@ -57,7 +57,7 @@ const FIELDS: [&str; 22] = [
 ];
 
 #[rustfmt::skip]
-pub const RULES: &[Rule] = &[
+pub const RULES: &[ProviderRule] = &[
     refused("ge-root", JSON_SCHEMA, Is("type", is_root_without_objects)).when(for_tools)
         .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(&["Request contains an invalid argument"]).source(PROBES, "2026-11"),
@@ -193,11 +193,11 @@ pub const RULES: &[Rule] = &[
         .source(SDK, "2026-12"),
 ];
 
-fn is_developer_api(setting: &Setting) -> Option<bool> {
+fn is_developer_api(setting: &CallSetting) -> Option<bool> {
     Some(setting.api? == Api::GeminiDeveloper)
 }
 
-fn is_vertex_tool(setting: &Setting) -> Option<bool> {
+fn is_vertex_tool(setting: &CallSetting) -> Option<bool> {
     (setting.api == Some(Api::Vertex) && setting.usage == Use::Tool).then_some(true)
 }
 
@@ -214,8 +214,8 @@ fn is_only_a_condition(site: Site) -> bool {
     COMBINATORS.contains(&site.under()) && !site.has_any(&["type", "properties"])
 }
 
-pub fn items_in_all(survey: &Survey) -> usize {
-    survey.sites().filter_map(|site| site.number_of("maxItems")).sum::<f64>() as usize
+pub fn items_in_all(inventory: &Inventory) -> usize {
+    inventory.sites().filter_map(|site| site.number_of("maxItems")).sum::<f64>() as usize
 }
 
 fn is_union_of_single_values(site: Site) -> bool {

@@ -15,27 +15,27 @@ pub use gemini::{MOST_ITEMS_IN_ALL, items_in_all};
 pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern, is_past_literal_limits};
 
 use super::Effect;
+use super::inventory::{Inventory, Site};
 use super::rewrite::Remedy;
-use super::setting::Setting;
-use super::survey::{Site, Survey};
+use super::setting::CallSetting;
 use super::tree::Json;
 use crate::target::{Target, Use};
 
 /// When the rules were last compared with their sources.
 pub const RULES_DATE: &str = "2026-12-31";
 
-pub fn all() -> impl Iterator<Item = &'static Rule> {
+pub fn all() -> impl Iterator<Item = &'static ProviderRule> {
     [openai::RULES, anthropic::RULES, gemini::RULES].into_iter().flatten()
 }
 
-pub struct Rule {
+pub struct ProviderRule {
     /// Rows that are cases of one rule share it.
     pub id: &'static str,
     pub targets: &'static [Target],
     pub condition: Condition,
     pub effect: Effect,
     /// Whether the rule holds in this setting. Where that is unknown, a refusal is only doubtful.
-    pub holds: fn(&Setting) -> Option<bool>,
+    pub holds: fn(&CallSetting) -> Option<bool>,
     /// What to change. `{keyword}` and `{detail}` are filled in.
     pub advice: &'static str,
     /// What is uncertain, if anything.
@@ -62,13 +62,18 @@ pub enum Condition {
     /// A property's name passes a test.
     Named(fn(Site) -> bool),
     /// A count over the whole schema is above a limit.
-    Exceeds(fn(&Survey) -> usize, usize),
+    Exceeds(fn(&Inventory) -> usize, usize),
     /// A count over all the schemas of a request is within a range.
-    Totals(fn(&Survey) -> usize, std::ops::RangeInclusive<usize>),
+    Totals(fn(&Inventory) -> usize, std::ops::RangeInclusive<usize>),
 }
 
-const fn rule(effect: Effect, id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
-    Rule {
+const fn rule(
+    effect: Effect,
+    id: &'static str,
+    targets: &'static [Target],
+    condition: Condition,
+) -> ProviderRule {
+    ProviderRule {
         id,
         targets,
         condition,
@@ -83,49 +88,49 @@ const fn rule(effect: Effect, id: &'static str, targets: &'static [Target], cond
     }
 }
 
-const fn refused(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+const fn refused(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
     rule(Effect::Refused, id, targets, condition)
 }
 
-const fn doubtful(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+const fn doubtful(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
     rule(Effect::Doubtful, id, targets, condition)
 }
 
-const fn unenforced(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+const fn unenforced(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
     rule(Effect::Unenforced, id, targets, condition)
 }
 
-const fn degraded(id: &'static str, targets: &'static [Target], condition: Condition) -> Rule {
+const fn degraded(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
     rule(Effect::Degraded, id, targets, condition)
 }
 
-impl Rule {
-    const fn advice(self, advice: &'static str) -> Rule {
-        Rule { advice, ..self }
+impl ProviderRule {
+    const fn advice(self, advice: &'static str) -> ProviderRule {
+        ProviderRule { advice, ..self }
     }
 
-    const fn doubt(self, doubt: &'static str) -> Rule {
-        Rule { doubt, ..self }
+    const fn doubt(self, doubt: &'static str) -> ProviderRule {
+        ProviderRule { doubt, ..self }
     }
 
-    const fn when(self, holds: fn(&Setting) -> Option<bool>) -> Rule {
-        Rule { holds, ..self }
+    const fn when(self, holds: fn(&CallSetting) -> Option<bool>) -> ProviderRule {
+        ProviderRule { holds, ..self }
     }
 
-    const fn remedy(self, remedy: Remedy) -> Rule {
-        Rule { remedy: Some(remedy), ..self }
+    const fn remedy(self, remedy: Remedy) -> ProviderRule {
+        ProviderRule { remedy: Some(remedy), ..self }
     }
 
-    const fn errors(self, errors: &'static [&'static str]) -> Rule {
-        Rule { errors, ..self }
+    const fn errors(self, errors: &'static [&'static str]) -> ProviderRule {
+        ProviderRule { errors, ..self }
     }
 
-    const fn source(self, source: &'static str, date: &'static str) -> Rule {
-        Rule { source, date, ..self }
+    const fn source(self, source: &'static str, date: &'static str) -> ProviderRule {
+        ProviderRule { source, date, ..self }
     }
 
     /// Nothing if the rule does not apply.
-    pub fn effect_in(&self, setting: &Setting) -> Option<Effect> {
+    pub fn effect_in(&self, setting: &CallSetting) -> Option<Effect> {
         if !self.targets.contains(&setting.target) {
             return None;
         }
@@ -137,10 +142,10 @@ impl Rule {
     }
 }
 
-fn for_tools(setting: &Setting) -> Option<bool> {
+fn for_tools(setting: &CallSetting) -> Option<bool> {
     Some(setting.usage == Use::Tool)
 }
 
-fn for_formats(setting: &Setting) -> Option<bool> {
+fn for_formats(setting: &CallSetting) -> Option<bool> {
     Some(setting.usage == Use::Format)
 }

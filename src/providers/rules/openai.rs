@@ -2,12 +2,12 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member};
 use super::conditions::*;
-use super::{Rule, degraded, doubtful, refused, unenforced};
+use super::{ProviderRule, degraded, doubtful, refused, unenforced};
 use crate::json::Kind;
+use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::pattern::{self, Feature};
 use crate::providers::rewrite::Remedy;
-use crate::providers::setting::{Api, Setting};
-use crate::providers::survey::{DEFINITIONS, Site, Survey};
+use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
 use crate::schema::Patterns;
 use crate::target::Target;
@@ -38,7 +38,7 @@ const NOT_LEGAL: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-pub const RULES: &[Rule] = &[
+pub const RULES: &[ProviderRule] = &[
     refused("oa-root", STRICT, Is("type", is_root_of_another_type))
         .advice(r#"Give the root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(NOT_AN_OBJECT).source(PROBES, "2026-06"),
@@ -184,7 +184,7 @@ pub const RULES: &[Rule] = &[
         .source(GUIDE, "2026-08"),
 ];
 
-fn forbids_root_combinators(setting: &Setting) -> Option<bool> {
+fn forbids_root_combinators(setting: &CallSetting) -> Option<bool> {
     match setting.api? {
         Api::Responses => Some(setting.model_version()?.0 < 5),
         _ => Some(true),
@@ -243,23 +243,23 @@ fn has_pattern_beyond_python(_: Site, member: &Json) -> bool {
     }
 }
 
-fn object_depth(survey: &Survey) -> usize {
-    survey.sites().map(Site::object_depth).max().unwrap_or(0)
+fn object_depth(inventory: &Inventory) -> usize {
+    inventory.sites().map(Site::object_depth).max().unwrap_or(0)
 }
 
 /// The root and each definition are counted alone.
-fn most_properties(survey: &Survey) -> usize {
-    let mut counts = vec![0; survey.sites().count()];
-    for site in survey.sites() {
+fn most_properties(inventory: &Inventory) -> usize {
+    let mut counts = vec![0; inventory.sites().count()];
+    for site in inventory.sites() {
         let owner = site.lineage().find(|outer| outer.is_definition()).map_or(0, |outer| outer.index);
         counts[owner] += site.list("properties").len();
     }
     counts.into_iter().max().unwrap_or(0)
 }
 
-fn characters(survey: &Survey) -> usize {
+fn characters(inventory: &Inventory) -> usize {
     let mut count = 0;
-    for site in survey.sites() {
+    for site in inventory.sites() {
         if site.under() == "properties" || DEFINITIONS.contains(&site.under()) {
             count += site.name.chars().count();
         }
@@ -272,12 +272,12 @@ fn characters_in(values: &[Json]) -> usize {
     values.iter().map(|value| value.text.chars().count()).sum()
 }
 
-fn enum_values(survey: &Survey) -> usize {
-    survey.sites().map(|site| site.list("enum").len()).sum()
+fn enum_values(inventory: &Inventory) -> usize {
+    inventory.sites().map(|site| site.list("enum").len()).sum()
 }
 
-pub fn is_past_literal_limits(survey: &Survey) -> bool {
-    enum_values(survey) > MOST_ENUM_VALUES || characters(survey) > MOST_CHARACTERS
+pub fn is_past_literal_limits(inventory: &Inventory) -> bool {
+    enum_values(inventory) > MOST_ENUM_VALUES || characters(inventory) > MOST_CHARACTERS
 }
 
 fn is_long_enum(site: Site) -> bool {

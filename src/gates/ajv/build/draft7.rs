@@ -1,8 +1,8 @@
 //! Where Ajv's class for draft 7, with ajv-formats, builds something other than the class for 2020-12.
 
-use super::{Builder, Built, Site};
+use super::{Built, OpenSection, ProgramBuilder};
 use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::formats::Test;
+use crate::gates::ajv::formats::FormatTest;
 use crate::gates::ajv::program::{Assertion, Check};
 use crate::json::{Kind, Value};
 use crate::schema::{Draft, Keyword, Keywords};
@@ -24,40 +24,40 @@ pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
     Ok(())
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> ProgramBuilder<'a, '_> {
     /// Builds the keyword if it is one that differs, and says whether it was.
     pub(super) fn draft7_keyword(
         &mut self,
         keyword: Keyword,
         value: Value<'a>,
-        site: &mut Site<'a, '_>,
+        current: &mut OpenSection<'a, '_>,
     ) -> Built<bool> {
         match (keyword, value.string()) {
             (Keyword::Format, Some(name)) => {
-                if let Some(test) = Test::named(name)
-                    && site.group == Some(test.kind())
+                if let Some(test) = FormatTest::named(name)
+                    && current.group == Some(test.kind())
                 {
-                    site.assert(Assertion::Format(value, test));
+                    current.assert(Assertion::Format(value, test));
                 }
             }
-            (Keyword::Items, _) if value.is(Kind::Array) => self.tuple(value, site)?,
+            (Keyword::Items, _) if value.is(Kind::Array) => self.tuple(value, current)?,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn tuple(&mut self, schemas: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        match site.keywords.get(Keyword::AdditionalItems) {
+    fn tuple(&mut self, schemas: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
+        match current.keywords.get(Keyword::AdditionalItems) {
             Some(rest) if rest.boolean() == Some(false) => {
-                site.assert(Assertion::Limit(Keyword::AdditionalItems, schemas.len() as f64));
+                current.assert(Assertion::Limit(Keyword::AdditionalItems, schemas.len() as f64));
             }
             Some(rest) => {
-                if let Some(place) = self.optional(rest, site.scope)? {
-                    site.add(Check::Items { from: schemas.len(), place });
+                if let Some(section) = self.optional(rest, current.scope)? {
+                    current.add(Check::Items { from: schemas.len(), section });
                 }
             }
             None => {}
         }
-        self.prefix_items(schemas, site)
+        self.prefix_items(schemas, current)
     }
 }

@@ -1,71 +1,87 @@
 //! The object group.
 
-use super::{Builder, Built, Site};
+use super::{Built, OpenSection, ProgramBuilder};
 use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::evaluated::{Extent, PROPERTIES, Record, allocate};
+use crate::gates::ajv::evaluated::{Coverage, Extent, PROPERTIES, allocate};
 use crate::gates::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
 use crate::gates::ajv::keywords::is_trivial;
-use crate::gates::ajv::program::{Check, Properties, Property};
+use crate::gates::ajv::program::{Check, NamedProperty, PropertyTable};
 use crate::json::{Kind, Value};
 use crate::schema::{Keyword, KeywordSet, NameTable};
 
 /// With more names than this, `additionalProperties` asks the `properties` object itself.
 const INLINE_NAMES: usize = 8;
 
-impl<'a> Builder<'a, '_> {
-    /// Adds the survey if the group needs one, and gives its place among the steps.
-    pub(super) fn begin_survey(&mut self, site: &mut Site<'a, '_>) -> Option<usize> {
+impl<'a> ProgramBuilder<'a, '_> {
+    /// Adds the scan if the group needs one, and gives its section among the instructions.
+    pub(super) fn begin_scan(&mut self, current: &mut OpenSection<'a, '_>) -> Option<usize> {
         let users = const {
             KeywordSet::of(&[Keyword::Properties, Keyword::Required, Keyword::AdditionalProperties])
         };
-        if !site.keywords.present.meets(users) {
+        if !current.keywords.present.meets(users) {
             return None;
         }
-        let declared = site.keywords.get(Keyword::Properties);
+        let declared = current.keywords.get(Keyword::Properties);
         let mut names = NameTable::with_capacity(declared.map_or(0, Value::len));
         for entry in declared.into_iter().flat_map(entries) {
-            names.push(entry.name(), Property { is_declared: true, ..Property::default() });
+            names.push(entry.name(), NamedProperty { is_declared: true, ..NamedProperty::default() });
         }
         let ignores_proto = names.len() < declared.map_or(0, Value::len);
         if ignores_proto && names.len() > INLINE_NAMES {
-            names.push(PROTO, Property { is_declared: true, ..Property::default() });
+            names.push(PROTO, NamedProperty { is_declared: true, ..NamedProperty::default() });
         }
         let (mut required_count, mut likely) = (0, 0);
-        for name in
-            site.keywords.get(Keyword::Required).into_iter().flat_map(Value::items).filter_map(Value::string)
+        for name in current
+            .keywords
+            .get(Keyword::Required)
+            .into_iter()
+            .flat_map(Value::items)
+            .filter_map(Value::string)
         {
-            let place = names.find(name, likely).unwrap_or_else(|| names.push(name, Property::default()));
-            required_count += usize::from(!std::mem::replace(&mut names[place].is_required, true));
-            likely = place + 1;
+            let section =
+                names.find(name, likely).unwrap_or_else(|| names.push(name, NamedProperty::default()));
+            required_count += usize::from(!std::mem::replace(&mut names[section].is_required, true));
+            likely = section + 1;
         }
-        site.add(Check::Survey(Box::new(Properties {
+        current.add(Check::MemberScan(Box::new(PropertyTable {
             names,
             required_count,
             inherited: Vec::new(),
             ignores_proto,
         })));
-        Some(site.steps.len() - 1)
+        Some(current.instructions.len() - 1)
     }
 
-    pub(super) fn required(&mut self, names: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        site.add(Check::Required(checked_names(names)?));
+    pub(super) fn required(&mut self, names: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
+        current.add(Check::Required(checked_names(names)?));
         Ok(())
     }
 
-    pub(super) fn property_names(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        if let Some(place) = self.optional(schema, site.scope)? {
-            site.add(Check::PropertyNames(place, allocate(&mut self.program.units[site.scope.unit].flags)));
+    pub(super) fn property_names(
+        &mut self,
+        schema: Value<'a>,
+        current: &mut OpenSection<'a, '_>,
+    ) -> Built<()> {
+        if let Some(section) = self.optional(schema, current.scope)? {
+            current.add(Check::PropertyNames(
+                section,
+                allocate(&mut self.program.units[current.scope.unit].flags),
+            ));
         }
         Ok(())
     }
 
-    pub(super) fn additional_properties(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        self.mark_all(&mut site.records[PROPERTIES]);
+    pub(super) fn additional_properties(
+        &mut self,
+        schema: Value<'a>,
+        current: &mut OpenSection<'a, '_>,
+    ) -> Built<()> {
+        self.mark_all(&mut current.coverages[PROPERTIES]);
         if !is_trivial(schema) {
-            let written = site.keywords.get(Keyword::PatternProperties).into_iter().flat_map(entries);
+            let written = current.keywords.get(Keyword::PatternProperties).into_iter().flat_map(entries);
             let patterns = written.map(|entry| self.pattern(entry.key)).collect::<Built<_>>()?;
-            if let Some(rest) = self.rest(schema, site.scope)? {
-                site.add(Check::AdditionalProperties(patterns, rest));
+            if let Some(rest) = self.rest(schema, current.scope)? {
+                current.add(Check::AdditionalProperties(patterns, rest));
             }
         }
         Ok(())
@@ -76,7 +92,7 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         keyword: Keyword,
         map: Value<'a>,
-        site: &mut Site<'a, '_>,
+        current: &mut OpenSection<'a, '_>,
     ) -> Built<()> {
         let (lists, schemas): (Vec<_>, Vec<_>) = in_key_order(map)
             .filter(|entry| keyword != Keyword::Dependencies || entry.name() != PROTO)
@@ -85,7 +101,7 @@ impl<'a> Builder<'a, '_> {
                     || keyword == Keyword::Dependencies && entry.value.is(Kind::Array)
             });
         for entry in lists {
-            site.add(Check::DependentNames {
+            current.add(Check::DependentNames {
                 keyword,
                 trigger: entry.key,
                 names: checked_names(entry.value)?,
@@ -93,8 +109,8 @@ impl<'a> Builder<'a, '_> {
             self.nest(entry.value.len())?;
         }
         for entry in schemas.into_iter().filter(|entry| !is_trivial(entry.value)) {
-            let child = self.branch(entry.value, site)?;
-            site.add(Check::DependentSchema(entry.key, child));
+            let child = self.branch(entry.value, current)?;
+            current.add(Check::DependentSchema(entry.key, child));
             self.nest(1)?;
         }
         Ok(())
@@ -103,40 +119,47 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn properties(
         &mut self,
         map: Value<'a>,
-        site: &mut Site<'a, '_>,
-        survey: Option<usize>,
+        current: &mut OpenSection<'a, '_>,
+        scan: Option<usize>,
     ) -> Built<()> {
-        if self.keeps_records && entries(map).next().is_some() {
+        if self.tracks_coverage && entries(map).next().is_some() {
             let names = entries(map).map(|entry| entry.name()).collect();
-            let effects = site.merge([Record::Fixed(Box::new(Extent { names, count: 0 })), Record::None]);
-            site.add_effects(effects);
+            let updates =
+                current.merge([Coverage::Fixed(Box::new(Extent { names, count: 0 })), Coverage::None]);
+            current.add_updates(updates);
         }
         for (at, entry) in entries(map).enumerate() {
-            let place = self.nested(entry.value, site.scope)?;
-            if let Some(Check::Survey(properties)) = survey.map(|step| &mut site.steps[step].check) {
-                properties.names[at].place = place;
-                properties.inherited.extend(place.filter(|_| is_inherited(entry.name())).map(|_| at));
+            let section = self.nested(entry.value, current.scope)?;
+            if let Some(Check::MemberScan(properties)) =
+                scan.map(|instruction| &mut current.instructions[instruction].check)
+            {
+                properties.names[at].section = section;
+                properties.inherited.extend(section.filter(|_| is_inherited(entry.name())).map(|_| at));
             }
         }
-        site.add(Check::Properties);
+        current.add(Check::Properties);
         Ok(())
     }
 
-    pub(super) fn pattern_properties(&mut self, map: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        let record = &mut site.records[PROPERTIES];
+    pub(super) fn pattern_properties(
+        &mut self,
+        map: Value<'a>,
+        current: &mut OpenSection<'a, '_>,
+    ) -> Built<()> {
+        let coverage = &mut current.coverages[PROPERTIES];
         if entries(map).next().is_none()
-            || record.is_all() && entries(map).all(|entry| is_trivial(entry.value))
+            || coverage.is_all() && entries(map).all(|entry| is_trivial(entry.value))
         {
             return Ok(());
         }
-        let mut effects = Vec::new();
-        let cells = &mut self.program.units[site.scope.unit].cells;
-        let marks = (!record.is_all()).then(|| record.move_into_cell(&mut effects, cells));
-        site.add_effects(effects);
+        let mut updates = Vec::new();
+        let cells = &mut self.program.units[current.scope.unit].cells;
+        let marks = (!coverage.is_all()).then(|| coverage.move_into_cell(&mut updates, cells));
+        current.add_updates(updates);
         for entry in entries(map) {
             let pattern = self.pattern(entry.key)?;
-            let place = self.optional(entry.value, site.scope)?;
-            site.add(Check::PatternProperty { pattern, place, marks });
+            let section = self.optional(entry.value, current.scope)?;
+            current.add(Check::PatternProperty { pattern, section, marks });
             self.nest(1)?;
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! `$ref`, `$dynamicRef`, and the units that they call.
 
-use super::{Builder, Built, Scope, Site, is_async};
-use crate::gates::ajv::evaluated::{Effect, Record, Records, allocate};
+use super::{Built, OpenSection, ProgramBuilder, Scope, is_async};
+use crate::gates::ajv::evaluated::{CellUpdate, Coverage, Coverages, allocate};
 use crate::gates::ajv::javascript::is_inherited;
 use crate::gates::ajv::keywords::holds_references;
-use crate::gates::ajv::program::{Check, Child, Unit, UnitId};
-use crate::gates::ajv::resolve::{Found, Target};
+use crate::gates::ajv::program::{Check, Subsection, Unit, UnitId};
+use crate::gates::ajv::resolve::{RefTarget, Resolution};
 use crate::gates::ajv::{NoVerdict, SchemaFault, address};
 use crate::json::Value;
 use crate::schema::Keyword;
@@ -18,10 +18,10 @@ pub(super) enum Known<'a> {
     AcceptsAll,
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> ProgramBuilder<'a, '_> {
     /// Builds a unit, unless it is being built already.
-    pub(super) fn unit(&mut self, target: Target<'a>) -> Built<UnitId> {
-        let is_same = |open: &Target| open.schema.id() == target.schema.id() && open.base == target.base;
+    pub(super) fn unit(&mut self, target: RefTarget<'a>) -> Built<UnitId> {
+        let is_same = |open: &RefTarget| open.schema.id() == target.schema.id() && open.base == target.base;
         if let Some((_, unit)) = self.open.iter().find(|(open, _)| is_same(open)) {
             return Ok(*unit);
         }
@@ -31,24 +31,24 @@ impl<'a> Builder<'a, '_> {
         let outer_blocks = std::mem::replace(&mut self.blocks, self.levels * super::BLOCKS_PER_LEVEL);
         let base = if target.base.is_empty() { "#" } else { &target.base };
         let scope = Scope { unit, root: target.root, base, is_async: is_async(target.schema) };
-        let (body, records) = self.place(target.schema, scope, true)?;
+        let (body, coverages) = self.section(target.schema, scope, true)?;
         self.blocks = outer_blocks;
         self.open.pop();
         self.program.units[unit].body = body;
-        self.program.units[unit].records = Some(records);
+        self.program.units[unit].coverages = Some(coverages);
         Ok(unit)
     }
 
-    pub(super) fn reference(&mut self, written: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        match self.look_up(written.as_str().ok_or(address::UNUSUAL)?, site.scope)? {
+    pub(super) fn reference(&mut self, written: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
+        match self.look_up(written.as_str().ok_or(address::UNUSUAL)?, current.scope)? {
             Known::AcceptsAll => {}
-            Known::Inlined(schema) => self.inline(schema, site)?,
-            Known::Called(_, schema) if is_async(schema) && !site.scope.is_async => {
+            Known::Inlined(schema) => self.inline(schema, current)?,
+            Known::Called(_, schema) if is_async(schema) && !current.scope.is_async => {
                 return Err(SchemaFault::Async.saying("async schema referenced by sync schema"));
             }
             Known::Called(unit, _) => {
-                let on_pass = self.merge_call(Some(unit), site);
-                site.add(Check::Call(unit, on_pass));
+                let on_pass = self.merge_call(Some(unit), current);
+                current.add(Check::Call(unit, on_pass));
             }
         }
         Ok(())
@@ -60,9 +60,11 @@ impl<'a> Builder<'a, '_> {
             return Ok(*known);
         }
         let known = match self.resolver.find(&key.1, scope.root, scope.base)? {
-            Found::Function => Known::AcceptsAll,
-            Found::Schema(Target { schema, .. }) if !holds_references(schema) => Known::Inlined(schema),
-            Found::Schema(target) => {
+            Resolution::Function => Known::AcceptsAll,
+            Resolution::Schema(RefTarget { schema, .. }) if !holds_references(schema) => {
+                Known::Inlined(schema)
+            }
+            Resolution::Schema(target) => {
                 let is_root = target.schema.id() == target.root.schema.id();
                 let earlier = self.roots.get(&target.schema.id()).copied().filter(|_| is_root);
                 let schema = target.schema;
@@ -72,10 +74,10 @@ impl<'a> Builder<'a, '_> {
                 }
                 Known::Called(unit, schema)
             }
-            Found::Nothing if scope.base != scope.root.id && !address::is_normal(scope.base) => {
+            Resolution::Nothing if scope.base != scope.root.id && !address::is_normal(scope.base) => {
                 return Err(address::UNUSUAL.into());
             }
-            Found::Nothing => {
+            Resolution::Nothing => {
                 return Err(SchemaFault::Reference
                     .saying(format!("can't resolve reference {written} from id {}", scope.base)));
             }
@@ -84,57 +86,65 @@ impl<'a> Builder<'a, '_> {
         Ok(known)
     }
 
-    fn inline(&mut self, schema: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
-        let (place, records) = match self.shared.get(&schema.id()) {
+    fn inline(&mut self, schema: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
+        let (section, coverages) = match self.shared.get(&schema.id()) {
             Some(shared) => shared.clone(),
             None => {
                 let variables = |unit: &Unit| (unit.flags, unit.cells);
-                let before = variables(&self.program.units[site.scope.unit]);
-                let built = self.subschema(schema, site.scope)?;
-                if before == variables(&self.program.units[site.scope.unit]) {
+                let before = variables(&self.program.units[current.scope.unit]);
+                let built = self.subschema(schema, current.scope)?;
+                if before == variables(&self.program.units[current.scope.unit]) {
                     self.shared.insert(schema.id(), built.clone());
                 }
                 built
             }
         };
-        let effects = site.merge(records);
-        site.add(Check::Inline(Child { place, on_pass: effects }));
+        let updates = current.merge(coverages);
+        current.add(Check::Inline(Subsection { section, on_pass: updates }));
         Ok(())
     }
 
     /// Merges what a unit evaluates: now if it is built and knows that, or else once it returns.
-    fn merge_call(&mut self, callee: Option<UnitId>, site: &mut Site<'a, '_>) -> Vec<Effect<'a>> {
-        let mut effects = Vec::new();
-        if !self.keeps_records {
-            return effects;
+    fn merge_call(
+        &mut self,
+        callee: Option<UnitId>,
+        current: &mut OpenSection<'a, '_>,
+    ) -> Vec<CellUpdate<'a>> {
+        let mut updates = Vec::new();
+        if !self.tracks_coverage {
+            return updates;
         }
-        let known: Option<Records> = callee.and_then(|unit| self.program.units[unit].records.clone());
-        for (which, own) in site.records.iter_mut().enumerate().filter(|(_, own)| !own.is_all()) {
-            match known.as_ref().map(|records| &records[which]) {
-                None | Some(Record::Cell(_)) => {
-                    let cell = allocate(&mut self.program.units[site.scope.unit].cells);
-                    effects.push(Effect::Receive(cell, which));
-                    own.merge(Record::Cell(cell), &mut effects);
+        let known: Option<Coverages> = callee.and_then(|unit| self.program.units[unit].coverages.clone());
+        for (which, own) in current.coverages.iter_mut().enumerate().filter(|(_, own)| !own.is_all()) {
+            match known.as_ref().map(|coverages| &coverages[which]) {
+                None | Some(Coverage::Cell(_)) => {
+                    let cell = allocate(&mut self.program.units[current.scope.unit].cells);
+                    updates.push(CellUpdate::Receive(cell, which));
+                    own.merge(Coverage::Cell(cell), &mut updates);
                 }
-                Some(record) => own.merge(record.clone(), &mut effects),
+                Some(coverage) => own.merge(coverage.clone(), &mut updates),
             }
         }
-        effects
+        updates
     }
 
-    pub(super) fn dynamic_anchor(&mut self, written: Value<'a>, site: &mut Site<'a, '_>) -> Built<()> {
+    pub(super) fn dynamic_anchor(
+        &mut self,
+        written: Value<'a>,
+        current: &mut OpenSection<'a, '_>,
+    ) -> Built<()> {
         if written.boolean() == Some(false) {
             return Ok(());
         }
         let name = anchor_name(written.string().unwrap_or_default())?;
-        let Scope { unit, root, .. } = site.scope;
+        let Scope { unit, root, .. } = current.scope;
         self.anchors.insert((root.schema.id(), name));
-        let unit = if site.is_unit_body {
+        let unit = if current.is_unit_body {
             unit
         } else {
-            self.unit(Target { schema: site.keywords.schema, ..root.target() })?
+            self.unit(RefTarget { schema: current.keywords.schema, ..root.target() })?
         };
-        site.add(Check::DynamicAnchor(name, unit));
+        current.add(Check::DynamicAnchor(name, unit));
         Ok(())
     }
 
@@ -143,16 +153,16 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         keyword: Keyword,
         written: Value<'a>,
-        site: &mut Site<'a, '_>,
+        current: &mut OpenSection<'a, '_>,
     ) -> Built<()> {
         let Some([b'#', name @ ..]) = written.string() else {
             let message = format!("\"{}\" only supports hash fragment reference", keyword.name());
             return Err(SchemaFault::DynamicReference.saying(message));
         };
-        let is_known = self.anchors.contains(&(site.scope.root.schema.id(), anchor_name(name)?));
-        let anchor = is_known.then(|| (name, self.merge_call(None, site)));
-        let on_pass = self.merge_call(None, site);
-        site.add(Check::DynamicCall { anchor, unit: site.scope.unit, on_pass });
+        let is_known = self.anchors.contains(&(current.scope.root.schema.id(), anchor_name(name)?));
+        let anchor = is_known.then(|| (name, self.merge_call(None, current)));
+        let on_pass = self.merge_call(None, current);
+        current.add(Check::DynamicCall { anchor, unit: current.scope.unit, on_pass });
         Ok(())
     }
 }

@@ -1,32 +1,32 @@
 //! The array group.
 
-use super::{Flow, Mode, Run};
+use super::{ErrorMode, Interpreter, Passed};
 use crate::gates::ajv::Oddity;
-use crate::gates::ajv::evaluated::Record;
+use crate::gates::ajv::evaluated::Coverage;
 use crate::gates::ajv::javascript::{DeepEqual, is_integer};
-use crate::gates::ajv::program::{FlagId, PlaceId, Rest};
+use crate::gates::ajv::program::{FlagId, Rest, SectionId};
 use crate::gates::ajv::sentence::Reason;
 use crate::json::{Value, twins};
 use crate::schema::{Keyword, Types};
 
-impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
+impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     /// Past the array's end the flag is read as it stands, and may skip the rest of the group.
     #[inline(never)]
     pub(super) fn prefix_items(
         &mut self,
-        places: &[Option<PlaceId>],
+        sections: &[Option<SectionId>],
         flag: FlagId,
         array: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        self.spend(places.len())?;
+        mode: ErrorMode,
+    ) -> Passed {
+        self.spend(sections.len())?;
         let mut items = array.items();
-        for place in places {
-            match (*place, items.next()) {
+        for section in sections {
+            match (*section, items.next()) {
                 (None, _) => continue,
-                (Some(place), Some(item)) => *self.flag(flag) = self.visit(place, item, mode)?,
+                (Some(section), Some(item)) => *self.flag(flag) = self.visit(section, item, mode)?,
                 (Some(_), None) if *self.flag(flag) => {}
-                (Some(_), None) => self.depart(Oddity::StaleFlag, array),
+                (Some(_), None) => self.note_oddity(Oddity::StaleFlag, array),
             }
             if !*self.flag(flag) {
                 return Ok(false);
@@ -36,10 +36,16 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn items(&mut self, from: usize, place: PlaceId, array: Value<'v>, mode: Mode) -> Flow {
+    pub(super) fn items(
+        &mut self,
+        from: usize,
+        section: SectionId,
+        array: Value<'v>,
+        mode: ErrorMode,
+    ) -> Passed {
         self.spend(array.len())?;
         for item in array.items().skip(from) {
-            if !self.visit(place, item, mode)? {
+            if !self.visit(section, item, mode)? {
                 return Ok(false);
             }
         }
@@ -49,18 +55,18 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     #[inline(never)]
     pub(super) fn contains(
         &mut self,
-        place: Option<PlaceId>,
+        section: Option<SectionId>,
         (least, most): (f64, Option<f64>),
         flag: FlagId,
         array: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         self.spend(array.len())?;
         let before = self.count;
         let is_too_many = |count| most.is_some_and(|most| count > most);
-        let mut count = if place.is_some() { 0.0 } else { array.len() as f64 };
-        for (place, item) in place.into_iter().cycle().zip(array.items()) {
-            if self.visit(place, item, Mode::Branch)? {
+        let mut count = if section.is_some() { 0.0 } else { array.len() as f64 };
+        for (section, item) in section.into_iter().cycle().zip(array.items()) {
+            if self.visit(section, item, ErrorMode::Branch)? {
                 count += 1.0;
                 if is_too_many(count) || most.is_none() && count >= least {
                     break;
@@ -68,9 +74,9 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
             }
         }
         // The simplest form has no counter, only a flag, which an empty array leaves as it was.
-        if place.is_some() && least == 1.0 && most.is_none() && array.len() == 0 {
+        if section.is_some() && least == 1.0 && most.is_none() && array.len() == 0 {
             if *self.flag(flag) {
-                self.depart(Oddity::StaleFlag, array);
+                self.note_oddity(Oddity::StaleFlag, array);
             }
         } else {
             *self.flag(flag) = count >= least && !is_too_many(count);
@@ -84,12 +90,12 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
 
     /// Ajv searches from the end: for a later twin among scalars of known types, else for an earlier one.
     #[inline(never)]
-    pub(super) fn unique_items(&mut self, types: Option<Types>, array: Value<'v>, mode: Mode) -> Flow {
+    pub(super) fn unique_items(&mut self, types: Option<Types>, array: Value<'v>, mode: ErrorMode) -> Passed {
         self.spend(array.range().len() / 2)?;
         let is_compared =
             |(_, item): &(usize, Value)| types.is_none_or(|types| types.admits(*item, is_integer));
         if !array.items().enumerate().all(|item| is_compared(&item)) {
-            self.depart(Oddity::TypedUniqueItems, array);
+            self.note_oddity(Oddity::TypedUniqueItems, array);
         }
         let twins = twins::<DeepEqual>(array.items().enumerate().filter(is_compared));
         let named = match types {
@@ -102,24 +108,23 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     #[inline(never)]
     pub(super) fn unevaluated_items(
         &mut self,
-        record: &Record<'a>,
+        coverage: &Coverage<'a>,
         rest: Rest,
         array: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        self.depart(Oddity::EvaluatedRecord, array);
-        let count = match (self.read(record), rest) {
-            (Record::Fixed(evaluated), _) => evaluated.count,
+        mode: ErrorMode,
+    ) -> Passed {
+        self.note_oddity(Oddity::EvaluatedRecord, array);
+        let count = match (self.read(coverage), rest) {
+            (Coverage::Fixed(evaluated), _) => evaluated.count,
             // A cell that holds "all" holds `true`, which JavaScript compares as 1 and indexes as "true".
-            (Record::All, _) if array.len() <= 1 => return Ok(true),
-            (Record::All, Rest::Forbidden) => return self.fail(Reason::MoreThanTrueItems, array, mode),
-            (Record::All, Rest::Checked(place)) => {
-                return Ok(
-                    self.visit_phantom(place, array, b"true", mode)? && self.items(2, place, array, mode)?
-                );
+            (Coverage::All, _) if array.len() <= 1 => return Ok(true),
+            (Coverage::All, Rest::Forbidden) => return self.fail(Reason::MoreThanTrueItems, array, mode),
+            (Coverage::All, Rest::Checked(section)) => {
+                return Ok(self.visit_phantom(section, array, b"true", mode)?
+                    && self.items(2, section, array, mode)?);
             }
             // An unset cell compares as neither more nor less than the length.
-            _ if matches!(record, Record::Cell(_)) => return Ok(true),
+            _ if matches!(coverage, Coverage::Cell(_)) => return Ok(true),
             _ => 0,
         };
         match rest {
@@ -129,7 +134,7 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
                 array,
                 mode,
             ),
-            Rest::Checked(place) => self.items(count, place, array, mode),
+            Rest::Checked(section) => self.items(count, section, array, mode),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The checks that have no subschemas.
 
-use super::{Flow, Mode, Run};
+use super::{ErrorMode, Interpreter, Passed};
 use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::javascript::{self, DeepEqual, double};
 use crate::gates::ajv::program::Assertion;
@@ -8,9 +8,9 @@ use crate::gates::ajv::sentence::Reason;
 use crate::json::{Equality, Value, wtf8};
 use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
 
-impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
+impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     #[inline(never)]
-    pub(super) fn assert(&mut self, assertion: &Assertion<'a>, value: Value<'v>, mode: Mode) -> Flow {
+    pub(super) fn assert(&mut self, assertion: &Assertion<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         let is_real = self.phantom.is_none();
         let is_quick = value.is_container() && matches!(assertion, Assertion::Limit(..));
         self.spend(if is_quick { 0 } else { value.range().len() / 32 })?;
@@ -35,7 +35,7 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn matches(&mut self, pattern: &Pattern, string: Value) -> Flow {
+    pub(super) fn matches(&mut self, pattern: &Pattern, string: Value) -> Passed {
         self.spend(4 + string.range().len() / 8)?;
         match pattern.forecast(string) {
             Forecast::Answers(work) => self.spend(work / 8)?,

@@ -1,21 +1,21 @@
 //! Calls to units, and the cells that each call has.
 
-use super::{Exit, Flow, Frame, Mode, Run};
-use crate::gates::ajv::evaluated::{CellId, Effect, Record};
-use crate::gates::ajv::program::{Child, Unit, UnitId};
+use super::{ErrorMode, Exit, Frame, Interpreter, Passed};
+use crate::gates::ajv::evaluated::{CellId, CellUpdate, Coverage};
+use crate::gates::ajv::program::{Subsection, Unit, UnitId};
 use crate::gates::ajv::{NoVerdict, Oddity};
 use crate::json::Value;
 
-/// Node's stack holds about 120,000 words, and a frame has a few for each place in its unit.
-const MOST_OPEN_PLACES: usize = 30_000;
+/// Node's stack holds about 120,000 words, and a frame has a few for each section in its unit.
+const MOST_OPEN_SECTIONS: usize = 30_000;
 
-impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
+impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     #[inline(never)]
-    pub(super) fn call(&mut self, unit: UnitId, value: Value<'v>, on_pass: &[Effect<'a>]) -> Flow {
+    pub(super) fn call(&mut self, unit: UnitId, value: Value<'v>, on_pass: &[CellUpdate<'a>]) -> Passed {
         let unit = &self.program.units[unit];
         let outer = self.frame;
         self.enter(unit, value)?;
-        let passed = matches!(self.run_steps(unit.body, value, Mode::Direct), Ok(true));
+        let passed = matches!(self.run_section(unit.body, value, ErrorMode::Direct), Ok(true));
         self.leave(unit, passed && !on_pass.is_empty());
         self.frame = outer;
         if self.halt.is_some() { Err(Exit) } else { self.merge_if(passed, on_pass) }
@@ -26,45 +26,45 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         let streak = if self.frame.value == value.index() { self.frame.streak + 1 } else { 1 };
         // Only a new anchor can keep a unit that is called again on the same value from looping.
         let loops = streak > 2 * self.program.units.len() * (self.anchors.len() + 1);
-        self.open_places += unit.places;
-        if loops || self.open_places > MOST_OPEN_PLACES && self.depth > 0 {
+        self.open_sections += unit.sections;
+        if loops || self.open_sections > MOST_OPEN_SECTIONS && self.depth > 0 {
             return Err(self.give_up(NoVerdict::Overflow));
         }
         self.frame = Frame {
             failures: self.count,
             flags: self.flags.len(),
             cells: self.cells.len(),
-            surveyed: self.surveyed.len(),
+            pending: self.pending.len(),
             depth: self.depth,
             value: value.index(),
             streak,
         };
         self.flags.resize(self.frame.flags + unit.flags, false);
-        self.cells.resize_with(self.frame.cells + unit.cells, Record::default);
+        self.cells.resize_with(self.frame.cells + unit.cells, Coverage::default);
         Ok(())
     }
 
     #[inline(never)]
-    fn leave(&mut self, unit: &Unit<'a>, returns_records: bool) {
-        if returns_records && let Some(records) = &unit.records {
-            self.returned = records.each_ref().map(|record| self.read(record).clone());
+    fn leave(&mut self, unit: &Unit<'a>, returns_coverage: bool) {
+        if returns_coverage && let Some(coverages) = &unit.coverages {
+            self.returned = coverages.each_ref().map(|coverage| self.read(coverage).clone());
         }
         self.flags.truncate(self.frame.flags);
         self.cells.truncate(self.frame.cells);
-        self.surveyed.truncate(self.frame.surveyed);
+        self.pending.truncate(self.frame.pending);
         self.depth = self.frame.depth;
-        self.open_places -= unit.places;
+        self.open_sections -= unit.sections;
     }
 
     /// An inlined target merges even when it fails.
     #[inline(never)]
-    pub(super) fn inline(&mut self, target: &Child<'a>, value: Value<'v>, mode: Mode) -> Flow {
-        let passed = self.visit(target.place, value, mode)?;
+    pub(super) fn inline(&mut self, target: &Subsection<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
+        let passed = self.visit(target.section, value, mode)?;
         self.merge_if(true, &target.on_pass).map(|_| passed)
     }
 
     #[inline(never)]
-    pub(super) fn set_anchor(&mut self, name: &'a [u8], unit: UnitId) -> Flow {
+    pub(super) fn set_anchor(&mut self, name: &'a [u8], unit: UnitId) -> Passed {
         if self.anchor(name).is_none() {
             self.anchors.push((name, unit));
         }
@@ -75,10 +75,10 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     #[inline(never)]
     pub(super) fn dynamic_callee(
         &mut self,
-        anchor: Option<&'p (&'a [u8], Vec<Effect<'a>>)>,
+        anchor: Option<&'p (&'a [u8], Vec<CellUpdate<'a>>)>,
         value: Value,
-    ) -> Option<(UnitId, &'p [Effect<'a>])> {
-        self.depart(Oddity::DynamicReference, value);
+    ) -> Option<(UnitId, &'p [CellUpdate<'a>])> {
+        self.note_oddity(Oddity::DynamicReference, value);
         let (name, on_pass) = anchor?;
         Some((self.anchor(name)?, on_pass))
     }
@@ -87,32 +87,34 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         self.anchors.iter().find(|anchor| anchor.0 == name).map(|anchor| anchor.1)
     }
 
-    pub(super) fn cell(&mut self, cell: CellId) -> &mut Record<'v> {
+    pub(super) fn cell(&mut self, cell: CellId) -> &mut Coverage<'v> {
         &mut self.cells[self.frame.cells + cell]
     }
 
-    pub(super) fn read<'r>(&'r self, record: &'r Record<'a>) -> &'r Record<'v> {
-        if let Record::Cell(cell) = record { &self.cells[self.frame.cells + cell] } else { record }
+    pub(super) fn read<'r>(&'r self, coverage: &'r Coverage<'a>) -> &'r Coverage<'v> {
+        if let Coverage::Cell(cell) = coverage { &self.cells[self.frame.cells + cell] } else { coverage }
     }
 
     #[inline]
-    pub(super) fn merge_if(&mut self, passed: bool, effects: &[Effect<'a>]) -> Flow {
+    pub(super) fn merge_if(&mut self, passed: bool, updates: &[CellUpdate<'a>]) -> Passed {
         if passed {
-            effects.iter().try_for_each(|effect| self.apply(effect))?;
+            updates.iter().try_for_each(|update| self.apply(update))?;
         }
         Ok(passed)
     }
 
     #[inline(never)]
-    fn apply(&mut self, effect: &Effect<'a>) -> Result<(), Exit> {
-        let (cell, record) = match effect {
-            Effect::Set(cell, record) | Effect::Add(cell, record) => (*cell, self.read(record).clone()),
-            Effect::Receive(cell, which) => (*cell, std::mem::take(&mut self.returned[*which])),
+    fn apply(&mut self, update: &CellUpdate<'a>) -> Result<(), Exit> {
+        let (cell, coverage) = match update {
+            CellUpdate::Set(cell, coverage) | CellUpdate::Add(cell, coverage) => {
+                (*cell, self.read(coverage).clone())
+            }
+            CellUpdate::Receive(cell, which) => (*cell, std::mem::take(&mut self.returned[*which])),
         };
-        self.spend(if let Record::Fixed(extent) = &record { 4 + extent.names.len() } else { 1 })?;
-        match effect {
-            Effect::Add(..) => self.cell(cell).add(&record),
-            _ => *self.cell(cell) = record,
+        self.spend(if let Coverage::Fixed(extent) = &coverage { 4 + extent.names.len() } else { 1 })?;
+        match update {
+            CellUpdate::Add(..) => self.cell(cell).add(&coverage),
+            _ => *self.cell(cell) = coverage,
         }
         Ok(())
     }

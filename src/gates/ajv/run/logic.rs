@@ -1,30 +1,30 @@
 //! `not`, the unions and `if`.
 
-use super::{Flow, Mode, Run};
-use crate::gates::ajv::program::{Child, Conditional, PlaceId};
+use super::{ErrorMode, Interpreter, Passed};
+use crate::gates::ajv::program::{Conditional, SectionId, Subsection};
 use crate::gates::ajv::sentence::Reason;
 use crate::json::Value;
 use crate::schema::Keyword;
 
-impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
+impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     #[inline(never)]
-    pub(super) fn not(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
-        let matches = self.quietly(place, value)?;
+    pub(super) fn not(&mut self, section: SectionId, value: Value<'v>, mode: ErrorMode) -> Passed {
+        let matches = self.quietly(section, value)?;
         self.require(!matches, Reason::Plain(Keyword::Not), value, mode)
     }
 
     #[inline(never)]
     pub(super) fn any_of(
         &mut self,
-        branches: &[Child<'a>],
+        branches: &[Subsection<'a>],
         may_stop: bool,
         value: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         let before = self.count;
         let mut passed = false;
         for branch in branches {
-            let branch_passed = self.visit(branch.place, value, Mode::Branch)?;
+            let branch_passed = self.visit(branch.section, value, ErrorMode::Branch)?;
             passed |= self.merge_if(branch_passed, &branch.on_pass)?;
             if passed && may_stop {
                 break;
@@ -34,11 +34,16 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn one_of(&mut self, branches: &[Child<'a>], value: Value<'v>, mode: Mode) -> Flow {
+    pub(super) fn one_of(
+        &mut self,
+        branches: &[Subsection<'a>],
+        value: Value<'v>,
+        mode: ErrorMode,
+    ) -> Passed {
         let before = self.count;
         let mut passes = 0;
         for branch in branches {
-            let passed = self.visit(branch.place, value, Mode::Branch)?;
+            let passed = self.visit(branch.section, value, ErrorMode::Branch)?;
             passes += usize::from(passed);
             if passes == 2 {
                 break;
@@ -54,8 +59,8 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         before: usize,
         keyword: Keyword,
         value: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         if !passed {
             return self.append(Reason::Plain(keyword), value, mode);
         }
@@ -68,9 +73,9 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
         &mut self,
         conditional: &Conditional<'a>,
         value: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        let holds = self.quietly(conditional.condition.place, value)?;
+        mode: ErrorMode,
+    ) -> Passed {
+        let holds = self.quietly(conditional.condition.section, value)?;
         self.merge_if(true, &conditional.condition.on_pass)?;
         let (keyword, clause) =
             if holds { (Keyword::Then, &conditional.then) } else { (Keyword::Else, &conditional.otherwise) };
@@ -83,13 +88,13 @@ impl<'a: 'v, 'v> Run<'_, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn child(&mut self, child: &Child<'a>, value: Value<'v>, mode: Mode) -> Flow {
-        let passed = self.visit(child.place, value, mode)?;
+    pub(super) fn child(&mut self, child: &Subsection<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
+        let passed = self.visit(child.section, value, mode)?;
         self.merge_if(passed, &child.on_pass)
     }
 
-    fn quietly(&mut self, place: PlaceId, value: Value<'v>) -> Flow {
+    fn quietly(&mut self, section: SectionId, value: Value<'v>) -> Passed {
         let before = self.count;
-        self.visit(place, value, Mode::Branch).inspect(|_| self.reset(before))
+        self.visit(section, value, ErrorMode::Branch).inspect(|_| self.reset(before))
     }
 }

@@ -9,28 +9,28 @@ mod calls;
 mod logic;
 mod objects;
 
-use super::evaluated::{Record, Records};
+use super::evaluated::{Coverage, Coverages};
 use super::javascript;
 use super::oddity::Inquiry;
-use super::program::{Check, FlagId, PlaceId, Program, UnitId};
-use super::sentence::{Failure, Reason};
-use super::{NoVerdict, Oddities, Oddity, Outcome, Refusal};
+use super::program::{Check, FlagId, Program, SectionId, UnitId};
+use super::sentence::{RawError, Reason};
+use super::{AjvOutcome, NoVerdict, Oddities, Oddity, WordedError};
 use crate::json::{Paths, Value};
 use crate::limits;
 use crate::schema::Types;
 
 /// Enough for most answers, so that the stack is allocated once.
-const USUAL_SURVEYED: usize = 32;
+const USUAL_PENDING: usize = 32;
 
-pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budget: u64) -> Outcome<'v> {
-    let mut run = Run::new(program, budget, 1);
+pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budget: u64) -> AjvOutcome<'v> {
+    let mut run = Interpreter::new(program, budget, 1);
     let refusal = run.start(answer).and_then(|()| {
         run.failures.pop().map(|first| first.worded(answer, &mut Paths::default())).transpose()
     });
     match refusal {
-        Ok(None) => Outcome::Accepted(run.oddities),
-        Ok(Some(refusal)) => Outcome::Refused(refusal),
-        Err(reason) => Outcome::None(reason),
+        Ok(None) => AjvOutcome::Accepted(run.oddities),
+        Ok(Some(refusal)) => AjvOutcome::Refused(refusal),
+        Err(reason) => AjvOutcome::None(reason),
     }
 }
 
@@ -40,7 +40,7 @@ pub fn oddity_at<'a: 'v, 'v>(
     disputed: Value<'v>,
     budget: u64,
 ) -> Option<Oddity> {
-    let mut run = Run::new(program, budget, 0);
+    let mut run = Interpreter::new(program, budget, 0);
     run.inquiry = Some(Inquiry::about(disputed));
     run.start(answer).ok()?;
     run.inquiry?.finding()
@@ -51,21 +51,21 @@ pub fn all_failures<'a>(
     program: &Program<'a>,
     answer: Value<'a>,
     budget: u64,
-) -> Result<Vec<Refusal<'a>>, NoVerdict> {
-    let mut run = Run::new(program, budget, usize::MAX);
+) -> Result<Vec<WordedError<'a>>, NoVerdict> {
+    let mut run = Interpreter::new(program, budget, usize::MAX);
     run.start(answer)?;
     let mut paths = Paths::default();
     run.failures.iter().map(|failure| failure.worded(answer, &mut paths)).collect()
 }
 
-/// Leaves the current unit: by its `return`, or for good if `Run::halt` says why.
+/// Leaves the current unit: by its `return`, or for good if `Interpreter::halt` says why.
 struct Exit;
 
-/// For a place, whether it passed. For a check, whether the rest of its group runs.
-type Flow = Result<bool, Exit>;
+/// For a section, whether it passed. For a check, whether the rest of its group runs.
+type Passed = Result<bool, Exit>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+enum ErrorMode {
     Direct,
     Branch,
 }
@@ -76,27 +76,27 @@ struct Frame {
     failures: usize,
     flags: usize,
     cells: usize,
-    surveyed: usize,
+    pending: usize,
     depth: usize,
     /// The value that the unit was called on, and how many calls in a row have been on it.
     value: u32,
     streak: usize,
 }
 
-struct Run<'p, 'a, 'v> {
+struct Interpreter<'p, 'a, 'v> {
     program: &'p Program<'a>,
     /// The first `kept` of the `count` failures.
-    failures: Vec<Failure<'v>>,
+    failures: Vec<RawError<'v>>,
     count: usize,
     kept: usize,
     frame: Frame,
     flags: Vec<bool>,
-    cells: Vec<Record<'v>>,
-    /// The records of the unit that returned last.
-    returned: Records<'v>,
+    cells: Vec<Coverage<'v>>,
+    /// The coverages of the unit that returned last.
+    returned: Coverages<'v>,
     anchors: Vec<(&'a [u8], UnitId)>,
-    /// For each object being checked: the members that have a schema still to pass, as its place and their value.
-    surveyed: Vec<(u32, u32)>,
+    /// For each object being checked: the members that have a schema still to pass, as its section and their value.
+    pending: Vec<(u32, u32)>,
     /// Set while checking a value that is not in the JSON. It has no type and equals nothing.
     phantom: Option<&'v [u8]>,
     oddities: Oddities,
@@ -104,12 +104,12 @@ struct Run<'p, 'a, 'v> {
     halt: Option<NoVerdict>,
     budget: u64,
     depth: usize,
-    open_places: usize,
+    open_sections: usize,
 }
 
-impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
+impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     fn new(program: &'p Program<'a>, budget: u64, kept: usize) -> Self {
-        Run {
+        Interpreter {
             program,
             failures: Vec::new(),
             count: 0,
@@ -117,16 +117,16 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             frame: Frame::default(),
             flags: Vec::new(),
             cells: Vec::new(),
-            returned: Records::default(),
+            returned: Coverages::default(),
             anchors: Vec::new(),
-            surveyed: Vec::with_capacity(USUAL_SURVEYED),
+            pending: Vec::with_capacity(USUAL_PENDING),
             phantom: None,
             oddities: Oddities::default(),
             inquiry: None,
             halt: None,
             budget,
             depth: 0,
-            open_places: 0,
+            open_sections: 0,
         }
     }
 
@@ -136,7 +136,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     }
 
     #[inline(never)]
-    fn depart(&mut self, oddity: Oddity, value: Value) {
+    fn note_oddity(&mut self, oddity: Oddity, value: Value) {
         self.oddities.add(oddity);
         if let Some(inquiry) = &mut self.inquiry {
             inquiry.consider(oddity, value);
@@ -155,13 +155,13 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         Ok(())
     }
 
-    /// Most places are a bare `type`, which needs no call.
+    /// Most sections are a bare `type`, which needs no call.
     #[inline(always)]
-    fn visit(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
-        if self.program.places[place].passes_unchecked(value) && self.phantom.is_none() {
+    fn visit(&mut self, section: SectionId, value: Value<'v>, mode: ErrorMode) -> Passed {
+        if self.program.sections[section].passes_unchecked(value) && self.phantom.is_none() {
             Ok(true)
         } else {
-            self.run_steps(place, value, mode)
+            self.run_section(section, value, mode)
         }
     }
 
@@ -171,9 +171,9 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     }
 
     #[inline(never)]
-    fn run_steps(&mut self, place: PlaceId, value: Value<'v>, mode: Mode) -> Flow {
-        let place = &self.program.places[place];
-        self.spend(1 + place.steps.len())?;
+    fn run_section(&mut self, section: SectionId, value: Value<'v>, mode: ErrorMode) -> Passed {
+        let section = &self.program.sections[section];
+        self.spend(1 + section.instructions.len())?;
         if self.depth == limits::WALK_DEPTH {
             return Err(self.give_up(NoVerdict::Overflow));
         }
@@ -181,25 +181,27 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         let before = self.count;
         // In branch mode this does not keep the typeless group from running.
         let kind = self.phantom.is_none().then(|| value.kind());
-        if !kind.is_some_and(|kind| place.early_types.has(kind)) && !self.has_type(place.early_types, value) {
-            self.fail_type(place.source, value, mode)?;
+        if !kind.is_some_and(|kind| section.early_types.has(kind))
+            && !self.has_type(section.early_types, value)
+        {
+            self.fail_type(section.source, value, mode)?;
         }
-        let mut survey = objects::Survey::empty(self.surveyed.len());
+        let mut scan = objects::MemberScan::empty(self.pending.len());
         let (mut group, mut goes_on) = (None, true);
-        for step in &place.steps {
-            if step.group != group {
+        for instruction in &section.instructions {
+            if instruction.group != group {
                 if self.count != before {
                     break;
                 }
-                (group, goes_on) = (step.group, true);
+                (group, goes_on) = (instruction.group, true);
             }
             if group.is_none() || group == kind {
-                goes_on = goes_on && self.check(&step.check, value, mode, &mut survey)?;
-            } else if matches!(step.check, Check::DeferredType) {
-                self.fail_type(place.source, value, mode)?;
+                goes_on = goes_on && self.check(&instruction.check, value, mode, &mut scan)?;
+            } else if matches!(instruction.check, Check::DeferredType) {
+                self.fail_type(section.source, value, mode)?;
             }
         }
-        self.surveyed.truncate(survey.start);
+        self.pending.truncate(scan.start);
         self.depth -= 1;
         Ok(self.count == before)
     }
@@ -210,12 +212,12 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         &mut self,
         check: &'p Check<'a>,
         value: Value<'v>,
-        mode: Mode,
-        survey: &mut objects::Survey<'p, 'a>,
-    ) -> Flow {
+        mode: ErrorMode,
+        scan: &mut objects::MemberScan<'p, 'a>,
+    ) -> Passed {
         match check {
             Check::DeferredType => Ok(true),
-            Check::Effects(effects) => self.merge_if(true, effects),
+            Check::Updates(updates) => self.merge_if(true, updates),
             Check::Assert(assertion) => self.assert(assertion, value, mode),
             Check::DynamicAnchor(name, unit) => self.set_anchor(name, *unit),
             Check::DynamicCall { anchor, unit, on_pass } => {
@@ -223,7 +225,7 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
                 self.call(unit, value, on_pass)
             }
             Check::Inline(target) => self.inline(target, value, mode),
-            Check::Not(place) => self.not(*place, value, mode),
+            Check::Not(section) => self.not(*section, value, mode),
             Check::DependentSchema(trigger, child) if self.is_present(*trigger, value)? => {
                 self.child(child, value, mode)
             }
@@ -233,67 +235,73 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             Check::OneOf(branches) => self.one_of(branches, value, mode),
             Check::Also(member) => self.child(member, value, mode),
             Check::If(conditional) => self.conditional(conditional, value, mode),
-            Check::PrefixItems(places, flag) => self.prefix_items(places, *flag, value, mode),
-            Check::Items { from, place } => self.items(*from, *place, value, mode),
-            Check::Contains { place, least, most, flag } => {
-                self.contains(*place, (*least, *most), *flag, value, mode)
+            Check::PrefixItems(sections, flag) => self.prefix_items(sections, *flag, value, mode),
+            Check::Items { from, section } => self.items(*from, *section, value, mode),
+            Check::Contains { section, least, most, flag } => {
+                self.contains(*section, (*least, *most), *flag, value, mode)
             }
             Check::UniqueItems(types) => self.unique_items(*types, value, mode),
-            Check::UnevaluatedItems(record, rest) => self.unevaluated_items(record, *rest, value, mode),
-            Check::Survey(properties) => self.survey(properties, value, survey),
-            Check::Required(_) if survey.has_all_required => Ok(true),
+            Check::UnevaluatedItems(coverage, rest) => self.unevaluated_items(coverage, *rest, value, mode),
+            Check::MemberScan(properties) => self.scan(properties, value, scan),
+            Check::Required(_) if scan.has_all_required => Ok(true),
             Check::Required(names) => self.required(*names, value, mode),
-            Check::AdditionalProperties(..) if !survey.has_undeclared => Ok(true),
-            Check::PropertyNames(place, flag) => self.property_names(*place, *flag, value, mode),
+            Check::AdditionalProperties(..) if !scan.has_undeclared => Ok(true),
+            Check::PropertyNames(section, flag) => self.property_names(*section, *flag, value, mode),
             Check::AdditionalProperties(patterns, rest) => {
-                self.additional_properties(patterns, *rest, survey, value, mode)
+                self.additional_properties(patterns, *rest, scan, value, mode)
             }
-            Check::Properties if self.surveyed.len() == survey.start => Ok(true),
-            Check::Properties => self.properties(survey, value, mode),
+            Check::Properties if self.pending.len() == scan.start => Ok(true),
+            Check::Properties => self.properties(scan, value, mode),
             Check::DependentNames { keyword, trigger, names } => {
                 self.dependent_names(*keyword, *trigger, *names, value, mode)
             }
-            Check::PatternProperty { pattern, place, marks } => {
-                self.pattern_property(pattern, *place, *marks, value, mode)
+            Check::PatternProperty { pattern, section, marks } => {
+                self.pattern_property(pattern, *section, *marks, value, mode)
             }
-            Check::UnevaluatedProperties(record, rest) => {
-                self.unevaluated_properties(record, *rest, value, mode)
+            Check::UnevaluatedProperties(coverage, rest) => {
+                self.unevaluated_properties(coverage, *rest, value, mode)
             }
         }
     }
 
-    fn visit_phantom(&mut self, place: PlaceId, parent: Value<'v>, name: &'v [u8], mode: Mode) -> Flow {
+    fn visit_phantom(
+        &mut self,
+        section: SectionId,
+        parent: Value<'v>,
+        name: &'v [u8],
+        mode: ErrorMode,
+    ) -> Passed {
         self.phantom = Some(name);
-        let passed = self.visit(place, parent, mode);
+        let passed = self.visit(section, parent, mode);
         self.phantom = None;
         passed
     }
 
     #[inline(never)]
-    fn fail_type(&mut self, schema: Value<'a>, value: Value<'v>, mode: Mode) -> Flow {
+    fn fail_type(&mut self, schema: Value<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         self.fail(Reason::Type(schema), value, mode)
     }
 
     #[inline]
-    fn require(&mut self, holds: bool, reason: Reason<'a>, value: Value<'v>, mode: Mode) -> Flow {
+    fn require(&mut self, holds: bool, reason: Reason<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         if holds { Ok(true) } else { self.fail(reason, value, mode) }
     }
 
     #[inline(never)]
-    fn fail(&mut self, reason: Reason<'a>, value: Value<'v>, mode: Mode) -> Flow {
-        if mode == Mode::Direct {
+    fn fail(&mut self, reason: Reason<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
+        if mode == ErrorMode::Direct {
             self.reset(self.frame.failures);
         }
         self.append(reason, value, mode)
     }
 
     #[inline(never)]
-    fn append(&mut self, reason: Reason<'a>, value: Value<'v>, mode: Mode) -> Flow {
+    fn append(&mut self, reason: Reason<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         if self.count < self.kept {
-            self.failures.push(Failure { reason, value, phantom: self.phantom });
+            self.failures.push(RawError { reason, value, phantom: self.phantom });
         }
         self.count += 1;
-        if mode == Mode::Direct { Err(Exit) } else { Ok(false) }
+        if mode == ErrorMode::Direct { Err(Exit) } else { Ok(false) }
     }
 
     fn reset(&mut self, count: usize) {

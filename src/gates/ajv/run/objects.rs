@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::{Flow, Mode, Run};
-use crate::gates::ajv::evaluated::{CellId, Record};
+use super::{ErrorMode, Interpreter, Passed};
+use crate::gates::ajv::evaluated::{CellId, Coverage};
 use crate::gates::ajv::javascript::{in_key_order, is_inherited};
-use crate::gates::ajv::program::{FlagId, PlaceId, Properties, Rest};
+use crate::gates::ajv::program::{FlagId, PropertyTable, Rest, SectionId};
 use crate::gates::ajv::sentence::Reason;
 use crate::gates::ajv::{NoVerdict, Oddity};
 use crate::json::{Member, Value};
@@ -15,34 +15,34 @@ use crate::schema::{Keyword, Pattern};
 
 /// From this many names on, `required` is a loop, which does notice the empty name.
 const LOOPED_NAMES: usize = 200;
-/// In `Run::surveyed`, the value of an inherited name that the object lacks.
+/// In `Interpreter::pending`, the value of an inherited name that the object lacks.
 const PHANTOM: u32 = u32::MAX;
 
 /// What one pass over an object's members found.
-pub(super) struct Survey<'p, 'a> {
-    properties: Option<&'p Properties<'a>>,
-    /// Where this object's entries in `Run::surveyed` begin.
+pub(super) struct MemberScan<'p, 'a> {
+    properties: Option<&'p PropertyTable<'a>>,
+    /// Where this object's entries in `Interpreter::pending` begin.
     pub start: usize,
     pub has_all_required: bool,
     pub has_undeclared: bool,
 }
 
-impl Survey<'_, '_> {
+impl MemberScan<'_, '_> {
     pub fn empty(start: usize) -> Self {
-        Survey { properties: None, start, has_all_required: true, has_undeclared: false }
+        MemberScan { properties: None, start, has_all_required: true, has_undeclared: false }
     }
 }
 
-impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
+impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     #[inline(never)]
-    pub(super) fn survey(
+    pub(super) fn scan(
         &mut self,
-        properties: &'p Properties<'a>,
+        properties: &'p PropertyTable<'a>,
         object: Value<'v>,
-        survey: &mut Survey<'p, 'a>,
-    ) -> Flow {
+        scan: &mut MemberScan<'p, 'a>,
+    ) -> Passed {
         self.spend(object.len())?;
-        let places = &self.program.places[..];
+        let sections = &self.program.sections[..];
         let (mut likely, mut declared, mut required, mut is_in_order) = (0, 0, 0, true);
         for member in object.members() {
             let Some(at) = properties.names.find(member.name(), likely) else { continue };
@@ -51,29 +51,29 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
             required += usize::from(property.is_required);
             is_in_order &= at >= likely;
             likely = at + 1;
-            if property.place.is_some_and(|place| !places[place].passes_unchecked(member.value)) {
-                self.surveyed.push((at as u32, member.value.index()));
+            if property.section.is_some_and(|section| !sections[section].passes_unchecked(member.value)) {
+                self.pending.push((at as u32, member.value.index()));
             }
         }
         for &at in properties.inherited.iter().filter(|&&at| object.get(properties.names.name(at)).is_none())
         {
-            self.surveyed.push((at as u32, PHANTOM));
+            self.pending.push((at as u32, PHANTOM));
             is_in_order = false;
         }
         if !is_in_order {
-            self.surveyed[survey.start..].sort_unstable();
+            self.pending[scan.start..].sort_unstable();
         }
         if properties.ignores_proto {
-            self.depart(Oddity::ProtoKey, object);
+            self.note_oddity(Oddity::ProtoKey, object);
         }
-        survey.properties = Some(properties);
-        survey.has_all_required = required == properties.required_count;
-        survey.has_undeclared = declared < object.len();
+        scan.properties = Some(properties);
+        scan.has_all_required = required == properties.required_count;
+        scan.has_undeclared = declared < object.len();
         Ok(true)
     }
 
     #[inline(never)]
-    pub(super) fn required(&mut self, names: Value<'a>, object: Value<'v>, mode: Mode) -> Flow {
+    pub(super) fn required(&mut self, names: Value<'a>, object: Value<'v>, mode: ErrorMode) -> Passed {
         let missing = self.first_missing(names, names.len() >= LOOPED_NAMES, object)?;
         missing.map_or(Ok(true), |name| self.fail(Reason::Missing(name), object, mode))
     }
@@ -85,8 +85,8 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         trigger: Value<'a>,
         names: Value<'a>,
         object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         let holds = !self.is_present(trigger, object)? || self.first_missing(names, false, object)?.is_none();
         self.require(holds, Reason::Dependent { keyword, trigger, names }, object, mode)
     }
@@ -107,8 +107,8 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         for written in names.items() {
             match written.string().unwrap_or_default() {
                 name if has(name) => {}
-                name if is_inherited(name) => self.depart(Oddity::InheritedName, object),
-                b"" if !notices_empty => self.depart(Oddity::EmptyName, object),
+                name if is_inherited(name) => self.note_oddity(Oddity::InheritedName, object),
+                b"" if !notices_empty => self.note_oddity(Oddity::EmptyName, object),
                 _ => return Ok(Some(written)),
             }
         }
@@ -116,12 +116,12 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn is_present(&mut self, name: Value<'a>, object: Value<'v>) -> Flow {
+    pub(super) fn is_present(&mut self, name: Value<'a>, object: Value<'v>) -> Passed {
         self.spend(object.len())?;
         let name = name.string().unwrap_or_default();
         let is_own = object.get(name).is_some();
         if !is_own && is_inherited(name) {
-            self.depart(Oddity::InheritedName, object);
+            self.note_oddity(Oddity::InheritedName, object);
             return Ok(true);
         }
         Ok(is_own)
@@ -131,14 +131,14 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     #[inline(never)]
     pub(super) fn property_names(
         &mut self,
-        place: PlaceId,
+        section: SectionId,
         flag: FlagId,
         object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         self.spend(object.len())?;
         for member in in_key_order(object) {
-            *self.flag(flag) = self.visit(place, member.key, Mode::Branch)?;
+            *self.flag(flag) = self.visit(section, member.key, ErrorMode::Branch)?;
             if !*self.flag(flag) {
                 return self.append(Reason::Plain(Keyword::PropertyNames), object, mode);
             }
@@ -151,12 +151,12 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         &mut self,
         patterns: &[Arc<Pattern<'a>>],
         rest: Rest,
-        survey: &Survey,
+        scan: &MemberScan,
         object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        let Some(properties) = survey.properties else { return Ok(true) };
-        // The survey has found a member that nothing takes, and the error does not say which.
+        mode: ErrorMode,
+    ) -> Passed {
+        let Some(properties) = scan.properties else { return Ok(true) };
+        // The scan has found a member that nothing takes, and the error does not say which.
         if patterns.is_empty() && matches!(rest, Rest::Forbidden) {
             return self.fail(Reason::Plain(Keyword::AdditionalProperties), object, mode);
         }
@@ -173,16 +173,16 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     #[inline(never)]
     pub(super) fn unevaluated_properties(
         &mut self,
-        record: &Record<'a>,
+        coverage: &Coverage<'a>,
         rest: Rest,
         object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
-        self.depart(Oddity::EvaluatedRecord, object);
+        mode: ErrorMode,
+    ) -> Passed {
+        self.note_oddity(Oddity::EvaluatedRecord, object);
         self.leftovers(Keyword::UnevaluatedProperties, rest, object, mode, &mut |run, member| match run
-            .read(record)
+            .read(coverage)
         {
-            Record::Fixed(evaluated) => Ok(evaluated.names.contains(member.name())),
+            Coverage::Fixed(evaluated) => Ok(evaluated.names.contains(member.name())),
             other => Ok(other.is_all()),
         })
     }
@@ -193,15 +193,15 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
         keyword: Keyword,
         rest: Rest,
         object: Value<'v>,
-        mode: Mode,
-        is_taken: &mut dyn FnMut(&mut Self, Member<'v>) -> Flow,
-    ) -> Flow {
+        mode: ErrorMode,
+        is_taken: &mut dyn FnMut(&mut Self, Member<'v>) -> Passed,
+    ) -> Passed {
         self.spend(object.len())?;
         for member in in_key_order(object) {
             let passed = match rest {
                 _ if is_taken(self, member)? => true,
                 Rest::Forbidden => self.fail(Reason::Plain(keyword), object, mode)?,
-                Rest::Checked(place) => self.visit(place, member.value, mode)?,
+                Rest::Checked(section) => self.visit(section, member.value, mode)?,
             };
             if !passed {
                 return Ok(false);
@@ -211,16 +211,21 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     }
 
     #[inline(never)]
-    pub(super) fn properties(&mut self, survey: &Survey<'p, 'a>, object: Value<'v>, mode: Mode) -> Flow {
-        let Some(Properties { names, .. }) = survey.properties else { return Ok(true) };
-        for entry in survey.start..self.surveyed.len() {
-            let (at, value) = self.surveyed[entry];
-            let Some(place) = names[at as usize].place else { continue };
+    pub(super) fn properties(
+        &mut self,
+        scan: &MemberScan<'p, 'a>,
+        object: Value<'v>,
+        mode: ErrorMode,
+    ) -> Passed {
+        let Some(PropertyTable { names, .. }) = scan.properties else { return Ok(true) };
+        for entry in scan.start..self.pending.len() {
+            let (at, value) = self.pending[entry];
+            let Some(section) = names[at as usize].section else { continue };
             let passed = if value == PHANTOM {
-                self.depart(Oddity::InheritedName, object);
-                self.visit_phantom(place, object, names.name(at as usize), mode)?
+                self.note_oddity(Oddity::InheritedName, object);
+                self.visit_phantom(section, object, names.name(at as usize), mode)?
             } else {
-                self.visit(place, object.document().value(value), mode)?
+                self.visit(section, object.document().value(value), mode)?
             };
             if !passed {
                 return Ok(false);
@@ -234,22 +239,22 @@ impl<'p, 'a: 'v, 'v> Run<'p, 'a, 'v> {
     pub(super) fn pattern_property(
         &mut self,
         pattern: &Pattern,
-        place: Option<PlaceId>,
+        section: Option<SectionId>,
         marks: Option<CellId>,
         object: Value<'v>,
-        mode: Mode,
-    ) -> Flow {
+        mode: ErrorMode,
+    ) -> Passed {
         let mut passed = true;
         for member in in_key_order(object) {
             if !self.matches(pattern, member.key)? {
                 continue;
             }
-            if let Some(place) = place {
-                passed = self.visit(place, member.value, mode)?;
+            if let Some(section) = section {
+                passed = self.visit(section, member.value, mode)?;
             }
             match marks.map(|cell| self.cell(cell)) {
-                Some(Record::Fixed(evaluated)) => _ = evaluated.names.insert(member.name()),
-                Some(Record::None) => return Err(self.give_up(NoVerdict::Throws)),
+                Some(Coverage::Fixed(evaluated)) => _ = evaluated.names.insert(member.name()),
+                Some(Coverage::None) => return Err(self.give_up(NoVerdict::Throws)),
                 None if !passed => break,
                 _ => {}
             }

@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::loops::{self, Loop};
-use super::setting::Setting;
+use super::setting::CallSetting;
 use super::tree::{Holding, Json};
 use crate::json::{Kind, pointer_name, pointer_segment};
 use crate::schema::uri;
@@ -32,7 +32,7 @@ const SHAPING: [&str; 10] = [
 const SWITCHES: [&str; 4] =
     ["additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems"];
 
-struct Entry<'s, 'a> {
+struct SiteData<'s, 'a> {
     schema: &'s Json<'a>,
     parent: usize,
     /// The child index of the parent's keyword, and of the subschema within it if it holds several.
@@ -41,10 +41,10 @@ struct Entry<'s, 'a> {
     object_depth: usize,
 }
 
-pub struct Survey<'s, 'a> {
-    pub setting: Setting<'s>,
+pub struct Inventory<'s, 'a> {
+    pub setting: CallSetting<'s>,
     /// Each parent comes before its children.
-    entries: Vec<Entry<'s, 'a>>,
+    entries: Vec<SiteData<'s, 'a>>,
     /// What each `$ref` leads to.
     referents: HashMap<&'s str, Referent>,
     loops: HashMap<usize, Loop>,
@@ -53,9 +53,9 @@ pub struct Survey<'s, 'a> {
 /// What a `$ref` leads to when it is read as providers read it: as a pointer into this very text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Referent {
-    /// The root or one of its definitions, by its index in the survey.
+    /// The root or one of its definitions, by its index in the inventory.
     Definition(usize),
-    /// Another place, with its index if it is in the survey.
+    /// Another place, with its index if it is in the inventory.
     Elsewhere(Option<usize>),
     Missing,
 }
@@ -63,18 +63,18 @@ pub enum Referent {
 /// One subschema, with its surroundings.
 #[derive(Clone, Copy)]
 pub struct Site<'s, 'a> {
-    pub survey: &'s Survey<'s, 'a>,
+    pub inventory: &'s Inventory<'s, 'a>,
     pub index: usize,
 }
 
-impl<'s, 'a> Survey<'s, 'a> {
-    pub fn new(root: &'s Json<'a>, setting: Setting<'s>) -> Self {
-        let mut survey =
-            Survey { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
-        survey.enter(root, 0, (0, None), 0);
-        survey.resolve_references();
-        survey.loops = loops::find(&survey);
-        survey
+impl<'s, 'a> Inventory<'s, 'a> {
+    pub fn new(root: &'s Json<'a>, setting: CallSetting<'s>) -> Self {
+        let mut inventory =
+            Inventory { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
+        inventory.enter(root, 0, (0, None), 0);
+        inventory.resolve_references();
+        inventory.loops = loops::find(&inventory);
+        inventory
     }
 
     fn enter(
@@ -86,7 +86,7 @@ impl<'s, 'a> Survey<'s, 'a> {
     ) {
         let index = self.entries.len();
         let object_depth = if schema.has("properties") { outer_depth + 1 } else { outer_depth };
-        self.entries.push(Entry { schema, parent, step, object_depth });
+        self.entries.push(SiteData { schema, parent, step, object_depth });
         for (at, member) in schema.members().iter().enumerate() {
             if !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
                 continue;
@@ -131,7 +131,7 @@ impl<'s, 'a> Survey<'s, 'a> {
     }
 
     pub fn site(&'s self, index: usize) -> Site<'s, 'a> {
-        Site { survey: self, index }
+        Site { inventory: self, index }
     }
 
     pub fn sites(&'s self) -> impl Iterator<Item = Site<'s, 'a>> {
@@ -150,7 +150,7 @@ pub fn local_pointer(reference: &str) -> Option<String> {
     (pointer.is_empty() || pointer.starts_with('/')).then(|| pointer.into_owned())
 }
 
-/// Every definition is in the survey, so a search among thousands of them would be in vain.
+/// Every definition is in the inventory, so a search among thousands of them would be in vain.
 fn names_definition(pointer: &str) -> bool {
     pointer
         .strip_prefix('/')
@@ -174,8 +174,8 @@ impl<'s, 'a> std::ops::Deref for Site<'s, 'a> {
 }
 
 impl<'s, 'a> Site<'s, 'a> {
-    fn entry(self) -> &'s Entry<'s, 'a> {
-        &self.survey.entries[self.index]
+    fn entry(self) -> &'s SiteData<'s, 'a> {
+        &self.inventory.entries[self.index]
     }
 
     pub fn schema(self) -> &'s Json<'a> {
@@ -187,7 +187,7 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     pub fn parent(self) -> Option<Site<'s, 'a>> {
-        (!self.is_root()).then(|| self.survey.site(self.entry().parent))
+        (!self.is_root()).then(|| self.inventory.site(self.entry().parent))
     }
 
     /// This subschema, its parent, and so on to the root.
@@ -222,12 +222,12 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     pub fn referent(self) -> Option<Referent> {
-        self.survey.referents.get(self.text_of("$ref")?).copied()
+        self.inventory.referents.get(self.text_of("$ref")?).copied()
     }
 
     /// The loop that this subschema's `$ref` closes.
     pub fn closed_loop(self) -> Option<&'s Loop> {
-        self.survey.loops.get(&self.index)
+        self.inventory.loops.get(&self.index)
     }
 
     /// The child indexes that lead here from the root.
@@ -243,7 +243,7 @@ impl<'s, 'a> Site<'s, 'a> {
     /// As RFC 6901.
     pub fn pointer(self) -> String {
         let mut pointer = String::new();
-        let mut node = self.survey.entries[0].schema;
+        let mut node = self.inventory.entries[0].schema;
         for index in self.route() {
             pointer.push('/');
             match node.kind {
