@@ -10,17 +10,29 @@ use crate::json::{Piece, Range, Value, decoded_pieces, wtf8};
 pub struct Origin(Option<Arc<Map>>);
 
 struct Map {
-    segments: Vec<Segment>,
+    stretches: Vec<Stretch>,
     length: usize,
     outer: Origin,
 }
 
-/// The text from `start` up to the next segment came from the outer text's `from..to`.
+/// The text from `start` up to the next stretch came from the outer text's `from..to`.
 #[derive(Clone, Copy)]
-struct Segment {
+struct Stretch {
     start: u32,
     from: u32,
     to: u32,
+}
+
+impl Map {
+    /// Where an offset lies in the outer text, by the stretch that holds the byte at `by`.
+    fn outer_offset(&self, offset: usize, by: usize) -> usize {
+        let position =
+            self.stretches.partition_point(|stretch| stretch.start as usize <= by).saturating_sub(1);
+        let Some(stretch) = self.stretches.get(position) else { return 0 };
+        let end = self.stretches.get(position + 1).map_or(self.length, |next| next.start as usize);
+        let inside = stretch.from as usize + offset.saturating_sub(stretch.start as usize);
+        if offset >= end { stretch.to as usize } else { inside.min(stretch.to as usize) }
+    }
 }
 
 impl Origin {
@@ -31,22 +43,15 @@ impl Origin {
 
     pub fn locate(&self, range: Range) -> Range {
         let Some(map) = &self.0 else { return range };
-        let outer = |offset: usize, is_end: bool| {
-            let after = map
-                .segments
-                .partition_point(|segment| (segment.start as usize + usize::from(is_end)) <= offset);
-            let Some(segment) = map.segments.get(after.saturating_sub(1)) else { return 0 };
-            let end = map.segments.get(after.max(1)).map_or(map.length, |next| next.start as usize);
-            let inside = segment.from as usize + offset.saturating_sub(segment.start as usize);
-            if offset >= end { segment.to as usize } else { inside.min(segment.to as usize) }
-        };
-        let start = outer(range.start, false);
-        map.outer.locate(start..if range.is_empty() { start } else { outer(range.end, true).max(start) })
+        let start = map.outer_offset(range.start, range.start);
+        // An end belongs to the stretch of the last byte before it.
+        let end = if range.is_empty() { start } else { map.outer_offset(range.end, range.end - 1) };
+        map.outer.locate(start..end.max(start))
     }
 
     /// Whether the excerpt is more than a plain stretch of the pasted text.
     pub fn is_decoded(&self) -> bool {
-        self.0.as_ref().is_some_and(|map| map.segments.len() > 1 || map.outer.is_decoded())
+        self.0.as_ref().is_some_and(|map| map.stretches.len() > 1 || map.outer.is_decoded())
     }
 }
 
@@ -62,8 +67,8 @@ impl<'t> Excerpt<'t> {
     }
 
     pub fn slice(text: &'t str, origin: &Origin, range: Range) -> Self {
-        let segments = vec![Segment { start: 0, from: range.start as u32, to: range.end as u32 }];
-        let map = Map { segments, length: range.len(), outer: origin.clone() };
+        let stretches = vec![Stretch { start: 0, from: range.start as u32, to: range.end as u32 }];
+        let map = Map { stretches, length: range.len(), outer: origin.clone() };
         Excerpt { text: text[range].into(), origin: Origin(Some(Arc::new(map))) }
     }
 
@@ -84,7 +89,7 @@ impl<'t> Excerpt<'t> {
 pub struct ExcerptBuilder {
     /// As `wtf8`, because a stream can split a surrogate pair between two events.
     bytes: Vec<u8>,
-    segments: Vec<Segment>,
+    stretches: Vec<Stretch>,
 }
 
 impl ExcerptBuilder {
@@ -98,8 +103,8 @@ impl ExcerptBuilder {
 
     pub fn append(&mut self, later: ExcerptBuilder) {
         let shift = self.bytes.len() as u32;
-        self.segments.extend(
-            later.segments.into_iter().map(|segment| Segment { start: segment.start + shift, ..segment }),
+        self.stretches.extend(
+            later.stretches.into_iter().map(|stretch| Stretch { start: stretch.start + shift, ..stretch }),
         );
         self.bytes.extend(later.bytes);
     }
@@ -109,14 +114,14 @@ impl ExcerptBuilder {
     }
 
     pub fn push(&mut self, bytes: &[u8], from: Range) {
-        if !bytes.is_empty() || self.segments.is_empty() {
-            self.begin_segment(from);
+        if !bytes.is_empty() || self.stretches.is_empty() {
+            self.begin_stretch(from);
             self.bytes.extend_from_slice(bytes);
         }
     }
 
-    fn begin_segment(&mut self, from: Range) {
-        self.segments.push(Segment {
+    fn begin_stretch(&mut self, from: Range) {
+        self.stretches.push(Stretch {
             start: self.bytes.len() as u32,
             from: from.start as u32,
             to: from.end as u32,
@@ -131,7 +136,7 @@ impl ExcerptBuilder {
             match piece {
                 Piece::Plain(range) => self.copy(string.document().text(), range),
                 Piece::Point(range, point) => {
-                    self.begin_segment(range);
+                    self.begin_stretch(range);
                     wtf8::push(&mut self.bytes, 0, point);
                 }
             }
@@ -139,13 +144,13 @@ impl ExcerptBuilder {
     }
 
     pub fn finish(mut self, outer: &Origin) -> Excerpt<'static> {
-        // An empty first segment only served to give an empty excerpt a place.
-        if self.segments.get(1).is_some_and(|second| second.start == 0) {
-            self.segments.remove(0);
+        // An empty first stretch only served to give an empty excerpt a place.
+        if self.stretches.get(1).is_some_and(|second| second.start == 0) {
+            self.stretches.remove(0);
         }
         let text =
             String::from_utf8(self.bytes).unwrap_or_else(|error| wtf8::lossy(error.as_bytes()).into_owned());
-        let map = Map { segments: self.segments, length: text.len(), outer: outer.clone() };
+        let map = Map { stretches: self.stretches, length: text.len(), outer: outer.clone() };
         Excerpt { text: text.into(), origin: Origin(Some(Arc::new(map))) }
     }
 }

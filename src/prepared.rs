@@ -102,13 +102,13 @@ impl<'a> Prepared<'a> {
         };
         self.choices[choice]
             .compiled
-            .get_or_init(|| schema::compile(self.pasted.listed(choice).0, settings, &self.patterns))
+            .get_or_init(|| schema::compile(self.pasted.spec_schema(choice).0, settings, &self.patterns))
     }
 
     pub fn gate(&self, choice: usize) -> &Ajv<'a> {
         let Stages { compiled, gate, .. } = &self.choices[choice];
         gate.get_or_init(|| {
-            let schema = self.pasted.gated(choice);
+            let schema = self.pasted.ajv_schema(choice);
             let is_known_legal =
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
             Ajv::new(schema, is_known_legal, &self.patterns)
@@ -118,7 +118,7 @@ impl<'a> Prepared<'a> {
     pub fn gate_subject(&self, choice: usize) -> gates::Subject<'_, 'a> {
         gates::Subject {
             compiled: self.compiled(choice),
-            source: self.pasted.gated(choice),
+            source: self.pasted.ajv_schema(choice),
             found_at: self.pasted.choices[choice].path.as_deref(),
             patterns: &self.patterns,
             ajv: self.gate(choice),
@@ -127,7 +127,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {
-        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.pasted.listed(choice).1)
+        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.pasted.spec_schema(choice).1)
     }
 
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
@@ -171,7 +171,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn moved_constraints(&self, choice: usize) -> Vec<Note> {
-        let (schema, origin) = self.pasted.listed(choice);
+        let (schema, origin) = self.pasted.spec_schema(choice);
         let mut notes = Notes::new(Side::Schema, &self.pasted.text);
         for (schema_path, range, message) in providers::moved_constraints(schema) {
             notes.add(NoteKind::Unenforced, message, Some(origin.locate(range))).schema_path =
@@ -214,7 +214,7 @@ impl<'a> Prepared<'a> {
 
     /// Nothing for a pattern in another document.
     pub fn pattern_span(&self, pattern: Value) -> Option<Span> {
-        let mut schemas = (0..self.choices.len()).map(|choice| self.pasted.listed(choice));
+        let mut schemas = (0..self.choices.len()).map(|choice| self.pasted.spec_schema(choice));
         let (_, origin) = schemas.find(|(schema, _)| schema.contains(pattern))?;
         Some(Positions::new(&self.pasted.text).span(origin.locate(pattern.range())))
     }

@@ -43,7 +43,7 @@ pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
         }
     }
     if let Some(index) = choice {
-        let (choice, (schema, origin)) = (&pasted.choices[index], pasted.listed(index));
+        let (choice, (schema, origin)) = (&pasted.choices[index], pasted.spec_schema(index));
         if let Some(path) = &choice.path {
             let whose = if choice.role == Role::Format {
                 String::new()

@@ -7,7 +7,7 @@ use crate::assess::whole;
 use crate::json::{self, JsonPath, Kind, Paths, Reading, Value};
 use crate::paste::{self, Expectation};
 use crate::prepared::Prepared;
-use crate::records::{Cursor, Hints, Layout, Records};
+use crate::records::{Cursor, Layout, LayoutClues, Records};
 
 const SAMPLED_RECORDS: usize = 200;
 const MOST_FIELDS: usize = 30;
@@ -39,8 +39,10 @@ pub struct Field {
 }
 
 pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
-    let cursor =
-        Cursor::at_start(start, Hints { outline: prepared.outline(), at: prepared.options.at.as_ref() });
+    let cursor = Cursor::at_start(
+        start,
+        LayoutClues { outline: prepared.outline(), at: prepared.options.at.as_ref() },
+    );
     let records = Records::new(&start[cursor.offset as usize..], true, cursor.clone()).take(SAMPLED_RECORDS);
     let texts: Vec<_> = records
         .map(|record| String::from_utf8_lossy(&cursor.layout.text_of(record.bytes, None)).into_owned())

@@ -14,7 +14,7 @@ use crate::json;
 use crate::limits::{self, Limit};
 use crate::paste::{Answer, Channel, Context, Text, Unwrapping};
 use crate::prepared::Prepared;
-use crate::records::{self, Hints};
+use crate::records::{self, LayoutClues};
 use crate::report::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict, Violation};
 
 /// However much earlier parts have listed, each later one may list this many violations, and as many of
@@ -54,8 +54,8 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         || is_bare
             && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
     if may_be_log && let Some(expected) = how.expected {
-        let hints = Hints { outline: expected.outline(), at: how.at };
-        report.looks_like_batch = records::looks_like_batch(answer.0, answers, hints);
+        let clues = LayoutClues { outline: expected.outline(), at: how.at };
+        report.looks_like_batch = records::looks_like_batch(answer.0, answers, clues);
     }
     gates::complete(prepared.options, &mut report);
     report

@@ -51,12 +51,12 @@ pub fn decoded_pieces(string: Value<'_>) -> impl Iterator<Item = Piece> {
     let range = string.range();
     let quotes = Quotes::opening(string.source()).unwrap_or(DOUBLE);
     let text = &string.document().text()[..range.end];
-    let mut content = Content::new(text, range.start + quotes.open.len(), quotes);
+    let mut content = Literal::new(text, range.start + quotes.open.len(), quotes);
     std::iter::from_fn(move || content.next())
 }
 
 /// Reads from after the opening quote up to the closing one.
-struct Content<'t> {
+struct Literal<'t> {
     text: &'t str,
     at: usize,
     quotes: Quotes,
@@ -66,10 +66,10 @@ struct Content<'t> {
     is_ambiguous: bool,
 }
 
-impl<'t> Content<'t> {
+impl<'t> Literal<'t> {
     fn new(text: &'t str, at: usize, quotes: Quotes) -> Self {
         let slip = (quotes.open != DOUBLE.open).then_some(SlipKind::Quotes);
-        Content { text, at, quotes, slip, is_ambiguous: false }
+        Literal { text, at, quotes, slip, is_ambiguous: false }
     }
 
     fn next(&mut self) -> Option<Piece> {
@@ -182,7 +182,7 @@ impl<'t> Reader<'t> {
     #[inline(never)]
     pub(super) fn decode_string(&mut self, quotes: Quotes) -> Progress {
         let start = self.at;
-        let mut content = Content::new(self.text, start + quotes.open.len(), quotes);
+        let mut content = Literal::new(self.text, start + quotes.open.len(), quotes);
         let decoded = &mut self.document.decoded;
         let decoded_start = decoded.len();
         while let Some(piece) = content.next() {

@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 
 use super::{Channel, PastedSchema, Role};
 
-/// A source, and a value in it.
-pub type Place = (usize, u32);
+/// Which of the pasted schema's texts, and which value in it.
+pub type SchemaAddress = (usize, u32);
 
 pub struct Choice {
     /// What `Options::tool` calls it.
@@ -22,9 +22,11 @@ pub struct Choice {
     /// The OpenAPI document that it is a part of.
     pub(super) openapi_source: Option<usize>,
     /// In the request: not converted, and still a string if it is one there.
-    pub(super) written: Place,
-    pub(super) listed: Place,
-    pub(super) gated: Place,
+    pub(super) written: SchemaAddress,
+    /// What the specification's walk reads.
+    pub(super) spec_schema: SchemaAddress,
+    /// What Ajv is given, which is not always converted.
+    pub(super) ajv_schema: SchemaAddress,
 }
 
 /// Why an answer has no schema.
@@ -39,7 +41,7 @@ pub enum Unchosen<'n> {
 }
 
 impl Choice {
-    pub(super) fn bare(place: Place) -> Choice {
+    pub(super) fn bare(address: SchemaAddress) -> Choice {
         Choice {
             label: String::new(),
             name: None,
@@ -49,9 +51,9 @@ impl Choice {
             is_undescribed: false,
             is_converted: false,
             openapi_source: None,
-            written: place,
-            listed: place,
-            gated: place,
+            written: address,
+            spec_schema: address,
+            ajv_schema: address,
         }
     }
 
@@ -64,7 +66,7 @@ impl Choice {
     }
 
     pub fn is_converted_for_gate(&self) -> bool {
-        self.is_converted && self.listed == self.gated
+        self.is_converted && self.spec_schema == self.ajv_schema
     }
 }
 
@@ -83,7 +85,7 @@ impl PastedSchema {
                 (None, Role::Output) => "output".into(),
             };
             let (text, same_label) =
-                (self.value(choice.gated).0.source(), seen.entry(choice.label.clone()).or_default());
+                (self.value(choice.ajv_schema).0.source(), seen.entry(choice.label.clone()).or_default());
             let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
             same_label.extend(is_new.then_some(text));
             if same_label.len() > 1 {
@@ -143,8 +145,9 @@ impl PastedSchema {
         picked: Option<&'n str>,
         channel: Channel,
     ) -> Result<usize, Unchosen<'n>> {
-        let names_tools = || self.has_tools();
-        if let Some(name) = called.filter(|_| names_tools()) {
+        if let Some(name) = called
+            && self.has_tools()
+        {
             let found = self.tool(name).ok_or(Unchosen::UnknownTool(name))?;
             if self.choices[found].is_undescribed {
                 return Err(Unchosen::Undescribed(name));
@@ -157,15 +160,26 @@ impl PastedSchema {
                 .find(|choice| choice.is_tool(name) && Some(&*choice.label) == picked)
                 .ok_or(Unchosen::Several);
         }
-        if let Some(label) = picked.filter(|_| names_tools() || self.choices.len() > 1) {
+        let is_result = channel == Channel::ToolResult;
+        if let Some(label) = picked
+            && (self.has_tools() || self.choices.len() > 1)
+        {
             let is_its_output =
                 |choice: &Choice| choice.role == Role::Output && choice.name.as_deref() == Some(label);
-            let output = self.find(is_its_output).filter(|_| channel == Channel::ToolResult);
+            let output = if is_result { self.find(is_its_output) } else { None };
             return output.or(self.find(|choice| choice.label == label)).ok_or(Unchosen::UnknownTool(label));
         }
-        if self.choices.len() == 1 && !(channel == Channel::ToolResult && names_tools()) {
+        if self.choices.len() == 1 && !(is_result && self.has_tools()) {
             return Ok(0);
         }
+        if !is_result && let Some(forced) = self.forced_tool.as_deref().and_then(|name| self.tool(name)) {
+            return Ok(forced);
+        }
+        self.only_one_for(channel).ok_or(Unchosen::Several)
+    }
+
+    /// Among the schemas whose role suits the channel best.
+    fn only_one_for(&self, channel: Channel) -> Option<usize> {
         let with = |role| {
             (0..self.choices.len())
                 .filter(move |&at| self.choices[at].role == role && !self.choices[at].is_stand_in)
@@ -175,13 +189,8 @@ impl PastedSchema {
             Channel::Call => &[Role::Tool, Role::Format],
             Channel::Text => &[Role::Format, Role::Tool, Role::Output],
         };
-        let forced = self
-            .forced_tool
-            .as_deref()
-            .filter(|_| channel != Channel::ToolResult)
-            .and_then(|name| self.tool(name));
-        let fitting =
-            roles.iter().map(|&role| with(role).take(2).collect::<Vec<_>>()).find(|found| !found.is_empty());
-        forced.or(fitting.filter(|found| found.len() == 1).map(|found| found[0])).ok_or(Unchosen::Several)
+        let mut suited = roles.iter().map(|&role| with(role)).find(|found| found.clone().next().is_some())?;
+        let first = suited.next();
+        if suited.next().is_some() { None } else { first }
     }
 }

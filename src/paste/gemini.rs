@@ -56,7 +56,7 @@ pub fn convert(schema: Value, replacements: &mut Vec<Replacement>) {
             Keyword::AnyOf => ", {\"type\": \"null\"}",
             _ => continue,
         };
-        if let Some(last) = value.items().last().filter(|_| is_nullable) {
+        if is_nullable && let Some(last) = value.items().last() {
             replacements.push(Replacement::new(last.range().end..last.range().end, null));
         }
     }

@@ -91,17 +91,18 @@ pub fn offers_in(root: Value, outline: &Outline) -> Vec<Offer> {
     if root.is(Kind::Array) || outline.names_all_keys(root) {
         return Vec::new();
     }
-    let mut search = Search { outline, whole: Likeness::of(root, outline), visits: 0, found: Vec::new() };
+    let mut search =
+        FieldSearch { outline, whole: Likeness::of(root, outline), visits: 0, found: Vec::new() };
     search.visit(root, 0, 0);
     // What the schema itself describes is the answer's own part, as a child is in a tree.
-    let is_described = |found: &Found| {
+    let is_described = |found: &LikelyField| {
         let inner = root.document().value(found.index);
         root.members().any(|member| member.value.contains(inner) && outline.names(Level::Root, member.name()))
     };
     search.found.retain(|found| found.is_encoded || !is_described(found));
     search.found.sort_by_key(|found| std::cmp::Reverse((found.name_rank, found.is_encoded, found.likeness)));
     let mut paths = Paths::default();
-    let offer = |found: &Found| Offer {
+    let offer = |found: &LikelyField| Offer {
         path: paths.find(root, root.document().value(found.index)).json_path(),
         range: root.document().value(found.index).range(),
         is_encoded: found.is_encoded,
@@ -109,25 +110,25 @@ pub fn offers_in(root: Value, outline: &Outline) -> Vec<Offer> {
     search.found.iter().take(MOST_OFFERS).map(offer).collect()
 }
 
-struct Found {
+struct LikelyField {
     index: u32,
     name_rank: i8,
     is_encoded: bool,
     likeness: Likeness,
 }
 
-struct Search<'o> {
+struct FieldSearch<'o> {
     outline: &'o Outline<'o>,
     whole: Likeness,
     visits: usize,
-    found: Vec<Found>,
+    found: Vec<LikelyField>,
 }
 
-impl Search<'_> {
+impl FieldSearch<'_> {
     fn visit(&mut self, value: Value, depth: usize, name_rank: i8) {
         self.visits += 1;
         if let Some((likeness, is_encoded)) = self.judge(value, depth) {
-            self.found.push(Found { index: value.index(), name_rank, is_encoded, likeness });
+            self.found.push(LikelyField { index: value.index(), name_rank, is_encoded, likeness });
         } else if depth < DEEPEST {
             let items = value.items().map(|item| (item, name_rank));
             let members =

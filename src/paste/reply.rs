@@ -40,7 +40,7 @@ pub enum SurroundingKind {
 
 /// How plainly a reply gives a value as its answer, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Setting {
+enum Prominence {
     /// In a fence of another language.
     CodeSample,
     Prose,
@@ -68,7 +68,7 @@ impl<'t> Reply<'t> {
     /// Values of a kind that the schema wants come before others, and then fenced ones before the rest.
     pub fn read(text: &'t str, wanted: Types) -> Result<Reply<'t>, Limit> {
         let mut reply = Reply::default();
-        let mut best = (false, Setting::CodeSample);
+        let mut best = (false, Prominence::CodeSample);
         let mut fence = None;
         let mut previous_end = 0;
         for find in find_values_guessing(text) {
@@ -81,7 +81,7 @@ impl<'t> Reply<'t> {
                 }
                 Find::ReasoningEnds(start) => {
                     reply = Reply { start, ..Reply::default() };
-                    (best, fence, previous_end) = ((false, Setting::CodeSample), None, start);
+                    (best, fence, previous_end) = ((false, Prominence::CodeSample), None, start);
                     continue;
                 }
             };
@@ -90,12 +90,12 @@ impl<'t> Reply<'t> {
             previous_end = reading.end;
             fence = fence_after(&text[lead_in.clone()], fence);
             let is_first = lead_in.start == reply.start;
-            let is_offered = fence == Some(Setting::Fenced)
+            let is_offered = fence == Some(Prominence::Fenced)
                 || is_set_apart(&text[lead_in.clone()], is_first, &text[reading.end..]);
             if !is_offered && is_citation(value) {
                 continue;
             }
-            let rank = (wanted.has_some(value.kind()), fence.unwrap_or(Setting::Prose));
+            let rank = (wanted.has_some(value.kind()), fence.unwrap_or(Prominence::Prose));
             if rank > best {
                 best = rank;
                 reply.candidates.clear();
@@ -143,14 +143,14 @@ impl<'t> Reply<'t> {
 }
 
 /// The fence that is open after this stretch of prose, given the one that was open before it.
-fn fence_after(prose: &str, mut fence: Option<Setting>) -> Option<Setting> {
+fn fence_after(prose: &str, mut fence: Option<Prominence>) -> Option<Prominence> {
     for after_backticks in prose.split("```").skip(1) {
         let language = after_backticks.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let is_json = language.is_empty() || language.to_ascii_lowercase().starts_with("json");
         fence = match fence {
             Some(_) => None,
-            None if is_json => Some(Setting::Fenced),
-            None => Some(Setting::CodeSample),
+            None if is_json => Some(Prominence::Fenced),
+            None => Some(Prominence::CodeSample),
         };
     }
     fence

@@ -60,7 +60,7 @@ const FORCING_KEYS: [&str; 3] = ["tool_choice", "function_call", "function_calli
 const NAMING_KEYS: [&str; 5] = ["name", "function", "tool", "tool_name", "allowed_function_names"];
 
 #[derive(Clone)]
-pub struct Slot<'a> {
+pub struct FoundSchema<'a> {
     /// An object, a boolean, or a string that holds an object. Absent for a tool that takes no arguments.
     pub schema: Option<Value<'a>>,
     /// The schema is absent because the tool is built in, or has it under a key that is not known.
@@ -74,7 +74,7 @@ pub struct Slot<'a> {
 
 #[derive(Default)]
 pub struct Request<'a> {
-    pub slots: Vec<Slot<'a>>,
+    pub schemas: Vec<FoundSchema<'a>>,
     pub forced_tool: Option<&'a str>,
 }
 
@@ -109,7 +109,7 @@ pub fn search(root: Value<'_>) -> Request<'_> {
         request.visit(
             root,
             Wrapper,
-            Slot {
+            FoundSchema {
                 schema: None,
                 is_undescribed: false,
                 name: None,
@@ -123,32 +123,36 @@ pub fn search(root: Value<'_>) -> Request<'_> {
 }
 
 impl<'a> Request<'a> {
-    fn visit(&mut self, value: Value<'a>, holds: Holds, slot: Slot<'a>) {
+    fn visit(&mut self, value: Value<'a>, holds: Holds, found: FoundSchema<'a>) {
         for (index, item) in value.items().enumerate().filter(|(_, item)| item.is(Kind::Object)) {
-            self.visit(item, Wrapper, Slot { path: format!("{}[{index}]", slot.path), ..slot.clone() });
+            self.visit(
+                item,
+                Wrapper,
+                FoundSchema { path: format!("{}[{index}]", found.path), ..found.clone() },
+            );
         }
         let is_encoded = holds_object(value);
         let is_boolean_schema =
-            holds == Schema && slot.role == Role::Tool && slot.name.is_some() && value.is(Kind::Boolean);
+            holds == Schema && found.role == Role::Tool && found.name.is_some() && value.is(Kind::Boolean);
         if is_boolean_schema || holds != Wrapper && (is_encoded || is_surely_bare(value)) {
-            return self.slots.push(Slot { schema: Some(value), ..slot });
+            return self.schemas.push(FoundSchema { schema: Some(value), ..found });
         }
         if !value.is(Kind::Object) || is_surely_bare(value) {
             return;
         }
-        let before = self.slots.len();
+        let before = self.schemas.len();
         let own_name = text_field(value, "name");
-        self.visit_members(value, Slot { name: own_name.or(slot.name), ..slot.clone() });
-        if self.slots.len() == before && (holds == Schema || holds == Either && is_bare(value)) {
-            self.slots.push(Slot { schema: Some(value), ..slot });
-        } else if self.slots.len() == before && slot.role == Role::Tool && own_name.is_some() {
+        self.visit_members(value, FoundSchema { name: own_name.or(found.name), ..found.clone() });
+        if self.schemas.len() == before && (holds == Schema || holds == Either && is_bare(value)) {
+            self.schemas.push(FoundSchema { schema: Some(value), ..found });
+        } else if self.schemas.len() == before && found.role == Role::Tool && own_name.is_some() {
             let is_function = matches!(type_of(value), "" | "function");
             let is_undescribed = !is_function || value.members().any(may_hide_schema);
-            self.slots.push(Slot { name: own_name, is_undescribed, ..slot });
+            self.schemas.push(FoundSchema { name: own_name, is_undescribed, ..found });
         }
     }
 
-    fn visit_members(&mut self, object: Value<'a>, outer: Slot<'a>) {
+    fn visit_members(&mut self, object: Value<'a>, outer: FoundSchema<'a>) {
         for member in object.members() {
             if FORCING_KEYS.iter().any(|key| is_key(member.name(), key)) && member.value.is(Kind::Object) {
                 self.forced_tool = named_within(member.value).or(self.forced_tool);
@@ -164,7 +168,7 @@ impl<'a> Request<'a> {
             };
             let is_gemini = (outer.is_gemini || GEMINI_KEYS.contains(&key)) && !key.ends_with("json_schema");
             let path = format!("{}.{}", outer.path, member.key.to_text());
-            self.visit(member.value, holds, Slot { schema: None, role, path, is_gemini, ..outer });
+            self.visit(member.value, holds, FoundSchema { schema: None, role, path, is_gemini, ..outer });
         }
     }
 }

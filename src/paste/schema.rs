@@ -1,8 +1,8 @@
 //! Reads the schema box into the schemas that it offers.
 
-use super::choice::{Choice, Place};
+use super::choice::{Choice, SchemaAddress};
 use super::prose::{Find, find_values};
-use super::requests::{self, Slot};
+use super::requests::{self, FoundSchema};
 use super::{Excerpt, Origin, Text, gemini, openapi, shell, yaml};
 use crate::excerpt::ExcerptBuilder;
 use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
@@ -24,7 +24,7 @@ pub enum SchemaRemark {
     RepeatedKey(String, Range),
 }
 
-struct Source {
+struct SchemaText {
     document: Document<'static>,
     origin: Origin,
 }
@@ -32,7 +32,7 @@ struct Source {
 #[derive(Default)]
 pub struct PastedSchema {
     pub text: String,
-    sources: Vec<Source>,
+    sources: Vec<SchemaText>,
     pub choices: Vec<Choice>,
     pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
@@ -70,8 +70,8 @@ impl PastedSchema {
                     if unwrap {
                         self.offer(json::read(&text), &origin)?;
                     } else {
-                        let place = self.keep(json::read(&text), &origin)?;
-                        self.choices.push(Choice::bare(place));
+                        let address = self.keep(json::read(&text), &origin)?;
+                        self.choices.push(Choice::bare(address));
                     }
                 }
             }
@@ -86,8 +86,8 @@ impl PastedSchema {
         if let Some(slip) = reading.slips.iter().min_by_key(|slip| slip.range.start) {
             return Err(Fault { kind: FaultKind::Slip(slip.kind), at: slip.range.start });
         }
-        let place = self.keep(reading, &Origin::default())?;
-        self.choices.push(Choice::bare(place));
+        let address = self.keep(reading, &Origin::default())?;
+        self.choices.push(Choice::bare(address));
         Ok(())
     }
 
@@ -177,7 +177,7 @@ impl PastedSchema {
     /// Adds the schemas of a request, or else the value itself.
     fn offer(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
         let (source, root) = self.keep(reading, origin)?;
-        // The slots borrow the document while more sources are added.
+        // The schemas borrow the document while more sources are added.
         let document = std::mem::take(&mut self.sources[source].document);
         if openapi::is_document(document.value(root)) && self.offer_openapi(source, document.value(root)) {
             self.sources[source].document = document;
@@ -186,8 +186,8 @@ impl PastedSchema {
         let request = requests::search(document.value(root));
         self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
         let outcome =
-            if request.slots.iter().any(|slot| slot.schema.is_some() || slot.path.contains(".tools[")) {
-                request.slots.into_iter().try_for_each(|slot| self.add_slot(slot, source, origin))
+            if request.schemas.iter().any(|found| found.schema.is_some() || found.path.contains(".tools[")) {
+                request.schemas.into_iter().try_for_each(|found| self.add_found(found, source, origin))
             } else {
                 self.convert(Choice::bare((source, root)), document.value(root), origin, false)
             };
@@ -195,26 +195,26 @@ impl PastedSchema {
         outcome
     }
 
-    fn add_slot(&mut self, slot: Slot, source: usize, origin: &Origin) -> Result<(), Fault> {
-        let choice = |place| Choice {
-            name: slot.name.map(String::from),
-            role: slot.role,
-            path: Some(slot.path.clone()),
-            is_stand_in: slot.schema.is_none(),
-            is_undescribed: slot.is_undescribed,
-            ..Choice::bare(place)
+    fn add_found(&mut self, found: FoundSchema, source: usize, origin: &Origin) -> Result<(), Fault> {
+        let choice = |address| Choice {
+            name: found.name.map(String::from),
+            role: found.role,
+            path: Some(found.path.clone()),
+            is_stand_in: found.schema.is_none(),
+            is_undescribed: found.is_undescribed,
+            ..Choice::bare(address)
         };
-        let inner = match slot.schema {
+        let inner = match found.schema {
             Some(schema) if !schema.is(Kind::String) => {
-                let is_gemini = slot.is_gemini || gemini::is_dialect(schema) && slot.path == "$.parameters";
+                let is_gemini = found.is_gemini || gemini::is_dialect(schema) && found.path == "$.parameters";
                 return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
             }
             Some(encoded) => decode(encoded, origin),
             None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
         };
-        let place = self.keep(json::read(&inner.text), &inner.origin)?;
-        let written = slot.schema.map_or(place, |encoded| (source, encoded.index()));
-        self.choices.push(Choice { written, ..choice(place) });
+        let address = self.keep(json::read(&inner.text), &inner.origin)?;
+        let written = found.schema.map_or(address, |encoded| (source, encoded.index()));
+        self.choices.push(Choice { written, ..choice(address) });
         Ok(())
     }
 
@@ -240,16 +240,16 @@ impl PastedSchema {
             let read = if converted.text.starts_with('{') { json::read } else { json::read_members };
             let document =
                 read(&converted.text).into_document().map_err(|fault| located(fault, &converted.origin))?;
-            self.sources.push(Source { document: document.into_owned(), origin: converted.origin });
-            choice.listed = (self.sources.len() - 1, 0);
-            choice.gated = if is_for_gemini { choice.listed } else { choice.gated };
+            self.sources.push(SchemaText { document: document.into_owned(), origin: converted.origin });
+            choice.spec_schema = (self.sources.len() - 1, 0);
+            choice.ajv_schema = if is_for_gemini { choice.spec_schema } else { choice.ajv_schema };
             choice.is_converted = true;
         }
         self.choices.push(choice);
         Ok(())
     }
 
-    fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<Place, Fault> {
+    fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
         if let Some(first) = reading.slips.first() {
             let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
             kinds.sort_by_cached_key(|&kind| kind as usize);
@@ -264,13 +264,13 @@ impl PastedSchema {
         Ok((source, root))
     }
 
-    pub(super) fn add_source(&mut self, reading: Reading, origin: &Origin) -> Result<Place, Fault> {
+    pub(super) fn add_source(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
         let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
-        self.sources.push(Source { document, origin: origin.clone() });
+        self.sources.push(SchemaText { document, origin: origin.clone() });
         Ok((self.sources.len() - 1, 0))
     }
 
-    pub(super) fn value(&self, (source, index): Place) -> (Value<'_>, &Origin) {
+    pub(super) fn value(&self, (source, index): SchemaAddress) -> (Value<'_>, &Origin) {
         (self.sources[source].document.value(index), &self.sources[source].origin)
     }
 
@@ -280,35 +280,35 @@ impl PastedSchema {
         if !self.remarks.iter().any(has_elisions) {
             return None;
         }
-        let (schema, origin) = self.listed(choice);
+        let (schema, origin) = self.spec_schema(choice);
         Some(origin.locate(schema.elided_values().first()?.range()))
     }
 
-    /// The schema that the list reads.
-    pub fn listed(&self, choice: usize) -> (Value<'_>, &Origin) {
-        self.value(self.choices[choice].listed)
+    /// The schema that the specification's walk reads.
+    pub fn spec_schema(&self, choice: usize) -> (Value<'_>, &Origin) {
+        self.value(self.choices[choice].spec_schema)
     }
 
     /// The value that holds the schema in what was pasted.
     pub fn written(&self, choice: usize) -> (Value<'_>, &Origin) {
         let choice = &self.choices[choice];
-        self.value(if choice.is_from_openapi() { choice.listed } else { choice.written })
+        self.value(if choice.is_from_openapi() { choice.spec_schema } else { choice.written })
     }
 
     /// The schema that a provider is given.
     pub fn sent(&self, choice: usize) -> (Value<'_>, &Origin) {
         let written = self.written(choice);
-        if written.0.is(Kind::String) { self.listed(choice) } else { written }
+        if written.0.is(Kind::String) { self.spec_schema(choice) } else { written }
     }
 
-    /// The schema that the gate is given.
-    pub fn gated(&self, choice: usize) -> Value<'_> {
-        self.value(self.choices[choice].gated).0
+    /// The schema that Ajv and the other gates are given.
+    pub fn ajv_schema(&self, choice: usize) -> Value<'_> {
+        self.value(self.choices[choice].ajv_schema).0
     }
 }
 
 pub fn holds_schemas(value: Value) -> bool {
-    openapi::is_document(value) || requests::search(value).slots.iter().any(|slot| slot.schema.is_some())
+    openapi::is_document(value) || requests::search(value).schemas.iter().any(|found| found.schema.is_some())
 }
 
 fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {

@@ -13,7 +13,7 @@ use crate::json::{Kind, Paths, Range, Value};
 use crate::limits;
 
 /// The index or id by which a stream's events name a block.
-pub type Slot<'a> = Option<Value<'a>>;
+pub type BlockKey<'a> = Option<Value<'a>>;
 
 pub struct Transcript<'o> {
     origin: &'o Origin,
@@ -170,15 +170,15 @@ fn is_finished(block: &Block) -> bool {
 
 /// What the model said.
 impl Transcript<'_> {
-    /// Begins a block, which later events may name by the slot.
-    pub fn open(&mut self, slot: Slot, kind: BlockKind) -> &mut Block {
+    /// Begins a block, which later events may name by the key.
+    pub fn open(&mut self, key: BlockKey, kind: BlockKind) -> &mut Block {
         self.turn().blocks.push(Block { kind, ..Block::default() });
-        self.name_last_block(slot);
+        self.name_last_block(key);
         self.last_block().0
     }
 
-    pub fn open_call(&mut self, slot: Slot, name: Option<Value>) -> &mut Block {
-        let block = self.open(slot, BlockKind::Call);
+    pub fn open_call(&mut self, key: BlockKey, name: Option<Value>) -> &mut Block {
+        let block = self.open(key, BlockKind::Call);
         if let Some(name) = name {
             block.tool = Some(name.to_text().into());
             block.anchor = name.range();
@@ -186,15 +186,15 @@ impl Transcript<'_> {
         block
     }
 
-    pub fn name_last_block(&mut self, slot: Slot) {
+    pub fn name_last_block(&mut self, key: BlockKey) {
         let turn = self.turn();
-        turn.slots.insert(slot.map_or("", Value::source).into(), turn.blocks.len() - 1);
+        turn.keys.insert(key.map_or("", Value::source).into(), turn.blocks.len() - 1);
     }
 
-    /// The block that was last begun in this slot.
-    pub fn block_in(&mut self, slot: Slot) -> Option<&mut Block> {
+    /// The block that was last begun in this key.
+    pub fn block_in(&mut self, key: BlockKey) -> Option<&mut Block> {
         let turn = self.turn();
-        let position = *turn.slots.get(slot.map_or("", Value::source))?;
+        let position = *turn.keys.get(key.map_or("", Value::source))?;
         turn.blocks.get_mut(position)
     }
 
@@ -207,8 +207,8 @@ impl Transcript<'_> {
     }
 
     /// A call that arrives whole.
-    pub fn call(&mut self, slot: Slot, name: Option<Value>, arguments: Option<Value>) -> &mut Block {
-        self.open_call(slot, name);
+    pub fn call(&mut self, key: BlockKey, name: Option<Value>, arguments: Option<Value>) -> &mut Block {
+        self.open_call(key, name);
         self.add_to_last_block(arguments);
         self.last_block().0
     }
@@ -226,35 +226,35 @@ impl Transcript<'_> {
     }
 
     /// Adds a streamed piece to its block, unless that is of another kind, such as a server tool's input.
-    pub fn append(&mut self, slot: Slot, kind: BlockKind, piece: Option<Value>) {
+    pub fn append(&mut self, key: BlockKey, kind: BlockKind, piece: Option<Value>) {
         let Some(piece) = piece else { return };
-        if kind == BlockKind::Text && self.block_in(slot).is_none() {
-            self.open(slot, kind);
+        if kind == BlockKind::Text && self.block_in(key).is_none() {
+            self.open(key, kind);
         }
         let mut paths = std::mem::take(&mut self.paths);
-        if let Some(block) = self.block_in(slot).filter(|block| block.kind == kind) {
+        if let Some(block) = self.block_in(key).filter(|block| block.kind == kind) {
             block.add(piece, &mut paths);
         }
         self.paths = paths;
     }
 
     /// Takes an event that repeats a whole block, if its pieces were not seen.
-    pub fn fill(&mut self, slot: Slot, kind: BlockKind, whole: Option<Value>) {
-        if self.block_in(slot).is_none_or(|block| block.pieces == 0) {
-            self.append(slot, kind, whole);
+    pub fn fill(&mut self, key: BlockKey, kind: BlockKind, whole: Option<Value>) {
+        if self.block_in(key).is_none_or(|block| block.pieces == 0) {
+            self.append(key, kind, whole);
         }
     }
 
-    /// Whether a streamed piece that names a tool begins another call than the one in its slot. Some
+    /// Whether a streamed piece that names a tool begins another call than the one in its key. Some
     /// streams repeat the name in every piece, and others give every call the same index.
     pub fn begins_call(
         &mut self,
-        slot: Slot,
+        key: BlockKey,
         id: Option<Value>,
         name: Value,
         arguments: Option<Value>,
     ) -> bool {
-        let Some(block) = self.block_in(slot) else { return true };
+        let Some(block) = self.block_in(key) else { return true };
         let Some(tool) = &block.tool else { return false };
         let has_other_id = id.zip(block.id.as_deref()).is_some_and(|(id, earlier)| id.source() != earlier);
         let opens_object = arguments.is_some_and(|piece| piece.is(Kind::Object) || holds_object(piece));

@@ -15,7 +15,7 @@ pub struct Turn {
     pub id: Option<String>,
     pub blocks: Vec<Block>,
     /// The block that each of a stream's indices or ids stands for.
-    pub slots: HashMap<String, usize>,
+    pub keys: HashMap<String, usize>,
     pub stop: Option<Stop>,
     /// It is streamed, and the stream has not said that it is over.
     pub awaits_end: bool,

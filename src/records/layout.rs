@@ -45,13 +45,13 @@ impl Layout {
 
 /// What decides where the text alone does not.
 #[derive(Clone, Copy)]
-pub struct Hints<'h> {
+pub struct LayoutClues<'h> {
     pub outline: &'h Outline<'h>,
     pub at: Option<&'h JsonPath>,
 }
 
 /// Also gives the length of a table's header and what stands above it.
-pub fn detect(start: &[u8], hints: Hints) -> (Layout, usize) {
+pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
     let lines: Vec<_> = start
         .split(|&byte| byte == b'\n')
         .map(<[u8]>::trim_ascii)
@@ -64,8 +64,8 @@ pub fn detect(start: &[u8], hints: Hints) -> (Layout, usize) {
         lines.iter().filter(|line| matches!(line, [.., b',' | b'{' | b'['] | [b'}' | b']', ..])).count();
     if !starts_as_json
         && (2 * whole_lines <= lines.len()
-            || hints.at.is_some() && !lines.first().is_some_and(|line| is_whole_line(line)))
-        && let Some(table) = table::detect(start, hints.at)
+            || clues.at.is_some() && !lines.first().is_some_and(|line| is_whole_line(line)))
+        && let Some(table) = table::detect(start, clues.at)
     {
         return table;
     }
@@ -73,7 +73,7 @@ pub fn detect(start: &[u8], hints: Hints) -> (Layout, usize) {
     let layout = match (first_value, lines.len()) {
         (None, _) => Layout::Lines,
         (Some(_), 2..) if partial_lines <= whole_lines => Layout::Lines,
-        (Some([b'[', ..]), _) if is_array_of_records(start, hints) => Layout::Array,
+        (Some([b'[', ..]), _) if is_array_of_records(start, clues) => Layout::Array,
         (Some(line), 1) if !matches!(after_first_value(line), [b'{' | b'[' | b',', ..]) => Layout::Lines,
         _ => Layout::Values,
     };
@@ -97,8 +97,8 @@ fn after_first_value(bytes: &[u8]) -> &[u8] {
 }
 
 /// An array is the answer itself if another follows it, or if the schema wants an array of just such items.
-fn is_array_of_records(start: &[u8], hints: Hints) -> bool {
-    let Hints { outline, at } = hints;
+fn is_array_of_records(start: &[u8], clues: LayoutClues) -> bool {
+    let LayoutClues { outline, at } = clues;
     if at.is_some() || !outline.kinds.has(Kind::Array) {
         return true;
     }

@@ -4,7 +4,7 @@ mod layout;
 mod table;
 mod values;
 
-pub use layout::{Hints, Layout};
+pub use layout::{Layout, LayoutClues};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Range;
@@ -69,13 +69,13 @@ enum Scan {
 
 impl Cursor {
     /// The cursor at the first record of a log that starts with these bytes.
-    pub(crate) fn at_start(start: &[u8], hints: Hints) -> Cursor {
+    pub(crate) fn at_start(start: &[u8], clues: LayoutClues) -> Cursor {
         let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start);
         // With more fences, they are the model's own, around each answer.
         let is_fenced = text.trim_ascii_start().starts_with(FENCE)
             && text.split(|&byte| byte == b'\n').filter(|line| line.starts_with(FENCE)).count() <= 2;
         let text = without_comments(if is_fenced { after_first_line(text) } else { text });
-        let (layout, header_length) = layout::detect(text, hints);
+        let (layout, header_length) = layout::detect(text, clues);
         let mut cursor = Cursor {
             layout,
             offset: 0,
@@ -110,9 +110,9 @@ fn without_comments(text: &[u8]) -> &[u8] {
 }
 
 /// Whether a pasted text that gave so many answers is better checked as a batch. A stream has more lines than answers.
-pub fn looks_like_batch(text: &str, answers: usize, hints: Hints) -> bool {
+pub fn looks_like_batch(text: &str, answers: usize, clues: LayoutClues) -> bool {
     let start = &text.as_bytes()[..text.len().min(GLANCED_BYTES)];
-    let cursor = Cursor::at_start(start, hints);
+    let cursor = Cursor::at_start(start, clues);
     let records = Records::new(&start[cursor.offset as usize..], true, cursor.clone());
     let is_table = matches!(cursor.layout, Layout::Table { .. });
     let count = records.filter(|record| is_table || matches!(record.bytes, [b'{' | b'[', ..])).count();

@@ -30,7 +30,7 @@ pub fn extract(
     idle_nullable: IdleNullable,
 ) -> Result<Extract, Limit> {
     let own_definitions = schema.get("$defs").into_iter().flat_map(Value::members);
-    let mut writer = Writer {
+    let mut writer = SchemaWriter {
         root,
         ignores_beside_ref: ignores_beside_ref(root),
         paths: Paths::default(),
@@ -51,7 +51,7 @@ pub fn extract(
     })
 }
 
-struct Writer<'a> {
+struct SchemaWriter<'a> {
     root: Value<'a>,
     ignores_beside_ref: bool,
     paths: Paths,
@@ -67,7 +67,7 @@ struct Writer<'a> {
     has_idle_nullable: bool,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SchemaWriter<'a> {
     fn whole(&mut self, schema: Value<'a>) -> Result<(), Limit> {
         if !schema.is(Kind::Object) {
             self.copy(schema);

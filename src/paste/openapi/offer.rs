@@ -34,7 +34,7 @@ impl PastedSchema {
     }
 
     fn write_out(&mut self, index: usize) -> Result<(), Fault> {
-        let (schema, origin) = self.listed(index);
+        let (schema, origin) = self.spec_schema(index);
         let write = |idle_nullable| {
             extract(schema.document().root(), schema, origin, idle_nullable)
                 .map_err(|limit| Fault { kind: FaultKind::Limit(limit), at: 0 })
@@ -44,7 +44,7 @@ impl PastedSchema {
         let mut add = |schema: &Excerpt| self.add_source(json::read(&schema.text), &schema.origin);
         let listed = add(&for_list.schema)?;
         let gated = for_gate.map_or(Ok(listed), |extract| add(&extract.schema))?;
-        (self.choices[index].listed, self.choices[index].gated) = (listed, gated);
+        (self.choices[index].spec_schema, self.choices[index].ajv_schema) = (listed, gated);
         self.remarks.extend(for_list.ignored.map(SchemaRemark::BesideRef));
         Ok(())
     }
@@ -52,10 +52,10 @@ impl PastedSchema {
     /// The labels, with the one that the answer is most like first. Only for the schemas of one OpenAPI document.
     pub fn labels_by_fit(&self, answer: Value) -> Option<Vec<&str>> {
         let source = self.choices.first()?.openapi_source?;
-        if self.choices.iter().any(|choice| choice.listed.0 != source) {
+        if self.choices.iter().any(|choice| choice.spec_schema.0 != source) {
             return None;
         }
-        let schemas: Vec<Value> = (0..self.choices.len()).map(|index| self.listed(index).0).collect();
+        let schemas: Vec<Value> = (0..self.choices.len()).map(|index| self.spec_schema(index).0).collect();
         let order = fit::best_first(schemas[0].document().root(), &schemas, answer)?;
         Some(order.into_iter().map(|index| &*self.choices[index].label).collect())
     }

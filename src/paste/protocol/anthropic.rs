@@ -1,17 +1,17 @@
 //! Anthropic's Messages.
 
-use super::{Protocol, Shape};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{any_field, field, has_field, items_of, nested_field, text_field, type_of};
-use crate::paste::transcript::{Slot, Transcript};
+use crate::paste::transcript::{BlockKey, Transcript};
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "Anthropic Messages",
     shapes: &[
-        Shape::whole(&["type", "role", "content", "stop_reason"], is_message, read_message),
-        Shape::event(&["type", "index", "delta", "message", "content_block"], is_event, read_event),
-        Shape::weak(is_block, |block, transcript| read_block(block, None, transcript)),
+        WireShape::whole(&["type", "role", "content", "stop_reason"], is_message, read_message),
+        WireShape::event(&["type", "index", "delta", "message", "content_block"], is_event, read_event),
+        WireShape::weak(is_block, |block, transcript| read_block(block, None, transcript)),
     ],
 };
 
@@ -51,32 +51,32 @@ fn read_message(message: Value, transcript: &mut Transcript) {
     transcript.stop(field(message, "stop_reason"));
 }
 
-pub fn read_block(block: Value, slot: Slot, transcript: &mut Transcript) {
+pub fn read_block(block: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(block) {
         "text" => {
-            transcript.open(slot, BlockKind::Text);
+            transcript.open(key, BlockKind::Text);
             transcript.add_to_last_block(field(block, "text"));
         }
-        _ if is_tool_use(block) => _ = transcript.call(slot, field(block, "name"), field(block, "input")),
+        _ if is_tool_use(block) => _ = transcript.call(key, field(block, "name"), field(block, "input")),
         other if other.ends_with("_tool_use") || other.ends_with("_tool_result") => {
-            transcript.open(slot, BlockKind::ServerTool);
+            transcript.open(key, BlockKind::ServerTool);
         }
-        _ => _ = transcript.open(slot, BlockKind::Aside),
+        _ => _ = transcript.open(key, BlockKind::Aside),
     }
 }
 
 fn read_event(event: Value, transcript: &mut Transcript) {
-    let slot = field(event, "index");
+    let key = field(event, "index");
     let delta = |name| nested_field(event, &["delta", name]);
     match type_of(event) {
         "message_start" => {
             transcript.close();
             read_message(field(event, "message").unwrap_or(event), transcript);
         }
-        "content_block_start" => read_block(field(event, "content_block").unwrap_or(event), slot, transcript),
+        "content_block_start" => read_block(field(event, "content_block").unwrap_or(event), key, transcript),
         "content_block_delta" => {
-            transcript.append(slot, BlockKind::Text, delta("text"));
-            transcript.append(slot, BlockKind::Call, delta("partial_json"));
+            transcript.append(key, BlockKind::Text, delta("text"));
+            transcript.append(key, BlockKind::Call, delta("partial_json"));
         }
         "message_delta" => transcript.stop(delta("stop_reason")),
         "message_stop" => transcript.end_stream(),

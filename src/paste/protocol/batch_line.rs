@@ -1,6 +1,6 @@
 //! One line of a batch's output, which holds a response of another protocol or says why it does not.
 
-use super::{Protocol, Shape, error_in, recognise};
+use super::{Protocol, WireShape, error_in, recognise};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::keys::{any_field, field, nested_field, text_field, type_of};
@@ -10,7 +10,7 @@ const SIGNATURE: &[&str] =
     &["custom_id", "key", "request", "response", "result", "model_input", "model_output"];
 
 pub static PROTOCOL: Protocol =
-    Protocol { name: "a batch line", shapes: &[Shape::whole(SIGNATURE, is_line, read_line)] };
+    Protocol { name: "a batch line", shapes: &[WireShape::whole(SIGNATURE, is_line, read_line)] };
 
 /// OpenAI's and Mistral's, Anthropic's, Bedrock's, and then Gemini's.
 fn response_in(line: Value<'_>) -> Option<Value<'_>> {

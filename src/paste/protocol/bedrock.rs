@@ -1,10 +1,10 @@
 //! Bedrock's Converse. Its stream is binary, so people paste the events as their SDK logs them.
 
-use super::{Protocol, Shape};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{any_field, field, has_field, items_of, nested_field, type_of};
-use crate::paste::transcript::{Slot, Transcript};
+use crate::paste::transcript::{BlockKey, Transcript};
 
 const EVENTS: &[&str] =
     &["message_start", "content_block_start", "content_block_delta", "content_block_stop", "message_stop"];
@@ -12,10 +12,10 @@ const EVENTS: &[&str] =
 pub static PROTOCOL: Protocol = Protocol {
     name: "Bedrock Converse",
     shapes: &[
-        Shape::whole(&["output", "stop_reason", "metrics"], is_response, read_response),
-        Shape::event(EVENTS, is_event, read_event),
-        Shape::weak(|block| nested_field(block, &["tool_use", "name"]).is_some(), read_block),
-        Shape::weak(is_tool_use, |tool_use, transcript| read_tool_use(tool_use, None, transcript)),
+        WireShape::whole(&["output", "stop_reason", "metrics"], is_response, read_response),
+        WireShape::event(EVENTS, is_event, read_event),
+        WireShape::weak(|block| nested_field(block, &["tool_use", "name"]).is_some(), read_block),
+        WireShape::weak(is_tool_use, |tool_use, transcript| read_tool_use(tool_use, None, transcript)),
     ],
 };
 
@@ -55,11 +55,11 @@ pub fn read_block(block: Value, transcript: &mut Transcript) {
     }
 }
 
-fn read_tool_use(tool_use: Value, slot: Slot, transcript: &mut Transcript) {
+fn read_tool_use(tool_use: Value, key: BlockKey, transcript: &mut Transcript) {
     if type_of(tool_use) == "server_tool_use" {
-        transcript.open(slot, BlockKind::ServerTool);
+        transcript.open(key, BlockKind::ServerTool);
     } else {
-        transcript.call(slot, field(tool_use, "name"), field(tool_use, "input"));
+        transcript.call(key, field(tool_use, "name"), field(tool_use, "input"));
     }
 }
 
@@ -72,9 +72,9 @@ fn read_event(event: Value, transcript: &mut Transcript) {
             read_tool_use(tool_use, field(start, "content_block_index"), transcript);
         }
     } else if let Some(piece) = field(event, "content_block_delta") {
-        let slot = field(piece, "content_block_index");
-        transcript.append(slot, BlockKind::Text, nested_field(piece, &["delta", "text"]));
-        transcript.append(slot, BlockKind::Call, nested_field(piece, &["delta", "tool_use", "input"]));
+        let key = field(piece, "content_block_index");
+        transcript.append(key, BlockKind::Text, nested_field(piece, &["delta", "text"]));
+        transcript.append(key, BlockKind::Call, nested_field(piece, &["delta", "tool_use", "input"]));
     } else {
         transcript.stop(nested_field(event, &["message_stop", "stop_reason"]));
     }

@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions, which Mistral, vLLM and most gateways speak too.
 
-use super::{Protocol, Shape, error_in};
+use super::{Protocol, WireShape, error_in};
 use crate::json::{Kind, Value};
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{any_field, field, has_field, items_of, text_field, type_of};
@@ -9,10 +9,10 @@ use crate::paste::transcript::Transcript;
 pub static PROTOCOL: Protocol = Protocol {
     name: "Chat Completions",
     shapes: &[
-        Shape::event(&["object", "choices"], is_chunk, read_chunk),
-        Shape::whole(&["object", "choices"], is_completion, read_completion),
-        Shape::weak(is_choice, read_lone_choice),
-        Shape::weak(is_tool_call, read_tool_call),
+        WireShape::event(&["object", "choices"], is_chunk, read_chunk),
+        WireShape::whole(&["object", "choices"], is_completion, read_completion),
+        WireShape::weak(is_choice, read_lone_choice),
+        WireShape::weak(is_tool_call, read_tool_call),
     ],
 };
 
@@ -112,9 +112,9 @@ fn read_chunk(chunk: Value, transcript: &mut Transcript) {
     }
 }
 
-pub fn read_call_piece(call: Value, slot: Option<Value>, transcript: &mut Transcript) {
+pub fn read_call_piece(call: Value, key: Option<Value>, transcript: &mut Transcript) {
     if field(call, "custom").is_some() {
-        transcript.open(slot, BlockKind::BuiltInTool);
+        transcript.open(key, BlockKind::BuiltInTool);
         return;
     }
     let function = field(call, "function").unwrap_or(call);
@@ -122,13 +122,13 @@ pub fn read_call_piece(call: Value, slot: Option<Value>, transcript: &mut Transc
     let (id, name) = (field(call, "id").filter(given), field(function, "name").filter(given));
     let arguments = any_field(function, &["arguments", "args"]);
     let is_new = match name {
-        Some(name) => transcript.begins_call(slot, id, name, arguments),
-        None => transcript.block_in(slot).is_none(),
+        Some(name) => transcript.begins_call(key, id, name, arguments),
+        None => transcript.block_in(key).is_none(),
     };
     if is_new {
-        transcript.open_call(slot, name).id = id.map(|id| id.source().into());
-    } else if let (Some(name), Some(block)) = (name, transcript.block_in(slot)) {
+        transcript.open_call(key, name).id = id.map(|id| id.source().into());
+    } else if let (Some(name), Some(block)) = (name, transcript.block_in(key)) {
         block.tool = Some(name.to_text().into());
     }
-    transcript.append(slot, BlockKind::Call, arguments);
+    transcript.append(key, BlockKind::Call, arguments);
 }

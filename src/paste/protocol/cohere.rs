@@ -1,6 +1,6 @@
 //! Cohere's Chat, versions 1 and 2.
 
-use super::{Protocol, Shape, chat, error_in, lone};
+use super::{Protocol, WireShape, chat, error_in, lone};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{field, has_field, items_of, nested_field, text_field, type_of};
 use crate::paste::transcript::Transcript;
@@ -8,9 +8,9 @@ use crate::paste::transcript::Transcript;
 pub static PROTOCOL: Protocol = Protocol {
     name: "Cohere Chat",
     shapes: &[
-        Shape::whole(&["finish_reason", "message", "text", "generation_id"], is_response, read_response),
-        Shape::event(&["type", "index", "delta"], is_event, read_event),
-        Shape::event(&["event_type", "text", "response"], is_version_1_event, read_version_1_event),
+        WireShape::whole(&["finish_reason", "message", "text", "generation_id"], is_response, read_response),
+        WireShape::event(&["type", "index", "delta"], is_event, read_event),
+        WireShape::event(&["event_type", "text", "response"], is_version_1_event, read_version_1_event),
     ],
 };
 

@@ -1,6 +1,6 @@
 //! A provider's error body. Their shapes differ little, and a stream can end in one.
 
-use super::{Protocol, Shape, Strength};
+use super::{Protocol, Strength, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{any_field, field, has_only, text_field, type_of};
 use crate::paste::transcript::Transcript;
@@ -19,8 +19,8 @@ const SIGNATURE: &[&str] =
 pub static PROTOCOL: Protocol = Protocol {
     name: "an error",
     shapes: &[
-        Shape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
-        Shape::weak(
+        WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
+        WireShape::weak(
             |value| error_in(value).is_some_and(|error| field(error, "message").is_some()),
             |_, _| {},
         ),

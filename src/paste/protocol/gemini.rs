@@ -1,6 +1,6 @@
 //! Gemini's `generateContent`. A stream's chunks are responses too, and only the last has a reason to stop.
 
-use super::{Protocol, Shape};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
@@ -12,9 +12,9 @@ const SIGNATURE: &[&str] = &["candidates", "prompt_feedback", "usage_metadata", 
 pub static PROTOCOL: Protocol = Protocol {
     name: "Gemini",
     shapes: &[
-        Shape::event(SIGNATURE, is_response, read_response),
-        Shape::weak(is_candidate, read_lone_candidate),
-        Shape::weak(
+        WireShape::event(SIGNATURE, is_response, read_response),
+        WireShape::weak(is_candidate, read_lone_candidate),
+        WireShape::weak(
             |part| nested_field(part, &["function_call", "name"]).is_some() && field(part, "role").is_none(),
             read_part,
         ),

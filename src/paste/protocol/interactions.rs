@@ -1,18 +1,18 @@
 //! Gemini's Interactions.
 
 use super::responses::read_status;
-use super::{Protocol, Shape};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{any_field, field, has_field, items_of, text_field, type_of};
-use crate::paste::transcript::{Slot, Transcript};
+use crate::paste::transcript::{BlockKey, Transcript};
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "Gemini Interactions",
     shapes: &[
-        Shape::whole(&["object", "status", "steps", "outputs"], is_interaction, read_interaction),
-        Shape::event(&["event_type", "index", "delta", "step", "interaction"], is_event, read_event),
-        Shape::weak(
+        WireShape::whole(&["object", "status", "steps", "outputs"], is_interaction, read_interaction),
+        WireShape::event(&["event_type", "index", "delta", "step", "interaction"], is_event, read_event),
+        WireShape::weak(
             |step| type_of(step) == "model_output",
             |step, transcript| read_step(step, None, transcript),
         ),
@@ -39,36 +39,36 @@ fn read_interaction(interaction: Value, transcript: &mut Transcript) {
     read_status(interaction, transcript);
 }
 
-fn read_step(step: Value, slot: Slot, transcript: &mut Transcript) {
+fn read_step(step: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(step) {
         "model_output" | "text" => {
-            transcript.open(slot, BlockKind::Text);
+            transcript.open(key, BlockKind::Text);
             for part in items_of(step, "content").chain([step]).filter(|part| type_of(*part) == "text") {
                 transcript.add_to_last_block(field(part, "text"));
             }
         }
-        "function_call" => _ = transcript.call(slot, field(step, "name"), field(step, "arguments")),
+        "function_call" => _ = transcript.call(key, field(step, "name"), field(step, "arguments")),
         // What comes before these is the conversation's past.
         "user_input" | "function_result" => {
             let turn = transcript.turn();
             turn.blocks.clear();
-            turn.slots.clear();
+            turn.keys.clear();
         }
-        other if other.ends_with("_call") => _ = transcript.open(slot, BlockKind::BuiltInTool),
-        _ => _ = transcript.open(slot, BlockKind::Aside),
+        other if other.ends_with("_call") => _ = transcript.open(key, BlockKind::BuiltInTool),
+        _ => _ = transcript.open(key, BlockKind::Aside),
     }
 }
 
 fn read_event(event: Value, transcript: &mut Transcript) {
-    let slot = field(event, "index");
+    let key = field(event, "index");
     let Some(payload) = any_field(event, &["step", "content", "delta", "interaction"]) else { return };
     match text_field(event, "event_type").unwrap_or_default() {
         "interaction.created" | "interaction.start" => {
             transcript.close();
             transcript.turn();
         }
-        "step.start" | "content.start" => read_step(payload, slot, transcript),
-        "step.delta" | "content.delta" => read_delta(payload, slot, transcript),
+        "step.start" | "content.start" => read_step(payload, key, transcript),
+        "step.delta" | "content.delta" => read_delta(payload, key, transcript),
         "interaction.completed" | "interaction.complete" => {
             if transcript.turn().blocks.is_empty() {
                 read_interaction(payload, transcript);
@@ -81,13 +81,13 @@ fn read_event(event: Value, transcript: &mut Transcript) {
     }
 }
 
-fn read_delta(delta: Value, slot: Slot, transcript: &mut Transcript) {
+fn read_delta(delta: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(delta) {
-        "text" => transcript.append(slot, BlockKind::Text, field(delta, "text")),
+        "text" => transcript.append(key, BlockKind::Text, field(delta, "text")),
         "arguments_delta" => {
-            transcript.append(slot, BlockKind::Call, any_field(delta, &["arguments", "partial_arguments"]));
+            transcript.append(key, BlockKind::Call, any_field(delta, &["arguments", "partial_arguments"]));
         }
-        "function_call" => super::chat::read_call_piece(delta, slot, transcript),
+        "function_call" => super::chat::read_call_piece(delta, key, transcript),
         _ => {}
     }
 }

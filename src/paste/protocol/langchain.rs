@@ -1,6 +1,6 @@
 //! LangChain's messages, as Python and JavaScript print, dump or serialise them.
 
-use super::{Protocol, Shape, chat, responses};
+use super::{Protocol, WireShape, chat, responses};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{any_field, field, items_of, nested_field, type_of};
 use crate::paste::transcript::Transcript;
@@ -11,8 +11,8 @@ const SIGNATURE: &[&str] =
 pub static PROTOCOL: Protocol = Protocol {
     name: "LangChain",
     shapes: &[
-        Shape::event(SIGNATURE, |value| speaker(value) == Some("ai") && is_chunk(value), read_chunk),
-        Shape::whole(SIGNATURE, |value| speaker(value) == Some("ai"), read_message),
+        WireShape::event(SIGNATURE, |value| speaker(value) == Some("ai") && is_chunk(value), read_chunk),
+        WireShape::whole(SIGNATURE, |value| speaker(value) == Some("ai"), read_message),
     ],
 };
 

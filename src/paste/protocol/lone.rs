@@ -1,13 +1,16 @@
 //! Messages and calls that most protocols write alike, and that people copy out of a response alone.
 
-use super::{Protocol, Shape, anthropic, bedrock, chat, gemini, responses, vercel};
+use super::{Protocol, WireShape, anthropic, bedrock, chat, gemini, responses, vercel};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{any_field, field, has_field, holds_object, items_of, text_field, type_of};
 use crate::paste::transcript::Transcript;
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "a part of a response",
-    shapes: &[Shape::weak(is_message, read_lone_message), Shape::weak(is_plain_call, read_plain_call)],
+    shapes: &[
+        WireShape::weak(is_message, read_lone_message),
+        WireShape::weak(is_plain_call, read_plain_call),
+    ],
 };
 
 fn is_message(value: Value) -> bool {

@@ -1,6 +1,6 @@
 //! The Model Context Protocol: a call to a tool, and a tool's result.
 
-use super::{Protocol, Shape};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
@@ -10,9 +10,9 @@ use crate::paste::transcript::Transcript;
 pub static PROTOCOL: Protocol = Protocol {
     name: "MCP",
     shapes: &[
-        Shape::whole(&["jsonrpc", "method", "params"], is_call, read_call),
-        Shape::whole(&["jsonrpc", "result"], is_reply, read_reply),
-        Shape::whole(&["content", "structured_content", "is_error"], is_result, read_result),
+        WireShape::whole(&["jsonrpc", "method", "params"], is_call, read_call),
+        WireShape::whole(&["jsonrpc", "result"], is_reply, read_reply),
+        WireShape::whole(&["content", "structured_content", "is_error"], is_result, read_result),
     ],
 };
 

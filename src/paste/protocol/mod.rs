@@ -44,10 +44,10 @@ static PROTOCOLS: [&Protocol; 14] = [
 pub struct Protocol {
     /// Completes "read as …".
     pub name: &'static str,
-    shapes: &'static [Shape],
+    shapes: &'static [WireShape],
 }
 
-pub struct Shape {
+pub struct WireShape {
     pub strength: Strength,
     /// The top-level keys that give the shape away. It is data if the schema names all of these that it has.
     pub signature: &'static [&'static str],
@@ -68,17 +68,25 @@ pub enum Strength {
     Weak,
 }
 
-impl Shape {
-    const fn whole(signature: Signature, fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> Shape {
-        Shape { strength: Strength::Whole, signature, fits, read }
+impl WireShape {
+    const fn whole(
+        signature: Signature,
+        fits: fn(Value) -> bool,
+        read: fn(Value, &mut Transcript),
+    ) -> WireShape {
+        WireShape { strength: Strength::Whole, signature, fits, read }
     }
 
-    const fn event(signature: Signature, fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> Shape {
-        Shape { strength: Strength::Event, signature, fits, read }
+    const fn event(
+        signature: Signature,
+        fits: fn(Value) -> bool,
+        read: fn(Value, &mut Transcript),
+    ) -> WireShape {
+        WireShape { strength: Strength::Event, signature, fits, read }
     }
 
-    const fn weak(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> Shape {
-        Shape { strength: Strength::Weak, signature: &[], fits, read }
+    const fn weak(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> WireShape {
+        WireShape { strength: Strength::Weak, signature: &[], fits, read }
     }
 }
 
@@ -87,7 +95,7 @@ type Signature = &'static [&'static str];
 #[derive(Clone, Copy)]
 pub struct Recognised {
     pub protocol: &'static Protocol,
-    pub shape: &'static Shape,
+    pub shape: &'static WireShape,
 }
 
 impl Recognised {

@@ -1,13 +1,13 @@
 //! Ollama's chat and generate. A whole response is a stream of one chunk.
 
-use super::{Protocol, Shape, lone};
+use super::{Protocol, WireShape, lone};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{any_field, field, has_field, is_true, nested_field};
 use crate::paste::transcript::Transcript;
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "Ollama",
-    shapes: &[Shape::event(
+    shapes: &[WireShape::event(
         &["done", "done_reason", "message", "response", "created_at"],
         is_chunk,
         read_chunk,

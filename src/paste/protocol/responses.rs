@@ -1,24 +1,24 @@
 //! OpenAI's Responses.
 
-use super::{Protocol, Shape, error_in};
+use super::{Protocol, WireShape, error_in};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{field, has_field, items_of, nested_field, text_field, type_of};
-use crate::paste::transcript::{Slot, Transcript};
+use crate::paste::transcript::{BlockKey, Transcript};
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "OpenAI Responses",
     shapes: &[
-        Shape::whole(&["object", "status", "output"], is_response, read_response),
-        Shape::event(
+        WireShape::whole(&["object", "status", "output"], is_response, read_response),
+        WireShape::event(
             &["type", "delta", "item", "item_id", "response", "sequence_number"],
             is_event,
             read_event,
         ),
-        Shape::weak(is_item, |item, transcript| read_item(item, None, transcript)),
-        Shape::weak(|value| type_of(value) == "output_text", read_part),
-        Shape::weak(|value| has_field(value, "output_text", Kind::String), read_response),
+        WireShape::weak(is_item, |item, transcript| read_item(item, None, transcript)),
+        WireShape::weak(|value| type_of(value) == "output_text", read_part),
+        WireShape::weak(|value| has_field(value, "output_text", Kind::String), read_response),
     ],
 };
 
@@ -73,15 +73,15 @@ fn kind_of(item: Value) -> BlockKind {
     }
 }
 
-fn read_item(item: Value, slot: Slot, transcript: &mut Transcript) {
+fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {
     match kind_of(item) {
-        BlockKind::Call => _ = transcript.call(slot, field(item, "name"), field(item, "arguments")),
+        BlockKind::Call => _ = transcript.call(key, field(item, "name"), field(item, "arguments")),
         BlockKind::Text => {
-            transcript.open(slot, BlockKind::Text);
+            transcript.open(key, BlockKind::Text);
             items_of(item, "content").for_each(|part| read_part(part, transcript));
         }
         other => {
-            transcript.open(slot, other);
+            transcript.open(key, other);
             return;
         }
     }
@@ -107,27 +107,27 @@ fn read_event(event: Value, transcript: &mut Transcript) {
     // Some gateways change an item's id from event to event, and others leave out its index.
     let item = field(event, "item");
     let id = field(event, "item_id").or(item.and_then(|item| field(item, "id")));
-    let slot = field(event, "output_index").or(id);
+    let key = field(event, "output_index").or(id);
     match (name, item) {
-        ("output_text.delta", _) => transcript.append(slot, BlockKind::Text, field(event, "delta")),
-        ("output_text.done", _) => transcript.fill(slot, BlockKind::Text, field(event, "text")),
+        ("output_text.delta", _) => transcript.append(key, BlockKind::Text, field(event, "delta")),
+        ("output_text.done", _) => transcript.fill(key, BlockKind::Text, field(event, "text")),
         ("function_call_arguments.delta", _) => {
-            transcript.append(slot, BlockKind::Call, field(event, "delta"))
+            transcript.append(key, BlockKind::Call, field(event, "delta"))
         }
         ("function_call_arguments.done", _) => {
-            transcript.fill(slot, BlockKind::Call, field(event, "arguments"))
+            transcript.fill(key, BlockKind::Call, field(event, "arguments"))
         }
         ("refusal.delta", _) => transcript.refuse(field(event, "delta")),
         ("output_item.added", Some(item)) => {
-            read_item(item, slot, transcript);
+            read_item(item, key, transcript);
             transcript.name_last_block(id);
         }
         // It repeats the item, with its final phase and status.
         ("output_item.done", Some(item)) => {
-            if let Some(streamed) = transcript.block_in(slot) {
+            if let Some(streamed) = transcript.block_in(key) {
                 streamed.kind = BlockKind::Aside;
             }
-            read_item(item, slot, transcript);
+            read_item(item, key, transcript);
         }
         ("completed" | "incomplete" | "failed" | "done", _) => read_last_event(event, transcript),
         _ => {}
@@ -140,7 +140,7 @@ fn read_last_event(event: Value, transcript: &mut Transcript) {
     if items_of(response, "output").next().is_some() {
         let turn = transcript.turn();
         turn.blocks.clear();
-        turn.slots.clear();
+        turn.keys.clear();
         turn.stop.take_if(|stop| stop.ending == Ending::Refused);
     }
     read_response(response, transcript);

@@ -1,6 +1,6 @@
 //! Vercel's AI SDK: the results of `generateText` and `generateObject`, and the UI and full streams.
 
-use super::{Protocol, Shape, lone};
+use super::{Protocol, WireShape, lone};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
@@ -10,9 +10,9 @@ use crate::paste::transcript::Transcript;
 pub static PROTOCOL: Protocol = Protocol {
     name: "the AI SDK",
     shapes: &[
-        Shape::event(&["type", "delta", "tool_call_id", "input_text_delta"], is_event, read_event),
-        Shape::whole(&["finish_reason", "text", "object", "steps"], is_result, read_result),
-        Shape::weak(|part| type_of(part) == "tool-call" || is_untyped_call(part), read_call),
+        WireShape::event(&["type", "delta", "tool_call_id", "input_text_delta"], is_event, read_event),
+        WireShape::whole(&["finish_reason", "text", "object", "steps"], is_result, read_result),
+        WireShape::weak(|part| type_of(part) == "tool-call" || is_untyped_call(part), read_call),
     ],
 };
 
@@ -64,15 +64,15 @@ fn read_result(result: Value, transcript: &mut Transcript) {
 
 /// A whole call. In a stream it repeats the pieces that came before.
 pub fn read_call(call: Value, transcript: &mut Transcript) {
-    let slot = any_field(call, &["tool_call_id", "id"]);
-    if !transcript.is_streaming() || transcript.block_in(slot).is_none() {
+    let key = any_field(call, &["tool_call_id", "id"]);
+    if !transcript.is_streaming() || transcript.block_in(key).is_none() {
         if is_true(call, "provider_executed") {
-            transcript.open(slot, BlockKind::ServerTool);
+            transcript.open(key, BlockKind::ServerTool);
         } else {
-            transcript.open_call(slot, field(call, "tool_name"));
+            transcript.open_call(key, field(call, "tool_name"));
         }
     }
-    transcript.fill(slot, BlockKind::Call, any_field(call, &["input", "args"]));
+    transcript.fill(key, BlockKind::Call, any_field(call, &["input", "args"]));
 }
 
 fn read_event(event: Value, transcript: &mut Transcript) {
@@ -84,8 +84,8 @@ fn read_event(event: Value, transcript: &mut Transcript) {
         "text-delta" => transcript.text(any_field(event, &["delta", "text", "text_delta"])),
         "tool-input-start" | "tool-input-available" | "tool-input-error" => read_call(event, transcript),
         "tool-input-delta" => {
-            let slot = any_field(event, &["tool_call_id", "id"]);
-            transcript.append(slot, BlockKind::Call, any_field(event, &["input_text_delta", "delta"]));
+            let key = any_field(event, &["tool_call_id", "id"]);
+            transcript.append(key, BlockKind::Call, any_field(event, &["input_text_delta", "delta"]));
         }
         // An earlier step's text only led up to its tools.
         "start-step" if !transcript.turn().blocks.is_empty() => {

@@ -101,7 +101,7 @@ fn rewrite_one<'a>(
     let is_dialect = pasted.choices[choice].is_converted;
     let is_converted =
         is_dialect && (setting.target != Target::GeminiOpenApi || as_sent.0.any_key(&needs_converting));
-    let (original, origin) = if is_converted { pasted.listed(choice) } else { as_sent };
+    let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };
     for levels in LEVELS {
         let mut rewriter = Rewriter::new(original, setting, levels);
         let mut tree = Json::read(original);
