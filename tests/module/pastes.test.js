@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { compile } from "../../dist/misfit.js";
-import { faults, noteKinds, noteOf, report, selected, text } from "../support/helpers.js";
+import { faults, noteKinds, report, selected, text } from "../support/helpers.js";
 import { REQUESTS, RESPONSES, STREAMS } from "../support/providers.js";
 
 const SCHEMA = {
@@ -104,133 +104,6 @@ for (const [name, stream] of Object.entries(STREAMS)) {
   });
 }
 
-test("any tail of a path is enough", () => {
-  const request = REQUESTS["OpenAI Chat"](SCHEMA).response_format;
-  const tools = REQUESTS["Bedrock tool"](SCHEMA).tool_config.tools;
-  for (const tail of [
-    request,
-    request.json_schema,
-    { schema: SCHEMA },
-    tools,
-    tools[0].tool_spec,
-    { json: SCHEMA },
-  ])
-    assertLikeBare(tail, ANSWER, text(tail));
-
-  const { choices } = RESPONSES["Chat call"](ANSWER);
-  const calls = choices[0].message.tool_calls;
-  const { content } = RESPONSES.Anthropic(ANSWER);
-  const [candidate] = RESPONSES["Gemini call"](ANSWER, VALUE).candidates;
-  const { output } = RESPONSES["Bedrock call"](ANSWER, VALUE);
-  const tails = [
-    choices,
-    choices[0],
-    choices[0].message,
-    calls,
-    calls[0],
-    calls[0].function,
-    content,
-    content[1],
-    { content },
-    candidate,
-    candidate.content,
-  ];
-  tails.push(
-    candidate.content.parts,
-    candidate.content.parts[0],
-    output,
-    output.message.content[0],
-    output.message.content[0].tool_use,
-  );
-  tails.push(
-    RESPONSES["OpenAI Responses"](ANSWER).output,
-    { output_text: ANSWER },
-    { choices: [{ message: { content: ANSWER } }] },
-  );
-  tails.push(`"arguments": ${JSON.stringify(ANSWER)},`, `"content": ${JSON.stringify(ANSWER)}`);
-  tails.push(
-    `ChatCompletionMessage(content=${python(ANSWER)}, refusal=None, role='assistant', tool_calls=None)`,
-  );
-  tails.push(
-    `Candidate(content=Content(parts=[Part(text=${python(ANSWER)})], role='model'), finish_reason=<FinishReason.STOP: 'STOP'>)`,
-  );
-  for (const tail of tails) assertLikeBare(SCHEMA, tail, text(tail));
-});
-
-test("what consoles print in place of values does not get in the way, and is never taken for data", () => {
-  const content = JSON.stringify({ ...VALUE, more: "x".repeat(80) }, null, 2);
-  assertLikeBare(SCHEMA, inspect({ role: "assistant", content, annotations: [[[{}]]] }));
-  const printed = `{'role': 'assistant', 'content': ${python(ANSWER)}, 'key': b'\\x00', 'at': datetime(2025, 1, 1, tzinfo=TzInfo(0))}`;
-  assertLikeBare(SCHEMA, printed);
-  assert.equal(
-    report({}, inspect({ type: "tool_use", name: "run", input: { a: { b: {}, c: [{}, { d: 1 }] } } })).status,
-    "not-json",
-  );
-});
-
-test("a schema is found in code, fences, fragments and commands", () => {
-  const request = text({ messages: [{ content: "it's" }], ...REQUESTS.Ollama(SCHEMA) });
-  const pastes = [
-    `const schema = ${text(SCHEMA).replace(/"(\w+)":/g, "$1: ")} as const; // v2`,
-    `client.create(model=MODEL, messages=[{"role": "user", "content": prompt}], tools=${python([{ name: "run", input_schema: SCHEMA }])})`,
-    `Use this:\n\`\`\`json\n${text(SCHEMA)}\n\`\`\``,
-    `"parameters": ${text(SCHEMA)},`,
-    text(SCHEMA).slice(1, -1),
-    JSON.stringify(text(SCHEMA)),
-    `curl -H "Key: \${KEY}" \\\n  --data-raw '${request.replaceAll("'", "'\\''")}'`,
-    `curl -d ${JSON.stringify(request)} example.com`,
-    `curl example.com -d @- <<EOF\n${request}\nEOF`,
-  ];
-  for (const pasted of pastes)
-    assert.ok(noteOf(assertLikeBare(pasted, ANSWER, pasted), "unwrapped-schema"), pasted);
-});
-
-test("Gemini's dialect is converted, and only its own request's verdict is on the conversion", () => {
-  const properties = {
-    size: { type: "INTEGER", format: "enum", enum: ["1", "2"] },
-    kind: { type: "STRING", enum: ["STRING"], nullable: true, items: null, any_of: null },
-    tags: { type: "ARRAY", max_items: "1", items: { anyOf: [{ type: "NUMBER" }], nullable: true } },
-  };
-  const schema = { type: "OBJECT", properties, propertyOrdering: ["size"] };
-  const answer = { size: 2, kind: null, tags: [null, 1] };
-  const [inside, bare] = [
-    report({ generationConfig: { responseSchema: schema } }, answer),
-    report(schema, answer),
-  ];
-  assert.deepEqual(
-    [faults(inside), inside.verdict.keyword, inside.uncheckedFormats],
-    [["$.tags maxItems"], "maxItems", []],
-  );
-  assert.deepEqual([faults(bare), bare.verdict.outcome], [["$.tags maxItems"], "schema-refused"]);
-  assert.equal(selected(text(schema), bare.violations[0].schemaSpan), '"max_items":"1"');
-  assert.equal(report(schema, { kind: "STRING" }).status, "valid");
-});
-
-test("data that looks like a wrapper is left alone", () => {
-  const message = { role: "assistant", content: ANSWER };
-  const declared = { properties: { content: { maxLength: 1 } } };
-  assert.deepEqual(faults(report({ allOf: [{ $ref: "#/$defs/m" }], $defs: { m: declared } }, message)), [
-    "$.content maxLength",
-  ]);
-  assert.deepEqual(faults(report({ items: declared }, [message])), ["$[0].content maxLength"]);
-  for (const data of [
-    { response: ANSWER },
-    { text: ANSWER },
-    { output: VALUE },
-    { name: "x", input: VALUE },
-    JSON.stringify(ANSWER),
-  ]) {
-    assert.ok(!noteKinds(report(SCHEMA, data)).includes("unwrapped-answer"), text(data));
-  }
-});
-
-test("a whole response is unwrapped even when the schema has a content of its own", () => {
-  assert.deepEqual(
-    faults(report({ properties: { content: { type: "null" } } }, RESPONSES.Anthropic('{"content": 1}'))),
-    ["$.content type"],
-  );
-});
-
 test("a compiled schema's verdict finds the schema in a request, and takes the answer as it stands", () => {
   const schema = compile(text(REQUESTS["OpenAI Chat"](SCHEMA)));
   const response = text(RESPONSES["OpenAI Chat"](ANSWER));
@@ -242,9 +115,39 @@ test("a compiled schema's verdict finds the schema in a request, and takes the a
   assert.equal(schema.verdict(`\`\`\`json\n${ANSWER}\n\`\`\``).keyword, "json");
 });
 
-test("unwrap: false reads both texts as they stand", () => {
-  assert.deepEqual(faults(report(SCHEMA, RESPONSES.Ollama(ANSWER), { unwrap: false })), ["$ required"]);
-  assert.equal(report(REQUESTS.Cohere(SCHEMA), ANSWER, { unwrap: false }).status, "undecided");
-  assert.equal(report(`// note\n${text(SCHEMA)}`, ANSWER, { unwrap: false }).status, "bad-schema");
-  assert.equal(report(SCHEMA, `\ufeff${ANSWER}`, { unwrap: false }).status, "not-json");
+test("no piece of a stream is lost to a schema that shares its keys, or takes any", () => {
+  const withKeys = (...keys) => ({
+    type: "object",
+    properties: { n: { type: "integer" }, ...Object.fromEntries(keys.map((key) => [key, {}])) },
+  });
+  const answer = '{"n": "a long text without any brace in it"}';
+  const schemas = [
+    withKeys("type", "index", "id", "model"),
+    withKeys("delta"),
+    { additionalProperties: { type: "integer" } },
+  ];
+  for (const [name, stream] of Object.entries(STREAMS)) {
+    for (const schema of schemas)
+      assert.equal(report(schema, stream(answer), { decode: true }).decoded, answer, name);
+  }
+});
+
+test("wherever a valid answer is cut, it is named as cut off and has no violation", () => {
+  const schema = {
+    type: "object",
+    properties: { n: { minimum: 1 }, list: { minItems: 3, items: { enum: ["red", 100] } } },
+    required: ["n", "last"],
+  };
+  const whole = '{"list": ["red", 100, "r\\u0065d"], "n": 0.5e1, "last": [true, null]}';
+  assert.equal(report(schema, whole).status, "valid");
+  for (let length = 1; length < whole.length; length++) {
+    for (const pasted of [whole.slice(0, length), `Here:\n\`\`\`json\n${whole.slice(0, length)}`]) {
+      const result = report(schema, pasted);
+      assert.deepEqual(
+        [result.status, faults(result), noteKinds(result).includes("cut-off")],
+        ["not-json", [], true],
+        pasted,
+      );
+    }
+  }
 });

@@ -1,3 +1,4 @@
+// Patterns on long strings, against JavaScript's own engine, and under a deadline.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { compile, createChecker, schemaTool } from "../../dist/misfit.js";
@@ -7,23 +8,18 @@ const ADDRESS = String.raw`^(https?://)?([a-z.-]+)\.([a-z]{2,6})([/\w .-]*)*/?$`
 const LONG_PATH = "https://www.example.com/products/kitchen/stainless-steel-kettles";
 const letters = (count) => "a".repeat(count);
 
-/** Each: the pattern, a string, and the list's status. */
+/** Each: a pattern, and a string that it does not match. */
 const HANGING = [
-  [ADDRESS, `${LONG_PATH}?page=2`, "invalid"],
-  ["^(a+)+$", `${letters(40)}!`, "invalid"],
-  ["^(a*)*$", `${letters(100_000)}!`, "invalid"],
-  [String.raw`^(\p{L}+\s?)*$`, `${"é京".repeat(30)}!`, "invalid"],
-  // It matches in the end, but only after the first alternative has been tried in every way.
-  ["^(?:(a+)+b|a*)$", letters(60), "valid"],
-  [String.raw`\s+$`, `${" ".repeat(1e6)}!`, "invalid"],
-  ["^.*a.*a.*a.*b$", letters(5000), "invalid"],
+  ["^(a*)*$", `${letters(100_000)}!`],
+  [String.raw`\s+$`, `${" ".repeat(1e6)}!`],
+  ["^.*a.*a.*a.*b$", letters(5000)],
 ];
 
-for (const [pattern, string, status] of HANGING) {
+for (const [pattern, string] of HANGING) {
   test(`/${pattern}/ is matched at once, and Ajv is said to hang`, () => {
     const schema = text({ properties: { id: { pattern: "^x$" } }, items: { pattern } });
     const result = report(schema, [string]);
-    assert.deepEqual([result.status, result.verdict.outcome], [status, "none"]);
+    assert.deepEqual([result.status, result.verdict.outcome], ["invalid", "none"]);
     assert.equal(selected(schema, noteOf(result, "gate-would-hang").span), JSON.stringify(pattern));
     assert.match(compile(schema).verdict(text([string])).message, /would hang/);
   });
@@ -54,27 +50,12 @@ for (const [pattern, string] of HARMLESS) {
   });
 }
 
-test("Ajv does not hang on a string that an earlier error keeps from the pattern", () => {
-  const result = report({ maxLength: 20, pattern: "^(a+)+$" }, `"${letters(60)}!"`);
-  assert.deepEqual([result.verdict.keyword, result.notes], ["maxLength", []]);
-});
-
-test("a key can hang Ajv too", () => {
-  const result = report({ patternProperties: { "^(a+)+$": false } }, { [`${letters(60)}!`]: 1 });
-  assert.equal(result.status, "valid");
-  assert.ok(noteOf(result, "gate-would-hang"));
-});
-
 test("there is no verdict where a repeat fills JavaScript's stack", () => {
   const [pattern, string] = [String.raw`^(.|\n)*$`, letters(10e6)];
   assert.throws(() => new RegExp(pattern, "u").test(string), RangeError);
   const result = report({ pattern }, `"${string}"`);
   assert.deepEqual([result.status, result.verdict.outcome], ["valid", "none"]);
   assert.equal(report({ pattern: "^.*$" }, `"${string}"`).verdict.outcome, "accepted");
-});
-
-test("a pattern in Python's spelling is linear too", () => {
-  assert.equal(report({ pattern: String.raw`\A(?P<run>a+)+\Z` }, `"${letters(60)}!"`).status, "invalid");
 });
 
 const hasty = createChecker({ timeoutMs: 1500 });

@@ -1,117 +1,39 @@
+// The agents' tool on JavaScript's values, and at its limits. tests/cases/tool.toml has the rest.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { schemaTool } from "../../dist/misfit.js";
 import { issueCodes, range } from "../support/helpers.js";
 
-const ORDER = {
-  properties: { lines: { items: { properties: { "a/b": { type: "integer", minimum: 1 } } } } },
-  required: ["id"],
-};
-const BAD_ORDER = { lines: [{ "a/b": 0.5 }] };
-
-test("validate gives errors with both pointers", async () => {
-  const { errors, ...rest } = await schemaTool({ schema: ORDER, data: BAD_ORDER });
+test("a result has the fields of its action, and no others", async () => {
+  const { errors, ...rest } = await schemaTool({ schema: { minimum: 1 }, data: 0 });
   assert.deepEqual(rest, {
     action: "validate",
     valid: false,
     complete: true,
     supportedSubsetValid: false,
     schemaIssues: [],
-    checkedNodes: 4,
+    checkedNodes: 1,
     truncated: false,
   });
-  assert.deepEqual(errors.at(-1), {
-    instancePath: "/lines/0/a~1b",
-    schemaPath: "#/properties/lines/items/properties/a~1b/minimum",
-    keyword: "minimum",
-    message: "Expected at least 1, but found 0.5.",
-  });
+  assert.deepEqual(Object.keys(errors[0]).sort(), ["instancePath", "keyword", "message", "schemaPath"]);
 });
 
-test("paths gives only paths and keywords", async () => {
-  const { paths, errorCount, errors } = await schemaTool({ action: "paths", schema: ORDER, data: BAD_ORDER });
-  assert.deepEqual(paths, [
-    { path: "", keywords: ["required"] },
-    { path: "/lines/0/a~1b", keywords: ["type", "minimum"] },
-  ]);
-  assert.deepEqual([errorCount, errors], [3, undefined]);
-});
-
-test("data is never unwrapped or decoded, and dataText keeps numbers exact", async () => {
+test("a string is data and not its text, and null is data too", async () => {
   assert.equal((await schemaTool({ schema: { type: "object" }, data: "{}" })).valid, false);
   assert.equal((await schemaTool({ schema: { type: "null" }, data: null })).valid, true);
-  assert.equal(
-    (await schemaTool({ schema: { maximum: 2 ** 53 }, dataText: "9007199254740993" })).valid,
-    false,
-  );
-  assert.deepEqual(issueCodes(await schemaTool({ schema: {}, dataText: "[1,]" })), ["not-json"]);
 });
 
-test("explain follows references and marks cycles", async () => {
-  const node = {
-    type: "object",
-    properties: { name: { type: "string", maxLength: 9 }, kids: { items: { $ref: "#/$defs/node" } } },
-    required: ["name"],
-  };
-  const { nodes } = await schemaTool({
-    action: "explain",
-    schema: { $ref: "#/$defs/node", $defs: { node } },
-  });
-  assert.deepEqual(
-    nodes.map(({ depth, path, schemaPath, summary }) => [depth, path, schemaPath, summary]),
-    [
-      [0, "", "#/$defs/node", 'An object; needs "name".'],
-      [1, "/name", "#/$defs/node/properties/name", "Required. A string; at most 9 characters."],
-      [1, "/kids", "#/$defs/node/properties/kids", "Optional. As below."],
-      [2, "/kids/*", "#/$defs/node", "The same as #/$defs/node again: a cycle."],
-    ],
-  );
+test("validity that is left open is null", async () => {
+  assert.equal((await schemaTool({ schema: { maximun: 5 }, data: 1, strictSchema: false })).valid, null);
 });
 
 const normalize = (schema, data) => schemaTool({ action: "normalize", schema, data });
-const withDefault = (name, value, more) => ({ properties: { [name]: { default: value }, ...more } });
+const withDefault = (name, value) => ({ properties: { [name]: { default: value } } });
 
-test("normalize fills defaults through $ref, allOf and items, in a copy, and then validates", async () => {
-  const schema = {
-    allOf: [{ properties: { rows: { items: { $ref: "#/$defs/row" } } } }],
-    required: ["id"],
-    $defs: { row: withDefault("n", 1) },
-  };
-  const data = { rows: [{}, { n: null }] };
-  const { value, appliedDefaults, errors } = await normalize(schema, data);
-  assert.deepEqual(
-    [value, appliedDefaults],
-    [{ rows: [{ n: 1 }, { n: null }] }, [{ path: "/rows/0/n", value: 1 }]],
-  );
-  assert.deepEqual([data.rows[0], errors.map(({ keyword }) => keyword)], [{}, ["required"]]);
-});
-
-test("a default in a branch is applied only if the data decides the branch", async () => {
-  const schema = { anyOf: ["a", "b"].map((kind) => withDefault("n", kind, { kind: { const: kind } })) };
-  assert.deepEqual((await normalize(schema, { kind: "b" })).value, { kind: "b", n: "b" });
-  const { value, warnings } = await normalize(schema, {});
-  assert.deepEqual([value, warnings.map(({ path }) => path)], [{}, ["/n"]]);
-});
-
-test("a condition waits for the default that it looks at", async () => {
-  const schema =
-    JSON.parse(`{"properties": {"kind": {"default": "b"}}, "if": {"properties": {"kind": {"const": "a"}}},
-    "then": {"properties": {"n": {"default": 1}}}, "else": {"properties": {"n": {"default": 2}}}}`);
-  const { value, warnings } = await normalize(schema, {});
-  assert.deepEqual([value, warnings], [{ kind: "b", n: 2 }, []]);
-});
-
-test("conflicting and endless defaults are warnings", async () => {
-  const conflict = await normalize(
-    { allOf: [withDefault("n", 1), withDefault("n", 2), withDefault("m", 1), withDefault("m", 1)] },
-    {},
-  );
-  assert.deepEqual(
-    [conflict.value, conflict.warnings],
-    [{ m: 1 }, [{ path: "/n", message: "The defaults 1 and 2 conflict." }]],
-  );
-  const endless = await normalize({ properties: { next: { $ref: "#", default: {} } } }, {});
-  assert.deepEqual([endless.value, endless.warnings.map(({ path }) => path)], [{ next: {} }, ["/next/next"]]);
+test("normalize fills a copy", async () => {
+  const data = { rows: [{}] };
+  const { value } = await normalize({ properties: { rows: { items: withDefault("n", 1) } } }, data);
+  assert.deepEqual([value, data], [{ rows: [{ n: 1 }] }, { rows: [{}] }]);
 });
 
 test("__proto__ is an ordinary key", async () => {
@@ -120,40 +42,6 @@ test("__proto__ is an ordinary key", async () => {
     {},
   );
   assert.deepEqual([Object.keys(value), value.admin], [["__proto__"], undefined]);
-});
-
-test("an unsupported keyword fails a strict call, and otherwise leaves validity open", async () => {
-  const call = (data, strictSchema) =>
-    schemaTool({ schema: { type: "number", maximun: 5 }, data, strictSchema });
-  const outcome = ({ valid, complete, supportedSubsetValid }) => [valid, complete, supportedSubsetValid];
-  assert.deepEqual(
-    (await call(1)).schemaIssues.map(({ code, schemaPath }) => [code, schemaPath]),
-    [["unsupported-keyword", "#/maximun"]],
-  );
-  assert.deepEqual(outcome(await call(1)), [false, false, undefined]);
-  assert.deepEqual(outcome(await call(1, false)), [null, false, true]);
-  assert.deepEqual(outcome(await call("a", false)), [false, false, false]);
-  const older = { $schema: "http://json-schema.org/draft-07/schema#", prefixItems: [{}] };
-  assert.deepEqual(issueCodes(await schemaTool({ schema: older, data: [] })), ["unsupported-keyword"]);
-});
-
-test("what generators print only to describe passes a strict call", async () => {
-  const pet = (kind) => ({ properties: { kind: { const: kind } }, required: ["kind"], xml: { name: kind } });
-  const schema = {
-    $schema: "http://json-schema.org/draft-07/schema#",
-    id: "Pet",
-    oneOf: [pet("cat"), pet("dog")],
-    discriminator: { propertyName: "kind" },
-    example: { kind: "cat" },
-    externalDocs: { url: "https://example.com" },
-    deprecated: true,
-    "x-order": 1,
-  };
-  const { valid, complete, schemaIssues } = await schemaTool({ schema, data: { kind: "dog" } });
-  assert.deepEqual([valid, complete, schemaIssues], [true, true, []]);
-  assert.equal((await schemaTool({ schema, data: { kind: "cow" } })).errors.length, 1);
-  // Pydantic prints a bound on a union under its own name, and that does constrain.
-  assert.deepEqual(issueCodes(await schemaTool({ schema: { gt: 3 }, data: 1 })), ["unsupported-keyword"]);
 });
 
 test("a bad call is answered, never thrown", async () => {

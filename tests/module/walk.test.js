@@ -1,7 +1,8 @@
+// The walk on answers and schemas that are wide, deep or random.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generator } from "../parity/generate.js";
-import { faults, noteOf, range, report } from "../support/helpers.js";
+import { faults, range, report } from "../support/helpers.js";
 import { seeded } from "../support/random.js";
 
 test("the violations that are kept are the first in the text", () => {
@@ -94,32 +95,14 @@ for (const [name, schema] of Object.entries(DOUBLING)) {
   });
 }
 
-/** Each: the schema, the answer, and the cause that the note must name. */
-const BLAMED = [
-  [
-    '{"properties": {"n": {"maximum": 9007199254740992}}, "unevaluatedProperties": false}',
-    '{"n": 9007199254740993}',
-    /rounds numbers/,
-  ],
-  [
-    '{"properties": {"n": {"exclusiveMinimum": 9007199254740992}}, "unevaluatedProperties": false}',
-    '{"n": 9007199254740993}',
-    /rounds numbers/,
-  ],
-  [
-    '{"properties": {"a": {"required": ["toString"]}, "b": {"unevaluatedItems": false}}}',
-    '{"a": {}, "b": []}',
-    /in every object/,
-  ],
-  ['{"required": ["toString"], "unevaluatedProperties": false}', "{}", /in every object/],
-  [
-    '{"properties": {"a": {"required": [""]}, "b": {"required": ["valueOf"]}}}',
-    '{"a": {}, "b": {}}',
-    /named ""/,
-  ],
-];
-
-test("a disagreement is blamed on the oddity at the disputed value", () => {
-  for (const [schema, answer, cause] of BLAMED)
-    assert.match(noteOf(report(schema, answer), "disagreement").message, cause, schema);
+test("a recursive union whose tag comes last is not exponential", () => {
+  const node = (op) => ({
+    type: "object",
+    properties: { of: { $ref: "#" }, op: { const: op } },
+    required: ["op"],
+  });
+  const schema = { anyOf: [{ type: "number" }, ...["neg", "abs", "sqrt"].map(node)] };
+  const nest = (leaf) => range(60).reduce((of) => ({ of, op: "sqrt" }), leaf);
+  assert.equal(report(schema, nest(1)).status, "valid");
+  assert.deepEqual(faults(report(schema, nest("x"))), [`$${".of".repeat(60)} anyOf`]);
 });
