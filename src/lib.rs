@@ -19,6 +19,7 @@
 
 // Each module uses only those above it.
 pub mod limits;
+mod stack;
 
 mod json;
 
@@ -52,6 +53,9 @@ mod assess;
 
 mod check;
 
+mod defaults;
+mod explain;
+
 pub mod tool;
 
 pub mod batch;
@@ -63,7 +67,9 @@ mod api;
 mod typescript;
 
 pub use advice::retry_prompt;
-pub use api::{Explanation, Schema, check, repair};
+pub use api::{Schema, check, repair};
+pub use defaults::Warning;
+pub use explain::{ExplainedNode, Explanation};
 pub use gates::GateName;
 pub use indent::indent;
 pub use json::{BadPath, JsonPath, Span};

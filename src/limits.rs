@@ -1,4 +1,6 @@
-//! Every limit, with its reason.
+//! The limits on what a check reads and on how much it returns, each with its reason.
+//!
+//! A bound on one algorithm's own effort, or on how much one sentence quotes, stands beside that code.
 
 use std::fmt;
 
@@ -72,6 +74,8 @@ pub mod tool {
     pub const SCHEMA_NODES: usize = 10_000;
     /// Pairs of a subschema and a value.
     pub const VISITS: u64 = 100_000;
+    /// Steps of the walk, which bound the work that visits do not count.
+    pub const STEPS: u64 = 20_000_000;
     /// Errors kept unless the caller asks otherwise.
     pub const DEFAULT_ERRORS: usize = 100;
     /// Errors that a caller may ask for.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::advice::{self, Notes, SchemaPlaces, gate, schema_box};
+use crate::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
 use crate::assess::whole;
 use crate::gates;
 use crate::gates::ajv::{Ajv, Unbuilt};
@@ -16,18 +16,18 @@ use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
 use crate::validate::{Allowance, Prober};
 
 /// All that a [`Prepared`] borrows.
-pub struct Sources {
+pub struct SchemaInputs {
     pub pasted: PastedSchema,
     pub options: Options,
     library: Library,
 }
 
-impl Sources {
-    pub fn new(schema: Text, mut options: Options) -> Sources {
+impl SchemaInputs {
+    pub fn new(schema: Text, mut options: Options) -> SchemaInputs {
         let library = Library::new(std::mem::take(&mut options.documents));
         let mut pasted = PastedSchema::read(schema, options.unwrap);
         pasted.take_from_openapi(options.tool.as_deref());
-        Sources { pasted, options, library }
+        SchemaInputs { pasted, options, library }
     }
 }
 
@@ -36,38 +36,38 @@ pub struct Prepared<'a> {
     pub options: &'a Options,
     pub patterns: Patterns<'a>,
     library: &'a Library,
-    choices: Vec<Stages<'a>>,
+    choices: Vec<Derived<'a>>,
     /// The schema for an answer that says nothing of itself.
     default_choice: Option<usize>,
     has_tools: bool,
     /// Of all the schemas, for when there is no default.
     joint_outline: OnceLock<Outline<'a>>,
-    remarks_without_choice: OnceLock<Remarks>,
+    remarks_without_choice: OnceLock<SchemaReview>,
 }
 
 #[derive(Default)]
-struct Stages<'a> {
+struct Derived<'a> {
     compiled: OnceLock<Compiled<'a>>,
-    gate: OnceLock<Ajv<'a>>,
+    ajv: OnceLock<Ajv<'a>>,
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
     elision: OnceLock<Option<Range>>,
-    remarks: OnceLock<Remarks>,
+    remarks: OnceLock<SchemaReview>,
     enforcement: OnceLock<Option<Enforcement>>,
 }
 
 /// What every report says about a schema, whatever the answer.
 #[derive(Default)]
-pub struct Remarks {
+pub struct SchemaReview {
     pub notes: Vec<Note>,
     pub issues: Vec<SchemaIssue>,
     pub formats: Vec<UncheckedFormat>,
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(sources: &'a Sources) -> Self {
-        let Sources { pasted, options, library } = sources;
-        let choices = pasted.choices.iter().map(|_| Stages::default()).collect();
+    pub fn new(sources: &'a SchemaInputs) -> Self {
+        let SchemaInputs { pasted, options, library } = sources;
+        let choices = pasted.choices.iter().map(|_| Derived::default()).collect();
         Prepared {
             pasted,
             options,
@@ -105,9 +105,9 @@ impl<'a> Prepared<'a> {
             .get_or_init(|| schema::compile(self.pasted.spec_schema(choice).0, settings, &self.patterns))
     }
 
-    pub fn gate(&self, choice: usize) -> &Ajv<'a> {
-        let Stages { compiled, gate, .. } = &self.choices[choice];
-        gate.get_or_init(|| {
+    pub fn ajv(&self, choice: usize) -> &Ajv<'a> {
+        let Derived { compiled, ajv, .. } = &self.choices[choice];
+        ajv.get_or_init(|| {
             let schema = self.pasted.ajv_schema(choice);
             let is_known_legal =
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
@@ -121,7 +121,7 @@ impl<'a> Prepared<'a> {
             source: self.pasted.ajv_schema(choice),
             found_at: self.pasted.choices[choice].path.as_deref(),
             patterns: &self.patterns,
-            ajv: self.gate(choice),
+            ajv: self.ajv(choice),
             cache: &self.choices[choice].other_gates,
         }
     }
@@ -139,9 +139,12 @@ impl<'a> Prepared<'a> {
         self.choices[choice].elision.get_or_init(|| self.pasted.elision(choice)).clone()
     }
 
-    pub fn remarks(&self, choice: Option<usize>) -> &Remarks {
+    pub fn review(&self, choice: Option<usize>) -> &SchemaReview {
         let Some(choice) = choice else {
-            let notes = || Remarks { notes: schema_box::of_schema(self.pasted, None), ..Remarks::default() };
+            let notes = || SchemaReview {
+                notes: schema_notes::of_schema(self.pasted, None),
+                ..SchemaReview::default()
+            };
             return self.remarks_without_choice.get_or_init(notes);
         };
         self.choices[choice].remarks.get_or_init(|| {
@@ -152,11 +155,11 @@ impl<'a> Prepared<'a> {
                 format: name.to_text().into(),
                 schema_path: places.of(name).path,
             });
-            Remarks {
+            SchemaReview {
                 formats: formats.take_while(|format| budget.take(format.schema_path.len())).collect(),
                 issues: advice::schema_issues(&compiled.issues, &mut places),
                 notes: [
-                    schema_box::of_schema(self.pasted, Some(choice)),
+                    schema_notes::of_schema(self.pasted, Some(choice)),
                     self.warnings(choice),
                     self.moved_constraints(choice),
                 ]
@@ -186,15 +189,15 @@ impl<'a> Prepared<'a> {
         let mut notes = Notes::new(Side::Schema, &self.pasted.text);
         let lacks_keywords = whole::lacks_keywords(schema.source());
         if let Some(range) = self.elision(choice) {
-            notes.add(NoteKind::Elided, schema_box::ELIDED.into(), Some(range));
+            notes.add(NoteKind::Elided, schema_notes::ELIDED.into(), Some(range));
         } else if (lacks_keywords || !schema.is_usable())
-            && let Some(note) = schema_box::of_source_code(self.pasted)
+            && let Some(note) = schema_notes::of_source_code(self.pasted)
         {
             notes.list.push(note);
         } else if lacks_keywords {
-            notes.add(NoteKind::NoKeywords, schema_box::NO_KEYWORDS.into(), None);
+            notes.add(NoteKind::NoKeywords, schema_notes::NO_KEYWORDS.into(), None);
         }
-        if let Some(&Unbuilt::Refused(fault, _)) = self.gate(choice).unbuilt()
+        if let Some(&Unbuilt::Refused(fault, _)) = self.ajv(choice).unbuilt()
             && schema.is_usable()
             && schema.limit().is_none()
         {

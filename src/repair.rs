@@ -3,9 +3,10 @@
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use crate::advice::{Hints, slips};
+use crate::advice::{HintFinder, slips};
 use crate::assess::{self, Assessment, whole};
 use crate::check::check_as;
+use crate::defaults::{self, Warning};
 use crate::edit::{self, Replacement};
 use crate::excerpt::Excerpt;
 use crate::json::{self, Paths, Positions, Range, Span, Value};
@@ -13,7 +14,6 @@ use crate::limits;
 use crate::paste::{self, Answer, Context, Ending, SurroundingKind, Text};
 use crate::prepared::Prepared;
 use crate::report::{Outcome, Report};
-use crate::tool::{Warning, defaults};
 use crate::validate::{self, Allowance};
 
 /// One mended slip can uncover another, as in JSON that was encoded twice.
@@ -204,7 +204,7 @@ fn fixes(prepared: &Prepared, answer: &EditedAnswer, root: Value) -> Vec<Replace
             Replacement::new(root.range().start..inner.range().start, "").because("Removed the extra level.");
         return vec![opening, Replacement::new(inner.range().end..root.range().end, "")];
     }
-    let (mut hints, mut paths) = (Hints::new(schema, &found.required_nulls), Paths::default());
+    let (mut hints, mut paths) = (HintFinder::new(schema, &found.required_nulls), Paths::default());
     let mut fixes: Vec<(Replacement, Option<u32>)> = Vec::new();
     for violation in &found.violations {
         let hint = hints.hint(violation, root, &paths.find(root, violation.value));

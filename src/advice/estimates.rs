@@ -6,7 +6,7 @@ use super::words::{clip, quoted, shown};
 use crate::gates::{Doubt, Estimate, GateName, Leniency, Ruling};
 use crate::report::Gate;
 use crate::schema::{Keyword, Rule};
-use crate::validate::{Problem, Violation};
+use crate::validate::{Problem, RawViolation};
 
 pub fn gate(estimate: &Estimate, notes: &mut BodyNotes) -> Gate {
     match &estimate.ruling {
@@ -62,7 +62,7 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
 }
 
 /// Why the gate would let this violation through, if it would.
-pub fn let_through(estimate: &Estimate, violation: &Violation) -> Option<String> {
+pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<String> {
     let library = library(estimate.gate);
     let index = violation.value.index();
     let from = estimate.tolerated.partition_point(|tolerated| tolerated.value.index() < index);
@@ -92,7 +92,7 @@ pub fn let_through(estimate: &Estimate, violation: &Violation) -> Option<String>
 }
 
 /// The gate took the whole answer, with no leniency at this very value.
-fn general_habit(gate: GateName, violation: &Violation) -> &'static str {
+fn general_habit(gate: GateName, violation: &RawViolation) -> &'static str {
     match (gate, violation.keyword) {
         (_, Some(Keyword::Format)) => "checks this format more loosely",
         (_, Some(Keyword::MultipleOf)) => "divides in floating point, and sees no remainder",

@@ -5,7 +5,7 @@ use crate::gates::ajv::{AjvOutcome, NoVerdict, Oddity, SchemaFault, Unbuilt, Wor
 use crate::json::{Kind, Number, Value};
 use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
-use crate::validate::{Problem, Violation};
+use crate::validate::{Problem, RawViolation};
 
 pub fn verdict_of(outcome: &AjvOutcome) -> Verdict {
     match outcome {
@@ -108,7 +108,7 @@ pub fn why_refused(refusal: &WordedError, oddity: Option<Oddity>, schema: &Compi
 }
 
 /// The answer is invalid, and Ajv accepts it.
-pub fn why_accepted(first: &Violation, oddity: Option<Oddity>, schema: &Compiled) -> String {
+pub fn why_accepted(first: &RawViolation, oddity: Option<Oddity>, schema: &Compiled) -> String {
     let cause = match (&first.problem, oddity) {
         (Problem::Breaks(Rule::Format(_)), _) => "the gate does not check formats.",
         (Problem::Breaks(Rule::MultipleOf(..)), _) => {

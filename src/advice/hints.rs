@@ -7,10 +7,10 @@ use hashbrown::HashSet;
 use super::near::{Speller, are_ordinary_spellings};
 use super::words::{quoted, shown};
 use crate::edit::Replacement;
-use crate::json::{self, Kind, Number, Path, Range, Step, Value, wtf8};
+use crate::json::{self, Kind, Number, Path, PathStep, Range, Value, wtf8};
 use crate::report::HintKind;
 use crate::schema::{Compiled, Members, Rule};
-use crate::validate::{Problem, Violation};
+use crate::validate::{Problem, RawViolation};
 
 /// The members of an object that are searched for a misspelt key.
 const SEARCHED_MEMBERS: usize = 1_000;
@@ -24,7 +24,7 @@ pub struct Hint {
     pub renames_in: Option<u32>,
 }
 
-pub struct Hints<'s, 'a> {
+pub struct HintFinder<'s, 'a> {
     schema: &'s Compiled<'a>,
     required_nulls: &'s [u32],
     required_null_set: OnceCell<HashSet<u32>>,
@@ -32,9 +32,9 @@ pub struct Hints<'s, 'a> {
     speller: Speller,
 }
 
-impl<'s, 'a> Hints<'s, 'a> {
+impl<'s, 'a> HintFinder<'s, 'a> {
     pub fn new(schema: &'s Compiled<'a>, required_nulls: &'s [u32]) -> Self {
-        Hints {
+        HintFinder {
             schema,
             required_nulls,
             required_null_set: OnceCell::new(),
@@ -43,7 +43,7 @@ impl<'s, 'a> Hints<'s, 'a> {
         }
     }
 
-    pub fn hint(&mut self, violation: &Violation<'s, 'a, '_>, root: Value, path: &Path) -> Option<Hint> {
+    pub fn hint(&mut self, violation: &RawViolation<'s, 'a, '_>, root: Value, path: &Path) -> Option<Hint> {
         let value = violation.value;
         match &violation.problem {
             Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
@@ -62,7 +62,7 @@ impl<'s, 'a> Hints<'s, 'a> {
     }
 
     fn null_for_optional(&self, path: &Path) -> Option<Hint> {
-        let Some(Step::Member(member)) = path.0.last() else { return None };
+        let Some(PathStep::Member(member)) = path.0.last() else { return None };
         let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
         let is_declared =
             self.property_names.get_or_init(|| self.schema.property_names()).contains(member.name());

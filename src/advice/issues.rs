@@ -7,8 +7,8 @@ use super::words::{clip, described, shown};
 use super::{SchemaPlaces, unreadable};
 use crate::json::{Kind, PathBudget, Value};
 use crate::limits;
-use crate::report::SchemaIssue;
-use crate::schema::{Draft, Issue, IssueKind, Keyword, Shape, Types};
+use crate::report::{IssueCode, SchemaIssue};
+use crate::schema::{Draft, Issue, IssueKind, Keyword, Types, ValueShape};
 
 /// The fatal issues first. A key that is no keyword is an issue only if it looks like a misspelt one.
 pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>) -> Vec<SchemaIssue> {
@@ -42,7 +42,7 @@ pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) 
         _ => (place.in_document.clone(), None),
     };
     SchemaIssue {
-        code: code.into(),
+        code,
         message,
         span: places.span(&place).unwrap_or_else(|| places.start()),
         schema_path: place.path,
@@ -65,19 +65,22 @@ fn meant_keyword(key: Value, speller: &mut Speller) -> Option<Keyword> {
     speller.nearest(written, candidates).map(|near| near.candidate)
 }
 
-fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static str, String) {
+fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (IssueCode, String) {
     let at = issue.at;
     match &issue.kind {
         IssueKind::NotASchema => (
-            "illegal-value",
+            IssueCode::IllegalValue,
             format!("A schema must be an object, true or false, but this is {}.", described(at)),
         ),
-        IssueKind::IllegalValue(keyword, draft) => ("illegal-value", illegal_value(*keyword, *draft, at)),
-        IssueKind::BrokenPattern(fault) => {
-            ("broken-pattern", format!("The pattern {} is not a regular expression: {fault}.", shown(at)))
+        IssueKind::IllegalValue(keyword, draft) => {
+            (IssueCode::IllegalValue, illegal_value(*keyword, *draft, at))
         }
+        IssueKind::BrokenPattern(fault) => (
+            IssueCode::BrokenPattern,
+            format!("The pattern {} is not a regular expression: {fault}.", shown(at)),
+        ),
         IssueKind::MissingDocument(address) => (
-            "missing-document",
+            IssueCode::MissingDocument,
             format!(
                 "This reference needs the document {}, and none is ever fetched. Supply it, or copy it under \"$defs\".",
                 clip(address, 200)
@@ -85,13 +88,13 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static 
         ),
         IssueKind::UnreadableDocument(supplied, fault) => {
             let subject = format!("The document given for {}", clip(&supplied.address, 200));
-            ("unreadable-document", unreadable::sentence(&subject, fault, &supplied.text).0)
+            (IssueCode::UnreadableDocument, unreadable::sentence(&subject, fault, &supplied.text).0)
         }
         IssueKind::BrokenReference => {
-            ("broken-reference", format!("The reference {} points at nothing.", shown(at)))
+            (IssueCode::BrokenReference, format!("The reference {} points at nothing.", shown(at)))
         }
         IssueKind::UnknownVocabulary(uri) => (
-            "unknown-vocabulary",
+            IssueCode::UnknownVocabulary,
             format!("The meta-schema requires the unknown vocabulary {}.", shown(*uri)),
         ),
         IssueKind::Loop(schemas) => {
@@ -102,58 +105,59 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static 
                 .map(|&schema| places.of(schema).path)
                 .collect();
             (
-                "reference-loop",
+                IssueCode::ReferenceLoop,
                 format!("These references loop without moving into the data: {}.", stops.join(" → ")),
             )
         }
-        IssueKind::Limit(limit) => ("limit", format!("The schema {limit}.")),
+        IssueKind::Limit(limit) => (IssueCode::Limit, format!("The schema {limit}.")),
         IssueKind::Nullable => {
-            ("nullable", "OpenAPI's \"nullable\": true is read as adding null to \"type\".".into())
+            (IssueCode::Nullable, "OpenAPI's \"nullable\": true is read as adding null to \"type\".".into())
         }
-        IssueKind::Dependencies => {
-            ("dependencies", "\"dependencies\" is from an older draft, and is applied all the same.".into())
-        }
+        IssueKind::Dependencies => (
+            IssueCode::Dependencies,
+            "\"dependencies\" is from an older draft, and is applied all the same.".into(),
+        ),
         IssueKind::UnknownDialect => (
-            "unknown-dialect",
+            IssueCode::UnknownDialect,
             format!("The $schema {} is unknown, so the schema is read as draft 2020-12.", shown(at)),
         ),
         IssueKind::RepeatedId => (
-            "repeated-id",
+            IssueCode::RepeatedId,
             format!("The identifier {} is used more than once. References go to the first.", shown(at)),
         ),
         IssueKind::OlderDraft(draft) => (
-            "older-draft",
+            IssueCode::OlderDraft,
             format!(
                 "The schema declares no draft and this is not legal in 2020-12, so it is read as {draft}."
             ),
         ),
         IssueKind::LoosePattern(fault) => (
-            "loose-pattern",
+            IssueCode::LoosePattern,
             format!(
                 "JavaScript's u flag refuses this pattern ({fault}), so it is read as other engines read it."
             ),
         ),
         IssueKind::UnknownKeyword => match meant_keyword(at, &mut Speller::default()) {
             Some(keyword) => (
-                "misspelt-keyword",
+                IssueCode::MisspeltKeyword,
                 format!(
                     "{} is not a keyword, and is ignored. Did you mean \"{}\"?",
                     shown(at),
                     keyword.name()
                 ),
             ),
-            None => ("unknown-keyword", format!("{} is not a keyword, and is ignored.", shown(at))),
+            None => (IssueCode::UnknownKeyword, format!("{} is not a keyword, and is ignored.", shown(at))),
         },
         IssueKind::NotInDraft(keyword, draft) => (
-            "ignored-keyword",
+            IssueCode::IgnoredKeyword,
             format!("\"{}\" is not a keyword in {draft}, and is ignored.", keyword.name()),
         ),
         IssueKind::BesideRef(draft) => (
-            "ignored-keyword",
+            IssueCode::IgnoredKeyword,
             format!("In {draft}, keywords beside \"$ref\" are ignored. Put both in an \"allOf\"."),
         ),
         IssueKind::NullableWithoutType => (
-            "ignored-keyword",
+            IssueCode::IgnoredKeyword,
             "\"nullable\" does nothing without \"type\". Add {\"type\": \"null\"} to an \"anyOf\".".into(),
         ),
     }
@@ -161,26 +165,26 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (&'static 
 
 fn illegal_value(keyword: Keyword, draft: Draft, value: Value) -> String {
     let wanted = match keyword.shape() {
-        Shape::Boolean => "true or false",
-        Shape::ExclusiveBound if draft == Draft::V4 => "true or false in draft 4",
-        Shape::Number | Shape::ExclusiveBound => "a number",
-        Shape::PositiveNumber => "a number above zero",
-        Shape::Count => "a whole number, zero or more",
-        Shape::Text => "a string",
-        Shape::Identifier => "a URI without a fragment",
-        Shape::Anchor => "a name of letters, digits, \"-\", \"_\" and \".\"",
-        Shape::Types => &format!(
+        ValueShape::Boolean => "true or false",
+        ValueShape::ExclusiveBound if draft == Draft::V4 => "true or false in draft 4",
+        ValueShape::Number | ValueShape::ExclusiveBound => "a number",
+        ValueShape::PositiveNumber => "a number above zero",
+        ValueShape::Count => "a whole number, zero or more",
+        ValueShape::Text => "a string",
+        ValueShape::Identifier => "a URI without a fragment",
+        ValueShape::Anchor => "a name of letters, digits, \"-\", \"_\" and \".\"",
+        ValueShape::Types => &format!(
             "{}, or a list of these without repeats",
             Types::ALL_NAMES.map(|name| format!("\"{name}\"")).join(", ")
         ),
-        Shape::List => "an array",
-        Shape::Names => "an array of names without repeats",
-        Shape::NamesMap => "an object of arrays of names",
-        Shape::BooleanMap => "an object of booleans",
-        Shape::SchemaList => "an array of one or more schemas",
-        Shape::SchemaMap => "an object of schemas",
-        Shape::SchemaOrNamesMap => "an object of schemas or arrays of names",
-        Shape::Schema | Shape::Items | Shape::Anything => "a schema",
+        ValueShape::List => "an array",
+        ValueShape::Names => "an array of names without repeats",
+        ValueShape::NamesMap => "an object of arrays of names",
+        ValueShape::BooleanMap => "an object of booleans",
+        ValueShape::SchemaList => "an array of one or more schemas",
+        ValueShape::SchemaMap => "an object of schemas",
+        ValueShape::SchemaOrNamesMap => "an object of schemas or arrays of names",
+        ValueShape::Schema | ValueShape::Items | ValueShape::Anything => "a schema",
     };
     let advice = match (keyword, value.kind()) {
         (Keyword::Required, Kind::Boolean) => {

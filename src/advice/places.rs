@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::json::{Paths, Positions, Range, Span, Step, Value};
+use crate::json::{PathStep, Paths, Positions, Range, Span, Value};
 use crate::paste::Origin;
 use crate::report::DocumentSpan;
 use crate::schema::{Compiled, Keyword, NodeId, Supplied};
@@ -40,7 +40,7 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
         let (address, root) = other.map_or(("", self.schema.source()), |other| (&other.address, other.root));
         let path = self.paths.find(root, value);
         let range = match path.0.last() {
-            Some(Step::Member(member)) => member.range(),
+            Some(PathStep::Member(member)) => member.range(),
             _ => value.range(),
         };
         let supplied = other.and_then(|other| other.supplied);

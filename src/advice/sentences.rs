@@ -3,7 +3,7 @@
 use super::words::{self, clip, counted, described, quoted, series, shown};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Keyword, Node, NodeId, Rule, Types};
-use crate::validate::{OtherBranch, Problem, Violation};
+use crate::validate::{OtherBranch, Problem, RawViolation};
 
 const LISTED_VALUES: usize = 12;
 const LISTED_TAGS: usize = 50;
@@ -11,7 +11,7 @@ const LISTED_NAMES: usize = 8;
 const READABLE_PATTERN: usize = 60;
 const PATTERN_CHARACTERS: usize = 120;
 
-pub fn sentence(schema: &Compiled, violation: &Violation) -> String {
+pub fn sentence(schema: &Compiled, violation: &RawViolation) -> String {
     let value = violation.value;
     let expected = |wanted: &str, found: &str| ["Expected ", wanted, ", but found ", found, "."].concat();
     match &violation.problem {

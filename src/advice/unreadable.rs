@@ -4,7 +4,7 @@ use super::slips;
 use super::words::capitalised;
 use crate::json::{Positions, Range, Span};
 use crate::schema::Unreadable;
-use crate::yaml::FaultKind;
+use crate::yaml::YamlFaultKind;
 
 /// `subject` starts the sentence: "The schema".
 pub fn sentence(subject: &str, fault: &Unreadable, text: &str) -> (String, Span) {
@@ -24,18 +24,18 @@ pub fn cause(fault: &Unreadable, text: &str) -> (String, Range) {
         Unreadable::Yaml(fault) => fault,
     };
     let cause = match &fault.kind {
-        FaultKind::Syntax(words) if words.starts_with("mapping values are not allowed") => {
+        YamlFaultKind::Syntax(words) if words.starts_with("mapping values are not allowed") => {
             "A key cannot stand here. Check the indentation, or put quotes around a text that has \": \" in it.".into()
         }
-        FaultKind::Syntax(words) if words.starts_with("tab") => "YAML is indented with spaces, not tabs.".into(),
-        FaultKind::Syntax(words) if words.contains("unknown escape") => {
+        YamlFaultKind::Syntax(words) if words.starts_with("tab") => "YAML is indented with spaces, not tabs.".into(),
+        YamlFaultKind::Syntax(words) if words.contains("unknown escape") => {
             "In double quotes a backslash starts an escape. Put a pattern in single quotes.".into()
         }
-        FaultKind::Syntax(words) => format!("{}.", capitalised(words)),
-        FaultKind::CollectionAsKey => "A key in JSON cannot be a list or a mapping.".into(),
-        FaultKind::Cycle => "This alias is inside its own anchor. For a schema that recurs, use \"$ref\".".into(),
-        FaultKind::BadMerge => "\"<<\" takes a mapping, or a list of mappings.".into(),
-        FaultKind::Limit(limit) => format!("The text {limit}."),
+        YamlFaultKind::Syntax(words) => format!("{}.", capitalised(words)),
+        YamlFaultKind::CollectionAsKey => "A key in JSON cannot be a list or a mapping.".into(),
+        YamlFaultKind::Cycle => "This alias is inside its own anchor. For a schema that recurs, use \"$ref\".".into(),
+        YamlFaultKind::BadMerge => "\"<<\" takes a mapping, or a list of mappings.".into(),
+        YamlFaultKind::Limit(limit) => format!("The text {limit}."),
     };
     (cause, fault.at..text.ceil_char_boundary(fault.at + 1))
 }

@@ -130,7 +130,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
             self.doubt(prepared, choice, root);
         }
         let steps = self.step_budget(prepared);
-        self.ajv = ask_ajv(prepared.gate(choice), self.json(), steps);
+        self.ajv = ask_ajv(prepared.ajv(choice), self.json(), steps);
         if self.has_no_text() {
             return;
         }

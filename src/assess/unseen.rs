@@ -3,10 +3,10 @@
 use crate::json::{Kind, Value};
 use crate::paste::{Answer, Ending};
 use crate::schema::Rule;
-use crate::validate::{Problem, Violation};
+use crate::validate::{Problem, RawViolation};
 
 /// Takes off the list each violation that the missing part of the answer could have prevented.
-pub fn excuse(violations: &mut Vec<Violation>, answer: &Answer, root: Value) {
+pub fn excuse(violations: &mut Vec<RawViolation>, answer: &Answer, root: Value) {
     if answer.ending() == Ending::CutOff && answer.context.is_value {
         violations.retain(|violation| !may_be_past_the_cut(violation, root));
     }
@@ -21,7 +21,7 @@ pub fn excuse(violations: &mut Vec<Violation>, answer: &Answer, root: Value) {
 }
 
 /// Some providers close the brackets of arguments that were cut off. What the last values lack is then no fault.
-fn may_be_past_the_cut(violation: &Violation, root: Value) -> bool {
+fn may_be_past_the_cut(violation: &RawViolation, root: Value) -> bool {
     let lacks_something = matches!(
         violation.problem,
         Problem::Missing { .. }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Row;
 use crate::advice::{self, words};
 use crate::assess::Assessment;
+use crate::check;
 use crate::json::Paths;
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome};
@@ -136,7 +137,7 @@ impl Groups {
 
     pub fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
         if !matches!(part.cause, Cause::Match | Cause::Violation) {
-            self.add_cause(part.cause, || advice::sentence_of_cause(prepared, part));
+            self.add_cause(part.cause, || check::sentence_of_cause(prepared, part));
         }
         if part.outcome == Outcome::Passed {
             for (gate, objection) in part.objections() {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
 use crate::assess::{self, Assessment};
+use crate::check;
 use crate::gates::GateName;
 use crate::json::Paths;
 use crate::paste::Text;
@@ -81,7 +82,7 @@ impl<'g> Judged<'g> {
             self.parts == 1 && part.outcome == Outcome::Failed && repair::would_mend(prepared, part);
         self.outcome = self.outcome.max(part.outcome);
         if lacks_schema && self.problem.is_none() {
-            self.problem = Some(advice::sentence_of_cause(prepared, part));
+            self.problem = Some(check::sentence_of_cause(prepared, part));
         }
         for estimate in &part.estimates {
             let counts = self.gates.entry(estimate.gate).or_default();
@@ -150,5 +151,5 @@ fn failure_of<'a>(
         }
         _ => None,
     };
-    Some((part.cause, path, advice::sentence_of_cause(prepared, part)))
+    Some((part.cause, path, check::sentence_of_cause(prepared, part)))
 }

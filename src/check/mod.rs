@@ -1,10 +1,13 @@
 //! Words assessments as a report.
 
+mod cause;
+mod doubts;
 mod gates;
 mod part;
 mod providers;
 mod violations;
 
+pub use cause::sentence_of_cause;
 pub use part::unreadable_schema;
 
 use crate::advice::{self, Notes};
@@ -80,7 +83,7 @@ pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
         && let Some(value) = reading.value()
     {
         return advice::gate::verdict_of(
-            &prepared.gate(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
+            &prepared.ajv(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
         );
     }
     check_with(prepared, answer, Unwrapping { expected: None, at: None }).verdict

@@ -1,13 +1,15 @@
 //! The report on one answer.
 
-use super::{gates, providers, too_large, violations};
-use crate::advice::{self, BodyNotes, Notes, answer_box, doubts, gate, schema_box, unreadable, words};
+use super::{cause, doubts, gates, providers, too_large, violations};
+use crate::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable, words};
 use crate::assess::Assessment;
 use crate::gates::ajv::{self, NoVerdict, Unbuilt};
 use crate::json::Positions;
 use crate::paste::{PastedSchema, Unchosen};
 use crate::prepared::Prepared;
-use crate::report::{Cause, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict};
+use crate::report::{
+    Cause, IssueCode, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict,
+};
 use crate::schema::Issue;
 use crate::validate::Halt;
 
@@ -20,11 +22,11 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     let is_decoded =
         prepared.options.decode && answer.body.origin.is_decoded() && !answer.body.text.is_empty();
     let mut body_notes = BodyNotes::new(notes, answer.body, is_decoded);
-    answer_box::source(answer, &mut body_notes);
-    answer_box::delivery(answer, &mut body_notes);
+    answer_notes::source(answer, &mut body_notes);
+    answer_notes::delivery(answer, &mut body_notes);
     // Text that is held to no tool need not be JSON.
     if !assessment.has_no_text() && !matches!(assessment.choice, Err(Unchosen::NoCall)) {
-        answer_box::syntax(answer, &mut body_notes);
+        answer_notes::syntax(answer, &mut body_notes);
     }
     let mut report = match unreadable_schema(prepared.pasted) {
         Some(report) => report,
@@ -45,10 +47,10 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
             if let Some(labels) =
                 answer.reading.value().and_then(|value| prepared.pasted.labels_by_fit(value)) =>
         {
-            report.notes.push(schema_box::of_best_fit(&labels));
+            report.notes.push(schema_notes::of_best_fit(&labels));
             report.tools = labels.into_iter().map(String::from).collect();
         }
-        Err(unchosen) => report.notes.push(schema_box::of_unchosen(prepared.pasted, unchosen)),
+        Err(unchosen) => report.notes.push(schema_notes::of_unchosen(prepared.pasted, unchosen)),
     }
     report.notes.append(&mut notes.list);
     report.notes.extend(providers::notes_on_error(prepared, assessment));
@@ -70,11 +72,11 @@ pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, repo
         report.tools.truncate(room);
         report.tool = choice.map(|choice| pasted.choices[choice].label.clone());
     }
-    let remarks = prepared.remarks(choice);
+    let remarks = prepared.review(choice);
     report.notes.splice(0..0, remarks.notes.iter().take(room).cloned());
     // A loop that the answer reached is listed already, as fatal.
     let has_loop = !report.schema_issues.is_empty();
-    let issues = remarks.issues.iter().filter(|issue| !has_loop || issue.code != "reference-loop");
+    let issues = remarks.issues.iter().filter(|issue| !has_loop || issue.code != IssueCode::ReferenceLoop);
     report.schema_issues.extend(issues.take(room).cloned());
     report.unchecked_formats = remarks.formats.iter().take(room).cloned().collect();
     report.tools.len() + remarks.notes.len() + remarks.issues.len() + remarks.formats.len()
@@ -89,9 +91,9 @@ pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
     let (message, span) = unreadable::sentence("The schema", fault, &pasted.text);
     let verdict = Verdict::SchemaRefused { message: message.clone() };
     let mut report = Report::new(Status::BadSchema, Cause::BadSchema, Outcome::Unchecked, verdict);
-    report.notes.extend(schema_box::of_source_code(pasted));
+    report.notes.extend(schema_notes::of_source_code(pasted));
     report.schema_issues.push(SchemaIssue {
-        code: "syntax".into(),
+        code: IssueCode::Syntax,
         schema_path: "#".into(),
         message,
         span,
@@ -114,10 +116,10 @@ pub fn verdict<'a>(
         (_, Some(refused @ ajv::AjvOutcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
         _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
         (Err(Unchosen::Several), _) => none("No schema is chosen."),
-        (Err(unchosen), _) => none(&schema_box::of_unchosen(prepared.pasted, unchosen).message),
+        (Err(unchosen), _) => none(&schema_notes::of_unchosen(prepared.pasted, unchosen).message),
         (_, Some(outcome)) => gate::verdict_of(outcome),
         // The gate's `JSON.parse` fails at the first departure from JSON.
-        (_, None) => match answer_box::departures(assessment.answer).into_iter().next() {
+        (_, None) => match answer_notes::departures(assessment.answer).into_iter().next() {
             Some(first) => {
                 let span = positions.span(first.range);
                 let message =
@@ -142,7 +144,7 @@ fn against_schema<'a>(
         return;
     }
     if assessment.lacks_structured_content(prepared) {
-        notes.notes.add(NoteKind::NoAnswer, schema_box::UNSTRUCTURED.into(), None).severity =
+        notes.notes.add(NoteKind::NoAnswer, schema_notes::UNSTRUCTURED.into(), None).severity =
             Severity::Warning;
     }
     report.checked_nodes = findings.visits;
@@ -201,7 +203,7 @@ fn explain_ajv<'a>(
         let (message, span) = (gate::would_hang(pattern), prepared.pattern_span(pattern));
         report.notes.push(Note::new(NoteKind::GateWouldHang, Side::Schema, message, span));
     }
-    if let Some((message, range)) = advice::disagreement(prepared, choice, assessment) {
+    if let Some((message, range)) = cause::disagreement(prepared, choice, assessment) {
         notes.add(NoteKind::Disagreement, message, range);
     }
 }

@@ -1,6 +1,6 @@
 //! Gives each violation its paths, spans and words.
 
-use crate::advice::{self, Hints, SchemaPlaces};
+use crate::advice::{self, HintFinder, SchemaPlaces};
 use crate::excerpt::Excerpt;
 use crate::json::{PathBudget, Paths, Positions, Value};
 use crate::report::{Branch, Hint, Violation};
@@ -14,7 +14,7 @@ pub fn word<'s, 'a>(
     places: SchemaPlaces<'s, 'a>,
     positions: &mut Positions,
 ) -> Vec<Violation> {
-    let hints = Hints::new(places.schema, &found.required_nulls);
+    let hints = HintFinder::new(places.schema, &found.required_nulls);
     let decoded = is_decoded.then(|| Positions::new(&body.text));
     Wording {
         root,
@@ -35,18 +35,18 @@ struct Wording<'w, 's, 'a, 't> {
     places: SchemaPlaces<'s, 'a>,
     positions: &'w mut Positions<'t>,
     decoded: Option<Positions<'w>>,
-    hints: Hints<'s, 'a>,
+    hints: HintFinder<'s, 'a>,
     paths: Paths,
     budget: PathBudget,
 }
 
 impl<'s, 'a> Wording<'_, 's, 'a, '_> {
     /// Fewer than were found, if their paths are very long.
-    fn all(&mut self, violations: &[validate::Violation<'s, 'a, '_>]) -> Vec<Violation> {
+    fn all(&mut self, violations: &[validate::RawViolation<'s, 'a, '_>]) -> Vec<Violation> {
         violations.iter().map_while(|violation| self.budget.has_room().then(|| self.one(violation))).collect()
     }
 
-    fn one(&mut self, violation: &validate::Violation<'s, 'a, '_>) -> Violation {
+    fn one(&mut self, violation: &validate::RawViolation<'s, 'a, '_>) -> Violation {
         let range = violation.value.range();
         let path = self.paths.find(self.root, violation.value);
         let rule = self.places.of_keyword(violation.node, violation.keyword);

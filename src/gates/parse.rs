@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::form::Declared;
 use super::{Doubt, Leniency, Tolerated};
-use crate::json::{Member, Paths, Step, Value, pointer_segment};
+use crate::json::{Member, PathStep, Paths, Value, pointer_segment};
 use crate::limits;
 use crate::schema::{Compiled, Members, NodeId, Pattern};
 
@@ -77,8 +77,8 @@ impl<'v> LibraryError<'v> {
         let mut segments: Vec<LocationPart> = labels_after(root).collect();
         for step in Paths::default().find(root, self.value).0 {
             match step {
-                Step::Item(index, _) => segments.push(LocationPart::Index(index)),
-                Step::Member(member) => {
+                PathStep::Item(index, _) => segments.push(LocationPart::Index(index)),
+                PathStep::Member(member) => {
                     segments.push(LocationPart::Key(member.key.to_text()));
                     segments.extend(labels_after(member.key));
                 }

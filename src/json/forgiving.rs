@@ -1,6 +1,6 @@
 //! What models, Python and JavaScript write where JSON is wanted.
 
-use super::reader::{Brackets, Progress, Reader};
+use super::reader::{Brackets, ReadResult, Reader};
 use super::string::Quotes;
 use super::tape::tag;
 use super::{FaultKind, Range, Slip, SlipKind, scan};
@@ -73,7 +73,7 @@ impl<'t> Reader<'t> {
     }
 
     #[cold]
-    pub(super) fn foreign_key(&mut self) -> Progress {
+    pub(super) fn foreign_key(&mut self) -> ReadResult {
         if let Some(quotes) = Quotes::opening(self.rest()) {
             return self.decode_string(quotes);
         }
@@ -92,7 +92,7 @@ impl<'t> Reader<'t> {
     }
 
     #[cold]
-    pub(super) fn foreign_value(&mut self) -> Progress {
+    pub(super) fn foreign_value(&mut self) -> ReadResult {
         if let Some(quotes) = Quotes::opening(self.rest()) {
             return self.decode_string(quotes);
         }
@@ -142,14 +142,14 @@ impl<'t> Reader<'t> {
     }
 
     /// Reads what has no JSON value as null: `undefined`, and Node's `[Object]` for what it does not print.
-    fn stand_in(&mut self, kind: SlipKind, length: usize) -> Progress {
+    fn stand_in(&mut self, kind: SlipKind, length: usize) -> ReadResult {
         self.at += length;
         self.slip(kind, self.at - length..self.at, None);
         self.push(tag::NULL, self.at - length);
         Ok(())
     }
 
-    fn tuple(&mut self) -> Progress {
+    fn tuple(&mut self) -> ReadResult {
         let (start, index) = (self.at, self.document.slots.len());
         self.at += 1;
         self.array(start, Brackets::ROUND)?;
@@ -161,7 +161,7 @@ impl<'t> Reader<'t> {
     }
 
     /// `Name(key=value)` is read as an object, and any other call, such as a `datetime`, is passed over.
-    fn printed_object(&mut self, name_length: usize) -> Progress {
+    fn printed_object(&mut self, name_length: usize) -> ReadResult {
         let start = self.at;
         self.at += name_length + 1;
         self.slip(SlipKind::PrintedObject, start..self.at, None);
@@ -181,7 +181,7 @@ impl<'t> Reader<'t> {
     }
 
     /// `<FinishReason.STOP: 'STOP'>` is read as the member's name.
-    fn printed_enum(&mut self) -> Progress {
+    fn printed_enum(&mut self) -> ReadResult {
         let rest = self.rest();
         let nearby = &rest[..rest.floor_char_boundary(PRINTED_BYTES)];
         let (inside, _) = nearby.split_once('>').ok_or(FaultKind::ExpectedValue)?;

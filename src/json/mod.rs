@@ -21,7 +21,7 @@ pub mod wtf8;
 
 pub use compare::{Equality, Exact, ValueSet, twins};
 pub use number::{Decimal, Number};
-pub use path::{Path, Paths, Step, pointer_name, pointer_segment};
+pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment};
 pub use path_budget::PathBudget;
 pub use position::{Positions, Span};
 pub use query::{BadPath, JsonPath, Selector};

@@ -11,26 +11,26 @@ use super::{Kind, Member, Value, ValueId, wtf8};
 const NARROW: usize = 64;
 
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum PathStep<'a> {
     Member(Member<'a>),
     Item(usize, Value<'a>),
 }
 
-impl<'a> Step<'a> {
+impl<'a> PathStep<'a> {
     pub fn value(self) -> Value<'a> {
         match self {
-            Step::Member(member) => member.value,
-            Step::Item(_, item) => item,
+            PathStep::Member(member) => member.value,
+            PathStep::Item(_, item) => item,
         }
     }
 
-    fn all_from(container: Value<'a>) -> impl Iterator<Item = Step<'a>> {
-        let items = container.items().enumerate().map(|(index, item)| Step::Item(index, item));
-        items.chain(container.members().map(Step::Member))
+    fn all_from(container: Value<'a>) -> impl Iterator<Item = PathStep<'a>> {
+        let items = container.items().enumerate().map(|(index, item)| PathStep::Item(index, item));
+        items.chain(container.members().map(PathStep::Member))
     }
 }
 
-pub struct Path<'a>(pub Vec<Step<'a>>);
+pub struct Path<'a>(pub Vec<PathStep<'a>>);
 
 #[derive(Default)]
 pub struct Paths {
@@ -76,23 +76,25 @@ impl Paths {
         })
     }
 
-    fn step_towards<'a>(&mut self, container: Value<'a>, target: Value<'a>) -> Option<Step<'a>> {
+    fn step_towards<'a>(&mut self, container: Value<'a>, target: Value<'a>) -> Option<PathStep<'a>> {
         if container.len() <= NARROW {
-            return Step::all_from(container).find(|step| target.index < step.value().after());
+            return PathStep::all_from(container).find(|step| target.index < step.value().after());
         }
         let starts = self.starts(container);
         let place = starts.partition_point(|&start| start <= target.index).checked_sub(1)?;
         let first = container.document.value(starts[place]);
         Some(match container.kind() {
-            Kind::Array => Step::Item(place, first),
-            _ => Step::Member(Member { key: first, value: container.document.value(first.after()) }),
+            Kind::Array => PathStep::Item(place, first),
+            _ => PathStep::Member(Member { key: first, value: container.document.value(first.after()) }),
         })
     }
 }
 
 impl<'a> Path<'a> {
     pub fn keys(&self) -> impl Iterator<Item = Value<'a>> {
-        self.0.iter().filter_map(|step| if let Step::Member(member) = step { Some(member.key) } else { None })
+        self.0
+            .iter()
+            .filter_map(|step| if let PathStep::Member(member) = step { Some(member.key) } else { None })
     }
 
     /// As RFC 6901: `/lines/1/qty`.
@@ -101,8 +103,8 @@ impl<'a> Path<'a> {
         for step in &self.0 {
             pointer.push('/');
             match step {
-                Step::Member(member) => pointer.push_str(&pointer_segment(&member.key.to_text())),
-                Step::Item(index, _) => _ = write!(pointer, "{index}"),
+                PathStep::Member(member) => pointer.push_str(&pointer_segment(&member.key.to_text())),
+                PathStep::Item(index, _) => _ = write!(pointer, "{index}"),
             }
         }
         pointer
@@ -113,8 +115,8 @@ impl<'a> Path<'a> {
         let mut path = String::from("$");
         for step in &self.0 {
             match step {
-                Step::Item(..) => path.push_str("[*]"),
-                Step::Member(member) => {
+                PathStep::Item(..) => path.push_str("[*]"),
+                PathStep::Member(member) => {
                     let name = member.key.to_text();
                     push_name(&mut path, name[..name.floor_char_boundary(most_bytes)].as_bytes());
                 }
@@ -133,8 +135,8 @@ impl<'a> Path<'a> {
         path.push('$');
         for step in &self.0 {
             match step {
-                Step::Item(index, _) => _ = write!(path, "[{index}]"),
-                Step::Member(member) => push_name(&mut path, member.name()),
+                PathStep::Item(index, _) => _ = write!(path, "[{index}]"),
+                PathStep::Member(member) => push_name(&mut path, member.name()),
             }
         }
         path

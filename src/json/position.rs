@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Range;
 
-/// A place in a text. In JavaScript, `text.slice(start, end)` is what stands there.
+/// A place in a text. What stands there is `text.slice(start, end)` in JavaScript, and `&text[span.bytes()]` in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Span {
@@ -16,6 +16,28 @@ pub struct Span {
     pub line: usize,
     /// The column of `start` in UTF-16 units, from 1.
     pub column: usize,
+    #[serde(skip)]
+    first_byte: usize,
+    #[serde(skip)]
+    end_byte: usize,
+}
+
+impl Span {
+    /// For what has no place of its own.
+    pub(crate) const START: Span = Span { start: 0, end: 0, line: 1, column: 1, first_byte: 0, end_byte: 0 };
+
+    /// The same place in bytes. In a text that was given as bytes, they count from after any byte-order mark.
+    ///
+    /// The JSON form of a span has no bytes, so the range of a span that was deserialised is empty.
+    ///
+    /// ```
+    /// let answer = r#"{"café": "crème"}"#;
+    /// let report = misfit::check(r#"{"additionalProperties": false}"#, answer, &Default::default());
+    /// assert_eq!(&answer[report.violations[0].span.bytes()], r#""crème""#);
+    /// ```
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.first_byte..self.end_byte
+    }
 }
 
 /// Bytes between two remembered positions.
@@ -69,6 +91,8 @@ impl<'t> Positions<'t> {
             end,
             line: start.line,
             column: (start.units + 1).saturating_sub(start.line_start).max(1),
+            first_byte: range.start,
+            end_byte: range.end,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::tape::{Slot, flag, tag};
+use super::tape::{TapeSlot, flag, tag};
 use super::{Document, Fault, FaultKind, Slip, SlipKind, Value, scan};
 use crate::limits::{self, Limit};
 
@@ -107,7 +107,7 @@ pub fn read_members(text: &str) -> Reading<'_> {
     })
 }
 
-pub(super) type Progress = Result<(), FaultKind>;
+pub(super) type ReadResult = Result<(), FaultKind>;
 
 /// What closes a container, and what follows its keys.
 #[derive(Clone, Copy, PartialEq)]
@@ -170,7 +170,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn run(mut self, read: impl FnOnce(&mut Self) -> Progress) -> Reading<'t> {
+    fn run(mut self, read: impl FnOnce(&mut Self) -> ReadResult) -> Reading<'t> {
         let fault = read(&mut self).err().map(|kind| {
             let ran_out = self.at >= self.text.len() && !matches!(kind, FaultKind::Limit(_));
             Fault { kind: if ran_out { FaultKind::End } else { kind }, at: self.at }
@@ -206,11 +206,11 @@ impl<'t> Reader<'t> {
 
     #[inline(always)]
     pub fn push(&mut self, tag: u32, start: usize) {
-        self.append([Slot::new(tag, start, self.at)]);
+        self.append([TapeSlot::new(tag, start, self.at)]);
     }
 
     #[inline(always)]
-    pub fn append<const N: usize>(&mut self, slots: [Slot; N]) {
+    pub fn append<const N: usize>(&mut self, slots: [TapeSlot; N]) {
         // A loop, so that the compiler sees that there is room and does not look again.
         while self.document.slots.capacity() - self.document.slots.len() < N {
             self.make_room();
@@ -232,14 +232,14 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
-    pub fn value(&mut self) -> Progress {
+    pub fn value(&mut self) -> ReadResult {
         let first = self.skip_blank();
         self.value_from(first)
     }
 
     /// Reads the value that starts here, with this byte.
     #[inline(always)]
-    fn value_from(&mut self, first: u8) -> Progress {
+    fn value_from(&mut self, first: u8) -> ReadResult {
         let start = self.at;
         match first {
             b'"' => self.string(),
@@ -260,7 +260,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
-    fn literal(&mut self, word: &str, tag: u32) -> Progress {
+    fn literal(&mut self, word: &str, tag: u32) -> ReadResult {
         if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
             return self.foreign_value();
         }
@@ -270,7 +270,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline]
-    fn number(&mut self) -> Progress {
+    fn number(&mut self) -> ReadResult {
         let start = self.at;
         self.at += usize::from(self.peek() == b'-');
         let leading_zero = self.peek() == b'0';
@@ -304,7 +304,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(never)]
-    pub fn array(&mut self, start: usize, brackets: Brackets) -> Progress {
+    pub fn array(&mut self, start: usize, brackets: Brackets) -> ReadResult {
         self.container(
             tag::ARRAY,
             start,
@@ -315,7 +315,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(never)]
-    pub fn object(&mut self, start: usize, brackets: Brackets) -> Progress {
+    pub fn object(&mut self, start: usize, brackets: Brackets) -> ReadResult {
         let (index, first_key) = (self.document.slots.len(), self.keys.len());
         let mut seen = 0u64;
         let mut may_repeat = false;
@@ -376,15 +376,15 @@ impl<'t> Reader<'t> {
         tag: u32,
         start: usize,
         brackets: Brackets,
-        mut child: impl FnMut(&mut Self, u8) -> Progress,
-    ) -> Progress {
+        mut child: impl FnMut(&mut Self, u8) -> ReadResult,
+    ) -> ReadResult {
         if self.depth == limits::NESTING {
             self.at = start;
             return Err(FaultKind::Limit(Limit::Nesting(limits::NESTING)));
         }
         self.depth += 1;
         let index = self.document.slots.len();
-        self.append([Slot::default(); 2]);
+        self.append([TapeSlot::default(); 2]);
         let mut count = 0;
         let mut progress = Ok(());
         let mut next = self.skip_blank();
@@ -417,9 +417,9 @@ impl<'t> Reader<'t> {
         self.at += usize::from(progress.is_ok() && next != END);
         self.depth -= 1;
         let slots = &mut self.document.slots;
-        slots[index] = Slot::new(tag, start, self.at);
+        slots[index] = TapeSlot::new(tag, start, self.at);
         slots[index].1 |= if progress.is_ok() { 0 } else { flag::OPEN };
-        slots[index + 1] = Slot(slots.len() as u32, count);
+        slots[index + 1] = TapeSlot(slots.len() as u32, count);
         progress
     }
 

@@ -1,7 +1,7 @@
 //! String literals: JSON's, and those of Python and JavaScript.
 
-use super::reader::{Progress, Reader};
-use super::tape::{Slot, flag, tag};
+use super::reader::{ReadResult, Reader};
+use super::tape::{TapeSlot, flag, tag};
 use super::{FaultKind, Range, SlipKind, Value, scan, wtf8};
 
 /// How a literal is delimited.
@@ -156,7 +156,7 @@ impl<'t> Literal<'t> {
 impl<'t> Reader<'t> {
     /// Reads the literal that starts with a double quote here.
     #[inline(always)]
-    pub(super) fn string(&mut self) -> Progress {
+    pub(super) fn string(&mut self) -> ReadResult {
         if self.plain_string().is_some() { Ok(()) } else { self.escaped_string() }
     }
 
@@ -175,12 +175,12 @@ impl<'t> Reader<'t> {
     }
 
     #[cold]
-    fn escaped_string(&mut self) -> Progress {
+    fn escaped_string(&mut self) -> ReadResult {
         self.decode_string(Quotes::opening(&self.text[self.at..]).unwrap_or(DOUBLE))
     }
 
     #[inline(never)]
-    pub(super) fn decode_string(&mut self, quotes: Quotes) -> Progress {
+    pub(super) fn decode_string(&mut self, quotes: Quotes) -> ReadResult {
         let start = self.at;
         let mut content = Literal::new(self.text, start + quotes.open.len(), quotes);
         let decoded = &mut self.document.decoded;
@@ -208,8 +208,8 @@ impl<'t> Reader<'t> {
     }
 
     pub(super) fn push_decoded(&mut self, start: usize, decoded_start: usize, flags: u32) {
-        let Slot(head, end) = Slot::new(tag::DECODED, start, self.at);
-        let content = Slot(decoded_start as u32, self.document.decoded.len() as u32);
-        self.append([Slot(head, end | flags), content]);
+        let TapeSlot(head, end) = TapeSlot::new(tag::DECODED, start, self.at);
+        let content = TapeSlot(decoded_start as u32, self.document.decoded.len() as u32);
+        self.append([TapeSlot(head, end | flags), content]);
     }
 }

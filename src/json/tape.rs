@@ -38,11 +38,11 @@ pub(super) mod flag {
 
 /// In a node's first slot: the tag and start, then the flags and end.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot(pub u32, pub u32);
+pub(super) struct TapeSlot(pub u32, pub u32);
 
-impl Slot {
-    pub fn new(tag: u32, start: usize, end: usize) -> Slot {
-        Slot(tag << OFFSET_BITS | start as u32, end as u32)
+impl TapeSlot {
+    pub fn new(tag: u32, start: usize, end: usize) -> TapeSlot {
+        TapeSlot(tag << OFFSET_BITS | start as u32, end as u32)
     }
 
     pub fn tag(self) -> u32 {
@@ -69,7 +69,7 @@ pub(super) struct Repeat {
 #[derive(Default)]
 pub struct Document<'t> {
     pub(super) text: Cow<'t, str>,
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<TapeSlot>,
     pub(super) decoded: Vec<u8>,
     /// Ordered by `again`.
     pub(super) repeats: Vec<Repeat>,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem::Finder;
 
 use super::forgiving::{is_elision, is_left_out};
-use super::tape::{Slot, flag, tag};
+use super::tape::{TapeSlot, flag, tag};
 use super::{Document, Number, Range, wtf8};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +36,12 @@ pub struct Member<'a> {
 
 impl<'a> Value<'a> {
     #[inline(always)]
-    pub(super) fn slot(self) -> Slot {
+    pub(super) fn slot(self) -> TapeSlot {
         self.document.slots[self.index as usize]
     }
 
     #[inline(always)]
-    fn second_slot(self) -> Slot {
+    fn second_slot(self) -> TapeSlot {
         self.document.slots[self.index as usize + 1]
     }
 
@@ -143,7 +143,7 @@ impl<'a> Value<'a> {
 
     #[cold]
     fn decoded(self) -> Option<&'a [u8]> {
-        let Slot(start, end) = self.second_slot();
+        let TapeSlot(start, end) = self.second_slot();
         self.document.decoded.get(start as usize..end as usize)
     }
 

@@ -3,7 +3,7 @@
 use super::keys::has_same_letters;
 use crate::edit::Replacement;
 use crate::json::{self, Kind, Member, Value};
-use crate::schema::{Keyword, Shape, Types};
+use crate::schema::{Keyword, Types, ValueShape};
 
 /// Upper-case types give the dialect away.
 pub fn is_dialect(schema: Value) -> bool {
@@ -45,7 +45,7 @@ pub fn convert(schema: Value, replacements: &mut Vec<Replacement>) {
             (Keyword::Enum, _, Some("integer" | "number")) => {
                 replacements.extend(value.items().filter_map(unquoted))
             }
-            (_, Shape::Count | Shape::Number, _) => replacements.extend(unquoted(value)),
+            (_, ValueShape::Count | ValueShape::Number, _) => replacements.extend(unquoted(value)),
             // It is folded into the keywords beside it, and `"format": "enum"` says nothing.
             (Keyword::Nullable, ..) => replacements.push(dropped(member)),
             (Keyword::Format, ..) if value.as_str() == Some("enum") => replacements.push(dropped(member)),

@@ -4,13 +4,13 @@ use crate::excerpt::Excerpt;
 use crate::json::{self, Range, Value};
 use crate::limits::Limit;
 use crate::schema::{Keyword, Types};
-use crate::yaml::{self, FaultKind};
+use crate::yaml::{self, YamlFaultKind};
 
 /// Each document that `holds_schema`, as JSON. Nothing if the text is better taken for broken JSON, code or prose.
 pub fn read(
     excerpt: &Excerpt,
     holds_schema: fn(Value) -> bool,
-) -> Option<Result<Vec<Excerpt<'static>>, yaml::Fault>> {
+) -> Option<Result<Vec<Excerpt<'static>>, yaml::YamlFault>> {
     let whole = 0..excerpt.text.len();
     let range = if excerpt.text.starts_with('{') { whole } else { fenced(&excerpt.text).unwrap_or(whole) };
     let text = &excerpt.text[range.clone()];
@@ -25,7 +25,7 @@ pub fn read(
     let is_likely = yaml::is_likely(text) || !is_fragment && starts_with_keyword(text);
     let documents = match yaml::read(text, &Excerpt::slice(&excerpt.text, &excerpt.origin, range).origin) {
         Ok(documents) => documents,
-        Err(fault) if is_likely || matches!(fault.kind, FaultKind::Limit(Limit::Aliases)) => {
+        Err(fault) if is_likely || matches!(fault.kind, YamlFaultKind::Limit(Limit::Aliases)) => {
             return Some(Err(fault));
         }
         Err(_) => return None,

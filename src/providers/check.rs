@@ -69,7 +69,7 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
         keyword: None,
         message: problem.clone(),
         doubt: None,
-        span: span.unwrap_or(Span { start: 0, end: 0, line: 1, column: 1 }),
+        span: span.unwrap_or(Span::START),
         tool: None,
         source: "Misfit".into(),
     };

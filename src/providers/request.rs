@@ -4,7 +4,7 @@ use super::setting::{Api, CallSetting};
 use super::tree::Json;
 use crate::advice::words::quoted;
 use crate::excerpt::Origin;
-use crate::json::{Kind, Paths, Step, Value, ValueId};
+use crate::json::{Kind, PathStep, Paths, Value, ValueId};
 use crate::paste::{PastedSchema, Role, SchemaRemark};
 use crate::target::{Target, Use};
 
@@ -134,8 +134,8 @@ impl<'a> Route<'a> {
                 route.indexes.clear();
             }
             match step {
-                Step::Item(index, _) => route.indexes.push(index),
-                Step::Member(member) => {
+                PathStep::Item(index, _) => route.indexes.push(index),
+                PathStep::Member(member) => {
                     route.holders.push(here);
                     route.keys.push(member.key.to_text().replace('_', "").to_ascii_lowercase());
                     route.own_key = member.name();

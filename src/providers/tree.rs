@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::{Kind, Value, wtf8};
-use crate::schema::{Keyword, Shape, Types};
+use crate::schema::{Keyword, Types, ValueShape};
 
 #[derive(Clone)]
 pub struct Json<'a> {
@@ -300,13 +300,16 @@ impl<'a> Json<'a> {
     }
 
     pub fn holding(&self) -> Holding {
-        let shape =
-            if self.name == "any_of" { Some(Shape::SchemaList) } else { self.keyword().map(Keyword::shape) };
+        let shape = if self.name == "any_of" {
+            Some(ValueShape::SchemaList)
+        } else {
+            self.keyword().map(Keyword::shape)
+        };
         match (shape, self.kind) {
-            (Some(Shape::Items | Shape::SchemaList), Kind::Array) => Holding::Several,
-            (Some(Shape::SchemaMap | Shape::SchemaOrNamesMap), Kind::Object) => Holding::Several,
+            (Some(ValueShape::Items | ValueShape::SchemaList), Kind::Array) => Holding::Several,
+            (Some(ValueShape::SchemaMap | ValueShape::SchemaOrNamesMap), Kind::Object) => Holding::Several,
             // Gemini's SDK prints the fields that are not set as null.
-            (Some(Shape::Schema | Shape::Items), kind) if kind != Kind::Null => Holding::One,
+            (Some(ValueShape::Schema | ValueShape::Items), kind) if kind != Kind::Null => Holding::One,
             _ => Holding::Nothing,
         }
     }

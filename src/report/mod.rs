@@ -1,10 +1,16 @@
 //! What a check returns.
 
 mod cause;
+mod issue;
 mod note;
+mod verdict;
+mod violation;
 
 pub use cause::{Cause, Outcome, Severity};
+pub use issue::{IssueCode, SchemaIssue, UncheckedFormat};
 pub use note::{Note, NoteKind, Side};
+pub use verdict::{Gate, Verdict};
+pub use violation::{Branch, DocumentSpan, Hint, HintKind, Violation};
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,12 +18,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::gates::GateName;
-use crate::json::Span;
 
-/// A name from a fixed set, such as a keyword or a note's kind.
+/// A name from a fixed set, such as a keyword or a headline.
 pub type Name = Cow<'static, str>;
 
-/// By the specification. The first that applies.
+/// How the check ended, by the specification. Of several that apply, it is the first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -42,6 +47,7 @@ pub enum Status {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Report {
     /// The specification's answer.
     pub status: Status,
@@ -138,213 +144,18 @@ impl Report {
 
     /// The report of each part, or this one if it has none.
     pub fn each_part(&self) -> impl Iterator<Item = &Report> {
-        self.parts.iter().map(|part| &part.report).chain(Some(self).filter(|_| self.parts.is_empty()))
+        let whole = if self.parts.is_empty() { Some(self) } else { None };
+        self.parts.iter().map(|part| &part.report).chain(whole)
     }
 }
 
 /// One of several calls, choices or values.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Part {
     /// Such as `Call 2: timer`.
     pub label: String,
     /// The report on this part alone.
     pub report: Report,
-}
-
-/// What Ajv 8 for 2020-12 answers, with `strict` and `validateFormats` off.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub enum Verdict {
-    /// The gate lets the answer through.
-    Accepted,
-    /// The gate refuses the answer, with its first error.
-    Refused {
-        /// Always `behavior_output_invalid`.
-        #[cfg_attr(test, ts(type = r#""behavior_output_invalid""#))]
-        code: Name,
-        /// An RFC 6901 pointer.
-        instance_path: String,
-        /// `json` for text that is not JSON.
-        keyword: Name,
-        /// Ajv's sentence.
-        message: String,
-    },
-    /// The schema does not compile.
-    SchemaRefused {
-        /// Ajv's reason.
-        message: String,
-    },
-    /// There is no verdict.
-    None {
-        /// Why not.
-        message: String,
-    },
-}
-
-impl Verdict {
-    pub(crate) fn refused(instance_path: String, keyword: &'static str, message: String) -> Verdict {
-        Verdict::Refused {
-            code: "behavior_output_invalid".into(),
-            instance_path,
-            keyword: keyword.into(),
-            message,
-        }
-    }
-}
-
-/// An estimate of what a library would say. It cannot see custom validators or strict modes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(tag = "outcome", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub enum Gate {
-    /// It takes the answer.
-    Accepted,
-    /// It refuses the answer, with its first error.
-    Refused {
-        /// An RFC 6901 pointer. Pydantic and Zod point at a missing key itself.
-        instance_path: String,
-        /// The library's name for the error, such as `missing` or `invalid_type`.
-        code: Name,
-        /// The library's sentence.
-        message: String,
-        /// The place, the sentence and the code on one line, to match with a traceback.
-        printed: String,
-        /// The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        span: Option<Span>,
-        /// The same place in [`Report::decoded`].
-        #[serde(skip_serializing_if = "Option::is_none")]
-        decoded_span: Option<Span>,
-    },
-    /// There is no estimate.
-    None {
-        /// Why not.
-        message: String,
-    },
-}
-
-/// One thing that does not fit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(rename_all = "camelCase")]
-pub struct Violation {
-    /// An RFC 6901 pointer. `required` points at the object; an unwanted member at that member.
-    pub instance_path: String,
-    /// The same place as JSONPath.
-    pub path: String,
-    /// `#` and a pointer to the keyword, after the address if it is in another document.
-    pub schema_path: String,
-    /// The keyword, or `false` for that schema.
-    pub keyword: Name,
-    /// One sentence: what was wanted, and what was found.
-    pub message: String,
-    /// The value, in the pasted answer.
-    pub span: Span,
-    /// The keyword and its value, in the pasted schema.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub schema_span: Option<Span>,
-    /// The same, where the rule is in one of [`Options::documents`](crate::Options::documents).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub in_document: Option<DocumentSpan>,
-    /// The value, in [`Report::decoded`].
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub decoded_span: Option<Span>,
-    /// The slip that this looks like.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<Hint>,
-    /// On the first violation of a failed union: the branches that were not listed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[cfg_attr(test, ts(as = "Option<_>", optional))]
-    pub other_branches: Vec<Branch>,
-    /// For each of [`Report::gates`] that would let this through: why.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    #[cfg_attr(test, ts(as = "Option<_>", optional))]
-    pub let_through: BTreeMap<GateName, String>,
-    /// Where the schema came in a request whose provider does not enforce this keyword: a sentence that says so.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unenforced: Option<String>,
-}
-
-/// A union's branch that does not seem to be the one meant.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Branch {
-    /// Such as `oneOf 2: Dog`.
-    pub label: String,
-    /// Its first few.
-    pub violations: Vec<Violation>,
-}
-
-/// A slip that models often make.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Hint {
-    /// For programs.
-    pub kind: HintKind,
-    /// What to do about it.
-    pub message: String,
-}
-
-/// The slips that get a hint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum HintKind {
-    /// A string holds the JSON that was wanted.
-    EncodedJson,
-    /// A number or a boolean is in quotes.
-    QuotedScalar,
-    /// An optional property is null, and may not be.
-    NullForOptional,
-    /// A key looks like a misspelling.
-    NearKey,
-    /// A value looks like a misspelling of one that is listed.
-    NearValue,
-}
-
-/// A fault of the schema, a liberty taken with it, or a likely slip.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(rename_all = "camelCase")]
-pub struct SchemaIssue {
-    /// For programs.
-    pub code: Name,
-    /// As in [`Violation::schema_path`].
-    pub schema_path: String,
-    /// For people.
-    pub message: String,
-    /// In the pasted schema.
-    pub span: Span,
-    /// The schema cannot be used.
-    pub fatal: bool,
-    /// The key under which [`Options::documents`](crate::Options::documents) would satisfy this `$ref`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub missing_document: Option<String>,
-    /// Where the issue is, if that is in one of [`Options::documents`](crate::Options::documents).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub in_document: Option<DocumentSpan>,
-}
-
-/// A place in a document that the caller supplied.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DocumentSpan {
-    /// Its key in [`Options::documents`](crate::Options::documents).
-    pub document: String,
-    /// In that document's text.
-    pub span: Span,
-}
-
-/// A `format` that was not checked.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct UncheckedFormat {
-    /// Its name.
-    pub format: String,
-    /// As in [`Violation::schema_path`].
-    pub schema_path: String,
 }

@@ -11,6 +11,7 @@ use crate::json::Value;
 /// A version of the JSON Schema specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub enum Draft {
     /// Draft 4.
     #[serde(rename = "4")]

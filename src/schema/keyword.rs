@@ -1,6 +1,6 @@
 //! The table of keywords, and a schema object's members sorted by it.
 
-use super::{Draft, Shape};
+use super::{Draft, ValueShape};
 use crate::json::{Member, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ struct Row {
     first: Draft,
     last: Draft,
     vocabulary: Vocabulary,
-    shape: Shape,
+    shape: ValueShape,
 }
 
 macro_rules! keywords {
@@ -31,7 +31,7 @@ macro_rules! keywords {
             first: Draft::$first,
             last: Draft::$last,
             vocabulary: Vocabulary::$vocabulary,
-            shape: Shape::$shape,
+            shape: ValueShape::$shape,
         }),*];
 
         impl Keyword {
@@ -118,7 +118,7 @@ impl Keyword {
         ROWS[self as usize].name
     }
 
-    pub fn shape(self) -> Shape {
+    pub fn shape(self) -> ValueShape {
         ROWS[self as usize].shape
     }
 

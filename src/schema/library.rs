@@ -55,7 +55,7 @@ struct Contents {
 #[derive(Clone, Debug)]
 pub enum Unreadable {
     Json(json::Fault),
-    Yaml(yaml::Fault),
+    Yaml(yaml::YamlFault),
 }
 
 impl From<json::Fault> for Unreadable {
@@ -68,7 +68,9 @@ impl Unreadable {
     pub fn limit(&self) -> Option<Limit> {
         match self {
             Unreadable::Json(json::Fault { kind: json::FaultKind::Limit(limit), .. })
-            | Unreadable::Yaml(yaml::Fault { kind: yaml::FaultKind::Limit(limit), .. }) => Some(*limit),
+            | Unreadable::Yaml(yaml::YamlFault { kind: yaml::YamlFaultKind::Limit(limit), .. }) => {
+                Some(*limit)
+            }
             _ => None,
         }
     }

@@ -1,152 +1,115 @@
-//! Questions about a compiled schema that need no walk over an answer.
+//! What a schema expects at the top of an answer. This tells data from a wrapper before any walk.
 
 use hashbrown::HashSet;
 
-use super::{Compiled, Node, NodeId, Rule, Types};
-use crate::json::Kind;
+use super::{Compiled, Members, Node, NodeId, Types};
+use crate::json::{Kind, Value};
 
-/// How far `kinds` looks. It only steers advice, so an outline of a tangled schema will do.
-const KINDS_VISITS: usize = 256;
+/// Where keys stand in an answer.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Root,
+    /// In the items of a root that is an array.
+    Items,
+}
 
-impl<'a> Compiled<'a> {
-    /// Calls `visit` on each schema that this one applies to the same value.
-    pub(super) fn each_in_place(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
-        for rule in &self[node].rules {
-            match rule {
-                Rule::Ref(link) | Rule::DynamicRef(link, _) => {
-                    self.target(*link).into_iter().for_each(&mut visit)
-                }
-                Rule::AllOf(schemas) | Rule::Union(_, schemas) => {
-                    schemas.iter().copied().for_each(&mut visit)
-                }
-                Rule::Not(schema) | Rule::DependentSchema { schema, .. } => visit(*schema),
-                Rule::If { condition, then, otherwise } => {
-                    [Some(*condition), *then, *otherwise].into_iter().flatten().for_each(&mut visit);
-                }
-                _ => {}
+/// The kinds and the keys that one schema, or any of several, expects.
+pub struct Outline<'a> {
+    pub kinds: Types,
+    /// Of the items, where the root is an array.
+    pub item_kinds: Types,
+    root_names: HashSet<&'a [u8]>,
+    item_names: HashSet<&'a [u8]>,
+    /// The root is a map: it describes members that it does not name.
+    pub describes_other_keys: bool,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of<'s>(schemas: impl IntoIterator<Item = &'s Compiled<'a>>) -> Outline<'a>
+    where
+        'a: 's,
+    {
+        let mut outline = Outline {
+            kinds: Types::NONE,
+            item_kinds: Types::NONE,
+            root_names: HashSet::new(),
+            item_names: HashSet::new(),
+            describes_other_keys: false,
+        };
+        let names = |members: &'s Members<'a>| members.properties.iter().map(|(name, _)| name);
+        for schema in schemas {
+            let at_root = schema.possibly_with([Compiled::ROOT]);
+            for members in at_root.clone().filter_map(Node::members) {
+                outline.root_names.extend(names(members));
+                let has_rules = |rest: NodeId| schema[rest].source.len() > 0;
+                outline.describes_other_keys |=
+                    !members.patterns.is_empty() || members.additional.is_some_and(has_rules);
             }
+            let items = at_root
+                .filter_map(Node::items)
+                .flat_map(|items| items.prefix.iter().copied().chain(items.rest));
+            outline.item_kinds =
+                items.clone().fold(outline.item_kinds, |kinds, item| kinds | schema.kinds(item));
+            outline.item_names.extend(schema.possibly_with(items).filter_map(Node::members).flat_map(names));
+            outline.kinds = outline.kinds | schema.intended_kinds();
+        }
+        if outline.kinds == Types::NONE {
+            outline.kinds = Types::ANY;
+        }
+        if outline.item_kinds == Types::NONE {
+            outline.item_kinds = Types::ANY;
+        }
+        outline
+    }
+
+    pub fn names(&self, level: Level, key: &[u8]) -> bool {
+        match level {
+            Level::Root => self.root_names.contains(key),
+            Level::Items => self.item_names.contains(key),
         }
     }
 
-    /// Calls `visit` on each schema that this one applies to a part of the value.
-    fn each_within(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
-        for rule in &self[node].rules {
-            match rule {
-                Rule::Items(items) => items.prefix.iter().copied().chain(items.rest).for_each(&mut visit),
-                Rule::Members(members) => {
-                    let named = members.properties.iter().filter_map(|(_, property)| property.schema);
-                    let matched = members.patterns.iter().map(|(_, schema)| *schema);
-                    named.chain(matched).chain(members.additional).for_each(&mut visit);
-                }
-                Rule::Contains { schema, .. }
-                | Rule::PropertyNames(schema)
-                | Rule::Unevaluated(_, schema) => visit(*schema),
-                _ => {}
-            }
-        }
+    /// Whether it names any key at all.
+    pub fn names_some(&self) -> bool {
+        !self.root_names.is_empty() || !self.item_names.is_empty()
     }
 
-    /// Every node that some answer could reach.
-    pub(super) fn reachable(&self) -> HashSet<NodeId> {
-        let dynamic = self.resources.iter().flat_map(|resource| resource.dynamic_anchors.values().copied());
-        let reached = closure(dynamic.chain([Self::ROOT]), |node, add| {
-            self.each_in_place(node, &mut *add);
-            self.each_within(node, add);
-        });
-        reached.into_iter().collect()
+    /// False for what is no object, or an empty one.
+    pub fn names_all_in(&self, level: Level, object: Value) -> bool {
+        object.is(Kind::Object)
+            && object.len() > 0
+            && object.members().all(|member| self.names(level, member.name()))
     }
 
-    /// The nodes and those that always apply with them, through `$ref` and `allOf`.
-    pub fn always_with(
-        &self,
-        nodes: impl IntoIterator<Item = NodeId>,
-    ) -> impl Iterator<Item = &Node<'a>> + Clone {
-        let nodes = closure(nodes, |node, add| {
-            for rule in &self[node].rules {
-                match rule {
-                    Rule::Ref(link) | Rule::DynamicRef(link, _) => {
-                        self.target(*link).into_iter().for_each(&mut *add)
-                    }
-                    Rule::AllOf(schemas) => schemas.iter().copied().for_each(&mut *add),
-                    _ => {}
-                }
-            }
-        });
-        nodes.into_iter().map(|node| &self[node])
+    /// Of an object, or of an array's first item.
+    pub fn names_all_keys(&self, value: Value) -> bool {
+        let (level, object) = first_object(value);
+        self.names_all_in(level, object)
     }
 
-    /// The nodes and all that may apply with them, through unions and conditions too.
-    pub fn possibly_with(
-        &self,
-        nodes: impl IntoIterator<Item = NodeId>,
-    ) -> impl Iterator<Item = &Node<'a>> + Clone {
-        closure(nodes, |node, add| self.each_in_place(node, add)).into_iter().map(|node| &self[node])
+    /// Of an object, or of an array's first item.
+    pub fn named_keys(&self, value: Value) -> usize {
+        let (level, object) = first_object(value);
+        object.members().filter(|member| self.names(level, member.name())).count()
     }
 
-    /// The kinds of value that can pass, as far as `type`, `const` and `enum` tell.
-    pub fn kinds(&self, node: NodeId) -> Types {
-        self.kinds_within(node, &mut (0..KINDS_VISITS))
+    /// Of an object, or of any of an array's items.
+    pub fn names_any_key(&self, value: Value) -> bool {
+        let has_named =
+            |level, object: Value| object.members().any(|member| self.names(level, member.name()));
+        has_named(Level::Root, value) || value.items().any(|item| has_named(Level::Items, item))
     }
 
-    fn kinds_within(&self, node: NodeId, visits: &mut std::ops::Range<usize>) -> Types {
-        let mut kinds = self[node].types.with_integers();
-        if visits.next().is_none() {
-            return kinds;
-        }
-        for rule in &self[node].rules {
-            let mut of = |node: &NodeId| self.kinds_within(*node, visits);
-            kinds = kinds
-                & match rule {
-                    Rule::Never => Types::NONE,
-                    Rule::Const(value) => Types::of(value.kind()).with_integers(),
-                    Rule::Enum(_, kinds) => kinds.with_integers(),
-                    Rule::Ref(link) => self.target(*link).as_ref().map_or(Types::ANY, of),
-                    Rule::AllOf(schemas) => schemas.iter().fold(Types::ANY, |all, schema| all & of(schema)),
-                    Rule::Union(_, schemas) => {
-                        schemas.iter().fold(Types::NONE, |any, schema| any | of(schema))
-                    }
-                    _ => Types::ANY,
-                };
-        }
-        kinds
-    }
-
-    /// What the root is meant to be. A schema with `properties` and no `type` still means an object.
-    pub fn intended_kinds(&self) -> Types {
-        let kinds = self.kinds(Self::ROOT);
-        let hinted = self.possibly_with([Self::ROOT]).fold(Types::NONE, |hinted, node| {
-            let object = node.members().map_or(Types::NONE, |_| Types::of(Kind::Object));
-            hinted | object | node.items().map_or(Types::NONE, |_| Types::of(Kind::Array))
-        });
-        if kinds == Types::ANY && hinted != Types::NONE { hinted } else { kinds }
-    }
-
-    /// Every name in any `properties`.
-    pub fn property_names(&self) -> HashSet<&'a [u8]> {
-        let properties =
-            self.nodes.iter().filter_map(Node::members).flat_map(|members| members.properties.iter());
-        properties.map(|(name, _)| name).collect()
+    /// Whether it asks about some keys of an object, and this object has others only.
+    pub fn misses_every_key(&self, value: Value) -> bool {
+        value.is(Kind::Object)
+            && value.len() > 0
+            && !self.root_names.is_empty()
+            && !self.describes_other_keys
+            && !self.names_any_key(value)
     }
 }
 
-/// The starting nodes and all that `next` leads to, each once, nearest first.
-fn closure(
-    start: impl IntoIterator<Item = NodeId>,
-    next: impl Fn(NodeId, &mut dyn FnMut(NodeId)),
-) -> Vec<NodeId> {
-    let mut found: Vec<NodeId> = start.into_iter().collect();
-    let mut seen = HashSet::new();
-    let (starts, mut done) = (found.len(), 0);
-    while let Some(&node) = found.get(done) {
-        done += 1;
-        next(node, &mut |node| {
-            if seen.is_empty() {
-                seen.extend(found[..starts].iter().copied());
-            }
-            if seen.insert(node) {
-                found.push(node);
-            }
-        });
-    }
-    found
+fn first_object(value: Value<'_>) -> (Level, Value<'_>) {
+    value.items().next().map_or((Level::Root, value), |item| (Level::Items, item))
 }

@@ -4,7 +4,7 @@ use super::{Draft, Types};
 use crate::json::{Exact, Kind, Value, twins};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ValueShape {
     Anything,
     Boolean,
     Number,
@@ -29,44 +29,50 @@ pub enum Shape {
     Items,
 }
 
-impl Shape {
+impl ValueShape {
     /// Whether the value has this shape. Subschemas within it are not looked at.
     pub fn admits(self, value: Value, draft: Draft) -> bool {
         let is_map_of = |is_fine: fn(Value) -> bool| value.is(Kind::Object) && value.values().all(is_fine);
         match self {
-            Shape::Anything | Shape::Schema => true,
-            Shape::Boolean => value.is(Kind::Boolean),
-            Shape::ExclusiveBound if draft == Draft::V4 => value.is(Kind::Boolean),
-            Shape::Number | Shape::ExclusiveBound => value.is(Kind::Number),
-            Shape::PositiveNumber => value.number().is_some_and(|number| number.to_decimal().sign().is_gt()),
-            Shape::Count => value.number().is_some_and(|number| number.is_whole() && number.to_f64() >= 0.0),
-            Shape::Text => value.is(Kind::String),
-            Shape::Identifier => value
+            ValueShape::Anything | ValueShape::Schema => true,
+            ValueShape::Boolean => value.is(Kind::Boolean),
+            ValueShape::ExclusiveBound if draft == Draft::V4 => value.is(Kind::Boolean),
+            ValueShape::Number | ValueShape::ExclusiveBound => value.is(Kind::Number),
+            ValueShape::PositiveNumber => {
+                value.number().is_some_and(|number| number.to_decimal().sign().is_gt())
+            }
+            ValueShape::Count => {
+                value.number().is_some_and(|number| number.is_whole() && number.to_f64() >= 0.0)
+            }
+            ValueShape::Text => value.is(Kind::String),
+            ValueShape::Identifier => value
                 .string()
                 .is_some_and(|uri| draft < Draft::V2019 || !uri.iter().rev().skip(1).any(|&c| c == b'#')),
-            Shape::Anchor => value.string().is_some_and(|name| is_anchor(name, draft)),
-            Shape::Types => Types::listed_in(value).is_some_and(|types| match value.kind() {
+            ValueShape::Anchor => value.string().is_some_and(|name| is_anchor(name, draft)),
+            ValueShape::Types => Types::listed_in(value).is_some_and(|types| match value.kind() {
                 Kind::Array => types != Types::NONE && types.len() == value.len(),
                 _ => true,
             }),
-            Shape::List => value.is(Kind::Array),
-            Shape::Names => is_names(value),
-            Shape::NamesMap => is_map_of(is_names),
-            Shape::BooleanMap => is_map_of(|value| value.is(Kind::Boolean)),
-            Shape::SchemaList => value.is(Kind::Array) && value.len() > 0,
-            Shape::SchemaMap => value.is(Kind::Object),
-            Shape::SchemaOrNamesMap => is_map_of(|value| !value.is(Kind::Array) || is_names(value)),
-            Shape::Items => draft < Draft::V2020 || !value.is(Kind::Array),
+            ValueShape::List => value.is(Kind::Array),
+            ValueShape::Names => is_names(value),
+            ValueShape::NamesMap => is_map_of(is_names),
+            ValueShape::BooleanMap => is_map_of(|value| value.is(Kind::Boolean)),
+            ValueShape::SchemaList => value.is(Kind::Array) && value.len() > 0,
+            ValueShape::SchemaMap => value.is(Kind::Object),
+            ValueShape::SchemaOrNamesMap => is_map_of(|value| !value.is(Kind::Array) || is_names(value)),
+            ValueShape::Items => draft < Draft::V2020 || !value.is(Kind::Array),
         }
     }
 
     /// Calls `visit` on each place in the value where a schema belongs.
     pub fn each_subschema<'a>(self, value: Value<'a>, mut visit: impl FnMut(Value<'a>)) {
         match self {
-            Shape::Items if value.is(Kind::Array) => value.items().for_each(visit),
-            Shape::Schema | Shape::Items => visit(value),
-            Shape::SchemaList | Shape::SchemaMap => value.values().for_each(visit),
-            Shape::SchemaOrNamesMap => value.values().filter(|value| !value.is(Kind::Array)).for_each(visit),
+            ValueShape::Items if value.is(Kind::Array) => value.items().for_each(visit),
+            ValueShape::Schema | ValueShape::Items => visit(value),
+            ValueShape::SchemaList | ValueShape::SchemaMap => value.values().for_each(visit),
+            ValueShape::SchemaOrNamesMap => {
+                value.values().filter(|value| !value.is(Kind::Array)).for_each(visit)
+            }
             _ => {}
         }
     }

@@ -1,10 +1,10 @@
 //! The tool that agents call: `validate`, `paths`, `explain` and `normalize`, under limits of its own.
 //!
 //! ```
-//! use misfit::tool::{Call, call};
+//! use misfit::tool::{Action, Call, call};
 //!
 //! let result = call(&Call {
-//!     action: "normalize".into(),
+//!     action: Action::Normalize,
 //!     schema: r#"{"properties": {"unit": {"default": "C"}}}"#.into(),
 //!     data: Some(r#"{"degrees": 20.50}"#.into()),
 //!     ..Call::default()
@@ -12,15 +12,14 @@
 //! assert!(result.contains(r#""value":{"degrees":20.50,"unit":"C"}"#));
 //! ```
 
-mod actions;
+mod action;
+mod admission;
 mod annotations;
-pub(crate) mod defaults;
-pub(crate) mod explain;
-mod pointer;
+mod run;
+
 mod result;
 
-pub use defaults::Warning;
-pub use explain::ExplainedNode;
+pub use action::Action;
 #[cfg(test)]
 pub(crate) use result::ToolResult;
 use serde::{Deserialize, Serialize};
@@ -28,18 +27,18 @@ use serde::{Deserialize, Serialize};
 use crate::limits;
 
 /// One call. The schema and the data are JSON text, and are read as they stand.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Call {
-    /// `validate`, `paths`, `explain` or `normalize`.
-    pub action: String,
+    /// What to do.
+    pub action: Action,
     /// The schema.
     pub schema: String,
     /// The data, which `explain` does not need.
     pub data: Option<String>,
     /// Fail the call on a keyword that the schema's draft does not define, unless it only describes.
     pub strict_schema: bool,
-    /// How many errors to keep, from 1 to 1,000.
+    /// How many errors to keep, from 1 to 1,000. Callers send any JSON number, and a fraction is a bad call.
     pub max_errors: f64,
     /// Also give the normalised value as text, for a caller whose numbers are doubles.
     pub value_text: bool,
@@ -48,7 +47,7 @@ pub struct Call {
 impl Default for Call {
     fn default() -> Self {
         Call {
-            action: "validate".into(),
+            action: Action::Validate,
             schema: String::new(),
             data: None,
             strict_schema: true,
@@ -60,5 +59,5 @@ impl Default for Call {
 
 /// Carries out a call, and gives the result as JSON text of at most 1 MiB.
 pub fn call(call: &Call) -> String {
-    actions::run(call).into_json()
+    run::run(call).into_json()
 }

@@ -3,9 +3,15 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::{ExplainedNode, Warning};
+use super::Action;
+use crate::advice::words::clip;
+use crate::defaults::Warning;
+use crate::explain::ExplainedNode;
 use crate::limits;
-use crate::report::{Name, SchemaIssue, UncheckedFormat};
+use crate::report::{IssueCode, SchemaIssue, UncheckedFormat};
+
+/// The name of an unknown action is repeated back, up to this many characters.
+const ACTION_CHARACTERS: usize = 40;
 
 /// What the tool returns. Every `path` in it is an RFC 6901 pointer into the data.
 #[derive(Default, Serialize)]
@@ -21,7 +27,7 @@ pub struct ToolResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub supported_subset_valid: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub errors: Option<Vec<Error>>,
+    pub errors: Option<Vec<ToolError>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub paths: Option<Vec<FailingPath>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +45,7 @@ pub struct ToolResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warnings: Option<Vec<Warning>>,
     /// Also why a call could not be carried out: the codes `bad-call`, `not-json`, `limit` and `stopped`.
-    pub schema_issues: Vec<Issue>,
+    pub schema_issues: Vec<ToolIssue>,
     /// Each `format`, since the tool checks none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
@@ -51,9 +57,9 @@ pub struct ToolResult {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ToolError"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Error {
+pub struct ToolError {
     pub instance_path: String,
     pub schema_path: String,
     pub keyword: &'static str,
@@ -76,31 +82,51 @@ pub struct AppliedDefault {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ToolIssue"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Issue {
-    pub code: Name,
+pub struct ToolIssue {
+    pub code: IssueCode,
     pub schema_path: String,
     pub message: String,
 }
 
-impl From<SchemaIssue> for Issue {
-    fn from(SchemaIssue { code, schema_path, message, .. }: SchemaIssue) -> Issue {
-        Issue { code, schema_path, message }
+impl From<SchemaIssue> for ToolIssue {
+    fn from(SchemaIssue { code, schema_path, message, .. }: SchemaIssue) -> ToolIssue {
+        ToolIssue { code, schema_path, message }
     }
 }
 
 impl ToolResult {
-    pub fn add_issue(&mut self, code: &'static str, message: String) {
-        self.schema_issues.push(Issue { code: code.into(), schema_path: "#".into(), message });
+    /// Has the fields of its action, as they are for a call that could not be carried out.
+    pub fn empty_for(action: &Action) -> ToolResult {
+        let bare = ToolResult { action: clip(action.name(), ACTION_CHARACTERS), ..ToolResult::default() };
+        if *action == Action::Explain {
+            return ToolResult { nodes: Some(Vec::new()), ..bare };
+        }
+        let failed = ToolResult { valid: Some(Some(false)), complete: Some(false), ..bare };
+        if *action == Action::Paths {
+            ToolResult { paths: Some(Vec::new()), error_count: Some(0), ..failed }
+        } else {
+            ToolResult { errors: Some(Vec::new()), checked_nodes: Some(0), ..failed }
+        }
+    }
+
+    pub fn add_issue(&mut self, code: IssueCode, message: String) {
+        self.schema_issues.push(ToolIssue { code, schema_path: "#".into(), message });
     }
 
     /// A result that was cut short is never valid.
     pub fn cut_short(&mut self) {
         self.truncated = true;
-        self.valid = self.valid.map(|valid| valid.filter(|valid| !valid));
-        self.complete = self.complete.map(|_| false);
-        self.supported_subset_valid = self.supported_subset_valid.filter(|valid| !valid);
+        if self.valid == Some(Some(true)) {
+            self.valid = Some(None);
+        }
+        if self.complete.is_some() {
+            self.complete = Some(false);
+        }
+        if self.supported_subset_valid == Some(true) {
+            self.supported_subset_valid = None;
+        }
     }
 
     pub fn into_json(mut self) -> String {
@@ -114,20 +140,29 @@ impl ToolResult {
             let keep = |length: usize| {
                 (length as u64 * limits::tool::OUTPUT_BYTES as u64 / json.len() as u64) as usize
             };
-            let mut is_shorter = shorten(Some(&mut self.schema_issues), keep)
-                | shorten(Some(&mut self.unchecked_formats), keep);
-            is_shorter |= shorten(self.errors.as_mut(), keep)
-                | shorten(self.paths.as_mut(), keep)
-                | shorten(self.nodes.as_mut(), keep);
-            is_shorter |=
-                shorten(self.applied_defaults.as_mut(), keep) | shorten(self.warnings.as_mut(), keep);
-            if !is_shorter {
+            let shortened = [
+                shorten(Some(&mut self.schema_issues), keep),
+                shorten(Some(&mut self.unchecked_formats), keep),
+                shorten(self.errors.as_mut(), keep),
+                shorten(self.paths.as_mut(), keep),
+                shorten(self.nodes.as_mut(), keep),
+                shorten(self.applied_defaults.as_mut(), keep),
+                shorten(self.warnings.as_mut(), keep),
+            ];
+            if !shortened.contains(&true) {
                 (self.value, self.value_text) = (None, None);
             }
         }
     }
 }
 
+/// Says whether the list had anything to lose.
 fn shorten<T>(list: Option<&mut Vec<T>>, keep: impl Fn(usize) -> usize) -> bool {
-    list.filter(|list| !list.is_empty()).map(|list| list.truncate(keep(list.len()))).is_some()
+    match list {
+        Some(list) if !list.is_empty() => {
+            list.truncate(keep(list.len()));
+            true
+        }
+        _ => false,
+    }
 }

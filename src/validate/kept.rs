@@ -4,7 +4,7 @@
 //! on when the list is full, and passes over each value that lies beyond the last one kept.
 
 use super::walk::{Flow, Mode, Stop, Walk};
-use super::{Findings, Halt, Problem, Violation};
+use super::{Findings, Halt, Problem, RawViolation};
 use crate::json::Value;
 use crate::limits::Limit;
 use crate::schema::{Compiled, Keyword, NodeId};
@@ -37,7 +37,13 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if value.index() >= self.horizon {
             return Ok(());
         }
-        self.found.violations.push(Violation { value, node, keyword, problem, other_branches: Vec::new() });
+        self.found.violations.push(RawViolation {
+            value,
+            node,
+            keyword,
+            problem,
+            other_branches: Vec::new(),
+        });
         if self.mode == Mode::List {
             self.reported += 1;
             self.trim_if_crowded()
@@ -61,7 +67,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     /// Leaves one more than there is room for, which shows that there are more.
     fn trim(&mut self) {
         let violations = &mut self.found.violations;
-        violations.sort_by_cached_key(Violation::identity);
+        violations.sort_by_cached_key(RawViolation::identity);
         violations.dedup_by_key(|violation| violation.identity());
         if let Some(first_left_out) = violations.get(self.room) {
             self.horizon = self.horizon.min(first_left_out.value.index());

@@ -11,7 +11,7 @@ mod unions;
 mod violation;
 mod walk;
 
-pub use violation::{OtherBranch, Problem, Violation};
+pub use violation::{OtherBranch, Problem, RawViolation};
 use walk::Walk;
 
 use crate::json::Value;
@@ -51,7 +51,7 @@ pub enum Halt<'a> {
 #[derive(Default)]
 pub struct Findings<'s, 'a, 'v> {
     /// In the order of the text.
-    pub violations: Vec<Violation<'s, 'a, 'v>>,
+    pub violations: Vec<RawViolation<'s, 'a, 'v>>,
     pub is_truncated: bool,
     /// Pairs of a subschema and a value.
     pub visits: u64,
@@ -84,7 +84,7 @@ pub fn format_mismatches<'s, 'a: 'v, 'v>(
     schema: &'s Compiled<'a>,
     value: Value<'v>,
     allowance: Allowance,
-) -> Vec<Violation<'s, 'a, 'v>> {
+) -> Vec<RawViolation<'s, 'a, 'v>> {
     let mut walk = Walk::new(schema, allowance);
     walk.asserts_every_format = true;
     let mut violations = walk.list(value).violations;

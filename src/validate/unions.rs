@@ -2,7 +2,7 @@
 
 use super::intent::{self, Intent};
 use super::walk::{Evaluated, Flow, Mode, Stop, Walk};
-use super::{OtherBranch, Problem, Violation};
+use super::{OtherBranch, Problem, RawViolation};
 use crate::json::Value;
 use crate::schema::{Keyword, NodeId};
 
@@ -102,7 +102,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     fn rejoin(
         &mut self,
-        earlier: Vec<Violation<'s, 'a, 'v>>,
+        earlier: Vec<RawViolation<'s, 'a, 'v>>,
         mut others: Vec<OtherBranch<'s, 'a, 'v>>,
     ) -> Flow {
         let mut own = std::mem::replace(&mut self.found.violations, earlier);
@@ -140,12 +140,12 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     }
 
     /// The first few violations of a schema, kept out of the list.
-    pub(super) fn glance(&mut self, node: NodeId, value: Value<'v>) -> Flow<Vec<Violation<'s, 'a, 'v>>> {
+    pub(super) fn glance(&mut self, node: NodeId, value: Value<'v>) -> Flow<Vec<RawViolation<'s, 'a, 'v>>> {
         let start = self.found.violations.len();
         let flow =
             self.aside(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
         let mut violations = self.found.violations.split_off(start);
-        violations.sort_by_cached_key(Violation::identity);
+        violations.sort_by_cached_key(RawViolation::identity);
         flow.map(|_| violations)
     }
 }

@@ -4,7 +4,7 @@ use crate::json::Value;
 use crate::schema::{Keyword, Members, NodeId, Rule, Types};
 
 /// Borrows from the compiled schema (`'s`), the schema's text (`'a`) and the answer (`'v`).
-pub struct Violation<'s, 'a, 'v> {
+pub struct RawViolation<'s, 'a, 'v> {
     pub value: Value<'v>,
     /// The schema that has the keyword.
     pub node: NodeId,
@@ -53,7 +53,7 @@ pub enum Problem<'s, 'a, 'v> {
         trigger: Value<'a>,
     },
     /// The value is a member's, and its key has this violation.
-    Name(Box<Violation<'s, 'a, 'v>>),
+    Name(Box<RawViolation<'s, 'a, 'v>>),
 }
 
 /// A branch of a failed union that was not the one meant, with its first violations.
@@ -61,10 +61,10 @@ pub struct OtherBranch<'s, 'a, 'v> {
     pub union: Keyword,
     pub index: usize,
     pub node: NodeId,
-    pub violations: Vec<Violation<'s, 'a, 'v>>,
+    pub violations: Vec<RawViolation<'s, 'a, 'v>>,
 }
 
-impl Violation<'_, '_, '_> {
+impl RawViolation<'_, '_, '_> {
     pub fn keyword_name(&self) -> &'static str {
         self.keyword.map_or("false", Keyword::name)
     }

@@ -12,13 +12,13 @@ use crate::limits::Limit;
 
 /// Why a text has no JSON.
 #[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: FaultKind,
+pub struct YamlFault {
+    pub kind: YamlFaultKind,
     pub at: usize,
 }
 
 #[derive(Clone, Debug)]
-pub enum FaultKind {
+pub enum YamlFaultKind {
     /// In the parser's words.
     Syntax(String),
     /// A list or a mapping as a key.
@@ -31,12 +31,12 @@ pub enum FaultKind {
 }
 
 /// Each document of the text that is not empty, as JSON.
-pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, Fault> {
+pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, YamlFault> {
     let mut budget = tree::Budget::for_text(text);
     let documents = tree::build(text, &mut budget).and_then(|tree| {
         tree.documents.iter().map(|&root| write::document(&tree, root, origin, &mut budget)).collect()
     });
-    documents.map_err(|fault| Fault { at: origin.locate(fault.at..fault.at).start, ..fault })
+    documents.map_err(|fault| YamlFault { at: origin.locate(fault.at..fault.at).start, ..fault })
 }
 
 /// Whether a line of the text is one that a schema in YAML has, and that JSON and JavaScript cannot have.

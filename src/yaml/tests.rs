@@ -1,9 +1,9 @@
-use super::{Fault, FaultKind};
+use super::{YamlFault, YamlFaultKind};
 use crate::excerpt::{Excerpt, Origin};
 use crate::json::{self, Value};
 use crate::limits::Limit;
 
-fn read(yaml: &str) -> Result<Vec<Excerpt<'static>>, Fault> {
+fn read(yaml: &str) -> Result<Vec<Excerpt<'static>>, YamlFault> {
     super::read(yaml, &Origin::default())
 }
 
@@ -76,21 +76,21 @@ fn values_lead_back_to_their_own_text() {
 #[test]
 fn what_has_no_json_is_a_fault() {
     let kind = |yaml: &str| read(yaml).err().unwrap().kind;
-    assert!(matches!(kind("a: 1\n b: 2"), FaultKind::Syntax(_)));
-    assert!(matches!(kind("a: *nowhere"), FaultKind::Syntax(_)));
-    assert!(matches!(kind("[1]: 2"), FaultKind::CollectionAsKey));
-    assert!(matches!(kind("a: &a {b: *a}"), FaultKind::Cycle));
-    assert!(matches!(kind("<<: 1"), FaultKind::BadMerge));
+    assert!(matches!(kind("a: 1\n b: 2"), YamlFaultKind::Syntax(_)));
+    assert!(matches!(kind("a: *nowhere"), YamlFaultKind::Syntax(_)));
+    assert!(matches!(kind("[1]: 2"), YamlFaultKind::CollectionAsKey));
+    assert!(matches!(kind("a: &a {b: *a}"), YamlFaultKind::Cycle));
+    assert!(matches!(kind("<<: 1"), YamlFaultKind::BadMerge));
 
     let chain = |count, link: fn(usize) -> String| -> String {
         (0..count).map(|level| format!("k{}: &a{} {}\n", level + 1, level + 1, link(level))).collect()
     };
     let doubling = chain(60, |level| format!("[*a{level}, *a{level}]"));
-    assert!(matches!(kind(&format!("k0: &a0 x\n{doubling}")), FaultKind::Limit(Limit::Aliases)));
+    assert!(matches!(kind(&format!("k0: &a0 x\n{doubling}")), YamlFaultKind::Limit(Limit::Aliases)));
     let merging = chain(5_000, |level| format!("{{<<: *a{level}, own{level}: 1}}"));
-    assert!(matches!(kind(&format!("k0: &a0 {{}}\n{merging}")), FaultKind::Limit(Limit::Aliases)));
+    assert!(matches!(kind(&format!("k0: &a0 {{}}\n{merging}")), YamlFaultKind::Limit(Limit::Aliases)));
     let deepening = chain(300, |level| format!("[*a{level}]"));
-    assert!(matches!(kind(&format!("k0: &a0 x\n{deepening}")), FaultKind::Limit(Limit::Nesting(_))));
+    assert!(matches!(kind(&format!("k0: &a0 x\n{deepening}")), YamlFaultKind::Limit(Limit::Nesting(_))));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span};
 
-use super::{Fault, FaultKind, scalar};
+use super::{YamlFault, YamlFaultKind, scalar};
 use crate::json::{Range, wtf8};
 use crate::limits::{self, Limit};
 
@@ -40,9 +40,11 @@ impl Budget {
         Budget { left: limits::yaml_budget(text.len()) }
     }
 
-    pub fn spend(&mut self, bytes: usize, at: usize) -> Result<(), Fault> {
-        self.left =
-            self.left.checked_sub(bytes).ok_or(Fault { kind: FaultKind::Limit(Limit::Aliases), at })?;
+    pub fn spend(&mut self, bytes: usize, at: usize) -> Result<(), YamlFault> {
+        self.left = self
+            .left
+            .checked_sub(bytes)
+            .ok_or(YamlFault { kind: YamlFaultKind::Limit(Limit::Aliases), at })?;
         Ok(())
     }
 }
@@ -77,7 +79,7 @@ struct Builder<'t> {
 /// The key `<<` without quotes. No JSON string is written so.
 const MERGE_KEY: &str = "<<";
 
-pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, Fault> {
+pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, YamlFault> {
     let mut builder =
         Builder { text, tree: Tree::default(), open: Vec::new(), anchors: HashMap::new(), cursor: (0, 0) };
     for outcome in Parser::new_from_str(text) {
@@ -85,7 +87,7 @@ pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, Fault> {
             Ok((event, span)) => builder.take(event, span, budget)?,
             Err(error) => {
                 let at = builder.offset(*error.marker());
-                return Err(Fault { kind: FaultKind::Syntax(error.info().into()), at });
+                return Err(YamlFault { kind: YamlFaultKind::Syntax(error.info().into()), at });
             }
         }
     }
@@ -93,9 +95,9 @@ pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, Fault> {
 }
 
 impl Builder<'_> {
-    fn take(&mut self, event: Event, span: Span, budget: &mut Budget) -> Result<(), Fault> {
+    fn take(&mut self, event: Event, span: Span, budget: &mut Budget) -> Result<(), YamlFault> {
         let source = self.range(span);
-        let fault = |kind| Fault { kind, at: source.start };
+        let fault = |kind| YamlFault { kind, at: source.start };
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 // A key is a string in JSON, so `200:` is the key "200".
@@ -111,12 +113,12 @@ impl Builder<'_> {
                 );
             }
             Event::Alias(anchor) => {
-                let target = *self.anchors.get(&anchor).ok_or(fault(FaultKind::Cycle))?;
+                let target = *self.anchors.get(&anchor).ok_or(fault(YamlFaultKind::Cycle))?;
                 self.add(Node { content: Content::Alias(target), source }, 0);
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if self.open.len() == limits::NESTING {
-                    return Err(fault(FaultKind::Limit(Limit::Nesting(limits::NESTING))));
+                    return Err(fault(YamlFaultKind::Limit(Limit::Nesting(limits::NESTING))));
                 }
                 let is_mapping = matches!(event, Event::MappingStart(..));
                 self.open.push(Open { is_mapping, anchor, start: source.start, children: Vec::new() });
@@ -146,7 +148,7 @@ impl Builder<'_> {
         self.tree.nodes.push(node);
     }
 
-    fn close(&mut self, end: Range, budget: &mut Budget) -> Result<(), Fault> {
+    fn close(&mut self, end: Range, budget: &mut Budget) -> Result<(), YamlFault> {
         let Some(Open { is_mapping, anchor, start, children }) = self.open.pop() else { return Ok(()) };
         let source_of = |child: &Index| &self.tree.nodes[*child].source;
         // Without brackets, the events of its start and end stand at whatever token comes next.
@@ -167,7 +169,7 @@ impl Builder<'_> {
     }
 
     /// `<<` is from YAML 1.1, but the usual readers all still take it. A mapping's own keys win, and then the first.
-    fn members(&self, children: &[Index], budget: &mut Budget) -> Result<Vec<(Index, Index)>, Fault> {
+    fn members(&self, children: &[Index], budget: &mut Budget) -> Result<Vec<(Index, Index)>, YamlFault> {
         let (mut own, mut merges) = (Vec::new(), Vec::new());
         for pair in children.chunks_exact(2) {
             match self.name(pair[0])? {
@@ -189,7 +191,7 @@ impl Builder<'_> {
             budget.spend(mappings.len(), at)?;
             for &mapping in mappings {
                 let Content::Mapping(merged) = self.tree.content(mapping) else {
-                    return Err(Fault { kind: FaultKind::BadMerge, at });
+                    return Err(YamlFault { kind: YamlFaultKind::BadMerge, at });
                 };
                 for &(key, value) in merged {
                     let name = self.name(key)?;
@@ -204,10 +206,12 @@ impl Builder<'_> {
         Ok(members)
     }
 
-    fn name(&self, key: Index) -> Result<&str, Fault> {
+    fn name(&self, key: Index) -> Result<&str, YamlFault> {
         match self.tree.content(key) {
             Content::Scalar(json) => Ok(json),
-            _ => Err(Fault { kind: FaultKind::CollectionAsKey, at: self.tree.nodes[key].source.start }),
+            _ => {
+                Err(YamlFault { kind: YamlFaultKind::CollectionAsKey, at: self.tree.nodes[key].source.start })
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! A tree as JSON text.
 
 use super::tree::{Budget, Content, Index, Tree};
-use super::{Fault, FaultKind};
+use super::{YamlFault, YamlFaultKind};
 use crate::excerpt::{Excerpt, ExcerptBuilder, Origin};
 use crate::json::Range;
 use crate::limits::{self, Limit};
@@ -17,7 +17,7 @@ pub fn document(
     root: Index,
     origin: &Origin,
     budget: &mut Budget,
-) -> Result<Excerpt<'static>, Fault> {
+) -> Result<Excerpt<'static>, YamlFault> {
     let mut writer = Writer { tree, budget, out: ExcerptBuilder::default() };
     writer.value(root, 0)?;
     Ok(writer.out.finish(origin))
@@ -25,11 +25,14 @@ pub fn document(
 
 impl Writer<'_> {
     /// An alias's brackets stand at the alias, and what is inside them at the anchor, where it was written.
-    fn value(&mut self, index: Index, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, index: Index, depth: usize) -> Result<(), YamlFault> {
         let source = self.tree.nodes[index].source.clone();
         let (start, end) = (source.start..source.start, source.end..source.end);
         if depth > limits::NESTING {
-            return Err(Fault { kind: FaultKind::Limit(Limit::Nesting(limits::NESTING)), at: source.start });
+            return Err(YamlFault {
+                kind: YamlFaultKind::Limit(Limit::Nesting(limits::NESTING)),
+                at: source.start,
+            });
         }
         match self.tree.content(index) {
             Content::Scalar(json) => self.token(json, source),
@@ -60,7 +63,7 @@ impl Writer<'_> {
     }
 
     /// An alias can put a number where a key belongs.
-    fn key(&mut self, index: Index) -> Result<(), Fault> {
+    fn key(&mut self, index: Index) -> Result<(), YamlFault> {
         match self.tree.content(index) {
             Content::Scalar(json) if !json.starts_with('"') => {
                 self.token(&format!("\"{json}\""), self.tree.nodes[index].source.clone())
@@ -69,7 +72,7 @@ impl Writer<'_> {
         }
     }
 
-    fn token(&mut self, json: &str, source: Range) -> Result<(), Fault> {
+    fn token(&mut self, json: &str, source: Range) -> Result<(), YamlFault> {
         self.budget.spend(json.len(), source.start)?;
         self.out.push(json.as_bytes(), source);
         Ok(())

@@ -8,7 +8,7 @@ use super::resolve::RootSchema;
 use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address, run};
 use crate::json::{Kind, Value};
 use crate::limits;
-use crate::schema::{Draft, Keyword, Patterns, Shape};
+use crate::schema::{Draft, Keyword, Patterns, ValueShape};
 
 pub fn admit<'a>(
     schema: Value<'a>,
@@ -98,7 +98,7 @@ fn is_surely_legal(schema: Value) -> bool {
             Keyword::LegacyId | Keyword::AdditionalItems => return true,
             // It can be positive and still round to zero.
             Keyword::MultipleOf => return double(value) > 0.0,
-            Keyword::RecursiveAnchor => Shape::Anchor,
+            Keyword::RecursiveAnchor => ValueShape::Anchor,
             _ => keyword.shape(),
         };
         let mut is_legal = shape.admits(value, Draft::V2020);

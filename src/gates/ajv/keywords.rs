@@ -4,7 +4,7 @@ use super::javascript::{is_inherited, is_truthy};
 use super::{NoVerdict, SchemaFault, Unbuilt};
 use crate::json::{Kind, Value};
 use crate::schema::Keyword::{self, *};
-use crate::schema::{KeywordSet, Shape, Types};
+use crate::schema::{KeywordSet, Types, ValueShape};
 
 pub struct KeywordGroup {
     pub kind: Option<Kind>,
@@ -72,11 +72,13 @@ pub fn check_value(keyword: Keyword, value: Value) -> Result<(), Unbuilt> {
         (AdditionalProperties | UnevaluatedItems | UnevaluatedProperties, _) => {
             (&[Boolean, Object], r#"["boolean","object"]"#)
         }
-        (_, Shape::Schema | Shape::Items) => (&[Object, Boolean], r#"["object","boolean"]"#),
-        (Nullable, _) | (_, Shape::Boolean) => (&[Boolean], r#"["boolean"]"#),
-        (_, Shape::Text | Shape::Anchor) => (&[String], r#"["string"]"#),
-        (_, Shape::List | Shape::Names | Shape::SchemaList) => (&[Array], r#"["array"]"#),
-        (_, Shape::SchemaMap | Shape::NamesMap | Shape::SchemaOrNamesMap) => (&[Object], r#"["object"]"#),
+        (_, ValueShape::Schema | ValueShape::Items) => (&[Object, Boolean], r#"["object","boolean"]"#),
+        (Nullable, _) | (_, ValueShape::Boolean) => (&[Boolean], r#"["boolean"]"#),
+        (_, ValueShape::Text | ValueShape::Anchor) => (&[String], r#"["string"]"#),
+        (_, ValueShape::List | ValueShape::Names | ValueShape::SchemaList) => (&[Array], r#"["array"]"#),
+        (_, ValueShape::SchemaMap | ValueShape::NamesMap | ValueShape::SchemaOrNamesMap) => {
+            (&[Object], r#"["object"]"#)
+        }
         _ => (&[Number], r#"["number"]"#),
     };
     if kinds.contains(&value.kind()) {

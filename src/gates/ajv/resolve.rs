@@ -4,7 +4,7 @@ use super::identifiers::{Identifiers, meta_schema};
 use super::javascript::{is_inherited, is_truthy};
 use super::keywords::is_active;
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
-use crate::json::{Kind, Paths, Step, Value, pointer_name};
+use crate::json::{Kind, PathStep, Paths, Value, pointer_name};
 use crate::schema::uri;
 
 /// Ajv follows about 3,000 aliases before its stack ends. Any chain this long is a loop, or as good as one.
@@ -114,7 +114,7 @@ impl<'a> Resolver<'a, '_> {
     fn reach(&mut self, schema: Value<'a>, aliases: usize) -> Result<Resolution<'a>, Unbuilt> {
         let mut target = self.own.target();
         for step in self.paths.find(self.own.schema, schema).0 {
-            let name = if let Step::Member(member) = step { member.name() } else { b"" };
+            let name = if let PathStep::Member(member) = step { member.name() } else { b"" };
             if name.contains(&b'%') {
                 return Err(address::UNUSUAL.into());
             }

@@ -7,7 +7,7 @@ use super::{ignores_beside_ref, target_of};
 use crate::excerpt::{Excerpt, ExcerptBuilder, Origin};
 use crate::json::{Kind, Member, Paths, Range, Value, ValueId};
 use crate::limits::{self, Limit};
-use crate::schema::{Draft, Keyword, Shape};
+use crate::schema::{Draft, Keyword, ValueShape};
 
 pub struct Extract {
     pub schema: Excerpt<'static>,
@@ -144,11 +144,11 @@ impl<'a> SchemaWriter<'a> {
                 self.copy(value);
                 self.after(",\"null\"]", value);
             }
-            (_, Shape::ExclusiveBound, Kind::Boolean) => {
+            (_, ValueShape::ExclusiveBound, Kind::Boolean) => {
                 let bound = inclusive_bound(keyword, schema).unwrap_or(value);
                 self.push(bound.source(), value.range());
             }
-            (_, Shape::SchemaList | Shape::Items, Kind::Array) => {
+            (_, ValueShape::SchemaList | ValueShape::Items, Kind::Array) => {
                 self.before("[", value);
                 for (index, item) in value.items().enumerate() {
                     self.before(if index > 0 { "," } else { "" }, item);
@@ -156,12 +156,12 @@ impl<'a> SchemaWriter<'a> {
                 }
                 self.after("]", value);
             }
-            (_, Shape::SchemaMap | Shape::SchemaOrNamesMap, Kind::Object) => {
+            (_, ValueShape::SchemaMap | ValueShape::SchemaOrNamesMap, Kind::Object) => {
                 self.before("{", value);
                 self.named_schemas(value);
                 self.after("}", value);
             }
-            (_, Shape::Schema | Shape::Items, _) => self.schema(value),
+            (_, ValueShape::Schema | ValueShape::Items, _) => self.schema(value),
             _ => self.copy(value),
         }
     }

@@ -5,7 +5,7 @@ use crate::json::{self, Kind, Value};
 use crate::providers::ChangeEffect::{Keeps, Narrows};
 use crate::providers::rules::is_illegal;
 use crate::providers::tree::{Json, names_missing};
-use crate::schema::{Compiled, Draft, IssueKind, Keyword, Shape, Types};
+use crate::schema::{Compiled, Draft, IssueKind, Keyword, Types, ValueShape};
 use crate::target::Target;
 
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
@@ -136,7 +136,7 @@ impl<'a> Rewriter<'a> {
             || member.is(Kind::String) && json::read(&member.text).is_json() && member.number().is_some();
         match keyword.shape() {
             _ if member.is(Kind::Null) || !keyword.constrains() => _ = schema.remove(name),
-            Shape::Types if !(is_open_api && schema.types().is_some()) => {
+            ValueShape::Types if !(is_open_api && schema.types().is_some()) => {
                 let names =
                     if member.is(Kind::Array) { member.items() } else { std::slice::from_ref(member) };
                 match names.iter().try_fold(Types::NONE, |all, name| Some(all | type_meant_by(&name.text)?)) {
@@ -145,14 +145,17 @@ impl<'a> Rewriter<'a> {
                     _ => return,
                 }
             }
-            Shape::Count | Shape::Number | Shape::PositiveNumber | Shape::ExclusiveBound
+            ValueShape::Count
+            | ValueShape::Number
+            | ValueShape::PositiveNumber
+            | ValueShape::ExclusiveBound
                 if holds_number() && !is_open_api =>
             {
                 let number = Json { kind: Kind::Number, ..Json::string(&member.text) };
                 schema.set(name, number);
             }
             // PHP prints an empty map so.
-            Shape::SchemaMap if member.is(Kind::Array) && member.children.is_empty() => {
+            ValueShape::SchemaMap if member.is(Kind::Array) && member.children.is_empty() => {
                 schema.set(name, Json::object())
             }
             _ => return,

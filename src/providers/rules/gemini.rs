@@ -9,7 +9,7 @@ use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
-use crate::schema::{Keyword, Shape, Types};
+use crate::schema::{Keyword, Types, ValueShape};
 use crate::target::{Target, Use};
 
 const JSON_SCHEMA: &[Target] = &[Target::Gemini];
@@ -275,8 +275,8 @@ fn is_untyped(site: Site) -> bool {
 fn has_illegal_field(site: Site, member: &Json) -> bool {
     match member.keyword().map(Keyword::shape) {
         _ if !is_set(member) || !FIELDS.contains(&&*member.name) => false,
-        Some(Shape::Types) => site.types().is_none_or(|types| types == Types::NONE),
-        Some(Shape::Count | Shape::Number) if member.is(Kind::String) => member.number().is_none(),
+        Some(ValueShape::Types) => site.types().is_none_or(|types| types == Types::NONE),
+        Some(ValueShape::Count | ValueShape::Number) if member.is(Kind::String) => member.number().is_none(),
         _ => has_illegal_value(site, member),
     }
 }

@@ -2,9 +2,9 @@
 
 use hashbrown::HashSet;
 
-use super::near::Speller;
-use super::notes::BodyNotes;
-use super::words::{quoted, shown};
+use crate::advice::BodyNotes;
+use crate::advice::near::Speller;
+use crate::advice::words::{quoted, shown};
 use crate::assess::Doubts;
 use crate::json::{Paths, Piece, Range, Value, decoded_pieces};
 use crate::report::NoteKind;

@@ -3,10 +3,13 @@
 //! It works in rounds, because a default can have defaults inside it, or decide a branch. So the defaults
 //! outside any branch go in first, then those one branch deep, and so on.
 
+mod pointer;
+
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use super::pointer::Pointer;
+pub use pointer::Pointer;
+
 use crate::advice::words::{quoted, shown};
 use crate::edit::Replacement;
 use crate::json::{self, Equality, Exact, Kind, Member, PathBudget, Value, ValueId, wtf8};
@@ -20,6 +23,7 @@ const STEPS_PER_SCHEMA: usize = 4;
 /// A default that was left out.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Warning {
     /// An RFC 6901 pointer to where it would have gone.
     pub path: String,

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::compile::Compiler;
-use super::draft::Dialect;
-use super::node::Property;
-use super::{
-    Draft, Format, IssueKind, Items, Keyword, KeywordSet, Keywords, Members, NameTable, NodeId, Pattern,
-    Rule, Types,
-};
+use super::Compiler;
 use crate::json::{Kind, Value, ValueSet};
 use crate::limits::{self, Limit};
+use crate::schema::draft::Dialect;
+use crate::schema::node::Property;
+use crate::schema::{
+    Draft, Format, IssueKind, Items, Keyword, KeywordSet, Keywords, Members, NameTable, NodeId, Pattern,
+    PatternFault, Rule, Types, uri,
+};
 
 const ITEM_KEYWORDS: KeywordSet = KeywordSet::of(&[Keyword::PrefixItems, Keyword::Items]);
 const MEMBER_KEYWORDS: KeywordSet = KeywordSet::of(&[
@@ -100,7 +100,7 @@ impl<'a> Compiler<'a, '_> {
             Keyword::DynamicRef | Keyword::RecursiveRef => {
                 self.out.has_dynamic_references = true;
                 let link = self.link(value, node);
-                let anchor = super::uri::split(value.as_str().unwrap_or_default()).1;
+                let anchor = uri::split(value.as_str().unwrap_or_default()).1;
                 Some(Rule::DynamicRef(link, anchor.as_bytes()))
             }
             Keyword::Const => Some(Rule::Const(value)),
@@ -222,7 +222,7 @@ impl<'a> Compiler<'a, '_> {
         let pattern = self.patterns.get(written);
         match pattern.fault {
             None => {}
-            Some(super::PatternFault::TooLarge) => {
+            Some(PatternFault::TooLarge) => {
                 self.refuse_if_reached(node, IssueKind::Limit(Limit::PatternSize), written)
             }
             Some(fault) if pattern.is_readable() => self.note(IssueKind::LoosePattern(fault), written),

@@ -1,14 +1,16 @@
 //! One pass over a schema: settles its draft, checks each keyword's value, and notes its identifiers.
 
+mod links;
+mod loops;
+mod resources;
+mod rules;
+
 use hashbrown::HashMap;
 
 use super::draft::Dialect;
-use super::library::Lookup;
-use super::link::Link;
-use super::node::Resource;
 use super::{
     Compiled, Draft, Issue, IssueKind, Keyword, KeywordSet, Keywords, Library, Node, NodeId, Patterns,
-    ResourceId, Rule, Types, loops, uri,
+    ResourceId, Rule, Types,
 };
 use crate::json::{Kind, Value};
 
@@ -44,18 +46,25 @@ pub fn compile<'a>(root: Value<'a>, settings: Settings<'a>, patterns: &Patterns<
     compiled
 }
 
-pub(super) struct Compiler<'a, 'p> {
-    pub settings: Settings<'a>,
-    pub patterns: &'p Patterns<'a>,
-    pub out: Compiled<'a>,
-    pub addresses: HashMap<String, ResourceId>,
-    pub links: Vec<Link<'a>>,
+/// A reference whose target is looked up once every node exists.
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    reference: Value<'a>,
+    from: NodeId,
+}
+
+struct Compiler<'a, 'p> {
+    settings: Settings<'a>,
+    patterns: &'p Patterns<'a>,
+    out: Compiled<'a>,
+    addresses: HashMap<String, ResourceId>,
+    links: Vec<Link<'a>>,
     /// Issues that are fatal if their node is reached, by their place in `out.issues`.
-    pub conditional: Vec<(NodeId, usize)>,
+    conditional: Vec<(NodeId, usize)>,
     /// Nothing in a meta-schema is worth telling the user.
-    pub is_in_meta_schema: bool,
+    is_in_meta_schema: bool,
     /// Under `$defs` in a draft that lacks it, where no meta-schema looks.
-    pub is_beyond_the_draft: bool,
+    is_beyond_the_draft: bool,
 }
 
 impl<'a, 'p> Compiler<'a, 'p> {
@@ -87,7 +96,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
         self.out
     }
 
-    pub fn note(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
+    fn note(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
         if !self.is_in_meta_schema {
             self.out.issues.push(Issue { kind, at, is_fatal: false });
         }
@@ -101,58 +110,12 @@ impl<'a, 'p> Compiler<'a, 'p> {
         if self.is_beyond_the_draft { self.refuse_if_reached(node, kind, at) } else { self.refuse(kind, at) }
     }
 
-    pub fn refuse_if_reached(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
+    fn refuse_if_reached(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
         self.conditional.push((node, self.out.issues.len()));
         self.refuse(kind, at);
     }
 
-    pub fn resource(&mut self, id: ResourceId) -> &mut Resource<'a> {
-        &mut self.out.resources[id.0 as usize]
-    }
-
-    pub fn document(&mut self, address: &str, root: Value<'a>, inherited: Dialect) -> ResourceId {
-        let dialect = self.dialect_of(root, inherited);
-        let resource = self.add_resource(address.into(), dialect);
-        self.addresses.insert(address.into(), resource);
-        self.subschema(root, resource);
-        resource
-    }
-
-    /// A resource whose root is the next node.
-    fn add_resource(&mut self, base: String, dialect: Dialect) -> ResourceId {
-        let root = NodeId(self.out.nodes.len() as u32);
-        let (anchors, dynamic_anchors) = Default::default();
-        self.out.resources.push(Resource { base, dialect, root, anchors, dynamic_anchors });
-        ResourceId(self.out.resources.len() as u32 - 1)
-    }
-
-    fn dialect_of(&mut self, schema: Value<'a>, inherited: Dialect) -> Dialect {
-        let Some(declared) = schema.get("$schema").filter(|uri| uri.is(Kind::String)) else {
-            return inherited;
-        };
-        let address = declared.to_text();
-        if let Some(draft) = Draft::named_by(&address) {
-            return Dialect::of(draft);
-        }
-        let meta = match self.settings.library.find(&uri::normalise(uri::split(&address).0)) {
-            Lookup::Supplied(supplied) => supplied.root().ok(),
-            _ => None,
-        };
-        let Some(meta) = meta else {
-            self.note(IssueKind::UnknownDialect, declared);
-            return Dialect::of(Draft::V2020);
-        };
-        let draft = meta.get("$schema").and_then(|uri| Draft::named_by(uri.as_str()?));
-        let dialect = Dialect::of(draft.unwrap_or(Draft::V2020));
-        let narrowed =
-            meta.get("$vocabulary").map_or(Ok(dialect), |listed| dialect.with_vocabularies(listed));
-        narrowed.unwrap_or_else(|vocabulary| {
-            self.refuse(IssueKind::UnknownVocabulary(vocabulary), declared);
-            dialect
-        })
-    }
-
-    pub fn subschema(&mut self, source: Value<'a>, mut resource: ResourceId) -> NodeId {
+    fn subschema(&mut self, source: Value<'a>, mut resource: ResourceId) -> NodeId {
         let id = NodeId(self.out.nodes.len() as u32);
         let mut keywords = Keywords::read(source, |other| self.note(IssueKind::UnknownKeyword, other.key));
         if keywords.present.meets(const { KeywordSet::of(&[Keyword::Id, Keyword::LegacyId]) }) {
@@ -197,58 +160,6 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 continue;
             }
             keywords.remove(keyword);
-        }
-    }
-
-    /// Registers the schema's `$id`, and gives the resource that the schema belongs to.
-    fn identify(&mut self, keywords: &Keywords<'a>, node: NodeId, outer: ResourceId) -> ResourceId {
-        let Resource { dialect, root, .. } = *self.resource(outer);
-        let named =
-            [Keyword::Id, Keyword::LegacyId].into_iter().filter(|&keyword| dialect.keywords.has(keyword));
-        let Some(written) = named.filter_map(|keyword| keywords.get(keyword)).next() else { return outer };
-        if dialect.draft <= Draft::V7 && keywords.has(Keyword::Ref) && root != node {
-            return outer;
-        }
-        let (address, anchor) = uri::split(written.as_str().unwrap_or_default());
-        let base = uri::locate(&self.resource(outer).base, address);
-        let mut resource = outer;
-        if root == node {
-            self.addresses.entry(base.clone()).or_insert(outer);
-            self.resource(outer).base = base;
-        } else if self.addresses.contains_key(&base) {
-            if anchor.is_empty() {
-                self.note(IssueKind::RepeatedId, written);
-            }
-        } else {
-            let dialect = self.dialect_of(keywords.schema, dialect);
-            resource = self.add_resource(base.clone(), dialect);
-            self.addresses.insert(base, resource);
-        }
-        if !anchor.is_empty() && !anchor.starts_with('/') {
-            self.add_anchor(anchor.as_bytes(), written, node, resource);
-        }
-        resource
-    }
-
-    fn add_anchors(&mut self, keywords: &Keywords<'a>, node: NodeId, resource: ResourceId) {
-        for keyword in [Keyword::Anchor, Keyword::DynamicAnchor] {
-            let Some(written) = keywords.get(keyword) else { continue };
-            let name = written.string().unwrap_or_default();
-            self.add_anchor(name, written, node, resource);
-            if keyword == Keyword::DynamicAnchor {
-                self.resource(resource).dynamic_anchors.entry(name).or_insert(node);
-            }
-        }
-        if keywords.get(Keyword::RecursiveAnchor).and_then(Value::boolean) == Some(true)
-            && self.resource(resource).root == node
-        {
-            self.resource(resource).dynamic_anchors.insert(b"", node);
-        }
-    }
-
-    fn add_anchor(&mut self, name: &'a [u8], written: Value<'a>, node: NodeId, resource: ResourceId) {
-        if *self.resource(resource).anchors.entry(name).or_insert(node) != node {
-            self.note(IssueKind::RepeatedId, written);
         }
     }
 }

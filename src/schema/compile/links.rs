@@ -2,17 +2,11 @@
 
 use hashbrown::HashMap;
 
-use super::compile::Compiler;
-use super::library::Lookup;
-use super::node::{LinkId, OtherDocument};
-use super::{IssueKind, NodeId, ResourceId, uri};
+use super::{Compiler, Link};
 use crate::json::{Paths, Value, ValueId, pointer_name};
-
-#[derive(Clone, Copy)]
-pub(super) struct Link<'a> {
-    reference: Value<'a>,
-    from: NodeId,
-}
+use crate::schema::library::Lookup;
+use crate::schema::node::{LinkId, OtherDocument};
+use crate::schema::{IssueKind, NodeId, ResourceId, uri};
 
 /// The node of each schema value, brought up to date as more are compiled.
 #[derive(Default)]

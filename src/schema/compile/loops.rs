@@ -1,6 +1,6 @@
 //! Finds a loop of references that never moves into the data, whether or not an answer reaches it.
 
-use super::{Compiled, Issue, NodeId};
+use crate::schema::{Compiled, Issue, NodeId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {

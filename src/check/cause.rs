@@ -1,6 +1,7 @@
 //! One sentence on why an answer fails, for a batch's rows and bars, which have no room for a report.
 
-use super::{answer_box, doubts, gate, schema_box, sentence, words};
+use super::doubts;
+use crate::advice::{answer_notes, gate, schema_notes, sentence, words};
 use crate::assess::Assessment;
 use crate::gates::ajv::AjvOutcome;
 use crate::json::Range;
@@ -16,7 +17,7 @@ pub fn disagreement<'a>(
 ) -> Option<(String, Range)> {
     let (schema, root) = (prepared.compiled(choice), assessment.value?);
     let oddity_at =
-        |disputed| prepared.gate(choice).oddity_at(root, disputed, assessment.step_budget(prepared));
+        |disputed| prepared.ajv(choice).oddity_at(root, disputed, assessment.step_budget(prepared));
     match (assessment.status, &assessment.ajv, assessment.findings.violations.first()) {
         (Status::Valid, Some(AjvOutcome::Refused(refusal)), _) => {
             Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value.range()))
@@ -37,29 +38,29 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
     match assessment.cause {
         Cause::TooLarge => assessment.limit(prepared).map(|(side, limit)| words::past_limit(side, limit)),
         Cause::BadSchema => {
-            prepared.remarks(Some(choice.ok()?)).issues.first().map(|issue| issue.message.clone())
+            prepared.review(Some(choice.ok()?)).issues.first().map(|issue| issue.message.clone())
         }
         Cause::Swapped => Some(doubts::SWAPPED.into()),
         Cause::Failed | Cause::Refusal | Cause::CutOff => {
-            answer_box::ending(answer).map(|(_, message)| message)
+            answer_notes::ending(answer).map(|(_, message)| message)
         }
-        Cause::Elided => Some(answer_box::ELIDED.into()),
-        Cause::CallAsText => answer_box::call_as_text(answer.context),
+        Cause::Elided => Some(answer_notes::ELIDED.into()),
+        Cause::CallAsText => answer_notes::call_as_text(answer.context),
         Cause::NotAnAnswer
         | Cause::MissingField
         | Cause::NoAnswer
         | Cause::UnknownTool
-        | Cause::ChooseTool => Some(match (answer_box::absence(answer.context), *choice) {
+        | Cause::ChooseTool => Some(match (answer_notes::absence(answer.context), *choice) {
             (Some((_, message)), _) => message,
-            (None, Err(unchosen)) => schema_box::of_unchosen(prepared.pasted, unchosen).message,
-            (None, Ok(_)) => schema_box::UNSTRUCTURED.into(),
+            (None, Err(unchosen)) => schema_notes::of_unchosen(prepared.pasted, unchosen).message,
+            (None, Ok(_)) => schema_notes::UNSTRUCTURED.into(),
         }),
         Cause::AnswerInside => {
             assessment.doubts.offers.first().map(|offer| doubts::answer_inside(&offer.path))
         }
-        Cause::NotJson => answer_box::departures(answer).into_iter().next().map(|first| first.sentence),
+        Cause::NotJson => answer_notes::departures(answer).into_iter().next().map(|first| first.sentence),
         Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),
-        Cause::NoKeywords => Some(schema_box::NO_KEYWORDS.into()),
+        Cause::NoKeywords => Some(schema_notes::NO_KEYWORDS.into()),
         Cause::Incomplete => match findings.halt {
             Some(Halt::Unmatchable(string)) => Some(words::unmatchable(string)),
             _ => None,

@@ -1,0 +1,152 @@
+//! Questions about a compiled schema that need no walk over an answer.
+
+use hashbrown::HashSet;
+
+use super::{Compiled, Node, NodeId, Rule, Types};
+use crate::json::Kind;
+
+/// How far `kinds` looks. It only steers advice, so an outline of a tangled schema will do.
+const KINDS_VISITS: usize = 256;
+
+impl<'a> Compiled<'a> {
+    /// Calls `visit` on each schema that this one applies to the same value.
+    pub(super) fn each_in_place(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
+        for rule in &self[node].rules {
+            match rule {
+                Rule::Ref(link) | Rule::DynamicRef(link, _) => {
+                    self.target(*link).into_iter().for_each(&mut visit)
+                }
+                Rule::AllOf(schemas) | Rule::Union(_, schemas) => {
+                    schemas.iter().copied().for_each(&mut visit)
+                }
+                Rule::Not(schema) | Rule::DependentSchema { schema, .. } => visit(*schema),
+                Rule::If { condition, then, otherwise } => {
+                    [Some(*condition), *then, *otherwise].into_iter().flatten().for_each(&mut visit);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Calls `visit` on each schema that this one applies to a part of the value.
+    fn each_within(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
+        for rule in &self[node].rules {
+            match rule {
+                Rule::Items(items) => items.prefix.iter().copied().chain(items.rest).for_each(&mut visit),
+                Rule::Members(members) => {
+                    let named = members.properties.iter().filter_map(|(_, property)| property.schema);
+                    let matched = members.patterns.iter().map(|(_, schema)| *schema);
+                    named.chain(matched).chain(members.additional).for_each(&mut visit);
+                }
+                Rule::Contains { schema, .. }
+                | Rule::PropertyNames(schema)
+                | Rule::Unevaluated(_, schema) => visit(*schema),
+                _ => {}
+            }
+        }
+    }
+
+    /// Every node that some answer could reach.
+    pub(super) fn reachable(&self) -> HashSet<NodeId> {
+        let dynamic = self.resources.iter().flat_map(|resource| resource.dynamic_anchors.values().copied());
+        let reached = closure(dynamic.chain([Self::ROOT]), |node, add| {
+            self.each_in_place(node, &mut *add);
+            self.each_within(node, add);
+        });
+        reached.into_iter().collect()
+    }
+
+    /// The nodes and those that always apply with them, through `$ref` and `allOf`.
+    pub fn always_with(
+        &self,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> impl Iterator<Item = &Node<'a>> + Clone {
+        let nodes = closure(nodes, |node, add| {
+            for rule in &self[node].rules {
+                match rule {
+                    Rule::Ref(link) | Rule::DynamicRef(link, _) => {
+                        self.target(*link).into_iter().for_each(&mut *add)
+                    }
+                    Rule::AllOf(schemas) => schemas.iter().copied().for_each(&mut *add),
+                    _ => {}
+                }
+            }
+        });
+        nodes.into_iter().map(|node| &self[node])
+    }
+
+    /// The nodes and all that may apply with them, through unions and conditions too.
+    pub fn possibly_with(
+        &self,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> impl Iterator<Item = &Node<'a>> + Clone {
+        closure(nodes, |node, add| self.each_in_place(node, add)).into_iter().map(|node| &self[node])
+    }
+
+    /// The kinds of value that can pass, as far as `type`, `const` and `enum` tell.
+    pub fn kinds(&self, node: NodeId) -> Types {
+        self.kinds_within(node, &mut (0..KINDS_VISITS))
+    }
+
+    fn kinds_within(&self, node: NodeId, visits: &mut std::ops::Range<usize>) -> Types {
+        let mut kinds = self[node].types.with_integers();
+        if visits.next().is_none() {
+            return kinds;
+        }
+        for rule in &self[node].rules {
+            let mut of = |node: &NodeId| self.kinds_within(*node, visits);
+            kinds = kinds
+                & match rule {
+                    Rule::Never => Types::NONE,
+                    Rule::Const(value) => Types::of(value.kind()).with_integers(),
+                    Rule::Enum(_, kinds) => kinds.with_integers(),
+                    Rule::Ref(link) => self.target(*link).as_ref().map_or(Types::ANY, of),
+                    Rule::AllOf(schemas) => schemas.iter().fold(Types::ANY, |all, schema| all & of(schema)),
+                    Rule::Union(_, schemas) => {
+                        schemas.iter().fold(Types::NONE, |any, schema| any | of(schema))
+                    }
+                    _ => Types::ANY,
+                };
+        }
+        kinds
+    }
+
+    /// What the root is meant to be. A schema with `properties` and no `type` still means an object.
+    pub fn intended_kinds(&self) -> Types {
+        let kinds = self.kinds(Self::ROOT);
+        let hinted = self.possibly_with([Self::ROOT]).fold(Types::NONE, |hinted, node| {
+            let object = node.members().map_or(Types::NONE, |_| Types::of(Kind::Object));
+            hinted | object | node.items().map_or(Types::NONE, |_| Types::of(Kind::Array))
+        });
+        if kinds == Types::ANY && hinted != Types::NONE { hinted } else { kinds }
+    }
+
+    /// Every name in any `properties`.
+    pub fn property_names(&self) -> HashSet<&'a [u8]> {
+        let properties =
+            self.nodes.iter().filter_map(Node::members).flat_map(|members| members.properties.iter());
+        properties.map(|(name, _)| name).collect()
+    }
+}
+
+/// The starting nodes and all that `next` leads to, each once, nearest first.
+fn closure(
+    start: impl IntoIterator<Item = NodeId>,
+    next: impl Fn(NodeId, &mut dyn FnMut(NodeId)),
+) -> Vec<NodeId> {
+    let mut found: Vec<NodeId> = start.into_iter().collect();
+    let mut seen = HashSet::new();
+    let (starts, mut done) = (found.len(), 0);
+    while let Some(&node) = found.get(done) {
+        done += 1;
+        next(node, &mut |node| {
+            if seen.is_empty() {
+                seen.extend(found[..starts].iter().copied());
+            }
+            if seen.insert(node) {
+                found.push(node);
+            }
+        });
+    }
+    found
+}

@@ -1,0 +1,3 @@
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
