@@ -130,6 +130,7 @@ pub fn absence(context: &Context) -> Option<(NoteKind, String)> {
     match context.absence.as_ref()? {
         Absence::Empty => no_answer("The response has neither text nor a call."),
         Absence::Pending => no_answer("The response is queued or still being written. Fetch it again when it is complete."),
+        Absence::Unanswered => no_answer("The conversation ends with the user's words. The answer before them was checked, but may be only an example."),
         Absence::BuiltInTool => no_answer("The model used only a built-in or free-text tool, which has no schema."),
         Absence::MissingField => {
             let path = context.wrapper.as_ref().map_or("", |wrapper| &wrapper.path);

@@ -189,13 +189,18 @@ impl Assessment<'_, '_> {
         })
     }
 
+    /// Whether the status says little, since the answer itself may not have been looked at.
+    pub fn is_valid_in_name_only(&self) -> bool {
+        matches!(self.cause, Cause::AnswerInside | Cause::NothingChecked)
+    }
+
     fn find_outcome(&self) -> Outcome {
         if !self.has_arrived_whole()
             || matches!(self.status, Status::Invalid | Status::NotJson)
             || self.is_refused()
         {
             Outcome::Failed
-        } else if self.status == Status::Valid && self.cause != Cause::AnswerInside {
+        } else if self.status == Status::Valid && !self.is_valid_in_name_only() {
             Outcome::Passed
         } else {
             Outcome::Unchecked

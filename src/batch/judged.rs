@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
-use crate::assess::{self, Assessment};
-use crate::check;
+use crate::assess::{self, Assessment, whole};
 use crate::gates::GateName;
 use crate::json::Paths;
 use crate::paste::Text;
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
-use crate::{advice, repair};
+use crate::{advice, check, repair};
 
 /// One record, while its parts are assessed. It is only as good as its worst part.
 pub struct Judged<'g> {
@@ -71,17 +70,20 @@ impl<'g> Judged<'g> {
     }
 
     fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
-        let is_doubted = part.cause == Cause::AnswerInside;
-        let lacks_schema = matches!(part.cause, Cause::BadSchema | Cause::ChooseTool | Cause::NoKeywords);
+        let is_doubted = part.is_valid_in_name_only();
+        let has_problem = matches!(
+            part.cause,
+            Cause::BadSchema | Cause::ChooseTool | Cause::NoKeywords | Cause::MissingField
+        );
         self.parts += 1;
         self.is_valid &= part.status == Status::Valid && !is_doubted;
         self.is_accepted &= part.is_accepted() && !is_doubted;
         self.is_refused |= part.is_refused();
-        self.is_compared |= part.value.is_some() && !lacks_schema;
+        self.is_compared |= !has_problem && (part.value.is_some() || has_usable_schema(prepared, part));
         self.is_repairable =
             self.parts == 1 && part.outcome == Outcome::Failed && repair::would_mend(prepared, part);
         self.outcome = self.outcome.max(part.outcome);
-        if lacks_schema && self.problem.is_none() {
+        if has_problem && self.problem.is_none() {
             self.problem = Some(check::sentence_of_cause(prepared, part));
         }
         for estimate in &part.estimates {
@@ -133,6 +135,11 @@ impl<'g> Judged<'g> {
             }
         }
     }
+}
+
+/// Then a record with no value in it is a failure of its own, and no sign that nothing can be checked.
+fn has_usable_schema(prepared: &Prepared, part: &Assessment) -> bool {
+    part.choice.is_ok_and(|choice| !whole::lacks_keywords(prepared.compiled(choice).source()))
 }
 
 /// A valid answer is a failure too where a gate that was asked for refuses it.

@@ -47,7 +47,7 @@ pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
     let texts: Vec<_> = records
         .map(|record| String::from_utf8_lossy(&cursor.layout.text_of(record.bytes, None)).into_owned())
         .collect();
-    let readings: Vec<_> = texts.iter().map(|text| json::read(text)).collect();
+    let readings: Vec<_> = texts.iter().map(|text| json::read_record(text)).collect();
     let roots: Vec<_> = readings.iter().filter_map(Reading::value).collect();
 
     let is_table = matches!(cursor.layout, Layout::Table { .. });

@@ -17,6 +17,26 @@ pub(super) fn is_elision(text: &str) -> bool {
     ["...", "<...", "…"].iter().any(|mark| text.starts_with(mark))
 }
 
+/// Whether a comment reads like `// and 40 more`, so that removing it could hide that something is missing.
+fn may_stand_for_more(comment: &str) -> bool {
+    const WORDS: [&str; 11] = [
+        "more",
+        "etc",
+        "omitted",
+        "truncated",
+        "remaining",
+        "rest",
+        "other",
+        "others",
+        "snip",
+        "continues",
+        "brevity",
+    ];
+    let mut words = comment.split(|c: char| !c.is_alphabetic());
+    words.any(|word| WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
+        || ["...", "…", "and so on"].iter().any(|mark| comment.contains(mark))
+}
+
 /// What Node prints in square brackets for a value that lies too deep.
 pub(super) fn is_left_out(word: &str) -> bool {
     matches!(word, "Object" | "Array" | "Getter" | "Circular")
@@ -26,7 +46,8 @@ impl<'t> Reader<'t> {
     pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
         // The last one kept has no replacement, so that nobody takes the list for a whole repair.
         if self.slips.len() < limits::SLIPS {
-            let replacement = replacement.filter(|_| self.slips.len() + 1 < limits::SLIPS).map(String::from);
+            let is_last = self.slips.len() + 1 == limits::SLIPS;
+            let replacement = if is_last { None } else { replacement.map(String::from) };
             self.slips.push(Slip { kind, range, replacement });
         }
     }
@@ -65,6 +86,8 @@ impl<'t> Reader<'t> {
             // Without `// ... 500 more`, a list would look whole.
             if is_elision(rest[..length].trim_start_matches(['/', '*', '#', ' '])) {
                 self.slip(SlipKind::Elided, self.at..self.at + length, None);
+            } else if may_stand_for_more(&rest[..length]) {
+                self.slip(kind, self.at..self.at + length, None);
             } else {
                 self.slip(kind, self.at..self.at + length, Some(replacement));
             }
@@ -105,6 +128,9 @@ impl<'t> Reader<'t> {
             return Ok(());
         }
         if word == "undefined" {
+            return self.stand_in(SlipKind::Undefined, word.len());
+        }
+        if self.takes_non_finite && matches!(word, "NaN" | "Infinity") {
             return self.stand_in(SlipKind::Undefined, word.len());
         }
         if is_elision(self.rest()) {
@@ -171,7 +197,11 @@ impl<'t> Reader<'t> {
         }
         let mut open = 1;
         let closes = |byte| {
-            open += i32::from(byte == b'(') - i32::from(byte == b')');
+            match byte {
+                b'(' => open += 1,
+                b')' => open -= 1,
+                _ => {}
+            }
             open == 0
         };
         self.at +=

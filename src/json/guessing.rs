@@ -105,7 +105,7 @@ impl Reader<'_> {
         let content = reading.value()?.string()?;
         let is_inches = |&quote: &usize| self.text.as_bytes()[quote - 1].is_ascii_digit();
         let is_sure = (quotes.len() % 2 == 0 || quotes.iter().all(is_inches))
-            && !quotes.iter().any(|&quote| self.text[quote + 1..].trim_start().starts_with(':'))
+            && !quotes.iter().any(|&quote| self.text[quote + 1..].trim_start().starts_with([':', '+']))
             && reading.slips.iter().all(|slip| slip.replacement.is_some());
 
         self.slips.pop_if(|slip| slip.range.start >= seen.start);

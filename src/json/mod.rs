@@ -25,7 +25,10 @@ pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment};
 pub use path_budget::PathBudget;
 pub use position::{Positions, Span};
 pub use query::{BadPath, JsonPath, Selector};
-pub use reader::{Reading, read, read_members, read_prefix, read_prefix_guessing, read_without_braces};
+pub use reader::{
+    Reading, read, read_members, read_prefix, read_prefix_guessing, read_printed, read_record,
+    read_without_braces,
+};
 pub use string::{Piece, decoded_pieces};
 pub use syntax::{Fault, FaultKind, Slip, SlipKind};
 pub use tape::Document;

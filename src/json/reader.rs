@@ -66,11 +66,12 @@ impl<'t> Reading<'t> {
 /// Reads a text that should be one value.
 pub fn read(text: &str) -> Reading<'_> {
     // Typical JSON has a node for every six to ten bytes.
-    Reader::new(text, 0, (text.len() / 6 + 8).min(SAMPLED_SLOTS)).run(|reader| {
-        reader.value()?;
-        reader.skip_blank();
-        if reader.at < text.len() { Err(FaultKind::Trailing) } else { Ok(()) }
-    })
+    Reader::new(text, 0, (text.len() / 6 + 8).min(SAMPLED_SLOTS)).run(Reader::only_value)
+}
+
+/// The same for a log's record, in which the `NaN` and `Infinity` that Python writes count as null.
+pub fn read_record(text: &str) -> Reading<'_> {
+    Reader { takes_non_finite: true, ..Reader::new(text, 0, 0) }.run(Reader::only_value)
 }
 
 /// Reads the value at `start`, whatever follows it.
@@ -89,14 +90,17 @@ pub fn read_without_braces(text: &str) -> Option<Reading<'_>> {
     let reading = if has_quoted_keys {
         read_members(text)
     } else {
-        Reader::new(text, 0, 0).run(|reader| {
-            reader.slip(SlipKind::PrintedObject, 0..0, None);
-            reader.object(0, Brackets::PRINTED_FIELDS)
-        })
+        Reader::new(text, 0, 0).run(Reader::printed_fields)
     };
     // `result = {…}` is an assignment.
     let least = if has_quoted_keys { 1 } else { 2 };
     (reading.fault.is_none() && reading.value()?.len() >= least).then_some(reading)
+}
+
+/// Reads an object as Python prints it, with or without its class, from `start` on.
+pub fn read_printed(text: &str, start: usize) -> Reading<'_> {
+    let reader = Reader::new(text, start, 0);
+    if reader.is_at_printed_field() { reader.run(Reader::printed_fields) } else { reader.run(Reader::value) }
 }
 
 /// Reads `"key": value, …` as an object.
@@ -150,6 +154,7 @@ pub(super) struct Reader<'t> {
     pub slips: Vec<Slip>,
     /// Whether to read on where a comma is due and something else stands.
     pub guesses: bool,
+    pub takes_non_finite: bool,
     depth: usize,
     /// The fingerprints of the keys of the objects being read.
     keys: Vec<u32>,
@@ -165,6 +170,7 @@ impl<'t> Reader<'t> {
             document,
             slips: Vec::new(),
             guesses: false,
+            takes_non_finite: false,
             depth: 0,
             keys: Vec::with_capacity(FEW_KEYS),
         }
@@ -235,6 +241,18 @@ impl<'t> Reader<'t> {
     pub fn value(&mut self) -> ReadResult {
         let first = self.skip_blank();
         self.value_from(first)
+    }
+
+    #[inline(always)]
+    fn only_value(&mut self) -> ReadResult {
+        self.value()?;
+        self.skip_blank();
+        if self.at < self.text.len() { Err(FaultKind::Trailing) } else { Ok(()) }
+    }
+
+    fn printed_fields(&mut self) -> ReadResult {
+        self.slip(SlipKind::PrintedObject, self.at..self.at, None);
+        self.object(self.at, Brackets::PRINTED_FIELDS)
     }
 
     /// Reads the value that starts here, with this byte.

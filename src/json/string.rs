@@ -85,9 +85,10 @@ impl<'t> Literal<'t> {
             control @ ..0x20 => {
                 self.slip.get_or_insert(SlipKind::ControlCharacter);
                 // A Windows line end is one line break.
-                let is_crlf = bytes[start..].starts_with(b"\r\n");
-                self.at += 1 + usize::from(is_crlf);
-                u32::from(if is_crlf { b'\n' } else { control })
+                let (length, character) =
+                    if bytes[start..].starts_with(b"\r\n") { (2, b'\n') } else { (1, control) };
+                self.at += length;
+                u32::from(character)
             }
             _ => {
                 self.at = match close[0] {
@@ -102,11 +103,18 @@ impl<'t> Literal<'t> {
         Some(Piece::Point(start..self.at, point))
     }
 
-    /// Node prints a long string as `'one\n' +` and the rest on the next line. Moves past such a joint.
+    /// Consoles print a long string in parts, each on a line of its own. Node joins them with `+`, and
+    /// Python's `pprint` with nothing, after a space or a line break in the string. Moves past such a joint.
     #[inline]
     fn continues(&mut self) -> bool {
-        let joint =
-            self.text[self.at..].strip_prefix(self.quotes.close).and_then(|rest| rest.strip_prefix(" +"));
+        let Some(rest) = self.text[self.at..].strip_prefix(self.quotes.close) else { return false };
+        let is_wrapped_by_python = self.slip == Some(SlipKind::Quotes)
+            && (self.text[..self.at].ends_with(' ') || self.text[..self.at].ends_with("\\n"));
+        let joint = if is_wrapped_by_python {
+            Some(rest.strip_prefix(" +").unwrap_or(rest))
+        } else {
+            rest.strip_prefix(" +")
+        };
         let Some(next) = joint.filter(|rest| rest.starts_with(['\r', '\n'])).map(str::trim_start) else {
             return false;
         };

@@ -80,6 +80,8 @@ pub enum Absence {
     ValidatorError,
     /// The field that the user chose is missing or null.
     MissingField,
+    /// A conversation ends with the user's words. The answer before them is checked, and cannot pass.
+    Unanswered,
 }
 
 /// The answer is there, but not where the caller's code will look for it.
@@ -94,6 +96,10 @@ pub enum Misdelivery {
 }
 
 impl Context {
+    pub fn stops_short(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.ending != Ending::Whole)
+    }
+
     /// Whether a provider's protocol delivered it, so that it is known to be the model's own.
     pub fn is_from_protocol(&self) -> bool {
         self.wrapper.as_ref().is_some_and(|wrapper| wrapper.protocol.is_some())

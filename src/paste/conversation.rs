@@ -1,12 +1,16 @@
 //! A conversation's last call or answer.
 
-use super::answer::Message;
+use super::answer::{Absence, Message};
 use super::keys::{any_field, field, items_of, text_field, type_of};
-use super::protocol::{langchain_speaker, recognise};
+use super::prose::{Find, find_values};
+use super::protocol::{error_in, langchain_speaker, recognise};
 use super::transcript::Transcript;
-use super::{Channel, Expectation};
+use super::{Channel, Expectation, inside};
 use crate::excerpt::Excerpt;
 use crate::json::{Kind, Value};
+
+/// How many of the model's turns before its closing words are searched for its call.
+const EARLIER_TURNS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Speaker {
@@ -21,44 +25,69 @@ enum Speaker {
 /// After a call and its result, a model's closing words are no answer. But only the last exchange counts:
 /// an earlier one's good answer must not stand in for this one's.
 pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
+    let items = items_of_conversation(value)?;
+    let is_by = |speaker| move |item: &Value| speaker_of(*item) == Some(speaker);
+    let last_by_model = items.iter().rposition(is_by(Speaker::Model))?;
+    let first =
+        items[..last_by_model].iter().rposition(is_by(Speaker::Person)).map_or(0, |question| question + 1);
+    // In Responses, each of one turn's parallel calls is an item of its own.
+    let are_parallel =
+        |a: &Value, b: &Value| type_of(*a) == "function_call" && type_of(*b) == "function_call";
+    let mut turns = items[first..=last_by_model]
+        .chunk_by(are_parallel)
+        .rev()
+        .filter(|turn| turn.iter().all(is_by(Speaker::Model)))
+        .filter_map(|turn| read_turn(turn, value, text));
+    let mut messages = turns.next()?;
+    if messages.iter().all(is_closing_words) && !expected.has_response_format() {
+        let has_call =
+            |turn: &Vec<Message>| turn.iter().any(|message| message.context.channel == Channel::Call);
+        messages = turns.take(EARLIER_TURNS).find(has_call).unwrap_or(messages);
+    }
+    if items[last_by_model..].iter().any(is_by(Speaker::Person)) {
+        messages.last_mut()?.context.absence.get_or_insert(Absence::Unanswered);
+    }
+    Some(messages)
+}
+
+fn items_of_conversation(value: Value<'_>) -> Option<Vec<Value<'_>>> {
     let held = any_field(value, &["messages", "contents", "input"]).filter(|list| list.is(Kind::Array));
     let list = held.unwrap_or(value);
     speaker_of(list.items().next()?)?;
-    let turns: Vec<_> = list.items().map(|item| (speaker_of(item).unwrap_or(Speaker::Other), item)).collect();
-    let has_other_speaker =
-        || list.items().any(|item| speaker_of(item).is_some_and(|speaker| speaker != Speaker::Model));
-    if held.is_none() && !has_other_speaker() {
-        return None;
-    }
-    let exchange = turns
-        .into_iter()
-        .rev()
-        .skip_while(|(speaker, _)| *speaker != Speaker::Model)
-        .take_while(|(speaker, _)| *speaker != Speaker::Person);
-    let read = |item: Value| {
-        let mut transcript = Transcript::new(text);
-        transcript.read(item, recognise(item)?);
-        if value.is_open() {
-            transcript.break_off(value.range().end);
-        }
-        Some(transcript.finish())
+    let is_conversation = match held {
+        // With an output beside them, the messages are only the prompt, and its answers are examples.
+        Some(_) => !inside::has_output(value),
+        None => list.items().any(|item| speaker_of(item).is_some_and(|speaker| speaker != Speaker::Model)),
     };
-    let has_json = |messages: &Vec<Message>| {
-        messages
-            .iter()
-            .any(|message| message.context.channel == Channel::Call || message.body.text.contains(['{', '[']))
-    };
-    let mut said =
-        exchange.filter(|(speaker, _)| *speaker == Speaker::Model).filter_map(|(_, item)| read(item));
-    let last = said.next()?;
-    if has_json(&last) || expected.has_response_format() {
-        return Some(last);
-    }
-    Some(said.take(EARLIER_MESSAGES).find(has_json).unwrap_or(last))
+    is_conversation.then(|| list.items().collect())
 }
 
-/// How far back from a model's closing words its call is looked for.
-const EARLIER_MESSAGES: usize = 8;
+fn read_turn(items: &[Value], conversation: Value, text: &Excerpt) -> Option<Vec<Message>> {
+    let mut transcript = Transcript::new(text);
+    for &item in items {
+        transcript.read(item, recognise(item)?);
+    }
+    if let Some(error) = error_in(conversation) {
+        transcript.fail(error);
+    }
+    if conversation.is_open() {
+        transcript.break_off(conversation.range().end);
+    }
+    Some(transcript.finish())
+}
+
+/// Text that ended well and has no JSON in it. The brackets of a link or a citation are none.
+fn is_closing_words(message: &Message) -> bool {
+    let text = &message.body.text;
+    let is_object = |find| {
+        matches!(find, Find::Value(reading) | Find::Broken(reading)
+            if reading.partial().is_some_and(|value| value.source().contains('{')))
+    };
+    message.context.channel == Channel::Text
+        && !message.context.stops_short()
+        && !text.trim_start().starts_with(['{', '[', '`'])
+        && !find_values(text).any(is_object)
+}
 
 fn speaker_of(message: Value) -> Option<Speaker> {
     // Anthropic, Gemini and Bedrock send a tool's result in the user's name.
@@ -74,6 +103,8 @@ fn speaker_of(message: Value) -> Option<Speaker> {
             "user" | "human" | "system" | "developer" | "tool" | "other" | "function_call_output" => {
                 Speaker::Other
             }
+            // Programs append the whole response, or the error that came in its place.
+            _ if recognise(message).is_some_and(|recognised| !recognised.is_weak()) => Speaker::Model,
             _ => return None,
         },
     )

@@ -22,13 +22,15 @@ const SEARCHED_BYTES: usize = 64 * 1024;
 #[rustfmt::skip]
 const ANSWER_NAMES: &[&str] = &[
     "output", "outputs", "response", "completion", "answer", "result", "prediction", "generation", "actual", "reply",
-    "model_output", "raw", "text", "content",
+    "model_output", "raw", "text", "content", "arguments",
 ];
 #[rustfmt::skip]
 const OTHER_NAMES: &[&str] = &[
     "prompt", "prompts", "input", "inputs", "request", "system", "question", "schema", "example", "examples",
-    "expected", "expected_output", "reference", "target", "ideal", "gold", "ground_truth", "label",
+    "expected", "expected_output", "reference", "target", "ideal", "gold", "ground_truth", "label", "messages", "contents",
 ];
+/// Wrappers and records have these as often as answers do, so sharing one with the schema proves nothing.
+const BOOKKEEPING_NAMES: &[&str] = &["id", "key", "name", "type", "status", "model", "index", "timestamp"];
 
 #[derive(Clone)]
 pub struct Offer {
@@ -39,15 +41,69 @@ pub struct Offer {
     pub is_encoded: bool,
 }
 
+/// What a field's name says about it. Later ones are likelier to hold the answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    NotAnswer,
+    Neutral,
+    Answer,
+}
+
+impl Naming {
+    fn of(name: &[u8]) -> Naming {
+        Naming::Neutral.within(name)
+    }
+
+    /// Of a member of this field. Below a name that is not the answer's, nothing is.
+    fn within(self, name: &[u8]) -> Naming {
+        if self == Naming::NotAnswer || is_among(name, OTHER_NAMES) {
+            Naming::NotAnswer
+        } else if is_answer_name(name) {
+            Naming::Answer
+        } else {
+            self
+        }
+    }
+}
+
+fn is_among(name: &[u8], names: &[&str]) -> bool {
+    names.iter().any(|known| has_same_letters(name, known.as_bytes()))
+}
+
+/// Whether logs give this name to the model's answer.
+pub fn is_answer_name(name: &[u8]) -> bool {
+    is_among(name, ANSWER_NAMES)
+}
+
+/// Whether the record has a member that is named as an answer. A request's `text` is only its settings.
+pub fn has_output(record: Value) -> bool {
+    let is_settings = |member: &Member| member.name() == b"text" && member.value.is(Kind::Object);
+    record.members().any(|member| is_answer_name(member.name()) && !is_settings(&member))
+}
+
+/// Whether the schema names a key of the object, or of its items, that is more than bookkeeping.
+pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
+    let has_one = |level, object: Value| {
+        object
+            .members()
+            .any(|member| outline.names(level, member.name()) && !is_among(member.name(), BOOKKEEPING_NAMES))
+    };
+    outline.names_all_keys(value)
+        || has_one(Level::Root, value)
+        || value.items().any(|item| has_one(Level::Items, item))
+}
+
 /// The member that a log's record seems to keep the model's output in, judged by names alone. This finds
 /// the field where every output is prose, or the schema names no key.
 pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
     let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
-    let has_prompt = unnamed().any(|member| rank_of_name(member.name(), 0) < 0);
+    let has_prompt = unnamed().any(|member| Naming::of(member.name()) == Naming::NotAnswer);
+    let is_record =
+        has_prompt || id_of(record).is_some() && outline.names_some() && !has_telling_key(record, outline);
     let is_output = |member: &Member| {
-        let is_like_output = has_prompt && (member.value.is(Kind::String) || !outline.names_some())
+        let is_like_output = is_record && (member.value.is(Kind::String) || !outline.names_some())
             || holds_object(member.value);
-        rank_of_name(member.name(), 0) > 0 && is_like_output
+        is_answer_name(member.name()) && is_like_output
     };
     unnamed().find(is_output).map(|member| member.value)
 }
@@ -76,6 +132,11 @@ impl Likeness {
     const OF_RESPONSE: Likeness =
         Likeness { is_of_wanted_kind: true, named_keys: usize::MAX, has_no_other_key: true };
 
+    /// Where the whole can be the answer, only the schema's own keys show that a part is meant instead.
+    fn beats(self, whole: Likeness) -> bool {
+        self > whole && self.is_of_wanted_kind && (self.named_keys > 0 || !whole.is_of_wanted_kind)
+    }
+
     fn of(value: Value, outline: &Outline) -> Likeness {
         let is_of_wanted_kind = outline.kinds.has_some(value.kind()) && value.is_container();
         Likeness {
@@ -88,85 +149,95 @@ impl Likeness {
 
 /// The fields that look more like the answer than the whole value does, the likeliest first.
 pub fn offers_in(root: Value, outline: &Outline) -> Vec<Offer> {
-    if root.is(Kind::Array) || outline.names_all_keys(root) {
+    if outline.names_all_keys(root) || root.is(Kind::Array) && !outline.kinds.has(Kind::Array) {
         return Vec::new();
     }
-    let mut search =
-        FieldSearch { outline, whole: Likeness::of(root, outline), visits: 0, found: Vec::new() };
-    search.visit(root, 0, 0);
-    // What the schema itself describes is the answer's own part, as a child is in a tree.
-    let is_described = |found: &LikelyField| {
-        let inner = root.document().value(found.index);
-        root.members().any(|member| member.value.contains(inner) && outline.names(Level::Root, member.name()))
-    };
-    search.found.retain(|found| found.is_encoded || !is_described(found));
-    search.found.sort_by_key(|found| std::cmp::Reverse((found.name_rank, found.is_encoded, found.likeness)));
+    let mut whole = Likeness::of(root, outline);
+    if is_part_of_response(root) && !has_telling_key(root, outline) {
+        whole.named_keys = 0;
+    }
+    let mut search = FieldSearch { outline, whole, visits: 0, found: Vec::new() };
+    let (level, record) = root.items().next().map_or((Level::Root, root), |first| (Level::Items, first));
+    if root.is(Kind::String) {
+        search.visit(root, 0, Naming::Neutral, false);
+    }
+    for member in record.members().take(MOST_VISITS) {
+        let is_described = outline.names(level, member.name());
+        search.visit(member.value, 1, Naming::of(member.name()), is_described);
+    }
+    if root.is(Kind::Array) {
+        // An array is a log only if its records have the answer as text.
+        search.found.retain(|found| found.is_encoded && found.naming == Naming::Answer);
+    }
+    search.found.sort_by_key(|found| std::cmp::Reverse((found.naming, found.is_encoded, found.likeness)));
     let mut paths = Paths::default();
     let offer = |found: &LikelyField| Offer {
-        path: paths.find(root, root.document().value(found.index)).json_path(),
-        range: root.document().value(found.index).range(),
+        path: paths.find(root, found.value).json_path(),
+        range: found.value.range(),
         is_encoded: found.is_encoded,
     };
     search.found.iter().take(MOST_OFFERS).map(offer).collect()
 }
 
-struct LikelyField {
-    index: u32,
-    name_rank: i8,
+struct LikelyField<'v> {
+    value: Value<'v>,
+    naming: Naming,
     is_encoded: bool,
     likeness: Likeness,
 }
 
-struct FieldSearch<'o> {
+struct FieldSearch<'o, 'v> {
     outline: &'o Outline<'o>,
     whole: Likeness,
     visits: usize,
-    found: Vec<LikelyField>,
+    found: Vec<LikelyField<'v>>,
 }
 
-impl FieldSearch<'_> {
-    fn visit(&mut self, value: Value, depth: usize, name_rank: i8) {
+impl<'v> FieldSearch<'_, 'v> {
+    /// `is_described` says that the value lies in a member that the schema names. An object there is the
+    /// answer's own part, as a child is in a tree.
+    fn visit(&mut self, value: Value<'v>, depth: usize, naming: Naming, is_described: bool) {
         self.visits += 1;
-        if let Some((likeness, is_encoded)) = self.judge(value, depth) {
-            self.found.push(LikelyField { index: value.index(), name_rank, is_encoded, likeness });
-        } else if depth < DEEPEST {
-            let items = value.items().map(|item| (item, name_rank));
-            let members =
-                value.members().map(|member| (member.value, rank_of_name(member.name(), name_rank)));
-            for (inner, rank) in items.chain(members) {
-                if self.visits > MOST_VISITS {
-                    return;
-                }
-                self.visit(inner, depth + 1, rank);
-            }
+        if self.visits > MOST_VISITS {
+            return;
         }
-    }
-
-    /// How like the answer the value is, and whether it is encoded, if it beats the whole.
-    fn judge(&self, value: Value, depth: usize) -> Option<(Likeness, bool)> {
-        // Where the whole can be the answer, only the schema's own keys show that a part is meant instead.
-        let beats_whole = |likeness: Likeness| {
-            likeness > self.whole
-                && likeness.is_of_wanted_kind
-                && (likeness.named_keys > 0 || !self.whole.is_of_wanted_kind)
-        };
+        let mut add =
+            |likeness, is_encoded| self.found.push(LikelyField { value, naming, is_encoded, likeness });
         if let Some(text) = value.as_str() {
-            if depth == 0 && self.outline.kinds.has(Kind::String) {
-                return None;
+            let is_wanted_as_text = depth == 0 && self.outline.kinds.has(Kind::String);
+            let Some(likeness) =
+                likeness_of_text(&text[..text.floor_char_boundary(SEARCHED_BYTES)], self.outline)
+            else {
+                return;
+            };
+            let is_named_as_answer = naming == Naming::Answer && !is_described && likeness.named_keys > 0;
+            if !is_wanted_as_text && (is_named_as_answer || likeness.beats(self.whole)) {
+                add(likeness, true);
             }
-            let likeness = likeness_of_text(&text[..text.floor_char_boundary(SEARCHED_BYTES)], self.outline)?;
-            return beats_whole(likeness).then_some((likeness, true));
-        }
-        if depth == 0 || !value.is_container() {
-            return None;
+            return;
         }
         if is_response(value) && self.outline.names_some() {
-            return Some((Likeness::OF_RESPONSE, true));
+            return add(Likeness::OF_RESPONSE, true);
         }
         let likeness = Likeness::of(value, self.outline);
         let has_more_keys = likeness.named_keys > self.whole.named_keys || !self.whole.is_of_wanted_kind;
-        (beats_whole(likeness) && has_more_keys).then_some((likeness, false))
+        let is_call = || is_part_of_response(value) && !has_telling_key(value, self.outline);
+        if likeness.beats(self.whole) && has_more_keys && !is_call() {
+            if !is_described {
+                add(likeness, false);
+            }
+        } else if depth < DEEPEST {
+            let items = value.items().map(|item| (item, naming));
+            let members = value.members().map(|member| (member.value, naming.within(member.name())));
+            for (inner, naming) in items.chain(members).take(MOST_VISITS) {
+                self.visit(inner, depth + 1, naming, is_described);
+            }
+        }
     }
+}
+
+fn is_part_of_response(value: Value) -> bool {
+    recognise(value).is_some_and(|recognised| recognised.is_weak())
 }
 
 fn is_response(value: Value) -> bool {
@@ -182,16 +253,4 @@ fn likeness_of_text(text: &str, outline: &Outline) -> Option<Likeness> {
         let likeness = if is_response(value) { Likeness::OF_RESPONSE } else { Likeness::of(value, outline) };
         (likeness.named_keys > 0 || likeness.is_of_wanted_kind && starts_as_json).then_some(likeness)
     })
-}
-
-/// Below a name that is not the answer's, nothing is.
-fn rank_of_name(name: &[u8], outer: i8) -> i8 {
-    let is_among = |names: &[&str]| names.iter().any(|known| has_same_letters(name, known.as_bytes()));
-    if outer < 0 || is_among(OTHER_NAMES) {
-        -1
-    } else if is_among(ANSWER_NAMES) {
-        1
-    } else {
-        outer
-    }
 }

@@ -31,7 +31,7 @@ mod yaml;
 pub use answer::{Absence, Answer, Channel, Context, Misdelivery, Wrapper};
 pub use choice::Unchosen;
 pub use ending::{Ending, Stop};
-pub use inside::{Offer, id_of, logged_output, offers_in};
+pub use inside::{Offer, id_of, is_answer_name, logged_output, offers_in};
 pub use reply::{Surrounding, SurroundingKind};
 pub use requests::{Role, is_bare};
 pub use schema::{PastedSchema, SchemaRemark, holds_schemas};

@@ -5,6 +5,9 @@ use crate::json::{self, FaultKind, Kind, Reading};
 const REASONING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
 /// In OpenAI's Harmony format, what follows the reasoning.
 const HARMONY_ANSWERS: [&str; 2] = ["<|start|>assistant", "<|channel|>final"];
+const HARMONY_REASONING: &str = "<|channel|>analysis";
+/// How Mistral's reasoning opens and closes.
+const BRACKETED_REASONING: (&str, &str) = ("[THINK]", "[/THINK]");
 
 pub enum Find<'t> {
     Value(Reading<'t>),
@@ -57,6 +60,9 @@ impl<'t> Iterator for Finder<'t> {
             self.at += 1;
             let found = match byte {
                 b'[' if self.text[start..].starts_with("[DONE]") => Some(Find::Done),
+                b'[' if self.text[start..].starts_with(BRACKETED_REASONING.0) => {
+                    self.pass_reasoning(start, BRACKETED_REASONING.1)
+                }
                 b'{' | b'[' => self.attempt(start),
                 b'}' | b']' => {
                     self.unclosed = self.unclosed.saturating_sub(1);
@@ -86,7 +92,7 @@ impl<'t> Finder<'t> {
             return Some(if is_inside { Find::Piece(reading) } else { Find::Value(reading) });
         }
         let read = &self.text[start..reading.end];
-        if let Some(end) = self.broken_line_end(start, reading.end).filter(|_| !is_inside) {
+        if !is_inside && let Some(end) = self.broken_line_end(start, reading.end) {
             let line = json::read_prefix(self.text[..end].trim_end(), start);
             if line.is_cut_off() && line.value().is_some_and(|value| value.len() > 0) {
                 self.at = end;
@@ -100,7 +106,9 @@ impl<'t> Finder<'t> {
                 Some(left) => self.rereads = left,
                 None => self.at = self.at.max(reading.end),
             }
-            self.unclosed += usize::from(self.unclosed > 0);
+            if self.unclosed > 0 {
+                self.unclosed += 1;
+            }
             return None;
         }
         self.at = self.at.max(reading.end);
@@ -128,26 +136,37 @@ impl<'t> Finder<'t> {
             (self.at, self.unclosed) = (start + end.len(), 0);
             return Some(Find::ReasoningEnds(start));
         }
-        let rest = &self.text[start + 1..];
-        let end = match rest.strip_prefix('/') {
-            Some(closing) => start + "</>".len() + reasoning_tag(closing)?.len(),
-            None => {
-                let closing = format!("</{}>", reasoning_tag(rest)?);
-                let Some(found) = rest.find(&closing) else {
-                    self.at = self.text.len();
-                    return Some(Find::ReasoningIsCutOff);
-                };
-                let end = start + 1 + found + closing.len();
-                // A block after the answer takes nothing with it.
-                if !self.text[..start].trim_end().is_empty() {
-                    self.at = end;
-                    return None;
-                }
-                end
-            }
+        let rest = &self.text[start..];
+        if let Some(channel) = rest.strip_prefix(HARMONY_REASONING)
+            && let Some(reasoning) = channel.strip_prefix("<|message|>")
+        {
+            // It runs up to the next of Harmony's markers.
+            let Some(length) = reasoning.find("<|") else {
+                self.at = self.text.len();
+                return Some(Find::ReasoningIsCutOff);
+            };
+            self.at = self.text.len() - reasoning.len() + length;
+            return None;
+        }
+        if let Some(closing) = rest.strip_prefix("</") {
+            (self.at, self.unclosed) = (start + "</>".len() + reasoning_tag(closing)?.len(), 0);
+            return Some(Find::ReasoningEnds(self.at));
+        }
+        self.pass_reasoning(start, &format!("</{}>", reasoning_tag(&rest[1..])?))
+    }
+
+    fn pass_reasoning(&mut self, start: usize, closing: &str) -> Option<Find<'t>> {
+        let Some(length) = self.text[start..].find(closing) else {
+            self.at = self.text.len();
+            return Some(Find::ReasoningIsCutOff);
         };
-        (self.at, self.unclosed) = (end, 0);
-        Some(Find::ReasoningEnds(end))
+        self.at = start + length + closing.len();
+        // A block after the answer takes nothing with it.
+        if !self.text[..start].trim_end().is_empty() {
+            return None;
+        }
+        self.unclosed = 0;
+        Some(Find::ReasoningEnds(self.at))
     }
 }
 

@@ -61,6 +61,8 @@ pub struct Reply<'t> {
     pub candidates: Vec<Candidate<'t>>,
     /// Where the answer may begin, after any reasoning.
     pub start: usize,
+    /// The model may have taken its answer back: a correction follows it, or it comes with a refusal.
+    pub is_in_doubt: bool,
     is_cut_in_reasoning: bool,
 }
 
@@ -99,11 +101,15 @@ impl<'t> Reply<'t> {
             if rank > best {
                 best = rank;
                 reply.candidates.clear();
+                reply.is_in_doubt = false;
             }
             if rank == best && reply.candidates.len() <= limits::PARTS {
                 reply.candidates.push(Candidate { reading, lead_in, is_offered });
+            } else if is_offered && rank == (true, Prominence::Prose) {
+                reply.is_in_doubt = true;
             }
         }
+        reply.is_in_doubt |= best.1 != Prominence::Fenced && opens_as_refusal(&text[reply.start..]);
         Ok(reply)
     }
 
@@ -119,12 +125,8 @@ impl<'t> Reply<'t> {
             let reason = "the text ends where a call begins".into();
             return Some(Stop { ending: Ending::CutOff, reason, range: range.end..range.end });
         }
-        let start_of_prose =
-            reply.chars().take(OPENING_CHARACTERS).take_while(|c| !matches!(c, '{' | '[' | '"' | '\n'));
-        let opening: String =
-            start_of_prose.map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }).collect();
-        let is_refusal = REFUSALS.iter().any(|refusal| opening.contains(refusal))
-            && !self.candidates.iter().any(|candidate| candidate.is_offered);
+        let is_refusal =
+            opens_as_refusal(reply) && !self.candidates.iter().any(|candidate| candidate.is_offered);
         is_refusal.then(|| Stop { ending: Ending::Refused, reason: reply.into(), range })
     }
 
@@ -140,6 +142,16 @@ impl<'t> Reply<'t> {
         let start = text.len() - inside.len();
         json::read(scalar).is_json().then_some(start..start + scalar.len())
     }
+}
+
+fn opens_as_refusal(reply: &str) -> bool {
+    let prose = reply
+        .trim_start()
+        .chars()
+        .take(OPENING_CHARACTERS)
+        .take_while(|c| !matches!(c, '{' | '[' | '"' | '\n'));
+    let opening: String = prose.map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }).collect();
+    REFUSALS.iter().any(|refusal| opening.contains(refusal))
 }
 
 /// The fence that is open after this stretch of prose, given the one that was open before it.
@@ -187,7 +199,12 @@ fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surroundi
     // Only the ends are looked at, since a text of many values is surrounded many times.
     let kind = match stretch.as_bytes() {
         [] => return None,
-        _ if stretch.starts_with("<think") || stretch.ends_with("</think>") => SurroundingKind::Reasoning,
+        _ if stretch.starts_with("<think")
+            || stretch.ends_with("[/THINK]")
+            || stretch.ends_with("</think>") =>
+        {
+            SurroundingKind::Reasoning
+        }
         [b'`', b'`', b'`', ..] => SurroundingKind::Fence,
         [b'<', .., b'>'] => SurroundingKind::Tag,
         [.., b'"', b':'] | [.., b'}' | b']' | b'"', b','] | [.., b'['] if is_before => SurroundingKind::Json,

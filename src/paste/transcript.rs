@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::answer::Message;
 use super::block::{Block, BlockKind};
 use super::keys::holds_object;
-use super::protocol::{Recognised, Strength};
+use super::protocol::{
+    CHAT_COMPLETIONS, Recognised, Strength, error_in, is_bare_complaint, message_of_error,
+};
 use super::turn::Turn;
 use super::{Ending, Stop};
 use crate::excerpt::{Excerpt, Origin};
@@ -63,7 +65,7 @@ impl<'o> Transcript<'o> {
         if self.turns.is_empty() && self.messages.len() == earlier_messages {
             self.turn();
         }
-        if let Some(error) = super::protocol::error_in(value) {
+        if let Some(error) = error_in(value) {
             self.fail(error);
         }
         if value.is_open() {
@@ -90,8 +92,9 @@ impl<'o> Transcript<'o> {
             }
             _ if !self.is_streaming => return false,
             _ if value.is_open() => self.break_off(value.range().end),
+            _ if is_bare_complaint(value) => self.fail(value),
             // The rest of a stream is its pings and bookkeeping.
-            _ => super::protocol::error_in(value).into_iter().for_each(|error| self.fail(error)),
+            _ => error_in(value).into_iter().for_each(|error| self.fail(error)),
         }
         true
     }
@@ -302,7 +305,7 @@ impl Transcript<'_> {
     }
 
     pub fn fail(&mut self, error: Value) {
-        self.end(Ending::Failed, super::protocol::message_of_error(error));
+        self.end(Ending::Failed, message_of_error(error));
     }
 
     /// For a server-sent event that is named `error`, whose data may not say so itself.
@@ -317,6 +320,11 @@ impl Transcript<'_> {
 
     pub fn break_off(&mut self, at: usize) {
         self.end_because(Ending::CutOff, "the paste breaks off before the response ends".into(), at..at);
+    }
+
+    /// Gateways add `[DONE]` to any stream, even one that broke off. It ends only the protocol that has it.
+    pub fn take_done_line(&mut self) {
+        if self.protocol == CHAT_COMPLETIONS { self.end_stream() } else { self.close() }
     }
 
     /// The stream says that it is over, with or without a reason.

@@ -6,7 +6,7 @@ use super::keys::{has_only, is_key, type_of};
 use super::prose::{Find, find_values};
 use super::protocol::{Recognised, recognise};
 use super::transcript::Transcript;
-use super::{Channel, Ending, conversation};
+use super::{Channel, conversation, inside};
 use crate::excerpt::Excerpt;
 use crate::json::{self, Kind, Value};
 use crate::schema::{Level, Outline};
@@ -153,14 +153,16 @@ fn is_meant_as_wrapper(shape: Value, messages: &[Message], expected: &dyn Expect
     if expected.has_tools() && called.next().is_some() && !outline.names_all_keys(shape) {
         return true;
     }
+    let stops_short = messages.iter().any(|message| message.context.stops_short());
+    // A failed request has an `id` or a `name` as often as data has.
+    if stops_short && outline.names_some() && !inside::has_telling_key(shape, outline) {
+        return true;
+    }
     if outline.names_any_key(shape) {
         return false;
     }
-    let stops_short =
-        |message: &Message| message.context.stop.as_ref().is_some_and(|stop| stop.ending != Ending::Whole);
     let is_empty_call = is_plain_call && messages.iter().all(|message| message.body.text.trim() == "{}");
     messages.iter().any(|message| holds_named_key(&message.body.text, outline))
-        || messages.iter().any(stops_short) && outline.names_some()
         || !is_empty_call && !expected.admits(shape)
 }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scan, table, values};
+use super::{FENCE, Scan, table, values};
 use crate::json::{self, JsonPath, Kind, Value};
+use crate::paste::{self, is_answer_name};
 use crate::schema::{Level, Outline, Types};
 
 const SAMPLED_LINES: usize = 200;
@@ -58,26 +59,53 @@ pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
         .filter(|line| !line.is_empty())
         .take(SAMPLED_LINES)
         .collect();
-    let starts_as_json = lines.first().is_some_and(|line| matches!(line, [b'{' | b'[', ..]));
-    let whole_lines = lines.iter().filter(|line| is_whole_line(line)).count();
-    let partial_lines =
-        lines.iter().filter(|line| matches!(line, [.., b',' | b'{' | b'['] | [b'}' | b']', ..])).count();
-    if !starts_as_json
-        && (2 * whole_lines <= lines.len()
-            || clues.at.is_some() && !lines.first().is_some_and(|line| is_whole_line(line)))
+    if may_be_table(&lines, clues)
         && let Some(table) = table::detect(start, clues.at)
     {
         return table;
     }
     let first_value = lines.iter().find(|line| matches!(line, [b'{' | b'[', ..]));
     let layout = match (first_value, lines.len()) {
-        (None, _) => Layout::Lines,
-        (Some(_), 2..) if partial_lines <= whole_lines => Layout::Lines,
+        (_, 2..) if has_record_per_line(start, &lines) => Layout::Lines,
         (Some([b'[', ..]), _) if is_array_of_records(start, clues) => Layout::Array,
+        (None, ..=1) => Layout::Lines,
         (Some(line), 1) if !matches!(after_first_value(line), [b'{' | b'[' | b',', ..]) => Layout::Lines,
         _ => Layout::Values,
     };
     (layout, 0)
+}
+
+fn may_be_table(lines: &[&[u8]], clues: LayoutClues) -> bool {
+    let Some(&first) = lines.first() else { return false };
+    let is_header = || clues.at.is_some() || first.split(|&byte| byte == b'\t').any(is_answer_name);
+    let whole_lines = lines.iter().filter(|line| is_whole_line(line)).count();
+    !matches!(first, [b'{' | b'[', ..])
+        && (2 * whole_lines <= lines.len() || is_header() && !is_whole_line(first))
+}
+
+fn has_record_per_line(start: &[u8], lines: &[&[u8]]) -> bool {
+    let count = |test: fn(&[u8]) -> bool| lines.iter().filter(|line| test(line)).count();
+    // A record that was cut off may end in anything.
+    if count(|line| matches!(line, [b'{', _, ..]) && !line.ends_with(b"},")) == lines.len() {
+        return true;
+    }
+    let has_indented_value =
+        count(|line| matches!(line, [.., b'{' | b'['])) > 0 && count(|line| matches!(line, b"}" | b"]")) > 0;
+    // One closing fence may be that of the whole log.
+    let has_fences = count(|line| line == FENCE) > 1;
+    let partial_lines = count(|line| matches!(line, [.., b',' | b'{' | b'['] | [b'}' | b']', ..]));
+    let has_json = count(|line| matches!(line, [b'{' | b'[', ..])) > 0;
+    !has_indented_value
+        && !has_fences
+        && !is_one_array(start)
+        && (partial_lines <= count(is_whole_line) || !has_json)
+}
+
+/// Whether the text is one array over several lines, however they are broken. Its start alone may be given.
+fn is_one_array(start: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(start);
+    let reading = json::read(&text);
+    reading.value().is_some_and(|value| value.is(Kind::Array) && (!value.is_open() || value.len() > 2))
 }
 
 /// An object with something wrong in or after it is a record too.
@@ -116,6 +144,8 @@ fn is_array_of_records(start: &[u8], clues: LayoutClues) -> bool {
         Kind::String => item.to_text().trim_start().starts_with('['),
         _ => false,
     };
+    let Some(array) = reading.partial() else { return outline.kinds == Types::ANY };
     outline.kinds == Types::ANY
-        || reading.partial().and_then(|array| array.items().next()).is_some_and(is_record)
+        || array.items().next().is_some_and(is_record)
+        || !paste::offers_in(array, outline).is_empty()
 }

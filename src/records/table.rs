@@ -4,6 +4,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::{Layout, Scan};
 use crate::json::{JsonPath, Selector, wtf8};
+use crate::paste::is_answer_name;
 
 const DELIMITERS: [char; 3] = ['\t', ',', ';'];
 const SAMPLED_ROWS: usize = 200;
@@ -76,7 +77,10 @@ pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
         return Scan::Gap(line_ends);
     }
     match Cells::read(bytes, is_last, delimiter) {
-        Some(cells) if cells.is_blank() => Scan::Gap(cells.length),
+        // In a table of one column, pandas quotes a missing value so that its row is not lost.
+        Some(cells) if cells.is_blank() && bytes[..cells.length].trim_ascii() != b"\"\"" => {
+            Scan::Gap(cells.length)
+        }
         Some(cells) => Scan::Record(0..cells.length),
         None => Scan::Unfinished,
     }
@@ -147,13 +151,19 @@ impl Sample {
             answers_by_column.into_iter().enumerate().max_by_key(|(_, answers)| *answers)?;
         let names = |row: &Cells, name: &String| row.iter().any(|cell| cell.trim_ascii() == name.as_bytes());
         let named = wanted.and_then(|name| rows.iter().position(|row| names(row, name)));
-        let header = named.or_else(|| header_among(&rows, width, column));
+        let is_first_named = rows.first().is_some_and(|row| {
+            row.ends.len() == width && row.iter().any(|cell| is_answer_name(cell.trim_ascii()))
+        });
+        let header = named.or(is_first_named.then_some(0)).or_else(|| header_among(&rows, width, column));
         // Lines of JSON under a title are no table. In a column of its own, an answer is quoted.
         let has_quoted_answer =
             || start.split(|&byte| byte == b'\n').any(|line| matches!(line, [b'"', b'{' | b'[' | b'`', ..]));
         // The user expects a column, so a text with regular columns is a table even if it lacks that one.
         let is_regular = wanted.is_some() && width > 1 && rows_of(&width) == filled().count();
-        let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
+        let is_table = named.is_some()
+            || is_first_named
+            || is_regular
+            || answers > 0 && (width > 1 || has_quoted_answer());
         is_table.then_some(Sample { delimiter, rows, width, column, answers, header })
     }
 

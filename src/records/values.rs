@@ -1,6 +1,6 @@
 //! Finds where a line, an indented value or an array's item ends. A broken one never swallows the rest.
 
-use super::Scan;
+use super::{FENCE, Scan};
 
 fn blank_length(bytes: &[u8]) -> usize {
     // Logs that were joined have a byte-order mark at the start of each.
@@ -9,12 +9,17 @@ fn blank_length(bytes: &[u8]) -> usize {
 }
 
 pub fn next_line(bytes: &[u8], is_last: bool) -> Scan {
-    match (blank_length(bytes), memchr::memchr(b'\n', bytes)) {
-        (0, Some(end)) => Scan::Record(0..bytes[..end].trim_ascii_end().len()),
-        (0, None) if is_last => Scan::Record(0..bytes.trim_ascii_end().len()),
-        (0, None) => Scan::Unfinished,
-        (blank, _) => Scan::Gap(blank),
+    let blank = blank_length(bytes);
+    if blank > 0 {
+        return Scan::Gap(blank);
     }
+    let line = match memchr::memchr(b'\n', bytes) {
+        Some(end) => bytes[..end].trim_ascii_end(),
+        None if is_last => bytes.trim_ascii_end(),
+        None => return Scan::Unfinished,
+    };
+    let is_separator = line.len() >= 3 && line.iter().all(|byte| matches!(byte, b'-' | b'='));
+    if is_separator { Scan::Gap(line.len()) } else { Scan::Record(0..line.len()) }
 }
 
 /// Commas between the values are passed over, as when they were copied out of an array.
@@ -24,7 +29,39 @@ pub fn next_value(bytes: &[u8], is_last: bool) -> Scan {
         None => only_blanks(bytes, is_last),
         Some(b',') => Scan::Gap(start + 1),
         Some(b'{' | b'[') => container(bytes, start, is_last, false),
-        Some(_) => next_line(bytes, is_last),
+        Some(_) => match next_line(bytes, is_last) {
+            Scan::Record(line) if matches!(bytes[line.end - 1], b'{' | b'[') => {
+                labelled(bytes, line.end - 1, is_last)
+            }
+            Scan::Record(line) if bytes.starts_with(FENCE) => fenced(bytes, line.end, is_last),
+            other => other,
+        },
+    }
+}
+
+/// A value that opens at the end of a line, as in `Response: {`.
+fn labelled(bytes: &[u8], start: usize, is_last: bool) -> Scan {
+    match container(bytes, start, is_last, false) {
+        Scan::Record(value) => Scan::Record(0..value.end),
+        other => other,
+    }
+}
+
+/// A fence with its value, and its closing line if it has one.
+fn fenced(bytes: &[u8], opening_end: usize, is_last: bool) -> Scan {
+    let after_blanks = |at: usize| bytes.len() - bytes[at..].trim_ascii_start().len();
+    let mut end = opening_end;
+    if matches!(bytes.get(after_blanks(end)), Some(b'{' | b'[')) {
+        let Scan::Record(value) = container(bytes, after_blanks(end), is_last, false) else {
+            return Scan::Unfinished;
+        };
+        end = value.end;
+    }
+    let rest = &bytes[after_blanks(end)..];
+    match rest.strip_prefix(FENCE) {
+        _ if rest.len() <= FENCE.len() && !is_last => Scan::Unfinished,
+        Some([] | [b'\r' | b'\n', ..]) => Scan::Record(0..after_blanks(end) + FENCE.len()),
+        _ => Scan::Record(0..end),
     }
 }
 
@@ -90,8 +127,8 @@ fn end_of_string(bytes: &[u8], quote: usize) -> usize {
 
 /// Ends at the closing bracket, or where a line opens a value with no more indentation than this one has.
 fn container(bytes: &[u8], start: usize, is_last: bool, is_item: bool) -> Scan {
-    let indentation =
-        start - memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |end_of_line| end_of_line + 1);
+    let line_start = memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |end_of_line| end_of_line + 1);
+    let indentation = blank_length(&bytes[line_start..]);
     let mut is_indented = false;
     let mut depth = 0;
     let mut at = start;
@@ -113,6 +150,9 @@ fn container(bytes: &[u8], start: usize, is_last: bool, is_item: bool) -> Scan {
                     if is_indented || !awaits_value {
                         return Scan::Record(start..so_far.len());
                     }
+                }
+                if bytes[at..].starts_with(FENCE) {
+                    return Scan::Record(start..bytes[..at].trim_ascii_end().len());
                 }
                 is_indented |= next_indentation > indentation;
             }

@@ -96,6 +96,7 @@ for (const [name, write] of [
 test("a field is offered where every output is prose, and where the schema names no key", async () => {
   const prose = range(5, (id) => ({ id: `${id}`, prompt: "Count.", completion: "No." }));
   assert.equal((await checker.batch(LENIENT, [lines(prose)])).at, "$.completion");
+  assert.equal((await checker.batch(LENIENT, ['{"id": "a", "output": "No."}'])).at, "$.output");
   assert.equal((await checker.batch('{"type": "object"}', [lines(records(5))])).at, "$.output");
   assert.equal((await checker.batch(LENIENT, [lines(answers(5).map(text))])).at, "$");
 });
@@ -111,6 +112,8 @@ test("an array is one answer where the schema wants just that array", async () =
   const list = text({ type: "array", items: JSON.parse(STRICT) });
   const totalOf = async (value) => (await checker.batch(list, [indented(value)])).total;
   assert.deepEqual([await totalOf(answers(3)), await totalOf([answers(3), answers(3)])], [1, 2]);
+  const log = text(range(2, (id) => ({ id: `${id}`, output: text(answers(2)) })));
+  assert.equal((await checker.batch(list, [log])).at, "$.output");
 });
 
 test("a broken record does not swallow the next, and a file that breaks off is not whole", async () => {
@@ -125,6 +128,34 @@ test("a broken record does not swallow the next, and a file that breaks off is n
     const summary = await checker.batch(STRICT, [log]);
     assert.deepEqual([summary.total, summary.valid, counts(summary)], [total, valid, { "Cut off": 1 }], log);
   }
+});
+
+test("a log that is laid out irregularly still has its true total", async () => {
+  const [good, bad] = [text({ qty: 1 }), text({ qty: 0 })];
+  const three = [{ qty: 1 }, { qty: 0 }, { qty: 2 }];
+  const logs = [
+    [`{"qty": 1,\n{"qty":\n{"id": [\n${good}`, 4, 1],
+    [`[${good},\n${bad}]`, 2, 1],
+    [`[${good}\n,${bad}\n,${good}]`, 3, 2],
+    [[...range(6, () => good), indented({ qty: 1 })].join("\n"), 7, 7],
+    [three.map(indented).join("\n---\n"), 3, 2],
+    [three.map((value) => `\`\`\`json\n${indented(value)}\n\`\`\``).join("\n\n"), 3, 0],
+    [three.map((value) => `Response: ${indented(chat({ content: text(value) }))}`).join("\n"), 3, 2],
+    [`output\n${good}\n${bad}\n${good}`, 3, 2, "output"],
+    [`output\tid\n${good}\t1\n${bad}\t2`, 2, 1, "output"],
+    [`output\n"{""qty"": 1}"\n""\n"{""qty"": 1}"`, 3, 2, "output"],
+    [`{"score": NaN, "output": ${good}}\n{"score": 1, "output": NaN}`, 2, 1, "output"],
+  ];
+  for (const [log, total, valid, at] of logs) {
+    const summary = await checker.batch(STRICT, [log], { at });
+    assert.deepEqual([summary.total, summary.valid], [total, valid], log);
+    if (at) assert.equal((await checker.batch(STRICT, [log])).at, "$.output", log);
+  }
+});
+
+test("a record in which nothing was checked does not pass", async () => {
+  const { total, valid, passed, failed } = await checker.batch(LENIENT, ['{"qty": 1}\n{"detail": "Busy"}']);
+  assert.deepEqual([total, valid, passed, failed], [2, 1, 1, 0]);
 });
 
 test("failed requests, missing fields and each missing property have bars of their own", async () => {

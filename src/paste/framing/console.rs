@@ -1,6 +1,6 @@
-//! Consoles print `[Object]` in place of what lies deep. That matters only where the answer would be.
+//! What consoles print: Python's objects, and Node's `[Object]` in place of what lies deep.
 
-use crate::json::{Paths, Range, Reading, SlipKind, Value};
+use crate::json::{self, Paths, Range, Reading, SlipKind, Value};
 use crate::paste::keys::is_key;
 
 /// The keys on the way from the top of any response to its text and calls.
@@ -23,4 +23,24 @@ pub fn hidden_answer(reading: &Reading, was_answer_found: bool) -> Option<Range>
         !was_answer_found || names.all(|name| WAY_TO_ANSWER.iter().any(|key| is_key(name, key)))
     };
     root.elided_values().into_iter().find(is_on_the_way).map(Value::range)
+}
+
+/// Each line, if there are several and the first is a whole `Name(key=value)` or `key=value key=value`.
+pub fn printed_lines(text: &str) -> Option<impl Iterator<Item = Reading<'_>>> {
+    let mut end = 0;
+    let ranges = text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let start = end - line.trim_start().len();
+        (start < end).then(|| start..start + line.trim().len())
+    });
+    let read = |line: Range| json::read_printed(&text[..line.end], line.start);
+    let is_printed = |line: Range| {
+        let reading = read(line.clone());
+        reading.fault.is_none()
+            && reading.end == line.end
+            && reading.value().is_some_and(|value| value.len() > 1)
+    };
+    let starts_with_name = text.trim_start().starts_with(char::is_alphabetic);
+    let has_several = starts_with_name && ranges.clone().nth(1).is_some();
+    (has_several && ranges.clone().next().is_some_and(is_printed)).then(|| ranges.map(read))
 }

@@ -30,6 +30,8 @@ const PROVIDER_WORDS: [&str; 18] = [
     "ValidationException", "ThrottlingException",
 ];
 
+const TRACEBACK: &str = "Traceback (most recent call last)";
+
 /// The answer that an exception quotes.
 pub fn quoted_answer(log: &Excerpt) -> Option<Message> {
     let text = &*log.text;
@@ -44,7 +46,10 @@ pub fn quoted_answer(log: &Excerpt) -> Option<Message> {
         message.context.wrapper = Some(wrapper());
         return Some(message);
     }
-    let quoted = QUOTATIONS.into_iter().find_map(after).filter(|_| is_validator_message(text))?;
+    if !is_validator_message(text) {
+        return None;
+    }
+    let quoted = QUOTATIONS.into_iter().find_map(after)?;
     let range = quoted.value().filter(|value| value.is_container())?.range();
     let body = Excerpt::slice(text, &log.origin, range).into_owned();
     Some(Message { body, context: Context { wrapper: Some(wrapper()), ..Context::default() } })
@@ -74,11 +79,20 @@ pub fn first_validator_error(value: Value<'_>) -> Option<Value<'_>> {
 
 /// From the exception's name on, if the text is a provider's error as an SDK prints it.
 pub fn provider_error(text: &str) -> Option<Range> {
+    // Python prints its stack before the message, and the frames quote code with braces in it.
+    let from = if prose_of(text).contains(TRACEBACK) { after_last_frame(text) } else { 0 };
     // JavaScript prints its stack after the message, and the frames name the SDK's classes too.
-    let prose = prose_of(text).split("\n    at ").next()?;
+    let prose = prose_of(&text[from..]).split("\n    at ").next()?;
     let found = PROVIDER_WORDS.iter().filter_map(|words| prose.rfind(words)).max()?;
-    let start = prose[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
+    let start = from + prose[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
     Some(start..text.trim_end().len().max(start))
+}
+
+/// The frames of a traceback are indented, and its exception is not.
+fn after_last_frame(text: &str) -> usize {
+    let Some(frame) = text.rfind("\n  File ") else { return 0 };
+    let mut line_starts = text[frame..].match_indices('\n').map(|(at, _)| frame + at + 1);
+    line_starts.find(|&start| !text[start..].starts_with(' ')).unwrap_or(0)
 }
 
 /// From its line on, if the text is a provider's bare sentence about a schema. With JSON on a later line

@@ -2,12 +2,15 @@
 
 use super::{Protocol, WireShape, error_in};
 use crate::json::{Kind, Value};
+use crate::paste::Ending;
 use crate::paste::block::BlockKind;
 use crate::paste::keys::{any_field, field, has_field, items_of, text_field, type_of};
 use crate::paste::transcript::Transcript;
 
+pub const NAME: &str = "Chat Completions";
+
 pub static PROTOCOL: Protocol = Protocol {
-    name: "Chat Completions",
+    name: NAME,
     shapes: &[
         WireShape::event(&["object", "choices"], is_chunk, read_chunk),
         WireShape::whole(&["object", "choices"], is_completion, read_completion),
@@ -68,6 +71,9 @@ fn read_choice(choice: Value, transcript: &mut Transcript) {
 
 fn read_ending(choice: Value, transcript: &mut Transcript) {
     transcript.stop(field(choice, "finish_reason"));
+    // A gateway's own word may be milder than the provider's. Those of providers are too many to list.
+    let is_listed = |reason: &Value| Ending::of_reason(&reason.to_text()) != Ending::Unknown;
+    transcript.stop(field(choice, "native_finish_reason").filter(is_listed));
     if let Some(error) = error_in(choice) {
         transcript.fail(error);
     }

@@ -20,10 +20,8 @@ pub static PROTOCOL: Protocol = Protocol {
     name: "an error",
     shapes: &[
         WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
-        WireShape::weak(
-            |value| error_in(value).is_some_and(|error| field(error, "message").is_some()),
-            |_, _| {},
-        ),
+        WireShape::weak(|value| error_in(value).is_some(), |_, _| {}),
+        WireShape::weak(is_thrown_error, |error, transcript| transcript.fail(error)),
     ],
 };
 
@@ -35,6 +33,18 @@ fn is_error_body(value: Value) -> bool {
 fn is_error_itself(value: Value) -> bool {
     (type_of(value) == "error" || text_field(value, "object") == Some("error"))
         && any_field(value, &["message", "error_text"]).is_some()
+}
+
+/// A JavaScript `Error`, as `JSON.stringify` or a logger writes it.
+fn is_thrown_error(value: Value) -> bool {
+    text_field(value, "name").is_some_and(|name| name.ends_with("Error"))
+        && any_field(value, &["message", "stack", "status_code", "cause"]).is_some()
+}
+
+/// What a web framework or a proxy says when it fails. Only within a stream is that a sure sign.
+pub fn is_bare_complaint(value: Value) -> bool {
+    any_field(value, &["detail", "message"]).is_some()
+        && has_only(value, &["detail", "message", "code", "status", "status_code", "id", "request_id"])
 }
 
 /// Bedrock names each error by its class, as in `{"throttlingException": {"message": …}}`.
@@ -50,12 +60,17 @@ fn read_error(body: Value, transcript: &mut Transcript) {
     }
 }
 
-/// The object's `error`, unless that is empty.
+/// What logs and tables have in a column for errors when there was none.
+const NO_ERROR: [&str; 8] = ["", "none", "null", "nan", "n/a", "-", "false", "0"];
+
+/// The object's `error`, unless that is empty. Boto writes it with a capital.
 pub fn error_in(object: Value<'_>) -> Option<Value<'_>> {
-    field(object, "error").filter(|error| match error.kind() {
-        Kind::String => error.string() != Some(b""),
-        _ => error.len() > 0,
-    })
+    let error = field(object, "error").or_else(|| object.get("Error"))?;
+    let is_empty = match error.kind() {
+        Kind::String => NO_ERROR.iter().any(|word| error.to_text().eq_ignore_ascii_case(word)),
+        _ => error.len() == 0,
+    };
+    if is_empty { None } else { Some(error) }
 }
 
 /// The sentence in an error, or the whole error if it has none.
@@ -64,7 +79,9 @@ pub fn message_of_error(error: Value<'_>) -> Value<'_> {
     if let Some(raw) = field(error, "metadata").and_then(|metadata| field(metadata, "raw")) {
         return message_of_error(raw);
     }
-    match any_field(error, &["error", "message", "error_message", "error_text"]) {
+    match any_field(error, &["error", "message", "error_message", "error_text", "detail"])
+        .or(error.get("Message"))
+    {
         Some(inner) => message_of_error(inner),
         None => error,
     }

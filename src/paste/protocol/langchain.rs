@@ -10,6 +10,7 @@ const SIGNATURE: &[&str] =
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "LangChain",
+    // `Recognised::as_chunk` takes the first.
     shapes: &[
         WireShape::event(SIGNATURE, |value| speaker(value) == Some("ai") && is_chunk(value), read_chunk),
         WireShape::whole(SIGNATURE, |value| speaker(value) == Some("ai"), read_message),
@@ -80,14 +81,20 @@ fn read_text(fields: Value, transcript: &mut Transcript) {
             transcript.text(Some(block));
         } else if type_of(block) == "text" {
             transcript.text(field(block, "text"));
+        } else if type_of(block) == "refusal" {
+            transcript.refuse(field(block, "refusal"));
         }
     }
 }
 
 /// The metadata is in the words of whichever provider answered.
 fn read_ending(fields: Value, transcript: &mut Transcript) {
-    transcript.refuse(nested_field(fields, &["additional_kwargs", "refusal"]));
-    let Some(metadata) = field(fields, "response_metadata") else { return };
-    transcript.stop(any_field(metadata, &["finish_reason", "stop_reason", "done_reason"]));
-    responses::read_status(metadata, transcript);
+    for name in ["additional_kwargs", "response_metadata"] {
+        let Some(metadata) = field(fields, name) else { continue };
+        transcript.refuse(field(metadata, "refusal"));
+        transcript.stop(any_field(metadata, &["finish_reason", "stop_reason", "done_reason"]));
+    }
+    if let Some(metadata) = field(fields, "response_metadata") {
+        responses::read_status(metadata, transcript);
+    }
 }

@@ -50,6 +50,7 @@ fn read_lone_message(message: Value, transcript: &mut Transcript) {
     transcript.turn();
     read_message(message, transcript);
     transcript.stop(any_field(message, &["finish_reason", "stop_reason"]));
+    responses::read_status(message, transcript);
 }
 
 pub fn read_message(message: Value, transcript: &mut Transcript) {

@@ -16,7 +16,8 @@ mod partial_args;
 mod responses;
 mod vercel;
 
-pub use error::{error_in, message_of_error};
+pub use chat::NAME as CHAT_COMPLETIONS;
+pub use error::{error_in, is_bare_complaint, message_of_error};
 pub use langchain::speaker as langchain_speaker;
 pub use partial_args::PartialArguments;
 
@@ -101,6 +102,12 @@ pub struct Recognised {
 impl Recognised {
     pub fn is_weak(self) -> bool {
         self.shape.strength == Strength::Weak
+    }
+
+    /// For one of several responses that share an id. LangChain prints a chunk just as it does a message.
+    pub fn as_chunk(self) -> Recognised {
+        let is_langchain = std::ptr::eq(self.protocol, &langchain::PROTOCOL);
+        if is_langchain { Recognised { shape: &self.protocol.shapes[0], ..self } } else { self }
     }
 
     pub fn is_response(self) -> bool {
