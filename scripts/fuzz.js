@@ -1,6 +1,7 @@
-// node scripts/fuzz.js [SECONDS] runs cargo-fuzz on the core, starting from tests/fuzz/seeds.txt.
+// node scripts/fuzz.js [SECONDS] runs cargo-fuzz on the core, starting from tests/fuzz/seeds.txt and tests/cases.
 import fs from "node:fs";
 import path from "node:path";
+import { parse } from "smol-toml";
 import { root, run } from "./run.js";
 import { installCargoTool } from "./setup.js";
 
@@ -8,9 +9,8 @@ const folder = path.join(root, "tests/fuzz");
 const corpus = path.join(folder, "corpus/check");
 
 fs.mkdirSync(corpus, { recursive: true });
-const seeds = fs.readFileSync(path.join(folder, "seeds.txt"), "utf8").trim().split("\n");
-for (const [index, seed] of seeds.entries())
-  fs.writeFileSync(path.join(corpus, `seed-${index}`), seed.replace(" ⇒ ", "\0"));
+for (const [index, seed] of [...ownSeeds(), ...seedsFromCases()].entries())
+  fs.writeFileSync(path.join(corpus, `seed-${index}`), seed);
 
 installCargoTool("cargo-fuzz", "cargo-fuzz");
 // Natively the core has no unsafe code for a sanitiser to check. A pattern may backtrack, so a timeout is no finding.
@@ -35,3 +35,21 @@ run(
   "--",
   ...fuzzer,
 );
+
+/** A seed is a schema, a zero byte, and an answer. */
+function ownSeeds() {
+  const lines = fs.readFileSync(path.join(folder, "seeds.txt"), "utf8").trim().split("\n");
+  return lines.map((line) => line.replace(" ⇒ ", "\0").replaceAll("⏎", "\n"));
+}
+
+function seedsFromCases() {
+  const cases = path.join(root, "tests/cases");
+  const files = fs.readdirSync(cases).filter((name) => name.endsWith(".toml"));
+  return files.flatMap((name) => {
+    const table = parse(fs.readFileSync(path.join(cases, name), "utf8"));
+    return /** @type {Record<string, unknown>[]} */ (table.case)
+      .map((own) => [own.schema ?? table.schema, own.answer ?? table.answer])
+      .filter((texts) => texts.every((text) => typeof text === "string"))
+      .map((texts) => texts.join("\0"));
+  });
+}

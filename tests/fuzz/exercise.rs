@@ -1,5 +1,6 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
+use misfit::batch::Order;
 use misfit::providers::{Acceptance, Target, Use};
 use misfit::{Cause, GateName, Options, Report, Schema, Span, Status, tool};
 
@@ -10,7 +11,9 @@ pub fn exercise(input: &[u8]) {
     let unwrap = !input.len().is_multiple_of(8);
     let gates = vec![GateName::Pydantic, GateName::Zod, GateName::Mcp];
     let formats = !input.len().is_multiple_of(3);
-    let options = Options { unwrap, formats, gates, likely_gate: true, decode: true, ..Options::default() };
+    let at = if unwrap && input.len().is_multiple_of(5) { "$.output".parse().ok() } else { None };
+    let options =
+        Options { unwrap, at, formats, gates, likely_gate: true, decode: true, ..Options::default() };
     let schema = Schema::new(schema_text, options);
 
     let report = schema.check(answer);
@@ -29,7 +32,10 @@ pub fn exercise(input: &[u8]) {
     }
     schema.explain();
     schema.pattern_span("a");
+    assert_blocks_add_up(&schema, answer);
     let lossy = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let without_blanks = |text: String| text.replace(char::is_whitespace, "");
+    assert_eq!(without_blanks(misfit::indent(&lossy(answer))), without_blanks(lossy(answer)));
     tool::call(&tool::Call {
         action: "normalize".into(),
         schema: lossy(schema_text),
@@ -37,6 +43,19 @@ pub fn exercise(input: &[u8]) {
         strict_schema: false,
         ..Default::default()
     });
+}
+
+/// Where a log is split into blocks must not change its counts.
+fn assert_blocks_add_up(schema: &Schema, log: &[u8]) {
+    let cursor = schema.survey(log).cursor;
+    let start = cursor.offset as usize;
+    let whole = schema.tally(&log[start..], Order::new(cursor.clone(), true)).counts;
+    let first = schema.tally(&log[start..start.midpoint(log.len())], Order::new(cursor, false));
+    let second = schema.tally(&log[first.cursor.offset as usize..], Order::new(first.cursor, true)).counts;
+    assert_eq!(
+        (first.counts.total + second.total, first.counts.valid + second.valid),
+        (whole.total, whole.valid)
+    );
 }
 
 fn assert_sound(report: &Report, answer: &[u8]) {
