@@ -35,6 +35,7 @@ pub fn indent(text: &str) -> String {
             copied_to = end;
         }
         next = value_start_after(text, reading.end.max(start + 1));
+        // A second value on the same line gets a line of its own.
         if is_laid_out && reading.fault.is_none() && rest.starts_with(['{', '[']) {
             out.push('\n');
             copied_to = text.len() - rest.len();
@@ -63,27 +64,27 @@ fn value_start_after(text: &str, from: usize) -> Option<usize> {
 
 /// Gives the offset up to which the text is written, or nothing if the outcome is too large.
 fn lay_out(text: &str, start: usize, reading: &Reading, out: &mut String) -> Option<usize> {
-    let mut layout = Layout { text, out, at: start, depth: 0, gap: Gap::None };
+    let mut indenter = Indenter { text, out, at: start, depth: 0, spacing: Spacing::None };
     // The reader says where strings end, since one that a model wrote can hold a bare quote.
     let mut leaves =
         reading.partial().into_iter().flat_map(|value| value.leaves()).map(|leaf| leaf.range()).peekable();
-    while let Some(token_start) = layout.next_token_start().filter(|&at| at < reading.end) {
+    while let Some(token_start) = indenter.next_token_start().filter(|&at| at < reading.end) {
         if let Some(leaf) = leaves.next_if(|leaf| leaf.start == token_start) {
-            layout.leaf(leaf);
-        } else if !layout.punctuation_or_comment(token_start) {
-            layout.start_of_rest(token_start);
+            indenter.leaf(leaf);
+        } else if !indenter.punctuation_or_comment(token_start) {
+            indenter.start_of_rest(token_start);
             break;
         }
-        if layout.out.len() > limits::ANSWER_BYTES {
+        if indenter.out.len() > limits::ANSWER_BYTES {
             return None;
         }
     }
-    Some(layout.at)
+    Some(indenter.at)
 }
 
 /// What goes before the next token.
 #[derive(Clone, Copy, PartialEq)]
-enum Gap {
+enum Spacing {
     None,
     Space,
     /// A new line, unless the container turns out to be empty.
@@ -93,45 +94,49 @@ enum Gap {
     NewLine,
 }
 
-struct Layout<'l> {
+struct Indenter<'l> {
     text: &'l str,
     out: &'l mut String,
     /// The end of the last token.
     at: usize,
     depth: usize,
-    gap: Gap,
+    spacing: Spacing,
 }
 
-impl Layout<'_> {
+impl Indenter<'_> {
     fn next_token_start(&self) -> Option<usize> {
         Some(self.at + self.text[self.at..].find(|c| !matches!(c, ' ' | '\t' | '\r' | '\n'))?)
     }
 
     fn leaf(&mut self, range: Range) {
-        self.write(self.gap, range, Gap::AfterValue);
+        self.write(self.spacing, range, Spacing::AfterValue);
     }
 
     /// Gives `false` for anything else, such as a tuple or half a key.
     fn punctuation_or_comment(&mut self, start: usize) -> bool {
         let rest = &self.text[start..];
         let one_byte = start..start + 1;
-        let close_up = if self.gap == Gap::AfterValue { Gap::None } else { self.gap };
+        let close_up = if self.spacing == Spacing::AfterValue { Spacing::None } else { self.spacing };
         match rest.as_bytes() {
             [b'{' | b'[', ..] => {
-                self.write(self.gap, one_byte, Gap::AfterOpening);
+                self.write(self.spacing, one_byte, Spacing::AfterOpening);
                 self.depth += 1;
             }
             [b'}' | b']', ..] => {
                 self.depth = self.depth.saturating_sub(1);
-                let gap = if self.gap == Gap::AfterOpening { Gap::None } else { Gap::NewLine };
-                self.write(gap, one_byte, Gap::AfterValue);
+                let spacing =
+                    if self.spacing == Spacing::AfterOpening { Spacing::None } else { Spacing::NewLine };
+                self.write(spacing, one_byte, Spacing::AfterValue);
             }
-            [b',', ..] => self.write(close_up, one_byte, Gap::NewLine),
-            [b':', ..] => self.write(close_up, one_byte, Gap::Space),
+            [b',', ..] => self.write(close_up, one_byte, Spacing::NewLine),
+            [b':', ..] => self.write(close_up, one_byte, Spacing::Space),
             [b'#', ..] | [b'/', b'/', ..] => {
                 self.comment(start, rest.find(['\r', '\n']).unwrap_or(rest.len()))
             }
-            [b'/', b'*', ..] => self.comment(start, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
+            [b'/', b'*', ..] => self.comment(
+                start,
+                rest["/*".len()..].find("*/").map_or(rest.len(), |inside| inside + "/**/".len()),
+            ),
             _ => return false,
         }
         true
@@ -139,28 +144,29 @@ impl Layout<'_> {
 
     /// What could not be read still gets the new line that is due.
     fn start_of_rest(&mut self, start: usize) {
-        if matches!(self.gap, Gap::NewLine | Gap::AfterOpening) {
-            self.write(self.gap, start..start, Gap::None);
+        if matches!(self.spacing, Spacing::NewLine | Spacing::AfterOpening) {
+            self.write(self.spacing, start..start, Spacing::None);
         }
     }
 
     /// A comment stays on the line of what it follows, if it was there.
     fn comment(&mut self, start: usize, length: usize) {
-        let gap = if self.text[self.at..start].contains('\n') { Gap::NewLine } else { Gap::Space };
-        self.write(gap, start..start + length, Gap::NewLine);
+        let spacing =
+            if self.text[self.at..start].contains('\n') { Spacing::NewLine } else { Spacing::Space };
+        self.write(spacing, start..start + length, Spacing::NewLine);
     }
 
-    fn write(&mut self, gap: Gap, token: Range, next_gap: Gap) {
-        match gap {
-            Gap::None => {}
-            Gap::Space => self.out.push(' '),
-            Gap::AfterOpening | Gap::AfterValue | Gap::NewLine => {
+    fn write(&mut self, spacing: Spacing, token: Range, next_spacing: Spacing) {
+        match spacing {
+            Spacing::None => {}
+            Spacing::Space => self.out.push(' '),
+            Spacing::AfterOpening | Spacing::AfterValue | Spacing::NewLine => {
                 self.out.push('\n');
                 self.out.extend(std::iter::repeat_n(INDENT, self.depth));
             }
         }
         self.at = token.end;
-        self.gap = next_gap;
+        self.spacing = next_spacing;
         self.out.push_str(&self.text[token]);
     }
 }

@@ -1,4 +1,4 @@
-//! A pasted schema box with each of its schemas compiled on first use, for the list and for the gate.
+//! The schemas in a pasted text, with all that is made from each on first use and then kept.
 
 use std::sync::OnceLock;
 
@@ -31,6 +31,7 @@ impl SchemaInputs {
     }
 }
 
+/// A `choice` is the index of one of the pasted schemas, such as a tool of a request.
 pub struct Prepared<'a> {
     pub pasted: &'a PastedSchema,
     pub options: &'a Options,
@@ -42,9 +43,10 @@ pub struct Prepared<'a> {
     has_tools: bool,
     /// Of all the schemas, for when there is no default.
     joint_outline: OnceLock<Outline<'a>>,
-    remarks_without_choice: OnceLock<SchemaReview>,
+    review_without_choice: OnceLock<SchemaReview>,
 }
 
+/// What is made from one schema.
 #[derive(Default)]
 struct Derived<'a> {
     compiled: OnceLock<Compiled<'a>>,
@@ -52,7 +54,7 @@ struct Derived<'a> {
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
     elision: OnceLock<Option<Range>>,
-    remarks: OnceLock<SchemaReview>,
+    review: OnceLock<SchemaReview>,
     enforcement: OnceLock<Option<Enforcement>>,
 }
 
@@ -77,7 +79,7 @@ impl<'a> Prepared<'a> {
             default_choice: pasted.choose(None, options.tool.as_deref(), Channel::Text).ok(),
             has_tools: pasted.has_tools(),
             joint_outline: OnceLock::new(),
-            remarks_without_choice: OnceLock::new(),
+            review_without_choice: OnceLock::new(),
         }
     }
 
@@ -109,6 +111,7 @@ impl<'a> Prepared<'a> {
         let Derived { compiled, ajv, .. } = &self.choices[choice];
         ajv.get_or_init(|| {
             let schema = self.pasted.ajv_schema(choice);
+            // Ajv checks a schema against the meta-schema, which can be skipped if compiling has shown the same.
             let is_known_legal =
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
             Ajv::new(schema, is_known_legal, &self.patterns)
@@ -145,9 +148,9 @@ impl<'a> Prepared<'a> {
                 notes: schema_notes::of_schema(self.pasted, None),
                 ..SchemaReview::default()
             };
-            return self.remarks_without_choice.get_or_init(notes);
+            return self.review_without_choice.get_or_init(notes);
         };
-        self.choices[choice].remarks.get_or_init(|| {
+        self.choices[choice].review.get_or_init(|| {
             let (compiled, mut places) = (self.compiled(choice), self.places(choice));
             let mut budget = PathBudget::default();
             let formats = compiled.unchecked_formats.iter().take(limits::SCHEMA_REMARKS);
@@ -173,6 +176,7 @@ impl<'a> Prepared<'a> {
         self.choices[choice].enforcement.get_or_init(|| Enforcement::of(self.pasted, choice)).as_ref()
     }
 
+    /// Constraints that stand only in a description, where nothing enforces them.
     fn moved_constraints(&self, choice: usize) -> Vec<Note> {
         let (schema, origin) = self.pasted.spec_schema(choice);
         let mut notes = Notes::new(Side::Schema, &self.pasted.text);

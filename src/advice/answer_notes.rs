@@ -1,4 +1,4 @@
-//! Notes on how the answer box was read, and on what kept a whole answer from arriving.
+//! Notes on how the answer's text was read, and on what kept a whole answer from arriving.
 
 use super::notes::BodyNotes;
 use super::slips;
@@ -146,9 +146,12 @@ pub fn absence(context: &Context) -> Option<(NoteKind, String)> {
 
 pub fn call_as_text(context: &Context) -> Option<String> {
     let tool = context.tool.as_ref().map_or("a tool".into(), |tool| quoted(tool.as_bytes()));
-    (context.misdelivery == Some(Misdelivery::CallAsText) && context.channel == Channel::Call).then(|| {
-        format!("The model wrote its call to {tool} as text, where your code will not see a call. Check the server's tool parser and chat template.")
-    })
+    if context.misdelivery != Some(Misdelivery::CallAsText) || context.channel != Channel::Call {
+        return None;
+    }
+    Some(format!(
+        "The model wrote its call to {tool} as text, where your code will not see a call. Check the server's tool parser and chat template."
+    ))
 }
 
 /// What kept a whole answer from arriving.

@@ -2,7 +2,7 @@
 
 use super::BodyNotes;
 use super::gate::no_verdict;
-use super::words::{clip, quoted, shown};
+use super::words::{SHOWN, SHOWN_ADDRESS, clip, quoted, shown};
 use crate::gates::{Doubt, Estimate, GateName, Leniency, Ruling};
 use crate::report::Gate;
 use crate::schema::{Keyword, Rule};
@@ -38,7 +38,7 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
         Doubt::NotPrinted { keyword, schema_path } => {
             let place = match schema_path.as_deref() {
                 Some("#") => "at its root".into(),
-                Some(path) => format!("at {}", clip(path, 200)),
+                Some(path) => format!("at {}", clip(path, SHOWN_ADDRESS)),
                 None => "in another document".into(),
             };
             format!("The schema has \"{keyword}\" {place}, which {library} would not have printed there.")
@@ -78,7 +78,7 @@ pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<Stri
         }
         (_, Problem::UnwantedMember { .. }) => None,
         (Leniency::Converts(result), _) => {
-            Some(format!("turns {} into {}", shown(violation.value), clip(result, 60)))
+            Some(format!("turns {} into {}", shown(violation.value), clip(result, SHOWN)))
         }
         (Leniency::ReadsAs(what), _) => Some(format!("reads {} as {what}", shown(violation.value))),
         _ => None,

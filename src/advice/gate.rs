@@ -2,7 +2,7 @@
 
 use super::words::shown;
 use crate::gates::ajv::{AjvOutcome, NoVerdict, Oddity, SchemaFault, Unbuilt, WordedError};
-use crate::json::{Kind, Number, Value};
+use crate::json::{EXACT_DIGITS, Kind, Number, Value};
 use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::validate::{Problem, RawViolation};
@@ -75,7 +75,7 @@ pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
     format!("The list can read this schema, but Ajv 2020 will not compile it. To mend that, {change}.")
 }
 
-/// What has to change, where the list's own reading of the schema shows it.
+/// The part of the schema that Ajv refuses, if compiling it for the list found that part too.
 pub fn culprit<'a>(fault: SchemaFault, schema: &Compiled<'a>) -> Option<Value<'a>> {
     let is_cause = |issue: &&Issue| {
         matches!(
@@ -87,8 +87,10 @@ pub fn culprit<'a>(fault: SchemaFault, schema: &Compiled<'a>) -> Option<Value<'a
                 | (SchemaFault::LegacyId, IssueKind::NotInDraft(Keyword::LegacyId, _))
         )
     };
-    let declared = schema.source().get("$schema").filter(|_| fault == SchemaFault::Dialect);
-    declared.or_else(|| Some(schema.issues.iter().find(is_cause)?.at))
+    if fault == SchemaFault::Dialect {
+        return schema.source().get("$schema");
+    }
+    schema.issues.iter().find(is_cause).map(|issue| issue.at)
 }
 
 /// The answer is valid, and Ajv refuses it.
@@ -151,7 +153,8 @@ fn cause(oddity: Oddity) -> &'static str {
     }
 }
 
-/// Whether the keyword compares numbers there that a double cannot hold, which is surer than an oddity nearby.
+/// Whether the keyword compares numbers that a double cannot hold. If so, rounding is a likelier cause of a
+/// disagreement than an oddity of Ajv at the same value.
 fn is_about_rounding(keyword: &str, value: Value, schema: &Compiled) -> bool {
     match keyword {
         "additionalProperties" | "unevaluatedProperties" | "unevaluatedItems" => false,
@@ -175,7 +178,8 @@ fn has_inexact_number(value: Value) -> bool {
     let is_inexact = |number: Number| {
         let double = number.to_f64();
         let decimal = number.to_decimal();
-        !double.is_finite() || decimal.significant_digits() > 15 || (double == 0.0) != decimal.sign().is_eq()
+        let vanishes = double == 0.0 && decimal.sign().is_ne();
+        !double.is_finite() || decimal.significant_digits() > EXACT_DIGITS || vanishes
     };
     value.number().is_some_and(is_inexact) || value.values().any(has_inexact_number)
 }

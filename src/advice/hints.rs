@@ -15,7 +15,8 @@ use crate::validate::{Problem, RawViolation};
 /// The members of an object that are searched for a misspelt key.
 const SEARCHED_MEMBERS: usize = 1_000;
 
-pub struct Hint {
+/// A hint, with what a repair needs to act on it.
+pub struct Diagnosis {
     pub kind: HintKind,
     pub message: String,
     /// Present only if there is a single reading.
@@ -43,7 +44,12 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         }
     }
 
-    pub fn hint(&mut self, violation: &RawViolation<'s, 'a, '_>, root: Value, path: &Path) -> Option<Hint> {
+    pub fn hint(
+        &mut self,
+        violation: &RawViolation<'s, 'a, '_>,
+        root: Value,
+        path: &Path,
+    ) -> Option<Diagnosis> {
         let value = violation.value;
         match &violation.problem {
             Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
@@ -61,26 +67,31 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         }
     }
 
-    fn null_for_optional(&self, path: &Path) -> Option<Hint> {
+    /// Whether any `properties` of the schema has this name.
+    fn is_declared(&self, name: &[u8]) -> bool {
+        self.property_names.get_or_init(|| self.schema.property_names()).contains(name)
+    }
+
+    fn null_for_optional(&self, path: &Path) -> Option<Diagnosis> {
         let Some(PathStep::Member(member)) = path.0.last() else { return None };
         let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
-        let is_declared =
-            self.property_names.get_or_init(|| self.schema.property_names()).contains(member.name());
-        (is_declared && !required.contains(&member.value.index())).then(|| Hint {
+        let is_declared = self.is_declared(member.name());
+        if !is_declared || required.contains(&member.value.index()) {
+            return None;
+        }
+        let key = shown(member.key);
+        let removal = Replacement::new(with_comma(member.value.document().text(), member.range()), "");
+        Some(Diagnosis {
             kind: HintKind::NullForOptional,
             message: format!(
-                "{} is optional but cannot be null: leave it out, or allow null in the schema.",
-                shown(member.key)
+                "{key} is optional but cannot be null: leave it out, or allow null in the schema."
             ),
-            fix: Some(
-                Replacement::new(with_comma(member.value.document().text(), member.range()), "")
-                    .because(format!("Removed the optional {}, which was null.", shown(member.key))),
-            ),
+            fix: Some(removal.because(format!("Removed the optional {key}, which was null."))),
             renames_in: None,
         })
     }
 
-    fn near_value(&mut self, value: Value, rules: &[&Rule<'a>]) -> Option<Hint> {
+    fn near_value(&mut self, value: Value, rules: &[&Rule<'a>]) -> Option<Diagnosis> {
         let listed = rules
             .iter()
             .flat_map(|rule| rule.listed_values())
@@ -88,13 +99,12 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         let near = self.speller.nearest(value.as_str()?, listed)?;
         let meant = shown(near.candidate);
         // Another spelling of the same word is a slip. One letter apart may be another word.
-        let fix = (near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?)).then(
-            || {
-                Replacement::new(value.range(), near.candidate.to_json())
-                    .because(format!("Changed {} to {meant}.", shown(value)))
-            },
-        );
-        Some(Hint {
+        let is_slip = near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?);
+        let fix = is_slip.then(|| {
+            Replacement::new(value.range(), near.candidate.to_json())
+                .because(format!("Changed {} to {meant}.", shown(value)))
+        });
+        Some(Diagnosis {
             kind: HintKind::NearValue,
             message: format!("Did the model mean {meant}?"),
             fix,
@@ -102,35 +112,36 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         })
     }
 
-    fn near_declared_key(&mut self, key: Value, object: Value, members: &Members<'a>) -> Option<Hint> {
+    fn near_declared_key(&mut self, key: Value, object: Value, members: &Members<'a>) -> Option<Diagnosis> {
         let names =
             members.properties.iter().filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
-        let near = self
-            .speller
-            .nearest(key.as_str()?, names)
-            .filter(|near| object.len() <= SEARCHED_MEMBERS && object.get(near.candidate).is_none())?;
-        (near.candidate != key.string()?).then(|| rename(object, key, near.candidate, near.is_sure()))
+        let near = self.speller.nearest(key.as_str()?, names)?;
+        if object.len() > SEARCHED_MEMBERS
+            || object.get(near.candidate).is_some()
+            || near.candidate == key.string()?
+        {
+            return None;
+        }
+        Some(rename(object, key, near.candidate, near.is_sure()))
     }
 
-    fn near_written_key(&mut self, missing: &[u8], object: Value) -> Option<Hint> {
-        let is_undeclared =
-            |name: &[u8]| !self.property_names.get_or_init(|| self.schema.property_names()).contains(name);
+    fn near_written_key(&mut self, missing: &[u8], object: Value) -> Option<Diagnosis> {
         let keys =
             object.members().take(SEARCHED_MEMBERS).filter_map(|member| Some((member.key.as_str()?, member)));
-        let near = self
-            .speller
-            .nearest(str::from_utf8(missing).ok()?, keys)
-            .filter(|near| is_undeclared(near.candidate.name()))?;
+        let near = self.speller.nearest(str::from_utf8(missing).ok()?, keys)?;
+        if self.is_declared(near.candidate.name()) {
+            return None;
+        }
         Some(rename(object, near.candidate.key, missing, near.is_sure()))
     }
 }
 
-fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
+fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Diagnosis {
     let (written, name) = (shown(key), quoted(meant));
     let fix = is_sure.then(|| {
         Replacement::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
     });
-    Hint {
+    Diagnosis {
         kind: HintKind::NearKey,
         message: format!("{written} looks like a misspelling of {name}."),
         fix,
@@ -139,12 +150,18 @@ fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Hint {
 }
 
 /// A string whose content is the JSON that was wanted.
-fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Hint> {
-    let reading = json::read(string.as_str().filter(|_| !string.is_open())?);
+fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Diagnosis> {
+    if string.is_open() {
+        return None;
+    }
+    let reading = json::read(string.as_str()?);
+    if !reading.is_json() {
+        return None;
+    }
     let is_meant = |inner: Value| {
         if inner.is(Kind::String) { unquoted(inner, is_wanted).is_some() } else { is_wanted(inner) }
     };
-    let inner = reading.value().filter(|&inner| reading.is_json() && is_meant(inner))?;
+    let inner = reading.value().filter(|&inner| is_meant(inner))?;
     let (kind, message, done) = if inner.is_container() || inner.is(Kind::String) {
         (
             HintKind::EncodedJson,
@@ -159,7 +176,7 @@ fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Hint> {
             format!("Removed the quotes around {inner}."),
         )
     };
-    Some(Hint {
+    Some(Diagnosis {
         kind,
         message,
         fix: Some(Replacement::new(string.range(), inner.source()).because(done)),

@@ -3,12 +3,14 @@
 use hashbrown::HashMap;
 
 use super::near::Speller;
-use super::words::{clip, described, shown};
+use super::words::{SHOWN_ADDRESS, clip, described, shown};
 use super::{SchemaPlaces, unreadable};
 use crate::json::{Kind, PathBudget, Value};
 use crate::limits;
 use crate::report::{IssueCode, SchemaIssue};
 use crate::schema::{Draft, Issue, IssueKind, Keyword, Types, ValueShape};
+
+const LISTED_LOOP_SCHEMAS: usize = 20;
 
 /// The fatal issues first. A key that is no keyword is an issue only if it looks like a misspelt one.
 pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>) -> Vec<SchemaIssue> {
@@ -31,7 +33,7 @@ pub fn schema_issues<'a>(issues: &[Issue<'a>], places: &mut SchemaPlaces<'_, 'a>
 }
 
 pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> SchemaIssue {
-    let (code, message) = words(issue, places);
+    let (code, message) = code_and_message(issue, places);
     let place = places.of(issue.at);
     let (in_document, missing_document) = match &issue.kind {
         IssueKind::UnreadableDocument(supplied, fault) => {
@@ -52,6 +54,7 @@ pub fn describe_issue<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) 
     }
 }
 
+/// The keyword that this key is a misspelling of. It has the same initial, and nearly the same length.
 fn meant_keyword(key: Value, speller: &mut Speller) -> Option<Keyword> {
     let written = key.as_str()?;
     let initial = |name: &str| name.bytes().find(|&byte| byte != b'$').map(|byte| byte.to_ascii_lowercase());
@@ -65,7 +68,7 @@ fn meant_keyword(key: Value, speller: &mut Speller) -> Option<Keyword> {
     speller.nearest(written, candidates).map(|near| near.candidate)
 }
 
-fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (IssueCode, String) {
+fn code_and_message<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (IssueCode, String) {
     let at = issue.at;
     match &issue.kind {
         IssueKind::NotASchema => (
@@ -83,11 +86,11 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (IssueCode
             IssueCode::MissingDocument,
             format!(
                 "This reference needs the document {}, and none is ever fetched. Supply it, or copy it under \"$defs\".",
-                clip(address, 200)
+                clip(address, SHOWN_ADDRESS)
             ),
         ),
         IssueKind::UnreadableDocument(supplied, fault) => {
-            let subject = format!("The document given for {}", clip(&supplied.address, 200));
+            let subject = format!("The document given for {}", clip(&supplied.address, SHOWN_ADDRESS));
             (IssueCode::UnreadableDocument, unreadable::sentence(&subject, fault, &supplied.text).0)
         }
         IssueKind::BrokenReference => {
@@ -100,7 +103,7 @@ fn words<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) -> (IssueCode
         IssueKind::Loop(schemas) => {
             let stops: Vec<_> = schemas
                 .iter()
-                .take(20)
+                .take(LISTED_LOOP_SCHEMAS)
                 .chain(schemas.first())
                 .map(|&schema| places.of(schema).path)
                 .collect();

@@ -1,4 +1,6 @@
-//! Words for people: sentences, hints, and the causes of a disagreement. A hint may carry the edit that mends its slip.
+//! Words for people: sentences, notes, hints and the retry prompt.
+//!
+//! A check's status and verdict are settled before any of this runs. A hint may carry an edit, which a repair applies.
 
 pub mod answer_notes;
 

@@ -4,6 +4,10 @@
 const LONGEST: usize = 64;
 /// Roughly the characters compared for one report, which take a few tenths of a second.
 const BUDGET: usize = 20_000_000;
+const COST_PER_CANDIDATE: usize = 8;
+/// A misspelling has one edit for so many letters, up to `MOST_EDITS`.
+const LETTERS_PER_EDIT: usize = 4;
+const MOST_EDITS: usize = 2;
 
 pub struct Near<T> {
     pub candidate: T,
@@ -29,6 +33,7 @@ impl Default for Speller {
     }
 }
 
+/// Lower case without separators, so that `in_stock`, `inStock` and `In Stock` are the same.
 fn fold(word: &str, into: &mut Vec<char>) {
     into.clear();
     // A dash is a sign or a range unless it stands between two letters.
@@ -89,10 +94,10 @@ impl Speller {
         }
         let (mut own, mut other) = (Vec::with_capacity(LONGEST), Vec::with_capacity(LONGEST));
         fold(word, &mut own);
-        let tolerance = (own.len() / 4).min(2);
+        let tolerance = (own.len() / LETTERS_PER_EDIT).min(MOST_EDITS);
         let mut best: Option<(usize, Near<T>)> = None;
         for (name, candidate) in candidates {
-            self.budget = self.budget.checked_sub(8 + name.len().min(LONGEST))?;
+            self.budget = self.budget.checked_sub(COST_PER_CANDIDATE + name.len().min(LONGEST))?;
             if name.len() > LONGEST {
                 continue;
             }
@@ -103,7 +108,7 @@ impl Speller {
                 _ => best = Some((distance, Near { candidate, is_same_word: distance == 0, is_only: true })),
             }
         }
-        best.map(|(_, near)| near).filter(|_| !own.is_empty())
+        if own.is_empty() { None } else { best.map(|(_, near)| near) }
     }
 
     fn distance(&mut self, a: &[char], b: &[char], tolerance: usize) -> Option<usize> {
@@ -118,7 +123,7 @@ impl Speller {
         }
         self.budget = self.budget.saturating_sub(a.len() * b.len());
         let text = |word: &[char]| word.iter().collect::<String>();
-        Some(if a == b { 0 } else { strsim::osa_distance(&text(a), &text(b)) })
-            .filter(|&distance| distance <= tolerance)
+        let distance = if a == b { 0 } else { strsim::osa_distance(&text(a), &text(b)) };
+        (distance <= tolerance).then_some(distance)
     }
 }

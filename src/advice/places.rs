@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::excerpt::Origin;
 use crate::json::{PathStep, Paths, Positions, Range, Span, Value};
-use crate::paste::Origin;
 use crate::report::DocumentSpan;
 use crate::schema::{Compiled, Keyword, NodeId, Supplied};
 
@@ -69,7 +69,7 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
         Some(self.positions.span(self.origin.locate(place.range.clone()?)))
     }
 
-    /// For what must have a span although it is in another document.
+    /// The start of the pasted schema. An issue in another document points there, since it must have a span.
     pub fn start(&mut self) -> Span {
         let start = self.schema.source().range().start;
         self.positions.span(self.origin.locate(start..start))

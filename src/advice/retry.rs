@@ -13,8 +13,12 @@ const MOST_LINES: usize = 20;
 /// ```
 pub fn retry_prompt(report: &Report) -> String {
     let mut lines: Vec<String> = Vec::new();
-    let labelled = report.parts.iter().map(|part| (format!("{}, ", part.label), &part.report));
-    for (label, part) in labelled.chain(report.parts.is_empty().then_some((String::new(), report))) {
+    let labelled: Vec<_> = if report.parts.is_empty() {
+        vec![(String::new(), report)]
+    } else {
+        report.parts.iter().map(|part| (format!("{}, ", part.label), &part.report)).collect()
+    };
+    for (label, part) in labelled {
         if !is_about_the_model(part) {
             continue;
         }

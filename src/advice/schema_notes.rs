@@ -1,4 +1,4 @@
-//! Notes on how the schema box was read. Nothing is unwrapped or cleaned without one.
+//! Notes on how the schema's text was read. Nothing is unwrapped or cleaned without one.
 
 use super::notes::Notes;
 use super::slips;
@@ -15,6 +15,19 @@ pub const UNSTRUCTURED: &str = "The tool has an outputSchema, but its result has
 
 pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
     let mut notes = Notes::new(Side::Schema, &pasted.text);
+    how_read(pasted, &mut notes);
+    if let Some(choice) = choice {
+        where_found(pasted, choice, &mut notes);
+    }
+    for remark in &pasted.remarks {
+        if let SchemaRemark::RepeatedKey(key, range) = remark {
+            notes.add(NoteKind::DuplicateKey, repeated_key(&quoted(key.as_bytes())), Some(range.clone()));
+        }
+    }
+    notes.list
+}
+
+fn how_read(pasted: &PastedSchema, notes: &mut Notes) {
     let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
     for remark in &pasted.remarks {
         match remark {
@@ -42,45 +55,41 @@ pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
             SchemaRemark::RepeatedKey(..) => {}
         }
     }
-    if let Some(index) = choice {
-        let (choice, (schema, origin)) = (&pasted.choices[index], pasted.spec_schema(index));
-        if let Some(path) = &choice.path {
-            let whose = if choice.role == Role::Format {
-                String::new()
-            } else {
-                format!(" of the tool {}", quoted(choice.label.as_bytes()))
-            };
-            unwrapped(format!("The schema{whose} was found at {path}."), Some(origin.locate(schema.range())));
-        }
-        if choice.is_from_openapi() {
-            let name = quoted(choice.label.as_bytes());
-            unwrapped(
-                format!(
-                    "{name} was taken from the OpenAPI document, as JSON Schema, with all that it refers to."
-                ),
-                Some(origin.locate(schema.range())),
-            );
-        }
-        if choice.is_converted {
-            let verdict = if choice.is_converted_for_gate() {
-                "the converted schema too"
-            } else {
-                "the schema as it stands"
-            };
-            unwrapped(
-                format!(
-                    "Gemini's OpenAPI dialect was converted to JSON Schema for the list. The verdict is on {verdict}."
-                ),
-                None,
-            );
-        }
+}
+
+fn where_found(pasted: &PastedSchema, index: usize, notes: &mut Notes) {
+    let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
+    let (choice, (schema, origin)) = (&pasted.choices[index], pasted.spec_schema(index));
+    if let Some(path) = &choice.path {
+        let whose = if choice.role == Role::Format {
+            String::new()
+        } else {
+            format!(" of the tool {}", quoted(choice.label.as_bytes()))
+        };
+        unwrapped(format!("The schema{whose} was found at {path}."), Some(origin.locate(schema.range())));
     }
-    for remark in &pasted.remarks {
-        if let SchemaRemark::RepeatedKey(key, range) = remark {
-            notes.add(NoteKind::DuplicateKey, repeated_key(&quoted(key.as_bytes())), Some(range.clone()));
-        }
+    if choice.is_from_openapi() {
+        let name = quoted(choice.label.as_bytes());
+        unwrapped(
+            format!(
+                "{name} was taken from the OpenAPI document, as JSON Schema, with all that it refers to."
+            ),
+            Some(origin.locate(schema.range())),
+        );
     }
-    notes.list
+    if choice.is_converted {
+        let verdict = if choice.is_converted_for_gate() {
+            "the converted schema too"
+        } else {
+            "the schema as it stands"
+        };
+        unwrapped(
+            format!(
+                "Gemini's OpenAPI dialect was converted to JSON Schema for the list. The verdict is on {verdict}."
+            ),
+            None,
+        );
+    }
 }
 
 /// For a text in which no usable schema was found.

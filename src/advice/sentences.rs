@@ -1,13 +1,14 @@
 //! One sentence for each violation: what was wanted, and what was found.
 
-use super::words::{self, clip, counted, described, quoted, series, shown};
+use super::words::{self, SHOWN, clip, counted, described, quoted, series, shown};
 use crate::json::{Kind, Value, wtf8};
-use crate::schema::{Compiled, Keyword, Node, NodeId, Rule, Types};
+use crate::schema::{Compiled, Keyword, Members, Node, NodeId, Rule, Types};
 use crate::validate::{OtherBranch, Problem, RawViolation};
 
 const LISTED_VALUES: usize = 12;
 const LISTED_TAGS: usize = 50;
 const LISTED_NAMES: usize = 8;
+/// A longer pattern is named by its `format`, if it has one.
 const READABLE_PATTERN: usize = 60;
 const PATTERN_CHARACTERS: usize = 120;
 
@@ -63,17 +64,10 @@ pub fn sentence(schema: &Compiled, violation: &RawViolation) -> String {
             format!("No item is allowed at index {index}, but found {}.", described(value))
         }
         Problem::UnwantedMember { key, members } => {
-            let names = members
-                .iter()
-                .filter(|members| members.patterns.is_empty())
-                .flat_map(|members| members.properties.iter());
-            let allowed = match members.map_or(0, |members| members.properties.len()) {
-                1..=LISTED_NAMES if violation.keyword == Some(Keyword::AdditionalProperties) => series(
-                    names.filter(|(_, property)| property.schema.is_some()).map(|(name, _)| quoted(name)),
-                    LISTED_NAMES,
-                    0,
-                    "and",
-                ),
+            let allowed = match members {
+                Some(members) if violation.keyword == Some(Keyword::AdditionalProperties) => {
+                    allowed_names(members)
+                }
                 _ => String::new(),
             };
             let only = if allowed.is_empty() { "" } else { "; the schema has only " };
@@ -95,14 +89,27 @@ pub fn sentence(schema: &Compiled, violation: &RawViolation) -> String {
     }
 }
 
+/// Empty unless a short list says all that is allowed.
+fn allowed_names(members: &Members) -> String {
+    if !members.patterns.is_empty() || members.properties.len() > LISTED_NAMES {
+        return String::new();
+    }
+    let declared = members.properties.iter().filter(|(_, property)| property.schema.is_some());
+    series(declared.map(|(name, _)| quoted(name)), LISTED_NAMES, 0, "and")
+}
+
 /// What a rule without subschemas asks for, to follow "Expected".
 pub fn rule_phrase(rule: &Rule) -> Option<String> {
     Some(match rule {
         Rule::Const(_) | Rule::Enum(..) => listing(&[rule], LISTED_VALUES),
         Rule::Bound { limit, is_upper, is_exclusive, .. } => {
-            let relation = [["at least ", "more than "], ["at most ", "less than "]][usize::from(*is_upper)]
-                [usize::from(*is_exclusive)];
-            [relation, &clip(limit.text(), 60)].concat()
+            let relation = match (is_upper, is_exclusive) {
+                (false, false) => "at least ",
+                (false, true) => "more than ",
+                (true, false) => "at most ",
+                (true, true) => "less than ",
+            };
+            [relation, &clip(limit.text(), SHOWN)].concat()
         }
         Rule::MultipleOf(written, _) => ["a multiple of ", &shown(*written)].concat(),
         Rule::Size { of, limit, is_upper, .. } => {
@@ -131,10 +138,12 @@ fn listing(rules: &[&Rule], most: usize) -> String {
 
 /// `oneOf 2: Dog`, by the branch's title, its tag, the name it is referred to by, or its type.
 pub fn branch_label(schema: &Compiled, branch: &OtherBranch) -> String {
-    let name = branch_name(schema, branch.node)
-        .or_else(|| Some(schema.kinds(branch.node)).filter(|&kinds| kinds != Types::ANY).map(words::types));
     let label = format!("{} {}", branch.union.name(), branch.index + 1);
-    name.map_or(label.clone(), |name| format!("{label}: {name}"))
+    if let Some(name) = branch_name(schema, branch.node) {
+        return format!("{label}: {name}");
+    }
+    let kinds = schema.kinds(branch.node);
+    if kinds == Types::ANY { label } else { format!("{label}: {}", words::types(kinds)) }
 }
 
 /// Its title, the property that tells it from the others, or the name of the definition that it refers to.
@@ -160,5 +169,5 @@ pub fn branch_name(schema: &Compiled, branch: NodeId) -> Option<String> {
         .map(String::from)
         .or_else(tag)
         .or_else(|| text("$ref")?.rsplit_once('/').map(|(_, name)| name.into()))?;
-    Some(clip(&name, 60).to_string())
+    Some(clip(&name, SHOWN))
 }

@@ -1,7 +1,11 @@
 //! Words for departures from JSON.
 
+use super::words::quoted;
 use crate::json::{Fault, FaultKind, Range, SlipKind};
 use crate::paste::{Surrounding, SurroundingKind};
+
+/// Characters of the word at a fault that a sentence quotes.
+const QUOTED_WORD: usize = 20;
 
 /// What the slip is, as a plural for "JSON has no …", and what mending it does.
 pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
@@ -53,10 +57,9 @@ pub fn surrounding(surrounding: &Surrounding) -> String {
 /// The cause of a fault in `text`, and the word at fault.
 pub fn fault(fault: Fault, text: &str) -> (String, Range) {
     let rest = text.get(fault.at..).unwrap_or_default();
-    let word = rest.chars().take(20).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
+    let word = rest.chars().take(QUOTED_WORD).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
     let found = &rest[..rest.ceil_char_boundary(usize::max(word, 1))];
-    let expected =
-        |wanted: &str| format!("Expected {wanted}, but found {}.", super::words::quoted(found.as_bytes()));
+    let expected = |wanted: &str| format!("Expected {wanted}, but found {}.", quoted(found.as_bytes()));
     let cause = match fault.kind {
         FaultKind::End if text.trim().is_empty() => "The text is empty.".into(),
         FaultKind::End => "The text ends before the JSON does.".into(),

@@ -6,7 +6,11 @@ use crate::report::Side;
 use crate::schema::Types;
 
 /// Characters of a user's value that a sentence shows.
-const SHOWN: usize = 60;
+pub const SHOWN: usize = 60;
+/// Characters of a path or an address that a sentence shows.
+pub const SHOWN_ADDRESS: usize = 200;
+/// An array or object with a longer text than this is described, and not shown.
+const SHOWN_CONTAINER_BYTES: usize = 4 * SHOWN;
 
 pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
@@ -17,11 +21,13 @@ pub fn clip(text: &str, most: usize) -> String {
 
 /// A name or a string's content, in quotes.
 pub fn quoted(bytes: &[u8]) -> String {
-    let starts = (0..bytes.len()).filter(|&at| bytes[at] & 0xC0 != 0x80);
-    let Some(end) = (bytes.len() > SHOWN).then(|| starts.into_iter().nth(SHOWN)).flatten() else {
-        return wtf8::quote(bytes);
-    };
-    wtf8::quote(&[&bytes[..end], "…".as_bytes()].concat())
+    let mut starts = (0..bytes.len()).filter(|&at| wtf8::starts_code_point(bytes[at]));
+    if bytes.len() > SHOWN
+        && let Some(end) = starts.nth(SHOWN)
+    {
+        return wtf8::quote(&[&bytes[..end], "…".as_bytes()].concat());
+    }
+    wtf8::quote(bytes)
 }
 
 /// A value as short JSON.
@@ -29,7 +35,7 @@ pub fn shown(value: Value) -> String {
     match value.string() {
         Some(bytes) => quoted(bytes),
         None if value.is(Kind::Number) => clip(value.source(), SHOWN),
-        None if value.range().len() > 4 * SHOWN => described(value),
+        None if value.range().len() > SHOWN_CONTAINER_BYTES => described(value),
         None => clip(&value.to_json(), SHOWN),
     }
 }
@@ -46,7 +52,7 @@ pub fn described(value: Value) -> String {
     }
 }
 
-/// So many of what this kind of value is made of.
+/// `3 characters`, `3 items` or `3 properties`, by the kind of value.
 pub fn counted(count: usize, of: Kind) -> String {
     let noun = match (of, count) {
         (Kind::String, 1) => "character",

@@ -13,7 +13,9 @@ use crate::validate::UnnamedKey;
 
 /// One mistake tends to repeat, and the first few show it.
 const MOST_ESCAPES: usize = 5;
-/// LaTeX's commands that begin with a letter that makes an ordinary escape. No text has `\f` or `\b`.
+const LONGEST_WORD: usize = 32;
+/// LaTeX's commands that begin as `\t`, `\n` or `\r` do. Those with `\f` or `\b` need no list, since no
+/// ordinary text has these two escapes.
 #[rustfmt::skip]
 const COMMANDS: &[&str] = &[
     "times", "theta", "tau", "text", "textbf", "textit", "tan", "tanh", "tilde", "tfrac", "triangle",
@@ -93,9 +95,10 @@ pub fn suspect_escapes(root: Value, notes: &mut BodyNotes) {
     }
 }
 
+/// The word that this escape begins, if it looks like a LaTeX command or a folder after a Windows drive.
 fn swallowed_word(text: &str, escape: Range) -> Option<Range> {
     let after_backslash = text[escape.start..].strip_prefix('\\')?;
-    let letters = after_backslash.bytes().take(32).take_while(u8::is_ascii_alphabetic).count();
+    let letters = after_backslash.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count();
     let word = &after_backslash[..letters];
     let follows_drive = text[..escape.start].strip_suffix(':').is_some_and(|before| {
         let drive = before.trim_end_matches(|letter: char| letter.is_ascii_uppercase());

@@ -29,24 +29,25 @@ pub fn check(prepared: &Prepared, answer: Text) -> Report {
 }
 
 fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
-    let answer = assess::decode(answer);
-    let mut notes = Notes::new(Side::Answer, answer.0);
-    let mut parts: Vec<(Source, Report)> = Vec::new();
+    let answer @ (text, _) = assess::decode(answer);
+    let mut notes = Notes::new(Side::Answer, text);
+    let mut parts: Vec<(PartLabel, Report)> = Vec::new();
     let most = prepared.options.max_errors.max(1);
     let mut violation_room = most;
     let mut remark_room = limits::SCHEMA_REMARKS;
-    let progress = assess::each(prepared, answer, how, &mut |assessment| {
+    let outcome = assess::each(prepared, answer, how, &mut |assessment| {
         let mut report = part::word(prepared, assessment, &mut notes);
         let remarks =
             part::add_remarks(prepared, assessment.choice.ok(), remark_room.max(LEAST_PER_PART), &mut report);
         remark_room = remark_room.saturating_sub(remarks);
         violation_room = violation_room.saturating_sub(report.violations.len());
-        parts.push((Source::of(assessment), report));
+        parts.push((PartLabel::of(assessment), report));
+        // How many violations the next part may list.
         violation_room.max(LEAST_PER_PART).min(most)
     });
-    let answers = if progress == Err(Limit::Parts) { usize::MAX } else { parts.len() };
-    let is_bare = parts.iter().all(|(source, _)| !source.is_wrapped);
-    let mut report = match progress {
+    let answers = if outcome == Err(Limit::Parts) { usize::MAX } else { parts.len() };
+    let is_bare = parts.iter().all(|(label, _)| !label.is_wrapped);
+    let mut report = match outcome {
         Err(limit) => too_large(Side::Answer, limit),
         Ok(()) if parts.len() == 1 => parts.swap_remove(0).1,
         Ok(()) => whole_of(parts),
@@ -58,7 +59,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
             && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
     if may_be_log && let Some(expected) = how.expected {
         let clues = LayoutClues { outline: expected.outline(), at: how.at };
-        report.looks_like_batch = records::looks_like_batch(answer.0, answers, clues);
+        report.looks_like_batch = records::looks_like_batch(text, answers, clues);
     }
     gates::complete(prepared.options, &mut report);
     report
@@ -101,23 +102,23 @@ fn too_large(about: Side, limit: Limit) -> Report {
     report
 }
 
-/// What a part is, for its label.
-struct Source {
+/// What a part is. Its wording depends on the other parts.
+struct PartLabel {
     noun: &'static str,
     tool: Option<String>,
     alternative: usize,
     is_wrapped: bool,
 }
 
-impl Source {
-    fn of(assessment: &Assessment) -> Source {
+impl PartLabel {
+    fn of(assessment: &Assessment) -> PartLabel {
         let context = assessment.answer.context;
         let noun = match (context.among, context.channel) {
             (Some(_), _) => "Value",
             (None, Channel::Call) => "Call",
             (None, _) => "Answer",
         };
-        Source {
+        PartLabel {
             noun,
             tool: context.tool.clone(),
             alternative: context.alternative,
@@ -125,26 +126,30 @@ impl Source {
         }
     }
 
-    fn label(&self, position: usize, has_alternatives: bool) -> String {
+    fn worded(&self, position: usize, has_alternatives: bool) -> String {
         let name = if has_alternatives {
             format!("Choice {}", self.alternative + 1)
         } else {
             format!("{} {}", self.noun, position + 1)
         };
-        self.tool.as_ref().map_or(name.clone(), |tool| format!("{name}: {tool}"))
+        match &self.tool {
+            Some(tool) => format!("{name}: {tool}"),
+            None => name,
+        }
     }
 }
 
 /// The whole describes the first part that is not valid, or else the first that does not simply match.
 /// Its verdict and its outcome are the worst of any part's.
-fn whole_of(parts: Vec<(Source, Report)>) -> Report {
-    let has_alternatives = parts.iter().any(|(source, _)| source.alternative > 0);
-    let labelled = |(position, (source, report)): (usize, (Source, Report))| Part {
-        label: source.label(position, has_alternatives),
+fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
+    let has_alternatives = parts.iter().any(|(label, _)| label.alternative > 0);
+    let labelled = |(position, (label, report)): (usize, (PartLabel, Report))| Part {
+        label: label.worded(position, has_alternatives),
         report,
     };
     let parts: Vec<Part> = parts.into_iter().enumerate().map(labelled).collect();
     let reports = || parts.iter().map(|part| &part.report);
+    // The least comes first, and `false` is less than `true`.
     let rank = |report: &&Report| {
         (report.status != Status::TooLarge, report.status == Status::Valid, report.cause == Cause::Match)
     };

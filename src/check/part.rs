@@ -64,7 +64,8 @@ pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, repo
     if pasted.fault.is_some() || report.cause == Cause::Swapped {
         return 0;
     }
-    if pasted.labels().nth(1).is_some() {
+    let has_several_schemas = pasted.labels().nth(1).is_some();
+    if has_several_schemas {
         // Those of an OpenAPI document are there already, in the order of their fit.
         if report.tools.is_empty() {
             report.tools = pasted.labels().take(room).map(String::from).collect();
@@ -72,17 +73,17 @@ pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, repo
         report.tools.truncate(room);
         report.tool = choice.map(|choice| pasted.choices[choice].label.clone());
     }
-    let remarks = prepared.review(choice);
-    report.notes.splice(0..0, remarks.notes.iter().take(room).cloned());
+    let review = prepared.review(choice);
+    report.notes.splice(0..0, review.notes.iter().take(room).cloned());
     // A loop that the answer reached is listed already, as fatal.
     let has_loop = !report.schema_issues.is_empty();
-    let issues = remarks.issues.iter().filter(|issue| !has_loop || issue.code != IssueCode::ReferenceLoop);
+    let issues = review.issues.iter().filter(|issue| !has_loop || issue.code != IssueCode::ReferenceLoop);
     report.schema_issues.extend(issues.take(room).cloned());
-    report.unchecked_formats = remarks.formats.iter().take(room).cloned().collect();
-    report.tools.len() + remarks.notes.len() + remarks.issues.len() + remarks.formats.len()
+    report.unchecked_formats = review.formats.iter().take(room).cloned().collect();
+    report.tools.len() + review.notes.len() + review.issues.len() + review.formats.len()
 }
 
-/// The report for a schema box that holds neither JSON nor YAML.
+/// The report for a schema's text that is neither JSON nor YAML.
 pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
     let fault = pasted.fault.as_ref()?;
     if let Some(limit) = fault.limit() {

@@ -1,5 +1,7 @@
 //! Gives each violation its paths, spans and words.
 
+use std::collections::BTreeMap;
+
 use crate::advice::{self, HintFinder, SchemaPlaces};
 use crate::excerpt::Excerpt;
 use crate::json::{PathBudget, Paths, Positions, Value};
@@ -59,7 +61,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
         });
         Violation {
             other_branches: branches.collect(),
-            let_through: Default::default(),
+            let_through: BTreeMap::new(),
             unenforced: None,
             instance_path,
             path: json_path,

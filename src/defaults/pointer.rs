@@ -8,10 +8,11 @@ use foldhash::quality::FixedState;
 use crate::json::pointer_segment;
 
 #[derive(Clone, Default)]
-pub struct Pointer(Option<Rc<Link>>);
+pub struct Pointer(Option<Rc<LastSegment>>);
 
-struct Link {
+struct LastSegment {
     outer: Pointer,
+    /// Escaped as in a pointer.
     segment: String,
     digest: u64,
 }
@@ -20,28 +21,32 @@ impl Pointer {
     pub fn child(&self, name: &str) -> Pointer {
         let outer_digest = self.digests().next();
         let digest = FixedState::default().hash_one((outer_digest, name));
-        Pointer(Some(Rc::new(Link { outer: self.clone(), segment: pointer_segment(name).into(), digest })))
+        Pointer(Some(Rc::new(LastSegment {
+            outer: self.clone(),
+            segment: pointer_segment(name).into(),
+            digest,
+        })))
     }
 
     /// A hash of this pointer, and then one of each that it begins with.
     pub fn digests(&self) -> impl Iterator<Item = u64> {
-        self.links().map(|link| link.digest)
+        self.segments().map(|last| last.digest)
     }
 
     pub fn depth(&self) -> usize {
-        self.links().count()
+        self.segments().count()
     }
 
     pub fn bytes(&self) -> usize {
-        self.links().map(|link| 1 + link.segment.len()).sum()
+        self.segments().map(|last| 1 + last.segment.len()).sum()
     }
 
     pub fn written(&self) -> String {
-        let links: Vec<_> = self.links().collect();
-        links.iter().rev().flat_map(|link| ["/", &link.segment]).collect()
+        let segments: Vec<_> = self.segments().collect();
+        segments.iter().rev().flat_map(|last| ["/", &last.segment]).collect()
     }
 
-    fn links(&self) -> impl Iterator<Item = &Link> {
-        std::iter::successors(self.0.as_deref(), |link| link.outer.0.as_deref())
+    fn segments(&self) -> impl Iterator<Item = &LastSegment> {
+        std::iter::successors(self.0.as_deref(), |last| last.outer.0.as_deref())
     }
 }

@@ -108,11 +108,20 @@ impl<'a, E: Equality> ValueSet<'a, E> {
 pub fn twins<'a, E: Equality>(
     items: impl Iterator<Item = (usize, Value<'a>)>,
 ) -> impl Iterator<Item = (usize, usize)> {
-    let mut latest: HashTable<(u64, usize, Value)> = HashTable::with_capacity(FEW);
+    let mut latest: HashTable<Sighting> = HashTable::with_capacity(FEW);
     items.filter_map(move |(place, item)| {
         let hash = E::hash(item);
-        let is_twin = |entry: &(u64, usize, Value)| entry.0 == hash && E::equal(entry.2, item);
-        let entry = latest.entry(hash, is_twin, |entry| entry.0).or_insert((hash, place, item)).into_mut();
-        (entry.1 != place).then(|| (std::mem::replace(&mut entry.1, place), place))
+        let is_twin = |seen: &Sighting| seen.hash == hash && E::equal(seen.item, item);
+        let entry = latest.entry(hash, is_twin, |seen| seen.hash);
+        let seen = entry.or_insert(Sighting { hash, place, item }).into_mut();
+        let earlier = std::mem::replace(&mut seen.place, place);
+        (earlier != place).then_some((earlier, place))
     })
+}
+
+/// An item, and the last place at which it or its equal stood.
+struct Sighting<'a> {
+    hash: u64,
+    place: usize,
+    item: Value<'a>,
 }

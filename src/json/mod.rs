@@ -4,6 +4,7 @@
 //! recorded as a [`Slip`], so a text is JSON exactly when it has no slip and no [`Fault`].
 
 mod compare;
+mod containers;
 mod forgiving;
 mod guessing;
 mod number;
@@ -12,6 +13,7 @@ mod path_budget;
 mod position;
 mod query;
 mod reader;
+mod reading;
 mod scan;
 mod string;
 mod syntax;
@@ -20,12 +22,12 @@ mod value;
 pub mod wtf8;
 
 pub use compare::{Equality, Exact, ValueSet, twins};
-pub use number::{Decimal, Number};
+pub use number::{Decimal, EXACT_DIGITS, Number};
 pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment};
 pub use path_budget::PathBudget;
 pub use position::{Positions, Span};
 pub use query::{BadPath, JsonPath, Selector};
-pub use reader::{
+pub use reading::{
     Reading, read, read_members, read_prefix, read_prefix_guessing, read_printed, read_record,
     read_without_braces,
 };

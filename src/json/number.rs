@@ -4,6 +4,11 @@ use std::cmp::Ordering;
 
 use num_bigint::BigUint;
 
+/// A double holds every decimal of up to this many digits exactly enough to give them back.
+pub const EXACT_DIGITS: usize = 15;
+/// This many digits fit in a `u32`.
+const CHUNK_DIGITS: usize = 9;
+
 /// A JSON number as it was written.
 #[derive(Clone, Copy)]
 pub struct Number<'a> {
@@ -25,9 +30,12 @@ impl<'a> Number<'a> {
     /// Up to fifteen digits and a power of ten are both exact, so one division rounds correctly.
     #[inline]
     fn short_decimal(self) -> Option<f64> {
-        let written = Some(self.text.as_bytes()).filter(|text| text.len() <= 15)?;
+        if self.text.len() > EXACT_DIGITS {
+            return None;
+        }
+        // The divisor carries the sign, and grows tenfold with each digit after the point.
         let (mut digits, mut scale, mut growth) = (0i64, 1i64, 1);
-        for &byte in written {
+        for &byte in self.text.as_bytes() {
             match byte {
                 b'0'..=b'9' => (digits, scale) = (digits * 10 + i64::from(byte - b'0'), scale * growth),
                 b'.' => growth = 10,
@@ -116,6 +124,8 @@ impl Decimal {
             let value = digits.iter().fold(0, |value, &digit| value * 10 + u32::from(digit));
             (remainder * 10u32.pow(digits.len() as u32) + value) % &modulus
         };
-        self.digits.chunks(9).chain(vec![0; zeros].chunks(9)).fold(BigUint::ZERO, append) == BigUint::ZERO
+        let zeros = vec![0; zeros];
+        let chunks = self.digits.chunks(CHUNK_DIGITS).chain(zeros.chunks(CHUNK_DIGITS));
+        chunks.fold(BigUint::ZERO, append) == BigUint::ZERO
     }
 }

@@ -9,6 +9,8 @@ use super::{Kind, Member, Value, ValueId, wtf8};
 
 /// Wider containers get an index of their children, so that many lookups stay linear.
 const NARROW: usize = 64;
+/// Reserved for each step of a path that is being written.
+const USUAL_STEP_BYTES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub enum PathStep<'a> {
@@ -30,8 +32,10 @@ impl<'a> PathStep<'a> {
     }
 }
 
+/// The way from a root to a value within it.
 pub struct Path<'a>(pub Vec<PathStep<'a>>);
 
+/// Finds paths, and keeps an index of each wide container that it has been through.
 #[derive(Default)]
 pub struct Paths {
     /// Where each child starts.
@@ -99,7 +103,7 @@ impl<'a> Path<'a> {
 
     /// As RFC 6901: `/lines/1/qty`.
     pub fn pointer(&self) -> String {
-        let mut pointer = String::with_capacity(16 * self.0.len());
+        let mut pointer = String::with_capacity(USUAL_STEP_BYTES * self.0.len());
         for step in &self.0 {
             pointer.push('/');
             match step {
@@ -131,7 +135,7 @@ impl<'a> Path<'a> {
 
     /// As RFC 9535: `$.lines[1].qty`.
     pub fn json_path(&self) -> String {
-        let mut path = String::with_capacity(16 * self.0.len() + 1);
+        let mut path = String::with_capacity(USUAL_STEP_BYTES * self.0.len() + 1);
         path.push('$');
         for step in &self.0 {
             match step {

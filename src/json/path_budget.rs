@@ -6,6 +6,7 @@ use crate::limits;
 /// otherwise fill the memory.
 #[derive(Default)]
 pub struct PathBudget {
+    /// Bytes of path beyond the usual length.
     spent: usize,
 }
 

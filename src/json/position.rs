@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Range;
+use super::{Range, wtf8};
 
 /// A place in a text. What stands there is `text.slice(start, end)` in JavaScript, and `&text[span.bytes()]` in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,7 @@ impl Span {
 /// Bytes between two remembered positions.
 const STRIDE: usize = 1024;
 
+/// `units` and `line_start` count UTF-16 units from the start of the text.
 #[derive(Clone, Copy)]
 struct Position {
     units: usize,
@@ -66,7 +67,8 @@ fn units(bytes: &[u8]) -> usize {
     if bytes.is_ascii() {
         return bytes.len();
     }
-    bytes.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+    // A code point of four bytes takes a second unit.
+    wtf8::length(bytes) + bytes.iter().filter(|&&byte| byte >= 0xF0).count()
 }
 
 /// Converts ranges in any order, reading the text once and only as far as asked.
@@ -99,7 +101,7 @@ impl<'t> Positions<'t> {
     fn at(&mut self, offset: usize) -> Position {
         if self.strides.is_empty() {
             // Editors give a byte-order mark no column.
-            let line_start = usize::from(self.bytes.starts_with("\u{FEFF}".as_bytes()));
+            let line_start = if self.bytes.starts_with("\u{FEFF}".as_bytes()) { 1 } else { 0 };
             self.strides.push(Position { units: 0, line: 1, line_start });
         }
         let stride = offset / STRIDE;

@@ -36,7 +36,7 @@ pub(super) mod flag {
     pub const OPEN: u32 = 1 << 30;
 }
 
-/// In a node's first slot: the tag and start, then the flags and end.
+/// A node's first slot holds its tag and start, and then its flags and end. For a second slot, see [`tag`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct TapeSlot(pub u32, pub u32);
 
@@ -53,12 +53,16 @@ impl TapeSlot {
         (self.0 & OFFSET) as usize..(self.1 & OFFSET) as usize
     }
 
+    pub fn set(&mut self, flag: u32) {
+        self.1 |= flag;
+    }
+
     pub fn has(self, flag: u32) -> bool {
         self.1 & flag != 0
     }
 }
 
-/// A key that an object has more than once.
+/// A key that an object has more than once, by the indexes of its first appearance and of a later one.
 #[derive(Clone, Copy)]
 pub(super) struct Repeat {
     pub first: u32,
@@ -101,22 +105,23 @@ impl Document<'_> {
     /// Hides each member of an object that a later one replaces.
     #[cold]
     pub(super) fn shadow_repeated_keys(&mut self, object: u32) {
-        let mut places: HashMap<&[u8], Repeat> =
+        let mut latest: HashMap<&[u8], Repeat> =
             HashMap::with_capacity(self.value(object).len().min(RESERVED_KEYS));
         let mut shadowed = Vec::new();
         let mut repeats = Vec::new();
         for member in self.value(object).members() {
             let again = member.key.index;
-            let place = places.entry(member.name()).or_insert(Repeat { first: again, again });
-            if place.again != again {
-                shadowed.push(std::mem::replace(&mut place.again, again));
-                repeats.push(*place);
+            let repeat = latest.entry(member.name()).or_insert(Repeat { first: again, again });
+            if repeat.again != again {
+                shadowed.push(std::mem::replace(&mut repeat.again, again));
+                repeats.push(*repeat);
             }
         }
-        drop(places);
-        self.slots[object as usize + 1].1 -= shadowed.len() as u32;
+        drop(latest);
+        let TapeSlot(_, member_count) = &mut self.slots[object as usize + 1];
+        *member_count -= shadowed.len() as u32;
         for key in shadowed {
-            self.slots[key as usize].1 |= flag::SHADOWED;
+            self.slots[key as usize].set(flag::SHADOWED);
         }
         self.repeats.append(&mut repeats);
     }

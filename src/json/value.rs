@@ -55,6 +55,13 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A container's children follow its own two slots.
+    #[inline(always)]
+    fn first_child(self) -> u32 {
+        self.index + 2
+    }
+
+    /// Its place in the document. A value that starts later has a greater one.
     pub fn index(self) -> u32 {
         self.index
     }
@@ -166,21 +173,21 @@ impl<'a> Value<'a> {
     }
 
     #[inline(always)]
-    fn children(self, of: u32) -> Items<'a> {
+    fn children(self, of: u32) -> ItemIter<'a> {
         let end = if self.slot().tag() == of { self.second_slot().0 } else { 0 };
-        Items { document: self.document, next: self.index + 2, end }
+        ItemIter { document: self.document, next: self.first_child(), end }
     }
 
     /// An array's items. Other values have none.
     #[inline(always)]
-    pub fn items(self) -> Items<'a> {
+    pub fn items(self) -> ItemIter<'a> {
         self.children(tag::ARRAY)
     }
 
     /// An object's members; of a repeated key, the last. Other values have none.
     #[inline(always)]
-    pub fn members(self) -> Members<'a> {
-        Members(self.children(tag::OBJECT))
+    pub fn members(self) -> MemberIter<'a> {
+        MemberIter(self.children(tag::OBJECT))
     }
 
     /// An array's items, or an object's values.
@@ -190,24 +197,32 @@ impl<'a> Value<'a> {
 
     /// Every key and scalar in the order of the text, those of a repeated key too.
     pub fn leaves(self) -> impl Iterator<Item = Value<'a>> {
-        let next = move |node: &Value<'a>| {
-            let index = if node.is_container() { node.index + 2 } else { node.after() };
-            (index < self.after()).then(|| self.document.value(index))
-        };
-        std::iter::successors(Some(self), next).filter(|node| !node.is_container())
+        self.nodes_before(self.after()).filter(|node| !node.is_container())
+    }
+
+    /// This node and those that follow it in the text, up to the index `end`.
+    fn nodes_before(self, end: u32) -> impl Iterator<Item = Value<'a>> {
+        std::iter::successors(Some(self), move |node| {
+            let index = if node.is_container() { node.first_child() } else { node.after() };
+            (index < end).then(|| self.document.value(index))
+        })
     }
 
     pub fn get(self, name: impl AsRef<[u8]>) -> Option<Value<'a>> {
         self.find(name.as_ref())
     }
 
+    /// Apart from the generic `get`, so that it is compiled once.
     fn find(self, name: &[u8]) -> Option<Value<'a>> {
         self.members().find(|member| wtf8::same(member.name(), name)).map(|member| member.value)
     }
 
     /// The levels of arrays and objects in this value.
     pub fn depth(self) -> usize {
-        usize::from(self.is_container()) + self.values().map(Value::depth).max().unwrap_or(0)
+        if !self.is_container() {
+            return 0;
+        }
+        1 + self.values().map(Value::depth).max().unwrap_or(0)
     }
 
     /// Whether a key at any depth within this value is wanted.
@@ -216,8 +231,8 @@ impl<'a> Value<'a> {
             || self.items().any(|item| item.any_key(is_wanted))
     }
 
-    /// At least the number of strings within this value that have this word. A search of the raw text is
-    /// many times as fast as a walk, and mostly shows that none is needed.
+    /// An upper bound on the strings within this value that contain this word. It searches the raw text, which
+    /// is many times as fast as a walk, and mostly shows that no walk is needed.
     pub fn mentions(self, word: &Finder) -> usize {
         word.find_iter(self.source().as_bytes()).count() + word.find_iter(&self.document.decoded).count()
     }
@@ -238,13 +253,9 @@ impl<'a> Value<'a> {
 
     /// The strings within this value, keys too, that have escapes.
     pub fn escaped_strings(self) -> impl Iterator<Item = Value<'a>> {
+        // A document without escapes need not be gone through.
         let end = if self.document.decoded.is_empty() { self.index } else { self.after() };
-        let next = move |value: &Value<'a>| {
-            Some(self.document.value(if value.is_container() { value.index + 2 } else { value.after() }))
-        };
-        let nodes =
-            std::iter::successors(Some(self), move |value| next(value).filter(|next| next.index < end));
-        nodes.filter(|value| value.slot().tag() == tag::DECODED)
+        self.nodes_before(end).filter(|value| value.slot().tag() == tag::DECODED)
     }
 
     /// The value as compact JSON, with its numbers as written.
@@ -265,13 +276,13 @@ impl<'a> Value<'a> {
 }
 
 #[derive(Clone)]
-pub struct Items<'a> {
+pub struct ItemIter<'a> {
     document: &'a Document<'a>,
     next: u32,
     end: u32,
 }
 
-impl<'a> Iterator for Items<'a> {
+impl<'a> Iterator for ItemIter<'a> {
     type Item = Value<'a>;
 
     #[inline(always)]
@@ -287,9 +298,9 @@ impl<'a> Iterator for Items<'a> {
 
 /// An object's children are its keys and values in turn.
 #[derive(Clone)]
-pub struct Members<'a>(Items<'a>);
+pub struct MemberIter<'a>(ItemIter<'a>);
 
-impl<'a> Iterator for Members<'a> {
+impl<'a> Iterator for MemberIter<'a> {
     type Item = Member<'a>;
 
     #[inline(always)]

@@ -34,9 +34,15 @@ pub fn code_points(mut bytes: &[u8]) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
+/// False for the second and later bytes of a code point.
+#[inline(always)]
+pub fn starts_code_point(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
 /// The length in code points.
 pub fn length(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    bytes.iter().filter(|&&byte| starts_code_point(byte)).count()
 }
 
 /// Compares the length with a limit. A code point takes one to four bytes, so counting is seldom needed.

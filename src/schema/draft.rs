@@ -59,7 +59,13 @@ impl Draft {
 
 impl fmt::Display for Draft {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["draft 4", "draft 6", "draft 7", "draft 2019-09", "draft 2020-12"][*self as usize])
+        f.write_str(match self {
+            Draft::V4 => "draft 4",
+            Draft::V6 => "draft 6",
+            Draft::V7 => "draft 7",
+            Draft::V2019 => "draft 2019-09",
+            Draft::V2020 => "draft 2020-12",
+        })
     }
 }
 
@@ -82,7 +88,7 @@ impl Dialect {
         Dialect { keywords: draft.keywords().union(Draft::V2020.keywords()), ..Dialect::of(draft) }
     }
 
-    /// Narrows the dialect to a meta-schema's `$vocabulary`. Fails with one that it requires and we lack.
+    /// Narrows the dialect to a meta-schema's `$vocabulary`. Fails with a vocabulary that it requires and Misfit lacks.
     pub fn with_vocabularies(mut self, listed: Value<'_>) -> Result<Dialect, Value<'_>> {
         let mut vocabularies = vec![Vocabulary::Core];
         for entry in listed.members() {

@@ -1,33 +1,33 @@
-//! The formats that the list knows, as their RFCs have them.
+//! The formats that Misfit can check, as their RFCs have them.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use email_address::EmailAddress;
 
 #[derive(Clone, Copy)]
-pub struct Format(&'static Row);
+pub struct Format(&'static FormatRow);
 
-struct Row {
+struct FormatRow {
     name: &'static str,
     example: &'static str,
     admits: fn(&str) -> bool,
 }
 
-const FORMATS: &[Row] = &[
-    Row { name: "date-time", example: "2025-03-04T09:30:00Z", admits: is_date_time },
-    Row { name: "date", example: "2025-03-04", admits: is_date },
-    Row { name: "time", example: "09:30:00Z", admits: is_time },
-    Row { name: "duration", example: "P1DT12H", admits: is_duration },
-    Row { name: "email", example: "name@example.com", admits: is_email },
-    Row { name: "hostname", example: "www.example.com", admits: is_hostname },
-    Row { name: "ipv4", example: "192.0.2.1", admits: |text| text.parse::<Ipv4Addr>().is_ok() },
-    Row { name: "ipv6", example: "2001:db8::1", admits: |text| text.parse::<Ipv6Addr>().is_ok() },
-    Row {
+const FORMATS: &[FormatRow] = &[
+    FormatRow { name: "date-time", example: "2025-03-04T09:30:00Z", admits: is_date_time },
+    FormatRow { name: "date", example: "2025-03-04", admits: is_date },
+    FormatRow { name: "time", example: "09:30:00Z", admits: is_time },
+    FormatRow { name: "duration", example: "P1DT12H", admits: is_duration },
+    FormatRow { name: "email", example: "name@example.com", admits: is_email },
+    FormatRow { name: "hostname", example: "www.example.com", admits: is_hostname },
+    FormatRow { name: "ipv4", example: "192.0.2.1", admits: |text| text.parse::<Ipv4Addr>().is_ok() },
+    FormatRow { name: "ipv6", example: "2001:db8::1", admits: |text| text.parse::<Ipv6Addr>().is_ok() },
+    FormatRow {
         name: "uri",
         example: "https://example.com/a",
         admits: |text| text.is_ascii() && oxiri::Iri::parse(text).is_ok(),
     },
-    Row { name: "uuid", example: "3e4666bf-d5e5-4aa7-b8ce-cefe41c7568a", admits: is_uuid },
+    FormatRow { name: "uuid", example: "3e4666bf-d5e5-4aa7-b8ce-cefe41c7568a", admits: is_uuid },
 ];
 
 impl Format {
@@ -76,7 +76,8 @@ fn is_date_time(text: &str) -> bool {
 pub fn is_date(text: &str) -> bool {
     fields(text, '-', [4, 2, 2]).is_some_and(|[year, month, day]| {
         let days = match month {
-            2 => 28 + i32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+            2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
+            2 => 28,
             4 | 6 | 9 | 11 => 30,
             _ => 31,
         };
@@ -94,6 +95,7 @@ fn is_time(text: &str) -> bool {
         (zone, Some([hours @ ..24, minutes @ ..60])) if zone.starts_with('-') => -(hours * 60 + minutes),
         _ => return false,
     };
+    // A leap second comes only in the last minute of a day in UTC.
     let is_leap_second = second == 60 && (hour * 60 + minute - ahead + 1) % (24 * 60) == 0;
     is_digits(fraction) && (second < 60 || is_leap_second)
 }
@@ -126,12 +128,14 @@ fn is_email(text: &str) -> bool {
 }
 
 pub fn is_hostname(text: &str) -> bool {
+    const LABEL_BYTES: usize = 63;
+    const HOSTNAME_BYTES: usize = 253;
     let is_label = |label: &str| {
-        (1..=63).contains(&label.len())
+        (1..=LABEL_BYTES).contains(&label.len())
             && label.trim_matches('-') == label
             && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
-    text.len() <= 253 && text.split('.').all(is_label)
+    text.len() <= HOSTNAME_BYTES && text.split('.').all(is_label)
 }
 
 pub fn is_uuid(text: &str) -> bool {

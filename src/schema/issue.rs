@@ -34,7 +34,7 @@ pub enum IssueKind<'a> {
     Loop(Vec<Value<'a>>),
     Limit(Limit),
 
-    // Liberties.
+    // What is not to the letter of the specification, and is read all the same.
     Nullable,
     Dependencies,
     UnknownDialect,

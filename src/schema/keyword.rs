@@ -13,7 +13,7 @@ pub(super) enum Vocabulary {
     Annotation,
 }
 
-struct Row {
+struct KeywordRow {
     name: &'static str,
     first: Draft,
     last: Draft,
@@ -26,7 +26,7 @@ macro_rules! keywords {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Keyword { $($keyword),* }
 
-        const ROWS: &[Row] = &[$(Row {
+        const ROWS: &[KeywordRow] = &[$(KeywordRow {
             name: match str::from_utf8($name) { Ok(name) => name, Err(_) => panic!("names are ASCII") },
             first: Draft::$first,
             last: Draft::$last,
@@ -137,6 +137,7 @@ impl Keyword {
     }
 }
 
+/// One bit for each row of the table.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct KeywordSet(u64);
 
@@ -155,8 +156,9 @@ impl KeywordSet {
     pub(super) const fn of_draft(draft: Draft) -> KeywordSet {
         let (mut bits, mut row) = (0, 0);
         while row < ROWS.len() {
-            bits |=
-                ((ROWS[row].first as u8 <= draft as u8 && draft as u8 <= ROWS[row].last as u8) as u64) << row;
+            if ROWS[row].first as u8 <= draft as u8 && draft as u8 <= ROWS[row].last as u8 {
+                bits |= 1 << row;
+            }
             row += 1;
         }
         KeywordSet(bits)
@@ -166,6 +168,7 @@ impl KeywordSet {
         self.0 >> keyword as u32 & 1 != 0
     }
 
+    /// Whether the two share a keyword.
     pub fn meets(self, other: KeywordSet) -> bool {
         self.0 & other.0 != 0
     }
@@ -197,6 +200,7 @@ impl FromIterator<Keyword> for KeywordSet {
 pub struct Keywords<'a> {
     pub schema: Value<'a>,
     pub present: KeywordSet,
+    /// By keyword, the `Value::index` of its value.
     values: [u32; ROWS.len()],
 }
 

@@ -76,7 +76,7 @@ impl Unreadable {
     }
 }
 
-pub enum Lookup<'a> {
+pub enum KnownDocument<'a> {
     Supplied(&'a Supplied),
     MetaSchema(Value<'a>),
     Missing,
@@ -91,9 +91,9 @@ impl Library {
     }
 
     /// The address must be normalised.
-    pub(super) fn find(&self, address: &str) -> Lookup<'_> {
+    pub(super) fn find(&self, address: &str) -> KnownDocument<'_> {
         if let Some(supplied) = self.documents.get(address) {
-            return Lookup::Supplied(supplied);
+            return KnownDocument::Supplied(supplied);
         }
         let found = match Draft::named_by(address) {
             Some(draft) => meta_schemas(draft).next(),
@@ -101,7 +101,7 @@ impl Library {
                 .chain(meta_schemas(Draft::V2019))
                 .find(|(known, _)| *known == address),
         };
-        found.map_or(Lookup::Missing, |(_, root)| Lookup::MetaSchema(root))
+        found.map_or(KnownDocument::Missing, |(_, root)| KnownDocument::MetaSchema(root))
     }
 }
 

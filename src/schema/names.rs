@@ -43,17 +43,17 @@ impl<'a, T> NameTable<'a, T> {
     #[inline(always)]
     pub fn find(&self, name: &[u8], likely: usize) -> Option<usize> {
         match self.entries.get(likely) {
-            Some(entry) if wtf8::same(entry.0, name) => Some(likely),
+            Some((known, _)) if wtf8::same(known, name) => Some(likely),
             _ => self.search(name),
         }
     }
 
     fn search(&self, name: &[u8]) -> Option<usize> {
         if self.places.is_empty() {
-            return self.entries.iter().position(|entry| wtf8::same(entry.0, name));
+            return self.entries.iter().position(|(known, _)| wtf8::same(known, name));
         }
         self.places
-            .find(hash(name), |&place| wtf8::same(self.entries[place as usize].0, name))
+            .find(hash(name), |&place| wtf8::same(self.name(place as usize), name))
             .map(|&place| place as usize)
     }
 

@@ -19,6 +19,7 @@ pub struct LinkId(pub(super) u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ResourceId(pub(super) u32);
 
+/// One subschema.
 pub struct Node<'a> {
     pub source: Value<'a>,
     pub resource: ResourceId,
@@ -30,6 +31,7 @@ pub struct Node<'a> {
     pub has_unevaluated: bool,
 }
 
+/// What a keyword, or a few that work together, ask of a value.
 pub enum Rule<'a> {
     /// The schema `false`.
     Never,
@@ -42,6 +44,7 @@ pub enum Rule<'a> {
     Bound {
         keyword: Keyword,
         limit: Number<'a>,
+        /// `limit` as a double, which decides all but a tie.
         double: f64,
         is_upper: bool,
         is_exclusive: bool,

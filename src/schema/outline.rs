@@ -74,26 +74,26 @@ impl<'a> Outline<'a> {
         !self.root_names.is_empty() || !self.item_names.is_empty()
     }
 
-    /// False for what is no object, or an empty one.
+    /// Whether it names every key of this object. False for an empty one, and for other values.
     pub fn names_all_in(&self, level: Level, object: Value) -> bool {
         object.is(Kind::Object)
             && object.len() > 0
             && object.members().all(|member| self.names(level, member.name()))
     }
 
-    /// Of an object, or of an array's first item.
+    /// Whether it names every key of an object, or of an array's first item.
     pub fn names_all_keys(&self, value: Value) -> bool {
         let (level, object) = first_object(value);
         self.names_all_in(level, object)
     }
 
-    /// Of an object, or of an array's first item.
+    /// How many keys it names of an object, or of an array's first item.
     pub fn named_keys(&self, value: Value) -> usize {
         let (level, object) = first_object(value);
         object.members().filter(|member| self.names(level, member.name())).count()
     }
 
-    /// Of an object, or of any of an array's items.
+    /// Whether it names a key of an object, or of any of an array's items.
     pub fn names_any_key(&self, value: Value) -> bool {
         let has_named =
             |level, object: Value| object.members().any(|member| self.names(level, member.name()));

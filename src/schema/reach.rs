@@ -1,11 +1,11 @@
-//! Questions about a compiled schema that need no walk over an answer.
+//! What a compiled schema leads to and allows, as far as that shows without an answer.
 
 use hashbrown::HashSet;
 
 use super::{Compiled, Node, NodeId, Rule, Types};
 use crate::json::Kind;
 
-/// How far `kinds` looks. It only steers advice, so an outline of a tangled schema will do.
+/// How far `kinds` looks. It only steers advice, so a rough answer for a tangled schema will do.
 const KINDS_VISITS: usize = 256;
 
 impl<'a> Compiled<'a> {
@@ -88,6 +88,7 @@ impl<'a> Compiled<'a> {
         self.kinds_within(node, &mut (0..KINDS_VISITS))
     }
 
+    /// Each visit takes one number from `visits`, and none is made once they run out.
     fn kinds_within(&self, node: NodeId, visits: &mut std::ops::Range<usize>) -> Types {
         let mut kinds = self[node].types.with_integers();
         if visits.next().is_none() {
@@ -114,10 +115,15 @@ impl<'a> Compiled<'a> {
     /// What the root is meant to be. A schema with `properties` and no `type` still means an object.
     pub fn intended_kinds(&self) -> Types {
         let kinds = self.kinds(Self::ROOT);
-        let hinted = self.possibly_with([Self::ROOT]).fold(Types::NONE, |hinted, node| {
-            let object = node.members().map_or(Types::NONE, |_| Types::of(Kind::Object));
-            hinted | object | node.items().map_or(Types::NONE, |_| Types::of(Kind::Array))
-        });
+        let mut hinted = Types::NONE;
+        for node in self.possibly_with([Self::ROOT]) {
+            if node.members().is_some() {
+                hinted = hinted | Types::of(Kind::Object);
+            }
+            if node.items().is_some() {
+                hinted = hinted | Types::of(Kind::Array);
+            }
+        }
         if kinds == Types::ANY && hinted != Types::NONE { hinted } else { kinds }
     }
 
@@ -140,6 +146,7 @@ fn closure(
     while let Some(&node) = found.get(done) {
         done += 1;
         next(node, &mut |node| {
+            // Filled only now, since most nodes lead nowhere and so need no set.
             if seen.is_empty() {
                 seen.extend(found[..starts].iter().copied());
             }

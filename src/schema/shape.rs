@@ -45,9 +45,9 @@ impl ValueShape {
                 value.number().is_some_and(|number| number.is_whole() && number.to_f64() >= 0.0)
             }
             ValueShape::Text => value.is(Kind::String),
-            ValueShape::Identifier => value
-                .string()
-                .is_some_and(|uri| draft < Draft::V2019 || !uri.iter().rev().skip(1).any(|&c| c == b'#')),
+            ValueShape::Identifier => {
+                value.string().is_some_and(|uri| draft < Draft::V2019 || !has_fragment(uri))
+            }
             ValueShape::Anchor => value.string().is_some_and(|name| is_anchor(name, draft)),
             ValueShape::Types => Types::listed_in(value).is_some_and(|types| match value.kind() {
                 Kind::Array => types != Types::NONE && types.len() == value.len(),
@@ -78,10 +78,17 @@ impl ValueShape {
     }
 }
 
+/// A `#` at the very end starts no fragment.
+fn has_fragment(uri: &[u8]) -> bool {
+    uri.split_last().is_some_and(|(_, before)| before.contains(&b'#'))
+}
+
+/// Whether it is an array of strings without repeats.
 fn is_names(value: Value) -> bool {
     // Names mostly differ in a quick digest, which spares hashing them.
     let digest = |name: &[u8]| {
-        name.iter().fold(0usize, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 128
+        name.iter().fold(0usize, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+            % u128::BITS as usize
     };
     let digests = value.items().fold(0u128, |set, name| set | 1 << digest(name.string().unwrap_or_default()));
     let has_repeats = || {

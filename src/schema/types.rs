@@ -14,7 +14,7 @@ impl Types {
     pub const ALL_NAMES: [&str; 7] = NAMES;
     pub const NONE: Types = Types(0);
     pub const INTEGER: Types = Types(1 << 6);
-    pub const ANY: Types = Types(0x7F);
+    pub const ANY: Types = Types((1 << NAMES.len()) - 1);
 
     pub const fn of(kind: Kind) -> Types {
         Types(1 << kind as u8)

@@ -5,6 +5,9 @@ use super::walk::{Evaluated, Flow, Walk, mark};
 use crate::json::{Exact, Kind, Value, twins};
 use crate::schema::{Items, Keyword, NodeId, Rule};
 
+/// Hashing a value takes longer than scanning its text.
+const HASHED_BYTES_PER_STEP: usize = 2;
+
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     pub(super) fn items(
@@ -42,18 +45,20 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 for ((index, item), is_evaluated) in
                     array.items().enumerate().zip(evaluated.unwrap_or_default())
                 {
-                    match std::mem::replace(is_evaluated, true) {
-                        true => {}
-                        false if self.schema[schema].is_never() => {
-                            self.unwanted_item(id, keyword, index, item)?
-                        }
-                        false => self.visit(schema, item, None)?,
+                    if std::mem::replace(is_evaluated, true) {
+                        continue;
+                    }
+                    if self.schema[schema].is_never() {
+                        self.unwanted_item(id, keyword, index, item)?;
+                    } else {
+                        self.visit(schema, item, None)?;
                     }
                 }
                 Ok(())
             }
             Rule::Contains { schema, least, most, counts_as_evaluated } => {
-                self.contains(id, schema, (least, most), array, evaluated.filter(|_| counts_as_evaluated))
+                let evaluated = if counts_as_evaluated { evaluated } else { None };
+                self.contains(id, schema, (least, most), array, evaluated)
             }
             Rule::UniqueItems => self.unique_items(id, array),
             _ => Ok(()),
@@ -96,7 +101,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(never)]
     fn unique_items(&mut self, id: NodeId, array: Value<'v>) -> Flow {
-        self.spend(array.range().len() / 2)?;
+        self.spend(array.range().len() / HASHED_BYTES_PER_STEP)?;
         let mut twins = twins::<Exact>(array.items().enumerate());
         let Some((first, second)) = twins.next() else { return Ok(()) };
         self.report(id, Some(Keyword::UniqueItems), array, || Problem::Duplicates {

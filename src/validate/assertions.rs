@@ -2,20 +2,25 @@
 
 use std::cmp::Ordering;
 
-use super::walk::{Flow, Walk};
+use super::walk::{BYTES_PER_STEP, Flow, Walk};
 use super::{Halt, Problem};
 use crate::json::{Kind, Value, wtf8};
 use crate::limits::Limit;
 use crate::schema::{Keyword, NodeId, Pattern, Rule, Unmatchable};
 
+/// Counting characters is quicker than other scans.
+const COUNTED_BYTES_PER_STEP: usize = 16;
+/// What it costs to start a pattern's engine.
+const STEPS_PER_MATCH: usize = 4;
+
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
-    /// A rule for another kind of value holds.
+    /// Whether the value satisfies the rule. One that is about another kind of value always holds.
     #[inline(never)]
     pub(super) fn holds(&mut self, rule: &Rule<'a>, value: Value<'v>) -> Flow<bool> {
         Ok(match (rule, value.kind()) {
             (Rule::Never, _) => false,
             (Rule::Const(_) | Rule::Enum(..), _) => {
-                self.spend(if value.is_container() { value.range().len() / 8 } else { 0 })?;
+                self.spend(if value.is_container() { value.range().len() / BYTES_PER_STEP } else { 0 })?;
                 rule.lists(value)
             }
             (&Rule::Bound { limit, double, is_upper, is_exclusive, .. }, Kind::Number) => {
@@ -28,18 +33,20 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             }
             (&Rule::Size { of, limit, is_upper, .. }, kind) if kind == of => {
                 let string = value.string();
-                self.spend(string.map_or(0, |string| string.len().min(limit) / 16))?;
-                let order = string
-                    .map_or_else(|| value.len().cmp(&limit), |string| wtf8::compare_length(string, limit));
+                self.spend(string.map_or(0, |string| string.len().min(limit) / COUNTED_BYTES_PER_STEP))?;
+                let order = match string {
+                    Some(string) => wtf8::compare_length(string, limit),
+                    None => value.len().cmp(&limit),
+                };
                 if is_upper { order.is_le() } else { order.is_ge() }
             }
             (Rule::Pattern(pattern), Kind::String) => self.matches(pattern, value)?,
             (Rule::Format(format), Kind::String) => {
-                self.spend(value.range().len() / 8)?;
+                self.spend(value.range().len() / BYTES_PER_STEP)?;
                 value.as_str().is_some_and(|text| format.admits(text))
             }
             (Rule::FormatAnnotation(format), Kind::String) => {
-                self.spend(value.range().len() / 8)?;
+                self.spend(value.range().len() / BYTES_PER_STEP)?;
                 let fits = value.as_str().is_some_and(|text| format.admits(text));
                 self.found.has_format_mismatch |= !fits;
                 fits || !self.asserts_every_format
@@ -68,7 +75,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(never)]
     pub(super) fn matches(&mut self, pattern: &Pattern, string: Value<'v>) -> Flow<bool> {
-        self.spend(4 + string.range().len() / 8)?;
+        self.spend(STEPS_PER_MATCH + string.range().len() / BYTES_PER_STEP)?;
         pattern.matches(string).map_err(|cause| {
             self.halt(match cause {
                 Unmatchable::TooLarge => Halt::Limit(Limit::PatternSize),

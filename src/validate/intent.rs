@@ -4,11 +4,12 @@ use super::Problem;
 use crate::json::{Kind, Member, Value};
 use crate::schema::{Compiled, NodeId, Rule, Types};
 
-/// How many schemas of a branch are looked at. This only steers the list, never the status.
+/// How many schemas of a branch are looked at, each taking one number from a range. This only steers the list, never the status.
 const LOOKS: usize = 64;
 
-/// Pairs of a branch and a member that are looked at, though never fewer members than the second.
+/// Pairs of a branch and a member that are looked at.
 const PAIRS: usize = 200_000;
+/// However many branches there are, this many members are looked at.
 const FEWEST_MEMBERS: usize = 64;
 
 /// How many of the value's members, from the first on, decide among so many branches.
@@ -18,13 +19,13 @@ pub fn looked_members(branches: usize, value: Value) -> usize {
 
 pub enum Intent<'s, 'a, 'v> {
     /// The branches that are equally likely. There is at least one.
-    OneOf(Vec<usize>),
+    Likely(Vec<usize>),
     /// No branch comes into question, and one violation of this value says why.
-    Nothing(Value<'v>, Problem<'s, 'a, 'v>),
+    NoBranch(Value<'v>, Problem<'s, 'a, 'v>),
 }
 
 /// The `const` and `enum` rules, one of which a value must satisfy.
-type Listing<'s, 'a> = Vec<&'s Rule<'a>>;
+type ListingRules<'s, 'a> = Vec<&'s Rule<'a>>;
 
 #[inline(never)]
 pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Value<'v>) -> Intent<'s, 'a, 'v> {
@@ -32,50 +33,38 @@ pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Valu
     let mut likely: Vec<usize> =
         (0..branches.len()).filter(|&index| kinds[index].has_some(value.kind())).collect();
     if likely.is_empty() {
-        return Intent::Nothing(
+        return Intent::NoBranch(
             value,
             Problem::Type(kinds.into_iter().fold(Types::NONE, |all, own| all | own)),
         );
     }
     if likely.len() == 1 {
-        return Intent::OneOf(likely);
+        return Intent::Likely(likely);
     }
-    let listings = |key: Option<&[u8]>| -> Vec<Option<Listing>> {
+    let listings = |key: Option<&[u8]>| -> Vec<Option<ListingRules>> {
         likely.iter().map(|&index| listing(schema, branches[index], key, &mut (0..LOOKS))).collect()
     };
     if let Some(own) = listings(None).into_iter().collect::<Option<Vec<_>>>().map(|all| all.concat())
         && !allows(&own, value)
         && !value.is_open()
     {
-        return Intent::Nothing(value, Problem::NotListed(own));
+        return Intent::NoBranch(value, Problem::NotListed(own));
     }
     let looked = looked_members(branches.len(), value);
     let whole = value.members().take(looked).filter(|member| !member.value.is_open());
     let tags = whole.filter_map(|member| Tag::new(member, listings(Some(member.name()))));
-    // The first of the best.
+    // Of equally strong tags this takes the first, where `max_by_key` would take the last.
     if let Some(tag) = tags.min_by_key(|tag| std::cmp::Reverse(tag.strength())) {
-        let with = |wanted: Option<bool>| -> Vec<usize> {
-            likely
-                .iter()
-                .zip(tag.verdicts())
-                .filter(|(_, verdict)| *verdict == wanted)
-                .map(|(&index, _)| index)
-                .collect()
-        };
-        let Some(left) = [with(Some(true)), with(None)].into_iter().find(|left| !left.is_empty()) else {
-            return Intent::Nothing(
-                tag.value,
-                Problem::UnknownTag(tag.listings.into_iter().flatten().flatten().collect()),
-            );
-        };
-        likely = left;
+        likely = tag.narrow(&likely);
+        if likely.is_empty() {
+            let rules = tag.listings.into_iter().flatten().flatten().collect();
+            return Intent::NoBranch(tag.value, Problem::UnknownTag(rules));
+        }
     }
-    let scores: Vec<_> = likely
-        .into_iter()
-        .map(|index| (key_score(schema, branches[index], value, looked, &mut (0..LOOKS)), index))
-        .collect();
+    let score = |index: usize| key_score(schema, branches[index], value, looked, &mut (0..LOOKS));
+    let scores: Vec<_> = likely.into_iter().map(|index| (score(index), index)).collect();
     let best = scores.iter().map(|(score, _)| *score).max();
-    Intent::OneOf(
+    Intent::Likely(
         scores.into_iter().filter(|(score, _)| Some(*score) == best).map(|(_, index)| index).collect(),
     )
 }
@@ -84,21 +73,30 @@ pub fn of<'s, 'a, 'v>(schema: &'s Compiled<'a>, branches: &[NodeId], value: Valu
 struct Tag<'s, 'a, 'v> {
     value: Value<'v>,
     /// For each likely branch. Absent where it leaves the member open.
-    listings: Vec<Option<Listing<'s, 'a>>>,
+    listings: Vec<Option<ListingRules<'s, 'a>>>,
 }
 
 impl<'s, 'a, 'v> Tag<'s, 'a, 'v> {
-    fn new(member: Member<'v>, listings: Vec<Option<Listing<'s, 'a>>>) -> Option<Self> {
+    fn new(member: Member<'v>, listings: Vec<Option<ListingRules<'s, 'a>>>) -> Option<Self> {
         let listed: Vec<_> = listings.iter().flatten().collect();
-        let sample = |listing: &Listing<'s, 'a>| listing.first()?.listed_values().next();
-        let differ = listed.windows(2).any(|pair| {
-            let lacks = |from: usize| sample(pair[from]).is_some_and(|value| !allows(pair[1 - from], value));
-            lacks(0) || lacks(1) || allows(pair[0], member.value) != allows(pair[1], member.value)
+        let sample = |listing: &ListingRules<'s, 'a>| listing.first()?.listed_values().next();
+        let lacks_sample = |listing, of| sample(of).is_some_and(|value| !allows(listing, value));
+        let differ = listed.array_windows().any(|&[a, b]| {
+            lacks_sample(b, a) || lacks_sample(a, b) || allows(a, member.value) != allows(b, member.value)
         });
         differ.then_some(Tag { value: member.value, listings })
     }
 
-    fn verdicts(&self) -> impl Iterator<Item = Option<bool>> {
+    /// The branches that list the tag's value, or else those that leave the member open.
+    fn narrow(&self, likely: &[usize]) -> Vec<usize> {
+        let wanted =
+            if self.is_listed().any(|is_listed| is_listed == Some(true)) { Some(true) } else { None };
+        let each = likely.iter().zip(self.is_listed());
+        each.filter(|(_, is_listed)| *is_listed == wanted).map(|(&index, _)| index).collect()
+    }
+
+    /// For each likely branch, whether it lists the value. Absent where it leaves the member open.
+    fn is_listed(&self) -> impl Iterator<Item = Option<bool>> {
         self.listings.iter().map(|listing| listing.as_ref().map(|listing| allows(listing, self.value)))
     }
 
@@ -106,11 +104,11 @@ impl<'s, 'a, 'v> Tag<'s, 'a, 'v> {
     fn strength(&self) -> (usize, usize, bool) {
         let listed = || self.listings.iter().flatten();
         let single = listed().filter(|listing| listing.iter().all(|rule| rule.listed_count() == 1));
-        (listed().count(), single.count(), self.verdicts().any(|verdict| verdict == Some(true)))
+        (listed().count(), single.count(), self.is_listed().any(|is_listed| is_listed == Some(true)))
     }
 }
 
-fn allows(listing: &Listing, value: Value) -> bool {
+fn allows(listing: &ListingRules, value: Value) -> bool {
     listing.iter().any(|rule| rule.lists(value))
 }
 
@@ -120,7 +118,7 @@ fn listing<'s, 'a>(
     node: NodeId,
     key: Option<&[u8]>,
     looks: &mut std::ops::Range<usize>,
-) -> Option<Listing<'s, 'a>> {
+) -> Option<ListingRules<'s, 'a>> {
     looks.next()?;
     schema[node].rules.iter().find_map(|rule| match (rule, key) {
         (Rule::Const(_) | Rule::Enum(..), None) => Some(vec![rule]),
@@ -140,7 +138,7 @@ fn listing<'s, 'a>(
     })
 }
 
-/// Rises with each key that the schema names, and falls with each required one that is missing.
+/// Two points for each key that the schema names, less one for each required key that is missing.
 fn key_score(
     schema: &Compiled,
     node: NodeId,
@@ -155,8 +153,11 @@ fn key_score(
         Rule::Members(members) => {
             let known =
                 value.members().take(looked).filter_map(|member| members.properties.get(member.name()));
-            known.map(|property| 2 + isize::from(property.is_required)).sum::<isize>()
-                - members.required_count as isize
+            let (named, required) = known.fold((0, 0), |(named, required), property| {
+                (named + 1, if property.is_required { required + 1 } else { required })
+            });
+            let missing = members.required_count as isize - required;
+            2 * named - missing
         }
         Rule::Ref(link) => {
             schema.target(*link).map_or(0, |target| key_score(schema, target, value, looked, looks))

@@ -3,7 +3,7 @@
 //! The walk does not meet them in that order, since it finishes one rule before it starts the next. So it goes
 //! on when the list is full, and passes over each value that lies beyond the last one kept.
 
-use super::walk::{Flow, Mode, Stop, Walk};
+use super::walk::{EndWalk, Flow, Mode, Walk};
 use super::{Findings, Halt, Problem, RawViolation};
 use crate::json::Value;
 use crate::limits::Limit;
@@ -17,7 +17,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         self.trim();
         let mut found = self.found;
         found.is_truncated = found.violations.len() > self.room;
-        // The answer is invalid whatever the rest holds, and the steps went on putting a full list in order.
+        // If the steps ran out after the list was full, the answer is still known to be invalid. So that counts
+        // as a list cut short, and not as a limit.
         if self.reported > self.room && matches!(found.halt, Some(Halt::Limit(Limit::Steps))) {
             (found.halt, found.is_truncated) = (None, true);
         }
@@ -48,13 +49,13 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             self.reported += 1;
             self.trim_if_crowded()
         } else if self.found.violations.len() > self.room {
-            Err(Stop)
+            Err(EndWalk)
         } else {
             Ok(())
         }
     }
 
-    /// Twice the room is let fill, so that the sorting is spread over many violations.
+    /// The list may grow to twice its room, so that the sorting is spread over many violations.
     pub(super) fn trim_if_crowded(&mut self) -> Flow {
         let count = self.found.violations.len();
         if self.mode != Mode::List || count / 2 <= self.room {

@@ -9,7 +9,7 @@ pub const WIDE: usize = 64;
 const SEARCHES_BEFORE_INDEX: usize = 8;
 
 #[derive(Default)]
-pub struct Lookup<'v> {
+pub struct MemberFinder<'v> {
     /// By `Value::index`.
     objects: HashMap<u32, WideObject<'v>>,
 }
@@ -20,7 +20,7 @@ struct WideObject<'v> {
     index: HashMap<&'v [u8], (usize, Member<'v>)>,
 }
 
-impl<'v> Lookup<'v> {
+impl<'v> MemberFinder<'v> {
     /// The member, and its position among the object's.
     pub fn find(&mut self, object: Value<'v>, name: &[u8]) -> Option<(usize, Member<'v>)> {
         let mut members = object.members().enumerate();
@@ -28,7 +28,8 @@ impl<'v> Lookup<'v> {
             let wide = self.objects.entry(object.index()).or_default();
             wide.searches += 1;
             if wide.searches == SEARCHES_BEFORE_INDEX {
-                wide.index = members.clone().map(|found| (found.1.name(), found)).collect();
+                wide.index =
+                    members.clone().map(|(place, member)| (member.name(), (place, member))).collect();
             }
             if wide.searches >= SEARCHES_BEFORE_INDEX {
                 return wide.index.get(name).copied();

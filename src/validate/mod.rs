@@ -13,6 +13,7 @@ mod walk;
 
 pub use violation::{OtherBranch, Problem, RawViolation};
 use walk::Walk;
+pub use walk::{BYTES_PER_STEP, ENTRIES_PER_STEP};
 
 use crate::json::Value;
 use crate::limits::{self, Limit};
@@ -21,9 +22,11 @@ use crate::schema::{Compiled, Members, NodeId, Rule};
 /// How much a walk may do.
 #[derive(Clone, Copy)]
 pub struct Allowance {
+    /// How many to keep.
     pub violations: usize,
     pub steps: u64,
     pub visits: u64,
+    /// References followed without moving into the data.
     pub reference_chain: usize,
 }
 
@@ -60,7 +63,7 @@ pub struct Findings<'s, 'a, 'v> {
     pub required_nulls: Vec<u32>,
     /// The first keys that an object with optional properties lets through unchecked.
     pub unnamed_keys: Vec<UnnamedKey<'s, 'a, 'v>>,
-    /// Some string lacks a format that only describes, if perhaps in a branch that does not count.
+    /// Some string does not have a format that is only an annotation. It may be in a branch that does not count.
     pub has_format_mismatch: bool,
 }
 

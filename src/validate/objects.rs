@@ -1,12 +1,14 @@
 //! The rules for objects.
 
 use super::lookup::WIDE;
-use super::walk::{Evaluated, Flow, Mode, Stop, Walk, mark};
+use super::walk::{ENTRIES_PER_STEP, EndWalk, Evaluated, Flow, Mode, Walk, mark};
 use super::{Problem, UnnamedKey};
 use crate::json::{Kind, Member, Value};
 use crate::schema::{Keyword, Members, NodeId, Rule};
 
-/// So many are looked at for a misspelling.
+/// Looking up one name costs about as much as going through this many members.
+const MEMBERS_PER_LOOKUP: usize = 8;
+/// Of the keys that the schema does not name, this many are kept, to look for misspellings among them.
 const UNNAMED_KEYS: usize = 200;
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
@@ -54,7 +56,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline(never)]
     fn member_named(&mut self, object: Value<'v>, name: Value) -> Flow<Option<Value<'v>>> {
-        self.spend(1 + object.len().min(WIDE) / 8)?;
+        self.spend(1 + object.len().min(WIDE) / ENTRIES_PER_STEP)?;
         Ok(self.lookup.find(object, name.string().unwrap_or_default()).map(|(_, member)| member.value))
     }
 
@@ -83,7 +85,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     /// Whether the rules concern only a few of the object's members.
     #[inline(never)]
     fn needs_only_named(&self, members: &Members, object: Value) -> bool {
-        members.properties.len() < object.len() / 8
+        members.properties.len() < object.len() / MEMBERS_PER_LOOKUP
             && members.patterns.is_empty()
             && members.additional.is_none()
             && !self.wants_unnamed(members)
@@ -123,7 +125,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         candidates: impl Iterator<Item = (usize, Member<'v>)>,
         mut evaluated: Evaluated,
     ) -> Flow {
-        let (mut likely, mut required) = (0, 0);
+        // Answers mostly keep the order of `properties`, so the next name there is tried first.
+        let mut likely = 0;
+        let mut required = 0;
         for (index, member) in candidates {
             self.spend(1)?;
             let mut is_taken = false;
@@ -179,7 +183,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     fn missing(&mut self, id: NodeId, members: &'s Members<'a>, object: Value<'v>) -> Flow {
         if self.mode == Mode::Probe {
-            return Err(Stop);
+            return Err(EndWalk);
         }
         self.spend(members.properties.len())?;
         for (name, property) in members.properties.iter() {
@@ -205,7 +209,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             return Ok(());
         }
         if self.mode == Mode::Probe {
-            return Err(Stop);
+            return Err(EndWalk);
         }
         let Some(cause) = self.glance(schema, member.key)?.into_iter().next() else { return Ok(()) };
         self.report(id, Some(Keyword::PropertyNames), member.value, || Problem::Name(Box::new(cause)))

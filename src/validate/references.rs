@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::Halt;
-use super::walk::{Evaluated, Flow, MARKS_PER_STEP, Mode, Stop, Walk};
+use super::walk::{ENTRIES_PER_STEP, EndWalk, Evaluated, Flow, MARKS_PER_STEP, Mode, Walk};
 use crate::json::Value;
 use crate::limits::Limit;
 use crate::schema::{LinkId, NodeId, ResourceId};
@@ -31,6 +31,7 @@ struct Visit {
     target: NodeId,
     value: u32,
     mode: Mode,
+    /// Whether the caller wants to know which children were evaluated.
     is_recorded: bool,
     scope: Vec<ResourceId>,
 }
@@ -51,7 +52,7 @@ struct Revisit {
 }
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
-    /// If the target itself is such an anchor, the outermost one of its name in scope takes its place.
+    /// If the target is itself a dynamic anchor, the outermost one of its name in scope takes its place.
     #[inline(never)]
     pub(super) fn dynamic_target(&self, link: LinkId, anchor: &[u8]) -> Option<NodeId> {
         let target = self.schema.target(link)?;
@@ -69,7 +70,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if !scope.contains(&resource) {
             scope.push(resource);
         }
-        self.spend(searched / 8)
+        self.spend(searched / ENTRIES_PER_STEP)
     }
 
     #[inline(always)]
@@ -100,7 +101,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         }
         self.references.open.push((target, value.index()));
         self.references.furthest = self.references.furthest.max(value.index());
-        self.spend(chain / 8)
+        self.spend(chain / ENTRIES_PER_STEP)
     }
 
     /// This frame stays on the stack while the target is walked, so all else is done out of line.
@@ -130,7 +131,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             scope: self.references.scope.clone(),
         };
         match self.references.remembered.get(&visit) {
-            Some(Remembered::Stopped) => Err(Stop),
+            Some(Remembered::Stopped) => Err(EndWalk),
             Some(Remembered::Finished(own)) => {
                 add_marks(evaluated, own);
                 Ok(None)

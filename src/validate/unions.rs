@@ -1,7 +1,7 @@
 //! `anyOf` and `oneOf`. When no branch fits, the violations listed are those of the branch that was meant.
 
 use super::intent::{self, Intent};
-use super::walk::{Evaluated, Flow, Mode, Stop, Walk};
+use super::walk::{EndWalk, Evaluated, Flow, Mode, Walk};
 use super::{OtherBranch, Problem, RawViolation};
 use crate::json::Value;
 use crate::schema::{Keyword, NodeId};
@@ -11,6 +11,14 @@ const GLANCED_BRANCHES: usize = 20;
 const GLANCED_VIOLATIONS: usize = 5;
 /// What judging a branch's intent is reckoned to cost, for each member of the value.
 const INTENT_STEPS: usize = 4;
+
+/// How many of a union's branches a value passes.
+enum Passing {
+    None,
+    Enough,
+    /// The first two, which is one too many for `oneOf`.
+    Several(usize, usize),
+}
 
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
@@ -23,16 +31,15 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         mut evaluated: Evaluated,
     ) -> Flow {
         match self.passing_branches(keyword, branches, value, evaluated.as_deref_mut())? {
-            [Some(first), Some(second)] => {
+            Passing::Several(first, second) => {
                 self.report(id, Some(keyword), value, || Problem::SeveralBranches(first, second))
             }
-            [Some(_), None] => Ok(()),
-            _ if self.mode == Mode::Probe => Err(Stop),
-            _ => self.list_meant_branch(id, keyword, branches, value, evaluated),
+            Passing::Enough => Ok(()),
+            Passing::None if self.mode == Mode::Probe => Err(EndWalk),
+            Passing::None => self.list_meant_branch(id, keyword, branches, value, evaluated),
         }
     }
 
-    /// The first passing branch, and a second if that breaks `oneOf`.
     #[inline]
     fn passing_branches(
         &mut self,
@@ -40,24 +47,24 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         branches: &[NodeId],
         value: Value<'v>,
         mut evaluated: Evaluated,
-    ) -> Flow<[Option<usize>; 2]> {
+    ) -> Flow<Passing> {
         let is_exclusive = keyword == Keyword::OneOf && !value.is_open();
-        let mut passing = [None; 2];
+        let mut first_passing = None;
         for (index, &branch) in branches.iter().enumerate() {
             self.spend(1)?;
             if !self.probe(branch, value, evaluated.as_deref_mut())? {
                 continue;
             }
-            let first = *passing[0].get_or_insert(index);
+            let first = *first_passing.get_or_insert(index);
             if is_exclusive && first != index {
-                passing[1] = Some(index);
-                break;
+                return Ok(Passing::Several(first, index));
             }
+            // One branch is enough, unless each must add what it evaluates.
             if !is_exclusive && evaluated.is_none() {
                 break;
             }
         }
-        Ok(passing)
+        Ok(if first_passing.is_some() { Passing::Enough } else { Passing::None })
     }
 
     #[cold]
@@ -75,18 +82,21 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         )?;
         let intent = intent::of(self.schema, branches, value);
         let mut others = self.other_branches(keyword, branches, &intent, value)?;
-        // Set aside, since trimming the list would mix them with this branch's.
+        // Set in_mode, since trimming the list would mix them with this branch's.
         let earlier = std::mem::take(&mut self.found.violations);
         let room = self.room;
         if self.mode == Mode::Glance {
             self.room -= earlier.len();
         }
         let flow = match intent {
-            Intent::Nothing(at, problem) => {
-                evaluated.into_iter().for_each(|evaluated| evaluated.fill(true));
+            Intent::NoBranch(at, problem) => {
+                // Otherwise `unevaluated*` would add a violation for every child.
+                if let Some(evaluated) = evaluated {
+                    evaluated.fill(true);
+                }
                 self.report(id, Some(keyword), at, || problem)
             }
-            Intent::OneOf(likely) => {
+            Intent::Likely(likely) => {
                 let glanced = others.iter().filter(|other| likely.contains(&other.index));
                 let meant =
                     glanced.min_by_key(|other| other.violations.len()).map_or(likely[0], |other| other.index);
@@ -125,8 +135,8 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if self.mode != Mode::List {
             return Ok(Vec::new());
         }
-        let likely: &[usize] = if let Intent::OneOf(likely) = intent { likely } else { &[] };
-        let tied = likely.iter().copied().filter(|_| likely.len() > 1);
+        let likely: &[usize] = if let Intent::Likely(likely) = intent { likely } else { &[] };
+        let tied = if likely.len() > 1 { likely } else { &[] };
         let unlikely = (0..branches.len()).filter(|index| !likely.contains(index));
         let glance = |index: usize| {
             Ok(OtherBranch {
@@ -136,14 +146,14 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 violations: self.glance(branches[index], value)?,
             })
         };
-        tied.chain(unlikely).take(GLANCED_BRANCHES).map(glance).collect()
+        tied.iter().copied().chain(unlikely).take(GLANCED_BRANCHES).map(glance).collect()
     }
 
     /// The first few violations of a schema, kept out of the list.
     pub(super) fn glance(&mut self, node: NodeId, value: Value<'v>) -> Flow<Vec<RawViolation<'s, 'a, 'v>>> {
         let start = self.found.violations.len();
         let flow =
-            self.aside(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
+            self.in_mode(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
         let mut violations = self.found.violations.split_off(start);
         violations.sort_by_cached_key(RawViolation::identity);
         flow.map(|_| violations)

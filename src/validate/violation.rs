@@ -3,6 +3,8 @@
 use crate::json::Value;
 use crate::schema::{Keyword, Members, NodeId, Rule, Types};
 
+/// A violation before it has words, a path or a span.
+///
 /// Borrows from the compiled schema (`'s`), the schema's text (`'a`) and the answer (`'v`).
 pub struct RawViolation<'s, 'a, 'v> {
     pub value: Value<'v>,

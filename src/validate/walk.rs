@@ -3,7 +3,7 @@
 //! There is one path for each keyword. Asking only whether a value passes is the same walk with room
 //! for no violation, so that the first one stops it.
 
-use super::lookup::Lookup;
+use super::lookup::MemberFinder;
 use super::references::{References, add_marks};
 use super::{Allowance, Findings, Halt, Problem};
 use crate::json::{Kind, Value};
@@ -11,11 +11,17 @@ use crate::limits::{self, Limit};
 use crate::schema::{Compiled, Keyword, NodeId, Rule};
 
 /// Ends the walk: a probe or a glance has seen enough, or `Findings::halt` says why.
-pub struct Stop;
+pub struct EndWalk;
 
-pub type Flow<T = ()> = Result<T, Stop>;
+pub type Flow<T = ()> = Result<T, EndWalk>;
 
-/// Marks are copied in bulk.
+// A step is about the work of applying one simple rule. These say how much of other work counts as one.
+
+/// Bytes of text that are scanned.
+pub const BYTES_PER_STEP: usize = 8;
+/// Entries of a list that is searched.
+pub const ENTRIES_PER_STEP: usize = 8;
+/// Marks of evaluated children that are copied.
 pub const MARKS_PER_STEP: usize = 16;
 
 /// Which of a container's children some keyword has evaluated. Kept only below `unevaluated*`.
@@ -23,12 +29,15 @@ pub type Evaluated<'m> = Option<&'m mut [bool]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mode {
+    /// Every violation goes into the list.
     List,
     /// A short list, for a branch that was not meant.
     Glance,
+    /// Only whether the value passes.
     Probe,
 }
 
+/// Borrows from the compiled schema (`'s`), the schema's text (`'a`) and the answer (`'v`).
 pub struct Walk<'s, 'a, 'v> {
     pub schema: &'s Compiled<'a>,
     pub found: Findings<'s, 'a, 'v>,
@@ -43,7 +52,7 @@ pub struct Walk<'s, 'a, 'v> {
     pub asserts_every_format: bool,
     pub allowance: Allowance,
     pub references: References,
-    pub lookup: Lookup<'v>,
+    pub lookup: MemberFinder<'v>,
     depth: usize,
 }
 
@@ -59,14 +68,14 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             horizon: u32::MAX,
             reported: 0,
             references: References::default(),
-            lookup: Lookup::default(),
+            lookup: MemberFinder::default(),
             depth: 0,
         }
     }
 
     /// Runs a part of the walk in another mode, and says whether it ran to its end.
     #[inline]
-    pub fn aside(&mut self, mode: Mode, room: usize, walk: impl FnOnce(&mut Self) -> Flow) -> Flow<bool> {
+    pub fn in_mode(&mut self, mode: Mode, room: usize, walk: impl FnOnce(&mut Self) -> Flow) -> Flow<bool> {
         let outer = (self.mode, self.room, self.horizon, self.depth);
         let (open, scope) = (self.references.open.len(), self.references.scope.len());
         (self.mode, self.room, self.horizon) = (mode, room, u32::MAX);
@@ -74,14 +83,14 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         (self.mode, self.room, self.horizon, self.depth) = outer;
         self.references.open.truncate(open);
         self.references.scope.truncate(scope);
-        if self.found.halt.is_some() { Err(Stop) } else { Ok(finished) }
+        if self.found.halt.is_some() { Err(EndWalk) } else { Ok(finished) }
     }
 
     /// Whether the value passes. What a failed schema evaluated does not count.
     #[inline(never)]
     pub fn probe(&mut self, node: NodeId, value: Value<'v>, evaluated: Evaluated) -> Flow<bool> {
         match evaluated {
-            None => self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, None)),
+            None => self.in_mode(Mode::Probe, 0, |walk| walk.visit(node, value, None)),
             Some(evaluated) => self.probe_on_a_copy(node, value, evaluated),
         }
     }
@@ -91,7 +100,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     fn probe_on_a_copy(&mut self, node: NodeId, value: Value<'v>, evaluated: &mut [bool]) -> Flow<bool> {
         self.spend(evaluated.len() / MARKS_PER_STEP)?;
         let mut own = evaluated.to_vec();
-        let passed = self.aside(Mode::Probe, 0, |walk| walk.visit(node, value, Some(&mut own)))?;
+        let passed = self.in_mode(Mode::Probe, 0, |walk| walk.visit(node, value, Some(&mut own)))?;
         if passed {
             evaluated.copy_from_slice(&own);
         }
@@ -107,15 +116,15 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         problem: impl FnOnce() -> Problem<'s, 'a, 'v>,
     ) -> Flow {
         if self.mode == Mode::Probe {
-            return Err(Stop);
+            return Err(EndWalk);
         }
         self.keep(node, keyword, value, problem())
     }
 
     #[cold]
-    pub fn halt(&mut self, halt: Halt<'v>) -> Stop {
+    pub fn halt(&mut self, halt: Halt<'v>) -> EndWalk {
         self.found.halt = Some(halt);
-        Stop
+        EndWalk
     }
 
     #[inline]
@@ -130,7 +139,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         let node = &self.schema[id];
         self.found.visits += 1;
         if !node.types.has(value.kind()) || self.found.visits > self.allowance.visits {
-            self.look_closer(id, value)?;
+            self.check_type_and_visits(id, value)?;
         }
         if node.rules.is_empty() {
             Ok(())
@@ -141,9 +150,9 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         }
     }
 
-    /// The rest of `visit`, out of line: the limit on visits, integers, and a wrong type.
+    /// The rare part of `visit`, kept out of line: the limit on visits, integers, and a wrong type.
     #[inline(never)]
-    fn look_closer(&mut self, id: NodeId, value: Value<'v>) -> Flow {
+    fn check_type_and_visits(&mut self, id: NodeId, value: Value<'v>) -> Flow {
         if self.found.visits > self.allowance.visits {
             self.found.visits = self.allowance.visits;
             return Err(self.halt(Halt::Limit(Limit::Visits(self.allowance.visits))));
@@ -172,7 +181,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             self.enter_resource(node.resource)?;
         }
         let is_open = value.is_open();
-        for rule in node.rules.iter().filter(|rule| !is_open || holds_for_a_beginning(rule)) {
+        for rule in node.rules.iter().filter(|rule| !is_open || applies_when_cut_off(rule)) {
             self.apply(id, rule, value, evaluated.as_deref_mut())?;
         }
         self.references.scope.truncate(scope);
@@ -190,7 +199,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         Ok(())
     }
 
-    /// Only chooses. This frame stays on the stack while subschemas are walked, so it must be small.
+    /// Only picks the function for the rule. This frame stays on the stack while subschemas are walked, so it must be small.
     #[inline(always)]
     fn apply(&mut self, id: NodeId, rule: &'s Rule<'a>, value: Value<'v>, evaluated: Evaluated) -> Flow {
         match rule {
@@ -201,7 +210,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             Rule::AllOf(schemas) => self.all_of(schemas, value, evaluated),
             Rule::Union(keyword, branches) => self.union(id, *keyword, branches, value, evaluated),
             Rule::If { condition, then, otherwise } => {
-                self.conditional(*condition, [*otherwise, *then], value, evaluated)
+                self.conditional(*condition, *then, *otherwise, value, evaluated)
             }
             Rule::Not(schema) if self.probe(*schema, value, None)? => self.breaks(id, rule, value),
             Rule::Members(members) if value.is(Kind::Object) => self.members(id, members, value, evaluated),
@@ -232,18 +241,20 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     fn conditional(
         &mut self,
         condition: NodeId,
-        clauses: [Option<NodeId>; 2],
+        then: Option<NodeId>,
+        otherwise: Option<NodeId>,
         value: Value<'v>,
         mut evaluated: Evaluated,
     ) -> Flow {
         let holds = self.probe(condition, value, evaluated.as_deref_mut())?;
-        let Some(clause) = clauses[usize::from(holds)] else { return Ok(()) };
+        let clause = if holds { then } else { otherwise };
+        let Some(clause) = clause else { return Ok(()) };
         self.visit(clause, value, evaluated)
     }
 }
 
 /// Whether a value that was cut off and breaks this rule would break it however it had gone on.
-fn holds_for_a_beginning(rule: &Rule) -> bool {
+fn applies_when_cut_off(rule: &Rule) -> bool {
     matches!(
         rule,
         Rule::Never

@@ -32,7 +32,7 @@ pub enum YamlFaultKind {
 
 /// Each document of the text that is not empty, as JSON.
 pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, YamlFault> {
-    let mut budget = tree::Budget::for_text(text);
+    let mut budget = tree::AliasBudget::for_text(text);
     let documents = tree::build(text, &mut budget).and_then(|tree| {
         tree.documents.iter().map(|&root| write::document(&tree, root, origin, &mut budget)).collect()
     });
@@ -65,7 +65,7 @@ pub fn is_meant_as_json(text: &str) -> bool {
     first_line(text).starts_with(['{', '[', '/']) && !is_flow_style()
 }
 
-/// The first that says something, without its indentation.
+/// The first line that is not blank, a comment or `---`, without its indentation.
 pub fn first_line(text: &str) -> &str {
     let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim);
     lines.find(|line| !matches!(*line, "" | "---") && !line.starts_with('#')).unwrap_or_default()

@@ -7,37 +7,37 @@ use super::{YamlFault, YamlFaultKind, scalar};
 use crate::json::{Range, wtf8};
 use crate::limits::{self, Limit};
 
-/// An index into [`Tree::nodes`].
-pub type Index = usize;
+/// An index into [`YamlTree::nodes`].
+pub type YamlNodeId = usize;
 
 #[derive(Default)]
-pub struct Tree {
-    pub nodes: Vec<Node>,
-    pub documents: Vec<Index>,
+pub struct YamlTree {
+    pub nodes: Vec<YamlNode>,
+    pub documents: Vec<YamlNodeId>,
 }
 
-pub struct Node {
-    pub content: Content,
+pub struct YamlNode {
+    pub content: YamlValue,
     pub source: Range,
 }
 
-pub enum Content {
+pub enum YamlValue {
     /// As JSON.
     Scalar(String),
-    Sequence(Vec<Index>),
+    Sequence(Vec<YamlNodeId>),
     /// Keys and values, with those of `<<` merged in.
-    Mapping(Vec<(Index, Index)>),
-    Alias(Index),
+    Mapping(Vec<(YamlNodeId, YamlNodeId)>),
+    Alias(YamlNodeId),
 }
 
 /// The bytes that may still be written or merged. A few lines of aliases can stand for gigabytes.
-pub struct Budget {
+pub struct AliasBudget {
     left: usize,
 }
 
-impl Budget {
-    pub fn for_text(text: &str) -> Budget {
-        Budget { left: limits::yaml_budget(text.len()) }
+impl AliasBudget {
+    pub fn for_text(text: &str) -> AliasBudget {
+        AliasBudget { left: limits::yaml_budget(text.len()) }
     }
 
     pub fn spend(&mut self, bytes: usize, at: usize) -> Result<(), YamlFault> {
@@ -49,39 +49,52 @@ impl Budget {
     }
 }
 
-impl Tree {
+impl YamlTree {
     /// What the node stands for.
-    pub fn content(&self, index: Index) -> &Content {
+    pub fn content(&self, index: YamlNodeId) -> &YamlValue {
         match &self.nodes[index].content {
-            Content::Alias(target) => &self.nodes[*target].content,
+            YamlValue::Alias(target) => &self.nodes[*target].content,
             content => content,
         }
     }
 }
 
 /// A sequence or a mapping whose end is still to come.
-struct Open {
+struct OpenCollection {
     is_mapping: bool,
     anchor: usize,
     start: usize,
-    children: Vec<Index>,
+    children: Vec<YamlNodeId>,
 }
 
-struct Builder<'t> {
+struct TreeBuilder<'t> {
     text: &'t str,
-    tree: Tree,
-    open: Vec<Open>,
-    anchors: HashMap<usize, Index>,
-    /// The parser counts characters. This is the last count that was turned into bytes, and the outcome.
-    cursor: (usize, usize),
+    tree: YamlTree,
+    open: Vec<OpenCollection>,
+    anchors: HashMap<usize, YamlNodeId>,
+    last_offset: Offset,
+}
+
+/// One place in the text. The parser counts characters, and spans need bytes.
+#[derive(Clone, Copy, Default)]
+struct Offset {
+    characters: usize,
+    bytes: usize,
 }
 
 /// The key `<<` without quotes. No JSON string is written so.
 const MERGE_KEY: &str = "<<";
+/// The parser numbers anchors from one.
+const NO_ANCHOR: usize = 0;
 
-pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, YamlFault> {
-    let mut builder =
-        Builder { text, tree: Tree::default(), open: Vec::new(), anchors: HashMap::new(), cursor: (0, 0) };
+pub fn build(text: &str, budget: &mut AliasBudget) -> Result<YamlTree, YamlFault> {
+    let mut builder = TreeBuilder {
+        text,
+        tree: YamlTree::default(),
+        open: Vec::new(),
+        anchors: HashMap::new(),
+        last_offset: Offset::default(),
+    };
     for outcome in Parser::new_from_str(text) {
         match outcome {
             Ok((event, span)) => builder.take(event, span, budget)?,
@@ -94,34 +107,44 @@ pub fn build(text: &str, budget: &mut Budget) -> Result<Tree, YamlFault> {
     Ok(builder.tree)
 }
 
-impl Builder<'_> {
-    fn take(&mut self, event: Event, span: Span, budget: &mut Budget) -> Result<(), YamlFault> {
+impl TreeBuilder<'_> {
+    fn take(&mut self, event: Event, span: Span, budget: &mut AliasBudget) -> Result<(), YamlFault> {
         let source = self.range(span);
         let fault = |kind| YamlFault { kind, at: source.start };
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 // A key is a string in JSON, so `200:` is the key "200".
-                let json = match self.is_at_key() {
-                    true if text == MERGE_KEY && style == ScalarStyle::Plain => MERGE_KEY.into(),
-                    true => wtf8::quote(text.as_bytes()),
-                    false => scalar::to_json(&text, style, tag.as_deref()),
+                let json = if !self.is_at_key() {
+                    scalar::to_json(&text, style, tag.as_deref())
+                } else if text == MERGE_KEY && style == ScalarStyle::Plain {
+                    MERGE_KEY.into()
+                } else {
+                    wtf8::quote(text.as_bytes())
                 };
                 let length = quoted_length(&self.text[source.clone()], style).unwrap_or(source.len());
                 self.add(
-                    Node { content: Content::Scalar(json), source: source.start..source.start + length },
+                    YamlNode {
+                        content: YamlValue::Scalar(json),
+                        source: source.start..source.start + length,
+                    },
                     anchor,
                 );
             }
             Event::Alias(anchor) => {
                 let target = *self.anchors.get(&anchor).ok_or(fault(YamlFaultKind::Cycle))?;
-                self.add(Node { content: Content::Alias(target), source }, 0);
+                self.add(YamlNode { content: YamlValue::Alias(target), source }, NO_ANCHOR);
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if self.open.len() == limits::NESTING {
                     return Err(fault(YamlFaultKind::Limit(Limit::Nesting(limits::NESTING))));
                 }
                 let is_mapping = matches!(event, Event::MappingStart(..));
-                self.open.push(Open { is_mapping, anchor, start: source.start, children: Vec::new() });
+                self.open.push(OpenCollection {
+                    is_mapping,
+                    anchor,
+                    start: source.start,
+                    children: Vec::new(),
+                });
             }
             Event::SequenceEnd | Event::MappingEnd => self.close(source, budget)?,
             _ => {}
@@ -133,13 +156,12 @@ impl Builder<'_> {
         self.open.last().is_some_and(|open| open.is_mapping && open.children.len() % 2 == 0)
     }
 
-    /// The parser numbers anchors from one.
-    fn add(&mut self, node: Node, anchor: usize) {
+    fn add(&mut self, node: YamlNode, anchor: usize) {
         let index = self.tree.nodes.len();
-        if anchor > 0 {
+        if anchor != NO_ANCHOR {
             self.anchors.insert(anchor, index);
         }
-        let is_null = matches!(&node.content, Content::Scalar(json) if json == "null");
+        let is_null = matches!(&node.content, YamlValue::Scalar(json) if json == "null");
         match self.open.last_mut() {
             Some(parent) => parent.children.push(index),
             None if is_null => {}
@@ -148,9 +170,11 @@ impl Builder<'_> {
         self.tree.nodes.push(node);
     }
 
-    fn close(&mut self, end: Range, budget: &mut Budget) -> Result<(), YamlFault> {
-        let Some(Open { is_mapping, anchor, start, children }) = self.open.pop() else { return Ok(()) };
-        let source_of = |child: &Index| &self.tree.nodes[*child].source;
+    fn close(&mut self, end: Range, budget: &mut AliasBudget) -> Result<(), YamlFault> {
+        let Some(OpenCollection { is_mapping, anchor, start, children }) = self.open.pop() else {
+            return Ok(());
+        };
+        let source_of = |child: &YamlNodeId| &self.tree.nodes[*child].source;
         // Without brackets, the events of its start and end stand at whatever token comes next.
         let has_brackets = self.text[end.clone()].starts_with(['}', ']']);
         let source = if has_brackets {
@@ -160,21 +184,25 @@ impl Builder<'_> {
             first..children.iter().map(|child| source_of(child).end).fold(first, usize::max)
         };
         let content = if is_mapping {
-            Content::Mapping(self.members(&children, budget)?)
+            YamlValue::Mapping(self.members(&children, budget)?)
         } else {
-            Content::Sequence(children)
+            YamlValue::Sequence(children)
         };
-        self.add(Node { content, source }, anchor);
+        self.add(YamlNode { content, source }, anchor);
         Ok(())
     }
 
     /// `<<` is from YAML 1.1, but the usual readers all still take it. A mapping's own keys win, and then the first.
-    fn members(&self, children: &[Index], budget: &mut Budget) -> Result<Vec<(Index, Index)>, YamlFault> {
+    fn members(
+        &self,
+        children: &[YamlNodeId],
+        budget: &mut AliasBudget,
+    ) -> Result<Vec<(YamlNodeId, YamlNodeId)>, YamlFault> {
         let (mut own, mut merges) = (Vec::new(), Vec::new());
-        for pair in children.chunks_exact(2) {
-            match self.name(pair[0])? {
-                MERGE_KEY => merges.push(pair[1]),
-                _ => own.push((pair[0], pair[1])),
+        for &[key, value] in children.as_chunks().0 {
+            match self.name(key)? {
+                MERGE_KEY => merges.push(value),
+                _ => own.push((key, value)),
             }
         }
         if merges.is_empty() {
@@ -185,12 +213,12 @@ impl Builder<'_> {
         for merge in &merges {
             let at = self.tree.nodes[*merge].source.start;
             let mappings = match self.tree.content(*merge) {
-                Content::Sequence(items) => items.as_slice(),
+                YamlValue::Sequence(items) => items.as_slice(),
                 _ => std::slice::from_ref(merge),
             };
             budget.spend(mappings.len(), at)?;
             for &mapping in mappings {
-                let Content::Mapping(merged) = self.tree.content(mapping) else {
+                let YamlValue::Mapping(merged) = self.tree.content(mapping) else {
                     return Err(YamlFault { kind: YamlFaultKind::BadMerge, at });
                 };
                 for &(key, value) in merged {
@@ -206,9 +234,9 @@ impl Builder<'_> {
         Ok(members)
     }
 
-    fn name(&self, key: Index) -> Result<&str, YamlFault> {
+    fn name(&self, key: YamlNodeId) -> Result<&str, YamlFault> {
         match self.tree.content(key) {
-            Content::Scalar(json) => Ok(json),
+            YamlValue::Scalar(json) => Ok(json),
             _ => {
                 Err(YamlFault { kind: YamlFaultKind::CollectionAsKey, at: self.tree.nodes[key].source.start })
             }
@@ -223,14 +251,14 @@ impl Builder<'_> {
 
     /// Events come nearly in the order of the text, so each step from the last is short.
     fn offset(&mut self, marker: Marker) -> usize {
-        let (mut characters, mut bytes) = self.cursor;
+        let Offset { mut characters, mut bytes } = self.last_offset;
         while characters < marker.index() && bytes < self.text.len() {
             (characters, bytes) = (characters + 1, self.text.ceil_char_boundary(bytes + 1));
         }
         while characters > marker.index() {
             (characters, bytes) = (characters - 1, self.text.floor_char_boundary(bytes - 1));
         }
-        self.cursor = (characters, bytes);
+        self.last_offset = Offset { characters, bytes };
         bytes
     }
 }

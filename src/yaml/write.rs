@@ -1,31 +1,31 @@
 //! A tree as JSON text.
 
-use super::tree::{Budget, Content, Index, Tree};
+use super::tree::{AliasBudget, YamlNodeId, YamlTree, YamlValue};
 use super::{YamlFault, YamlFaultKind};
 use crate::excerpt::{Excerpt, ExcerptBuilder, Origin};
 use crate::json::Range;
 use crate::limits::{self, Limit};
 
-struct Writer<'w> {
-    tree: &'w Tree,
-    budget: &'w mut Budget,
+struct JsonWriter<'w> {
+    tree: &'w YamlTree,
+    budget: &'w mut AliasBudget,
     out: ExcerptBuilder,
 }
 
 pub fn document(
-    tree: &Tree,
-    root: Index,
+    tree: &YamlTree,
+    root: YamlNodeId,
     origin: &Origin,
-    budget: &mut Budget,
+    budget: &mut AliasBudget,
 ) -> Result<Excerpt<'static>, YamlFault> {
-    let mut writer = Writer { tree, budget, out: ExcerptBuilder::default() };
+    let mut writer = JsonWriter { tree, budget, out: ExcerptBuilder::default() };
     writer.value(root, 0)?;
     Ok(writer.out.finish(origin))
 }
 
-impl Writer<'_> {
+impl JsonWriter<'_> {
     /// An alias's brackets stand at the alias, and what is inside them at the anchor, where it was written.
-    fn value(&mut self, index: Index, depth: usize) -> Result<(), YamlFault> {
+    fn value(&mut self, index: YamlNodeId, depth: usize) -> Result<(), YamlFault> {
         let source = self.tree.nodes[index].source.clone();
         let (start, end) = (source.start..source.start, source.end..source.end);
         if depth > limits::NESTING {
@@ -35,8 +35,8 @@ impl Writer<'_> {
             });
         }
         match self.tree.content(index) {
-            Content::Scalar(json) => self.token(json, source),
-            Content::Sequence(items) => {
+            YamlValue::Scalar(json) => self.token(json, source),
+            YamlValue::Sequence(items) => {
                 self.token("[", start.clone())?;
                 for (position, &item) in items.iter().enumerate() {
                     if position > 0 {
@@ -46,7 +46,7 @@ impl Writer<'_> {
                 }
                 self.token("]", end)
             }
-            Content::Mapping(members) => {
+            YamlValue::Mapping(members) => {
                 self.token("{", start.clone())?;
                 for (position, &(key, value)) in members.iter().enumerate() {
                     if position > 0 {
@@ -58,14 +58,14 @@ impl Writer<'_> {
                 }
                 self.token("}", end)
             }
-            Content::Alias(_) => unreachable!("an alias cannot have an anchor, so none leads to another"),
+            YamlValue::Alias(_) => unreachable!("an alias cannot have an anchor, so none leads to another"),
         }
     }
 
     /// An alias can put a number where a key belongs.
-    fn key(&mut self, index: Index) -> Result<(), YamlFault> {
+    fn key(&mut self, index: YamlNodeId) -> Result<(), YamlFault> {
         match self.tree.content(index) {
-            Content::Scalar(json) if !json.starts_with('"') => {
+            YamlValue::Scalar(json) if !json.starts_with('"') => {
                 self.token(&format!("\"{json}\""), self.tree.nodes[index].source.clone())
             }
             _ => self.value(index, 0),

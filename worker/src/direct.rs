@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{read_options, retry_prompt_for, to_json};
 
+/// Memory of the module that JavaScript writes a text into, so that it is copied only once.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Inbox(Vec<u8>);

@@ -25,13 +25,14 @@ enum Message<'p> {
 #[serde(rename_all = "camelCase")]
 struct Suspect<'p> {
     source: &'p str,
-    /// Otherwise it is a pattern whose matches go unposted.
+    /// False for a pattern that is matched too often to post each time, and so may or may not be running.
     is_running: bool,
 }
 
 #[derive(Default)]
 struct Watch {
     patterns: BTreeMap<String, Matches>,
+    /// The match that is running was posted, so its end must be too.
     is_posted: bool,
     last_unposted: Option<String>,
 }

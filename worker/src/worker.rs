@@ -16,6 +16,7 @@ pub fn serve_requests() {
     Checker::registrar().encoding::<PlainObjects>().register();
 }
 
+/// Messages cross as JavaScript's own objects, which `postMessage` copies.
 struct PlainObjects;
 
 impl Codec for PlainObjects {
@@ -31,26 +32,27 @@ impl Codec for PlainObjects {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Request {
-    Check(Subject, JsText),
-    Repair(Subject, JsText),
-    FillDefaults(Subject, JsText),
-    Survey(Subject, JsText),
-    Tally(Subject, JsText, Order),
+    Check(SchemaAndOptions, JsText),
+    Repair(SchemaAndOptions, JsText),
+    FillDefaults(SchemaAndOptions, JsText),
+    Survey(SchemaAndOptions, JsText),
+    Tally(SchemaAndOptions, JsText, Order),
     Record(JsText, Layout),
     Compare(Run, Run),
-    Explain(Subject),
+    Explain(SchemaAndOptions),
     /// The question and the answer are JSON, as in `providers.rs`.
-    Providers(Subject, String),
+    Providers(SchemaAndOptions, String),
     Indent(String),
-    PatternSpan(Subject, String),
+    PatternSpan(SchemaAndOptions, String),
     /// A report, as JSON.
     RetryPrompt(String),
     #[cfg(feature = "programs")]
     Tool(misfit::tool::Call),
 }
 
+/// What a `Schema` is made from.
 #[derive(Serialize, Deserialize, PartialEq)]
-struct Subject {
+struct SchemaAndOptions {
     schema: JsText,
     /// As JSON.
     options: Option<String>,
@@ -84,17 +86,17 @@ enum Reply {
 
 struct Checker {
     /// The latest schema stays compiled, for the next keystroke in the answer or the next lines of a batch.
-    latest: Option<(Subject, Schema)>,
+    latest: Option<(SchemaAndOptions, Schema)>,
 }
 
 impl Checker {
-    fn schema(&mut self, subject: Subject) -> Result<&Schema, String> {
-        let kept = match self.latest.take().filter(|(latest, _)| *latest == subject) {
+    fn schema(&mut self, given: SchemaAndOptions) -> Result<&Schema, String> {
+        let kept = match self.latest.take().filter(|(latest, _)| *latest == given) {
             Some(kept) => kept,
             None => {
-                let options = read_options(subject.options.as_deref())?;
-                let schema = subject.schema.read(|text| Schema::new(text, options));
-                (subject, schema)
+                let options = read_options(given.options.as_deref())?;
+                let schema = given.schema.read(|text| Schema::new(text, options));
+                (given, schema)
             }
         };
         Ok(&self.latest.insert(kept).1)
@@ -102,32 +104,33 @@ impl Checker {
 
     fn answer(&mut self, request: Request) -> Result<JsValue, String> {
         Ok(match request {
-            Request::Check(subject, answer) => self
-                .schema(subject)
-                .map(|schema| answer.read(|text| PlainObjects::encode(schema.check(text))))?,
-            Request::Repair(subject, answer) => self
-                .schema(subject)
-                .map(|schema| answer.read(|text| PlainObjects::encode(schema.repair(text))))?,
-            Request::FillDefaults(subject, answer) => self
-                .schema(subject)
-                .map(|schema| answer.read(|text| PlainObjects::encode(schema.fill_defaults(text))))?,
-            Request::Survey(subject, start) => {
-                PlainObjects::encode(self.schema(subject)?.survey(&start.bytes()))
+            Request::Check(given, answer) => {
+                let schema = self.schema(given)?;
+                answer.read(|text| PlainObjects::encode(schema.check(text)))
             }
-            Request::Tally(subject, block, order) => {
-                PlainObjects::encode(self.schema(subject)?.tally(&block.bytes(), order))
+            Request::Repair(given, answer) => {
+                let schema = self.schema(given)?;
+                answer.read(|text| PlainObjects::encode(schema.repair(text)))
+            }
+            Request::FillDefaults(given, answer) => {
+                let schema = self.schema(given)?;
+                answer.read(|text| PlainObjects::encode(schema.fill_defaults(text)))
+            }
+            Request::Survey(given, start) => PlainObjects::encode(self.schema(given)?.survey(&start.bytes())),
+            Request::Tally(given, block, order) => {
+                PlainObjects::encode(self.schema(given)?.tally(&block.bytes(), order))
             }
             Request::Record(record, layout) => {
                 String::from_utf8_lossy(&layout.text_of(&record.bytes(), None)).as_ref().into()
             }
             Request::Compare(before, after) => PlainObjects::encode(misfit::batch::compare(&before, &after)),
-            Request::Explain(subject) => PlainObjects::encode(self.schema(subject)?.explain()),
-            Request::PatternSpan(subject, pattern) => {
-                PlainObjects::encode(self.schema(subject)?.pattern_span(&pattern))
+            Request::Explain(given) => PlainObjects::encode(self.schema(given)?.explain()),
+            Request::PatternSpan(given, pattern) => {
+                PlainObjects::encode(self.schema(given)?.pattern_span(&pattern))
             }
             Request::Indent(text) => misfit::indent(&text).into(),
-            Request::Providers(subject, question) => {
-                crate::providers::answer(self.schema(subject)?, &question)?.into()
+            Request::Providers(given, question) => {
+                crate::providers::answer(self.schema(given)?, &question)?.into()
             }
             Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
             #[cfg(feature = "programs")]

@@ -4,14 +4,15 @@ use hashbrown::HashMap;
 
 use super::{Compiler, Link};
 use crate::json::{Paths, Value, ValueId, pointer_name};
-use crate::schema::library::Lookup;
+use crate::schema::library::KnownDocument;
 use crate::schema::node::{LinkId, OtherDocument};
 use crate::schema::{IssueKind, NodeId, ResourceId, uri};
 
 /// The node of each schema value, brought up to date as more are compiled.
 #[derive(Default)]
-struct Index {
+struct NodeFinder {
     nodes: HashMap<ValueId, NodeId>,
+    /// How many nodes are in `nodes` so far.
     indexed: usize,
     paths: Paths,
 }
@@ -24,11 +25,16 @@ impl<'a> Compiler<'a, '_> {
 
     /// A target may be compiled only now, and bring links of its own.
     pub(super) fn resolve_links(&mut self) {
-        let mut index = Index::default();
-        while let Some(&Link { reference, from }) = self.links.get(self.out.links.len()) {
-            let target = self.target(&reference.to_text(), self.out[from].resource, &mut index);
-            let target = target.map_err(|fault| self.refuse_if_reached(from, fault, reference));
-            self.out.links.push(target.ok());
+        let mut finder = NodeFinder::default();
+        while let Some(&Link { reference, from }) = self.links.get(self.compiled.links.len()) {
+            let target = self.target(&reference.to_text(), self.compiled[from].resource, &mut finder);
+            match target {
+                Ok(node) => self.compiled.links.push(Some(node)),
+                Err(fault) => {
+                    self.refuse_if_reached(from, fault, reference);
+                    self.compiled.links.push(None);
+                }
+            }
         }
     }
 
@@ -36,7 +42,7 @@ impl<'a> Compiler<'a, '_> {
         &mut self,
         reference: &str,
         from: ResourceId,
-        index: &mut Index,
+        finder: &mut NodeFinder,
     ) -> Result<NodeId, IssueKind<'a>> {
         let (address, fragment) = uri::split(reference);
         let resource = if address.is_empty() { from } else { self.resource_at(address, from)? };
@@ -44,8 +50,8 @@ impl<'a> Compiler<'a, '_> {
         let found = uri::decode(fragment).and_then(|fragment| match fragment.as_bytes() {
             [] => Some(root),
             // `#/` names the key "", but where there is none, people mean the root.
-            [b'/'] => self.follow_pointer("/", root, index).or(Some(root)),
-            [b'/', ..] => self.follow_pointer(&fragment, root, index),
+            [b'/'] => self.follow_pointer("/", root, finder).or(Some(root)),
+            [b'/', ..] => self.follow_pointer(&fragment, root, finder),
             anchor => self.resource(resource).anchors.get(anchor).copied(),
         });
         found.ok_or(IssueKind::BrokenReference)
@@ -57,32 +63,33 @@ impl<'a> Compiler<'a, '_> {
             return Ok(resource);
         }
         let (root, supplied) = match self.settings.library.find(&address) {
-            Lookup::Supplied(supplied) => match supplied.root() {
+            KnownDocument::Supplied(supplied) => match supplied.root() {
                 Ok(root) => (root, Some(supplied)),
                 Err(fault) => return Err(IssueKind::UnreadableDocument(supplied, fault)),
             },
-            Lookup::MetaSchema(root) => (root, None),
-            Lookup::Missing => return Err(IssueKind::MissingDocument(address)),
+            KnownDocument::MetaSchema(root) => (root, None),
+            KnownDocument::Missing => return Err(IssueKind::MissingDocument(address)),
         };
         let dialect = self.resource(from).dialect;
         self.is_in_meta_schema = supplied.is_none();
         let resource = self.document(&address, root, dialect);
         self.is_in_meta_schema = false;
-        self.out.documents.push(OtherDocument { address, root, supplied });
+        self.compiled.documents.push(OtherDocument { address, root, supplied });
         Ok(resource)
     }
 
-    fn follow_pointer(&mut self, pointer: &str, root: NodeId, index: &mut Index) -> Option<NodeId> {
-        let fresh = self.out.nodes.iter().enumerate().skip(index.indexed);
-        index.nodes.extend(fresh.map(|(place, node)| (node.source.id(), NodeId(place as u32))));
-        index.indexed = self.out.nodes.len();
+    /// A pointer may lead to a value that no keyword treats as a schema, which is then compiled now.
+    fn follow_pointer(&mut self, pointer: &str, root: NodeId, finder: &mut NodeFinder) -> Option<NodeId> {
+        let fresh = self.compiled.nodes.iter().enumerate().skip(finder.indexed);
+        finder.nodes.extend(fresh.map(|(place, node)| (node.source.id(), NodeId(place as u32))));
+        finder.indexed = self.compiled.nodes.len();
 
-        let (mut nearest, mut here) = (root, self.out[root].source);
+        let (mut nearest, mut here) = (root, self.compiled[root].source);
         for token in pointer.split('/').skip(1).map(pointer_name) {
-            here = index.paths.child(here, &token)?;
-            nearest = index.nodes.get(&here.id()).copied().unwrap_or(nearest);
+            here = finder.paths.child(here, &token)?;
+            nearest = finder.nodes.get(&here.id()).copied().unwrap_or(nearest);
         }
-        let is_compiled = self.out[nearest].source.id() == here.id();
-        Some(if is_compiled { nearest } else { self.subschema(here, self.out[nearest].resource) })
+        let is_compiled = self.compiled[nearest].source.id() == here.id();
+        Some(if is_compiled { nearest } else { self.subschema(here, self.compiled[nearest].resource) })
     }
 }

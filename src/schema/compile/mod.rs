@@ -14,6 +14,9 @@ use super::{
 };
 use crate::json::{Kind, Value};
 
+/// A usual size, for reserving nodes. With a description a subschema takes more.
+const BYTES_PER_SUBSCHEMA: usize = 64;
+
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
     /// For a schema without `$schema`.
@@ -26,14 +29,14 @@ pub struct Settings<'a> {
 pub fn compile<'a>(root: Value<'a>, settings: Settings<'a>, patterns: &Patterns<'a>) -> Compiled<'a> {
     let attempt = |dialect| Compiler::new(settings, patterns).run(root, dialect);
     let compiled = attempt(Dialect::of(settings.draft.unwrap_or(Draft::V2020)));
-    let may_be_older = |issue: &&Issue| {
-        use IssueKind::*;
-        matches!(issue.kind, IllegalValue(..) | BrokenReference | MissingDocument(_))
-    };
-    let cause = compiled.issues.iter().filter(|issue| issue.is_fatal).find(may_be_older);
-    let Some(cause) = cause.filter(|_| settings.draft.is_none() && root.get("$schema").is_none()) else {
+    if settings.draft.is_some() || root.get("$schema").is_some() {
         return compiled;
+    }
+    let suggests_older_draft = |issue: &&Issue| {
+        use IssueKind::*;
+        issue.is_fatal && matches!(issue.kind, IllegalValue(..) | BrokenReference | MissingDocument(_))
     };
+    let Some(cause) = compiled.issues.iter().find(suggests_older_draft) else { return compiled };
     for draft in [Draft::V2019, Draft::V7, Draft::V4] {
         let mut older = attempt(Dialect::guessed(draft));
         if older.is_usable() {
@@ -56,11 +59,12 @@ struct Link<'a> {
 struct Compiler<'a, 'p> {
     settings: Settings<'a>,
     patterns: &'p Patterns<'a>,
-    out: Compiled<'a>,
+    compiled: Compiled<'a>,
+    /// By normalised address.
     addresses: HashMap<String, ResourceId>,
     links: Vec<Link<'a>>,
-    /// Issues that are fatal if their node is reached, by their place in `out.issues`.
-    conditional: Vec<(NodeId, usize)>,
+    /// Issues that are fatal if their node is reached, by their place in `compiled.issues`.
+    fatal_if_reached: Vec<(NodeId, usize)>,
     /// Nothing in a meta-schema is worth telling the user.
     is_in_meta_schema: bool,
     /// Under `$defs` in a draft that lacks it, where no meta-schema looks.
@@ -72,57 +76,57 @@ impl<'a, 'p> Compiler<'a, 'p> {
         Compiler {
             settings,
             patterns,
-            out: Compiled::default(),
+            compiled: Compiled::default(),
             addresses: HashMap::new(),
             links: Vec::new(),
-            conditional: Vec::new(),
+            fatal_if_reached: Vec::new(),
             is_in_meta_schema: false,
             is_beyond_the_draft: false,
         }
     }
 
     fn run(mut self, root: Value<'a>, dialect: Dialect) -> Compiled<'a> {
-        // A subschema takes about sixty bytes, or more with a description.
-        self.out.nodes.reserve(root.range().len() / 64);
+        self.compiled.nodes.reserve(root.range().len() / BYTES_PER_SUBSCHEMA);
         self.document("", root, dialect);
         self.resolve_links();
-        if !self.conditional.is_empty() {
-            let reached = self.out.reachable();
-            for (node, issue) in self.conditional {
-                self.out.issues[issue].is_fatal = reached.contains(&node);
+        if !self.fatal_if_reached.is_empty() {
+            let reached = self.compiled.reachable();
+            for (node, issue) in self.fatal_if_reached {
+                self.compiled.issues[issue].is_fatal = reached.contains(&node);
             }
         }
-        loops::report(&mut self.out);
-        self.out
+        loops::report(&mut self.compiled);
+        self.compiled
     }
 
     fn note(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
         if !self.is_in_meta_schema {
-            self.out.issues.push(Issue { kind, at, is_fatal: false });
+            self.compiled.issues.push(Issue { kind, at, is_fatal: false });
         }
     }
 
     fn refuse(&mut self, kind: IssueKind<'a>, at: Value<'a>) {
-        self.out.issues.push(Issue { kind, at, is_fatal: true });
+        self.compiled.issues.push(Issue { kind, at, is_fatal: true });
     }
 
+    /// An illegal value spoils the schema even where no answer reaches it, as long as the meta-schema would see it.
     fn refuse_value(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
         if self.is_beyond_the_draft { self.refuse_if_reached(node, kind, at) } else { self.refuse(kind, at) }
     }
 
     fn refuse_if_reached(&mut self, node: NodeId, kind: IssueKind<'a>, at: Value<'a>) {
-        self.conditional.push((node, self.out.issues.len()));
+        self.fatal_if_reached.push((node, self.compiled.issues.len()));
         self.refuse(kind, at);
     }
 
     fn subschema(&mut self, source: Value<'a>, mut resource: ResourceId) -> NodeId {
-        let id = NodeId(self.out.nodes.len() as u32);
+        let id = NodeId(self.compiled.nodes.len() as u32);
         let mut keywords = Keywords::read(source, |other| self.note(IssueKind::UnknownKeyword, other.key));
         if keywords.present.meets(const { KeywordSet::of(&[Keyword::Id, Keyword::LegacyId]) }) {
             resource = self.identify(&keywords, id, resource);
         }
         let dialect = self.resource(resource).dialect;
-        self.out.nodes.push(Node {
+        self.compiled.nodes.push(Node {
             source,
             resource,
             types: Types::ANY,
@@ -137,7 +141,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 self.add_rules(&keywords, id, dialect);
             }
             Kind::Boolean if source.boolean() == Some(true) => {}
-            Kind::Boolean => self.out.nodes[id.0 as usize].rules.push(Rule::Never),
+            Kind::Boolean => self.compiled.nodes[id.0 as usize].rules.push(Rule::Never),
             _ => self.refuse_value(id, IssueKind::NotASchema, source),
         }
         id

@@ -1,15 +1,17 @@
 //! Documents, `$schema`, `$id` and anchors: what a reference can name, and the draft in force there.
 
+use hashbrown::HashMap;
+
 use super::Compiler;
 use crate::json::{Kind, Value};
 use crate::schema::draft::Dialect;
-use crate::schema::library::Lookup;
+use crate::schema::library::KnownDocument;
 use crate::schema::node::Resource;
 use crate::schema::{Draft, IssueKind, Keyword, Keywords, NodeId, ResourceId, uri};
 
 impl<'a> Compiler<'a, '_> {
     pub(super) fn resource(&mut self, id: ResourceId) -> &mut Resource<'a> {
-        &mut self.out.resources[id.0 as usize]
+        &mut self.compiled.resources[id.0 as usize]
     }
 
     pub(super) fn document(&mut self, address: &str, root: Value<'a>, inherited: Dialect) -> ResourceId {
@@ -22,10 +24,16 @@ impl<'a> Compiler<'a, '_> {
 
     /// A resource whose root is the next node.
     fn add_resource(&mut self, base: String, dialect: Dialect) -> ResourceId {
-        let root = NodeId(self.out.nodes.len() as u32);
-        let (anchors, dynamic_anchors) = Default::default();
-        self.out.resources.push(Resource { base, dialect, root, anchors, dynamic_anchors });
-        ResourceId(self.out.resources.len() as u32 - 1)
+        let root = NodeId(self.compiled.nodes.len() as u32);
+
+        self.compiled.resources.push(Resource {
+            base,
+            dialect,
+            root,
+            anchors: HashMap::new(),
+            dynamic_anchors: HashMap::new(),
+        });
+        ResourceId(self.compiled.resources.len() as u32 - 1)
     }
 
     fn dialect_of(&mut self, schema: Value<'a>, inherited: Dialect) -> Dialect {
@@ -37,7 +45,7 @@ impl<'a> Compiler<'a, '_> {
             return Dialect::of(draft);
         }
         let meta = match self.settings.library.find(&uri::normalise(uri::split(&address).0)) {
-            Lookup::Supplied(supplied) => supplied.root().ok(),
+            KnownDocument::Supplied(supplied) => supplied.root().ok(),
             _ => None,
         };
         let Some(meta) = meta else {
@@ -62,9 +70,10 @@ impl<'a> Compiler<'a, '_> {
         outer: ResourceId,
     ) -> ResourceId {
         let Resource { dialect, root, .. } = *self.resource(outer);
-        let named =
-            [Keyword::Id, Keyword::LegacyId].into_iter().filter(|&keyword| dialect.keywords.has(keyword));
-        let Some(written) = named.filter_map(|keyword| keywords.get(keyword)).next() else { return outer };
+        let id_keywords = [Keyword::Id, Keyword::LegacyId].into_iter();
+        let mut in_force = id_keywords.filter(|&keyword| dialect.keywords.has(keyword));
+        let Some(written) = in_force.find_map(|keyword| keywords.get(keyword)) else { return outer };
+        // Up to draft 7, an `$id` beside `$ref` is ignored like any other keyword.
         if dialect.draft <= Draft::V7 && keywords.has(Keyword::Ref) && root != node {
             return outer;
         }

@@ -48,14 +48,14 @@ impl<'a> Compiler<'a, '_> {
             );
         }
         let types = self.types(keywords);
-        let node = &mut self.out.nodes[node.0 as usize];
+        let node = &mut self.compiled.nodes[node.0 as usize];
         node.has_unevaluated = matches!(rules.last(), Some(Rule::Unevaluated(..)));
         node.types = types;
         node.rules = rules;
     }
 
     fn child(&mut self, schema: Value<'a>, parent: NodeId) -> NodeId {
-        self.subschema(schema, self.out[parent].resource)
+        self.subschema(schema, self.compiled[parent].resource)
     }
 
     fn children(&mut self, schemas: Value<'a>, parent: NodeId) -> Vec<NodeId> {
@@ -84,13 +84,14 @@ impl<'a> Compiler<'a, '_> {
         node: NodeId,
         dialect: Dialect,
     ) -> Option<Rule<'a>> {
-        let size = |of, is_upper| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper });
-        let bound = |is_upper, is_exclusive| {
+        let max_size = |of| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper: true });
+        let min_size = |of| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper: false });
+        let bound = |is_exclusive| {
             Some(Rule::Bound {
                 keyword,
                 limit: value.number()?,
                 double: value.number()?.to_f64(),
-                is_upper,
+                is_upper: matches!(keyword, Keyword::Maximum | Keyword::ExclusiveMaximum),
                 is_exclusive,
             })
         };
@@ -98,9 +99,9 @@ impl<'a> Compiler<'a, '_> {
         match keyword {
             Keyword::Ref => Some(Rule::Ref(self.link(value, node))),
             Keyword::DynamicRef | Keyword::RecursiveRef => {
-                self.out.has_dynamic_references = true;
+                self.compiled.has_dynamic_references = true;
                 let link = self.link(value, node);
-                let anchor = uri::split(value.as_str().unwrap_or_default()).1;
+                let (_, anchor) = uri::split(value.as_str().unwrap_or_default());
                 Some(Rule::DynamicRef(link, anchor.as_bytes()))
             }
             Keyword::Const => Some(Rule::Const(value)),
@@ -108,24 +109,24 @@ impl<'a> Compiler<'a, '_> {
                 let kinds = value.items().fold(Types::NONE, |kinds, item| kinds | Types::of(item.kind()));
                 Some(Rule::Enum(ValueSet::new(value), kinds))
             }
-            Keyword::Maximum => bound(true, is_set(Keyword::ExclusiveMaximum)),
-            Keyword::Minimum => bound(false, is_set(Keyword::ExclusiveMinimum)),
-            Keyword::ExclusiveMaximum => bound(true, true),
-            Keyword::ExclusiveMinimum => bound(false, true),
+            // In draft 4, the exclusive keywords are flags on these two.
+            Keyword::Maximum => bound(is_set(Keyword::ExclusiveMaximum)),
+            Keyword::Minimum => bound(is_set(Keyword::ExclusiveMinimum)),
+            Keyword::ExclusiveMaximum | Keyword::ExclusiveMinimum => bound(true),
             Keyword::MultipleOf => {
                 let divisor = value.number()?.to_decimal();
-                self.out.has_vanishing_divisor |= value.number()?.to_f64() == 0.0;
+                self.compiled.has_vanishing_divisor |= value.number()?.to_f64() == 0.0;
                 if divisor.significant_digits() > limits::DIVISOR_DIGITS {
                     self.refuse_if_reached(node, IssueKind::Limit(Limit::DivisorDigits), value);
                 }
                 Some(Rule::MultipleOf(value, Box::new(divisor)))
             }
-            Keyword::MaxLength => size(Kind::String, true),
-            Keyword::MinLength => size(Kind::String, false),
-            Keyword::MaxItems => size(Kind::Array, true),
-            Keyword::MinItems => size(Kind::Array, false),
-            Keyword::MaxProperties => size(Kind::Object, true),
-            Keyword::MinProperties => size(Kind::Object, false),
+            Keyword::MaxLength => max_size(Kind::String),
+            Keyword::MinLength => min_size(Kind::String),
+            Keyword::MaxItems => max_size(Kind::Array),
+            Keyword::MinItems => min_size(Kind::Array),
+            Keyword::MaxProperties => max_size(Kind::Object),
+            Keyword::MinProperties => min_size(Kind::Object),
             Keyword::Pattern => Some(Rule::Pattern(self.pattern(value, node))),
             Keyword::Format => self.format(value, dialect),
             Keyword::UniqueItems => is_set(keyword).then_some(Rule::UniqueItems),
@@ -145,21 +146,32 @@ impl<'a> Compiler<'a, '_> {
                 counts_as_evaluated: dialect.draft == Draft::V2020,
             }),
             _ => {
-                // These apply to nothing, but must be legal, and references can reach them.
-                let is_idle = match keyword {
-                    Keyword::Defs | Keyword::Definitions | Keyword::ContentSchema => true,
-                    Keyword::Then | Keyword::Else => !keywords.has(Keyword::If),
-                    Keyword::AdditionalItems => tuple(keywords).is_none(),
-                    _ => false,
-                };
-                if is_idle {
-                    let outer = self.is_beyond_the_draft;
-                    self.is_beyond_the_draft |= !dialect.keywords.has(keyword);
-                    keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
-                    self.is_beyond_the_draft = outer;
-                }
+                self.compile_if_idle(keyword, value, keywords, node, dialect);
                 None
             }
+        }
+    }
+
+    /// Some subschemas apply to nothing, but must be legal, and references can reach them.
+    fn compile_if_idle(
+        &mut self,
+        keyword: Keyword,
+        value: Value<'a>,
+        keywords: &Keywords<'a>,
+        node: NodeId,
+        dialect: Dialect,
+    ) {
+        let is_idle = match keyword {
+            Keyword::Defs | Keyword::Definitions | Keyword::ContentSchema => true,
+            Keyword::Then | Keyword::Else => !keywords.has(Keyword::If),
+            Keyword::AdditionalItems => tuple(keywords).is_none(),
+            _ => false,
+        };
+        if is_idle {
+            let outer = self.is_beyond_the_draft;
+            self.is_beyond_the_draft |= !dialect.keywords.has(keyword);
+            keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
+            self.is_beyond_the_draft = outer;
         }
     }
 
@@ -240,7 +252,7 @@ impl<'a> Compiler<'a, '_> {
         if self.is_in_meta_schema {
             return None;
         }
-        self.out.unchecked_formats.push(name);
+        self.compiled.unchecked_formats.push(name);
         format.map(Rule::FormatAnnotation)
     }
 }

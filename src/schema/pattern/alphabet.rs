@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use regress::Regex;
 
-use super::tree::{Class, Tree};
+use super::tree::{Class, PatternTree};
 use crate::json::wtf8;
 
 const ASCII: u32 = 128;
@@ -62,7 +62,7 @@ pub struct Alphabet {
 
 impl Alphabet {
     /// Nothing if the pattern tells more kinds of character apart than a byte can.
-    pub fn new(tree: &Tree) -> Option<Alphabet> {
+    pub fn new(tree: &PatternTree) -> Option<Alphabet> {
         let ranges = tree.classes.iter().flat_map(|class| &class.ranges);
         let edges = ranges.clone().flat_map(|&(first, last)| [first, last + 1]);
         let mut stretches: Vec<u32> = edges.filter(|&edge| edge > ASCII).chain([ASCII]).collect();

@@ -1,7 +1,7 @@
 //! A pattern as a graph of states, whose forks are in the order that JavaScript tries them.
 
 use super::alphabet::Alphabet;
-use super::tree::{Boundary, Quantifier, Term, Tree};
+use super::tree::{Boundary, PatternTree, Quantifier, Term};
 
 /// Counted repeats are written out. A pattern with more terms than this is left to regress.
 const MOST_TERMS: usize = 100_000;
@@ -31,9 +31,9 @@ pub struct Automaton {
 
 impl Automaton {
     /// Nothing for a pattern that looks around or refers back, or is too large.
-    pub fn new(tree: &Tree) -> Option<Automaton> {
-        let mut builder = Builder { states: vec![State::Match, State::Fail], terms: 0 };
-        let start = builder.term(&tree.root, Entry::always(MATCH))?.fresh;
+    pub fn new(tree: &PatternTree) -> Option<Automaton> {
+        let mut builder = AutomatonBuilder { states: vec![State::Match, State::Fail], terms: 0 };
+        let start = builder.term(&tree.root, WaysIn::always(MATCH))?.fresh;
         Some(Automaton {
             alphabet: Alphabet::new(tree)?,
             states: builder.states,
@@ -46,80 +46,82 @@ impl Automaton {
 /// JavaScript drops an optional round of a repeat that matches nothing. So a term has two ways in, by whether
 /// its round has read a character yet. That leaves no cycle that reads nothing.
 #[derive(Clone, Copy)]
-struct Entry {
+struct WaysIn {
+    /// While the round has read nothing.
     fresh: StateId,
+    /// Once it has.
     advanced: StateId,
 }
 
-impl Entry {
-    fn always(state: StateId) -> Entry {
-        Entry { fresh: state, advanced: state }
+impl WaysIn {
+    fn always(state: StateId) -> WaysIn {
+        WaysIn { fresh: state, advanced: state }
     }
 }
 
 /// Builds from the end of the pattern, so that each term knows what follows it.
-struct Builder {
+struct AutomatonBuilder {
     states: Vec<State>,
     terms: usize,
 }
 
-impl Builder {
+impl AutomatonBuilder {
     fn add(&mut self, state: State) -> StateId {
         self.states.push(state);
         self.states.len() as StateId - 1
     }
 
-    fn term(&mut self, term: &Term, next: Entry) -> Option<Entry> {
+    fn term(&mut self, term: &Term, next: WaysIn) -> Option<WaysIn> {
         self.terms += 1;
         if self.terms > MOST_TERMS {
             return None;
         }
         match term {
-            Term::Ascii(byte) => Some(Entry::always(self.add(State::Ascii(*byte, next.advanced)))),
-            Term::Class(class) => Some(Entry::always(self.add(State::Class(*class, next.advanced)))),
-            Term::Boundary(boundary) => Some(Entry {
+            Term::Ascii(byte) => Some(WaysIn::always(self.add(State::Ascii(*byte, next.advanced)))),
+            Term::Class(class) => Some(WaysIn::always(self.add(State::Class(*class, next.advanced)))),
+            Term::Boundary(boundary) => Some(WaysIn {
                 fresh: self.add(State::Boundary(*boundary, next.fresh)),
                 advanced: self.add(State::Boundary(*boundary, next.advanced)),
             }),
             Term::Sequence(terms) => terms.iter().rev().try_fold(next, |next, term| self.term(term, next)),
             Term::Choice(terms) => {
                 let (last, earlier) = terms.split_last()?;
-                let mut entry = self.term(last, next)?;
+                let mut ways_in = self.term(last, next)?;
                 for term in earlier.iter().rev() {
                     let preferred = self.term(term, next)?;
-                    entry = self.fork(preferred, entry);
+                    ways_in = self.fork(preferred, ways_in);
                 }
-                Some(entry)
+                Some(ways_in)
             }
             Term::Repeat(body, quantifier) => self.repeat(body, *quantifier, next),
             Term::LookAround(_) | Term::BackReference => None,
         }
     }
 
-    fn fork(&mut self, first: Entry, second: Entry) -> Entry {
+    fn fork(&mut self, first: WaysIn, second: WaysIn) -> WaysIn {
         let advanced = self.add(State::Fork(first.advanced, second.advanced));
         if first.fresh == first.advanced && second.fresh == second.advanced {
-            return Entry::always(advanced);
+            return WaysIn::always(advanced);
         }
-        Entry { fresh: self.add(State::Fork(first.fresh, second.fresh)), advanced }
+        WaysIn { fresh: self.add(State::Fork(first.fresh, second.fresh)), advanced }
     }
 
-    fn repeat(&mut self, body: &Term, quantifier: Quantifier, next: Entry) -> Option<Entry> {
-        let mut entry = next;
+    fn repeat(&mut self, body: &Term, quantifier: Quantifier, next: WaysIn) -> Option<WaysIn> {
+        let mut ways_in = next;
         match quantifier.most {
             Some(most) => {
                 for _ in quantifier.least..most {
-                    entry = self.optional_round(body, quantifier, entry.advanced, next)?;
+                    ways_in = self.optional_round(body, quantifier, ways_in.advanced, next)?;
                 }
             }
             None => {
                 // A stand-in, which becomes the loop's fork once the body exists.
                 let again = self.add(State::Fail);
-                entry = self.optional_round(body, quantifier, again, next)?;
-                self.states[again as usize] = self.states[entry.advanced as usize];
+                ways_in = self.optional_round(body, quantifier, again, next)?;
+                self.states[again as usize] = self.states[ways_in.advanced as usize];
             }
         }
-        (0..quantifier.least).try_fold(entry, |next, _| self.term(body, next))
+        (0..quantifier.least).try_fold(ways_in, |next, _| self.term(body, next))
     }
 
     /// Either the body and then `after`, or `skip`.
@@ -128,9 +130,9 @@ impl Builder {
         body: &Term,
         quantifier: Quantifier,
         after: StateId,
-        skip: Entry,
-    ) -> Option<Entry> {
-        let round = Entry::always(self.term(body, Entry { fresh: FAIL, advanced: after })?.fresh);
+        skip: WaysIn,
+    ) -> Option<WaysIn> {
+        let round = WaysIn::always(self.term(body, WaysIn { fresh: FAIL, advanced: after })?.fresh);
         Some(if quantifier.is_greedy { self.fork(round, skip) } else { self.fork(skip, round) })
     }
 }

@@ -17,6 +17,7 @@ const WORTH_REMEMBERING: u32 = 32;
 /// These two keep one count within about a second and 200 MB.
 const MOST_WORK: u32 = 60_000_000;
 const MOST_OPEN_FORKS: usize = 1 << 22;
+const RESERVED_FORKS: usize = 256;
 
 pub enum Count {
     /// V8 is done in time, having read no further than this.
@@ -65,13 +66,13 @@ impl Distances {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Position {
+struct StateAt {
     state: StateId,
     at: u32,
 }
 
 struct OpenFork {
-    position: Position,
+    position: StateAt,
     is_on_second_way: bool,
     steps_before: u64,
     unremembered_before: u32,
@@ -83,10 +84,10 @@ pub struct Counter<'c> {
     symbols: &'c [u8],
     forks: Vec<OpenFork>,
     /// The steps that lie beyond each fork that is known to lead nowhere.
-    dead_ends: HashMap<Position, u64>,
-    /// V8's.
+    dead_ends: HashMap<StateAt, u64>,
+    /// The steps that V8 would have taken.
     steps: u64,
-    /// Our own.
+    /// The steps that this count has really taken.
     pub work: u32,
     /// The part of the work that no remembered dead end covers.
     unremembered: u32,
@@ -94,7 +95,7 @@ pub struct Counter<'c> {
 
 impl<'c> Counter<'c> {
     pub fn new(automaton: &'c Automaton, distances: &'c [usize], symbols: &'c [u8]) -> Self {
-        let (forks, dead_ends) = (Vec::with_capacity(symbols.len().min(256)), HashMap::new());
+        let (forks, dead_ends) = (Vec::with_capacity(symbols.len().min(RESERVED_FORKS)), HashMap::new());
         Counter { automaton, distances, symbols, forks, dead_ends, steps: 0, work: 0, unremembered: 0 }
     }
 
@@ -102,7 +103,7 @@ impl<'c> Counter<'c> {
         let last_start = if self.automaton.is_anchored { 0 } else { self.symbols.len() as u32 };
         let mut furthest = 0;
         for at in 0..=last_start {
-            let mut next = Some(Position { state: self.automaton.start, at });
+            let mut next = Some(StateAt { state: self.automaton.start, at });
             while let Some(position) = next {
                 furthest = furthest.max(position.at as usize);
                 if matches!(self.automaton.states[position.state as usize], State::Match) {
@@ -120,23 +121,23 @@ impl<'c> Counter<'c> {
         Count::Finite { furthest }
     }
 
-    fn advance(&mut self, position: Position) -> Option<Position> {
+    fn advance(&mut self, position: StateAt) -> Option<StateAt> {
         self.steps += 1;
         self.work += 1;
         self.unremembered += 1;
-        let Position { state, at } = position;
+        let StateAt { state, at } = position;
         let rest = &self.symbols[at as usize..];
         if at > 0 && rest.len() < self.distances[state as usize] {
             return None;
         }
         match self.automaton.states[state as usize] {
             State::Match | State::Fail => None,
-            State::Ascii(byte, state) => (*rest.first()? == byte).then_some(Position { state, at: at + 1 }),
+            State::Ascii(byte, state) => (*rest.first()? == byte).then_some(StateAt { state, at: at + 1 }),
             State::Class(class, state) => self.automaton.alphabet.classes[class]
                 .contains(*rest.first()?)
-                .then_some(Position { state, at: at + 1 }),
+                .then_some(StateAt { state, at: at + 1 }),
             State::Boundary(boundary, state) => {
-                self.is_at(boundary, at as usize).then_some(Position { state, at })
+                self.is_at(boundary, at as usize).then_some(StateAt { state, at })
             }
             State::Fork(state, _) => {
                 if let Some(steps) = self.dead_ends.get(&position) {
@@ -149,20 +150,20 @@ impl<'c> Counter<'c> {
                     steps_before: self.steps,
                     unremembered_before: self.unremembered,
                 });
-                Some(Position { state, at })
+                Some(StateAt { state, at })
             }
         }
     }
 
     /// The second way of the latest fork that still has one.
-    fn turn_back(&mut self) -> Option<Position> {
+    fn turn_back(&mut self) -> Option<StateAt> {
         loop {
             let fork = self.forks.last_mut()?;
             if !fork.is_on_second_way
                 && let State::Fork(_, state) = self.automaton.states[fork.position.state as usize]
             {
                 fork.is_on_second_way = true;
-                return Some(Position { state, ..fork.position });
+                return Some(StateAt { state, ..fork.position });
             }
             if self.unremembered - fork.unremembered_before > WORTH_REMEMBERING {
                 self.dead_ends.insert(fork.position, self.steps - fork.steps_before);

@@ -1,6 +1,6 @@
 //! What a pattern's shape alone says of the worst that a backtracking engine can meet.
 
-use super::tree::{Quantifier, Term, Tree};
+use super::tree::{PatternTree, Quantifier, Term};
 
 /// About a tenth of a second in regress.
 const QUICK_STEPS: f64 = 1e7;
@@ -25,8 +25,9 @@ pub struct SafeLengths {
 }
 
 impl SafeLengths {
-    pub fn of(tree: &Tree) -> SafeLengths {
+    pub fn of(tree: &PatternTree) -> SafeLengths {
         let mut worst = Worst::of(&tree.root);
+        // It is then tried from every character.
         if !tree.root.is_anchored() {
             worst.degree += 1.0;
         }

@@ -60,6 +60,7 @@ fn to_nfa(automaton: &Automaton) -> Option<NFA> {
         added.ok()?;
     }
     let start = id(automaton.start);
+    // The start for a search that is not anchored: a loop that passes over any symbol.
     let anywhere = builder.add_union(vec![start]).ok()?;
     let skip = builder.add_range(Transition { start: 0, end: u8::MAX, next: anywhere }).ok()?;
     builder.patch(anywhere, skip).ok()?;

@@ -10,7 +10,7 @@ pub fn build(source: &str) -> Option<Matcher> {
     {
         return Matcher::new(&tree, source.as_bytes());
     }
-    // With the flag if it can be had, so that `\p{L}` and emoji keep their meaning.
+    // With the `u` flag if it can be had, so that `\p{L}` and emoji keep their meaning.
     match Matcher::backtracking(source.as_bytes(), &format!("{flags}u")) {
         None if !needs_foreign_engine(&source) => Matcher::backtracking(source.as_bytes(), flags),
         matcher => matcher,
@@ -25,7 +25,7 @@ fn leading_flags(source: &str) -> (&str, &str) {
         .unwrap_or(("", source))
 }
 
-/// Without the flag these would quietly be read as plain letters, which nobody means.
+/// Without the `u` flag these would quietly be read as plain letters, which nobody means.
 fn needs_foreign_engine(source: &str) -> bool {
     let unescaped = source.replace(r"\\", "");
     [r"\p{", r"\P{", ":]]"].iter().any(|syntax| unescaped.contains(syntax))
@@ -33,6 +33,7 @@ fn needs_foreign_engine(source: &str) -> bool {
 
 /// Spells Python's groups and anchors as JavaScript does, and escapes punctuation by its code.
 fn rewrite(source: &str, is_multiline: bool) -> String {
+    // Under the `m` flag, `^` and `$` also match at line breaks, where Python's `\A` and `\Z` do not.
     let (start, end) = if is_multiline { ("(?<![^])", "(?![^])") } else { ("^", "$") };
     let mut out = String::with_capacity(source.len());
     let mut in_class = false;

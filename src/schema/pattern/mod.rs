@@ -21,7 +21,7 @@ use hashbrown::HashMap;
 use linear::Linear;
 use regress::{Flags, Regex};
 pub use syntax::PatternFault;
-use tree::Tree;
+use tree::PatternTree;
 pub use watch::{SlowMatch, watch_patterns};
 
 use crate::json::{Value, ValueId, wtf8};
@@ -29,6 +29,7 @@ use crate::json::{Value, ValueId, wtf8};
 /// The linear engine is quick while the string's length times the automaton's size is below this.
 const QUICK_LINEAR_STEPS: usize = 10_000_000;
 
+/// Builds a pattern for regress.
 fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
     // The engine's optimiser mistakes an optional lone surrogate for one that must match.
     let no_opt = source
@@ -37,6 +38,7 @@ fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
     Regex::from_unicode(wtf8::code_points(source), Flags { no_opt, ..flags.into() }).ok()
 }
 
+/// Every pattern of a schema by its text, so that each is built once.
 #[derive(Default)]
 pub struct Patterns<'a>(Mutex<HashMap<&'a [u8], Arc<Pattern<'a>>>>);
 
@@ -65,7 +67,7 @@ pub struct Pattern<'a> {
     pub written: Value<'a>,
     /// Why JavaScript refuses it under the `u` flag.
     pub fault: Option<PatternFault>,
-    tree: Option<Tree>,
+    tree: Option<PatternTree>,
     matcher: OnceLock<Option<Box<Matcher>>>,
 }
 
@@ -73,7 +75,8 @@ struct Matcher {
     engine: Engine,
     safe: SafeLengths,
     distances: Distances,
-    /// It could tell a lone surrogate from U+FFFD, and regress, which takes only UTF-8, has a say.
+    /// Regress takes part in matching and reads only UTF-8, and U+FFFD in place of a lone surrogate could change
+    /// the answer.
     needs_utf8: bool,
 }
 
@@ -92,7 +95,7 @@ pub enum Unmatchable {
 /// What becomes of JavaScript's engine on a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Forecast {
-    /// Nothing shows that it would not. Finding that out took us this many steps.
+    /// As far as is known, it answers in time. Finding that out took this many steps.
     Answers(usize),
     Hangs,
     MayOverflow,
@@ -155,7 +158,7 @@ impl<'a> Pattern<'a> {
 }
 
 impl Matcher {
-    fn new(tree: &Tree, source: &[u8]) -> Option<Matcher> {
+    fn new(tree: &PatternTree, source: &[u8]) -> Option<Matcher> {
         let safe = SafeLengths::of(tree);
         let Some(linear) = Automaton::new(tree).and_then(Linear::new) else {
             return Some(Matcher { safe, ..Matcher::backtracking(source, "u")? });
@@ -169,6 +172,7 @@ impl Matcher {
     }
 
     fn backtracking(source: &[u8], flags: &str) -> Option<Matcher> {
+        // These escapes can tell a lone surrogate from U+FFFD.
         let is_telling = |pair: &[u8]| matches!(pair, [b'\\', b'u' | b'p' | b'P' | b'k' | b'1'..=b'9']);
         Some(Matcher {
             engine: Engine::Backtracking(backtracker(source, flags)?),

@@ -7,7 +7,9 @@ use std::fmt;
 
 use regress::Regex;
 
-use super::tree::{Boundary, Class, DIGITS, LINE_ENDS, Quantifier, SPACES, Term, Tree, WORD_CHARACTERS};
+use super::tree::{
+    Boundary, Class, DIGITS, LAST_POINT, LINE_ENDS, PatternTree, Quantifier, SPACES, Term, WORD_CHARACTERS,
+};
 use crate::json::wtf8;
 use crate::limits;
 
@@ -29,9 +31,9 @@ impl fmt::Display for PatternFault {
 
 use PatternFault::Syntax;
 
-type Checked<T> = Result<T, PatternFault>;
+type Parsed<T> = Result<T, PatternFault>;
 
-pub fn parse(source: &[u8]) -> Checked<Tree> {
+pub fn parse(source: &[u8]) -> Parsed<PatternTree> {
     let mut parser = Parser { rest: source, source, ..Parser::default() };
     let root = parser.disjunction(0)?;
     if !parser.rest.is_empty() {
@@ -40,7 +42,7 @@ pub fn parse(source: &[u8]) -> Checked<Tree> {
     if parser.references.iter().any(|name| !parser.names.contains(name)) {
         return Err(Syntax("Invalid named capture referenced"));
     }
-    Ok(Tree {
+    Ok(PatternTree {
         root,
         classes: parser.classes,
         properties: parser.properties,
@@ -54,6 +56,7 @@ struct Parser<'s> {
     rest: &'s [u8],
     names: std::collections::BTreeSet<Vec<u32>>,
     references: Vec<Vec<u32>>,
+    /// In the whole pattern. Counted when a backreference first needs it.
     captures: Option<u64>,
     alternatives: usize,
     opened_captures: usize,
@@ -65,7 +68,9 @@ struct Parser<'s> {
 
 impl<'s> Parser<'s> {
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix.as_bytes()).inspect(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix.as_bytes()) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn next(&mut self) -> Option<u32> {
@@ -74,19 +79,22 @@ impl<'s> Parser<'s> {
         Some(point)
     }
 
-    /// Up to `most` digits, if there are at least `least`.
+    /// Up to `most` digits, if there are at least `least`. As in V8, the number stops growing at `i32::MAX`.
     fn number(&mut self, radix: u32, least: usize, most: usize) -> Option<u64> {
         let digits = self.rest.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
         let count = digits.clone().count();
         let append =
             |number: u64, digit: u32| (number * u64::from(radix) + u64::from(digit)).min(i32::MAX as u64);
-        let number = (count >= least).then(|| digits.fold(0, append))?;
+        if count < least {
+            return None;
+        }
+        let number = digits.fold(0, append);
         self.rest = &self.rest[count..];
         Some(number)
     }
 
     /// Reads up to a closing bracket.
-    fn disjunction(&mut self, depth: usize) -> Checked<Term> {
+    fn disjunction(&mut self, depth: usize) -> Parsed<Term> {
         let first = self.sequence(depth)?;
         if !self.rest.starts_with(b"|") {
             return Ok(first);
@@ -102,7 +110,7 @@ impl<'s> Parser<'s> {
         Ok(Term::Choice(choices))
     }
 
-    fn sequence(&mut self, depth: usize) -> Checked<Term> {
+    fn sequence(&mut self, depth: usize) -> Parsed<Term> {
         let mut terms = Vec::new();
         while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
             let atom = if self.eat("(") { self.group(depth + 1)? } else { self.atom()? };
@@ -116,7 +124,7 @@ impl<'s> Parser<'s> {
         Ok(Term::Sequence(terms))
     }
 
-    fn group(&mut self, depth: usize) -> Checked<Term> {
+    fn group(&mut self, depth: usize) -> Parsed<Term> {
         if depth >= limits::NESTING {
             return Err(PatternFault::TooLarge);
         }
@@ -130,7 +138,7 @@ impl<'s> Parser<'s> {
 
     /// Anything but a group.
     #[inline(never)]
-    fn atom(&mut self) -> Checked<Term> {
+    fn atom(&mut self) -> Parsed<Term> {
         let point = self.next().unwrap_or_default();
         match char::from_u32(point).unwrap_or_default() {
             '*' | '+' | '?' => Err(Syntax("Nothing to repeat")),
@@ -159,7 +167,7 @@ impl<'s> Parser<'s> {
         Term::Class(self.classes.len() - 1)
     }
 
-    fn quantifier(&mut self) -> Checked<Option<Quantifier>> {
+    fn quantifier(&mut self) -> Parsed<Option<Quantifier>> {
         let Some(&first @ (b'*' | b'+' | b'?' | b'{')) = self.rest.first() else { return Ok(None) };
         self.next();
         let (least, most) = match first {
@@ -181,7 +189,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Says whether the group is a lookaround.
-    fn group_opening(&mut self) -> Checked<bool> {
+    fn group_opening(&mut self) -> Parsed<bool> {
         if ["?=", "?!", "?<=", "?<!"].iter().any(|opening| self.eat(opening)) {
             return Ok(true);
         }
@@ -199,7 +207,7 @@ impl<'s> Parser<'s> {
         Ok(false)
     }
 
-    fn group_name(&mut self) -> Checked<Vec<u32>> {
+    fn group_name(&mut self) -> Parsed<Vec<u32>> {
         let mut name = Vec::new();
         while name.is_empty() || !self.eat(">") {
             let point = if self.eat("\\u") { Some(self.unicode_escape()?) } else { self.next() };
@@ -212,7 +220,7 @@ impl<'s> Parser<'s> {
         Ok(name)
     }
 
-    fn atom_escape(&mut self) -> Checked<Term> {
+    fn atom_escape(&mut self) -> Parsed<Term> {
         if matches!(self.rest.first(), Some(b'1'..=b'9')) {
             let captures = *self.captures.get_or_insert_with(|| count_captures(self.source));
             return match self.number(10, 1, usize::MAX) {
@@ -235,7 +243,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn class(&mut self) -> Checked<Term> {
+    fn class(&mut self) -> Parsed<Term> {
         let mut class = Class { is_negated: self.eat("^"), ..Class::default() };
         while !self.eat("]") {
             let low = self.class_atom(&mut class)?;
@@ -252,7 +260,7 @@ impl<'s> Parser<'s> {
         Ok(self.keep(class))
     }
 
-    fn class_atom(&mut self, class: &mut Class) -> Checked<Option<u32>> {
+    fn class_atom(&mut self, class: &mut Class) -> Parsed<Option<u32>> {
         if self.eat("\\") {
             self.escape(class, true)
         } else {
@@ -261,7 +269,7 @@ impl<'s> Parser<'s> {
     }
 
     /// A code point, or nothing for a set such as `\d`, which is added to the class.
-    fn escape(&mut self, class: &mut Class, in_class: bool) -> Checked<Option<u32>> {
+    fn escape(&mut self, class: &mut Class, in_class: bool) -> Parsed<Option<u32>> {
         let from_letter = self.rest;
         let point = self.next().ok_or(Syntax("\\ at end of pattern"))?;
         let digit_follows = self.rest.first().is_some_and(u8::is_ascii_digit);
@@ -304,9 +312,9 @@ impl<'s> Parser<'s> {
         }))
     }
 
-    fn unicode_escape(&mut self) -> Checked<u32> {
+    fn unicode_escape(&mut self) -> Parsed<u32> {
         let point = if self.eat("{") {
-            self.number(16, 1, usize::MAX).filter(|&point| point <= 0x10FFFF && self.eat("}"))
+            self.number(16, 1, usize::MAX).filter(|&point| point <= LAST_POINT.into() && self.eat("}"))
         } else {
             self.number(16, 4, 4).map(|high| self.low_surrogate(high).unwrap_or(high))
         };
@@ -316,8 +324,8 @@ impl<'s> Parser<'s> {
     /// Joins a high surrogate with the escape after it, if that is a low one.
     fn low_surrogate(&mut self, high: u64) -> Option<u64> {
         let before = self.rest;
-        let low =
-            ((0xD800..0xDC00).contains(&high) && self.eat("\\u")).then(|| self.number(16, 4, 4)).flatten();
+        let is_pair = (0xD800..0xDC00).contains(&high) && self.eat("\\u");
+        let low = if is_pair { self.number(16, 4, 4) } else { None };
         let Some(low @ 0xDC00..0xE000) = low else {
             self.rest = before;
             return None;
@@ -347,10 +355,11 @@ fn count_captures(mut source: &[u8]) -> u64 {
         match (first, rest) {
             (b'\\', [_, rest @ ..]) => source = rest,
             (b'[' | b']', _) => in_class = *first == b'[',
+            (b'(', _) if in_class => {}
             (b'(', [b'?', b'<', b'=' | b'!', ..]) => {}
-            (b'(', [b'?', b'<', ..]) => count += u64::from(!in_class),
+            (b'(', [b'?', b'<', ..]) => count += 1,
             (b'(', [b'?', ..]) => {}
-            (b'(', _) => count += u64::from(!in_class),
+            (b'(', _) => count += 1,
             _ => {}
         }
     }

@@ -23,7 +23,7 @@ pub const SPACES: &[PointRange] = &[
     (0xFEFF, 0xFEFF),
 ];
 
-pub struct Tree {
+pub struct PatternTree {
     pub root: Term,
     pub classes: Vec<Class>,
     /// Each distinct `\p{…}` or `\P{…}`. Only regress has Unicode's tables, so it is asked.
@@ -33,7 +33,7 @@ pub struct Tree {
 
 pub enum Term {
     Ascii(u8),
-    /// An index into [`Tree::classes`]. A character past ASCII is a class of one.
+    /// An index into [`PatternTree::classes`]. A character past ASCII is a class of one.
     Class(usize),
     Boundary(Boundary),
     Sequence(Vec<Term>),
@@ -61,7 +61,7 @@ pub struct Quantifier {
 #[derive(Default)]
 pub struct Class {
     pub ranges: Vec<PointRange>,
-    /// Indexes into [`Tree::properties`].
+    /// Indexes into [`PatternTree::properties`].
     pub properties: Vec<usize>,
     pub is_negated: bool,
 }
