@@ -14,52 +14,48 @@
 //!
 //! The crate does no I/O, and no input makes it panic. Only a pattern that looks around or refers back
 //! can make a check run without end, so run the schemas of strangers where you can kill them.
+//!
+//! A call that finds too little stack for the deepest input moves to a larger one, so a default thread will do.
 
 #![warn(missing_docs)]
 
-// Each module uses only those above it.
+// Each module uses only those above it, except that `prepared` asks `assess` whether a schema lacks keywords.
+// The blank lines keep rustfmt from sorting them.
 pub mod limits;
 mod stack;
+mod target;
 
 mod json;
 
-mod edit;
 mod excerpt;
 
+mod edit;
 mod yaml;
 
 mod indent;
-
 mod schema;
 
+mod gates;
 mod paste;
 mod records;
-
 mod validate;
-
-mod gates;
 
 mod options;
 mod report;
-mod target;
 
 mod advice;
-
 pub mod providers;
 
 mod prepared;
 
 mod assess;
-
 mod check;
-
 mod defaults;
 mod explain;
-
+mod repair;
 pub mod tool;
 
 pub mod batch;
-mod repair;
 
 mod api;
 

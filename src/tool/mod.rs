@@ -24,7 +24,7 @@ pub use action::Action;
 pub(crate) use result::ToolResult;
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
+use crate::{limits, stack};
 
 /// One call. The schema and the data are JSON text, and are read as they stand.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,5 +59,5 @@ impl Default for Call {
 
 /// Carries out a call, and gives the result as JSON text of at most 1 MiB.
 pub fn call(call: &Call) -> String {
-    run::run(call).into_json()
+    stack::with_room(|| run::run(call).into_json())
 }

@@ -25,6 +25,7 @@ use tree::PatternTree;
 pub use watch::{SlowMatch, watch_patterns};
 
 use crate::json::{Value, ValueId, wtf8};
+use crate::stack;
 
 /// The linear engine is quick while the string's length times the automaton's size is below this.
 const QUICK_LINEAR_STEPS: usize = 10_000_000;
@@ -127,7 +128,8 @@ impl<'a> Pattern<'a> {
             };
             matcher.map(Box::new)
         };
-        self.matcher.get_or_init(build).as_deref()
+        // Building recurses deeply, and may be first needed when a walk is deep already.
+        self.matcher.get_or_init(|| stack::with_room(build)).as_deref()
     }
 
     pub fn matches(&self, string: Value) -> Result<bool, Unmatchable> {
