@@ -1,5 +1,5 @@
 import { checkerFor } from "../worker/library/checker/checker.ts";
-import { causeOf } from "../worker/wording/words.ts";
+import { messageOf } from "../worker/wording/words.ts";
 import { Batch } from "./batch/batch.ts";
 import { compileCore } from "./core.ts";
 import { connectDownload, keepForOffline } from "./hosting/page-file.ts";
@@ -53,5 +53,5 @@ function connectHelp(): void {
 }
 
 start().catch((error) =>
-  showMessage("Misfit could not start", `It needs a current browser with WebAssembly. ${causeOf(error)}`),
+  showMessage("Misfit could not start", `It needs a current browser with WebAssembly. ${messageOf(error)}`),
 );

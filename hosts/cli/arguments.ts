@@ -1,8 +1,10 @@
 // Turns the command line into an invocation, or says what is wrong with it.
 import { parseArgs } from "node:util";
-import { TARGETS } from "../../worker/library/providers.ts";
+import { DRAFTS } from "../../worker/library/input.ts";
+import { REWRITE_TARGETS } from "../../worker/library/providers.ts";
 import type { GateName, Options, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
 import { GATE_NAMES, gateNamed } from "../../worker/wording/gates.ts";
+import { listed } from "../../worker/wording/words.ts";
 
 const FLAGS = {
   json: { type: "boolean" },
@@ -36,11 +38,17 @@ const OPERANDS = {
   mcp: [],
 };
 
-const BATCH_FLAGS = ["csv", "min-pass", "failures"];
-const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
-const TARGET_NAMES: RewriteTarget[] = [...TARGETS, "as-sent"];
-/** The core counts in 32 bits. */
-const MOST_ERRORS = 2 ** 31;
+/** The flags that only some commands take. */
+const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
+  [["csv"], ["batch"]],
+  [["min-pass"], ["batch"]],
+  [["failures"], ["batch"]],
+  [["gate"], ["check", "batch"]],
+  [
+    ["target", "use"],
+    ["providers", "rewrite"],
+  ],
+];
 
 type Command = keyof typeof OPERANDS;
 export type Format = "text" | "json" | "csv";
@@ -71,34 +79,28 @@ export function parseArguments(args: string[]): Invocation {
     };
   }
   const command = commandNamed(name, files);
-  const [flag] = Object.keys(values);
-  if (flag && OPERANDS[command].length === 0) throw mistake(`"${command}" does not take --${flag}.`);
-  const batchFlag = BATCH_FLAGS.find((flag) => flag in values);
-  if (batchFlag && command !== "batch") throw mistake(`Only "batch" takes --${batchFlag}.`);
-  if (values.gate && command !== "check" && command !== "batch")
-    throw mistake('Only "check" and "batch" take --gate.');
+  refuseStrayFlags(command, Object.keys(values));
   if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
-  const targets = [...new Set((values.target ?? []).flatMap((list) => list.split(",")))].map(targetIn);
-  if ((targets.length > 0 || values.use) && command !== "providers" && command !== "rewrite") {
-    throw mistake('Only "providers" and "rewrite" take --target and --use.');
-  }
+  const targets = [...new Set((values.target ?? []).flatMap((list) => list.split(",")))].map(readTarget);
   if (command === "rewrite" && targets.length !== 1)
-    throw mistake(`"rewrite" needs one --target: ${TARGET_NAMES.join(", ")}.`);
-  const documents = (values.document ?? []).map(documentIn);
+    throw mistake(`"rewrite" needs one --target: ${REWRITE_TARGETS.join(", ")}.`);
+  const documents = (values.document ?? []).map(readDocument);
   if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
     throw mistake("Only one file can be standard input (-).");
   }
   const options = {
-    draft: ifGiven(values.draft, draftIn),
+    draft: ifGiven(values.draft, readDraft),
     tool: values.tool,
-    use: ifGiven(values.use, useIn),
+    use: ifGiven(values.use, readUse),
     at: values.at,
-    gates: ifGiven(values.gate, (name) => [gateIn(name)]),
+    gates: ifGiven(values.gate, (name) => [readGate(name)]),
     formats: values.formats,
     unwrap: !values["no-unwrap"],
-    maxErrors: ifGiven(values["max-errors"], maxErrorsIn),
+    maxErrors: ifGiven(values["max-errors"], readMaxErrors),
   };
-  const format = values.json ? "json" : values.csv ? "csv" : "text";
+  let format: Format = "text";
+  if (values.json) format = "json";
+  if (values.csv) format = "csv";
   return {
     command,
     files,
@@ -106,8 +108,8 @@ export function parseArguments(args: string[]): Invocation {
     options,
     targets,
     format,
-    timeoutMs: ifGiven(values.timeout, timeoutMsIn),
-    minPass: ifGiven(values["min-pass"], percentageIn),
+    timeoutMs: ifGiven(values.timeout, readTimeoutMs),
+    minPass: ifGiven(values["min-pass"], readPercentage),
     failures: values.failures,
   };
 }
@@ -118,6 +120,18 @@ function parseFlags(args: string[]) {
   } catch (error) {
     // Node's first sentence names the flag; the rest is about its own syntax.
     throw mistake(`${(error as Error).message.split(/\.\s/)[0]}.`);
+  }
+}
+
+function refuseStrayFlags(command: Command, given: string[]): void {
+  if (given.length > 0 && OPERANDS[command].length === 0) {
+    throw mistake(`"${command}" does not take --${given[0]}.`);
+  }
+  for (const [flags, owners] of FLAG_OWNERS) {
+    if (owners.includes(command) || !flags.some((flag) => given.includes(flag))) continue;
+    const who = listed(owners.map((owner) => `"${owner}"`));
+    const what = listed(flags.map((flag) => `--${flag}`));
+    throw mistake(`Only ${who} ${owners.length > 1 ? "take" : "takes"} ${what}.`);
   }
 }
 
@@ -138,37 +152,37 @@ function commandNamed(name: string, files: string[]): Command {
   return name as Command;
 }
 
-function draftIn(text: string): Options["draft"] {
+function readDraft(text: string): Options["draft"] {
   const draft = DRAFTS.find((known) => known === text.replace(/^(draft-?)?0?/, ""));
   if (!draft) throw mistake(`--draft must be one of ${DRAFTS.join(", ")}, but is "${text}".`);
   return draft;
 }
 
-function gateIn(text: string): GateName {
+function readGate(text: string): GateName {
   const gate = gateNamed(text.toLowerCase());
   if (!gate) throw mistake(`--gate must be one of ${GATE_NAMES.join(", ")}, but is "${text}".`);
   return gate;
 }
 
-function targetIn(text: string): RewriteTarget {
-  const target = TARGET_NAMES.find((known) => known === text);
-  if (!target) throw mistake(`--target must be one of ${TARGET_NAMES.join(", ")}, but is "${text}".`);
+function readTarget(text: string): RewriteTarget {
+  const target = REWRITE_TARGETS.find((known) => known === text);
+  if (!target) throw mistake(`--target must be one of ${REWRITE_TARGETS.join(", ")}, but is "${text}".`);
   return target;
 }
 
-function useIn(text: string): Use {
+function readUse(text: string): Use {
   if (text !== "format" && text !== "tool") throw mistake(`--use must be format or tool, but is "${text}".`);
   return text;
 }
 
-function maxErrorsIn(text: string): number {
+function readMaxErrors(text: string): number {
   if (!/^[1-9]\d*$/.test(text))
     throw mistake(`--max-errors must be a whole number from 1, but is "${text}".`);
-  return Math.min(Number(text), MOST_ERRORS);
+  return Number(text);
 }
 
-/** A share such as 0.98 would be a bar that any run clears. */
-function percentageIn(text: string): number {
+/** 0.98 is refused: it most likely means 98%, and as 0.98% any run would clear it. */
+function readPercentage(text: string): number {
   const percentage = Number(text.replace(/%$/, ""));
   const isShare = percentage > 0 && percentage <= 1 && !text.endsWith("%");
   if (!/^\d/.test(text) || !(percentage <= 100) || isShare) {
@@ -177,13 +191,13 @@ function percentageIn(text: string): number {
   return percentage;
 }
 
-function timeoutMsIn(text: string): number {
+function readTimeoutMs(text: string): number {
   if (!(Number(text) > 0)) throw mistake(`--timeout must be a number of seconds above 0, but is "${text}".`);
   return Number(text) * 1000;
 }
 
 /** A URI's query may hold "=" too. A file alone stands for the URI that is spelt like it. */
-function documentIn(text: string): [uri: string, file: string] {
+function readDocument(text: string): [uri: string, file: string] {
   const split = text.lastIndexOf("=");
   return split < 0 ? [text, text] : [text.slice(0, split), text.slice(split + 1)];
 }

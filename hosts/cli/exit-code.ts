@@ -1,4 +1,4 @@
-import type { Report } from "../../worker/library/types.ts";
+import type { Outcome } from "../../worker/library/types.ts";
 
 export const EXIT = { passed: 0, failed: 1, trouble: 2 } as const;
 
@@ -6,6 +6,10 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 const CODES = { passed: EXIT.passed, failed: EXIT.failed, unchecked: EXIT.trouble };
 
-export function exitCodeOf(report: Report): ExitCode {
-  return CODES[report.outcome];
+export function exitCodeOf(outcome: Outcome): ExitCode {
+  return CODES[outcome];
+}
+
+export function worse(one: ExitCode, other: ExitCode): ExitCode {
+  return one > other ? one : other;
 }

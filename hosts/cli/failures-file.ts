@@ -2,7 +2,7 @@
 import fs from "node:fs/promises";
 import type { Failure } from "../../worker/library/types.ts";
 import { csvOfFailures, csvOfStop, FAILURES_HEADER } from "../../worker/wording/csv.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 
 export class FailuresFile {
   readonly #handle: fs.FileHandle;
@@ -27,7 +27,7 @@ export class FailuresFile {
       await handle.writeFile(FAILURES_HEADER);
       return new FailuresFile(handle);
     } catch (error) {
-      throw new Error(`Cannot write ${file} (${causeOf(error)}).`);
+      throw new Error(`Cannot write ${file} (${messageOf(error)}).`);
     }
   }
 

@@ -21,11 +21,9 @@ export function printFrame(out: Output, text: string, span: Span, style: Style):
   const before = fit(head, Math.max(Math.floor(room / 3), room - stringWidth(tail)), "end");
   const after = fit(tail, room - stringWidth(before), "start");
   const marked = Math.min(stringWidth(shown(rest.slice(0, span.end - span.start))), stringWidth(after));
+  const carets = "^".repeat(Math.max(1, marked));
   out.line(["dim", `${gutter} | `], before, after);
-  out.line(["dim", `${" ".repeat(gutter.length)} | `], " ".repeat(stringWidth(before)), [
-    style,
-    "^".repeat(Math.max(1, marked)),
-  ]);
+  out.line(["dim", `${" ".repeat(gutter.length)} | `], " ".repeat(stringWidth(before)), [style, carets]);
 }
 
 const shown = (text: string) => visible(text.replaceAll("\t", "  "));

@@ -5,15 +5,16 @@ import { type Invocation, parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
 import { check } from "./commands/check.ts";
 import { explain } from "./commands/explain.ts";
+import { normalize, repair } from "./commands/mend.ts";
 import { openPage } from "./commands/open.ts";
-import { providers, rewriteForTarget } from "./commands/providers.ts";
-import { normalize, repair } from "./commands/rewrite.ts";
+import { providers } from "./commands/providers.ts";
+import { rewrite } from "./commands/rewrite.ts";
 import { EXIT, type ExitCode } from "./exit-code.ts";
 import { HELP } from "./help.ts";
 import { readDocuments, readSource } from "./source.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
 
-const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite: rewriteForTarget, normalize, repair };
+const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite, normalize, repair };
 
 async function run({
   command,
@@ -52,8 +53,12 @@ async function run({
 
 try {
   const words = process.argv.slice(2);
-  if (words.length === 0) stderr.lines(HELP);
-  process.exitCode = words.length === 0 ? EXIT.trouble : await run(parseArguments(words));
+  if (words.length > 0) {
+    process.exitCode = await run(parseArguments(words));
+  } else {
+    stderr.lines(HELP);
+    process.exitCode = EXIT.trouble;
+  }
 } catch (error) {
   complain(error);
   process.exitCode = EXIT.trouble;

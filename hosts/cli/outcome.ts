@@ -1,11 +1,10 @@
-// The words and colours of a report's two answers.
-
+// The words and colours of a report's status, its verdict and its estimates.
 import type { Gate, Report, Status, Verdict } from "../../worker/library/types.ts";
 import { detailOfGate } from "../../worker/wording/gates.ts";
 import { counted } from "../../worker/wording/words.ts";
 import type { Piece } from "./terminal.ts";
 
-export const COLOURS = { info: "green", warning: "yellow", error: "red" } as const;
+const COLOURS = { info: "green", warning: "yellow", error: "red" } as const;
 
 const STATUSES: Record<Status, string> = {
   valid: "valid",
@@ -16,7 +15,7 @@ const STATUSES: Record<Status, string> = {
   "too-large": "past a limit",
   stopped: "stopped",
 };
-/** The status says all that these do. */
+/** For these the status is enough. Any other cause is told by the report's headline. */
 const PLAIN_CAUSES: Report["cause"][] = [
   "match",
   "gate-only",

@@ -1,5 +1,4 @@
 // Prints reports for people: what was noticed, each violation, and last the status and the verdict.
-
 import type { DocumentSpan, Note, Report, SchemaIssue, Span, Violation } from "../../worker/library/types.ts";
 import { aboutSchemaLine, GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
 import { printFrame } from "./frame.ts";
@@ -12,6 +11,8 @@ const ADVICE: Record<string, string> = {
   "choose-tool": " Use --tool NAME.",
   "several-values": " For JSON Lines, use misfit batch.",
 };
+
+const NOTE_COLOURS = { info: "cyan", warning: "yellow", error: "red" } as const;
 
 /** As a shell needs it written, since a path starts with "$". */
 export const atFlag = (path: string) => `--at '${path.replaceAll("'", "'\\''")}'`;
@@ -63,11 +64,12 @@ export class ReportPrinter {
     }
     for (const { kind, severity, about, message, span, at } of found.notes) {
       const isGeneral = severity === "info" || kind === "several-values";
+      const advice = at ? ` To check that, add ${atFlag(at)}.` : (ADVICE[kind] ?? "");
       this.#remark({
         source: about === "schema" ? this.#schema : answer,
         span: isGeneral ? undefined : span,
-        label: severity === "error" ? ["red", kind] : [severity === "warning" ? "yellow" : "cyan", "note"],
-        message: message + (at ? ` To check that, add ${atFlag(at)}.` : (ADVICE[kind] ?? "")),
+        label: [NOTE_COLOURS[severity], severity === "error" ? kind : "note"],
+        message: message + advice,
       });
     }
   }

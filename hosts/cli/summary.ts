@@ -1,13 +1,14 @@
 // A batch's summary and a comparison of two, as bar charts.
-
-import type { BatchSummary, Comparison, GateName, Rate } from "../../worker/library/types.ts";
+import type { BatchSummary, Comparison, GateName } from "../../worker/library/types.ts";
 import {
   conclusionOf,
+  fractionOf,
   intervalOf,
+  largestFraction,
+  percentageOf,
   pointsOf,
   repairRemark,
   rowName,
-  shareOf,
   TRENDS,
 } from "../../worker/wording/batch.ts";
 import { GATE_LABELS } from "../../worker/wording/gates.ts";
@@ -49,21 +50,20 @@ export function printSummary(out: Output, summary: BatchSummary, name: string): 
 }
 
 export function printComparison(out: Output, { passed, groups }: Comparison, names: string[]): void {
-  const share = ({ count, total }: Rate) => count / total;
-  const largest = Math.max(...groups.flatMap(({ before, after }) => [share(before), share(after)]));
+  const largest = largestFraction(groups);
   for (const { label, before, after, difference, trend } of groups.slice(0, GROUPS_SHOWN)) {
     out.line(["bold", label], "  ", [STYLES[trend], `${pointsOf(difference)} points, ${TRENDS[trend]}`]);
     for (const [letter, rate] of [
       ["A", before],
       ["B", after],
     ] as const) {
-      out.line(`  ${letter} ${shareOf(rate).padStart(6)} `, ["red", bar(share(rate) / largest)]);
+      out.line(`  ${letter} ${percentageOf(rate).padStart(6)} `, ["red", bar(fractionOf(rate) / largest)]);
     }
     out.line();
   }
   printRemainder(out, groups.length);
   for (const [index, rate] of [passed.before, passed.after].entries()) {
-    const figures = `${shareOf(rate)} pass (${numeral(rate.count)} of ${numeral(rate.total)}; ${intervalOf(rate)})`;
+    const figures = `${percentageOf(rate)} pass (${numeral(rate.count)} of ${numeral(rate.total)}; ${intervalOf(rate)})`;
     out.line(["bold", `${"AB"[index]}, ${names[index]}: `], figures);
   }
   out.line(["bold", conclusionOf(passed, "B")]);

@@ -1,5 +1,7 @@
 // All output passes through here, so that no text can carry a control character to the terminal.
 import { styleText } from "node:util";
+import { messageOf } from "../../worker/wording/words.ts";
+import { EXIT } from "./exit-code.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 export type Piece = string | [Style, string];
@@ -26,7 +28,7 @@ export class Output {
       // A reader such as `head` has seen enough. The exit code is still the check's.
       if (error.code === "EPIPE") return;
       if (this !== stderr) complain(`Cannot write the output (${error.message}).`);
-      process.exit(2);
+      process.exit(EXIT.trouble);
     });
   }
 
@@ -67,5 +69,5 @@ export const stdout = new Output(process.stdout);
 export const stderr = new Output(process.stderr);
 
 export function complain(error: unknown): void {
-  stderr.line(["red", "misfit: "], error instanceof Error ? error.message : String(error));
+  stderr.line(["red", "misfit: "], messageOf(error));
 }

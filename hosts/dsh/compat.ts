@@ -43,9 +43,11 @@ function idleMembers(
 }
 
 function isWider(asked: unknown, current = "read-only", offered: unknown[] = []): boolean {
+  if (asked === current) return false;
   const rank = MODES.indexOf(asked as string);
   // A mode that the tool offers and that is not known here is DSH's to judge.
-  return asked !== current && (rank < 0 ? offered.includes(asked) : rank > MODES.indexOf(current));
+  if (rank < 0) return offered.includes(asked);
+  return rank > MODES.indexOf(current);
 }
 
 /**

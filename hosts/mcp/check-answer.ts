@@ -1,5 +1,6 @@
-// The `check_answer` tool: the page's help for two texts, in few tokens.
-import type { Checker, Gate, GateName, Options, Repair, Report, Text } from "../../worker/library/types.ts";
+// The `check_answer` tool: what the page shows for a schema and an answer, in few tokens.
+import type { Checker, Gate, Options, Repair, Report, Text } from "../../worker/library/types.ts";
+import { GATE_NAMES, gateNamed, refusingGates } from "../../worker/wording/gates.ts";
 
 export const CHECK_ANSWER_NAME = "check_answer";
 
@@ -11,7 +12,6 @@ export const CHECK_ANSWER_DESCRIPTION = [
   'Only `status: "valid"` is a pass. Paths are JSONPath. Nothing is fetched.',
 ].join(" ");
 
-const GATES: GateName[] = ["pydantic", "zod", "mcp"];
 const DEFAULT_VIOLATIONS = 20;
 const MOST_VIOLATIONS = 1000;
 /** Of notes, schema issues, edits and failing parts, each. */
@@ -26,7 +26,7 @@ export const CHECK_ANSWER_PARAMETERS = {
     answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
     gate: {
       type: "string",
-      enum: GATES,
+      enum: GATE_NAMES,
       description:
         "The library whose answer to estimate. By default, the one that the schema likely came from.",
     },
@@ -56,8 +56,8 @@ function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
 }
 
 function optionsIn({ gate, tool, at, maxErrors }: CheckAnswerCall): Options {
-  const name = GATES.find((known) => known === gate);
-  if (gate != null && !name) throw new TypeError(`gate must be one of: ${GATES.join(", ")}.`);
+  const name = gateNamed(gate);
+  if (gate != null && !name) throw new TypeError(`gate must be one of: ${GATE_NAMES.join(", ")}.`);
   const count = maxErrors ?? DEFAULT_VIOLATIONS;
   if (typeof count !== "number" || !Number.isInteger(count) || count < 1) {
     throw new TypeError(`maxErrors must be a whole number from 1 to ${MOST_VIOLATIONS}.`);
@@ -78,17 +78,15 @@ function stringIn(name: string, value: unknown): string | undefined {
 /** Of several parts, only those that have something to say are given. */
 function compactWhole(report: Report): object {
   if (!report.parts) return compact(report);
-  const parts = report.parts.filter(({ report }) => report.cause !== "match" || isRefusedByGate(report));
+  const parts = report.parts.filter(
+    ({ report }) => report.cause !== "match" || refusingGates(report).length > 0,
+  );
   return {
     ...outcomes(report),
     partCount: report.parts.length,
-    parts: some(parts.map(({ label, report }) => ({ label, ...compact(report) }))),
+    parts: firstFew(parts.map(({ label, report }) => ({ label, ...compact(report) }))),
     truncated: parts.length > MOST_LISTED || undefined,
   };
-}
-
-function isRefusedByGate({ gates = {} }: Report): boolean {
-  return Object.values(gates).some((gate) => gate.outcome === "refused");
 }
 
 function outcomes(report: Report): object {
@@ -115,8 +113,8 @@ function compact(report: Report): object {
   return {
     ...outcomes(report),
     violations: listed.length > 0 ? listed : undefined,
-    notes: some(notes.map(({ kind, span, message, at }) => ({ kind, line: span?.line, message, at }))),
-    schemaIssues: some(schemaIssues.map(({ schemaPath, message }) => ({ schemaPath, message }))),
+    notes: firstFew(notes.map(({ kind, span, message, at }) => ({ kind, line: span?.line, message, at }))),
+    schemaIssues: firstFew(schemaIssues.map(({ schemaPath, message }) => ({ schemaPath, message }))),
     tools: report.tool === undefined ? tools : undefined,
     truncated: truncated || Math.max(notes.length, schemaIssues.length) > MOST_LISTED || undefined,
   };
@@ -125,14 +123,14 @@ function compact(report: Report): object {
 function compactRepair({ text, edits, report }: Repair): object {
   return {
     text: text.length > MOST_REPAIRED_CHARACTERS ? undefined : text,
-    edits: some([...new Set(edits.map(({ message }) => message))]),
+    edits: firstFew([...new Set(edits.map(({ message }) => message))]),
     status: report.status,
     estimates: estimatesOf(report),
-    stillWrong: some(report.violations.map(({ path }) => path)),
+    stillWrong: firstFew(report.violations.map(({ path }) => path)),
   };
 }
 
 /** The first few, or nothing at all for an empty list. */
-function some<T>(list: T[]): T[] | undefined {
+function firstFew<T>(list: T[]): T[] | undefined {
   return list.length > 0 ? list.slice(0, MOST_LISTED) : undefined;
 }

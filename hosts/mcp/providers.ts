@@ -1,5 +1,5 @@
 // The tools that tell an agent whether a provider will take a schema, and rewrite it so that one will.
-import { TARGETS } from "../../worker/library/providers.ts";
+import { REWRITE_TARGETS, TARGETS } from "../../worker/library/providers.ts";
 import type { Checker, Compatibility, ProviderOptions, RewriteTarget } from "../../worker/library/types.ts";
 
 /** What goes in and comes out passes through a model's context. */
@@ -49,7 +49,7 @@ const REWRITE = {
       ...PARAMETERS,
       target: {
         type: "string",
-        enum: [...TARGETS, "as-sent"],
+        enum: REWRITE_TARGETS,
         description: `${TARGETS_IN_WORDS} as-sent rewrites each schema of a request for its own mode.`,
       },
     },

@@ -5,13 +5,3 @@ export function decoderFor(start: Uint8Array): TextDecoder {
   if (start[0] === 0xfe) return new TextDecoder("utf-16be");
   return new TextDecoder("utf-8");
 }
-
-/** A file's text, piece by piece. */
-export async function* decodePieces(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  for await (const piece of pieces) {
-    decoder ??= decoderFor(piece);
-    yield decoder.decode(piece, { stream: true });
-  }
-  if (decoder) yield decoder.decode();
-}

@@ -1,3 +1,4 @@
+// What `import "misfit"` gives.
 import { checkerFor } from "./checker/checker.ts";
 import { module } from "./direct/calls.ts";
 import { toolFor } from "./tool.ts";

@@ -1,6 +1,9 @@
 // What callers hand in, made ready for the core.
-import type { Options, Text } from "./types.ts";
+import type { Draft, Options, Text } from "./types.ts";
 
+export const DRAFTS: readonly Draft[] = ["4", "6", "7", "2019-09", "2020-12"];
+
+/** The core counts in 32 bits. */
 const MOST_ERRORS = 2 ** 31;
 
 /** The core's largest limit. */

@@ -10,14 +10,17 @@ export const TARGETS: readonly Target[] = [
   "gemini-openapi",
 ];
 
-/** Both are as `Question` in worker/src/providers.rs. */
+export const REWRITE_TARGETS: readonly RewriteTarget[] = [...TARGETS, "as-sent"];
+
+/** A `Question` of worker/src/providers.rs, as JSON. */
 export function checkQuestion(options?: ProviderOptions): string {
   return JSON.stringify({ check: options?.use ?? "format" });
 }
 
+/** Another `Question`. */
 export function rewriteQuestion(target: RewriteTarget, options?: ProviderOptions): string {
-  const rewrite = [String(target), options?.use ?? "format"];
-  return JSON.stringify(target === "as-sent" ? "rewriteAsSent" : { rewrite });
+  if (target === "as-sent") return JSON.stringify("rewriteAsSent");
+  return JSON.stringify({ rewrite: [String(target), options?.use ?? "format"] });
 }
 
 export function withoutReason(result: Rewrite | NoRewrite): Rewrite | null {

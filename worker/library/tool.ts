@@ -1,16 +1,17 @@
 // Hands an agent's call to the core as JSON text, in a worker.
-import { Stopped, Thread } from "./thread/thread.ts";
+import { Stopped } from "./thread/stopped.ts";
+import { Thread } from "./thread/thread.ts";
 import type { ToolCall, ToolResult } from "./types.ts";
 
-/** The limits bound all other work to a fraction of this, so it is the patterns' share. */
-const PATTERNS_MS = 1000;
+/** Within the tool's limits, only a pattern can take this long. */
+const TIMEOUT_MS = 1000;
 
 export function toolFor(module: WebAssembly.Module): (call: ToolCall) => Promise<ToolResult> {
   const thread = new Thread(module);
   return async (call) => {
     const action = typeof call?.action === "string" ? call.action : "validate";
     try {
-      return JSON.parse(await thread.run<string>({ tool: asText(call, action) }, PATTERNS_MS));
+      return JSON.parse(await thread.run<string>({ tool: callForCore(call, action) }, TIMEOUT_MS));
     } catch (error) {
       if (error instanceof Stopped) return failure(action, "stopped", error.message);
       // `JSON.stringify` runs out of stack long after the core's limit on nesting.
@@ -21,7 +22,7 @@ export function toolFor(module: WebAssembly.Module): (call: ToolCall) => Promise
   };
 }
 
-function asText(call: ToolCall, action: string): object {
+function callForCore(call: ToolCall, action: string): object {
   const { schema, data, dataText, strictSchema, maxErrors } = call ?? {};
   const expect = (name: string, value: unknown, type: string) => {
     if (value != null && typeof value !== type) throw new TypeError(`${name} must be a ${type}.`);
@@ -32,11 +33,12 @@ function asText(call: ToolCall, action: string): object {
   expect("maxErrors", maxErrors, "number");
   if (schema === undefined) throw new TypeError("The call needs a schema.");
   if (data != null && dataText != null) throw new TypeError("Give data or dataText, not both.");
+  const dataJson = data === undefined ? null : toJson(data);
   return {
     action,
     // A string is never a schema, so it is taken for a schema's text.
     schema: typeof schema === "string" ? schema : toJson(schema),
-    data: dataText ?? (data === undefined ? null : toJson(data)),
+    data: dataText ?? dataJson,
     valueText: dataText != null,
     ...(strictSchema != null && { strictSchema }),
     ...(maxErrors != null && { maxErrors }),
@@ -53,15 +55,10 @@ function toJson(value: unknown): string {
   return json;
 }
 
+/** A result with the fields that the action always has, and one issue. */
 function failure(action: string, code: "stopped" | "limit" | "bad-call", message: string): ToolResult {
-  const empty =
-    action === "explain" ? { nodes: [] } : action === "paths" ? { paths: [], errorCount: 0 } : { errors: [] };
-  const outcome = action === "explain" ? {} : { valid: false, complete: false };
-  return {
-    action,
-    ...outcome,
-    ...empty,
-    schemaIssues: [{ code, schemaPath: "#", message }],
-    truncated: code !== "bad-call",
-  };
+  const issue = { schemaIssues: [{ code, schemaPath: "#", message }], truncated: code !== "bad-call" };
+  if (action === "explain") return { action, nodes: [], ...issue };
+  const noErrors = action === "paths" ? { paths: [], errorCount: 0 } : { errors: [] };
+  return { action, valid: false, complete: false, ...noErrors, ...issue };
 }

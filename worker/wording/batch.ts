@@ -9,9 +9,12 @@ export function layoutName(layout: Layout): string {
 
 /** Outside JSON Lines, records can share a line or take several, so their number says more. */
 export function rowName({ line, number, id }: Row, layout: Layout): string {
-  const place = layout.kind === "lines" ? `line ${numeral(line)}` : `record ${numeral(number)}`;
-  const details = [layout.kind !== "lines" && line > 1 && `line ${numeral(line)}`, id].filter(Boolean);
-  return details.length > 0 ? `${place} (${details.join(", ")})` : place;
+  const lineName = `line ${numeral(line)}`;
+  const name = layout.kind === "lines" ? lineName : `record ${numeral(number)}`;
+  const details: string[] = [];
+  if (layout.kind !== "lines" && line > 1) details.push(lineName);
+  if (id) details.push(id);
+  return details.length > 0 ? `${name} (${details.join(", ")})` : name;
 }
 
 /** Why the run has no pass rate, if it has none. */
@@ -26,17 +29,28 @@ export function repairRemark({ failed, repairable }: BatchSummary): string | und
   return `Repair would mend ${repairable > 0 ? numeral(repairable) : "none"} of ${counted(failed, "failure")}.`;
 }
 
-export function shareOf({ count, total }: Rate): string {
+export function fractionOf({ count, total }: Rate): number {
+  return count / total;
+}
+
+export function percentageOf({ count, total }: Rate): string {
   return percentage(count, total);
+}
+
+/** The rate that a comparison's longest bar stands for. */
+export function largestFraction(groups: Difference[]): number {
+  return Math.max(...groups.flatMap(({ before, after }) => [fractionOf(before), fractionOf(after)]));
 }
 
 export function intervalOf({ interval: [low, high] }: Rate): string {
   return `95% interval ${(100 * low).toFixed(1)} to ${(100 * high).toFixed(1)}%`;
 }
 
-export function pointsOf(share: number): string {
-  const points = Math.abs(100 * share).toFixed(1);
-  return `${Number(points) === 0 ? "" : share > 0 ? "+" : "−"}${points}`;
+/** A difference between two fractions, in percentage points with their sign. */
+export function pointsOf(difference: number): string {
+  const points = Math.abs(100 * difference).toFixed(1);
+  if (Number(points) === 0) return points;
+  return difference > 0 ? `+${points}` : `−${points}`;
 }
 
 export const TRENDS = { better: "better", worse: "worse", "within-chance": "within chance" } as const;

@@ -1,7 +1,7 @@
 // A batch's results as CSV, for the page and the command.
 import type { BatchSummary, Comparison, Failure } from "../library/types.ts";
 
-/** Also after a semicolon or a tab, where some spreadsheets split cells whatever the quotes say. */
+/** Where a spreadsheet would see a formula. Some split cells at a semicolon or a tab, whatever the quotes say. */
 const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -41,7 +41,7 @@ export function csvOfComparison({ passed, groups }: Comparison, isComplete: bool
   return table(header, rows);
 }
 
-/** The failures come in three kinds of piece, so that they can be written as they are found. */
+/** The failures' header, rows and last row are apart, so that rows can be written as they are found. */
 export const FAILURES_HEADER = table(["file", "line", "record", "id", "cause", "path", "message"], []);
 
 export function csvOfFailures(file: string, failures: Failure[]): string {
@@ -54,10 +54,10 @@ export function csvOfStop(file: string): string {
   return row([file, undefined, undefined, undefined, "incomplete", undefined, STOPPED]);
 }
 
+/** A short row is filled up with empty cells. */
 function table(header: string[], rows: Cell[][]): string {
-  return (
-    BYTE_ORDER_MARK + [header, ...rows].map((cells) => row(header.map((_, column) => cells[column]))).join("")
-  );
+  const fullRows = rows.map((cells) => header.map((_, column) => cells[column]));
+  return BYTE_ORDER_MARK + [header, ...fullRows].map(row).join("");
 }
 
 function row(cells: Cell[]): string {

@@ -1,5 +1,5 @@
-// The other gates, as the page and the hosts name and describe them.
-import type { Gate, GateName, Report } from "../library/types.ts";
+// Ajv and the gates that are estimated, as the page and the hosts name and describe them.
+import type { Gate, GateName, Report, Verdict } from "../library/types.ts";
 
 export const GATE_LABELS: Record<GateName, string> = { pydantic: "Pydantic", zod: "Zod", mcp: "MCP client" };
 export const GATE_NAMES = Object.keys(GATE_LABELS) as GateName[];
@@ -15,13 +15,20 @@ export function gatesOf({ gates = {} }: Report): [GateName, Gate][] {
 }
 
 export function refusingGates(report: Report): GateName[] {
-  return gatesOf(report).flatMap(([name, { outcome }]) => (outcome === "refused" ? [name] : []));
+  return gatesOf(report)
+    .filter(([, gate]) => gate.outcome === "refused")
+    .map(([name]) => name);
 }
 
 /** The library's first error, or why there is no estimate. */
 export function detailOfGate(gate: Gate): string | undefined {
   if (gate.outcome === "accepted") return undefined;
   return gate.outcome === "refused" ? gate.printed : gate.message;
+}
+
+/** Ajv's error, after its place in the answer. Text that is not JSON has no such place. */
+export function refusalOf({ keyword, instancePath, message }: Verdict & { outcome: "refused" }): string {
+  return keyword === "json" ? message : `${instancePath || "(root)"} ${message}`;
 }
 
 /** Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it. */
@@ -32,10 +39,8 @@ export function aboutSchemaLine({ verdictWithoutSchemaLine: verdict }: Report): 
       return undefined;
     case "accepted":
       return `${onlyCause} accept the answer.`;
-    case "refused": {
-      const place = verdict.keyword === "json" ? "" : `${verdict.instancePath || "(root)"} `;
-      return `${onlyCause} refuse the answer: ${place}${verdict.message}`;
-    }
+    case "refused":
+      return `${onlyCause} refuse the answer: ${refusalOf(verdict)}`;
     case "schema-refused":
       return `The "$schema" line is not the only cause. Without it: ${verdict.message}`;
     case "none":

@@ -1,5 +1,6 @@
 // Wording that the page and the command share.
 const NUMBER = new Intl.NumberFormat("en");
+const LIST = new Intl.ListFormat("en-GB");
 
 export function numeral(count: number): string {
   return NUMBER.format(count);
@@ -7,6 +8,11 @@ export function numeral(count: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${numeral(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** As in "a, b and c". */
+export function listed(words: string[]): string {
+  return LIST.format(words);
 }
 
 /** Never 100% while something fails, nor 0% while something passes. */
@@ -21,7 +27,7 @@ export function clipped(text: string, most: number): string {
   return `${text.slice(0, most).toWellFormed()}\n… and ${counted(text.length - most, "more character")}`;
 }
 
-export function causeOf(error: unknown): string {
+export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 

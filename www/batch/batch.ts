@@ -1,8 +1,7 @@
 // The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
-
 import type { Checker, Report, Row } from "../../worker/library/types.ts";
 import { layoutName, rowName, whyNoRate } from "../../worker/wording/batch.ts";
-import { capitalised, causeOf, counted } from "../../worker/wording/words.ts";
+import { capitalised, counted, messageOf } from "../../worker/wording/words.ts";
 import { gateOptions } from "../result/gates.ts";
 import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";
@@ -36,8 +35,8 @@ export class Batch {
   /** The editor holds that text or an edit of it, and not one of its rows. */
   #followsEditor = false;
   /** Counts runs, so that one that was replaced can tell. */
-  #run = 0;
-  #rerun: number | undefined;
+  #runNumber = 0;
+  #rerunTimer: number | undefined;
 
   constructor(workspace: Workspace, checker: Checker, tabs: Tabs) {
     this.#workspace = workspace;
@@ -51,11 +50,16 @@ export class Batch {
     byId("batch-again").onclick = () => this.#start();
     byId("batch-close").onclick = () => this.#close();
     byId("batch-compare").onclick = () => pickFile((file) => this.#show([...this.#files.slice(0, 1), file]));
-    byId("batch-whole").onclick = () => this.#files[0] && this.#openWhole(this.#files[0]);
-    // Other work has come in, which the batch has nothing to do with.
-    workspace.onReplace((incoming) => this.#files.length > 0 && isWhole(incoming) && this.#close());
+    byId("batch-whole").onclick = () => {
+      const [file] = this.#files;
+      if (file) this.#openWhole(file);
+    };
+    workspace.onReplace((incoming) => {
+      // An example or a link has come in, which the batch has nothing to do with.
+      if (this.#isOpen && isWhole(incoming)) this.#close();
+    });
     workspace.onChange((changed) => {
-      if (this.#files.length === 0) return;
+      if (!this.#isOpen) return;
       if (changed === "answer") this.#noticeEdit();
       else if (changed === "schema" || !areSameSettings(this.#settings, this.#currentSettings()))
         this.#startSoon();
@@ -83,6 +87,10 @@ export class Batch {
       "Several answers? See what fails most.",
       button("Check as batch", open),
     );
+  }
+
+  get #isOpen(): boolean {
+    return this.#files.length > 0;
   }
 
   #takeEditorText(): File {
@@ -121,13 +129,13 @@ export class Batch {
 
   #startSoon(): void {
     this.#reset("Waiting for the schema…");
-    this.#rerun = window.setTimeout(() => this.#start(), RERUN_DELAY_MS);
+    this.#rerunTimer = window.setTimeout(() => this.#start(), RERUN_DELAY_MS);
   }
 
   async #start(): Promise<void> {
     if (this.#followsEditor) this.#files[0] = this.#takeEditorText();
     const run = this.#reset("Checking…");
-    const isCurrent = () => run === this.#run;
+    const isCurrent = () => run === this.#runNumber;
     this.#settings = this.#currentSettings();
     this.#showRunning(true);
     try {
@@ -140,7 +148,7 @@ export class Batch {
       }
       await this.#finish(runs as [Run, ...Run[]], isCurrent);
     } catch (error) {
-      if (isCurrent()) this.#reset(`The file could not be read. ${causeOf(error)} Open it again.`);
+      if (isCurrent()) this.#reset(`The file could not be read. ${messageOf(error)} Open it again.`);
     }
   }
 
@@ -155,7 +163,7 @@ export class Batch {
       },
       onProgress: (soFar) => {
         if (!isCurrent()) return;
-        // There is no rate to wait for.
+        // The answers are in a field that was not picked, so the run would end without a rate.
         if (soFar.at !== undefined) this.#checker.stop();
         if (this.#files.length > 1 || performance.now() - drawnAt < REDRAW_MS || whyNoRate(soFar)) return;
         drawnAt = performance.now();
@@ -164,16 +172,16 @@ export class Batch {
     });
   }
 
-  /** Ends the current run and takes its results off the page. */
+  /** Ends the current run, takes its results off the page, and gives the next run's number. */
   #reset(state: string): number {
-    clearTimeout(this.#rerun);
+    clearTimeout(this.#rerunTimer);
     this.#checker.stop();
     this.#progress.value = 0;
     this.#showRunning(false);
     byId("batch-state").textContent = state;
     byId("batch-exports").hidden = byId("batch-again").hidden = true;
     fill(byId("batch-chart"));
-    return ++this.#run;
+    return ++this.#runNumber;
   }
 
   async #finish(runs: [Run, ...Run[]], isCurrent: () => boolean): Promise<void> {
@@ -213,22 +221,24 @@ export class Batch {
 
   async #openRow({ file, summary: { layout } }: Run, row: Row): Promise<void> {
     const name = rowName(row, layout);
-    const back = () => this.#files.length > 0 && this.#tabs.select("batch");
+    const back = () => {
+      if (this.#isOpen) this.#tabs.select("batch");
+    };
     try {
-      this.#edit(await this.#checker.record(slicesOf(file), row, layout), name);
+      this.#putInEditor(await this.#checker.record(slicesOf(file), row, layout), name);
       notify(`${capitalised(name)} is in the editor.`, button("Back to the batch", back, "link"));
     } catch (error) {
-      notify(`${capitalised(name)} could not be read. ${causeOf(error)}`);
+      notify(`${capitalised(name)} could not be read. ${messageOf(error)}`);
     }
   }
 
   async #openWhole(file: File): Promise<void> {
     const { text, problem } = await readFile(file);
-    if (text !== undefined) this.#edit(text, file.name);
+    if (text !== undefined) this.#putInEditor(text, file.name);
     if (problem) notify(problem);
   }
 
-  #edit(answer: string, by: string): void {
+  #putInEditor(answer: string, by: string): void {
     const at = this.#at;
     const { options } = this.#workspace;
     this.#followsEditor = false;

@@ -1,5 +1,4 @@
 // A batch's pass rates, and its failures as bars that open to their rows.
-
 import type { BatchGroup, BatchSummary, GateName, Row } from "../../worker/library/types.ts";
 import { repairRemark, rowName } from "../../worker/wording/batch.ts";
 import { GATE_LABELS } from "../../worker/wording/gates.ts";

@@ -1,7 +1,14 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
-
 import type { Comparison, Difference, Rate, Row } from "../../worker/library/types.ts";
-import { conclusionOf, intervalOf, pointsOf, shareOf, TRENDS } from "../../worker/wording/batch.ts";
+import {
+  conclusionOf,
+  fractionOf,
+  intervalOf,
+  largestFraction,
+  percentageOf,
+  pointsOf,
+  TRENDS,
+} from "../../worker/wording/batch.ts";
 import { numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { type Child, h, symbol } from "../ui/dom.ts";
@@ -16,11 +23,10 @@ export function comparisonOf(
   runs: [Run, Run],
   open: (run: Run, row: Row) => void,
 ): Child[] {
-  const share = ({ count, total }: Rate) => count / total;
-  const largest = Math.max(...groups.flatMap(({ before, after }) => [share(before), share(after)]));
+  const largest = largestFraction(groups);
   const card = (rate: Rate, letter: string, { file }: Run) =>
     rateCard(
-      shareOf(rate),
+      percentageOf(rate),
       `pass in ${letter}: ${file.name}`,
       `${numeral(rate.count)} of ${numeral(rate.total)}`,
       intervalOf(rate),
@@ -30,8 +36,8 @@ export function comparisonOf(
       "span",
       { className: "half-pair" },
       `${letter} `,
-      track(share(rate) / largest, `run-${letter}`),
-      ` ${shareOf(rate)} `,
+      track(fractionOf(rate) / largest, `run-${letter}`),
+      ` ${percentageOf(rate)} `,
     );
 
   const pair = ({ label, before, after, difference, trend }: Difference) => {

@@ -1,5 +1,4 @@
 // The buttons that save a batch's results.
-
 import type { Comparison } from "../../worker/library/types.ts";
 import { csvOf, csvOfComparison, FAILURES_HEADER } from "../../worker/wording/csv.ts";
 import { byId } from "../ui/dom.ts";

@@ -1,5 +1,4 @@
 // One file, checked.
-
 import type { BatchOptions, BatchSummary, Checker } from "../../worker/library/types.ts";
 import { csvOfFailures, csvOfStop } from "../../worker/wording/csv.ts";
 import { slicesOf } from "./source.ts";

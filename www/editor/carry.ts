@@ -1,10 +1,10 @@
-import type { Place } from "./marks.ts";
+import type { TextRange } from "./marks.ts";
 
 const isBlank = (character: string | undefined) =>
   character === " " || character === "\n" || character === "\r" || character === "\t";
 
 /** Where places of one text are in another that differs from it only in white space. */
-export function carry(places: Place[], from: string, to: string): Place[] {
+export function carry(places: TextRange[], from: string, to: string): TextRange[] {
   // An end goes with the character before it, so that a place takes in none of the new white space.
   const offsets = places.flatMap(({ start, end }) => [start, Math.max(start, end - 1)]);
   const carried = new Map<number, number>();

@@ -10,7 +10,7 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import { highlight, type Mark, type Place, setHighlight, setMarks, underlines } from "./marks.ts";
+import { highlight, type Mark, setHighlight, setMarks, type TextRange, underlines } from "./marks.ts";
 import { sentences } from "./sentences.ts";
 import { syntax } from "./syntax.ts";
 import { wrapping } from "./wrapping.ts";
@@ -62,7 +62,9 @@ export class Editor {
       settings.keepsCarriageReturns ? EditorState.lineSeparator.of("\n") : [],
       keymap.of([...standardKeymap, ...historyKeymap, ...searchKeymap, ...foldKeymap]),
       keymap.of([{ key: "Escape", run: goBack }]),
-      EditorView.updateListener.of((update) => update.docChanged && settings.onEdit?.(bringsNewText(update))),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) settings.onEdit?.(bringsNewText(update));
+      }),
       EditorView.domEventHandlers({
         // Files are the pane's to take. CodeMirror would insert them at the pointer.
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
@@ -87,7 +89,7 @@ export class Editor {
     return this.#view.state.doc.length;
   }
 
-  get selection(): Place {
+  get selection(): TextRange {
     const { from, to } = this.#view.state.selection.main;
     return { start: from, end: to };
   }
@@ -107,12 +109,12 @@ export class Editor {
 
   /** As one step of the undo history. The user's work is replaced through `Workspace.replace`. */
   replace(text: string): void {
-    this.#rewrite(text, 0);
+    this.#setText(text, 0);
   }
 
   /** Puts in the same text laid out anew, as one step of the undo history. */
   reformat(text: string, caret: number): void {
-    this.#rewrite(text, caret, REFORMAT);
+    this.#setText(text, caret, REFORMAT);
   }
 
   undo(): void {
@@ -136,7 +138,7 @@ export class Editor {
   }
 
   /** Scrolls to the place and highlights it. An array or object is not selected, or the next key would erase it. */
-  highlight(place: Place): void {
+  highlight(place: TextRange): void {
     const isContainer = ["{", "["].includes(this.#view.state.sliceDoc(place.start, place.start + 1));
     const beginning = EditorSelection.range(Math.min(place.end, place.start + SHOWN_CHARACTERS), place.start);
     const yMargin = Math.min(MARGIN_PIXELS, this.#view.scrollDOM.clientHeight / 3);
@@ -147,7 +149,7 @@ export class Editor {
   }
 
   /** Takes the user to the place. Esc then calls `goBack`. */
-  show(place: Place, goBack: () => void): void {
+  show(place: TextRange, goBack: () => void): void {
     this.#goBack = goBack;
     // CodeMirror measures nothing while it is off the screen.
     this.#view.dom.scrollIntoView({ block: "nearest" });
@@ -155,7 +157,7 @@ export class Editor {
     this.highlight(place);
   }
 
-  #rewrite(text: string, caret: number, userEvent?: string): void {
+  #setText(text: string, caret: number, userEvent?: string): void {
     if (this.holds(text)) return;
     this.#view.dispatch({
       changes: { from: 0, to: this.length, insert: text },

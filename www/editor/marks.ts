@@ -2,13 +2,14 @@
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-export interface Place {
+/** Offsets in an editor's text. A report's `Span` is one too. */
+export interface TextRange {
   start: number;
   end: number;
 }
 
 export interface Mark {
-  span: Place;
+  span: TextRange;
   message: string;
   isWarning?: boolean;
 }
@@ -18,7 +19,7 @@ const LONGEST_UNDERLINED_CONTAINER = 24;
 const HIGHLIGHT = Decoration.mark({ class: "highlight" });
 
 export const setMarks = StateEffect.define<Mark[]>();
-export const setHighlight = StateEffect.define<Place>();
+export const setHighlight = StateEffect.define<TextRange>();
 
 export const underlines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -36,7 +37,7 @@ export const underlines = StateField.define<DecorationSet>({
 export const highlight = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(previous, { effects, docChanged, selection }) {
-    const place = effects.find((effect) => effect.is(setHighlight))?.value as Place | undefined;
+    const place = effects.find((effect) => effect.is(setHighlight))?.value as TextRange | undefined;
     if (place && place.start < place.end) return Decoration.set(HIGHLIGHT.range(place.start, place.end));
     return place || docChanged || selection ? Decoration.none : previous;
   },
@@ -48,7 +49,7 @@ function underline({ span, message, isWarning }: Mark, text: Text) {
   return visiblePlaces(span, text).map(({ start, end }) => decoration.range(start, end));
 }
 
-function visiblePlaces({ start, end }: Place, text: Text): Place[] {
+function visiblePlaces({ start, end }: TextRange, text: Text): TextRange[] {
   if (start === end) {
     // Where something is missing, the character before stands in for it.
     const before = [...text.sliceString(Math.max(0, end - 2), end)].at(-1);

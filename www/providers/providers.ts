@@ -8,7 +8,7 @@ import type {
   RewriteTarget,
   Use,
 } from "../../worker/library/types.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import type { RowActions } from "../result/rows.ts";
 import { underlinesOf } from "../result/underlines.ts";
 import { button, byId, fill, h, remark } from "../ui/dom.ts";
@@ -58,10 +58,9 @@ export class Providers {
       return;
     }
     this.#wasAnswerEmpty = isAnswerEmpty;
-    const [from, to] = isAnswerEmpty
-      ? (["findings", "providers"] as const)
-      : (["providers", "findings"] as const);
-    if (this.#tabs.selected === from) this.#tabs.select(to);
+    const { selected } = this.#tabs;
+    if (isAnswerEmpty && selected === "findings") this.#tabs.select("providers");
+    else if (!isAnswerEmpty && selected === "providers") this.#tabs.select("findings");
     else this.#refresh();
   }
 
@@ -70,7 +69,7 @@ export class Providers {
   }
 
   /** From a provider's error: the rewrite for where the schema was sent. */
-  async mend({ target, use }: Destination): Promise<void> {
+  async rewriteFor({ target, use }: Destination): Promise<void> {
     const { schema, options } = this.#workspace.work;
     const checked = await this.#checker.checkProviders(schema, { ...options, use }).catch(() => undefined);
     if (!checked) return;
@@ -107,7 +106,7 @@ export class Providers {
       this.#draw(checked, report);
     } catch (error) {
       if (report !== this.#report) return;
-      fill(this.#panel, remark(causeOf(error)));
+      fill(this.#panel, remark(messageOf(error)));
     }
     this.#panel.inert = false;
     this.#panel.scrollTop = this.#scrollTop;

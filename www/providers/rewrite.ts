@@ -7,17 +7,15 @@ import type {
   RewriteTarget,
   Use,
 } from "../../worker/library/types.ts";
-import { causeOf, clipped, counted } from "../../worker/wording/words.ts";
+import { counted, messageOf } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
-import { button, type Child, h, symbol } from "../ui/dom.ts";
-import { notify } from "../ui/notice.ts";
+import { type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
+import { announceApplied, textPreview } from "../work/previews.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { placeOf } from "./findings.ts";
 import { TONES } from "./glance.ts";
-
-const MOST_PREVIEWED_CHARACTERS = 20_000;
 
 /** The lossy ones first. */
 const HEADINGS: [ChangeEffect, string][] = [
@@ -27,7 +25,7 @@ const HEADINGS: [ChangeEffect, string][] = [
   ["keeps", "Keeps the same valid answers"],
 ];
 
-interface Wish {
+interface RewriteRequest {
   target: RewriteTarget;
   use: Use;
   /** The answer box holds the provider's error, which is not about the new schema. */
@@ -37,12 +35,12 @@ interface Wish {
 export async function previewRewrite(
   workspace: Workspace,
   checker: Checker,
-  { target, use, clearsAnswer }: Wish,
+  { target, use, clearsAnswer }: RewriteRequest,
 ): Promise<void> {
   const { schema, options } = workspace.work;
   const result = await checker
     .attemptRewrite(schema, target, { ...options, use })
-    .catch((error) => ({ reason: causeOf(error) }));
+    .catch((error) => ({ reason: messageOf(error) }));
   if (!workspace.schema.holds(schema)) return;
   if ("reason" in result) {
     openDialog("No rewrite", [h("p", {}, result.reason)]);
@@ -58,12 +56,7 @@ export async function previewRewrite(
   }
   const apply = () => {
     workspace.replace({ schema: result.text, ...(clearsAnswer && { answer: "" }) }, { by: "the rewrite" });
-    workspace.schema.focus();
-    const undo = () => {
-      workspace.undo("schema");
-      workspace.schema.focus();
-    };
-    notify(`Applied ${counted(result.changes.length, "change")}.`, button("Undo", undo, "link"));
+    announceApplied(workspace, "schema", counted(result.changes.length, "change"));
   };
   const body = [
     ...outcomeOf(result),
@@ -74,7 +67,7 @@ export async function previewRewrite(
       ),
     ),
     h("h3", {}, "The schema afterwards"),
-    h("pre", {}, clipped(result.text, MOST_PREVIEWED_CHARACTERS)),
+    textPreview(result.text),
   ];
   openDialog(
     title,

@@ -1,6 +1,6 @@
 // The buttons under the result.
 import type { Checker, Report } from "../../worker/library/types.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
@@ -11,7 +11,7 @@ import { markdownOf } from "./markdown.ts";
 import { previewChange } from "./preview.ts";
 import { noteOf } from "./summary.ts";
 
-const REWRITES = {
+const MENDS = {
   repair: {
     title: "Repair",
     whenImpossible:
@@ -37,8 +37,8 @@ export class Actions {
     this.#workspace = workspace;
     this.#checker = checker;
     this.#current = current;
-    byId("repair").onclick = () => this.rewrite("repair");
-    byId("fill-defaults").onclick = () => this.rewrite("fillDefaults");
+    byId("repair").onclick = () => this.mend("repair");
+    byId("fill-defaults").onclick = () => this.mend("fillDefaults");
     byId("retry").onclick = () => this.#ask((report) => checker.retryPrompt(report), offerRetryPrompt);
     byId("copy-report").onclick = () => {
       const report = current();
@@ -59,9 +59,9 @@ export class Actions {
     for (const [id, enabled] of Object.entries(isEnabled)) byId<HTMLButtonElement>(id).disabled = !enabled;
   }
 
-  rewrite(call: keyof typeof REWRITES): void {
+  mend(call: keyof typeof MENDS): void {
     const { schema, answer, options } = this.#workspace.work;
-    const { title, whenImpossible, whenUnchanged } = REWRITES[call];
+    const { title, whenImpossible, whenUnchanged } = MENDS[call];
     this.#ask(
       () => this.#checker[call](schema, answer, { ...options, ...gateOptions(options) }),
       (change, report) => {
@@ -84,7 +84,7 @@ export class Actions {
       const reply = await question(report);
       if (isWanted()) use(reply, report);
     } catch (error) {
-      if (isWanted()) notify(causeOf(error));
+      if (isWanted()) notify(messageOf(error));
     }
   }
 }

@@ -1,5 +1,4 @@
-// What a green line of the status area would hide without a word more.
-
+// A sentence more for a line of the status area that would otherwise look better than it is.
 import type { Report } from "../../worker/library/types.ts";
 import { aboutSchemaLine, refusingGates } from "../../worker/wording/gates.ts";
 import { counted } from "../../worker/wording/words.ts";

@@ -1,6 +1,6 @@
 // The schema's constraints in plain words, with those that fail marked.
 import type { Checker, ExplainedNode, Report, Violation } from "../../worker/library/types.ts";
-import { causeOf, counted } from "../../worker/wording/words.ts";
+import { counted, messageOf } from "../../worker/wording/words.ts";
 import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import type { Workspace } from "../work/workspace.ts";
@@ -47,7 +47,7 @@ export class Explanation {
             truncated && remark("The schema goes on, but is too large to explain in full."),
           ];
         },
-        (error) => [remark(causeOf(error))],
+        (error) => [remark(messageOf(error))],
       );
     if (part !== this.#part) return;
     fill(this.panel, ...contents);

@@ -2,11 +2,11 @@
 import type { Note, Report, Verdict, Violation } from "../../worker/library/types.ts";
 import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { byId, type Child, fill, h, remark, symbol } from "../ui/dom.ts";
+import { byId, type Child, fill, h, remark, symbol, type Tone } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
-import { answerRows } from "./status.ts";
+import { statusRows } from "./status.ts";
 import { noteOf, summarise } from "./summary.ts";
 
 /** Notes come first, since they often explain the violations, but must not bury them. */
@@ -33,12 +33,12 @@ export class Findings {
   show(report: Report, choose: (part: Report) => void, offer: Child): void {
     this.#verdict = report.verdict;
     const partButton = (label: string, part: Report) => {
-      const { tone, headline } = summarise(part);
-      // Such a value may be sound by itself, and fail only for the company that it keeps.
-      const isBlameless = part.violations.length === 0 && noteOf(part, "several-values") !== undefined;
-      const isRefused = part.status === "valid" && part.verdict.outcome === "refused";
-      const properties = { type: "button", title: headline, onclick: () => choose(part) } as const;
-      return h("button", properties, symbol(isBlameless ? "neutral" : isRefused ? "warning" : tone), label);
+      const properties = {
+        type: "button",
+        title: summarise(part).headline,
+        onclick: () => choose(part),
+      } as const;
+      return h("button", properties, symbol(toneOf(part)), label);
     };
     this.#partButtons = new Map(
       report.parts?.map((part) => [part.report, partButton(part.label, part.report)]),
@@ -66,7 +66,7 @@ export class Findings {
     this.#violations.buildUpTo(rowsInView);
     fill(
       this.#body,
-      hasOwnVerdict && h("div", { className: "status compact" }, ...answerRows(part)),
+      hasOwnVerdict && h("div", { className: "status compact" }, ...statusRows(part)),
       issues(true),
       new PagedList("rows", notes, (note) => noteRow(note, actions, part.tools), NOTES_AT_FIRST).element,
       this.#violations.element,
@@ -84,6 +84,13 @@ export class Findings {
     if (row) row.ariaCurrent = "true";
     return row;
   }
+}
+
+function toneOf(part: Report): Tone {
+  // One of several values may be sound by itself, and fail only because the others are there.
+  if (part.violations.length === 0 && noteOf(part, "several-values")) return "neutral";
+  if (part.status === "valid" && part.verdict.outcome === "refused") return "warning";
+  return summarise(part).tone;
 }
 
 function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {

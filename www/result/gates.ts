@@ -1,5 +1,4 @@
 // The line under the verdict: what Pydantic, Zod or an MCP client would say, and the choice between them.
-
 import type { Gate, GateName, Options, Report } from "../../worker/library/types.ts";
 import {
   detailOfGate,
@@ -46,8 +45,8 @@ export class GateLine {
     if (this.#menu.selectedIndex < 0) this.#menu.value = "";
     const rows = report ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
     fill(this.#answers, ...rows);
-    const hasNoSign = rows.length === 0 && this.#menu.value === "";
-    byId("likely-gate").textContent = hasNoSign ? "your library…" : "the likely library";
+    const hasNoLikelyGate = rows.length === 0 && this.#menu.value === "";
+    byId("likely-gate").textContent = hasNoLikelyGate ? "your library…" : "the likely library";
     fill(byId("gates-caveat"), rows.length > 0 && ESTIMATE_CAVEAT);
   }
 

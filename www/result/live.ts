@@ -1,6 +1,6 @@
 // Checks as the user types. An edit ends the running check, and a result is shown only for the text it is about.
 import type { Checker, Report } from "../../worker/library/types.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { gateOptions } from "./gates.ts";
@@ -23,7 +23,7 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
   let version = 0;
 
   const after = (delay: number, act: () => void) => timers.push(window.setTimeout(act, delay));
-  const settle = () => {
+  const endWaiting = () => {
     for (const timer of timers) clearTimeout(timer);
     timers = [];
     for (const control of [stop, again]) {
@@ -32,8 +32,8 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     }
   };
 
-  async function check(mine: number): Promise<void> {
-    if (mine !== version) return;
+  async function check(checkedVersion: number): Promise<void> {
+    if (checkedVersion !== version) return;
     const { schema, answer, options } = workspace.work;
     let outcome: Report | [headline: string, detail: string];
     try {
@@ -41,30 +41,31 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
         ? await checker.check(schema, answer, { ...options, ...gateOptions(options), decode: true })
         : ["Paste a schema to begin", "Or choose one of the examples."];
     } catch (error) {
-      outcome = ["The check failed", causeOf(error)];
+      outcome = ["The check failed", messageOf(error)];
     }
-    if (mine !== version) return;
-    settle();
+    if (checkedVersion !== version) return;
+    endWaiting();
     clearTimeout(afterimageTimer);
     afterimageTimer = undefined;
-    if (!Array.isArray(outcome)) {
+    if (Array.isArray(outcome)) {
+      result.clear();
+      showMessage(...outcome);
+    } else {
       again.hidden = outcome.status !== "stopped";
-      return result.show(outcome);
+      result.show(outcome);
     }
-    result.clear();
-    showMessage(...outcome);
   }
 
   function restart(): void {
-    const mine = ++version;
-    settle();
+    const checkedVersion = ++version;
+    endWaiting();
     checker.stop();
     showChecking();
     result.expire();
     const pause = workspace.size > MOST_CHARACTERS_CHECKED_AT_ONCE ? PAUSE_MS : 0;
     // A microtask, so that changes to both editors make one check.
-    if (pause) after(pause, () => check(mine));
-    else queueMicrotask(() => check(mine));
+    if (pause) after(pause, () => check(checkedVersion));
+    else queueMicrotask(() => check(checkedVersion));
     afterimageTimer ??= window.setTimeout(() => result.blank(), AFTERIMAGE_MS);
     after(pause + SLOW_MS, () => {
       showStillChecking();

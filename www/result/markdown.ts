@@ -1,5 +1,4 @@
 // A report as Markdown, for a bug report.
-
 import type { Report, Span } from "../../worker/library/types.ts";
 import { aboutSchemaLine, detailOfGate, GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
 import { clipped } from "../../worker/wording/words.ts";
@@ -19,11 +18,11 @@ export function markdownOf(report: Report, { schema, answer, options }: Work): s
   ];
   const blocks = [
     "## Misfit report",
-    answers(report),
+    statusLines(report),
     JSON.stringify(settings) !== "{}" && `Options: ${code(JSON.stringify(settings))}`,
     ...(report.parts?.flatMap((part) => [
       `### ${plain(part.label)}`,
-      answers(part.report),
+      statusLines(part.report),
       findings(part.report),
     ]) ?? [findings(report)]),
     ...quoted("Schema", schema),
@@ -33,7 +32,7 @@ export function markdownOf(report: Report, { schema, answer, options }: Work): s
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function answers(report: Report): string {
+function statusLines(report: Report): string {
   const line = (label: string, { headline, detail }: Omit<Summary, "tone">) =>
     `**${label}:** ${headline}${detail ? `: ${code(detail)}` : ""}`;
   const verdict = summariseVerdict(report.verdict);

@@ -2,7 +2,7 @@
 import type { Checker, Report } from "../../worker/library/types.ts";
 import { carry } from "../editor/carry.ts";
 import { Editor } from "../editor/editor.ts";
-import type { Place } from "../editor/marks.ts";
+import type { TextRange } from "../editor/marks.ts";
 import { byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import type { Workspace } from "../work/workspace.ts";
@@ -77,7 +77,7 @@ export class ModelText {
   }
 
   /** Takes the user to a place of the answer, in the model's text if that is in view and has it. */
-  async showPlace(pasted: Place, decoded: Place | undefined, goBack: () => void): Promise<void> {
+  async showPlace(pasted: TextRange, decoded: TextRange | undefined, goBack: () => void): Promise<void> {
     const { answer } = this.#workspace;
     const part = this.#part;
     await this.#whenShown;
@@ -104,7 +104,7 @@ export class ModelText {
     this.#cover(true);
   }
 
-  #inEditor(places: Place[]): Place[] {
+  #inEditor(places: TextRange[]): TextRange[] {
     return carry(places, this.#decoded, this.#editor.text);
   }
 
@@ -120,7 +120,7 @@ export class ModelText {
     return end - start === this.#editor.length;
   }
 
-  /** With all of it selected the user means to, as in any box. Otherwise it may be a surprise. */
+  /** With everything selected this is an ordinary edit. Otherwise it may surprise, so the old answer is set aside. */
   #replaceAnswer(answer: string): void {
     if (this.#isAllSelected) this.#workspace.answer.replace(answer);
     else this.#workspace.replace({ answer }, { by: "the paste" });

@@ -1,14 +1,12 @@
 // Shows what a repair or the defaults would change, and applies it as one undoable step.
 import type { Edit, Filled, Repair } from "../../worker/library/types.ts";
-import { clipped, counted } from "../../worker/wording/words.ts";
+import { counted } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
-import { button, h } from "../ui/dom.ts";
-import { notify } from "../ui/notice.ts";
+import { h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
+import { announceApplied, textPreview } from "../work/previews.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { answerRows } from "./status.ts";
-
-const MOST_PREVIEWED_CHARACTERS = 20_000;
+import { statusRows } from "./status.ts";
 
 interface Preview {
   title: string;
@@ -35,12 +33,7 @@ export function previewChange(
     h("li", {}, h("span", { className: "place" }, `line ${span.line}`), message);
   const apply = () => {
     workspace.replace({ answer: text }, { by: title });
-    workspace.answer.focus();
-    const undo = () => {
-      workspace.undo("answer");
-      workspace.answer.focus();
-    };
-    notify(`Applied ${counted(edits.length, "edit")}.`, button("Undo", undo, "link"));
+    announceApplied(workspace, "answer", counted(edits.length, "edit"));
   };
   const body = [
     h("h3", {}, counted(edits.length, "edit")),
@@ -53,8 +46,8 @@ export function previewChange(
         {},
         "Only the model's JSON is kept. Any API wrapper or text around it goes; undo brings it back.",
       ),
-    h("pre", {}, clipped(text, MOST_PREVIEWED_CHARACTERS)),
-    h("div", { className: "status compact" }, ...answerRows(report)),
+    textPreview(text),
+    h("div", { className: "status compact" }, ...statusRows(report)),
   ];
   openDialog(title, body, { label: "Apply", run: apply });
 }

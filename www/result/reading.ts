@@ -57,7 +57,7 @@ export class Reading {
     }
   }
 
-  /** A check that was stopped names no tools, and another pick may be the way out. */
+  /** A check that was stopped names no tools. The old menu stays, since another tool may be quick. */
   #keepTools(): void {
     const { tool: picked } = this.#workspace.options;
     this.#showTools([...new Set([...this.#tools, ...(picked ? [picked] : [])])], picked);

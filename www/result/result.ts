@@ -1,11 +1,11 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
-
 import type { Checker, Note, Report, Violation } from "../../worker/library/types.ts";
 import { refusingGates } from "../../worker/wording/gates.ts";
 import { Providers } from "../providers/providers.ts";
 import { byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { editDocument } from "../work/documents.ts";
+import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { Actions } from "./actions.ts";
 import { Explanation } from "./explanation.ts";
@@ -59,8 +59,8 @@ export class Result {
         workspace.setOptions({ tool });
         byId("findings-tab").focus();
       },
-      repair: () => this.#actions.rewrite("repair"),
-      rewriteFor: (destination) => this.#providers.mend(destination),
+      repair: () => this.#actions.mend("repair"),
+      rewriteFor: (destination) => this.#providers.rewriteFor(destination),
       supplyDocument: (uri) => editDocument(workspace, uri),
       checkAt: (at) => {
         workspace.setOptions({ at });
@@ -96,7 +96,7 @@ export class Result {
     this.#report = report;
     showReport(report, this.#workspace.answer.length === 0);
     this.#gateLine.show(report);
-    for (const side of ["schema", "answer"] as const) this.#workspace[side].mark(underlinesOf(report, side));
+    for (const side of SIDES) this.#workspace[side].mark(underlinesOf(report, side));
     this.#actions.enableFor(report);
     this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
     this.#findings.panel.inert = false;
@@ -141,8 +141,15 @@ export class Result {
     const all = this.#report ? partsOf(this.#report).flatMap((part) => part.violations) : [];
     const cursor = this.#workspace.answer.selection.start;
     const current = this.#violation?.span.start === cursor ? all.indexOf(this.#violation) : -1;
-    const ahead = all.findIndex(({ span }) => span.start >= cursor);
-    const index = current >= 0 ? current + direction : Math.max(ahead, 0) + Math.min(direction, 0);
+    let index = current + direction;
+    if (current < 0) {
+      // With none at or after the cursor, the list starts over.
+      const ahead = Math.max(
+        0,
+        all.findIndex(({ span }) => span.start >= cursor),
+      );
+      index = direction > 0 ? ahead : ahead - 1;
+    }
     const violation = all.at(index % all.length);
     if (!violation) return;
     this.#tabs.select("findings");

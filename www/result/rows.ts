@@ -4,12 +4,12 @@ import type {
   DocumentSpan,
   Note,
   SchemaIssue,
+  Side,
   Span,
   Violation,
 } from "../../worker/library/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
-import type { Side } from "../work/workspace.ts";
 import { TONES } from "./summary.ts";
 
 /** The menu under the schema has them all. */

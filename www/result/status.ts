@@ -1,16 +1,17 @@
-// The status area: both answers at a glance.
+// The status area: the status and the verdict at a glance.
 import type { Report } from "../../worker/library/types.ts";
 import { byId, fill, h, symbol } from "../ui/dom.ts";
 import { caveatOfMatch, caveatOfVerdict } from "./caveats.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 
 const status = byId("status");
-/** Holds the last answers for a moment after an edit, outside the live region. */
+/** Keeps the last status in view for a moment after an edit, so that it does not blink. Screen readers skip it. */
 const afterimage = byId("status-afterimage");
 
-export function answerRows(report: Report): HTMLElement[] {
+export function statusRows(report: Report): HTMLElement[] {
   const summary = summarise(report);
   const verdict = summariseVerdict(report.verdict);
+  // A check that was stopped gives the same reason in both rows.
   const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
   return [
     withCaveat(row("match", summary), caveatOfMatch(report)),
@@ -33,7 +34,7 @@ export function showReport(report: Report, isAnswerEmpty: boolean): void {
       "Or the provider's error. Until then, see whether each provider takes the schema.",
     );
   } else {
-    show(answerRows(report));
+    show(statusRows(report));
   }
 }
 

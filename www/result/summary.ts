@@ -1,8 +1,7 @@
 // A report in a few words, for the status area, the previews and the Markdown.
-
 import type { Note, NoteKind, Report, Verdict } from "../../worker/library/types.ts";
-import { GATE_LABELS, refusingGates } from "../../worker/wording/gates.ts";
-import { counted, numeral } from "../../worker/wording/words.ts";
+import { GATE_LABELS, refusalOf, refusingGates } from "../../worker/wording/gates.ts";
+import { counted, listed, numeral } from "../../worker/wording/words.ts";
 import type { Tone } from "../ui/dom.ts";
 import { partsOf } from "./parts.ts";
 
@@ -12,8 +11,6 @@ export interface Summary {
   detail?: string;
 }
 
-const LIST = new Intl.ListFormat("en-GB");
-
 export const TONES = { info: "good", warning: "warning", error: "bad" } as const;
 
 export function noteOf(report: Report, ...kinds: NoteKind[]): Note | undefined {
@@ -22,14 +19,12 @@ export function noteOf(report: Report, ...kinds: NoteKind[]): Note | undefined {
 
 export function summarise(report: Report): Summary {
   const summary = summariseStatus(report);
-  const failing = report.parts?.filter((part) => part.report.severity !== "info").length;
   if (!report.parts || summary.detail) return summary;
   const all = numeral(report.parts.length);
   if (noteOf(report, "several-values")) return { ...summary, detail: `The text holds ${all} values.` };
-  const detail = failing
-    ? `${numeral(failing)} of ${all} parts ${failing > 1 ? "fail" : "fails"}.`
-    : undefined;
-  return { ...summary, detail: detail ?? `All ${all} parts match.` };
+  const failing = report.parts.filter((part) => part.report.severity !== "info").length;
+  if (failing === 0) return { ...summary, detail: `All ${all} parts match.` };
+  return { ...summary, detail: `${numeral(failing)} of ${all} parts ${failing > 1 ? "fail" : "fails"}.` };
 }
 
 function summariseStatus(report: Report): Summary {
@@ -37,7 +32,7 @@ function summariseStatus(report: Report): Summary {
     name === "mcp" ? "an MCP client" : GATE_LABELS[name],
   );
   if (report.severity === "info" && refusers.length > 0) {
-    return { tone: "warning", headline: `Valid, but ${LIST.format(refusers)} would refuse it` };
+    return { tone: "warning", headline: `Valid, but ${listed(refusers)} would refuse it` };
   }
   const detail = ["stopped", "too-large"].includes(report.cause)
     ? noteOf(report, "limit")?.message
@@ -46,7 +41,7 @@ function summariseStatus(report: Report): Summary {
 }
 
 function withViolations(headline: string, report: Report): string {
-  // They are the violations of the record around the answer.
+  // Its violations are those of the record around the answer, so their count would mislead.
   if (report.cause === "answer-inside") return headline;
   const parts = partsOf(report);
   const count = parts.reduce((sum, { violations }) => sum + violations.length, 0);
@@ -59,14 +54,7 @@ export function summariseVerdict(verdict: Verdict): Summary {
     case "accepted":
       return { tone: "good", headline: "accepted" };
     case "refused":
-      return {
-        tone: "bad",
-        headline: `refused as ${verdict.code}`,
-        detail:
-          verdict.keyword === "json"
-            ? verdict.message
-            : `${verdict.instancePath || "(root)"} ${verdict.message}`,
-      };
+      return { tone: "bad", headline: `refused as ${verdict.code}`, detail: refusalOf(verdict) };
     case "schema-refused":
       return { tone: "bad", headline: "the schema does not compile", detail: verdict.message };
     case "none":

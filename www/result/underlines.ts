@@ -1,19 +1,15 @@
-import type { Report, Span } from "../../worker/library/types.ts";
+import type { Report, Side, Span } from "../../worker/library/types.ts";
 import { GATE_LABELS, gatesOf } from "../../worker/wording/gates.ts";
 import type { Mark } from "../editor/marks.ts";
-import type { Side } from "../work/workspace.ts";
 import { partsOf } from "./parts.ts";
 import { isAboutReading } from "./reading.ts";
 import { noteOf } from "./summary.ts";
 
 /** What to underline in one editor, for all parts at once. */
 export function underlinesOf(report: Report, side: Side): Mark[] {
-  const marks = partsOf(report).flatMap((part) => [
-    ...(side === "answer" ? part.violations : []),
-    ...(side === "answer" ? gateMarks(part, "span") : []),
-    ...(side === "schema" ? issueMarks(part) : []),
-    ...noteMarks(part, side),
-  ]);
+  const ownMarks = (part: Report) =>
+    side === "answer" ? [...part.violations, ...gateMarks(part, "span")] : issueMarks(part);
+  const marks = partsOf(report).flatMap((part) => [...ownMarks(part), ...noteMarks(part, side)]);
   // Parts that share a schema repeat its issues.
   return [...new Map(marks.map((mark) => [`${mark.span.start} ${mark.message}`, mark])).values()];
 }
@@ -56,10 +52,8 @@ function noteMarks(part: Report, side: Side): Mark[] {
   const isAmongOthers = noteOf(part, "several-values") !== undefined;
   return part.notes.flatMap((note) => {
     const { span, message, about, kind } = note;
-    const isSkipped =
-      isAboutReading(note) || (isAmongOthers && (kind === "syntax" || kind === "several-values"));
-    return span && about === side && !isSkipped
-      ? [{ span, message, isWarning: note.severity !== "error" }]
-      : [];
+    if (!span || about !== side || isAboutReading(note)) return [];
+    if (isAmongOthers && (kind === "syntax" || kind === "several-values")) return [];
+    return [{ span, message, isWarning: note.severity !== "error" }];
   });
 }

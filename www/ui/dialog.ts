@@ -26,8 +26,8 @@ export function openDialog(title: string, body: Child[], ...actions: DialogActio
   );
   document.body.append(dialog);
   dialog.showModal();
-  (
-    dialog.querySelector<HTMLElement>("textarea, .primary") ?? dialog.querySelector("footer > button")
-  )?.focus();
+  const first =
+    dialog.querySelector<HTMLElement>("textarea, .primary") ?? dialog.querySelector("footer > button");
+  first?.focus();
   return dialog;
 }

@@ -39,5 +39,8 @@ export function symbol(tone: Tone): HTMLElement {
 
 /** Where a click changes what is under the pointer, the second half of a double click would hit that too. */
 export function ignoreDoubleClicks(area: HTMLElement): void {
-  area.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  const onClick = (event: MouseEvent) => {
+    if (event.detail > 1) event.stopPropagation();
+  };
+  area.addEventListener("click", onClick, { capture: true });
 }

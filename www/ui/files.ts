@@ -1,11 +1,14 @@
 import { decoderFor } from "../../worker/library/decode.ts";
 import { MOST_BYTES } from "../../worker/library/input.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import { h } from "./dom.ts";
 
 export function pickFile(take: (file: File) => void): void {
   const input = h("input", { type: "file" });
-  input.onchange = () => input.files?.[0] && take(input.files[0]);
+  input.onchange = () => {
+    const file = input.files?.[0];
+    if (file) take(file);
+  };
   input.click();
 }
 
@@ -32,7 +35,7 @@ export async function readFile(file: File): Promise<FileReading> {
   try {
     bytes = new Uint8Array(await file.arrayBuffer());
   } catch (error) {
-    return { problem: `${file.name} could not be read. ${causeOf(error)}` };
+    return { problem: `${file.name} could not be read. ${messageOf(error)}` };
   }
   const decoder = decoderFor(bytes);
   const text = decoder.decode(bytes);

@@ -1,7 +1,7 @@
 import { button, byId, fill, h } from "./dom.ts";
 
 const SHORTEST_STAY_MS = 4000;
-/** Slow reading. */
+/** At a slow reader's pace. */
 const MS_PER_CHARACTER = 60;
 const MS_FOR_AN_ACTION = 6000;
 
@@ -15,7 +15,10 @@ new ResizeObserver(() => {
 
 /** Says what just happened. It leaves by itself, though not from under the pointer or the keyboard. */
 export function notify(message: string, action?: HTMLElement): void {
-  action?.addEventListener("click", () => action.isConnected && dismissNotice());
+  action?.addEventListener("click", () => {
+    // Unless the action has put up a notice of its own.
+    if (action.isConnected) dismissNotice();
+  });
   fill(notice, h("span", {}, message), action, button("Dismiss", dismissNotice, "link"));
   leaveAfter(SHORTEST_STAY_MS + MS_PER_CHARACTER * message.length + (action ? MS_FOR_AN_ACTION : 0));
 }
@@ -30,5 +33,8 @@ function leaveAfter(delay: number): void {
     notice.querySelector(":focus-visible") !== null ||
     (notice.matches(":hover") && matchMedia("(hover: hover)").matches);
   clearTimeout(timer);
-  timer = window.setTimeout(() => (isInUse() ? leaveAfter(SHORTEST_STAY_MS) : dismissNotice()), delay);
+  timer = window.setTimeout(() => {
+    if (isInUse()) leaveAfter(SHORTEST_STAY_MS);
+    else dismissNotice();
+  }, delay);
 }

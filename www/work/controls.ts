@@ -40,6 +40,8 @@ export function connectOptions(workspace: Workspace): void {
     draft.value = workspace.options.draft ?? "";
     listDocuments(workspace);
   };
-  workspace.onChange((changed) => changed === "options" && render());
+  workspace.onChange((changed) => {
+    if (changed === "options") render();
+  });
   render();
 }

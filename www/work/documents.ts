@@ -1,5 +1,5 @@
 // The documents that the user supplies for a `$ref`, since none is ever fetched.
-import type { Place } from "../editor/marks.ts";
+import type { TextRange } from "../editor/marks.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, fill, h } from "../ui/dom.ts";
 import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
@@ -7,7 +7,7 @@ import { documentAt } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** `place` is a part of the supplied document to show. */
-export function editDocument(workspace: Workspace, uri: string, place?: Place): void {
+export function editDocument(workspace: Workspace, uri: string, place?: TextRange): void {
   const supplied = documentAt(workspace.options.documents, uri);
   const setAside = workspace.setAside.entries.findLast(({ documents }) => documentAt(documents, uri));
   const field = h("textarea", {
@@ -63,7 +63,7 @@ export function editDocument(workspace: Workspace, uri: string, place?: Place): 
 }
 
 /** A `textarea` holds each line end as "\n", and scrolls to its caret only when it gets the focus. */
-function select(field: HTMLTextAreaElement, text: string, { start, end }: Place): void {
+function select(field: HTMLTextAreaElement, text: string, { start, end }: TextRange): void {
   const inField = (offset: number) => text.slice(0, offset).replaceAll("\r\n", "\n").length;
   field.setSelectionRange(inField(start), inField(start));
   field.blur();

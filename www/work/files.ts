@@ -1,11 +1,11 @@
 // Files that are opened or dropped, and which box each is for.
-
+import type { Side } from "../../worker/library/types.ts";
 import { numeral } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { acceptDrops, pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
-import { type Portion, SIDES, type Side } from "./work.ts";
+import { type Portion, SIDES } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
 const BATCH_NAME = /\.(jsonl|ndjson|csv|tsv)$/i;

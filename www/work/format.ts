@@ -1,6 +1,6 @@
 // The Format button of each box.
 import type { Checker } from "../../worker/library/types.ts";
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import { carry } from "../editor/carry.ts";
 import type { Editor } from "../editor/editor.ts";
 import { byId } from "../ui/dom.ts";
@@ -19,7 +19,7 @@ async function format(editor: Editor, checker: Checker): Promise<void> {
   try {
     indented = await checker.indent(text);
   } catch (error) {
-    return notify(`The text could not be formatted. ${causeOf(error)}`);
+    return notify(`The text could not be formatted. ${messageOf(error)}`);
   }
   if (!editor.holds(text)) return;
   if (indented === text) {

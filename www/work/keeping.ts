@@ -40,7 +40,9 @@ function keep(workspace: Workspace, store: TabStore): void {
   workspace.setAside.addEventListener("change", () => saveAfter(SAVE_DELAY_MS));
   saveAfter(SAVE_DELAY_MS);
 
-  document.addEventListener("visibilitychange", () => document.hidden && store.saveNow(current()));
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) store.saveNow(current());
+  });
   // What cannot be kept must not be lost without a question.
   addEventListener("beforeunload", (event) => {
     if (!store.saveNow(current()) && workspace.hasOwnWork) event.preventDefault();

@@ -1,6 +1,5 @@
 // The line that offers back what was set aside, and the list of all of it.
-
-import { numeral } from "../../worker/wording/words.ts";
+import { listed, numeral } from "../../worker/wording/words.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
@@ -9,7 +8,6 @@ import { areSameSettings } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
 const PREVIEWED_CHARACTERS = 160;
-const SERIES = new Intl.ListFormat("en-GB");
 
 export function connectSetAside(workspace: Workspace): void {
   const { setAside } = workspace;
@@ -68,7 +66,7 @@ function describe({ schema, answer, options = {}, documents, by }: Entry): strin
     !areSameSettings({ ...options, documents: undefined }, {}) && "options",
     ...Object.keys(documents ?? {}).map((address) => `document for ${address}`),
   ].filter((name): name is string => Boolean(name));
-  return (SERIES.format(names) || "work") + (by ? ` from before ${by}` : "");
+  return (listed(names) || "work") + (by ? ` from before ${by}` : "");
 }
 
 function previewOf({ schema, answer, options, documents }: Entry): string {

@@ -1,4 +1,4 @@
-import { causeOf } from "../../worker/wording/words.ts";
+import { messageOf } from "../../worker/wording/words.ts";
 import { copy } from "../ui/clipboard.ts";
 import { byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
@@ -10,7 +10,7 @@ export function connectSharing(workspace: Workspace): Promise<void> {
   byId("copy-link").onclick = () =>
     fragmentOf(workspace.work).then(
       (fragment) => copy(pageAddress() + fragment, "Link", `It holds both of your texts. ${whoCanOpen()}`),
-      (error) => notify(causeOf(error)),
+      (error) => notify(messageOf(error)),
     );
   addEventListener("hashchange", () => openLink(workspace));
   return openLink(workspace);
@@ -24,7 +24,7 @@ async function openLink(workspace: Workspace): Promise<void> {
   try {
     workspace.replace(await workOf(fragment), { by: "the link" });
   } catch (error) {
-    notify(`${causeOf(error)} The text in this tab is as it was.`);
+    notify(`${messageOf(error)} The text in this tab is as it was.`);
   }
 }
 

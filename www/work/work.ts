@@ -1,4 +1,6 @@
-import type { Options } from "../../worker/library/types.ts";
+// The user's work as data, and how to read it from a link or from storage.
+import { DRAFTS } from "../../worker/library/input.ts";
+import type { Options, Side } from "../../worker/library/types.ts";
 
 export interface Settings extends Pick<Options, "unwrap" | "draft" | "tool" | "formats" | "documents"> {
   /** The path of the answer inside the pasted value. */
@@ -20,10 +22,7 @@ export interface Portion extends Partial<Work> {
   documents?: Record<string, string>;
 }
 
-export const SIDES = ["schema", "answer"] as const;
-export type Side = (typeof SIDES)[number];
-
-const DRAFTS = ["4", "6", "7", "2019-09", "2020-12"] as const;
+export const SIDES: readonly Side[] = ["schema", "answer"];
 
 export function draftNamed(name: unknown): Settings["draft"] {
   return DRAFTS.find((draft) => draft === name);

@@ -1,3 +1,4 @@
+import type { Side } from "../../worker/library/types.ts";
 import { Editor } from "../editor/editor.ts";
 import { byId } from "../ui/dom.ts";
 import { EXAMPLES } from "./examples.ts";
@@ -8,17 +9,15 @@ import {
   type Portion,
   type Settings,
   SIDES,
-  type Side,
   type Work,
   withDocuments,
 } from "./work.ts";
 
-export type { Side };
-
 /** `isNewText` tells a whole new text from a change to the old one. */
 type Listener = (changed: Side | "options", isNewText: boolean) => void;
 
-export interface Cause {
+/** Where a replacement comes from. */
+interface Origin {
   /** It ends the sentence "Set aside: your answer from before …". */
   by?: string;
   /** What comes in can be had again, as a batch's row can, so it is not set aside in its turn. */
@@ -28,7 +27,7 @@ export interface Cause {
 /** A replacement, with what is needed to take it back and to make it again. */
 interface Step {
   incoming: Portion;
-  cause: Cause;
+  origin: Origin;
   /** The editors whose history it is in. */
   sides: Side[];
   optionsBefore: Settings | undefined;
@@ -89,15 +88,15 @@ export class Workspace {
     this.#replaceListeners.push(listener);
   }
 
-  /** For a control that shows its own state, and so is its own way back. */
+  /** For a checkbox or a menu. It makes no undo step, since the control can be set back. */
   setOptions(options: Settings): void {
     this.#putOptions({ ...this.#options, ...options });
   }
 
   /** One step that Ctrl+Z takes back. What it would lose is set aside, and outlasts edits and reloads. */
-  replace(incoming: Portion, cause: Cause = {}): void {
+  replace(incoming: Portion, origin: Origin = {}): void {
     this.#undone = [];
-    this.#replace(incoming, cause);
+    this.#replace(incoming, origin);
   }
 
   /** Restores only what was set aside, so later changes to the rest stay. */
@@ -129,17 +128,17 @@ export class Workspace {
 
   redo(focused?: Side): void {
     const step = takeLatest(this.#undone, focused);
-    if (step) this.#replace(step.incoming, step.cause);
+    if (step) this.#replace(step.incoming, step.origin);
     else this[focused ?? this.#lastEdited].redo();
   }
 
-  #replace(incoming: Portion, cause: Cause): void {
+  #replace(incoming: Portion, origin: Origin): void {
     const outgoing = this.#wouldLose(incoming) ? this.#counterpartOf(incoming) : undefined;
-    this.#put(incoming, cause);
-    if (outgoing && !this.#holds(outgoing)) this.setAside.add({ ...outgoing, by: cause.by });
+    this.#put(incoming, origin);
+    if (outgoing && !this.#holds(outgoing)) this.setAside.add({ ...outgoing, by: origin.by });
   }
 
-  #put(incoming: Portion, cause: Cause): void {
+  #put(incoming: Portion, origin: Origin): void {
     const before = this.#options;
     let options = incoming.options ?? before;
     if (incoming.documents) options = withDocuments(options, incoming.documents);
@@ -151,12 +150,12 @@ export class Workspace {
         if (text === undefined) continue;
         if (!this[side].holds(text)) sides.push(side);
         this[side].replace(text);
-        this.#repeatable[side] = cause.isRepeatable ? this[side].text : undefined;
+        this.#repeatable[side] = origin.isRepeatable ? this[side].text : undefined;
       }
       if (changesOptions) this.#putOptions(options);
     });
     if (sides.length > 0 || changesOptions) {
-      this.#done.push({ incoming, cause, sides, optionsBefore: changesOptions ? before : undefined });
+      this.#done.push({ incoming, origin, sides, optionsBefore: changesOptions ? before : undefined });
     }
     for (const listener of this.#replaceListeners) listener(incoming);
   }
@@ -191,8 +190,9 @@ export class Workspace {
   #wouldLose(incoming: Portion): boolean {
     const losesText = (side: Side) => {
       if (incoming[side] === undefined || this.#holdsExample(side)) return false;
-      const elsewhere = [incoming.schema, incoming.answer, this.#repeatable[side], ""];
-      return !elsewhere.some((text) => text !== undefined && this[side].holds(text));
+      // A text is not lost if it is empty, comes back in either box, or can be had again.
+      const harmless = ["", incoming.schema, incoming.answer, this.#repeatable[side]];
+      return !harmless.some((text) => text !== undefined && this[side].holds(text));
     };
     const losesOptions =
       incoming.options !== undefined &&

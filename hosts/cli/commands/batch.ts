@@ -2,7 +2,7 @@ import type { BatchSummary, Field } from "../../../worker/library/types.ts";
 import { whyNoRate } from "../../../worker/wording/batch.ts";
 import { csvOf, csvOfComparison } from "../../../worker/wording/csv.ts";
 import { counted, numeral, percentage } from "../../../worker/wording/words.ts";
-import { EXIT, type ExitCode } from "../exit-code.ts";
+import { EXIT, type ExitCode, worse } from "../exit-code.ts";
 import { FailuresFile } from "../failures-file.ts";
 import { atFlag, ReportPrinter } from "../report-printer.ts";
 import { nameOf, readPieces } from "../source.ts";
@@ -23,7 +23,7 @@ export async function batch(job: Job): Promise<ExitCode> {
   if (!(await reviewSchema(job))) return EXIT.trouble;
   const runs = await runEach(job);
   await print(job, runs);
-  return Math.max(...runs.map((run) => conclude(job, run))) as ExitCode;
+  return runs.map((run) => conclude(job, run)).reduce(worse);
 }
 
 /** Prints the schema's issues, and says whether it is worth reading the file. */
@@ -67,7 +67,7 @@ async function runWithProgress(
   };
   let shownAt = performance.now();
   const onProgress = ({ total, valid, at }: BatchSummary) => {
-    // There is no rate to wait for.
+    // The answers are in a field that was not named, so the run would end without a rate.
     if (at !== undefined) stop();
     if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = performance.now();
@@ -105,10 +105,29 @@ async function print({ checker, format, options }: Job, runs: Run[]): Promise<vo
   }
 }
 
-/** Says what is amiss with a run as a whole, and gives its exit code. */
-function conclude({ options, minPass }: Job, { name, summary }: Run): ExitCode {
-  const { total, at, fields, problem, complete } = summary;
+/** Gives a run's exit code, and says why where the summary does not. */
+function conclude({ options, minPass }: Job, run: Run): ExitCode {
+  const { name, summary } = run;
+  if (complainIfUnusable(run)) return EXIT.trouble;
   const gate = options.gates?.[0] && summary.gates?.[options.gates[0]];
+  if (gate && gate.unknown > 0) {
+    complain("The gate has no estimate for some answers. misfit check says why.");
+    return EXIT.trouble;
+  }
+  const { total } = summary;
+  const passed = gate ? gate.accepted : summary.passed;
+  if (passed === total) return EXIT.passed;
+  // A record that neither passes nor fails could not be checked.
+  if (minPass === undefined) return gate || summary.failed > 0 ? EXIT.failed : EXIT.trouble;
+  // Rounding must not put a rate that is exactly on the bar below it.
+  if (100 * passed >= minPass * total * (1 - 4 * Number.EPSILON)) return EXIT.passed;
+  const rate = `${numeral(passed)} of ${numeral(total)} pass (${percentage(passed, total)})`;
+  complain(`In ${name}, ${rate}, which is below ${minPass}%.`);
+  return EXIT.failed;
+}
+
+/** Gives `true` if the run has no pass rate for the whole log. */
+function complainIfUnusable({ name, summary: { total, at, fields, problem, complete } }: Run): boolean {
   if (at !== undefined) {
     complain(`The records of ${name} seem to hold the answer in a field. To check it, add ${atFlag(at)}.`);
     printFields(fields);
@@ -119,27 +138,15 @@ function conclude({ options, minPass }: Job, { name, summary }: Run): ExitCode {
     complain("The run was stopped. The figures cover only the records before that.");
   } else if (total === 0) {
     complain(`${name} holds no answers.`);
-  } else if (gate && gate.unknown > 0) {
-    complain("The gate has no estimate for some answers. misfit check says why.");
   } else {
-    const passed = gate ? gate.accepted : summary.passed;
-    if (minPass === undefined)
-      return passed === total ? EXIT.passed : gate || summary.failed > 0 ? EXIT.failed : EXIT.trouble;
-    // Rounding must not put a rate that is exactly on the bar below it.
-    if (100 * passed >= minPass * total * (1 - 4 * Number.EPSILON)) return EXIT.passed;
-    complain(
-      `In ${name}, ${numeral(passed)} of ${numeral(total)} pass (${percentage(passed, total)}), which is below ${minPass}%.`,
-    );
-    return EXIT.failed;
+    return false;
   }
-  return EXIT.trouble;
+  return true;
 }
 
 function printFields(fields: Field[]): void {
-  for (const { path, sample } of [
-    ...fields.slice(0, FIELDS_SHOWN),
-    { path: "$", sample: "the whole record" },
-  ]) {
+  const offered = [...fields.slice(0, FIELDS_SHOWN), { path: "$", sample: "the whole record" }];
+  for (const { path, sample } of offered) {
     stderr.line(`  ${atFlag(path)}  `, ["dim", sample]);
   }
 }

@@ -1,5 +1,5 @@
-import type { Options, Report } from "../../../worker/library/types.ts";
-import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
+import type { Options, Outcome, Report } from "../../../worker/library/types.ts";
+import { EXIT, type ExitCode, exitCodeOf, worse } from "../exit-code.ts";
 import { ReportPrinter } from "../report-printer.ts";
 import { readSource } from "../source.ts";
 import { complain, stdout } from "../terminal.ts";
@@ -11,10 +11,12 @@ export async function check({ checker, schema, files, options, format }: Job): P
   let worst: ExitCode = EXIT.passed;
   for (const file of files) {
     const answer = await readSource(file).catch(complain);
-    const report = answer && (await checker.check(schema.content, answer.content, options));
-    const code = report ? exitCodeOf({ ...report, outcome: outcomeOf(report, options) }) : EXIT.trouble;
-    if (code > worst) worst = code;
-    if (!answer || !report) continue;
+    if (!answer) {
+      worst = EXIT.trouble;
+      continue;
+    }
+    const report = await checker.check(schema.content, answer.content, options);
+    worst = worse(worst, exitCodeOf(outcomeOf(report, options)));
     if (format === "json") stdout.json(files.length > 1 ? { file, ...report } : report);
     else printer.report(report, answer);
   }
@@ -22,6 +24,6 @@ export async function check({ checker, schema, files, options, format }: Job): P
 }
 
 /** With --gate, that gate decides. A check that was stopped has no estimate. */
-function outcomeOf(report: Report, { gates: [gate] = [] }: Options): Report["outcome"] {
+function outcomeOf(report: Report, { gates: [gate] = [] }: Options): Outcome {
   return gate ? (report.outcomeByGate?.[gate] ?? "unchecked") : report.outcome;
 }

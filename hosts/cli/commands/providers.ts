@@ -1,34 +1,24 @@
-// The commands that need no answer: what providers make of a schema, and its rewrite for one of them.
-import type {
-  Acceptance,
-  Compatibility,
-  Effect,
-  ProviderReport,
-  Target,
-} from "../../../worker/library/types.ts";
-import { EXIT, type ExitCode } from "../exit-code.ts";
+// The command that lists what providers make of a schema.
+import type { Compatibility, ProviderReport, Target } from "../../../worker/library/types.ts";
+import { printOutcome, STYLES, within } from "../compatibility.ts";
+import { EXIT, type ExitCode, worse } from "../exit-code.ts";
 import { printFrame } from "../frame.ts";
 import { placeIn } from "../report-printer.ts";
 import { readSource, type Source } from "../source.ts";
-import { complain, type Output, type Style, stderr, stdout } from "../terminal.ts";
+import { complain, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
-
-const STYLES: Record<Acceptance | Effect, Style> = {
-  accepted: "green",
-  refused: "red",
-  doubtful: "yellow",
-  degraded: "yellow",
-  unenforced: "cyan",
-};
 
 /** A file that cannot be read does not keep the others from being checked. The highest code wins. */
 export async function providers(job: Job): Promise<ExitCode> {
   let worst = await checkOne(job, job.schema);
   for (const file of job.files) {
     const schema = await readSource(file).catch(complain);
-    if (schema && job.format === "text") stdout.line();
-    const code = schema ? await checkOne(job, schema) : EXIT.trouble;
-    if (code > worst) worst = code;
+    if (!schema) {
+      worst = EXIT.trouble;
+      continue;
+    }
+    if (job.format === "text") stdout.line();
+    worst = worse(worst, await checkOne(job, schema));
   }
   return worst;
 }
@@ -91,57 +81,4 @@ function printReport(report: ProviderReport, judged: Compatibility[], schema: So
     printOutcome(stdout, compatibility, schema.name, compatibility === report.asSent);
   if (isOverview) stdout.line(["dim", "Name a --target to list what it does not enforce."]);
   stdout.line(["dim", `Rules as of ${report.rulesDate}. No provider was called.`]);
-}
-
-function printOutcome(
-  out: Output,
-  { label, outcome, summary, caveat }: Compatibility,
-  name: string,
-  isAsSent: boolean,
-): void {
-  out.line(
-    ["bold", `${name}, ${isAsSent ? `as sent (${label})` : label}: `],
-    [STYLES[outcome], outcome],
-    `, ${summary}`,
-  );
-  if (caveat) out.line(["yellow", caveat]);
-}
-
-const within = (tool: string | undefined, schemaPath: string) =>
-  tool === undefined ? schemaPath : `${schemaPath} in ${tool}`;
-
-/** The new text alone goes to standard output, so that it can be piped. */
-export async function rewriteForTarget({
-  checker,
-  schema,
-  options,
-  format,
-  targets,
-}: Job): Promise<ExitCode> {
-  const [target = "as-sent"] = targets;
-  const result = await checker.attemptRewrite(schema.content, target, options);
-  if (format === "json") stdout.json(result);
-  if ("reason" in result) {
-    complain(`${schema.name}: ${result.reason}`);
-    return EXIT.trouble;
-  }
-  if (format === "text") {
-    stdout.lines(result.text);
-    for (const { effect, span, tool, schemaPath, message } of result.changes) {
-      const style = effect === "keeps" ? "green" : "yellow";
-      stderr.line(
-        ["bold", `${placeIn(schema, span)}: `],
-        [style, effect],
-        ` at ${within(tool, schemaPath)}: ${message}`,
-      );
-    }
-    if (result.changes.length === 0) stderr.line(["bold", `${schema.name}: `], "Nothing was changed.");
-    stderr.line();
-    for (const { effect, tool, schemaPath, message } of result.after.findings) {
-      if (effect !== "refused" && effect !== "doubtful") continue;
-      stderr.line([STYLES[effect], `still ${effect}`], ` at ${within(tool, schemaPath)}: ${message}`);
-    }
-    printOutcome(stderr, result.after, "<rewritten>", target === "as-sent");
-  }
-  return result.after.outcome === "refused" ? EXIT.failed : EXIT.passed;
 }

@@ -1,45 +1,42 @@
-// The commands that print a new text. It alone goes to standard output, so that it can be piped.
-import type { Filled, Repair } from "../../../worker/library/types.ts";
-import { EXIT, type ExitCode, exitCodeOf } from "../exit-code.ts";
-import { placeIn, ReportPrinter } from "../report-printer.ts";
-import { readSource, type Source } from "../source.ts";
+// The command that rewrites a schema for a provider.
+import type { Rewrite } from "../../../worker/library/types.ts";
+import { printOutcome, STYLES, within } from "../compatibility.ts";
+import { EXIT, type ExitCode } from "../exit-code.ts";
+import { placeIn } from "../report-printer.ts";
+import type { Source } from "../source.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 
-export const repair = (job: Job) => rewrite(job, "repair", "repaired");
-export const normalize = (job: Job) => rewrite(job, "fillDefaults", "normalized");
-
-async function rewrite(job: Job, call: "repair" | "fillDefaults", participle: string): Promise<ExitCode> {
-  const { checker, schema, files, options, format } = job;
-  const answer = await readSource(files[0] as string);
-  const result: Repair | Filled | null = await checker[call](schema.content, answer.content, options);
+/** The new text alone goes to standard output, so that it can be piped. */
+export async function rewrite({ checker, schema, options, format, targets }: Job): Promise<ExitCode> {
+  const [target = "as-sent"] = targets;
+  const result = await checker.attemptRewrite(schema.content, target, options);
   if (format === "json") stdout.json(result);
-  if (!result) return sayWhyNot(job, answer, participle);
+  if ("reason" in result) {
+    complain(`${schema.name}: ${result.reason}`);
+    return EXIT.trouble;
+  }
   if (format === "text") {
     stdout.lines(result.text);
-    printChanges(result, answer);
-    const rewritten = { name: `<${participle}>`, text: result.text, content: result.text };
-    new ReportPrinter(stderr, schema).report(result.report, rewritten);
+    printChanges(result, schema);
+    printOutcome(stderr, result.after, "<rewritten>", target === "as-sent");
   }
-  return exitCodeOf(result.report);
+  return result.after.outcome === "refused" ? EXIT.failed : EXIT.passed;
 }
 
-function printChanges(result: Repair | Filled, answer: Source): void {
-  for (const { span, message } of result.edits) stderr.line(["bold", `${placeIn(answer, span)}: `], message);
-  if (result.edits.length === 0) stderr.line(["bold", `${answer.name}: `], "Nothing was changed.");
-  for (const { path, message } of result.warnings ?? []) {
-    stderr.line(["yellow", "warning"], path && ` at ${path}`, `: ${message}`);
+function printChanges({ changes, after }: Rewrite, schema: Source): void {
+  for (const { effect, span, tool, schemaPath, message } of changes) {
+    const style = effect === "keeps" ? "green" : "yellow";
+    stderr.line(
+      ["bold", `${placeIn(schema, span)}: `],
+      [style, effect],
+      ` at ${within(tool, schemaPath)}: ${message}`,
+    );
   }
+  if (changes.length === 0) stderr.line(["bold", `${schema.name}: `], "Nothing was changed.");
   stderr.line();
-}
-
-async function sayWhyNot(
-  { checker, schema, options }: Job,
-  answer: Source,
-  participle: string,
-): Promise<ExitCode> {
-  const report = await checker.check(schema.content, answer.content, options);
-  new ReportPrinter(stderr, schema).report(report, answer);
-  complain(`${answer.name} cannot be ${participle}. That takes a usable schema and one whole JSON value.`);
-  return exitCodeOf(report) || EXIT.trouble;
+  for (const { effect, tool, schemaPath, message } of after.findings) {
+    if (effect !== "refused" && effect !== "doubtful") continue;
+    stderr.line([STYLES[effect], `still ${effect}`], ` at ${within(tool, schemaPath)}: ${message}`);
+  }
 }

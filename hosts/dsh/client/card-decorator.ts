@@ -38,14 +38,14 @@ function keepDecorated(decorations: Decorations): () => void {
   const changed = new Set(decorations.changedCalls);
   const rewritten = new Map<Node, { raw: string; shown: string }>();
 
-  const decorate = () => {
+  const addBadges = () => {
     for (const card of document.querySelectorAll<HTMLElement>(CARD)) {
       const needsBadge = changed.has(card.dataset.chatCallId ?? "");
       if (needsBadge && !card.querySelector(`:scope > .${BADGE_CLASS}`)) card.prepend(createBadge());
     }
-    for (const { firstChild: node } of decorations.renderEscapes
-      ? document.querySelectorAll(CARD_TEXT)
-      : []) {
+  };
+  const showEscapes = () => {
+    for (const { firstChild: node } of document.querySelectorAll(CARD_TEXT)) {
       const raw = node?.nodeValue;
       if (!node || !raw || raw === rewritten.get(node)?.shown) continue;
       const shown = renderEscapes(raw);
@@ -53,6 +53,11 @@ function keepDecorated(decorations: Decorations): () => void {
       // React keeps hold of the text node, so it is changed and not replaced.
       node.nodeValue = shown;
     }
+  };
+  const decorate = () => {
+    addBadges();
+    if (decorations.renderEscapes) showEscapes();
+    // These changes are our own, and need no second pass.
     observer.takeRecords();
   };
   const observer = new MutationObserver(decorate);

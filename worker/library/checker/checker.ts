@@ -1,18 +1,20 @@
+// The calls that run in a worker, under a deadline.
 import { optionsJson, snapshot } from "../input.ts";
 import { checkQuestion, rewriteQuestion, withoutReason } from "../providers.ts";
-import { type Core, type Request, Stopped, type Subject, Thread } from "../thread/thread.ts";
+import { Stopped } from "../thread/stopped.ts";
+import { type CoreModule, type Request, type Subject, Thread } from "../thread/thread.ts";
 import type { BatchSummary, Checker, Options, Report, Span, Text } from "../types.ts";
 import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */
-const LOCATE_MS = 500;
+const LOCATE_TIMEOUT_MS = 500;
 
-export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checker & { start(): void } {
+export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): Checker & { start(): void } {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
-  let stops = new AbortController();
+  let batches = new AbortController();
   const run = <T>(request: Request) => thread.run<T>(request, timeoutMs);
   const subjectOf = (schema: Text, options?: Options): Subject => ({
     schema: snapshot(schema),
@@ -23,8 +25,8 @@ export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checke
   const attemptRewrite: Checker["attemptRewrite"] = (schema, target, options) =>
     askProviders(schema, options, rewriteQuestion(target, options));
   const endBatches = () => {
-    stops.abort();
-    stops = new AbortController();
+    batches.abort();
+    batches = new AbortController();
   };
 
   return {
@@ -34,7 +36,7 @@ export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checke
         return await run({ check: [subject, snapshot(answer)] });
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
-        return stoppedReport(error, await locate(module, subject, error.pattern));
+        return stoppedReport(error, await locatePattern(module, subject, error.pattern));
       }
     },
     repair: async (schema, answer, options) =>
@@ -49,7 +51,7 @@ export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checke
     retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
     batch: async (schema, pieces, options) =>
       runBatch(
-        { thread, timeoutMs, subject: subjectOf(schema, options), signal: stops.signal },
+        { thread, timeoutMs, subject: subjectOf(schema, options), signal: batches.signal },
         pieces,
         options,
       ),
@@ -76,11 +78,11 @@ export function checkerFor(module: Core, timeoutMs = DEFAULT_TIMEOUT_MS): Checke
 }
 
 /** Asks in a worker of its own, so that the answer does not wait behind other checks. */
-async function locate(module: Core, subject: Subject, pattern?: string): Promise<Span | null> {
+async function locatePattern(module: CoreModule, subject: Subject, pattern?: string): Promise<Span | null> {
   if (pattern === undefined) return null;
   const thread = new Thread(module);
   const span = await thread
-    .run<Span | null>({ patternSpan: [subject, pattern] }, LOCATE_MS)
+    .run<Span | null>({ patternSpan: [subject, pattern] }, LOCATE_TIMEOUT_MS)
     .catch(() => null);
   thread.close();
   return span;

@@ -1,4 +1,4 @@
-// Holds the bytes of a log that the core has not taken yet. UTF-8 passes untouched, so that it can name a bad byte.
+// Holds the bytes of a log that the core has not taken yet. UTF-8 passes untouched, so that the core can name a bad byte.
 import { decoderFor } from "../decode.ts";
 import { TOO_MANY_BYTES } from "../input.ts";
 import type { Pieces } from "../types.ts";
@@ -71,7 +71,8 @@ async function* asUtf8(pieces: Pieces): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   let decoder: TextDecoder | undefined;
   let halfPair = "";
-  for await (const piece of typeof pieces === "string" || pieces instanceof Uint8Array ? [pieces] : pieces) {
+  const isOnePiece = typeof pieces === "string" || pieces instanceof Uint8Array;
+  for await (const piece of isOnePiece ? [pieces] : pieces) {
     if (typeof piece === "string") {
       // A piece can end between the halves of a surrogate pair.
       const text = halfPair + piece;

@@ -34,7 +34,7 @@ function withInstance<T>(call: (instance: Instance) => T): T {
     current = instance;
     return result;
   } catch (error) {
-    // The caller's mistake, which is refused in good order.
+    // A caller's mistake is refused before anything changes, so the instance is still sound.
     if (error instanceof TypeError) current = instance;
     if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     const message = `The call crashed (${error.message}), most likely for lack of memory. Later calls start afresh.`;
@@ -56,7 +56,7 @@ class CompiledSchema implements Schema {
     if (compiled) return compiled;
     if (!this.#source) throw new TypeError("This schema has been freed.");
     const { text, options } = this.#source;
-    compiled = new instance.core.Compiled(
+    compiled = new instance.bindings.Compiled(
       instance.inbox,
       instance.write(text),
       typeof text === "string",
@@ -133,8 +133,8 @@ export function check(schema: Text, answer: Text, options?: Options): Report {
   const report = withInstance((instance) => {
     const schemaEnd = instance.write(schema);
     const answerEnd = instance.write(answer, schemaEnd);
-    const { core, inbox } = instance;
-    return core.check(
+    const { bindings, inbox } = instance;
+    return bindings.check(
       inbox,
       schemaEnd,
       typeof schema === "string",
@@ -154,11 +154,7 @@ export function repair(schema: Text, answer: Text, options?: Options): Repair | 
   return repaired;
 }
 
-function askProviders<Answer>(
-  schema: Text,
-  options?: ProviderOptions,
-  question = checkQuestion(options),
-): Answer {
+function askProviders<Answer>(schema: Text, options: ProviderOptions | undefined, question: string): Answer {
   const compiled = new CompiledSchema(schema, options);
   try {
     return JSON.parse(compiled.askProviders(question));
@@ -169,7 +165,7 @@ function askProviders<Answer>(
 
 /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
 export function checkProviders(schema: Text, options?: ProviderOptions): ProviderReport {
-  return askProviders(schema, options);
+  return askProviders(schema, options, checkQuestion(options));
 }
 
 /** The schema, changed as little as the target needs, or why that cannot be done. */
@@ -189,5 +185,5 @@ export function rewriteFor(schema: Text, target: RewriteTarget, options?: Provid
 /** A short message that tells the model what to correct. Empty if the model is not at fault. */
 export function retryPrompt(report: Report): string {
   const json = JSON.stringify(report);
-  return withInstance(({ core }) => core.retryPrompt(json));
+  return withInstance(({ bindings }) => bindings.retryPrompt(json));
 }

@@ -8,7 +8,7 @@ const FIRST_CAPACITY = 64 * 1024;
 const encoder = new TextEncoder();
 
 export class Instance {
-  readonly core = freshGlue();
+  readonly bindings = freshGlue();
   readonly inbox: Glue.Inbox;
   /** Held here and not by their owners, so that nothing keeps a crashed instance alive. */
   readonly schemas = new WeakMap<object, Glue.Compiled>();
@@ -18,8 +18,8 @@ export class Instance {
   #view = new Uint8Array();
 
   constructor(module: WebAssembly.Module) {
-    this.#memory = this.core.initSync({ module }).memory;
-    this.inbox = new this.core.Inbox();
+    this.#memory = this.bindings.initSync({ module }).memory;
+    this.inbox = new this.bindings.Inbox();
     this.#address = this.inbox.grow(this.#capacity);
   }
 
@@ -34,6 +34,7 @@ export class Instance {
     const { read, written } = encoder.encodeInto(text, start > 0 ? whole.subarray(start) : whole);
     const end = start + written;
     if (read === text.length) return end;
+    // The rest is not ASCII, and takes up to three bytes for each UTF-16 unit.
     const most = Math.min(end + 3 * (text.length - read), start + TOO_MANY_BYTES + 4);
     return end + encoder.encodeInto(text.slice(read), this.#room(most).subarray(end)).written;
   }

@@ -1,3 +1,4 @@
+// Starts a native worker, in a browser or in Node.
 import script from "embedded:worker-script";
 
 /** What a browser's worker and Node's have in common. */

@@ -1,12 +1,13 @@
 // Owns a worker: starts it, sends it one request at a time, and kills it at the deadline.
-
 import type { Layout, Order, Run } from "../generated.ts";
 import type { Text } from "../types.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
+import { Stopped, type Suspect } from "./stopped.ts";
 
 /** The compiled module. A worker can start while it is still on its way. */
-export type Core = WebAssembly.Module | Promise<WebAssembly.Module>;
+export type CoreModule = WebAssembly.Module | Promise<WebAssembly.Module>;
 
+/** The schema that a request is about, with its options. */
 export interface Subject {
   schema: Text;
   /** As JSON. */
@@ -27,42 +28,14 @@ export type Request =
   | { retryPrompt: string }
   | { tool: object };
 
-/** As `Suspect` in worker/src/watch.rs. */
-interface Suspect {
-  source: string;
-  isRunning: boolean;
-}
-
 /** gloo-worker's own envelopes, and news of a pattern. */
 type FromWorker =
   | "WorkerLoaded"
   | { ProcessOutput: [number, { value: unknown } | { mistake: string }] }
   | { Pattern: Suspect | undefined };
 
-const SHOWN_CHARACTERS = 100;
-
-export class Stopped extends Error {
-  override name = "Stopped";
-  readonly by: "deadline" | "caller" | "crash";
-  /** The pattern that the message names. */
-  readonly pattern: string | undefined;
-
-  constructor(by: Stopped["by"], message: string, suspect?: Suspect) {
-    super(suspect ? `${message} ${blame(suspect)}` : message);
-    this.by = by;
-    this.pattern = suspect?.source;
-  }
-}
-
-function blame({ source, isRunning }: Suspect): string {
-  const shown = JSON.stringify(
-    source.length > SHOWN_CHARACTERS ? `${source.slice(0, SHOWN_CHARACTERS)}…` : source,
-  );
-  const cause = isRunning ? `The pattern ${shown} was running.` : `The likely cause is the pattern ${shown}.`;
-  return `${cause} A pattern that backtracks can hang Ajv too.`;
-}
-
-interface Job {
+/** A request, and the promise that waits for its reply. */
+interface Call {
   request: Request;
   timeoutMs: number;
   suspect?: Suspect | undefined;
@@ -74,14 +47,14 @@ interface Job {
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export class Thread {
-  readonly #module: Core;
+  readonly #module: CoreModule;
   #worker: NativeWorker | undefined;
   #isLoaded = false;
-  readonly #waiting: Job[] = [];
-  #running: Job | undefined;
+  readonly #waiting: Call[] = [];
+  #running: Call | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(module: Core) {
+  constructor(module: CoreModule) {
     this.#module = module;
   }
 
@@ -99,10 +72,10 @@ export class Thread {
     });
   }
 
-  /** Ends every job. A worker that is idle or still loading is kept. */
+  /** Ends every call. A worker that is idle or still loading is kept. */
   stop(): void {
     const stopped = new Stopped("caller", "The check was stopped.");
-    for (const job of this.#waiting.splice(0)) job.reject(stopped);
+    for (const call of this.#waiting.splice(0)) call.reject(stopped);
     if (this.#running) this.#kill(stopped);
     this.#advance();
   }
@@ -114,34 +87,36 @@ export class Thread {
 
   #advance(): void {
     if (this.#waiting.length > 0) this.#worker ??= this.#spawn();
-    const job = this.#isLoaded && !this.#running ? this.#waiting.shift() : undefined;
-    if (job) {
-      this.#running = job;
-      this.#worker?.post({ ProcessInput: [0, job.request] });
-      this.#timer = setTimeout(() => this.#expire(job), Math.min(job.timeoutMs, LONGEST_DELAY_MS));
+    const isFree = this.#isLoaded && !this.#running;
+    const call = isFree ? this.#waiting.shift() : undefined;
+    if (call) {
+      this.#running = call;
+      this.#worker?.post({ ProcessInput: [0, call.request] });
+      this.#timer = setTimeout(() => this.#expire(call), Math.min(call.timeoutMs, LONGEST_DELAY_MS));
     }
     this.#worker?.setBusy(this.#running !== undefined || this.#waiting.length > 0);
   }
 
-  #expire(job: Job): void {
-    // If this thread was the busy one, the reply may be next in line.
+  #expire(call: Call): void {
+    // One more turn of the event loop: the reply may have come while the caller's thread was busy.
     this.#timer = setTimeout(() => {
       this.#kill(
-        new Stopped("deadline", `The check was stopped after ${job.timeoutMs / 1000} s.`, job.suspect),
+        new Stopped("deadline", `The check was stopped after ${call.timeoutMs / 1000} s.`, call.suspect),
       );
       this.#advance();
     }, 1);
   }
 
   #spawn(): NativeWorker {
-    const worker = spawn(
-      (message) => worker === this.#worker && this.#receive(message as FromWorker),
-      (cause) => worker === this.#worker && this.#crash(cause),
-    );
-    Promise.resolve(this.#module).then(
-      worker.post,
-      (error) => worker === this.#worker && this.#crash(String(error)),
-    );
+    // A worker that has been replaced can still send its last messages.
+    const onMessage = (message: unknown) => {
+      if (worker === this.#worker) this.#receive(message as FromWorker);
+    };
+    const onCrash = (cause: unknown) => {
+      if (worker === this.#worker) this.#crash(String(cause));
+    };
+    const worker = spawn(onMessage, onCrash);
+    Promise.resolve(this.#module).then(worker.post, onCrash);
     return worker;
   }
 
@@ -152,15 +127,15 @@ export class Thread {
       if (this.#running) this.#running.suspect = message.Pattern;
     } else {
       const [, reply] = message.ProcessOutput;
-      const job = this.#finish();
-      if ("mistake" in reply) job?.reject(new TypeError(reply.mistake));
-      else job?.resolve(reply.value);
+      const call = this.#finish();
+      if ("mistake" in reply) call?.reject(new TypeError(reply.mistake));
+      else call?.resolve(reply.value);
     }
     this.#advance();
   }
 
   #crash(cause: string): void {
-    // A worker that cannot start costs a job too, or it would be started for ever.
+    // A worker that cannot start fails a waiting call too, or it would be restarted for ever.
     this.#running ??= this.#waiting.shift();
     this.#kill(
       new Stopped("crash", `The worker crashed (${cause}), and was replaced.`, this.#running?.suspect),
@@ -175,10 +150,10 @@ export class Thread {
     this.#finish()?.reject(reason);
   }
 
-  #finish(): Job | undefined {
+  #finish(): Call | undefined {
     clearTimeout(this.#timer);
-    const job = this.#running;
+    const call = this.#running;
     this.#running = undefined;
-    return job;
+    return call;
   }
 }
