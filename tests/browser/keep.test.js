@@ -49,7 +49,31 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.waitFor("#findings", "maxItems"), /at most 2 .*60,?001/);
   });
 
-  it("asks before leaving with a text that it cannot keep, and then keeps no older one", async (tab) => {
+  it("keeps a text that does not compress through a reload, and never an older one", async (tab) => {
+    const openNoise = async (count) => {
+      const lines = randomBytes(60 * count)
+        .toString("base64")
+        .match(/.{80}/g);
+      await tab.dropOn("Answer", "noise.json", JSON.stringify(lines, null, 1));
+      await tab.waitFor("#findings", count.toLocaleString("en"));
+    };
+    tab.page.on("dialog", (dialog) => dialog.accept());
+    await tab.paste("Schema", { maxItems: 1 });
+    await openNoise(75_000);
+    await tab.reload();
+    assert.match(await tab.text("#findings"), /75,000/);
+    await tab.page.evaluate(() => {
+      history.replaceState = () => {
+        throw new Error("too large");
+      };
+    });
+    await openNoise(75_001);
+    await tab.reload();
+    assert.match(await tab.text("#notice"), /too large for this tab/);
+    assert.equal(await tab.contents("Answer"), "");
+  });
+
+  it("asks before leaving with a text that session storage cannot keep, and then keeps no older one", async (tab) => {
     await tab.check({ type: "number" }, '"older"');
     await tab.reload();
     assert.equal(await wouldAsk(tab), false);
@@ -60,8 +84,9 @@ inBrowsers(["chromium", "firefox"], (it) => {
     );
     assert.equal(await wouldAsk(tab), true);
     tab.page.on("dialog", (dialog) => dialog.accept());
-    await tab.reload();
-    assert.match(await tab.text("#notice"), /too large for this tab/);
+    await tab.page.goto("about:blank");
+    await tab.page.goto(pageUrl);
+    assert.match(await tab.waitFor("#notice", "text"), /too large for this tab/);
     assert.equal(await tab.contents("Answer"), "");
     assert.match(await tab.contents("Schema"), /number/);
   });

@@ -1,7 +1,7 @@
 // Whatever takes the place of the user's work can be taken back.
 import assert from "node:assert/strict";
 import { inBrowsers } from "./driver.js";
-import { BAD_ORDER, fragmentOf, jsonLines, ORDER } from "./samples.js";
+import { BAD_ORDER, fragmentOf, jsonLines, ORDER, tool } from "./samples.js";
 
 const NEEDS_DOCUMENT = '{"$ref": "id.json"}';
 const texts = async (tab) => [await tab.contents("Schema"), await tab.contents("Answer")];
@@ -104,6 +104,37 @@ inBrowsers(["chromium"], (it) => {
     await tab.paste("Schema", '{"type": "string"}');
     await tab.click("Bring it back");
     assert.deepEqual(await texts(tab), ['{"type": "string"}', '"mine"']);
+  });
+
+  it("brings a pick back with its schema, but not for a link", async (tab) => {
+    const toolsOf = (...names) => JSON.stringify({ tools: names.map((name) => tool(name, { const: name })) });
+    const openOther = async () => {
+      await tab.dropOn("Schema", "other.json", toolsOf("c", "d"));
+      await tab.waitFor("#tool", "Choose…cd");
+    };
+    await tab.check(toolsOf("a", "b"), "1");
+    await tab.page.select("#tool", "b");
+
+    await tab.paste("Schema", "{}");
+    await tab.waitFor("#status", "accepted");
+    await tab.press("Mod", "z");
+    await tab.waitFor("#findings", 'Expected "b"');
+
+    await openOther();
+    await tab.page.select("#tool", "d");
+    await tab.waitFor("#findings", 'Expected "d"');
+    await tab.press("Mod", "z");
+    await tab.waitFor("#findings", 'Expected "b"');
+
+    await tab.dropOn("Schema", "plain.json", "{}");
+    await tab.waitFor("#status", "accepted");
+    await tab.reload();
+    await tab.click("Bring it back");
+    await tab.waitFor("#findings", 'Expected "b"');
+
+    await tab.follow(fragmentOf({ schema: toolsOf("c", "d"), answer: "2" }));
+    await tab.waitFor("#tool", "Choose…cd");
+    assert.deepEqual(await tab.paths(), []);
   });
 
   it("closes a batch for an example or a link", async (tab) => {

@@ -89,10 +89,7 @@ export class Result {
   }
 
   show(report: Report): void {
-    if (hasOutlivedItsSchema(this.#workspace.options.tool, report)) {
-      this.#workspace.setOptions({ tool: undefined });
-      return;
-    }
+    if (this.#changesPick(report)) return;
     this.#report = report;
     showReport(report, this.#workspace.answer.length === 0);
     this.#gateLine.show(report);
@@ -156,6 +153,17 @@ export class Result {
     this.#showViolation(violation);
   }
 
+  /** Fits the pick to the schema's tools. If that changes it, another check starts, and this report is of no use. */
+  #changesPick({ status, tools = [] }: Report): boolean {
+    // A schema that cannot be read just now, in the middle of an edit, may still have the tool.
+    if (["bad-schema", "too-large", "stopped"].includes(status)) return false;
+    const { options, droppedPicks } = this.#workspace;
+    const tool = droppedPicks.pickAmong(tools, options.tool);
+    if (tool === options.tool) return false;
+    this.#workspace.setOptions({ tool });
+    return true;
+  }
+
   #showViolation(violation: Violation): void {
     if (!this.#report) return;
     const part = partsOf(this.#report).find(({ violations }) => violations.includes(violation));
@@ -195,13 +203,6 @@ export class Result {
   #explain(): void {
     if (this.#part && this.#tabs.selected === "explanation") this.#explanation.show(this.#part);
   }
-}
-
-/** A schema that cannot be read just now, in the middle of an edit, may still have the tool. */
-function hasOutlivedItsSchema(tool: string | undefined, { status, tools = [] }: Report): boolean {
-  return (
-    tool !== undefined && !tools.includes(tool) && !["bad-schema", "too-large", "stopped"].includes(status)
-  );
 }
 
 /** The first part with the most to say. */

@@ -12,15 +12,19 @@ const LONG_PAUSE_MS = 1500;
 /** The work that this tab had, or else the first example. From then on it is kept. */
 export async function openWorkspace(): Promise<Workspace> {
   const store = new TabStore();
-  const { work = EXAMPLES[0].work, setAside, isIncomplete } = await store.read();
-  const workspace = new Workspace(work, setAside);
+  const { work = EXAMPLES[0].work, setAside, droppedPicks = [], isIncomplete } = await store.read();
+  const workspace = new Workspace(work, setAside, droppedPicks);
   if (isIncomplete) notify("A text was too large for this tab to keep, and is left out.");
   keep(workspace, store);
   return workspace;
 }
 
 function keep(workspace: Workspace, store: TabStore): void {
-  const current = (): Stored => ({ work: workspace.work, setAside: [...workspace.setAside.entries] });
+  const current = (): Stored => ({
+    work: workspace.work,
+    setAside: [...workspace.setAside.entries],
+    droppedPicks: workspace.droppedPicks.names,
+  });
   let timer: number | undefined;
   let saving = new AbortController();
   const cancelSave = () => {
@@ -43,7 +47,7 @@ function keep(workspace: Workspace, store: TabStore): void {
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) store.saveNow(current());
   });
-  // What cannot be kept must not be lost without a question.
+  // The page cannot tell a reload from leaving, so it asks unless the work would outlast both.
   addEventListener("beforeunload", (event) => {
     if (!store.saveNow(current()) && workspace.hasOwnWork) event.preventDefault();
   });

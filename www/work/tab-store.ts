@@ -2,6 +2,8 @@
 //
 // One record holds all of it and is always written whole, so no older copy is left to come back.
 // The storage holds about 5 MB, so a large text is packed under a key of its own, which the record names.
+// One that still does not fit goes into the history entry, also by key, so an older text there is never taken for it.
+import { keepInHistory, textsInHistory } from "./history-texts.ts";
 import { pack, unpack } from "./packing.ts";
 import type { Entry } from "./set-aside.ts";
 import { portionFrom, type Work, workFrom } from "./work.ts";
@@ -9,7 +11,7 @@ import { portionFrom, type Work, workFrom } from "./work.ts";
 const RECORD_KEY = "misfit.2";
 const TEXT_KEY_PREFIX = "misfit.2.text.";
 /** Version 0.1 kept a list of whole works here, or under this key of the tab's history entry. */
-const FIRST_KEY = "misfit";
+const OLD_KEY = "misfit";
 
 const LONGEST_UNPACKED = 100_000;
 /** More would make a reload take many seconds. */
@@ -18,13 +20,14 @@ const MOST_PACKED_BYTES = 32 * 1024 * 1024;
 export interface Stored {
   work: Work | undefined;
   setAside: Entry[];
+  droppedPicks?: readonly string[];
   /** A text did not fit, and is left out. */
   isIncomplete?: boolean;
 }
 
 /** Stands in the record for a large text. Without a key, that text could not be kept. */
 interface Reference {
-  packedAt: string | null;
+  keptAt: string | null;
 }
 
 export class TabStore {
@@ -41,10 +44,10 @@ export class TabStore {
   async read(): Promise<Stored> {
     this.#keys.clear();
     this.#record = attempt(() => sessionStorage.getItem(RECORD_KEY)) ?? null;
-    const first = readFirstFormat();
+    const old = readOldFormat();
     const stored = await this.#readRecord().catch(() => undefined);
-    if (!stored?.work) return { work: first[0], setAside: first.slice(1) };
-    return { ...stored, setAside: [...first, ...stored.setAside] };
+    if (!stored?.work) return { work: old[0], setAside: old.slice(1) };
+    return { ...stored, setAside: [...old, ...stored.setAside] };
   }
 
   /** Packs the large texts, which takes a while, and then writes. */
@@ -54,34 +57,35 @@ export class TabStore {
       if (this.#keys.has(text)) continue;
       const packed = await pack(text, MOST_PACKED_BYTES, signal).catch(() => undefined);
       if (signal.aborted) return;
-      const key = TEXT_KEY_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
+      const key = newTextKey();
       this.#keys.set(text, packed !== undefined && put(key, packed) ? key : null);
     }
     this.saveNow(stored);
   }
 
-  /** For a page that is being left. Gives `true` if all of the work is kept. */
+  /** For a page that is being left. Gives `true` if all of the work is in session storage. */
   saveNow(stored: Stored): boolean {
     this.#forgetOtherTexts(stored);
     const unpacked = largeTextsOf(stored).filter((text) => !this.#keys.get(text));
     const mayFit = unpacked.every((text) => text.length <= MOST_PACKED_BYTES / 4);
     if (mayFit && this.#write(stored, (text) => text)) {
-      if (history.state?.[FIRST_KEY]) history.replaceState(null, "");
+      keepInHistory([], newTextKey);
       return true;
     }
-    const leaveOut = (): Reference => ({ packedAt: null });
-    if (!this.#write(stored, leaveOut) && !this.#write({ ...stored, setAside: [] }, leaveOut)) {
+    const keysInHistory = keepInHistory(unpacked, newTextKey);
+    const refer = (text: string): Reference => ({ keptAt: keysInHistory.get(text) ?? null });
+    if (!this.#write(stored, refer) && !this.#write({ ...stored, setAside: [] }, refer)) {
       attempt(() => sessionStorage.removeItem(RECORD_KEY));
       this.#record = null;
     }
     return false;
   }
 
-  #write({ work, setAside }: Stored, ifUnpacked: (text: string) => string | Reference): boolean {
-    const record = JSON.stringify({ work, setAside }, (_, value) => {
+  #write(stored: Stored, ifUnpacked: (text: string) => string | Reference): boolean {
+    const record = JSON.stringify(stored, (_, value) => {
       if (!isLarge(value)) return value;
-      const packedAt = this.#keys.get(value);
-      return packedAt ? { packedAt } : ifUnpacked(value);
+      const keptAt = this.#keys.get(value);
+      return keptAt ? { keptAt } : ifUnpacked(value);
     });
     if (!put(RECORD_KEY, record)) return false;
     this.#record = record;
@@ -97,12 +101,12 @@ export class TabStore {
     const kept = [...this.#keys.values()];
     for (const key of attempt(() => Object.keys(sessionStorage)) ?? []) {
       const isUnused = key.startsWith(TEXT_KEY_PREFIX) && !kept.includes(key);
-      if (isUnused || key === FIRST_KEY) sessionStorage.removeItem(key);
+      if (isUnused || key === OLD_KEY) sessionStorage.removeItem(key);
     }
   }
 
   async #readRecord(): Promise<Stored> {
-    const texts = new Map<string | null, string>();
+    const texts = new Map<string | null, string>(textsInHistory());
     for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith(TEXT_KEY_PREFIX))) {
       const text = await unpack(sessionStorage.getItem(key) ?? "", MOST_PACKED_BYTES).catch(() => undefined);
       if (typeof text !== "string") continue;
@@ -110,27 +114,29 @@ export class TabStore {
       this.#keys.set(text, key);
     }
     let isIncomplete = false;
-    const { work, setAside } = JSON.parse(this.#record ?? "", (_, value) => {
-      if (value?.packedAt === undefined) return value;
-      isIncomplete ||= !texts.has(value.packedAt);
-      return texts.get(value.packedAt) ?? "";
+    const { work, setAside, droppedPicks } = JSON.parse(this.#record ?? "", (_, value) => {
+      if (value?.keptAt === undefined) return value;
+      isIncomplete ||= !texts.has(value.keptAt);
+      return texts.get(value.keptAt) ?? "";
     });
     const entries = (setAside as Entry[]).map((entry) => ({ ...portionFrom(entry), by: entry.by }));
     const hasContent = ({ schema, answer, options, documents }: Entry) =>
       schema || answer || options || documents;
-    return { work: workFrom(work), setAside: entries.filter(hasContent), isIncomplete };
+    return { work: workFrom(work), setAside: entries.filter(hasContent), droppedPicks, isIncomplete };
   }
 }
 
 /** The current work, and then those that were set aside. */
-function readFirstFormat(): Work[] {
+function readOldFormat(): Work[] {
   const read = (): Work[] => {
-    const saved: unknown[] = JSON.parse(
-      history.state?.[FIRST_KEY] ?? sessionStorage.getItem(FIRST_KEY) ?? "[]",
-    );
+    const saved: unknown[] = JSON.parse(history.state?.[OLD_KEY] ?? sessionStorage.getItem(OLD_KEY) ?? "[]");
     return saved.flatMap((work) => workFrom(work) ?? []);
   };
   return attempt(read) ?? [];
+}
+
+function newTextKey(): string {
+  return TEXT_KEY_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 function isLarge(value: unknown): value is string {

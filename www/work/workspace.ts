@@ -1,11 +1,13 @@
 import type { Side } from "../../worker/library/types.ts";
 import { Editor } from "../editor/editor.ts";
 import { byId } from "../ui/dom.ts";
+import { DroppedPicks } from "./dropped-picks.ts";
 import { EXAMPLES } from "./examples.ts";
 import { type Entry, SetAside } from "./set-aside.ts";
 import {
   areSameSettings,
   documentAt,
+  isWhole,
   type Portion,
   type Settings,
   SIDES,
@@ -38,6 +40,7 @@ export class Workspace {
   readonly schema: Editor;
   readonly answer: Editor;
   readonly setAside: SetAside;
+  readonly droppedPicks: DroppedPicks;
   #options: Settings;
   readonly #listeners: Listener[] = [];
   readonly #replaceListeners: ((incoming: Portion) => void)[] = [];
@@ -48,9 +51,10 @@ export class Workspace {
   #lastEdited: Side = "answer";
   readonly #repeatable: Partial<Record<Side, string>> = {};
 
-  constructor(work: Work, setAside: Entry[]) {
+  constructor(work: Work, setAside: Entry[], droppedPicks: readonly string[]) {
     this.#options = work.options;
     this.setAside = new SetAside(setAside);
+    this.droppedPicks = new DroppedPicks(droppedPicks);
     this.schema = this.#editor("schema", work, {
       name: "Schema",
       placeholder: "Paste or drop a JSON Schema, a tool definition, a whole request or an OpenAPI document.",
@@ -96,6 +100,8 @@ export class Workspace {
   /** One step that Ctrl+Z takes back. What it would lose is set aside, and outlasts edits and reloads. */
   replace(incoming: Portion, origin: Origin = {}): void {
     this.#undone = [];
+    // A link must show what its sender saw.
+    if (isWhole(incoming)) this.droppedPicks.clear();
     this.#replace(incoming, origin);
   }
 
