@@ -2,21 +2,14 @@
 import { run } from "./run.js";
 import { setUp } from "./setup.js";
 
+/** @param {...string} what */
+const clippy = (...what) =>
+  run("cargo", "clippy", "--quiet", "--locked", ...what, "--", "--deny", "warnings");
+
 setUp();
 run("cargo", "fmt", "--all", "--check");
-run("cargo", "clippy", "--quiet", "--locked", "--all-targets", "--", "--deny", "warnings");
-run(
-  "cargo",
-  "clippy",
-  "--quiet",
-  "--locked",
-  "--workspace",
-  "--target",
-  "wasm32-unknown-unknown",
-  "--",
-  "--deny",
-  "warnings",
-);
+clippy("--all-targets");
+clippy("--workspace", "--target", "wasm32-unknown-unknown");
 run(process.execPath, "scripts/types.js", "--check");
 run("npm", "exec", "--", "biome", "ci", "--error-on-warnings");
 run("npm", "exec", "--", "tsc");

@@ -43,18 +43,7 @@ function installWasmTarget() {
   if (hasWasmTarget()) return;
   if (output("micromamba", "--version")) {
     announce(`installing Rust ${CONDA_RUST} with the WebAssembly target in ${prefix}`);
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"];
-    run(
-      "micromamba",
-      "create",
-      "--yes",
-      "--quiet",
-      "--prefix",
-      prefix,
-      "--channel",
-      "conda-forge",
-      ...packages,
-    );
+    installFromConda(prefix, `rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack");
   } else if (output("rustup", "--version")) {
     announce("adding Rust's WebAssembly target");
     run("rustup", "target", "add", TARGET);
@@ -69,8 +58,26 @@ function installWasmTarget() {
   }
 }
 
+/**
+ * @param {string} prefix
+ * @param {...string} packages
+ */
+export function installFromConda(prefix, ...packages) {
+  run(
+    "micromamba",
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    prefix,
+    "--channel",
+    "conda-forge",
+    ...packages,
+  );
+}
+
 /** @param {string} message */
-function giveUp(message) {
+export function giveUp(message) {
   console.error(message);
   process.exit(1);
 }

@@ -5,11 +5,11 @@ import * as esbuild from "esbuild";
 import { root } from "../run.js";
 import { FAST } from "./wasm.js";
 
-/** @typedef {import("./wasm.js").Core} Core */
+/** @typedef {import("./wasm.js").CoreFiles} CoreFiles */
 
 const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
 
-/** @type {Record<string, (core: Core) => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
+/** @type {Record<string, (core: CoreFiles) => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
 const EMBEDDED = {
   "embedded:wasm": (core) => fs.readFileSync(core.wasm).toString("base64"),
   "embedded:wasm-gzip": (core) => gzipSync(fs.readFileSync(core.wasm), { level: 9 }).toString("base64"),
@@ -20,14 +20,14 @@ const EMBEDDED = {
 
 /**
  * wasm-bindgen's glue as a function that makes a new copy of it.
- * @param {Core} core
+ * @param {CoreFiles} core
  */
 async function glueFactory(core) {
   const glue = await bundle(core.glue, { ...CLASSIC_SCRIPT, globalName: "glue" }, core);
   return `export default function freshGlue() {\n${glue}return glue;\n}`;
 }
 
-/** @type {(core: Core) => esbuild.Plugin} */
+/** @type {(core: CoreFiles) => esbuild.Plugin} */
 const embed = (core) => ({
   name: "embed",
   setup(build) {
@@ -46,7 +46,7 @@ const embed = (core) => ({
  * The entry point and all that it imports, as one text.
  * @param {string} entry
  * @param {esbuild.BuildOptions} [options]
- * @param {Core} [core]
+ * @param {CoreFiles} [core]
  * @returns {Promise<string>}
  */
 export async function bundle(entry, options, core = FAST) {

@@ -60,8 +60,8 @@ function importSiblings(importer) {
     name: "import-siblings",
     setup(build) {
       build.onResolve({ filter: /\.ts$/ }, ({ kind, resolveDir, path: specifier }) => {
-        const output = kind !== "entry-point" && outputs.get(path.join(resolveDir, specifier));
-        if (!output) return undefined;
+        const output = outputs.get(path.join(resolveDir, specifier));
+        if (!output || kind === "entry-point") return undefined;
         const relative = path.posix.relative(path.posix.dirname(importer), output);
         return { path: relative.startsWith(".") ? relative : `./${relative}`, external: true };
       });

@@ -1,17 +1,21 @@
 // The core once more, compiled for size, for the page.
 import fs from "node:fs";
 import path from "node:path";
-import { compile, FAST, hashOf, locate } from "./wasm.js";
+import { compile, FAST, filesIn, hashOf } from "./wasm.js";
 
-const SMALL = locate(`${FAST.directory}-small`);
+const SMALL = filesIn(`${FAST.directory}-small`);
 /** The hash of the fast build that was current when this one was made. */
 const stamp = path.join(SMALL.directory, "beside.sha256");
 
 /** Compiling for size would otherwise leave even the indexing of a list as a call. */
 const INLINING = 'target.wasm32-unknown-unknown.rustflags = ["-C", "llvm-args=-inline-threshold=35"]';
 
-export function build() {
-  compile(SMALL, ["--profile", "small"], ["--no-default-features", "--config", INLINING]);
+export async function build() {
+  await compile(SMALL, ["--profile", "small"], ["--no-default-features", "--config", INLINING]);
+}
+
+/** Records that this build is of the same source as the fast one. */
+export function markCurrent() {
   fs.writeFileSync(stamp, hashOf(FAST.wasm));
 }
 

@@ -65,13 +65,13 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.deepEqual(await tab.texts(".group > summary"), ["Not JSON 1"]);
   });
 
-  it("runs again when the schema changes", async (tab) => {
+  it.once("runs again when the schema changes", async (tab) => {
     await run(tab, ORDER, jsonLines(GOOD_ORDER, BAD_ORDER));
     await tab.paste("Schema", { type: "object" });
     assert.match(await tab.waitFor("#batch-chart", "100%"), /2 of 2/);
   });
 
-  it("keeps pasted values as one answer until asked, however they are laid out", async (tab) => {
+  it.once("keeps pasted values as one answer until asked, however they are laid out", async (tab) => {
     const values = [GOOD_ORDER, BAD_ORDER, GOOD_ORDER];
     const responses = values.map((value) => response({ content: JSON.stringify(value) }));
     const pretty = (all) => all.map((value) => JSON.stringify(value, null, 2)).join("\n");
@@ -94,7 +94,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(await tab.waitFor("#batch-chart", "match"), /1,200 of 1,200/);
   });
 
-  it("takes the figures away when the pasted text is edited, and runs again on request", async (tab) => {
+  it.once("takes the figures away when the pasted text is edited, and runs again on request", async (tab) => {
     await tab.check(ORDER, jsonLines(GOOD_ORDER, BAD_ORDER));
     await tab.click("Check as batch");
     await tab.waitFor("#batch-chart", "1 of 2");
@@ -131,7 +131,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(rows.at(-1), /^"run\.jsonl","1500","1500","7","violation","\$\.id","Expected a string/);
   });
 
-  it("compares two runs, and calls only a change beyond chance a win", async (tab) => {
+  it.once("compares two runs, and calls only a change beyond chance a win", async (tab) => {
     const runOf = (good, bad) =>
       jsonLines(...Array(good).fill(GOOD_ORDER), ...Array(bad).fill(BAD_ORDER), "No.");
     await tab.paste("Schema", ORDER);
@@ -147,14 +147,14 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match((await tab.saved()).text, /"Passed","59","100","94","100","0\.35"/);
   });
 
-  it("says why there is no rate under a schema that cannot be used", async (tab) => {
+  it.once("says why there is no rate under a schema that cannot be used", async (tab) => {
     await tab.paste("Schema", { type: "int" });
     await tab.dropOn("Answer", "run.jsonl", RUN);
     assert.match(await tab.waitFor("#batch-state", "No record could be checked"), /"int"/);
     assert.equal(await tab.text("#batch-chart"), "");
   });
 
-  it("offers no batch for the calls of one response", async (tab) => {
+  it.once("offers no batch for the calls of one response", async (tab) => {
     await tab.check(ORDER, response({ tool_calls: [call("a", GOOD_ORDER), call("b", BAD_ORDER)] }));
     assert.equal((await tab.texts(".parts > button")).length, 2);
     assert.deepEqual(await tab.texts(".offer"), []);

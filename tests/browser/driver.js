@@ -1,9 +1,10 @@
 // Drives the built page as a user does: by names, keys, the clipboard and dropped files.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
+import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch } from "../../scripts/browsers.js";
+import { browserNames, launch } from "../../scripts/browsers.js";
 import { root } from "../../scripts/run.js";
 
 export const pageFile = path.join(root, "dist", "misfit.html");
@@ -14,29 +15,43 @@ const box = (name) => `[role="textbox"][aria-label="${name}"]`;
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
 /** `MISFIT_BROWSERS=chromium` leaves the other browser out. */
-const isChosen = (name) => process.env.MISFIT_BROWSERS?.split(",").includes(name) ?? true;
+let chosen = process.env.MISFIT_BROWSERS?.split(",") ?? browserNames;
+const isChosen = (name) => chosen.includes(name);
+
+/** Defines this browser's tests of every file in one process, so that it starts once. */
+export function testAllIn(name) {
+  chosen = chosen.filter((other) => other === name);
+  const folder = new URL(".", import.meta.url);
+  const files = fs.readdirSync(folder).filter((file) => file.endsWith(".test.js"));
+  for (const file of files) describe(file, () => import(new URL(file, folder)));
+}
+
+/** Each is started for the first test that needs it, and serves all the others of this process. */
+const browsers = new Map();
+after(async () => {
+  for (const browser of browsers.values()) await (await browser).close();
+});
+
+function browserNamed(name) {
+  if (!browsers.has(name)) browsers.set(name, launch(name));
+  return browsers.get(name);
+}
 
 /**
  * Calls `define(it, browserName)` for each browser. `it` gives its test a new tab with the page open.
- * `it.once` is for a test of wording or logic, in which browsers do not differ. It runs in the first only.
+ * `it.once` is for a test of wording or logic, in which browsers do not differ. It runs in the first that is named.
  */
 export function inBrowsers(names, define) {
-  const chosen = names.filter(isChosen);
-  for (const name of chosen) {
+  for (const name of names.filter(isChosen)) {
     describe(name, () => {
-      let browser;
-      before(async () => {
-        browser = await launch(name);
-      });
-      after(() => browser.close());
       const it = (title, body) =>
         test(title, async (context) => {
-          const tab = await Tab.open(browser);
+          const tab = await Tab.open(await browserNamed(name));
           context.after(() => tab.page.close());
           await body(tab, context);
           assert.deepEqual(tab.errors, []);
         });
-      it.once = name === chosen[0] ? it : () => {};
+      it.once = name === names[0] ? it : () => {};
       define(it, name);
     });
   }

@@ -4,10 +4,8 @@ import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/run.js";
-import { serve } from "../../scripts/start.js";
 import { inBrowsers, pageFile } from "./driver.js";
 
 const built = (name) => fs.readFileSync(path.join(root, "dist", "site", name), "utf8");
@@ -114,14 +112,4 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.status();
     await downloadAndOpen(tab, context);
   });
-});
-
-test("npm start serves the page alone, on loopback, at another port if the first is taken", async (context) => {
-  const first = await serve(pageFile, 0);
-  const second = await serve(pageFile, first.server.address().port);
-  context.after(() => [first, second].map(({ server }) => server.close().closeAllConnections()));
-  assert.equal(second.server.address().address, "127.0.0.1");
-  assert.notEqual(second.url, first.url);
-  assert.equal(await (await fetch(second.url)).text(), fs.readFileSync(pageFile, "utf8"));
-  assert.equal((await fetch(`${second.url}package.json`)).status, 404);
 });

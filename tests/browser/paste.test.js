@@ -93,9 +93,9 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
   it("opens a file", async (tab, context) => {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), "misfit-"));
     context.after(() => fs.rmSync(folder, { recursive: true }));
-    fs.writeFileSync(path.join(folder, "schema.json"), '{"type": "array"}');
+    fs.writeFileSync(path.join(folder, "schema.json"), '{"type": "null"}');
     const [picker] = await Promise.all([tab.page.waitForFileChooser(), tab.click("Open")]);
     await picker.accept([path.join(folder, "schema.json")]);
-    assert.match(await tab.waitFor('[role="status"]', "1 violation"), /must be array/);
+    assert.match(await tab.waitFor('[role="status"]', "1 violation"), /must be null/);
   });
 });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { ensureDsh } from "../../../scripts/dsh-setup.js";
+import { ensureDsh } from "../../../scripts/setup-dsh.js";
 import { pack, scratch } from "../../hosts/support/scratch.js";
 import { examplesOf } from "../../support/manual.js";
 

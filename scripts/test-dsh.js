@@ -1,11 +1,12 @@
 // Builds, and tests the plugin in the real DeepSeek Harness.
-import { ensureDsh } from "./dsh-setup.js";
+
+import { filesOf, runNodeTests } from "./node-tests.js";
 import { run } from "./run.js";
+import { ensureDsh } from "./setup-dsh.js";
 
 run(process.execPath, "scripts/build.js");
 const { ensureBrowsers } = await import("./browsers.js");
 await ensureBrowsers(["chromium"]);
 ensureDsh();
 
-const files = ["tests/dsh/headless.test.js", "tests/dsh/web.test.js"];
-run(process.execPath, "--test", "--test-concurrency=1", "--test-reporter=spec", ...files);
+runNodeTests(filesOf("dsh"), 1);

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { output, root, run } from "./run.js";
-import { announce, toolCache } from "./setup.js";
+import { announce, giveUp, installFromConda, toolCache } from "./setup.js";
 
 const NODE_MAJOR = 24;
 const pins = path.join(root, "tests/dsh/host");
@@ -19,12 +19,10 @@ function ensureNode() {
   const node = path.join(prefix, "bin", "node");
   if (output(node, "--version")) return node;
   if (!output("micromamba", "--version")) {
-    console.error(`DSH needs Node ${NODE_MAJOR}. Run this with it, or install micromamba, which can get it.`);
-    process.exit(1);
+    giveUp(`DSH needs Node ${NODE_MAJOR}. Run this with it, or install micromamba, which can get it.`);
   }
   announce(`installing Node ${NODE_MAJOR} in ${prefix}`);
-  const flags = ["--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge"];
-  run("micromamba", "create", ...flags, `nodejs=${NODE_MAJOR}`);
+  installFromConda(prefix, `nodejs=${NODE_MAJOR}`);
   return node;
 }
 

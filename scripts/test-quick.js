@@ -1,0 +1,19 @@
+// Tests the core natively, and the module around the WebAssembly that was last built.
+import fs from "node:fs";
+import path from "node:path";
+import { filesOf, runNodeTests } from "./node-tests.js";
+import { run } from "./run.js";
+import { setUp } from "./setup.js";
+
+/** `cargo test` runs the cases on today's source, and the limits take hundreds of megabytes of input. */
+const LEFT_OUT = ["cases.test.js", "limits.test.js"];
+
+setUp();
+run("cargo", "test", "--quiet", "--locked");
+
+// Imported late, because it needs the packages that set-up installs.
+const { FAST } = await import("./build/wasm.js");
+if (!fs.existsSync(FAST.wasm)) run(process.execPath, "scripts/build.js", "wasm");
+run(process.execPath, "scripts/build.js", "module");
+runNodeTests(filesOf("module").filter((file) => !LEFT_OUT.includes(path.basename(file))));
+console.error("The module's tests ran on the core as it was last built. `npm test` builds it anew.");

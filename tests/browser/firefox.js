@@ -1,0 +1,3 @@
+import { testAllIn } from "./driver.js";
+
+testAllIn("firefox");
