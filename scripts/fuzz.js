@@ -21,20 +21,8 @@ const fuzzer = [
   "-timeout=10",
   "-ignore_timeouts=1",
 ];
-run(
-  "cargo",
-  "fuzz",
-  "run",
-  "--fuzz-dir",
-  folder,
-  "--sanitizer",
-  "none",
-  "--debug-assertions",
-  "--release",
-  "check",
-  "--",
-  ...fuzzer,
-);
+const build = ["--fuzz-dir", folder, "--sanitizer", "none", "--debug-assertions", "--release"];
+run("cargo", "fuzz", "run", ...build, "check", "--", ...fuzzer);
 
 /** A seed is a schema, a zero byte, and an answer. */
 function ownSeeds() {
@@ -47,9 +35,10 @@ function seedsFromCases() {
   const files = fs.readdirSync(cases).filter((name) => name.endsWith(".toml"));
   return files.flatMap((name) => {
     const table = parse(fs.readFileSync(path.join(cases, name), "utf8"));
-    return /** @type {Record<string, unknown>[]} */ (table.case)
-      .map((own) => [own.schema ?? table.schema, own.answer ?? table.answer])
-      .filter((texts) => texts.every((text) => typeof text === "string"))
-      .map((texts) => texts.join("\0"));
+    return /** @type {Record<string, unknown>[]} */ (table.case).flatMap((own) => {
+      const schemas = [own.schemas ?? own.schema ?? table.schema].flat();
+      const answers = [own.answers ?? own.answer ?? table.answer].flat();
+      return schemas.flatMap((schema) => answers.map((answer) => `${schema}\0${answer}`));
+    });
   });
 }

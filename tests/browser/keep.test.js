@@ -55,13 +55,13 @@ inBrowsers(["chromium", "firefox"], (it) => {
         .toString("base64")
         .match(/.{80}/g);
       await tab.dropOn("Answer", "noise.json", JSON.stringify(lines, null, 1));
-      await tab.waitFor("#findings", count.toLocaleString("en"));
+      await tab.waitFor("#findings", `found ${count}`);
     };
     tab.page.on("dialog", (dialog) => dialog.accept());
     await tab.paste("Schema", { maxItems: 1 });
     await openNoise(75_000);
     await tab.reload();
-    assert.match(await tab.text("#findings"), /75,000/);
+    assert.match(await tab.text("#findings"), /75000/);
     await tab.page.evaluate(() => {
       history.replaceState = () => {
         throw new Error("too large");
