@@ -134,6 +134,8 @@ export type Cursor = {
   isInArray: boolean;
   /** The rest of this line belongs to a record that was too large. */
   isSkipping: boolean;
+  /** The whole log stands in a code fence. */
+  isFenced: boolean;
 };
 
 /** Where a schema was sent, and as what. */
@@ -348,6 +350,31 @@ export type Hint = {
 
 /** The slips that get a hint. */
 export type HintKind = "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value";
+
+/** What an issue is about. */
+export type IssueCode =
+  | "syntax"
+  | "illegal-value"
+  | "broken-pattern"
+  | "missing-document"
+  | "unreadable-document"
+  | "broken-reference"
+  | "unknown-vocabulary"
+  | "reference-loop"
+  | "limit"
+  | "nullable"
+  | "dependencies"
+  | "unknown-dialect"
+  | "repeated-id"
+  | "older-draft"
+  | "loose-pattern"
+  | "misspelt-keyword"
+  | "unknown-keyword"
+  | "ignored-keyword"
+  | "unsupported-keyword"
+  | "bad-call"
+  | "not-json"
+  | "stopped";
 
 /** How the records of a log are laid out. */
 export type Layout =
@@ -571,7 +598,7 @@ export type Run = {
 /** A fault of the schema, a liberty taken with it, or a likely slip. */
 export type SchemaIssue = {
   /** For programs. */
-  code: string;
+  code: IssueCode;
   /** As in `Violation.schemaPath`. */
   schemaPath: string;
   /** For people. */
@@ -592,7 +619,7 @@ export type Severity = "info" | "warning" | "error";
 /** One of the two texts. */
 export type Side = "schema" | "answer";
 
-/** A place in a text. In JavaScript, `text.slice(start, end)` is what stands there. */
+/** A place in a text. What stands there is `text.slice(start, end)` in JavaScript, and `&text[span.bytes()]` in Rust. */
 export type Span = {
   /** In UTF-16 units from the start of the text. */
   start: number;
@@ -604,7 +631,7 @@ export type Span = {
   column: number;
 };
 
-/** By the specification. The first that applies. */
+/** How the check ended, by the specification. Of several that apply, it is the first here. */
 export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "invalid" | "undecided" | "valid";
 
 /** What the start of a log shows. */
@@ -639,7 +666,7 @@ export type Target =
 
 export type ToolError = { instancePath: string; schemaPath: string; keyword: string; message: string };
 
-export type ToolIssue = { code: string; schemaPath: string; message: string };
+export type ToolIssue = { code: IssueCode; schemaPath: string; message: string };
 
 /** What the tool returns. Every `path` in it is an RFC 6901 pointer into the data. */
 export type ToolResult = {

@@ -31,9 +31,9 @@ impl fmt::Display for PatternFault {
 
 use PatternFault::Syntax;
 
-type Parsed<T> = Result<T, PatternFault>;
+type ParseResult<T> = Result<T, PatternFault>;
 
-pub fn parse(source: &[u8]) -> Parsed<PatternTree> {
+pub fn parse(source: &[u8]) -> ParseResult<PatternTree> {
     let mut parser = Parser { rest: source, source, ..Parser::default() };
     let root = parser.disjunction(0)?;
     if !parser.rest.is_empty() {
@@ -94,7 +94,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads up to a closing bracket.
-    fn disjunction(&mut self, depth: usize) -> Parsed<Term> {
+    fn disjunction(&mut self, depth: usize) -> ParseResult<Term> {
         let first = self.sequence(depth)?;
         if !self.rest.starts_with(b"|") {
             return Ok(first);
@@ -110,7 +110,7 @@ impl<'s> Parser<'s> {
         Ok(Term::Choice(choices))
     }
 
-    fn sequence(&mut self, depth: usize) -> Parsed<Term> {
+    fn sequence(&mut self, depth: usize) -> ParseResult<Term> {
         let mut terms = Vec::new();
         while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
             let atom = if self.eat("(") { self.group(depth + 1)? } else { self.atom()? };
@@ -124,7 +124,7 @@ impl<'s> Parser<'s> {
         Ok(Term::Sequence(terms))
     }
 
-    fn group(&mut self, depth: usize) -> Parsed<Term> {
+    fn group(&mut self, depth: usize) -> ParseResult<Term> {
         if depth >= limits::NESTING {
             return Err(PatternFault::TooLarge);
         }
@@ -138,7 +138,7 @@ impl<'s> Parser<'s> {
 
     /// Anything but a group.
     #[inline(never)]
-    fn atom(&mut self) -> Parsed<Term> {
+    fn atom(&mut self) -> ParseResult<Term> {
         let point = self.next().unwrap_or_default();
         match char::from_u32(point).unwrap_or_default() {
             '*' | '+' | '?' => Err(Syntax("Nothing to repeat")),
@@ -167,7 +167,7 @@ impl<'s> Parser<'s> {
         Term::Class(self.classes.len() - 1)
     }
 
-    fn quantifier(&mut self) -> Parsed<Option<Quantifier>> {
+    fn quantifier(&mut self) -> ParseResult<Option<Quantifier>> {
         let Some(&first @ (b'*' | b'+' | b'?' | b'{')) = self.rest.first() else { return Ok(None) };
         self.next();
         let (least, most) = match first {
@@ -189,7 +189,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Says whether the group is a lookaround.
-    fn group_opening(&mut self) -> Parsed<bool> {
+    fn group_opening(&mut self) -> ParseResult<bool> {
         if ["?=", "?!", "?<=", "?<!"].iter().any(|opening| self.eat(opening)) {
             return Ok(true);
         }
@@ -207,7 +207,7 @@ impl<'s> Parser<'s> {
         Ok(false)
     }
 
-    fn group_name(&mut self) -> Parsed<Vec<u32>> {
+    fn group_name(&mut self) -> ParseResult<Vec<u32>> {
         let mut name = Vec::new();
         while name.is_empty() || !self.eat(">") {
             let point = if self.eat("\\u") { Some(self.unicode_escape()?) } else { self.next() };
@@ -220,7 +220,7 @@ impl<'s> Parser<'s> {
         Ok(name)
     }
 
-    fn atom_escape(&mut self) -> Parsed<Term> {
+    fn atom_escape(&mut self) -> ParseResult<Term> {
         if matches!(self.rest.first(), Some(b'1'..=b'9')) {
             let captures = *self.captures.get_or_insert_with(|| count_captures(self.source));
             return match self.number(10, 1, usize::MAX) {
@@ -243,7 +243,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn class(&mut self) -> Parsed<Term> {
+    fn class(&mut self) -> ParseResult<Term> {
         let mut class = Class { is_negated: self.eat("^"), ..Class::default() };
         while !self.eat("]") {
             let low = self.class_atom(&mut class)?;
@@ -260,7 +260,7 @@ impl<'s> Parser<'s> {
         Ok(self.keep(class))
     }
 
-    fn class_atom(&mut self, class: &mut Class) -> Parsed<Option<u32>> {
+    fn class_atom(&mut self, class: &mut Class) -> ParseResult<Option<u32>> {
         if self.eat("\\") {
             self.escape(class, true)
         } else {
@@ -269,7 +269,7 @@ impl<'s> Parser<'s> {
     }
 
     /// A code point, or nothing for a set such as `\d`, which is added to the class.
-    fn escape(&mut self, class: &mut Class, in_class: bool) -> Parsed<Option<u32>> {
+    fn escape(&mut self, class: &mut Class, in_class: bool) -> ParseResult<Option<u32>> {
         let from_letter = self.rest;
         let point = self.next().ok_or(Syntax("\\ at end of pattern"))?;
         let digit_follows = self.rest.first().is_some_and(u8::is_ascii_digit);
@@ -312,7 +312,7 @@ impl<'s> Parser<'s> {
         }))
     }
 
-    fn unicode_escape(&mut self) -> Parsed<u32> {
+    fn unicode_escape(&mut self) -> ParseResult<u32> {
         let point = if self.eat("{") {
             self.number(16, 1, usize::MAX).filter(|&point| point <= LAST_POINT.into() && self.eat("}"))
         } else {
