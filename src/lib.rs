@@ -19,7 +19,7 @@
 
 #![warn(missing_docs)]
 
-// Each module uses only those above it, except that `prepared` asks `assess` whether a schema lacks keywords.
+// Each module uses only those above it.
 // The blank lines keep rustfmt from sorting them.
 pub mod limits;
 mod stack;

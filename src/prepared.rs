@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use crate::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
-use crate::assess::whole;
 use crate::gates;
 use crate::gates::ajv::{Ajv, Unbuilt};
 use crate::json::{PathBudget, Positions, Range, Span, Value};
@@ -191,7 +190,7 @@ impl<'a> Prepared<'a> {
     fn warnings(&self, choice: usize) -> Vec<Note> {
         let schema = self.compiled(choice);
         let mut notes = Notes::new(Side::Schema, &self.pasted.text);
-        let lacks_keywords = whole::lacks_keywords(schema.source());
+        let lacks_keywords = schema::lacks_keywords(schema.source());
         if let Some(range) = self.elision(choice) {
             notes.add(NoteKind::Elided, schema_notes::ELIDED.into(), Some(range));
         } else if (lacks_keywords || !schema.is_usable())
@@ -251,7 +250,7 @@ impl Expectation for Prepared<'_> {
         let Some(schema) = self.default_choice.map(|choice| self.compiled(choice)) else { return false };
         let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
         schema.is_usable()
-            && !whole::lacks_keywords(schema.source())
+            && !schema::lacks_keywords(schema.source())
             && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
     }
 

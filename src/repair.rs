@@ -26,6 +26,7 @@ const NEUTRAL_NAMES: [&str; 4] = ["output", "result", "data", "properties"];
 /// The model's text after some edits, without any API wrapper.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
 pub struct Repair {
     /// The new text.
     pub text: String,
@@ -41,6 +42,7 @@ pub struct Repair {
 /// One change to the text.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Edit {
     /// What was done.
     pub message: String,
@@ -63,7 +65,7 @@ impl EditedAnswer {
         let context = answer.context;
         let is_whole =
             answer.reading.fault.is_none() && answer.ending() == Ending::Whole && context.absence.is_none();
-        if !is_whole || context.is_in_passing {
+        if !is_whole || context.is_unsafe_to_extract {
             return None;
         }
         let value = answer.reading.value()?;
@@ -84,20 +86,13 @@ impl EditedAnswer {
         let removed = around
             .iter()
             .map(|around| (format!("Removed {}.", slips::surrounding(around)), around.range.clone()));
-        let unwrapped = context.wrapper.iter().map(|_| {
-            (
-                "Took the answer out of its wrapper, and left out the rest.".into(),
-                body.origin.locate(value.range()),
-            )
-        });
-        let edits = unwrapped
-            .chain(removed)
-            .chain(
-                replacements
-                    .into_iter()
-                    .map(|replacement| (replacement.reason, body.origin.locate(replacement.range))),
-            )
-            .collect();
+        let mut edits = Vec::new();
+        if context.wrapper.is_some() {
+            let message = "Took the answer out of its wrapper, and left out the rest.";
+            edits.push((message.into(), body.origin.locate(value.range())));
+        }
+        edits.extend(removed);
+        edits.extend(replacements.into_iter().map(|mend| (mend.reason, body.origin.locate(mend.range))));
         Some(EditedAnswer { json, edits, choice, tool: context.tool.clone() })
     }
 
@@ -217,7 +212,8 @@ fn fixes(prepared: &Prepared, answer: &EditedAnswer, root: Value) -> Vec<Replace
         .collect();
     let (mut keys, mut names, mut contested) = (HashSet::new(), HashSet::new(), HashSet::new());
     for (object, key, name) in claims {
-        if !keys.insert(key) | !names.insert((object, name)) {
+        let (is_new_key, is_new_name) = (keys.insert(key), names.insert((object, name)));
+        if !is_new_key || !is_new_name {
             contested.insert(object);
         }
     }

@@ -162,6 +162,9 @@ fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Diagnosi
         if inner.is(Kind::String) { unquoted(inner, is_wanted).is_some() } else { is_wanted(inner) }
     };
     let inner = reading.value().filter(|&inner| is_meant(inner))?;
+    // In much of the world, `1.000` is a thousand.
+    let may_be_thousands =
+        inner.is(Kind::Number) && inner.source().ends_with(".000") && !inner.source().starts_with('0');
     let (kind, message, done) = if inner.is_container() || inner.is(Kind::String) {
         (
             HintKind::EncodedJson,
@@ -179,7 +182,7 @@ fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Diagnosi
     Some(Diagnosis {
         kind,
         message,
-        fix: Some(Replacement::new(string.range(), inner.source()).because(done)),
+        fix: (!may_be_thousands).then(|| Replacement::new(string.range(), inner.source()).because(done)),
         renames_in: None,
     })
 }

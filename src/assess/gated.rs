@@ -31,9 +31,7 @@ impl<'x> Assessment<'x, '_> {
             Ruling::Unknown(_) => Outcome::Unchecked,
         };
         match self.cause {
-            Cause::NotJson | Cause::Violation | Cause::NothingChecked | Cause::GateOnly | Cause::Match => {
-                by_gate
-            }
+            Cause::NotJson | Cause::Violation | Cause::GateOnly | Cause::Match => by_gate,
             _ => by_gate.max(self.outcome),
         }
     }

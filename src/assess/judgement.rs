@@ -1,13 +1,13 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
-use super::{Assessment, whole};
+use super::Assessment;
 use crate::gates::ajv;
 use crate::gates::{GateName, Objection, Ruling};
 use crate::limits::Limit;
 use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
-use crate::schema::Unreadable;
+use crate::schema::{self, Unreadable};
 use crate::validate::Halt;
 
 impl Assessment<'_, '_> {
@@ -115,7 +115,7 @@ impl Assessment<'_, '_> {
     fn cause_in_content(&self, prepared: &Prepared) -> Cause {
         let has_violation = !self.findings.violations.is_empty();
         // A part with more of the schema's keys is no reason to doubt an answer that has some and fails.
-        let is_wrapper_likely = |offer: &crate::paste::Offer| {
+        let is_wrapper_likely = |offer: &crate::paste::FieldOffer| {
             let names_no_key =
                 |choice| self.value.is_some_and(|root| !prepared.outline_of(choice).names_any_key(root));
             offer.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)
@@ -126,7 +126,7 @@ impl Assessment<'_, '_> {
             Cause::NotJson
         } else if has_violation {
             Cause::Violation
-        } else if self.choice.is_ok_and(|choice| whole::lacks_keywords(prepared.compiled(choice).source())) {
+        } else if self.choice.is_ok_and(|choice| schema::lacks_keywords(prepared.compiled(choice).source())) {
             Cause::NoKeywords
         } else if self.findings.halt.is_some() {
             Cause::Incomplete

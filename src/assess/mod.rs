@@ -10,7 +10,7 @@ use crate::gates::ajv::{self, Ajv, Unbuilt};
 use crate::gates::{Estimate, GateName};
 use crate::json::Value;
 use crate::limits::{self, Limit};
-use crate::paste::{self, Answer, Offer, Text, Unchosen};
+use crate::paste::{self, Answer, FieldOffer, Text, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Status};
 use crate::validate::{self, Allowance, Findings};
@@ -44,7 +44,7 @@ pub struct Doubts<'x> {
     /// The value inside the one level that the schema does not have.
     pub extra_level: Option<Value<'x>>,
     /// Fields that look more like the answer than the whole does.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<FieldOffer>,
 }
 
 /// Calls `visit` on the assessment of each answer in the text. It gives how many violations the next may list.

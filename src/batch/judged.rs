@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
-use crate::assess::{self, Assessment, whole};
+use crate::assess::{self, Assessment};
 use crate::gates::GateName;
 use crate::json::Paths;
-use crate::paste::Text;
+use crate::paste::{Absence, Text};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
-use crate::{advice, check, repair};
+use crate::{advice, check, repair, schema};
 
 /// One record, while its parts are assessed. It is only as good as its worst part.
 pub struct Judged<'g> {
@@ -71,7 +71,7 @@ impl<'g> Judged<'g> {
 
     fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
         let is_doubted = part.is_valid_in_name_only();
-        let has_problem = matches!(
+        let cannot_be_compared = matches!(
             part.cause,
             Cause::BadSchema | Cause::ChooseTool | Cause::NoKeywords | Cause::MissingField
         );
@@ -79,11 +79,14 @@ impl<'g> Judged<'g> {
         self.is_valid &= part.status == Status::Valid && !is_doubted;
         self.is_accepted &= part.is_accepted() && !is_doubted;
         self.is_refused |= part.is_refused();
-        self.is_compared |= !has_problem && (part.value.is_some() || has_usable_schema(prepared, part));
+        let lacks_field = part.answer.context.absence == Some(Absence::MissingField);
+        self.is_compared |= !cannot_be_compared
+            && !lacks_field
+            && (part.value.is_some() || has_usable_schema(prepared, part));
         self.is_repairable =
             self.parts == 1 && part.outcome == Outcome::Failed && repair::would_mend(prepared, part);
         self.outcome = self.outcome.max(part.outcome);
-        if has_problem && self.problem.is_none() {
+        if cannot_be_compared && self.problem.is_none() {
             self.problem = Some(check::sentence_of_cause(prepared, part));
         }
         for estimate in &part.estimates {
@@ -137,9 +140,9 @@ impl<'g> Judged<'g> {
     }
 }
 
-/// Then a record with no value in it is a failure of its own, and no sign that nothing can be checked.
+/// Whether a schema with rules was chosen. If so, a record with no value counts against the rate.
 fn has_usable_schema(prepared: &Prepared, part: &Assessment) -> bool {
-    part.choice.is_ok_and(|choice| !whole::lacks_keywords(prepared.compiled(choice).source()))
+    part.choice.is_ok_and(|choice| !schema::lacks_keywords(prepared.compiled(choice).source()))
 }
 
 /// A valid answer is a failure too where a gate that was asked for refuses it.

@@ -62,7 +62,7 @@ pub struct Tally {
     pub groups: Vec<Group>,
     /// On request: every record that does not pass.
     pub failures: Vec<Failure>,
-    /// Why the first record that had no usable schema had none.
+    /// What kept the first such record from being compared: no usable schema, or a missing field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
     /// Where the next block starts. The bytes after it are of a record that is not whole yet.

@@ -13,28 +13,17 @@ const LITERALS: [(&str, u32, &str); 3] =
 const PRINTED_BYTES: usize = 200;
 
 /// Whether the text starts with a mark for what was left out: `... 4 more items`, or `<... 2 items at Max depth ...>`.
-pub(super) fn is_elision(text: &str) -> bool {
+pub fn is_elision(text: &str) -> bool {
     ["...", "<...", "…"].iter().any(|mark| text.starts_with(mark))
 }
 
 /// Whether a comment reads like `// and 40 more`, so that removing it could hide that something is missing.
 fn may_stand_for_more(comment: &str) -> bool {
-    const WORDS: [&str; 11] = [
-        "more",
-        "etc",
-        "omitted",
-        "truncated",
-        "remaining",
-        "rest",
-        "other",
-        "others",
-        "snip",
-        "continues",
-        "brevity",
-    ];
+    const WORDS: [&str; 9] =
+        ["more", "additional", "etc", "omitted", "truncated", "remaining", "others", "snip", "continues"];
     let mut words = comment.split(|c: char| !c.is_alphabetic());
     words.any(|word| WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
-        || ["...", "…", "and so on"].iter().any(|mark| comment.contains(mark))
+        || ["...", "…", "and so on", "rest of"].iter().any(|mark| comment.contains(mark))
 }
 
 /// What Node prints in square brackets for a value that lies too deep.
@@ -131,7 +120,7 @@ impl<'t> Reader<'t> {
             return self.stand_in(SlipKind::Undefined, word.len());
         }
         if self.takes_non_finite && matches!(word, "NaN" | "Infinity") {
-            return self.stand_in(SlipKind::Undefined, word.len());
+            return self.non_finite(start);
         }
         if is_elision(self.rest()) {
             let length = self.rest().find([',', ']', '}', ')', '\r', '\n']).unwrap_or(self.rest().len());
@@ -165,6 +154,23 @@ impl<'t> Reader<'t> {
             self.at = self.text.len();
         }
         Err(FaultKind::ExpectedValue)
+    }
+
+    /// For a minus sign at `start` with no digit after it.
+    #[cold]
+    pub(super) fn lone_minus(&mut self, start: usize) -> ReadResult {
+        if self.takes_non_finite && self.word() == "Infinity" {
+            self.non_finite(start)
+        } else {
+            Err(FaultKind::Number)
+        }
+    }
+
+    /// It is no slip, or the record would count as printed by a console, and all its slips be forgiven.
+    fn non_finite(&mut self, start: usize) -> ReadResult {
+        self.at += self.word().len();
+        self.push(tag::NULL, start);
+        Ok(())
     }
 
     /// Reads what has no JSON value as null: `undefined`, and Node's `[Object]` for what it does not print.

@@ -104,8 +104,10 @@ impl Reader<'_> {
         let reading = read(&escaped);
         let content = reading.value()?.string()?;
         let is_inches = |&quote: &usize| self.text.as_bytes()[quote - 1].is_ascii_digit();
-        let is_sure = (quotes.len() % 2 == 0 || quotes.iter().all(is_inches))
-            && !quotes.iter().any(|&quote| self.text[quote + 1..].trim_start().starts_with([':', '+']))
+        let encloses_words =
+            |pair: &[usize]| matches!(*pair, [open, close] if are_words(&self.text[open + 1..close]));
+        let is_sure = (quotes.chunks(2).all(encloses_words) || quotes.iter().all(is_inches))
+            && !quotes.iter().any(|&quote| self.text[quote + 1..].trim_start().starts_with(':'))
             && reading.slips.iter().all(|slip| slip.replacement.is_some());
 
         self.slips.pop_if(|slip| slip.range.start >= seen.start);
@@ -117,6 +119,14 @@ impl Reader<'_> {
         self.push_decoded(seen.start, decoded_start, 0);
         Some(())
     }
+}
+
+/// Tells `"the "old" one"` from two strings with something between them, such as `"a" or "b"`.
+fn are_words(quoted: &str) -> bool {
+    quoted.trim() == quoted
+        && !quoted.contains('\n')
+        && !quoted.ends_with(':')
+        && quoted.contains(char::is_alphanumeric)
 }
 
 /// The next quote that no backslash escapes.

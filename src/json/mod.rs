@@ -22,6 +22,7 @@ mod value;
 pub mod wtf8;
 
 pub use compare::{Equality, Exact, ValueSet, twins};
+pub use forgiving::is_elision;
 pub use number::{Decimal, EXACT_DIGITS, Number};
 pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment};
 pub use path_budget::PathBudget;

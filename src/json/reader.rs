@@ -201,7 +201,7 @@ impl<'t> Reader<'t> {
             self.at += 1;
         }
         let leading_zero = self.peek() == b'0';
-        let digits = self.digits()?;
+        let Ok(digits) = self.digits() else { return self.lone_minus(start) };
         if leading_zero && digits > 1 {
             self.at = start;
             return Err(FaultKind::Number);

@@ -39,8 +39,8 @@ pub struct Context {
     pub misdelivery: Option<Misdelivery>,
     /// What the model wrote around it.
     pub surroundings: Vec<Surrounding>,
-    /// The prose mentions it, and does not offer it as the answer.
-    pub is_in_passing: bool,
+    /// The model only mentions it, or takes it back, so a repair must not make it the answer.
+    pub is_unsafe_to_extract: bool,
     /// The number of values in the model's text, if there are several.
     pub among: Option<usize>,
 }

@@ -1,11 +1,12 @@
 //! A conversation's last call or answer.
 
 use super::answer::{Absence, Message};
+use super::block::BlockKind;
 use super::keys::{any_field, field, items_of, text_field, type_of};
-use super::prose::{Find, find_values};
+use super::prose::{Find, find_values, opens_json_or_fence};
 use super::protocol::{error_in, langchain_speaker, recognise};
 use super::transcript::Transcript;
-use super::{Channel, Expectation, inside};
+use super::{Channel, Expectation, record};
 use crate::excerpt::Excerpt;
 use crate::json::{Kind, Value};
 
@@ -37,7 +38,7 @@ pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> 
         .chunk_by(are_parallel)
         .rev()
         .filter(|turn| turn.iter().all(is_by(Speaker::Model)))
-        .filter_map(|turn| read_turn(turn, value, text));
+        .map(|turn| read_turn(turn, value, text));
     let mut messages = turns.next()?;
     if messages.iter().all(is_closing_words) && !expected.has_response_format() {
         let has_call =
@@ -56,24 +57,29 @@ fn items_of_conversation(value: Value<'_>) -> Option<Vec<Value<'_>>> {
     speaker_of(list.items().next()?)?;
     let is_conversation = match held {
         // With an output beside them, the messages are only the prompt, and its answers are examples.
-        Some(_) => !inside::has_output(value),
+        Some(_) => !record::has_output(value),
         None => list.items().any(|item| speaker_of(item).is_some_and(|speaker| speaker != Speaker::Model)),
     };
-    is_conversation.then(|| list.items().collect())
+    // Reasoning and built-in tools stand between a turn's calls, and belong to no speaker.
+    is_conversation.then(|| list.items().filter(|&item| speaker_of(item).is_some()).collect())
 }
 
-fn read_turn(items: &[Value], conversation: Value, text: &Excerpt) -> Option<Vec<Message>> {
+fn read_turn(items: &[Value], conversation: Value, text: &Excerpt) -> Vec<Message> {
     let mut transcript = Transcript::new(text);
     for &item in items {
-        transcript.read(item, recognise(item)?);
+        match recognise(item) {
+            Some(recognised) => transcript.read(item, recognised),
+            None => transcript.open(None, BlockKind::Text),
+        }
     }
+    transcript.stop_as_stated(conversation);
     if let Some(error) = error_in(conversation) {
         transcript.fail(error);
     }
     if conversation.is_open() {
         transcript.break_off(conversation.range().end);
     }
-    Some(transcript.finish())
+    transcript.finish()
 }
 
 /// Text that ended well and has no JSON in it. The brackets of a link or a citation are none.
@@ -85,7 +91,7 @@ fn is_closing_words(message: &Message) -> bool {
     };
     message.context.channel == Channel::Text
         && !message.context.stops_short()
-        && !text.trim_start().starts_with(['{', '[', '`'])
+        && !opens_json_or_fence(text)
         && !find_values(text).any(is_object)
 }
 
@@ -105,6 +111,7 @@ fn speaker_of(message: Value) -> Option<Speaker> {
             }
             // Programs append the whole response, or the error that came in its place.
             _ if recognise(message).is_some_and(|recognised| !recognised.is_weak()) => Speaker::Model,
+            _ if error_in(message).is_some() => Speaker::Model,
             _ => return None,
         },
     )

@@ -1,6 +1,7 @@
 //! How a message ended. An ending is whole only if it is listed as whole.
 
-use crate::json::Range;
+use super::keys::{any_field, field, is_blank_word, nested_field};
+use crate::json::{Range, Value};
 
 /// In rising order of gravity: of two endings reported for one message, the graver counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +49,35 @@ const REASONS: &[(Ending, &[&str])] = &[
 
 impl Ending {
     pub fn of_reason(reason: &str) -> Ending {
-        let reason = reason.to_ascii_lowercase().replace('-', "_");
+        // Python prints an enum as `FinishReason.STOP`.
+        let reason = reason.rsplit('.').next().unwrap_or(reason).to_ascii_lowercase().replace('-', "_");
         let listed = REASONS.iter().find(|(_, reasons)| reasons.contains(&&*reason));
         listed.map_or(Ending::Unknown, |(ending, _)| *ending)
     }
+}
+
+/// The gravest ending that a message or a log's record states, in any provider's words, and where it does.
+pub fn stated_in(object: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    let metadata = ["additional_kwargs", "response_metadata", "metadata"].map(|name| field(object, name));
+    let mut stated = Vec::new();
+    for holder in metadata.into_iter().flatten().chain([object]) {
+        let reason = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
+            .or(nested_field(holder, &["incomplete_details", "reason"]));
+        if let Some(reason) = reason
+            && let Some(word) = reason.as_str().filter(|word| !is_blank_word(word))
+        {
+            stated.push((Ending::of_reason(word), reason));
+        }
+        // Logs have a status in words of their own, such as `ok`, so only a listed one counts.
+        if let Some(status) = field(holder, "status") {
+            match status.as_str().unwrap_or_default() {
+                "queued" | "in_progress" => stated.push((Ending::CutOff, status)),
+                word if Ending::of_reason(word) != Ending::Unknown => {
+                    stated.push((Ending::of_reason(word), status))
+                }
+                _ => {}
+            }
+        }
+    }
+    stated.into_iter().rev().max_by_key(|(ending, _)| *ending)
 }

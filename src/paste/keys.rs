@@ -61,3 +61,9 @@ pub fn type_of(object: Value<'_>) -> &str {
 pub fn holds_object(string: Value) -> bool {
     string.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
 }
+
+/// Whether this is what logs and tables write where they have nothing to say.
+pub fn is_blank_word(text: &str) -> bool {
+    const WORDS: [&str; 12] = ["", "none", "null", "nan", "na", "n/a", "<na>", "-", "0", "0.0", "[]", "{}"];
+    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+}

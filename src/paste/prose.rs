@@ -42,6 +42,10 @@ pub fn find_values_guessing(text: &str) -> Finder<'_> {
     Finder { read: json::read_prefix_guessing, ..find_values(text) }
 }
 
+pub fn opens_json_or_fence(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '[', '`'])
+}
+
 /// In JSON Lines, a line that was cut off runs into the next. Gives the end of the text's first line, if the
 /// second is an object of its own.
 pub fn end_of_cut_line(text: &str) -> Option<usize> {
@@ -101,7 +105,7 @@ impl<'t> Finder<'t> {
         }
         let ends_reasoning =
             || read.match_indices("</").any(|(at, _)| reasoning_tag(&read[at + 2..]).is_some());
-        if reading.limit().is_none() && (!starts_as_json(&reading, read) || ends_reasoning()) {
+        if reading.limit().is_none() && (!is_meant_as_json(&reading, read) || ends_reasoning()) {
             match self.rereads.checked_sub(read.len()) {
                 Some(left) => self.rereads = left,
                 None => self.at = self.at.max(reading.end),
@@ -176,7 +180,7 @@ fn reasoning_tag(text: &str) -> Option<&'static str> {
 }
 
 /// Tells `{"a": oops}` from `{roughly}` and `[1 of 3]`.
-fn starts_as_json(reading: &Reading, read: &str) -> bool {
+fn is_meant_as_json(reading: &Reading, read: &str) -> bool {
     let Some(value) = reading.partial() else { return false };
     let inside = read.get(1..).unwrap_or_default().trim_start();
     match value.kind() {

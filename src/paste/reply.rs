@@ -52,7 +52,7 @@ pub struct Candidate<'t> {
     /// From the previous value to this one.
     pub lead_in: Range,
     /// It is fenced, tagged, announced, or on lines of its own.
-    pub is_offered: bool,
+    pub is_set_apart: bool,
 }
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ pub struct Reply<'t> {
     pub candidates: Vec<Candidate<'t>>,
     /// Where the answer may begin, after any reasoning.
     pub start: usize,
-    /// The model may have taken its answer back: a correction follows it, or it comes with a refusal.
+    /// The answer may not be all that the model meant: a correction or `...` follows it, or it comes with a refusal.
     pub is_in_doubt: bool,
     is_cut_in_reasoning: bool,
 }
@@ -92,9 +92,9 @@ impl<'t> Reply<'t> {
             previous_end = reading.end;
             fence = fence_after(&text[lead_in.clone()], fence);
             let is_first = lead_in.start == reply.start;
-            let is_offered = fence == Some(Prominence::Fenced)
-                || is_set_apart(&text[lead_in.clone()], is_first, &text[reading.end..]);
-            if !is_offered && is_citation(value) {
+            let is_set_apart = fence == Some(Prominence::Fenced)
+                || stands_apart(&text[lead_in.clone()], is_first, &text[reading.end..]);
+            if !is_set_apart && is_citation(value) {
                 continue;
             }
             let rank = (wanted.has_some(value.kind()), fence.unwrap_or(Prominence::Prose));
@@ -104,13 +104,23 @@ impl<'t> Reply<'t> {
                 reply.is_in_doubt = false;
             }
             if rank == best && reply.candidates.len() <= limits::PARTS {
-                reply.candidates.push(Candidate { reading, lead_in, is_offered });
-            } else if is_offered && rank == (true, Prominence::Prose) {
+                reply.candidates.push(Candidate { reading, lead_in, is_set_apart });
+            } else if rank == (true, Prominence::Prose) && (is_set_apart || reply.has_rival_in(value)) {
                 reply.is_in_doubt = true;
             }
         }
         reply.is_in_doubt |= best.1 != Prominence::Fenced && opens_as_refusal(&text[reply.start..]);
+        reply.is_in_doubt |= reply.candidates.last().is_some_and(|last| {
+            json::is_elision(text[last.reading.end..].trim_start_matches(['`', ' ', '\r', '\n']))
+        });
         Ok(reply)
+    }
+
+    /// Whether a later value starts with the same key as the answer, and so may be a new version of it.
+    fn has_rival_in(&self, later: Value) -> bool {
+        let answer = self.candidates.first().and_then(|candidate| candidate.reading.partial());
+        let firsts = answer.and_then(|answer| answer.members().next()).zip(later.members().next());
+        firsts.is_some_and(|(own, other)| own.name() == other.name())
     }
 
     /// A cut or a refusal that only the text shows. A caveat before an offered answer is no refusal.
@@ -126,7 +136,7 @@ impl<'t> Reply<'t> {
             return Some(Stop { ending: Ending::CutOff, reason, range: range.end..range.end });
         }
         let is_refusal =
-            opens_as_refusal(reply) && !self.candidates.iter().any(|candidate| candidate.is_offered);
+            opens_as_refusal(reply) && !self.candidates.iter().any(|candidate| candidate.is_set_apart);
         is_refusal.then(|| Stop { ending: Ending::Refused, reason: reply.into(), range })
     }
 
@@ -168,7 +178,7 @@ fn fence_after(prose: &str, mut fence: Option<Prominence>) -> Option<Prominence>
     fence
 }
 
-fn is_set_apart(before: &str, is_first: bool, after: &str) -> bool {
+fn stands_apart(before: &str, is_first: bool, after: &str) -> bool {
     let blanks = [' ', '\t', '\r'];
     let starts_line = before.trim_end_matches(blanks).ends_with('\n') || is_first && before.trim().is_empty();
     let ends_line = after.trim_start_matches(blanks).chars().next().is_none_or(|next| next == '\n');

@@ -68,7 +68,7 @@ impl PastedSchema {
                 self.remarks.push(SchemaRemark::Yaml);
                 for Excerpt { text, origin } in documents.map_err(Unreadable::Yaml)? {
                     if unwrap {
-                        self.offer(json::read(&text), &origin)?;
+                        self.add_schemas(json::read(&text), &origin)?;
                     } else {
                         let address = self.keep(json::read(&text), &origin)?;
                         self.choices.push(Choice::bare(address));
@@ -102,7 +102,7 @@ impl PastedSchema {
                     self.remarks.push(SchemaRemark::Encoded);
                     self.unwrap(&decode(encoded, &excerpt.origin))
                 }
-                None => self.offer(reading, &excerpt.origin),
+                None => self.add_schemas(reading, &excerpt.origin),
             };
         };
         let text = excerpt.text.trim_start();
@@ -119,7 +119,7 @@ impl PastedSchema {
         let members = json::read_members(&excerpt.text);
         let is_fragment = members.fault.is_none()
             && members.value().is_some_and(|value| requests::is_bare(value) || holds_schemas(value));
-        if is_fragment { self.offer(members, &excerpt.origin) } else { self.search(excerpt, fault) }
+        if is_fragment { self.add_schemas(members, &excerpt.origin) } else { self.search(excerpt, fault) }
     }
 
     /// Takes the requests among other text, or failing that the bare schemas.
@@ -169,17 +169,19 @@ impl PastedSchema {
             // Each source keeps its text, so each gets only its own stretch.
             let own =
                 Excerpt::slice(&excerpt.text, &excerpt.origin, reading.value().map_or(0..0, Value::range));
-            self.offer(json::read(&own.text), &own.origin)?;
+            self.add_schemas(json::read(&own.text), &own.origin)?;
         }
         Ok(())
     }
 
     /// Adds the schemas of a request, or else the value itself.
-    fn offer(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
+    fn add_schemas(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
         let (source, root) = self.keep(reading, origin)?;
         // The schemas borrow the document while more sources are added.
         let document = std::mem::take(&mut self.sources[source].document);
-        if openapi::is_document(document.value(root)) && self.offer_openapi(source, document.value(root)) {
+        if openapi::is_document(document.value(root))
+            && self.add_openapi_schemas(source, document.value(root))
+        {
             self.sources[source].document = document;
             return Ok(());
         }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::answer::Message;
 use super::block::{Block, BlockKind};
 use super::keys::holds_object;
+use super::prose::opens_json_or_fence;
 use super::protocol::{
     CHAT_COMPLETIONS, Recognised, Strength, error_in, is_bare_complaint, message_of_error,
 };
 use super::turn::Turn;
-use super::{Ending, Stop};
+use super::{Ending, Stop, ending};
 use crate::excerpt::{Excerpt, Origin};
 use crate::json::{Kind, Paths, Range, Value};
 use crate::limits;
@@ -48,7 +49,7 @@ impl<'o> Transcript<'o> {
     pub fn read(&mut self, value: Value, recognised: Recognised) {
         let Recognised { protocol, shape } = recognised;
         if value.index() == 0 {
-            // Its cache is for one document.
+            // A new document starts, so the last one's paths are of no use.
             self.paths = Paths::default();
         }
         if shape.strength == Strength::Whole {
@@ -93,8 +94,9 @@ impl<'o> Transcript<'o> {
             _ if !self.is_streaming => return false,
             _ if value.is_open() => self.break_off(value.range().end),
             _ if is_bare_complaint(value) => self.fail(value),
+            _ if let Some(error) = error_in(value) => self.fail(error),
             // The rest of a stream is its pings and bookkeeping.
-            _ => error_in(value).into_iter().for_each(|error| self.fail(error)),
+            _ => {}
         }
         true
     }
@@ -102,7 +104,8 @@ impl<'o> Transcript<'o> {
     /// Records that a value among whole responses is none, so that it does not go unchecked in silence.
     pub fn pass_over(&mut self, value: Value) {
         if !self.messages.is_empty() {
-            self.open(None, BlockKind::Text).anchor = value.range();
+            self.open(None, BlockKind::Text);
+            self.last_block().0.anchor = value.range();
             self.close();
         }
     }
@@ -149,10 +152,12 @@ impl<'o> Transcript<'o> {
         let id = id.map(Value::source);
         let turn = self.turn();
         if let Some(ending) = turn.stop.as_ref().map(|stop| stop.ending) {
-            let starts_as_json = |text: Value| text.to_text().trim_start().starts_with(['{', '[', '`']);
             let is_another_response = match (turn.id.as_deref(), id) {
                 (Some(earlier), Some(id)) if earlier != id => true,
-                _ => text.is_some_and(starts_as_json) && turn.blocks.last().is_none_or(is_finished),
+                _ => {
+                    text.is_some_and(|text| opens_json_or_fence(&text.to_text()))
+                        && turn.blocks.last().is_none_or(is_finished)
+                }
             };
             if is_another_response {
                 let alternative = self.alternative;
@@ -174,14 +179,14 @@ fn is_finished(block: &Block) -> bool {
 /// What the model said.
 impl Transcript<'_> {
     /// Begins a block, which later events may name by the key.
-    pub fn open(&mut self, key: BlockKey, kind: BlockKind) -> &mut Block {
+    pub fn open(&mut self, key: BlockKey, kind: BlockKind) {
         self.turn().blocks.push(Block { kind, ..Block::default() });
         self.name_last_block(key);
-        self.last_block().0
     }
 
     pub fn open_call(&mut self, key: BlockKey, name: Option<Value>) -> &mut Block {
-        let block = self.open(key, BlockKind::Call);
+        self.open(key, BlockKind::Call);
+        let block = self.last_block().0;
         if let Some(name) = name {
             block.tool = Some(name.to_text().into());
             block.anchor = name.range();
@@ -210,10 +215,15 @@ impl Transcript<'_> {
     }
 
     /// A call that arrives whole.
-    pub fn call(&mut self, key: BlockKey, name: Option<Value>, arguments: Option<Value>) -> &mut Block {
+    pub fn call(&mut self, key: BlockKey, name: Option<Value>, arguments: Option<Value>) {
         self.open_call(key, name);
         self.add_to_last_block(arguments);
-        self.last_block().0
+    }
+
+    /// The same for a bare `{name, arguments}`, which a model may have written itself.
+    pub fn plain_call(&mut self, name: Option<Value>, arguments: Option<Value>) {
+        self.call(None, name, arguments);
+        self.last_block().0.is_plain_call = true;
     }
 
     pub fn add_to_last_block(&mut self, piece: Option<Value>) {
@@ -273,6 +283,21 @@ impl Transcript<'_> {
     pub fn stop(&mut self, reason: Option<Value>) {
         if let Some(reason) = reason.filter(|reason| reason.string() != Some(b"")) {
             self.end(Ending::of_reason(&reason.to_text()), reason);
+        }
+    }
+
+    /// Takes the ending that a message states, in whichever provider's words.
+    pub fn stop_as_stated(&mut self, message: Value) {
+        if let Some((ending, evidence)) = ending::stated_in(message) {
+            self.end(ending, evidence);
+        }
+    }
+
+    /// Whether the last response has given a reason to stop.
+    pub fn has_stopped(&self) -> bool {
+        match self.turns.values().next() {
+            Some(turn) => turn.stop.is_some(),
+            None => self.messages.last().is_some_and(|last| last.context.stop.is_some()),
         }
     }
 

@@ -6,7 +6,7 @@ use super::keys::{has_only, is_key, type_of};
 use super::prose::{Find, find_values};
 use super::protocol::{Recognised, recognise};
 use super::transcript::Transcript;
-use super::{Channel, conversation, inside};
+use super::{Channel, conversation, record};
 use crate::excerpt::Excerpt;
 use crate::json::{self, Kind, Value};
 use crate::schema::{Level, Outline};
@@ -154,8 +154,14 @@ fn is_meant_as_wrapper(shape: Value, messages: &[Message], expected: &dyn Expect
         return true;
     }
     let stops_short = messages.iter().any(|message| message.context.stops_short());
-    // A failed request has an `id` or a `name` as often as data has.
-    if stops_short && outline.names_some() && !inside::has_telling_key(shape, outline) {
+    // A failed request has an `id` or a `name` as often as data has, but seldom all that a schema requires.
+    let has_what_is_required =
+        || expected.admits(shape) && json::read("{}").value().is_some_and(|empty| !expected.admits(empty));
+    if stops_short
+        && outline.names_some()
+        && !record::has_telling_key(shape, outline)
+        && !has_what_is_required()
+    {
         return true;
     }
     if outline.names_any_key(shape) {

@@ -132,18 +132,18 @@ impl<'b> Records<'b> {
         Records { rest: block, is_last, cursor }
     }
 
-    fn advance(&mut self, length: usize) -> &'b [u8] {
+    fn advance(&mut self, length: usize) {
         let (passed, rest) = self.rest.split_at(length);
         self.cursor.pass(passed);
         self.rest = rest;
-        passed
     }
 
     fn take(&mut self, range: Range) -> Record<'b> {
         self.advance(range.start);
         self.cursor.records += 1;
         let Cursor { records: number, line, offset: start, .. } = self.cursor;
-        let bytes = self.advance(range.len());
+        let bytes = &self.rest[..range.len()];
+        self.advance(range.len());
         Record { bytes, row: Row { number, line, start, end: self.cursor.offset, id: None }, is_lost: false }
     }
 
@@ -172,7 +172,7 @@ impl<'b> Iterator for Records<'b> {
         while !self.rest.is_empty() {
             match self.scan() {
                 Scan::Record(range) => return Some(self.take(range)),
-                Scan::Gap(length) => _ = self.advance(length),
+                Scan::Gap(length) => self.advance(length),
                 Scan::Unfinished if self.rest.len() > limits::ANSWER_BYTES => {
                     self.cursor.is_skipping = true;
                     return Some(self.take(0..self.rest.len()));

@@ -7,6 +7,8 @@ use crate::json::{JsonPath, Selector, wtf8};
 use crate::paste::is_answer_name;
 
 const DELIMITERS: [char; 3] = ['\t', ',', ';'];
+/// A header stands within so many rows of the top.
+const TITLE_ROWS: usize = 5;
 const SAMPLED_ROWS: usize = 200;
 
 /// One row's cells, without their quoting.
@@ -90,7 +92,12 @@ pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
 pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&JsonPath>) -> Vec<u8> {
     let mut members = Vec::new();
     if let Some(cells) = Cells::read(row, true, delimiter) {
-        for (name, cell) in columns.iter().zip(cells.iter()) {
+        let mut contents: Vec<_> = cells.iter().take(columns.len()).map(<[u8]>::to_vec).collect();
+        // Cells past the header's last stay with that column, so that nothing is dropped unseen.
+        for extra in cells.iter().skip(columns.len()).filter(|cell| !cell.trim_ascii().is_empty()) {
+            contents[columns.len() - 1].extend([&[delimiter as u8], extra].concat());
+        }
+        for (name, cell) in columns.iter().zip(contents.iter().map(Vec::as_slice)) {
             let json = match str::from_utf8(cell) {
                 Ok("") => b"null".to_vec(),
                 Err(_) if column_of(at) == Some(name) => [b"\"", cell, b"\""].concat(),
@@ -151,26 +158,31 @@ impl Sample {
             answers_by_column.into_iter().enumerate().max_by_key(|(_, answers)| *answers)?;
         let names = |row: &Cells, name: &String| row.iter().any(|cell| cell.trim_ascii() == name.as_bytes());
         let named = wanted.and_then(|name| rows.iter().position(|row| names(row, name)));
-        let is_first_named = rows.first().is_some_and(|row| {
-            row.ends.len() == width && row.iter().any(|cell| is_answer_name(cell.trim_ascii()))
+        let names_answer =
+            |row: &Cells| row.ends.len() == width && row.iter().any(|cell| is_answer_name(cell.trim_ascii()));
+        let named = named.or_else(|| {
+            rows.iter()
+                .take_while(|row| !holds_answer(row.get(column)))
+                .take(TITLE_ROWS)
+                .position(names_answer)
         });
-        let header = named.or(is_first_named.then_some(0)).or_else(|| header_among(&rows, width, column));
+        let header = named.or_else(|| header_among(&rows, width, column));
         // Lines of JSON under a title are no table. In a column of its own, an answer is quoted.
         let has_quoted_answer =
             || start.split(|&byte| byte == b'\n').any(|line| matches!(line, [b'"', b'{' | b'[' | b'`', ..]));
         // The user expects a column, so a text with regular columns is a table even if it lacks that one.
-        let is_regular = wanted.is_some() && width > 1 && rows_of(&width) == filled().count();
-        let is_table = named.is_some()
-            || is_first_named
-            || is_regular
-            || answers > 0 && (width > 1 || has_quoted_answer());
+        let is_regular = wanted.is_some()
+            && width > 1
+            && rows_of(&width) == filled().count()
+            && !rows[0].content.contains(&b'{');
+        let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
         is_table.then_some(Sample { delimiter, rows, width, column, answers, header })
     }
 
     /// A column without a name of its own goes by its number.
     fn layout(self) -> (Layout, usize) {
         let first_row = self.header.map_or_else(
-            || self.rows.iter().position(|row| holds_answer(row.get(self.column))).unwrap_or(0),
+            || self.rows.iter().position(|row| is_data(row, self.column)).unwrap_or(0),
             |header| header + 1,
         );
         let mut columns: Vec<String> = Vec::new();
@@ -191,12 +203,19 @@ impl Sample {
 
 /// Title rows may stand above the header, but they leave the answers' column empty, or have a sentence in it.
 fn header_among(rows: &[Cells], width: usize, column: usize) -> Option<usize> {
-    let above_answers = || rows.iter().enumerate().take_while(|(_, row)| !holds_answer(row.get(column)));
+    let above_answers = || rows.iter().enumerate().take_while(|(_, row)| !is_data(row, column));
     let candidates =
         || above_answers().filter(|(_, row)| row.ends.len() >= width && !row.get(column).is_empty());
     let names = |row: &Cells| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
     let fullest = candidates().find(|(_, row)| names(row) > 1 || !row.get(column).contains(&b' '));
     fullest.or_else(|| candidates().next()).map(|(position, _)| position)
+}
+
+/// A row that starts with its number is data too, where the answer is prose.
+fn is_data(row: &Cells, column: usize) -> bool {
+    let is_number = |cell: &[u8]| !cell.is_empty() && cell.iter().all(u8::is_ascii_digit);
+    let answer = row.get(column);
+    holds_answer(answer) || is_number(row.get(0)) && !answer.is_empty() && !is_number(answer)
 }
 
 /// A cell that a wrong delimiter has cut out of the middle of some JSON does not count.

@@ -28,39 +28,62 @@ pub fn next_value(bytes: &[u8], is_last: bool) -> Scan {
     match bytes.get(start) {
         None => only_blanks(bytes, is_last),
         Some(b',') => Scan::Gap(start + 1),
-        Some(b'{' | b'[') => container(bytes, start, is_last, false),
+        Some(b'{' | b'[') => value_and_tail(bytes, start, start, is_last),
         Some(_) => match next_line(bytes, is_last) {
-            Scan::Record(line) if matches!(bytes[line.end - 1], b'{' | b'[') => {
-                labelled(bytes, line.end - 1, is_last)
-            }
-            Scan::Record(line) if bytes.starts_with(FENCE) => fenced(bytes, line.end, is_last),
+            Scan::Record(line) => from_line(bytes, line.end, is_last),
             other => other,
         },
     }
 }
 
-/// A value that opens at the end of a line, as in `Response: {`.
-fn labelled(bytes: &[u8], start: usize, is_last: bool) -> Scan {
-    match container(bytes, start, is_last, false) {
-        Scan::Record(value) => Scan::Record(0..value.end),
-        other => other,
+/// A line of text is a record, or the label or the fence of the value that follows it.
+fn from_line(bytes: &[u8], line_end: usize, is_last: bool) -> Scan {
+    let next = after_blanks(bytes, line_end);
+    match bytes[line_end - 1] {
+        b'{' | b'[' => value_and_tail(bytes, 0, line_end - 1, is_last),
+        _ if bytes.starts_with(FENCE) => fenced(bytes, line_end, is_last),
+        b':' => match (&bytes[next..], memchr::memchr(b'\n', &bytes[next..])) {
+            ([b'{' | b'[', ..], _) => value_and_tail(bytes, 0, next, is_last),
+            (_, None) if !is_last => Scan::Unfinished,
+            (rest, Some(length)) if rest.starts_with(FENCE) => fenced(bytes, next + length, is_last),
+            _ => Scan::Record(0..line_end),
+        },
+        _ => Scan::Record(0..line_end),
     }
+}
+
+/// The record from `from` to the end of the value at `start`, with any words or stray brackets on its last line.
+fn value_and_tail(bytes: &[u8], from: usize, start: usize, is_last: bool) -> Scan {
+    let Scan::Record(value) = container(bytes, start, is_last) else { return Scan::Unfinished };
+    let rest = &bytes[value.end..];
+    let end = match rest.iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
+        Some(b'{' | b'[' | b',' | b'\r' | b'\n') => value.end,
+        _ => match memchr::memchr(b'\n', rest) {
+            Some(length) => value.end + rest[..length].trim_ascii_end().len(),
+            None if is_last => value.end + rest.trim_ascii_end().len(),
+            None => return Scan::Unfinished,
+        },
+    };
+    Scan::Record(from..end)
+}
+
+fn after_blanks(bytes: &[u8], at: usize) -> usize {
+    bytes.len() - bytes[at..].trim_ascii_start().len()
 }
 
 /// A fence with its value, and its closing line if it has one.
 fn fenced(bytes: &[u8], opening_end: usize, is_last: bool) -> Scan {
-    let after_blanks = |at: usize| bytes.len() - bytes[at..].trim_ascii_start().len();
     let mut end = opening_end;
-    if matches!(bytes.get(after_blanks(end)), Some(b'{' | b'[')) {
-        let Scan::Record(value) = container(bytes, after_blanks(end), is_last, false) else {
+    if matches!(bytes.get(after_blanks(bytes, end)), Some(b'{' | b'[')) {
+        let Scan::Record(value) = container(bytes, after_blanks(bytes, end), is_last) else {
             return Scan::Unfinished;
         };
         end = value.end;
     }
-    let rest = &bytes[after_blanks(end)..];
+    let rest = &bytes[after_blanks(bytes, end)..];
     match rest.strip_prefix(FENCE) {
         _ if rest.len() <= FENCE.len() && !is_last => Scan::Unfinished,
-        Some([] | [b'\r' | b'\n', ..]) => Scan::Record(0..after_blanks(end) + FENCE.len()),
+        Some([] | [b'\r' | b'\n', ..]) => Scan::Record(0..after_blanks(bytes, end) + FENCE.len()),
         _ => Scan::Record(0..end),
     }
 }
@@ -73,7 +96,7 @@ pub fn next_item(bytes: &[u8], is_last: bool, is_in_array: &mut bool) -> Scan {
             Scan::Gap(start + 1)
         }
         (Some(b'{' | b'['), true) => {
-            let scan = container(bytes, start, is_last, true);
+            let scan = container(bytes, start, is_last);
             // The item that was cut off stands for the array's end too.
             if is_last
                 && matches!(&scan, Scan::Record(item) if item.end == bytes.trim_ascii_end().len() && !is_closed(&bytes[item.clone()]))
@@ -88,7 +111,7 @@ pub fn next_item(bytes: &[u8], is_last: bool, is_in_array: &mut bool) -> Scan {
 }
 
 fn is_closed(item: &[u8]) -> bool {
-    matches!(container(item, 0, false, false), Scan::Record(_))
+    matches!(container(item, 0, false), Scan::Record(_))
 }
 
 /// The last line's blanks are kept for the next block, since they are a value's indentation.
@@ -126,27 +149,31 @@ fn end_of_string(bytes: &[u8], quote: usize) -> usize {
 }
 
 /// Ends at the closing bracket, or where a line opens a value with no more indentation than this one has.
-fn container(bytes: &[u8], start: usize, is_last: bool, is_item: bool) -> Scan {
+fn container(bytes: &[u8], start: usize, is_last: bool) -> Scan {
     let line_start = memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |end_of_line| end_of_line + 1);
     let indentation = blank_length(&bytes[line_start..]);
     let mut is_indented = false;
-    let mut depth = 0;
+    let mut open = Vec::new();
     let mut at = start;
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match byte {
             b'"' => at = end_of_string(bytes, at - 1),
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' if depth == 1 => return Scan::Record(start..at),
-            b'}' | b']' => depth -= 1,
+            // Python's strings start only where a key or a value may. Elsewhere this is an apostrophe.
+            b'\'' if matches!(bytes[..at - 1].trim_ascii_end(), [.., b'{' | b'[' | b',' | b':']) => {
+                at = end_of_string(bytes, at - 1)
+            }
+            b'{' | b'[' => open.push(byte),
+            b'}' | b']' if open.len() == 1 => return Scan::Record(start..at),
+            b'}' | b']' => open.truncate(open.len() - 1),
             b'\n' => {
                 let next_indentation =
                     bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
                 if bytes.get(at + next_indentation) == Some(&bytes[start]) && next_indentation <= indentation
                 {
                     let so_far = bytes[..at].trim_ascii_end();
-                    let awaits_value =
-                        matches!(so_far.last(), Some(b'[' | b':')) || so_far.ends_with(b",") && !is_item;
+                    let awaits_value = matches!(so_far.last(), Some(b'[' | b':'))
+                        || so_far.ends_with(b",") && open.last() == Some(&b'[');
                     if is_indented || !awaits_value {
                         return Scan::Record(start..so_far.len());
                     }

@@ -13,6 +13,7 @@ mod outline;
 mod pattern;
 mod reach;
 mod shape;
+mod substance;
 mod types;
 pub mod uri;
 
@@ -27,4 +28,5 @@ pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule}
 pub use outline::{Level, Outline};
 pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
 pub use shape::ValueShape;
+pub use substance::{has_foreign_key, lacks_keywords};
 pub use types::Types;

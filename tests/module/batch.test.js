@@ -141,6 +141,13 @@ test("a log that is laid out irregularly still has its true total", async () => 
     [three.map(indented).join("\n---\n"), 3, 2],
     [three.map((value) => `\`\`\`json\n${indented(value)}\n\`\`\``).join("\n\n"), 3, 0],
     [three.map((value) => `Response: ${indented(chat({ content: text(value) }))}`).join("\n"), 3, 2],
+    [`${indented({ qty: 1 })}}\n${indented({ qty: 1 })} Hope that helps`, 2, 0],
+    [three.map((value) => `Run:\n${indented(chat({ content: text(value) }))}`).join("\n"), 3, 2],
+    [three.map((value) => `Here it is:\n\`\`\`\n${indented(value)}\n\`\`\``).join("\n"), 3, 0],
+    ['[\n{\n"qty": 1,\n"id": [\n{},\n{}\n]\n}\n]', 1, 0],
+    [`[{'output': '${good}', 'p': '5" nail'}, {'output': '${good}', 'p': ''}]`, 2, 2, "output"],
+    [`id,output\n1,"{""qty"": 1}"\n2,"{""qty"": 1}",{}\n3,"{""qty"": 1}"`, 3, 2, "output"],
+    [`INFO {"n":1,"output":${good}}\nINFO {"n":2,"output":${bad}}`, 2, 1, "output"],
     [`output\n${good}\n${bad}\n${good}`, 3, 2, "output"],
     [`output\tid\n${good}\t1\n${bad}\t2`, 2, 1, "output"],
     [`output\n"{""qty"": 1}"\n""\n"{""qty"": 1}"`, 3, 2, "output"],
@@ -151,11 +158,15 @@ test("a log that is laid out irregularly still has its true total", async () => 
     assert.deepEqual([summary.total, summary.valid], [total, valid], log);
     if (at) assert.equal((await checker.batch(STRICT, [log])).at, "$.output", log);
   }
+  const headless = await checker.batch(STRICT, ['1,Sorry\n2,"{""qty"": 1}"'], { at: "column2" });
+  assert.deepEqual([headless.total, headless.valid], [2, 1]);
 });
 
 test("a record in which nothing was checked does not pass", async () => {
   const { total, valid, passed, failed } = await checker.batch(LENIENT, ['{"qty": 1}\n{"detail": "Busy"}']);
   assert.deepEqual([total, valid, passed, failed], [2, 1, 1, 0]);
+  const { gates } = await checker.batch(LENIENT, ['{"detail": "Busy"}'], { gates: ["mcp"] });
+  assert.equal(gates.mcp.accepted, 0);
 });
 
 test("failed requests, missing fields and each missing property have bars of their own", async () => {
@@ -186,6 +197,8 @@ test("without a usable schema or a chosen tool, the summary says why", async () 
     (await checker.batch(STRICT, [TABLES.CSV(records(3))], { at: "Output" })).problem,
     /\$\.Output is missing/,
   );
+  const withError = await checker.batch(STRICT, ['{"out": 1}\n{"error": "Busy"}'], { at: "output" });
+  assert.match(withError.problem, /\$\.output is missing/);
   assert.equal((await checker.batch(tools, log, { tool: "a" })).problem, undefined);
 });
 

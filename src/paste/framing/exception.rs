@@ -59,9 +59,13 @@ fn wrapper() -> Wrapper {
     Wrapper { protocol: Some("an exception"), path: String::new(), pieces: 1 }
 }
 
-/// The words count only in prose, since a model's own JSON may well quote them.
+/// The words count only in prose, since a model's own JSON may well quote them. So may its words before
+/// a fenced answer.
 fn prose_of(text: &str) -> &str {
-    text.split("```").next().unwrap_or(text).split('{').next().unwrap_or(text)
+    let (before, fenced) = text.split_once("```").unwrap_or((text, ""));
+    let is_reply =
+        before.ends_with('\n') && fenced.trim_start_matches("json").trim_start().starts_with(['{', '[']);
+    if is_reply { "" } else { before.split('{').next().unwrap_or(before) }
 }
 
 pub fn is_validator_message(text: &str) -> bool {

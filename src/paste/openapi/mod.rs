@@ -25,7 +25,7 @@ pub fn is_document(root: Value) -> bool {
 
 /// Named schemas that were cut from below `components`. Their capitals tell them from a list of properties.
 fn snippet(root: Value<'_>) -> Option<Value<'_>> {
-    let named = root.get("schemas").filter(|_| root.len() == 1).unwrap_or(root);
+    let named = if root.len() == 1 { root.get("schemas").unwrap_or(root) } else { root };
     let is_named_schema =
         |member: Member| member.name().first().is_some_and(u8::is_ascii_uppercase) && is_bare(member.value);
     let are_schemas =

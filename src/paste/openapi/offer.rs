@@ -8,7 +8,7 @@ use crate::paste::{Excerpt, PastedSchema, SchemaRemark};
 
 impl PastedSchema {
     /// Gives `false` if the document has no schema.
-    pub(in crate::paste) fn offer_openapi(&mut self, source: usize, root: Value) -> bool {
+    pub(in crate::paste) fn add_openapi_schemas(&mut self, source: usize, root: Value) -> bool {
         let before = self.choices.len();
         self.choices.extend(schemas(root).into_iter().map(|named| Choice {
             name: Some(named.name),
@@ -42,9 +42,9 @@ impl PastedSchema {
         let for_list = write(IdleNullable::Keep)?;
         let for_gate = for_list.has_idle_nullable.then(|| write(IdleNullable::Drop)).transpose()?;
         let mut add = |schema: &Excerpt| self.add_source(json::read(&schema.text), &schema.origin);
-        let listed = add(&for_list.schema)?;
-        let gated = for_gate.map_or(Ok(listed), |extract| add(&extract.schema))?;
-        (self.choices[index].spec_schema, self.choices[index].ajv_schema) = (listed, gated);
+        let spec_schema = add(&for_list.schema)?;
+        let ajv_schema = for_gate.map_or(Ok(spec_schema), |extract| add(&extract.schema))?;
+        (self.choices[index].spec_schema, self.choices[index].ajv_schema) = (spec_schema, ajv_schema);
         self.remarks.extend(for_list.ignored.map(SchemaRemark::BesideRef));
         Ok(())
     }

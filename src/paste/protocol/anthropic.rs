@@ -57,11 +57,11 @@ pub fn read_block(block: Value, key: BlockKey, transcript: &mut Transcript) {
             transcript.open(key, BlockKind::Text);
             transcript.add_to_last_block(field(block, "text"));
         }
-        _ if is_tool_use(block) => _ = transcript.call(key, field(block, "name"), field(block, "input")),
+        _ if is_tool_use(block) => transcript.call(key, field(block, "name"), field(block, "input")),
         other if other.ends_with("_tool_use") || other.ends_with("_tool_result") => {
             transcript.open(key, BlockKind::ServerTool);
         }
-        _ => _ = transcript.open(key, BlockKind::Aside),
+        _ => transcript.open(key, BlockKind::Aside),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Protocol, Strength, WireShape};
 use crate::json::{Kind, Value};
-use crate::paste::keys::{any_field, field, has_only, text_field, type_of};
+use crate::paste::keys::{any_field, field, has_only, is_blank_word, text_field, type_of};
 use crate::paste::transcript::Transcript;
 
 /// All that stands at the top of an error body, or of a batch line that has only an error.
@@ -60,17 +60,25 @@ fn read_error(body: Value, transcript: &mut Transcript) {
     }
 }
 
-/// What logs and tables have in a column for errors when there was none.
-const NO_ERROR: [&str; 8] = ["", "none", "null", "nan", "n/a", "-", "false", "0"];
-
-/// The object's `error`, unless that is empty. Boto writes it with a capital.
+/// The object's `error`, unless that says there was none. Boto writes it with a capital.
 pub fn error_in(object: Value<'_>) -> Option<Value<'_>> {
-    let error = field(object, "error").or_else(|| object.get("Error"))?;
-    let is_empty = match error.kind() {
-        Kind::String => NO_ERROR.iter().any(|word| error.to_text().eq_ignore_ascii_case(word)),
-        _ => error.len() == 0,
-    };
-    if is_empty { None } else { Some(error) }
+    field(object, "error").or_else(|| object.get("Error")).filter(|&error| reports_failure(error))
+}
+
+fn reports_failure(error: Value) -> bool {
+    match error.kind() {
+        Kind::String => {
+            let text = error.to_text();
+            !is_blank_word(&text)
+                && !["false", "ok", "no error"].iter().any(|word| text.eq_ignore_ascii_case(word))
+        }
+        Kind::Boolean => error.boolean() == Some(true),
+        // Any other number may be a measurement's.
+        Kind::Number => matches!(error.source().parse(), Ok(400..600)),
+        _ => error
+            .values()
+            .any(|part| if part.is(Kind::Number) { part.source() != "0" } else { reports_failure(part) }),
+    }
 }
 
 /// The sentence in an error, or the whole error if it has none.

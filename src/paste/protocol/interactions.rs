@@ -47,15 +47,15 @@ fn read_step(step: Value, key: BlockKey, transcript: &mut Transcript) {
                 transcript.add_to_last_block(field(part, "text"));
             }
         }
-        "function_call" => _ = transcript.call(key, field(step, "name"), field(step, "arguments")),
+        "function_call" => transcript.call(key, field(step, "name"), field(step, "arguments")),
         // What comes before these is the conversation's past.
         "user_input" | "function_result" => {
             let turn = transcript.turn();
             turn.blocks.clear();
             turn.keys.clear();
         }
-        other if other.ends_with("_call") => _ = transcript.open(key, BlockKind::BuiltInTool),
-        _ => _ = transcript.open(key, BlockKind::Aside),
+        other if other.ends_with("_call") => transcript.open(key, BlockKind::BuiltInTool),
+        _ => transcript.open(key, BlockKind::Aside),
     }
 }
 

@@ -1,6 +1,6 @@
 //! LangChain's messages, as Python and JavaScript print, dump or serialise them.
 
-use super::{Protocol, WireShape, chat, responses};
+use super::{Protocol, WireShape, chat, error_in};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{any_field, field, items_of, nested_field, type_of};
 use crate::paste::transcript::Transcript;
@@ -10,12 +10,11 @@ const SIGNATURE: &[&str] =
 
 pub static PROTOCOL: Protocol = Protocol {
     name: "LangChain",
-    // `Recognised::as_chunk` takes the first.
-    shapes: &[
-        WireShape::event(SIGNATURE, |value| speaker(value) == Some("ai") && is_chunk(value), read_chunk),
-        WireShape::whole(SIGNATURE, |value| speaker(value) == Some("ai"), read_message),
-    ],
+    shapes: &[CHUNK, WireShape::whole(SIGNATURE, |value| speaker(value) == Some("ai"), read_message)],
 };
+
+pub const CHUNK: WireShape =
+    WireShape::event(SIGNATURE, |value| speaker(value) == Some("ai") && is_chunk(value), read_chunk);
 
 /// `dumpd` puts the fields under `kwargs`, and `message_to_dict` under `data`.
 fn fields_of(message: Value<'_>) -> Value<'_> {
@@ -89,12 +88,9 @@ fn read_text(fields: Value, transcript: &mut Transcript) {
 
 /// The metadata is in the words of whichever provider answered.
 fn read_ending(fields: Value, transcript: &mut Transcript) {
-    for name in ["additional_kwargs", "response_metadata"] {
-        let Some(metadata) = field(fields, name) else { continue };
-        transcript.refuse(field(metadata, "refusal"));
-        transcript.stop(any_field(metadata, &["finish_reason", "stop_reason", "done_reason"]));
-    }
-    if let Some(metadata) = field(fields, "response_metadata") {
-        responses::read_status(metadata, transcript);
+    transcript.refuse(nested_field(fields, &["additional_kwargs", "refusal"]));
+    transcript.stop_as_stated(fields);
+    if let Some(error) = field(fields, "response_metadata").and_then(error_in) {
+        transcript.fail(error);
     }
 }

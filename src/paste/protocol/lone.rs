@@ -42,15 +42,14 @@ fn is_plain_call(value: Value) -> bool {
 
 fn read_plain_call(call: Value, transcript: &mut Transcript) {
     let arguments = any_field(call, &["arguments", "args", "parameters", "input"]);
-    transcript.call(None, field(call, "name"), arguments).is_plain_call = true;
+    transcript.plain_call(field(call, "name"), arguments);
 }
 
 fn read_lone_message(message: Value, transcript: &mut Transcript) {
     transcript.close();
     transcript.turn();
     read_message(message, transcript);
-    transcript.stop(any_field(message, &["finish_reason", "stop_reason"]));
-    responses::read_status(message, transcript);
+    transcript.stop_as_stated(message);
 }
 
 pub fn read_message(message: Value, transcript: &mut Transcript) {

@@ -107,7 +107,7 @@ impl Recognised {
     /// For one of several responses that share an id. LangChain prints a chunk just as it does a message.
     pub fn as_chunk(self) -> Recognised {
         let is_langchain = std::ptr::eq(self.protocol, &langchain::PROTOCOL);
-        if is_langchain { Recognised { shape: &self.protocol.shapes[0], ..self } } else { self }
+        if is_langchain { Recognised { shape: &langchain::CHUNK, ..self } } else { self }
     }
 
     pub fn is_response(self) -> bool {

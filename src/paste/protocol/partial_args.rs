@@ -10,14 +10,14 @@ use crate::paste::keys::{any_field, field};
 /// The arguments so far, as a tree. It is written out as JSON whose values point into the paste.
 #[derive(Default)]
 pub struct PartialArguments {
-    root: Node,
+    root: ArgumentTree,
     /// A leaf could not be placed, so the tree is not what the model sent.
     is_damaged: bool,
 }
 
 #[derive(Default)]
-struct Node {
-    children: Vec<(Selector, Node)>,
+struct ArgumentTree {
+    children: Vec<(Selector, ArgumentTree)>,
     positions: HashMap<Selector, usize>,
     /// The JSON of a scalar, or of each piece of a string without its quotes.
     pieces: Vec<(String, Range)>,
@@ -66,8 +66,8 @@ impl PartialArguments {
     }
 }
 
-impl Node {
-    fn child(&mut self, selector: &Selector, anchor: Range) -> Option<&mut Node> {
+impl ArgumentTree {
+    fn child(&mut self, selector: &Selector, anchor: Range) -> Option<&mut ArgumentTree> {
         if !self.positions.contains_key(selector) {
             let is_array = self.children.first().map(|(first, _)| matches!(first, Selector::Index(_)));
             let fits = match selector {
@@ -81,7 +81,7 @@ impl Node {
                 self.anchor = anchor.clone();
             }
             self.positions.insert(selector.clone(), self.children.len());
-            self.children.push((selector.clone(), Node { anchor, ..Node::default() }));
+            self.children.push((selector.clone(), ArgumentTree { anchor, ..ArgumentTree::default() }));
         }
         Some(&mut self.children[self.positions[selector]].1)
     }

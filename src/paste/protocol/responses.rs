@@ -75,7 +75,7 @@ fn kind_of(item: Value) -> BlockKind {
 
 fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {
     match kind_of(item) {
-        BlockKind::Call => _ = transcript.call(key, field(item, "name"), field(item, "arguments")),
+        BlockKind::Call => transcript.call(key, field(item, "name"), field(item, "arguments")),
         BlockKind::Text => {
             transcript.open(key, BlockKind::Text);
             items_of(item, "content").for_each(|part| read_part(part, transcript));

@@ -88,9 +88,7 @@ fn read_event(event: Value, transcript: &mut Transcript) {
             transcript.append(key, BlockKind::Call, any_field(event, &["input_text_delta", "delta"]));
         }
         // An earlier step's text only led up to its tools.
-        "start-step" if !transcript.turn().blocks.is_empty() => {
-            _ = transcript.open(None, BlockKind::ServerTool)
-        }
+        "start-step" if !transcript.turn().blocks.is_empty() => transcript.open(None, BlockKind::ServerTool),
         "abort" => transcript.end(Ending::Failed, field(event, "type").unwrap_or(event)),
         "finish" => {
             transcript.stop(field(event, "finish_reason"));

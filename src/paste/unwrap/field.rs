@@ -4,28 +4,28 @@ use super::{Unwrapped, Unwrapper, graver};
 use crate::excerpt::{Excerpt, ExcerptBuilder};
 use crate::json::{self, JsonPath, Kind, Paths, Reading, Value};
 use crate::paste::answer::{Absence, Context, Wrapper};
-use crate::paste::keys::any_field;
 use crate::paste::prose::{Find, find_values};
 use crate::paste::protocol::{error_in, message_of_error};
-use crate::paste::{Ending, Stop};
+use crate::paste::{Ending, Stop, ending};
 
 impl Unwrapper<'_> {
     /// The field of the pasted value, or of each of several.
-    pub(super) fn fields(&mut self, text: &Excerpt, path: &JsonPath) -> Unwrapped {
+    pub(super) fn read_fields(&mut self, text: &Excerpt, path: &JsonPath) -> Unwrapped {
         let whole = json::read_record(&text.text);
         if whole.fault.is_none() {
-            return self.field(text, &whole, path);
+            return self.read_field(text, &whole, path);
         }
-        let room = self.room;
+        let mut has_record = false;
         for find in find_values(&text.text) {
             if let Find::Value(record) | Find::Broken(record) = find {
-                self.field(text, &record, path)?;
+                has_record = true;
+                self.read_field(text, &record, path)?;
             }
         }
-        if self.room == room { self.emit(text, &whole, &Context::default()) } else { Ok(()) }
+        if has_record { Ok(()) } else { self.emit(text, &whole, &Context::default()) }
     }
 
-    fn field(&mut self, text: &Excerpt, record: &Reading, path: &JsonPath) -> Unwrapped {
+    fn read_field(&mut self, text: &Excerpt, record: &Reading, path: &JsonPath) -> Unwrapped {
         let Some(root) = record.value() else { return self.emit(text, record, &Context::default()) };
         let field = path.select(root);
         let mut context = Context {
@@ -38,12 +38,12 @@ impl Unwrapper<'_> {
             Some(string) if string.is(Kind::String) => {
                 let mut decoded = ExcerptBuilder::default();
                 decoded.decode(string);
-                self.paste(&decoded.finish(&text.origin), &context)
+                self.read_paste(&decoded.finish(&text.origin), &context)
             }
             Some(value) => {
                 context.slips_are_forgiven =
                     record.slips.iter().any(|slip| slip.range.start < value.range().start);
-                self.paste(&Excerpt::slice(&text.text, &text.origin, value.range()), &context)
+                self.read_paste(&Excerpt::slice(&text.text, &text.origin, value.range()), &context)
             }
         }
     }
@@ -63,10 +63,10 @@ fn stop_around(field: Option<Value>, root: Value, text: &Excerpt) -> Option<Stop
     let is_beside_field = |value: &Value| field.is_none_or(|field| !value.contains(field));
     let mut stop = None;
     for holder in holders {
-        if let Some(reason) = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
-            && let Some(word) = reason.as_str().filter(|word| !word.is_empty())
+        if let Some((ending, evidence)) =
+            ending::stated_in(holder).filter(|(_, evidence)| is_beside_field(evidence))
         {
-            stop = graver(stop, &Some(stop_at(Ending::of_reason(word), reason)));
+            stop = graver(stop, &Some(stop_at(ending, evidence)));
         }
         if let Some(error) = error_in(holder).filter(is_beside_field) {
             stop = Some(stop_at(Ending::Failed, message_of_error(error)));

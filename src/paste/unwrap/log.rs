@@ -2,11 +2,11 @@
 
 use super::{Unwrapped, Unwrapper};
 use crate::excerpt::Excerpt;
-use crate::json::{self, Kind, Reading, Value};
+use crate::json::{Kind, Reading, Value};
 use crate::limits::{self, Limit};
 use crate::paste::answer::Context;
-use crate::paste::framing::events;
-use crate::paste::keys::field;
+use crate::paste::framing::{events, exception};
+use crate::paste::keys::{any_field, field};
 use crate::paste::prose::{Find, find_values};
 use crate::paste::protocol::{Recognised, recognise};
 use crate::paste::reply::surroundings;
@@ -17,15 +17,18 @@ use crate::schema::Level;
 struct Log<'t> {
     text: &'t Excerpt<'t>,
     transcript: Transcript<'t>,
-    /// The first wrapper shows how a console printed them all. It is empty where there is none to go by.
+    has_wrapper: bool,
+    /// The first wrapper that could be read, which shows how a console printed them all.
     first_wrapper: Option<Reading<'t>>,
+    /// Where the last value ends.
+    end: usize,
     /// What is no wrapper and may be an answer, so that it does not go unchecked in silence.
     others: Vec<Reading<'t>>,
 }
 
 impl Unwrapper<'_> {
     /// False if the text holds no wrapper.
-    pub(super) fn many_values(
+    pub(super) fn read_many_values(
         &mut self,
         text: &Excerpt,
         context: &Context,
@@ -52,17 +55,19 @@ impl Unwrapper<'_> {
             log.add(reading, recognised, expected)?;
         }
         if let Some(stream) = &stream {
-            let plain_error = if log.transcript.is_streaming() { stream.plain_words.clone() } else { None };
+            // After a reason to stop, words are only a server's goodbye.
+            let is_unfinished = log.transcript.is_streaming() && !log.transcript.has_stopped();
+            let plain_error = if is_unfinished { stream.plain_words.clone() } else { None };
             if let Some(error) = stream.error.clone().or(plain_error) {
                 log.transcript.note_error_event(&log.text.text[error.clone()], error);
-                log.first_wrapper.get_or_insert(json::read(""));
+                log.has_wrapper = true;
             }
         }
-        self.log(log, context, expected)
+        self.read_log(log, context, expected)
     }
 
     /// The same for objects that Python printed, one to a line.
-    pub(super) fn printed_lines<'t>(
+    pub(super) fn read_printed_lines<'t>(
         &mut self,
         text: &'t Excerpt,
         lines: impl Iterator<Item = Reading<'t>>,
@@ -85,31 +90,49 @@ impl Unwrapper<'_> {
             )?;
             previous_id = id;
         }
-        self.log(log, context, expected)
+        self.read_log(log, context, expected)
     }
 
-    fn log(&mut self, log: Log, context: &Context, expected: &dyn Expectation) -> Result<bool, Limit> {
-        let Log { text, transcript, first_wrapper, others } = log;
-        let Some(first_wrapper) = first_wrapper else { return Ok(false) };
-        let is_stream = transcript.is_streaming();
-        self.messages(transcript.finish(), Some((text, &first_wrapper)), context, expected)?;
-        if !is_stream {
-            others.iter().try_for_each(|reading| self.value_in_passing(text, reading, context))?;
+    fn read_log(&mut self, log: Log, context: &Context, expected: &dyn Expectation) -> Result<bool, Limit> {
+        let Log { text, mut transcript, has_wrapper, first_wrapper, mut others, end } = log;
+        if !has_wrapper {
+            return Ok(false);
+        }
+        if let Some(error) = exception::provider_error(&text.text[end..]) {
+            let error = end + error.start..end + error.end;
+            transcript.note_error_event(&text.text[error.clone()], error);
+        }
+        if transcript.is_streaming() {
+            others.retain(|other| {
+                other.partial().is_some_and(|value| is_answer_beside_stream(value, expected))
+            });
+        }
+        let printed = first_wrapper.as_ref().map(|wrapper| (text, wrapper));
+        self.read_messages(transcript.finish(), printed, context, expected)?;
+        for reading in &others {
+            self.read_value_in_passing(text, reading, context)?;
         }
         Ok(true)
     }
 
-    fn value_in_passing(&mut self, text: &Excerpt, reading: &Reading, context: &Context) -> Unwrapped {
+    fn read_value_in_passing(&mut self, text: &Excerpt, reading: &Reading, context: &Context) -> Unwrapped {
         let start = reading.partial().map_or(0, |value| value.range().start);
         let end = if reading.fault.is_some() { text.text.len() } else { reading.end };
         let surroundings = surroundings(text, start..end).collect();
-        self.emit(text, reading, &Context { surroundings, is_in_passing: true, ..context.clone() })
+        self.emit(text, reading, &Context { surroundings, is_unsafe_to_extract: true, ..context.clone() })
     }
 }
 
 impl<'t> Log<'t> {
     fn new(text: &'t Excerpt<'t>) -> Self {
-        Log { text, transcript: Transcript::new(text), first_wrapper: None, others: Vec::new() }
+        Log {
+            text,
+            transcript: Transcript::new(text),
+            has_wrapper: false,
+            end: 0,
+            first_wrapper: None,
+            others: Vec::new(),
+        }
     }
 
     fn add(
@@ -119,16 +142,20 @@ impl<'t> Log<'t> {
         expected: &dyn Expectation,
     ) -> Result<(), Limit> {
         let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
+        self.end = reading.end;
         if reading.value().is_none() && recognised.is_some() && !self.transcript.is_streaming() {
             // A damaged wrapper: guessing at it could only invent violations.
             self.others.push(reading);
-            self.first_wrapper.get_or_insert(json::read(""));
+            self.has_wrapper = true;
+        } else if recognised.is_none() && is_answer_beside_stream(value, expected) {
+            self.others.push(reading);
         } else if self.transcript.take(value, recognised) {
+            self.has_wrapper = true;
             self.first_wrapper.get_or_insert(reading);
         } else if self.may_be_answer(value, expected) {
             self.others.push(reading);
         }
-        if self.transcript.is_full() || self.first_wrapper.is_some() && self.others.len() > limits::PARTS {
+        if self.transcript.is_full() || self.has_wrapper && self.others.len() > limits::PARTS {
             return Err(Limit::Parts);
         }
         self.others.truncate(limits::PARTS + 1);
@@ -144,4 +171,12 @@ impl<'t> Log<'t> {
             && outline.kinds.has(Kind::Object)
             && (stands_alone || !outline.names_some() || outline.names_any_key(value))
     }
+}
+
+/// A stream's own bookkeeping has a type, an error or metadata, and keys that the schema does not name.
+fn is_answer_beside_stream(value: Value, expected: &dyn Expectation) -> bool {
+    value.is(Kind::Object)
+        && !value.is_open()
+        && expected.outline().names_all_keys(value)
+        && any_field(value, &["type", "error", "metadata"]).is_none()
 }

@@ -35,9 +35,9 @@ pub fn each_answer(
     let (bare, context) = (Excerpt::pasted(text), Context::default());
     match (fault, how.at, how.expected) {
         (Some(fault), ..) => unwrapper.emit(&bare, &Reading::failed(fault), &context),
-        (None, Some(path), _) => unwrapper.fields(&Excerpt::without_byte_order_mark(text), path),
-        (None, None, Some(_)) => unwrapper.paste(&Excerpt::without_byte_order_mark(text), &context),
-        (None, None, None) => unwrapper.paste(&bare, &context),
+        (None, Some(path), _) => unwrapper.read_fields(&Excerpt::without_byte_order_mark(text), path),
+        (None, None, Some(_)) => unwrapper.read_paste(&Excerpt::without_byte_order_mark(text), &context),
+        (None, None, None) => unwrapper.read_paste(&bare, &context),
     }
 }
 
@@ -61,33 +61,33 @@ impl Unwrapper<'_> {
     }
 
     /// A text that may hold wrappers.
-    fn paste(&mut self, text: &Excerpt, context: &Context) -> Unwrapped {
+    fn read_paste(&mut self, text: &Excerpt, context: &Context) -> Unwrapped {
         let reading = json::read(&text.text);
         let (Some(expected), None) = (self.expected, reading.limit()) else {
             return self.emit(text, &reading, context);
         };
         if is_one_value(&reading, &text.text) {
-            return self.value(text, &reading, context, expected);
+            return self.read_value(text, &reading, context, expected);
         }
         if let Some(response) = http::split(&text.text) {
-            return self.http_response(text, response, context);
+            return self.read_http_response(text, response, context);
         }
         if let Some(lines) = console::printed_lines(&text.text)
-            && self.printed_lines(text, lines, context, expected)?
+            && self.read_printed_lines(text, lines, context, expected)?
         {
             return Ok(());
         }
         if let Some(members) = json::read_without_braces(&text.text) {
-            return self.value(text, &members, context, expected);
+            return self.read_value(text, &members, context, expected);
         }
         if let Some(quoted) = exception::quoted_answer(text) {
-            return self.messages(vec![quoted], None, context, expected);
+            return self.read_messages(vec![quoted], None, context, expected);
         }
         if exception::is_validator_message(&text.text) {
             return self
                 .emit_nothing(text, &Context { absence: Some(Absence::ValidatorError), ..context.clone() });
         }
-        if self.many_values(text, context, expected)? {
+        if self.read_many_values(text, context, expected)? {
             return Ok(());
         }
         if let Some(error) =
@@ -95,17 +95,17 @@ impl Unwrapper<'_> {
         {
             return self.emit_nothing(text, &Context { stop: Some(failure(text, error)), ..context.clone() });
         }
-        self.reply(text, &reading, context, expected)
+        self.read_reply(text, &reading, context, expected)
     }
 
-    fn http_response(
+    fn read_http_response(
         &mut self,
         text: &Excerpt,
         response: http::HttpResponse,
         context: &Context,
     ) -> Unwrapped {
         let body = Excerpt::slice(&text.text, &text.origin, response.body.clone());
-        let Some(status_line) = response.failure else { return self.paste(&body, context) };
+        let Some(status_line) = response.failure else { return self.read_paste(&body, context) };
         let mut stop = failure(text, status_line);
         let reading = json::read(&body.text);
         let message = reading.value().map(super::protocol::message_of_error).and_then(Value::as_str);
@@ -114,7 +114,7 @@ impl Unwrapper<'_> {
     }
 
     /// One value, which is a wrapper or else the answer.
-    fn value(
+    fn read_value(
         &mut self,
         text: &Excerpt,
         reading: &Reading,
@@ -126,10 +126,10 @@ impl Unwrapper<'_> {
             let may_be_call = context.channel == Channel::Text && !context.is_value;
             if may_be_call && let Some(calls) = wrapper::written_call_in(value, text, expected) {
                 let context = Context { misdelivery: Some(Misdelivery::CallAsText), ..context.clone() };
-                return self.messages(calls, None, &context, expected);
+                return self.read_messages(calls, None, &context, expected);
             }
         } else if let Some(messages) = wrapper::messages_in(value, text, expected) {
-            return self.messages(messages, Some((text, reading)), context, expected);
+            return self.read_messages(messages, Some((text, reading)), context, expected);
         } else if wrapper::is_validator_errors(value, expected) {
             return self
                 .emit_nothing(text, &Context { absence: Some(Absence::ValidatorError), ..context.clone() });

@@ -10,7 +10,7 @@ use crate::paste::{Channel, Expectation, written_call};
 
 impl Unwrapper<'_> {
     /// The messages that a wrapper gave. `printed` is that wrapper, where a console may have printed it.
-    pub(super) fn messages(
+    pub(super) fn read_messages(
         &mut self,
         messages: Vec<Message>,
         printed: Option<(&Excerpt, &Reading)>,
@@ -40,29 +40,34 @@ impl Unwrapper<'_> {
             // What stands around a provider's own wrapper is a log's, not the model's.
             if context.is_plain_call || context.misdelivery == Some(Misdelivery::CallAsText) {
                 context.surroundings.clone_from(&outer.surroundings);
-                context.is_in_passing = outer.is_in_passing;
+                context.is_unsafe_to_extract = outer.is_unsafe_to_extract;
             }
             // Beside a call, text counts only if there is a schema for it.
             if context.is_beside_call && expected.has_tools() && !expected.has_response_format() {
                 continue;
             }
-            self.model_text(&body, &context, expected)?;
+            self.read_model_text(&body, &context, expected)?;
         }
         Ok(())
     }
 
     /// The model's own text or arguments, out of their wrapper.
-    fn model_text(&mut self, text: &Excerpt, context: &Context, expected: &dyn Expectation) -> Unwrapped {
+    fn read_model_text(
+        &mut self,
+        text: &Excerpt,
+        context: &Context,
+        expected: &dyn Expectation,
+    ) -> Unwrapped {
         let reading = json::read(&text.text);
         if reading.limit().is_some() || is_one_value(&reading, &text.text) {
-            self.value(text, &reading, context, expected)
+            self.read_value(text, &reading, context, expected)
         } else {
-            self.reply(text, &reading, context, expected)
+            self.read_reply(text, &reading, context, expected)
         }
     }
 
     /// A text with no wrapper in it that is not one plain value. `whole` is the attempt to read it as one.
-    pub(super) fn reply(
+    pub(super) fn read_reply(
         &mut self,
         text: &Excerpt,
         whole: &Reading,
@@ -79,11 +84,11 @@ impl Unwrapper<'_> {
         }
         for (index, candidate) in reply.candidates.iter().enumerate() {
             let mut context = context_of(candidate, text, context, reply.candidates.len());
-            context.is_in_passing |= reply.is_in_doubt;
+            context.is_unsafe_to_extract |= reply.is_in_doubt;
             if index + 1 < reply.candidates.len() {
                 context.stop = None;
             }
-            self.value(text, &candidate.reading, &context, expected)?;
+            self.read_value(text, &candidate.reading, &context, expected)?;
         }
         if !reply.candidates.is_empty() {
             return Ok(());
@@ -99,12 +104,12 @@ impl Unwrapper<'_> {
 }
 
 fn context_of(candidate: &Candidate, text: &Excerpt, reply: &Context, count: usize) -> Context {
-    let Candidate { reading, lead_in, is_offered } = candidate;
+    let Candidate { reading, lead_in, is_set_apart } = candidate;
     let is_only_and_broken = reading.fault.is_some() && count == 1;
     let end = if is_only_and_broken { text.text.len() } else { reading.end };
     let mut context = reply.clone();
     context.surroundings.extend(surroundings(text, lead_in.end..end));
-    context.is_in_passing = !is_offered;
+    context.is_unsafe_to_extract = !is_set_apart;
     context.among = (count > 1).then_some(count);
     let lead_in = &text.text[lead_in.clone()];
     match written_call::tool_named_in(lead_in) {
