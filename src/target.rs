@@ -42,6 +42,7 @@ pub enum Use {
 /// Where a schema was sent, and as what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Destination {
     /// The provider and its mode.
     pub target: Target,

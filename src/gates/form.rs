@@ -42,6 +42,13 @@ pub struct Union {
     pub is_exclusive: bool,
 }
 
+/// The values of a discriminating key that choose one option of a union.
+pub struct OptionTags<'s, 'a> {
+    pub option: Declared,
+    /// A `const` or an `enum`.
+    pub values: &'s Rule<'a>,
+}
+
 const NULL: Types = Types::of(Kind::Null);
 const STRING: Types = Types::of(Kind::String);
 
@@ -112,7 +119,7 @@ impl Declared {
         }
     }
 
-    /// Past any aliases. A loop of them ends anywhere on it.
+    /// What it stands for, past any aliases. Of aliases that loop, it gives one of them.
     pub fn resolved(self, schema: &Compiled) -> Declared {
         const MOST_ALIASES: usize = 16;
         let mut declared = self;
@@ -135,12 +142,8 @@ impl Union {
         Union { is_nullable: options.len() < written, options, is_exclusive }
     }
 
-    /// For each option, the values that it lists for this key. Nothing unless every option lists some.
-    pub fn tags<'s, 'a>(
-        &self,
-        schema: &'s Compiled<'a>,
-        key: &[u8],
-    ) -> Option<Vec<(Declared, &'s Rule<'a>)>> {
+    /// The tags of every option under this key. Nothing unless each option has some.
+    pub fn tags<'s, 'a>(&self, schema: &'s Compiled<'a>, key: &[u8]) -> Option<Vec<OptionTags<'s, 'a>>> {
         let mut tags = Vec::new();
         for &option in &self.options {
             let models = match option.resolved(schema).form(schema) {
@@ -151,7 +154,7 @@ impl Union {
                 let Form::Model(members) = model.resolved(schema).form(schema) else { return None };
                 let field = Declared::at(schema, members.properties.get(key)?.schema?);
                 let Form::Listed(values) = field.resolved(schema).form(schema) else { return None };
-                tags.push((option, values));
+                tags.push(OptionTags { option, values });
             }
         }
         Some(tags)

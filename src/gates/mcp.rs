@@ -14,7 +14,8 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
         (None, None) => return Ruling::Refused(Objection::of_json_parse()),
     };
     let has_loop = || subject.compiled.issues.iter().any(|issue| matches!(issue.kind, IssueKind::Loop(_)));
-    // The client asks for all errors. Ajv then goes on past the first, and has other code for two oddities.
+    // The client sets `allErrors`, and this model stops at the first error. With that setting Ajv may go on into a
+    // loop, and its code for an empty name and for a short tuple is different, so those get no estimate.
     match outcome {
         AjvOutcome::Accepted(_) | AjvOutcome::Refused(_) if !subject.compiled.is_usable() => {
             Ruling::Unknown(Doubt::UnusableSchema)
@@ -39,20 +40,6 @@ pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, ste
         AjvOutcome::Unbuilt(Unbuilt::Refused(_, message)) => Ruling::Unknown(Doubt::DoesNotCompile(message)),
         AjvOutcome::Unbuilt(Unbuilt::None(reason)) | AjvOutcome::None(reason) => {
             Ruling::Unknown(Doubt::Ajv(reason))
-        }
-    }
-}
-
-impl Objection<'_> {
-    /// In JavaScript, text that is not JSON never reaches the library.
-    pub(super) fn of_json_parse() -> Self {
-        let message = "JSON.parse throws, because the text is not JSON";
-        Objection {
-            value: None,
-            instance_path: String::new(),
-            code: "SyntaxError",
-            message: message.into(),
-            printed: format!("SyntaxError: {message}"),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.
 
 pub mod ajv;
+mod estimate;
 mod form;
 mod mcp;
 mod origin;
@@ -18,7 +19,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use self::ajv::javascript::print as print_number;
-use self::ajv::{Ajv, NoVerdict, SchemaFault, Setup, Unbuilt};
+use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
+pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
 use crate::json::Value;
 use crate::schema::{Compiled, Patterns};
@@ -46,7 +48,7 @@ pub struct Subject<'s, 'a> {
     /// Where it stood in a pasted request or tool, as JSONPath.
     pub found_at: Option<&'s str>,
     pub patterns: &'s Patterns<'a>,
-    /// The Ajv of the verdict.
+    /// The schema as Ajv compiled it for the verdict.
     pub ajv: &'s Ajv<'a>,
     pub cache: &'s Cache<'a>,
 }
@@ -70,72 +72,6 @@ pub enum HandedText<'v> {
     NonFiniteNumber,
 }
 
-/// One gate's answer.
-pub struct Estimate<'v> {
-    pub gate: GateName,
-    pub ruling: Ruling<'v>,
-    /// In the order of the text.
-    pub tolerated: Vec<Tolerated<'v>>,
-}
-
-/// A value that the library takes, and that the list may not.
-pub struct Tolerated<'v> {
-    pub value: Value<'v>,
-    pub leniency: Leniency<'v>,
-}
-
-pub enum Leniency<'v> {
-    /// With what it becomes, as Python prints it.
-    Converts(String),
-    /// With the words for what it is taken to be.
-    ReadsAs(&'static str),
-    DropsKey,
-    DropsRepeats,
-    /// The value is the object.
-    FillsDefault {
-        name: &'v [u8],
-        default: Value<'v>,
-    },
-}
-
-pub enum Ruling<'v> {
-    Accepted,
-    Refused(Objection<'v>),
-    Unknown(Doubt),
-}
-
-/// A library's first error, in its own terms.
-pub struct Objection<'v> {
-    /// For a missing key, its object. Absent for text that is not JSON.
-    pub value: Option<Value<'v>>,
-    pub instance_path: String,
-    pub code: &'static str,
-    pub message: String,
-    /// The place, the message and the code on one line, much as the library prints them.
-    pub printed: String,
-}
-
-/// Why a gate gives no estimate.
-#[derive(Clone)]
-pub enum Doubt {
-    UnusableSchema,
-    /// The library would not have printed this keyword in that subschema.
-    NotPrinted {
-        keyword: &'static str,
-        schema_path: Option<String>,
-    },
-    /// The answer has a value of a format whose check is not known.
-    Format(String),
-    /// The same for another kind of value.
-    Unmodelled(&'static str),
-    /// Pydantic reads on past `NaN`, and Misfit does not.
-    NonFiniteNumber,
-    Limit,
-    /// Ajv throws this while it compiles the schema.
-    DoesNotCompile(String),
-    Ajv(NoVerdict),
-}
-
 impl<'a> Subject<'_, 'a> {
     /// The gate that the schema most likely came from, if it shows any sign.
     pub fn likely_gate(self) -> Option<GateName> {
@@ -156,19 +92,20 @@ impl<'a> Subject<'_, 'a> {
         }
         let is_zod = gate == GateName::Zod;
         let Some(answer) = answer else {
-            return only(match input {
-                _ if is_zod => Ruling::Refused(Objection::of_json_parse()),
-                HandedText::NonFiniteNumber => Ruling::Unknown(Doubt::NonFiniteNumber),
-                _ => Ruling::Refused(pydantic::objection_to_text()),
+            return only(if is_zod {
+                Ruling::Refused(Objection::of_json_parse())
+            } else if matches!(input, HandedText::NonFiniteNumber) {
+                Ruling::Unknown(Doubt::NonFiniteNumber)
+            } else {
+                Ruling::Refused(pydantic::objection_to_text())
             });
         };
         let mut parse = Parse::new(self.compiled, steps);
-        // Only a limit stops the whole reading, and that leaves a doubt.
-        let _ = if is_zod {
-            zod::read_answer(&mut parse, answer)
-        } else {
-            pydantic::read_answer(&mut parse, answer)
-        };
+        let read_answer = if is_zod { zod::read_answer } else { pydantic::read_answer };
+        if read_answer(&mut parse, answer).is_err() {
+            // Nothing but a limit abandons the whole answer.
+            parse.doubt = Some(Doubt::Limit);
+        }
         let ruling = match (parse.first_error, parse.doubt) {
             (Some(error), _) if is_zod => Ruling::Refused(zod::objection(error, answer)),
             (Some(error), _) => Ruling::Refused(pydantic::objection(error, answer)),
@@ -179,6 +116,7 @@ impl<'a> Subject<'_, 'a> {
         Estimate { gate, ruling, tolerated: parse.tolerated }
     }
 
+    /// The first thing in the schema that this library would not have printed.
     fn first_foreign(&self, library: GateName) -> Option<&Doubt> {
         let kept = if library == GateName::Zod {
             &self.cache.foreign_to_zod

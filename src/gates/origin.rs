@@ -4,6 +4,8 @@ use super::{GateName, Subject};
 use crate::json::Value;
 use crate::schema::{Compiled, Node};
 
+const LARGEST_SAFE_INTEGER: &str = "9007199254740991";
+
 pub fn likely_gate(subject: Subject) -> Option<GateName> {
     let found_under = |key| subject.found_at.is_some_and(|path| path.ends_with(key));
     let schema = subject.compiled;
@@ -50,6 +52,6 @@ fn letters(name: &[u8]) -> impl Iterator<Item = u8> {
 fn has_zod_habits(schema: &Compiled) -> bool {
     let root = schema.source();
     let is_named = ["$id", "id", "title"].iter().any(|key| root.get(key).is_some());
-    root.source().contains("9007199254740991")
+    root.source().contains(LARGEST_SAFE_INTEGER)
         || root.get("$schema").is_some() && !is_named && root.source().contains("additionalProperties")
 }

@@ -33,14 +33,21 @@ pub enum LocationPart<'e> {
     Label(&'e str),
 }
 
-type SortedMembers<'v> = (Vec<Option<Value<'v>>>, Vec<Member<'v>>);
+/// An object's members, sorted by what a model makes of them.
+pub struct SortedMembers<'v> {
+    /// The value of each of the model's fields, in the model's order.
+    pub fields: Vec<Option<Value<'v>>>,
+    pub extras: Vec<Member<'v>>,
+}
 
 /// What reading a value as one option of a union came to.
 pub struct OptionTrial<'v> {
     pub first_error: Option<LibraryError<'v>>,
+    /// An error was fatal, so the rest of the value was not read.
     pub ended_early: bool,
 }
 
+/// The state of one library's reading of one answer.
 pub struct Parse<'s, 'a, 'v> {
     pub schema: &'s Compiled<'a>,
     pub first_error: Option<LibraryError<'v>>,
@@ -48,14 +55,23 @@ pub struct Parse<'s, 'a, 'v> {
     pub tolerated: Vec<Tolerated<'v>>,
     /// Why some value was taken on trust.
     pub doubt: Option<Doubt>,
-    is_attempt: bool,
+    /// An option of a union is being tried.
+    is_in_trial: bool,
+    /// A limit was reached.
     is_halted: bool,
+    /// What is left of the budget.
     steps: u64,
     depth: usize,
 }
 
 /// An alias, a union and a container for each level of the answer.
 const MOST_DEPTH: usize = 3 * limits::NESTING + 16;
+
+// What work costs, in steps of the budget.
+const STEPS_PER_VALUE: usize = 4;
+const STEPS_PER_ERROR: usize = 8;
+pub const STEPS_PER_OPTION: usize = 8;
+const BYTES_PER_STEP: usize = 8;
 
 impl<'v> LibraryError<'v> {
     pub fn new(value: Value<'v>, code: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
@@ -69,6 +85,7 @@ impl<'v> LibraryError<'v> {
         }
     }
 
+    /// The path from the root to the error, with Pydantic's labels among its steps.
     pub fn location(&self, root: Value<'v>) -> Vec<LocationPart<'_>> {
         let labels_after = |value: Value<'v>| {
             let own = self.labels.iter().rev().filter(move |(after, _)| after.id() == value.id());
@@ -111,7 +128,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
             error_count: 0,
             tolerated: Vec::new(),
             doubt: None,
-            is_attempt: false,
+            is_in_trial: false,
             is_halted: false,
             steps,
             depth: 0,
@@ -125,11 +142,11 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     /// Outside a union the reading goes on, to learn what else the library would let through.
     #[inline(never)]
     pub fn raise(&mut self, error: LibraryError<'v>) -> Parsed {
-        self.spend(8 + error.message.len() / 8)?;
-        let ends_attempt = self.is_attempt && error.is_fatal;
+        self.spend(STEPS_PER_ERROR + error.message.len() / BYTES_PER_STEP)?;
+        let ends_trial = self.is_in_trial && error.is_fatal;
         self.error_count += 1;
         self.first_error.get_or_insert(error);
-        if ends_attempt { Err(Abandoned) } else { Ok(()) }
+        if ends_trial { Err(Abandoned) } else { Ok(()) }
     }
 
     pub fn tolerate(&mut self, value: Value<'v>, leniency: Leniency<'v>) {
@@ -150,7 +167,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     fn halt(&mut self) -> Abandoned {
         self.is_halted = true;
-        self.doubt = Some(Doubt::Limit);
+
         Abandoned
     }
 
@@ -160,7 +177,8 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
             return Err(self.halt());
         }
         self.depth += 1;
-        self.spend(4 + if value.is_container() { value.len() } else { value.range().len() / 8 })
+        let size = if value.is_container() { value.len() } else { value.range().len() / BYTES_PER_STEP };
+        self.spend(STEPS_PER_VALUE + size)
     }
 
     pub fn leave(&mut self) {
@@ -168,16 +186,16 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     /// Reads an option of a union. Unless it passes, it leaves no trace.
-    pub fn attempt(
+    pub fn try_option(
         &mut self,
         read: &mut dyn FnMut(&mut Self) -> Parsed,
     ) -> Result<OptionTrial<'v>, Abandoned> {
         let (outer_error, outer_doubt) = (self.first_error.take(), self.doubt.clone());
         let (error_count, tolerated, depth) = (self.error_count, self.tolerated.len(), self.depth);
-        let was_attempt = std::mem::replace(&mut self.is_attempt, true);
+        let was_in_trial = std::mem::replace(&mut self.is_in_trial, true);
         let ended_early = read(self).is_err();
         let first_error = std::mem::replace(&mut self.first_error, outer_error);
-        (self.is_attempt, self.error_count, self.depth) = (was_attempt, error_count, depth);
+        (self.is_in_trial, self.error_count, self.depth) = (was_in_trial, error_count, depth);
         if self.is_halted {
             return Err(Abandoned);
         }
@@ -188,7 +206,8 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         Ok(OptionTrial { first_error, ended_early })
     }
 
-    /// Adds a word to the location of the first error, if that came since there were so many.
+    /// Adds a word to the first error's location, if that error is within `after` and was raised since
+    /// `error_count` was read.
     pub fn label_since(&mut self, error_count: usize, after: Value<'v>, label: &dyn Fn() -> String) {
         if let Some(error) = &mut self.first_error
             && self.error_count > error_count
@@ -198,7 +217,6 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         }
     }
 
-    /// The value of each of the model's fields in its order, and the members that are not fields.
     #[inline(never)]
     pub fn sort_members(
         &mut self,
@@ -206,15 +224,15 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         object: Value<'v>,
     ) -> Result<SortedMembers<'v>, Abandoned> {
         self.spend(model.properties.len())?;
-        let (mut given, mut extras) = (vec![None; model.properties.len()], Vec::new());
+        let (mut fields, mut extras) = (vec![None; model.properties.len()], Vec::new());
         let mut likely = 0;
         for member in object.members() {
             match model.properties.find(member.name(), likely) {
-                Some(field) => (given[field], likely) = (Some(member.value), field + 1),
+                Some(field) => (fields[field], likely) = (Some(member.value), field + 1),
                 None => extras.push(member),
             }
         }
-        Ok((given, extras))
+        Ok(SortedMembers { fields, extras })
     }
 
     pub fn matches(&mut self, pattern: &Pattern, string: Value) -> bool {

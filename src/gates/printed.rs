@@ -39,6 +39,7 @@ pub fn first_foreign(schema: &Compiled, library: GateName) -> Option<Doubt> {
             return Some(Doubt::NotPrinted { keyword, schema_path: path_of(schema, node.source) });
         }
         for inner in within(schema, declared, form) {
+            // A node with several types comes once more for each of them.
             let is_narrowed = inner.node == declared.node && inner.types.len() < declared.types.len();
             if is_narrowed || seen.insert(inner.node) {
                 queue.push(inner);
@@ -87,6 +88,7 @@ fn foreign_keyword(node: &Node, form: &Form, library: GateName) -> Option<&'stat
     keywords.present.iter().find(is_foreign).map(Keyword::name)
 }
 
+/// The subschemas that reading a value of this form may go on to.
 fn within(schema: &Compiled, declared: Declared, form: Form) -> Vec<Declared> {
     let node = &schema[declared.node];
     let mut nodes = Vec::new();
@@ -124,5 +126,8 @@ fn within(schema: &Compiled, declared: Declared, form: Form) -> Vec<Declared> {
 /// Nothing for a subschema of another document.
 fn path_of(schema: &Compiled, subschema: Value) -> Option<String> {
     let root = schema.source();
-    root.contains(subschema).then(|| format!("#{}", Paths::default().find(root, subschema).pointer()))
+    if !root.contains(subschema) {
+        return None;
+    }
+    Some(format!("#{}", Paths::default().find(root, subschema).pointer()))
 }

@@ -97,6 +97,7 @@ fn check_domain(host: &str) -> UrlCheck {
     if is_address { Ok(()) } else { Err("invalid IPv4 address") }
 }
 
+/// One part of an IPv4 address, which may be written in hexadecimal or octal too.
 fn address_part(part: &str) -> Option<u64> {
     let (digits, radix) = match part.strip_prefix("0x") {
         Some(digits) => (digits, 16),

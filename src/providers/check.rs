@@ -12,6 +12,9 @@ use crate::limits;
 use crate::paste::PastedSchema;
 use crate::target::{Target, Use};
 
+/// Labels of schemas that one sentence lists.
+const LISTED_LABELS: usize = 12;
+
 /// In the order of gravity, each with the words for one and for several.
 const EFFECTS: [(Effect, &str, &str); 4] = [
     (Effect::Refused, "fault", "faults"),
@@ -30,6 +33,7 @@ pub fn check_providers(pasted: &PastedSchema, picked: Option<&str>, usage: Use) 
     for target in Target::ALL {
         report.targets.insert(target, for_target(pasted, &schemas, target, usage));
     }
+    // A request's limits count over all its schemas, also when one is picked.
     report.as_sent = match picked {
         Some(_) => as_sent(pasted, &Sent::all(pasted, None)),
         None => as_sent(pasted, &schemas),
@@ -49,7 +53,7 @@ pub fn chosen<'a>(
     let schemas = Sent::all(pasted, picked);
     if schemas.is_empty() {
         let labels: Vec<_> = pasted.labels().map(|label| format!("\"{label}\"")).collect();
-        let known = series(labels.iter().cloned(), 12, labels.len(), "and");
+        let known = series(labels.iter().cloned(), LISTED_LABELS, labels.len(), "and");
         let problem = match picked {
             _ if labels.is_empty() => "There is no schema in what was pasted.".into(),
             Some(label) => format!("No schema is called \"{label}\". There are {known}."),
@@ -93,12 +97,14 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
     report
 }
 
+/// As if every schema were sent to this target.
 pub fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
     let settings: Vec<_> =
         schemas.iter().map(|sent| (sent, CallSetting::bare(target, sent.usage(usage)))).collect();
     compatibility(pasted, &settings, target.label().into())
 }
 
+/// Each schema in the mode that its request sends it in. Nothing if there is no such request.
 pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility> {
     let settings: Vec<_> = schemas.iter().filter_map(|sent| Some((sent, sent.delivery?.setting))).collect();
     if settings.is_empty() {
@@ -115,7 +121,7 @@ pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility>
 /// A hit, with the schema that it is in.
 type SentHit<'s, 'h, 'a> = (&'s Sent<'a>, Hit<'h, 'a>);
 
-/// Surveys each schema, and gives `read` every hit.
+/// Gives `read` every hit in these schemas. The hits borrow from inventories that last only for the call.
 pub fn with_hits<'s, 'a>(
     schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
     read: &mut dyn FnMut(&[SentHit<'s, '_, 'a>]),
@@ -137,7 +143,8 @@ pub fn with_hits<'s, 'a>(
 
 /// The schema's label, if the paste has others.
 pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
-    pasted.labels().nth(1).map(|_| pasted.choices[sent.choice].label.clone())
+    let has_others = pasted.labels().nth(1).is_some();
+    if has_others { Some(pasted.choices[sent.choice].label.clone()) } else { None }
 }
 
 fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label: String) -> Compatibility {
@@ -173,9 +180,9 @@ fn finding(hit: &Hit, span: Span, tool: Option<String>) -> Finding {
         effect: hit.effect,
         rule: rule.id,
         schema_path: hit.schema_path(),
-        keyword: (!hit.keyword.is_empty()).then(|| hit.keyword.into()),
+        keyword: if hit.keyword.is_empty() { None } else { Some(hit.keyword.into()) },
         message: hit.message(),
-        doubt: (!rule.doubt.is_empty()).then_some(rule.doubt),
+        doubt: if rule.doubt.is_empty() { None } else { Some(rule.doubt) },
         span,
         tool,
         source: if rule.date.is_empty() {

@@ -6,12 +6,12 @@ use hashbrown::HashMap;
 use super::hits::{self, Hit};
 use super::inventory::Inventory;
 use super::request::Sent;
-use super::setting::CallSetting;
+
 use super::tree::Json;
 use super::{Effect, moved};
 use crate::json::{Paths, Range, Value, pointer_segment};
 use crate::paste::PastedSchema;
-use crate::target::{Target, Use};
+use crate::target::Target;
 
 /// How much of a keyword goes unenforced.
 enum Lapse {
@@ -23,6 +23,7 @@ enum Lapse {
     Case(Vec<String>),
 }
 
+/// What the provider leaves unenforced in one schema.
 pub struct Enforcement {
     target: Target,
     /// By the keyword's `schemaPath`.
@@ -32,21 +33,22 @@ pub struct Enforcement {
 impl Enforcement {
     /// Nothing unless the schema came in a request to a provider whose behaviour is known.
     pub fn of(pasted: &PastedSchema, choice: usize) -> Option<Enforcement> {
-        pasted.choices[choice].path.as_ref()?;
+        let is_bare = pasted.choices[choice].path.is_none();
+        if is_bare {
+            return None;
+        }
         let sent = Sent::new(pasted, choice, &mut Paths::default());
-        let delivery =
-            sent.delivery.filter(|delivery| !delivery.is_foreign && !delivery.setting.may_be_made_strict)?;
+        let delivery = sent.delivery?;
+        if delivery.is_foreign || delivery.setting.may_be_made_strict {
+            return None;
+        }
         let inventory = Inventory::new(&sent.tree, delivery.setting);
         let lapse_of = |hit: &Hit| match hit.rule.id {
             "ge-oneof" => Lapse::Exclusivity,
-            "an-enum-case" => Lapse::Case(
-                hit.site
-                    .literals()
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|value| value.text.to_lowercase())
-                    .collect(),
-            ),
+            "an-enum-case" => {
+                let values = hit.site.literals().unwrap_or_default();
+                Lapse::Case(values.iter().map(|value| value.text.to_lowercase()).collect())
+            }
             _ => Lapse::Whole,
         };
         let hits = hits::in_schema(&inventory);
@@ -66,6 +68,7 @@ impl Enforcement {
             ));
         }
         let provider = self.target.label();
+        // A keyword around this one may be the one that is ignored, so each start of the path is tried.
         let ends = schema_path.match_indices('/').map(|(at, _)| at).chain([schema_path.len()]);
         ends.map(|end| &schema_path[..end]).find_map(|path| {
             let keyword = path.rsplit('/').next()?;
@@ -91,7 +94,7 @@ pub fn moved_constraints(schema: Value) -> Vec<(String, Range, String)> {
         return Vec::new();
     }
     let tree = Json::read(schema);
-    let inventory = Inventory::new(&tree, CallSetting::bare(Target::AnthropicTools, Use::Tool));
+    let inventory = Inventory::complete(&tree);
     let hits = hits::in_schema(&inventory);
     let moved = hits.iter().filter(|hit| hit.rule.id == "moved-constraint");
     moved.map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()

@@ -16,8 +16,9 @@ pub struct Hit<'s, 'a> {
     pub rule: &'static ProviderRule,
     pub effect: Effect,
     pub site: Site<'s, 'a>,
-    /// Empty if the fault is no one keyword's.
+    /// Empty if no single keyword is at fault.
     pub keyword: &'s str,
+    /// What stands for `{detail}` in the rule's advice, if that is not the keyword's value.
     detail: Option<String>,
 }
 
@@ -36,6 +37,7 @@ pub fn in_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
     hits
 }
 
+/// Calls `found` with the keyword at fault and the sentence's detail, each time that the site meets the condition.
 fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s str, Option<String>)) {
     let members = site.schema().members();
     let among =
@@ -43,11 +45,16 @@ fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s
     match *condition {
         Condition::Has(keywords) => among(keywords).for_each(|member| found(&member.name, None)),
         Condition::HasWhere(keywords, test) => {
-            among(keywords).filter(|_| test(site)).for_each(|member| found(&member.name, None));
+            for member in among(keywords) {
+                if test(site) {
+                    found(&member.name, None);
+                }
+            }
         }
         Condition::Member(test) => {
             members.iter().filter(|member| test(site, member)).for_each(|member| found(&member.name, None));
         }
+        Condition::Members(at_fault) => at_fault(site).into_iter().for_each(|name| found(name, None)),
         Condition::Is(keyword, test) if test(site) => found(keyword, None),
         Condition::Finds(keyword, find) => {
             if let Some(detail) = find(site) {
@@ -79,7 +86,9 @@ pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, H
                 culprit = Some((index, effect));
             }
         }
-        if let Some((index, effect)) = culprit.filter(|_| faulty.contains(&total)) {
+        if let Some((index, effect)) = culprit
+            && faulty.contains(&total)
+        {
             let site = inventories[index].site(0);
             hits.push((index, Hit { rule, effect, site, keyword: "", detail: Some(total.to_string()) }));
         }
@@ -118,7 +127,7 @@ impl<'s, 'a> Hit<'s, 'a> {
     }
 
     pub fn message(&self) -> String {
-        // Each is put in apart, since either may hold the other's braces.
+        // A keyword may contain "{detail}", and a detail "{keyword}", so neither is searched once it is in.
         let keyword = quoted(self.keyword.as_bytes());
         let parts: Vec<String> =
             self.rule.advice.split("{detail}").map(|part| part.replace("{keyword}", &keyword)).collect();

@@ -10,6 +10,7 @@ use super::setting::CallSetting;
 use super::tree::{Holding, Json};
 use crate::json::{Kind, pointer_name, pointer_segment};
 use crate::schema::uri;
+use crate::target::{Target, Use};
 
 pub const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
@@ -32,21 +33,31 @@ const SHAPING: [&str; 10] = [
 const SWITCHES: [&str; 4] =
     ["additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems"];
 
+/// The way from a schema down to one of its subschemas, as indexes of children.
+#[derive(Clone, Copy, Default)]
+struct Descent {
+    keyword: usize,
+    /// Absent if the keyword holds only one subschema.
+    within_keyword: Option<usize>,
+}
+
+/// What the inventory keeps of each [`Site`].
 struct SiteData<'s, 'a> {
     schema: &'s Json<'a>,
     parent: usize,
-    /// The child index of the parent's keyword, and of the subschema within it if it holds several.
-    step: (usize, Option<usize>),
+    descent: Descent,
     /// The objects with `properties` on the way here from the root or a definition, this one included.
     object_depth: usize,
 }
 
+/// Every subschema of one schema that a target looks at.
 pub struct Inventory<'s, 'a> {
     pub setting: CallSetting<'s>,
     /// Each parent comes before its children.
     entries: Vec<SiteData<'s, 'a>>,
     /// What each `$ref` leads to.
     referents: HashMap<&'s str, Referent>,
+    /// By the index of the site whose `$ref` closes each.
     loops: HashMap<usize, Loop>,
 }
 
@@ -71,33 +82,39 @@ impl<'s, 'a> Inventory<'s, 'a> {
     pub fn new(root: &'s Json<'a>, setting: CallSetting<'s>) -> Self {
         let mut inventory =
             Inventory { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
-        inventory.enter(root, 0, (0, None), 0);
+        inventory.enter(root, 0, Descent::default(), 0);
         inventory.resolve_references();
         inventory.loops = loops::find(&inventory);
         inventory
     }
 
-    fn enter(
-        &mut self,
-        schema: &'s Json<'a>,
-        parent: usize,
-        step: (usize, Option<usize>),
-        outer_depth: usize,
-    ) {
+    /// With the subschemas under every keyword, whatever a provider would look at.
+    pub fn complete(root: &'s Json<'a>) -> Self {
+        Inventory::new(root, CallSetting::bare(Target::AnthropicTools, Use::Tool))
+    }
+
+    fn enter(&mut self, schema: &'s Json<'a>, parent: usize, descent: Descent, outer_depth: usize) {
         let index = self.entries.len();
         let object_depth = if schema.has("properties") { outer_depth + 1 } else { outer_depth };
-        self.entries.push(SiteData { schema, parent, step, object_depth });
+        self.entries.push(SiteData { schema, parent, descent, object_depth });
         for (at, member) in schema.members().iter().enumerate() {
             if !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
                 continue;
             }
             let depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
             match member.holding() {
-                Holding::One if !is_switch(schema, member) => self.enter(member, index, (at, None), depth),
+                Holding::One if !is_switch(schema, member) => {
+                    self.enter(member, index, Descent { keyword: at, within_keyword: None }, depth)
+                }
                 Holding::Several => {
                     for (inner, subschema) in member.children.iter().enumerate() {
                         if !(member.name == "dependencies" && subschema.is(Kind::Array)) {
-                            self.enter(subschema, index, (at, Some(inner)), depth);
+                            self.enter(
+                                subschema,
+                                index,
+                                Descent { keyword: at, within_keyword: Some(inner) },
+                                depth,
+                            );
                         }
                     }
                 }
@@ -119,12 +136,11 @@ impl<'s, 'a> Inventory<'s, 'a> {
             };
             by_pointer.insert(site.pointer(), referent);
         }
-        let root = self.entries[0].schema;
+        let mut pointers = PointerWalk { root: self.entries[0].schema, members: HashMap::new() };
         for reference in self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")) {
             self.referents.entry(reference).or_insert_with(|| match local_pointer(reference) {
                 Some(pointer) if by_pointer.contains_key(&pointer) => by_pointer[&pointer],
-                Some(pointer) if names_definition(&pointer) => Referent::Missing,
-                Some(pointer) if follow(root, &pointer).is_some() => Referent::Elsewhere(None),
+                Some(pointer) if pointers.follow(&pointer).is_some() => Referent::Elsewhere(None),
                 _ => Referent::Missing,
             });
         }
@@ -147,22 +163,28 @@ fn is_switch(schema: &Json, member: &Json) -> bool {
 /// The JSON Pointer of a reference into its own document.
 pub fn local_pointer(reference: &str) -> Option<String> {
     let pointer = uri::decode(reference.strip_prefix('#')?)?;
-    (pointer.is_empty() || pointer.starts_with('/')).then(|| pointer.into_owned())
+    if pointer.is_empty() || pointer.starts_with('/') { Some(pointer.into_owned()) } else { None }
 }
 
-/// Every definition is in the inventory, so a search among thousands of them would be in vain.
-fn names_definition(pointer: &str) -> bool {
-    pointer
-        .strip_prefix('/')
-        .and_then(|rest| rest.split_once('/'))
-        .is_some_and(|(container, name)| DEFINITIONS.contains(&container) && !name.contains('/'))
+/// Follows JSON Pointers from one root. Thousands of them may lead through the same large object.
+struct PointerWalk<'s, 'a> {
+    root: &'s Json<'a>,
+    /// The members of each object that a pointer has led through, by that object's address.
+    members: HashMap<*const Json<'a>, HashMap<&'s str, &'s Json<'a>>>,
 }
 
-fn follow<'j, 'a>(root: &'j Json<'a>, pointer: &str) -> Option<&'j Json<'a>> {
-    pointer.split('/').skip(1).try_fold(root, |node, token| match node.kind {
-        Kind::Array => node.children.get(token.parse::<usize>().ok()?),
-        _ => node.get(&pointer_name(token)),
-    })
+impl<'s, 'a> PointerWalk<'s, 'a> {
+    fn follow(&mut self, pointer: &str) -> Option<&'s Json<'a>> {
+        let mut node = self.root;
+        for token in pointer.split('/').skip(1) {
+            node = if node.is(Kind::Array) {
+                node.children.get(token.parse::<usize>().ok()?)?
+            } else {
+                self.members.entry(node).or_insert_with(|| node.by_name()).get(&*pointer_name(token))?
+            };
+        }
+        Some(node)
+    }
 }
 
 impl<'s, 'a> std::ops::Deref for Site<'s, 'a> {
@@ -187,7 +209,7 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     pub fn parent(self) -> Option<Site<'s, 'a>> {
-        (!self.is_root()).then(|| self.inventory.site(self.entry().parent))
+        if self.is_root() { None } else { Some(self.inventory.site(self.entry().parent)) }
     }
 
     /// This subschema, its parent, and so on to the root.
@@ -197,12 +219,12 @@ impl<'s, 'a> Site<'s, 'a> {
 
     /// The parent's keyword that holds it. Empty for the root.
     pub fn under(self) -> &'s str {
-        self.parent().map_or("", |parent| &parent.schema().children[self.entry().step.0].name)
+        self.parent().map_or("", |parent| &parent.schema().children[self.entry().descent.keyword].name)
     }
 
     /// Its index among the subschemas of that keyword, if the keyword holds several.
     pub fn rank(self) -> Option<usize> {
-        self.entry().step.1
+        self.entry().descent.within_keyword
     }
 
     pub fn is_definition(self) -> bool {
@@ -233,10 +255,10 @@ impl<'s, 'a> Site<'s, 'a> {
     /// The child indexes that lead here from the root.
     pub fn route(self) -> Vec<usize> {
         let Some(parent) = self.parent() else { return Vec::new() };
-        let (keyword, inner) = self.entry().step;
+        let Descent { keyword, within_keyword } = self.entry().descent;
         let mut route = parent.route();
         route.push(keyword);
-        route.extend(inner);
+        route.extend(within_keyword);
         route
     }
 

@@ -29,6 +29,8 @@ pub struct Edge {
     way_out: WayOut,
 }
 
+/// The loops, by the index of the site that closes each. Each search follows fewer references than the one
+/// before, so the last to find a loop knows the easiest way out of it.
 pub fn find(inventory: &Inventory) -> HashMap<usize, Loop> {
     let edges = edges(inventory);
     let mut loops: HashMap<usize, Loop> = HashMap::new();
@@ -52,19 +54,24 @@ pub fn edges(inventory: &Inventory) -> Vec<Edge> {
         _ => None,
     };
     let referred_to: HashSet<usize> = inventory.sites().filter_map(target_of).collect();
+    // Many references may lie within one large subschema, so each is searched only once.
+    let mut nullable: HashMap<usize, bool> = HashMap::new();
     let mut required_names: HashMap<usize, HashSet<&str>> = HashMap::new();
     let mut edges = Vec::new();
     for reference in inventory.sites() {
         let Some(to) = target_of(reference) else { continue };
         let mut way_out = WayOut::None;
         for site in reference.lineage() {
-            if allows_null(site) {
+            if *nullable.entry(site.index).or_insert_with(|| allows_null(site)) {
                 way_out = way_out.max(WayOut::Null);
             }
             if site.is_root() || referred_to.contains(&site.index) {
                 edges.push(Edge { from: site.index, reference: reference.index, to, way_out });
             }
-            let Some(parent) = site.parent().filter(|_| !site.is_definition()) else { break };
+            if site.is_definition() {
+                break;
+            }
+            let Some(parent) = site.parent() else { break };
             let may_be_omitted = match site.under() {
                 "properties" => !required_names
                     .entry(parent.index)
@@ -112,7 +119,10 @@ fn search(edges: &[Edge], easiest: WayOut, starts: &[usize]) -> LoopSearch {
                 Some(edge) if !entered.contains(&edge.to) => stack.push(edge.to),
                 Some(edge) if !left.contains(&edge.to) => search.back_edges.push(edge.reference),
                 Some(_) => {}
-                None => left.extend(stack.pop()),
+                None => {
+                    left.insert(here);
+                    stack.pop();
+                }
             }
         }
     }

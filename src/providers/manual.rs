@@ -13,9 +13,22 @@ fn page() -> String {
 
 <!-- Generated from src/providers/rules. To bring it up to date: UPDATE_DOCS=1 cargo test --lib manual -->
 
-What [the check of providers](providers.md) knows, as of {RULES_DATE}. No provider was called: each rule rests on the
-documentation, recorded requests or public reports that its row names, with the month of the latest evidence where
-that is known. `owner/name#1` is an issue or a pull request on GitHub.
+What [the check of providers](providers.md) knows, as of {RULES_DATE}. No provider was called. The rules come from a
+model's reading of documentation, other projects' recorded requests and public reports. Each row names the source that
+this reading gave for it, with the month of the latest evidence where that is known. `owner/name#1` is an issue or a
+pull request on GitHub.
+
+OpenAI's guide was read in third parties' copies, and Anthropic's in excerpts. The addresses of the errors quoted in
+public code were not kept. Only these refusals were checked a second time, and what was seen agreed with their
+rows, though not every keyword or case of each was seen:
+
+| Checked against | Rules |
+| --- | --- |
+| The recorded answers in 1nder-labs/schemalint | `oa-root`, `oa-closed`, `oa-properties`, `oa-required`, `oa-items`, `oa-oneof`, `oa-allof`, `oa-keyword`, `oa-format`, and `oa-ref-target` for a remote reference |
+| Anthropic's schema rules | `an-closed`, `an-number`, `an-array`, `an-oneof`, `an-not`, `an-anyof-sibling`, `an-allof`, `an-enum-value`, `an-format`, `an-regex`, `an-recursion`, and `an-ref` for a remote reference |
+| The probes' summary in vickyonit/mcp-schema-bridge | `ge-root`, `ge-ref-loop`, `ge-shape` |
+| vercel/ai#21037 | `oa-regex` |
+| The error's text in public code or issues, but not the row's own source | `oa-literal`, `oa-ref-sibling`, `an-optional-count`, `an-union-count`, `ant-root-combinator`, `ge-required`, `go-list`, `go-items`, `go-anyof-sibling` |
 
 | Effect | What the provider does |
 | --- | --- |

@@ -8,7 +8,8 @@ use crate::schema::Keyword;
 
 /// The braces at the end of a description, if they hold a constraint.
 pub fn moved_constraints(description: &str) -> Option<&str> {
-    let block = &description[description.rfind("\n\n{").map_or(0, |at| at + 2)..];
+    let start = description.rfind("\n\n{").map_or(0, |at| at + "\n\n".len());
+    let block = &description[start..];
     let inside = block.strip_prefix('{')?.strip_suffix('}')?;
     let starts_with_constraint = |entry: &str| {
         let keyword = entry.split_once(": ").and_then(|(name, _)| Keyword::named(name.as_bytes()));
@@ -40,7 +41,7 @@ pub fn describe(schema: &mut Json, sentence: &str) {
     schema.set("description", Json::string(&paragraphs.join("\n\n")));
 }
 
-/// A quick look at a schema's text, which spares nearly every check a walk.
+/// Whether a schema's text may have such a description. Nearly none does, and then no tree need be built.
 pub fn may_be_in(text: &str) -> bool {
     let bytes = text.as_bytes();
     let opens_block = |at: usize| {

@@ -38,9 +38,8 @@ pub fn features(pattern: &str) -> Vec<(Feature, Range)> {
             _ => None,
         };
         if let Some(feature) = feature {
-            let name = bytes[at + 1..].iter().take_while(|&&byte| !b">()\\{".contains(&byte)).count();
-            let is_named = feature == Feature::NamedGroup && bytes.get(at + 1 + name) == Some(&b'>');
-            found.push((feature, if is_named { at + 1..at + name + 2 } else { at..at }));
+            let name = if feature == Feature::NamedGroup { group_name(bytes, at + 1) } else { None };
+            found.push((feature, name.unwrap_or(at..at)));
         }
         match bytes[at] {
             b'\\' => at += 1,
@@ -53,9 +52,17 @@ pub fn features(pattern: &str) -> Vec<(Feature, Range)> {
     found
 }
 
+/// The range of the `?<name>` that starts here, if it is complete.
+fn group_name(pattern: &[u8], start: usize) -> Option<Range> {
+    let end = start + pattern[start..].iter().position(|byte| b">()\\{".contains(byte))?;
+    if pattern[end] == b'>' { Some(start..end + 1) } else { None }
+}
+
 fn repeat_bound(after_brace: &str) -> Option<usize> {
     let length = after_brace.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b',').count();
-    after_brace[length..].strip_prefix('}')?;
+    if !after_brace[length..].starts_with('}') {
+        return None;
+    }
     after_brace[..length].split(',').filter_map(|bound| bound.parse().ok()).max()
 }
 

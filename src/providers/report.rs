@@ -22,7 +22,7 @@ pub struct ProviderReport {
     /// Why nothing could be checked. Every target then refuses, with this as its one finding.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
-    /// When the rules were last compared with their sources, as YYYY-MM-DD.
+    /// When the rules were last revised, as YYYY-MM-DD.
     pub rules_date: &'static str,
 }
 
@@ -63,6 +63,7 @@ pub enum Acceptance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Effect {
     /// It answers with HTTP 400.
     Refused,
@@ -140,6 +141,7 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ChangeEffect {
     /// Invalid answers become possible, so check each answer against the original.
     Widens,

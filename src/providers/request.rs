@@ -10,8 +10,9 @@ use crate::target::{Target, Use};
 
 /// One schema of a paste, as a provider would get it.
 pub struct Sent<'a> {
+    /// Its index among the schemas of the paste.
     pub choice: usize,
-    /// Not converted from Gemini's dialect.
+    /// As it is written, even in Gemini's dialect.
     pub tree: Json<'a>,
     pub origin: &'a Origin,
     pub role: Role,
@@ -23,6 +24,7 @@ pub struct Sent<'a> {
     pub indexes: Vec<usize>,
 }
 
+/// How a request sends one schema.
 #[derive(Clone, Copy)]
 pub struct Delivery<'a> {
     pub setting: CallSetting<'a>,
@@ -31,12 +33,13 @@ pub struct Delivery<'a> {
 }
 
 impl<'a> Sent<'a> {
-    /// The schemas that a model is given. Those of tools' results are not, but may be picked.
+    /// The picked schema, or else all that a model is given, which leaves out those of tools' results.
     pub fn all(pasted: &'a PastedSchema, picked: Option<&str>) -> Vec<Sent<'a>> {
         let real = || (0..pasted.choices.len()).filter(|&choice| !pasted.choices[choice].is_stand_in);
         let has_inputs = real().any(|choice| pasted.choices[choice].role != Role::Output);
         let has_several = real().nth(1).is_some();
-        let is_wanted = |choice: &usize| match picked.filter(|_| has_several) {
+        let picked = if has_several { picked } else { None };
+        let is_wanted = |choice: &usize| match picked {
             Some(label) => pasted.choices[*choice].label == label,
             // Only the one that is picked has been written out with all that it refers to.
             None if pasted.choices[*choice].is_from_openapi() => !has_several,
@@ -50,8 +53,8 @@ impl<'a> Sent<'a> {
         let (schema, origin) = pasted.sent(choice);
         let role = pasted.choices[choice].role;
         let written = pasted.written(choice).0;
-        let mut route = Route::to(written, paths);
-        route.is_dialect = pasted.choices[choice].is_converted;
+        let mut path = RequestPath::to(written, paths);
+        path.is_dialect = pasted.choices[choice].is_converted;
         let is_in_request = pasted.choices[choice].path.is_some() && role != Role::Output;
         let usage = if role == Role::Tool { Use::Tool } else { Use::Format };
         Sent {
@@ -59,9 +62,9 @@ impl<'a> Sent<'a> {
             tree: Json::read(schema),
             origin,
             role,
-            delivery: if is_in_request { route.delivery(usage, google_endpoint(pasted)) } else { None },
-            request: route.request.id(),
-            indexes: route.indexes,
+            delivery: if is_in_request { path.delivery(usage, google_endpoint(pasted)) } else { None },
+            request: path.request.id(),
+            indexes: path.indexes,
         }
     }
 
@@ -105,7 +108,7 @@ fn google_endpoint(pasted: &PastedSchema) -> Option<Api> {
 }
 
 /// The way from a request to one of its schemas.
-struct Route<'a> {
+struct RequestPath<'a> {
     request: Value<'a>,
     /// The objects on the way, outermost first.
     holders: Vec<Value<'a>>,
@@ -117,10 +120,10 @@ struct Route<'a> {
     is_dialect: bool,
 }
 
-impl<'a> Route<'a> {
+impl<'a> RequestPath<'a> {
     fn to(schema: Value<'a>, paths: &mut Paths) -> Self {
         let mut here = schema.document().root();
-        let mut route = Route {
+        let mut path = RequestPath {
             request: here,
             holders: Vec::new(),
             keys: Vec::new(),
@@ -130,23 +133,23 @@ impl<'a> Route<'a> {
         };
         for step in paths.find(here, schema).0 {
             if ["model", "modelId", "messages", "contents"].iter().any(|key| here.get(key).is_some()) {
-                route.request = here;
-                route.indexes.clear();
+                path.request = here;
+                path.indexes.clear();
             }
             match step {
-                PathStep::Item(index, _) => route.indexes.push(index),
+                PathStep::Item(index, _) => path.indexes.push(index),
                 PathStep::Member(member) => {
-                    route.holders.push(here);
-                    route.keys.push(member.key.to_text().replace('_', "").to_ascii_lowercase());
-                    route.own_key = member.name();
+                    path.holders.push(here);
+                    path.keys.push(member.key.to_text().replace('_', "").to_ascii_lowercase());
+                    path.own_key = member.name();
                 }
             }
             here = step.value();
         }
-        route
+        path
     }
 
-    fn passes(&self, keys: &[&str]) -> bool {
+    fn goes_through(&self, keys: &[&str]) -> bool {
         self.keys.iter().any(|key| keys.contains(&&**key))
     }
 
@@ -175,25 +178,27 @@ impl<'a> Route<'a> {
                 .iter()
                 .any(|key| self.holders.last().is_some_and(|tool| tool.get(key).is_some()));
         Some(match &**self.keys.last()? {
-            _ if self.passes(&["textformat"]) => (Target::Anthropic, Some(Api::Bedrock)),
-            _ if self.passes(&["toolspec"]) => (anthropic, Some(Api::Bedrock)),
-            _ if self.passes(&["outputconfig", "outputformat"]) => (Target::Anthropic, Some(messages)),
+            _ if self.goes_through(&["textformat"]) => (Target::Anthropic, Some(Api::Bedrock)),
+            _ if self.goes_through(&["toolspec"]) => (anthropic, Some(Api::Bedrock)),
+            _ if self.goes_through(&["outputconfig", "outputformat"]) => (Target::Anthropic, Some(messages)),
             _ if self.own_key == b"input_schema" && !is_from_mcp => (anthropic, Some(messages)),
             "responsejsonschema" | "parametersjsonschema" => (Target::Gemini, google),
             "responseschema" => (Target::GeminiOpenApi, google),
-            "parameters" if self.passes(&["functiondeclarations"]) => (Target::GeminiOpenApi, google),
-            "parameters" | "schema" if is_interaction || self.passes(&["generationconfig"]) => {
+            "parameters" if self.goes_through(&["functiondeclarations"]) => (Target::GeminiOpenApi, google),
+            "parameters" | "schema" if is_interaction || self.goes_through(&["generationconfig"]) => {
                 (Target::Gemini, google)
             }
-            "parameters" if self.passes(&["function", "functions"]) => (openai, Some(Api::ChatCompletions)),
+            "parameters" if self.goes_through(&["function", "functions"]) => {
+                (openai, Some(Api::ChatCompletions))
+            }
             "parameters" if own_type == Some("function") => (openai, Some(Api::Responses)),
             "parameters" if self.is_dialect => (Target::GeminiOpenApi, google),
-            "schema" | "schemadefinition" if self.passes(&["jsonschema"]) => {
+            "schema" | "schemadefinition" if self.goes_through(&["jsonschema"]) => {
                 (openai, Some(Api::ChatCompletions))
             }
             "schema"
                 if own_type == Some("json_schema")
-                    && (self.passes(&["text"]) || self.near("name").is_some()) =>
+                    && (self.goes_through(&["text"]) || self.near("name").is_some()) =>
             {
                 (openai, Some(Api::Responses))
             }
@@ -207,7 +212,7 @@ impl<'a> Route<'a> {
         let model = self.model();
         let is_foreign = match model {
             Some(model) => !is_vendors_model(target, model),
-            None => self.passes(&["toolspec", "textformat"]),
+            None => self.goes_through(&["toolspec", "textformat"]),
         };
         let is_plain = target == Target::OpenAiTools;
         let setting = CallSetting {

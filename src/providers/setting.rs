@@ -13,7 +13,7 @@ pub enum Api {
     Vertex,
 }
 
-/// What a paste does not say is absent.
+/// The circumstances in which a schema is sent. What the paste does not tell is `None`.
 #[derive(Clone, Copy)]
 pub struct CallSetting<'a> {
     pub target: Target,

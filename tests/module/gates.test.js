@@ -114,6 +114,20 @@ for (const [gate, schema, reason] of NO_ESTIMATE) {
   });
 }
 
+test("Pydantic accepts under a larger union only what it would whether that has Decimal or float | str", () => {
+  const [number, string, list] = [{ type: "number", minimum: 0 }, { type: "string" }, { type: "array" }];
+  const outcome = (anyOf, a) => run(model({ a: { anyOf } }), { a }).gates.pydantic.outcome;
+  const each = (anyOf) => ["1.5", 2, [], "abc", "-1", true, -1, {}].map((a) => outcome(anyOf, a)).join(" ");
+  const ambiguous = "accepted accepted accepted none none none refused refused";
+  assert.deepEqual([each([number, string, list]), each([number, list, string])], [ambiguous, ambiguous]);
+  // Decimal prints its number first, and another option may take the value anyway.
+  assert.equal(outcome([string, number, list], "abc"), "accepted");
+  assert.equal(outcome([number, string, { type: "boolean" }], "yes"), "accepted");
+  const { gates, violations } = run(model({ a: { anyOf: [number, string, list] } }), { a: true });
+  assert.match(gates.pydantic.message, /Decimal/);
+  assert.equal(violations[0].letThrough, undefined);
+});
+
 test("a check that ends early still has an entry for each gate", () => {
   assert.deepEqual(outcomes(run("{", {})), ["none", "none", "none"]);
   assert.deepEqual(outcomes(run({}, "[".repeat(300))), ["none", "none", "none"]);

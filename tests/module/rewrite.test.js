@@ -250,18 +250,74 @@ test("where there is no rewrite, the reason is given", () => {
     `D${level}`,
     level === 39 ? STRING : closed(many(2, ref(`D${level + 1}`))),
   ]);
+  const endingInFalse = range(300, (level) => [`D${level}`, level === 299 ? false : ref(`D${level + 1}`)]);
   const cases = [
     [holding(ref("D0"), { $defs: Object.fromEntries(doubling) }), "gemini-openapi", /many times larger/],
     [holding(ref("Lost")), "openai", /At #\/properties\/a.*Lost/],
     [holding(ref("Lost")), "gemini-openapi", /Lost/],
     [chain(ref("Link")), "anthropic", /finite depth/],
     [holding({ type: "text" }), "anthropic-tools", /"type"/],
+    [{ type: "array", $dynamicAnchor: "x", items: { $dynamicRef: "#x" } }, "openai-tools", /plain "\$ref"/],
+    [open({ a: { type: "array" }, b: ref("Lost") }), "openai-tools", /could not be used.*Lost/],
+    [holding(ref("D0"), { $defs: Object.fromEntries(endingInFalse) }), "openai", /never end/],
     ["{", "gemini", /not JSON/],
     [holding(STRING), "as-sent", /name a target/],
   ];
   for (const [schema, target, reason] of cases) {
     assert.match(attemptRewrite(text(schema), target).reason, reason);
     assert.equal(rewriteFor(text(schema), target), null);
+  }
+});
+
+test("a pattern that only JavaScript cannot compile, or a supplied document, does not stop a rewrite", () => {
+  const options = { documents: { "other.json": text(INTEGER) } };
+  for (const b of [{ pattern: "(?P<x>a)" }, { $ref: "other.json" }])
+    assert.deepEqual(
+      rewritten(open({ a: { type: "array" }, b }), "openai-tools", options).properties.a,
+      list({}),
+    );
+});
+
+test("keywords that the schema's draft ignores may work either way under a oneOf", () => {
+  const schema = (a) =>
+    open({ a }, { $schema: "http://json-schema.org/draft-07/schema#", $defs: { A: STRING } });
+  const beside = { ...ref("A"), minLength: 2 };
+  const told = (a) => text(rewriteFor(text(schema(a)), "anthropic").changes);
+  assert.match(told({ oneOf: [beside, STRING] }), /can also make invalid answers valid/);
+  assert.doesNotMatch(told(beside), /can also make invalid answers valid/);
+});
+
+test("a property that no value fits is removed, and the change says so", () => {
+  const { text: result, changes } = rewriteFor(text(open({ a: STRING, b: false })), "gemini-openapi");
+  assert.deepEqual([JSON.parse(result), changes[0].effect], [open({ a: STRING }), "widens"]);
+  assert.match(changes[0].message, /Removed the property "b"/);
+});
+
+// Wide enough that work which grew with the square of the width would stall the suite.
+describe("a schema that is very wide", () => {
+  const WIDTH = 40_000;
+  const keys = (prefix) => Object.fromEntries(range(WIDTH, (index) => [`${prefix}-${index}`, 1]));
+  const halves = (from) => range(WIDTH, (index) => from + index + 0.5);
+  const cases = [
+    ["unknown keys", { ...keys("x"), ...holding(STRING) }, holding(STRING)],
+    ["keys beside a union", { ...keys("x"), anyOf: [STRING, NULL] }, { anyOf: [STRING, NULL] }],
+    [
+      "keys to merge",
+      {
+        allOf: [
+          { ...keys("x"), ...holding(STRING) },
+          { ...keys("y"), required: ["a"] },
+        ],
+      },
+      holding(STRING),
+    ],
+    ["enums to merge", { allOf: [{ enum: halves(0) }, { enum: halves(WIDTH) }] }, undefined],
+  ];
+  for (const [name, before, after] of cases) {
+    test(`is rewritten with ${name}`, () => {
+      const schema = closed({ a: before }, { required: [] });
+      assert.deepEqual(rewritten(schema, "anthropic").properties.a, after);
+    });
   }
 });
 

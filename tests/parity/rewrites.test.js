@@ -6,7 +6,7 @@ import { toStrictJsonSchema } from "openai/lib/transform";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
 import { zodToJsonSchema } from "zod-to-json-schema";
-import { attemptRewrite, checkProviders, compile, rewriteFor } from "../../dist/misfit.js";
+import { attemptRewrite, check, checkProviders, compile, rewriteFor } from "../../dist/misfit.js";
 import { range } from "../support/helpers.js";
 import { seeded } from "../support/random.js";
 import { models } from "./gates/models.js";
@@ -86,7 +86,12 @@ for (const [library, schemas] of Object.entries(LIBRARIES)) {
   });
 }
 
-test("on random schemas a rewrite is accepted, is final, and changes statuses only as it says", () => {
+const faultsOf = (schema, options) =>
+  check(schema, "0", options)
+    .schemaIssues.filter(({ fatal }) => fatal)
+    .map(({ code }) => code);
+
+test("on random schemas a rewrite is accepted, is usable, is final, and changes statuses only as it says", () => {
   let compared = 0;
   for (const seed of range(RANDOM_SCHEMAS)) {
     const generate = generator(seeded(seed));
@@ -105,9 +110,21 @@ test("on random schemas a rewrite is accepted, is final, and changes statuses on
       assert.notEqual(rewrite.after.outcome, "refused", context);
       assert.deepEqual(rewriteFor(rewrite.text, target, options)?.changes, [], context);
       const claims = new Set(rewrite.changes.map(({ effect }) => effect));
-      if (claims.has("re-encodes")) continue;
       // The dialect is read only where pastes are unwrapped.
-      const rewritten = compile(rewrite.text, { unwrap: target === "gemini-openapi" });
+      const reading = { unwrap: target === "gemini-openapi" };
+      if (claims.size > 0) {
+        // A loop of dynamic references shows only while an answer is checked, so the original's may stay.
+        const mayStay = (code) =>
+          code.includes("pattern") ||
+          (code === "reference-loop" && faultsOf(schema, { unwrap: false }).includes(code));
+        assert.deepEqual(
+          faultsOf(rewrite.text, reading).filter((code) => !mayStay(code)),
+          [],
+          context,
+        );
+      }
+      if (claims.has("re-encodes")) continue;
+      const rewritten = compile(rewrite.text, reading);
       for (const [index, answer] of answers.entries()) {
         const { status } = rewritten.check(answer);
         if (statuses[index] === "valid" && !claims.has("narrows"))

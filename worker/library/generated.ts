@@ -484,7 +484,7 @@ export type ProviderReport = {
   asSent?: Compatibility;
   /** Why nothing could be checked. Every target then refuses, with this as its one finding. */
   problem?: string;
-  /** When the rules were last compared with their sources, as YYYY-MM-DD. */
+  /** When the rules were last revised, as YYYY-MM-DD. */
   rulesDate: string;
 };
 

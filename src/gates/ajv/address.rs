@@ -6,6 +6,8 @@ use crate::schema::uri;
 
 pub const UNUSUAL: NoVerdict = NoVerdict::Unmodelled("an unusual URI in $id or $ref");
 
+const LONGEST_URN_NAMESPACE: usize = 32;
+
 /// Drops a final `#` or `#/`.
 pub fn trim(reference: &str) -> &str {
     reference.strip_suffix("#/").or(reference.strip_suffix('#')).unwrap_or(reference)
@@ -53,7 +55,7 @@ pub fn check_printable(reference: &str) -> Result<(), Unbuilt> {
         Some((space, name))
             if is_made_of(space, "-")
                 && !space.starts_with('-')
-                && space.len() <= 32
+                && space.len() <= LONGEST_URN_NAMESPACE
                 && is_made_of(name, "()+,-.:=@;$_!*'/") =>
         {
             Ok(())
@@ -65,7 +67,7 @@ pub fn check_printable(reference: &str) -> Result<(), Unbuilt> {
     }
 }
 
-/// A form coarser than Ajv's normal one. URIs that differ here differ for Ajv too.
+/// Normalises more than Ajv does, so that URIs that still differ are sure to differ for Ajv too.
 pub fn coarse(reference: &str) -> String {
     let decoded = uri::decode(reference).unwrap_or(reference.into()).to_lowercase();
     let segments = decoded.split('/').filter(|segment| !matches!(*segment, "" | "." | ".."));

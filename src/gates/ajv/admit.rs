@@ -91,7 +91,7 @@ fn meta_schema_to_run<'a>(
     Err(SchemaFault::Dialect.saying(format!("no schema with key or ref \"{declared}\"")))
 }
 
-/// The meta-schema is slow, and only needed for the wording when this fails.
+/// A quick check that spares most schemas a run of the meta-schema, which is slow and only needed for its wording.
 fn is_surely_legal(schema: Value) -> bool {
     let is_legal = |keyword: Keyword, value: Value| {
         let shape = match keyword {

@@ -1,7 +1,7 @@
-//! Ajv's coverage of what `unevaluatedProperties` and `unevaluatedItems` may skip.
+//! Coverage: what `unevaluatedProperties` and `unevaluatedItems` may skip.
 //!
-//! It works out as much as it can while building, and keeps the rest in variables. Which is which
-//! shows in the result: a variable that a failed branch never set loses what was gathered before it.
+//! Ajv works out as much as it can while building, and keeps the rest in variables. The difference shows in the
+//! result: a variable that a failed branch never set loses what was gathered before it.
 
 use hashbrown::HashSet;
 
@@ -22,7 +22,7 @@ impl<'a> Extent<'a> {
     }
 }
 
-/// What is known while building. At run time a cell holds one of the first three.
+/// What counts as evaluated. While building, that may be whatever a cell will hold. A cell never holds `Cell`.
 #[derive(Clone, Default)]
 pub enum Coverage<'a> {
     #[default]
@@ -37,10 +37,11 @@ pub type Coverages<'a> = [Coverage<'a>; 2];
 pub const PROPERTIES: usize = 0;
 pub const ITEMS: usize = 1;
 
+/// A change to a cell at run time.
 pub enum CellUpdate<'a> {
     Set(CellId, Coverage<'a>),
     Add(CellId, Coverage<'a>),
-    /// Sets the cell to one of the coverages of the unit that has just returned.
+    /// Sets the cell to a coverage of the unit that has just returned: [`PROPERTIES`] or [`ITEMS`].
     Receive(CellId, usize),
 }
 

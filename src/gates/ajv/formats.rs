@@ -156,7 +156,7 @@ fn is_uri_reference(text: &str) -> bool {
     is_uri_after_scheme(after_scheme(text).unwrap_or(text), ":@/?\"")
 }
 
-/// One slash may start an authority, so all but an address in brackets can also be read as a path.
+/// The plug-in's pattern lets anything that an authority may hold pass as a path too, except an address in brackets.
 fn is_uri_after_scheme(text: &str, marks: &str) -> bool {
     let (text, fragment) = text.split_once('#').unwrap_or((text, ""));
     let path = after_bracketed_host(text).unwrap_or(text);

@@ -21,15 +21,18 @@ pub fn meta_schema(address: &str) -> Option<Value<'static>> {
     known.find(|(known, _)| *known == address || address == LATEST).map(|(_, root)| root)
 }
 
-/// The schemas below the root that have a URI, by its coarse form.
+/// The schemas below the root that have a URI, each with that URI, by its coarse form.
 #[derive(Default)]
 pub struct Identifiers<'a>(HashMap<String, (String, Value<'a>)>);
 
 impl<'a> Identifiers<'a> {
     pub fn scan(root: Value<'a>, base: &str) -> Result<Self, Unbuilt> {
         let mut found = Identifiers::default();
+        // Most schemas have no identifier but the root's own, and need no scan. "nchor" finds both kinds of anchor.
         static WORDS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["$id", "nchor"].map(Finder::new));
-        if WORDS.iter().map(|word| root.mentions(word)).sum::<usize>() > usize::from(!base.is_empty()) {
+        let mentions: usize = WORDS.iter().map(|word| root.mentions(word)).sum();
+        let roots_own = if base.is_empty() { 0 } else { 1 };
+        if mentions > roots_own {
             found.scan_within(root, base)?;
         }
         Ok(found)
@@ -65,7 +68,10 @@ impl<'a> Identifiers<'a> {
 
     fn scan_schema(&mut self, schema: Value<'a>, base: &str) -> Result<(), Unbuilt> {
         let text = |name| schema.get(name).filter(|value| value.is(Kind::String)).map(Value::to_text);
-        let own_base = text("$id").map(|id| self.add(&id, base, schema)).transpose()?;
+        let own_base = match text("$id") {
+            Some(id) => Some(self.add(&id, base, schema)?),
+            None => None,
+        };
         let base = own_base.as_deref().unwrap_or(base);
         for anchor in ["$anchor", "$dynamicAnchor"].into_iter().filter_map(text) {
             let is_inside = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);

@@ -29,15 +29,20 @@ pub fn is_inherited(name: &[u8]) -> bool {
 pub fn in_key_order(object: Value<'_>) -> impl Iterator<Item = Member<'_>> {
     let is_out_of_place =
         |member: Member| array_index(member.name()).is_some() || member.first_written() != member.key.index();
-    let sorted = object.members().any(is_out_of_place).then(|| {
+    // Nearly every object is in that order already, and needs no list.
+    let mut sorted = None;
+    if object.members().any(is_out_of_place) {
         let mut members: Vec<_> = object.members().collect();
         members.sort_by_cached_key(|member| {
             (array_index(member.name()).unwrap_or(u32::MAX), member.first_written())
         });
-        members
-    });
-    let (mut as_written, mut sorted) = (object.members(), sorted.map(Vec::into_iter));
-    std::iter::from_fn(move || sorted.as_mut().map_or_else(|| as_written.next(), Iterator::next))
+        sorted = Some(members.into_iter());
+    }
+    let mut as_written = object.members();
+    std::iter::from_fn(move || match &mut sorted {
+        Some(sorted) => sorted.next(),
+        None => as_written.next(),
+    })
 }
 
 /// The same without `__proto__`, which Ajv drops from most maps in a schema.
@@ -70,7 +75,7 @@ pub fn double(value: Value) -> f64 {
     value.number().map_or(f64::NAN, Number::to_f64)
 }
 
-/// Infinity passes.
+/// As Ajv tests it, which lets a number that overflows to infinity pass.
 pub fn is_integer(number: Number) -> bool {
     number.to_f64().trunc() == number.to_f64()
 }

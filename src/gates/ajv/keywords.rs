@@ -33,10 +33,13 @@ pub static GROUPS: [KeywordGroup; 5] = [
     ]),
 ];
 
+/// Whether Ajv takes this key of a schema for a keyword that it has code for.
 pub fn is_active(name: &[u8]) -> bool {
     // Ajv looks the name up in a plain object, so inherited names are found too.
-    Keyword::named(name)
-        .map_or_else(|| is_inherited(name), |keyword| GROUPS.iter().any(|group| group.keywords.has(keyword)))
+    match Keyword::named(name) {
+        Some(keyword) => GROUPS.iter().any(|group| group.keywords.has(keyword)),
+        None => is_inherited(name),
+    }
 }
 
 /// `true`, or a schema with no active keyword. Ajv generates nothing for one.
@@ -49,11 +52,15 @@ pub fn is_trivial(schema: Value) -> bool {
 
 /// The type of a schema that has only that and a description.
 pub fn bare_type(schema: Value) -> Option<Types> {
-    schema.members().try_fold(None, |types, member| match member.name() {
-        b"type" => Some(Some(Types::named(member.value.string()?)?)),
-        b"description" | b"title" | b"default" => Some(types),
-        _ => None,
-    })?
+    let mut types = None;
+    for member in schema.members() {
+        match member.name() {
+            b"type" => types = Some(Types::named(member.value.string()?)?),
+            b"description" | b"title" | b"default" => {}
+            _ => return None,
+        }
+    }
+    types
 }
 
 /// Whether a `$ref` target is called as a unit, and not inlined.
@@ -115,7 +122,6 @@ fn unknown_type(written: Value) -> Unbuilt {
     } else {
         printed(written).map(|name| vec![name])
     };
-    names.map_or(NoVerdict::Unmodelled("a type that is not a name").into(), |names| {
-        SchemaFault::IllegalValue.saying(format!("type must be JSONType or JSONType[]: {}", names.join(",")))
-    })
+    let Some(names) = names else { return NoVerdict::Unmodelled("a type that is not a name").into() };
+    SchemaFault::IllegalValue.saying(format!("type must be JSONType or JSONType[]: {}", names.join(",")))
 }

@@ -1,8 +1,20 @@
 //! What Ajv 8.21 answers, as `new Ajv2020({strict: false, validateFormats: false})`, first error only.
 //!
 //! Ajv turns a schema into JavaScript. Here `build` turns it into a `Program` of the same shape and
-//! `run` interprets that, so the order of checks and the oddities follow from the structure. Every
-//! oddity lives in this module. Where one is too rare to be worth copying, the outcome is [`NoVerdict`].
+//! `run` interprets that, so the order of checks follows from the structure, and so do most of Ajv's departures
+//! from the specification. [`Oddity`] names those that a report can explain. Where Ajv's behaviour is too rare to
+//! be worth copying, the outcome is [`NoVerdict`].
+//!
+//! | Word        | Meaning                                                                         |
+//! | ----------- | ------------------------------------------------------------------------------- |
+//! | unit        | A function that Ajv generates                                                   |
+//! | section     | The code for one subschema, within a unit                                       |
+//! | instruction | One check of a section                                                          |
+//! | group       | A section's instructions for one kind of value, or for every kind               |
+//! | flag        | A unit's variable that says whether the last item or key passed                 |
+//! | coverage    | The properties or items that count as evaluated, for the `unevaluated` keywords |
+//! | cell        | A unit's variable that holds a coverage                                         |
+//! | phantom     | A value that JavaScript finds and the JSON lacks, such as `constructor`         |
 
 mod address;
 mod admit;

@@ -1,4 +1,4 @@
-//! Ajv's departures from the specification, and which of them bears on a value.
+//! The departures from the specification that a run of Ajv can go through, and which of them bears on a value.
 
 use crate::json::Value;
 
@@ -17,8 +17,14 @@ pub enum Oddity {
     TypedUniqueItems,
     /// `$dynamicRef` calls the first anchor run so far, or else the current unit.
     DynamicReference,
-    /// `unevaluated*` goes by Ajv's own coverage of what was evaluated.
+    /// `unevaluated*` goes by Ajv's own account of what was evaluated.
     EvaluatedRecord,
+}
+
+impl Oddity {
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
 }
 
 /// The kinds that a run went through, on whatever value.
@@ -27,11 +33,11 @@ pub struct Oddities(u8);
 
 impl Oddities {
     pub fn has(self, oddity: Oddity) -> bool {
-        self.0 & 1 << oddity as u8 != 0
+        self.0 & oddity.bit() != 0
     }
 
     pub(super) fn add(&mut self, oddity: Oddity) {
-        self.0 |= 1 << oddity as u8;
+        self.0 |= oddity.bit();
     }
 }
 
@@ -62,7 +68,7 @@ impl<'v> Inquiry<'v> {
         } else {
             return;
         };
-        // The coverage is read on every object and array, departure or not, so it gives way on a tie.
+        // Coverage is noted wherever it is read, even where it agrees with the specification, so it loses a tie.
         let is_nearer =
             |(known, _)| nearness > known || nearness == known && oddity != Oddity::EvaluatedRecord;
         if self.nearest.is_none_or(is_nearer) {

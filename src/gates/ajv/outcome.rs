@@ -3,6 +3,7 @@
 use super::Oddities;
 use crate::json::{Value, ValueId};
 
+/// What comes of giving Ajv a schema and an answer.
 pub enum AjvOutcome<'v> {
     Accepted(Oddities),
     Refused(WordedError<'v>),
@@ -18,6 +19,7 @@ pub struct WordedError<'v> {
     pub value: Value<'v>,
 }
 
+/// Why a schema has no program.
 #[derive(Clone)]
 pub enum Unbuilt {
     /// With Ajv's message.
@@ -43,7 +45,10 @@ pub enum SchemaFault {
 
 impl SchemaFault {
     pub(super) fn saying(self, message: impl Into<String>) -> Unbuilt {
-        quotable(message.into()).map_or_else(Unbuilt::None, |message| Unbuilt::Refused(self, message))
+        match quotable(message.into()) {
+            Ok(message) => Unbuilt::Refused(self, message),
+            Err(reason) => Unbuilt::None(reason),
+        }
     }
 }
 
@@ -59,15 +64,18 @@ pub(super) fn quotable(sentence: String) -> Result<String, NoVerdict> {
     }
 }
 
+/// Why it is not known what Ajv answers, or why it answers nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NoVerdict {
+    /// The schema has `$async`, so Ajv returns a promise.
     Promise,
     /// A loop of references, while compiling or validating.
     Overflow,
     /// So large that Ajv may or may not run out of stack, depending on the machine.
     NearOverflow,
-    /// `patternProperties` marks a key in a coverage that was never made.
+    /// Ajv throws, because `patternProperties` adds a key to a cell that was never set.
     Throws,
+    /// Misfit's budget of steps ran out.
     Steps,
     /// The pattern that is written at this value backtracks for far longer than the deadline.
     Hangs(ValueId),

@@ -32,13 +32,13 @@ pub struct Unit<'a> {
     pub sections: usize,
 }
 
-/// A schema at one section in a unit.
+/// The code for one subschema. One that is inlined in several places may have several.
 pub struct Section<'a> {
     pub source: Value<'a>,
-    /// The types checked before anything else. A deferred `type` is a step instead.
+    /// The types checked before anything else. A deferred `type` is an instruction instead.
     pub early_types: Types,
     pub instructions: Vec<Instruction<'a>>,
-    /// The types that pass with no step to take, as under most schemas of a property.
+    /// The types that pass with no instruction to run, as under most schemas of a property.
     unchecked: Types,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Section<'a> {
 }
 
 pub struct Instruction<'a> {
-    /// The kind of value that the step's group is for. The typeless group comes first.
+    /// The kind of value that the instruction's group is for. The typeless group comes first.
     pub group: Option<Kind>,
     pub check: Check<'a>,
 }
@@ -86,7 +86,7 @@ pub enum Assertion<'a> {
 
 pub enum Check<'a> {
     Assert(Assertion<'a>),
-    /// Fails when its group does not apply.
+    /// A `type` that Ajv checks with the keywords for that type: it fails when its group does not apply.
     DeferredType,
     /// Merges that happen whatever the answer is.
     Updates(Vec<CellUpdate<'a>>),
@@ -115,7 +115,7 @@ pub enum Check<'a> {
         from: usize,
         section: SectionId,
     },
-    /// With no schema, only the length counts.
+    /// With a trivial schema there is no section, and every item matches.
     Contains {
         section: Option<SectionId>,
         least: f64,
@@ -140,6 +140,7 @@ pub enum Check<'a> {
     PatternProperty {
         pattern: Arc<Pattern<'a>>,
         section: Option<SectionId>,
+        /// The cell that each matching key is added to.
         marks: Option<CellId>,
     },
     UnevaluatedProperties(Coverage<'a>, Rest),
@@ -153,7 +154,7 @@ pub enum Rest {
 }
 
 pub struct Conditional<'a> {
-    /// Its effects happen whether or not it passes.
+    /// Its updates happen whether or not it passes.
     pub condition: Subsection<'a>,
     pub then: Option<Subsection<'a>>,
     pub otherwise: Option<Subsection<'a>>,
@@ -163,8 +164,9 @@ pub struct Conditional<'a> {
 pub struct PropertyTable<'a> {
     pub names: NameTable<'a, NamedProperty>,
     pub required_count: usize,
-    /// The sections in `names` of inherited names that have a schema.
+    /// The indexes in `names` of inherited names that have a schema.
     pub inherited: Vec<usize>,
+    /// `properties` has the key `__proto__`, which Ajv drops.
     pub ignores_proto: bool,
 }
 

@@ -30,6 +30,7 @@ impl<'a> RootSchema<'a> {
     }
 }
 
+/// A schema that a reference leads to, with the base of its own references and the document that it is in.
 #[derive(Clone)]
 pub struct RefTarget<'a> {
     pub schema: Value<'a>,
@@ -149,8 +150,9 @@ impl<'a> Resolver<'a, '_> {
     fn past_alias(&mut self, target: RefTarget<'a>, aliases: usize) -> Result<Resolution<'a>, Unbuilt> {
         let is_alias =
             || !target.schema.members().any(|member| member.name() != b"$ref" && is_active(member.name()));
-        if let Some(reference) =
-            target.schema.get("$ref").filter(|&reference| is_truthy(reference) && is_alias())
+        if let Some(reference) = target.schema.get("$ref")
+            && is_truthy(reference)
+            && is_alias()
         {
             let uri = address::resolve(&target.base, reference.as_str().ok_or(address::UNUSUAL)?)?;
             match self.find_by_pointer(&uri, target.root, aliases + 1)? {
@@ -169,7 +171,10 @@ fn enter<'a>(target: &mut RefTarget<'a>, name: &[u8], child: Value<'a>) -> Resul
     }
     let is_map =
         matches!(name, b"properties" | b"patternProperties" | b"enum" | b"dependencies" | b"definitions");
-    if !is_map && let Some(id) = child.get("$id").filter(|&id| is_truthy(id)) {
+    if !is_map
+        && let Some(id) = child.get("$id")
+        && is_truthy(id)
+    {
         target.base = address::resolve(&target.base, id.as_str().ok_or(address::UNUSUAL)?)?;
     }
     target.schema = child;

@@ -15,13 +15,16 @@ pub enum Reason<'a> {
     Type(Value<'a>),
     /// A keyword whose sentence is always the same.
     Plain(Keyword),
+    /// `then` or `else`.
     Clause(Keyword),
     Limit(Keyword, f64),
     /// `unevaluatedItems: false` when the coverage is "all", which Ajv prints as it stands.
     MoreThanTrueItems,
     Pattern(Value<'a>),
     Format(Value<'a>),
+    /// With the least and the most matches.
     Contains(f64, Option<f64>),
+    /// The two indexes, in the order of Ajv's sentence.
     Duplicates(usize, usize),
     Missing(Value<'a>),
     Dependent {
@@ -31,10 +34,11 @@ pub enum Reason<'a> {
     },
 }
 
+/// An error as a run collects it, before it is put into words.
 #[derive(Clone, Copy)]
 pub struct RawError<'a> {
     pub reason: Reason<'a>,
-    /// A key stands for its object.
+    /// Under `propertyNames` this is a key, and the path is that of its object.
     pub value: Value<'a>,
     /// The name under `value` of something that only JavaScript sees there.
     pub phantom: Option<&'a [u8]>,

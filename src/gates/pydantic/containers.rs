@@ -4,7 +4,7 @@ use super::python::{counted, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed, SortedMembers};
 use crate::json::{Exact, Kind, Value, twins, wtf8};
 use crate::schema::{Items, Members, Node, NodeId};
 
@@ -29,14 +29,14 @@ fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>)
     LibraryError::new(value, "too_long", message)
 }
 
-/// The fields in the model's order, and then the keys that it lacks.
+/// Reads the fields in the model's order, and then the keys that are not fields.
 #[inline(never)]
 pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
         return parse.raise(LibraryError::new(object, "model_type", NOT_AN_OBJECT));
     }
-    let (given, extras) = parse.sort_members(members, object)?;
-    for ((name, field), value) in members.properties.iter().zip(given) {
+    let SortedMembers { fields, extras } = parse.sort_members(members, object)?;
+    for ((name, field), value) in members.properties.iter().zip(fields) {
         match (field.schema, value) {
             (Some(schema), Some(value)) => read(parse, parse.declared(schema), value)?,
             (Some(schema), None) if field.is_required => match default_of(parse.schema, schema) {
@@ -74,23 +74,32 @@ pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, objec
     let errors_before = parse.error_count;
     for member in object.members() {
         let errors_before_key = parse.error_count;
-        let mut flow = keys.map_or(Ok(()), |keys| read(parse, keys, member.key));
-        if let Some((pattern, _)) = patterned {
-            flow = flow.and_then(|()| formats::pattern(parse, pattern, member.key));
+        let mut parsed = match keys {
+            Some(keys) => read(parse, keys, member.key),
+            None => Ok(()),
+        };
+        if parsed.is_ok()
+            && let Some((pattern, _)) = patterned
+        {
+            parsed = formats::pattern(parse, pattern, member.key);
         }
+        // An error that abandons the dict needs its label too.
         parse.label_since(errors_before_key, member.key, &|| "[key]".into());
-        flow?;
+        parsed?;
         if let Some(values) = values {
             read(parse, parse.declared(values), member.value)?;
         }
     }
-    match size_limits(node, Kind::Object) {
-        _ if parse.error_count > errors_before => Ok(()),
-        (least, _) if object.len() < least => {
-            parse.raise(too_short(object, "Dictionary", least, object.len()))
-        }
-        (_, most) if object.len() > most => parse.raise(too_long(object, "Dictionary", most, None)),
-        _ => Ok(()),
+    if parse.error_count > errors_before {
+        return Ok(());
+    }
+    let (least, most) = size_limits(node, Kind::Object);
+    if object.len() < least {
+        parse.raise(too_short(object, "Dictionary", least, object.len()))
+    } else if object.len() > most {
+        parse.raise(too_long(object, "Dictionary", most, None))
+    } else {
+        Ok(())
     }
 }
 

@@ -15,8 +15,9 @@ pub fn check(text: &str) -> EmailCheck {
     let address = without_display_name(text.trim());
     let is_all_quoted =
         address.starts_with('"') && address.ends_with('"') && address.matches('"').count() == 2;
-    let (Some((local, domain)), false) = (address.split_once('@'), is_all_quoted) else {
-        return Err("An email address must have an @-sign.".into());
+    let (local, domain) = match address.split_once('@') {
+        Some(parts) if !is_all_quoted => parts,
+        _ => return Err("An email address must have an @-sign.".into()),
     };
     check_local_part(local)?;
     check_domain(&domain.to_lowercase())?;
@@ -48,10 +49,10 @@ fn list_invalid(text: &str, is_allowed: fn(char) -> bool) -> Option<String> {
     if text.contains(|c: char| !c.is_ascii_graphic() && !is_allowed(c)) {
         listed.push(if text.contains(' ') { "SPACE" } else { "an unusual character" }.into());
     }
-    (!listed.is_empty()).then(|| listed.join(", "))
+    if listed.is_empty() { None } else { Some(listed.join(", ")) }
 }
 
-/// The cause of the first fault that is there.
+/// Each fault is whether the address has it, and the words for it.
 fn first_fault(faults: &[(bool, &'static str)]) -> EmailCheck {
     faults.iter().find(|(is_there, _)| *is_there).map_or(Ok(()), |&(_, cause)| Err(cause.into()))
 }

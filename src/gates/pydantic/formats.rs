@@ -3,17 +3,15 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::python::counted;
-use super::{email, times};
+use super::{Validated, email, times};
 use crate::gates::form::{format_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Format, Node, Pattern, Rule};
 
-/// The one sign of `HttpUrl`. Other URL types are printed alike, and are taken for `AnyUrl`.
+/// The `maxLength` that `HttpUrl` prints, and the only way to tell it. Other URL types are printed alike, and are taken for `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;
-
-type Validated<'v> = Result<(), LibraryError<'v>>;
 
 #[inline(never)]
 pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
@@ -88,7 +86,8 @@ pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, str
         && (uses(&["\\w", "\\W", "\\b", "\\B"]) && text.contains(has_wide_letter)
             || uses(&["\\d", "\\D"]) && text.contains(|c: char| !c.is_ascii() && c.is_numeric()));
     let is_match = parse.matches(pattern, string);
-    let could_differ = if is_match { uses(&["\\W", "\\D", "\\b", "\\B", "[^"]) } else { true };
+    // Wider classes can only spoil a match where the pattern negates one, or looks for its edge.
+    let could_differ = !is_match || uses(&["\\W", "\\D", "\\b", "\\B", "[^"]);
     if is_beyond_ascii && could_differ {
         parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
     } else if !is_match {
@@ -135,13 +134,14 @@ fn uuid(value: Value<'_>, version: Option<char>) -> Validated<'_> {
     let digits = uuid_digits(text).map_err(|cause| {
         LibraryError::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
     })?;
-    match version {
-        Some(version)
-            if !digits[12..].starts_with(version) || !digits[16..].starts_with(|c| "89abAB".contains(c)) =>
-        {
-            Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
-        }
-        _ => Ok(()),
+    const VERSION_DIGIT: usize = 12;
+    const VARIANT_DIGIT: usize = 16;
+    let Some(version) = version else { return Ok(()) };
+    let is_standard_variant = digits[VARIANT_DIGIT..].starts_with(|c| "89abAB".contains(c));
+    if digits[VERSION_DIGIT..].starts_with(version) && is_standard_variant {
+        Ok(())
+    } else {
+        Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
     }
 }
 

@@ -17,6 +17,9 @@ use crate::schema::Compiled;
 /// Pydantic's JSON reader goes no deeper.
 const MOST_NESTING: usize = 200;
 
+/// What comes of checking one string or number against a type such as `date` or `UUID`.
+type Validated<'v> = Result<(), LibraryError<'v>>;
+
 pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
     if answer.depth() > MOST_NESTING {
         return parse.raise(LibraryError::new(
@@ -45,7 +48,7 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
     parse.enter(value)?;
     let node = &parse.schema[declared.node];
     match declared.form(parse.schema) {
-        // `printed` has ruled out the last two.
+        // A schema with either of the last two is not one of Pydantic's, and never gets here.
         Form::Any | Form::Never | Form::Intersection(_) => {}
         Form::Alias(target) => match python::enum_class(parse.schema, target) {
             Some(values) => scalars::enum_member(parse, target, values, value)?,

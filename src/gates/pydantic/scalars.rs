@@ -10,7 +10,7 @@ use crate::json::{Kind, Value};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
 
-/// Pydantic's code and sentence.
+/// The code and the sentence of an error whose words never vary.
 pub type FixedError = (&'static str, &'static str);
 
 const NOT_FINITE: FixedError = ("finite_number", "Input should be a finite number");
@@ -21,7 +21,7 @@ const MOST_DIGITS: usize = 4_300;
 /// A number with a point or an exponent becomes an integer only within 64 bits.
 const LARGEST_WHOLE_FLOAT: f64 = i64::MAX as f64;
 
-fn complain<'a: 'v, 'v>(
+fn raise_fixed<'a: 'v, 'v>(
     parse: &mut Parse<'_, 'a, 'v>,
     value: Value<'v>,
     (code, message): FixedError,
@@ -36,7 +36,7 @@ fn numeric(value: Value) -> Option<f64> {
 
 /// Python allows single underscores within a number.
 fn without_underscores(text: &str) -> Option<String> {
-    text.split('_').all(|part| !part.is_empty()).then(|| text.replace('_', ""))
+    if text.split('_').any(str::is_empty) { None } else { Some(text.replace('_', "")) }
 }
 
 fn to_integer(value: Value) -> Result<f64, FixedError> {
@@ -63,6 +63,7 @@ fn to_integer(value: Value) -> Result<f64, FixedError> {
     }
 }
 
+/// A sign and digits, and after any point only zeros.
 fn integer_in(text: &str) -> Option<f64> {
     let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
     let digits = without_underscores(whole.strip_prefix(['+', '-']).unwrap_or(whole))?;
@@ -112,6 +113,11 @@ pub fn decimal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Va
     number(parse, node, value, to_decimal(value))
 }
 
+pub fn fits_decimal(node: &Node, value: Value) -> bool {
+    to_decimal(value).is_ok_and(|number| broken_limit(node, value, number).is_none())
+}
+
+/// Checks the limits on a value that has been converted to a number.
 fn number<'a: 'v, 'v>(
     parse: &mut Parse<'_, 'a, 'v>,
     node: &Node,
@@ -120,7 +126,7 @@ fn number<'a: 'v, 'v>(
 ) -> Parsed {
     let number = match converted {
         Ok(number) => number,
-        Err(complaint) => return complain(parse, value, complaint),
+        Err(error) => return raise_fixed(parse, value, error),
     };
     if let Some((code, message)) = broken_limit(node, value, number) {
         return parse.raise(LibraryError::new(value, code, message));
@@ -156,15 +162,19 @@ fn broken_limit(node: &Node, value: Value, number: f64) -> Option<(&'static str,
                     Some(whole) => Some(whole.compare(limit, double)),
                     None => number.partial_cmp(&double),
                 };
-                let (code, relation, allowed) = match (is_upper, is_exclusive) {
-                    (true, true) => ("less_than", "less than", Ordering::is_lt as fn(Ordering) -> bool),
-                    (true, false) => ("less_than_equal", "less than or equal to", Ordering::is_le as _),
-                    (false, true) => ("greater_than", "greater than", Ordering::is_gt as _),
-                    (false, false) => {
-                        ("greater_than_equal", "greater than or equal to", Ordering::is_ge as _)
-                    }
+                let (code, relation) = match (is_upper, is_exclusive) {
+                    (true, true) => ("less_than", "less than"),
+                    (true, false) => ("less_than_equal", "less than or equal to"),
+                    (false, true) => ("greater_than", "greater than"),
+                    (false, false) => ("greater_than_equal", "greater than or equal to"),
                 };
-                if !order.is_some_and(allowed) {
+                let is_within = match order {
+                    Some(Ordering::Less) => is_upper,
+                    Some(Ordering::Greater) => !is_upper,
+                    Some(Ordering::Equal) => !is_exclusive,
+                    None => false,
+                };
+                if !is_within {
                     let limit =
                         if limit.is_written_whole() { limit.text().into() } else { print_number(double) };
                     return Some((code, format!("Input should be {relation} {limit}")));
@@ -184,14 +194,14 @@ pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> P
         (Kind::String, _) => match &*value.to_text().to_ascii_lowercase() {
             "1" | "true" | "t" | "yes" | "y" | "on" => "True",
             "0" | "false" | "f" | "no" | "n" | "off" => "False",
-            _ => return complain(parse, value, unread),
+            _ => return raise_fixed(parse, value, unread),
         },
         (_, Some(1.0)) => "True",
         (_, Some(0.0)) => "False",
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < LARGEST_WHOLE_FLOAT => {
-            return complain(parse, value, unread);
+            return raise_fixed(parse, value, unread);
         }
-        _ => return complain(parse, value, ("bool_type", "Input should be a valid boolean")),
+        _ => return raise_fixed(parse, value, ("bool_type", "Input should be a valid boolean")),
     };
     parse.tolerate(value, Leniency::Converts(truth.into()));
     Ok(())

@@ -1,17 +1,22 @@
 //! Dates, times and durations. Pydantic takes far more than RFC 3339, and numbers too.
 
+use super::Validated;
 use crate::gates::parse::LibraryError;
 use crate::json::Value;
 use crate::schema::format::is_date;
 
 /// What is wrong, in the words that end Pydantic's sentence.
 type Flaw = &'static str;
-type Validated<'v> = Result<(), LibraryError<'v>>;
 
 const TOO_SHORT: Flaw = "input is too short";
 const EXTRA: Flaw = "unexpected extra characters at the end of the input";
 const YEAR_ZERO: Flaw = "year 0 is out of range";
+const HOUR: f64 = 3_600.0;
 const DAY: f64 = 86_400.0;
+const DATE_LENGTH: usize = "YYYY-MM-DD".len();
+const SHORTEST_TIME: usize = "HH:MM".len();
+/// Python keeps microseconds.
+const FRACTION_DIGITS: usize = 6;
 
 /// All that matters of a date and time.
 struct Moment {
@@ -19,15 +24,16 @@ struct Moment {
     is_in_year_zero: bool,
 }
 
-fn refuse<'v>(value: Value<'v>, code: &'static str, wanted: &str, cause: Flaw) -> Validated<'v> {
-    let comma = if cause.is_empty() { "" } else { ", " };
-    Err(LibraryError::new(value, code, format!("Input should be {wanted}{comma}{cause}")))
+fn refuse<'v>(value: Value<'v>, code: &'static str, wanted: &str, flaw: Flaw) -> Validated<'v> {
+    let comma = if flaw.is_empty() { "" } else { ", " };
+    Err(LibraryError::new(value, code, format!("Input should be {wanted}{comma}{flaw}")))
 }
 
 /// A whole number beyond 64 bits is of the wrong type.
 fn number_of(value: Value) -> Option<f64> {
     let number = value.number()?;
-    (!number.is_written_whole() || number.text().parse::<i64>().is_ok()).then(|| number.to_f64())
+    let is_too_large = number.is_written_whole() && number.text().parse::<i64>().is_err();
+    if is_too_large { None } else { Some(number.to_f64()) }
 }
 
 pub fn date(value: Value<'_>) -> Validated<'_> {
@@ -37,7 +43,7 @@ pub fn date(value: Value<'_>) -> Validated<'_> {
         _ => return refuse(value, "date_type", "a valid date", ""),
     };
     match moment {
-        Err(cause) => refuse(value, "date_from_datetime_parsing", "a valid date or datetime", cause),
+        Err(flaw) => refuse(value, "date_from_datetime_parsing", "a valid date or datetime", flaw),
         Ok(Moment { is_midnight: false, .. }) => {
             let message = "Datetimes provided to dates should have zero time - e.g. be exact dates";
             Err(LibraryError::new(value, "date_from_datetime_inexact", message))
@@ -53,21 +59,21 @@ pub fn datetime(value: Value<'_>) -> Validated<'_> {
     let moment = match (value.as_str(), number_of(value)) {
         (Some(text), _) => match moment_in(text) {
             // It is tried again as a date, and that error is the one given.
-            Err(cause) => {
-                let cause = if after_date(text).is_ok() { EXTRA } else { cause };
-                return refuse(value, "datetime_from_date_parsing", "a valid datetime or date", cause);
+            Err(flaw) => {
+                let flaw = if after_date(text).is_ok() { EXTRA } else { flaw };
+                return refuse(value, "datetime_from_date_parsing", "a valid datetime or date", flaw);
             }
             moment => moment,
         },
         (_, Some(number)) => timestamp(number),
         _ => return refuse(value, "datetime_type", "a valid datetime", ""),
     };
-    let cause = match moment {
+    let flaw = match moment {
         Ok(Moment { is_in_year_zero: false, .. }) => return Ok(()),
         Ok(_) => YEAR_ZERO,
-        Err(cause) => cause,
+        Err(flaw) => flaw,
     };
-    refuse(value, "datetime_parsing", "a valid datetime", cause)
+    refuse(value, "datetime_parsing", "a valid datetime", flaw)
 }
 
 pub fn time(value: Value<'_>) -> Validated<'_> {
@@ -78,7 +84,7 @@ pub fn time(value: Value<'_>) -> Validated<'_> {
         (_, Some(_)) => Ok(()),
         _ => return refuse(value, "time_type", "a valid time", ""),
     };
-    read.or_else(|cause| refuse(value, "time_parsing", "in a valid time format", cause))
+    read.or_else(|flaw| refuse(value, "time_parsing", "in a valid time format", flaw))
 }
 
 pub fn timedelta(value: Value<'_>) -> Validated<'_> {
@@ -88,12 +94,12 @@ pub fn timedelta(value: Value<'_>) -> Validated<'_> {
         (_, Some(seconds)) => Ok(seconds.abs()),
         _ => return refuse(value, "time_delta_type", "a valid duration", ""),
     };
-    let cause = match seconds {
+    let flaw = match seconds {
         Ok(seconds) if (seconds / DAY).floor() <= MOST_DAYS => return Ok(()),
         Ok(_) => "durations may not exceed 999,999,999 days",
-        Err(cause) => cause,
+        Err(flaw) => flaw,
     };
-    refuse(value, "time_delta_parsing", "a valid duration", cause)
+    refuse(value, "time_delta_parsing", "a valid duration", flaw)
 }
 
 /// Seconds since 1970, or milliseconds if the number is large.
@@ -102,18 +108,17 @@ fn timestamp(number: f64) -> Result<Moment, Flaw> {
     const YEAR_0: f64 = -62_167_219_200.0;
     const YEAR_1: f64 = -62_135_596_800.0;
     const YEAR_10_000: f64 = 253_402_300_800.0;
-    match if number.abs() > MOST_SECONDS { number / 1000.0 } else { number } {
+    let seconds = if number.abs() > MOST_SECONDS { number / 1000.0 } else { number };
+    match seconds {
         ..YEAR_0 => Err("dates before 0000 are not supported as unix timestamps"),
         YEAR_10_000.. => Err("dates after 9999 are not supported as unix timestamps"),
-        seconds => {
-            Ok(Moment { is_midnight: (seconds / DAY).fract() == 0.0, is_in_year_zero: seconds < YEAR_1 })
-        }
+        _ => Ok(Moment { is_midnight: (seconds / DAY).fract() == 0.0, is_in_year_zero: seconds < YEAR_1 }),
     }
 }
 
 fn moment_in(text: &str) -> Result<Moment, Flaw> {
     let is_plain_number = text.chars().all(|c| c.is_ascii_digit() || "+-.".contains(c));
-    if let (true, Ok(number)) = (is_plain_number, text.parse()) {
+    if is_plain_number && let Ok(number) = text.parse() {
         return timestamp(number);
     }
     let is_in_year_zero = text.starts_with("0000");
@@ -129,24 +134,24 @@ fn moment_in(text: &str) -> Result<Moment, Flaw> {
 }
 
 /// So many digits at the start of the text, and what follows them.
-fn digits(text: &str, count: usize, cause: Flaw) -> Result<(u32, &str), Flaw> {
+fn digits(text: &str, count: usize, flaw: Flaw) -> Result<(u32, &str), Flaw> {
     match text.split_at_checked(count) {
-        Some((digits, rest)) if !digits.starts_with('+') => Ok((digits.parse().or(Err(cause))?, rest)),
-        _ => Err(cause),
+        Some((digits, rest)) if !digits.starts_with('+') => Ok((digits.parse().or(Err(flaw))?, rest)),
+        _ => Err(flaw),
     }
 }
 
 /// What follows `YYYY-MM-DD`.
 fn after_date(text: &str) -> Result<&str, Flaw> {
     const SEPARATOR: Flaw = "invalid date separator, expected `-`";
-    if text.len() < 10 {
+    if text.len() < DATE_LENGTH {
         return Err(TOO_SHORT);
     }
     let (_, rest) = digits(text, 4, "invalid character in year")?;
     let (month, rest) = digits(rest.strip_prefix('-').ok_or(SEPARATOR)?, 2, "invalid character in month")?;
     let (_, rest) = digits(rest.strip_prefix('-').ok_or(SEPARATOR)?, 2, "invalid character in day")?;
     match month {
-        1..=12 if is_date(&text[..10]) => Ok(rest),
+        1..=12 if is_date(&text[..DATE_LENGTH]) => Ok(rest),
         1..=12 => Err("day value is outside expected range"),
         _ => Err("month value is outside expected range of 1-12"),
     }
@@ -154,7 +159,7 @@ fn after_date(text: &str) -> Result<&str, Flaw> {
 
 /// Whether `HH:MM[:SS[.ffffff]]` is midnight, and what follows it.
 fn clock(text: &str) -> Result<(bool, &str), Flaw> {
-    if text.len() < 5 {
+    if text.len() < SHORTEST_TIME {
         return Err(TOO_SHORT);
     }
     let (hour, rest) = digits(text, 2, "invalid character in hour")?;
@@ -183,7 +188,7 @@ fn minutes_and_seconds(text: &str) -> Result<(bool, &str), Flaw> {
     if fraction.is_empty() {
         return Err("second fraction digits missing after `.`");
     }
-    Ok((minute + second == 0 && fraction.bytes().take(6).all(|digit| digit == b'0'), rest))
+    Ok((minute + second == 0 && fraction.bytes().take(FRACTION_DIGITS).all(|digit| digit == b'0'), rest))
 }
 
 fn split_digits(text: &str) -> (&str, &str) {
@@ -220,8 +225,8 @@ fn duration_in(text: &str) -> Result<f64, Flaw> {
     if let Some(quantities) = text.strip_prefix('P') {
         return iso_duration(quantities);
     }
-    if text.len() >= 5 && !text.contains(['d', 'D']) {
-        return Ok(hours_in(text)? * 3600.0);
+    if text.len() >= SHORTEST_TIME && !text.contains(['d', 'D']) {
+        return Ok(hours_in(text)? * HOUR);
     }
     let (days, rest) = split_digits(text);
     let days: f64 = days.parse().or(Err(NO_DIGIT))?;
@@ -232,7 +237,7 @@ fn duration_in(text: &str) -> Result<f64, Flaw> {
     let rest = rest.strip_prefix(',').unwrap_or(rest);
     match rest.strip_prefix(' ').unwrap_or(rest) {
         "" => Ok(days * DAY),
-        time if time.len() < 5 => Err(TOO_SHORT),
+        time if time.len() < SHORTEST_TIME => Err(TOO_SHORT),
         time if hours_in(time)? > 23.0 => Err("durations may not exceed 999,999,999 hours"),
         _ => Ok(days * DAY),
     }
@@ -272,7 +277,7 @@ fn iso_duration(mut text: &str) -> Result<f64, Flaw> {
             (false, Some(b'M')) => 30.0 * DAY,
             (false, Some(b'W')) => 7.0 * DAY,
             (false, Some(b'D')) => DAY,
-            (true, Some(b'H')) => 3600.0,
+            (true, Some(b'H')) => HOUR,
             (true, Some(b'M')) => 60.0,
             (true, Some(b'S')) => 1.0,
             (false, _) => return Err("quantity invalid in date part of duration"),

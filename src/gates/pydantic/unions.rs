@@ -4,7 +4,7 @@ use super::containers::NOT_AN_OBJECT;
 use super::python::{repr, type_name};
 use super::{read, scalars};
 use crate::gates::form::{Declared, Form, Union, format_of};
-use crate::gates::parse::{LibraryError, Parse, Parsed};
+use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
 use crate::gates::{Doubt, listed_values};
 use crate::json::{Kind, Value};
 use crate::schema::{Compiled, Node, Types};
@@ -43,14 +43,45 @@ fn is_decimal(schema: &Compiled, number: Declared, string: Declared) -> bool {
         && (text.rules.is_empty() || text.source.get("pattern").is_some_and(is_decimal_pattern))
 }
 
-/// Where every option fails, the errors of each are listed in turn under its name.
-fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
-    let mut first_error = None;
+/// The options of a larger union that a `Decimal` may have printed: a plain string, and the last number before it.
+fn possible_decimal(schema: &Compiled, options: &[Declared]) -> Option<[Declared; 2]> {
+    let mut number = None;
     for &option in options {
-        match parse.attempt(&mut |parse| read(parse, option, value))?.first_error {
-            None => return Ok(()),
-            Some(error) => _ = first_error.get_or_insert(error),
+        if matches!(option.form(schema), Form::Number) {
+            number = Some(option);
+        } else if let Some(number) = number
+            && is_decimal(schema, number, option)
+        {
+            return Some([number, option]);
         }
+    }
+    None
+}
+
+/// Where every option fails, Pydantic lists the errors of each in turn, under its name.
+fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
+    let decimal = possible_decimal(parse.schema, options);
+    let mut first_error = None;
+    let mut fails_only_as_decimal = false;
+    for &option in options {
+        let tolerated = parse.tolerated.len();
+        if let Some(error) = parse.try_option(&mut |parse| read(parse, option, value))?.first_error {
+            first_error.get_or_insert(error);
+        } else if let Some([number, string]) = decimal
+            && (option == number || option == string)
+            && !scalars::fits_decimal(&parse.schema[number.node], value)
+        {
+            fails_only_as_decimal = true;
+            parse.tolerated.truncate(tolerated);
+        } else {
+            return Ok(());
+        }
+    }
+    if fails_only_as_decimal {
+        parse.take_on_trust(Doubt::Unmodelled(
+            "a value that float | str takes and Decimal refuses, as both print the same schema",
+        ));
+        return Ok(());
     }
     let Some(mut error) = first_error else { return Ok(()) };
     if parse.first_error.is_none() {
@@ -61,7 +92,7 @@ fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], v
     parse.raise(error)
 }
 
-/// The tag must be there even if its field has a default, which the list's `oneOf` does not ask.
+/// The tag must be there even if its field has a default, which the schema's `oneOf` does not ask.
 #[inline(never)]
 fn discriminated<'a: 'v, 'v>(
     parse: &mut Parse<'_, 'a, 'v>,
@@ -75,7 +106,7 @@ fn discriminated<'a: 'v, 'v>(
         parse.take_on_trust(Doubt::Unmodelled("a discriminator that some option gives no value"));
         return Ok(());
     };
-    parse.spend(8 * tags.len())?;
+    parse.spend(STEPS_PER_OPTION * tags.len())?;
     if !object.is(Kind::Object) {
         return parse.raise(LibraryError::new(object, "dict_type", NOT_AN_OBJECT));
     }
@@ -84,9 +115,9 @@ fn discriminated<'a: 'v, 'v>(
         return parse.raise(LibraryError::new(object, "union_tag_not_found", message));
     };
     let tag_text = || if tag.is(Kind::String) { tag.to_text().into() } else { repr(tag) };
-    let Some(&(option, _)) = tags.iter().find(|(_, values)| values.lists(tag)) else {
+    let Some(chosen) = tags.iter().find(|tags| tags.values.lists(tag)) else {
         let expected =
-            listed_values(tags.iter().flat_map(|(_, values)| values.listed_values()), repr).join(", ");
+            listed_values(tags.iter().flat_map(|tags| tags.values.listed_values()), repr).join(", ");
         let message = format!(
             "Input tag '{}' found using {} does not match any of the expected tags: {expected}",
             tag_text(),
@@ -95,7 +126,7 @@ fn discriminated<'a: 'v, 'v>(
         return parse.raise(LibraryError::new(object, "union_tag_invalid", message));
     };
     let errors_before = parse.error_count;
-    let flow = read(parse, option, object);
+    let parsed = read(parse, chosen.option, object);
     parse.label_since(errors_before, object, &tag_text);
-    flow
+    parsed
 }

@@ -1,11 +1,9 @@
 //! Objects, records, arrays and tuples.
 
-use std::ops::Range;
-
-use super::scalars::check_size;
+use super::scalars::{EqualLimits, check_size};
 use super::{failed_check, invalid_type, mismatch, read, unions};
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{LibraryError, Parse, Parsed};
+use crate::gates::parse::{LibraryError, Parse, Parsed, SortedMembers};
 use crate::gates::{Leniency, listed_values};
 use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Items, Members, Node, NodeId, Rule};
@@ -13,8 +11,8 @@ use crate::schema::{Compiled, Items, Members, Node, NodeId, Rule};
 /// `z.strictObject` is printed like `z.object`, so a key that is not allowed is taken to be dropped.
 #[inline(never)]
 pub fn object<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
-    let (given, extras) = parse.sort_members(members, object)?;
-    for ((name, field), value) in members.properties.iter().zip(given) {
+    let SortedMembers { fields, extras } = parse.sort_members(members, object)?;
+    for ((name, field), value) in members.properties.iter().zip(fields) {
         let Some(schema) = field.schema else { continue };
         match value {
             Some(value) => read(parse, parse.declared(schema), value)?,
@@ -45,20 +43,20 @@ fn absent<'a: 'v, 'v>(
         parse.tolerate(object, Leniency::FillsDefault { name, default });
         return Ok(());
     }
-    let error = issue_for_undefined(parse.schema, parse.declared(field), object, &mut (0..MOST_LOOKS))
+    let error = issue_for_undefined(parse.schema, parse.declared(field), object, &mut 0)
         .unwrap_or_else(|| invalid_type(object, "nonoptional", "undefined"));
     parse.raise(LibraryError { missing: Some(wtf8::lossy(name).into()), ..error })
 }
 
-/// How many options of unions are searched for one that takes `undefined`.
+/// How many unions are searched for an option that takes `undefined`. References among them may loop.
 const MOST_LOOKS: usize = 64;
 
-/// Nothing if the schema takes `undefined`, as `z.any()` does.
+/// Nothing if the schema takes `undefined`, as `z.any()` does. `looks` counts the unions searched so far.
 fn issue_for_undefined<'v>(
     schema: &Compiled,
     declared: Declared,
     container: Value<'v>,
-    looks: &mut Range<usize>,
+    looks: &mut usize,
 ) -> Option<LibraryError<'v>> {
     let form = declared.resolved(schema).form(schema);
     match &form {
@@ -66,7 +64,8 @@ fn issue_for_undefined<'v>(
         Form::Union(union) if unions::tagged(schema, union).is_some() => {
             return Some(invalid_type(container, "object", "undefined"));
         }
-        Form::Union(union) if looks.next().is_some() => {
+        Form::Union(union) if *looks < MOST_LOOKS => {
+            *looks += 1;
             if let [only] = union.options[..] {
                 return issue_for_undefined(schema, only, container, looks);
             }
@@ -90,7 +89,7 @@ fn read_undefined<'a: 'v, 'v>(
     container: Value<'v>,
     name: String,
 ) -> Parsed {
-    match issue_for_undefined(parse.schema, parse.declared(node), container, &mut (0..MOST_LOOKS)) {
+    match issue_for_undefined(parse.schema, parse.declared(node), container, &mut 0) {
         Some(error) if default_of(parse.schema, node).is_none() => {
             parse.raise(LibraryError { missing: Some(name), ..error })
         }
@@ -107,7 +106,7 @@ pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, rec
     }
     for member in record.members() {
         if let Some(keys) = keys
-            && parse.attempt(&mut |parse| read(parse, keys, member.key))?.first_error.is_some()
+            && parse.try_option(&mut |parse| read(parse, keys, member.key))?.first_error.is_some()
         {
             parse.raise(LibraryError::new(member.key, "invalid_key", "Invalid key in record"))?;
             continue;
@@ -130,7 +129,7 @@ fn record_of_listed_keys<'a: 'v, 'v>(
     if let Some(members) = members
         && let Some(values) = members.additional
     {
-        let (required, others) = parse.sort_members(members, record)?;
+        let SortedMembers { fields: required, extras: others } = parse.sort_members(members, record)?;
         for ((name, _), value) in members.properties.iter().zip(required) {
             match value {
                 Some(value) => read(parse, parse.declared(values), value)?,
@@ -158,7 +157,8 @@ pub fn array<'a: 'v, 'v>(
     items: Option<NodeId>,
     array: Value<'v>,
 ) -> Parsed {
-    let size_error = match check_size(array, array.len(), size_limits(node, Kind::Array), true) {
+    let size_error = match check_size(array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact)
+    {
         Some(error) if error.code == "too_big" => {
             return parse.raise(LibraryError { is_fatal: true, ..error });
         }
@@ -188,7 +188,9 @@ pub fn tuple<'a: 'v, 'v>(
             }
         }
         None => {
-            if let Some(error) = check_size(array, array.len(), (least, items.prefix.len()), false) {
+            if let Some(error) =
+                check_size(array, array.len(), (least, items.prefix.len()), EqualLimits::Bounds)
+            {
                 return parse.raise(LibraryError { is_fatal: true, ..error });
             }
         }

@@ -41,12 +41,14 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
         Form::Map if value.is(Kind::Object) => containers::record(parse, declared, value)?,
         Form::List(items) if value.is(Kind::Array) => containers::array(parse, node, items, value)?,
         Form::Tuple(items) if value.is(Kind::Array) => containers::tuple(parse, node, items, value)?,
-        _ => {
-            parse.raise(mismatch(&form, value, Types::of(value.kind()).names().next().unwrap_or_default()))?
-        }
+        _ => parse.raise(mismatch(&form, value, type_name(value)))?,
     }
     parse.leave();
     Ok(())
+}
+
+fn type_name(value: Value) -> &'static str {
+    Types::of(value.kind()).names().next().unwrap_or_default()
 }
 
 /// The issue for a value that is not of the form at all. A missing one is received as `undefined`.
@@ -82,7 +84,7 @@ fn expected_values(values: &Rule) -> String {
     format!("{lead} {}", listed_values(values.listed_values(), Value::to_json).join("|"))
 }
 
-/// The issue of a check on a value of the right type, which leaves its option of a union in the running.
+/// The issue of a check on a value of the right type, which does not rule its option of a union out.
 fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> LibraryError<'v> {
     LibraryError { is_fatal: false, ..LibraryError::new(value, code, message) }
 }

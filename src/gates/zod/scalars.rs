@@ -10,6 +10,8 @@ use crate::json::{Kind, Value, wtf8};
 use crate::schema::format::{fields, is_date, is_digits, is_made_of, is_uuid};
 use crate::schema::{Format, Node, Rule, Types};
 
+/// Zod allows for this much rounding in a quotient, relative to its size.
+const MULTIPLE_TOLERANCE: f64 = 4.0 * f64::EPSILON;
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// The order of the user's checks is not printed. It is taken to be `.int().min().max().multipleOf()`.
@@ -51,7 +53,7 @@ pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, val
             Rule::MultipleOf(written, _) => {
                 let divisor = written.number().map_or(1.0, |divisor| divisor.to_f64());
                 let ratio = number / divisor;
-                if (ratio - ratio.round()).abs() >= 4.0 * f64::EPSILON * ratio.abs().max(1.0) {
+                if (ratio - ratio.round()).abs() >= MULTIPLE_TOLERANCE * ratio.abs().max(1.0) {
                     let message = format!("Invalid number: must be a multiple of {}", print_number(divisor));
                     return parse.raise(failed_check(value, "not_multiple_of", message));
                 }
@@ -79,19 +81,30 @@ fn out_of_bounds<'v>(
     )
 }
 
-/// The issue for a string or an array of this size, if it is outside the limits. Equal limits may be `.length()`.
+/// How Zod's sentence gives a least and a most size that are the same.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EqualLimits {
+    /// As `.length()` does: "exactly 2".
+    Exact,
+    /// As a tuple does: ">=2" or "<=2".
+    Bounds,
+}
+
+/// The issue for a string or an array of this size, if it is outside the limits.
 pub fn check_size(
     value: Value<'_>,
     size: usize,
     (least, most): (usize, usize),
-    may_be_exact: bool,
+    equal_limits: EqualLimits,
 ) -> Option<LibraryError<'_>> {
-    let (code, lead, relation, limit) = match size {
-        _ if size < least => ("too_small", "Too small", ">=", least),
-        _ if size > most => ("too_big", "Too big", "<=", most),
-        _ => return None,
+    let (code, lead, relation, limit) = if size < least {
+        ("too_small", "Too small", ">=", least)
+    } else if size > most {
+        ("too_big", "Too big", "<=", most)
+    } else {
+        return None;
     };
-    let relation = if may_be_exact && least == most { "exactly " } else { relation };
+    let relation = if least == most && equal_limits == EqualLimits::Exact { "exactly " } else { relation };
     let (noun, unit) = if value.is(Kind::String) { ("string", "characters") } else { ("array", "items") };
     Some(failed_check(value, code, format!("{lead}: expected {noun} to have {relation}{limit} {unit}")))
 }
@@ -99,46 +112,21 @@ pub fn check_size(
 /// A format comes first, then the length, and then any other pattern.
 #[inline(never)]
 pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
-    let text = value.to_text();
-    let pattern = node
-        .rules
-        .iter()
-        .find_map(|rule| if let Rule::Pattern(pattern) = rule { Some(pattern) } else { None });
     let format = format_of(node);
-    let noun = format.and_then(format_noun);
-    let mut is_pattern_left = true;
-    if let Some(format) = format {
-        let fits = match (format, pattern) {
-            ("uri", _) => Some(url::scheme_of(text.trim()).is_ok()),
-            ("ipv6", _) => Some(text.parse::<Ipv6Addr>().is_ok()),
-            // Zod 4 prints the pattern that it checks.
-            (_, Some(pattern)) if noun.is_some() => Some(parse.matches(pattern, value)),
-            (_, Some(_)) => Some(true),
-            (_, None) => fits_zod_3_format(format, &text),
-        };
-        is_pattern_left = noun.is_none() || format == "uri";
-        match fits {
-            None => parse.take_on_trust(Doubt::Format(format.into())),
-            Some(false) => {
-                return parse.raise(failed_check(
-                    value,
-                    "invalid_format",
-                    format!("Invalid {}", noun.unwrap_or(format)),
-                ));
-            }
-            Some(true) if Format::named(format).is_some_and(|format| !format.admits(&text)) => {
-                parse.tolerate(value, Leniency::ReadsAs("having its format"));
-            }
-            Some(true) => {}
-        }
+    if let Some(format) = format
+        && let Some(error) = check_format(parse, node, format, value)
+    {
+        return parse.raise(error);
     }
+    // Beside most formats the pattern is the format's own, which has just been checked.
+    let has_users_pattern = format.is_none_or(|format| format == "uri" || format_noun(format).is_none());
     let length = wtf8::length(value.string().unwrap_or_default());
-    if let Some(error) = check_size(value, length, size_limits(node, Kind::String), true) {
+    if let Some(error) = check_size(value, length, size_limits(node, Kind::String), EqualLimits::Exact) {
         return parse.raise(error);
     }
     for rule in &node.rules {
         match rule {
-            Rule::Pattern(pattern) if is_pattern_left && !parse.matches(pattern, value) => {
+            Rule::Pattern(pattern) if has_users_pattern && !parse.matches(pattern, value) => {
                 let message = format!("Invalid string: must match pattern /{}/", pattern.written.to_text());
                 parse.raise(failed_check(value, "invalid_format", message))?;
             }
@@ -156,6 +144,44 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
         }
     }
     Ok(())
+}
+
+/// The issue for a string that lacks its format.
+fn check_format<'a: 'v, 'v>(
+    parse: &mut Parse<'_, 'a, 'v>,
+    node: &Node<'a>,
+    format: &str,
+    value: Value<'v>,
+) -> Option<LibraryError<'v>> {
+    let text = value.to_text();
+    let noun = format_noun(format);
+    let pattern = node.rules.iter().find_map(|rule| match rule {
+        Rule::Pattern(pattern) => Some(pattern),
+        _ => None,
+    });
+    let fits = match (format, pattern) {
+        ("uri", _) => Some(url::scheme_of(text.trim()).is_ok()),
+        ("ipv6", _) => Some(text.parse::<Ipv6Addr>().is_ok()),
+        // Zod 4 prints the pattern that it checks.
+        (_, Some(pattern)) if noun.is_some() => Some(parse.matches(pattern, value)),
+        (_, Some(_)) => Some(true),
+        (_, None) => fits_zod_3_format(format, &text),
+    };
+    match fits {
+        None => parse.take_on_trust(Doubt::Format(format.into())),
+        Some(false) => {
+            return Some(failed_check(
+                value,
+                "invalid_format",
+                format!("Invalid {}", noun.unwrap_or(format)),
+            ));
+        }
+        Some(true) if Format::named(format).is_some_and(|format| !format.admits(&text)) => {
+            parse.tolerate(value, Leniency::ReadsAs("having its format"));
+        }
+        Some(true) => {}
+    }
+    None
 }
 
 /// What follows "Invalid" in Zod's sentence.

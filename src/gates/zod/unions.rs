@@ -1,16 +1,16 @@
 //! `.nullable()`, `z.union`, `z.discriminatedUnion` and `z.xor`.
 
-use super::{invalid_type, read};
-use crate::gates::form::{Declared, Form, Union};
+use super::{invalid_type, read, type_name};
+use crate::gates::form::{Declared, Form, OptionTags, Union};
 use crate::gates::listed_values;
-use crate::gates::parse::{LibraryError, Parse, Parsed};
+use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
 use crate::json::{Kind, Value, wtf8};
-use crate::schema::{Compiled, Draft, Rule, Types};
+use crate::schema::{Compiled, Draft};
 
 /// The key that tells a union's options apart, and the values that each lists for it.
 pub struct Tagged<'s, 'a> {
     key: &'a [u8],
-    tags: Vec<(Declared, &'s Rule<'a>)>,
+    tags: Vec<OptionTags<'s, 'a>>,
 }
 
 #[inline(never)]
@@ -21,7 +21,7 @@ pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Va
     if let [only] = union.options[..] {
         return read(parse, only, value);
     }
-    parse.spend(8 * union.options.len())?;
+    parse.spend(STEPS_PER_OPTION * union.options.len())?;
     match tagged(parse.schema, union) {
         Some(tagged) => discriminated(parse, &tagged, value),
         None if union.is_exclusive => only_option(parse, &union.options, value),
@@ -33,6 +33,8 @@ pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Va
 pub fn tagged<'s, 'a>(schema: &'s Compiled<'a>, union: &Union) -> Option<Tagged<'s, 'a>> {
     /// A tag is nearly always among the first fields, and each one tried costs a look at every option.
     const MOST_KEYS: usize = 8;
+    /// Of one option, compared with those of the next.
+    const MOST_TAGS: usize = 8;
     if !union.is_exclusive && schema.draft() > Draft::V7 {
         return None;
     }
@@ -41,14 +43,18 @@ pub fn tagged<'s, 'a>(schema: &'s Compiled<'a>, union: &Union) -> Option<Tagged<
         |node| matches!(Declared::at(schema, node).resolved(schema).form(schema), Form::Listed(_));
     let keys =
         first.properties.iter().filter(|(_, field)| field.is_required && field.schema.is_some_and(is_listed));
-    keys.take(MOST_KEYS).find_map(|(key, _)| {
-        let tags = union.tags(schema, key)?;
-        let differs_from_next = |pair: &[(Declared, &Rule)]| {
-            pair[0].0 == pair[1].0
-                || !pair[0].1.listed_values().take(MOST_KEYS).any(|tag| pair[1].1.lists(tag))
-        };
-        tags.windows(2).all(differs_from_next).then_some(Tagged { key, tags })
-    })
+    let are_apart = |(one, next): (&OptionTags, &OptionTags)| {
+        one.option == next.option
+            || !one.values.listed_values().take(MOST_TAGS).any(|tag| next.values.lists(tag))
+    };
+    for (key, _) in keys.take(MOST_KEYS) {
+        if let Some(tags) = union.tags(schema, key)
+            && tags.iter().zip(tags.iter().skip(1)).all(are_apart)
+        {
+            return Some(Tagged { key, tags });
+        }
+    }
+    None
 }
 
 #[inline(never)]
@@ -58,17 +64,17 @@ fn discriminated<'a: 'v, 'v>(
     object: Value<'v>,
 ) -> Parsed {
     if !object.is(Kind::Object) {
-        let received = Types::of(object.kind()).names().next().unwrap_or_default();
-        return parse.raise(invalid_type(object, "object", received));
+        return parse.raise(invalid_type(object, "object", type_name(object)));
     }
     let tag = object.get(union.key);
-    if let Some(&(option, _)) = union.tags.iter().find(|(_, values)| tag.is_some_and(|tag| values.lists(tag)))
+    if let Some(tag) = tag
+        && let Some(chosen) = union.tags.iter().find(|tags| tags.values.lists(tag))
     {
-        return read(parse, option, object);
+        return read(parse, chosen.option, object);
     }
     let quoted =
         |tag: Value| format!("'{}'", if tag.is(Kind::String) { tag.to_text() } else { tag.source().into() });
-    let expected = listed_values(union.tags.iter().flat_map(|(_, values)| values.listed_values()), quoted);
+    let expected = listed_values(union.tags.iter().flat_map(|tags| tags.values.listed_values()), quoted);
     let message = format!("Invalid discriminator value. Expected {}", expected.join(" | "));
     let mut error = LibraryError::new(tag.unwrap_or(object), "invalid_union", message);
     if tag.is_none() {
@@ -85,10 +91,10 @@ pub fn any_option<'a: 'v, 'v>(
 ) -> Parsed {
     let mut near_misses = Vec::new();
     for &option in options {
-        let attempt = parse.attempt(&mut |parse| read(parse, option, value))?;
-        match attempt.first_error {
+        let trial = parse.try_option(&mut |parse| read(parse, option, value))?;
+        match trial.first_error {
             None => return Ok(()),
-            Some(_) if attempt.ended_early => {}
+            Some(_) if trial.ended_early => {}
             Some(error) => near_misses.push(error),
         }
     }
@@ -98,10 +104,11 @@ pub fn any_option<'a: 'v, 'v>(
     }
 }
 
+/// `z.xor`: exactly one option must pass.
 fn only_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let mut passes = 0;
     for &option in options {
-        if parse.attempt(&mut |parse| read(parse, option, value))?.first_error.is_none() {
+        if parse.try_option(&mut |parse| read(parse, option, value))?.first_error.is_none() {
             passes += 1;
         }
     }

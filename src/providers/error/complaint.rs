@@ -46,7 +46,7 @@ fn find(text: &str, pattern: &str) -> Option<usize> {
 /// One line of an error.
 pub struct Complaint<'t> {
     pub text: &'t str,
-    /// For comparing with values, which errors print as Python does.
+    /// Its letters and digits in lower case. Errors print values as Python does, so only these can be compared.
     letters: String,
     pub location: Option<ErrorPath<'t>>,
     /// The targets that word an error so, the least demanding first.
@@ -66,29 +66,37 @@ fn is_worded_by(rule: &ProviderRule, text: &str, keyword: &str) -> bool {
     rule.errors.iter().any(|wording| find(text, &wording.replace("{keyword}", keyword)).is_some())
 }
 
+/// By the error's opening, or else by the rules that have its wording.
+fn targets_of(text: &str) -> Vec<Target> {
+    if let Some((_, targets)) = OPENINGS.iter().find(|(opening, _)| find(text, opening).is_some()) {
+        return targets.to_vec();
+    }
+    let worded = rules::all().filter(|rule| is_worded_by(rule, text, "*"));
+    let mut targets: Vec<Target> = worded.flat_map(|rule| rule.targets).copied().collect();
+    targets.dedup();
+    targets
+}
+
+fn usage_of(text: &str) -> Option<Use> {
+    let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    if mentions(&["for response_format", "format.schema", "response_schema", "response_json_schema"]) {
+        Some(Use::Format)
+    } else if mentions(&["for function", "tools.", "tools[", "functionDeclaration", "strict tools"]) {
+        Some(Use::Tool)
+    } else {
+        None
+    }
+}
+
 impl<'t> Complaint<'t> {
     pub fn read(text: &'t str) -> Self {
-        let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        let mut targets: Vec<Target> = OPENINGS
-            .iter()
-            .find(|(opening, _)| find(text, opening).is_some())
-            .map_or(Vec::new(), |(_, targets)| targets.to_vec());
-        if targets.is_empty() {
-            targets.extend(
-                rules::all().filter(|rule| is_worded_by(rule, text, "*")).flat_map(|rule| rule.targets),
-            );
-            targets.dedup();
+        Complaint {
+            text,
+            letters: letters_of(text),
+            location: ErrorPath::find(text),
+            targets: targets_of(text),
+            usage: usage_of(text),
         }
-        let usage =
-            if mentions(&["for response_format", "format.schema", "response_schema", "response_json_schema"])
-            {
-                Some(Use::Format)
-            } else if mentions(&["for function", "tools.", "tools[", "functionDeclaration", "strict tools"]) {
-                Some(Use::Tool)
-            } else {
-                None
-            };
-        Complaint { text, letters: letters_of(text), location: ErrorPath::find(text), targets, usage }
     }
 
     /// The schemas that it names by name, by index or by use. Failing that, all of them.
@@ -108,12 +116,14 @@ impl<'t> Complaint<'t> {
                 && !indexes.is_empty()
                 && sent.indexes.iter().rev().zip(indexes.iter().rev()).all(|(own, named)| own == named)
         };
-        let tests: [&dyn Fn(&Sent) -> bool; 4] = [&is_named, &is_counted, &has_its_use, &|_| true];
-        tests
-            .iter()
-            .map(|test| schemas.iter().filter(|sent| test(sent)).collect::<Vec<_>>())
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+        let tests: [&dyn Fn(&Sent) -> bool; 3] = [&is_named, &is_counted, &has_its_use];
+        for test in tests {
+            let suspects: Vec<_> = schemas.iter().filter(|sent| test(sent)).collect();
+            if !suspects.is_empty() {
+                return suspects;
+            }
+        }
+        schemas.iter().collect()
     }
 
     /// Whether it is about a limit on a whole schema or request, which may be passed without a hit here.
@@ -142,27 +152,31 @@ impl<'t> Complaint<'t> {
         if self.location.as_ref().is_some_and(|location| !location.names(named)) {
             return None;
         }
-        let mut score = 1;
-        if hit.site.text_of("type").is_some_and(|name| self.text.contains(&format!("'{name}' type"))) {
-            score += 1_000;
-        }
+        Some(1 + self.type_score(hit) + self.keywords_score(hit) + self.quotation_score(hit))
+    }
+
+    /// Anthropic names the type of the subschema, which outweighs every other sign.
+    fn type_score(&self, hit: &Hit) -> usize {
+        const SAME_TYPE: usize = 1_000;
+        let is_named = |name: &str| self.text.contains(&format!("'{name}' type"));
+        if hit.site.text_of("type").is_some_and(is_named) { SAME_TYPE } else { 0 }
+    }
+
+    /// An error that lists several keywords is about a subschema that has them all.
+    fn keywords_score(&self, hit: &Hit) -> usize {
+        const EACH_KEYWORD: usize = 100;
+        let is_listed = |name: &str| self.text.contains(name) && is_worded_by(hit.rule, self.text, name);
+        EACH_KEYWORD * hit.site.members().iter().filter(|member| is_listed(&member.name)).count()
+    }
+
+    /// The length of the longest part of the faulty value that the error quotes.
+    fn quotation_score(&self, hit: &Hit) -> usize {
         let subject = hit.subject();
-        let mut values = vec![subject.to_json(), hit.detail()];
-        values.extend(subject.items().iter().map(|item| item.to_json()));
-        values.extend(subject.text.rsplit('/').next().map(String::from));
-        let quoted =
-            values.iter().map(|value| letters_of(value)).filter(|value| self.letters.contains(value));
-        score += quoted.map(|value| value.len()).max().unwrap_or(0);
-        // An error that lists several keywords is about a subschema that has them all.
-        score += 100
-            * hit
-                .site
-                .members()
-                .iter()
-                .filter(|member| {
-                    is_worded_by(hit.rule, self.text, &member.name) && self.text.contains(&*member.name)
-                })
-                .count();
-        Some(score)
+        let mut parts = vec![subject.to_json(), hit.detail()];
+        parts.extend(subject.items().iter().map(|item| item.to_json()));
+        // Of a reference, an error may give only the definition's name.
+        parts.extend(subject.text.rsplit('/').next().map(String::from));
+        let quoted = parts.iter().map(|part| letters_of(part)).filter(|part| self.letters.contains(part));
+        quoted.map(|part| part.len()).max().unwrap_or(0)
     }
 }

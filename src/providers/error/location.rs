@@ -27,6 +27,7 @@ const NOTATIONS: [(&str, &[&str], Notation); 8] = [
 /// Between the steps of a path, in any notation.
 const PUNCTUATION: [char; 7] = ['.', '[', ']', '\'', '"', ',', ' '];
 
+/// The path that an error gives, as it is written there.
 pub struct ErrorPath<'t> {
     path: &'t str,
     notation: Notation,
@@ -44,8 +45,7 @@ impl<'t> ErrorPath<'t> {
     /// Whether the path leads to this subschema, or to one of its keywords. It is the subschema's own
     /// path that is spelt out, so names with dots or brackets need no parsing.
     pub fn names(&self, site: Site) -> bool {
-        let mut lineage: Vec<Site> = site.lineage().collect();
-        lineage.pop();
+        let mut lineage: Vec<Site> = site.lineage().filter(|outer| !outer.is_root()).collect();
         lineage.reverse();
         if self.leads_through(self.path, &lineage) {
             return true;
@@ -97,8 +97,8 @@ impl<'t> ErrorPath<'t> {
 /// What follows this word, if the path goes on with it.
 fn token<'p>(path: &'p str, word: &str) -> Option<&'p str> {
     let punctuation = path.len() - path.trim_start_matches(PUNCTUATION).len();
-    let rests = (0..=punctuation).rev().filter_map(|skipped| path[skipped..].strip_prefix(word));
-    rests.into_iter().find(|rest| rest.is_empty() || rest.starts_with(PUNCTUATION))
+    let mut rests = (0..=punctuation).rev().filter_map(|skipped| path[skipped..].strip_prefix(word));
+    rests.find(|rest| rest.is_empty() || rest.starts_with(PUNCTUATION))
 }
 
 /// The indexes by which an error names a tool: `tools.2`, or `tools[0].function_declarations[2]`.

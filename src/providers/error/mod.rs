@@ -21,7 +21,7 @@ use super::setting::CallSetting;
 use crate::json::Range;
 use crate::limits;
 use crate::paste::PastedSchema;
-use crate::target::{Destination, Target, Use};
+use crate::target::{Destination, Use};
 
 /// What a place has to do with the error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,8 +45,9 @@ pub struct ErrorPlace {
 
 /// Gateways and logs nest an error in further strings, each of which escapes it again.
 fn unescaped(error: &str) -> String {
+    const MOST_NESTED_STRINGS: usize = 3;
     let mut text = error[..error.floor_char_boundary(limits::ERROR_BYTES)].to_string();
-    for _ in 0..3 {
+    for _ in 0..MOST_NESTED_STRINGS {
         text = text.replace("\\\"", "\"").replace("\\'", "'");
     }
     text.replace("\\n* ", "\n* ").replace("\\nInvalid ", "\nInvalid ")
@@ -106,6 +107,7 @@ fn setting_for<'a>(sent: &Sent<'a>, suggested: CallSetting<'a>) -> CallSetting<'
     }
 }
 
+/// The places found so far, each once.
 struct ErrorPlaces<'a> {
     pasted: &'a PastedSchema,
     list: Vec<ErrorPlace>,
@@ -137,8 +139,8 @@ impl ErrorPlaces<'_> {
 
     /// Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
     fn add_named_definition(&mut self, complaint: &Complaint, sent: &Sent, hit: &Hit) {
-        if let (Some(Referent::Definition(index)), true) =
-            (hit.site.referent(), complaint.text.contains("Circular reference"))
+        if let Some(Referent::Definition(index)) = hit.site.referent()
+            && complaint.text.contains("Circular reference")
         {
             self.add_site(
                 sent,
@@ -186,17 +188,7 @@ fn blame<'a>(
                 .iter()
                 .map(|&sent| (sent, CallSetting { model: None, api: None, ..setting_of(sent) }))
                 .collect();
-            let mut is_found = false;
-            with_hits(&settings, &mut |hits| {
-                let scored =
-                    hits.iter().rev().filter_map(|(sent, hit)| Some((complaint.affinity(hit)?, sent, hit)));
-                if let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) {
-                    places.add_named_definition(complaint, sent, hit);
-                    places.add_hit(ErrorRole::Blamed, sent, hit);
-                    is_found = true;
-                }
-            });
-            if is_found {
+            if blame_best_hit(complaint, &settings, places) {
                 return Some(suggested);
             }
         }
@@ -205,10 +197,24 @@ fn blame<'a>(
     suspects.into_iter().any(|sent| blame_without_hit(complaint, sent, places)).then_some(suggested)
 }
 
-/// The provider knows better than the rules. Whether the complaint has a place in this schema even so.
+/// Adds the hit that matches the complaint best, or the first of several that match equally. False if none does.
+fn blame_best_hit(complaint: &Complaint, schemas: &[(&Sent, CallSetting)], places: &mut ErrorPlaces) -> bool {
+    let mut is_found = false;
+    with_hits(schemas, &mut |hits| {
+        let scored = hits.iter().rev().filter_map(|(sent, hit)| Some((complaint.affinity(hit)?, sent, hit)));
+        if let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) {
+            places.add_named_definition(complaint, sent, hit);
+            places.add_hit(ErrorRole::Blamed, sent, hit);
+            is_found = true;
+        }
+    });
+    is_found
+}
+
+/// Adds the place of a complaint that no rule explains, since the provider knows better than the rules. False if
+/// it has none in this schema.
 fn blame_without_hit(complaint: &Complaint, sent: &Sent, places: &mut ErrorPlaces) -> bool {
-    // The plain targets look under every keyword.
-    let inventory = Inventory::new(&sent.tree, CallSetting::bare(Target::AnthropicTools, Use::Tool));
+    let inventory = Inventory::complete(&sent.tree);
     let (site, advice) = if let Some(location) = &complaint.location {
         let advice =
             "No rule that Misfit knows objects to it, so the schema that was sent may differ from this one.";
@@ -222,5 +228,7 @@ fn blame_without_hit(complaint: &Complaint, sent: &Sent, places: &mut ErrorPlace
         let advice = "It reports a limit on all that was sent, so other schemas of the request may count too. Send fewer or simpler ones.";
         (complaint.is_about_a_limit().then(|| inventory.site(0)), advice)
     };
-    site.map(|site| places.add_site(sent, site, advice)).is_some()
+    let Some(site) = site else { return false };
+    places.add_site(sent, site, advice);
+    true
 }

@@ -24,7 +24,10 @@ impl<'a> Rewriter<'a> {
         let length = tuple.children.iter().take_while(|item| !item.is_false()).count();
         let is_bounded = schema.number_of("maxItems").is_some_and(|most| most <= length as f64);
         let is_ended = length < tuple.children.len() || schema.get("items").is_some_and(Json::is_false);
-        let rest = schema.remove("items").filter(|rest| !is_bounded && !is_ended && !rest.accepts_anything());
+        let mut rest = schema.remove("items");
+        if is_bounded || is_ended || rest.as_ref().is_some_and(Json::accepts_anything) {
+            rest = None;
+        }
         if rest.is_none() && !is_bounded {
             schema.set("maxItems", Json::integer(length as i64));
             if !is_ended {
@@ -43,11 +46,11 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-/// The branches keep their own titles and descriptions, so a restatement needs none.
+/// The tuple as the description restates it. Titles tell its items apart; the other annotations stay on the branches.
 fn without_annotations(mut tuple: Json) -> Json {
     for item in tuple.children.iter_mut().filter(|item| item.is(Kind::Object)) {
         item.each_schema(&mut |schema| {
-            _ = schema.take_where(&|member| !member.constrains() && member.name != "title")
+            schema.take_where(&|member| !member.constrains() && member.name != "title");
         });
     }
     tuple

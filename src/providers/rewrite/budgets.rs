@@ -1,7 +1,7 @@
 //! Remedies for the limits on a whole schema.
 
 use super::Rewriter;
-use super::references::NewDefinitions;
+use super::definitions::NewDefinitions;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows};
 use crate::providers::inventory::{Inventory, Site};
@@ -49,6 +49,7 @@ impl<'a> Rewriter<'a> {
         size: &dyn Fn(&Json) -> f64,
         is_over: fn(&Inventory) -> bool,
     ) {
+        const MANY: usize = 20;
         loop {
             let inventory = Inventory::new(root, self.setting);
             let sizes: Vec<(f64, Site)> =
@@ -58,8 +59,8 @@ impl<'a> Rewriter<'a> {
             }
             // Among very many, several of the largest go at once, so that the turns stay few.
             let largest = sizes.iter().map(|(size, _)| *size).fold(0.0, f64::max);
-            let threshold = if sizes.len() < 20 { largest } else { largest / 2.0 };
-            let chosen = sizes.iter().filter(|(size, _)| *size >= threshold).take(1 + sizes.len() / 20);
+            let threshold = if sizes.len() < MANY { largest } else { largest / 2.0 };
+            let chosen = sizes.iter().filter(|(size, _)| *size >= threshold).take(1 + sizes.len() / MANY);
             let routes: Vec<Vec<usize>> = chosen.map(|(_, site)| site.route()).collect();
             drop(inventory);
             if routes.is_empty() {
@@ -73,21 +74,15 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// The routes of the objects whose properties Anthropic counts, last first.
+    /// The routes of the objects whose properties Anthropic counts.
     fn counted_objects(&self, root: &Json<'a>) -> Vec<Vec<usize>> {
-        rules::counted_properties(&Inventory::new(root, self.setting))
-            .into_iter()
-            .rev()
-            .map(Site::route)
-            .collect()
+        rules::counted_properties(&Inventory::new(root, self.setting)).into_iter().map(Site::route).collect()
     }
 
     /// Schemas at the published limit still fail to compile, so this goes down to what is known to pass.
     pub(super) fn reduce_optional(&mut self, root: &mut Json<'a>) {
         let mut left = rules::MOST_OPTIONAL_WITHOUT_DOUBT;
-        let mut routes = self.counted_objects(root);
-        routes.reverse();
-        for route in routes {
+        for route in self.counted_objects(root) {
             let Some(object) = root.descendant(&route) else { continue };
             let optional = object.optional_names();
             let required = &optional[left.min(optional.len())..];
@@ -104,15 +99,15 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Forbids null in the last properties, until few enough unions are left.
     pub(super) fn reduce_unions(&mut self, root: &mut Json<'a>) {
         let routes = self.counted_objects(root);
         let mut count = 0;
         for route in &routes {
-            count += root.descendant(route).map_or(0, |object| {
-                object.list("properties").iter().filter(|property| rules::is_union(property)).count()
-            });
+            let Some(object) = root.descendant(route) else { continue };
+            count += object.list("properties").iter().filter(|property| rules::is_union(property)).count();
         }
-        for route in &routes {
+        for route in routes.iter().rev() {
             let Some(properties) = root.descendant(route).and_then(|object| object.get_mut("properties"))
             else {
                 continue;
@@ -139,11 +134,8 @@ fn forbid_null(schema: &mut Json) -> bool {
     {
         let kept = if is_null(one) { other.clone() } else { one.clone() };
         let outer = schema.replace(kept);
-        for member in
-            outer.children.into_iter().filter(|member| member.name != "anyOf" && !member.is(Kind::Null))
-        {
-            schema.set(&member.name.clone(), member);
-        }
+        let is_kept = |member: &Json| member.name != "anyOf" && !member.is(Kind::Null);
+        schema.set_all(outer.children.into_iter().filter(is_kept).collect());
         return true;
     }
     let names: Vec<&str> = schema.types().into_iter().flat_map(Types::names).collect();

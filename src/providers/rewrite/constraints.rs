@@ -1,4 +1,6 @@
-//! Remedies for single keywords: dropping them, and giving a subschema a type.
+//! Remedies for single keywords: dropping them, trimming an `enum`, and adding a `type`.
+
+use hashbrown::HashSet;
 
 use super::Rewriter;
 use super::objects::has_several_types;
@@ -6,7 +8,7 @@ use crate::advice::words::{clip, quoted};
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
-use crate::providers::pattern::{self, Feature};
+
 use crate::providers::rules::fails_own_pattern;
 use crate::providers::tree::Json;
 use crate::schema::{Keyword, Types};
@@ -16,6 +18,8 @@ use crate::target::Target;
 const MOST_LISTED_INTEGERS: f64 = 12.0;
 /// Zod bounds every integer by the largest that JavaScript holds exactly, which tells a model nothing.
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+/// Of a value, as a change's sentence quotes it.
+const SHOWN_CHARACTERS: usize = 60;
 const BOUNDS: [&str; 4] = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
 
 /// The one kind of value that a member of a schema says something about, if it has one.
@@ -60,7 +64,7 @@ fn is_idle(schema: &Json, member: &Json) -> bool {
     }
 }
 
-/// The integers that a bound allows begin or end here.
+/// The least integer that a lower bound allows, or the greatest that an upper one does.
 fn inclusive_integer(bound: &Json) -> Option<f64> {
     let limit = bound.number().filter(|limit| limit.abs() < LARGEST_SAFE_INTEGER)?;
     match &*bound.name {
@@ -80,15 +84,10 @@ impl<'a> Rewriter<'a> {
     /// Removes a keyword, or writes what the target has for it.
     pub(super) fn drop_keyword(&mut self, schema: &mut Json<'a>, keyword: &str) {
         let is_open_api = self.target() == Target::GeminiOpenApi;
+        if !schema.has(keyword) || self.reshape_if_map(schema) {
+            return;
+        }
         match keyword {
-            _ if !schema.has(keyword) => {}
-            _ if self.target().takes_a_subset() && schema.has_type(Kind::Object) && schema.is_map() => {
-                if has_several_types(schema) {
-                    self.split_types(schema)
-                } else {
-                    self.map_to_pairs(schema)
-                }
-            }
             "nullable" => {
                 self.absorb_nullable(schema);
                 self.record(Keeps, r#"Wrote "nullable" as a type."#);
@@ -107,6 +106,35 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Removes keys that JSON Schema does not define, in one pass over the subschema.
+    pub(super) fn drop_unknown_keys(&mut self, schema: &mut Json<'a>, names: &HashSet<&str>) {
+        let is_dropped = |member: &Json| names.contains(&*member.name);
+        if !schema.members().iter().any(is_dropped) || self.reshape_if_map(schema) {
+            return;
+        }
+        for member in schema.take_where(&is_dropped) {
+            self.record_idle_removal(&member.name);
+        }
+    }
+
+    /// A map would lose its meaning with its keywords, so it gets another shape first. False for any other schema.
+    fn reshape_if_map(&mut self, schema: &mut Json<'a>) -> bool {
+        if !(self.target().takes_a_subset() && schema.has_type(Kind::Object) && schema.is_map()) {
+            return false;
+        }
+        if has_several_types(schema) {
+            self.split_types(schema);
+        } else {
+            self.map_to_pairs(schema);
+        }
+        true
+    }
+
+    fn record_idle_removal(&mut self, key: &str) {
+        self.record(Keeps, format!("Removed {}, which made no answer invalid.", quoted(key.as_bytes())));
+    }
+
+    /// Removes a keyword, and says in the description what it asked for.
     pub(super) fn remove_and_restate(&mut self, schema: &mut Json<'a>, keyword: &str) {
         let Some(member) = schema.remove(keyword) else { return };
         let name = quoted(keyword.as_bytes());
@@ -114,12 +142,13 @@ impl<'a> Rewriter<'a> {
             if keyword.starts_with("content") || keyword == "examples" {
                 restate(schema, &member);
             }
-            return self.record(Keeps, format!("Removed {name}, which made no answer invalid."));
+            return self.record_idle_removal(keyword);
         }
         if member.number().is_some_and(|limit| limit.abs() == LARGEST_SAFE_INTEGER) {
             return self
                 .record(Widens, format!("Removed {name}, which only kept to JavaScript's safe integers."));
         }
+        // Anthropic, which alone refuses it, takes 1.
         if keyword == "minItems" {
             schema.set(keyword, Json::integer(1));
         }
@@ -132,9 +161,13 @@ impl<'a> Rewriter<'a> {
             self.record(Narrows, r#"The keys that "patternProperties" allowed are no longer allowed."#);
         }
         restate(schema, &member);
-        self.record(Widens, format!("Moved {name}: {} into the description.", clip(&member.to_json(), 60)));
+        self.record(
+            Widens,
+            format!("Moved {name}: {} into the description.", clip(&member.to_json(), SHOWN_CHARACTERS)),
+        );
     }
 
+    /// Writes a short range of integers as an `enum`. False if the schema is not one.
     fn list_integers(&mut self, schema: &mut Json<'a>) -> bool {
         let bounds = |names: [&str; 2]| {
             names.map(|name| schema.get(name).and_then(inclusive_integer)).into_iter().flatten()
@@ -159,13 +192,13 @@ impl<'a> Rewriter<'a> {
     fn make_bound_inclusive(&mut self, schema: &mut Json<'a>, keyword: &str) {
         let Some(bound) = schema.get(keyword).cloned() else { return };
         let inclusive = if keyword == "exclusiveMinimum" { "minimum" } else { "maximum" };
-        let limit = match inclusive_integer(&bound).filter(|_| is_integer(schema)) {
-            Some(limit) => {
+        let limit = match inclusive_integer(&bound) {
+            Some(limit) if is_integer(schema) => {
                 schema.remove(keyword);
                 self.record(Keeps, format!("Wrote \"{keyword}\" as \"{inclusive}\": {}.", limit as i64));
                 Json::integer(limit as i64)
             }
-            None => {
+            _ => {
                 self.remove_and_restate(schema, keyword);
                 bound
             }
@@ -178,6 +211,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Gives the schema a type. If it has one, `keyword` is removed where that belongs to another.
     pub(super) fn add_type(&mut self, schema: &mut Json<'a>, keyword: &str) {
         if schema.is_false() {
             return;
@@ -189,11 +223,7 @@ impl<'a> Rewriter<'a> {
             return;
         }
         let is_strict = self.target().is_strict();
-        let kinds = schema
-            .members()
-            .iter()
-            .filter_map(|member| kind_of(member).or((member.name == "format").then_some(Kind::String)));
-        let described = kinds.fold(Types::NONE, |types, kind| types | Types::of(kind));
+        let described = described_types(schema);
         match schema.literals() {
             _ if schema.has("type") => {}
             Some([]) => {
@@ -238,37 +268,15 @@ impl<'a> Rewriter<'a> {
             self.record(Keeps, r#"Removed the list of types: "enum" says it all."#);
         }
     }
-
-    pub(super) fn make_pattern_pythonic(&mut self, schema: &mut Json<'a>, keyword: &str) {
-        let is_beyond_help = |source: &str| {
-            pattern::uses(source, &[Feature::UnicodeProperty])
-                || pattern::uses(source, &[Feature::NamedGroup])
-                    && (source.contains("\\k<") || without_group_names(source) == source)
-        };
-        let Some(member) = schema.get_mut(keyword) else { return };
-        if keyword == "pattern" && !is_beyond_help(&member.text) {
-            member.replace(Json::string(&without_group_names(&member.text)));
-        } else if keyword == "pattern" || member.children.iter().any(|entry| is_beyond_help(&entry.name)) {
-            if !self.target().is_strict() && keyword == "patternProperties" {
-                // It would forbid the keys that the patterns allowed.
-                self.remove_and_restate(schema, "additionalProperties");
-            }
-            return self.drop_keyword(schema, keyword);
-        } else {
-            for entry in &mut member.children {
-                (entry.name, entry.key) = (without_group_names(&entry.name).into(), None);
-            }
-        }
-        self.record(Keeps, format!("Took the names off the groups in \"{keyword}\"."));
-    }
 }
 
-fn without_group_names(source: &str) -> String {
-    let mut plain = source.to_string();
-    for (_, name) in pattern::features(source).into_iter().rev() {
-        plain.replace_range(name, "");
+/// The types that the schema's keywords say something about.
+fn described_types(schema: &Json) -> Types {
+    let mut types = if schema.has("format") { Types::of(Kind::String) } else { Types::NONE };
+    for kind in schema.members().iter().filter_map(kind_of) {
+        types = types | Types::of(kind);
     }
-    plain
+    types
 }
 
 fn types_of(values: &[Json]) -> Types {

@@ -39,7 +39,9 @@ impl<'a> Rewriter<'a> {
         let each: Vec<Types> =
             types.names().filter_map(|name| Types::named(name.as_bytes())).filter(allows).collect();
         match each[..] {
-            [] => _ = schema.replace(Json::boolean(false)),
+            [] => {
+                schema.replace(Json::boolean(false));
+            }
             [only] => keep_only(schema, only),
             [only, last] if last.has(Kind::Null) && self.target() == Target::GeminiOpenApi => {
                 keep_only(schema, only);
@@ -48,16 +50,7 @@ impl<'a> Rewriter<'a> {
                 return self.record(Keeps, r#"Wrote the type null as "nullable": true."#);
             }
             _ => {
-                let is_typed = |member: &Json| member.constrains() || member.name == "format";
-                let mut whole = Json::object();
-                for member in schema.take_where(&is_typed) {
-                    whole.push(&member.name.clone(), member);
-                }
-                let mut branches = vec![whole; each.len()];
-                for (branch, own) in branches.iter_mut().zip(each) {
-                    keep_only(branch, own);
-                }
-                schema.set("anyOf", Json::array(branches));
+                branch_by_type(schema, &each);
                 return self
                     .record(Keeps, r#"Wrote the list of types as an "anyOf" with a branch for each."#);
             }
@@ -65,6 +58,7 @@ impl<'a> Rewriter<'a> {
         self.record(Keeps, "Wrote the list of types as the one that a value can have.");
     }
 
+    /// The dialect lists only strings, and no empty one. In a format, strings may stand for numbers.
     pub(super) fn make_enum_strings(&mut self, schema: &mut Json<'a>) {
         let Some(types) = schema.types() else { return };
         let Some(values) = schema.get_mut("enum") else { return };
@@ -130,6 +124,19 @@ impl<'a> Rewriter<'a> {
             self.record(Keeps, "Wrote the types in upper case, which marks the schema as Gemini's dialect.");
         }
     }
+}
+
+/// Moves the schema's constraints into an `anyOf`, with a branch for each type.
+fn branch_by_type(schema: &mut Json, types: &[Types]) {
+    let mut constraints = Json::object();
+    for member in schema.take_where(&|member| member.constrains() || member.name == "format") {
+        constraints.push(&member.name.clone(), member);
+    }
+    let mut branches = vec![constraints; types.len()];
+    for (branch, &only) in branches.iter_mut().zip(types) {
+        keep_only(branch, only);
+    }
+    schema.set("anyOf", Json::array(branches));
 }
 
 /// Leaves the schema one type, and what it says about that.

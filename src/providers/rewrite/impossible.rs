@@ -2,19 +2,22 @@
 
 use hashbrown::HashSet;
 
-use super::Rewriter;
-use super::references::{definition_pointer, pointer_of};
+use super::definitions::{definition_pointer, pointer_of};
+use super::{Mended, Obstacle, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
+use crate::limits;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::DEFINITIONS;
 use crate::providers::tree::{Json, names_missing};
 use crate::schema::Types;
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn remove_impossible(&mut self, root: &mut Json<'a>) {
+    /// Each pass follows references one step back from the definitions that nothing fits, so a chain of those is
+    /// held to the limit on nesting.
+    pub(super) fn remove_impossible(&mut self, root: &mut Json<'a>) -> Mended {
         let mut impossible = HashSet::new();
-        loop {
+        for _ in 0..limits::NESTING {
             self.simplify(root, &impossible);
             let known = impossible.len();
             for name in DEFINITIONS {
@@ -25,11 +28,13 @@ impl<'a> Rewriter<'a> {
                 }
             }
             if impossible.len() == known {
-                return;
+                return Ok(());
             }
         }
+        Err(Obstacle::TooLarge)
     }
 
+    /// Works upwards from each `false`. `impossible` has the pointers of the definitions that nothing fits.
     fn simplify(&mut self, schema: &mut Json<'a>, impossible: &HashSet<String>) {
         schema.each_subschema(&mut |subschema| {
             self.simplify(subschema, impossible);

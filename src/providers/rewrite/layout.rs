@@ -95,6 +95,7 @@ impl Printer<'_> {
             return self.scalar(node.source, || node.to_json());
         }
         let (open, close) = if node.is(Kind::Object) { ('{', '}') } else { ('[', ']') };
+        // The old white space is no guide for a container that has been emptied, or that was empty.
         let source = node.source.filter(|source| (source.len() == 0) == node.children.is_empty());
         let own_indentation = self.indentation.clone();
         let mut old_indentation = None;
@@ -122,10 +123,10 @@ impl Printer<'_> {
         };
         self.text.push(open);
         for (index, child) in node.children.iter().enumerate() {
-            match child.separator.filter(|_| source.is_some()) {
+            match child.separator {
                 _ if index == 0 => self.write_gap(&gaps.open),
-                Some(separator) => self.write_gap(&shifted(separator)),
-                None => self.write_gap(&gaps.between),
+                Some(separator) if source.is_some() => self.write_gap(&shifted(separator)),
+                _ => self.write_gap(&gaps.between),
             }
             if node.is(Kind::Object) {
                 self.scalar(child.key, || quote(&child.name));

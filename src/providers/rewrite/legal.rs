@@ -1,8 +1,9 @@
 //! Writes older drafts' forms, and well-known slips, as JSON Schema 2020-12.
 
 use super::Rewriter;
+use super::plan::REVERSING;
 use crate::json::{self, Kind, Value};
-use crate::providers::ChangeEffect::{Keeps, Narrows};
+use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::rules::is_illegal;
 use crate::providers::tree::{Json, names_missing};
 use crate::schema::{Compiled, Draft, IssueKind, Keyword, Types, ValueShape};
@@ -41,7 +42,7 @@ fn type_meant_by(name: &str) -> Option<Types> {
 }
 
 impl<'a> Rewriter<'a> {
-    /// All at once, since one schema cannot be half in each draft.
+    /// Upgrades every subschema at once, since one schema cannot be half in each draft.
     pub(super) fn legalise(&mut self, root: &mut Json<'a>) {
         let mut uses_new_forms = false;
         root.each_schema(&mut |schema| {
@@ -60,22 +61,24 @@ impl<'a> Rewriter<'a> {
             }
             self.mend_shorthands(schema);
         });
-        if uses_new_forms
-            && root.text_of("$schema").map_or(self.has_given_draft, |declared| declared != DRAFT_2020)
-        {
+        let names_another_draft = match root.text_of("$schema") {
+            Some(declared) => declared != DRAFT_2020,
+            None => self.has_given_draft,
+        };
+        if uses_new_forms && names_another_draft {
             root.set("$schema", Json::string(DRAFT_2020));
             self.record(Keeps, r#"Set "$schema" to 2020-12."#);
         }
     }
 
+    /// True if the schema had a list in `items`.
     fn upgrade_tuple(&mut self, schema: &mut Json<'a>) -> bool {
-        let Some(length) =
-            schema.get("items").filter(|items| items.is(Kind::Array)).map(|items| items.children.len())
-        else {
+        let Some(tuple) = schema.get("items").filter(|items| items.is(Kind::Array)) else {
             return false;
         };
+        let is_empty = tuple.children.is_empty();
         schema.remove("prefixItems");
-        if length == 0 {
+        if is_empty {
             schema.remove("items");
         }
         schema.rename("items", "prefixItems");
@@ -84,6 +87,7 @@ impl<'a> Rewriter<'a> {
         true
     }
 
+    /// True if the schema had a boolean for the exclusive bound.
     fn upgrade_bound(&mut self, schema: &mut Json<'a>, exclusive: &str, inclusive: &str) -> bool {
         if !schema.get(exclusive).is_some_and(|flag| flag.is(Kind::Boolean)) {
             return false;
@@ -125,7 +129,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// What has no sure meaning is left, and then stops the rewrite.
+    /// Corrects or removes an illegal value. One with no sure meaning is left, and then stops the rewrite.
     fn mend_value(&mut self, schema: &mut Json<'a>, name: &str) {
         let is_open_api = self.target() == Target::GeminiOpenApi;
         let Some((member, keyword)) = schema.get(name).and_then(|member| Some((member, member.keyword()?)))
@@ -135,12 +139,16 @@ impl<'a> Rewriter<'a> {
         let holds_number =
             || member.is(Kind::String) && json::read(&member.text).is_json() && member.number().is_some();
         match keyword.shape() {
-            _ if member.is(Kind::Null) || !keyword.constrains() => _ = schema.remove(name),
+            _ if member.is(Kind::Null) || !keyword.constrains() => {
+                schema.remove(name);
+            }
             ValueShape::Types if !(is_open_api && schema.types().is_some()) => {
                 let names =
                     if member.is(Kind::Array) { member.items() } else { std::slice::from_ref(member) };
                 match names.iter().try_fold(Types::NONE, |all, name| Some(all | type_meant_by(&name.text)?)) {
-                    Some(Types::ANY) => _ = schema.remove(name),
+                    Some(Types::ANY) => {
+                        schema.remove(name);
+                    }
                     Some(types) if types != Types::NONE => schema.set_types(types),
                     _ => return,
                 }
@@ -191,6 +199,9 @@ impl<'a> Rewriter<'a> {
     pub(super) fn admit_ignored_keywords(&mut self, compiled: &Compiled<'a>) {
         if let Some((_, draft)) = ignored_keywords(compiled).next() {
             self.record(Narrows, format!("Some keywords of this schema have no effect in {draft}. A provider applies them, and so may the rewrite."));
+            if self.original.any_key(&|key| REVERSING.iter().any(|keyword| keyword.as_bytes() == key)) {
+                self.record(Widens, r#"Within a condition or a "oneOf", applying those keywords can also make invalid answers valid."#);
+            }
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Makes one schema of two that must both hold.
 
-use hashbrown::HashMap;
-
-use super::references::HEADERS;
+use super::definitions::{HEADERS, pointer_of};
 use super::{Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
@@ -15,13 +13,16 @@ use crate::schema::{Keyword, Types};
 const GROUPS: [&[&str]; 3] =
     [&["if", "then", "else"], &["contains", "minContains", "maxContains"], &["prefixItems", "items"]];
 
+/// Keywords that mean the same whatever stands beside them, but for `nullable`.
+const SELF_CONTAINED: [&str; 4] = ["type", "required", "enum", "const"];
+
 impl<'a> Rewriter<'a> {
     /// As `merge_parts`, but a reference stays one where writing it out adds nothing, or would never end.
     pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         let parts = || schema.list("allOf").iter().chain([&*schema]);
         let references: Vec<&Json> = parts().filter(|part| part.has("$ref")).collect();
         let [holder] = references[..] else { return self.merge_parts(schema) };
-        let referent = self.resolved(holder).clone();
+        let referent = self.compared(holder).clone();
         let is_news = |member: &Json| member.name != "$ref" && adds_to(&referent, member);
         let members = schema.list("allOf").iter().flat_map(Json::members);
         let own = schema.members().iter().filter(|member| member.name != "allOf");
@@ -32,7 +33,7 @@ impl<'a> Rewriter<'a> {
         let mut members = schema.take_where(&Json::constrains);
         members.extend(branches.into_iter().flat_map(|branch| branch.children));
         let (constraints, annotations): (Vec<_>, _) = members.into_iter().partition(Json::constrains);
-        add_annotations(schema, annotations, false);
+        add_annotations(schema, annotations, Layer::Inner);
         for member in constraints {
             if member.name == "$ref" {
                 schema.set("$ref", member);
@@ -51,6 +52,12 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
+    /// What `adds_to` should look at: the definition that the schema refers to, or else the schema itself.
+    fn compared<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
+        pointer_of(schema).and_then(|pointer| self.compared_parts.get(&pointer)).unwrap_or(schema)
+    }
+
+    /// As `expand`, and records it.
     pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Mended {
         match (schema.has("allOf"), schema.text_of("$ref")) {
             (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),
@@ -83,6 +90,7 @@ impl<'a> Rewriter<'a> {
         parts.pop().map_or(Ok(()), |whole| self.merge(schema, whole))
     }
 
+    /// Makes `schema` ask for all that `other` does too.
     pub(super) fn merge(&mut self, schema: &mut Json<'a>, mut other: Json<'a>) -> Mended {
         if schema.is_false() || other.is_true() || schema.equals(&other) {
             return Ok(());
@@ -95,12 +103,13 @@ impl<'a> Rewriter<'a> {
         if schema.accepts_anything() {
             // The one that has the substance gives the layout, and the outer one's annotations still win.
             let outer = schema.replace(other);
-            add_annotations(schema, outer.children, true);
+            add_annotations(schema, outer.children, Layer::Outer);
             return Ok(());
         }
-        if !other.children.iter().any(|member| adds_to(self.resolved(schema), member)) {
+        let compared = self.compared(schema);
+        if !other.children.iter().any(|member| adds_to(compared, member)) {
             other.take_where(&Json::constrains);
-            add_annotations(schema, other.children, false);
+            add_annotations(schema, other.children, Layer::Inner);
             return Ok(());
         }
         self.nested(&mut |rewriter| {
@@ -127,7 +136,7 @@ impl<'a> Rewriter<'a> {
             if has_leader && schema.has_any(group) && other.has_any(group) {
                 for member in other.take_where(&|member| group.contains(&&*member.name)) {
                     if !schema.get(&member.name).is_some_and(|own| own.equals(&member)) {
-                        self.give_up(schema, &member);
+                        self.restate_second(schema, &member);
                     }
                 }
             }
@@ -136,7 +145,7 @@ impl<'a> Rewriter<'a> {
         for member in other.children {
             self.merge_keyword(schema, member)?;
         }
-        add_annotations(schema, annotations, false);
+        add_annotations(schema, annotations, Layer::Inner);
         Ok(())
     }
 
@@ -165,18 +174,14 @@ impl<'a> Rewriter<'a> {
                     own.replace(member);
                 }
             }
-            Some(UniqueItems) => _ = own.replace(Json::boolean(true)),
+            Some(UniqueItems) => {
+                own.replace(Json::boolean(true));
+            }
             Some(Items | AdditionalProperties | PropertyNames) => self.merge(own, member)?,
             Some(Required) => {
-                let names = |list: &Json<'a>| {
-                    list.items().iter().map(|name| name.text.to_string()).collect::<Vec<_>>()
-                };
-                let (theirs, ours) = (names(&member), names(own));
-                for name in names_missing(
-                    theirs.iter().map(|name| &**name).collect(),
-                    ours.iter().map(|name| &**name).collect(),
-                ) {
-                    own.push("", Json::string(name));
+                let new = names_missing(texts_of(&member), texts_of(own));
+                for name in new.into_iter().map(Json::string).collect::<Vec<_>>() {
+                    own.push("", name);
                 }
             }
             Some(AnyOf | OneOf) => {
@@ -187,14 +192,15 @@ impl<'a> Rewriter<'a> {
             }
             Some(UnevaluatedItems | UnevaluatedProperties) => {
                 self.record(Narrows, format!("The outer \"{name}\" now also judges what the inner one did."));
-                self.give_up(schema, &member);
+                self.restate_second(schema, &member);
             }
-            _ => self.give_up(schema, &member),
+            _ => self.restate_second(schema, &member),
         }
         Ok(())
     }
 
-    fn give_up(&mut self, schema: &mut Json<'a>, member: &Json<'a>) {
+    /// For two values of one keyword that no single value can stand for.
+    fn restate_second(&mut self, schema: &mut Json<'a>, member: &Json<'a>) {
         restate(schema, member);
         let message = format!(
             "Two merged schemas each have \"{}\". The second is now only in the description.",
@@ -223,10 +229,9 @@ impl<'a> Rewriter<'a> {
             schema.push("properties", theirs);
             return Ok(());
         };
-        let places: HashMap<String, usize> =
-            ours.children.iter().enumerate().map(|(at, property)| (property.name.to_string(), at)).collect();
+        let positions = ours.positions();
         for property in theirs.children {
-            match places.get(&*property.name) {
+            match positions.get(&*property.name) {
                 Some(&at) => self.merge(&mut ours.children[at], property)?,
                 None => ours.push(&property.name.clone(), property),
             }
@@ -235,16 +240,20 @@ impl<'a> Rewriter<'a> {
     }
 }
 
+/// A copy of only what `adds_to` looks at, since a definition may be large.
+pub fn compared_part<'a>(schema: &Json<'a>) -> Json<'a> {
+    let is_compared = |member: &&Json| member.name == "nullable" || SELF_CONTAINED.contains(&&*member.name);
+    Json { children: schema.members().iter().filter(is_compared).cloned().collect(), ..Json::object() }
+}
+
 /// Whether the member asks for something that the schema does not, as far as comparing the two shows.
 fn adds_to(schema: &Json, member: &Json) -> bool {
-    // These mean the same whatever stands beside them.
-    let is_self_contained =
-        ["type", "required", "enum", "const"].contains(&&*member.name) && !schema.has("nullable");
+    let is_self_contained = SELF_CONTAINED.contains(&&*member.name) && !schema.has("nullable");
     member.constrains()
         && !(is_self_contained && schema.get(&member.name).is_some_and(|own| own.equals(member)))
 }
 
-/// Takes them out of `other`. False if no value has a type and a literal of both.
+/// Moves `type`, `const` and `enum` from `other` into the schema. False if no value has a type and a literal of both.
 fn merge_types_and_literals<'a>(schema: &mut Json<'a>, other: &mut Json<'a>) -> bool {
     if let Some(theirs) = other.types() {
         let common = schema.types().map_or(theirs, |ours| ours.with_integers() & theirs.with_integers());
@@ -263,7 +272,9 @@ fn merge_types_and_literals<'a>(schema: &mut Json<'a>, other: &mut Json<'a>) -> 
             return false;
         }
         match schema.position("enum") {
-            Some(at) => _ = schema.children[at].take_where(&|value| !listed.has(value)),
+            Some(at) => {
+                schema.children[at].take_where(&|value| !listed.has(value));
+            }
             None if schema.has("const") => {}
             None => schema.push(&theirs.name, theirs.clone()),
         }
@@ -272,21 +283,38 @@ fn merge_types_and_literals<'a>(schema: &mut Json<'a>, other: &mut Json<'a>) -> 
     schema.literals().is_none_or(|values| values.iter().any(|value| value.fits(types)))
 }
 
+fn texts_of<'j>(list: &'j Json) -> Vec<&'j str> {
+    list.items().iter().map(|item| &*item.text).collect()
+}
+
+/// Which side of a merge some annotations come from. The outer schema is the one that holds the `$ref` or `allOf`.
+#[derive(Clone, Copy, PartialEq)]
+enum Layer {
+    Outer,
+    Inner,
+}
+
 /// Of two descriptions both are kept. Of any other two annotations, the outer one.
-fn add_annotations<'a>(schema: &mut Json<'a>, annotations: Vec<Json<'a>>, are_outer: bool) {
+fn add_annotations<'a>(schema: &mut Json<'a>, annotations: Vec<Json<'a>>, from: Layer) {
+    if annotations.is_empty() {
+        return;
+    }
+    let mut positions = schema.positions();
     for annotation in annotations {
         let name = annotation.name.to_string();
-        let inner_description =
-            schema.text_of("description").filter(|_| name == "description").map(String::from);
-        match inner_description {
-            Some(own) if own.contains(&*annotation.text) => {}
-            Some(own) if are_outer => {
-                schema.set(&name, annotation);
-                describe(schema, &own);
+        let Some(&at) = positions.get(&name) else {
+            positions.insert(name.clone(), schema.children.len());
+            schema.push(&name, annotation);
+            continue;
+        };
+        let own = &mut schema.children[at];
+        if name != "description" || !own.is(Kind::String) {
+            if from == Layer::Outer {
+                own.replace(annotation);
             }
-            Some(_) => describe(schema, &annotation.text),
-            None if are_outer || !schema.has(&name) => schema.set(&name, annotation),
-            None => {}
+        } else if !own.text.contains(&*annotation.text) {
+            let inner = if from == Layer::Outer { own.replace(annotation) } else { annotation };
+            describe(schema, &inner.text);
         }
     }
 }

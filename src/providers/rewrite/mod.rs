@@ -4,24 +4,32 @@
 //! So nothing is touched that no rule objects to, and the result needs no second rewrite.
 
 mod arrays;
+mod assemble;
 mod budgets;
 mod constraints;
+mod definitions;
 mod dialect;
 mod impossible;
 mod layout;
 mod legal;
 mod merge;
 mod objects;
-mod pasted;
+mod paste;
+mod patterns;
+mod plan;
 mod recursion;
 mod references;
+mod remedy;
 mod root;
 mod unions;
+mod verify;
 
-use hashbrown::{HashMap, HashSet};
-pub use pasted::{RewriteInput, rewrite_for};
+use hashbrown::HashMap;
+pub use paste::{RewriteInput, rewrite_for};
+use plan::{Job, Polarity};
+pub use remedy::Remedy;
 
-use super::inventory::{Inventory, Site};
+use super::inventory::Inventory;
 use super::setting::CallSetting;
 use super::tree::Json;
 use super::{ChangeEffect, Effect, hits};
@@ -30,54 +38,6 @@ use crate::limits;
 use crate::schema::Compiled;
 use crate::target::Target;
 
-/// What mends a rule's hit, in the order of application. References and unions are resolved before
-/// objects are closed, since closing the parts of one object each alone leaves nothing that fits them all.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remedy {
-    /// Make the target of every reference a definition of the root.
-    Define,
-    Legalise,
-    JoinDefinitions,
-    ObjectRoot,
-    Loosen,
-    Unroll,
-    InlineAll,
-    Merge,
-    IsolateReference,
-    AnyOf,
-    Distribute,
-    /// No rule names it. It comes before the remedies that need each subschema to stand on its own.
-    Untangle,
-    AddType,
-    SplitTypes,
-    UniformItems,
-    AddItems,
-    Declare,
-    Close,
-    TrimEnum,
-    StringEnum,
-    PythonPattern,
-    Drop,
-    Rename,
-    RequireAll,
-    Shallow,
-    FewerLiterals,
-    FewerItems,
-    FewerUnions,
-    FewerOptional,
-}
-
-impl Remedy {
-    fn needs_whole_subschemas(self) -> bool {
-        (Remedy::AddType..=Remedy::Close).contains(&self) || self == Remedy::RequireAll
-    }
-
-    /// Whether, in a target that takes nearly all of JSON Schema, every subschema stays where it is.
-    fn moves_nothing(self) -> bool {
-        matches!(self, Remedy::AddItems | Remedy::Declare | Remedy::FewerItems)
-    }
-}
-
 /// Why there is no rewrite.
 enum Obstacle {
     TooLarge,
@@ -85,6 +45,12 @@ enum Obstacle {
     Impossible,
     /// A finding that nothing mends, as its sentence.
     Unmended(String),
+    /// Subschemas would move, and with them what a dynamic reference leads to.
+    DynamicReference,
+    /// The result has this fault, as its sentence.
+    Unusable(String),
+    /// Rewriting the result would change it again.
+    Unsettled,
 }
 
 type Mended<T = ()> = Result<T, Obstacle>;
@@ -96,25 +62,7 @@ struct RawChange<'a> {
     message: String,
 }
 
-/// Which way a change to a subschema moves the whole schema's set of valid answers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Polarity {
-    Same,
-    /// Under `not`, `if` or `oneOf`, where accepting more can make the whole accept less.
-    Either,
-}
-
-/// One remedy at one subschema.
-struct Job<'a> {
-    remedy: Remedy,
-    route: Vec<usize>,
-    keyword: String,
-    /// Its `$ref`, or one in its `allOf`, closes a loop.
-    is_recursive: bool,
-    at: Value<'a>,
-    polarity: Polarity,
-}
-
+/// The state of one schema's rewrite. Its remedies are in the modules beside this one.
 struct Rewriter<'a> {
     setting: CallSetting<'a>,
     original: Value<'a>,
@@ -128,6 +76,8 @@ struct Rewriter<'a> {
     depth: usize,
     /// What each reference leads to, by pointer, as of the start of the round.
     definitions: HashMap<String, Json<'a>>,
+    /// The part of each definition that a merge compares with what stands beside a reference to it.
+    compared_parts: HashMap<String, Json<'a>>,
     /// How many times a recursion is written out.
     levels: usize,
     /// Those of the two `unevaluated` keywords that the original has.
@@ -153,6 +103,7 @@ impl<'a> Rewriter<'a> {
             room: limits::rewrite_growth(original.range().len()),
             depth: 0,
             definitions: HashMap::new(),
+            compared_parts: HashMap::new(),
             levels,
             unevaluated: ["unevaluatedItems", "unevaluatedProperties"]
                 .into_iter()
@@ -170,20 +121,21 @@ impl<'a> Rewriter<'a> {
     }
 
     fn run(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
-        let moves = |job: &Job| self.setting.target.takes_a_subset() || !job.remedy.moves_nothing();
-        let is_structural = self.plan(root).iter().any(moves);
-        let mut idle = Vec::new();
-        if is_structural {
+        let takes_a_subset = self.target().takes_a_subset();
+        let may_move = self.plan(root).iter().any(|job| takes_a_subset || !job.remedy.moves_nothing());
+        let mut unused_by_author = Vec::new();
+        if may_move {
+            // A reference to a definition stays true wherever other subschemas go.
             self.define_targets(root, compiled);
-            idle = references::unused_definitions(root, &[]);
-        }
-        if is_structural && self.target().takes_a_subset() {
-            self.legalise(root);
+            unused_by_author = definitions::unused_definitions(root, &[]);
+            if takes_a_subset {
+                self.legalise(root);
+            }
         }
         self.has_ignored_keywords = legal::ignored_keywords(compiled).next().is_some();
         for _ in 0..limits::REWRITE_ROUNDS {
-            if is_structural && self.target().takes_a_subset() {
-                self.remove_impossible(root);
+            if may_move && takes_a_subset {
+                self.remove_impossible(root)?;
             }
             if root.is_false() {
                 return Err(Obstacle::Impossible);
@@ -191,12 +143,16 @@ impl<'a> Rewriter<'a> {
             if root.depth() > limits::NESTING {
                 return Err(Obstacle::TooLarge);
             }
-            // What a dynamic reference leads to is not known here.
-            if is_structural && !compiled.has_dynamic_references {
-                references::remove_orphans(root, &idle);
+            // A definition that no `$ref` names may still be where a dynamic reference leads.
+            if may_move && !compiled.has_dynamic_references {
+                definitions::remove_orphans(root, &unused_by_author);
             }
             if !self.round(root)? {
-                return self.finish(root, compiled, is_structural);
+                self.check_nothing_is_refused(root)?;
+                if may_move && !self.changes.is_empty() {
+                    self.finish_moves(root, compiled)?;
+                }
+                return Ok(());
             }
         }
         Err(Obstacle::TooLarge)
@@ -208,7 +164,12 @@ impl<'a> Rewriter<'a> {
         let before = self.changes.len();
         let mut next = jobs.iter().map(|job| job.remedy).min();
         if next.is_some_and(|first| first <= Remedy::Untangle) {
-            self.definitions = references::definitions_by_pointer(root);
+            self.definitions = definitions::definitions_by_pointer(root);
+            let parts = self
+                .definitions
+                .iter()
+                .map(|(pointer, whole)| (pointer.clone(), merge::compared_part(whole)));
+            self.compared_parts = parts.collect();
         }
         while let Some(remedy) = next {
             let batch: Vec<&Job> = jobs.iter().filter(|job| job.remedy == remedy).collect();
@@ -221,42 +182,10 @@ impl<'a> Rewriter<'a> {
         Ok(false)
     }
 
-    fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
-        let inventory = Inventory::new(root, self.setting);
-        let closing = inventory.sites().filter(|site| site.closed_loop().is_some());
-        let owners = closing.flat_map(|site| [Some(site), site.parent().filter(|_| site.under() == "allOf")]);
-        let recursive: HashSet<usize> = owners.flatten().map(|site| site.index).collect();
-        let job = |remedy, site: Site<'_, 'a>, keyword: &str| {
-            let is_ambivalent =
-                site.lineage().any(|outer| ["not", "if", "oneOf", "contains"].contains(&outer.under()));
-            Job {
-                remedy,
-                route: site.route(),
-                keyword: keyword.into(),
-                is_recursive: recursive.contains(&site.index),
-                at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
-                polarity: if is_ambivalent { Polarity::Either } else { Polarity::Same },
-            }
-        };
-        let mut jobs = Vec::new();
-        for hit in hits::in_lone_schema(&inventory).iter().filter(|hit| hit.is_obstacle()) {
-            jobs.extend(hit.rule.remedy.map(|remedy| job(remedy, hit.site, hit.keyword)));
-        }
-        if self.target().takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
-            jobs.extend(
-                inventory
-                    .sites()
-                    .filter(|site| unions::is_tangled(site))
-                    .map(|site| job(Remedy::Untangle, site, "")),
-            );
-        }
-        jobs
-    }
-
     fn apply_batch(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Mended {
         (self.at, self.polarity) = (self.original, Polarity::Same);
         match batch[0].remedy {
-            // It was done before the first round, and what is left leads nowhere.
+            // `define_targets` ran before the first round, so the references that are left lead nowhere.
             Remedy::Define => {}
             Remedy::Legalise => self.legalise(root),
             Remedy::JoinDefinitions => self.join_definitions(root),
@@ -274,13 +203,24 @@ impl<'a> Rewriter<'a> {
             _ => {
                 // Last first, so that no job moves the subschema of one that is still to come.
                 for jobs in batch.chunk_by(|one, other| one.route == other.route).rev() {
-                    for job in jobs {
-                        (self.at, self.polarity) = (job.at, job.polarity);
-                        if let Some(schema) = root.descendant(&job.route) {
-                            self.apply(schema, job)?;
-                        }
+                    if let Some(schema) = root.descendant(&jobs[0].route) {
+                        self.apply_all(schema, jobs)?;
                     }
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// The jobs of one remedy at one subschema. Keys that are no keywords go together, as there may be thousands.
+    fn apply_all(&mut self, schema: &mut Json<'a>, jobs: &[&Job<'a>]) -> Mended {
+        (self.at, self.polarity) = (jobs[0].at, jobs[0].polarity);
+        for run in jobs.chunk_by(|one, other| one.is_for_unknown_key() && other.is_for_unknown_key()) {
+            if run[0].remedy == Remedy::Drop && run[0].is_for_unknown_key() {
+                self.drop_unknown_keys(schema, &run.iter().map(|job| &*job.keyword).collect());
+            } else {
+                // The other remedies treat the whole subschema, whichever of those keys called for them.
+                self.apply(schema, run[0])?;
             }
         }
         Ok(())
@@ -304,31 +244,39 @@ impl<'a> Rewriter<'a> {
             Remedy::PythonPattern => self.make_pattern_pythonic(schema, &job.keyword),
             Remedy::Drop => self.drop_keyword(schema, &job.keyword),
             Remedy::RequireAll => self.require_all(schema),
+            // `apply_batch` has applied the others to the whole schema.
             _ => {}
         }
         Ok(())
     }
 
-    fn finish(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>, is_structural: bool) -> Mended {
+    fn check_nothing_is_refused(&self, root: &Json<'a>) -> Mended {
         let inventory = Inventory::new(root, self.setting);
-        if let Some(hit) = hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
-            return Err(Obstacle::Unmended(format!("At {}: {}", hit.schema_path(), hit.message())));
+        match hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
+            Some(hit) => Err(Obstacle::Unmended(format!("At {}: {}", hit.schema_path(), hit.message()))),
+            None => Ok(()),
         }
-        drop(inventory);
+    }
+
+    /// What is left to do once subschemas may have moved.
+    fn finish_moves(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
+        if compiled.has_dynamic_references && references::has_dynamic_reference(root) {
+            return Err(Obstacle::DynamicReference);
+        }
         (self.at, self.polarity) = (self.original, Polarity::Same);
-        if is_structural && !self.changes.is_empty() {
-            self.remove_inner_addresses(root);
-            self.admit_ignored_keywords(compiled);
-            self.mark_dialect(root);
-        }
+        self.remove_inner_addresses(root);
+        self.mark_dialect(root);
+        self.admit_ignored_keywords(compiled);
         Ok(())
     }
 
-    /// For the `unevaluated` keywords, which see through references and unions from anywhere.
+    /// Whether the original has this one of the `unevaluated` keywords anywhere. They see through references and unions,
+    /// so a change far from one can still alter what it judges.
     fn mentions(&self, keyword: &str) -> bool {
         self.unevaluated.contains(&keyword)
     }
 
+    /// Where the node stood in the original. Nothing if a rewrite made it, or took it from another document.
     fn origin_of(&self, node: &Json<'a>) -> Option<Value<'a>> {
         node.source.or(node.key).filter(|&value| self.original.contains(value))
     }
@@ -360,6 +308,7 @@ impl<'a> Rewriter<'a> {
         Ok(node.clone())
     }
 
+    /// Runs a step that may recurse, within the limit on nesting.
     fn nested(&mut self, step: &mut dyn FnMut(&mut Self) -> Mended) -> Mended {
         if self.depth >= limits::NESTING {
             return Err(Obstacle::TooLarge);

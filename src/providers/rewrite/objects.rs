@@ -47,31 +47,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn map_to_pairs(&mut self, schema: &mut Json<'a>) {
-        let mut values: Vec<Json> =
-            schema.remove("patternProperties").map(|patterns| patterns.children).unwrap_or_default();
-        let patterns: Vec<String> = values.iter().map(|value| value.name.to_string()).collect();
-        let rest = schema
-            .remove("additionalProperties")
-            .filter(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
-        let mut key = schema
-            .remove("propertyNames")
-            .filter(|names| names.is(Kind::Object))
-            .unwrap_or_else(Json::object);
-        if !key.has("$ref") {
-            key.set_types(Types::of(Kind::String));
-        }
-        if rest.is_none() && !key.has_any(&["pattern", "enum", "const"]) {
-            key.set("pattern", Json::string(&patterns.join("|")));
-        }
-        values.extend(rest);
-        let value = if values.len() == 1 {
-            values.remove(0)
-        } else {
-            Json::object().with("anyOf", Json::array(values))
-        };
-        let mut pair = Json::of_type("object")
-            .with("properties", Json::object().with("key", key).with("value", value))
-            .with("required", Json::array(vec![Json::string("key"), Json::string("value")]));
+        let mut pair = take_pair_schema(schema);
         if self.target().is_strict() {
             pair.set("additionalProperties", Json::boolean(false));
         }
@@ -114,7 +90,11 @@ impl<'a> Rewriter<'a> {
         }
         let rest = schema.get("additionalProperties").filter(|rest| !rest.accepts_anything()).cloned();
         let is_exact = !self.mentions("unevaluatedProperties") && (rest.is_none() || !has_patterns);
-        let value = rest.filter(|_| !has_patterns).unwrap_or_else(Json::object);
+        // Under patterns, the name may not be one that `additionalProperties` describes.
+        let value = match rest {
+            Some(rest) if !has_patterns => rest,
+            _ => Json::object(),
+        };
         for name in names {
             let value = self.copy(&value)?;
             schema.get_or_add("properties", Json::object()).push(&name, value);
@@ -129,7 +109,7 @@ impl<'a> Rewriter<'a> {
     /// Null stands for an absent value, unless the property has a value of its own for that.
     pub(super) fn require_all(&mut self, schema: &mut Json<'a>) {
         let optional: HashSet<String> = schema.optional_names().into_iter().map(String::from).collect();
-        let (mut all, mut nulled, mut plain) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut all, mut made_nullable, mut left_as_is) = (Vec::new(), Vec::new(), Vec::new());
         for property in
             schema.get_mut("properties").into_iter().flat_map(|properties| &mut properties.children)
         {
@@ -139,10 +119,10 @@ impl<'a> Rewriter<'a> {
             self.absorb_nullable(property);
             let has_default = property.get("default").is_some_and(|default| !default.is(Kind::Null));
             if has_default || is_nullable(property) {
-                plain.push(property.name.to_string());
+                left_as_is.push(property.name.to_string());
             } else {
                 allow_null(property);
-                nulled.push(property.name.to_string());
+                made_nullable.push(property.name.to_string());
             }
             all.push(Json::string(&property.name));
         }
@@ -150,10 +130,10 @@ impl<'a> Rewriter<'a> {
             schema.get_or_add("required", Json::array(Vec::new())).push("", name);
         }
         let shown = |names: &[String]| listed(&names.iter().map(|name| &**name).collect::<Vec<_>>());
-        if let Some(names) = shown(&nulled) {
+        if let Some(names) = shown(&made_nullable) {
             self.record(ReEncodes, format!("Required {names}, with null for an absent value. Remove those nulls before you check the answer."));
         }
-        if let Some(names) = shown(&plain) {
+        if let Some(names) = shown(&left_as_is) {
             self.record(
                 Narrows,
                 format!("Required {names}. Null or the default can stand for an absent value."),
@@ -162,6 +142,31 @@ impl<'a> Rewriter<'a> {
     }
 }
 
+/// Takes out of a map what it says of its keys and values, and gives that as the schema of one pair.
+fn take_pair_schema<'a>(schema: &mut Json<'a>) -> Json<'a> {
+    let mut values: Vec<Json> =
+        schema.remove("patternProperties").map(|patterns| patterns.children).unwrap_or_default();
+    let patterns: Vec<String> = values.iter().map(|value| value.name.to_string()).collect();
+    let rest = schema
+        .remove("additionalProperties")
+        .filter(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
+    let mut key =
+        schema.remove("propertyNames").filter(|names| names.is(Kind::Object)).unwrap_or_else(Json::object);
+    if !key.has("$ref") {
+        key.set_types(Types::of(Kind::String));
+    }
+    if rest.is_none() && !key.has_any(&["pattern", "enum", "const"]) {
+        key.set("pattern", Json::string(&patterns.join("|")));
+    }
+    values.extend(rest);
+    let value =
+        if values.len() == 1 { values.remove(0) } else { Json::object().with("anyOf", Json::array(values)) };
+    Json::of_type("object")
+        .with("properties", Json::object().with("key", key).with("value", value))
+        .with("required", Json::array(vec![Json::string("key"), Json::string("value")]))
+}
+
+/// Null is not counted.
 pub fn has_several_types(schema: &Json) -> bool {
     schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").count() > 1)
 }

@@ -1,17 +1,18 @@
 //! Remedies for schemas that refer to themselves.
 
+use std::collections::BTreeMap;
+
 use hashbrown::{HashMap, HashSet};
 
-use super::references::{self, NewDefinitions, point_at, pointer_of};
+use super::definitions::{self, NewDefinitions, point_at, pointer_of};
 use super::{Job, Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::pointer_name;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::Inventory;
 use crate::providers::loops;
-use crate::providers::setting::CallSetting;
+
 use crate::providers::tree::Json;
-use crate::target::Target;
 
 /// The definitions that take part in recursion, by pointer.
 #[derive(Default)]
@@ -22,10 +23,15 @@ struct Recursion {
     recursive: Vec<String>,
 }
 
+/// The definition that stands for a recursive one at one depth. The first keeps the original's name.
+struct UnrolledLevel {
+    name: String,
+    pointer: String,
+}
+
 impl Recursion {
-    fn of(root: &Json, setting: CallSetting) -> Recursion {
-        // The plain targets look under every keyword.
-        let inventory = Inventory::new(root, CallSetting { target: Target::AnthropicTools, ..setting });
+    fn of(root: &Json) -> Recursion {
+        let inventory = Inventory::complete(root);
         let mut recursion = Recursion::default();
         let mut referrers: HashMap<usize, Vec<usize>> = HashMap::new();
         let mut pending = Vec::new();
@@ -53,43 +59,48 @@ impl<'a> Rewriter<'a> {
     /// Writes each recursive definition out once for each level. After the last, the reference becomes
     /// `false`, which then takes with it whatever cannot do without it.
     pub(super) fn unroll(&mut self, root: &mut Json<'a>) -> Mended {
-        let Recursion { closing, recursive } = Recursion::of(root, self.setting);
+        let Recursion { closing, recursive } = Recursion::of(root);
         if closing.iter().any(|(_, to)| to.is_empty()) {
             return self.define_root(root);
         }
         let mut new = NewDefinitions::of(root);
-        let mut pointers: HashMap<&str, Vec<(String, String)>> = HashMap::new();
+        let mut levels_of: HashMap<&str, Vec<UnrolledLevel>> = HashMap::new();
         for pointer in recursive.iter().filter(|pointer| !pointer.is_empty()) {
             let name = pointer_name(pointer.rsplit('/').next().unwrap_or_default());
-            let deeper = (1..self.levels).map(|_| new.reserve(&name));
-            pointers
-                .insert(pointer, [(name.to_string(), pointer.clone())].into_iter().chain(deeper).collect());
+            let mut levels = vec![UnrolledLevel { name: name.to_string(), pointer: pointer.clone() }];
+            for _ in 1..self.levels {
+                let (name, pointer) = new.reserve(&name);
+                levels.push(UnrolledLevel { name, pointer });
+            }
+            levels_of.insert(pointer, levels);
         }
+        let mut first_levels = HashMap::new();
         for from in recursive.iter().filter(|pointer| !pointer.is_empty()) {
             let Some(definition) = self.definitions.get(from).cloned() else { continue };
-            for (level, (name, _)) in pointers[&**from].iter().enumerate() {
+            for (level, UnrolledLevel { name, .. }) in levels_of[&**from].iter().enumerate() {
                 let mut copy = self.copy(&definition)?;
                 copy.each_schema(&mut |schema| {
                     let Some(to) = pointer_of(schema) else { return };
-                    let Some(levels) = pointers.get(&*to) else { return };
+                    let Some(levels) = levels_of.get(&*to) else { return };
                     let is_closing = closing.contains(&(from.clone(), to));
                     match levels.get(if is_closing { level + 1 } else { level }) {
-                        Some((_, pointer)) => point_at(schema, pointer),
+                        Some(next) => point_at(schema, &next.pointer),
                         None => {
-                            let (name, most) = (quoted(levels[0].0.as_bytes()), self.levels);
+                            let (name, most) = (quoted(levels[0].name.as_bytes()), self.levels);
                             let message = format!("Ended the recursion of {name} after level {most}: deeper answers are no longer valid.");
                             self.record_in(schema, Narrows, message);
                             schema.replace(Json::boolean(false));
                         }
                     }
                 });
-                let container = if from.starts_with("/$defs/") { "$defs" } else { "definitions" };
-                match root.get_mut(container).and_then(|definitions| definitions.get_mut(name)) {
-                    Some(first) if level == 0 => _ = first.replace(copy),
-                    _ => new.fill(name.clone(), copy),
+                if level == 0 {
+                    first_levels.insert(from.clone(), copy);
+                } else {
+                    new.fill(name.clone(), copy);
                 }
             }
         }
+        definitions::replace_definitions(root, first_levels);
         new.append_to(root);
         Ok(())
     }
@@ -97,10 +108,10 @@ impl<'a> Rewriter<'a> {
     /// Gives the references to the root a copy of it.
     fn define_root(&mut self, root: &mut Json<'a>) -> Mended {
         let mut new = NewDefinitions::of(root);
-        let pointer = new.add("Root", self.copy(&references::without_headers(root))?);
+        let pointer = new.add("Root", self.copy(&definitions::without_headers(root))?);
         new.append_to(root);
         self.record(Keeps, format!("References to the root now point at a copy of it, at \"#{pointer}\"."));
-        references::repoint(root, &[(String::new(), pointer)].into_iter().collect());
+        definitions::repoint(root, &[(String::new(), pointer)].into_iter().collect());
         Ok(())
     }
 
@@ -109,20 +120,22 @@ impl<'a> Rewriter<'a> {
         let before = self.changes.len();
         let inventory = Inventory::new(root, self.setting);
         let routes: HashSet<&[usize]> = batch.iter().map(|job| &job.route[..]).collect();
-        let mut links = Vec::new();
+        // The names to make optional, by the route of their object.
+        let mut links: BTreeMap<Vec<usize>, HashSet<String>> = BTreeMap::new();
         for site in inventory.sites().filter(|site| site.has("$ref") && routes.contains(&site.route()[..])) {
-            let property = site.lineage().find(|outer| outer.under() == "properties");
-            links.extend(
-                property.and_then(|property| Some((property.parent()?.route(), property.name.to_string()))),
-            );
+            if let Some(property) = site.lineage().find(|outer| outer.under() == "properties")
+                && let Some(object) = property.parent()
+            {
+                links.entry(object.route()).or_default().insert(property.name.to_string());
+            }
         }
         drop(inventory);
-        for (route, name) in links {
+        for (route, names) in links {
             let Some(object) = root.descendant(&route) else { continue };
             let Some(required) = object.get_mut("required") else { continue };
-            if !required.take_where(&|item| item.text == name).is_empty() {
+            for name in required.take_where(&|item| names.contains(&*item.text)) {
                 let message =
-                    format!("Made {} optional, so that the recursion can end.", quoted(name.as_bytes()));
+                    format!("Made {} optional, so that the recursion can end.", quoted(name.text.as_bytes()));
                 self.record_in(object, Widens, message);
             }
         }

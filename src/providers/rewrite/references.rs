@@ -2,166 +2,24 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::definitions::{
+    NewDefinitions, definition_pointer, point_at, pointer_of, pointers_in, repoint, without_headers,
+};
 use super::{Mended, Obstacle, Rewriter};
 use crate::advice::words::quoted;
-use crate::json::{Kind, Paths, Value, ValueId, pointer_segment};
+use crate::json::{Kind, Paths, Value, ValueId};
 use crate::providers::ChangeEffect::Keeps;
 use crate::providers::inventory::{DEFINITIONS, local_pointer};
 use crate::providers::tree::Json;
 use crate::schema::Compiled;
 
-/// What belongs to a document, and not to the schema at its root.
-pub const HEADERS: [&str; 5] = ["$schema", "$id", "id", "$defs", "definitions"];
-
-pub fn reference_to<'a>(pointer: &str) -> Json<'a> {
-    Json::object().with("$ref", Json::string(&reference_text(pointer)))
+pub fn has_dynamic_reference(root: &mut Json) -> bool {
+    let mut is_found = false;
+    root.each_schema(&mut |schema| is_found |= schema.has_any(&["$dynamicRef", "$recursiveRef"]));
+    is_found
 }
 
-fn reference_text(pointer: &str) -> String {
-    format!("#{}", pointer.replace('%', "%25").replace('#', "%23"))
-}
-
-pub fn pointer_of(schema: &Json) -> Option<String> {
-    local_pointer(schema.text_of("$ref")?)
-}
-
-pub fn point_at(schema: &mut Json, pointer: &str) {
-    schema.set("$ref", Json::string(&reference_text(pointer)));
-}
-
-pub fn definition_pointer(container: &str, name: &str) -> String {
-    format!("/{container}/{}", pointer_segment(name))
-}
-
-/// Gives new definitions names of their own, and adds them to the root.
-pub struct NewDefinitions<'a> {
-    container: &'static str,
-    taken: HashSet<String>,
-    /// The last number that was put after each name.
-    counts: HashMap<String, usize>,
-    added: Vec<(String, Json<'a>)>,
-}
-
-impl<'a> NewDefinitions<'a> {
-    pub fn of(root: &Json) -> Self {
-        let container = if root.has("definitions") && !root.has("$defs") { "definitions" } else { "$defs" };
-        let taken = root.list(container).iter().map(|definition| definition.name.to_string()).collect();
-        NewDefinitions { container, taken, counts: HashMap::new(), added: Vec::new() }
-    }
-
-    /// A free name like this one, and its pointer.
-    pub fn reserve(&mut self, wanted: &str) -> (String, String) {
-        let plain = wanted.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
-        let stem = if plain.is_empty() { "schema".into() } else { plain };
-        let mut name = stem.clone();
-        while !self.taken.insert(name.clone()) {
-            let count = self.counts.entry(stem.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{stem}_{count}");
-        }
-        let pointer = definition_pointer(self.container, &name);
-        (name, pointer)
-    }
-
-    pub fn fill(&mut self, name: String, schema: Json<'a>) {
-        self.added.push((name, schema));
-    }
-
-    /// Gives the new definition's pointer.
-    pub fn add(&mut self, wanted: &str, schema: Json<'a>) -> String {
-        let (name, pointer) = self.reserve(wanted);
-        self.fill(name, schema);
-        pointer
-    }
-
-    /// Leaves a reference in the subschema's place.
-    pub fn move_out(&mut self, schema: &mut Json<'a>) -> String {
-        let (name, pointer) = self.reserve(&schema.name);
-        self.fill(name, schema.replace(reference_to(&pointer)));
-        pointer
-    }
-
-    pub fn append_to(self, root: &mut Json<'a>) {
-        if self.added.is_empty() {
-            return;
-        }
-        let container = root.get_or_add(self.container, Json::object());
-        if !container.is(Kind::Object) {
-            container.replace(Json::object());
-        }
-        for (name, schema) in self.added {
-            container.push(&name, schema);
-        }
-    }
-}
-
-pub fn without_headers<'a>(root: &Json<'a>) -> Json<'a> {
-    let mut body = root.clone();
-    body.take_where(&|member| HEADERS.contains(&&*member.name));
-    body
-}
-
-pub fn definitions_by_pointer<'a>(root: &Json<'a>) -> HashMap<String, Json<'a>> {
-    let mut definitions = HashMap::new();
-    definitions.insert(String::new(), without_headers(root));
-    for container in DEFINITIONS {
-        for definition in root.list(container) {
-            definitions.insert(definition_pointer(container, &definition.name), definition.clone());
-        }
-    }
-    definitions
-}
-
-/// Points each reference to the first pointer of a pair at the second.
-pub fn repoint(root: &mut Json, moves: &HashMap<String, String>) {
-    root.each_schema(&mut |schema| {
-        if let Some(new) = pointer_of(schema).and_then(|old| moves.get(&old)) {
-            point_at(schema, new);
-        }
-    });
-}
-
-pub fn pointers_in(schema: &mut Json) -> Vec<String> {
-    let mut pointers = Vec::new();
-    schema.each_schema(&mut |inner| pointers.extend(pointer_of(inner)));
-    pointers
-}
-
-/// The pointers of the definitions that neither the root nor one of `kept` leads to.
-pub fn unused_definitions(root: &mut Json, kept: &[String]) -> Vec<String> {
-    let mut unreached: HashMap<String, Vec<String>> = HashMap::new();
-    let mut pending = kept.to_vec();
-    pending.extend(pointer_of(root));
-    for member in &mut root.children {
-        let keyword = member.name.clone();
-        for subschema in member.subschemas() {
-            if DEFINITIONS.contains(&&*keyword) {
-                unreached.insert(definition_pointer(&keyword, &subschema.name), pointers_in(subschema));
-            } else {
-                pending.extend(pointers_in(subschema));
-            }
-        }
-    }
-    while let Some(pointer) = pending.pop() {
-        pending.extend(unreached.remove(&pointer).unwrap_or_default());
-    }
-    unreached.into_keys().collect()
-}
-
-/// Removes the definitions that inlining has left unused. Those that the author left so stay.
-pub fn remove_orphans(root: &mut Json, idle: &[String]) {
-    let orphans: HashSet<String> = unused_definitions(root, idle).into_iter().collect();
-    for name in DEFINITIONS {
-        let Some(container) = root.get_mut(name) else { continue };
-        let removed =
-            container.take_where(&|definition| orphans.contains(&definition_pointer(name, &definition.name)));
-        if container.children.is_empty() && !removed.is_empty() {
-            root.remove(name);
-        }
-    }
-}
-
-/// The state of [`Rewriter::define_targets`].
+/// The state of [`hoist_targets`].
 struct Hoist<'a> {
     /// The targets that are still to be moved.
     pending: HashSet<ValueId>,
@@ -173,7 +31,9 @@ impl<'a> Hoist<'a> {
     fn move_targets_within(&mut self, schema: &mut Json<'a>) {
         schema.each_subschema(&mut |subschema| {
             self.move_targets_within(subschema);
-            if let Some(source) = subschema.source.filter(|source| self.pending.remove(&source.id())) {
+            if let Some(source) = subschema.source
+                && self.pending.remove(&source.id())
+            {
                 self.pointers.insert(source.id(), self.new.move_out(subschema));
             }
         });
@@ -189,43 +49,50 @@ impl<'a> Hoist<'a> {
     }
 }
 
+/// Moves or copies the targets into the root's definitions, and gives the pointer of each.
+fn hoist_targets<'a>(
+    root: &mut Json<'a>,
+    original: Value<'a>,
+    targets: Vec<Value<'a>>,
+) -> HashMap<ValueId, String> {
+    let mut pointers = HashMap::new();
+    pointers.insert(original.id(), String::new());
+    for container in DEFINITIONS {
+        for definition in root.list(container) {
+            if let Some(source) = definition.source {
+                pointers.insert(source.id(), definition_pointer(container, &definition.name));
+            }
+        }
+    }
+    let pending = targets.iter().map(|target| target.id()).filter(|id| !pointers.contains_key(id)).collect();
+    let mut hoist = Hoist { pending, pointers, new: NewDefinitions::of(root) };
+    hoist.move_targets_within(root);
+    // Those that are left are in other documents, or where no subschema belongs, so they are copied.
+    let mut paths = Paths::default();
+    for target in targets {
+        if hoist.pending.remove(&target.id()) {
+            let mut copy = Json::read(target);
+            hoist.move_targets_within(&mut copy);
+            let key = paths.find(target.document().root(), target).keys().last();
+            let pointer = hoist.new.add(&key.map(Value::to_text).unwrap_or_default(), without_headers(&copy));
+            hoist.pointers.insert(target.id(), pointer);
+        }
+    }
+    hoist.new.append_to(root);
+    hoist.pointers
+}
+
 impl<'a> Rewriter<'a> {
-    /// The compiled schema knows what a provider does not: anchors, addresses and other documents.
+    /// Makes the target of every reference a definition of the root. The compiled schema can resolve what a
+    /// provider cannot: anchors, addresses and other documents.
     pub(super) fn define_targets(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) {
-        let mut hoist =
-            Hoist { pending: HashSet::new(), pointers: HashMap::new(), new: NewDefinitions::of(root) };
-        hoist.pointers.insert(self.original.id(), String::new());
-        for container in DEFINITIONS {
-            for definition in root.list(container) {
-                let pointer = definition_pointer(container, &definition.name);
-                hoist.pointers.extend(definition.source.map(|source| (source.id(), pointer)));
-            }
-        }
         let links: Vec<(Value, Value)> = compiled.references().collect();
-        hoist.pending = links
-            .iter()
-            .map(|(_, target)| target.id())
-            .filter(|id| !hoist.pointers.contains_key(id))
-            .collect();
-        hoist.move_targets_within(root);
-        let mut paths = Paths::default();
-        for &(_, target) in &links {
-            if hoist.pending.remove(&target.id()) {
-                let mut copy = Json::read(target);
-                hoist.move_targets_within(&mut copy);
-                let key = paths.find(target.document().root(), target).keys().last();
-                let pointer =
-                    hoist.new.add(&key.map(Value::to_text).unwrap_or_default(), without_headers(&copy));
-                hoist.pointers.insert(target.id(), pointer);
-            }
-        }
-        hoist.new.append_to(root);
+        let pointers = hoist_targets(root, self.original, links.iter().map(|&(_, target)| target).collect());
         let targets: HashMap<ValueId, ValueId> =
             links.iter().map(|(written, target)| (written.id(), target.id())).collect();
         root.each_schema(&mut |schema| {
             let written = schema.get("$ref").and_then(|reference| reference.source);
-            let Some(pointer) = written.and_then(|written| hoist.pointers.get(targets.get(&written.id())?))
-            else {
+            let Some(pointer) = written.and_then(|written| pointers.get(targets.get(&written.id())?)) else {
                 return;
             };
             if pointer_of(schema).as_ref() != Some(pointer) {
@@ -297,6 +164,7 @@ impl<'a> Rewriter<'a> {
         Ok(definition.clone())
     }
 
+    /// Recursion is unrolled first, in rounds of its own.
     pub(super) fn inline_all(&mut self, root: &mut Json<'a>) -> Mended {
         let before = self.changes.len();
         self.unroll(root)?;

@@ -3,20 +3,21 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::constraints::kind_of;
-use super::references::{self, HEADERS, NewDefinitions};
+use super::definitions::{self, HEADERS, NewDefinitions};
 use super::unions::union_keyword;
 use super::{Job, Mended, Obstacle, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
+use crate::providers::rules::LONGEST_ARGUMENT_NAME;
 use crate::providers::tree::{self, Json, names_missing};
 use crate::schema::Types;
 use crate::target::{Target, Use};
 
 const OBJECT: Types = Types::of(Kind::Object);
+/// The property that holds a root that had to be wrapped.
 const WRAPPER: &str = "value";
-const LONGEST_ARGUMENT_NAME: usize = 64;
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_object_root(&mut self, root: &mut Json<'a>) -> Mended {
@@ -118,16 +119,7 @@ impl<'a> Rewriter<'a> {
             };
             root.get_or_add("properties", Json::object()).push(name, schema);
         }
-        let mut common = branches.first().map(Json::required_names).unwrap_or_default();
-        for branch in &branches {
-            let own: HashSet<&str> = branch.required_names().into_iter().collect();
-            common.retain(|name| own.contains(name));
-        }
-        let common: Vec<Json> =
-            names_missing(common, root.required_names()).into_iter().map(Json::string).collect();
-        for name in common {
-            root.get_or_add("required", Json::array(Vec::new())).push("", name);
-        }
+        require_common_names(root, &branches);
         if are_all_closed && !root.has("additionalProperties") {
             root.set("additionalProperties", Json::boolean(false));
         }
@@ -151,15 +143,15 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn wrap(&mut self, root: &mut Json<'a>) {
-        let is_recursive = references::pointers_in(root).iter().any(String::is_empty);
-        let mut value = references::without_headers(root);
+        let is_recursive = definitions::pointers_in(root).iter().any(String::is_empty);
+        let mut value = definitions::without_headers(root);
         value.remove("title");
         root.take_where(&|member| !HEADERS.contains(&&*member.name) && member.name != "title");
         let mut new = NewDefinitions::of(root);
         let mut moves = HashMap::new();
         if is_recursive {
             moves.insert(String::new(), new.add("Root", value));
-            value = references::reference_to(&moves[""]);
+            value = definitions::reference_to(&moves[""]);
         }
         let definitions = root.take_where(&|member| member.is(Kind::Object));
         root.set_types(OBJECT);
@@ -170,7 +162,7 @@ impl<'a> Rewriter<'a> {
         }
         root.children.extend(definitions);
         new.append_to(root);
-        references::repoint(root, &moves);
+        definitions::repoint(root, &moves);
         self.record(
             ReEncodes,
             format!("Wrapped the root in an object. Read the answer from its property \"{WRAPPER}\"."),
@@ -183,11 +175,7 @@ impl<'a> Rewriter<'a> {
         let mut clashes = 1;
         for job in batch {
             let Some(property) = root.descendant(&job.route) else { continue };
-            let words = property
-                .name
-                .split(|character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character));
-            let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-            let stem = if joined.is_empty() { "argument" } else { &joined };
+            let stem = argument_name(&property.name);
             let mut name = stem[..stem.len().min(LONGEST_ARGUMENT_NAME)].to_string();
             while !taken.insert(name.clone()) {
                 clashes += 1;
@@ -208,6 +196,26 @@ impl<'a> Rewriter<'a> {
             }
         }
     }
+}
+
+/// Makes the root require what every branch does.
+fn require_common_names(root: &mut Json, branches: &[Json]) {
+    let mut common = branches.first().map(Json::required_names).unwrap_or_default();
+    for branch in branches {
+        let own: HashSet<&str> = branch.required_names().into_iter().collect();
+        common.retain(|name| own.contains(name));
+    }
+    let new: Vec<Json> = names_missing(common, root.required_names()).into_iter().map(Json::string).collect();
+    for name in new {
+        root.get_or_add("required", Json::array(Vec::new())).push("", name);
+    }
+}
+
+/// The name with an underscore for each run of characters that an argument may not have.
+fn argument_name(name: &str) -> String {
+    let is_forbidden = |character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character);
+    let words: Vec<&str> = name.split(is_forbidden).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "argument".into() } else { words.join("_") }
 }
 
 fn describes_objects(schema: &Json) -> bool {

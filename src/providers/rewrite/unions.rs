@@ -1,15 +1,15 @@
 //! Remedies for `anyOf` and `oneOf`.
 
 use super::constraints::kind_of;
+use super::definitions::{HEADERS, pointer_of};
 use super::objects::allow_null;
-use super::references::{HEADERS, pointer_of};
 use super::{Mended, Rewriter};
 use crate::advice::words::quoted;
 use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::contradicts;
-use crate::providers::tree::{Json, names_missing};
+use crate::providers::tree::Json;
 use crate::schema::Types;
 use crate::target::Target;
 
@@ -55,21 +55,19 @@ impl<'a> Rewriter<'a> {
         self.merge(schema, second)
     }
 
-    /// By their types, their literals, or a required property that tells them apart.
+    /// Whether no value fits two branches of `oneOf`: by their types, their literals, or a required property that tells them apart.
     fn are_disjoint(&self, schema: &Json<'a>) -> bool {
         let branches: Vec<&Json> = schema.list("oneOf").iter().map(|branch| self.resolved(branch)).collect();
         let is_object = |branch: &Json| {
             branch.types().or(schema.types()) == Some(Types::of(Kind::Object)) && !branch.has("nullable")
         };
         let excludes = |one: &Json<'a>, other: &Json<'a>| {
-            one.required_names().into_iter().any(|name| {
-                let [own, opposite] = [one, other]
-                    .map(|branch| branch.get("properties").and_then(|properties| properties.get(name)));
-                match (own, opposite) {
-                    (Some(own), Some(opposite)) => contradicts(self.resolved(own), self.resolved(opposite)),
-                    (_, None) => other.is_closed() && !other.has("patternProperties"),
-                    _ => false,
-                }
+            let (own, opposite) = (one.properties_by_name(), other.properties_by_name());
+            let is_closed = other.is_closed() && !other.has("patternProperties");
+            one.required_names().into_iter().any(|name| match (own.get(name), opposite.get(name)) {
+                (Some(own), Some(opposite)) => contradicts(self.resolved(own), self.resolved(opposite)),
+                (_, None) => is_closed,
+                _ => false,
             })
         };
         let are_apart = |one: &Json<'a>, other: &Json<'a>| {
@@ -84,7 +82,8 @@ impl<'a> Rewriter<'a> {
                 .all(|(at, one)| branches[..at].iter().all(|other| are_apart(one, other)))
     }
 
-    pub(super) fn resolved<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
+    /// The definition that the schema refers to, or else the schema itself.
+    fn resolved<'s>(&'s self, schema: &'s Json<'a>) -> &'s Json<'a> {
         pointer_of(schema).and_then(|pointer| self.definitions.get(&pointer)).unwrap_or(schema)
     }
 
@@ -125,7 +124,8 @@ impl<'a> Rewriter<'a> {
         }
         schema.remove("anyOf");
         self.record(Keeps, r#"Made one schema of this "anyOf", which may have nothing beside it."#);
-        self.merge(schema, only).map(|()| true)
+        self.merge(schema, only)?;
+        Ok(true)
     }
 
     /// Moves what stands beside `anyOf` into its branches.
@@ -168,7 +168,9 @@ impl<'a> Rewriter<'a> {
             let own = self.copy(&constraints)?;
             self.merge(branch, own)?;
             // They are about the whole union, so once is enough.
-            if let Some(annotations) = annotations.take_if(|_| !branch.is_false()) {
+            if !branch.is_false()
+                && let Some(annotations) = annotations.take()
+            {
                 self.merge(branch, annotations)?;
             }
         }
@@ -178,9 +180,10 @@ impl<'a> Rewriter<'a> {
 
 /// Whether the branches add no property to those beside the union, as in `[{"required": ["a"]}, …]`.
 fn only_restricts_properties(schema: &Json) -> bool {
+    let declared = schema.properties_by_name();
     let adds_nothing = |branch: &Json| {
         !branch.has_any(&["$ref", "allOf", "anyOf", "oneOf"])
-            && names_missing(branch.property_names(), schema.property_names()).is_empty()
+            && branch.property_names().iter().all(|name| declared.contains_key(name))
     };
     !schema.list("properties").is_empty() && schema.list("anyOf").iter().all(adds_nothing)
 }

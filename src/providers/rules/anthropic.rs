@@ -1,6 +1,6 @@
 //! Anthropic's rules. Claude on Bedrock follows them too.
 
-use super::Condition::{Finds, Has, HasWhere, Is, Member, Named, Totals};
+use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
 use super::{ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
 use crate::advice::words::clip;
@@ -26,6 +26,12 @@ const QUOTED: &str = "Errors quoted in public code";
 /// The grammar's budget is not published. These are the largest counts that no report shows to fail.
 pub const MOST_OPTIONAL_WITHOUT_DOUBT: usize = 10;
 pub const MOST_UNIONS_WITHOUT_DOUBT: usize = 15;
+
+pub const LONGEST_ARGUMENT_NAME: usize = 64;
+const FIRST_VERSION_WITH_LIFTED_LIMITS: (u32, u32) = (5, 6);
+const DOUBTFUL_REPEAT: usize = 1_000;
+/// Of the constraints in a description, as a sentence quotes them.
+const SHOWN_CHARACTERS: usize = 120;
 
 pub const PATTERN_TOO_COMPLEX: &str = "pattern is too complex for structured output";
 const NOT_FOR_THE_TYPE: &[&str] =
@@ -94,7 +100,7 @@ pub const RULES: &[ProviderRule] = &[
         .advice("Remove {keyword}, and say it in the description.")
         .doubt("Its refusal is known only on objects.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    refused("an-object-keyword", STRICT, Member(|site, member| is_object(site) && is_unknown_key(member)))
+    refused("an-object-keyword", STRICT, Members(unknown_keys_of_object))
         .advice("Remove {keyword}: an object may have no key that JSON Schema does not define.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
     doubtful("an-object-keyword", STRICT, HasWhere(&["$id", "$anchor", "$comment", "deprecated", "readOnly", "writeOnly"], is_object))
@@ -110,7 +116,7 @@ pub const RULES: &[ProviderRule] = &[
     refused("an-not", STRICT, Has(&["not"]))
         .advice(r#"Remove "not", and say it in the description."#)
         .remedy(Remedy::Drop).errors(&["Schema keyword 'not' is not supported", "' type, property 'not'"]).source(GUIDE, "2026-12"),
-    refused("an-anyof-sibling", STRICT, Member(|site, member| is_beside_combinator(site, member) && !DEFINITIONS.contains(&&*member.name)))
+    refused("an-anyof-sibling", STRICT, Members(refused_beside_combinator))
         .advice(r#"Move {keyword} into the branches, or remove it: beside "anyOf" or "allOf" only title, description, default, enum and const may stand."#)
         .remedy(Remedy::Distribute).errors(BESIDE_ANY_OF).source(GUIDE, "2026-12"),
     refused("an-anyof-sibling", STRICT, HasWhere(&DEFINITIONS, |site| site.has_any(&["anyOf", "allOf"])))
@@ -145,7 +151,7 @@ pub const RULES: &[ProviderRule] = &[
     refused("an-regex", STRICT, HasWhere(&["pattern"], |site| pattern_uses(site, &[Feature::Lookaround, Feature::Backreference, Feature::WordBoundary])))
         .advice(r"Write this pattern without lookaround, backreferences, \b and \B, or remove it.")
         .remedy(Remedy::Drop).errors(BAD_REGEX).source(GUIDE, "2026-12"),
-    doubtful("an-regex", STRICT, HasWhere(&["pattern"], |site| largest_repeat(site.text_of("pattern").unwrap_or_default()) >= 1_000))
+    doubtful("an-regex", STRICT, HasWhere(&["pattern"], |site| largest_repeat(site.text_of("pattern").unwrap_or_default()) >= DOUBTFUL_REPEAT))
         .advice("Lower the {n,m} bounds of this pattern, or remove it.")
         .doubt("No threshold is published. Misfit warns from 1,000.")
         .remedy(Remedy::Drop).errors(&[PATTERN_TOO_COMPLEX]).source(QUOTED, ""),
@@ -171,23 +177,23 @@ pub const RULES: &[ProviderRule] = &[
         .advice(r#"Move "definitions" into "$defs": a schema may have only one of them."#)
         .doubt("It rests on one report.")
         .remedy(Remedy::JoinDefinitions).source("pydantic-ai's providers/anthropic.py", "2026-12"),
-    refused("an-optional-count", STRICT, Totals(optional_properties, 25..=usize::MAX)).when(has_the_first_limits)
+    refused("an-optional-count", STRICT, Totals(optional_properties, 25..=usize::MAX)).when(has_low_limits)
         .advice("Require more properties: {detail} are optional in the request's strict schemas, and the limit is 24.")
         .doubt(LIFTED).remedy(Remedy::FewerOptional).errors(&["too many optional parameters"]).source(RECORDED, "2026-08"),
-    refused("an-union-count", STRICT, Totals(union_properties, 17..=usize::MAX)).when(has_the_first_limits)
+    refused("an-union-count", STRICT, Totals(union_properties, 17..=usize::MAX)).when(has_low_limits)
         .advice("Give more properties a single type: {detail} are unions in the request's strict schemas, and the limit is 16.")
         .doubt(LIFTED).remedy(Remedy::FewerUnions).errors(&["too many parameters with union types"]).source(RECORDED, "2026-08"),
-    refused("an-tool-count", STRICT, Totals(tools, 21..=256)).when(has_the_first_limits)
+    refused("an-tool-count", STRICT, Totals(tools, 21..=256)).when(has_low_limits)
         .advice("Mark fewer tools as strict: there are {detail}, and the limit is 20.")
         .doubt(LIFTED).errors(&["Too many strict tools"]).source(RECORDED, "2026-08"),
     refused("an-tool-count", STRICT, Totals(tools, 257..=usize::MAX))
         .advice("Mark fewer tools as strict: there are {detail}, and no model takes over 256.")
         .errors(&["Too many strict tools"]).source("pydantic-ai's profiles/anthropic.py", "2026-12"),
-    doubtful("an-grammar", STRICT, Totals(optional_properties_anywhere, MOST_OPTIONAL_WITHOUT_DOUBT + 1..=usize::MAX)).when(has_the_first_limits)
+    doubtful("an-grammar", STRICT, Totals(optional_properties_anywhere, MOST_OPTIONAL_WITHOUT_DOUBT + 1..=usize::MAX)).when(has_low_limits)
         .advice("Require more properties: with {detail} optional ones the grammar may be too large to compile.")
         .doubt("The budget is not published. Failures are reported from 11 optional properties.")
         .errors(TOO_COMPLEX).source("Requests recorded in 0xPlaygrounds/rig, and @ai-sdk/anthropic", "2026-08"),
-    doubtful("an-grammar", STRICT, Totals(union_properties, MOST_UNIONS_WITHOUT_DOUBT + 1..=16)).when(has_the_first_limits)
+    doubtful("an-grammar", STRICT, Totals(union_properties, MOST_UNIONS_WITHOUT_DOUBT + 1..=16)).when(has_low_limits)
         .advice("Give more properties a single type: with {detail} unions the grammar may be too large to compile.")
         .doubt("The budget is not published. Sixteen in one object failed.")
         .errors(TOO_COMPLEX).source(RECORDED, "2026-08"),
@@ -231,8 +237,9 @@ pub const RULES: &[ProviderRule] = &[
         .source(GUIDE, "2026-12"),
 ];
 
-fn has_the_first_limits(setting: &CallSetting) -> Option<bool> {
-    if setting.api == Some(Api::Bedrock) || setting.model_version()? < (5, 6) {
+/// Whether the limits on optional properties, unions and strict tools hold, which the newest models lift.
+fn has_low_limits(setting: &CallSetting) -> Option<bool> {
+    if setting.api == Some(Api::Bedrock) || setting.model_version()? < FIRST_VERSION_WITH_LIFTED_LIMITS {
         return Some(true);
     }
     let model = setting.model?;
@@ -241,32 +248,43 @@ fn has_the_first_limits(setting: &CallSetting) -> Option<bool> {
     if is_lifted && !model.contains('@') { Some(false) } else { None }
 }
 
-fn is_unknown_key(member: &Json) -> bool {
-    matches!(member.keyword(), None | Some(Keyword::Nullable | Keyword::LegacyId))
+fn unknown_keys_of_object<'s>(site: Site<'s, '_>) -> Vec<&'s str> {
+    if !is_object(site) {
+        return Vec::new();
+    }
+    let is_unknown =
+        |member: &&Json| matches!(member.keyword(), None | Some(Keyword::Nullable | Keyword::LegacyId));
+    site.schema().members().iter().filter(is_unknown).map(|member| &*member.name).collect()
 }
 
-fn is_beside_combinator(site: Site, member: &Json) -> bool {
-    let combinator = if site.has("anyOf") { "anyOf" } else { "allOf" };
-    site.has(combinator)
-        && ![combinator, "title", "description", "default", "enum", "const"].contains(&&*member.name)
+/// Definitions are refused there too, but have a rule and a remedy of their own.
+fn refused_beside_combinator<'s>(site: Site<'s, '_>) -> Vec<&'s str> {
+    let Some(combinator) = ["anyOf", "allOf"].into_iter().find(|keyword| site.has(keyword)) else {
+        return Vec::new();
+    };
+    let allowed = [combinator, "title", "description", "default", "enum", "const"];
+    let names = site.schema().members().iter().map(|member| &*member.name);
+    names.filter(|name| !allowed.contains(name) && !DEFINITIONS.contains(name)).collect()
 }
 
+/// Each branch is compared with the first and with the one before it, since there may be too many for every pair.
 fn has_unmergeable_branches(site: Site) -> bool {
     let branches = site.list("allOf");
-    let conflict = |one: &Json, other: &Json| {
-        let in_a_property = one.list("properties").iter().any(|own| {
-            other
-                .get("properties")
-                .and_then(|others| others.get(&own.name))
-                .is_some_and(|twin| contradicts(own, twin))
-        });
-        contradicts(one, other) || in_a_property
-    };
-    let conflicts_with_another =
-        |pair: &[Json]| conflict(&pair[0], &pair[1]) || conflict(&branches[0], &pair[1]);
-    branches.len() > 1
-        && (branches.iter().any(|branch| branch.has_any(&["$ref", "anyOf", "allOf"]))
-            || branches.windows(2).any(conflicts_with_another))
+    let [first, _, ..] = branches else { return false };
+    if branches.iter().any(|branch| branch.has_any(&["$ref", "anyOf", "allOf"])) {
+        return true;
+    }
+    let first_properties = first.properties_by_name();
+    for (previous, branch) in branches.iter().zip(&branches[1..]) {
+        for (other, properties) in [(previous, &previous.properties_by_name()), (first, &first_properties)] {
+            let conflicts =
+                |own: &Json| properties.get(&*own.name).is_some_and(|twin| contradicts(twin, own));
+            if contradicts(other, branch) || branch.list("properties").iter().any(conflicts) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 fn has_incomplete_branch(site: Site) -> bool {
@@ -298,12 +316,13 @@ fn refers_to_root(site: Site) -> bool {
 }
 
 fn constraints_in_description(site: Site) -> Option<String> {
-    moved_constraints(site.text_of("description")?).map(|constraints| clip(constraints, 120))
+    moved_constraints(site.text_of("description")?).map(|constraints| clip(constraints, SHOWN_CHARACTERS))
 }
 
 fn has_forbidden_name(site: Site) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
-    site.is_root_property() && !((1..=64).contains(&site.name.len()) && site.name.bytes().all(is_allowed))
+    site.is_root_property()
+        && !((1..=LONGEST_ARGUMENT_NAME).contains(&site.name.len()) && site.name.bytes().all(is_allowed))
 }
 
 /// The subschemas whose properties count towards the limits. References are not followed.

@@ -79,6 +79,7 @@ pub fn undeclared_names(site: Site) -> Option<String> {
     listed(&site.undeclared_names())
 }
 
+/// As a sentence lists them: `"a", "b" and "c"`. Nothing if there are none.
 pub fn listed(names: &[&str]) -> Option<String> {
     if names.is_empty() {
         return None;

@@ -24,6 +24,8 @@ const QUOTED: &str = "Errors quoted in public code";
 /// The budget is not published. One tool failed once its `maxItems` came to about this.
 pub const MOST_ITEMS_IN_ALL: usize = 960;
 
+const LONGEST_PARAMETER_NAME: usize = 64;
+
 const UNKNOWN_NAME: &[&str] = &["Unknown name \"{keyword}\"*Cannot find field"];
 const LOOP: &[&str] = &["a ref loop of required fields was found"];
 const UNSPECIFIED: &[&str] = &["schema at*requires unspecified property"];
@@ -197,8 +199,9 @@ fn is_developer_api(setting: &CallSetting) -> Option<bool> {
     Some(setting.api? == Api::GeminiDeveloper)
 }
 
+/// Unknown for anything else, since nothing shows that the rule does not hold there.
 fn is_vertex_tool(setting: &CallSetting) -> Option<bool> {
-    (setting.api == Some(Api::Vertex) && setting.usage == Use::Tool).then_some(true)
+    if setting.api == Some(Api::Vertex) && setting.usage == Use::Tool { Some(true) } else { None }
 }
 
 fn is_root_without_objects(site: Site) -> bool {
@@ -227,6 +230,7 @@ fn is_set(member: &Json) -> bool {
     !member.is(Kind::Null) || member.name == "const"
 }
 
+/// In either spelling: `maxItems` or `max_items`.
 fn is_field(member: &Json, field: &str) -> bool {
     let snake_case = field.bytes().flat_map(|byte| {
         let underscore = byte.is_ascii_uppercase().then_some(b'_');
@@ -283,7 +287,7 @@ fn has_illegal_field(site: Site, member: &Json) -> bool {
 
 fn has_unusual_name(site: Site) -> bool {
     let is_usual = site.name.starts_with(|first: char| !first.is_ascii_digit())
-        && site.name.len() <= 64
+        && site.name.len() <= LONGEST_PARAMETER_NAME
         && site.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     site.is_root_property() && !is_usual
 }

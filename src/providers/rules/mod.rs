@@ -8,7 +8,8 @@ mod gemini;
 mod openai;
 
 pub use anthropic::{
-    MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, PATTERN_TOO_COMPLEX, counted_properties, is_union,
+    LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, PATTERN_TOO_COMPLEX,
+    counted_properties, is_union,
 };
 pub use conditions::{contradicts, is_illegal, listed};
 pub use gemini::{MOST_ITEMS_IN_ALL, items_in_all};
@@ -21,13 +22,14 @@ use super::setting::CallSetting;
 use super::tree::Json;
 use crate::target::{Target, Use};
 
-/// When the rules were last compared with their sources.
+/// When the rules were last revised.
 pub const RULES_DATE: &str = "2026-12-31";
 
 pub fn all() -> impl Iterator<Item = &'static ProviderRule> {
     [openai::RULES, anthropic::RULES, gemini::RULES].into_iter().flatten()
 }
 
+/// One row of the table.
 pub struct ProviderRule {
     /// Rows that are cases of one rule share it.
     pub id: &'static str,
@@ -48,6 +50,7 @@ pub struct ProviderRule {
     pub date: &'static str,
 }
 
+/// Where in a schema a rule applies.
 pub enum Condition {
     /// The subschema has one of these keywords.
     Has(&'static [&'static str]),
@@ -55,6 +58,8 @@ pub enum Condition {
     HasWhere(&'static [&'static str], fn(Site) -> bool),
     /// A member of the subschema passes a test.
     Member(fn(Site, &Json) -> bool),
+    /// These members of the subschema are at fault. For a test that would be slow to repeat for each member.
+    Members(for<'s> fn(Site<'s, '_>) -> Vec<&'s str>),
     /// The subschema passes a test. The keyword at fault may be one that it lacks, or empty.
     Is(&'static str, fn(Site) -> bool),
     /// The same, and the test gives the sentence's detail.

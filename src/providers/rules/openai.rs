@@ -26,6 +26,10 @@ const MOST_PROPERTIES: usize = 5_000;
 const MOST_CHARACTERS: usize = 120_000;
 const MOST_ENUM_VALUES: usize = 1_000;
 
+/// One enum may be past either of these, but not past both.
+const LONG_ENUM_VALUES: usize = 250;
+const LONG_ENUM_CHARACTERS: usize = 15_000;
+
 const NOT_PERMITTED: &[&str] = &["'{keyword}' is not permitted", "Unsupported keywords (*'{keyword}'"];
 const NOT_AN_OBJECT: &[&str] = &["schema must be a JSON Schema of 'type: "];
 const AT_THE_TOP_LEVEL: &[&str] = &["schema must have type 'object' and not have"];
@@ -186,7 +190,10 @@ pub const RULES: &[ProviderRule] = &[
 
 fn forbids_root_combinators(setting: &CallSetting) -> Option<bool> {
     match setting.api? {
-        Api::Responses => Some(setting.model_version()?.0 < 5),
+        Api::Responses => {
+            let (major, _) = setting.model_version()?;
+            Some(major < 5)
+        }
         _ => Some(true),
     }
 }
@@ -208,9 +215,9 @@ fn siblings_of_reference(site: Site) -> Option<String> {
     if !site.has("$ref") || site.is_root() && is_root_of_another_type(site) {
         return None;
     }
-    listed(
-        &site.members().iter().map(|member| &*member.name).filter(|name| *name != "$ref").collect::<Vec<_>>(),
-    )
+    let names = site.members().iter().map(|member| &*member.name);
+    let siblings: Vec<&str> = names.filter(|name| *name != "$ref").collect();
+    listed(&siblings)
 }
 
 fn has_forbidden_character(_: Site, member: &Json) -> bool {
@@ -222,7 +229,7 @@ fn has_forbidden_character(_: Site, member: &Json) -> bool {
     values.iter().any(|value| value.text.contains(['"', '\n']))
 }
 
-/// A test for the values of this schema's `enum`.
+/// Gives a test of whether a value of this schema's `enum` fails the `pattern` beside it.
 pub fn fails_own_pattern<'a>(schema: &Json<'a>) -> impl Fn(&Json<'a>) -> bool + use<'a> {
     let written = schema.get("pattern").filter(|pattern| pattern.is(Kind::String));
     let pattern = written.and_then(|pattern| pattern.source).map(|source| Patterns::default().get(source));
@@ -281,5 +288,6 @@ pub fn is_past_literal_limits(inventory: &Inventory) -> bool {
 }
 
 fn is_long_enum(site: Site) -> bool {
-    site.list("enum").len() > 250 && characters_in(site.list("enum")) > 15_000
+    let values = site.list("enum");
+    values.len() > LONG_ENUM_VALUES && characters_in(values) > LONG_ENUM_CHARACTERS
 }

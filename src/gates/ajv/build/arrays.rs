@@ -27,7 +27,7 @@ impl<'a> ProgramBuilder<'a, '_> {
     }
 
     pub(super) fn items(&mut self, schema: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
-        self.mark_all(&mut current.coverages[ITEMS]);
+        self.cover_all(&mut current.coverages[ITEMS]);
         match (current.keywords.get(Keyword::PrefixItems).map(Value::len), schema.boolean()) {
             (Some(length), Some(false)) => current.assert(Assertion::Limit(Keyword::Items, length as f64)),
             (length, _) => {
@@ -49,7 +49,7 @@ impl<'a> ProgramBuilder<'a, '_> {
             if most.is_some_and(|most| least > most) { None } else { self.optional(schema, current.scope)? };
         if section.is_some() {
             // Every item counts as evaluated, matching or not.
-            self.mark_all(&mut current.coverages[ITEMS]);
+            self.cover_all(&mut current.coverages[ITEMS]);
         }
         current.add(Check::Contains {
             section,

@@ -18,11 +18,9 @@ impl<'a> ProgramBuilder<'a, '_> {
         let (section, coverages) = self.subschema(schema, current.scope)?;
         let cells = &mut self.program.units[current.scope.unit].cells;
         let mut on_pass = Vec::new();
-        current
-            .coverages
-            .iter_mut()
-            .zip(coverages)
-            .for_each(|(own, child)| own.merge_on_pass(child, &mut on_pass, cells));
+        for (own, child) in current.coverages.iter_mut().zip(coverages) {
+            own.merge_on_pass(child, &mut on_pass, cells);
+        }
         Ok(Subsection { section, on_pass })
     }
 
@@ -48,10 +46,11 @@ impl<'a> ProgramBuilder<'a, '_> {
 
     pub(super) fn one_of(&mut self, schemas: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
         let outer_blocks = self.blocks;
-        let branches = schemas
-            .items()
-            .map(|schema| self.nest(1).and_then(|()| self.branch(schema, current)))
-            .collect::<Built<_>>()?;
+        let mut branches = Vec::with_capacity(schemas.len());
+        for schema in schemas.items() {
+            self.nest(1)?;
+            branches.push(self.branch(schema, current)?);
+        }
         self.blocks = outer_blocks;
         current.add(Check::OneOf(branches));
         Ok(())
@@ -71,15 +70,15 @@ impl<'a> ProgramBuilder<'a, '_> {
         condition: Value<'a>,
         current: &mut OpenSection<'a, '_>,
     ) -> Built<()> {
-        let clauses = [Keyword::Then, Keyword::Else]
+        let [then, otherwise] = [Keyword::Then, Keyword::Else]
             .map(|keyword| current.keywords.get(keyword).filter(|&clause| !is_trivial(clause)));
         // With nothing to decide, even what the condition would evaluate is ignored.
-        if clauses.iter().all(Option::is_none) {
+        if then.is_none() && otherwise.is_none() {
             return Ok(());
         }
         let condition = self.member(condition, current)?;
-        let then = clauses[0].map(|schema| self.branch(schema, current)).transpose()?;
-        let otherwise = clauses[1].map(|schema| self.branch(schema, current)).transpose()?;
+        let then = then.map(|schema| self.branch(schema, current)).transpose()?;
+        let otherwise = otherwise.map(|schema| self.branch(schema, current)).transpose()?;
         current.add(Check::If(Box::new(Conditional { condition, then, otherwise })));
         Ok(())
     }

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use hashbrown::{HashMap, HashSet};
 use memchr::memmem::Finder;
 
-use super::evaluated::{CellUpdate, Coverage, Coverages};
+use super::evaluated::{CellUpdate, Coverage, Coverages, ITEMS, PROPERTIES};
 use super::identifiers::Identifiers;
 use super::javascript::{double, is_truthy};
 use super::keywords::{self, GROUPS, is_trivial};
@@ -30,6 +30,10 @@ const MOST_LEVELS: usize = 300;
 /// Inlining can multiply a schema.
 const MOST_SECTIONS: usize = 1_000_000;
 
+/// Guesses by which lists are allocated once.
+const SCHEMA_BYTES_PER_SECTION: usize = 64;
+const USUAL_OBJECT_INSTRUCTIONS: usize = 5;
+
 type Built<T> = Result<T, Unbuilt>;
 
 pub struct ProgramBuilder<'a, 'b> {
@@ -37,10 +41,10 @@ pub struct ProgramBuilder<'a, 'b> {
     setup: Setup,
     resolver: Resolver<'a, 'b>,
     patterns: &'b Patterns<'a>,
-    /// Without `unevaluated*` or `patternProperties`, no coverage can show, and none is kept.
+    /// Coverage only affects a result under `unevaluated*` or `patternProperties`, so most schemas need none.
     tracks_coverage: bool,
     /// By root and resolved reference.
-    known: HashMap<(ValueId, String), references::Known<'a>>,
+    callees: HashMap<(ValueId, String), references::Callee<'a>>,
     /// A whole document is one unit, by whatever URI it is reached.
     roots: HashMap<ValueId, UnitId>,
     /// The units being built, outermost first.
@@ -51,6 +55,7 @@ pub struct ProgramBuilder<'a, 'b> {
     anchors: HashSet<(ValueId, &'a [u8])>,
     /// Why there is no verdict even if the rest compiles.
     doubt: Option<NoVerdict>,
+    /// How deep Ajv's compiler would be: in schemas, and in blocks of the code that it writes.
     levels: usize,
     blocks: usize,
 }
@@ -91,7 +96,9 @@ impl<'a> OpenSection<'a, '_> {
 
     fn merge(&mut self, child: Coverages<'a>) -> Vec<CellUpdate<'a>> {
         let mut updates = Vec::new();
-        self.coverages.iter_mut().zip(child).for_each(|(own, child)| own.merge(child, &mut updates));
+        for (own, child) in self.coverages.iter_mut().zip(child) {
+            own.merge(child, &mut updates);
+        }
         updates
     }
 }
@@ -113,7 +120,7 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
             resolver: Resolver { own, identifiers, paths: Paths::default() },
             patterns,
             tracks_coverage: SHOW_COVERAGE.iter().any(|word| own.schema.mentions(word) > 0),
-            known: HashMap::new(),
+            callees: HashMap::new(),
             roots: HashMap::new(),
             open: Vec::new(),
             shared: HashMap::new(),
@@ -122,9 +129,12 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
             levels: 0,
             blocks: 0,
         };
-        builder.program.sections.reserve(start.schema.range().len() / 64);
+        builder.program.sections.reserve(start.schema.range().len() / SCHEMA_BYTES_PER_SECTION);
         builder.unit(start.target())?;
-        builder.doubt.map_or(Ok(builder.program), |doubt| Err(doubt.into()))
+        match builder.doubt {
+            Some(doubt) => Err(doubt.into()),
+            None => Ok(builder.program),
+        }
     }
 
     fn subschema(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<(SectionId, Coverages<'a>)> {
@@ -149,10 +159,11 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         self.program.sections.len() - 1
     }
 
-    /// The same for one of a series, each of which nests those after it.
+    /// As `optional`, for one of a series in which the code for each encloses that for the next.
     fn nested(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<SectionId>> {
         let section = self.optional(schema, scope)?;
-        self.nest(usize::from(section.is_some())).map(|()| section)
+        self.nest(if section.is_some() { 1 } else { 0 })?;
+        Ok(section)
     }
 
     fn rest(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<Rest>> {
@@ -181,10 +192,14 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         if self.setup == Setup::McpClient {
             draft7::drop_later_keywords(&mut keywords)?;
         }
-        let id =
-            keywords.get(Keyword::Id).filter(|&id| !is_unit_body && is_truthy(id) && !is_trivial(source));
-        let own_base =
-            id.map(|id| address::resolve(scope.base, id.as_str().ok_or(address::UNUSUAL)?)).transpose()?;
+        let mut own_base = None;
+        if let Some(id) = keywords.get(Keyword::Id)
+            && !is_unit_body
+            && is_truthy(id)
+            && !is_trivial(source)
+        {
+            own_base = Some(address::resolve(scope.base, id.as_str().ok_or(address::UNUSUAL)?)?);
+        }
         if is_async && !scope.is_async && !is_trivial(source) {
             return Err(SchemaFault::Async.saying("async schema in sync schema"));
         }
@@ -222,20 +237,23 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         };
         for group in GROUPS.iter().filter(|group| group.keywords.meets(present)) {
             current.group = group.kind;
-            current.instructions.reserve(if group.kind == Some(Kind::Object) { 5 } else { 0 });
+            let is_for_objects = group.kind == Some(Kind::Object);
+            if is_for_objects {
+                current.instructions.reserve(USUAL_OBJECT_INSTRUCTIONS);
+            }
+            // Ajv puts off the check of a lone type until that type's own group.
             if group.kind.is_some_and(|kind| early_types == Types::of(kind)) && !is_repeated {
                 early_types = Types::NONE;
                 current.add(Check::DeferredType);
             }
-            let scan = if group.kind == Some(Kind::Object) { self.begin_scan(current) } else { None };
+            let scan = if is_for_objects { self.begin_scan(current) } else { None };
             for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
-                if let Some(value) = keywords.get(keyword) {
-                    if self.setup == Setup::McpClient && self.draft7_keyword(keyword, value, current)? {
-                        continue;
-                    }
-                    keywords::check_value(keyword, value)?;
-                    self.keyword(keyword, value, current, scan)?;
+                let Some(value) = keywords.get(keyword) else { continue };
+                if self.setup == Setup::McpClient && self.draft7_keyword(keyword, value, current)? {
+                    continue;
                 }
+                keywords::check_value(keyword, value)?;
+                self.keyword(keyword, value, current, scan)?;
             }
         }
         Ok(if early_types == Types::NONE { Types::ANY } else { early_types })
@@ -298,11 +316,12 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         current: &mut OpenSection<'a, '_>,
     ) -> Built<()> {
         let is_items = keyword == Keyword::UnevaluatedItems;
-        let coverage = std::mem::replace(&mut current.coverages[usize::from(is_items)], Coverage::All);
+        let which = if is_items { ITEMS } else { PROPERTIES };
+        let coverage = std::mem::replace(&mut current.coverages[which], Coverage::All);
         if !coverage.is_all()
             && let Some(rest) = self.rest(schema, current.scope)?
         {
-            if let (false, Coverage::Fixed(evaluated)) = (is_items, &coverage) {
+            if !is_items && let Coverage::Fixed(evaluated) = &coverage {
                 self.nest(evaluated.names.len())?;
             }
             current.add(if is_items {
@@ -324,7 +343,7 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         }
     }
 
-    fn mark_all(&self, coverage: &mut Coverage) {
+    fn cover_all(&self, coverage: &mut Coverage) {
         if self.tracks_coverage {
             *coverage = Coverage::All;
         }

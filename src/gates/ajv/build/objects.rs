@@ -9,11 +9,11 @@ use crate::gates::ajv::program::{Check, NamedProperty, PropertyTable};
 use crate::json::{Kind, Value};
 use crate::schema::{Keyword, KeywordSet, NameTable};
 
-/// With more names than this, `additionalProperties` asks the `properties` object itself.
+/// With more names than this, `additionalProperties` asks the `properties` object itself, which has `__proto__`.
 const INLINE_NAMES: usize = 8;
 
 impl<'a> ProgramBuilder<'a, '_> {
-    /// Adds the scan if the group needs one, and gives its section among the instructions.
+    /// Adds the scan if the group needs one, and gives its index among the instructions.
     pub(super) fn begin_scan(&mut self, current: &mut OpenSection<'a, '_>) -> Option<usize> {
         let users = const {
             KeywordSet::of(&[Keyword::Properties, Keyword::Required, Keyword::AdditionalProperties])
@@ -38,10 +38,12 @@ impl<'a> ProgramBuilder<'a, '_> {
             .flat_map(Value::items)
             .filter_map(Value::string)
         {
-            let section =
-                names.find(name, likely).unwrap_or_else(|| names.push(name, NamedProperty::default()));
-            required_count += usize::from(!std::mem::replace(&mut names[section].is_required, true));
-            likely = section + 1;
+            let at = names.find(name, likely).unwrap_or_else(|| names.push(name, NamedProperty::default()));
+            if !names[at].is_required {
+                names[at].is_required = true;
+                required_count += 1;
+            }
+            likely = at + 1;
         }
         current.add(Check::MemberScan(Box::new(PropertyTable {
             names,
@@ -76,7 +78,7 @@ impl<'a> ProgramBuilder<'a, '_> {
         schema: Value<'a>,
         current: &mut OpenSection<'a, '_>,
     ) -> Built<()> {
-        self.mark_all(&mut current.coverages[PROPERTIES]);
+        self.cover_all(&mut current.coverages[PROPERTIES]);
         if !is_trivial(schema) {
             let written = current.keywords.get(Keyword::PatternProperties).into_iter().flat_map(entries);
             let patterns = written.map(|entry| self.pattern(entry.key)).collect::<Built<_>>()?;
@@ -87,7 +89,7 @@ impl<'a> ProgramBuilder<'a, '_> {
         Ok(())
     }
 
-    /// All the lists come before any schema.
+    /// Ajv checks all the lists of names before any of the schemas.
     pub(super) fn dependencies(
         &mut self,
         keyword: Keyword,
@@ -134,7 +136,9 @@ impl<'a> ProgramBuilder<'a, '_> {
                 scan.map(|instruction| &mut current.instructions[instruction].check)
             {
                 properties.names[at].section = section;
-                properties.inherited.extend(section.filter(|_| is_inherited(entry.name())).map(|_| at));
+                if section.is_some() && is_inherited(entry.name()) {
+                    properties.inherited.push(at);
+                }
             }
         }
         current.add(Check::Properties);
@@ -154,7 +158,7 @@ impl<'a> ProgramBuilder<'a, '_> {
         }
         let mut updates = Vec::new();
         let cells = &mut self.program.units[current.scope.unit].cells;
-        let marks = (!coverage.is_all()).then(|| coverage.move_into_cell(&mut updates, cells));
+        let marks = if coverage.is_all() { None } else { Some(coverage.move_into_cell(&mut updates, cells)) };
         current.add_updates(updates);
         for entry in entries(map) {
             let pattern = self.pattern(entry.key)?;

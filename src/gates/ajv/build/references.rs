@@ -12,7 +12,7 @@ use crate::schema::Keyword;
 
 /// What a reference turned out to be.
 #[derive(Clone, Copy)]
-pub(super) enum Known<'a> {
+pub(super) enum Callee<'a> {
     Called(UnitId, Value<'a>),
     Inlined(Value<'a>),
     AcceptsAll,
@@ -41,12 +41,12 @@ impl<'a> ProgramBuilder<'a, '_> {
 
     pub(super) fn reference(&mut self, written: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
         match self.look_up(written.as_str().ok_or(address::UNUSUAL)?, current.scope)? {
-            Known::AcceptsAll => {}
-            Known::Inlined(schema) => self.inline(schema, current)?,
-            Known::Called(_, schema) if is_async(schema) && !current.scope.is_async => {
+            Callee::AcceptsAll => {}
+            Callee::Inlined(schema) => self.inline(schema, current)?,
+            Callee::Called(_, schema) if is_async(schema) && !current.scope.is_async => {
                 return Err(SchemaFault::Async.saying("async schema referenced by sync schema"));
             }
-            Known::Called(unit, _) => {
+            Callee::Called(unit, _) => {
                 let on_pass = self.merge_call(Some(unit), current);
                 current.add(Check::Call(unit, on_pass));
             }
@@ -54,25 +54,19 @@ impl<'a> ProgramBuilder<'a, '_> {
         Ok(())
     }
 
-    fn look_up(&mut self, written: &str, scope: Scope<'a, '_>) -> Built<Known<'a>> {
+    fn look_up(&mut self, written: &str, scope: Scope<'a, '_>) -> Built<Callee<'a>> {
         let key = (scope.root.schema.id(), address::resolve(scope.base, written)?);
-        if let Some(known) = self.known.get(&key) {
+        if let Some(known) = self.callees.get(&key) {
             return Ok(*known);
         }
         let known = match self.resolver.find(&key.1, scope.root, scope.base)? {
-            Resolution::Function => Known::AcceptsAll,
+            Resolution::Function => Callee::AcceptsAll,
             Resolution::Schema(RefTarget { schema, .. }) if !holds_references(schema) => {
-                Known::Inlined(schema)
+                Callee::Inlined(schema)
             }
             Resolution::Schema(target) => {
-                let is_root = target.schema.id() == target.root.schema.id();
-                let earlier = self.roots.get(&target.schema.id()).copied().filter(|_| is_root);
                 let schema = target.schema;
-                let unit = earlier.map_or_else(|| self.unit(target), Ok)?;
-                if is_root {
-                    self.roots.insert(schema.id(), unit);
-                }
-                Known::Called(unit, schema)
+                Callee::Called(self.unit_to_call(target)?, schema)
             }
             Resolution::Nothing if scope.base != scope.root.id && !address::is_normal(scope.base) => {
                 return Err(address::UNUSUAL.into());
@@ -82,8 +76,21 @@ impl<'a> ProgramBuilder<'a, '_> {
                     .saying(format!("can't resolve reference {written} from id {}", scope.base)));
             }
         };
-        self.known.insert(key, known);
+        self.callees.insert(key, known);
         Ok(known)
+    }
+
+    fn unit_to_call(&mut self, target: RefTarget<'a>) -> Built<UnitId> {
+        let id = target.schema.id();
+        if id != target.root.schema.id() {
+            return self.unit(target);
+        }
+        if let Some(&unit) = self.roots.get(&id) {
+            return Ok(unit);
+        }
+        let unit = self.unit(target)?;
+        self.roots.insert(id, unit);
+        Ok(unit)
     }
 
     fn inline(&mut self, schema: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
@@ -160,7 +167,7 @@ impl<'a> ProgramBuilder<'a, '_> {
             return Err(SchemaFault::DynamicReference.saying(message));
         };
         let is_known = self.anchors.contains(&(current.scope.root.schema.id(), anchor_name(name)?));
-        let anchor = is_known.then(|| (name, self.merge_call(None, current)));
+        let anchor = if is_known { Some((name, self.merge_call(None, current))) } else { None };
         let on_pass = self.merge_call(None, current);
         current.add(Check::DynamicCall { anchor, unit: current.scope.unit, on_pass });
         Ok(())

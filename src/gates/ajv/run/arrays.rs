@@ -1,6 +1,6 @@
 //! The array group.
 
-use super::{ErrorMode, Interpreter, Passed};
+use super::{ErrorMode, HASHED_BYTES_PER_STEP, Interpreter, Passed};
 use crate::gates::ajv::Oddity;
 use crate::gates::ajv::evaluated::Coverage;
 use crate::gates::ajv::javascript::{DeepEqual, is_integer};
@@ -64,14 +64,18 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
         self.spend(array.len())?;
         let before = self.count;
         let is_too_many = |count| most.is_some_and(|most| count > most);
-        let mut count = if section.is_some() { 0.0 } else { array.len() as f64 };
-        for (section, item) in section.into_iter().cycle().zip(array.items()) {
-            if self.visit(section, item, ErrorMode::Branch)? {
-                count += 1.0;
-                if is_too_many(count) || most.is_none() && count >= least {
-                    break;
+        let mut count = 0.0;
+        if let Some(section) = section {
+            for item in array.items() {
+                if self.visit(section, item, ErrorMode::Branch)? {
+                    count += 1.0;
+                    if is_too_many(count) || most.is_none() && count >= least {
+                        break;
+                    }
                 }
             }
+        } else {
+            count = array.len() as f64;
         }
         // The simplest form has no counter, only a flag, which an empty array leaves as it was.
         if section.is_some() && least == 1.0 && most.is_none() && array.len() == 0 {
@@ -91,7 +95,7 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     /// Ajv searches from the end: for a later twin among scalars of known types, else for an earlier one.
     #[inline(never)]
     pub(super) fn unique_items(&mut self, types: Option<Types>, array: Value<'v>, mode: ErrorMode) -> Passed {
-        self.spend(array.range().len() / 2)?;
+        self.spend(array.range().len() / HASHED_BYTES_PER_STEP)?;
         let is_compared =
             |(_, item): &(usize, Value)| types.is_none_or(|types| types.admits(*item, is_integer));
         if !array.items().enumerate().all(|item| is_compared(&item)) {
@@ -102,7 +106,10 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
             Some(_) => twins.max().map(|(earlier, later)| (later, earlier)),
             None => twins.last(),
         };
-        named.map_or(Ok(true), |(j, i)| self.fail(Reason::Duplicates(j, i), array, mode))
+        match named {
+            Some((first, second)) => self.fail(Reason::Duplicates(first, second), array, mode),
+            None => Ok(true),
+        }
     }
 
     #[inline(never)]
@@ -116,7 +123,7 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
         self.note_oddity(Oddity::EvaluatedRecord, array);
         let count = match (self.read(coverage), rest) {
             (Coverage::Fixed(evaluated), _) => evaluated.count,
-            // A cell that holds "all" holds `true`, which JavaScript compares as 1 and indexes as "true".
+            // Ajv keeps "all" in a cell as `true`. JavaScript compares that as 1, indexes it as "true", and counts on to 2.
             (Coverage::All, _) if array.len() <= 1 => return Ok(true),
             (Coverage::All, Rest::Forbidden) => return self.fail(Reason::MoreThanTrueItems, array, mode),
             (Coverage::All, Rest::Checked(section)) => {

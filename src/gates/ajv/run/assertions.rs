@@ -1,6 +1,6 @@
 //! The checks that have no subschemas.
 
-use super::{ErrorMode, Interpreter, Passed};
+use super::{COMPARED_BYTES_PER_STEP, ErrorMode, Interpreter, MATCH_WORK_PER_STEP, Passed, STEPS_PER_MATCH};
 use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::javascript::{self, DeepEqual, double};
 use crate::gates::ajv::program::Assertion;
@@ -13,7 +13,7 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     pub(super) fn assert(&mut self, assertion: &Assertion<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         let is_real = self.phantom.is_none();
         let is_quick = value.is_container() && matches!(assertion, Assertion::Limit(..));
-        self.spend(if is_quick { 0 } else { value.range().len() / 32 })?;
+        self.spend(if is_quick { 0 } else { value.range().len() / COMPARED_BYTES_PER_STEP })?;
         let reason = match assertion {
             Assertion::False => Reason::False,
             Assertion::Const(wanted) if !(is_real && DeepEqual::equal(*wanted, value)) => {
@@ -36,9 +36,9 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
 
     #[inline(never)]
     pub(super) fn matches(&mut self, pattern: &Pattern, string: Value) -> Passed {
-        self.spend(4 + string.range().len() / 8)?;
+        self.spend(STEPS_PER_MATCH + string.range().len() / MATCH_WORK_PER_STEP)?;
         match pattern.forecast(string) {
-            Forecast::Answers(work) => self.spend(work / 8)?,
+            Forecast::Answers(work) => self.spend(work / MATCH_WORK_PER_STEP)?,
             Forecast::Hangs => return Err(self.give_up(NoVerdict::Hangs(pattern.written.id()))),
             Forecast::MayOverflow => return Err(self.give_up(NoVerdict::PatternOverflow)),
         }

@@ -1,6 +1,6 @@
 //! Calls to units, and the cells that each call has.
 
-use super::{ErrorMode, Exit, Frame, Interpreter, Passed};
+use super::{ErrorMode, Exit, Frame, Interpreter, Passed, STEPS_PER_NAME_SET};
 use crate::gates::ajv::evaluated::{CellId, CellUpdate, Coverage};
 use crate::gates::ajv::program::{Subsection, Unit, UnitId};
 use crate::gates::ajv::{NoVerdict, Oddity};
@@ -60,7 +60,8 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     #[inline(never)]
     pub(super) fn inline(&mut self, target: &Subsection<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         let passed = self.visit(target.section, value, mode)?;
-        self.merge_if(true, &target.on_pass).map(|_| passed)
+        self.merge_if(true, &target.on_pass)?;
+        Ok(passed)
     }
 
     #[inline(never)]
@@ -84,7 +85,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     }
 
     fn anchor(&self, name: &[u8]) -> Option<UnitId> {
-        self.anchors.iter().find(|anchor| anchor.0 == name).map(|anchor| anchor.1)
+        self.anchors.iter().find(|(known, _)| *known == name).map(|&(_, unit)| unit)
     }
 
     pub(super) fn cell(&mut self, cell: CellId) -> &mut Coverage<'v> {
@@ -95,6 +96,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         if let Coverage::Cell(cell) = coverage { &self.cells[self.frame.cells + cell] } else { coverage }
     }
 
+    /// Applies the updates if the subschema passed, and hands `passed` on.
     #[inline]
     pub(super) fn merge_if(&mut self, passed: bool, updates: &[CellUpdate<'a>]) -> Passed {
         if passed {
@@ -111,7 +113,11 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
             }
             CellUpdate::Receive(cell, which) => (*cell, std::mem::take(&mut self.returned[*which])),
         };
-        self.spend(if let Coverage::Fixed(extent) = &coverage { 4 + extent.names.len() } else { 1 })?;
+        self.spend(if let Coverage::Fixed(extent) = &coverage {
+            STEPS_PER_NAME_SET + extent.names.len()
+        } else {
+            1
+        })?;
         match update {
             CellUpdate::Add(..) => self.cell(cell).add(&coverage),
             _ => *self.cell(cell) = coverage,

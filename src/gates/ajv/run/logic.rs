@@ -44,7 +44,9 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
         let mut passes = 0;
         for branch in branches {
             let passed = self.visit(branch.section, value, ErrorMode::Branch)?;
-            passes += usize::from(passed);
+            if passed {
+                passes += 1;
+            }
             if passes == 2 {
                 break;
             }
@@ -93,8 +95,11 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
         self.merge_if(passed, &child.on_pass)
     }
 
+    /// Whether the value passes, leaving no error behind.
     fn quietly(&mut self, section: SectionId, value: Value<'v>) -> Passed {
         let before = self.count;
-        self.visit(section, value, ErrorMode::Branch).inspect(|_| self.reset(before))
+        let passed = self.visit(section, value, ErrorMode::Branch)?;
+        self.reset(before);
+        Ok(passed)
     }
 }

@@ -1,7 +1,6 @@
 //! Interprets a program as Ajv's generated code would run.
 //!
-//! Beneath a union, `not`, a condition, `contains` or `propertyNames`, errors pile up in a list: that
-//! is branch mode. Elsewhere the first failure ends the unit, and replaces the list.
+//! Ajv has two ways of failing, which [`ErrorMode`] tells apart. Its `errors[0]` depends on which was in force.
 
 mod arrays;
 mod assertions;
@@ -19,17 +18,26 @@ use crate::json::{Paths, Value};
 use crate::limits;
 use crate::schema::Types;
 
+// What work costs, in steps of the budget.
+const STEPS_PER_MATCH: usize = 4;
+const STEPS_PER_NAME_SET: usize = 4;
+const MATCH_WORK_PER_STEP: usize = 8;
+const COMPARED_BYTES_PER_STEP: usize = 32;
+const HASHED_BYTES_PER_STEP: usize = 2;
+
+const ROOT_UNIT: UnitId = 0;
+
 /// Enough for most answers, so that the stack is allocated once.
 const USUAL_PENDING: usize = 32;
 
 pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budget: u64) -> AjvOutcome<'v> {
     let mut run = Interpreter::new(program, budget, 1);
-    let refusal = run.start(answer).and_then(|()| {
-        run.failures.pop().map(|first| first.worded(answer, &mut Paths::default())).transpose()
-    });
-    match refusal {
-        Ok(None) => AjvOutcome::Accepted(run.oddities),
-        Ok(Some(refusal)) => AjvOutcome::Refused(refusal),
+    if let Err(reason) = run.start(answer) {
+        return AjvOutcome::None(reason);
+    }
+    let Some(first) = run.failures.pop() else { return AjvOutcome::Accepted(run.oddities) };
+    match first.worded(answer, &mut Paths::default()) {
+        Ok(error) => AjvOutcome::Refused(error),
         Err(reason) => AjvOutcome::None(reason),
     }
 }
@@ -66,7 +74,9 @@ type Passed = Result<bool, Exit>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum ErrorMode {
+    /// The first failure replaces the unit's list of errors, and returns from the unit.
     Direct,
+    /// Beneath a union, `not`, a condition, `contains` or `propertyNames`: failures pile up in the list.
     Branch,
 }
 
@@ -94,16 +104,19 @@ struct Interpreter<'p, 'a, 'v> {
     cells: Vec<Coverage<'v>>,
     /// The coverages of the unit that returned last.
     returned: Coverages<'v>,
+    /// The first unit that has run with each `$dynamicAnchor`.
     anchors: Vec<(&'a [u8], UnitId)>,
-    /// For each object being checked: the members that have a schema still to pass, as its section and their value.
-    pending: Vec<(u32, u32)>,
+    /// For each object being checked, the members that have yet to pass their schemas.
+    pending: Vec<objects::PendingMember>,
     /// Set while checking a value that is not in the JSON. It has no type and equals nothing.
     phantom: Option<&'v [u8]>,
     oddities: Oddities,
     inquiry: Option<Inquiry<'v>>,
+    /// Why the run was given up.
     halt: Option<NoVerdict>,
     budget: u64,
     depth: usize,
+    /// The sections of all the units that have been called and have not returned: a measure of Node's stack.
     open_sections: usize,
 }
 
@@ -131,8 +144,10 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     }
 
     fn start(&mut self, answer: Value<'v>) -> Result<(), NoVerdict> {
-        let _ = self.call(0, answer, &[]);
-        self.halt.map_or(Ok(()), Err)
+        match (self.call(ROOT_UNIT, answer, &[]), self.halt) {
+            (Err(Exit), Some(reason)) => Err(reason),
+            _ => Ok(()),
+        }
     }
 
     #[inline(never)]
@@ -179,8 +194,8 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         }
         self.depth += 1;
         let before = self.count;
-        // In branch mode this does not keep the typeless group from running.
-        let kind = self.phantom.is_none().then(|| value.kind());
+        let kind = if self.phantom.is_none() { Some(value.kind()) } else { None };
+        // In branch mode a wrong type does not keep the group for every kind from running.
         if !kind.is_some_and(|kind| section.early_types.has(kind))
             && !self.has_type(section.early_types, value)
         {
@@ -206,7 +221,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         Ok(self.count == before)
     }
 
-    /// Only chooses. This frame stays on the stack while subschemas run, so it must be small.
+    /// Only dispatches. This frame stays on the stack while subschemas run, so it must be small.
     #[inline(always)]
     fn check(
         &mut self,
@@ -295,6 +310,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         self.append(reason, value, mode)
     }
 
+    /// Adds an error after those of the subschemas, as a union or an `if` does.
     #[inline(never)]
     fn append(&mut self, reason: Reason<'a>, value: Value<'v>, mode: ErrorMode) -> Passed {
         if self.count < self.kept {
@@ -304,6 +320,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         if mode == ErrorMode::Direct { Err(Exit) } else { Ok(false) }
     }
 
+    /// Forgets all but the first `count` errors.
     fn reset(&mut self, count: usize) {
         self.count = count;
         self.failures.truncate(count);

@@ -15,8 +15,19 @@ use crate::schema::{Keyword, Pattern};
 
 /// From this many names on, `required` is a loop, which does notice the empty name.
 const LOOPED_NAMES: usize = 200;
-/// In `Interpreter::pending`, the value of an inherited name that the object lacks.
+/// With more required names than this, the object's own are put in a set first.
+const MOST_NAMES_SEARCHED: usize = 16;
+/// In place of a value's index, for an inherited name that the object lacks.
 const PHANTOM: u32 = u32::MAX;
+
+/// A member that has yet to pass its schema. They sort into the order in which Ajv checks them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PendingMember {
+    /// Its index in the table of properties.
+    property: u32,
+    /// Its value's index in the answer.
+    value: u32,
+}
 
 /// What one pass over an object's members found.
 pub(super) struct MemberScan<'p, 'a> {
@@ -47,17 +58,21 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         for member in object.members() {
             let Some(at) = properties.names.find(member.name(), likely) else { continue };
             let property = &properties.names[at];
-            declared += usize::from(property.is_declared);
-            required += usize::from(property.is_required);
+            if property.is_declared {
+                declared += 1;
+            }
+            if property.is_required {
+                required += 1;
+            }
             is_in_order &= at >= likely;
             likely = at + 1;
             if property.section.is_some_and(|section| !sections[section].passes_unchecked(member.value)) {
-                self.pending.push((at as u32, member.value.index()));
+                self.pending.push(PendingMember { property: at as u32, value: member.value.index() });
             }
         }
         for &at in properties.inherited.iter().filter(|&&at| object.get(properties.names.name(at)).is_none())
         {
-            self.pending.push((at as u32, PHANTOM));
+            self.pending.push(PendingMember { property: at as u32, value: PHANTOM });
             is_in_order = false;
         }
         if !is_in_order {
@@ -74,8 +89,10 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
 
     #[inline(never)]
     pub(super) fn required(&mut self, names: Value<'a>, object: Value<'v>, mode: ErrorMode) -> Passed {
-        let missing = self.first_missing(names, names.len() >= LOOPED_NAMES, object)?;
-        missing.map_or(Ok(true), |name| self.fail(Reason::Missing(name), object, mode))
+        match self.first_missing(names, names.len() >= LOOPED_NAMES, object)? {
+            Some(name) => self.fail(Reason::Missing(name), object, mode),
+            None => Ok(true),
+        }
     }
 
     #[inline(never)]
@@ -100,10 +117,15 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         object: Value<'v>,
     ) -> Result<Option<Value<'a>>, super::Exit> {
         self.spend(names.len() + object.len())?;
-        let index: Option<HashSet<_>> =
-            (names.len() > 16).then(|| object.members().map(Member::name).collect());
-        let has =
-            |name| index.as_ref().map_or_else(|| object.get(name).is_some(), |index| index.contains(name));
+        let index: Option<HashSet<_>> = if names.len() > MOST_NAMES_SEARCHED {
+            Some(object.members().map(Member::name).collect())
+        } else {
+            None
+        };
+        let has = |name| match &index {
+            Some(index) => index.contains(name),
+            None => object.get(name).is_some(),
+        };
         for written in names.items() {
             match written.string().unwrap_or_default() {
                 name if has(name) => {}
@@ -187,6 +209,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         })
     }
 
+    /// Checks the members that no other keyword has taken.
     #[inline(never)]
     fn leftovers(
         &mut self,
@@ -198,8 +221,10 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     ) -> Passed {
         self.spend(object.len())?;
         for member in in_key_order(object) {
+            if is_taken(self, member)? {
+                continue;
+            }
             let passed = match rest {
-                _ if is_taken(self, member)? => true,
                 Rest::Forbidden => self.fail(Reason::Plain(keyword), object, mode)?,
                 Rest::Checked(section) => self.visit(section, member.value, mode)?,
             };
@@ -219,7 +244,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
     ) -> Passed {
         let Some(PropertyTable { names, .. }) = scan.properties else { return Ok(true) };
         for entry in scan.start..self.pending.len() {
-            let (at, value) = self.pending[entry];
+            let PendingMember { property: at, value } = self.pending[entry];
             let Some(section) = names[at as usize].section else { continue };
             let passed = if value == PHANTOM {
                 self.note_oddity(Oddity::InheritedName, object);
@@ -253,7 +278,9 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
                 passed = self.visit(section, member.value, mode)?;
             }
             match marks.map(|cell| self.cell(cell)) {
-                Some(Coverage::Fixed(evaluated)) => _ = evaluated.names.insert(member.name()),
+                Some(Coverage::Fixed(evaluated)) => {
+                    evaluated.names.insert(member.name());
+                }
                 Some(Coverage::None) => return Err(self.give_up(NoVerdict::Throws)),
                 None if !passed => break,
                 _ => {}

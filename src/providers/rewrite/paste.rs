@@ -2,11 +2,12 @@
 
 use hashbrown::HashSet;
 
+use super::assemble::{NewSchema, assemble};
+use super::verify::verify;
 use super::{Mended, Obstacle, RawChange, Rewriter, layout};
-use crate::edit::{self, Replacement};
 use crate::excerpt::Origin;
-use crate::indent::indent;
-use crate::json::{self, Kind, Paths, Positions, Value};
+
+use crate::json::{Kind, PathStep, Paths, Positions, Value};
 use crate::options::Options;
 use crate::paste::{PastedSchema, SchemaRemark};
 use crate::providers::check::{self, tool_label};
@@ -14,7 +15,7 @@ use crate::providers::inventory::Inventory;
 use crate::providers::request::Sent;
 use crate::providers::setting::CallSetting;
 use crate::providers::tree::{Json, quote};
-use crate::providers::{Change, ChangeEffect, Effect, NoRewrite, Rewrite, hits};
+use crate::providers::{Change, ChangeEffect, Compatibility, Effect, NoRewrite, Rewrite, hits};
 use crate::schema::Compiled;
 use crate::target::{Target, Use};
 
@@ -33,7 +34,7 @@ pub struct RewriteInput<'c, 'a> {
 }
 
 /// One schema after its rewrite.
-struct Rewritten<'a> {
+pub struct Rewritten<'a> {
     tree: Json<'a>,
     original: Value<'a>,
     origin: &'a Origin,
@@ -50,16 +51,31 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
         let tool = tool_label(pasted, &sent);
         let named = target.map(|target| CallSetting::bare(target, sent.usage(usage)));
         let Some(setting) = named.or(sent.delivery.map(|delivery| delivery.setting)) else { continue };
-        let rewritten = rewrite_one(given, &sent, setting)
-            .map_err(|obstacle| explain(obstacle, setting.target, tool.as_deref()))?;
+        let explained = |obstacle| explain(obstacle, setting.target, tool.as_deref());
+        let rewritten = rewrite_one(given, &sent, setting).map_err(explained)?;
         let Some(rewritten) = rewritten else { continue };
+        verify(&rewritten.tree, (given.compiled)(sent.choice), given.options, setting).map_err(explained)?;
         add_changes(&rewritten, tool, &mut positions, &mut changes);
         let text = layout::print(&rewritten.tree, rewritten.original, is_json);
         let (written, origin) = pasted.written(sent.choice);
-        replacements.push((written, origin, if written.is(Kind::String) { quote(&text) } else { text }));
+        let text = if written.is(Kind::String) { quote(&text) } else { text };
+        replacements.push(NewSchema { written, origin, text });
     }
     let text = assemble(pasted, replacements, is_json);
-    let result = PastedSchema::read(text.as_str().into(), given.options.unwrap);
+    let after = check_result(&text, given.options, target, usage)?;
+    let with = |effect| changes.iter().filter(move |change: &&Change| change.effect == effect).cloned();
+    Ok(Rewrite { changes: LOSSY_FIRST.into_iter().flat_map(with).collect(), text, after })
+}
+
+/// The providers' check of the whole new text.
+fn check_result(
+    text: &str,
+    options: &Options,
+    target: Option<Target>,
+    usage: Use,
+) -> Result<Compatibility, NoRewrite> {
+    let picked = options.tool.as_deref();
+    let result = PastedSchema::read(text.into(), options.unwrap);
     if result.fault.is_some() {
         return Err(NoRewrite {
             reason: "The rewritten schema would be past Misfit's limits of size or nesting.".into(),
@@ -80,12 +96,11 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
     {
         return Err(explain(Obstacle::Unmended(fault.message.clone()), target, fault.tool.as_deref()));
     }
-    let with = |effect| changes.iter().filter(move |change: &&Change| change.effect == effect).cloned();
-    Ok(Rewrite { changes: LOSSY_FIRST.into_iter().flat_map(with).collect(), text, after })
+    Ok(after)
 }
 
 /// Nothing if the schema stays as it is.
-fn rewrite_one<'a>(
+pub fn rewrite_one<'a>(
     given: &RewriteInput<'_, 'a>,
     sent: &Sent<'a>,
     setting: CallSetting<'a>,
@@ -112,7 +127,7 @@ fn rewrite_one<'a>(
         if is_converted {
             // The conversion leaves an empty comment for each member that it drops.
             tree.each_schema(&mut |schema| {
-                _ = schema.take_where(&|member| member.name == "$comment" && member.text.is_empty())
+                schema.take_where(&|member| member.name == "$comment" && member.text.is_empty());
             });
             if !tree.equals(&sent.tree) {
                 rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
@@ -135,12 +150,17 @@ fn explain(obstacle: Obstacle, target: Target, tool: Option<&str>) -> NoRewrite 
         }
         Obstacle::Impossible => "No answer fits it, or none of finite depth.".into(),
         Obstacle::Unmended(advice) => advice,
+        Obstacle::DynamicReference => {
+            r#"Moving its subschemas could change where "$dynamicRef" or "$recursiveRef" leads. Write a plain "$ref" for each."#.into()
+        }
+        Obstacle::Unusable(fault) => format!("The result could not be used as a schema. {fault}"),
+        Obstacle::Unsettled => "The result would need rewriting again.".into(),
     };
     let schema = tool.map_or("This schema".into(), |tool| format!("The schema of \"{tool}\""));
     NoRewrite { reason: format!("{schema} cannot be rewritten for {}. {cause}", target.label()) }
 }
 
-/// A definition that was written out in several places has had each change several times.
+/// Words the changes, each once: a definition that was written out in several places has had each several times.
 fn add_changes(
     rewritten: &Rewritten,
     tool: Option<String>,
@@ -153,12 +173,12 @@ fn add_changes(
         let path = paths.find(rewritten.original, *at);
         let schema_path = format!("#{}", path.pointer());
         if seen.insert(format!("{schema_path} {message}")) {
-            let start = at.range().start;
-            let key = path
-                .0
-                .last()
-                .and_then(|step| path.keys().last().filter(|key| key.index() + 1 == step.value().index()));
-            let span = positions.span(rewritten.origin.locate(key.map_or(start..start + 1, Value::range)));
+            // A member is shown by its key, and anything else by its first character.
+            let range = match path.0.last() {
+                Some(PathStep::Member(member)) => member.key.range(),
+                _ => at.range().start..at.range().start + 1,
+            };
+            let span = positions.span(rewritten.origin.locate(range));
             changes.push(Change {
                 effect: *effect,
                 schema_path,
@@ -168,38 +188,4 @@ fn add_changes(
             });
         }
     }
-}
-
-/// Each replacement is a schema as it stands in its document, that document's origin, and the new text.
-fn assemble(pasted: &PastedSchema, replacements: Vec<(Value, &Origin, String)>, is_json: bool) -> String {
-    let is_yaml = pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Yaml));
-    let is_extract = is_yaml || pasted.choices.iter().any(|choice| choice.is_from_openapi());
-    let is_in_place =
-        is_json && !is_extract && !replacements.iter().any(|(_, origin, _)| origin.is_decoded());
-    if is_in_place || replacements.is_empty() {
-        let edits = replacements
-            .into_iter()
-            .map(|(old, origin, new)| Replacement::new(origin.locate(old.range()), new));
-        return edit::apply(&pasted.text, edits.collect());
-    }
-    let mut documents = Vec::new();
-    for same in replacements.chunk_by(|one, other| std::ptr::eq(one.0.document(), other.0.document())) {
-        let root = same[0].0.document().root();
-        let edits = same.iter().map(|(old, _, new)| Replacement::new(old.range(), new));
-        let text = edit::apply_within(
-            root.document().text(),
-            &Origin::default(),
-            root.range(),
-            &mut edits.collect(),
-        )
-        .text;
-        // What stands around the schemas is still as loose as it was pasted.
-        let reading =
-            if text.starts_with(['{', '[']) { json::read(&text) } else { json::read_members(&text) };
-        documents.push(
-            reading.value().map_or(text.to_string(), |value| layout::print(&Json::read(value), value, false)),
-        );
-    }
-    // JSON that Misfit has written has no author's layout to keep.
-    if is_extract { indent(&documents.join("\n")) } else { documents.join("\n") }
 }

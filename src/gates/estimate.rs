@@ -1,0 +1,87 @@
+//! What a gate says of an answer, as data.
+
+use super::GateName;
+use super::ajv::NoVerdict;
+use crate::json::Value;
+
+/// One gate's answer.
+pub struct Estimate<'v> {
+    pub gate: GateName,
+    pub ruling: Ruling<'v>,
+    /// In the order of the text.
+    pub tolerated: Vec<Tolerated<'v>>,
+}
+
+/// A value that the library takes, though the schema may forbid it.
+pub struct Tolerated<'v> {
+    pub value: Value<'v>,
+    pub leniency: Leniency<'v>,
+}
+
+/// Why a library takes such a value.
+pub enum Leniency<'v> {
+    /// With what it becomes, as Python prints it.
+    Converts(String),
+    /// With the words for what it is taken to be.
+    ReadsAs(&'static str),
+    DropsKey,
+    DropsRepeats,
+    /// A required key is missing. The tolerated value is the object that lacks it.
+    FillsDefault {
+        name: &'v [u8],
+        default: Value<'v>,
+    },
+}
+
+/// Whether the library would take the answer.
+pub enum Ruling<'v> {
+    Accepted,
+    Refused(Objection<'v>),
+    Unknown(Doubt),
+}
+
+/// A library's first error, in its own terms.
+pub struct Objection<'v> {
+    /// For a missing key, its object. Absent for text that is not JSON.
+    pub value: Option<Value<'v>>,
+    pub instance_path: String,
+    pub code: &'static str,
+    pub message: String,
+    /// The place, the message and the code on one line, much as the library prints them.
+    pub printed: String,
+}
+
+/// Why a gate gives no estimate.
+#[derive(Clone)]
+pub enum Doubt {
+    UnusableSchema,
+    /// The library would not have printed this keyword in that subschema.
+    NotPrinted {
+        keyword: &'static str,
+        schema_path: Option<String>,
+    },
+    /// The answer has a value of a format whose check is not known.
+    Format(String),
+    /// The answer has a value for which the library's result is not known, as these words describe it.
+    Unmodelled(&'static str),
+    /// Pydantic reads on past `NaN`, and Misfit does not.
+    NonFiniteNumber,
+    Limit,
+    /// Ajv throws this while it compiles the schema.
+    DoesNotCompile(String),
+    Ajv(NoVerdict),
+}
+
+impl Objection<'_> {
+    /// In JavaScript, text that is not JSON never reaches the library.
+    pub(super) fn of_json_parse() -> Self {
+        let message = "JSON.parse throws, because the text is not JSON";
+        Objection {
+            value: None,
+            instance_path: String::new(),
+            code: "SyntaxError",
+            message: message.into(),
+            printed: format!("SyntaxError: {message}"),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The root's definitions, and references to them by JSON Pointer. The root's own pointer is empty.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::json::{Kind, pointer_segment};
+use crate::providers::inventory::{DEFINITIONS, local_pointer};
+use crate::providers::tree::Json;
+
+/// What belongs to a document, and not to the schema at its root.
+pub const HEADERS: [&str; 5] = ["$schema", "$id", "id", "$defs", "definitions"];
+
+pub fn reference_to<'a>(pointer: &str) -> Json<'a> {
+    Json::object().with("$ref", Json::string(&reference_text(pointer)))
+}
+
+fn reference_text(pointer: &str) -> String {
+    format!("#{}", pointer.replace('%', "%25").replace('#', "%23"))
+}
+
+/// Where the schema's `$ref` points.
+pub fn pointer_of(schema: &Json) -> Option<String> {
+    local_pointer(schema.text_of("$ref")?)
+}
+
+pub fn point_at(schema: &mut Json, pointer: &str) {
+    schema.set("$ref", Json::string(&reference_text(pointer)));
+}
+
+pub fn definition_pointer(container: &str, name: &str) -> String {
+    format!("/{container}/{}", pointer_segment(name))
+}
+
+/// Gives new definitions names of their own, and adds them to the root.
+pub struct NewDefinitions<'a> {
+    container: &'static str,
+    taken: HashSet<String>,
+    /// The last number that was put after each name.
+    counts: HashMap<String, usize>,
+    added: Vec<(String, Json<'a>)>,
+}
+
+impl<'a> NewDefinitions<'a> {
+    pub fn of(root: &Json) -> Self {
+        let container = if root.has("definitions") && !root.has("$defs") { "definitions" } else { "$defs" };
+        let taken = root.list(container).iter().map(|definition| definition.name.to_string()).collect();
+        NewDefinitions { container, taken, counts: HashMap::new(), added: Vec::new() }
+    }
+
+    /// A free name like this one, and its pointer.
+    pub fn reserve(&mut self, wanted: &str) -> (String, String) {
+        let plain = wanted.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+        let stem = if plain.is_empty() { "schema".into() } else { plain };
+        let mut name = stem.clone();
+        while !self.taken.insert(name.clone()) {
+            let count = self.counts.entry(stem.clone()).or_insert(1);
+            *count += 1;
+            name = format!("{stem}_{count}");
+        }
+        let pointer = definition_pointer(self.container, &name);
+        (name, pointer)
+    }
+
+    pub fn fill(&mut self, name: String, schema: Json<'a>) {
+        self.added.push((name, schema));
+    }
+
+    /// Gives the new definition's pointer.
+    pub fn add(&mut self, wanted: &str, schema: Json<'a>) -> String {
+        let (name, pointer) = self.reserve(wanted);
+        self.fill(name, schema);
+        pointer
+    }
+
+    /// Leaves a reference in the subschema's place.
+    pub fn move_out(&mut self, schema: &mut Json<'a>) -> String {
+        let (name, pointer) = self.reserve(&schema.name);
+        self.fill(name, schema.replace(reference_to(&pointer)));
+        pointer
+    }
+
+    pub fn append_to(self, root: &mut Json<'a>) {
+        if self.added.is_empty() {
+            return;
+        }
+        let container = root.get_or_add(self.container, Json::object());
+        if !container.is(Kind::Object) {
+            container.replace(Json::object());
+        }
+        for (name, schema) in self.added {
+            container.push(&name, schema);
+        }
+    }
+}
+
+pub fn without_headers<'a>(root: &Json<'a>) -> Json<'a> {
+    let mut body = root.clone();
+    body.take_where(&|member| HEADERS.contains(&&*member.name));
+    body
+}
+
+pub fn definitions_by_pointer<'a>(root: &Json<'a>) -> HashMap<String, Json<'a>> {
+    let mut definitions = HashMap::new();
+    definitions.insert(String::new(), without_headers(root));
+    for container in DEFINITIONS {
+        for definition in root.list(container) {
+            definitions.insert(definition_pointer(container, &definition.name), definition.clone());
+        }
+    }
+    definitions
+}
+
+/// Puts each schema in the place of the definition that has its pointer.
+pub fn replace_definitions<'a>(root: &mut Json<'a>, mut by_pointer: HashMap<String, Json<'a>>) {
+    for name in DEFINITIONS {
+        let Some(container) = root.get_mut(name) else { continue };
+        for definition in &mut container.children {
+            if let Some(new) = by_pointer.remove(&definition_pointer(name, &definition.name)) {
+                definition.replace(new);
+            }
+        }
+    }
+}
+
+/// Updates the references after a move. `moves` has each new pointer under the old one.
+pub fn repoint(root: &mut Json, moves: &HashMap<String, String>) {
+    root.each_schema(&mut |schema| {
+        if let Some(new) = pointer_of(schema).and_then(|old| moves.get(&old)) {
+            point_at(schema, new);
+        }
+    });
+}
+
+/// Where the references within a schema point.
+pub fn pointers_in(schema: &mut Json) -> Vec<String> {
+    let mut pointers = Vec::new();
+    schema.each_schema(&mut |inner| pointers.extend(pointer_of(inner)));
+    pointers
+}
+
+/// The pointers of the definitions that neither the root nor one of `kept` leads to.
+pub fn unused_definitions(root: &mut Json, kept: &[String]) -> Vec<String> {
+    let mut unreached: HashMap<String, Vec<String>> = HashMap::new();
+    let mut pending = kept.to_vec();
+    pending.extend(pointer_of(root));
+    for member in &mut root.children {
+        let keyword = member.name.clone();
+        for subschema in member.subschemas() {
+            if DEFINITIONS.contains(&&*keyword) {
+                unreached.insert(definition_pointer(&keyword, &subschema.name), pointers_in(subschema));
+            } else {
+                pending.extend(pointers_in(subschema));
+            }
+        }
+    }
+    while let Some(pointer) = pending.pop() {
+        pending.extend(unreached.remove(&pointer).unwrap_or_default());
+    }
+    unreached.into_keys().collect()
+}
+
+/// Removes the definitions that inlining has left unused. Those that the author left so stay.
+pub fn remove_orphans(root: &mut Json, unused_by_author: &[String]) {
+    let orphans: HashSet<String> = unused_definitions(root, unused_by_author).into_iter().collect();
+    for name in DEFINITIONS {
+        let Some(container) = root.get_mut(name) else { continue };
+        let removed =
+            container.take_where(&|definition| orphans.contains(&definition_pointer(name, &definition.name)));
+        if container.children.is_empty() && !removed.is_empty() {
+            root.remove(name);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Turns the rules' hits into the jobs of one round.
+
+use hashbrown::HashSet;
+
+use super::{Remedy, Rewriter, unions};
+use crate::json::Value;
+use crate::providers::hits;
+use crate::providers::inventory::{Inventory, Site};
+use crate::providers::tree::Json;
+use crate::schema::Keyword;
+
+/// The keywords under which a subschema that accepts more can make the whole accept less.
+pub const REVERSING: [&str; 4] = ["not", "if", "oneOf", "contains"];
+
+/// Which way a change to a subschema moves the whole schema's set of valid answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Polarity {
+    Same,
+    /// Under one of [`REVERSING`].
+    Either,
+}
+
+/// One remedy at one subschema.
+pub struct Job<'a> {
+    pub remedy: Remedy,
+    /// The child indexes that lead from the root to the subschema.
+    pub route: Vec<usize>,
+    pub keyword: String,
+    /// Its `$ref`, or one in its `allOf`, closes a loop.
+    pub is_recursive: bool,
+    /// The nearest place in the original, where the changes are reported.
+    pub at: Value<'a>,
+    pub polarity: Polarity,
+}
+
+impl Job<'_> {
+    /// Whether it is about a key that JSON Schema does not define.
+    pub fn is_for_unknown_key(&self) -> bool {
+        Keyword::named(self.keyword.as_bytes()).is_none()
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    /// A job for each hit that has a remedy, in the order of the subschemas.
+    pub(super) fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
+        let inventory = Inventory::new(root, self.setting);
+        let recursive = recursive_sites(&inventory);
+        let job = |remedy, site: Site<'_, 'a>, keyword: &str| {
+            let may_reverse = site.lineage().any(|outer| REVERSING.contains(&outer.under()));
+            Job {
+                remedy,
+                route: site.route(),
+                keyword: keyword.into(),
+                is_recursive: recursive.contains(&site.index),
+                at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
+                polarity: if may_reverse { Polarity::Either } else { Polarity::Same },
+            }
+        };
+        let mut jobs = Vec::new();
+        for hit in hits::in_lone_schema(&inventory) {
+            if let Some(remedy) = hit.rule.remedy
+                && hit.is_obstacle()
+            {
+                jobs.push(job(remedy, hit.site, hit.keyword));
+            }
+        }
+        if self.target().takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
+            for site in inventory.sites().filter(|site| unions::is_tangled(site)) {
+                jobs.push(job(Remedy::Untangle, site, ""));
+            }
+        }
+        jobs
+    }
+}
+
+/// The indexes of the sites whose `$ref`, or one in their `allOf`, closes a loop.
+fn recursive_sites(inventory: &Inventory) -> HashSet<usize> {
+    let mut recursive = HashSet::new();
+    for site in inventory.sites().filter(|site| site.closed_loop().is_some()) {
+        recursive.insert(site.index);
+        if let Some(parent) = site.parent()
+            && site.under() == "allOf"
+        {
+            recursive.insert(parent.index);
+        }
+    }
+    recursive
+}

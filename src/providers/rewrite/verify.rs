@@ -1,0 +1,47 @@
+//! Reads a rewritten schema afresh, so that none is offered that cannot be used or that is not final.
+
+use super::paste::{RewriteInput, rewrite_one};
+use super::{Mended, Obstacle};
+use crate::advice::{self, SchemaPlaces};
+use crate::json::Paths;
+use crate::options::Options;
+use crate::paste::PastedSchema;
+use crate::providers::request::Sent;
+use crate::providers::setting::CallSetting;
+use crate::providers::tree::Json;
+use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
+use crate::target::Target;
+
+pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: CallSetting) -> Mended {
+    // Gemini's dialect is only read where a paste is unwrapped.
+    let may_be_dialect = setting.target == Target::GeminiOpenApi;
+    let pasted = PastedSchema::read(result.to_json().as_str().into(), may_be_dialect);
+    if pasted.fault.is_some() || pasted.choices.is_empty() {
+        return Err(Obstacle::TooLarge);
+    }
+    let (library, patterns) = (Library::new(Default::default()), Patterns::default());
+    let (root, origin) = pasted.spec_schema(0);
+    let settings = Settings { draft: options.draft, checks_formats: false, library: &library };
+    let compiled = schema::compile(root, settings, &patterns);
+
+    let had_its_documents = !original.documents.is_empty() && original.is_usable();
+    let is_fault = |issue: &&Issue| match issue.kind {
+        // A provider's patterns are not JavaScript's, so it may well take this one.
+        IssueKind::BrokenPattern(_) => false,
+        // Supplied documents are not at hand here, and a rewrite that moves nothing still refers to them.
+        IssueKind::MissingDocument(_) if had_its_documents => false,
+        // Compiling lets a loop pass, but it stops the check of any answer that reaches it.
+        IssueKind::Loop(_) => true,
+        _ => issue.is_fatal,
+    };
+    if let Some(fault) = compiled.issues.iter().find(is_fault) {
+        let mut places = SchemaPlaces::new(&compiled, &pasted.text, origin);
+        return Err(Obstacle::Unusable(advice::describe_issue(fault, &mut places).message));
+    }
+
+    let again = RewriteInput { pasted: &pasted, options, compiled: &|_| &compiled };
+    match rewrite_one(&again, &Sent::new(&pasted, 0, &mut Paths::default()), setting) {
+        Ok(None) => Ok(()),
+        Ok(Some(_)) | Err(_) => Err(Obstacle::Unsettled),
+    }
+}

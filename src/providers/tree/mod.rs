@@ -1,0 +1,287 @@
+//! A schema as a tree that can be edited. Each node remembers the text that it came from.
+
+mod as_schema;
+mod sets;
+
+use std::borrow::Cow;
+
+pub use as_schema::Holding;
+use hashbrown::HashMap;
+pub use sets::{Among, distinct, names_missing};
+
+use crate::json::{Kind, Value, wtf8};
+
+/// A JSON value that a rewrite may edit. Members are found by going through them, so code that looks up many
+/// names in one object asks for [`Json::by_name`] first.
+#[derive(Clone)]
+pub struct Json<'a> {
+    pub kind: Kind,
+    /// A string's content, or another scalar as JSON.
+    pub text: Cow<'a, str>,
+    /// An array's items, or an object's members.
+    pub children: Vec<Json<'a>>,
+    /// Absent for a value that a rewrite made.
+    pub source: Option<Value<'a>>,
+    /// The key, if this is a member.
+    pub name: Cow<'a, str>,
+    /// That key in the text. Absent if a rewrite gave the name.
+    pub key: Option<Value<'a>>,
+    /// The comma and white space that stood before it, for as long as it stays in its container.
+    pub separator: Option<&'a str>,
+}
+
+impl<'a> Json<'a> {
+    pub fn read(value: Value<'a>) -> Self {
+        let text = match value.kind() {
+            Kind::String => value.to_text(),
+            Kind::Number => value.source().into(),
+            Kind::Null | Kind::Boolean => value.to_json().into(),
+            Kind::Array | Kind::Object => "".into(),
+        };
+        let mut json = Json { source: Some(value), ..Json::scalar(value.kind(), text) };
+        let items = value.items().map(|item| (None, item));
+        let members = value.members().map(|member| (Some(member.key), member.value));
+        let mut previous_end = None;
+        for (key, child) in items.chain(members) {
+            let start = key.unwrap_or(child).range().start;
+            let between = previous_end.and_then(|end| value.document().text().get(end..start));
+            json.children.push(Json {
+                name: key.map(Value::to_text).unwrap_or_default(),
+                key,
+                separator: between.filter(|text| text.trim_ascii() == ","),
+                ..Json::read(child)
+            });
+            previous_end = Some(child.range().end);
+        }
+        json
+    }
+
+    fn scalar(kind: Kind, text: Cow<'a, str>) -> Self {
+        Json { kind, text, children: Vec::new(), source: None, name: "".into(), key: None, separator: None }
+    }
+
+    pub fn null() -> Self {
+        Json::scalar(Kind::Null, "null".into())
+    }
+
+    pub fn boolean(value: bool) -> Self {
+        Json::scalar(Kind::Boolean, if value { "true" } else { "false" }.into())
+    }
+
+    pub fn integer(value: i64) -> Self {
+        Json::scalar(Kind::Number, value.to_string().into())
+    }
+
+    pub fn string(text: &str) -> Self {
+        Json::scalar(Kind::String, text.to_owned().into())
+    }
+
+    pub fn array(items: Vec<Json<'a>>) -> Self {
+        let mut array = Json::scalar(Kind::Array, "".into());
+        for item in items {
+            array.push("", item);
+        }
+        array
+    }
+
+    pub fn object() -> Self {
+        Json::scalar(Kind::Object, "".into())
+    }
+
+    pub fn of_type(name: &str) -> Self {
+        Json::object().with("type", Json::string(name))
+    }
+
+    pub fn with(mut self, name: &str, value: Json<'a>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind
+    }
+
+    pub fn is_container(&self) -> bool {
+        matches!(self.kind, Kind::Array | Kind::Object)
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.is(Kind::Boolean) && self.text == "true"
+    }
+
+    pub fn is_false(&self) -> bool {
+        self.is(Kind::Boolean) && self.text == "false"
+    }
+
+    /// A number, or a string that holds one, as counts do in Gemini's dialect.
+    pub fn number(&self) -> Option<f64> {
+        self.text.parse().ok()
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.members().iter().position(|member| member.name == name)
+    }
+
+    pub fn members(&self) -> &[Json<'a>] {
+        if self.is(Kind::Object) { &self.children } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Json<'a>] {
+        if self.is(Kind::Array) { &self.children } else { &[] }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Json<'a>> {
+        self.position(name).map(|at| &self.children[at])
+    }
+
+    pub fn by_name(&self) -> HashMap<&str, &Json<'a>> {
+        self.members().iter().map(|member| (&*member.name, member)).collect()
+    }
+
+    /// The index of each member, for looking names up while the object is edited.
+    pub fn positions(&self) -> HashMap<String, usize> {
+        self.members().iter().enumerate().map(|(at, member)| (member.name.to_string(), at)).collect()
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Json<'a>> {
+        self.position(name).map(|at| &mut self.children[at])
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    pub fn has_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.has(name))
+    }
+
+    /// The items or members of one member's value.
+    pub fn list(&self, name: &str) -> &[Json<'a>] {
+        self.get(name).map_or(&[], |member| &member.children)
+    }
+
+    /// One member's value, if that is a string.
+    pub fn text_of(&self, name: &str) -> Option<&str> {
+        self.get(name).filter(|member| member.is(Kind::String)).map(|member| &*member.text)
+    }
+
+    pub fn number_of(&self, name: &str) -> Option<f64> {
+        self.get(name)?.number()
+    }
+
+    /// Takes another value, under the same name and in the same place. Gives the old one.
+    pub fn replace(&mut self, value: Json<'a>) -> Json<'a> {
+        let new = Json { name: self.name.clone(), key: self.key, separator: self.separator, ..value };
+        std::mem::replace(self, new)
+    }
+
+    /// Appends a member whose name is known to be new, or an item.
+    pub fn push(&mut self, name: &str, value: Json<'a>) {
+        self.children.push(Json { name: name.to_owned().into(), key: None, separator: None, ..value });
+    }
+
+    pub fn set(&mut self, name: &str, value: Json<'a>) {
+        if let Some(member) = self.get_mut(name) {
+            member.replace(value);
+        } else {
+            self.push(name, value);
+        }
+    }
+
+    /// Sets each of these members, which have different names.
+    pub fn set_all(&mut self, members: Vec<Json<'a>>) {
+        let positions = self.positions();
+        for member in members {
+            if let Some(&at) = positions.get(&*member.name) {
+                self.children[at].replace(member);
+            } else {
+                self.push(&member.name.clone(), member);
+            }
+        }
+    }
+
+    /// The member, which is added with this value if it is missing.
+    pub fn get_or_add(&mut self, name: &str, value: Json<'a>) -> &mut Json<'a> {
+        let at = self.position(name).unwrap_or(self.children.len());
+        if at == self.children.len() {
+            self.push(name, value);
+        }
+        &mut self.children[at]
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Json<'a>> {
+        self.position(name).map(|at| self.children.remove(at))
+    }
+
+    /// Removes the children that are wanted, and gives them in order.
+    pub fn take_where(&mut self, is_wanted: &dyn Fn(&Json<'a>) -> bool) -> Vec<Json<'a>> {
+        let (taken, kept) = std::mem::take(&mut self.children).into_iter().partition(is_wanted);
+        self.children = kept;
+        taken
+    }
+
+    pub fn rename(&mut self, old: &str, new: &str) {
+        if let Some(member) = self.get_mut(old) {
+            member.name = new.to_owned().into();
+            member.key = None;
+        }
+    }
+
+    /// The node that these child indexes lead to.
+    pub fn descendant(&mut self, route: &[usize]) -> Option<&mut Json<'a>> {
+        route.iter().try_fold(self, |node, &index| node.children.get_mut(index))
+    }
+
+    /// JSON Schema's equality.
+    pub fn equals(&self, other: &Json) -> bool {
+        if self.kind != other.kind || self.children.len() != other.children.len() {
+            return false;
+        }
+        let exact_number = |value: &Json| Some(value.source?.number()?.to_decimal());
+        if let (Some(own), Some(theirs)) = (exact_number(self), exact_number(other)) {
+            return own == theirs;
+        }
+        if self.text != other.text {
+            return false;
+        }
+        let mut pairs = self.children.iter().zip(&other.children);
+        if pairs.clone().all(|(own, theirs)| own.name == theirs.name) {
+            return pairs.all(|(own, theirs)| own.equals(theirs));
+        }
+        let theirs = other.by_name();
+        self.children.iter().all(|own| theirs.get(&*own.name).is_some_and(|twin| own.equals(twin)))
+    }
+
+    /// About the length of its compact text.
+    pub fn weight(&self) -> usize {
+        const PUNCTUATION_BYTES: usize = 4;
+        self.name.len()
+            + self.text.len()
+            + PUNCTUATION_BYTES
+            + self.children.iter().map(Json::weight).sum::<usize>()
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.children.iter().map(Json::depth).max().unwrap_or(0)
+    }
+
+    pub fn to_json(&self) -> String {
+        let mut parts = Vec::new();
+        for child in &self.children {
+            match self.kind {
+                Kind::Object => parts.push(format!("{}:{}", quote(&child.name), child.to_json())),
+                _ => parts.push(child.to_json()),
+            }
+        }
+        match self.kind {
+            Kind::String => quote(&self.text),
+            Kind::Array => format!("[{}]", parts.join(",")),
+            Kind::Object => format!("{{{}}}", parts.join(",")),
+            _ => self.text.to_string(),
+        }
+    }
+}
+
+pub fn quote(text: &str) -> String {
+    wtf8::quote(text.as_bytes())
+}
