@@ -130,7 +130,7 @@ pub fn absence(context: &Context) -> Option<(NoteKind, String)> {
     match context.absence.as_ref()? {
         Absence::Empty => no_answer("The response has neither text nor a call."),
         Absence::Pending => no_answer("The response is queued or still being written. Fetch it again when it is complete."),
-        Absence::Unanswered => no_answer("The conversation ends with the user's words. The answer before them was checked, but may be only an example."),
+        Absence::Unanswered => no_answer("The conversation ends with the user's words, so the answer before them may be only an example. If it is the one you mean, paste it alone."),
         Absence::BuiltInTool => no_answer("The model used only a built-in or free-text tool, which has no schema."),
         Absence::MissingField => {
             let path = context.wrapper.as_ref().map_or("", |wrapper| &wrapper.path);
@@ -171,7 +171,7 @@ pub fn delivery(answer: &Answer, notes: &mut BodyNotes) {
         && !has_ended_short
     {
         let note = notes.notes.add(kind, message, None);
-        if context.absence == Some(Absence::Pending) {
+        if matches!(context.absence, Some(Absence::Pending | Absence::Unanswered)) {
             note.severity = Severity::Warning;
         }
     }
