@@ -654,7 +654,7 @@ export type Tally = {
   groups: Array<Group>;
   /** On request: every record that does not pass. */
   failures: Array<Failure>;
-  /** Why the first record that had no usable schema had none. */
+  /** What kept the first such record from being compared: no usable schema, or a missing field. */
   problem?: string;
   /** Where the next block starts. The bytes after it are of a record that is not whole yet. */
   cursor: Cursor;
