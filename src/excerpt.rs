@@ -72,6 +72,13 @@ impl<'t> Excerpt<'t> {
         Excerpt { text: text[range].into(), origin: Origin(Some(Arc::new(map))) }
     }
 
+    /// A string value's content.
+    pub fn decoded(string: Value, origin: &Origin) -> Excerpt<'static> {
+        let mut builder = ExcerptBuilder::default();
+        builder.decode(string);
+        builder.finish(origin)
+    }
+
     /// A file's byte-order mark is no part of its text.
     pub fn without_byte_order_mark(text: &'t str) -> Self {
         match text.strip_prefix('\u{FEFF}') {

@@ -52,6 +52,7 @@ struct Derived<'a> {
     ajv: OnceLock<Ajv<'a>>,
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
+    lacks_keywords: OnceLock<bool>,
     elision: OnceLock<Option<Range>>,
     review: OnceLock<SchemaReview>,
     enforcement: OnceLock<Option<Enforcement>>,
@@ -136,6 +137,12 @@ impl<'a> Prepared<'a> {
         self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
     }
 
+    pub fn lacks_keywords(&self, choice: usize) -> bool {
+        *self.choices[choice]
+            .lacks_keywords
+            .get_or_init(|| schema::lacks_keywords(self.compiled(choice).source()))
+    }
+
     /// Where a console left part of the schema out.
     pub fn elision(&self, choice: usize) -> Option<Range> {
         self.choices[choice].elision.get_or_init(|| self.pasted.elision(choice)).clone()
@@ -190,7 +197,7 @@ impl<'a> Prepared<'a> {
     fn warnings(&self, choice: usize) -> Vec<Note> {
         let schema = self.compiled(choice);
         let mut notes = Notes::new(Side::Schema, &self.pasted.text);
-        let lacks_keywords = schema::lacks_keywords(schema.source());
+        let lacks_keywords = self.lacks_keywords(choice);
         if let Some(range) = self.elision(choice) {
             notes.add(NoteKind::Elided, schema_notes::ELIDED.into(), Some(range));
         } else if (lacks_keywords || !schema.is_usable())
@@ -247,10 +254,11 @@ impl Expectation for Prepared<'_> {
     }
 
     fn admits(&self, value: Value) -> bool {
-        let Some(schema) = self.default_choice.map(|choice| self.compiled(choice)) else { return false };
+        let Some(choice) = self.default_choice else { return false };
+        let schema = self.compiled(choice);
         let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
         schema.is_usable()
-            && !schema::lacks_keywords(schema.source())
+            && !self.lacks_keywords(choice)
             && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
     }
 

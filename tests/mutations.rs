@@ -10,7 +10,7 @@ use serde_json::Value;
 
 const MUTANTS: u64 = 5_000;
 
-/// The fuzzer's own seeds, and every case that has one schema and one answer. `scripts/fuzz.js` takes the same.
+/// The fuzzer's own seeds, and every case that has one schema and one answer.
 fn seeds() -> Vec<String> {
     let own = include_str!("fuzz/seeds.txt").lines();
     let mut seeds: Vec<_> = own.map(|line| line.replace(" ⇒ ", "\0").replace('⏎', "\n")).collect();

@@ -7,7 +7,7 @@ use crate::limits::Limit;
 use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
-use crate::schema::{self, Unreadable};
+use crate::schema::Unreadable;
 use crate::validate::Halt;
 
 impl Assessment<'_, '_> {
@@ -126,7 +126,7 @@ impl Assessment<'_, '_> {
             Cause::NotJson
         } else if has_violation {
             Cause::Violation
-        } else if self.choice.is_ok_and(|choice| schema::lacks_keywords(prepared.compiled(choice).source())) {
+        } else if self.choice.is_ok_and(|choice| prepared.lacks_keywords(choice)) {
             Cause::NoKeywords
         } else if self.findings.halt.is_some() {
             Cause::Incomplete

@@ -10,7 +10,7 @@ use crate::json::Paths;
 use crate::paste::{Absence, Text};
 use crate::prepared::Prepared;
 use crate::report::{Cause, Outcome, Side, Status};
-use crate::{advice, check, repair, schema};
+use crate::{advice, check, repair};
 
 /// One record, while its parts are assessed. It is only as good as its worst part.
 pub struct Judged<'g> {
@@ -142,7 +142,7 @@ impl<'g> Judged<'g> {
 
 /// Whether a schema with rules was chosen. If so, a record with no value counts against the rate.
 fn has_usable_schema(prepared: &Prepared, part: &Assessment) -> bool {
-    part.choice.is_ok_and(|choice| !schema::lacks_keywords(prepared.compiled(choice).source()))
+    part.choice.is_ok_and(|choice| !prepared.lacks_keywords(choice))
 }
 
 /// A valid answer is a failure too where a gate that was asked for refuses it.

@@ -21,23 +21,26 @@ enum Speaker {
     Other,
 }
 
+struct Utterance<'v> {
+    speaker: Speaker,
+    value: Value<'v>,
+}
+
 /// Nothing unless the value is a list of messages with another speaker than the model, or holds such a list.
 ///
 /// After a call and its result, a model's closing words are no answer. But only the last exchange counts:
 /// an earlier one's good answer must not stand in for this one's.
 pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
     let items = items_of_conversation(value)?;
-    let is_by = |speaker| move |item: &Value| speaker_of(*item) == Some(speaker);
-    let last_by_model = items.iter().rposition(is_by(Speaker::Model))?;
-    let first =
-        items[..last_by_model].iter().rposition(is_by(Speaker::Person)).map_or(0, |question| question + 1);
+    let last_by_model = items.iter().rposition(|item| item.speaker == Speaker::Model)?;
+    let is_question = |item: &Utterance| item.speaker == Speaker::Person;
+    let first = items[..last_by_model].iter().rposition(is_question).map_or(0, |question| question + 1);
     // In Responses, each of one turn's parallel calls is an item of its own.
-    let are_parallel =
-        |a: &Value, b: &Value| type_of(*a) == "function_call" && type_of(*b) == "function_call";
+    let is_call = |item: &Utterance| type_of(item.value) == "function_call";
     let mut turns = items[first..=last_by_model]
-        .chunk_by(are_parallel)
+        .chunk_by(|a, b| is_call(a) && is_call(b))
         .rev()
-        .filter(|turn| turn.iter().all(is_by(Speaker::Model)))
+        .filter(|turn| turn.iter().all(|item| item.speaker == Speaker::Model))
         .map(|turn| read_turn(turn, value, text));
     let mut messages = turns.next()?;
     if messages.iter().all(is_closing_words) && !expected.has_response_format() {
@@ -45,13 +48,13 @@ pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> 
             |turn: &Vec<Message>| turn.iter().any(|message| message.context.channel == Channel::Call);
         messages = turns.take(EARLIER_TURNS).find(has_call).unwrap_or(messages);
     }
-    if items[last_by_model..].iter().any(is_by(Speaker::Person)) {
+    if items[last_by_model..].iter().any(is_question) {
         messages.last_mut()?.context.absence.get_or_insert(Absence::Unanswered);
     }
     Some(messages)
 }
 
-fn items_of_conversation(value: Value<'_>) -> Option<Vec<Value<'_>>> {
+fn items_of_conversation(value: Value<'_>) -> Option<Vec<Utterance<'_>>> {
     let held = any_field(value, &["messages", "contents", "input"]).filter(|list| list.is(Kind::Array));
     let list = held.unwrap_or(value);
     speaker_of(list.items().next()?)?;
@@ -61,21 +64,20 @@ fn items_of_conversation(value: Value<'_>) -> Option<Vec<Value<'_>>> {
         None => list.items().any(|item| speaker_of(item).is_some_and(|speaker| speaker != Speaker::Model)),
     };
     // Reasoning and built-in tools stand between a turn's calls, and belong to no speaker.
-    is_conversation.then(|| list.items().filter(|&item| speaker_of(item).is_some()).collect())
+    let utterance = |value| Some(Utterance { speaker: speaker_of(value)?, value });
+    is_conversation.then(|| list.items().filter_map(utterance).collect())
 }
 
-fn read_turn(items: &[Value], conversation: Value, text: &Excerpt) -> Vec<Message> {
+fn read_turn(items: &[Utterance], conversation: Value, text: &Excerpt) -> Vec<Message> {
     let mut transcript = Transcript::new(text);
-    for &item in items {
-        match recognise(item) {
-            Some(recognised) => transcript.read(item, recognised),
+    for item in items {
+        match recognise(item.value) {
+            Some(recognised) => transcript.read(item.value, recognised),
             None => transcript.open(None, BlockKind::Text),
         }
     }
     transcript.stop_as_stated(conversation);
-    if let Some(error) = error_in(conversation) {
-        transcript.fail(error);
-    }
+    transcript.fail_on_error_in(conversation);
     if conversation.is_open() {
         transcript.break_off(conversation.range().end);
     }

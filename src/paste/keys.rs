@@ -65,5 +65,10 @@ pub fn holds_object(string: Value) -> bool {
 /// Whether this is what logs and tables write where they have nothing to say.
 pub fn is_blank_word(text: &str) -> bool {
     const WORDS: [&str; 12] = ["", "none", "null", "nan", "na", "n/a", "<na>", "-", "0", "0.0", "[]", "{}"];
-    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+    is_among(text.as_bytes(), &WORDS)
+}
+
+/// In any case of letters.
+pub fn is_among(word: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }

@@ -8,7 +8,7 @@ use super::prose::{Find, find_values_guessing, opens_json_or_fence};
 use super::protocol::recognise;
 use super::record::{Naming, has_telling_key, logged_output, telling_keys};
 use crate::json::{Kind, Paths, Range, Value};
-use crate::schema::{Level, Outline};
+use crate::schema::{Outline, first_object};
 
 /// Logs nest their answers a few levels deep, and near their start.
 const DEEPEST: usize = 8;
@@ -76,7 +76,7 @@ pub fn offers_in(root: Value, outline: &Outline) -> Vec<FieldOffer> {
     if root.is(Kind::String) && !outline.kinds.has(Kind::String) {
         search.visit(root, 0, Naming::Neutral, false);
     }
-    let (level, record) = root.items().next().map_or((Level::Root, root), |first| (Level::Items, first));
+    let (level, record) = first_object(root);
     for member in record.members().take(MOST_VISITS) {
         search.visit(member.value, 1, Naming::of(member.name()), outline.names(level, member.name()));
     }

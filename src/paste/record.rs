@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::keys::{has_same_letters, holds_object};
+use super::keys::{has_same_letters, holds_object, is_among};
 use crate::json::{Kind, Member, Value};
-use crate::schema::{Level, Outline};
+use crate::schema::{Level, Outline, first_object};
 
 /// A name that ends in one of these is the model's answer, as `model_response` is.
 #[rustfmt::skip]
@@ -53,10 +53,6 @@ fn words_of(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     runs.flat_map(|run| run.chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase())))
 }
 
-fn is_among(word: &[u8], words: &[&str]) -> bool {
-    words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
-}
-
 /// Whether logs give this name to the model's answer. A sentence that ends in such a word is no name.
 pub fn is_answer_name(name: &[u8]) -> bool {
     const MOST_WORDS: usize = 3;
@@ -73,7 +69,7 @@ pub fn has_output(record: Value) -> bool {
 
 /// How many keys of the object, or of an array's first item, the schema names and are more than bookkeeping.
 pub fn telling_keys(value: Value, outline: &Outline) -> usize {
-    let (level, object) = value.items().next().map_or((Level::Root, value), |first| (Level::Items, first));
+    let (level, object) = first_object(value);
     let is_telling = |name: &[u8]| outline.names(level, name) && !is_among(name, BOOKKEEPING_NAMES);
     object.members().filter(|member| is_telling(member.name())).count()
 }

@@ -4,7 +4,6 @@ use super::choice::{Choice, SchemaAddress};
 use super::prose::{Find, find_values};
 use super::requests::{self, FoundSchema};
 use super::{Excerpt, Origin, Text, gemini, openapi, shell, yaml};
-use crate::excerpt::ExcerptBuilder;
 use crate::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
 use crate::limits;
 use crate::schema::Unreadable;
@@ -100,7 +99,7 @@ impl PastedSchema {
             {
                 Some(encoded) => {
                     self.remarks.push(SchemaRemark::Encoded);
-                    self.unwrap(&decode(encoded, &excerpt.origin))
+                    self.unwrap(&Excerpt::decoded(encoded, &excerpt.origin))
                 }
                 None => self.add_schemas(reading, &excerpt.origin),
             };
@@ -211,7 +210,7 @@ impl PastedSchema {
                 let is_gemini = found.is_gemini || gemini::is_dialect(schema) && found.path == "$.parameters";
                 return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
             }
-            Some(encoded) => decode(encoded, origin),
+            Some(encoded) => Excerpt::decoded(encoded, origin),
             None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
         };
         let address = self.keep(json::read(&inner.text), &inner.origin)?;
@@ -315,12 +314,6 @@ pub fn holds_schemas(value: Value) -> bool {
 
 fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {
     reading.fault.is_none() && reading.value().is_some_and(test)
-}
-
-fn decode(string: Value, origin: &Origin) -> Excerpt<'static> {
-    let mut builder = ExcerptBuilder::default();
-    builder.decode(string);
-    builder.finish(origin)
 }
 
 fn located(fault: Fault, origin: &Origin) -> Fault {

@@ -66,9 +66,7 @@ impl<'o> Transcript<'o> {
         if self.turns.is_empty() && self.messages.len() == earlier_messages {
             self.turn();
         }
-        if let Some(error) = error_in(value) {
-            self.fail(error);
-        }
+        self.fail_on_error_in(value);
         if value.is_open() {
             self.break_off(value.range().end);
         }
@@ -94,9 +92,8 @@ impl<'o> Transcript<'o> {
             _ if !self.is_streaming => return false,
             _ if value.is_open() => self.break_off(value.range().end),
             _ if is_bare_complaint(value) => self.fail(value),
-            _ if let Some(error) = error_in(value) => self.fail(error),
-            // The rest of a stream is its pings and bookkeeping.
-            _ => {}
+            // The rest of a stream is its pings and bookkeeping, unless they carry an error.
+            _ => self.fail_on_error_in(value),
         }
         true
     }
@@ -199,7 +196,7 @@ impl Transcript<'_> {
         turn.keys.insert(key.map_or("", Value::source).into(), turn.blocks.len() - 1);
     }
 
-    /// The block that was last begun in this key.
+    /// The block that was last begun under this key.
     pub fn block_in(&mut self, key: BlockKey) -> Option<&mut Block> {
         let turn = self.turn();
         let position = *turn.keys.get(key.map_or("", Value::source))?;
@@ -258,7 +255,7 @@ impl Transcript<'_> {
         }
     }
 
-    /// Whether a streamed piece that names a tool begins another call than the one in its key. Some
+    /// Whether a streamed piece that names a tool begins another call than the one under its key. Some
     /// streams repeat the name in every piece, and others give every call the same index.
     pub fn begins_call(
         &mut self,
@@ -331,6 +328,12 @@ impl Transcript<'_> {
 
     pub fn fail(&mut self, error: Value) {
         self.end(Ending::Failed, message_of_error(error));
+    }
+
+    pub fn fail_on_error_in(&mut self, object: Value) {
+        if let Some(error) = error_in(object) {
+            self.fail(error);
+        }
     }
 
     /// For a server-sent event that is named `error`, whose data may not say so itself.

@@ -144,8 +144,8 @@ fn is_array_of_records(start: &[u8], clues: LayoutClues) -> bool {
         Kind::String => item.to_text().trim_start().starts_with('['),
         _ => false,
     };
-    let Some(array) = reading.partial() else { return outline.kinds == Types::ANY };
-    outline.kinds == Types::ANY
-        || array.items().next().is_some_and(is_record)
-        || !paste::offers_in(array, outline).is_empty()
+    let holds_records = |array: Value| {
+        array.items().next().is_some_and(is_record) || !paste::offers_in(array, outline).is_empty()
+    };
+    outline.kinds == Types::ANY || reading.partial().is_some_and(holds_records)
 }

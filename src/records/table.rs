@@ -1,5 +1,7 @@
 //! CSV and TSV, as pandas and spreadsheets save them. A row is checked as an object with a member for each column.
 
+use std::borrow::Cow;
+
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::{Layout, Scan};
@@ -92,12 +94,12 @@ pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
 pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&JsonPath>) -> Vec<u8> {
     let mut members = Vec::new();
     if let Some(cells) = Cells::read(row, true, delimiter) {
-        let mut contents: Vec<_> = cells.iter().take(columns.len()).map(<[u8]>::to_vec).collect();
+        let mut contents: Vec<_> = cells.iter().take(columns.len()).map(Cow::Borrowed).collect();
         // Cells past the header's last stay with that column, so that nothing is dropped unseen.
         for extra in cells.iter().skip(columns.len()).filter(|cell| !cell.trim_ascii().is_empty()) {
-            contents[columns.len() - 1].extend([&[delimiter as u8], extra].concat());
+            contents[columns.len() - 1].to_mut().extend([&[delimiter as u8], extra].concat());
         }
-        for (name, cell) in columns.iter().zip(contents.iter().map(Vec::as_slice)) {
+        for (name, cell) in columns.iter().zip(contents.iter().map(|cell| &**cell)) {
             let json = match str::from_utf8(cell) {
                 Ok("") => b"null".to_vec(),
                 Err(_) if column_of(at) == Some(name) => [b"\"", cell, b"\""].concat(),

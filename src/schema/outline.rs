@@ -110,6 +110,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn first_object(value: Value<'_>) -> (Level, Value<'_>) {
+/// The object whose keys stand for the value: itself, or an array's first item.
+pub fn first_object(value: Value<'_>) -> (Level, Value<'_>) {
     value.items().next().map_or((Level::Root, value), |item| (Level::Items, item))
 }

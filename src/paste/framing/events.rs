@@ -2,6 +2,7 @@
 
 use crate::excerpt::Excerpt;
 use crate::json::Range;
+use crate::paste::keys::is_among;
 
 const HEARTBEATS: [&str; 6] = ["ping", "keep-alive", "keepalive", "heartbeat", "done", "null"];
 
@@ -59,5 +60,5 @@ pub fn read(stream: &Excerpt) -> Option<EventStream> {
 }
 
 fn is_words(data: &str) -> bool {
-    data.starts_with(char::is_alphabetic) && !HEARTBEATS.iter().any(|word| data.eq_ignore_ascii_case(word))
+    data.starts_with(char::is_alphabetic) && !is_among(data.as_bytes(), &HEARTBEATS)
 }

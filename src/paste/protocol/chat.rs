@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions, which Mistral, vLLM and most gateways speak too.
 
-use super::{Protocol, WireShape, error_in};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
@@ -74,9 +74,7 @@ fn read_ending(choice: Value, transcript: &mut Transcript) {
     // A gateway's own word may be milder than the provider's. Those of providers are too many to list.
     let is_listed = |reason: &Value| Ending::of_reason(&reason.to_text()) != Ending::Unknown;
     transcript.stop(field(choice, "native_finish_reason").filter(is_listed));
-    if let Some(error) = error_in(choice) {
-        transcript.fail(error);
-    }
+    transcript.fail_on_error_in(choice);
 }
 
 /// The calls of a message or a delta. Some gateways repeat the first as the legacy `function_call`, and

@@ -1,6 +1,6 @@
 //! Cohere's Chat, versions 1 and 2.
 
-use super::{Protocol, WireShape, chat, error_in, lone};
+use super::{Protocol, WireShape, chat, lone};
 use crate::json::{Kind, Value};
 use crate::paste::keys::{field, has_field, items_of, nested_field, text_field, type_of};
 use crate::paste::transcript::Transcript;
@@ -60,9 +60,7 @@ fn read_event(event: Value, transcript: &mut Transcript) {
         chat::read_call_piece(call, field(event, "index"), transcript);
     }
     transcript.stop(field(delta, "finish_reason"));
-    if let Some(error) = error_in(delta) {
-        transcript.fail(error);
-    }
+    transcript.fail_on_error_in(delta);
 }
 
 fn read_version_1_event(event: Value, transcript: &mut Transcript) {

@@ -2,7 +2,7 @@
 
 use super::{Protocol, Strength, WireShape};
 use crate::json::{Kind, Value};
-use crate::paste::keys::{any_field, field, has_only, is_blank_word, text_field, type_of};
+use crate::paste::keys::{any_field, field, has_only, is_among, is_blank_word, text_field, type_of};
 use crate::paste::transcript::Transcript;
 
 /// All that stands at the top of an error body, or of a batch line that has only an error.
@@ -69,8 +69,7 @@ fn reports_failure(error: Value) -> bool {
     match error.kind() {
         Kind::String => {
             let text = error.to_text();
-            !is_blank_word(&text)
-                && !["false", "ok", "no error"].iter().any(|word| text.eq_ignore_ascii_case(word))
+            !is_blank_word(&text) && !is_among(text.as_bytes(), &["false", "ok", "no error"])
         }
         Kind::Boolean => error.boolean() == Some(true),
         // Any other number may be a measurement's.

@@ -1,6 +1,6 @@
 //! OpenAI's Responses.
 
-use super::{Protocol, WireShape, error_in};
+use super::{Protocol, WireShape};
 use crate::json::{Kind, Value};
 use crate::paste::Ending;
 use crate::paste::block::BlockKind;
@@ -58,9 +58,7 @@ pub fn read_status(response: Value, transcript: &mut Transcript) {
         transcript.stop(status);
     }
     transcript.stop(nested_field(response, &["incomplete_details", "reason"]));
-    if let Some(error) = error_in(response) {
-        transcript.fail(error);
-    }
+    transcript.fail_on_error_in(response);
 }
 
 fn kind_of(item: Value) -> BlockKind {

@@ -1,7 +1,7 @@
 //! Takes the answer from the field that the user chose.
 
 use super::{Unwrapped, Unwrapper, graver};
-use crate::excerpt::{Excerpt, ExcerptBuilder};
+use crate::excerpt::Excerpt;
 use crate::json::{self, JsonPath, Kind, Paths, Reading, Value};
 use crate::paste::answer::{Absence, Context, Wrapper};
 use crate::paste::prose::{Find, find_values};
@@ -36,9 +36,7 @@ impl Unwrapper<'_> {
         match field.filter(|value| !value.is(Kind::Null)) {
             None => self.emit_nothing(text, &Context { absence: Some(Absence::MissingField), ..context }),
             Some(string) if string.is(Kind::String) => {
-                let mut decoded = ExcerptBuilder::default();
-                decoded.decode(string);
-                self.read_paste(&decoded.finish(&text.origin), &context)
+                self.read_paste(&Excerpt::decoded(string, &text.origin), &context)
             }
             Some(value) => {
                 context.slips_are_forgiven =
