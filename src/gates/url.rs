@@ -7,15 +7,13 @@ use std::net::Ipv6Addr;
 
 use percent_encoding::percent_decode_str;
 
-use crate::schema::format::is_made_of;
+use crate::schema::uri::is_scheme;
 
 const FORBIDDEN_IN_HOSTS: &str = "\0\t\n\r #/:<>?@[\\]^|";
 
 /// The scheme in lower case, or what is wrong in Pydantic's words.
 pub fn scheme_of(text: &str) -> Result<String, &'static str> {
     let text = text.trim_matches(|c| c <= ' ').replace(['\t', '\n', '\r'], "");
-    let is_scheme =
-        |scheme: &str| scheme.starts_with(|c: char| c.is_ascii_alphabetic()) && is_made_of(scheme, "+-.");
     let (scheme, rest) = match text.split_once(':') {
         Some((scheme, rest)) if is_scheme(scheme) => (scheme.to_ascii_lowercase(), rest),
         _ => return Err("relative URL without a base"),

@@ -79,6 +79,17 @@ pub fn decode(fragment: &str) -> Option<Cow<'_, str>> {
     percent_encoding::percent_decode_str(fragment).decode_utf8().ok()
 }
 
+pub fn is_scheme(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic()) && super::format::is_made_of(text, "+-.")
+}
+
+/// Whether every `%` is followed by two hex digits.
+pub fn is_well_encoded(text: &str) -> bool {
+    let is_escape =
+        |rest: &str| rest.get(..2).is_some_and(|pair| pair.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    !text.as_bytes().contains(&b'%') || text.split('%').skip(1).all(is_escape)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -59,8 +59,9 @@ fn carry_out(call: &Call, result: &mut ToolResult) -> Result<(), Rejection> {
     let reading = json::read(&text);
     let root = reading.value().ok_or(Rejection::AlreadyTold)?;
     if normalizes {
-        result.value = RawValue::from_string(root.to_json()).ok();
-        result.value_text = call.value_text.then(|| root.to_json());
+        let json = root.to_json();
+        result.value_text = call.value_text.then(|| json.clone());
+        result.value = RawValue::from_string(json).ok();
     }
     check(&prepared, root, call, has_unsupported, result)?;
     if is_whole {

@@ -82,7 +82,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         )?;
         let intent = intent::of(self.schema, branches, value);
         let mut others = self.other_branches(keyword, branches, &intent, value)?;
-        // Set in_mode, since trimming the list would mix them with this branch's.
+        // Set aside, since trimming the list would mix them with this branch's.
         let earlier = std::mem::take(&mut self.found.violations);
         let room = self.room;
         if self.mode == Mode::Glance {

@@ -2,7 +2,7 @@
 //! ordinary forms there is no verdict.
 
 use super::{NoVerdict, SchemaFault, Unbuilt};
-use crate::schema::uri;
+use crate::schema::uri::{self, is_scheme, is_well_encoded};
 
 pub const UNUSUAL: NoVerdict = NoVerdict::Unmodelled("an unusual URI in $id or $ref");
 
@@ -16,10 +16,6 @@ pub fn trim(reference: &str) -> &str {
 pub fn resolve(base: &str, reference: &str) -> Result<String, Unbuilt> {
     let reference = trim(reference);
     let (base, (address, fragment)) = (uri::split(base).0, uri::split(reference));
-    let is_escape =
-        |rest: &str| rest.get(..2).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    let is_well_encoded =
-        |text: &str| !text.as_bytes().contains(&b'%') || text.split('%').skip(1).all(is_escape);
     if !is_well_encoded(base) || !is_well_encoded(reference) {
         return Err(SchemaFault::Reference.saying("URI contains malformed percent-encoding."));
     }
@@ -86,11 +82,6 @@ pub fn is_normal(address: &str) -> bool {
 
 fn scheme(address: &str) -> Option<(&str, &str)> {
     address.split_once(':').filter(|(scheme, _)| !scheme.contains(['/', '?']))
-}
-
-fn is_scheme(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
 }
 
 fn authority(address: &str) -> Option<&str> {

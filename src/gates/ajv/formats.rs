@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use super::NoVerdict;
 use crate::json::{Kind, Value};
 use crate::schema::format::{fields, is_date, is_digits, is_hostname, is_made_of, is_uuid};
+use crate::schema::uri::{is_scheme, is_well_encoded};
 
 #[derive(Clone, Copy)]
 pub enum FormatTest {
@@ -133,16 +134,14 @@ fn is_email(text: &str) -> bool {
 
 /// RFC 3986's characters, with every `%` followed by two hex digits.
 fn is_uri_text(text: &str, more: &str) -> bool {
-    let is_escape =
-        |rest: &str| rest.get(..2).is_some_and(|pair| pair.bytes().all(|b| b.is_ascii_hexdigit()));
     let is_allowed =
         |c: char| c.is_ascii_alphanumeric() || "-._~!$&'()*+,;=%".contains(c) || more.contains(c);
-    text.chars().all(is_allowed) && text.split('%').skip(1).all(is_escape)
+    text.chars().all(is_allowed) && is_well_encoded(text)
 }
 
 fn after_scheme(text: &str) -> Option<&str> {
     let (scheme, rest) = text.split_once(':')?;
-    (scheme.starts_with(|c: char| c.is_ascii_alphabetic()) && is_made_of(scheme, "+-.")).then_some(rest)
+    is_scheme(scheme).then_some(rest)
 }
 
 fn is_uri(text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Models, dicts, lists, sets and tuples.
 
-use super::python::{counted, is_set};
+use super::python::{counted, dict_parts, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
@@ -68,9 +68,7 @@ pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, objec
     }
     let node = &parse.schema[declared.node];
     let keys = keys_of(parse.schema, declared.node);
-    // A pattern for the keys is printed as `patternProperties`, though no other key is allowed.
-    let patterned = node.members().and_then(|members| members.patterns.first());
-    let values = patterned.map(|(_, values)| *values).or_else(|| node.members()?.additional);
+    let (key_pattern, values) = dict_parts(node);
     let errors_before = parse.error_count;
     for member in object.members() {
         let errors_before_key = parse.error_count;
@@ -79,7 +77,7 @@ pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, objec
             None => Ok(()),
         };
         if parsed.is_ok()
-            && let Some((pattern, _)) = patterned
+            && let Some(pattern) = key_pattern
         {
             parsed = formats::pattern(parse, pattern, member.key);
         }

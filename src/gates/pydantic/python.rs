@@ -3,7 +3,7 @@
 use crate::gates::form::{Declared, Form, format_of, keys_of};
 use crate::gates::{LISTED_VALUES, listed_values};
 use crate::json::{Kind, Value};
-use crate::schema::{Compiled, Node, Rule};
+use crate::schema::{Compiled, Node, NodeId, Pattern, Rule};
 
 /// Python's `repr`, for the values that can be listed.
 pub fn repr(value: Value) -> String {
@@ -87,11 +87,10 @@ fn name_within(schema: &Compiled, written: Declared, levels: usize) -> String {
         }
         Form::Tuple(items) => format!("tuple[{}]", each(&mut items.prefix.iter().copied().map(at), ", ")),
         Form::Map => {
-            let patterned = node.members().and_then(|members| members.patterns.first());
-            let values = patterned.map(|(_, values)| *values).or_else(|| node.members()?.additional);
+            let (key_pattern, values) = dict_parts(node);
             let keys = match keys_of(schema, declared.node) {
                 Some(keys) => inner(Some(keys)),
-                None if patterned.is_some() => "constrained-str".into(),
+                None if key_pattern.is_some() => "constrained-str".into(),
                 None => "str".into(),
             };
             format!("dict[{keys},{}]", inner(values.map(at)))
@@ -105,5 +104,15 @@ fn name_within(schema: &Compiled, written: Declared, levels: usize) -> String {
         }
         Form::Union(union) => format!("union[{}]", each(&mut union.options.into_iter(), ",")),
         _ => "any".into(),
+    }
+}
+
+/// The pattern of a dict's keys, and the schema of its values. A pattern for the keys is printed as
+/// `patternProperties`, though no other key is allowed.
+pub fn dict_parts<'s, 'a>(node: &'s Node<'a>) -> (Option<&'s Pattern<'a>>, Option<NodeId>) {
+    let Some(members) = node.members() else { return (None, None) };
+    match members.patterns.first() {
+        Some((pattern, values)) => (Some(pattern), Some(*values)),
+        None => (None, members.additional),
     }
 }

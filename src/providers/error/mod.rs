@@ -56,9 +56,9 @@ fn unescaped(error: &str) -> String {
 /// Empty if the error is not about a schema. Gemini reports several faults, one to a line.
 pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) -> Vec<ErrorPlace> {
     let error = unescaped(error);
-    let lines: Vec<&str> =
-        error.lines().filter(|line| find_schema_error(line).is_some()).take(limits::ERROR_LINES).collect();
-    if lines.is_empty() || pasted.fault.is_some() {
+    let lines = error.lines().filter(|line| find_schema_error(line).is_some()).take(limits::ERROR_LINES);
+    let complaints: Vec<_> = lines.map(Complaint::read).collect();
+    if complaints.is_empty() || pasted.fault.is_some() {
         return Vec::new();
     }
     let mut schemas = Sent::all(pasted, None);
@@ -67,11 +67,11 @@ pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) ->
     }
     let mut places = ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new() };
     let mut sender = None;
-    for line in &lines {
-        sender = blame(&Complaint::read(line), &schemas, &mut places).or(sender);
+    for complaint in &complaints {
+        sender = blame(complaint, &schemas, &mut places).or(sender);
     }
     let Some(setting) = sender else {
-        if lines.iter().all(|line| Complaint::read(line).is_vague()) {
+        if complaints.iter().all(Complaint::is_vague) {
             return Vec::new();
         }
         let message = "The error is about a schema, but nothing in this one matches it. An SDK or a gateway may have changed the schema, so paste the request as it was sent.";

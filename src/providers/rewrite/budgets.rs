@@ -88,9 +88,8 @@ impl<'a> Rewriter<'a> {
             let required = &optional[left.min(optional.len())..];
             left = left.saturating_sub(optional.len());
             let Some(shown) = listed(required) else { continue };
-            for name in required.iter().map(|name| Json::string(name)).collect::<Vec<_>>() {
-                object.get_or_add("required", Json::array(Vec::new())).push("", name);
-            }
+            let names = required.iter().map(|name| Json::string(name)).collect();
+            object.require(names);
             self.record_in(
                 object,
                 Narrows,

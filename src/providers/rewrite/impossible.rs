@@ -107,9 +107,10 @@ impl<'a> Rewriter<'a> {
             self.record_in(schema, Narrows, "Removed a subschema whose required parts can have no value.");
             return false;
         };
-        let others =
-            types.names().filter_map(|name| Types::named(name.as_bytes())).filter(|own| !own.has(kind));
-        let Some(left) = others.reduce(|all, own| all | own) else { return false };
+        let left = types.without(kind);
+        if left == Types::NONE {
+            return false;
+        }
         schema.set_types(left);
         schema.take_where(&|member| super::constraints::kind_of(member) == Some(kind));
         self.record_in(schema, Keeps, "Removed a type of which no value fits.");

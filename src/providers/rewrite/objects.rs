@@ -79,8 +79,9 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Mended {
-        let names: Vec<String> = schema.undeclared_names().into_iter().map(String::from).collect();
-        let Some(shown) = listed(&schema.undeclared_names()) else { return Ok(()) };
+        let undeclared = schema.undeclared_names();
+        let Some(shown) = listed(&undeclared) else { return Ok(()) };
+        let names: Vec<String> = undeclared.into_iter().map(String::from).collect();
         let has_patterns = schema.has("patternProperties");
         if schema.is_closed() && !has_patterns {
             let undeclared: HashSet<&str> = names.iter().map(|name| &**name).collect();
@@ -126,9 +127,7 @@ impl<'a> Rewriter<'a> {
             }
             all.push(Json::string(&property.name));
         }
-        for name in all {
-            schema.get_or_add("required", Json::array(Vec::new())).push("", name);
-        }
+        schema.require(all);
         let shown = |names: &[String]| listed(&names.iter().map(|name| &**name).collect::<Vec<_>>());
         if let Some(names) = shown(&made_nullable) {
             self.record(ReEncodes, format!("Required {names}, with null for an absent value. Remove those nulls before you check the answer."));

@@ -206,9 +206,7 @@ fn require_common_names(root: &mut Json, branches: &[Json]) {
         common.retain(|name| own.contains(name));
     }
     let new: Vec<Json> = names_missing(common, root.required_names()).into_iter().map(Json::string).collect();
-    for name in new {
-        root.get_or_add("required", Json::array(Vec::new())).push("", name);
-    }
+    root.require(new);
 }
 
 /// The name with an underscore for each run of characters that an argument may not have.

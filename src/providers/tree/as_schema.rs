@@ -66,6 +66,13 @@ impl<'a> Json<'a> {
         self.each_subschema(&mut |subschema| subschema.each_schema(visit));
     }
 
+    /// Appends to `required`, which is added only if there is a name.
+    pub fn require(&mut self, names: Vec<Json<'a>>) {
+        for name in names {
+            self.get_or_add("required", Json::array(Vec::new())).push("", name);
+        }
+    }
+
     pub fn is_schema(&self) -> bool {
         matches!(self.kind, Kind::Object | Kind::Boolean)
     }
