@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { root, run } from "./run.js";
-import { setUp } from "./setup.js";
+import { giveUp, setUp } from "./setup.js";
 
 const GENERATED = "worker/library/generated.ts";
 const HEADER = "// Written by `node scripts/types.js` from the Rust types of the same names. Edit those.\n\n";
@@ -21,8 +21,7 @@ fs.rmSync(folder, { recursive: true });
 if (!process.argv.includes("--check")) {
   fs.writeFileSync(path.join(root, GENERATED), fresh);
 } else if (fresh !== fs.readFileSync(path.join(root, GENERATED), "utf8")) {
-  console.error(`${GENERATED} is out of date. Run node scripts/types.js.`);
-  process.exit(1);
+  giveUp(`${GENERATED} is out of date. Run node scripts/types.js.`);
 }
 
 /**

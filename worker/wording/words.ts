@@ -1,6 +1,7 @@
 // Wording that the page and the command share.
 const NUMBER = new Intl.NumberFormat("en");
-const LIST = new Intl.ListFormat("en-GB");
+/** Made on first use, since it takes milliseconds and most runs need none. */
+let listFormat: Intl.ListFormat | undefined;
 
 export function numeral(count: number): string {
   return NUMBER.format(count);
@@ -12,7 +13,8 @@ export function counted(count: number, noun: string): string {
 
 /** As in "a, b and c". */
 export function listed(words: string[]): string {
-  return LIST.format(words);
+  listFormat ??= new Intl.ListFormat("en-GB");
+  return listFormat.format(words);
 }
 
 /** Never 100% while something fails, nor 0% while something passes. */

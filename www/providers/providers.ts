@@ -45,7 +45,10 @@ export class Providers {
       this.#report = undefined;
       this.#panel.inert = true;
     });
-    tabs.addEventListener("change", () => this.#refresh());
+    tabs.addEventListener("change", () => {
+      if (tabs.selected === "providers") this.#refresh();
+      else if (this.#report) workspace.schema.mark(underlinesOf(this.#report, "schema"));
+    });
   }
 
   /** The tab comes forward when the answer box is emptied, and steps back when it is filled. */
@@ -89,11 +92,7 @@ export class Providers {
 
   async #refresh(): Promise<void> {
     const report = this.#report;
-    if (!report) return;
-    if (this.#tabs.selected !== "providers") {
-      this.#workspace.schema.mark(underlinesOf(report, "schema"));
-      return;
-    }
+    if (!report || this.#tabs.selected !== "providers") return;
     const { schema, options } = this.#workspace.work;
     try {
       const checked =

@@ -25,7 +25,10 @@ export function failuresByNode(
   const failures = new Map<ExplainedNode, Violation[]>();
   for (const violation of violations) {
     const owner = ownerOf(violation, lines);
-    if (owner) failures.set(owner, [...(failures.get(owner) ?? []), violation]);
+    if (!owner) continue;
+    const own = failures.get(owner) ?? [];
+    own.push(violation);
+    failures.set(owner, own);
   }
   return failures;
 }

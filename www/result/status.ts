@@ -14,17 +14,9 @@ export function statusRows(report: Report): HTMLElement[] {
   // A check that was stopped gives the same reason in both rows.
   const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
   return [
-    withCaveat(row("match", summary), caveatOfMatch(report)),
-    withCaveat(row("verdict", { ...verdict, detail }, "Salyro-style verdict"), caveatOfVerdict(report)),
+    row("match", summary, caveatOfMatch(report)),
+    row("verdict", { ...verdict, detail }, caveatOfVerdict(report), "Salyro-style verdict"),
   ];
-}
-
-function withCaveat(row: HTMLElement, caveat: string | undefined): HTMLElement {
-  if (caveat === undefined) return row;
-  for (const element of [row, ...row.querySelectorAll(".symbol")])
-    element.classList.replace("good", "warning");
-  row.append(h("p", { className: "caveat" }, `${caveat} `));
-  return row;
 }
 
 export function showReport(report: Report, isAnswerEmpty: boolean): void {
@@ -64,7 +56,9 @@ function show(rows: HTMLElement[]): void {
   status.ariaBusy = "false";
 }
 
-function row(className: string, { tone, headline, detail }: Summary, label?: string): HTMLElement {
+function row(className: string, summary: Summary, caveat?: string, label?: string): HTMLElement {
+  const { headline, detail } = summary;
+  const tone = caveat !== undefined && summary.tone === "good" ? "warning" : summary.tone;
   return h(
     "div",
     { className: `answer-row ${className} ${tone}` },
@@ -72,5 +66,6 @@ function row(className: string, { tone, headline, detail }: Summary, label?: str
     label && h("p", { className: "label" }, `${label} `),
     h("p", { className: "headline" }, `${headline} `),
     detail && h("p", { className: "detail" }, `${detail} `),
+    caveat !== undefined && h("p", { className: "caveat" }, `${caveat} `),
   );
 }

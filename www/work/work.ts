@@ -2,9 +2,8 @@
 import { DRAFTS } from "../../worker/library/input.ts";
 import type { Options, Side } from "../../worker/library/types.ts";
 
-export interface Settings extends Pick<Options, "unwrap" | "draft" | "tool" | "formats" | "documents"> {
-  /** The path of the answer inside the pasted value. */
-  at?: string;
+export interface Settings
+  extends Pick<Options, "unwrap" | "draft" | "tool" | "at" | "formats" | "documents"> {
   /** The library whose answer is shown beside the verdict. */
   gate?: string;
 }
