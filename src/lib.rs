@@ -19,58 +19,37 @@
 
 #![warn(missing_docs)]
 
-// Each module uses only those above it.
+// In the order of the way through: texts are read, an answer is validated and assessed, and that is put into words.
 // The blank lines keep rustfmt from sorting them.
 pub mod limits;
-mod stack;
-mod target;
+mod text;
 
-mod json;
-
-mod excerpt;
-
-mod edit;
-mod yaml;
-
-mod indent;
 mod schema;
 
+mod read;
+
 mod gates;
-mod paste;
-mod records;
+mod options;
+pub mod providers;
 mod validate;
 
-mod options;
+mod assess;
 mod report;
 
-mod advice;
-pub mod providers;
-
-mod prepared;
-
-mod assess;
-mod check;
-mod defaults;
-mod explain;
-mod repair;
-pub mod tool;
-
-pub mod batch;
+mod jobs;
 
 mod api;
 
-#[cfg(test)]
-mod typescript;
-
-pub use advice::retry_prompt;
 pub use api::{Schema, check, repair};
-pub use defaults::Warning;
-pub use explain::{ExplainedNode, Explanation};
 pub use gates::GateName;
-pub use indent::indent;
-pub use json::{BadPath, JsonPath, Span};
+pub use jobs::defaults::Warning;
+pub use jobs::explain::{ExplainedNode, Explanation};
+pub use jobs::repair::{Edit, Repair};
+pub use jobs::{batch, tool};
 pub use options::Options;
-pub use paste::Text;
-pub use repair::{Edit, Repair};
+pub use read::Text;
+pub use report::advice::retry_prompt;
 pub use report::*;
 pub use schema::{Draft, SlowMatch, watch_patterns};
+pub use text::indent::indent;
+pub use text::json::{BadPath, JsonPath, Span};

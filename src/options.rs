@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::gates::GateName;
-use crate::json::JsonPath;
 use crate::limits;
 use crate::schema::Draft;
+use crate::text::json::JsonPath;
 
 /// Settings for a check. `draft`, `formats` and `documents` change the list, and never the verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

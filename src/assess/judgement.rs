@@ -1,11 +1,11 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
 use super::Assessment;
-use crate::gates::ajv;
-use crate::gates::{GateName, Objection, Ruling};
+use super::prepared::Prepared;
+use crate::gates::{GateName, Objection, Ruling, ajv};
 use crate::limits::Limit;
-use crate::paste::{Absence, Channel, Ending, Misdelivery, Role, Unchosen};
-use crate::prepared::Prepared;
+use crate::read::answers::{Absence, Channel, Ending, Misdelivery};
+use crate::read::schemas::{Role, Unchosen};
 use crate::report::{Cause, Outcome, Side, Status};
 use crate::schema::Unreadable;
 use crate::validate::Halt;
@@ -115,7 +115,7 @@ impl Assessment<'_, '_> {
     fn cause_in_content(&self, prepared: &Prepared) -> Cause {
         let has_violation = !self.findings.violations.is_empty();
         // A part with more of the schema's keys is no reason to doubt an answer that has some and fails.
-        let is_wrapper_likely = |offer: &crate::paste::FieldOffer| {
+        let is_wrapper_likely = |offer: &crate::read::answers::FieldOffer| {
             let names_no_key =
                 |choice| self.value.is_some_and(|root| !prepared.outline_of(choice).names_any_key(root));
             offer.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)

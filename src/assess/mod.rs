@@ -3,16 +3,19 @@
 
 mod gated;
 mod judgement;
+pub mod prepared;
 mod unseen;
 pub mod whole;
 
+use crate::assess::prepared::Prepared;
 use crate::gates::ajv::{self, Ajv, Unbuilt};
 use crate::gates::{Estimate, GateName};
-use crate::json::Value;
 use crate::limits::{self, Limit};
-use crate::paste::{self, Answer, FieldOffer, Text, Unchosen};
-use crate::prepared::Prepared;
+use crate::read::Text;
+use crate::read::answers::{self, Answer, FieldOffer};
+use crate::read::schemas::Unchosen;
 use crate::report::{Cause, Outcome, Status};
+use crate::text::json::Value;
 use crate::validate::{self, Allowance, Findings};
 
 /// Borrows from the answer and the compiled schema (`'x`), and from the schema's text (`'a`).
@@ -50,13 +53,13 @@ pub struct Doubts<'x> {
 /// Calls `visit` on the assessment of each answer in the text. It gives how many violations the next may list.
 pub fn each<'a>(
     prepared: &Prepared<'a>,
-    answer: (&str, Option<crate::json::Fault>),
-    how: paste::Unwrapping,
+    answer: (&str, Option<crate::text::json::Fault>),
+    how: answers::Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
     let mut room = prepared.options.max_errors.max(1);
     let mut is_past_limit = false;
-    paste::each_answer(answer.0, answer.1, how, &mut |answer| {
+    answers::each_answer(answer.0, answer.1, how, &mut |answer| {
         if !is_past_limit {
             let assessment = Assessment::of(prepared, prepared.choose_for(answer.context), &answer, room);
             is_past_limit = assessment.status == Status::TooLarge;
@@ -65,7 +68,7 @@ pub fn each<'a>(
     })
 }
 
-pub fn decode(answer: Text<'_>) -> (&str, Option<crate::json::Fault>) {
+pub fn decode(answer: Text<'_>) -> (&str, Option<crate::text::json::Fault>) {
     answer.decode(limits::ANSWER_BYTES)
 }
 
@@ -157,7 +160,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
         let is_located = self.answer.context.wrapper.is_some() || !prepared.options.unwrap;
         if !is_located && doubts.extra_level.is_none() && !outline.describes_other_keys && root.is_container()
         {
-            doubts.offers = paste::offers_in(root, outline);
+            doubts.offers = answers::offers_in(root, outline);
         }
     }
 }

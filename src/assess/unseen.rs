@@ -1,8 +1,8 @@
 //! What lies past a cut, or was left out of a printout, is not known to be wrong.
 
-use crate::json::{Kind, Value};
-use crate::paste::{Answer, Ending};
+use crate::read::answers::{Answer, Ending};
 use crate::schema::Rule;
+use crate::text::json::{Kind, Value};
 use crate::validate::{Problem, RawViolation};
 
 /// Takes off the list each violation that the missing part of the answer could have prevented.

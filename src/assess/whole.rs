@@ -1,8 +1,8 @@
 //! Slips that concern a whole schema or answer, and no one violation.
 
-use crate::json::{Equality, Exact, Kind, Value};
-use crate::paste::{holds_schemas, is_bare};
+use crate::read::schemas::{holds_schemas, is_bare};
 use crate::schema::{Compiled, Level, Outline, has_foreign_key, lacks_keywords};
+use crate::text::json::{Equality, Exact, Kind, Value};
 
 fn describes_properties(value: Value) -> bool {
     value.get("properties").is_some_and(|map| map.len() > 0 && map.values().all(is_bare))

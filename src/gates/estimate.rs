@@ -2,7 +2,7 @@
 
 use super::GateName;
 use super::ajv::NoVerdict;
-use crate::json::Value;
+use crate::text::json::Value;
 
 /// One gate's answer.
 pub struct Estimate<'v> {

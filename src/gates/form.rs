@@ -1,7 +1,7 @@
 //! Reads a compiled schema as the types that a library would have printed it from.
 
-use crate::json::{Kind, Value};
 use crate::schema::{Compiled, Items, Keyword, Members, Node, NodeId, Rule, Types};
+use crate::text::json::{Kind, Value};
 
 /// A subschema, narrowed to one of its types where it lists several.
 #[derive(Clone, Copy, PartialEq, Eq)]

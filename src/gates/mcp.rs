@@ -2,8 +2,8 @@
 
 use super::ajv::{Ajv, AjvOutcome, NoVerdict, Oddity, Setup, Unbuilt};
 use super::{Doubt, Objection, Ruling, Subject};
-use crate::json::Value;
 use crate::schema::IssueKind;
+use crate::text::json::Value;
 
 pub fn rule<'a: 'v, 'v>(subject: Subject<'_, 'a>, answer: Option<Value<'v>>, steps: u64) -> Ruling<'v> {
     let ajv =

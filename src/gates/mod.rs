@@ -22,8 +22,8 @@ use self::ajv::javascript::print as print_number;
 use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
-use crate::json::Value;
 use crate::schema::{Compiled, Patterns};
+use crate::text::json::Value;
 
 /// A library that refuses answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! Which library a schema most likely came from, by the habits of their printers.
 
 use super::{GateName, Subject};
-use crate::json::Value;
 use crate::schema::{Compiled, Node};
+use crate::text::json::Value;
 
 const LARGEST_SAFE_INTEGER: &str = "9007199254740991";
 

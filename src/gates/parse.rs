@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::form::Declared;
 use super::{Doubt, Leniency, Tolerated};
-use crate::json::{Member, PathStep, Paths, Value, pointer_segment};
 use crate::limits;
 use crate::schema::{Compiled, Members, NodeId, Pattern};
+use crate::text::json::{Member, PathStep, Paths, Value, pointer_segment};
 
 /// Ends an option that has failed, or the whole reading if a limit was reached.
 pub struct Abandoned;

@@ -4,9 +4,9 @@ use hashbrown::HashSet;
 
 use super::form::{Declared, Form, keys_of};
 use super::{Doubt, GateName};
-use crate::json::{Paths, Value};
 use crate::schema::Keyword::{self, *};
 use crate::schema::{Compiled, KeywordSet, Keywords, Node, Rule};
+use crate::text::json::{Paths, Value};
 
 const ON_SCALARS: KeywordSet = KeywordSet::of(&[
     Type,

@@ -6,11 +6,12 @@ use super::request::Sent;
 use super::rules::RULES_DATE;
 use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
-use crate::advice::{self, words::series};
-use crate::json::{Positions, Span};
 use crate::limits;
-use crate::paste::PastedSchema;
-use crate::target::{Target, Use};
+use crate::read::schemas::PastedSchema;
+use crate::read::schemas::target::{Target, Use};
+use crate::report::advice;
+use crate::report::advice::words::series;
+use crate::text::json::{Positions, Span};
 
 /// Labels of schemas that one sentence lists.
 const LISTED_LABELS: usize = 12;

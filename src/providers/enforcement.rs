@@ -9,9 +9,9 @@ use super::request::Sent;
 
 use super::tree::Json;
 use super::{Effect, moved};
-use crate::json::{Paths, Range, Value, pointer_segment};
-use crate::paste::PastedSchema;
-use crate::target::Target;
+use crate::read::schemas::PastedSchema;
+use crate::read::schemas::target::Target;
+use crate::text::json::{Paths, Range, Value, pointer_segment};
 
 /// How much of a keyword goes unenforced.
 enum Lapse {

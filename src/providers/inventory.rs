@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 use super::loops::{self, Loop};
 use super::setting::CallSetting;
 use super::tree::{Holding, Json};
-use crate::json::{Kind, pointer_name, pointer_segment};
+use crate::read::schemas::target::{Target, Use};
 use crate::schema::uri;
-use crate::target::{Target, Use};
+use crate::text::json::{Kind, pointer_name, pointer_segment};
 
 pub const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 

@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::inventory::{Inventory, Referent, Site};
-use crate::json::Kind;
+use crate::text::json::Kind;
 
 /// How an answer can get out of following a reference. The easier way is the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

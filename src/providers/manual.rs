@@ -3,7 +3,7 @@
 use super::Effect;
 use super::rules::{self, Condition, ProviderRule, RULES_DATE};
 use super::setting::CallSetting;
-use crate::target::{Target, Use};
+use crate::read::schemas::target::{Target, Use};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/provider-rules.md");
 

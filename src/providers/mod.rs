@@ -25,4 +25,4 @@ pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
 pub use report::*;
 pub(crate) use rewrite::{RewriteInput, rewrite_for};
 
-pub use crate::target::{Destination, Target, Use};
+pub use crate::read::schemas::target::{Destination, Target, Use};

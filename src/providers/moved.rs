@@ -3,8 +3,8 @@
 //! Anthropic's SDKs put there what the API does not take, and so does a rewrite.
 
 use super::tree::Json;
-use crate::json::Kind;
 use crate::schema::Keyword;
+use crate::text::json::Kind;
 
 /// The braces at the end of a description, if they hold a constraint.
 pub fn moved_constraints(description: &str) -> Option<&str> {

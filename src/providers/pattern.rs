@@ -1,6 +1,6 @@
 //! The features of a regular expression that some provider cannot compile.
 
-use crate::json::Range;
+use crate::text::json::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Feature {

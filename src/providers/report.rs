@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Target;
-use crate::json::Span;
+use crate::text::json::Span;
 
 /// What each provider would make of a schema.
 #[derive(Clone, Debug, Serialize)]

@@ -2,11 +2,11 @@
 
 use super::setting::{Api, CallSetting};
 use super::tree::Json;
-use crate::advice::words::quoted;
-use crate::excerpt::Origin;
-use crate::json::{Kind, PathStep, Paths, Value, ValueId};
-use crate::paste::{PastedSchema, Role, SchemaRemark};
-use crate::target::{Target, Use};
+use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::{PastedSchema, Role, SchemaRemark};
+use crate::report::advice::words::quoted;
+use crate::text::excerpt::Origin;
+use crate::text::json::{Kind, PathStep, Paths, Value, ValueId};
 
 /// One schema of a paste, as a provider would get it.
 pub struct Sent<'a> {

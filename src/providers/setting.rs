@@ -1,6 +1,6 @@
 //! What a rule may depend on besides the schema.
 
-use crate::target::{Target, Use};
+use crate::read::schemas::target::{Target, Use};
 
 /// The endpoint that a request is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

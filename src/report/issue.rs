@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::DocumentSpan;
-use crate::json::Span;
+use crate::text::json::Span;
 
 /// A fault of the schema, a liberty taken with it, or a likely slip.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! What a check returns.
 
+pub(crate) mod advice;
 mod cause;
+pub(crate) mod compose;
 mod issue;
 mod note;
 mod verdict;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
-use crate::json::Span;
-use crate::target::Destination;
+use crate::read::schemas::target::Destination;
+use crate::text::json::Span;
 
 /// Something worth knowing that is not a violation.
 #[derive(Clone, Debug, Serialize, Deserialize)]

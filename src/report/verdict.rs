@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Name;
-use crate::json::Span;
+use crate::text::json::Span;
 
 /// What Ajv 8 for 2020-12 answers, with `strict` and `validateFormats` off.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 use crate::gates::GateName;
-use crate::json::Span;
+use crate::text::json::Span;
 
 /// One thing that does not fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]

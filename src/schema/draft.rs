@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keyword::Vocabulary;
 use super::{Keyword, KeywordSet};
-use crate::json::Value;
+use crate::text::json::Value;
 
 /// A version of the JSON Schema specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

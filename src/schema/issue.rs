@@ -1,8 +1,8 @@
 //! What is wrong or unusual in a schema, as data.
 
 use super::{Compiled, Draft, Keyword, NodeId, PatternFault, Supplied, Unreadable};
-use crate::json::Value;
 use crate::limits::Limit;
+use crate::text::json::Value;
 
 #[derive(Clone)]
 pub struct Issue<'a> {

@@ -1,7 +1,7 @@
 //! The table of keywords, and a schema object's members sorted by it.
 
 use super::{Draft, ValueShape};
-use crate::json::{Member, Value};
+use crate::text::json::{Member, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Vocabulary {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::{Draft, uri};
-use crate::excerpt::Origin;
-use crate::json::{self, Document, Range, Value};
 use crate::limits::{self, Limit};
-use crate::yaml;
+use crate::text::excerpt::Origin;
+use crate::text::json::{self, Document, Range, Value};
+use crate::text::yaml;
 
 type MetaSchemas = Vec<Document<'static>>;
 

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use crate::json::wtf8;
+use crate::text::json::wtf8;
 
 /// Up to this many names, a plain search beats hashing.
 const FEW: usize = 16;

@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 
 use super::draft::Dialect;
 use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Supplied, Types};
-use crate::json::{Decimal, Equality, Exact, Kind, Number, Value, ValueSet};
 use crate::limits::Limit;
+use crate::text::json::{Decimal, Equality, Exact, Kind, Number, Value, ValueSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) u32);

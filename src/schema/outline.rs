@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Compiled, Members, Node, NodeId, Types};
-use crate::json::{Kind, Value};
+use crate::text::json::{Kind, Value};
 
 /// Where keys stand in an answer.
 #[derive(Clone, Copy)]

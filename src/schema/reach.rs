@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Compiled, Node, NodeId, Rule, Types};
-use crate::json::Kind;
+use crate::text::json::Kind;
 
 /// How far `kinds` looks. It only steers advice, so a rough answer for a tangled schema will do.
 const KINDS_VISITS: usize = 256;

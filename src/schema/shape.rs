@@ -1,7 +1,7 @@
 //! What a keyword's value may be. This stands in for the meta-schemas, at a fraction of the cost.
 
 use super::{Draft, Types};
-use crate::json::{Exact, Kind, Value, twins};
+use crate::text::json::{Exact, Kind, Value, twins};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueShape {

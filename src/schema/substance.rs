@@ -1,7 +1,7 @@
 //! Tells a schema from a value that merely stands in its place.
 
 use super::Keyword;
-use crate::json::Value;
+use crate::text::json::Value;
 
 /// Whether the schema asks for nothing and has keys that are no keywords, as a value or an unknown wrapper has.
 pub fn lacks_keywords(schema: Value) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use crate::json::{Kind, Number, Value};
+use crate::text::json::{Kind, Number, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Types(u8);

@@ -2,8 +2,8 @@
 
 use super::Problem;
 use super::walk::{Evaluated, Flow, Walk, mark};
-use crate::json::{Exact, Kind, Value, twins};
 use crate::schema::{Items, Keyword, NodeId, Rule};
+use crate::text::json::{Exact, Kind, Value, twins};
 
 /// Hashing a value takes longer than scanning its text.
 const HASHED_BYTES_PER_STEP: usize = 2;

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::walk::{BYTES_PER_STEP, Flow, Walk};
 use super::{Halt, Problem};
-use crate::json::{Kind, Value, wtf8};
 use crate::limits::Limit;
 use crate::schema::{Keyword, NodeId, Pattern, Rule, Unmatchable};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// Counting characters is quicker than other scans.
 const COUNTED_BYTES_PER_STEP: usize = 16;

@@ -1,8 +1,8 @@
 //! Which branch of a failed union a value was meant for: by its tag, its type, and then its keys.
 
 use super::Problem;
-use crate::json::{Kind, Member, Value};
 use crate::schema::{Compiled, NodeId, Rule, Types};
+use crate::text::json::{Kind, Member, Value};
 
 /// How many schemas of a branch are looked at, each taking one number from a range. This only steers the list, never the status.
 const LOOKS: usize = 64;

@@ -5,9 +5,9 @@
 
 use super::walk::{EndWalk, Flow, Mode, Walk};
 use super::{Findings, Halt, Problem, RawViolation};
-use crate::json::Value;
 use crate::limits::Limit;
 use crate::schema::{Compiled, Keyword, NodeId};
+use crate::text::json::Value;
 
 const STEPS_PER_SORTED_VIOLATION: usize = 8;
 

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::json::{Member, Value, wtf8};
+use crate::text::json::{Member, Value, wtf8};
 
 /// An object with more members than this is worth an index, once it has been searched a few times.
 pub const WIDE: usize = 64;

@@ -15,9 +15,9 @@ pub use violation::{OtherBranch, Problem, RawViolation};
 use walk::Walk;
 pub use walk::{BYTES_PER_STEP, ENTRIES_PER_STEP};
 
-use crate::json::Value;
 use crate::limits::{self, Limit};
 use crate::schema::{Compiled, Members, NodeId, Rule};
+use crate::text::json::Value;
 
 /// How much a walk may do.
 #[derive(Clone, Copy)]

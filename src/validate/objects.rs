@@ -3,8 +3,8 @@
 use super::lookup::WIDE;
 use super::walk::{ENTRIES_PER_STEP, EndWalk, Evaluated, Flow, Mode, Walk, mark};
 use super::{Problem, UnnamedKey};
-use crate::json::{Kind, Member, Value};
 use crate::schema::{Keyword, Members, NodeId, Rule};
+use crate::text::json::{Kind, Member, Value};
 
 /// Looking up one name costs about as much as going through this many members.
 const MEMBERS_PER_LOOKUP: usize = 8;

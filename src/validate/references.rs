@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 
 use super::Halt;
 use super::walk::{ENTRIES_PER_STEP, EndWalk, Evaluated, Flow, MARKS_PER_STEP, Mode, Walk};
-use crate::json::Value;
 use crate::limits::Limit;
 use crate::schema::{LinkId, NodeId, ResourceId};
+use crate::text::json::Value;
 
 /// A visit that took fewer steps than this is made again, which is cheaper than remembering it.
 const WORTH_REMEMBERING: u64 = 32;

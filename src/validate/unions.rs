@@ -3,8 +3,8 @@
 use super::intent::{self, Intent};
 use super::walk::{EndWalk, Evaluated, Flow, Mode, Walk};
 use super::{OtherBranch, Problem, RawViolation};
-use crate::json::Value;
 use crate::schema::{Keyword, NodeId};
+use crate::text::json::Value;
 
 /// The branches that get a glance, and the violations kept of each.
 const GLANCED_BRANCHES: usize = 20;

@@ -1,7 +1,7 @@
 //! A violation as data.
 
-use crate::json::Value;
 use crate::schema::{Keyword, Members, NodeId, Rule, Types};
+use crate::text::json::Value;
 
 /// A violation before it has words, a path or a span.
 ///

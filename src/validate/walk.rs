@@ -6,9 +6,9 @@
 use super::lookup::MemberFinder;
 use super::references::{References, add_marks};
 use super::{Allowance, Findings, Halt, Problem};
-use crate::json::{Kind, Value};
 use crate::limits::{self, Limit};
 use crate::schema::{Compiled, Keyword, NodeId, Rule};
+use crate::text::json::{Kind, Value};
 
 /// Ends the walk: a probe or a glance has seen enough, or `Findings::halt` says why.
 pub struct EndWalk;

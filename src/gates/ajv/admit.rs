@@ -6,9 +6,9 @@ use super::javascript::{double, is_inherited, is_truthy};
 use super::program::Program;
 use super::resolve::RootSchema;
 use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address, run};
-use crate::json::{Kind, Value};
 use crate::limits;
 use crate::schema::{Draft, Keyword, Patterns, ValueShape};
+use crate::text::json::{Kind, Value};
 
 pub fn admit<'a>(
     schema: Value<'a>,

@@ -3,9 +3,9 @@
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::NoVerdict;
-use crate::json::{Kind, Value};
 use crate::schema::format::{fields, is_date, is_digits, is_hostname, is_made_of, is_uuid};
 use crate::schema::uri::{is_scheme, is_well_encoded};
+use crate::text::json::{Kind, Value};
 
 #[derive(Clone, Copy)]
 pub enum FormatTest {

@@ -7,8 +7,8 @@ use memchr::memmem::Finder;
 
 use super::javascript::{in_key_order, is_inherited};
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
-use crate::json::{Kind, Value};
 use crate::schema::{Draft, meta_schemas};
+use crate::text::json::{Kind, Value};
 
 /// The other name under which Ajv knows the 2020-12 meta-schema.
 pub const LATEST: &str = "http://json-schema.org/schema";

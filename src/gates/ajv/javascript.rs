@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::json::{Equality, Kind, Member, Number, Value};
+use crate::text::json::{Equality, Kind, Member, Number, Value};
 
 pub const PROTO: &[u8] = b"__proto__";
 

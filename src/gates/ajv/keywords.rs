@@ -2,9 +2,9 @@
 
 use super::javascript::{is_inherited, is_truthy};
 use super::{NoVerdict, SchemaFault, Unbuilt};
-use crate::json::{Kind, Value};
 use crate::schema::Keyword::{self, *};
 use crate::schema::{KeywordSet, Types, ValueShape};
+use crate::text::json::{Kind, Value};
 
 pub struct KeywordGroup {
     pub kind: Option<Kind>,

@@ -35,8 +35,8 @@ pub use oddity::{Oddities, Oddity};
 pub use outcome::{AjvOutcome, NoVerdict, SchemaFault, Unbuilt, WordedError};
 use program::Program;
 
-use crate::json::Value;
 use crate::schema::Patterns;
+use crate::text::json::Value;
 
 /// How Ajv is made, and what it is given.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! The departures from the specification that a run of Ajv can go through, and which of them bears on a value.
 
-use crate::json::Value;
+use crate::text::json::Value;
 
 /// A departure from the specification that a run went through.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The ways in which Ajv's work can end.
 
 use super::Oddities;
-use crate::json::{Value, ValueId};
+use crate::text::json::{Value, ValueId};
 
 /// What comes of giving Ajv a schema and an answer.
 pub enum AjvOutcome<'v> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::evaluated::{CellId, CellUpdate, Coverage, Coverages};
 use super::formats;
 use super::javascript::DeepEqual;
-use crate::json::{Kind, Value, ValueSet};
 use crate::schema::{Keyword, NameTable, Pattern, Types};
+use crate::text::json::{Kind, Value, ValueSet};
 
 pub type SectionId = usize;
 pub type UnitId = usize;

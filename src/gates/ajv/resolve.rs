@@ -4,8 +4,8 @@ use super::identifiers::{Identifiers, meta_schema};
 use super::javascript::{is_inherited, is_truthy};
 use super::keywords::is_active;
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
-use crate::json::{Kind, PathStep, Paths, Value, pointer_name};
 use crate::schema::uri;
+use crate::text::json::{Kind, PathStep, Paths, Value, pointer_name};
 
 /// Ajv follows about 3,000 aliases before its stack ends. Any chain this long is a loop, or as good as one.
 const MOST_ALIASES: usize = 200;

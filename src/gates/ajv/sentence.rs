@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::javascript::print;
 use super::outcome::{LONE_SURROGATE, quotable};
 use super::{NoVerdict, WordedError};
-use crate::json::{Kind, Paths, Value, pointer_segment, wtf8};
 use crate::schema::Keyword;
+use crate::text::json::{Kind, Paths, Value, pointer_segment, wtf8};
 
 #[derive(Clone, Copy)]
 pub enum Reason<'a> {

@@ -5,8 +5,8 @@ use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
 use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed, SortedMembers};
-use crate::json::{Exact, Kind, Value, twins, wtf8};
 use crate::schema::{Items, Members, Node, NodeId};
+use crate::text::json::{Exact, Kind, Value, twins, wtf8};
 
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
 pub const NOT_AN_OBJECT: &str = "Input should be an object";

@@ -7,8 +7,8 @@ use super::{Validated, email, times};
 use crate::gates::form::{format_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
-use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Format, Node, Pattern, Rule};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// The `maxLength` that `HttpUrl` prints, and the only way to tell it. Other URL types are printed alike, and are taken for `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;

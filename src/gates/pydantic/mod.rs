@@ -11,8 +11,8 @@ mod unions;
 use super::Objection;
 use super::form::{Declared, Form};
 use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
-use crate::json::{Kind, Value};
 use crate::schema::Compiled;
+use crate::text::json::{Kind, Value};
 
 /// Pydantic's JSON reader goes no deeper.
 const MOST_NESTING: usize = 200;

@@ -2,8 +2,8 @@
 
 use crate::gates::form::{Declared, Form, format_of, keys_of};
 use crate::gates::{LISTED_VALUES, listed_values};
-use crate::json::{Kind, Value};
 use crate::schema::{Compiled, Node, NodeId, Pattern, Rule};
+use crate::text::json::{Kind, Value};
 
 /// Python's `repr`, for the values that can be listed.
 pub fn repr(value: Value) -> String {

@@ -6,9 +6,9 @@ use super::python::{alternatives, repr};
 use crate::gates::form::Declared;
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Leniency, print_number};
-use crate::json::{Kind, Value};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
+use crate::text::json::{Kind, Value};
 
 /// The code and the sentence of an error whose words never vary.
 pub type FixedError = (&'static str, &'static str);

@@ -2,8 +2,8 @@
 
 use super::Validated;
 use crate::gates::parse::LibraryError;
-use crate::json::Value;
 use crate::schema::format::is_date;
+use crate::text::json::Value;
 
 /// What is wrong, in the words that end Pydantic's sentence.
 type Flaw = &'static str;

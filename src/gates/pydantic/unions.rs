@@ -6,8 +6,8 @@ use super::{read, scalars};
 use crate::gates::form::{Declared, Form, Union, format_of};
 use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
 use crate::gates::{Doubt, listed_values};
-use crate::json::{Kind, Value};
 use crate::schema::{Compiled, Node, Types};
+use crate::text::json::{Kind, Value};
 
 #[inline(never)]
 pub fn union<'a: 'v, 'v>(

@@ -5,8 +5,8 @@ use super::{failed_check, invalid_type, mismatch, read, unions};
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed, SortedMembers};
 use crate::gates::{Leniency, listed_values};
-use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Items, Members, Node, NodeId, Rule};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// `z.strictObject` is printed like `z.object`, so a key that is not allowed is taken to be dropped.
 #[inline(never)]

@@ -7,8 +7,8 @@ mod unions;
 use super::form::{Declared, Form};
 use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
 use super::{Leniency, Objection, listed_values};
-use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Rule, Types};
+use crate::text::json::{Kind, Value, wtf8};
 
 pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
     read(parse, parse.declared(Compiled::ROOT), answer)

@@ -6,9 +6,9 @@ use super::{failed_check, invalid_type, read, unions};
 use crate::gates::form::{Declared, format_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, print_number, url};
-use crate::json::{Kind, Value, wtf8};
 use crate::schema::format::{fields, is_date, is_digits, is_made_of, is_uuid};
 use crate::schema::{Format, Node, Rule, Types};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// Zod allows for this much rounding in a quotient, relative to its size.
 const MULTIPLE_TOLERANCE: f64 = 4.0 * f64::EPSILON;

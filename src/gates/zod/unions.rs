@@ -4,8 +4,8 @@ use super::{invalid_type, read, type_name};
 use crate::gates::form::{Declared, Form, OptionTags, Union};
 use crate::gates::listed_values;
 use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
-use crate::json::{Kind, Value, wtf8};
 use crate::schema::{Compiled, Draft};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// The key that tells a union's options apart, and the values that each lists for it.
 pub struct Tagged<'s, 'a> {

@@ -2,11 +2,11 @@
 
 use super::location::{self, ErrorPath};
 use crate::limits;
-use crate::paste::{PastedSchema, Role};
 use crate::providers::hits::Hit;
 use crate::providers::request::Sent;
 use crate::providers::rules::{self, Condition, ProviderRule};
-use crate::target::{Target, Use};
+use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::{PastedSchema, Role};
 
 /// How the errors about a schema begin, whatever the rule, with the targets that may have sent them.
 const OPENINGS: [(&str, &[Target]); 10] = [

@@ -18,10 +18,10 @@ use super::pattern::largest_repeat;
 use super::request::Sent;
 use super::rules::PATTERN_TOO_COMPLEX;
 use super::setting::CallSetting;
-use crate::json::Range;
 use crate::limits;
-use crate::paste::PastedSchema;
-use crate::target::{Destination, Use};
+use crate::read::schemas::PastedSchema;
+use crate::read::schemas::target::{Destination, Use};
+use crate::text::json::Range;
 
 /// What a place has to do with the error.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! Remedies for arrays.
 
 use super::Rewriter;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
 use crate::providers::tree::{self, Json};
+use crate::text::json::Kind;
 
 impl<'a> Rewriter<'a> {
     pub(super) fn add_items(&mut self, schema: &mut Json<'a>) {

@@ -1,12 +1,12 @@
 //! Puts rewritten schemas back into the text that they came from.
 
 use super::layout;
-use crate::edit::{self, Replacement};
-use crate::excerpt::Origin;
-use crate::indent::indent;
-use crate::json::{self, Value};
-use crate::paste::{PastedSchema, SchemaRemark};
 use crate::providers::tree::Json;
+use crate::read::schemas::{PastedSchema, SchemaRemark};
+use crate::text::edit::{self, Replacement};
+use crate::text::excerpt::Origin;
+use crate::text::indent::indent;
+use crate::text::json::{self, Value};
 
 /// The new text for one schema.
 pub struct NewSchema<'a> {

@@ -2,12 +2,12 @@
 
 use super::Rewriter;
 use super::definitions::NewDefinitions;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows};
 use crate::providers::inventory::{Inventory, Site};
 use crate::providers::rules::{self, listed};
 use crate::providers::tree::Json;
 use crate::schema::Types;
+use crate::text::json::Kind;
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_shallow(&mut self, root: &mut Json<'a>) {

@@ -4,15 +4,14 @@ use hashbrown::HashSet;
 
 use super::Rewriter;
 use super::objects::has_several_types;
-use crate::advice::words::{clip, quoted};
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
-
 use crate::providers::rules::fails_own_pattern;
 use crate::providers::tree::Json;
+use crate::read::schemas::target::Target;
+use crate::report::advice::words::{clip, quoted};
 use crate::schema::{Keyword, Types};
-use crate::target::Target;
+use crate::text::json::Kind;
 
 /// A range of integers up to this long is written as an enum where bounds are refused.
 const MOST_LISTED_INTEGERS: f64 = 12.0;
@@ -236,7 +235,7 @@ impl<'a> Rewriter<'a> {
             }
             None if described != Types::NONE => {
                 schema.set_types(described);
-                let types = crate::advice::words::types(described);
+                let types = crate::report::advice::words::types(described);
                 self.record(
                     Narrows,
                     format!("Added the type that its keywords describe: it must now be {types}."),

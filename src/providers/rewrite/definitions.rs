@@ -2,9 +2,9 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::json::{Kind, pointer_segment};
 use crate::providers::inventory::{DEFINITIONS, local_pointer};
 use crate::providers::tree::Json;
+use crate::text::json::{Kind, pointer_segment};
 
 /// What belongs to a document, and not to the schema at its root.
 pub const HEADERS: [&str; 5] = ["$schema", "$id", "id", "$defs", "definitions"];

@@ -2,11 +2,11 @@
 
 use super::Rewriter;
 use super::constraints::kind_of;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::tree::Json;
+use crate::read::schemas::target::{Target, Use};
 use crate::schema::Types;
-use crate::target::{Target, Use};
+use crate::text::json::Kind;
 
 fn is_null(value: &Json) -> bool {
     value.is(Kind::Null)

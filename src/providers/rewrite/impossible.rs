@@ -4,13 +4,13 @@ use hashbrown::HashSet;
 
 use super::definitions::{definition_pointer, pointer_of};
 use super::{Mended, Obstacle, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::Kind;
 use crate::limits;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::DEFINITIONS;
 use crate::providers::tree::{Json, names_missing};
+use crate::report::advice::words::quoted;
 use crate::schema::Types;
+use crate::text::json::Kind;
 
 impl<'a> Rewriter<'a> {
     /// Each pass follows references one step back from the definitions that nothing fits, so a chain of those is

@@ -1,8 +1,8 @@
 //! Prints a tree in its author's layout: what was not changed comes out byte for byte, and what is new
 //! is laid out like its neighbours.
 
-use crate::json::{Kind, Value};
 use crate::providers::tree::{Json, quote};
+use crate::text::json::{Kind, Value};
 
 /// A new array or object of scalars stays on one line if it is no longer than this.
 const ONE_LINE: usize = 72;

@@ -2,12 +2,12 @@
 
 use super::Rewriter;
 use super::plan::REVERSING;
-use crate::json::{self, Kind, Value};
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::rules::is_illegal;
 use crate::providers::tree::{Json, names_missing};
+use crate::read::schemas::target::Target;
 use crate::schema::{Compiled, Draft, IssueKind, Keyword, Types, ValueShape};
-use crate::target::Target;
+use crate::text::json::{self, Kind, Value};
 
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
 

@@ -2,12 +2,12 @@
 
 use super::definitions::{HEADERS, pointer_of};
 use super::{Mended, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::tree::{Among, Json, names_missing};
+use crate::report::advice::words::quoted;
 use crate::schema::{Keyword, Types};
+use crate::text::json::Kind;
 
 /// Keywords that mean something only together, so that those of two schemas cannot be mixed.
 const GROUPS: [&[&str]; 3] =

@@ -33,10 +33,10 @@ use super::inventory::Inventory;
 use super::setting::CallSetting;
 use super::tree::Json;
 use super::{ChangeEffect, Effect, hits};
-use crate::json::Value;
 use crate::limits;
+use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
-use crate::target::Target;
+use crate::text::json::Value;
 
 /// Why there is no rewrite.
 enum Obstacle {

@@ -4,13 +4,13 @@ use hashbrown::HashSet;
 
 use super::constraints::kind_of;
 use super::{Mended, Rewriter};
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::listed;
 use crate::providers::tree::Json;
+use crate::read::schemas::target::Target;
 use crate::schema::Types;
-use crate::target::Target;
+use crate::text::json::Kind;
 
 pub const CLOSED: &str = "Closed this object: it can have no properties but those listed.";
 

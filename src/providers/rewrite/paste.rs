@@ -5,19 +5,18 @@ use hashbrown::HashSet;
 use super::assemble::{NewSchema, assemble};
 use super::verify::verify;
 use super::{Mended, Obstacle, RawChange, Rewriter, layout};
-use crate::excerpt::Origin;
-
-use crate::json::{Kind, PathStep, Paths, Positions, Value};
 use crate::options::Options;
-use crate::paste::{PastedSchema, SchemaRemark};
 use crate::providers::check::{self, tool_label};
 use crate::providers::inventory::Inventory;
 use crate::providers::request::Sent;
 use crate::providers::setting::CallSetting;
 use crate::providers::tree::{Json, quote};
 use crate::providers::{Change, ChangeEffect, Compatibility, Effect, NoRewrite, Rewrite, hits};
+use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::{PastedSchema, SchemaRemark};
 use crate::schema::Compiled;
-use crate::target::{Target, Use};
+use crate::text::excerpt::Origin;
+use crate::text::json::{Kind, PathStep, Paths, Positions, Value};
 
 /// How often a recursion is written out: the first of these that stays in proportion.
 const LEVELS: [usize; 2] = [3, 1];

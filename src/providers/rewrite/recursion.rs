@@ -6,13 +6,12 @@ use hashbrown::{HashMap, HashSet};
 
 use super::definitions::{self, NewDefinitions, point_at, pointer_of};
 use super::{Job, Mended, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::pointer_name;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::Inventory;
 use crate::providers::loops;
-
 use crate::providers::tree::Json;
+use crate::report::advice::words::quoted;
+use crate::text::json::pointer_name;
 
 /// The definitions that take part in recursion, by pointer.
 #[derive(Default)]

@@ -6,12 +6,12 @@ use super::definitions::{
     NewDefinitions, definition_pointer, point_at, pointer_of, pointers_in, repoint, without_headers,
 };
 use super::{Mended, Obstacle, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::{Kind, Paths, Value, ValueId};
 use crate::providers::ChangeEffect::Keeps;
 use crate::providers::inventory::{DEFINITIONS, local_pointer};
 use crate::providers::tree::Json;
+use crate::report::advice::words::quoted;
 use crate::schema::Compiled;
+use crate::text::json::{Kind, Paths, Value, ValueId};
 
 pub fn has_dynamic_reference(root: &mut Json) -> bool {
     let mut is_found = false;

@@ -6,14 +6,14 @@ use super::constraints::kind_of;
 use super::definitions::{self, HEADERS, NewDefinitions};
 use super::unions::union_keyword;
 use super::{Job, Mended, Obstacle, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::LONGEST_ARGUMENT_NAME;
 use crate::providers::tree::{self, Json, names_missing};
+use crate::read::schemas::target::{Target, Use};
+use crate::report::advice::words::quoted;
 use crate::schema::Types;
-use crate::target::{Target, Use};
+use crate::text::json::Kind;
 
 const OBJECT: Types = Types::of(Kind::Object);
 /// The property that holds a root that had to be wrapped.

@@ -4,14 +4,14 @@ use super::constraints::kind_of;
 use super::definitions::{HEADERS, pointer_of};
 use super::objects::allow_null;
 use super::{Mended, Rewriter};
-use crate::advice::words::quoted;
-use crate::json::Kind;
 use crate::providers::ChangeEffect::{Keeps, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::contradicts;
 use crate::providers::tree::Json;
+use crate::read::schemas::target::Target;
+use crate::report::advice::words::quoted;
 use crate::schema::Types;
-use crate::target::Target;
+use crate::text::json::Kind;
 
 /// Telling whether branches overlap compares every pair.
 const MOST_BRANCHES_COMPARED: usize = 256;

@@ -2,15 +2,15 @@
 
 use super::paste::{RewriteInput, rewrite_one};
 use super::{Mended, Obstacle};
-use crate::advice::{self, SchemaPlaces};
-use crate::json::Paths;
 use crate::options::Options;
-use crate::paste::PastedSchema;
 use crate::providers::request::Sent;
 use crate::providers::setting::CallSetting;
 use crate::providers::tree::Json;
+use crate::read::schemas::PastedSchema;
+use crate::read::schemas::target::Target;
+use crate::report::advice::{self, SchemaPlaces};
 use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
-use crate::target::Target;
+use crate::text::json::Paths;
 
 pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: CallSetting) -> Mended {
     // Gemini's dialect is only read where a paste is unwrapped.

@@ -3,16 +3,16 @@
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
 use super::{ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
-use crate::advice::words::clip;
-use crate::json::Kind;
 use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
+use crate::read::schemas::target::{Target, Use};
+use crate::report::advice::words::clip;
 use crate::schema::Keyword;
-use crate::target::{Target, Use};
+use crate::text::json::Kind;
 
 const STRICT: &[Target] = &[Target::Anthropic];
 const PLAIN: &[Target] = &[Target::AnthropicTools];

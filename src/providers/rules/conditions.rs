@@ -1,12 +1,12 @@
 //! Tests that the rules of several providers share.
 
-use crate::advice::words::{quoted, series};
-use crate::json::Kind;
 use crate::providers::inventory::{Referent, Site};
 use crate::providers::pattern::{self, Feature};
 use crate::providers::tree::{Among, Json};
+use crate::read::schemas::target::Use;
+use crate::report::advice::words::{quoted, series};
 use crate::schema::{Draft, Keyword, Types};
-use crate::target::Use;
+use crate::text::json::Kind;
 
 const LISTED_NAMES: usize = 8;
 

@@ -3,14 +3,14 @@
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member, Named};
 use super::conditions::*;
 use super::{ProviderRule, doubtful, for_tools, refused, unenforced};
-use crate::json::Kind;
 use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
+use crate::read::schemas::target::{Target, Use};
 use crate::schema::{Keyword, Types, ValueShape};
-use crate::target::{Target, Use};
+use crate::text::json::Kind;
 
 const JSON_SCHEMA: &[Target] = &[Target::Gemini];
 const OPEN_API: &[Target] = &[Target::GeminiOpenApi];

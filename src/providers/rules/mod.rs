@@ -20,7 +20,7 @@ use super::inventory::{Inventory, Site};
 use super::rewrite::Remedy;
 use super::setting::CallSetting;
 use super::tree::Json;
-use crate::target::{Target, Use};
+use crate::read::schemas::target::{Target, Use};
 
 /// When the rules were last revised.
 pub const RULES_DATE: &str = "2026-12-31";

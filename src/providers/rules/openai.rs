@@ -3,14 +3,14 @@
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member};
 use super::conditions::*;
 use super::{ProviderRule, degraded, doubtful, refused, unenforced};
-use crate::json::Kind;
 use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::pattern::{self, Feature};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
+use crate::read::schemas::target::Target;
 use crate::schema::Patterns;
-use crate::target::Target;
+use crate::text::json::Kind;
 
 const STRICT: &[Target] = &[Target::OpenAi];
 const PLAIN: &[Target] = &[Target::OpenAiTools];

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 
 use super::{Json, names_missing};
-use crate::json::Kind;
 use crate::schema::{Keyword, Types, ValueShape};
+use crate::text::json::Kind;
 
 /// How a member of a schema holds subschemas.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ pub use as_schema::Holding;
 use hashbrown::HashMap;
 pub use sets::{Among, distinct, names_missing};
 
-use crate::json::{Kind, Value, wtf8};
+use crate::text::json::{Kind, Value, wtf8};
 
 /// A JSON value that a rewrite may edit. Members are found by going through them, so code that looks up many
 /// names in one object asks for [`Json::by_name`] first.

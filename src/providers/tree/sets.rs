@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use super::Json;
-use crate::json::Kind;
+use crate::text::json::Kind;
 
 /// A list of values, for asking whether it has one by JSON Schema's equality.
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 
 use super::{Compiler, Link};
-use crate::json::{Paths, Value, ValueId, pointer_name};
 use crate::schema::library::KnownDocument;
 use crate::schema::node::{LinkId, OtherDocument};
 use crate::schema::{IssueKind, NodeId, ResourceId, uri};
+use crate::text::json::{Paths, Value, ValueId, pointer_name};
 
 /// The node of each schema value, brought up to date as more are compiled.
 #[derive(Default)]

@@ -12,7 +12,7 @@ use super::{
     Compiled, Draft, Issue, IssueKind, Keyword, KeywordSet, Keywords, Library, Node, NodeId, Patterns,
     ResourceId, Rule, Types,
 };
-use crate::json::{Kind, Value};
+use crate::text::json::{Kind, Value};
 
 /// A usual size, for reserving nodes. With a description a subschema takes more.
 const BYTES_PER_SUBSCHEMA: usize = 64;

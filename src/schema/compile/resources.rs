@@ -3,11 +3,11 @@
 use hashbrown::HashMap;
 
 use super::Compiler;
-use crate::json::{Kind, Value};
 use crate::schema::draft::Dialect;
 use crate::schema::library::KnownDocument;
 use crate::schema::node::Resource;
 use crate::schema::{Draft, IssueKind, Keyword, Keywords, NodeId, ResourceId, uri};
+use crate::text::json::{Kind, Value};
 
 impl<'a> Compiler<'a, '_> {
     pub(super) fn resource(&mut self, id: ResourceId) -> &mut Resource<'a> {

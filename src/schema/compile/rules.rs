@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Compiler;
-use crate::json::{Kind, Value, ValueSet};
 use crate::limits::{self, Limit};
 use crate::schema::draft::Dialect;
 use crate::schema::node::Property;
@@ -11,6 +10,7 @@ use crate::schema::{
     Draft, Format, IssueKind, Items, Keyword, KeywordSet, Keywords, Members, NameTable, NodeId, Pattern,
     PatternFault, Rule, Types, uri,
 };
+use crate::text::json::{Kind, Value, ValueSet};
 
 const ITEM_KEYWORDS: KeywordSet = KeywordSet::of(&[Keyword::PrefixItems, Keyword::Items]);
 const MEMBER_KEYWORDS: KeywordSet = KeywordSet::of(&[

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use regress::Regex;
 
 use super::tree::{Class, PatternTree};
-use crate::json::wtf8;
+use crate::text::json::wtf8;
 
 const ASCII: u32 = 128;
 /// Each property doubles the table of symbols.

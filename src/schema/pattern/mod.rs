@@ -24,8 +24,8 @@ pub use syntax::PatternFault;
 use tree::PatternTree;
 pub use watch::{SlowMatch, watch_patterns};
 
-use crate::json::{Value, ValueId, wtf8};
-use crate::stack;
+use crate::limits::stack;
+use crate::text::json::{Value, ValueId, wtf8};
 
 /// The linear engine is quick while the string's length times the automaton's size is below this.
 const QUICK_LINEAR_STEPS: usize = 10_000_000;

@@ -10,8 +10,8 @@ use regress::Regex;
 use super::tree::{
     Boundary, Class, DIGITS, LAST_POINT, LINE_ENDS, PatternTree, Quantifier, SPACES, Term, WORD_CHARACTERS,
 };
-use crate::json::wtf8;
 use crate::limits;
+use crate::text::json::wtf8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatternFault {

@@ -5,8 +5,8 @@ use crate::gates::ajv::evaluated::{Coverage, Extent, ITEMS, allocate};
 use crate::gates::ajv::javascript::double;
 use crate::gates::ajv::keywords;
 use crate::gates::ajv::program::{Assertion, Check};
-use crate::json::{Kind, Value};
 use crate::schema::{Keyword, Types};
+use crate::text::json::{Kind, Value};
 
 impl<'a> ProgramBuilder<'a, '_> {
     pub(super) fn prefix_items(

@@ -4,8 +4,8 @@ use super::{Built, OpenSection, ProgramBuilder};
 use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::formats::FormatTest;
 use crate::gates::ajv::program::{Assertion, Check};
-use crate::json::{Kind, Value};
 use crate::schema::{Draft, Keyword, Keywords};
+use crate::text::json::{Kind, Value};
 
 pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
     for keyword in keywords.present.iter() {

@@ -5,8 +5,8 @@ use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::evaluated::Coverage;
 use crate::gates::ajv::keywords::is_trivial;
 use crate::gates::ajv::program::{Check, Conditional, Subsection};
-use crate::json::Value;
 use crate::schema::Keyword;
+use crate::text::json::Value;
 
 impl<'a> ProgramBuilder<'a, '_> {
     /// A subschema that counts only if it is taken and passes.

@@ -19,8 +19,8 @@ use super::keywords::{self, GROUPS, is_trivial};
 use super::program::{Assertion, Check, Instruction, Program, Rest, Section, SectionId, UnitId};
 use super::resolve::{RefTarget, Resolver, RootSchema};
 use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address};
-use crate::json::{Kind, Paths, Value, ValueId, ValueSet};
 use crate::schema::{Keyword, Keywords, Pattern, PatternFault, Patterns, Types};
+use crate::text::json::{Kind, Paths, Value, ValueId, ValueSet};
 
 /// Each check nests the rest of its group one block deeper, and Node 20 overflows near 1,570 blocks.
 const MOST_BLOCKS: usize = 1_300;

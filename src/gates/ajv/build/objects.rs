@@ -6,8 +6,8 @@ use crate::gates::ajv::evaluated::{Coverage, Extent, PROPERTIES, allocate};
 use crate::gates::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
 use crate::gates::ajv::keywords::is_trivial;
 use crate::gates::ajv::program::{Check, NamedProperty, PropertyTable};
-use crate::json::{Kind, Value};
 use crate::schema::{Keyword, KeywordSet, NameTable};
+use crate::text::json::{Kind, Value};
 
 /// With more names than this, `additionalProperties` asks the `properties` object itself, which has `__proto__`.
 const INLINE_NAMES: usize = 8;

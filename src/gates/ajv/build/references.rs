@@ -7,8 +7,8 @@ use crate::gates::ajv::keywords::holds_references;
 use crate::gates::ajv::program::{Check, Subsection, Unit, UnitId};
 use crate::gates::ajv::resolve::{RefTarget, Resolution};
 use crate::gates::ajv::{NoVerdict, SchemaFault, address};
-use crate::json::Value;
 use crate::schema::Keyword;
+use crate::text::json::Value;
 
 /// What a reference turned out to be.
 #[derive(Clone, Copy)]

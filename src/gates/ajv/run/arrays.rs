@@ -6,8 +6,8 @@ use crate::gates::ajv::evaluated::Coverage;
 use crate::gates::ajv::javascript::{DeepEqual, is_integer};
 use crate::gates::ajv::program::{FlagId, Rest, SectionId};
 use crate::gates::ajv::sentence::Reason;
-use crate::json::{Value, twins};
 use crate::schema::{Keyword, Types};
+use crate::text::json::{Value, twins};
 
 impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     /// Past the array's end the flag is read as it stands, and may skip the rest of the group.

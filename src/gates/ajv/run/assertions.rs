@@ -5,8 +5,8 @@ use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::javascript::{self, DeepEqual, double};
 use crate::gates::ajv::program::Assertion;
 use crate::gates::ajv::sentence::Reason;
-use crate::json::{Equality, Value, wtf8};
 use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
+use crate::text::json::{Equality, Value, wtf8};
 
 impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     #[inline(never)]

@@ -4,7 +4,7 @@ use super::{ErrorMode, Exit, Frame, Interpreter, Passed, STEPS_PER_NAME_SET};
 use crate::gates::ajv::evaluated::{CellId, CellUpdate, Coverage};
 use crate::gates::ajv::program::{Subsection, Unit, UnitId};
 use crate::gates::ajv::{NoVerdict, Oddity};
-use crate::json::Value;
+use crate::text::json::Value;
 
 /// Node's stack holds about 120,000 words, and a frame has a few for each section in its unit.
 const MOST_OPEN_SECTIONS: usize = 30_000;

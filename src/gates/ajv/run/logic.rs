@@ -3,8 +3,8 @@
 use super::{ErrorMode, Interpreter, Passed};
 use crate::gates::ajv::program::{Conditional, SectionId, Subsection};
 use crate::gates::ajv::sentence::Reason;
-use crate::json::Value;
 use crate::schema::Keyword;
+use crate::text::json::Value;
 
 impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     #[inline(never)]

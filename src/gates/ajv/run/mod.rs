@@ -14,9 +14,9 @@ use super::oddity::Inquiry;
 use super::program::{Check, FlagId, Program, SectionId, UnitId};
 use super::sentence::{RawError, Reason};
 use super::{AjvOutcome, NoVerdict, Oddities, Oddity, WordedError};
-use crate::json::{Paths, Value};
 use crate::limits;
 use crate::schema::Types;
+use crate::text::json::{Paths, Value};
 
 // What work costs, in steps of the budget.
 const STEPS_PER_MATCH: usize = 4;

@@ -10,8 +10,8 @@ use crate::gates::ajv::javascript::{in_key_order, is_inherited};
 use crate::gates::ajv::program::{FlagId, PropertyTable, Rest, SectionId};
 use crate::gates::ajv::sentence::Reason;
 use crate::gates::ajv::{NoVerdict, Oddity};
-use crate::json::{Member, Value};
 use crate::schema::{Keyword, Pattern};
+use crate::text::json::{Member, Value};
 
 /// From this many names on, `required` is a loop, which does notice the empty name.
 const LOOPED_NAMES: usize = 200;

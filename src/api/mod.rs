@@ -1,0 +1,168 @@
+//! The ways in.
+
+#[cfg(test)]
+mod typescript;
+
+use crate::assess::prepared::{Prepared, SchemaInputs};
+use crate::jobs::batch::{self, Order, Survey, Tally};
+use crate::jobs::explain::{self, Explanation};
+use crate::jobs::repair::Repair;
+use crate::limits::stack;
+use crate::options::Options;
+use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, Target, Use};
+use crate::read::Text;
+use crate::report::{Report, Verdict};
+use crate::text::json::Span;
+
+/// Checks one answer against one schema.
+pub fn check<'t>(schema: impl Into<Text<'t>>, answer: impl Into<Text<'t>>, options: &Options) -> Report {
+    Schema::new(schema, options.clone()).check(answer)
+}
+
+/// Mends the slips that have a single reading. Nothing for an answer that is cut off, refused or doubled.
+///
+/// ```
+/// let schema = r#"{"properties": {"page": {"type": "integer"}}}"#;
+/// let repair = misfit::repair(schema, "{'page': '12',}", &Default::default()).unwrap();
+/// assert_eq!(repair.text, r#"{"page": 12}"#);
+/// ```
+pub fn repair<'t>(
+    schema: impl Into<Text<'t>>,
+    answer: impl Into<Text<'t>>,
+    options: &Options,
+) -> Option<Repair> {
+    Schema::new(schema, options.clone()).repair(answer)
+}
+
+self_cell::self_cell!(
+    struct OwnedPrepared {
+        owner: SchemaInputs,
+        #[not_covariant]
+        dependent: Prepared,
+    }
+);
+
+/// A schema that is compiled once, for many answers. Threads can share it. A bad schema shows in each report.
+///
+/// ```
+/// use misfit::{Options, Schema, Verdict};
+///
+/// let schema = Schema::new(r#"{"type": "array"}"#, Options::default());
+/// assert_eq!(schema.verdict("[]"), Verdict::Accepted);
+/// assert_eq!(schema.check("7").violations.len(), 1);
+/// ```
+pub struct Schema(OwnedPrepared);
+
+impl Schema {
+    /// Reads the schema's text. Each walk compiles it when first used.
+    pub fn new<'t>(text: impl Into<Text<'t>>, options: Options) -> Schema {
+        stack::with_room(|| {
+            Schema(OwnedPrepared::new(SchemaInputs::new(text.into(), options), |inputs| {
+                Prepared::new(inputs)
+            }))
+        })
+    }
+
+    /// Every violation, and the verdict.
+    pub fn check<'t>(&self, answer: impl Into<Text<'t>>) -> Report {
+        self.with_prepared(|prepared| crate::report::compose::check(prepared, answer.into()))
+    }
+
+    /// Ajv's answer on this very text, without the cost of the list. Unlike `check`, it looks inside no wrapper.
+    pub fn verdict<'t>(&self, answer: impl Into<Text<'t>>) -> Verdict {
+        self.with_prepared(|prepared| crate::report::compose::verdict(prepared, answer.into()))
+    }
+
+    /// As [`repair`](fn@repair).
+    pub fn repair<'t>(&self, answer: impl Into<Text<'t>>) -> Option<Repair> {
+        self.with_prepared(|prepared| crate::jobs::repair::repair(prepared, answer.into()))
+    }
+
+    /// Adds the schema's explicit defaults to the answer's text. Nothing unless that is one whole value.
+    pub fn fill_defaults<'t>(&self, answer: impl Into<Text<'t>>) -> Option<Repair> {
+        self.with_prepared(|prepared| crate::jobs::repair::fill_defaults(prepared, answer.into()))
+    }
+
+    /// Finds out from the start of a log how it is laid out, and which field holds its answers.
+    pub fn survey(&self, start: &[u8]) -> Survey {
+        self.with_prepared(|prepared| batch::survey(prepared, start))
+    }
+
+    /// Checks the whole records in a block of a log, which starts at the order's cursor, and groups their failures.
+    ///
+    /// ```
+    /// use misfit::batch::Order;
+    ///
+    /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
+    /// let log = b"[1]\n[2, 0]\n[0]\n";
+    /// let cursor = schema.survey(log).cursor;
+    /// let tally = schema.tally(&log[cursor.offset as usize..], Order::new(cursor, true));
+    /// assert_eq!((tally.counts.total, tally.counts.valid), (3, 1));
+    /// assert_eq!((&*tally.groups[0].label, tally.groups[0].rows[0].line), ("$[*] minimum", 2));
+    /// ```
+    pub fn tally(&self, block: &[u8], order: Order) -> Tally {
+        self.with_prepared(|prepared| batch::tally(prepared, block, order))
+    }
+
+    /// The constraints in plain words.
+    pub fn explain(&self) -> Explanation {
+        self.with_prepared(explain::explain)
+    }
+
+    /// What each provider would refuse or ignore. `usage` says what a bare schema is for.
+    ///
+    /// ```
+    /// use misfit::providers::{Acceptance, Target, Use};
+    ///
+    /// let schema = misfit::Schema::new(r#"{"type": "object", "properties": {}}"#, Default::default());
+    /// let openai = &schema.check_providers(Use::Tool).targets[&Target::OpenAi];
+    /// assert_eq!((openai.outcome, openai.findings[0].rule), (Acceptance::Refused, "oa-closed"));
+    /// ```
+    pub fn check_providers(&self, usage: Use) -> ProviderReport {
+        self.with_prepared(|prepared| {
+            providers::check_providers(prepared.pasted, prepared.options.tool.as_deref(), usage)
+        })
+    }
+
+    /// The schema, changed as little as this target needs.
+    ///
+    /// ```
+    /// use misfit::providers::{Target, Use};
+    ///
+    /// let schema = misfit::Schema::new(r#"{"type": "array"}"#, Default::default());
+    /// let rewrite = schema.rewrite_for(Target::GeminiOpenApi, Use::Format).unwrap();
+    /// assert_eq!(rewrite.text, r#"{"type": "array", "items": {}}"#);
+    /// ```
+    pub fn rewrite_for(&self, target: Target, usage: Use) -> Result<Rewrite, NoRewrite> {
+        self.with_prepared(|prepared| rewrite(prepared, Some(target), usage))
+    }
+
+    /// A whole request, with each of its schemas rewritten for the mode that it is sent in.
+    pub fn rewrite_as_sent(&self) -> Result<Rewrite, NoRewrite> {
+        self.with_prepared(|prepared| rewrite(prepared, None, Use::Format))
+    }
+
+    /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
+    pub fn pattern_span(&self, pattern: &str) -> Option<Span> {
+        self.with_prepared(|prepared| {
+            // A pattern is known only once its schema is compiled.
+            for choice in 0..prepared.pasted.choices.len() {
+                prepared.compiled(choice);
+            }
+            prepared.pattern_span(prepared.patterns.first_written(pattern)?)
+        })
+    }
+
+    fn with_prepared<T>(&self, work: impl FnOnce(&Prepared) -> T) -> T {
+        stack::with_room(|| self.0.with_dependent(|_, prepared| work(prepared)))
+    }
+}
+
+fn rewrite(prepared: &Prepared, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
+    let Prepared { pasted, options, .. } = *prepared;
+    providers::rewrite_for(
+        &RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) },
+        target,
+        usage,
+    )
+}

@@ -1,0 +1,281 @@
+//! The schemas in a pasted text, with all that is made from each on first use and then kept.
+
+use std::sync::OnceLock;
+
+use crate::gates::ajv::{Ajv, Unbuilt};
+use crate::options::Options;
+use crate::providers::{self, Enforcement};
+use crate::read::Text;
+use crate::read::answers::{Channel, Context, Expectation, Unwrapping};
+use crate::read::schemas::{PastedSchema, Unchosen};
+use crate::report::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
+use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
+use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
+use crate::text::json::{PathBudget, Positions, Range, Span, Value};
+use crate::validate::{Allowance, Prober};
+use crate::{gates, limits};
+
+/// All that a [`Prepared`] borrows.
+pub struct SchemaInputs {
+    pub pasted: PastedSchema,
+    pub options: Options,
+    library: Library,
+}
+
+impl SchemaInputs {
+    pub fn new(schema: Text, mut options: Options) -> SchemaInputs {
+        let library = Library::new(std::mem::take(&mut options.documents));
+        let mut pasted = PastedSchema::read(schema, options.unwrap);
+        pasted.take_from_openapi(options.tool.as_deref());
+        SchemaInputs { pasted, options, library }
+    }
+}
+
+/// A `choice` is the index of one of the pasted schemas, such as a tool of a request.
+pub struct Prepared<'a> {
+    pub pasted: &'a PastedSchema,
+    pub options: &'a Options,
+    pub patterns: Patterns<'a>,
+    library: &'a Library,
+    choices: Vec<Derived<'a>>,
+    /// The schema for an answer that says nothing of itself.
+    default_choice: Option<usize>,
+    has_tools: bool,
+    /// Of all the schemas, for when there is no default.
+    joint_outline: OnceLock<Outline<'a>>,
+    review_without_choice: OnceLock<SchemaReview>,
+}
+
+/// What is made from one schema.
+#[derive(Default)]
+struct Derived<'a> {
+    compiled: OnceLock<Compiled<'a>>,
+    ajv: OnceLock<Ajv<'a>>,
+    other_gates: gates::Cache<'a>,
+    outline: OnceLock<Outline<'a>>,
+    lacks_keywords: OnceLock<bool>,
+    elision: OnceLock<Option<Range>>,
+    review: OnceLock<SchemaReview>,
+    enforcement: OnceLock<Option<Enforcement>>,
+}
+
+/// What every report says about a schema, whatever the answer.
+#[derive(Default)]
+pub struct SchemaReview {
+    pub notes: Vec<Note>,
+    pub issues: Vec<SchemaIssue>,
+    pub formats: Vec<UncheckedFormat>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(sources: &'a SchemaInputs) -> Self {
+        let SchemaInputs { pasted, options, library } = sources;
+        let choices = pasted.choices.iter().map(|_| Derived::default()).collect();
+        Prepared {
+            pasted,
+            options,
+            patterns: Patterns::default(),
+            library,
+            choices,
+            default_choice: pasted.choose(None, options.tool.as_deref(), Channel::Text).ok(),
+            has_tools: pasted.has_tools(),
+            joint_outline: OnceLock::new(),
+            review_without_choice: OnceLock::new(),
+        }
+    }
+
+    pub fn choose_for<'n>(&'n self, context: &'n Context) -> Result<usize, Unchosen<'n>> {
+        let picked = self.options.tool.as_deref();
+        let is_models_text = context.is_from_protocol() && context.channel == Channel::Text;
+        if is_models_text && picked.is_none() && self.has_tools && self.pasted.offers_only_tools() {
+            return Err(Unchosen::NoCall);
+        }
+        self.pasted.choose(context.tool.as_deref(), picked, context.channel)
+    }
+
+    pub fn default_choice(&self) -> Option<usize> {
+        self.default_choice
+    }
+
+    pub fn compiled(&self, choice: usize) -> &Compiled<'a> {
+        let settings = Settings {
+            draft: self.options.draft,
+            checks_formats: self.options.formats,
+            library: self.library,
+        };
+        self.choices[choice]
+            .compiled
+            .get_or_init(|| schema::compile(self.pasted.spec_schema(choice).0, settings, &self.patterns))
+    }
+
+    pub fn ajv(&self, choice: usize) -> &Ajv<'a> {
+        let Derived { compiled, ajv, .. } = &self.choices[choice];
+        ajv.get_or_init(|| {
+            let schema = self.pasted.ajv_schema(choice);
+            // Ajv checks a schema against the meta-schema, which can be skipped if compiling has shown the same.
+            let is_known_legal =
+                compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
+            Ajv::new(schema, is_known_legal, &self.patterns)
+        })
+    }
+
+    pub fn gate_subject(&self, choice: usize) -> gates::Subject<'_, 'a> {
+        gates::Subject {
+            compiled: self.compiled(choice),
+            source: self.pasted.ajv_schema(choice),
+            found_at: self.pasted.choices[choice].path.as_deref(),
+            patterns: &self.patterns,
+            ajv: self.ajv(choice),
+            cache: &self.choices[choice].other_gates,
+        }
+    }
+
+    pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {
+        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.pasted.spec_schema(choice).1)
+    }
+
+    pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
+        self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
+    }
+
+    pub fn lacks_keywords(&self, choice: usize) -> bool {
+        *self.choices[choice]
+            .lacks_keywords
+            .get_or_init(|| schema::lacks_keywords(self.compiled(choice).source()))
+    }
+
+    /// Where a console left part of the schema out.
+    pub fn elision(&self, choice: usize) -> Option<Range> {
+        self.choices[choice].elision.get_or_init(|| self.pasted.elision(choice)).clone()
+    }
+
+    pub fn review(&self, choice: Option<usize>) -> &SchemaReview {
+        let Some(choice) = choice else {
+            let notes = || SchemaReview {
+                notes: schema_notes::of_schema(self.pasted, None),
+                ..SchemaReview::default()
+            };
+            return self.review_without_choice.get_or_init(notes);
+        };
+        self.choices[choice].review.get_or_init(|| {
+            let (compiled, mut places) = (self.compiled(choice), self.places(choice));
+            let mut budget = PathBudget::default();
+            let formats = compiled.unchecked_formats.iter().take(limits::SCHEMA_REMARKS);
+            let formats = formats.map(|&name| UncheckedFormat {
+                format: name.to_text().into(),
+                schema_path: places.of(name).path,
+            });
+            SchemaReview {
+                formats: formats.take_while(|format| budget.take(format.schema_path.len())).collect(),
+                issues: advice::schema_issues(&compiled.issues, &mut places),
+                notes: [
+                    schema_notes::of_schema(self.pasted, Some(choice)),
+                    self.warnings(choice),
+                    self.moved_constraints(choice),
+                ]
+                .concat(),
+            }
+        })
+    }
+
+    /// Nothing unless the schema came in a request to a provider whose behaviour is known.
+    pub fn enforcement(&self, choice: usize) -> Option<&Enforcement> {
+        self.choices[choice].enforcement.get_or_init(|| Enforcement::of(self.pasted, choice)).as_ref()
+    }
+
+    /// Constraints that stand only in a description, where nothing enforces them.
+    fn moved_constraints(&self, choice: usize) -> Vec<Note> {
+        let (schema, origin) = self.pasted.spec_schema(choice);
+        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
+        for (schema_path, range, message) in providers::moved_constraints(schema) {
+            notes.add(NoteKind::Unenforced, message, Some(origin.locate(range))).schema_path =
+                Some(schema_path);
+        }
+        notes.list
+    }
+
+    /// Why the schema checks nothing, or does not compile in Ajv.
+    fn warnings(&self, choice: usize) -> Vec<Note> {
+        let schema = self.compiled(choice);
+        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
+        let lacks_keywords = self.lacks_keywords(choice);
+        if let Some(range) = self.elision(choice) {
+            notes.add(NoteKind::Elided, schema_notes::ELIDED.into(), Some(range));
+        } else if (lacks_keywords || !schema.is_usable())
+            && let Some(note) = schema_notes::of_source_code(self.pasted)
+        {
+            notes.list.push(note);
+        } else if lacks_keywords {
+            notes.add(NoteKind::NoKeywords, schema_notes::NO_KEYWORDS.into(), None);
+        }
+        if let Some(&Unbuilt::Refused(fault, _)) = self.ajv(choice).unbuilt()
+            && schema.is_usable()
+            && schema.limit().is_none()
+        {
+            let mut places = self.places(choice);
+            let span = gate::culprit(fault, schema)
+                .map(|value| places.of(value))
+                .and_then(|place| places.span(&place));
+            notes.list.push(Note::new(
+                NoteKind::GateRefusesSchema,
+                Side::Schema,
+                gate::what_to_change(fault, schema),
+                span,
+            ));
+        }
+        notes.list
+    }
+
+    /// Nothing for a pattern in another document.
+    pub fn pattern_span(&self, pattern: Value) -> Option<Span> {
+        let mut schemas = (0..self.choices.len()).map(|choice| self.pasted.spec_schema(choice));
+        let (_, origin) = schemas.find(|(schema, _)| schema.contains(pattern))?;
+        Some(Positions::new(&self.pasted.text).span(origin.locate(pattern.range())))
+    }
+
+    /// The bytes that a step budget is reckoned from.
+    pub fn input_bytes(&self, answer: &str) -> usize {
+        self.pasted.text.len() + answer.len()
+    }
+
+    pub fn unwrapping(&self) -> Unwrapping<'_> {
+        let expected: Option<&dyn Expectation> = if self.options.unwrap { Some(self) } else { None };
+        Unwrapping { expected, at: self.options.at.as_ref() }
+    }
+}
+
+impl Expectation for Prepared<'_> {
+    fn outline(&self) -> &Outline<'_> {
+        match self.default_choice {
+            Some(choice) => self.outline_of(choice),
+            None => self
+                .joint_outline
+                .get_or_init(|| Outline::of((0..self.choices.len()).map(|choice| self.compiled(choice)))),
+        }
+    }
+
+    fn admits(&self, value: Value) -> bool {
+        let Some(choice) = self.default_choice else { return false };
+        let schema = self.compiled(choice);
+        let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
+        schema.is_usable()
+            && !self.lacks_keywords(choice)
+            && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
+    }
+
+    fn has_tool(&self, name: &str) -> bool {
+        self.pasted.has_tool(name)
+    }
+
+    fn has_tools(&self) -> bool {
+        self.has_tools
+    }
+
+    fn has_response_format(&self) -> bool {
+        self.pasted.has_response_format()
+    }
+
+    fn find_schema_error(&self, text: &str) -> Option<usize> {
+        providers::find_schema_error(text)
+    }
+}

@@ -1,0 +1,182 @@
+//! The ways in which records fail. Each is one bar of a chart.
+
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::Row;
+use crate::assess::Assessment;
+use crate::assess::prepared::Prepared;
+use crate::report::advice::{self, words};
+use crate::report::{Cause, Outcome, compose};
+use crate::text::json::Paths;
+use crate::validate::Problem;
+
+/// A longer path is cut, so that one huge key cannot fill the memory a thousand times over.
+const PATH_CHARACTERS: usize = 500;
+
+/// The records that fail in one way.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Group {
+    /// For programs.
+    pub kind: GroupKind,
+    /// For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off".
+    pub label: String,
+    /// For a violation: its JSONPath with `[*]` for every index.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// For a violation: its keyword.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keyword: Option<String>,
+    /// For a missing property: its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
+    /// The message of the first failure.
+    pub example: String,
+    /// Each record once, in order.
+    pub rows: Vec<Row>,
+}
+
+/// The kind of failure that a group has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum GroupKind {
+    /// One keyword at one path.
+    Violation,
+    /// The answer ends early.
+    CutOff,
+    /// The model declined, or was filtered.
+    Refusal,
+    /// The request failed, expired or was cancelled.
+    Failed,
+    /// The record has no answer where one should be.
+    NoAnswer,
+    /// The model's text is not JSON as sent.
+    NotJson,
+    /// The answer is valid, and a gate does not accept it.
+    GateOnly,
+    /// Not everything could be checked.
+    Undecided,
+    /// The schema cannot be used.
+    BadSchema,
+    /// The record is past a limit.
+    TooLarge,
+    /// The record ran into the deadline.
+    Stopped,
+    /// Violations past the most that are told apart.
+    Other,
+}
+
+fn kind_and_label(cause: Cause) -> (GroupKind, &'static str) {
+    match cause {
+        Cause::TooLarge => (GroupKind::TooLarge, "Past a limit"),
+        Cause::Stopped => (GroupKind::Stopped, "Stopped at the deadline"),
+        Cause::NotJson => (GroupKind::NotJson, "Not JSON"),
+        Cause::GateOnly => (GroupKind::GateOnly, "Valid, but not accepted by Ajv"),
+        Cause::BadSchema => (GroupKind::BadSchema, cause.headline()),
+        Cause::CutOff => (GroupKind::CutOff, cause.headline()),
+        Cause::Refusal => (GroupKind::Refusal, cause.headline()),
+        Cause::Failed => (GroupKind::Failed, cause.headline()),
+        Cause::MissingField | Cause::NoAnswer | Cause::CallAsText => (GroupKind::NoAnswer, cause.headline()),
+        _ => (GroupKind::Undecided, cause.headline()),
+    }
+}
+
+#[derive(Default)]
+pub struct Groups {
+    list: Vec<Group>,
+    positions: HashMap<String, usize>,
+    /// The groups of the record that is being checked.
+    open: Vec<usize>,
+}
+
+impl Groups {
+    pub fn into_list(self) -> Vec<Group> {
+        self.list
+    }
+
+    pub fn has_open_record(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn close_record(&mut self, row: &Row) {
+        self.open.sort_unstable();
+        self.open.dedup();
+        for position in self.open.drain(..) {
+            self.list[position].rows.push(row.clone());
+        }
+    }
+
+    /// Gives the group if it is new, for the caller to describe.
+    fn add(&mut self, kind: GroupKind, label: &str, example: impl FnOnce() -> String) -> Option<&mut Group> {
+        let position = *self.positions.entry_ref(label).or_insert(self.list.len());
+        self.open.push(position);
+        if position < self.list.len() {
+            return None;
+        }
+        let (label, example) = (label.into(), example());
+        Some(self.list.push_mut(Group {
+            kind,
+            label,
+            path: None,
+            keyword: None,
+            property: None,
+            example,
+            rows: Vec::new(),
+        }))
+    }
+
+    pub fn add_cause(&mut self, cause: Cause, example: impl FnOnce() -> String) {
+        let (kind, label) = kind_and_label(cause);
+        self.add(kind, label, example);
+    }
+
+    pub fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
+        if !matches!(part.cause, Cause::Match | Cause::Violation) {
+            self.add_cause(part.cause, || compose::sentence_of_cause(prepared, part));
+        }
+        if part.outcome == Outcome::Passed {
+            for (gate, objection) in part.objections() {
+                let label =
+                    format!("{} would refuse it, though it is valid", advice::estimates::library(gate));
+                self.add(GroupKind::GateOnly, &label, || objection.printed.clone());
+            }
+        }
+        // The violations of a record around the answer are no failures of the model's.
+        if part.cause != Cause::AnswerInside {
+            self.add_violations(prepared, part);
+        }
+    }
+
+    fn add_violations(&mut self, prepared: &Prepared, part: &Assessment) {
+        let (Some(root), Ok(choice)) = (part.value, part.choice) else { return };
+        let mut paths = Paths::default();
+        for violation in &part.findings.violations {
+            let path = paths.find(root, violation.value).for_any_item(PATH_CHARACTERS);
+            let keyword = violation.keyword_name();
+            let missing = match violation.problem {
+                Problem::Missing { name } => Some(name),
+                Problem::MissingDependent { name, .. } => name.string(),
+                _ => None,
+            };
+            let label = match missing {
+                Some(name) => format!("{path} {keyword} {}", words::quoted(name)),
+                None => format!("{path} {keyword}"),
+            };
+            let example = || advice::sentence(prepared.compiled(choice), violation);
+            if let Some(group) = self.add(GroupKind::Violation, &label, example) {
+                group.path = Some(path);
+                group.keyword = Some(keyword.into());
+                group.property = missing.map(|name| String::from_utf8_lossy(name).into());
+            }
+        }
+        if part.findings.is_truncated {
+            let example =
+                || "The record has more violations than are kept, and the rest are in no group.".into();
+            self.add(GroupKind::Other, "More violations than are kept", example);
+        }
+    }
+}

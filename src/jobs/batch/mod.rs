@@ -1,0 +1,152 @@
+//! Checks a log's records a block at a time, and groups the failures.
+
+mod compare;
+mod groups;
+mod judged;
+mod survey;
+
+use std::collections::BTreeMap;
+
+pub use compare::{Comparison, Difference, GroupCount, Rate, Run, Trend, compare};
+use groups::Groups;
+pub use groups::{Group, GroupKind};
+use judged::Judged;
+use serde::{Deserialize, Serialize};
+pub(crate) use survey::survey;
+pub use survey::{Field, Survey};
+
+use crate::assess;
+use crate::assess::prepared::Prepared;
+use crate::gates::GateName;
+use crate::read::Text;
+use crate::read::answers::id_of;
+use crate::read::logs::Records;
+pub use crate::read::logs::{Cursor, Layout, Row};
+use crate::report::{Cause, advice};
+use crate::text::json;
+
+/// What to do with a block of a log.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Order {
+    /// Where the block starts.
+    pub cursor: Cursor,
+    /// The log ends with this block.
+    pub is_last: bool,
+    /// Take only the first record, as a host does to find the one that is slow.
+    pub only_first: bool,
+    /// Count the records under this cause and sentence, and do not check them.
+    pub unchecked: Option<(Cause, String)>,
+    /// Fill in [`Tally::failures`].
+    pub lists_failures: bool,
+}
+
+impl Order {
+    /// Checks every record of the block.
+    pub fn new(cursor: Cursor, is_last: bool) -> Order {
+        Order { cursor, is_last, only_first: false, unchecked: None, lists_failures: false }
+    }
+}
+
+/// The outcome of one block. A log's tallies add up.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many records came out each way.
+    pub counts: Counts,
+    /// For each gate that was estimated.
+    pub gates: BTreeMap<GateName, GateCounts>,
+    /// In the order of their first records.
+    pub groups: Vec<Group>,
+    /// On request: every record that does not pass.
+    pub failures: Vec<Failure>,
+    /// What kept the first such record from being compared: no usable schema, or a missing field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// Where the next block starts. The bytes after it are of a record that is not whole yet.
+    pub cursor: Cursor,
+}
+
+/// How many records came out each way.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Counts {
+    /// All records. Blank lines and rows are none.
+    pub total: usize,
+    /// Those that are valid by the specification.
+    pub valid: usize,
+    /// Those that the verdict accepts.
+    pub accepted: usize,
+    /// Those that it refuses. The rest have a refused schema, or no verdict.
+    pub refused: usize,
+    /// Those whose outcome is `passed`: valid, and not refused.
+    pub passed: usize,
+    /// Those whose outcome is `failed`. The rest could not be checked.
+    pub failed: usize,
+    /// Those that were held to a usable schema.
+    pub compared: usize,
+    /// The failed ones that would pass after a repair.
+    pub repairable: usize,
+}
+
+/// What one gate would make of the records.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct GateCounts {
+    /// Those that arrived whole, and that it accepts.
+    pub accepted: usize,
+    /// Those for which it has no estimate.
+    pub unknown: usize,
+}
+
+/// One record that does not pass.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Failure {
+    /// Where it is.
+    #[serde(flatten)]
+    pub row: Row,
+    /// As in its report.
+    pub cause: Cause,
+    /// The JSONPath of the first violation, if that is the cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// One sentence on the cause.
+    pub message: String,
+}
+
+pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
+    let mut records = Records::new(block, order.is_last, order.cursor.clone());
+    let mut tally = Tally {
+        counts: Counts::default(),
+        gates: prepared.options.gates.iter().map(|&gate| (gate, GateCounts::default())).collect(),
+        groups: Vec::new(),
+        failures: Vec::new(),
+        problem: None,
+        cursor: order.cursor.clone(),
+    };
+    let mut groups = Groups::default();
+    for record in records.by_ref().take(if order.only_first { 1 } else { usize::MAX }) {
+        let text = order.cursor.layout.text_of(record.bytes, prepared.options.at.as_ref());
+        let mut judged = Judged::new(&mut groups, order.lists_failures);
+        match &order.unchecked {
+            Some((cause, sentence)) => judged.give_up(*cause, sentence),
+            None if record.is_lost => judged
+                .give_up(Cause::CutOff, "The file ends before its array does, so records may be missing."),
+            None => judged.check(prepared, &text),
+        }
+        judged.add_to(&mut tally, || Row { id: id_in(&text), ..record.row });
+    }
+    Tally { groups: groups.into_list(), cursor: records.cursor, ..tally }
+}
+
+fn id_in(record: &[u8]) -> Option<String> {
+    let (text, _) = assess::decode(Text::Bytes(record));
+    let reading = json::read_prefix(text, text.find('{')?);
+    Some(advice::words::clip(&id_of(reading.partial()?)?, 200))
+}

@@ -1,0 +1,138 @@
+//! OpenAI's Chat Completions, which Mistral, vLLM and most gateways speak too.
+
+use super::{Protocol, WireShape};
+use crate::read::answers::Ending;
+use crate::read::answers::block::BlockKind;
+use crate::read::answers::transcript::Transcript;
+use crate::read::keys::{any_field, field, has_field, items_of, text_field, type_of};
+use crate::text::json::{Kind, Value};
+
+pub const NAME: &str = "Chat Completions";
+
+pub static PROTOCOL: Protocol = Protocol {
+    name: NAME,
+    shapes: &[
+        WireShape::event(&["object", "choices"], is_chunk, read_chunk),
+        WireShape::whole(&["object", "choices"], is_completion, read_completion),
+        WireShape::weak(is_choice, read_lone_choice),
+        WireShape::weak(is_tool_call, read_tool_call),
+    ],
+};
+
+/// The legacy `text_completion` has one shape for a whole response and a chunk.
+fn is_chunk(value: Value) -> bool {
+    matches!(text_field(value, "object"), Some("chat.completion.chunk" | "text_completion"))
+        || items_of(value, "choices").next().is_some_and(|choice| has_field(choice, "delta", Kind::Object))
+}
+
+fn is_completion(value: Value) -> bool {
+    text_field(value, "object") == Some("chat.completion")
+        || items_of(value, "choices").next().is_some_and(is_choice)
+}
+
+fn is_choice(value: Value) -> bool {
+    match field(value, "message") {
+        Some(message) => any_field(message, &["role", "content", "tool_calls", "function_call"]).is_some(),
+        None => {
+            field(value, "index").is_some()
+                && has_field(value, "text", Kind::String)
+                && field(value, "finish_reason").is_some()
+        }
+    }
+}
+
+fn is_tool_call(value: Value) -> bool {
+    field(value, "function").is_some_and(|function| {
+        field(function, "arguments").is_some()
+            || has_field(function, "name", Kind::String) && function.len() == 1
+    })
+}
+
+fn read_completion(completion: Value, transcript: &mut Transcript) {
+    for (position, choice) in items_of(completion, "choices").enumerate() {
+        transcript.select(None, position);
+        read_choice(choice, transcript);
+    }
+}
+
+fn read_lone_choice(choice: Value, transcript: &mut Transcript) {
+    transcript.close();
+    transcript.select(field(choice, "index"), 0);
+    read_choice(choice, transcript);
+}
+
+fn read_choice(choice: Value, transcript: &mut Transcript) {
+    match field(choice, "message") {
+        Some(message) => super::lone::read_message(message, transcript),
+        None => transcript.text(field(choice, "text")),
+    }
+    read_ending(choice, transcript);
+}
+
+fn read_ending(choice: Value, transcript: &mut Transcript) {
+    transcript.stop(field(choice, "finish_reason"));
+    // A gateway's own word may be milder than the provider's. Those of providers are too many to list.
+    let is_listed = |reason: &Value| Ending::of_reason(&reason.to_text()) != Ending::Unknown;
+    transcript.stop(field(choice, "native_finish_reason").filter(is_listed));
+    transcript.fail_on_error_in(choice);
+}
+
+/// The calls of a message or a delta. Some gateways repeat the first as the legacy `function_call`, and
+/// others fill that with empty strings.
+pub fn calls_in<'a>(message: Value<'a>) -> impl Iterator<Item = Value<'a>> {
+    let calls = field(message, "tool_calls").filter(|calls| calls.len() > 0);
+    let legacy = if calls.is_none() { field(message, "function_call") } else { None };
+    let is_blank = |call: Value| {
+        let function = field(call, "function").unwrap_or(call);
+        function.values().all(|value| value.is(Kind::Null) || value.string() == Some(b""))
+    };
+    calls.into_iter().flat_map(Value::items).chain(legacy).filter(move |&call| !is_blank(call))
+}
+
+pub fn read_tool_call(call: Value, transcript: &mut Transcript) {
+    if type_of(call) == "custom" {
+        transcript.open(None, BlockKind::BuiltInTool);
+        return;
+    }
+    let function = field(call, "function").unwrap_or(call);
+    let name = any_field(function, &["name", "tool_name"]);
+    transcript.call(None, name, any_field(function, &["arguments", "args", "input", "parameters"]));
+}
+
+fn read_chunk(chunk: Value, transcript: &mut Transcript) {
+    for (position, choice) in items_of(chunk, "choices").enumerate() {
+        transcript.select(field(choice, "index"), position);
+        // Some gateways send `message` beside `delta`, with the same text.
+        let delta = any_field(choice, &["delta", "message"]).unwrap_or(choice);
+        let content = any_field(delta, &["content", "text"]).filter(|content| content.string() != Some(b""));
+        let mut calls = calls_in(delta).peekable();
+        if content.is_some() || calls.peek().is_some() {
+            transcript.resume(field(chunk, "id"), content);
+        }
+        super::lone::read_content(content, transcript);
+        transcript.refuse(field(delta, "refusal"));
+        calls.for_each(|call| read_call_piece(call, field(call, "index"), transcript));
+        read_ending(choice, transcript);
+    }
+}
+
+pub fn read_call_piece(call: Value, key: Option<Value>, transcript: &mut Transcript) {
+    if field(call, "custom").is_some() {
+        transcript.open(key, BlockKind::BuiltInTool);
+        return;
+    }
+    let function = field(call, "function").unwrap_or(call);
+    let given = |value: &Value| value.string() != Some(b"");
+    let (id, name) = (field(call, "id").filter(given), field(function, "name").filter(given));
+    let arguments = any_field(function, &["arguments", "args"]);
+    let is_new = match name {
+        Some(name) => transcript.begins_call(key, id, name, arguments),
+        None => transcript.block_in(key).is_none(),
+    };
+    if is_new {
+        transcript.open_call(key, name).id = id.map(|id| id.source().into());
+    } else if let (Some(name), Some(block)) = (name, transcript.block_in(key)) {
+        block.tool = Some(name.to_text().into());
+    }
+    transcript.append(key, BlockKind::Call, arguments);
+}

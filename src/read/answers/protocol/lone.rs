@@ -1,0 +1,76 @@
+//! Messages and calls that most protocols write alike, and that people copy out of a response alone.
+
+use super::{Protocol, WireShape, anthropic, bedrock, chat, gemini, responses, vercel};
+use crate::read::answers::transcript::Transcript;
+use crate::read::keys::{any_field, field, has_field, holds_object, items_of, text_field, type_of};
+use crate::text::json::{Kind, Value};
+
+pub static PROTOCOL: Protocol = Protocol {
+    name: "a part of a response",
+    shapes: &[
+        WireShape::weak(is_message, read_lone_message),
+        WireShape::weak(is_plain_call, read_plain_call),
+    ],
+};
+
+fn is_message(value: Value) -> bool {
+    if let Some(role) = text_field(value, "role") {
+        let said = any_field(value, &["content", "parts", "tool_calls", "function_call", "refusal"]);
+        return matches!(role, "assistant" | "model") && said.is_some();
+    }
+    let is_block = |block: Value| matches!(type_of(block), "text" | "output_text" | "tool_use");
+    // `"content": "…"`, copied out of a log.
+    let is_without_braces =
+        value.source().starts_with(['"', '\'']) && has_field(value, "content", Kind::String);
+    is_without_braces
+        || items_of(value, "content").any(is_block)
+        || items_of(value, "parts").any(|part| any_field(part, &["text", "function_call"]).is_some())
+        || items_of(value, "tool_calls").any(|call| any_field(call, &["function", "name"]).is_some())
+}
+
+/// `{name, arguments}` as open models write it, or `arguments` alone.
+fn is_plain_call(value: Value) -> bool {
+    let is_arguments = |arguments: Value| {
+        arguments.is(Kind::Object) || holds_object(arguments) || arguments.source() == "[Object]"
+    };
+    if has_field(value, "name", Kind::String) {
+        any_field(value, &["arguments", "args", "parameters", "input"]).is_some_and(is_arguments)
+    } else {
+        value.len() == 1 && field(value, "arguments").is_some_and(holds_object)
+    }
+}
+
+fn read_plain_call(call: Value, transcript: &mut Transcript) {
+    let arguments = any_field(call, &["arguments", "args", "parameters", "input"]);
+    transcript.plain_call(field(call, "name"), arguments);
+}
+
+fn read_lone_message(message: Value, transcript: &mut Transcript) {
+    transcript.close();
+    transcript.turn();
+    read_message(message, transcript);
+    transcript.stop_as_stated(message);
+}
+
+pub fn read_message(message: Value, transcript: &mut Transcript) {
+    read_content(field(message, "content"), transcript);
+    items_of(message, "parts").for_each(|part| gemini::read_part(part, transcript));
+    chat::calls_in(message).for_each(|call| chat::read_tool_call(call, transcript));
+    transcript.refuse(field(message, "refusal"));
+}
+
+/// Text, or a list of any protocol's blocks.
+pub fn read_content(content: Option<Value>, transcript: &mut Transcript) {
+    let Some(blocks) = content.filter(|content| content.is(Kind::Array)) else {
+        return transcript.text(content);
+    };
+    for block in blocks.items() {
+        match type_of(block) {
+            "" => bedrock::read_block(block, transcript),
+            "text" => transcript.text(field(block, "text")),
+            "output_text" | "refusal" => responses::read_part(block, transcript),
+            "tool-call" => vercel::read_call(block, transcript),
+            _ => anthropic::read_block(block, None, transcript),
+        }
+    }
+}

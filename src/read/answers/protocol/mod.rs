@@ -1,0 +1,129 @@
+//! The providers' protocols, one to a file. Each lists its shapes: how to tell one, and how to read it.
+
+mod anthropic;
+mod batch_line;
+mod bedrock;
+mod chat;
+mod cohere;
+mod error;
+mod gemini;
+mod interactions;
+mod langchain;
+mod lone;
+mod mcp;
+mod ollama;
+mod partial_args;
+mod responses;
+mod vercel;
+
+pub use chat::NAME as CHAT_COMPLETIONS;
+pub use error::{error_in, is_bare_complaint, message_of_error};
+pub use langchain::speaker as langchain_speaker;
+pub use partial_args::PartialArguments;
+
+use super::transcript::Transcript;
+use crate::text::json::{Kind, Value};
+
+/// The first shape that fits counts, so the more particular protocols come first.
+static PROTOCOLS: [&Protocol; 14] = [
+    &batch_line::PROTOCOL,
+    &langchain::PROTOCOL,
+    &responses::PROTOCOL,
+    &interactions::PROTOCOL,
+    &anthropic::PROTOCOL,
+    &cohere::PROTOCOL,
+    &chat::PROTOCOL,
+    &gemini::PROTOCOL,
+    &bedrock::PROTOCOL,
+    &ollama::PROTOCOL,
+    &mcp::PROTOCOL,
+    &vercel::PROTOCOL,
+    &error::PROTOCOL,
+    &lone::PROTOCOL,
+];
+
+pub struct Protocol {
+    /// Completes "read as …".
+    pub name: &'static str,
+    shapes: &'static [WireShape],
+}
+
+pub struct WireShape {
+    pub strength: Strength,
+    /// The top-level keys that give the shape away. It is data if the schema names all of these that it has.
+    pub signature: &'static [&'static str],
+    fits: fn(Value) -> bool,
+    pub read: fn(Value, &mut Transcript),
+}
+
+/// How much a shape proves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strength {
+    /// A whole response.
+    Whole,
+    /// One event of a stream, which must come to an end.
+    Event,
+    /// An error body, alone or within a stream.
+    Error,
+    /// A lone message, call or block, which data can look like.
+    Weak,
+}
+
+impl WireShape {
+    const fn whole(
+        signature: Signature,
+        fits: fn(Value) -> bool,
+        read: fn(Value, &mut Transcript),
+    ) -> WireShape {
+        WireShape { strength: Strength::Whole, signature, fits, read }
+    }
+
+    const fn event(
+        signature: Signature,
+        fits: fn(Value) -> bool,
+        read: fn(Value, &mut Transcript),
+    ) -> WireShape {
+        WireShape { strength: Strength::Event, signature, fits, read }
+    }
+
+    const fn weak(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> WireShape {
+        WireShape { strength: Strength::Weak, signature: &[], fits, read }
+    }
+}
+
+type Signature = &'static [&'static str];
+
+#[derive(Clone, Copy)]
+pub struct Recognised {
+    pub protocol: &'static Protocol,
+    pub shape: &'static WireShape,
+}
+
+impl Recognised {
+    pub fn is_weak(self) -> bool {
+        self.shape.strength == Strength::Weak
+    }
+
+    /// For one of several responses that share an id. LangChain prints a chunk just as it does a message.
+    pub fn as_chunk(self) -> Recognised {
+        let is_langchain = std::ptr::eq(self.protocol, &langchain::PROTOCOL);
+        if is_langchain { Recognised { shape: &langchain::CHUNK, ..self } } else { self }
+    }
+
+    pub fn is_response(self) -> bool {
+        matches!(self.shape.strength, Strength::Whole | Strength::Event)
+    }
+}
+
+/// The shape of this value, judged without the schema. Any strong shape comes before a weak one.
+pub fn recognise(value: Value) -> Option<Recognised> {
+    if !value.is(Kind::Object) {
+        return None;
+    }
+    let all = PROTOCOLS
+        .iter()
+        .flat_map(|&protocol| protocol.shapes.iter().map(move |shape| Recognised { protocol, shape }));
+    let strong = all.clone().filter(|candidate| !candidate.is_weak());
+    let weak = all.filter(|candidate| candidate.is_weak());
+    strong.chain(weak).find(|candidate| (candidate.shape.fits)(value))
+}

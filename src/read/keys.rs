@@ -1,0 +1,74 @@
+//! Providers' keys are spelt in camelCase on one wire and in snake_case in the next SDK.
+
+use crate::text::json::{Kind, Value};
+
+/// Whether `written` is the snake_case `name` in either spelling.
+#[inline]
+pub fn is_key(written: &[u8], name: &str) -> bool {
+    let name = name.as_bytes();
+    written.first() == name.first() && written.len() <= name.len() && has_same_letters(written, name)
+}
+
+pub fn has_same_letters(a: &[u8], b: &[u8]) -> bool {
+    let letter = |byte: &u8| (*byte != b'_').then(|| byte.to_ascii_lowercase());
+    a.iter().filter_map(letter).eq(b.iter().filter_map(letter))
+}
+
+/// The member's value. SDKs print absent fields as null, so that counts as absent too.
+pub fn field<'a>(object: Value<'a>, name: &str) -> Option<Value<'a>> {
+    let member = object.members().find(|member| is_key(member.name(), name))?;
+    Some(member.value).filter(|value| !value.is(Kind::Null))
+}
+
+/// The first of these fields that is present.
+pub fn any_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
+    names.iter().find_map(|name| field(object, name))
+}
+
+/// The field at the end of a chain of fields.
+pub fn nested_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
+    names.iter().try_fold(object, |outer, name| field(outer, name))
+}
+
+pub fn text_field<'a>(object: Value<'a>, name: &str) -> Option<&'a str> {
+    field(object, name)?.as_str()
+}
+
+/// The items of a field that is a list. Any other field has none.
+pub fn items_of<'a>(object: Value<'a>, name: &str) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    field(object, name).into_iter().flat_map(Value::items)
+}
+
+pub fn has_field(object: Value, name: &str, kind: Kind) -> bool {
+    field(object, name).is_some_and(|value| value.is(kind))
+}
+
+pub fn is_true(object: Value, name: &str) -> bool {
+    field(object, name).and_then(Value::boolean) == Some(true)
+}
+
+/// Whether the object has no key but these.
+pub fn has_only(object: Value, names: &[&str]) -> bool {
+    object.members().all(|member| names.iter().any(|name| is_key(member.name(), name)))
+}
+
+/// The `type` by which most protocols tell their blocks and events apart. Empty if there is none.
+pub fn type_of(object: Value<'_>) -> &str {
+    text_field(object, "type").unwrap_or_default()
+}
+
+/// Whether this is a string that starts as a JSON object does.
+pub fn holds_object(string: Value) -> bool {
+    string.string().is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
+}
+
+/// Whether this is what logs and tables write where they have nothing to say.
+pub fn is_blank_word(text: &str) -> bool {
+    const WORDS: [&str; 12] = ["", "none", "null", "nan", "na", "n/a", "<na>", "-", "0", "0.0", "[]", "{}"];
+    is_among(text.as_bytes(), &WORDS)
+}
+
+/// In any case of letters.
+pub fn is_among(word: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+}

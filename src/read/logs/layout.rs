@@ -1,0 +1,151 @@
+//! Tells from the start of a log how its records are laid out.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FENCE, Scan, table, values};
+use crate::read::answers::{self, is_answer_name};
+use crate::schema::{Level, Outline, Types};
+use crate::text::json::{self, JsonPath, Kind, Value};
+
+const SAMPLED_LINES: usize = 200;
+
+/// How the records of a log are laid out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Layout {
+    /// JSON Lines.
+    Lines,
+    /// Values one after another, which may be indented.
+    Values,
+    /// The items of one array.
+    Array,
+    /// CSV or TSV.
+    Table {
+        /// A comma, a semicolon or a tab.
+        delimiter: char,
+        /// Their names. One without a name is `column1`, `column2` and so on.
+        columns: Vec<String>,
+    },
+}
+
+impl Layout {
+    /// The text that is checked for a record. A table's row becomes an object.
+    pub fn text_of<'b>(&self, record: &'b [u8], at: Option<&JsonPath>) -> Cow<'b, [u8]> {
+        match self {
+            Layout::Table { delimiter, columns } => {
+                table::row_as_json(record, *delimiter, columns, at).into()
+            }
+            _ => record.into(),
+        }
+    }
+}
+
+/// What decides where the text alone does not.
+#[derive(Clone, Copy)]
+pub struct LayoutClues<'h> {
+    pub outline: &'h Outline<'h>,
+    pub at: Option<&'h JsonPath>,
+}
+
+/// Also gives the length of a table's header and what stands above it.
+pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
+    let lines: Vec<_> = start
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .filter(|line| !line.is_empty())
+        .take(SAMPLED_LINES)
+        .collect();
+    if may_be_table(&lines, clues)
+        && let Some(table) = table::detect(start, clues.at)
+    {
+        return table;
+    }
+    let first_value = lines.iter().find(|line| matches!(line, [b'{' | b'[', ..]));
+    let layout = match (first_value, lines.len()) {
+        (_, 2..) if has_record_per_line(start, &lines) => Layout::Lines,
+        (Some([b'[', ..]), _) if is_array_of_records(start, clues) => Layout::Array,
+        (None, ..=1) => Layout::Lines,
+        (Some(line), 1) if !matches!(after_first_value(line), [b'{' | b'[' | b',', ..]) => Layout::Lines,
+        _ => Layout::Values,
+    };
+    (layout, 0)
+}
+
+fn may_be_table(lines: &[&[u8]], clues: LayoutClues) -> bool {
+    let Some(&first) = lines.first() else { return false };
+    let is_header = || clues.at.is_some() || first.split(|&byte| byte == b'\t').any(is_answer_name);
+    let whole_lines = lines.iter().filter(|line| is_whole_line(line)).count();
+    !matches!(first, [b'{' | b'[', ..])
+        && (2 * whole_lines <= lines.len() || is_header() && !is_whole_line(first))
+}
+
+fn has_record_per_line(start: &[u8], lines: &[&[u8]]) -> bool {
+    let count = |test: fn(&[u8]) -> bool| lines.iter().filter(|line| test(line)).count();
+    // A record that was cut off may end in anything.
+    if count(|line| matches!(line, [b'{', _, ..]) && !line.ends_with(b"},")) == lines.len() {
+        return true;
+    }
+    let has_indented_value =
+        count(|line| matches!(line, [.., b'{' | b'['])) > 0 && count(|line| matches!(line, b"}" | b"]")) > 0;
+    // One closing fence may be that of the whole log.
+    let has_fences = count(|line| line == FENCE) > 1;
+    let partial_lines = count(|line| matches!(line, [.., b',' | b'{' | b'['] | [b'}' | b']', ..]));
+    let has_json = count(|line| matches!(line, [b'{' | b'[', ..])) > 0;
+    !has_indented_value
+        && !has_fences
+        && !is_one_array(start)
+        && (partial_lines <= count(is_whole_line) || !has_json)
+}
+
+/// Whether the text is one array over several lines, however they are broken. Its start alone may be given.
+fn is_one_array(start: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(start);
+    let reading = json::read(&text);
+    reading.value().is_some_and(|value| value.is(Kind::Array) && (!value.is_open() || value.len() > 2))
+}
+
+/// An object with something wrong in or after it is a record too.
+fn is_whole_line(line: &[u8]) -> bool {
+    match line {
+        [.., b',' | b'{' | b'['] => false,
+        [b'{', ..] | [b'[', .., b']'] => true,
+        _ => str::from_utf8(line).is_ok_and(|line| json::read(line).is_json()),
+    }
+}
+
+fn after_first_value(bytes: &[u8]) -> &[u8] {
+    match values::next_value(bytes, true) {
+        Scan::Record(first) => bytes[first.end..].trim_ascii_start(),
+        Scan::Gap(_) | Scan::Unfinished => &[],
+    }
+}
+
+/// An array is the answer itself if another follows it, or if the schema wants an array of just such items.
+fn is_array_of_records(start: &[u8], clues: LayoutClues) -> bool {
+    let LayoutClues { outline, at } = clues;
+    if at.is_some() || !outline.kinds.has(Kind::Array) {
+        return true;
+    }
+    if !after_first_value(start).is_empty() {
+        return false;
+    }
+    let text = String::from_utf8_lossy(start);
+    let reading = json::read_prefix(&text, text.find('[').unwrap_or(0));
+    let is_record = |item: Value| match item.kind() {
+        Kind::Array => !outline.item_kinds.has(Kind::Array),
+        Kind::Object => {
+            let is_named = item.members().any(|member| outline.names(Level::Items, member.name()));
+            !outline.item_kinds.has(Kind::Object) || outline.names_some() && !is_named
+        }
+        Kind::String => item.to_text().trim_start().starts_with('['),
+        _ => false,
+    };
+    let holds_records = |array: Value| {
+        array.items().next().is_some_and(is_record) || !answers::offers_in(array, outline).is_empty()
+    };
+    outline.kinds == Types::ANY || reading.partial().is_some_and(holds_records)
+}

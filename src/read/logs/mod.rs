@@ -1,0 +1,189 @@
+//! Cuts a log into its records, a block of bytes at a time, so that a file of any size takes flat memory.
+
+mod layout;
+mod table;
+mod values;
+
+pub use layout::{Layout, LayoutClues};
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::text::json::Range;
+
+/// Enough of a pasted text to tell a log from one answer.
+const GLANCED_BYTES: usize = 64 * 1024;
+
+const FENCE: &[u8] = b"```";
+
+/// How far a log has been read. It is plain data, so a host can kill a worker and go on in another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Cursor {
+    /// How the log is laid out.
+    pub layout: Layout,
+    /// The bytes before the cursor.
+    pub offset: u64,
+    line: u64,
+    records: u64,
+    is_in_array: bool,
+    /// The rest of this line belongs to a record that was too large.
+    is_skipping: bool,
+    /// The whole log stands in a code fence.
+    is_fenced: bool,
+}
+
+/// Where a record is in its log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Row {
+    /// Which record it is, from 1.
+    pub number: u64,
+    /// The line on which it starts, from 1.
+    pub line: u64,
+    /// Its first byte, in the log as UTF-8.
+    pub start: u64,
+    /// The byte after its last.
+    pub end: u64,
+    /// Its own `custom_id`, `id` or `key`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+pub struct Record<'b> {
+    /// As it stands in the log.
+    pub bytes: &'b [u8],
+    pub row: Row,
+    /// It only stands for the rest of an array that never closes.
+    pub is_lost: bool,
+}
+
+/// What a layout's scanner finds at the start of some bytes.
+enum Scan {
+    Record(Range),
+    /// So many bytes that are no record.
+    Gap(usize),
+    /// The record may go on in the next block.
+    Unfinished,
+}
+
+impl Cursor {
+    /// The cursor at the first record of a log that starts with these bytes.
+    pub(crate) fn at_start(start: &[u8], clues: LayoutClues) -> Cursor {
+        let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start);
+        // With more fences, they are the model's own, around each answer.
+        let is_fenced = text.trim_ascii_start().starts_with(FENCE)
+            && text.split(|&byte| byte == b'\n').filter(|line| line.starts_with(FENCE)).count() <= 2;
+        let text = without_comments(if is_fenced { after_first_line(text) } else { text });
+        let (layout, header_length) = layout::detect(text, clues);
+        let mut cursor = Cursor {
+            layout,
+            offset: 0,
+            line: 1,
+            records: 0,
+            is_in_array: false,
+            is_skipping: false,
+            is_fenced,
+        };
+        cursor.pass(&start[..start.len() - text.len() + header_length]);
+        cursor
+    }
+
+    fn pass(&mut self, bytes: &[u8]) {
+        self.offset += bytes.len() as u64;
+        self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
+    }
+}
+
+fn after_first_line(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii_start();
+    memchr::memchr(b'\n', text).map_or(&text[text.len()..], |end| &text[end + 1..])
+}
+
+/// Only above JSON, since a table's header can start with `#` too.
+fn without_comments(text: &[u8]) -> &[u8] {
+    let mut rest = text;
+    while matches!(rest.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..]) {
+        rest = after_first_line(rest);
+    }
+    if matches!(rest.trim_ascii_start(), [b'{' | b'[', ..]) { rest } else { text }
+}
+
+/// Whether a pasted text that gave so many answers is better checked as a batch. A stream has more lines than answers.
+pub fn looks_like_batch(text: &str, answers: usize, clues: LayoutClues) -> bool {
+    let start = &text.as_bytes()[..text.len().min(GLANCED_BYTES)];
+    let cursor = Cursor::at_start(start, clues);
+    let records = Records::new(&start[cursor.offset as usize..], true, cursor.clone());
+    let is_table = matches!(cursor.layout, Layout::Table { .. });
+    let count = records.filter(|record| is_table || matches!(record.bytes, [b'{' | b'[', ..])).count();
+    count > 1 && (count <= answers || is_table || cursor.layout == Layout::Array)
+}
+
+/// The whole records in a block that starts at the cursor.
+pub struct Records<'b> {
+    rest: &'b [u8],
+    /// The log ends with this block.
+    is_last: bool,
+    pub cursor: Cursor,
+}
+
+impl<'b> Records<'b> {
+    pub fn new(block: &'b [u8], is_last: bool, cursor: Cursor) -> Self {
+        Records { rest: block, is_last, cursor }
+    }
+
+    fn advance(&mut self, length: usize) {
+        let (passed, rest) = self.rest.split_at(length);
+        self.cursor.pass(passed);
+        self.rest = rest;
+    }
+
+    fn take(&mut self, range: Range) -> Record<'b> {
+        self.advance(range.start);
+        self.cursor.records += 1;
+        let Cursor { records: number, line, offset: start, .. } = self.cursor;
+        let bytes = &self.rest[..range.len()];
+        self.advance(range.len());
+        Record { bytes, row: Row { number, line, start, end: self.cursor.offset, id: None }, is_lost: false }
+    }
+
+    fn scan(&mut self) -> Scan {
+        if self.cursor.is_skipping {
+            let end_of_line = memchr::memchr(b'\n', self.rest);
+            self.cursor.is_skipping = end_of_line.is_none();
+            return Scan::Gap(end_of_line.unwrap_or(self.rest.len()));
+        }
+        if self.cursor.is_fenced && self.rest.trim_ascii() == FENCE {
+            return if self.is_last { Scan::Gap(self.rest.len()) } else { Scan::Unfinished };
+        }
+        match &self.cursor.layout {
+            Layout::Lines => values::next_line(self.rest, self.is_last),
+            Layout::Values => values::next_value(self.rest, self.is_last),
+            Layout::Array => values::next_item(self.rest, self.is_last, &mut self.cursor.is_in_array),
+            Layout::Table { delimiter, .. } => table::next_row(self.rest, self.is_last, *delimiter),
+        }
+    }
+}
+
+impl<'b> Iterator for Records<'b> {
+    type Item = Record<'b>;
+
+    fn next(&mut self) -> Option<Record<'b>> {
+        while !self.rest.is_empty() {
+            match self.scan() {
+                Scan::Record(range) => return Some(self.take(range)),
+                Scan::Gap(length) => self.advance(length),
+                Scan::Unfinished if self.rest.len() > limits::ANSWER_BYTES => {
+                    self.cursor.is_skipping = true;
+                    return Some(self.take(0..self.rest.len()));
+                }
+                Scan::Unfinished => return None,
+            }
+        }
+        // An array that never closes has lost at least its end, which must not pass unseen.
+        if self.is_last && std::mem::take(&mut self.cursor.is_in_array) {
+            return Some(Record { is_lost: true, ..self.take(0..0) });
+        }
+        None
+    }
+}

@@ -1,0 +1,231 @@
+//! CSV and TSV, as pandas and spreadsheets save them. A row is checked as an object with a member for each column.
+
+use std::borrow::Cow;
+
+use csv_core::{ReadRecordResult, ReaderBuilder};
+
+use super::{Layout, Scan};
+use crate::read::answers::is_answer_name;
+use crate::text::json::{JsonPath, Selector, wtf8};
+
+const DELIMITERS: [char; 3] = ['\t', ',', ';'];
+/// A header stands within so many rows of the top.
+const TITLE_ROWS: usize = 5;
+const SAMPLED_ROWS: usize = 200;
+
+/// One row's cells, without their quoting.
+struct Cells {
+    content: Vec<u8>,
+    ends: Vec<usize>,
+    /// The bytes that the row took.
+    length: usize,
+}
+
+impl Cells {
+    /// Nothing if the bytes end before the row does, and more may follow.
+    fn read(bytes: &[u8], is_last: bool, delimiter: char) -> Option<Cells> {
+        thread_local! {
+            // Building a reader's tables takes far longer than reading a row.
+            static READERS: [std::cell::RefCell<csv_core::Reader>; 3] =
+                DELIMITERS.map(|delimiter| ReaderBuilder::new().delimiter(delimiter as u8).build().into());
+        }
+        let position = DELIMITERS.iter().position(|known| *known == delimiter)?;
+        READERS.with(|readers| Cells::read_with(&mut readers[position].borrow_mut(), bytes, is_last))
+    }
+
+    fn read_with(reader: &mut csv_core::Reader, bytes: &[u8], is_last: bool) -> Option<Cells> {
+        reader.reset();
+        let mut cells = Cells { content: vec![0; 1024], ends: vec![0; 16], length: 0 };
+        let (mut written, mut count) = (0, 0);
+        loop {
+            // The reader takes an empty input for the end of the file.
+            if cells.length == bytes.len() && !is_last {
+                return None;
+            }
+            let (result, read, more_written, more_cells) = reader.read_record(
+                &bytes[cells.length..],
+                &mut cells.content[written..],
+                &mut cells.ends[count..],
+            );
+            cells.length += read;
+            written += more_written;
+            count += more_cells;
+            match result {
+                ReadRecordResult::InputEmpty => {}
+                ReadRecordResult::OutputFull => cells.content.resize(2 * cells.content.len(), 0),
+                ReadRecordResult::OutputEndsFull => cells.ends.resize(2 * cells.ends.len(), 0),
+                ReadRecordResult::Record | ReadRecordResult::End => break,
+            }
+        }
+        cells.ends.truncate(count);
+        Some(cells)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.content[start..end])
+    }
+
+    fn get(&self, column: usize) -> &[u8] {
+        self.iter().nth(column).unwrap_or_default().trim_ascii()
+    }
+
+    fn is_blank(&self) -> bool {
+        self.iter().all(|cell| cell.trim_ascii().is_empty())
+    }
+}
+
+pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
+    let line_ends = bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+    if line_ends > 0 {
+        return Scan::Gap(line_ends);
+    }
+    match Cells::read(bytes, is_last, delimiter) {
+        // In a table of one column, pandas quotes a missing value so that its row is not lost.
+        Some(cells) if cells.is_blank() && bytes[..cells.length].trim_ascii() != b"\"\"" => {
+            Scan::Gap(cells.length)
+        }
+        Some(cells) => Scan::Record(0..cells.length),
+        None => Scan::Unfinished,
+    }
+}
+
+/// An empty cell is null. Bytes that are not UTF-8 are kept in the answer's column, so that they are reported.
+pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&JsonPath>) -> Vec<u8> {
+    let mut members = Vec::new();
+    if let Some(cells) = Cells::read(row, true, delimiter) {
+        let mut contents: Vec<_> = cells.iter().take(columns.len()).map(Cow::Borrowed).collect();
+        // Cells past the header's last stay with that column, so that nothing is dropped unseen.
+        for extra in cells.iter().skip(columns.len()).filter(|cell| !cell.trim_ascii().is_empty()) {
+            contents[columns.len() - 1].to_mut().extend([&[delimiter as u8], extra].concat());
+        }
+        for (name, cell) in columns.iter().zip(contents.iter().map(|cell| &**cell)) {
+            let json = match str::from_utf8(cell) {
+                Ok("") => b"null".to_vec(),
+                Err(_) if column_of(at) == Some(name) => [b"\"", cell, b"\""].concat(),
+                _ => wtf8::quote(String::from_utf8_lossy(cell).as_bytes()).into_bytes(),
+            };
+            members.push([wtf8::quote(name.as_bytes()).as_bytes(), b": ", &json].concat());
+        }
+    }
+    [b"{", &members.join(&b", "[..])[..], b"}"].concat()
+}
+
+fn column_of(at: Option<&JsonPath>) -> Option<&String> {
+    match at?.selectors() {
+        [Selector::Name(name)] => Some(name),
+        _ => None,
+    }
+}
+
+/// The layout and the length of all up to the first row of data, if the text is a table with answers in a column.
+pub fn detect(start: &[u8], at: Option<&JsonPath>) -> Option<(Layout, usize)> {
+    let tables = DELIMITERS.into_iter().filter_map(|delimiter| Sample::read(start, delimiter, column_of(at)));
+    // Of equals the first wins: commas in a TSV's cells are likelier than tabs in a CSV's.
+    let best = tables.min_by_key(|table| std::cmp::Reverse((table.answers, table.width)))?;
+    Some(best.layout())
+}
+
+/// The start of a text, read as a table with one delimiter.
+struct Sample {
+    delimiter: char,
+    rows: Vec<Cells>,
+    /// The commonest number of cells in a row.
+    width: usize,
+    /// The column with the most answers, and their number.
+    column: usize,
+    answers: usize,
+    header: Option<usize>,
+}
+
+impl Sample {
+    fn read(start: &[u8], delimiter: char, wanted: Option<&String>) -> Option<Sample> {
+        let mut rows = Vec::new();
+        let mut rest = start;
+        while rows.len() < SAMPLED_ROWS && !rest.is_empty() {
+            let cells = Cells::read(rest, true, delimiter)?;
+            rest = &rest[cells.length..];
+            rows.push(cells);
+        }
+        let filled = || rows.iter().filter(|row| !row.is_blank());
+        let rows_of = |width: &usize| filled().filter(|row| row.ends.len() == *width).count();
+        let width = filled().map(|row| row.ends.len()).max_by_key(|width| (rows_of(width), *width))?;
+        let mut answers_by_column = vec![0; width];
+        for row in filled().filter(|row| row.ends.len() == width) {
+            for (column, _) in row.iter().enumerate().filter(|(_, cell)| holds_answer(cell)) {
+                answers_by_column[column] += 1;
+            }
+        }
+        let (column, answers) =
+            answers_by_column.into_iter().enumerate().max_by_key(|(_, answers)| *answers)?;
+        let names = |row: &Cells, name: &String| row.iter().any(|cell| cell.trim_ascii() == name.as_bytes());
+        let named = wanted.and_then(|name| rows.iter().position(|row| names(row, name)));
+        let names_answer =
+            |row: &Cells| row.ends.len() == width && row.iter().any(|cell| is_answer_name(cell.trim_ascii()));
+        let named = named.or_else(|| {
+            rows.iter()
+                .take_while(|row| !holds_answer(row.get(column)))
+                .take(TITLE_ROWS)
+                .position(names_answer)
+        });
+        let header = named.or_else(|| header_among(&rows, width, column));
+        // Lines of JSON under a title are no table. In a column of its own, an answer is quoted.
+        let has_quoted_answer =
+            || start.split(|&byte| byte == b'\n').any(|line| matches!(line, [b'"', b'{' | b'[' | b'`', ..]));
+        // The user expects a column, so a text with regular columns is a table even if it lacks that one.
+        let is_regular = wanted.is_some()
+            && width > 1
+            && rows_of(&width) == filled().count()
+            && !rows[0].content.contains(&b'{');
+        let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
+        is_table.then_some(Sample { delimiter, rows, width, column, answers, header })
+    }
+
+    /// A column without a name of its own goes by its number.
+    fn layout(self) -> (Layout, usize) {
+        let first_row = self.header.map_or_else(
+            || self.rows.iter().position(|row| is_data(row, self.column)).unwrap_or(0),
+            |header| header + 1,
+        );
+        let mut columns: Vec<String> = Vec::new();
+        let mut taken = hashbrown::HashSet::new();
+        let mut written = self.header.into_iter().flat_map(|header| self.rows[header].iter());
+        for number in 1..=self.width.max(self.header.map_or(0, |header| self.rows[header].ends.len())) {
+            let name = String::from_utf8_lossy(written.next().unwrap_or_default()).trim().to_string();
+            columns.push(if !name.is_empty() && taken.insert(name.clone()) {
+                name
+            } else {
+                format!("column{number}")
+            });
+        }
+        let skipped = self.rows[..first_row].iter().map(|row| row.length).sum();
+        (Layout::Table { delimiter: self.delimiter, columns }, skipped)
+    }
+}
+
+/// Title rows may stand above the header, but they leave the answers' column empty, or have a sentence in it.
+fn header_among(rows: &[Cells], width: usize, column: usize) -> Option<usize> {
+    let above_answers = || rows.iter().enumerate().take_while(|(_, row)| !is_data(row, column));
+    let candidates =
+        || above_answers().filter(|(_, row)| row.ends.len() >= width && !row.get(column).is_empty());
+    let names = |row: &Cells| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
+    let fullest = candidates().find(|(_, row)| names(row) > 1 || !row.get(column).contains(&b' '));
+    fullest.or_else(|| candidates().next()).map(|(position, _)| position)
+}
+
+/// A row that starts with its number is data too, where the answer is prose.
+fn is_data(row: &Cells, column: usize) -> bool {
+    let is_number = |cell: &[u8]| !cell.is_empty() && cell.iter().all(u8::is_ascii_digit);
+    let answer = row.get(column);
+    holds_answer(answer) || is_number(row.get(0)) && !answer.is_empty() && !is_number(answer)
+}
+
+/// A cell that a wrong delimiter has cut out of the middle of some JSON does not count.
+fn holds_answer(cell: &[u8]) -> bool {
+    let cell = cell.trim_ascii();
+    let count = |wanted: u8| cell.iter().filter(|&&byte| byte == wanted).count();
+    matches!(cell, [b'{', .., b'}'] | [b'[', b'{' | b'[' | b'"' | b'\n' | b'\r' | b'0'..=b'9', .., b']'])
+        && count(b'{') == count(b'}')
+        || memchr::memmem::find(cell, b"```").is_some() && count(b'{') > 0
+        || cell.starts_with(b"<think>")
+}

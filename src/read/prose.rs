@@ -1,0 +1,198 @@
+//! Finds the JSON values in a text that is more than one value: prose, fences, tags, logs, streams.
+
+use crate::text::json::{self, FaultKind, Kind, Reading};
+
+const REASONING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
+/// In OpenAI's Harmony format, what follows the reasoning.
+const HARMONY_ANSWERS: [&str; 2] = ["<|start|>assistant", "<|channel|>final"];
+const HARMONY_REASONING: &str = "<|channel|>analysis";
+/// How Mistral's reasoning opens and closes.
+const BRACKETED_REASONING: (&str, &str) = ("[THINK]", "[/THINK]");
+
+pub enum Find<'t> {
+    Value(Reading<'t>),
+    /// It starts as JSON and breaks down.
+    Broken(Reading<'t>),
+    /// A value that seems to lie inside a broken one.
+    Piece(Reading<'t>),
+    /// The model's reasoning ends here, so nothing found before is an answer.
+    ReasoningEnds(usize),
+    /// The text ends inside the model's reasoning.
+    ReasoningIsCutOff,
+    /// The `[DONE]` that ends a stream.
+    Done,
+}
+
+pub struct Finder<'t> {
+    text: &'t str,
+    at: usize,
+    /// Brackets that a broken value left open.
+    unclosed: usize,
+    /// Bytes that may still be read twice, which keeps the search linear.
+    rereads: usize,
+    read: fn(&'t str, usize) -> Reading<'t>,
+}
+
+pub fn find_values(text: &str) -> Finder<'_> {
+    Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096, read: json::read_prefix }
+}
+
+/// For a model's own text, where a slip such as a missing comma is worth a guess.
+pub fn find_values_guessing(text: &str) -> Finder<'_> {
+    Finder { read: json::read_prefix_guessing, ..find_values(text) }
+}
+
+pub fn opens_json_or_fence(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '[', '`'])
+}
+
+/// In JSON Lines, a line that was cut off runs into the next. Gives the end of the text's first line, if the
+/// second is an object of its own.
+pub fn end_of_cut_line(text: &str) -> Option<usize> {
+    let (first, rest) = text.split_once('\n')?;
+    let second = rest.split('\n').next()?;
+    let is_record = |line: &str| line.starts_with('{') && json::read(line).is_json();
+    (first.starts_with('{') && is_record(second)).then_some(first.len())
+}
+
+impl<'t> Iterator for Finder<'t> {
+    type Item = Find<'t>;
+
+    fn next(&mut self) -> Option<Find<'t>> {
+        while let Some(&byte) = self.text.as_bytes().get(self.at) {
+            let start = self.at;
+            self.at += 1;
+            let found = match byte {
+                b'[' if self.text[start..].starts_with("[DONE]") => Some(Find::Done),
+                b'[' if self.text[start..].starts_with(BRACKETED_REASONING.0) => {
+                    self.pass_reasoning(start, BRACKETED_REASONING.1)
+                }
+                b'{' | b'[' => self.attempt(start),
+                b'}' | b']' => {
+                    self.unclosed = self.unclosed.saturating_sub(1);
+                    None
+                }
+                b'`' if self.text[start..].starts_with("```") => {
+                    self.unclosed = 0;
+                    None
+                }
+                b'<' => self.reasoning(start),
+                _ => None,
+            };
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+}
+
+impl<'t> Finder<'t> {
+    fn attempt(&mut self, start: usize) -> Option<Find<'t>> {
+        let reading = (self.read)(self.text, start);
+        let is_inside = self.unclosed > 0 && start > 0 && self.text.as_bytes()[start - 1] != b'\n';
+        if reading.fault.is_none() {
+            self.at = reading.end;
+            return Some(if is_inside { Find::Piece(reading) } else { Find::Value(reading) });
+        }
+        let read = &self.text[start..reading.end];
+        if !is_inside && let Some(end) = self.broken_line_end(start, reading.end) {
+            let line = json::read_prefix(self.text[..end].trim_end(), start);
+            if line.is_cut_off() && line.value().is_some_and(|value| value.len() > 0) {
+                self.at = end;
+                return Some(Find::Value(line));
+            }
+        }
+        let ends_reasoning =
+            || read.match_indices("</").any(|(at, _)| reasoning_tag(&read[at + 2..]).is_some());
+        if reading.limit().is_none() && (!is_meant_as_json(&reading, read) || ends_reasoning()) {
+            match self.rereads.checked_sub(read.len()) {
+                Some(left) => self.rereads = left,
+                None => self.at = self.at.max(reading.end),
+            }
+            if self.unclosed > 0 {
+                self.unclosed += 1;
+            }
+            return None;
+        }
+        self.at = self.at.max(reading.end);
+        let mut open = reading.partial();
+        while let Some(container) = open.filter(|value| value.is_open() && value.is_container()) {
+            self.unclosed += 1;
+            open = container.values().last();
+        }
+        match (is_inside, reading.is_cut_off()) {
+            (true, _) => None,
+            (false, true) => Some(Find::Value(reading)),
+            (false, false) => Some(Find::Broken(reading)),
+        }
+    }
+
+    fn broken_line_end(&mut self, start: usize, read_to: usize) -> Option<usize> {
+        self.text[start..read_to].find('\n')?;
+        self.rereads = self.rereads.checked_sub(read_to - start)?;
+        Some(start + end_of_cut_line(&self.text[start..])?)
+    }
+
+    fn reasoning(&mut self, start: usize) -> Option<Find<'t>> {
+        if let Some(end) = HARMONY_ANSWERS.iter().find(|marker| self.text[start..].starts_with(**marker)) {
+            // The marker stays in front of the answer, since it may name a tool.
+            (self.at, self.unclosed) = (start + end.len(), 0);
+            return Some(Find::ReasoningEnds(start));
+        }
+        let rest = &self.text[start..];
+        if let Some(channel) = rest.strip_prefix(HARMONY_REASONING)
+            && let Some(reasoning) = channel.strip_prefix("<|message|>")
+        {
+            // It runs up to the next of Harmony's markers.
+            let Some(length) = reasoning.find("<|") else {
+                self.at = self.text.len();
+                return Some(Find::ReasoningIsCutOff);
+            };
+            self.at = self.text.len() - reasoning.len() + length;
+            return None;
+        }
+        if let Some(closing) = rest.strip_prefix("</") {
+            (self.at, self.unclosed) = (start + "</>".len() + reasoning_tag(closing)?.len(), 0);
+            return Some(Find::ReasoningEnds(self.at));
+        }
+        self.pass_reasoning(start, &format!("</{}>", reasoning_tag(&rest[1..])?))
+    }
+
+    fn pass_reasoning(&mut self, start: usize, closing: &str) -> Option<Find<'t>> {
+        let Some(length) = self.text[start..].find(closing) else {
+            self.at = self.text.len();
+            return Some(Find::ReasoningIsCutOff);
+        };
+        self.at = start + length + closing.len();
+        // A block after the answer takes nothing with it.
+        if !self.text[..start].trim_end().is_empty() {
+            return None;
+        }
+        self.unclosed = 0;
+        Some(Find::ReasoningEnds(self.at))
+    }
+}
+
+/// The tag's name, if the text starts with one and its `>`.
+fn reasoning_tag(text: &str) -> Option<&'static str> {
+    REASONING_TAGS.into_iter().find(|tag| text.strip_prefix(tag).is_some_and(|rest| rest.starts_with('>')))
+}
+
+/// Tells `{"a": oops}` from `{roughly}` and `[1 of 3]`.
+fn is_meant_as_json(reading: &Reading, read: &str) -> bool {
+    let Some(value) = reading.partial() else { return false };
+    let inside = read.get(1..).unwrap_or_default().trim_start();
+    match value.kind() {
+        _ if reading.is_cut_off() && inside.is_empty() => true,
+        Kind::Object => {
+            let has_colon = reading.fault.is_some_and(|fault| fault.kind != FaultKind::ExpectedColon);
+            value.len() > 0 || inside.starts_with('"') && (has_colon || !inside[1..].contains(['{', '\n']))
+        }
+        _ => {
+            value.len() > 1
+                || value.items().any(|item| item.is(Kind::String) || item.len() > 0)
+                || inside.starts_with("{\"")
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The schemas that one paste offers, and which of them an answer is for.
+
+use hashbrown::HashMap;
+
+use super::{PastedSchema, Role};
+use crate::read::answers::Channel;
+
+/// Which of the pasted schema's texts, and which value in it.
+pub type SchemaAddress = (usize, u32);
+
+pub struct Choice {
+    /// What `Options::tool` calls it.
+    pub label: String,
+    pub(super) name: Option<String>,
+    pub role: Role,
+    /// Where it stands in a request, as JSONPath.
+    pub path: Option<String>,
+    /// It is a tool without a schema, and `{}` stands in.
+    pub is_stand_in: bool,
+    /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
+    pub(super) is_undescribed: bool,
+    pub is_converted: bool,
+    /// The OpenAPI document that it is a part of.
+    pub(super) openapi_source: Option<usize>,
+    /// In the request: not converted, and still a string if it is one there.
+    pub(super) written: SchemaAddress,
+    /// What the specification's walk reads.
+    pub(super) spec_schema: SchemaAddress,
+    /// What Ajv is given, which is not always converted.
+    pub(super) ajv_schema: SchemaAddress,
+}
+
+/// Why an answer has no schema.
+#[derive(Clone, Copy)]
+pub enum Unchosen<'n> {
+    UnknownTool(&'n str),
+    /// The tool is built in, or has its schema where no protocol does.
+    Undescribed(&'n str),
+    /// The request has schemas only for tools, and the response has only text.
+    NoCall,
+    Several,
+}
+
+impl Choice {
+    pub(super) fn bare(address: SchemaAddress) -> Choice {
+        Choice {
+            label: String::new(),
+            name: None,
+            role: Role::Format,
+            path: None,
+            is_stand_in: false,
+            is_undescribed: false,
+            is_converted: false,
+            openapi_source: None,
+            written: address,
+            spec_schema: address,
+            ajv_schema: address,
+        }
+    }
+
+    fn is_tool(&self, name: &str) -> bool {
+        self.role == Role::Tool && self.name.as_deref() == Some(name)
+    }
+
+    pub fn is_from_openapi(&self) -> bool {
+        self.openapi_source.is_some()
+    }
+
+    pub fn is_converted_for_gate(&self) -> bool {
+        self.is_converted && self.spec_schema == self.ajv_schema
+    }
+}
+
+impl PastedSchema {
+    /// Gives each choice a label of its own, and drops plain copies, as a file of batch requests has.
+    pub(super) fn label_choices(&mut self) {
+        let mut choices = std::mem::take(&mut self.choices);
+        let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
+        choices.retain_mut(|choice| {
+            choice.label = match (&choice.name, choice.role) {
+                (Some(name), Role::Output) => format!("{name} (output)"),
+                (Some(name), _) => name.clone(),
+                (None, _) if choice.path.is_none() => return true,
+                (None, Role::Format) => "response format".into(),
+                (None, Role::Tool) => "input".into(),
+                (None, Role::Output) => "output".into(),
+            };
+            let (text, same_label) =
+                (self.value(choice.ajv_schema).0.source(), seen.entry(choice.label.clone()).or_default());
+            let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
+            same_label.extend(is_new.then_some(text));
+            if same_label.len() > 1 {
+                choice.label = format!("{} #{}", choice.label, same_label.len());
+            }
+            is_new
+        });
+        if choices.len() > 1 {
+            for (index, choice) in
+                choices.iter_mut().enumerate().filter(|(_, choice)| choice.label.is_empty())
+            {
+                choice.label = format!("schema {}", index + 1);
+            }
+        }
+        drop(seen);
+        self.choices = choices;
+    }
+
+    /// The labels to choose from.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.choices.iter().filter(|choice| !choice.is_stand_in).map(|choice| choice.label.as_str())
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tool(name).is_some()
+    }
+
+    pub fn has_tools(&self) -> bool {
+        self.choices.iter().any(|choice| choice.role == Role::Tool && choice.name.is_some())
+    }
+
+    /// Whether a request gives a schema for the model's text.
+    pub fn has_response_format(&self) -> bool {
+        self.choices.iter().any(|choice| choice.role == Role::Format && choice.path.is_some())
+    }
+
+    /// Whether this is a request with a list of tools, and with no schema for the model's text.
+    pub fn offers_only_tools(&self) -> bool {
+        let is_listed = |path: &str| path.contains(".tools[") || path.contains(".functions[");
+        self.choices
+            .iter()
+            .all(|choice| choice.role != Role::Format && choice.path.as_deref().is_some_and(is_listed))
+    }
+
+    fn tool(&self, name: &str) -> Option<usize> {
+        self.find(|choice| choice.is_tool(name))
+    }
+
+    fn find(&self, is_it: impl Fn(&Choice) -> bool) -> Option<usize> {
+        self.choices.iter().position(is_it)
+    }
+
+    /// By the call's name, the user's pick, the request's `tool_choice`, and then the only one that fits.
+    pub fn choose<'n>(
+        &self,
+        called: Option<&'n str>,
+        picked: Option<&'n str>,
+        channel: Channel,
+    ) -> Result<usize, Unchosen<'n>> {
+        if let Some(name) = called
+            && self.has_tools()
+        {
+            let found = self.tool(name).ok_or(Unchosen::UnknownTool(name))?;
+            if self.choices[found].is_undescribed {
+                return Err(Unchosen::Undescribed(name));
+            }
+            // Two namespaces can each have a tool of this name. Then the user picks.
+            if !self.choices[found + 1..].iter().any(|other| other.is_tool(name)) {
+                return Ok(found);
+            }
+            return self
+                .find(|choice| choice.is_tool(name) && Some(&*choice.label) == picked)
+                .ok_or(Unchosen::Several);
+        }
+        let is_result = channel == Channel::ToolResult;
+        if let Some(label) = picked
+            && (self.has_tools() || self.choices.len() > 1)
+        {
+            let is_its_output =
+                |choice: &Choice| choice.role == Role::Output && choice.name.as_deref() == Some(label);
+            let output = if is_result { self.find(is_its_output) } else { None };
+            return output.or(self.find(|choice| choice.label == label)).ok_or(Unchosen::UnknownTool(label));
+        }
+        if self.choices.len() == 1 && !(is_result && self.has_tools()) {
+            return Ok(0);
+        }
+        if !is_result && let Some(forced) = self.forced_tool.as_deref().and_then(|name| self.tool(name)) {
+            return Ok(forced);
+        }
+        self.only_one_for(channel).ok_or(Unchosen::Several)
+    }
+
+    /// Among the schemas whose role suits the channel best.
+    fn only_one_for(&self, channel: Channel) -> Option<usize> {
+        let with = |role| {
+            (0..self.choices.len())
+                .filter(move |&at| self.choices[at].role == role && !self.choices[at].is_stand_in)
+        };
+        let roles: &[Role] = match channel {
+            Channel::ToolResult => &[Role::Output],
+            Channel::Call => &[Role::Tool, Role::Format],
+            Channel::Text => &[Role::Format, Role::Tool, Role::Output],
+        };
+        let mut suited = roles.iter().map(|&role| with(role)).find(|found| found.clone().next().is_some())?;
+        let first = suited.next();
+        if suited.next().is_some() { None } else { first }
+    }
+}

@@ -1,0 +1,91 @@
+//! Which of a document's schemas an answer is most like. It only orders the offer, so a rough count will do,
+//! where checking against each would mean compiling the document a thousand times over.
+
+use std::cmp::Reverse;
+
+use super::target_of;
+use crate::schema::Types;
+use crate::text::json::{Kind, Paths, Value};
+
+/// The schemas looked at for one candidate.
+const VISITS: usize = 200;
+/// Of an object's members, and of an array's items.
+const SAMPLED_MEMBERS: usize = 32;
+const SAMPLED_ITEMS: usize = 2;
+
+/// A key that the schema names counts for more than a fault, since the answer is expected to have faults.
+const NAMED_KEY: i32 = 8;
+const WRONG_KIND: i32 = -2;
+const LISTED_VALUE: i32 = 2;
+const MISSING_KEY: i32 = -2;
+const UNUSED_KEY: i32 = -1;
+
+/// The schemas' indices. Those that fit equally keep their order. Nothing if none is like the answer at all.
+pub fn best_first<'a>(root: Value<'a>, schemas: &[Value<'a>], answer: Value) -> Option<Vec<usize>> {
+    let mut judge = Judge { root, paths: Paths::default(), visits_left: 0 };
+    let rank = |(index, &schema): (usize, &Value<'a>)| {
+        judge.visits_left = VISITS;
+        let score = judge.score(schema, answer);
+        // A union fits as well as its best branch, which says more.
+        let is_union = schema.get("oneOf").or(schema.get("anyOf")).is_some();
+        (Reverse(score), is_union, index)
+    };
+    let mut ranks: Vec<_> = schemas.iter().enumerate().map(rank).collect();
+    ranks.sort_unstable();
+    let (Reverse(best_score), ..) = *ranks.first()?;
+    (best_score > 0).then(|| ranks.into_iter().map(|(.., index)| index).collect())
+}
+
+struct Judge<'a> {
+    root: Value<'a>,
+    paths: Paths,
+    visits_left: usize,
+}
+
+impl<'a> Judge<'a> {
+    fn score(&mut self, schema: Value<'a>, value: Value) -> i32 {
+        if self.visits_left == 0 {
+            return 0;
+        }
+        self.visits_left -= 1;
+        let types = schema.get("type").and_then(Types::listed_in).unwrap_or(Types::ANY);
+        if !types.with_integers().has(value.kind()) {
+            return if value.is(Kind::Null) { 0 } else { WRONG_KIND };
+        }
+        let items_at = |keyword| schema.get(keyword).into_iter().flat_map(Value::items);
+        let target =
+            schema.get("$ref").and_then(|reference| target_of(reference, self.root, &mut self.paths));
+        let mut score: i32 =
+            target.into_iter().chain(items_at("allOf")).map(|part| self.score(part, value)).sum();
+        let branches = items_at("oneOf").chain(items_at("anyOf"));
+        score += branches.map(|branch| self.score(branch, value)).max().unwrap_or(0);
+        if items_at("enum").chain(schema.get("const")).any(|listed| listed.source() == value.source()) {
+            score += LISTED_VALUE;
+        }
+        if let Some(items) = schema.get("items") {
+            score += value.items().take(SAMPLED_ITEMS).map(|item| self.score(items, item)).sum::<i32>();
+        }
+        if value.is(Kind::Object) {
+            score += self.score_members(schema, value);
+        }
+        score
+    }
+
+    fn score_members(&mut self, schema: Value<'a>, object: Value) -> i32 {
+        let members: Vec<_> = object.members().take(SAMPLED_MEMBERS).collect();
+        let has = |name: Value| members.iter().any(|member| Some(member.name()) == name.string());
+        let required = schema.get("required").into_iter().flat_map(Value::items);
+        let mut score = required.filter(|&name| !has(name)).map(|_| MISSING_KEY).sum();
+        let Some(properties) = schema.get("properties") else { return score };
+        for member in &members {
+            if let Some(property) = properties.get(member.name()) {
+                score += NAMED_KEY + self.score(property, member.value);
+            }
+        }
+        // Of two schemas that name all of the answer's keys, the one that names no others is likelier.
+        if properties.members().any(|property| !has(property.key)) {
+            score += UNUSED_KEY;
+        }
+        score
+    }
+}

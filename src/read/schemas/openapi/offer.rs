@@ -1,0 +1,63 @@
+//! Offers a document's schemas as choices. A document can have thousands, so only the one in use is written out.
+
+use super::extract::{IdleNullable, extract};
+use super::{fit, schemas};
+use crate::read::schemas::choice::Choice;
+use crate::read::schemas::{PastedSchema, SchemaRemark};
+use crate::text::excerpt::Excerpt;
+use crate::text::json::{self, Fault, FaultKind, Value};
+
+impl PastedSchema {
+    /// Gives `false` if the document has no schema.
+    pub(in crate::read::schemas) fn add_openapi_schemas(&mut self, source: usize, root: Value) -> bool {
+        let before = self.choices.len();
+        self.choices.extend(schemas(root).into_iter().map(|named| Choice {
+            name: Some(named.name),
+            openapi_source: Some(source),
+            ..Choice::bare((source, named.schema.index()))
+        }));
+        if self.choices.len() == before {
+            self.remarks.push(SchemaRemark::OpenApiWithoutSchema);
+        }
+        self.choices.len() > before
+    }
+
+    /// Makes the picked schema stand alone, or the only one. No other can be chosen.
+    pub fn take_from_openapi(&mut self, picked: Option<&str>) {
+        let offered: Vec<usize> =
+            (0..self.choices.len()).filter(|&index| self.choices[index].openapi_source.is_some()).collect();
+        let is_in_use = |&&index: &&usize| offered.len() == 1 || Some(&*self.choices[index].label) == picked;
+        if let Some(&index) = offered.iter().find(is_in_use)
+            && let Err(fault) = self.write_out(index)
+        {
+            self.fail(fault.into());
+        }
+    }
+
+    fn write_out(&mut self, index: usize) -> Result<(), Fault> {
+        let (schema, origin) = self.spec_schema(index);
+        let write = |idle_nullable| {
+            extract(schema.document().root(), schema, origin, idle_nullable)
+                .map_err(|limit| Fault { kind: FaultKind::Limit(limit), at: 0 })
+        };
+        let for_list = write(IdleNullable::Keep)?;
+        let for_gate = for_list.has_idle_nullable.then(|| write(IdleNullable::Drop)).transpose()?;
+        let mut add = |schema: &Excerpt| self.add_source(json::read(&schema.text), &schema.origin);
+        let spec_schema = add(&for_list.schema)?;
+        let ajv_schema = for_gate.map_or(Ok(spec_schema), |extract| add(&extract.schema))?;
+        (self.choices[index].spec_schema, self.choices[index].ajv_schema) = (spec_schema, ajv_schema);
+        self.remarks.extend(for_list.ignored.map(SchemaRemark::BesideRef));
+        Ok(())
+    }
+
+    /// The labels, with the one that the answer is most like first. Only for the schemas of one OpenAPI document.
+    pub fn labels_by_fit(&self, answer: Value) -> Option<Vec<&str>> {
+        let source = self.choices.first()?.openapi_source?;
+        if self.choices.iter().any(|choice| choice.spec_schema.0 != source) {
+            return None;
+        }
+        let schemas: Vec<Value> = (0..self.choices.len()).map(|index| self.spec_schema(index).0).collect();
+        let order = fit::best_first(schemas[0].document().root(), &schemas, answer)?;
+        Some(order.into_iter().map(|index| &*self.choices[index].label).collect())
+    }
+}

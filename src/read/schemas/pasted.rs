@@ -1,0 +1,323 @@
+//! Reads the schema box into the schemas that it offers.
+
+use super::choice::{Choice, SchemaAddress};
+use super::requests::{self, FoundSchema};
+use super::{gemini, openapi, shell, yaml};
+use crate::limits;
+use crate::read::Text;
+use crate::read::prose::{Find, find_values};
+use crate::schema::Unreadable;
+use crate::text::excerpt::{Excerpt, Origin};
+use crate::text::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
+
+/// How the box was read. Ranges are in the pasted text.
+pub enum SchemaRemark {
+    Curl,
+    /// Among other text, such as code or a fence.
+    Embedded(Range),
+    /// As a string that holds JSON.
+    Encoded,
+    Yaml,
+    /// A keyword that OpenAPI 3.0 ignores, since it stands beside a `$ref`.
+    BesideRef(Range),
+    OpenApiWithoutSchema,
+    Slips(Vec<SlipKind>, Range),
+    RepeatedKey(String, Range),
+}
+
+struct SchemaText {
+    document: Document<'static>,
+    origin: Origin,
+}
+
+#[derive(Default)]
+pub struct PastedSchema {
+    pub text: String,
+    sources: Vec<SchemaText>,
+    pub choices: Vec<Choice>,
+    pub(super) forced_tool: Option<String>,
+    pub remarks: Vec<SchemaRemark>,
+    /// Why there is no choice at all.
+    pub fault: Option<Unreadable>,
+}
+
+impl PastedSchema {
+    pub fn read(text: Text, unwrap: bool) -> PastedSchema {
+        let (text, fault) = text.decode(limits::SCHEMA_BYTES);
+        let mut pasted = PastedSchema { text: text.into(), ..PastedSchema::default() };
+        let outcome = match fault {
+            Some(fault) => Err(fault.into()),
+            None => pasted.read_text(text, unwrap),
+        };
+        if let Err(fault) = outcome {
+            pasted.fail(fault);
+        }
+        pasted.label_choices();
+        pasted
+    }
+
+    pub(super) fn fail(&mut self, fault: Unreadable) {
+        self.fault = Some(fault);
+        self.choices.clear();
+    }
+
+    /// YAML comes first, or the search for JSON among other text would take a `{…}` in it for the schema.
+    fn read_text(&mut self, text: &str, unwrap: bool) -> Result<(), Unreadable> {
+        let excerpt = Excerpt::without_byte_order_mark(text);
+        match yaml::read(&excerpt, |value| requests::is_bare(value) || holds_schemas(value)) {
+            Some(documents) => {
+                self.remarks.push(SchemaRemark::Yaml);
+                for Excerpt { text, origin } in documents.map_err(Unreadable::Yaml)? {
+                    if unwrap {
+                        self.add_schemas(json::read(&text), &origin)?;
+                    } else {
+                        let address = self.keep(json::read(&text), &origin)?;
+                        self.choices.push(Choice::bare(address));
+                    }
+                }
+            }
+            None if unwrap => self.unwrap(&excerpt)?,
+            None => self.take_as_it_stands(text)?,
+        }
+        Ok(())
+    }
+
+    fn take_as_it_stands(&mut self, text: &str) -> Result<(), Fault> {
+        let reading = json::read(text);
+        if let Some(slip) = reading.slips.iter().min_by_key(|slip| slip.range.start) {
+            return Err(Fault { kind: FaultKind::Slip(slip.kind), at: slip.range.start });
+        }
+        let address = self.keep(reading, &Origin::default())?;
+        self.choices.push(Choice::bare(address));
+        Ok(())
+    }
+
+    fn unwrap(&mut self, excerpt: &Excerpt) -> Result<(), Fault> {
+        let reading = json::read(&excerpt.text);
+        let Some(fault) = reading.fault else {
+            return match reading
+                .value()
+                .filter(|value| value.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '['])))
+            {
+                Some(encoded) => {
+                    self.remarks.push(SchemaRemark::Encoded);
+                    self.unwrap(&Excerpt::decoded(encoded, &excerpt.origin))
+                }
+                None => self.add_schemas(reading, &excerpt.origin),
+            };
+        };
+        let text = excerpt.text.trim_start();
+        if reading.limit().is_some() || text.starts_with('{') && fault.kind != FaultKind::Trailing {
+            return Err(located(fault, &excerpt.origin));
+        }
+        if self.remarks.is_empty()
+            && let Some(body) =
+                shell::curl_body(excerpt).filter(|body| body.text.trim_start().starts_with('{'))
+        {
+            self.remarks.push(SchemaRemark::Curl);
+            return self.unwrap(&body);
+        }
+        let members = json::read_members(&excerpt.text);
+        let is_fragment = members.fault.is_none()
+            && members.value().is_some_and(|value| requests::is_bare(value) || holds_schemas(value));
+        if is_fragment { self.add_schemas(members, &excerpt.origin) } else { self.search(excerpt, fault) }
+    }
+
+    /// Takes the requests among other text, or failing that the bare schemas.
+    fn search(&mut self, excerpt: &Excerpt, mut fault: Fault) -> Result<(), Fault> {
+        let (mut wrapped, mut bare, mut is_broken) = (Vec::new(), Vec::new(), false);
+        for find in find_values(&excerpt.text) {
+            match find {
+                Find::Value(reading) | Find::Broken(reading) if let Some(own) = reading.fault => {
+                    // The whole schemas beside a broken one may be only its parts.
+                    if reading.partial().is_some_and(requests::is_bare) && wrapped.is_empty() {
+                        return Err(located(own, &excerpt.origin));
+                    }
+                    fault = if is_broken { fault } else { own };
+                    is_broken = true;
+                }
+                Find::Value(reading) | Find::Piece(reading) if is_whole(&reading, holds_schemas) => {
+                    wrapped.push(reading)
+                }
+                Find::Value(reading) if is_whole(&reading, requests::is_bare) => bare.push(reading),
+                _ => {}
+            }
+            if wrapped.len() + bare.len() > limits::PARTS {
+                break;
+            }
+        }
+        // A stray bracket ends a schema early, and what follows it must not be lost.
+        let is_split = |reading: &Reading| {
+            let rest = excerpt.text[reading.end..].trim_start();
+            rest.strip_prefix(',').is_some_and(|rest| rest.trim_start().starts_with('"'))
+                || rest.starts_with('"')
+        };
+        let is_damaged = bare.iter().any(is_split)
+            || is_broken && excerpt.text.trim_start().starts_with(['{', '[', '"', '`']);
+        // Instructions for a model give an example in passing, and the real schema in a fence.
+        let is_fenced = |reading: &Reading| excerpt.text[reading.end..].trim_start().starts_with("```");
+        if bare.iter().any(is_fenced) {
+            bare.retain(is_fenced);
+        }
+        let found = if wrapped.is_empty() { bare } else { wrapped };
+        if found.is_empty() || is_damaged {
+            return Err(located(fault, &excerpt.origin));
+        }
+        self.remarks.extend(
+            found[0].value().map(|value| SchemaRemark::Embedded(excerpt.origin.locate(value.range()))),
+        );
+        for reading in found {
+            // Each source keeps its text, so each gets only its own stretch.
+            let own =
+                Excerpt::slice(&excerpt.text, &excerpt.origin, reading.value().map_or(0..0, Value::range));
+            self.add_schemas(json::read(&own.text), &own.origin)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the schemas of a request, or else the value itself.
+    fn add_schemas(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
+        let (source, root) = self.keep(reading, origin)?;
+        // The schemas borrow the document while more sources are added.
+        let document = std::mem::take(&mut self.sources[source].document);
+        if openapi::is_document(document.value(root))
+            && self.add_openapi_schemas(source, document.value(root))
+        {
+            self.sources[source].document = document;
+            return Ok(());
+        }
+        let request = requests::search(document.value(root));
+        self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
+        let outcome =
+            if request.schemas.iter().any(|found| found.schema.is_some() || found.path.contains(".tools[")) {
+                request.schemas.into_iter().try_for_each(|found| self.add_found(found, source, origin))
+            } else {
+                self.convert(Choice::bare((source, root)), document.value(root), origin, false)
+            };
+        self.sources[source].document = document;
+        outcome
+    }
+
+    fn add_found(&mut self, found: FoundSchema, source: usize, origin: &Origin) -> Result<(), Fault> {
+        let choice = |address| Choice {
+            name: found.name.map(String::from),
+            role: found.role,
+            path: Some(found.path.clone()),
+            is_stand_in: found.schema.is_none(),
+            is_undescribed: found.is_undescribed,
+            ..Choice::bare(address)
+        };
+        let inner = match found.schema {
+            Some(schema) if !schema.is(Kind::String) => {
+                let is_gemini = found.is_gemini || gemini::is_dialect(schema) && found.path == "$.parameters";
+                return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
+            }
+            Some(encoded) => Excerpt::decoded(encoded, origin),
+            None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
+        };
+        let address = self.keep(json::read(&inner.text), &inner.origin)?;
+        let written = found.schema.map_or(address, |encoded| (source, encoded.index()));
+        self.choices.push(Choice { written, ..choice(address) });
+        Ok(())
+    }
+
+    /// Adds the choice, converted if it is in Gemini's dialect. Only Gemini's own gate would convert it too.
+    fn convert(
+        &mut self,
+        mut choice: Choice,
+        schema: Value,
+        origin: &Origin,
+        is_for_gemini: bool,
+    ) -> Result<(), Fault> {
+        let mut replacements = Vec::new();
+        if is_for_gemini || gemini::is_dialect(schema) {
+            gemini::convert(schema, &mut replacements);
+        }
+        if !replacements.is_empty() {
+            let converted = crate::text::edit::apply_within(
+                schema.document().text(),
+                origin,
+                schema.range(),
+                &mut replacements,
+            );
+            let read = if converted.text.starts_with('{') { json::read } else { json::read_members };
+            let document =
+                read(&converted.text).into_document().map_err(|fault| located(fault, &converted.origin))?;
+            self.sources.push(SchemaText { document: document.into_owned(), origin: converted.origin });
+            choice.spec_schema = (self.sources.len() - 1, 0);
+            choice.ajv_schema = if is_for_gemini { choice.spec_schema } else { choice.ajv_schema };
+            choice.is_converted = true;
+        }
+        self.choices.push(choice);
+        Ok(())
+    }
+
+    fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
+        if let Some(first) = reading.slips.first() {
+            let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
+            kinds.sort_by_cached_key(|&kind| kind as usize);
+            kinds.dedup();
+            self.remarks.push(SchemaRemark::Slips(kinds, origin.locate(first.range.clone())));
+        }
+        let (source, root) = self.add_source(reading, origin)?;
+        let repeated = self.sources[source].document.repeated_keys().take(limits::VIOLATIONS);
+        self.remarks.extend(
+            repeated.map(|key| SchemaRemark::RepeatedKey(key.to_text().into(), origin.locate(key.range()))),
+        );
+        Ok((source, root))
+    }
+
+    pub(super) fn add_source(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
+        let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
+        self.sources.push(SchemaText { document, origin: origin.clone() });
+        Ok((self.sources.len() - 1, 0))
+    }
+
+    pub(super) fn value(&self, (source, index): SchemaAddress) -> (Value<'_>, &Origin) {
+        (self.sources[source].document.value(index), &self.sources[source].origin)
+    }
+
+    /// Where a console left part of this schema out, in the pasted text.
+    pub fn elision(&self, choice: usize) -> Option<Range> {
+        let has_elisions = |remark: &SchemaRemark| matches!(remark, SchemaRemark::Slips(kinds, _) if kinds.contains(&SlipKind::Elided));
+        if !self.remarks.iter().any(has_elisions) {
+            return None;
+        }
+        let (schema, origin) = self.spec_schema(choice);
+        Some(origin.locate(schema.elided_values().first()?.range()))
+    }
+
+    /// The schema that the specification's walk reads.
+    pub fn spec_schema(&self, choice: usize) -> (Value<'_>, &Origin) {
+        self.value(self.choices[choice].spec_schema)
+    }
+
+    /// The value that holds the schema in what was pasted.
+    pub fn written(&self, choice: usize) -> (Value<'_>, &Origin) {
+        let choice = &self.choices[choice];
+        self.value(if choice.is_from_openapi() { choice.spec_schema } else { choice.written })
+    }
+
+    /// The schema that a provider is given.
+    pub fn sent(&self, choice: usize) -> (Value<'_>, &Origin) {
+        let written = self.written(choice);
+        if written.0.is(Kind::String) { self.spec_schema(choice) } else { written }
+    }
+
+    /// The schema that Ajv and the other gates are given.
+    pub fn ajv_schema(&self, choice: usize) -> Value<'_> {
+        self.value(self.choices[choice].ajv_schema).0
+    }
+}
+
+pub fn holds_schemas(value: Value) -> bool {
+    openapi::is_document(value) || requests::search(value).schemas.iter().any(|found| found.schema.is_some())
+}
+
+fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {
+    reading.fault.is_none() && reading.value().is_some_and(test)
+}
+
+fn located(fault: Fault, origin: &Origin) -> Fault {
+    Fault { at: origin.locate(fault.at..fault.at).start, ..fault }
+}

@@ -1,0 +1,196 @@
+//! Recognises the slips that models make. A hint adds to a violation, and may carry the edit that mends it.
+
+use std::cell::OnceCell;
+
+use hashbrown::HashSet;
+
+use super::near::{Speller, are_ordinary_spellings};
+use super::words::{quoted, shown};
+use crate::report::HintKind;
+use crate::schema::{Compiled, Members, Rule};
+use crate::text::edit::Replacement;
+use crate::text::json::{self, Kind, Number, Path, PathStep, Range, Value, wtf8};
+use crate::validate::{Problem, RawViolation};
+
+/// The members of an object that are searched for a misspelt key.
+const SEARCHED_MEMBERS: usize = 1_000;
+
+/// A hint, with what a repair needs to act on it.
+pub struct Diagnosis {
+    pub kind: HintKind,
+    pub message: String,
+    /// Present only if there is a single reading.
+    pub fix: Option<Replacement>,
+    /// The object in which the fix renames a key, by `Value::index`.
+    pub renames_in: Option<u32>,
+}
+
+pub struct HintFinder<'s, 'a> {
+    schema: &'s Compiled<'a>,
+    required_nulls: &'s [u32],
+    required_null_set: OnceCell<HashSet<u32>>,
+    property_names: OnceCell<HashSet<&'a [u8]>>,
+    speller: Speller,
+}
+
+impl<'s, 'a> HintFinder<'s, 'a> {
+    pub fn new(schema: &'s Compiled<'a>, required_nulls: &'s [u32]) -> Self {
+        HintFinder {
+            schema,
+            required_nulls,
+            required_null_set: OnceCell::new(),
+            property_names: OnceCell::new(),
+            speller: Speller::default(),
+        }
+    }
+
+    pub fn hint(
+        &mut self,
+        violation: &RawViolation<'s, 'a, '_>,
+        root: Value,
+        path: &Path,
+    ) -> Option<Diagnosis> {
+        let value = violation.value;
+        match &violation.problem {
+            Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
+            Problem::Type(types) => unquoted(value, &|inner| types.admits(inner, Number::is_whole)),
+            Problem::NotListed(rules) | Problem::UnknownTag(rules) => {
+                unquoted(value, &|inner| rules.iter().any(|rule| rule.lists(inner)))
+                    .or_else(|| self.near_value(value, rules))
+            }
+            Problem::UnwantedMember { key, members } => {
+                let object = path.0.iter().rev().nth(1).map_or(root, |step| step.value());
+                self.near_declared_key(*key, object, (*members)?)
+            }
+            Problem::Missing { name } => self.near_written_key(name, value),
+            _ => None,
+        }
+    }
+
+    /// Whether any `properties` of the schema has this name.
+    fn is_declared(&self, name: &[u8]) -> bool {
+        self.property_names.get_or_init(|| self.schema.property_names()).contains(name)
+    }
+
+    fn null_for_optional(&self, path: &Path) -> Option<Diagnosis> {
+        let Some(PathStep::Member(member)) = path.0.last() else { return None };
+        let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
+        let is_declared = self.is_declared(member.name());
+        if !is_declared || required.contains(&member.value.index()) {
+            return None;
+        }
+        let key = shown(member.key);
+        let removal = Replacement::new(with_comma(member.value.document().text(), member.range()), "");
+        Some(Diagnosis {
+            kind: HintKind::NullForOptional,
+            message: format!(
+                "{key} is optional but cannot be null: leave it out, or allow null in the schema."
+            ),
+            fix: Some(removal.because(format!("Removed the optional {key}, which was null."))),
+            renames_in: None,
+        })
+    }
+
+    fn near_value(&mut self, value: Value, rules: &[&Rule<'a>]) -> Option<Diagnosis> {
+        let listed = rules
+            .iter()
+            .flat_map(|rule| rule.listed_values())
+            .filter_map(|listed| Some((listed.as_str()?, listed)));
+        let near = self.speller.nearest(value.as_str()?, listed)?;
+        let meant = shown(near.candidate);
+        // Another spelling of the same word is a slip. One letter apart may be another word.
+        let is_slip = near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?);
+        let fix = is_slip.then(|| {
+            Replacement::new(value.range(), near.candidate.to_json())
+                .because(format!("Changed {} to {meant}.", shown(value)))
+        });
+        Some(Diagnosis {
+            kind: HintKind::NearValue,
+            message: format!("Did the model mean {meant}?"),
+            fix,
+            renames_in: None,
+        })
+    }
+
+    fn near_declared_key(&mut self, key: Value, object: Value, members: &Members<'a>) -> Option<Diagnosis> {
+        let names =
+            members.properties.iter().filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
+        let near = self.speller.nearest(key.as_str()?, names)?;
+        if object.len() > SEARCHED_MEMBERS
+            || object.get(near.candidate).is_some()
+            || near.candidate == key.string()?
+        {
+            return None;
+        }
+        Some(rename(object, key, near.candidate, near.is_sure()))
+    }
+
+    fn near_written_key(&mut self, missing: &[u8], object: Value) -> Option<Diagnosis> {
+        let keys =
+            object.members().take(SEARCHED_MEMBERS).filter_map(|member| Some((member.key.as_str()?, member)));
+        let near = self.speller.nearest(str::from_utf8(missing).ok()?, keys)?;
+        if self.is_declared(near.candidate.name()) {
+            return None;
+        }
+        Some(rename(object, near.candidate.key, missing, near.is_sure()))
+    }
+}
+
+fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Diagnosis {
+    let (written, name) = (shown(key), quoted(meant));
+    let fix = is_sure.then(|| {
+        Replacement::new(key.range(), wtf8::quote(meant)).because(format!("Renamed {written} to {name}."))
+    });
+    Diagnosis {
+        kind: HintKind::NearKey,
+        message: format!("{written} looks like a misspelling of {name}."),
+        fix,
+        renames_in: Some(object.index()),
+    }
+}
+
+/// A string whose content is the JSON that was wanted.
+fn unquoted(string: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Diagnosis> {
+    if string.is_open() {
+        return None;
+    }
+    let reading = json::read(string.as_str()?);
+    if !reading.is_json() {
+        return None;
+    }
+    let is_meant = |inner: Value| {
+        if inner.is(Kind::String) { unquoted(inner, is_wanted).is_some() } else { is_wanted(inner) }
+    };
+    let inner = reading.value().filter(|&inner| is_meant(inner))?;
+    // In much of the world, `1.000` is a thousand.
+    let may_be_thousands =
+        inner.is(Kind::Number) && inner.source().ends_with(".000") && !inner.source().starts_with('0');
+    let (kind, message, done) = if inner.is_container() || inner.is(Kind::String) {
+        (
+            HintKind::EncodedJson,
+            "This string holds JSON: the value was encoded twice.".into(),
+            "Decoded the JSON in this string.".to_string(),
+        )
+    } else {
+        let inner = shown(inner);
+        (
+            HintKind::QuotedScalar,
+            format!("Without its quotes, {inner} has the right type."),
+            format!("Removed the quotes around {inner}."),
+        )
+    };
+    Some(Diagnosis {
+        kind,
+        message,
+        fix: (!may_be_thousands).then(|| Replacement::new(string.range(), inner.source()).because(done)),
+        renames_in: None,
+    })
+}
+
+/// A member's range with the comma that goes when it does.
+fn with_comma(text: &str, member: Range) -> Range {
+    if let Some(after) = text[member.end..].trim_start().strip_prefix(',') {
+        return member.start..text.len() - after.trim_start().len();
+    }
+    text[..member.start].trim_end().strip_suffix(',').map_or(member.start, str::len)..member.end
+}

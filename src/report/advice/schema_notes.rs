@@ -1,0 +1,165 @@
+//! Notes on how the schema's text was read. Nothing is unwrapped or cleaned without one.
+
+use super::notes::Notes;
+use super::slips;
+use super::words::{quoted, repeated_key, series};
+use crate::read::schemas::{PastedSchema, Role, SchemaRemark, SourceCode, Unchosen};
+use crate::report::{Note, NoteKind, Severity, Side};
+
+const LISTED_RUNNERS_UP: usize = 3;
+const LISTED_TOOLS: usize = 12;
+
+pub const NO_KEYWORDS: &str = "The schema has no keyword that asks for anything, so it accepts everything. It may be a value in the wrong box.";
+pub const ELIDED: &str = "A console left this part of the schema out. Print all of it with JSON.stringify(schema), and paste that.";
+pub const UNSTRUCTURED: &str = "The tool has an outputSchema, but its result has no structuredContent, so a client will refuse it. Its text was checked instead.";
+
+pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
+    let mut notes = Notes::new(Side::Schema, &pasted.text);
+    how_read(pasted, &mut notes);
+    if let Some(choice) = choice {
+        where_found(pasted, choice, &mut notes);
+    }
+    for remark in &pasted.remarks {
+        if let SchemaRemark::RepeatedKey(key, range) = remark {
+            notes.add(NoteKind::DuplicateKey, repeated_key(&quoted(key.as_bytes())), Some(range.clone()));
+        }
+    }
+    notes.list
+}
+
+fn how_read(pasted: &PastedSchema, notes: &mut Notes) {
+    let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
+    for remark in &pasted.remarks {
+        match remark {
+            SchemaRemark::Curl => {
+                unwrapped("The request was read from the body of a curl command.".into(), None)
+            }
+            SchemaRemark::Embedded(range) => {
+                unwrapped("The text around the JSON was left out.".into(), Some(range.clone()))
+            }
+            SchemaRemark::Encoded => unwrapped("The schema was decoded from a JSON string.".into(), None),
+            SchemaRemark::Yaml => unwrapped("The schema was read as YAML.".into(), None),
+            SchemaRemark::OpenApiWithoutSchema => unwrapped(
+                "This OpenAPI document has no schema in its components, requests or responses.".into(),
+                None,
+            ),
+            SchemaRemark::BesideRef(range) => unwrapped(
+                "Before OpenAPI 3.1, keywords beside \"$ref\" are ignored. Put both in an \"allOf\".".into(),
+                Some(range.clone()),
+            ),
+            SchemaRemark::Slips(kinds, first) => {
+                let kinds =
+                    series(kinds.iter().map(|&kind| slips::slip(kind).0.into()), usize::MAX, 0, "and");
+                unwrapped(format!("The schema was read in spite of {kinds}."), Some(first.clone()));
+            }
+            SchemaRemark::RepeatedKey(..) => {}
+        }
+    }
+}
+
+fn where_found(pasted: &PastedSchema, index: usize, notes: &mut Notes) {
+    let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
+    let (choice, (schema, origin)) = (&pasted.choices[index], pasted.spec_schema(index));
+    if let Some(path) = &choice.path {
+        let whose = if choice.role == Role::Format {
+            String::new()
+        } else {
+            format!(" of the tool {}", quoted(choice.label.as_bytes()))
+        };
+        unwrapped(format!("The schema{whose} was found at {path}."), Some(origin.locate(schema.range())));
+    }
+    if choice.is_from_openapi() {
+        let name = quoted(choice.label.as_bytes());
+        unwrapped(
+            format!(
+                "{name} was taken from the OpenAPI document, as JSON Schema, with all that it refers to."
+            ),
+            Some(origin.locate(schema.range())),
+        );
+    }
+    if choice.is_converted {
+        let verdict = if choice.is_converted_for_gate() {
+            "the converted schema too"
+        } else {
+            "the schema as it stands"
+        };
+        unwrapped(
+            format!(
+                "Gemini's OpenAPI dialect was converted to JSON Schema for the list. The verdict is on {verdict}."
+            ),
+            None,
+        );
+    }
+}
+
+/// For a text in which no usable schema was found.
+pub fn of_source_code(pasted: &PastedSchema) -> Option<Note> {
+    let message = match SourceCode::in_text(&pasted.text)? {
+        SourceCode::Pydantic => {
+            "This is Python source. Paste its JSON Schema: print(json.dumps(Model.model_json_schema()))."
+        }
+        SourceCode::Zod => {
+            "This is Zod source. Paste its JSON Schema: console.log(JSON.stringify(z.toJSONSchema(schema)))."
+        }
+        SourceCode::ZodInternals => {
+            "This is Zod's own object. Paste its JSON Schema: console.log(JSON.stringify(z.toJSONSchema(schema)))."
+        }
+        SourceCode::TypeScript => {
+            "This is a TypeScript type. Paste the JSON Schema that you send to the model, or make one with ts-json-schema-generator."
+        }
+    };
+    Some(Note {
+        severity: Severity::Error,
+        ..Note::new(NoteKind::SourceCode, Side::Schema, message.into(), None)
+    })
+}
+
+/// The labels are of an OpenAPI document's schemas, the best fit first.
+pub fn of_best_fit(labels: &[&str]) -> Note {
+    let mut names = labels.iter().map(|label| quoted(label.as_bytes()));
+    let best = names.next().unwrap_or_default();
+    let others = series(names, LISTED_RUNNERS_UP, labels.len().saturating_sub(1), "and");
+    let message = format!("The answer is most like {best}. The document also has {others}.");
+    Note::new(NoteKind::ChooseTool, Side::Schema, message, None)
+}
+
+pub fn of_unchosen(pasted: &PastedSchema, unchosen: Unchosen) -> Note {
+    let labels = |conjunction| {
+        let labels = pasted.labels().map(|label| quoted(label.as_bytes()));
+        series(labels, LISTED_TOOLS, pasted.labels().count(), conjunction)
+    };
+    let (kind, message) = match unchosen {
+        Unchosen::UnknownTool(name) if pasted.choices.iter().all(|choice| choice.is_from_openapi()) => (
+            NoteKind::UnknownTool,
+            format!("The document has no schema {}. It has {}.", quoted(name.as_bytes()), labels("and")),
+        ),
+        Unchosen::UnknownTool(name) => (
+            NoteKind::UnknownTool,
+            format!(
+                "The tool {} is not defined. The schema's text has {}.",
+                quoted(name.as_bytes()),
+                labels("and")
+            ),
+        ),
+        Unchosen::Several => {
+            (NoteKind::ChooseTool, format!("Nothing says which schema applies. Choose {}.", labels("or")))
+        }
+        Unchosen::NoCall => (
+            NoteKind::NoAnswer,
+            "The request offers tools, and the response calls none. Its text was held to no tool's schema."
+                .into(),
+        ),
+        Unchosen::Undescribed(name) => (
+            NoteKind::NoAnswer,
+            format!(
+                "No schema was found for the tool {}, so its call was not checked.",
+                quoted(name.as_bytes())
+            ),
+        ),
+    };
+    let mut note = Note::new(kind, Side::Schema, message, None);
+    if matches!(unchosen, Unchosen::Undescribed(_)) {
+        note.severity = Severity::Warning;
+    }
+    note
+}

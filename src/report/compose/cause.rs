@@ -1,0 +1,80 @@
+//! One sentence on why an answer fails, for a batch's rows and bars, which have no room for a report.
+
+use super::doubts;
+use crate::assess::Assessment;
+use crate::assess::prepared::Prepared;
+use crate::gates::ajv::AjvOutcome;
+use crate::report::advice::{answer_notes, gate, schema_notes, sentence, words};
+use crate::report::{Cause, Status, Verdict};
+use crate::text::json::Range;
+use crate::validate::Halt;
+
+/// Why Ajv answers otherwise than the list, and the value in dispute.
+pub fn disagreement<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+) -> Option<(String, Range)> {
+    let (schema, root) = (prepared.compiled(choice), assessment.value?);
+    let oddity_at =
+        |disputed| prepared.ajv(choice).oddity_at(root, disputed, assessment.step_budget(prepared));
+    match (assessment.status, &assessment.ajv, assessment.findings.violations.first()) {
+        (Status::Valid, Some(AjvOutcome::Refused(refusal)), _) => {
+            Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value.range()))
+        }
+        (Status::Invalid, _, Some(first)) if assessment.is_accepted() => {
+            Some((gate::why_accepted(first, oddity_at(first.value), schema), first.value.range()))
+        }
+        _ => None,
+    }
+}
+
+pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> String {
+    particular_sentence(prepared, assessment).unwrap_or_else(|| format!("{}.", assessment.cause.headline()))
+}
+
+fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> Option<String> {
+    let Assessment { answer, choice, findings, .. } = assessment;
+    match assessment.cause {
+        Cause::TooLarge => assessment.limit(prepared).map(|(side, limit)| words::past_limit(side, limit)),
+        Cause::BadSchema => {
+            prepared.review(Some(choice.ok()?)).issues.first().map(|issue| issue.message.clone())
+        }
+        Cause::Swapped => Some(doubts::SWAPPED.into()),
+        Cause::Failed | Cause::Refusal | Cause::CutOff => {
+            answer_notes::ending(answer).map(|(_, message)| message)
+        }
+        Cause::Elided => Some(answer_notes::ELIDED.into()),
+        Cause::CallAsText => answer_notes::call_as_text(answer.context),
+        Cause::NotAnAnswer
+        | Cause::MissingField
+        | Cause::NoAnswer
+        | Cause::UnknownTool
+        | Cause::ChooseTool => Some(match (answer_notes::absence(answer.context), *choice) {
+            (Some((_, message)), _) => message,
+            (None, Err(unchosen)) => schema_notes::of_unchosen(prepared.pasted, unchosen).message,
+            (None, Ok(_)) => schema_notes::UNSTRUCTURED.into(),
+        }),
+        Cause::AnswerInside => {
+            assessment.doubts.offers.first().map(|offer| doubts::answer_inside(&offer.path))
+        }
+        Cause::NotJson => answer_notes::departures(answer).into_iter().next().map(|first| first.sentence),
+        Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),
+        Cause::NoKeywords => Some(schema_notes::NO_KEYWORDS.into()),
+        Cause::Incomplete => match findings.halt {
+            Some(Halt::Unmatchable(string)) => Some(words::unmatchable(string)),
+            _ => None,
+        },
+        Cause::NothingChecked => Some(doubts::NOTHING_CHECKED.into()),
+        Cause::GateOnly => match disagreement(prepared, choice.ok()?, assessment) {
+            Some((message, _)) => Some(message),
+            None => match gate::verdict_of(assessment.ajv.as_ref()?) {
+                Verdict::Refused { message, .. }
+                | Verdict::SchemaRefused { message }
+                | Verdict::None { message } => Some(message),
+                Verdict::Accepted => None,
+            },
+        },
+        Cause::Stopped | Cause::Match => None,
+    }
+}

@@ -1,0 +1,112 @@
+//! Notes on an answer that may be valid and still not what was meant.
+
+use hashbrown::HashSet;
+
+use crate::assess::Doubts;
+use crate::report::NoteKind;
+use crate::report::advice::BodyNotes;
+use crate::report::advice::near::Speller;
+use crate::report::advice::words::{quoted, shown};
+use crate::schema::Compiled;
+use crate::text::json::{Paths, Piece, Range, Value, decoded_pieces};
+use crate::validate::UnnamedKey;
+
+/// One mistake tends to repeat, and the first few show it.
+const MOST_ESCAPES: usize = 5;
+const LONGEST_WORD: usize = 32;
+/// LaTeX's commands that begin as `\t`, `\n` or `\r` do. Those with `\f` or `\b` need no list, since no
+/// ordinary text has these two escapes.
+#[rustfmt::skip]
+const COMMANDS: &[&str] = &[
+    "times", "theta", "tau", "text", "textbf", "textit", "tan", "tanh", "tilde", "tfrac", "triangle",
+    "neq", "nabla", "notin", "right", "rightarrow", "rho", "rangle",
+];
+
+pub const SWAPPED: &str = "The answer is a schema, and the schema looks like an answer. Swap the two.";
+pub const NOTHING_CHECKED: &str = "The schema names none of the answer's keys and requires none of its own, so nothing in the answer was checked.";
+
+/// `can_offer` says that the root is the pasted value, so that a path from it will do for the option `at`.
+pub fn of_whole(doubts: &Doubts, root: Value, can_offer: bool, notes: &mut BodyNotes) {
+    if doubts.is_schema_echo {
+        notes.add(
+            NoteKind::SchemaEcho,
+            "The answer is a schema, not a value that fits one.".into(),
+            root.range(),
+        );
+    }
+    if doubts.misses_every_key {
+        notes.notes.add(NoteKind::NothingChecked, NOTHING_CHECKED.into(), None);
+    }
+    if let Some(inner) = doubts.extra_level {
+        let path = Paths::default().find(root, inner);
+        let level = path.keys().next().map_or("an array".into(), shown);
+        let message = format!("The value is wrapped in {level}, a level that the schema does not have.");
+        notes.add(NoteKind::ExtraLevel, message, inner.range()).at = can_offer.then(|| path.json_path());
+    }
+    for (rank, offer) in doubts.offers.iter().enumerate() {
+        let message =
+            if rank == 0 { answer_inside(&offer.path) } else { format!("Or it may be at {}.", offer.path) };
+        notes.add(NoteKind::AnswerInside, message, offer.range.clone()).at = Some(offer.path.clone());
+    }
+}
+
+pub fn answer_inside(path: &str) -> String {
+    format!("The answer seems to be at {path}. So far, only the value around it was checked.")
+}
+
+/// Keys that nothing checks, and that look like a misspelling of an optional one.
+pub fn near_keys(schema: &Compiled, unnamed: &[UnnamedKey], notes: &mut BodyNotes) {
+    let mut speller = Speller::default();
+    let mut names_anywhere = None;
+    let mut noted = HashSet::new();
+    for &UnnamedKey { key, object, members } in unnamed {
+        let optional = members.properties.iter().filter(|(_, property)| !property.is_required);
+        let candidates = optional.filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
+        let Some(written) = key.as_str().filter(|written| noted.insert(*written)) else { continue };
+        let Some(near) = speller.nearest(written, candidates) else { continue };
+        let is_named_elsewhere =
+            names_anywhere.get_or_insert_with(|| schema.property_names()).contains(written.as_bytes());
+        if !is_named_elsewhere && object.get(near.candidate).is_none() {
+            let message = format!(
+                "{} is not in the schema, so its value was not checked. Did the model mean {}?",
+                shown(key),
+                quoted(near.candidate)
+            );
+            notes.add(NoteKind::NearKey, message, key.range());
+        }
+    }
+}
+
+/// `"\frac"` is valid JSON, and holds a form feed where its author meant a backslash.
+pub fn suspect_escapes(root: Value, notes: &mut BodyNotes) {
+    let text = root.document().text();
+    let first_suspect = |string: Value| {
+        decoded_pieces(string).find_map(|piece| match piece {
+            Piece::Point(escape, _) => swallowed_word(text, escape),
+            Piece::Plain(_) => None,
+        })
+    };
+    for word in root.escaped_strings().filter_map(first_suspect).take(MOST_ESCAPES) {
+        let (escape, written) = (&text[word.start..word.start + 2], &text[word.clone()]);
+        let message = format!(
+            "JSON reads the {escape} of {written} as a control character, so the backslash is lost. Write \\{written}."
+        );
+        notes.add(NoteKind::SuspectEscape, message, word);
+    }
+}
+
+/// The word that this escape begins, if it looks like a LaTeX command or a folder after a Windows drive.
+fn swallowed_word(text: &str, escape: Range) -> Option<Range> {
+    let after_backslash = text[escape.start..].strip_prefix('\\')?;
+    let letters = after_backslash.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count();
+    let word = &after_backslash[..letters];
+    let follows_drive = text[..escape.start].strip_suffix(':').is_some_and(|before| {
+        let drive = before.trim_end_matches(|letter: char| letter.is_ascii_uppercase());
+        before.len() - drive.len() == 1 && drive.ends_with('"')
+    });
+    let is_command =
+        COMMANDS.contains(&word) && !after_backslash[letters..].starts_with(char::is_alphanumeric);
+    let is_suspect =
+        word.starts_with(['f', 'b']) || is_command || follows_drive && word.starts_with(['n', 'r', 't']);
+    (is_suspect && letters > 1).then_some(escape.start..escape.start + 1 + letters)
+}

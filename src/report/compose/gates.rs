@@ -1,0 +1,88 @@
+//! Adds the other gates, and the warnings on formats, to the report on one answer.
+
+use super::part::verdict;
+use crate::assess::prepared::Prepared;
+use crate::assess::{Assessment, ask_ajv};
+use crate::limits;
+use crate::options::Options;
+use crate::report::advice::{self, BodyNotes, estimates};
+use crate::report::{Gate, NoteKind, Outcome, Part, Report, Verdict};
+use crate::validate::{self, Allowance};
+
+/// The report must already have the assessment's violations.
+pub fn add<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut BodyNotes,
+    report: &mut Report,
+) {
+    let Assessment { answer, findings, .. } = assessment;
+    let subject = prepared.gate_subject(choice);
+
+    if let Some(root) = assessment.value
+        && findings.has_format_mismatch
+    {
+        let allowance = Allowance::for_input(prepared.input_bytes(&answer.body.text), limits::VIOLATIONS);
+        for mismatch in validate::format_mismatches(subject.compiled, root, allowance) {
+            notes.add(
+                NoteKind::FormatMismatch,
+                advice::sentence(subject.compiled, &mismatch),
+                mismatch.value.range(),
+            );
+        }
+    }
+
+    let positions = &mut notes.notes.positions;
+    if let Some(ajv) = subject.ajv_without_schema_line() {
+        let outcome = ask_ajv(ajv, assessment.json(), assessment.step_budget(prepared));
+        report.verdict_without_schema_line = Some(verdict(prepared, assessment, outcome.as_ref(), positions));
+    }
+
+    report.likely_gate = assessment.likely_gate;
+    for estimate in &assessment.estimates {
+        report.outcome_by_gate.insert(estimate.gate, assessment.outcome_by(estimate));
+        report.gates.insert(estimate.gate, estimates::gate(estimate, notes));
+        for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
+            if let Some(reason) = estimates::let_through(estimate, violation) {
+                worded.let_through.insert(estimate.gate, reason);
+            }
+        }
+    }
+}
+
+/// Every gate that was asked for has an entry, even where the check ended before any ran.
+pub fn complete(options: &Options, report: &mut Report) {
+    for &name in &options.gates {
+        report.outcome_by_gate.entry(name).or_insert(report.outcome.max(Outcome::Unchecked));
+        report.gates.entry(name).or_insert_with(|| Gate::None {
+            message: "The check ended before the answer was compared with a schema.".into(),
+        });
+    }
+}
+
+/// A gate accepts the whole only if it accepts every part. A refusal comes before a doubt.
+pub fn join(parts: &[Part], whole: &mut Report) {
+    for (name, joined) in &mut whole.gates {
+        let doubt = Gate::None { message: "Not every part has an estimate from this gate.".into() };
+        let each = || parts.iter().map(|part| part.report.gates.get(name).unwrap_or(&doubt));
+        let refusal = each().find(|gate| matches!(gate, Gate::Refused { .. }));
+        if let Some(worst) = refusal.or_else(|| each().find(|gate| **gate != Gate::Accepted)) {
+            *joined = worst.clone();
+        }
+    }
+    for (name, joined) in &mut whole.outcome_by_gate {
+        for Part { report, .. } in parts {
+            let unestimated = report.outcome.max(Outcome::Unchecked);
+            *joined = report.outcome_by_gate.get(name).copied().unwrap_or(unestimated).max(*joined);
+        }
+    }
+    if whole.verdict_without_schema_line == Some(Verdict::Accepted) {
+        let mut each = parts.iter().map(|Part { report, .. }| {
+            report.verdict_without_schema_line.as_ref().unwrap_or(&report.verdict)
+        });
+        if let Some(worse) = each.find(|verdict| **verdict != Verdict::Accepted) {
+            whole.verdict_without_schema_line = Some(worse.clone());
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Words assessments as a report.
+
+mod cause;
+mod doubts;
+mod gates;
+mod part;
+mod providers;
+mod violations;
+
+pub use cause::sentence_of_cause;
+pub use part::unreadable_schema;
+
+use super::advice::{self, Notes};
+use super::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict, Violation};
+use crate::assess::prepared::Prepared;
+use crate::assess::{self, Assessment};
+use crate::limits::{self, Limit};
+use crate::read::Text;
+use crate::read::answers::{Answer, Channel, Context, Unwrapping};
+use crate::read::logs::{self, LayoutClues};
+use crate::text::excerpt::Excerpt;
+use crate::text::json;
+
+/// However much earlier parts have listed, each later one may list this many violations, and as many of
+/// each kind of remark on its schema.
+const LEAST_PER_PART: usize = 10;
+
+pub fn check(prepared: &Prepared, answer: Text) -> Report {
+    check_with(prepared, answer, prepared.unwrapping())
+}
+
+fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
+    let answer @ (text, _) = assess::decode(answer);
+    let mut notes = Notes::new(Side::Answer, text);
+    let mut parts: Vec<(PartLabel, Report)> = Vec::new();
+    let most = prepared.options.max_errors.max(1);
+    let mut violation_room = most;
+    let mut remark_room = limits::SCHEMA_REMARKS;
+    let outcome = assess::each(prepared, answer, how, &mut |assessment| {
+        let mut report = part::word(prepared, assessment, &mut notes);
+        let remarks =
+            part::add_remarks(prepared, assessment.choice.ok(), remark_room.max(LEAST_PER_PART), &mut report);
+        remark_room = remark_room.saturating_sub(remarks);
+        violation_room = violation_room.saturating_sub(report.violations.len());
+        parts.push((PartLabel::of(assessment), report));
+        // How many violations the next part may list.
+        violation_room.max(LEAST_PER_PART).min(most)
+    });
+    let answers = if outcome == Err(Limit::Parts) { usize::MAX } else { parts.len() };
+    let is_bare = parts.iter().all(|(label, _)| !label.is_wrapped);
+    let mut report = match outcome {
+        Err(limit) => too_large(Side::Answer, limit),
+        Ok(()) if parts.len() == 1 => parts.swap_remove(0).1,
+        Ok(()) => whole_of(parts),
+    };
+    // One answer is a log only if it is not even of the kind that the schema wants.
+    let is_of_wrong_kind = |first: &Violation| first.instance_path.is_empty() && first.keyword == "type";
+    let may_be_log = answers > 1
+        || is_bare
+            && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
+    if may_be_log && let Some(expected) = how.expected {
+        let clues = LayoutClues { outline: expected.outline(), at: how.at };
+        report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
+    }
+    gates::complete(prepared.options, &mut report);
+    report
+}
+
+/// The report on bare JSON that is known to be for this schema, whatever it looks like.
+pub fn check_as(prepared: &Prepared, choice: usize, text: &str) -> Report {
+    let answer =
+        Answer { body: &Excerpt::pasted(text), reading: &json::read(text), context: &Context::default() };
+    let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1));
+    let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text));
+    part::add_remarks(prepared, Some(choice), limits::SCHEMA_REMARKS, &mut report);
+    report
+}
+
+/// Ajv's answer on this very text, which is not unwrapped.
+pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
+    if let (text, None) = assess::decode(answer)
+        && let Some(choice) = prepared.default_choice()
+        && let reading = json::read(text)
+        && reading.is_json()
+        && let Some(value) = reading.value()
+    {
+        return advice::gate::verdict_of(
+            &prepared.ajv(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
+        );
+    }
+    check_with(prepared, answer, Unwrapping { expected: None, at: None }).verdict
+}
+
+fn too_large(about: Side, limit: Limit) -> Report {
+    let message = advice::words::past_limit(about, limit);
+    let verdict = Verdict::None { message: message.clone() };
+    let mut report = Report::new(Status::TooLarge, Cause::TooLarge, Outcome::Unchecked, verdict);
+    report.notes.push(Note::new(NoteKind::Limit, about, message, None));
+    if limit == Limit::Parts {
+        let message = "The text holds many JSON values, where a gate reads one.".into();
+        report.notes.push(Note::new(NoteKind::SeveralValues, about, message, None));
+    }
+    report
+}
+
+/// What a part is. Its wording depends on the other parts.
+struct PartLabel {
+    noun: &'static str,
+    tool: Option<String>,
+    alternative: usize,
+    is_wrapped: bool,
+}
+
+impl PartLabel {
+    fn of(assessment: &Assessment) -> PartLabel {
+        let context = assessment.answer.context;
+        let noun = match (context.among, context.channel) {
+            (Some(_), _) => "Value",
+            (None, Channel::Call) => "Call",
+            (None, _) => "Answer",
+        };
+        PartLabel {
+            noun,
+            tool: context.tool.clone(),
+            alternative: context.alternative,
+            is_wrapped: context.is_from_protocol(),
+        }
+    }
+
+    fn worded(&self, position: usize, has_alternatives: bool) -> String {
+        let name = if has_alternatives {
+            format!("Choice {}", self.alternative + 1)
+        } else {
+            format!("{} {}", self.noun, position + 1)
+        };
+        match &self.tool {
+            Some(tool) => format!("{name}: {tool}"),
+            None => name,
+        }
+    }
+}
+
+/// The whole describes the first part that is not valid, or else the first that does not simply match.
+/// Its verdict and its outcome are the worst of any part's.
+fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
+    let has_alternatives = parts.iter().any(|(label, _)| label.alternative > 0);
+    let labelled = |(position, (label, report)): (usize, (PartLabel, Report))| Part {
+        label: label.worded(position, has_alternatives),
+        report,
+    };
+    let parts: Vec<Part> = parts.into_iter().enumerate().map(labelled).collect();
+    let reports = || parts.iter().map(|part| &part.report);
+    // The least comes first, and `false` is less than `true`.
+    let rank = |report: &&Report| {
+        (report.status != Status::TooLarge, report.status == Status::Valid, report.cause == Cause::Match)
+    };
+    let Some(mut whole) = reports().min_by_key(rank).cloned() else {
+        return too_large(Side::Answer, Limit::Parts);
+    };
+    if whole.verdict == Verdict::Accepted
+        && let Some(other) = reports().find(|report| report.verdict != Verdict::Accepted)
+    {
+        whole.verdict = other.verdict.clone();
+        whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
+    }
+    whole.outcome = reports().map(|report| report.outcome).max().unwrap_or(whole.outcome);
+    whole.retryable = reports().any(|report| report.retryable);
+    gates::join(&parts, &mut whole);
+    Report { parts, ..whole }
+}

@@ -1,0 +1,210 @@
+//! The report on one answer.
+
+use super::{cause, doubts, gates, providers, too_large, violations};
+use crate::assess::Assessment;
+use crate::assess::prepared::Prepared;
+use crate::gates::ajv::{self, NoVerdict, Unbuilt};
+use crate::read::schemas::{PastedSchema, Unchosen};
+use crate::report::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable, words};
+use crate::report::{
+    Cause, IssueCode, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict,
+};
+use crate::schema::Issue;
+use crate::text::json::Positions;
+use crate::validate::Halt;
+
+/// All but the remarks on the schema, which are the same for every answer.
+pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes: &mut Notes) -> Report {
+    let Assessment { answer, status, cause, outcome, .. } = *assessment;
+    if let Some(limit) = answer.reading.limit() {
+        return too_large(Side::Answer, limit);
+    }
+    let is_decoded =
+        prepared.options.decode && answer.body.origin.is_decoded() && !answer.body.text.is_empty();
+    let mut body_notes = BodyNotes::new(notes, answer.body, is_decoded);
+    answer_notes::source(answer, &mut body_notes);
+    answer_notes::delivery(answer, &mut body_notes);
+    // Text that is held to no tool need not be JSON.
+    if !assessment.has_no_text() && !matches!(assessment.choice, Err(Unchosen::NoCall)) {
+        answer_notes::syntax(answer, &mut body_notes);
+    }
+    let mut report = match unreadable_schema(prepared.pasted) {
+        Some(report) => report,
+        None => Report::new(
+            status,
+            cause,
+            outcome,
+            verdict(prepared, assessment, assessment.ajv.as_ref(), &mut body_notes.notes.positions),
+        ),
+    };
+    report.decoded = is_decoded.then(|| answer.body.text.to_string());
+    match assessment.choice {
+        Ok(choice) => against_schema(prepared, choice, assessment, &mut body_notes, &mut report),
+        // What the response lacks matters more than which schema it would have been held to.
+        Err(_) if assessment.has_no_text() || prepared.pasted.fault.is_some() => {}
+        Err(Unchosen::NoCall) if cause != Cause::NoAnswer => {}
+        Err(Unchosen::Several)
+            if let Some(labels) =
+                answer.reading.value().and_then(|value| prepared.pasted.labels_by_fit(value)) =>
+        {
+            report.notes.push(schema_notes::of_best_fit(&labels));
+            report.tools = labels.into_iter().map(String::from).collect();
+        }
+        Err(unchosen) => report.notes.push(schema_notes::of_unchosen(prepared.pasted, unchosen)),
+    }
+    report.notes.append(&mut notes.list);
+    report.notes.extend(providers::notes_on_error(prepared, assessment));
+    report.retryable = advice::has_corrections(&report);
+    report
+}
+
+/// Adds what every report says about its schema, up to `room` of each kind, and gives how many remarks that was.
+pub fn add_remarks(prepared: &Prepared, choice: Option<usize>, room: usize, report: &mut Report) -> usize {
+    let pasted = prepared.pasted;
+    if pasted.fault.is_some() || report.cause == Cause::Swapped {
+        return 0;
+    }
+    let has_several_schemas = pasted.labels().nth(1).is_some();
+    if has_several_schemas {
+        // Those of an OpenAPI document are there already, in the order of their fit.
+        if report.tools.is_empty() {
+            report.tools = pasted.labels().take(room).map(String::from).collect();
+        }
+        report.tools.truncate(room);
+        report.tool = choice.map(|choice| pasted.choices[choice].label.clone());
+    }
+    let review = prepared.review(choice);
+    report.notes.splice(0..0, review.notes.iter().take(room).cloned());
+    // A loop that the answer reached is listed already, as fatal.
+    let has_loop = !report.schema_issues.is_empty();
+    let issues = review.issues.iter().filter(|issue| !has_loop || issue.code != IssueCode::ReferenceLoop);
+    report.schema_issues.extend(issues.take(room).cloned());
+    report.unchecked_formats = review.formats.iter().take(room).cloned().collect();
+    report.tools.len() + review.notes.len() + review.issues.len() + review.formats.len()
+}
+
+/// The report for a schema's text that is neither JSON nor YAML.
+pub fn unreadable_schema(pasted: &PastedSchema) -> Option<Report> {
+    let fault = pasted.fault.as_ref()?;
+    if let Some(limit) = fault.limit() {
+        return Some(too_large(Side::Schema, limit));
+    }
+    let (message, span) = unreadable::sentence("The schema", fault, &pasted.text);
+    let verdict = Verdict::SchemaRefused { message: message.clone() };
+    let mut report = Report::new(Status::BadSchema, Cause::BadSchema, Outcome::Unchecked, verdict);
+    report.notes.extend(schema_notes::of_source_code(pasted));
+    report.schema_issues.push(SchemaIssue {
+        code: IssueCode::Syntax,
+        schema_path: "#".into(),
+        message,
+        span,
+        fatal: true,
+        missing_document: None,
+        in_document: None,
+    });
+    Some(report)
+}
+
+/// The verdict that goes with what one set-up of Ajv did, if it was run.
+pub fn verdict<'a>(
+    prepared: &Prepared<'a>,
+    assessment: &Assessment<'_, 'a>,
+    ajv: Option<&ajv::AjvOutcome>,
+    positions: &mut Positions,
+) -> Verdict {
+    let none = |message: &str| Verdict::None { message: message.into() };
+    match (assessment.choice, ajv) {
+        (_, Some(refused @ ajv::AjvOutcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
+        _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
+        (Err(Unchosen::Several), _) => none("No schema is chosen."),
+        (Err(unchosen), _) => none(&schema_notes::of_unchosen(prepared.pasted, unchosen).message),
+        (_, Some(outcome)) => gate::verdict_of(outcome),
+        // The gate's `JSON.parse` fails at the first departure from JSON.
+        (_, None) => match answer_notes::departures(assessment.answer).into_iter().next() {
+            Some(first) => {
+                let span = positions.span(first.range);
+                let message =
+                    format!("not JSON at line {}, column {}: {}", span.line, span.column, first.sentence);
+                Verdict::refused(String::new(), "json", message)
+            }
+            None => none("Part of the schema was left out."),
+        },
+    }
+}
+
+fn against_schema<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut BodyNotes,
+    report: &mut Report,
+) {
+    let Assessment { answer, findings, .. } = assessment;
+    if assessment.doubts.are_swapped {
+        notes.notes.add(NoteKind::Swapped, doubts::SWAPPED.into(), None);
+        return;
+    }
+    if assessment.lacks_structured_content(prepared) {
+        notes.notes.add(NoteKind::NoAnswer, schema_notes::UNSTRUCTURED.into(), None).severity =
+            Severity::Warning;
+    }
+    report.checked_nodes = findings.visits;
+    report.truncated = findings.is_truncated;
+    explain_halt(prepared, choice, assessment, report);
+    if let Some(root) = assessment.value {
+        let can_offer = prepared.options.unwrap && answer.context.wrapper.is_none();
+        doubts::of_whole(&assessment.doubts, root, can_offer, notes);
+        doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, notes);
+        doubts::suspect_escapes(root, notes);
+        if !findings.violations.is_empty() {
+            let (is_decoded, places) = (report.decoded.is_some(), prepared.places(choice));
+            report.violations =
+                violations::word(findings, root, answer.body, is_decoded, places, &mut notes.notes.positions);
+            report.truncated |= report.violations.len() < findings.violations.len();
+        }
+    }
+    explain_ajv(prepared, choice, assessment, notes, report);
+    gates::add(prepared, choice, assessment, notes, report);
+    providers::mark_unenforced(prepared, choice, assessment, report);
+}
+
+fn explain_halt<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    report: &mut Report,
+) {
+    if let Some((side, limit)) = assessment.limit(prepared) {
+        report.notes.push(Note::new(NoteKind::Limit, side, words::past_limit(side, limit), None));
+        return;
+    }
+    match &assessment.findings.halt {
+        Some(Halt::Unmatchable(string)) => {
+            report.notes.push(Note::new(NoteKind::Limit, Side::Answer, words::unmatchable(*string), None));
+        }
+        Some(Halt::Loop(nodes)) => {
+            let issue = Issue::of_loop(prepared.compiled(choice), nodes, true);
+            report.schema_issues.push(advice::describe_issue(&issue, &mut prepared.places(choice)));
+        }
+        _ => {}
+    }
+}
+
+/// Says why Ajv would hang, or would answer otherwise than the list.
+fn explain_ajv<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut BodyNotes,
+    report: &mut Report,
+) {
+    if let Some(ajv::AjvOutcome::None(NoVerdict::Hangs(pattern))) = assessment.ajv
+        && let Some(pattern) = prepared.patterns.written_at(pattern)
+    {
+        let (message, span) = (gate::would_hang(pattern), prepared.pattern_span(pattern));
+        report.notes.push(Note::new(NoteKind::GateWouldHang, Side::Schema, message, span));
+    }
+    if let Some((message, range)) = cause::disagreement(prepared, choice, assessment) {
+        notes.add(NoteKind::Disagreement, message, range);
+    }
+}

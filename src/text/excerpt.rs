@@ -1,0 +1,163 @@
+//! A text taken or decoded from another, that remembers where each part came from.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::json::{Piece, Range, Value, decoded_pieces, wtf8};
+
+/// Maps an excerpt's ranges to the pasted text. The default is the pasted text itself.
+#[derive(Clone, Default)]
+pub struct Origin(Option<Arc<Map>>);
+
+struct Map {
+    stretches: Vec<Stretch>,
+    length: usize,
+    outer: Origin,
+}
+
+/// The text from `start` up to the next stretch came from the outer text's `from..to`.
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: u32,
+    from: u32,
+    to: u32,
+}
+
+impl Map {
+    /// Where an offset lies in the outer text, by the stretch that holds the byte at `by`.
+    fn outer_offset(&self, offset: usize, by: usize) -> usize {
+        let position =
+            self.stretches.partition_point(|stretch| stretch.start as usize <= by).saturating_sub(1);
+        let Some(stretch) = self.stretches.get(position) else { return 0 };
+        let end = self.stretches.get(position + 1).map_or(self.length, |next| next.start as usize);
+        let inside = stretch.from as usize + offset.saturating_sub(stretch.start as usize);
+        if offset >= end { stretch.to as usize } else { inside.min(stretch.to as usize) }
+    }
+}
+
+impl Origin {
+    /// For a text that stands nowhere in what was pasted.
+    pub fn nowhere() -> Origin {
+        ExcerptBuilder::default().finish(&Origin::default()).origin
+    }
+
+    pub fn locate(&self, range: Range) -> Range {
+        let Some(map) = &self.0 else { return range };
+        let start = map.outer_offset(range.start, range.start);
+        // An end belongs to the stretch of the last byte before it.
+        let end = if range.is_empty() { start } else { map.outer_offset(range.end, range.end - 1) };
+        map.outer.locate(start..end.max(start))
+    }
+
+    /// Whether the excerpt is more than a plain stretch of the pasted text.
+    pub fn is_decoded(&self) -> bool {
+        self.0.as_ref().is_some_and(|map| map.stretches.len() > 1 || map.outer.is_decoded())
+    }
+}
+
+#[derive(Clone)]
+pub struct Excerpt<'t> {
+    pub text: Cow<'t, str>,
+    pub origin: Origin,
+}
+
+impl<'t> Excerpt<'t> {
+    pub fn pasted(text: &'t str) -> Self {
+        Excerpt { text: text.into(), origin: Origin::default() }
+    }
+
+    pub fn slice(text: &'t str, origin: &Origin, range: Range) -> Self {
+        let stretches = vec![Stretch { start: 0, from: range.start as u32, to: range.end as u32 }];
+        let map = Map { stretches, length: range.len(), outer: origin.clone() };
+        Excerpt { text: text[range].into(), origin: Origin(Some(Arc::new(map))) }
+    }
+
+    /// A string value's content.
+    pub fn decoded(string: Value, origin: &Origin) -> Excerpt<'static> {
+        let mut builder = ExcerptBuilder::default();
+        builder.decode(string);
+        builder.finish(origin)
+    }
+
+    /// A file's byte-order mark is no part of its text.
+    pub fn without_byte_order_mark(text: &'t str) -> Self {
+        match text.strip_prefix('\u{FEFF}') {
+            Some(rest) => Excerpt::slice(text, &Origin::default(), text.len() - rest.len()..text.len()),
+            None => Excerpt::pasted(text),
+        }
+    }
+
+    pub fn into_owned(self) -> Excerpt<'static> {
+        Excerpt { text: self.text.into_owned().into(), origin: self.origin }
+    }
+}
+
+#[derive(Default)]
+pub struct ExcerptBuilder {
+    /// As `wtf8`, because a stream can split a surrogate pair between two events.
+    bytes: Vec<u8>,
+    stretches: Vec<Stretch>,
+}
+
+impl ExcerptBuilder {
+    pub fn starts_as_json(&self) -> bool {
+        matches!(self.bytes.trim_ascii_start(), [b'{', ..] | [b'`', b'`', b'`', b'j', b's', b'o', b'n', ..])
+    }
+
+    pub fn ends_as_json(&self) -> bool {
+        matches!(self.bytes.trim_ascii_end(), [.., b'}' | b']' | b'`'])
+    }
+
+    pub fn append(&mut self, later: ExcerptBuilder) {
+        let shift = self.bytes.len() as u32;
+        self.stretches.extend(
+            later.stretches.into_iter().map(|stretch| Stretch { start: stretch.start + shift, ..stretch }),
+        );
+        self.bytes.extend(later.bytes);
+    }
+
+    pub fn copy(&mut self, text: &str, range: Range) {
+        self.push(&text.as_bytes()[range.clone()], range);
+    }
+
+    pub fn push(&mut self, bytes: &[u8], from: Range) {
+        if !bytes.is_empty() || self.stretches.is_empty() {
+            self.begin_stretch(from);
+            self.bytes.extend_from_slice(bytes);
+        }
+    }
+
+    fn begin_stretch(&mut self, from: Range) {
+        self.stretches.push(Stretch {
+            start: self.bytes.len() as u32,
+            from: from.start as u32,
+            to: from.end as u32,
+        });
+    }
+
+    /// Appends a string value's content.
+    pub fn decode(&mut self, string: Value) {
+        let start = string.range().start + 1;
+        self.push(&[], start..start);
+        for piece in decoded_pieces(string) {
+            match piece {
+                Piece::Plain(range) => self.copy(string.document().text(), range),
+                Piece::Point(range, point) => {
+                    self.begin_stretch(range);
+                    wtf8::push(&mut self.bytes, 0, point);
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self, outer: &Origin) -> Excerpt<'static> {
+        // An empty first stretch only served to give an empty excerpt a place.
+        if self.stretches.get(1).is_some_and(|second| second.start == 0) {
+            self.stretches.remove(0);
+        }
+        let text =
+            String::from_utf8(self.bytes).unwrap_or_else(|error| wtf8::lossy(error.as_bytes()).into_owned());
+        let map = Map { stretches: self.stretches, length: text.len(), outer: outer.clone() };
+        Excerpt { text: text.into(), origin: Origin(Some(Arc::new(map))) }
+    }
+}
