@@ -136,6 +136,7 @@ fn selected(source: &str, span: &Value) -> Value {
 fn summarise(key: &str, report: &Report) -> Value {
     let (violations, notes) = (report.violations.iter(), report.notes.iter());
     match key {
+        "outcome" => json!(report.outcome),
         "status" => json!(report.status),
         "cause" => json!(report.cause),
         "verdict" => json!(report.verdict)["outcome"].take(),

@@ -10,6 +10,7 @@ after(() => checker.close());
 
 /** What a case must give exactly. */
 const SUMMARIES = {
+  outcome: ({ outcome }) => outcome,
   status: ({ status }) => status,
   cause: ({ cause }) => cause,
   verdict: ({ verdict }) => verdict.outcome,
