@@ -26,6 +26,8 @@ mod text;
 
 mod schema;
 
+mod phrases;
+
 mod read;
 
 mod gates;

@@ -7,10 +7,10 @@ use super::rules::RULES_DATE;
 use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
 use crate::limits;
+use crate::phrases::series;
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::{Target, Use};
 use crate::report::advice;
-use crate::report::advice::words::series;
 use crate::text::json::{Positions, Span};
 
 /// Labels of schemas that one sentence lists.

@@ -4,7 +4,7 @@ use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rules::{self, Condition, ProviderRule};
 use super::tree::Json;
-use crate::report::advice::words::{clip, quoted};
+use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Range};
 
 /// Characters of a value that a sentence shows, and the most that is underlined of one.

@@ -2,9 +2,9 @@
 
 use super::setting::{Api, CallSetting};
 use super::tree::Json;
+use crate::phrases::quoted;
 use crate::read::schemas::target::{Target, Use};
 use crate::read::schemas::{PastedSchema, Role, SchemaRemark};
-use crate::report::advice::words::quoted;
 use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, PathStep, Paths, Value, ValueId};
 

@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::Row;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
-use crate::report::advice::{self, words};
+use crate::phrases;
+use crate::report::advice;
 use crate::report::{Cause, Outcome, compose};
 use crate::text::json::Paths;
 use crate::validate::Problem;
@@ -163,7 +164,7 @@ impl Groups {
                 _ => None,
             };
             let label = match missing {
-                Some(name) => format!("{path} {keyword} {}", words::quoted(name)),
+                Some(name) => format!("{path} {keyword} {}", phrases::quoted(name)),
                 None => format!("{path} {keyword}"),
             };
             let example = || advice::sentence(prepared.compiled(choice), violation);

@@ -56,7 +56,7 @@ impl<'g> Judged<'g> {
                 room
             });
         if let Err(limit) = progress {
-            self.give_up(Cause::TooLarge, &advice::words::past_limit(Side::Answer, limit));
+            self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }
     }
 

@@ -148,5 +148,5 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
 fn id_in(record: &[u8]) -> Option<String> {
     let (text, _) = assess::decode(Text::Bytes(record));
     let reading = json::read_prefix(text, text.find('{')?);
-    Some(advice::words::clip(&id_of(reading.partial()?)?, 200))
+    Some(crate::phrases::clip(&id_of(reading.partial()?)?, 200))
 }

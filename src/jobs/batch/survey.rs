@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
+use crate::phrases::clip;
 use crate::read::answers::{self, Expectation};
 use crate::read::logs::{Cursor, Layout, LayoutClues, Records};
-use crate::report::advice::words::clip;
 use crate::text::json::{self, JsonPath, Kind, Paths, Reading, Value};
 
 const SAMPLED_RECORDS: usize = 200;

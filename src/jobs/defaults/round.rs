@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::member_rules::MemberRules;
 use super::{Filler, Pointer, Warning};
 use crate::limits;
-use crate::report::advice::words::{quoted, shown};
+use crate::phrases::{quoted, shown};
 use crate::schema::{Compiled, Items, Node, NodeId, Rule};
 use crate::text::edit::Replacement;
 use crate::text::json::{Equality, Exact, Kind, Member, PathBudget, Value, wtf8};

@@ -1,7 +1,7 @@
 //! The schemas directly below a rule, each with its role.
 
+use crate::phrases::shown;
 use crate::report::advice::branch_name;
-use crate::report::advice::words::shown;
 use crate::schema::{Compiled, NodeId, Rule};
 use crate::text::json::{pointer_segment, wtf8};
 

@@ -1,7 +1,7 @@
 //! What one schema asks for, in a sentence.
 
+use crate::phrases::{self, capitalised, clip, counted, quoted, series, shown};
 use crate::report::advice::rule_phrase;
-use crate::report::advice::words::{self, capitalised, clip, counted, quoted, series, shown};
 use crate::schema::{Compiled, Keyword, Members, NodeId, Rule, Types};
 use crate::text::json::Kind;
 
@@ -14,7 +14,7 @@ pub fn summary(schema: &Compiled, chain: &[NodeId]) -> String {
     let annotation = |name| chain.iter().find_map(|&node| schema[node].source.get(name));
     let mut phrases = Vec::new();
     if node.types != Types::ANY {
-        phrases.push(words::types(node.types));
+        phrases.push(phrases::types(node.types));
     }
     let mut rules = node.rules.iter().filter(|rule| !matches!(rule, Rule::FormatAnnotation(_)));
     phrases.extend(

@@ -7,7 +7,7 @@ use super::Action;
 use crate::jobs::defaults::Warning;
 use crate::jobs::explain::ExplainedNode;
 use crate::limits;
-use crate::report::advice::words::clip;
+use crate::phrases::clip;
 use crate::report::{IssueCode, SchemaIssue, UncheckedFormat};
 
 /// The name of an unknown action is repeated back, up to this many characters.

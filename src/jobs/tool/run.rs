@@ -10,7 +10,7 @@ use crate::jobs::defaults::{Filler, Pointer};
 use crate::jobs::explain;
 use crate::limits::{Limit, tool as limits};
 use crate::options::Options;
-use crate::report::advice::words::capitalised;
+use crate::phrases::capitalised;
 use crate::report::{IssueCode, advice};
 use crate::schema::Issue;
 use crate::text::edit;

@@ -4,12 +4,12 @@ use hashbrown::HashSet;
 
 use super::Rewriter;
 use super::objects::has_several_types;
+use crate::phrases::{clip, quoted};
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::fails_own_pattern;
 use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
-use crate::report::advice::words::{clip, quoted};
 use crate::schema::{Keyword, Types};
 use crate::text::json::Kind;
 
@@ -235,7 +235,7 @@ impl<'a> Rewriter<'a> {
             }
             None if described != Types::NONE => {
                 schema.set_types(described);
-                let types = crate::report::advice::words::types(described);
+                let types = crate::phrases::types(described);
                 self.record(
                     Narrows,
                     format!("Added the type that its keywords describe: it must now be {types}."),

@@ -5,10 +5,10 @@ use hashbrown::HashSet;
 use super::definitions::{definition_pointer, pointer_of};
 use super::{Mended, Obstacle, Rewriter};
 use crate::limits;
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::DEFINITIONS;
 use crate::providers::tree::{Json, names_missing};
-use crate::report::advice::words::quoted;
 use crate::schema::Types;
 use crate::text::json::Kind;
 

@@ -2,10 +2,10 @@
 
 use super::definitions::{HEADERS, pointer_of};
 use super::{Mended, Rewriter};
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::tree::{Among, Json, names_missing};
-use crate::report::advice::words::quoted;
 use crate::schema::{Keyword, Types};
 use crate::text::json::Kind;
 

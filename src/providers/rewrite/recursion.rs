@@ -6,11 +6,11 @@ use hashbrown::{HashMap, HashSet};
 
 use super::definitions::{self, NewDefinitions, point_at, pointer_of};
 use super::{Job, Mended, Rewriter};
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::Inventory;
 use crate::providers::loops;
 use crate::providers::tree::Json;
-use crate::report::advice::words::quoted;
 use crate::text::json::pointer_name;
 
 /// The definitions that take part in recursion, by pointer.

@@ -6,10 +6,10 @@ use super::definitions::{
     NewDefinitions, definition_pointer, point_at, pointer_of, pointers_in, repoint, without_headers,
 };
 use super::{Mended, Obstacle, Rewriter};
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::Keeps;
 use crate::providers::inventory::{DEFINITIONS, local_pointer};
 use crate::providers::tree::Json;
-use crate::report::advice::words::quoted;
 use crate::schema::Compiled;
 use crate::text::json::{Kind, Paths, Value, ValueId};
 

@@ -6,12 +6,12 @@ use super::constraints::kind_of;
 use super::definitions::{self, HEADERS, NewDefinitions};
 use super::unions::union_keyword;
 use super::{Job, Mended, Obstacle, Rewriter};
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::LONGEST_ARGUMENT_NAME;
 use crate::providers::tree::{self, Json, names_missing};
 use crate::read::schemas::target::{Target, Use};
-use crate::report::advice::words::quoted;
 use crate::schema::Types;
 use crate::text::json::Kind;
 

@@ -4,12 +4,12 @@ use super::constraints::kind_of;
 use super::definitions::{HEADERS, pointer_of};
 use super::objects::allow_null;
 use super::{Mended, Rewriter};
+use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::contradicts;
 use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
-use crate::report::advice::words::quoted;
 use crate::schema::Types;
 use crate::text::json::Kind;
 

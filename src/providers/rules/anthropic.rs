@@ -3,6 +3,7 @@
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
 use super::{ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
+use crate::phrases::clip;
 use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
@@ -10,7 +11,6 @@ use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
 use crate::providers::tree::Json;
 use crate::read::schemas::target::{Target, Use};
-use crate::report::advice::words::clip;
 use crate::schema::Keyword;
 use crate::text::json::Kind;
 

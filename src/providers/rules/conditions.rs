@@ -1,10 +1,10 @@
 //! Tests that the rules of several providers share.
 
+use crate::phrases::{quoted, series};
 use crate::providers::inventory::{Referent, Site};
 use crate::providers::pattern::{self, Feature};
 use crate::providers::tree::{Among, Json};
 use crate::read::schemas::target::Use;
-use crate::report::advice::words::{quoted, series};
 use crate::schema::{Draft, Keyword, Types};
 use crate::text::json::Kind;
 

@@ -1,9 +1,10 @@
 //! Notes on how the answer's text was read, and on what kept a whole answer from arriving.
 
 use super::notes::BodyNotes;
+use super::sentences::repeated_key;
 use super::slips;
-use super::words::{clip, quoted, repeated_key, shown};
 use crate::limits;
+use crate::phrases::{clip, quoted, shown};
 use crate::read::answers::{Absence, Answer, Channel, Context, Ending, Misdelivery, Wrapper};
 use crate::report::{NoteKind, Severity};
 use crate::text::json::{FaultKind, Range};

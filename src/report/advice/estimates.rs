@@ -2,8 +2,8 @@
 
 use super::BodyNotes;
 use super::gate::no_verdict;
-use super::words::{SHOWN, SHOWN_ADDRESS, clip, quoted, shown};
 use crate::gates::{Doubt, Estimate, GateName, Leniency, Ruling};
+use crate::phrases::{SHOWN, SHOWN_ADDRESS, clip, quoted, shown};
 use crate::report::Gate;
 use crate::schema::{Keyword, Rule};
 use crate::validate::{Problem, RawViolation};

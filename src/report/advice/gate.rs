@@ -1,7 +1,7 @@
 //! Words about Ajv: why it has no verdict, what to change so that it compiles, and why it disagrees with the list.
 
-use super::words::shown;
 use crate::gates::ajv::{AjvOutcome, NoVerdict, Oddity, SchemaFault, Unbuilt, WordedError};
+use crate::phrases::shown;
 use crate::report::Verdict;
 use crate::schema::{Compiled, Draft, Issue, IssueKind, Keyword, Rule};
 use crate::text::json::{EXACT_DIGITS, Kind, Number, Value};

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use hashbrown::HashSet;
 
 use super::near::{Speller, are_ordinary_spellings};
-use super::words::{quoted, shown};
+use crate::phrases::{quoted, shown};
 use crate::report::HintKind;
 use crate::schema::{Compiled, Members, Rule};
 use crate::text::edit::Replacement;

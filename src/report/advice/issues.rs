@@ -3,9 +3,9 @@
 use hashbrown::HashMap;
 
 use super::near::Speller;
-use super::words::{SHOWN_ADDRESS, clip, described, shown};
 use super::{SchemaPlaces, unreadable};
 use crate::limits;
+use crate::phrases::{SHOWN_ADDRESS, clip, described, shown};
 use crate::report::{IssueCode, SchemaIssue};
 use crate::schema::{Draft, Issue, IssueKind, Keyword, Types, ValueShape};
 use crate::text::json::{Kind, PathBudget, Value};

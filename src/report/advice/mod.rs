@@ -16,11 +16,10 @@ pub mod schema_notes;
 mod sentences;
 pub mod slips;
 pub mod unreadable;
-pub mod words;
 
 pub use hints::HintFinder;
 pub use issues::{describe_issue, schema_issues};
 pub use notes::{BodyNotes, Notes};
 pub use places::SchemaPlaces;
 pub use retry::{has_corrections, retry_prompt};
-pub use sentences::{branch_label, branch_name, rule_phrase, sentence};
+pub use sentences::{branch_label, branch_name, past_limit, rule_phrase, sentence, unmatchable};

@@ -1,8 +1,9 @@
 //! Notes on how the schema's text was read. Nothing is unwrapped or cleaned without one.
 
 use super::notes::Notes;
+use super::sentences::repeated_key;
 use super::slips;
-use super::words::{quoted, repeated_key, series};
+use crate::phrases::{quoted, series};
 use crate::read::schemas::{PastedSchema, Role, SchemaRemark, SourceCode, Unchosen};
 use crate::report::{Note, NoteKind, Severity, Side};
 

@@ -1,6 +1,8 @@
 //! One sentence for each violation: what was wanted, and what was found.
 
-use super::words::{self, SHOWN, clip, counted, described, quoted, series, shown};
+use crate::limits::Limit;
+use crate::phrases::{self, SHOWN, clip, counted, described, quoted, series, shown};
+use crate::report::Side;
 use crate::schema::{Compiled, Keyword, Members, Node, NodeId, Rule, Types};
 use crate::text::json::{Kind, Value, wtf8};
 use crate::validate::{OtherBranch, Problem, RawViolation};
@@ -16,7 +18,7 @@ pub fn sentence(schema: &Compiled, violation: &RawViolation) -> String {
     let value = violation.value;
     let expected = |wanted: &str, found: &str| ["Expected ", wanted, ", but found ", found, "."].concat();
     match &violation.problem {
-        Problem::Type(types) => expected(&words::types(*types), &described(value)),
+        Problem::Type(types) => expected(&phrases::types(*types), &described(value)),
         Problem::Breaks(Rule::Never) => format!("No value is allowed here, but found {}.", described(value)),
         Problem::Breaks(Rule::Not(_)) => {
             format!("Found {}, which the schema rules out with \"not\".", described(value))
@@ -143,7 +145,7 @@ pub fn branch_label(schema: &Compiled, branch: &OtherBranch) -> String {
         return format!("{label}: {name}");
     }
     let kinds = schema.kinds(branch.node);
-    if kinds == Types::ANY { label } else { format!("{label}: {}", words::types(kinds)) }
+    if kinds == Types::ANY { label } else { format!("{label}: {}", phrases::types(kinds)) }
 }
 
 /// Its title, the property that tells it from the others, or the name of the definition that it refers to.
@@ -170,4 +172,20 @@ pub fn branch_name(schema: &Compiled, branch: NodeId) -> Option<String> {
         .or_else(tag)
         .or_else(|| text("$ref")?.rsplit_once('/').map(|(_, name)| name.into()))?;
     Some(clip(&name, SHOWN))
+}
+
+pub fn repeated_key(key: &str) -> String {
+    format!("The key {key} appears more than once in its object. Only the last value counts.")
+}
+
+pub fn past_limit(about: Side, limit: Limit) -> String {
+    let whose = if about == Side::Schema { "schema" } else { "answer" };
+    format!("The {whose} {limit}.")
+}
+
+pub fn unmatchable(string: Value) -> String {
+    format!(
+        "The check ended at {}: its lone surrogate cannot be matched against this pattern.",
+        shown(string)
+    )
 }

@@ -1,6 +1,6 @@
 //! Words for departures from JSON.
 
-use super::words::quoted;
+use crate::phrases::quoted;
 use crate::read::answers::{Surrounding, SurroundingKind};
 use crate::text::json::{Fault, FaultKind, Range, SlipKind};
 

@@ -1,7 +1,7 @@
 //! Words for a schema's text that is neither JSON nor YAML.
 
 use super::slips;
-use super::words::capitalised;
+use crate::phrases::capitalised;
 use crate::schema::Unreadable;
 use crate::text::json::{Positions, Range, Span};
 use crate::text::yaml::YamlFaultKind;

@@ -4,7 +4,7 @@ use super::doubts;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::gates::ajv::AjvOutcome;
-use crate::report::advice::{answer_notes, gate, schema_notes, sentence, words};
+use crate::report::advice::{self, answer_notes, gate, schema_notes, sentence};
 use crate::report::{Cause, Status, Verdict};
 use crate::text::json::Range;
 use crate::validate::Halt;
@@ -36,7 +36,7 @@ pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_
 fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> Option<String> {
     let Assessment { answer, choice, findings, .. } = assessment;
     match assessment.cause {
-        Cause::TooLarge => assessment.limit(prepared).map(|(side, limit)| words::past_limit(side, limit)),
+        Cause::TooLarge => assessment.limit(prepared).map(|(side, limit)| advice::past_limit(side, limit)),
         Cause::BadSchema => {
             prepared.review(Some(choice.ok()?)).issues.first().map(|issue| issue.message.clone())
         }
@@ -62,7 +62,7 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
         Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),
         Cause::NoKeywords => Some(schema_notes::NO_KEYWORDS.into()),
         Cause::Incomplete => match findings.halt {
-            Some(Halt::Unmatchable(string)) => Some(words::unmatchable(string)),
+            Some(Halt::Unmatchable(string)) => Some(advice::unmatchable(string)),
             _ => None,
         },
         Cause::NothingChecked => Some(doubts::NOTHING_CHECKED.into()),

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 
 use crate::assess::Doubts;
+use crate::phrases::{quoted, shown};
 use crate::report::NoteKind;
 use crate::report::advice::BodyNotes;
 use crate::report::advice::near::Speller;
-use crate::report::advice::words::{quoted, shown};
 use crate::schema::Compiled;
 use crate::text::json::{Paths, Piece, Range, Value, decoded_pieces};
 use crate::validate::UnnamedKey;

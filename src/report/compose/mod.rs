@@ -92,7 +92,7 @@ pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
 }
 
 fn too_large(about: Side, limit: Limit) -> Report {
-    let message = advice::words::past_limit(about, limit);
+    let message = advice::past_limit(about, limit);
     let verdict = Verdict::None { message: message.clone() };
     let mut report = Report::new(Status::TooLarge, Cause::TooLarge, Outcome::Unchecked, verdict);
     report.notes.push(Note::new(NoteKind::Limit, about, message, None));

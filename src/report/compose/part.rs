@@ -5,7 +5,7 @@ use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::gates::ajv::{self, NoVerdict, Unbuilt};
 use crate::read::schemas::{PastedSchema, Unchosen};
-use crate::report::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable, words};
+use crate::report::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable};
 use crate::report::{
     Cause, IssueCode, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict,
 };
@@ -175,12 +175,12 @@ fn explain_halt<'a>(
     report: &mut Report,
 ) {
     if let Some((side, limit)) = assessment.limit(prepared) {
-        report.notes.push(Note::new(NoteKind::Limit, side, words::past_limit(side, limit), None));
+        report.notes.push(Note::new(NoteKind::Limit, side, advice::past_limit(side, limit), None));
         return;
     }
     match &assessment.findings.halt {
         Some(Halt::Unmatchable(string)) => {
-            report.notes.push(Note::new(NoteKind::Limit, Side::Answer, words::unmatchable(*string), None));
+            report.notes.push(Note::new(NoteKind::Limit, Side::Answer, advice::unmatchable(*string), None));
         }
         Some(Halt::Loop(nodes)) => {
             let issue = Issue::of_loop(prepared.compiled(choice), nodes, true);

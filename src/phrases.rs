@@ -1,7 +1,5 @@
-//! The small parts of sentences.
+//! The small parts that every message is made of: a quoted name, a shortened value, a list with "and".
 
-use crate::limits::Limit;
-use crate::report::Side;
 use crate::schema::Types;
 use crate::text::json::{Kind, Value, wtf8};
 
@@ -94,20 +92,4 @@ pub fn series(things: impl Iterator<Item = String>, most: usize, total: usize, c
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
-}
-
-pub fn repeated_key(key: &str) -> String {
-    format!("The key {key} appears more than once in its object. Only the last value counts.")
-}
-
-pub fn past_limit(about: Side, limit: Limit) -> String {
-    let whose = if about == Side::Schema { "schema" } else { "answer" };
-    format!("The {whose} {limit}.")
-}
-
-pub fn unmatchable(string: Value) -> String {
-    format!(
-        "The check ended at {}: its lone surrogate cannot be matched against this pattern.",
-        shown(string)
-    )
 }
