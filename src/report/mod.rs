@@ -5,6 +5,7 @@ mod cause;
 pub(crate) mod compose;
 mod issue;
 mod note;
+pub mod print;
 mod verdict;
 mod violation;
 
