@@ -123,7 +123,7 @@ impl<'a> Prepared<'a> {
         gates::Subject {
             compiled: self.compiled(choice),
             source: self.pasted.ajv_schema(choice),
-            found_at: self.pasted.choices[choice].path.as_deref(),
+            mcp_role: self.pasted.choices[choice].mcp_role(),
             patterns: &self.patterns,
             ajv: self.ajv(choice),
             cache: &self.choices[choice].other_gates,

@@ -22,6 +22,7 @@ use self::ajv::javascript::print as print_number;
 use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
+use crate::read::schemas::Role;
 use crate::schema::{Compiled, Patterns};
 use crate::text::json::Value;
 
@@ -45,8 +46,8 @@ pub struct Subject<'s, 'a> {
     pub compiled: &'s Compiled<'a>,
     /// As Ajv is given it.
     pub source: Value<'a>,
-    /// Where it stood in a pasted request or tool, as JSONPath.
-    pub found_at: Option<&'s str>,
+    /// What it describes, if it is the schema of an MCP tool.
+    pub mcp_role: Option<Role>,
     pub patterns: &'s Patterns<'a>,
     /// The schema as Ajv compiled it for the verdict.
     pub ajv: &'s Ajv<'a>,

@@ -1,16 +1,16 @@
 //! Which library a schema most likely came from, by the habits of their printers.
 
 use super::{GateName, Subject};
+use crate::read::schemas::Role;
 use crate::schema::{Compiled, Node};
 use crate::text::json::Value;
 
 const LARGEST_SAFE_INTEGER: &str = "9007199254740991";
 
 pub fn likely_gate(subject: Subject) -> Option<GateName> {
-    let found_under = |key| subject.found_at.is_some_and(|path| path.ends_with(key));
     let schema = subject.compiled;
     // A tool's result is checked by the client, whatever printed its schema. Its arguments are the server's to check.
-    if found_under("outputSchema") {
+    if subject.mcp_role == Some(Role::Output) {
         Some(GateName::Mcp)
     } else if !schema.is_usable() {
         None
@@ -18,7 +18,7 @@ pub fn likely_gate(subject: Subject) -> Option<GateName> {
         Some(GateName::Pydantic)
     } else if has_zod_habits(schema) && subject.first_foreign(GateName::Zod).is_none() {
         Some(GateName::Zod)
-    } else if found_under("inputSchema") {
+    } else if subject.mcp_role.is_some() {
         Some(GateName::Mcp)
     } else {
         None

@@ -62,6 +62,12 @@ impl Choice {
         self.role == Role::Tool && self.name.as_deref() == Some(name)
     }
 
+    /// What the schema describes, if it is that of an MCP tool.
+    pub fn mcp_role(&self) -> Option<Role> {
+        let path = self.path.as_deref()?;
+        (path.ends_with("inputSchema") || path.ends_with("outputSchema")).then_some(self.role)
+    }
+
     pub fn is_from_openapi(&self) -> bool {
         self.openapi_source.is_some()
     }
