@@ -1,9 +1,7 @@
 // node scripts/build.js [STEP...] runs the named steps, or all of them.
 import { setUp } from "./setup.js";
 
-const COMPILATIONS = ["wasm", "small"];
-const BUNDLES = ["module", "page", "hosts"];
-const STEPS = [...COMPILATIONS, ...BUNDLES];
+const STEPS = ["wasm", "module", "page", "hosts"];
 
 const named = process.argv.slice(2);
 const unknown = named.find((step) => !STEPS.includes(step));
@@ -14,10 +12,7 @@ if (unknown) {
 
 setUp();
 const steps = named.length > 0 ? named : STEPS;
-// Imported late, because the steps need the packages that set-up installs.
-const runStep = async (/** @type {string} */ step) => (await import(`./build/${step}.js`)).build();
-
-// Each compilation spends most of its time on one core, so the two run side by side.
-await Promise.all(COMPILATIONS.filter((step) => steps.includes(step)).map(runStep));
-if (steps.includes("small")) (await import("./build/small.js")).markCurrent();
-for (const step of BUNDLES.filter((step) => steps.includes(step))) await runStep(step);
+for (const step of STEPS.filter((step) => steps.includes(step))) {
+  // Imported late, because the steps need the packages that set-up installs.
+  await (await import(`./build/${step}.js`)).build();
+}

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -18,24 +18,6 @@ export function run(command, ...args) {
     shell: needsShell(command),
   });
   if (status !== 0) fail([command, ...args], status, error);
-}
-
-/**
- * As `run`, for a command that runs beside another.
- * @param {string} command
- * @param {...string} args
- * @returns {Promise<void>}
- */
-export function runAsync(command, ...args) {
-  const child = spawn(command, args, { cwd: root, stdio: "inherit", shell: needsShell(command) });
-  process.on("exit", () => child.kill());
-  return new Promise((resolve) => {
-    child.on("error", (error) => fail([command, ...args], null, error));
-    child.on("exit", (status) => {
-      if (status === 0) resolve();
-      else fail([command, ...args], status);
-    });
-  });
 }
 
 /**

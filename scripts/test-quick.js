@@ -12,8 +12,8 @@ setUp();
 run("cargo", "test", "--quiet", "--locked");
 
 // Imported late, because it needs the packages that set-up installs.
-const { FAST } = await import("./build/wasm.js");
-if (!fs.existsSync(FAST.wasm)) run(process.execPath, "scripts/build.js", "wasm");
+const { WASM } = await import("./build/wasm.js");
+if (!fs.existsSync(WASM)) run(process.execPath, "scripts/build.js", "wasm");
 run(process.execPath, "scripts/build.js", "module");
 runNodeTests(filesOf("module").filter((file) => !LEFT_OUT.includes(path.basename(file))));
 console.error("The module's tests ran on the core as it was last built. `npm test` builds it anew.");

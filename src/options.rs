@@ -12,7 +12,7 @@ use crate::text::json::JsonPath;
 /// Settings for a check. `draft`, `formats` and `documents` change the list, and never the verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "AllOptions"))]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
     /// Look inside requests, responses, fences and prose. On by default.
     pub unwrap: bool,

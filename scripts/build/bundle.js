@@ -3,60 +3,52 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { root } from "../run.js";
-import { FAST } from "./wasm.js";
-
-/** @typedef {import("./wasm.js").CoreFiles} CoreFiles */
+import { GLUE, WASM } from "./wasm.js";
 
 const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
 
-/** @type {Record<string, (core: CoreFiles) => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
+/** @type {Record<string, () => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
 const EMBEDDED = {
-  "embedded:wasm": (core) => fs.readFileSync(core.wasm).toString("base64"),
-  "embedded:wasm-gzip": (core) => gzipSync(fs.readFileSync(core.wasm), { level: 9 }).toString("base64"),
+  "embedded:wasm": () => fs.readFileSync(WASM).toString("base64"),
+  "embedded:wasm-gzip": () => gzipSync(fs.readFileSync(WASM), { level: 9 }).toString("base64"),
   // A classic script, because Chromium starts no module worker on file://.
-  "embedded:worker-script": (core) =>
-    bundle("worker/library/thread/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }, core),
+  "embedded:worker-script": () =>
+    bundle("worker/library/thread/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }),
 };
 
-/**
- * wasm-bindgen's glue as a function that makes a new copy of it.
- * @param {CoreFiles} core
- */
-async function glueFactory(core) {
-  const glue = await bundle(core.glue, { ...CLASSIC_SCRIPT, globalName: "glue" }, core);
+/** wasm-bindgen's glue as a function that makes a new copy of it. */
+async function glueFactory() {
+  const glue = await bundle(GLUE, { ...CLASSIC_SCRIPT, globalName: "glue" });
   return `export default function freshGlue() {\n${glue}return glue;\n}`;
 }
 
-/** @type {(core: CoreFiles) => esbuild.Plugin} */
-const embed = (core) => ({
+/** @type {esbuild.Plugin} */
+const embed = {
   name: "embed",
   setup(build) {
-    // Each build of the core has glue of its own.
-    build.onResolve({ filter: /\/wasm-pack\/misfit\.js$/ }, () => ({ path: core.glue }));
     build.onResolve({ filter: /^embedded:/ }, ({ path }) => ({ path, namespace: "embedded" }));
-    build.onLoad({ filter: /^embedded:glue$/ }, async () => ({ contents: await glueFactory(core) }));
+    build.onLoad({ filter: /^embedded:glue$/ }, async () => ({ contents: await glueFactory() }));
     build.onLoad({ filter: /./, namespace: "embedded" }, async ({ path }) => ({
-      contents: await EMBEDDED[path]?.(core),
+      contents: await EMBEDDED[path]?.(),
       loader: "text",
     }));
   },
-});
+};
 
 /**
  * The entry point and all that it imports, as one text.
  * @param {string} entry
  * @param {esbuild.BuildOptions} [options]
- * @param {CoreFiles} [core]
  * @returns {Promise<string>}
  */
-export async function bundle(entry, options, core = FAST) {
+export async function bundle(entry, options) {
   const { outputFiles = [] } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: [entry],
     bundle: true,
     format: "esm",
     target: "es2022",
-    plugins: [embed(core)],
+    plugins: [embed],
     ...options,
     write: false,
   });

@@ -4,12 +4,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { root } from "../run.js";
 import { bundle, writeDist } from "./bundle.js";
-import { coreForPage } from "./small.js";
 
 const SERVICE_WORKER = "service-worker.js";
 
 export async function build() {
-  const script = await bundle("www/main.ts", { format: "iife", minify: true }, coreForPage());
+  const script = await bundle("www/main.ts", { format: "iife", minify: true });
   // The target keeps esbuild from rewriting nested rules and light-dark().
   const style = await bundle("www/styles/index.css", { minify: true, target: "esnext" });
   if (/<!--|<\/script/i.test(script)) throw new Error("The page's script would end its own element.");

@@ -1,7 +1,10 @@
-//! The ways in.
+//! The ways in: typed functions for Rust, and the same calls as JSON for other languages.
 
+mod call;
 #[cfg(test)]
 mod typescript;
+
+pub use call::{Mistake, call};
 
 use crate::assess::prepared::{Prepared, SchemaInputs};
 use crate::jobs::batch::{self, Order, Survey, Tally};

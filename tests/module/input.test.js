@@ -1,7 +1,9 @@
 // What JavaScript can hand in that the core's types cannot hold.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, compile } from "../../dist/misfit.js";
+
+const misfit = await import("../../dist/misfit.js");
+const { check, compile, createChecker } = misfit;
 
 test("bytes are read as UTF-8, and a bad byte is named", () => {
   const bytes = (string) => new TextEncoder().encode(string);
@@ -28,4 +30,38 @@ test("a caller's mistakes are thrown, and leave the module working", () => {
   schema.free();
   assert.throws(() => schema.check("1"), /freed/);
   assert.equal(check("{}", "1", { draft: undefined }).status, "valid");
+});
+
+test("an option that is unknown or has a wrong value is named, in every call", async () => {
+  const naming = (name) => ({ name: "TypeError", message: new RegExp(`at "${name}"`) });
+  const checker = createChecker();
+  const summary = await checker.batch("{}", ["1"], { onProgress() {}, onFailures() {} });
+  const CALLS = {
+    check: ["{}", "1"],
+    repair: ["{}", "1"],
+    fillDefaults: ["{}", "1"],
+    explain: ["{}"],
+    checkProviders: ["{}"],
+    rewriteFor: ["{}", "openai"],
+    attemptRewrite: ["{}", "openai"],
+    compare: [summary, summary],
+  };
+  for (const [name, given] of Object.entries(CALLS)) {
+    assert.deepEqual(await checker[name](...given), misfit[name](...given), name);
+    assert.throws(() => misfit[name](...given, { format: true }), naming("format"));
+    await assert.rejects(checker[name](...given, { format: true }), naming("format"));
+  }
+  assert.throws(() => compile("{}", { maxErrors: "5", formats: true }), naming("maxErrors"));
+  assert.throws(() => createChecker({ timeout: 5 }), naming("timeout"));
+  await assert.rejects(checker.batch("{}", ["1"], { onprogress() {} }), naming("onprogress"));
+  assert.equal(check("true", "1", { use: "tool" }).status, "valid");
+  checker.close();
+});
+
+test("the module and a checker offer the same calls", () => {
+  const without = (names, object) => Object.keys(object).filter((name) => !names.includes(name));
+  assert.deepEqual(
+    without(["compile", "createChecker", "schemaTool"], misfit),
+    without(["batch", "record", "start", "stop", "close"], createChecker()).sort(),
+  );
 });

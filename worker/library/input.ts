@@ -1,5 +1,5 @@
 // What callers hand in, made ready for the core.
-import type { Draft, Options, Text } from "./types.ts";
+import type { Draft, ProviderOptions, Text } from "./types.ts";
 
 export const DRAFTS: readonly Draft[] = ["4", "6", "7", "2019-09", "2020-12"];
 
@@ -26,9 +26,20 @@ export function snapshot(text: Text): Text {
   return typeof admitted === "string" ? admitted : new Uint8Array(admitted);
 }
 
-/** Options as the core reads them. JSON has no Infinity, which is a natural `maxErrors`. */
-export function optionsJson(options: Options | undefined): string | undefined {
+/** Options as the core reads them. It refuses any that it does not know. */
+export function optionsJson(options: ProviderOptions | undefined): string | undefined {
   if (!options) return undefined;
-  const isUnbounded = (options.maxErrors ?? 0) > MOST_ERRORS;
-  return JSON.stringify(isUnbounded ? { ...options, maxErrors: MOST_ERRORS } : options);
+  // `use` is an argument of the calls about providers, and one object may serve those and others.
+  const { use: _, ...sent }: Record<string, unknown> = { ...options };
+  // JSON has no Infinity, which is a natural `maxErrors`.
+  if ((options.maxErrors ?? 0) > MOST_ERRORS) sent.maxErrors = MOST_ERRORS;
+  // JSON would drop a function, and a misspelt `onProgress` would go unnoticed.
+  for (const name in sent) if (typeof sent[name] === "function") sent[name] = [[]];
+  return JSON.stringify(sent);
+}
+
+/** For options that never reach the core. */
+export function refuseOthers(others: object): void {
+  const [name] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
+  if (name !== undefined) throw new TypeError(`Bad options, at ${JSON.stringify(name)}: unknown field.`);
 }

@@ -1,4 +1,5 @@
 // Hands an agent's call to the core as JSON text, in a worker.
+import { request } from "./calls.ts";
 import { Stopped } from "./thread/stopped.ts";
 import { Thread } from "./thread/thread.ts";
 import type { ToolCall, ToolResult } from "./types.ts";
@@ -11,7 +12,7 @@ export function toolFor(module: WebAssembly.Module): (call: ToolCall) => Promise
   return async (call) => {
     const action = typeof call?.action === "string" ? call.action : "validate";
     try {
-      return JSON.parse(await thread.run<string>({ tool: callForCore(call, action) }, TIMEOUT_MS));
+      return await thread.run(request<ToolResult>({ tool: callForCore(call, action) }), TIMEOUT_MS);
     } catch (error) {
       if (error instanceof Stopped) return failure(action, "stopped", error.message);
       // `JSON.stringify` runs out of stack long after the core's limit on nesting.

@@ -1,20 +1,16 @@
 // The module's public types. Those that the core makes are generated from Rust's, and the rest are here.
+import type { Calls } from "./calls.ts";
 import type {
   AllOptions,
-  Comparison,
   Counts,
-  Explanation,
   Failure,
   Field,
   GateCounts,
   GateName,
   Group,
   Layout,
-  NoRewrite,
-  ProviderReport,
   Repair,
   Report,
-  Rewrite,
   Row,
   Target,
   Use,
@@ -140,33 +136,21 @@ export interface Schema {
   free(): void;
 }
 
+type InWorker<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (...given: infer Given) => infer Result
+    ? (...given: Given) => Promise<Result>
+    : never;
+};
+
 /**
- * Calls that run one at a time in a worker, which is killed at the deadline and replaced.
+ * The module's calls, run one at a time in a worker that is killed at the deadline and replaced.
  * A `check` that is cut short resolves with the status `"stopped"`; the other calls reject.
  */
-export interface Checker {
-  check(schema: Text, answer: Text, options?: Options): Promise<Report>;
-  repair(schema: Text, answer: Text, options?: Options): Promise<Repair | null>;
-  retryPrompt(report: Report): Promise<string>;
-  /** Lays JSON out for reading. Only the white space between tokens changes. */
-  indent(text: string): Promise<string>;
-  explain(schema: Text, options?: Options): Promise<Explanation>;
-  checkProviders(schema: Text, options?: ProviderOptions): Promise<ProviderReport>;
-  rewriteFor(schema: Text, target: RewriteTarget, options?: ProviderOptions): Promise<Rewrite | null>;
-  /** The same, with the reason where there is no rewrite. */
-  attemptRewrite(
-    schema: Text,
-    target: RewriteTarget,
-    options?: ProviderOptions,
-  ): Promise<Rewrite | NoRewrite>;
-  /** `null` unless the answer is one whole JSON value and the schema can be used. */
-  fillDefaults(schema: Text, answer: Text, options?: Options): Promise<Filled | null>;
+export interface Checker extends InWorker<Calls> {
   /** Checks a log: JSON Lines, an array, values one after another, CSV or TSV. The deadline is for each record. */
   batch(schema: Text, log: Pieces, options?: BatchOptions): Promise<BatchSummary>;
   /** The text of one of a batch's records. A table's row comes as a JSON object. */
   record(log: Pieces, row: Row, layout: Layout): Promise<string>;
-  /** What changed between two runs of one schema. With a `gate`, a record passes if that gate accepts it. */
-  compare(before: BatchSummary, after: BatchSummary, options?: { gate?: GateName }): Promise<Comparison>;
   /** Ends the running and waiting calls. A batch resolves with what it has. The checker stays usable. */
   stop(): void;
   close(): void;

@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use js_sys::TypeError;
-use misfit::{Schema, Text, Verdict};
+use misfit::{Mistake, Schema, Text, Verdict};
 use wasm_bindgen::prelude::*;
 
-use crate::{read_options, retry_prompt_for, to_json};
+use crate::compile;
 
 /// Memory of the module that JavaScript writes a text into, so that it is copied only once.
 #[wasm_bindgen]
@@ -30,11 +30,29 @@ impl Inbox {
 
     fn text(&self, range: Range<usize>, is_string: bool) -> Text<'_> {
         let bytes = &self.0[range];
-        // SAFETY: worker/library/direct/calls.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
+        // SAFETY: worker/library/direct/core.ts says `is_string` only of what `TextEncoder` has just written, which is UTF-8.
         if is_string { Text::Str(unsafe { str::from_utf8_unchecked(bytes) }) } else { Text::Bytes(bytes) }
     }
 }
 
+/// The schema, if the call takes one, and then the text are in the inbox.
+#[wasm_bindgen]
+pub fn call(
+    inbox: &Inbox,
+    call: &str,
+    schema_end: Option<usize>,
+    schema_is_string: bool,
+    text_end: usize,
+    text_is_string: bool,
+    options: Option<String>,
+) -> Result<String, TypeError> {
+    let schema = schema_end.map(|end| compile(inbox.text(0..end, schema_is_string), options.as_deref()));
+    let schema = schema.transpose().map_err(type_error)?;
+    let text = inbox.text(schema_end.unwrap_or(0)..text_end, text_is_string);
+    misfit::call(call, schema.as_ref(), text).map_err(type_error)
+}
+
+/// A schema for many answers. Its calls take about a microsecond, so each has an entry of its own.
 #[wasm_bindgen]
 pub struct Compiled(Schema);
 
@@ -47,12 +65,11 @@ impl Compiled {
         is_string: bool,
         options: Option<String>,
     ) -> Result<Compiled, TypeError> {
-        let options = read_options(options.as_deref()).map_err(|message| TypeError::new(&message))?;
-        Ok(Compiled(Schema::new(inbox.text(0..length, is_string), options)))
+        compile(inbox.text(0..length, is_string), options.as_deref()).map(Compiled).map_err(type_error)
     }
 
     pub fn check(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
-        to_json(&self.0.check(inbox.text(0..length, is_string)))
+        serde_json::to_string(&self.0.check(inbox.text(0..length, is_string))).expect("it is plain data")
     }
 
     /// Nothing if the answer is accepted. A refusal is three lines, since for so little JSON costs more than the check.
@@ -62,36 +79,11 @@ impl Compiled {
             Verdict::Refused { keyword, message, instance_path, .. } if !message.contains('\n') => {
                 Some([&keyword, "\n", &message, "\n", &instance_path].concat())
             }
-            other => Some(to_json(&other)),
+            other => Some(serde_json::to_string(&other).expect("it is plain data")),
         }
     }
-
-    /// The question is as in `providers.rs`.
-    #[wasm_bindgen(js_name = askProviders)]
-    pub fn ask_providers(&self, question: &str) -> Result<String, TypeError> {
-        crate::providers::answer(&self.0, question).map_err(|message| TypeError::new(&message))
-    }
-
-    pub fn repair(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
-        to_json(&self.0.repair(inbox.text(0..length, is_string)))
-    }
 }
 
-/// The schema and then the answer are in the inbox. This spares JavaScript an object that it would have to track.
-#[wasm_bindgen]
-pub fn check(
-    inbox: &Inbox,
-    schema_end: usize,
-    schema_is_string: bool,
-    answer_end: usize,
-    answer_is_string: bool,
-    options: Option<String>,
-) -> Result<String, TypeError> {
-    let Compiled(schema) = Compiled::new(inbox, schema_end, schema_is_string, options)?;
-    Ok(to_json(&schema.check(inbox.text(schema_end..answer_end, answer_is_string))))
-}
-
-#[wasm_bindgen(js_name = retryPrompt)]
-pub fn retry_prompt(report_json: &str) -> Result<String, TypeError> {
-    retry_prompt_for(report_json).map_err(|message| TypeError::new(&message))
+fn type_error(mistake: Mistake) -> TypeError {
+    TypeError::new(&mistake.to_string())
 }

@@ -1,13 +1,10 @@
-//! The WebAssembly boundary. It holds no logic: text goes in, and the core's results come out.
+//! The WebAssembly boundary. It holds no logic: texts go to [`misfit::call`], and its JSON comes back.
 
-#[cfg(feature = "programs")]
 mod direct;
-mod providers;
 mod watch;
 mod worker;
 
-use misfit::Options;
-use serde::Serialize;
+use misfit::{Mistake, Options, Schema, Text};
 use wasm_bindgen::prelude::*;
 
 /// A panic would otherwise reach JavaScript as a bare "unreachable".
@@ -16,15 +13,7 @@ fn log_panics() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
 }
 
-fn read_options(json: Option<&str>) -> Result<Options, String> {
-    json.map_or(Ok(Options::default()), serde_json::from_str).map_err(|error| format!("Bad options: {error}"))
-}
-
-fn retry_prompt_for(report_json: &str) -> Result<String, String> {
-    let report = serde_json::from_str(report_json).map_err(|error| format!("Not a report: {error}"))?;
-    Ok(misfit::retry_prompt(&report))
-}
-
-fn to_json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).expect("results have only strings as keys")
+/// The options are JSON.
+fn compile(schema: Text, options: Option<&str>) -> Result<Schema, Mistake> {
+    Ok(Schema::new(schema, options.map_or(Ok(Options::default()), Options::from_json)?))
 }

@@ -2,14 +2,13 @@
 
 use gloo_worker::{Codec, HandlerId, Registrable, Worker, WorkerScope};
 use js_sys::Uint8Array;
-use misfit::batch::{Layout, Order, Run};
-use misfit::{Schema, Text};
+use misfit::{Mistake, Schema, Text};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, preserve};
 use wasm_bindgen::prelude::*;
 
+use crate::compile;
 use crate::watch::while_posting_patterns;
-use crate::{read_options, retry_prompt_for};
 
 #[wasm_bindgen(js_name = serveRequests)]
 pub fn serve_requests() {
@@ -21,7 +20,7 @@ struct PlainObjects;
 
 impl Codec for PlainObjects {
     fn encode<I: Serialize>(input: I) -> JsValue {
-        input.serialize(&Serializer::json_compatible()).expect("results are plain data")
+        input.serialize(&Serializer::json_compatible()).expect("replies are plain data")
     }
 
     fn decode<O: for<'de> Deserialize<'de>>(input: JsValue) -> O {
@@ -29,30 +28,21 @@ impl Codec for PlainObjects {
     }
 }
 
+/// As `Request` in worker/library/calls.ts.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Request {
-    Check(SchemaAndOptions, JsText),
-    Repair(SchemaAndOptions, JsText),
-    FillDefaults(SchemaAndOptions, JsText),
-    Survey(SchemaAndOptions, JsText),
-    Tally(SchemaAndOptions, JsText, Order),
-    Record(JsText, Layout),
-    Compare(Run, Run),
-    Explain(SchemaAndOptions),
-    /// The question and the answer are JSON, as in `providers.rs`.
-    Providers(SchemaAndOptions, String),
-    Indent(String),
-    PatternSpan(SchemaAndOptions, String),
-    /// A report, as JSON.
-    RetryPrompt(String),
-    #[cfg(feature = "programs")]
-    Tool(misfit::tool::Call),
+struct Request {
+    /// As JSON.
+    call: String,
+    subject: Option<Subject>,
+    text: JsText,
+    #[serde(default)]
+    is_unwatched: bool,
 }
 
 /// What a `Schema` is made from.
 #[derive(Serialize, Deserialize, PartialEq)]
-struct SchemaAndOptions {
+struct Subject {
     schema: JsText,
     /// As JSON.
     options: Option<String>,
@@ -67,75 +57,35 @@ impl JsText {
     fn read<T>(&self, read: impl FnOnce(Text) -> T) -> T {
         match self.0.as_string() {
             Some(text) => read(Text::Str(&text)),
-            None => read(Text::Bytes(&self.bytes())),
+            None => read(Text::Bytes(&self.0.unchecked_ref::<Uint8Array>().to_vec())),
         }
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        self.0.unchecked_ref::<Uint8Array>().to_vec()
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Reply {
-    Value(#[serde(with = "preserve")] JsValue),
-    /// The caller's mistake, in words.
+    Json(String),
     Mistake(String),
 }
 
 struct Checker {
     /// The latest schema stays compiled, for the next keystroke in the answer or the next lines of a batch.
-    latest: Option<(SchemaAndOptions, Schema)>,
+    latest: Option<(Subject, Schema)>,
 }
 
 impl Checker {
-    fn schema(&mut self, given: SchemaAndOptions) -> Result<&Schema, String> {
-        let kept = match self.latest.take().filter(|(latest, _)| *latest == given) {
-            Some(kept) => kept,
-            None => {
-                let options = read_options(given.options.as_deref())?;
-                let schema = given.schema.read(|text| Schema::new(text, options));
-                (given, schema)
-            }
+    fn schema(&mut self, subject: Subject) -> Result<&Schema, Mistake> {
+        let schema = match self.latest.take().filter(|(latest, _)| *latest == subject) {
+            Some((_, schema)) => schema,
+            None => subject.schema.read(|text| compile(text, subject.options.as_deref()))?,
         };
-        Ok(&self.latest.insert(kept).1)
+        Ok(&self.latest.insert((subject, schema)).1)
     }
 
-    fn answer(&mut self, request: Request) -> Result<JsValue, String> {
-        Ok(match request {
-            Request::Check(given, answer) => {
-                let schema = self.schema(given)?;
-                answer.read(|text| PlainObjects::encode(schema.check(text)))
-            }
-            Request::Repair(given, answer) => {
-                let schema = self.schema(given)?;
-                answer.read(|text| PlainObjects::encode(schema.repair(text)))
-            }
-            Request::FillDefaults(given, answer) => {
-                let schema = self.schema(given)?;
-                answer.read(|text| PlainObjects::encode(schema.fill_defaults(text)))
-            }
-            Request::Survey(given, start) => PlainObjects::encode(self.schema(given)?.survey(&start.bytes())),
-            Request::Tally(given, block, order) => {
-                PlainObjects::encode(self.schema(given)?.tally(&block.bytes(), order))
-            }
-            Request::Record(record, layout) => {
-                String::from_utf8_lossy(&layout.text_of(&record.bytes(), None)).as_ref().into()
-            }
-            Request::Compare(before, after) => PlainObjects::encode(misfit::batch::compare(&before, &after)),
-            Request::Explain(given) => PlainObjects::encode(self.schema(given)?.explain()),
-            Request::PatternSpan(given, pattern) => {
-                PlainObjects::encode(self.schema(given)?.pattern_span(&pattern))
-            }
-            Request::Indent(text) => misfit::indent(&text).into(),
-            Request::Providers(given, question) => {
-                crate::providers::answer(self.schema(given)?, &question)?.into()
-            }
-            Request::RetryPrompt(report) => retry_prompt_for(&report)?.into(),
-            #[cfg(feature = "programs")]
-            Request::Tool(call) => misfit::tool::call(&call).into(),
-        })
+    fn answer(&mut self, Request { call, subject, text, .. }: Request) -> Result<String, Mistake> {
+        let schema = subject.map(|subject| self.schema(subject)).transpose()?;
+        text.read(|text| misfit::call(&call, schema, text))
     }
 }
 
@@ -151,11 +101,11 @@ impl Worker for Checker {
     fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
 
     fn received(&mut self, scope: &WorkerScope<Self>, request: Request, id: HandlerId) {
-        let answer = match request {
-            // A batch's requests are too many and too short to be worth the messages.
-            Request::Tally(..) => self.answer(request),
-            _ => while_posting_patterns(|| self.answer(request)),
+        let answer = if request.is_unwatched {
+            self.answer(request)
+        } else {
+            while_posting_patterns(|| self.answer(request))
         };
-        scope.respond(id, answer.map_or_else(Reply::Mistake, Reply::Value));
+        scope.respond(id, answer.map_or_else(|mistake| Reply::Mistake(mistake.to_string()), Reply::Json));
     }
 }

@@ -7,7 +7,7 @@ import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
-import { areSameSettings, isWhole, type Settings } from "../work/work.ts";
+import { areSameSettings, isWhole, optionsOf, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { chartOf } from "./chart.ts";
 import { comparisonOf } from "./comparison.ts";
@@ -155,7 +155,7 @@ export class Batch {
   #check(file: File, isCurrent: () => boolean): Promise<Run> {
     let drawnAt = performance.now();
     return runFile(this.#checker, file, {
-      ...this.#settings,
+      ...optionsOf(this.#settings),
       ...gateOptions(this.#settings),
       schema: this.#workspace.schema.text,
       onRead: (bytes) => {

@@ -13,6 +13,7 @@ import type { RowActions } from "../result/rows.ts";
 import { underlinesOf } from "../result/underlines.ts";
 import { button, byId, fill, h, remark } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
+import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { findingsOf } from "./findings.ts";
 import { glance } from "./glance.ts";
@@ -74,7 +75,9 @@ export class Providers {
   /** From a provider's error: the rewrite for where the schema was sent. */
   async rewriteFor({ target, use }: Destination): Promise<void> {
     const { schema, options } = this.#workspace.work;
-    const checked = await this.#checker.checkProviders(schema, { ...options, use }).catch(() => undefined);
+    const checked = await this.#checker
+      .checkProviders(schema, { ...optionsOf(options), use })
+      .catch(() => undefined);
     if (!checked) return;
     // The error may come from another mode than the one that the pasted request has.
     const isAsSent = checked.asSent?.label.includes(checked.targets[target].label);
@@ -96,7 +99,8 @@ export class Providers {
     const { schema, options } = this.#workspace.work;
     try {
       const checked =
-        this.#checked ?? (await this.#checker.checkProviders(schema, { ...options, use: this.#use }));
+        this.#checked ??
+        (await this.#checker.checkProviders(schema, { ...optionsOf(options), use: this.#use }));
       if (report !== this.#report) return;
       this.#checked = checked;
       // What a request is really sent as matters more than an earlier choice.

@@ -13,6 +13,7 @@ import { openDialog } from "../ui/dialog.ts";
 import { type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import { announceApplied, textPreview } from "../work/previews.ts";
+import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { placeOf } from "./findings.ts";
 import { TONES } from "./glance.ts";
@@ -39,7 +40,7 @@ export async function previewRewrite(
 ): Promise<void> {
   const { schema, options } = workspace.work;
   const result = await checker
-    .attemptRewrite(schema, target, { ...options, use })
+    .attemptRewrite(schema, target, { ...optionsOf(options), use })
     .catch((error) => ({ reason: messageOf(error) }));
   if (!workspace.schema.holds(schema)) return;
   if ("reason" in result) {

@@ -5,6 +5,7 @@ import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
+import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { gateOptions } from "./gates.ts";
 import { markdownOf } from "./markdown.ts";
@@ -63,7 +64,7 @@ export class Actions {
     const { schema, answer, options } = this.#workspace.work;
     const { title, whenImpossible, whenUnchanged } = MENDS[call];
     this.#ask(
-      () => this.#checker[call](schema, answer, { ...options, ...gateOptions(options) }),
+      () => this.#checker[call](schema, answer, { ...optionsOf(options), ...gateOptions(options) }),
       (change, report) => {
         const isUnwrapped = noteOf(report, "unwrapped-answer") !== undefined;
         if (change) previewChange(this.#workspace, { title, change, whenUnchanged, isUnwrapped });

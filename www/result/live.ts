@@ -2,6 +2,7 @@
 import type { Checker, Report } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
+import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { gateOptions } from "./gates.ts";
 import type { Result } from "./result.ts";
@@ -38,7 +39,11 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     let outcome: Report | [headline: string, detail: string];
     try {
       outcome = /\S/.test(schema)
-        ? await checker.check(schema, answer, { ...options, ...gateOptions(options), decode: true })
+        ? await checker.check(schema, answer, {
+            ...optionsOf(options),
+            ...gateOptions(options),
+            decode: true,
+          })
         : ["Paste a schema to begin", "Or choose one of the examples."];
     } catch (error) {
       outcome = ["The check failed", messageOf(error)];

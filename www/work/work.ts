@@ -48,6 +48,11 @@ export function isWhole({ schema, answer, options }: Portion): boolean {
   return schema !== undefined && answer !== undefined && options !== undefined;
 }
 
+/** The settings that the core takes. `gate` only chooses what the page shows. */
+export function optionsOf({ gate: _, ...options }: Settings): Options {
+  return options;
+}
+
 export function areSameSettings(one: Settings, other: Settings): boolean {
   const spelt = (settings: Settings) => JSON.stringify(settingsFrom(settings));
   return one === other || spelt(one) === spelt(other);

@@ -22,7 +22,7 @@ use crate::read::Text;
 use crate::read::answers::id_of;
 use crate::read::logs::Records;
 pub use crate::read::logs::{Cursor, Layout, Row};
-use crate::report::{Cause, advice};
+use crate::report::Cause;
 use crate::text::json;
 
 /// What to do with a block of a log.

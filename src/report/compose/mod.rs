@@ -103,6 +103,14 @@ fn too_large(about: Side, limit: Limit) -> Report {
     report
 }
 
+/// The report on a check that its host had to kill. `span` is the pattern to blame, if one is known.
+pub fn stopped(message: String, span: Option<json::Span>) -> Report {
+    let verdict = Verdict::None { message: message.clone() };
+    let mut report = Report::new(Status::Stopped, Cause::Stopped, Outcome::Unchecked, verdict);
+    report.notes.push(Note::new(NoteKind::Limit, Side::Schema, message, span));
+    report
+}
+
 /// What a part is. Its wording depends on the other parts.
 struct PartLabel {
     noun: &'static str,

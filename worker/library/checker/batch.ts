@@ -1,7 +1,8 @@
 // Feeds a log to the worker a block at a time. The core splits and checks the records.
+import { type Request, request, type Subject } from "../calls.ts";
 import type { Order, Survey, Tally } from "../generated.ts";
 import { Stopped } from "../thread/stopped.ts";
-import type { Request, Subject, Thread } from "../thread/thread.ts";
+import type { Thread } from "../thread/thread.ts";
 import type { BatchOptions, BatchSummary, Pieces } from "../types.ts";
 import { Feed } from "./feed.ts";
 import { Totals } from "./totals.ts";
@@ -28,7 +29,7 @@ export async function runBatch(
   const totals = new Totals();
   try {
     await feed.fill();
-    const survey = await ask<Survey>(batch, { survey: [batch.subject, feed.block] }, SPLIT_TIMEOUT_MS);
+    const survey = await ask(batch, request<Survey>("survey", batch.subject, feed.block), SPLIT_TIMEOUT_MS);
     totals.begin(survey);
     for await (const tally of tallies(batch, feed, survey, options.onFailures !== undefined)) {
       totals.add(tally);
@@ -54,7 +55,7 @@ async function* tallies(
   /** Has the core take records off the feed. */
   async function take(timeoutMs: number, order: Partial<Order>): Promise<Tally> {
     const whole = { cursor, isLast: feed.isLast, onlyFirst: false, listsFailures, ...order };
-    const tally = await ask<Tally>(batch, { tally: [batch.subject, feed.block, whole] }, timeoutMs);
+    const tally = await ask(batch, request<Tally>({ tally: whole }, batch.subject, feed.block), timeoutMs);
     cursor = tally.cursor;
     feed.moveTo(cursor.offset);
     return tally;
@@ -97,7 +98,11 @@ async function* tallies(
   } while (!feed.isLast);
 }
 
-async function ask<Reply>({ thread, signal }: Batch, request: Request, timeoutMs: number): Promise<Reply> {
+async function ask<Reply>(
+  { thread, signal }: Batch,
+  request: Request<Reply>,
+  timeoutMs: number,
+): Promise<Reply> {
   if (signal.aborted) throw new Stopped("caller", "The batch was stopped.");
-  return thread.run<Reply>(request, timeoutMs);
+  return thread.run({ ...request, isUnwatched: true }, timeoutMs);
 }

@@ -1,9 +1,10 @@
-// The calls that run in a worker, under a deadline.
-import { optionsJson, snapshot } from "../input.ts";
-import { checkQuestion, rewriteQuestion, withoutReason } from "../providers.ts";
+// The calls in a worker, under a deadline.
+import { CALLS, callsThrough, type Request, request, type Subject, subject } from "../calls.ts";
+import { Core } from "../direct/core.ts";
+import { snapshot } from "../input.ts";
 import { Stopped } from "../thread/stopped.ts";
-import { type CoreModule, type Request, type Subject, Thread } from "../thread/thread.ts";
-import type { BatchSummary, Checker, Options, Report, Span, Text } from "../types.ts";
+import { type CoreModule, Thread } from "../thread/thread.ts";
+import type { Checker, Report, Span } from "../types.ts";
 import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
@@ -15,55 +16,43 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
   let batches = new AbortController();
-  const run = <T>(request: Request) => thread.run<T>(request, timeoutMs);
-  const subjectOf = (schema: Text, options?: Options): Subject => ({
-    schema: snapshot(schema),
-    options: optionsJson(options),
-  });
-  const askProviders = async (schema: Text, options: Options | undefined, question: string) =>
-    JSON.parse(await run<string>({ providers: [subjectOf(schema, options), question] }));
-  const attemptRewrite: Checker["attemptRewrite"] = (schema, target, options) =>
-    askProviders(schema, options, rewriteQuestion(target, options));
   const endBatches = () => {
     batches.abort();
     batches = new AbortController();
   };
 
+  let core: Core | undefined;
+  /** For calls that must work when the worker has just been killed. They read no schema, so they cannot hang. */
+  async function runHere<Result>(request: Request<Result>): Promise<Result> {
+    const compiled = await module;
+    core ??= new Core(compiled);
+    return core.run(request);
+  }
+
   return {
-    async check(schema, answer, options) {
-      const subject = subjectOf(schema, options);
+    ...callsThrough<Checker>(async (describe) => thread.run(copied(describe()), timeoutMs)),
+    async check(...given) {
+      const check = copied(CALLS.check(...given));
       try {
-        return await run({ check: [subject, snapshot(answer)] });
+        return await thread.run(check, timeoutMs);
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
-        return stoppedReport(error, await locatePattern(module, subject, error.pattern));
+        const span = await locatePattern(module, check.subject, error.pattern);
+        return runHere(request<Report>({ stopped: { message: error.message, span } }));
       }
     },
-    repair: async (schema, answer, options) =>
-      run({ repair: [subjectOf(schema, options), snapshot(answer)] }),
-    fillDefaults: async (schema, answer, options) =>
-      run({ fillDefaults: [subjectOf(schema, options), snapshot(answer)] }),
-    explain: async (schema, options) => run({ explain: subjectOf(schema, options) }),
-    checkProviders: (schema, options) => askProviders(schema, options, checkQuestion(options)),
-    attemptRewrite,
-    rewriteFor: (schema, target, options) => attemptRewrite(schema, target, options).then(withoutReason),
-    indent: async (text) => run({ indent: text }),
-    retryPrompt: async (report) => run({ retryPrompt: JSON.stringify(report) }),
-    batch: async (schema, pieces, options) =>
-      runBatch(
-        { thread, timeoutMs, subject: subjectOf(schema, options), signal: batches.signal },
-        pieces,
-        options,
-      ),
-    record: async (pieces, { start, end }, layout) =>
-      run({ record: [await bytesBetween(pieces, start, end), layout] }),
-    compare: async (before, after, { gate } = {}) => {
-      const countsOf = ({ total, passed, gates, groups }: BatchSummary) => ({
-        total,
-        passed: gate ? (gates?.[gate]?.accepted ?? 0) : passed,
-        groups: groups.map(({ label, count }) => ({ label, count })),
-      });
-      return run({ compare: [countsOf(before), countsOf(after)] });
+    async batch(schema, pieces, { onProgress, onFailures, ...options } = {}) {
+      const batch = {
+        thread,
+        timeoutMs,
+        subject: subject(snapshot(schema), options),
+        signal: batches.signal,
+      };
+      return runBatch(batch, pieces, { onProgress, onFailures });
+    },
+    async record(pieces, { start, end }, layout) {
+      const bytes = await bytesBetween(pieces, start, end);
+      return thread.run(request<string>({ record: layout }, undefined, bytes), timeoutMs);
     },
     start: () => thread.start(),
     stop() {
@@ -77,31 +66,17 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
   };
 }
 
-/** Asks in a worker of its own, so that the answer does not wait behind other checks. */
-async function locatePattern(module: CoreModule, subject: Subject, pattern?: string): Promise<Span | null> {
-  if (pattern === undefined) return null;
-  const thread = new Thread(module);
-  const span = await thread
-    .run<Span | null>({ patternSpan: [subject, pattern] }, LOCATE_TIMEOUT_MS)
-    .catch(() => null);
-  thread.close();
-  return span;
+/** A request may wait its turn, by when the caller may have changed its bytes. */
+function copied<Result>({ call, subject, text }: Request<Result>): Request<Result> {
+  return { call, subject: subject && { ...subject, schema: snapshot(subject.schema) }, text: snapshot(text) };
 }
 
-function stoppedReport({ message }: Stopped, span: Span | null): Report {
-  return {
-    status: "stopped",
-    cause: "stopped",
-    headline: "Check stopped",
-    severity: "warning",
-    outcome: "unchecked",
-    retryable: false,
-    violations: [],
-    verdict: { outcome: "none", message },
-    notes: [{ kind: "limit", severity: "warning", about: "schema", message, ...(span && { span }) }],
-    schemaIssues: [],
-    uncheckedFormats: [],
-    checkedNodes: 0,
-    truncated: false,
-  };
+/** Asks in a worker of its own, so that the answer does not wait behind other checks. */
+async function locatePattern(module: CoreModule, subject?: Subject, pattern?: string): Promise<Span | null> {
+  if (pattern === undefined) return null;
+  const thread = new Thread(module);
+  const locate = request<Span | null>({ patternSpan: pattern }, subject);
+  const span = await thread.run(locate, LOCATE_TIMEOUT_MS).catch(() => null);
+  thread.close();
+  return span;
 }

@@ -1,37 +1,15 @@
 // Owns a worker: starts it, sends it one request at a time, and kills it at the deadline.
-import type { Layout, Order, Run } from "../generated.ts";
-import type { Text } from "../types.ts";
+import type { Request } from "../calls.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
 import { Stopped, type Suspect } from "./stopped.ts";
 
 /** The compiled module. A worker can start while it is still on its way. */
 export type CoreModule = WebAssembly.Module | Promise<WebAssembly.Module>;
 
-/** The schema that a request is about, with its options. */
-export interface Subject {
-  schema: Text;
-  /** As JSON. */
-  options: string | undefined;
-}
-
-/** As `Request` in worker/src/worker.rs. */
-export type Request =
-  | Partial<Record<"check" | "repair" | "fillDefaults", [Subject, Text]>>
-  | { survey: [Subject, Uint8Array] }
-  | { tally: [Subject, Uint8Array, Order] }
-  | { record: [Uint8Array, Layout] }
-  | { compare: [Run, Run] }
-  | { explain: Subject }
-  | { providers: [Subject, string] }
-  | { patternSpan: [Subject, string] }
-  | { indent: string }
-  | { retryPrompt: string }
-  | { tool: object };
-
 /** gloo-worker's own envelopes, and news of a pattern. */
 type FromWorker =
   | "WorkerLoaded"
-  | { ProcessOutput: [number, { value: unknown } | { mistake: string }] }
+  | { ProcessOutput: [number, { json: string } | { mistake: string }] }
   | { Pattern: Suspect | undefined };
 
 /** A request, and the promise that waits for its reply. */
@@ -39,7 +17,7 @@ interface Call {
   request: Request;
   timeoutMs: number;
   suspect?: Suspect | undefined;
-  resolve(value: unknown): void;
+  resolve(json: string): void;
   reject(error: unknown): void;
 }
 
@@ -65,11 +43,12 @@ export class Thread {
   }
 
   /** The time counts from when the worker takes the request, not while it waits its turn. */
-  run<T>(request: Request, timeoutMs: number): Promise<T> {
-    return new Promise((resolve, reject) => {
+  async run<Result>(request: Request<Result>, timeoutMs: number): Promise<Result> {
+    const json = await new Promise<string>((resolve, reject) => {
       this.#waiting.push({ request, timeoutMs, resolve, reject });
       this.#advance();
     });
+    return JSON.parse(json);
   }
 
   /** Ends every call. A worker that is idle or still loading is kept. */
@@ -129,7 +108,7 @@ export class Thread {
       const [, reply] = message.ProcessOutput;
       const call = this.#finish();
       if ("mistake" in reply) call?.reject(new TypeError(reply.mistake));
-      else call?.resolve(reply.value);
+      else call?.resolve(reply.json);
     }
     this.#advance();
   }

@@ -1,0 +1,160 @@
+//! Every call that a host can make, as JSON in and JSON out. A binding for another language only moves these texts.
+//!
+//! To add a call, add a variant with its arm here, and a line in `worker/library/calls.ts`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::Schema;
+use crate::jobs::batch::{self, Layout, Order, Run};
+use crate::jobs::tool;
+use crate::limits;
+use crate::options::Options;
+use crate::providers::{NoRewrite, Rewrite, Target, Use};
+use crate::read::Text;
+use crate::report::{Report, compose};
+use crate::text::json::Span;
+
+/// In JSON, a call is its name, as in `"check"`, or its name and arguments, as in `{"checkProviders": {"use": "tool"}}`.
+/// The schema and the text are passed beside it, so that they are never escaped.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+enum Call {
+    Check,
+    Verdict,
+    Repair,
+    FillDefaults,
+    Explain,
+    CheckProviders {
+        r#use: Option<Use>,
+    },
+    AttemptRewrite(RewriteCall),
+    RewriteFor(RewriteCall),
+    RetryPrompt(Box<Report>),
+    Indent,
+    Tool(tool::Call),
+
+    /// Where the schema has this pattern.
+    PatternSpan(String),
+    /// The report on a check that the host had to kill.
+    Stopped {
+        message: String,
+        span: Option<Span>,
+    },
+
+    Survey,
+    Tally(Order),
+    /// The text is one record of a log with this layout.
+    Record(Layout),
+    Compare(Run, Run),
+}
+
+/// Carries out a call, and gives its result as JSON. `text` is the answer, or a block of a log. A call that takes
+/// no schema or no text ignores it.
+///
+/// ```
+/// use misfit::{Options, Schema};
+///
+/// let schema = Schema::new(r#"{"type": "array"}"#, Options::from_json(r#"{"formats": true}"#)?);
+/// assert_eq!(misfit::call(r#""verdict""#, Some(&schema), "[]".into())?, r#"{"outcome":"accepted"}"#);
+/// assert_eq!(misfit::call(r#""indent""#, None, "{ }".into())?, r#""{}""#);
+/// # Ok::<(), misfit::Mistake>(())
+/// ```
+pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, Mistake> {
+    let schema = || schema.ok_or_else(|| Mistake("This call needs a schema.".into()));
+    Ok(match serde_json::from_str(call).map_err(|error| Mistake::from_serde("Bad call", &error))? {
+        Call::Check => to_json(&schema()?.check(text)),
+        Call::Verdict => to_json(&schema()?.verdict(text)),
+        Call::Repair => to_json(&schema()?.repair(text)),
+        Call::FillDefaults => to_json(&schema()?.fill_defaults(text)),
+        Call::Explain => to_json(&schema()?.explain()),
+        Call::CheckProviders { r#use } => to_json(&schema()?.check_providers(r#use.unwrap_or(Use::Format))),
+        Call::AttemptRewrite(rewrite) => match rewrite.on(schema()?)? {
+            Ok(rewrite) => to_json(&rewrite),
+            Err(reason) => to_json(&reason),
+        },
+        Call::RewriteFor(rewrite) => to_json(&rewrite.on(schema()?)?.ok()),
+        Call::RetryPrompt(report) => to_json(&crate::retry_prompt(&report)),
+        Call::Indent => match text.decode(limits::ANSWER_BYTES) {
+            (text, None) => to_json(&crate::indent(text)),
+            _ => return Err(Mistake("The text is too large to lay out, or is not UTF-8.".into())),
+        },
+        Call::Tool(call) => tool::call(&call),
+
+        Call::PatternSpan(pattern) => to_json(&schema()?.pattern_span(&pattern)),
+        Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),
+
+        Call::Survey => to_json(&schema()?.survey(bytes_of(text))),
+        Call::Tally(order) => to_json(&schema()?.tally(bytes_of(text), order)),
+        Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text), None))),
+        Call::Compare(before, after) => to_json(&batch::compare(&before, &after)),
+    })
+}
+
+#[derive(Deserialize)]
+struct RewriteCall {
+    /// A [`Target`], or `as-sent`.
+    target: String,
+    r#use: Option<Use>,
+}
+
+impl RewriteCall {
+    fn on(&self, schema: &Schema) -> Result<Result<Rewrite, NoRewrite>, Mistake> {
+        if self.target == "as-sent" {
+            return Ok(schema.rewrite_as_sent());
+        }
+        let target = Target::deserialize(self.target.as_str().into_deserializer())
+            .map_err(|error| Mistake::from_serde("Bad target", &error))?;
+        Ok(schema.rewrite_for(target, self.r#use.unwrap_or(Use::Format)))
+    }
+}
+
+fn bytes_of(text: Text<'_>) -> &[u8] {
+    match text {
+        Text::Str(text) => text.as_bytes(),
+        Text::Bytes(bytes) => bytes,
+    }
+}
+
+fn to_json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("results have only strings as keys")
+}
+
+impl Options {
+    /// Reads options as the module spells them, such as `{"maxErrors": 5}`. The error names the option at fault.
+    pub fn from_json(json: &str) -> Result<Options, Mistake> {
+        serde_json::from_str(json).map_err(|error| {
+            // serde does not say which option has a wrong value, so each is tried alone.
+            let given: BTreeMap<&str, &RawValue> = serde_json::from_str(json).unwrap_or_default();
+            let culprit = given.into_iter().find_map(|option| {
+                let error = serde_json::from_str::<Options>(&to_json(&BTreeMap::from([option]))).err()?;
+                Some(Mistake::from_serde(&format!("Bad options, at {:?}", option.0), &error))
+            });
+            culprit.unwrap_or_else(|| Mistake::from_serde("Bad options", &error))
+        })
+    }
+}
+
+/// A call or an option that is malformed. A bad schema or answer is no mistake of the caller's: it shows in the result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake(String);
+
+impl Mistake {
+    fn from_serde(lead: &str, error: &serde_json::Error) -> Mistake {
+        // The position is in JSON that a binding wrote, and that the caller never saw.
+        let position = format!(" at line {} column {}", error.line(), error.column());
+        Mistake(format!("{lead}: {}.", error.to_string().trim_end_matches(&position)))
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mistake {}

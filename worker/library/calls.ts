@@ -1,0 +1,110 @@
+// The one definition of the module's calls. Each only describes a request: `direct/` answers it on the caller's
+// thread, and `checker/` in a worker. What a call does is in src/api/call.rs.
+import { admit, optionsJson, refuseOthers } from "./input.ts";
+import type {
+  BatchSummary,
+  Comparison,
+  Explanation,
+  Filled,
+  GateName,
+  NoRewrite,
+  Options,
+  ProviderOptions,
+  ProviderReport,
+  Repair,
+  Report,
+  Rewrite,
+  RewriteTarget,
+  Text,
+} from "./types.ts";
+
+export const CALLS = {
+  /** Whether the answer passes (`outcome`), every violation, and Ajv's verdict. */
+  check: (schema: Text, answer: Text, options?: Options) =>
+    request<Report>("check", subject(schema, options), admit(answer)),
+  /** Mends the slips that have a single reading. `null` for an answer that is cut off, refused or doubled. */
+  repair: (schema: Text, answer: Text, options?: Options) =>
+    request<Repair | null>("repair", subject(schema, options), admit(answer)),
+  /** Adds the schema's defaults. `null` unless the answer is one whole JSON value and the schema can be used. */
+  fillDefaults: (schema: Text, answer: Text, options?: Options) =>
+    request<Filled | null>("fillDefaults", subject(schema, options), admit(answer)),
+  /** The schema's constraints in plain words. */
+  explain: (schema: Text, options?: Options) => request<Explanation>("explain", subject(schema, options)),
+  /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
+  checkProviders: (schema: Text, options?: ProviderOptions) =>
+    request<ProviderReport>({ checkProviders: { use: options?.use } }, subject(schema, options)),
+  /** The schema, changed as little as the target needs. `null` if that cannot be done. */
+  rewriteFor: (schema: Text, target: RewriteTarget, options?: ProviderOptions) =>
+    request<Rewrite | null>({ rewriteFor: { target, use: options?.use } }, subject(schema, options)),
+  /** As `rewriteFor`, with the reason where there is no rewrite. */
+  attemptRewrite: (schema: Text, target: RewriteTarget, options?: ProviderOptions) =>
+    request<Rewrite | NoRewrite>({ attemptRewrite: { target, use: options?.use } }, subject(schema, options)),
+  /** A short message that tells the model what to correct. Empty if the model is not at fault. */
+  retryPrompt: (report: Report) => request<string>({ retryPrompt: report }),
+  /** Lays JSON out for reading. Only the white space between tokens changes. */
+  indent: (text: string) => request<string>("indent", undefined, admit(text)),
+  /** What changed between two batches of one schema. With a `gate`, a record passes if that gate accepts it. */
+  compare: (before: BatchSummary, after: BatchSummary, { gate, ...others }: { gate?: GateName } = {}) => {
+    refuseOthers(others);
+    const countsOf = ({ total, passed, gates, groups }: BatchSummary) => ({
+      total,
+      passed: gate ? (gates?.[gate]?.accepted ?? 0) : passed,
+      groups: groups.map(({ label, count }) => ({ label, count })),
+    });
+    return request<Comparison>({ compare: [countsOf(before), countsOf(after)] });
+  },
+};
+
+type Table = typeof CALLS;
+
+/** The calls as functions that give their results. */
+export type Calls = {
+  [Name in keyof Table]: Table[Name] extends (...given: infer Given) => Request<infer Result>
+    ? (...given: Given) => Result
+    : never;
+};
+
+/** Makes a function of each call. `run` is given the means to describe it, which throws on a caller's mistake. */
+export function callsThrough<Functions>(run: (describe: () => Request) => unknown): Functions {
+  const table: Record<string, (...given: never[]) => Request> = CALLS;
+  const functions = Object.entries(table).map(([name, describe]) => [
+    name,
+    (...given: never[]) => run(() => describe(...given)),
+  ]);
+  return Object.fromEntries(functions);
+}
+
+/** As `Request` in worker/src/worker.rs. */
+export interface Request<Result = unknown> {
+  /** A `Call` of src/api/call.rs, as JSON. */
+  call: string;
+  subject: Subject | undefined;
+  /** The answer, or a block of a log. */
+  text: Text;
+  /** The worker does not post which pattern is running, as a batch has too many matches for that. */
+  isUnwatched?: boolean;
+  /** Never set. It only carries the type of the result. */
+  result?: Result;
+}
+
+/** The schema that a request is about. */
+export interface Subject {
+  schema: Text;
+  /** As JSON. */
+  options: string | undefined;
+}
+
+export function request<Result>(call: string | object, subject?: Subject, text: Text = ""): Request<Result> {
+  return { call: typeof call === "string" ? `"${call}"` : wellFormedJson(call), subject, text };
+}
+
+export function subject(schema: Text, options?: Options): Subject {
+  return { schema: admit(schema), options: optionsJson(options) };
+}
+
+/** Rust's strings cannot hold a lone surrogate, so it becomes U+FFFD, as in any text that crosses as UTF-8. */
+function wellFormedJson(value: object): string {
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return JSON.stringify(value, (_, inner) => (typeof inner === "string" ? inner.toWellFormed() : inner));
+}
