@@ -7,11 +7,11 @@ use super::hits::{self, Hit};
 use super::inventory::Inventory;
 use super::request::Sent;
 
-use super::tree::Json;
 use super::{Effect, moved};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::text::json::{Paths, Range, Value, pointer_segment};
+use crate::text::tree::Json;
 
 /// How much of a keyword goes unenforced.
 enum Lapse {

@@ -3,9 +3,9 @@
 use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rules::{self, Condition, ProviderRule};
-use super::tree::Json;
 use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Range};
+use crate::text::tree::Json;
 
 /// Characters of a value that a sentence shows, and the most that is underlined of one.
 const SHOWN: usize = 80;

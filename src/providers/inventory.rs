@@ -3,14 +3,17 @@
 //! Only schema positions are entered, so a property named `pattern` and the data under `default` are
 //! never taken for keywords.
 
+use std::ptr::from_ref;
+
 use hashbrown::HashMap;
 
 use super::loops::{self, Loop};
 use super::setting::CallSetting;
-use super::tree::{Holding, Json};
+use crate::read::schemas::Holding;
 use crate::read::schemas::target::{Target, Use};
-use crate::schema::uri;
-use crate::text::json::{Kind, pointer_name, pointer_segment};
+use crate::schema::pointer;
+use crate::text::json::{Kind, pointer_segment};
+use crate::text::tree::Json;
 
 pub const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
@@ -127,23 +130,27 @@ impl<'s, 'a> Inventory<'s, 'a> {
         if !self.entries.iter().any(|entry| entry.schema.has("$ref")) {
             return;
         }
-        let mut by_pointer = HashMap::new();
-        for site in self.sites() {
-            let referent = if site.is_root() || site.is_top_definition() {
-                Referent::Definition(site.index)
-            } else {
-                Referent::Elsewhere(Some(site.index))
+        let indexes: HashMap<*const Json, usize> =
+            self.entries.iter().enumerate().map(|(index, entry)| (from_ref(entry.schema), index)).collect();
+        // Thousands of references may lead through the same large object.
+        let mut members: HashMap<*const Json, HashMap<&str, &Json>> = HashMap::new();
+        let mut child = |outer: &'s Json<'a>, name: &str| match outer.kind {
+            Kind::Array => outer.children.get(name.parse::<usize>().ok()?),
+            _ => members.entry(outer).or_insert_with(|| outer.by_name()).get(name).copied(),
+        };
+        let is_definition = |index| index == 0 || self.site(index).is_top_definition();
+        let resolve = |reference: &'s str| {
+            let target = pointer::of_reference(reference)
+                .and_then(|way| pointer::follow(&way, self.entries[0].schema, &mut child));
+            let referent = match target.map(|target| indexes.get(&from_ref(target)).copied()) {
+                Some(Some(index)) if is_definition(index) => Referent::Definition(index),
+                Some(index) => Referent::Elsewhere(index),
+                None => Referent::Missing,
             };
-            by_pointer.insert(site.pointer(), referent);
-        }
-        let mut pointers = PointerWalk { root: self.entries[0].schema, members: HashMap::new() };
-        for reference in self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")) {
-            self.referents.entry(reference).or_insert_with(|| match local_pointer(reference) {
-                Some(pointer) if by_pointer.contains_key(&pointer) => by_pointer[&pointer],
-                Some(pointer) if pointers.follow(&pointer).is_some() => Referent::Elsewhere(None),
-                _ => Referent::Missing,
-            });
-        }
+            (reference, referent)
+        };
+        self.referents =
+            self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")).map(resolve).collect();
     }
 
     pub fn site(&'s self, index: usize) -> Site<'s, 'a> {
@@ -158,33 +165,6 @@ impl<'s, 'a> Inventory<'s, 'a> {
 fn is_switch(schema: &Json, member: &Json) -> bool {
     let ends_tuple = member.name == "items" && schema.has("prefixItems") && member.is(Kind::Boolean);
     ends_tuple || SWITCHES.contains(&&*member.name) && (member.is_false() || member.accepts_anything())
-}
-
-/// The JSON Pointer of a reference into its own document.
-pub fn local_pointer(reference: &str) -> Option<String> {
-    let pointer = uri::decode(reference.strip_prefix('#')?)?;
-    if pointer.is_empty() || pointer.starts_with('/') { Some(pointer.into_owned()) } else { None }
-}
-
-/// Follows JSON Pointers from one root. Thousands of them may lead through the same large object.
-struct PointerWalk<'s, 'a> {
-    root: &'s Json<'a>,
-    /// The members of each object that a pointer has led through, by that object's address.
-    members: HashMap<*const Json<'a>, HashMap<&'s str, &'s Json<'a>>>,
-}
-
-impl<'s, 'a> PointerWalk<'s, 'a> {
-    fn follow(&mut self, pointer: &str) -> Option<&'s Json<'a>> {
-        let mut node = self.root;
-        for token in pointer.split('/').skip(1) {
-            node = if node.is(Kind::Array) {
-                node.children.get(token.parse::<usize>().ok()?)?
-            } else {
-                self.members.entry(node).or_insert_with(|| node.by_name()).get(&*pointer_name(token))?
-            };
-        }
-        Some(node)
-    }
 }
 
 impl<'s, 'a> std::ops::Deref for Site<'s, 'a> {

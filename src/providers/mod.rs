@@ -17,7 +17,6 @@ mod request;
 mod rewrite;
 mod rules;
 mod setting;
-mod tree;
 
 pub(crate) use check::check_providers;
 pub(crate) use enforcement::{Enforcement, moved_constraints};

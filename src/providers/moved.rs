@@ -2,9 +2,9 @@
 //!
 //! Anthropic's SDKs put there what the API does not take, and so does a rewrite.
 
-use super::tree::Json;
 use crate::schema::Keyword;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 /// The braces at the end of a description, if they hold a constraint.
 pub fn moved_constraints(description: &str) -> Option<&str> {

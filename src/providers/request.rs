@@ -1,12 +1,12 @@
 //! What a pasted request says of each of its schemas: whose API it is for, and in which mode.
 
 use super::setting::{Api, CallSetting};
-use super::tree::Json;
 use crate::phrases::quoted;
 use crate::read::schemas::target::{Target, Use};
 use crate::read::schemas::{PastedSchema, Role, SchemaRemark};
 use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, PathStep, Paths, Value, ValueId};
+use crate::text::tree::Json;
 
 /// One schema of a paste, as a provider would get it.
 pub struct Sent<'a> {

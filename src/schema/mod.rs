@@ -11,6 +11,7 @@ mod names;
 mod node;
 mod outline;
 mod pattern;
+pub mod pointer;
 mod reach;
 mod shape;
 mod substance;

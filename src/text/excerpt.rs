@@ -127,6 +127,11 @@ impl ExcerptBuilder {
         }
     }
 
+    /// Appends to the last stretch.
+    pub fn extend(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
     fn begin_stretch(&mut self, from: Range) {
         self.stretches.push(Stretch {
             start: self.bytes.len() as u32,
@@ -150,14 +155,22 @@ impl ExcerptBuilder {
         }
     }
 
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    pub fn into_text(self) -> String {
+        String::from_utf8(self.bytes).unwrap_or_else(|error| wtf8::lossy(error.as_bytes()).into_owned())
+    }
+
     pub fn finish(mut self, outer: &Origin) -> Excerpt<'static> {
         // An empty first stretch only served to give an empty excerpt a place.
         if self.stretches.get(1).is_some_and(|second| second.start == 0) {
             self.stretches.remove(0);
         }
-        let text =
-            String::from_utf8(self.bytes).unwrap_or_else(|error| wtf8::lossy(error.as_bytes()).into_owned());
-        let map = Map { stretches: self.stretches, length: text.len(), outer: outer.clone() };
+        let stretches = std::mem::take(&mut self.stretches);
+        let text = self.into_text();
+        let map = Map { stretches, length: text.len(), outer: outer.clone() };
         Excerpt { text: text.into(), origin: Origin(Some(Arc::new(map))) }
     }
 }

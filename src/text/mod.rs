@@ -4,4 +4,6 @@ pub mod edit;
 pub mod excerpt;
 pub mod indent;
 pub mod json;
+pub mod tree;
+pub mod writer;
 pub mod yaml;

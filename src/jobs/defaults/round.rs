@@ -9,6 +9,7 @@ use crate::phrases::{quoted, shown};
 use crate::schema::{Compiled, Items, Node, NodeId, Rule};
 use crate::text::edit::Replacement;
 use crate::text::json::{Equality, Exact, Kind, Member, PathBudget, Value, wtf8};
+use crate::text::tree::layout;
 use crate::validate::{BYTES_PER_STEP, ENTRIES_PER_STEP, Prober};
 
 /// What looking at one schema is reckoned to cost, in steps of the walk.
@@ -232,23 +233,14 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
         Ok(default)
     }
 
-    /// Adds a last member, set apart as the object's first one is.
     fn insert(&mut self, object: Value, name: &[u8], default: Value<'a>, path: Pointer, has_members: bool) {
-        let inside = &object.source()[1..object.source().len() - 1];
-        let indent = &inside[..inside.len() - inside.trim_start().len()];
-        let separator = match (has_members, object.len() > 0 && indent.contains('\n')) {
-            (false, _) => String::new(),
-            (true, true) => format!(",{indent}"),
-            (true, false) => ", ".into(),
-        };
-        let text = format!("{separator}{}: {}", wtf8::quote(name), default.to_json());
-        let Some(room) = self.filler.room.checked_sub(text.len()) else {
+        let edit = layout::add_member(object, name, default, !has_members);
+        let Some(room) = self.filler.room.checked_sub(edit.text.len()) else {
             self.filler.is_cut_short = true;
             return;
         };
         self.filler.room = room;
-        let end = object.range().start + 1 + inside.trim_end().len();
-        self.replacements.push(Replacement::new(end..end, text).because(format!(
+        self.replacements.push(edit.because(format!(
             "Added {} with its default, {}.",
             quoted(name),
             shown(default)

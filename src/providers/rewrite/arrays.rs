@@ -3,8 +3,8 @@
 use super::Rewriter;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
-use crate::providers::tree::{self, Json};
 use crate::text::json::Kind;
+use crate::text::tree::{self, Json};
 
 impl<'a> Rewriter<'a> {
     pub(super) fn add_items(&mut self, schema: &mut Json<'a>) {

@@ -1,12 +1,11 @@
 //! Puts rewritten schemas back into the text that they came from.
 
-use super::layout;
-use crate::providers::tree::Json;
 use crate::read::schemas::{PastedSchema, SchemaRemark};
 use crate::text::edit::{self, Replacement};
 use crate::text::excerpt::Origin;
 use crate::text::indent::indent;
 use crate::text::json::{self, Value};
+use crate::text::tree::{Json, layout};
 
 /// The new text for one schema.
 pub struct NewSchema<'a> {
@@ -18,7 +17,8 @@ pub struct NewSchema<'a> {
 }
 
 /// The whole paste with its new schemas, or only its JSON documents if it cannot be edited in place.
-pub fn assemble(pasted: &PastedSchema, schemas: Vec<NewSchema>, is_json: bool) -> String {
+pub fn assemble(pasted: &PastedSchema, schemas: Vec<NewSchema>) -> String {
+    let is_json = !pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Slips(..)));
     let is_yaml = pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Yaml));
     let is_extract = is_yaml || pasted.choices.iter().any(|choice| choice.is_from_openapi());
     let is_in_place = is_json && !is_extract && !schemas.iter().any(|new| new.origin.is_decoded());
@@ -42,7 +42,7 @@ fn document_as_json(schemas: &[NewSchema]) -> String {
     // What stands around the schemas is still as loose as it was pasted.
     let reading = if text.starts_with(['{', '[']) { json::read(&text) } else { json::read_members(&text) };
     match reading.value() {
-        Some(value) => layout::print(&Json::read(value), value, false),
+        Some(value) => layout::print(&Json::read(value), value).into_text(),
         None => text.to_string(),
     }
 }

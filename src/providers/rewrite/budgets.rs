@@ -5,9 +5,9 @@ use super::definitions::NewDefinitions;
 use crate::providers::ChangeEffect::{Keeps, Narrows};
 use crate::providers::inventory::{Inventory, Site};
 use crate::providers::rules::{self, listed};
-use crate::providers::tree::Json;
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_shallow(&mut self, root: &mut Json<'a>) {

@@ -8,10 +8,10 @@ use crate::phrases::{clip, quoted};
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::fails_own_pattern;
-use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
 use crate::schema::{Keyword, Types};
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 /// A range of integers up to this long is written as an enum where bounds are refused.
 const MOST_LISTED_INTEGERS: f64 = 12.0;

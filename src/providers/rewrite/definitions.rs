@@ -2,9 +2,10 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::providers::inventory::{DEFINITIONS, local_pointer};
-use crate::providers::tree::Json;
+use crate::providers::inventory::DEFINITIONS;
+use crate::schema::pointer;
 use crate::text::json::{Kind, pointer_segment};
+use crate::text::tree::Json;
 
 /// What belongs to a document, and not to the schema at its root.
 pub const HEADERS: [&str; 5] = ["$schema", "$id", "id", "$defs", "definitions"];
@@ -19,7 +20,7 @@ fn reference_text(pointer: &str) -> String {
 
 /// Where the schema's `$ref` points.
 pub fn pointer_of(schema: &Json) -> Option<String> {
-    local_pointer(schema.text_of("$ref")?)
+    pointer::of_reference(schema.text_of("$ref")?).map(String::from)
 }
 
 pub fn point_at(schema: &mut Json, pointer: &str) {

@@ -3,10 +3,11 @@
 use super::Rewriter;
 use super::constraints::kind_of;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
-use crate::providers::tree::Json;
+use crate::read::schemas::gemini;
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 fn is_null(value: &Json) -> bool {
     value.is(Kind::Null)
@@ -16,17 +17,10 @@ impl<'a> Rewriter<'a> {
     /// Writes `nullable` as JSON Schema does, so that it survives a merge.
     pub(super) fn absorb_nullable(&mut self, schema: &mut Json<'a>) {
         let Some(flag) = schema.remove("nullable").filter(Json::is_true) else { return };
-        if let Some(types) = schema.types() {
-            schema.set_types(types | Types::of(Kind::Null));
-        }
+        schema.add_null_type();
         // A rewrite writes `nullable` only as the dialect means it.
         if self.is_dialect || flag.source.is_none() {
-            if let Some(values) = schema.get_mut("enum") {
-                values.push("", Json::null());
-            }
-            if let Some(branches) = schema.get_mut("anyOf") {
-                branches.push("", Json::of_type("null"));
-            }
+            gemini::list_null(schema);
         }
     }
 

@@ -8,9 +8,9 @@ use crate::limits;
 use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::DEFINITIONS;
-use crate::providers::tree::{Json, names_missing};
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::{Json, names_missing};
 
 impl<'a> Rewriter<'a> {
     /// Each pass follows references one step back from the definitions that nothing fits, so a chain of those is

@@ -4,10 +4,10 @@ use super::Rewriter;
 use super::plan::REVERSING;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::rules::is_illegal;
-use crate::providers::tree::{Json, names_missing};
 use crate::read::schemas::target::Target;
 use crate::schema::{Compiled, Draft, IssueKind, Keyword, Types, ValueShape};
 use crate::text::json::{self, Kind, Value};
+use crate::text::tree::{Json, names_missing};
 
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
 
@@ -159,8 +159,7 @@ impl<'a> Rewriter<'a> {
             | ValueShape::ExclusiveBound
                 if holds_number() && !is_open_api =>
             {
-                let number = Json { kind: Kind::Number, ..Json::string(&member.text) };
-                schema.set(name, number);
+                schema.set(name, Json::numeral(&member.text));
             }
             // PHP prints an empty map so.
             ValueShape::SchemaMap if member.is(Kind::Array) && member.children.is_empty() => {

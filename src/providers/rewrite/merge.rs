@@ -5,9 +5,9 @@ use super::{Mended, Rewriter};
 use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::{describe, restate};
-use crate::providers::tree::{Among, Json, names_missing};
 use crate::schema::{Keyword, Types};
 use crate::text::json::Kind;
+use crate::text::tree::{Among, Json, names_missing};
 
 /// Keywords that mean something only together, so that those of two schemas cannot be mixed.
 const GROUPS: [&[&str]; 3] =

@@ -10,7 +10,6 @@ mod constraints;
 mod definitions;
 mod dialect;
 mod impossible;
-mod layout;
 mod legal;
 mod merge;
 mod objects;
@@ -31,12 +30,12 @@ pub use remedy::Remedy;
 
 use super::inventory::Inventory;
 use super::setting::CallSetting;
-use super::tree::Json;
 use super::{ChangeEffect, Effect, hits};
 use crate::limits;
 use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
 use crate::text::json::Value;
+use crate::text::tree::Json;
 
 /// Why there is no rewrite.
 enum Obstacle {

@@ -7,10 +7,10 @@ use super::{Mended, Rewriter};
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::listed;
-use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 pub const CLOSED: &str = "Closed this object: it can have no properties but those listed.";
 

@@ -4,19 +4,19 @@ use hashbrown::HashSet;
 
 use super::assemble::{NewSchema, assemble};
 use super::verify::verify;
-use super::{Mended, Obstacle, RawChange, Rewriter, layout};
+use super::{Mended, Obstacle, RawChange, Rewriter};
 use crate::options::Options;
 use crate::providers::check::{self, tool_label};
 use crate::providers::inventory::Inventory;
 use crate::providers::request::Sent;
 use crate::providers::setting::CallSetting;
-use crate::providers::tree::{Json, quote};
 use crate::providers::{Change, ChangeEffect, Compatibility, Effect, NoRewrite, Rewrite, hits};
 use crate::read::schemas::target::{Target, Use};
-use crate::read::schemas::{PastedSchema, SchemaRemark};
+use crate::read::schemas::{PastedSchema, gemini};
 use crate::schema::Compiled;
 use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, PathStep, Paths, Positions, Value};
+use crate::text::tree::{Json, layout, quote};
 
 /// How often a recursion is written out: the first of these that stays in proportion.
 const LEVELS: [usize; 2] = [3, 1];
@@ -43,7 +43,6 @@ pub struct Rewritten<'a> {
 /// Without a target, each schema of a request is rewritten for the mode that it is sent in.
 pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
     let (pasted, picked) = (given.pasted, given.options.tool.as_deref());
-    let is_json = !pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Slips(..)));
     let (mut changes, mut replacements) = (Vec::new(), Vec::new());
     let mut positions = Positions::new(&pasted.text);
     for sent in check::chosen(pasted, picked).map_err(|(reason, _)| NoRewrite { reason })? {
@@ -55,12 +54,12 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
         let Some(rewritten) = rewritten else { continue };
         verify(&rewritten.tree, (given.compiled)(sent.choice), given.options, setting).map_err(explained)?;
         add_changes(&rewritten, tool, &mut positions, &mut changes);
-        let text = layout::print(&rewritten.tree, rewritten.original, is_json);
+        let text = layout::print(&rewritten.tree, rewritten.original).into_text();
         let (written, origin) = pasted.written(sent.choice);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
         replacements.push(NewSchema { written, origin, text });
     }
-    let text = assemble(pasted, replacements, is_json);
+    let text = assemble(pasted, replacements);
     let after = check_result(&text, given.options, target, usage)?;
     let with = |effect| changes.iter().filter(move |change: &&Change| change.effect == effect).cloned();
     Ok(Rewrite { changes: LOSSY_FIRST.into_iter().flat_map(with).collect(), text, after })
@@ -109,12 +108,10 @@ pub fn rewrite_one<'a>(
     }
     let (pasted, choice) = (given.pasted, sent.choice);
     let as_sent = pasted.sent(choice);
-    // A schema in Gemini's dialect is edited as it is, unless it goes elsewhere or has keys that only its conversion understands.
-    let needs_converting =
-        |key: &[u8]| matches!(key, b"$ref" | b"ref" | b"any_of" | b"additional_properties");
+    // A schema in Gemini's dialect stays in it where that is possible, so that less of its text changes.
     let is_dialect = pasted.choices[choice].is_converted;
     let is_converted =
-        is_dialect && (setting.target != Target::GeminiOpenApi || as_sent.0.any_key(&needs_converting));
+        is_dialect && (setting.target != Target::GeminiOpenApi || gemini::hides_subschemas(as_sent.0));
     let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };
     for levels in LEVELS {
         let mut rewriter = Rewriter::new(original, setting, levels);
@@ -124,13 +121,7 @@ pub fn rewrite_one<'a>(
         rewriter.needs_dialect = setting.target == Target::GeminiOpenApi
             && sent.tree.text_of("type").is_some_and(|name| name.starts_with(char::is_uppercase));
         if is_converted {
-            // The conversion leaves an empty comment for each member that it drops.
-            tree.each_schema(&mut |schema| {
-                schema.take_where(&|member| member.name == "$comment" && member.text.is_empty());
-            });
-            if !tree.equals(&sent.tree) {
-                rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
-            }
+            rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
         }
         match rewriter.run(&mut tree, (given.compiled)(choice)) {
             Err(Obstacle::TooLarge) => {}

@@ -3,7 +3,7 @@
 use super::Rewriter;
 use crate::providers::ChangeEffect::Keeps;
 use crate::providers::pattern::{self, Feature};
-use crate::providers::tree::Json;
+use crate::text::tree::Json;
 
 impl<'a> Rewriter<'a> {
     /// `keyword` is `pattern` or `patternProperties`.
@@ -19,7 +19,7 @@ impl<'a> Rewriter<'a> {
             return self.drop_keyword(schema, keyword);
         } else {
             for entry in &mut member.children {
-                (entry.name, entry.key) = (without_group_names(&entry.name).into(), None);
+                entry.name = without_group_names(&entry.name).into();
             }
         }
         self.record(Keeps, format!("Took the names off the groups in \"{keyword}\"."));

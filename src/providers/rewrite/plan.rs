@@ -5,9 +5,9 @@ use hashbrown::HashSet;
 use super::{Remedy, Rewriter, unions};
 use crate::providers::hits;
 use crate::providers::inventory::{Inventory, Site};
-use crate::providers::tree::Json;
 use crate::schema::Keyword;
 use crate::text::json::Value;
+use crate::text::tree::Json;
 
 /// The keywords under which a subschema that accepts more can make the whole accept less.
 pub const REVERSING: [&str; 4] = ["not", "if", "oneOf", "contains"];

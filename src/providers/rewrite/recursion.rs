@@ -10,8 +10,8 @@ use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::Inventory;
 use crate::providers::loops;
-use crate::providers::tree::Json;
 use crate::text::json::pointer_name;
+use crate::text::tree::Json;
 
 /// The definitions that take part in recursion, by pointer.
 #[derive(Default)]

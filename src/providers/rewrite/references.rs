@@ -8,10 +8,10 @@ use super::definitions::{
 use super::{Mended, Obstacle, Rewriter};
 use crate::phrases::quoted;
 use crate::providers::ChangeEffect::Keeps;
-use crate::providers::inventory::{DEFINITIONS, local_pointer};
-use crate::providers::tree::Json;
-use crate::schema::Compiled;
+use crate::providers::inventory::DEFINITIONS;
+use crate::schema::{Compiled, pointer};
 use crate::text::json::{Kind, Paths, Value, ValueId};
+use crate::text::tree::Json;
 
 pub fn has_dynamic_reference(root: &mut Json) -> bool {
     let mut is_found = false;
@@ -153,7 +153,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn copy_of_referent(&mut self, reference: &Json) -> Mended<Json<'a>> {
         let Some(definition) =
-            local_pointer(&reference.text).and_then(|pointer| self.definitions.get(&pointer))
+            pointer::of_reference(&reference.text).and_then(|pointer| self.definitions.get(&*pointer))
         else {
             let reference = quoted(reference.text.as_bytes());
             return Err(Obstacle::Unmended(format!(

@@ -10,10 +10,10 @@ use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::LONGEST_ARGUMENT_NAME;
-use crate::providers::tree::{self, Json, names_missing};
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::{self, Json, names_missing};
 
 const OBJECT: Types = Types::of(Kind::Object);
 /// The property that holds a root that had to be wrapped.

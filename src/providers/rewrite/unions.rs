@@ -8,10 +8,10 @@ use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Widens};
 use crate::providers::moved::{describe, restate};
 use crate::providers::rules::contradicts;
-use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
 use crate::schema::Types;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 /// Telling whether branches overlap compares every pair.
 const MOST_BRANCHES_COMPARED: usize = 256;

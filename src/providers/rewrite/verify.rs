@@ -5,12 +5,12 @@ use super::{Mended, Obstacle};
 use crate::options::Options;
 use crate::providers::request::Sent;
 use crate::providers::setting::CallSetting;
-use crate::providers::tree::Json;
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::report::advice::{self, SchemaPlaces};
 use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
 use crate::text::json::Paths;
+use crate::text::tree::Json;
 
 pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: CallSetting) -> Mended {
     // Gemini's dialect is only read where a paste is unwrapped.

@@ -9,10 +9,10 @@ use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
-use crate::providers::tree::Json;
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Keyword;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 const STRICT: &[Target] = &[Target::Anthropic];
 const PLAIN: &[Target] = &[Target::AnthropicTools];

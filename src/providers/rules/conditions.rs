@@ -3,10 +3,10 @@
 use crate::phrases::{quoted, series};
 use crate::providers::inventory::{Referent, Site};
 use crate::providers::pattern::{self, Feature};
-use crate::providers::tree::{Among, Json};
 use crate::read::schemas::target::Use;
 use crate::schema::{Draft, Keyword, Types};
 use crate::text::json::Kind;
+use crate::text::tree::{Among, Json};
 
 const LISTED_NAMES: usize = 8;
 

@@ -7,10 +7,11 @@ use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
-use crate::providers::tree::Json;
+use crate::read::schemas::gemini::{is_field, is_set};
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::{Keyword, Types, ValueShape};
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 const JSON_SCHEMA: &[Target] = &[Target::Gemini];
 const OPEN_API: &[Target] = &[Target::GeminiOpenApi];
@@ -223,20 +224,6 @@ pub fn items_in_all(inventory: &Inventory) -> usize {
 
 fn is_union_of_single_values(site: Site) -> bool {
     site.list("anyOf").iter().all(|branch| branch.literals().is_some_and(|values| values.len() == 1))
-}
-
-/// The SDK prints the fields that are not set as null, and does not send them.
-fn is_set(member: &Json) -> bool {
-    !member.is(Kind::Null) || member.name == "const"
-}
-
-/// In either spelling: `maxItems` or `max_items`.
-fn is_field(member: &Json, field: &str) -> bool {
-    let snake_case = field.bytes().flat_map(|byte| {
-        let underscore = byte.is_ascii_uppercase().then_some(b'_');
-        underscore.into_iter().chain([byte.to_ascii_lowercase()])
-    });
-    member.name == field || member.name.bytes().eq(snake_case)
 }
 
 fn is_reference_keyword(member: &Json) -> bool {

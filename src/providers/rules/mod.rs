@@ -19,8 +19,8 @@ use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rewrite::Remedy;
 use super::setting::CallSetting;
-use super::tree::Json;
 use crate::read::schemas::target::{Target, Use};
+use crate::text::tree::Json;
 
 /// When the rules were last revised.
 pub const RULES_DATE: &str = "2026-12-31";

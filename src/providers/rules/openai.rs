@@ -7,10 +7,10 @@ use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::pattern::{self, Feature};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::{Api, CallSetting};
-use crate::providers::tree::Json;
 use crate::read::schemas::target::Target;
 use crate::schema::Patterns;
 use crate::text::json::Kind;
+use crate::text::tree::Json;
 
 const STRICT: &[Target] = &[Target::OpenAi];
 const PLAIN: &[Target] = &[Target::OpenAiTools];

@@ -6,7 +6,9 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::{Layout, Scan};
 use crate::read::answers::is_answer_name;
-use crate::text::json::{JsonPath, Selector, wtf8};
+use crate::text::json::{JsonPath, Kind, Selector};
+use crate::text::tree::quote;
+use crate::text::writer::Writer;
 
 const DELIMITERS: [char; 3] = ['\t', ',', ';'];
 /// A header stands within so many rows of the top.
@@ -92,7 +94,8 @@ pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
 
 /// An empty cell is null. Bytes that are not UTF-8 are kept in the answer's column, so that they are reported.
 pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&JsonPath>) -> Vec<u8> {
-    let mut members = Vec::new();
+    let mut writer = Writer::spaced();
+    writer.open(Kind::Object, None);
     if let Some(cells) = Cells::read(row, true, delimiter) {
         let mut contents: Vec<_> = cells.iter().take(columns.len()).map(Cow::Borrowed).collect();
         // Cells past the header's last stay with that column, so that nothing is dropped unseen.
@@ -100,15 +103,16 @@ pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&
             contents[columns.len() - 1].to_mut().extend([&[delimiter as u8], extra].concat());
         }
         for (name, cell) in columns.iter().zip(contents.iter().map(|cell| &**cell)) {
-            let json = match str::from_utf8(cell) {
-                Ok("") => b"null".to_vec(),
-                Err(_) if column_of(at) == Some(name) => [b"\"", cell, b"\""].concat(),
-                _ => wtf8::quote(String::from_utf8_lossy(cell).as_bytes()).into_bytes(),
-            };
-            members.push([wtf8::quote(name.as_bytes()).as_bytes(), b": ", &json].concat());
+            writer.key(&quote(name), None);
+            match str::from_utf8(cell) {
+                Ok("") => writer.scalar("null", None),
+                Err(_) if column_of(at) == Some(name) => writer.scalar([b"\"", cell, b"\""].concat(), None),
+                _ => writer.scalar(quote(&String::from_utf8_lossy(cell)), None),
+            }
         }
     }
-    [b"{", &members.join(&b", "[..])[..], b"}"].concat()
+    writer.close(Kind::Object, None);
+    writer.into_builder().into_bytes()
 }
 
 fn column_of(at: Option<&JsonPath>) -> Option<&String> {

@@ -22,6 +22,8 @@ pub struct Choice {
     pub is_converted: bool,
     /// The OpenAPI document that it is a part of.
     pub(super) openapi_source: Option<usize>,
+    /// The other schemas of that document that it leads to, once it has been written out.
+    pub(super) referred_to: Vec<u32>,
     /// In the request: not converted, and still a string if it is one there.
     pub(super) written: SchemaAddress,
     /// What the specification's walk reads.
@@ -52,6 +54,7 @@ impl Choice {
             is_undescribed: false,
             is_converted: false,
             openapi_source: None,
+            referred_to: Vec::new(),
             written: address,
             spec_schema: address,
             ajv_schema: address,

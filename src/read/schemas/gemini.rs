@@ -1,16 +1,17 @@
-//! Converts Gemini's OpenAPI dialect to JSON Schema, by editing its text so that positions map back.
+//! Gemini's OpenAPI dialect: how it is recognised, how it spells things, and what it means in JSON Schema.
+//!
+//! `{"type": "ARRAY", "nullable": true, "min_items": "1"}` means `{"type": ["array", "null"], "minItems": 1}`.
 
 use crate::read::keys::has_same_letters;
 use crate::schema::{Keyword, Types, ValueShape};
-use crate::text::edit::Replacement;
-use crate::text::json::{self, Kind, Member, Value};
+use crate::text::json::{self, Kind, Value};
+use crate::text::tree::{Json, layout};
+use crate::text::writer::Writer;
 
 /// Upper-case types give the dialect away.
 pub fn is_dialect(schema: Value) -> bool {
     let is_upper_case = |name: &[u8]| {
-        Types::named(name).is_none()
-            && Types::named(&name.to_ascii_lowercase()).is_some()
-            && name.iter().all(u8::is_ascii_uppercase)
+        name.iter().all(u8::is_ascii_uppercase) && Types::named(&name.to_ascii_lowercase()).is_some()
     };
     match schema.get("type") {
         Some(name) => name.string().is_some_and(is_upper_case),
@@ -18,70 +19,87 @@ pub fn is_dialect(schema: Value) -> bool {
     }
 }
 
-/// Looks only where schemas stand, so that a value such as `"enum": ["STRING"]` survives.
-pub fn convert(schema: Value, replacements: &mut Vec<Replacement>) {
-    let type_name = schema.get("type").and_then(Value::as_str).map(str::to_ascii_lowercase);
-    let is_nullable = schema.get("nullable").and_then(Value::boolean) == Some(true);
-    for member in schema.members() {
-        if member.name() == b"defs" {
-            member.value.values().for_each(|definition| convert(definition, replacements));
-        }
-        let value = member.value;
-        // The SDK prints the fields that are not set as null.
-        if value.is(Kind::Null) && member.name() != b"const" {
-            replacements.push(dropped(member));
-            continue;
-        }
-        let Some(keyword) = keyword(member, replacements) else { continue };
-        match (keyword, keyword.shape(), type_name.as_deref()) {
-            (Keyword::Type, _, Some(name)) if Types::named(name.as_bytes()).is_some() => {
-                let types = if is_nullable && name != "null" {
-                    format!("[\"{name}\", \"null\"]")
-                } else {
-                    format!("\"{name}\"")
-                };
-                replacements.push(Replacement::new(value.range(), types));
-            }
-            (Keyword::Enum, _, Some("integer" | "number")) => {
-                replacements.extend(value.items().filter_map(unquoted))
-            }
-            (_, ValueShape::Count | ValueShape::Number, _) => replacements.extend(unquoted(value)),
-            // It is folded into the keywords beside it, and `"format": "enum"` says nothing.
-            (Keyword::Nullable, ..) => replacements.push(dropped(member)),
-            (Keyword::Format, ..) if value.as_str() == Some("enum") => replacements.push(dropped(member)),
-            (_, shape, _) => shape.each_subschema(value, |subschema| convert(subschema, replacements)),
-        }
-        let null = match keyword {
-            Keyword::Enum => ", null",
-            Keyword::AnyOf => ", {\"type\": \"null\"}",
-            _ => continue,
-        };
-        if is_nullable && let Some(last) = value.items().last() {
-            replacements.push(Replacement::new(last.range().end..last.range().end, null));
+/// Google's SDK prints the fields that are not set as null, and does not send them.
+pub fn is_set(member: &Json) -> bool {
+    !member.is(Kind::Null) || member.name == "const"
+}
+
+/// Whether the member is this field, in either spelling that Gemini takes: `maxItems` or `max_items`.
+pub fn is_field(member: &Json, field: &str) -> bool {
+    let snake_case = field.bytes().flat_map(|byte| {
+        let underscore = byte.is_ascii_uppercase().then_some(b'_');
+        underscore.into_iter().chain([byte.to_ascii_lowercase()])
+    });
+    member.name == field || member.name.bytes().eq(snake_case)
+}
+
+/// Whether the schema has a reference, or a subschema under one of the Python SDK's own names.
+/// Code that edits JSON Schema would miss those, so such a schema must be converted first.
+pub fn hides_subschemas(schema: Value) -> bool {
+    schema.any_key(&|key| matches!(key, b"$ref" | b"ref" | b"any_of" | b"additional_properties"))
+}
+
+/// In the dialect, `nullable` allows null whatever `enum` and `anyOf` list. In JSON Schema they must list it.
+pub fn list_null(schema: &mut Json) {
+    for (keyword, null) in [("enum", Json::null()), ("anyOf", Json::of_type("null"))] {
+        if let Some(list) = schema.get_mut(keyword)
+            && !list.items().is_empty()
+            && !list.items().iter().any(|item| item.equals(&null))
+        {
+            list.push("", null);
         }
     }
 }
 
+/// The schema as JSON Schema, in its author's layout. Nothing if it is that already.
+pub fn converted(schema: Value) -> Option<Writer> {
+    let original = Json::read(schema);
+    let mut tree = original.clone();
+    convert(&mut tree);
+    (!tree.equals(&original)).then(|| layout::print(&tree, schema))
+}
+
+/// Only subschemas are touched, so a value such as `"enum": ["STRING"]` survives.
+fn convert(schema: &mut Json) {
+    if !schema.is(Kind::Object) {
+        return;
+    }
+    schema.children.retain(|member| is_set(member) && !(member.name == "format" && member.text == "enum"));
+    for member in schema.children.iter_mut().filter(|member| member.keyword().is_none()) {
+        if let Some(keyword) = respelt(&member.name) {
+            member.name = keyword.name().into();
+        }
+    }
+    let is_numeric = schema.has_type(Kind::Number);
+    for member in &mut schema.children {
+        match member.keyword().map(|keyword| (keyword, keyword.shape())) {
+            Some((Keyword::Enum, _)) if is_numeric => member.children.iter_mut().for_each(unquote_number),
+            Some((_, ValueShape::Count | ValueShape::Number)) => unquote_number(member),
+            None if member.name == "defs" => member.children.iter_mut().for_each(convert),
+            _ => member.subschemas().iter_mut().for_each(convert),
+        }
+    }
+    if schema.remove("nullable").is_some_and(|flag| flag.is_true()) {
+        schema.add_null_type();
+        list_null(schema);
+    } else if let Some(types) = schema.types().filter(|_| !schema.has_type_list()) {
+        schema.set_types(types);
+    }
+}
+
 /// The Python SDK writes `min_items` for `minItems`, and `ref` for `$ref`.
-fn keyword(member: Member, replacements: &mut Vec<Replacement>) -> Option<Keyword> {
-    Keyword::named(member.name()).or_else(|| {
-        let is_same = |keyword: &&Keyword| {
-            has_same_letters(member.name(), keyword.name().as_bytes())
-                || (member.name(), **keyword) == (b"ref", Keyword::Ref)
-        };
-        let keyword = *Keyword::ALL.iter().find(is_same)?;
-        replacements.push(Replacement::new(member.key.range(), format!("\"{}\"", keyword.name())));
-        Some(keyword)
-    })
+fn respelt(name: &str) -> Option<Keyword> {
+    let is_same = |keyword: &&Keyword| has_same_letters(name.as_bytes(), keyword.name().as_bytes());
+    if name == "ref" { Some(Keyword::Ref) } else { Keyword::ALL.iter().find(is_same).copied() }
 }
 
-fn unquoted(value: Value) -> Option<Replacement> {
-    let text = value.as_str()?;
-    let reading = json::read(text);
-    (reading.is_json() && reading.value()?.is(Kind::Number)).then(|| Replacement::new(value.range(), text))
-}
-
-/// Leaves a comment in the member's place, so that no comma has to go.
-fn dropped(member: Member) -> Replacement {
-    Replacement::new(member.range(), r#""$comment": """#)
+/// The dialect writes counts, and the numbers in an `enum`, as strings.
+fn unquote_number(value: &mut Json) {
+    let holds_number = |text| {
+        let reading = json::read(text);
+        reading.is_json() && reading.value().is_some_and(|value| value.is(Kind::Number))
+    };
+    if value.is(Kind::String) && holds_number(&value.text) {
+        value.replace(Json::numeral(value.text.trim()));
+    }
 }

@@ -1,7 +1,8 @@
 //! Finds the schemas in the schema box: bare JSON or YAML, a provider's request, or an OpenAPI document.
 
 mod choice;
-mod gemini;
+mod editable;
+pub mod gemini;
 mod openapi;
 mod pasted;
 mod requests;
@@ -11,6 +12,7 @@ pub mod target;
 mod yaml;
 
 pub use choice::Unchosen;
+pub use editable::Holding;
 pub use pasted::{PastedSchema, SchemaRemark, holds_schemas};
 pub use requests::{Role, is_bare};
 pub use source_code::SourceCode;

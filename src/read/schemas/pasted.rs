@@ -229,22 +229,11 @@ impl PastedSchema {
         origin: &Origin,
         is_for_gemini: bool,
     ) -> Result<(), Fault> {
-        let mut replacements = Vec::new();
-        if is_for_gemini || gemini::is_dialect(schema) {
-            gemini::convert(schema, &mut replacements);
-        }
-        if !replacements.is_empty() {
-            let converted = crate::text::edit::apply_within(
-                schema.document().text(),
-                origin,
-                schema.range(),
-                &mut replacements,
-            );
-            let read = if converted.text.starts_with('{') { json::read } else { json::read_members };
-            let document =
-                read(&converted.text).into_document().map_err(|fault| located(fault, &converted.origin))?;
-            self.sources.push(SchemaText { document: document.into_owned(), origin: converted.origin });
-            choice.spec_schema = (self.sources.len() - 1, 0);
+        if (is_for_gemini || gemini::is_dialect(schema))
+            && let Some(converted) = gemini::converted(schema)
+        {
+            let converted = converted.into_builder().finish(origin);
+            choice.spec_schema = self.add_source(json::read(&converted.text), &converted.origin)?;
             choice.ajv_schema = if is_for_gemini { choice.spec_schema } else { choice.ajv_schema };
             choice.is_converted = true;
         }
@@ -283,8 +272,12 @@ impl PastedSchema {
         if !self.remarks.iter().any(has_elisions) {
             return None;
         }
-        let (schema, origin) = self.spec_schema(choice);
-        Some(origin.locate(schema.elided_values().first()?.range()))
+        // Converting a schema writes what was left out as null, so only the pasted text still shows it.
+        let own = &self.choices[choice];
+        let (schema, origin) =
+            if own.is_from_openapi() { self.value(own.written) } else { self.sent(choice) };
+        let mut parts = own.referred_to.iter().map(|&index| schema.document().value(index)).chain([schema]);
+        parts.find_map(|part| Some(origin.locate(part.elided_values().first()?.range())))
     }
 
     /// The schema that the specification's walk reads.

@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 use super::{Compiler, Link};
 use crate::schema::library::KnownDocument;
 use crate::schema::node::{LinkId, OtherDocument};
-use crate::schema::{IssueKind, NodeId, ResourceId, uri};
-use crate::text::json::{Paths, Value, ValueId, pointer_name};
+use crate::schema::{IssueKind, NodeId, ResourceId, pointer, uri};
+use crate::text::json::{Paths, Value, ValueId};
 
 /// The node of each schema value, brought up to date as more are compiled.
 #[derive(Default)]
@@ -84,11 +84,12 @@ impl<'a> Compiler<'a, '_> {
         finder.nodes.extend(fresh.map(|(place, node)| (node.source.id(), NodeId(place as u32))));
         finder.indexed = self.compiled.nodes.len();
 
-        let (mut nearest, mut here) = (root, self.compiled[root].source);
-        for token in pointer.split('/').skip(1).map(pointer_name) {
-            here = finder.paths.child(here, &token)?;
-            nearest = finder.nodes.get(&here.id()).copied().unwrap_or(nearest);
-        }
+        let mut nearest = root;
+        let here = pointer::follow(pointer, self.compiled[root].source, |outer, name| {
+            let inner = finder.paths.child(outer, name)?;
+            nearest = finder.nodes.get(&inner.id()).copied().unwrap_or(nearest);
+            Some(inner)
+        })?;
         let is_compiled = self.compiled[nearest].source.id() == here.id();
         Some(if is_compiled { nearest } else { self.subschema(here, self.compiled[nearest].resource) })
     }

@@ -7,6 +7,7 @@ use memchr::memmem::Finder;
 use super::forgiving::{is_elision, is_left_out};
 use super::tape::{TapeSlot, flag, tag};
 use super::{Document, Number, Range, wtf8};
+use crate::text::writer::Writer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -260,18 +261,9 @@ impl<'a> Value<'a> {
 
     /// The value as compact JSON, with its numbers as written.
     pub fn to_json(self) -> String {
-        let join = |parts: Vec<String>| parts.join(",");
-        match self.kind() {
-            Kind::Null => "null".into(),
-            Kind::Boolean => (self.boolean() == Some(true)).to_string(),
-            Kind::Number => self.source().into(),
-            Kind::String => wtf8::quote(self.string().unwrap_or_default()),
-            Kind::Array => format!("[{}]", join(self.items().map(Value::to_json).collect())),
-            Kind::Object => {
-                let write = |member: Member| format!("{}:{}", member.key.to_json(), member.value.to_json());
-                format!("{{{}}}", join(self.members().map(write).collect()))
-            }
-        }
+        let mut writer = Writer::default();
+        writer.value(self);
+        writer.into_text()
     }
 }
 

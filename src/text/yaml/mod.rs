@@ -3,11 +3,12 @@
 //! `saphyr-parser` reads the syntax. Here scalars get their types by the core schema, so `no` and
 //! `2027-01-02` stay strings, and aliases and merge keys are written out within a budget.
 
+mod expand;
 mod scalar;
 mod tree;
-mod write;
 
 use super::excerpt::{Excerpt, Origin};
+use super::writer::Writer;
 use crate::limits::Limit;
 
 /// Why a text has no JSON.
@@ -34,7 +35,13 @@ pub enum YamlFaultKind {
 pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, YamlFault> {
     let mut budget = tree::AliasBudget::for_text(text);
     let documents = tree::build(text, &mut budget).and_then(|tree| {
-        tree.documents.iter().map(|&root| write::document(&tree, root, origin, &mut budget)).collect()
+        let as_json = |&root| {
+            let mut expansion =
+                expand::Expansion { tree: &tree, budget: &mut budget, writer: Writer::default() };
+            expansion.write(root, 0)?;
+            Ok(expansion.writer.into_builder().finish(origin))
+        };
+        tree.documents.iter().map(as_json).collect()
     });
     documents.map_err(|fault| YamlFault { at: origin.locate(fault.at..fault.at).start, ..fault })
 }

@@ -57,6 +57,14 @@ impl YamlTree {
             content => content,
         }
     }
+
+    /// A key, as JSON.
+    pub fn name(&self, key: YamlNodeId) -> Result<&str, YamlFault> {
+        match self.content(key) {
+            YamlValue::Scalar(json) => Ok(json),
+            _ => Err(YamlFault { kind: YamlFaultKind::CollectionAsKey, at: self.nodes[key].source.start }),
+        }
+    }
 }
 
 /// A sequence or a mapping whose end is still to come.
@@ -200,7 +208,7 @@ impl TreeBuilder<'_> {
     ) -> Result<Vec<(YamlNodeId, YamlNodeId)>, YamlFault> {
         let (mut own, mut merges) = (Vec::new(), Vec::new());
         for &[key, value] in children.as_chunks().0 {
-            match self.name(key)? {
+            match self.tree.name(key)? {
                 MERGE_KEY => merges.push(value),
                 _ => own.push((key, value)),
             }
@@ -208,7 +216,7 @@ impl TreeBuilder<'_> {
         if merges.is_empty() {
             return Ok(own);
         }
-        let mut names = own.iter().map(|&(key, _)| self.name(key)).collect::<Result<HashSet<_>, _>>()?;
+        let mut names = own.iter().map(|&(key, _)| self.tree.name(key)).collect::<Result<HashSet<_>, _>>()?;
         let mut members = Vec::new();
         for merge in &merges {
             let at = self.tree.nodes[*merge].source.start;
@@ -222,7 +230,7 @@ impl TreeBuilder<'_> {
                     return Err(YamlFault { kind: YamlFaultKind::BadMerge, at });
                 };
                 for &(key, value) in merged {
-                    let name = self.name(key)?;
+                    let name = self.tree.name(key)?;
                     budget.spend(name.len(), at)?;
                     if names.insert(name) {
                         members.push((key, value));
@@ -232,15 +240,6 @@ impl TreeBuilder<'_> {
         }
         members.append(&mut own);
         Ok(members)
-    }
-
-    fn name(&self, key: YamlNodeId) -> Result<&str, YamlFault> {
-        match self.tree.content(key) {
-            YamlValue::Scalar(json) => Ok(json),
-            _ => {
-                Err(YamlFault { kind: YamlFaultKind::CollectionAsKey, at: self.tree.nodes[key].source.start })
-            }
-        }
     }
 
     fn range(&mut self, span: Span) -> Range {

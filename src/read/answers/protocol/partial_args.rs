@@ -5,7 +5,9 @@ use hashbrown::HashMap;
 use crate::limits;
 use crate::read::keys::{any_field, field};
 use crate::text::excerpt::ExcerptBuilder;
-use crate::text::json::{JsonPath, Kind, Range, Selector, Value, wtf8};
+use crate::text::json::{JsonPath, Kind, Range, Selector, Value};
+use crate::text::tree::quote;
+use crate::text::writer::Writer;
 
 /// The arguments so far, as a tree. It is written out as JSON whose values point into the paste.
 #[derive(Default)]
@@ -58,11 +60,11 @@ impl PartialArguments {
 
     /// Text that is not JSON if a leaf could not be placed.
     pub fn write(self) -> ExcerptBuilder {
-        let mut json = ExcerptBuilder::default();
+        let mut writer = Writer::default();
         if !self.is_damaged {
-            self.root.write(&mut json);
+            self.root.write(&mut writer);
         }
-        json
+        writer.into_builder()
     }
 }
 
@@ -86,29 +88,29 @@ impl ArgumentTree {
         Some(&mut self.children[self.positions[selector]].1)
     }
 
-    fn write(&self, json: &mut ExcerptBuilder) {
-        let Some((first, _)) = self.children.first() else { return self.write_leaf(json) };
-        let [open, close] = if matches!(first, Selector::Index(_)) { [b"[", b"]"] } else { [b"{", b"}"] };
-        json.push(open, self.anchor.clone());
-        for (position, (selector, child)) in self.children.iter().enumerate() {
-            if position > 0 {
-                json.push(b",", child.anchor.clone());
-            }
+    fn write(&self, writer: &mut Writer) {
+        let kind = match self.children.first() {
+            Some((Selector::Index(_), _)) => Kind::Array,
+            Some((Selector::Name(_), _)) => Kind::Object,
+            None => return self.write_leaf(writer),
+        };
+        writer.open(kind, Some(self.anchor.clone()));
+        for (selector, child) in &self.children {
             if let Selector::Name(name) = selector {
-                json.push(format!("{}:", wtf8::quote(name.as_bytes())).as_bytes(), child.anchor.clone());
+                writer.key(&quote(name), Some(child.anchor.clone()));
             }
-            child.write(json);
+            child.write(writer);
         }
-        json.push(close, self.anchor.clone());
+        writer.close(kind, Some(self.anchor.clone()));
     }
 
-    fn write_leaf(&self, json: &mut ExcerptBuilder) {
-        let quote: &[u8] = if self.is_string { b"\"" } else { b"" };
+    fn write_leaf(&self, writer: &mut Writer) {
+        let mark: &[u8] = if self.is_string { b"\"" } else { b"" };
         let (Some((_, first)), Some((_, last))) = (self.pieces.first(), self.pieces.last()) else { return };
-        json.push(quote, first.start..first.start + 1);
+        writer.scalar(mark, Some(first.start..first.start + 1));
         for (text, range) in &self.pieces {
-            json.push(text.as_bytes(), range.clone());
+            writer.append(text.as_bytes(), Some(range.clone()));
         }
-        json.push(quote, last.end - 1..last.end);
+        writer.append(mark, Some(last.end - 1..last.end));
     }
 }

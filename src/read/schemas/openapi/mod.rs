@@ -5,8 +5,8 @@ mod fit;
 mod offer;
 
 use super::is_bare;
-use crate::schema::uri;
-use crate::text::json::{Kind, Member, Paths, Value, pointer_name};
+use crate::schema::pointer;
+use crate::text::json::{Kind, Member, Paths, Value};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
 
@@ -90,11 +90,10 @@ fn json_schema_of(body: Value<'_>) -> Option<Value<'_>> {
 
 /// What a `$ref` within the document points at.
 fn target_of<'a>(reference: Value, root: Value<'a>, paths: &mut Paths) -> Option<Value<'a>> {
-    let pointer = uri::decode(reference.as_str()?.strip_prefix("#/")?)?;
-    let mut follow = |start: Value<'a>, pointer: &str| {
-        pointer.split('/').try_fold(start, |here, token| paths.child(here, &pointer_name(token)))
-    };
+    let way = pointer::of_reference(reference.as_str()?)?;
     // In a snippet, references still give the whole way from the document's root.
-    let starts = ["", "components/", "components/schemas/"];
-    starts.into_iter().find_map(|cut_off| follow(root, pointer.strip_prefix(cut_off)?))
+    ["", "/components", "/components/schemas"].into_iter().find_map(|cut_off| {
+        let rest = way.strip_prefix(cut_off).filter(|rest| rest.starts_with('/'))?;
+        pointer::follow(rest, root, |here, name| paths.child(here, name))
+    })
 }

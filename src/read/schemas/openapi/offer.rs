@@ -36,17 +36,22 @@ impl PastedSchema {
 
     fn write_out(&mut self, index: usize) -> Result<(), Fault> {
         let (schema, origin) = self.spec_schema(index);
-        let write = |idle_nullable| {
-            extract(schema.document().root(), schema, origin, idle_nullable)
-                .map_err(|limit| Fault { kind: FaultKind::Limit(limit), at: 0 })
+        let write = |idle_nullable| -> Result<_, Fault> {
+            let (writer, extraction) = extract(schema, idle_nullable)
+                .map_err(|limit| Fault { kind: FaultKind::Limit(limit), at: 0 })?;
+            Ok((writer.into_builder().finish(origin), extraction))
         };
-        let for_list = write(IdleNullable::Keep)?;
-        let for_gate = for_list.has_idle_nullable.then(|| write(IdleNullable::Drop)).transpose()?;
+        let (for_list, extraction) = write(IdleNullable::Keep)?;
+        let for_ajv = if extraction.has_idle_nullable { Some(write(IdleNullable::Drop)?.0) } else { None };
+        let ignored = extraction.ignored.map(|range| SchemaRemark::BesideRef(origin.locate(range)));
+        let referred_to = extraction.definitions.iter().map(|(_, target)| target.index()).collect();
+
         let mut add = |schema: &Excerpt| self.add_source(json::read(&schema.text), &schema.origin);
-        let spec_schema = add(&for_list.schema)?;
-        let ajv_schema = for_gate.map_or(Ok(spec_schema), |extract| add(&extract.schema))?;
-        (self.choices[index].spec_schema, self.choices[index].ajv_schema) = (spec_schema, ajv_schema);
-        self.remarks.extend(for_list.ignored.map(SchemaRemark::BesideRef));
+        let spec_schema = add(&for_list)?;
+        let ajv_schema = for_ajv.map_or(Ok(spec_schema), |schema| add(&schema))?;
+        let choice = &mut self.choices[index];
+        (choice.spec_schema, choice.ajv_schema, choice.referred_to) = (spec_schema, ajv_schema, referred_to);
+        self.remarks.extend(ignored);
         Ok(())
     }
 

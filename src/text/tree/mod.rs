@@ -1,17 +1,20 @@
-//! A schema as a tree that can be edited. Each node remembers the text that it came from.
+//! JSON as a tree that can be edited. Each node remembers the text that it came from, so the tree can be
+//! written again in its author's layout, and with places that map back.
 
-mod as_schema;
+pub mod layout;
 mod sets;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
-pub use as_schema::Holding;
 use hashbrown::HashMap;
 pub use sets::{Among, distinct, names_missing};
 
-use crate::text::json::{Kind, Value, wtf8};
+use super::json::{Kind, Range, Value, wtf8};
+use super::writer::Writer;
 
-/// A JSON value that a rewrite may edit. Members are found by going through them, so code that looks up many
+/// A JSON value that can be edited. Members are found by going through them, so code that looks up many
 /// names in one object asks for [`Json::by_name`] first.
 #[derive(Clone)]
 pub struct Json<'a> {
@@ -20,11 +23,13 @@ pub struct Json<'a> {
     pub text: Cow<'a, str>,
     /// An array's items, or an object's members.
     pub children: Vec<Json<'a>>,
-    /// Absent for a value that a rewrite made.
+    /// The value that it was read from. Absent for one that an edit made.
     pub source: Option<Value<'a>>,
+    /// Where it maps back to when it is written: its source, the value that it replaced, or any range that it is given.
+    pub place: Option<Range>,
     /// The key, if this is a member.
     pub name: Cow<'a, str>,
-    /// That key in the text. Absent if a rewrite gave the name.
+    /// That key in the text. Absent for a member that an edit made.
     pub key: Option<Value<'a>>,
     /// The comma and white space that stood before it, for as long as it stays in its container.
     pub separator: Option<&'a str>,
@@ -35,10 +40,12 @@ impl<'a> Json<'a> {
         let text = match value.kind() {
             Kind::String => value.to_text(),
             Kind::Number => value.source().into(),
-            Kind::Null | Kind::Boolean => value.to_json().into(),
+            Kind::Null => "null".into(),
+            Kind::Boolean => Json::boolean(value.boolean() == Some(true)).text,
             Kind::Array | Kind::Object => "".into(),
         };
-        let mut json = Json { source: Some(value), ..Json::scalar(value.kind(), text) };
+        let mut json =
+            Json { source: Some(value), place: Some(value.range()), ..Json::scalar(value.kind(), text) };
         let items = value.items().map(|item| (None, item));
         let members = value.members().map(|member| (Some(member.key), member.value));
         let mut previous_end = None;
@@ -57,7 +64,16 @@ impl<'a> Json<'a> {
     }
 
     fn scalar(kind: Kind, text: Cow<'a, str>) -> Self {
-        Json { kind, text, children: Vec::new(), source: None, name: "".into(), key: None, separator: None }
+        Json {
+            kind,
+            text,
+            children: Vec::new(),
+            source: None,
+            place: None,
+            name: "".into(),
+            key: None,
+            separator: None,
+        }
     }
 
     pub fn null() -> Self {
@@ -69,7 +85,12 @@ impl<'a> Json<'a> {
     }
 
     pub fn integer(value: i64) -> Self {
-        Json::scalar(Kind::Number, value.to_string().into())
+        Json::numeral(&value.to_string())
+    }
+
+    /// A number, spelt as in `json`.
+    pub fn numeral(json: &str) -> Self {
+        Json::scalar(Kind::Number, json.to_owned().into())
     }
 
     pub fn string(text: &str) -> Self {
@@ -86,10 +107,6 @@ impl<'a> Json<'a> {
 
     pub fn object() -> Self {
         Json::scalar(Kind::Object, "".into())
-    }
-
-    pub fn of_type(name: &str) -> Self {
-        Json::object().with("type", Json::string(name))
     }
 
     pub fn with(mut self, name: &str, value: Json<'a>) -> Self {
@@ -171,7 +188,8 @@ impl<'a> Json<'a> {
 
     /// Takes another value, under the same name and in the same place. Gives the old one.
     pub fn replace(&mut self, value: Json<'a>) -> Json<'a> {
-        let new = Json { name: self.name.clone(), key: self.key, separator: self.separator, ..value };
+        let place = value.place.or(self.place.clone());
+        let new = Json { name: self.name.clone(), key: self.key, separator: self.separator, place, ..value };
         std::mem::replace(self, new)
     }
 
@@ -265,20 +283,55 @@ impl<'a> Json<'a> {
         1 + self.children.iter().map(Json::depth).max().unwrap_or(0)
     }
 
+    /// As compact JSON.
     pub fn to_json(&self) -> String {
-        let mut parts = Vec::new();
-        for child in &self.children {
-            match self.kind {
-                Kind::Object => parts.push(format!("{}:{}", quote(&child.name), child.to_json())),
-                _ => parts.push(child.to_json()),
-            }
+        self.written().into_text()
+    }
+
+    /// As compact JSON, with its places.
+    pub fn written(&self) -> Writer {
+        let mut writer = Writer::default();
+        self.write(&mut writer);
+        writer
+    }
+
+    pub fn write(&self, writer: &mut Writer) {
+        if !self.is_container() {
+            return writer.scalar(self.scalar_json(), self.place.clone());
         }
+        writer.open(self.kind, self.place.clone());
+        self.write_children(writer);
+        writer.close(self.kind, self.place.clone());
+    }
+
+    /// Writes the items or members, without the brackets around them.
+    pub fn write_children(&self, writer: &mut Writer) {
+        for child in &self.children {
+            if self.is(Kind::Object) {
+                writer.key(&child.key_json(), child.key_place());
+            }
+            child.write(writer);
+        }
+    }
+
+    /// A string is written from its source if it has one, since `text` cannot hold a lone surrogate.
+    fn scalar_json(&self) -> String {
         match self.kind {
-            Kind::String => quote(&self.text),
-            Kind::Array => format!("[{}]", parts.join(",")),
-            Kind::Object => format!("{{{}}}", parts.join(",")),
+            Kind::String => wtf8::quote(self.source.and_then(Value::string).unwrap_or(self.text.as_bytes())),
             _ => self.text.to_string(),
         }
+    }
+
+    fn key_json(&self) -> String {
+        wtf8::quote(self.unchanged_key().and_then(Value::string).unwrap_or(self.name.as_bytes()))
+    }
+
+    fn unchanged_key(&self) -> Option<Value<'a>> {
+        self.key.filter(|key| key.to_text() == self.name)
+    }
+
+    fn key_place(&self) -> Option<Range> {
+        self.key.map(Value::range).or(self.place.clone())
     }
 }
 

@@ -1,8 +1,10 @@
 //! Prints a tree in its author's layout: what was not changed comes out byte for byte, and what is new
 //! is laid out like its neighbours.
 
-use crate::providers::tree::{Json, quote};
-use crate::text::json::{Kind, Value};
+use super::Json;
+use crate::text::edit::Replacement;
+use crate::text::json::{self, Kind, Value, wtf8};
+use crate::text::writer::Writer;
 
 /// A new array or object of scalars stays on one line if it is no longer than this.
 const ONE_LINE: usize = 72;
@@ -16,11 +18,9 @@ struct Gaps {
 }
 
 struct Printer<'a> {
-    text: String,
+    writer: Writer,
     /// The current line's.
     indentation: String,
-    /// The source is JSON, so its strings can be copied as they are written.
-    is_json: bool,
     line_break: &'static str,
     /// One level of indentation.
     step: &'a str,
@@ -28,22 +28,48 @@ struct Printer<'a> {
 }
 
 /// `original` is the value that the tree was read from.
-pub fn print(tree: &Json, original: Value, is_json: bool) -> String {
-    let indentation = indentation_at(original);
+pub fn print(tree: &Json, original: Value) -> Writer {
+    // Looking for the start of the line is slow in a long one, and a value on one line needs no indentation.
+    let indentation = if original.source().contains('\n') { indentation_at(original) } else { "" };
     let opening = opening_gap(original);
     let deeper = opening.rsplit_once('\n').map(|(_, own)| own.strip_prefix(indentation).unwrap_or(own));
     let colon =
         original.members().next().map(|member| colon_after(member.key)).filter(|colon| !colon.contains('\n'));
     let mut printer = Printer {
-        text: String::new(),
+        writer: Writer::default(),
         indentation: indentation.into(),
-        is_json,
         line_break: if opening.contains('\r') { "\r\n" } else { "\n" },
         step: deeper.unwrap_or("  "),
         colon: colon.unwrap_or(": "),
     };
     printer.value(tree, deeper.is_some());
-    printer.text
+    printer.writer
+}
+
+/// An edit that adds a last member to an object in a JSON text: on a line of its own, if the first member has one.
+/// `is_first` says that the object is empty, and that no other edit has added to it.
+pub fn add_member(object: Value, name: &[u8], value: Value, is_first: bool) -> Replacement {
+    let mut writer = Writer::default();
+    match opening_gap(object) {
+        _ if is_first => {}
+        line_break if object.len() > 0 && line_break.contains('\n') => writer.gap(&format!(",{line_break}")),
+        _ => writer.gap(", "),
+    }
+    writer.key(&wtf8::quote(name), None);
+    writer.gap(": ");
+    writer.value(value);
+    let end = object.range().end - "}".len() - closing_gap(object).len();
+    Replacement::new(end..end, writer.into_text())
+}
+
+/// The author's own spelling of a key or a scalar, such as `"\u00e9"` for `"é"`, unless that is not JSON.
+fn as_spelt(json: String, source: Option<Value>) -> String {
+    match source.map(Value::source) {
+        Some(spelling) if spelling != json && spelling.starts_with('"') && json::read(spelling).is_json() => {
+            spelling.into()
+        }
+        _ => json,
+    }
 }
 
 fn leading_space(text: &str) -> &str {
@@ -78,23 +104,14 @@ impl Printer<'_> {
         if let Some((_, last_line)) = gap.rsplit_once('\n') {
             self.indentation = leading_space(last_line).into();
         }
-        self.text.push_str(gap);
-    }
-
-    fn scalar(&mut self, source: Option<Value>, fallback: impl FnOnce() -> String) {
-        match source {
-            Some(source) if self.is_json => self.text.push_str(source.source()),
-            Some(source) => self.text.push_str(&source.to_json()),
-            None => self.text.push_str(&fallback()),
-        }
+        self.writer.gap(gap);
     }
 
     /// `has_lines` says whether the container around it has a line for each child.
     fn value(&mut self, node: &Json, has_lines: bool) {
         if !node.is_container() {
-            return self.scalar(node.source, || node.to_json());
+            return self.writer.scalar(as_spelt(node.scalar_json(), node.source), node.place.clone());
         }
-        let (open, close) = if node.is(Kind::Object) { ('{', '}') } else { ('[', ']') };
         // The old white space is no guide for a container that has been emptied, or that was empty.
         let source = node.source.filter(|source| (source.len() == 0) == node.children.is_empty());
         let own_indentation = self.indentation.clone();
@@ -121,7 +138,7 @@ impl Printer<'_> {
             }
             None => self.new_gaps(node, has_lines),
         };
-        self.text.push(open);
+        self.writer.open(node.kind, node.place.clone());
         for (index, child) in node.children.iter().enumerate() {
             match child.separator {
                 _ if index == 0 => self.write_gap(&gaps.open),
@@ -129,16 +146,13 @@ impl Printer<'_> {
                 _ => self.write_gap(&gaps.between),
             }
             if node.is(Kind::Object) {
-                self.scalar(child.key, || quote(&child.name));
+                self.writer.key(&as_spelt(child.key_json(), child.unchanged_key()), child.key_place());
                 self.write_gap(child.key.map_or(self.colon, colon_after));
             }
             self.value(child, gaps.open.contains('\n'));
         }
-        if node.children.is_empty() && source.is_none() {
-            return self.text.push(close);
-        }
         self.write_gap(&gaps.close);
-        self.text.push(close);
+        self.writer.close(node.kind, node.place.clone());
     }
 
     fn comma(&self) -> &'static str {
@@ -147,7 +161,7 @@ impl Printer<'_> {
 
     fn new_gaps(&self, node: &Json, has_lines: bool) -> Gaps {
         let is_short = !node.children.iter().any(Json::is_container) && node.weight() <= ONE_LINE;
-        if !has_lines || is_short {
+        if !has_lines || is_short || node.children.is_empty() {
             return Gaps { open: String::new(), between: self.comma().into(), close: String::new() };
         }
         let close = [self.line_break, &self.indentation].concat();

@@ -1,10 +1,10 @@
-//! The tree read as JSON Schema: its keywords, subschemas and types.
+//! An editable tree read as JSON Schema: its keywords, subschemas and types.
 
 use hashbrown::HashMap;
 
-use super::{Json, names_missing};
 use crate::schema::{Keyword, Types, ValueShape};
 use crate::text::json::Kind;
+use crate::text::tree::{Json, names_missing};
 
 /// How a member of a schema holds subschemas.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,10 @@ pub enum Holding {
 }
 
 impl<'a> Json<'a> {
+    pub fn of_type(name: &str) -> Self {
+        Json::object().with("type", Json::string(name))
+    }
+
     /// The keyword that this member of a schema is.
     pub fn keyword(&self) -> Option<Keyword> {
         Keyword::named(self.name.as_bytes())
@@ -110,6 +114,13 @@ impl<'a> Json<'a> {
             let after_headers =
                 self.children.iter().take_while(|member| member.name.starts_with('$')).count();
             self.children[after_headers..].rotate_right(1);
+        }
+    }
+
+    /// Adds null to `type`, if the schema has one.
+    pub fn add_null_type(&mut self) {
+        if let Some(types) = self.types() {
+            self.set_types(types | Types::of(Kind::Null));
         }
     }
 
