@@ -9,14 +9,14 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Schema;
+use super::{Command, Schema};
 use crate::jobs::batch::{self, Layout, Order, Run};
 use crate::jobs::tool;
 use crate::limits;
 use crate::options::Options;
 use crate::providers::{NoRewrite, Rewrite, Target, Use};
 use crate::read::Text;
-use crate::report::{Report, compose};
+use crate::report::{Outcome, Report, compose, print};
 use crate::text::json::Span;
 
 /// In JSON, a call is its name, as in `"check"`, or its name and arguments, as in `{"checkProviders": {"use": "tool"}}`.
@@ -37,6 +37,14 @@ enum Call {
     RetryPrompt(Box<Report>),
     Indent,
     Tool(tool::Call),
+    Print(Box<Command>),
+    /// The text is the answer. The schema is only quoted.
+    Markdown {
+        report: Box<Report>,
+        schema: String,
+        options: Box<Options>,
+    },
+    ExitCode(Vec<Outcome>),
 
     /// Where the schema has this pattern.
     PatternSpan(String),
@@ -84,6 +92,13 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
             _ => return Err(Mistake("The text is too large to lay out, or is not UTF-8.".into())),
         },
         Call::Tool(call) => tool::call(&call),
+        Call::Print(command) => to_json(&command.run(schema()?, text)),
+        Call::Markdown { report, schema, options } => {
+            to_json(&print::markdown(&report, &schema, &String::from_utf8_lossy(bytes_of(text)), &options))
+        }
+        Call::ExitCode(outcomes) => {
+            to_json(&outcomes.into_iter().max().unwrap_or(Outcome::Unchecked).exit_code())
+        }
 
         Call::PatternSpan(pattern) => to_json(&schema()?.pattern_span(&pattern)),
         Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),

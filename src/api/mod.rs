@@ -1,10 +1,12 @@
 //! The ways in: typed functions for Rust, and the same calls as JSON for other languages.
 
 mod call;
+mod command;
 #[cfg(test)]
 mod typescript;
 
 pub use call::{Mistake, call};
+pub use command::{Command, NamedText, Printed, Task};
 
 use crate::assess::prepared::{Prepared, SchemaInputs};
 use crate::jobs::batch::{self, Order, Survey, Tally};

@@ -36,6 +36,8 @@ fn write_declarations() {
     let mut all = Declarations { config, seen: HashSet::new(), by_name: BTreeMap::new() };
     all.visit::<Options>();
     all.visit::<Repair>();
+    all.visit::<super::Command>();
+    all.visit::<super::Printed>();
     all.visit::<Explanation>();
     all.visit::<providers::ProviderReport>();
     all.visit::<providers::Rewrite>();

@@ -3,12 +3,15 @@
 import { admit, optionsJson, refuseOthers } from "./input.ts";
 import type {
   BatchSummary,
+  Command,
   Comparison,
   Explanation,
   Filled,
   GateName,
   NoRewrite,
   Options,
+  Outcome,
+  Printed,
   ProviderOptions,
   ProviderReport,
   Repair,
@@ -43,6 +46,18 @@ export const CALLS = {
   retryPrompt: (report: Report) => request<string>({ retryPrompt: report }),
   /** Lays JSON out for reading. Only the white space between tokens changes. */
   indent: (text: string) => request<string>("indent", undefined, admit(text)),
+  /** The report and the start of both texts as Markdown, for a bug report. */
+  markdown: (report: Report, schema: string, answer: string, options: Options = {}) =>
+    request<string>(
+      { markdown: { report, schema, options: JSON.parse(optionsJson(options) ?? "{}") } },
+      undefined,
+      admit(answer),
+    ),
+  /** What the command `misfit` prints for one step, such as the report on one answer. */
+  print: (command: Command, schema: Text, answer: Text = "", options?: Options) =>
+    request<Printed>({ print: command }, subject(schema, options), admit(answer)),
+  /** The exit code for the worst of these: 1 if any failed, or else 2 if any is unchecked, or else 0. */
+  exitCode: (outcomes: Outcome[]) => request<number>({ exitCode: outcomes }),
   /** What changed between two batches of one schema. With a `gate`, a record passes if that gate accepts it. */
   compare: (before: BatchSummary, after: BatchSummary, { gate, ...others }: { gate?: GateName } = {}) => {
     refuseOthers(others);

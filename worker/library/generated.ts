@@ -79,6 +79,39 @@ export type Change = {
 /** What a change does to the set of valid answers. */
 export type ChangeEffect = "widens" | "re-encodes" | "narrows" | "keeps";
 
+/**
+ * One step of a command, with all that it needs to name places and quote lines.
+ *
+ * ```
+ * use misfit::{Command, NamedText, Schema, Task};
+ *
+ * let text = r#"{"type": "array"}"#;
+ * let command = Command::new(Task::Repair, NamedText { name: "list.json".into(), text: text.into() });
+ * let printed = command.run(&Schema::new(text, Default::default()), "[1, 2,]".into());
+ * assert_eq!((&*printed.stdout, printed.outcome.exit_code()), ("[1, 2]\n", 0));
+ * ```
+ */
+export type Command = {
+  /** What to do. */
+  task: Task;
+  /** The schema, for its name and to quote from. */
+  schema: NamedText;
+  /** The same for each of the option `documents`, by address. */
+  documents: { [key in string]: NamedText };
+  /** What to call the answer. */
+  answerName: string;
+  /** Print the result as one line of JSON. */
+  json: boolean;
+  /** In JSON, the value of a first member `file`, which tells several results apart. */
+  file?: string;
+  /** `Printed.said` of the step before, so that remarks on the schema are not repeated. */
+  said: Array<string>;
+  /** Where standard output goes. */
+  stdout: Terminal;
+  /** Where standard error goes. */
+  stderr: Terminal;
+};
+
 /** Two runs side by side. */
 export type Comparison = {
   /** The share of records that pass. */
@@ -389,6 +422,14 @@ export type Layout =
       columns: Array<string>;
     };
 
+/** A text, and what the output calls it. */
+export type NamedText = {
+  /** Such as its path. */
+  name: string;
+  /** What spans point into. */
+  text: string;
+};
+
 /** Why a schema cannot be rewritten. */
 export type NoRewrite = {
   /** For people. */
@@ -474,6 +515,18 @@ export type Part = {
   label: string;
   /** The report on this part alone. */
   report: Report;
+};
+
+/** What a `Command` printed. */
+export type Printed = {
+  /** The exit code is that of the worst outcome of all steps. */
+  outcome: Outcome;
+  /** To be written first. */
+  stdout: string;
+  /** To be written after it. */
+  stderr: string;
+  /** The remarks on the schema that have been printed so far. */
+  said: Array<string>;
 };
 
 /** What each provider would make of a schema. */
@@ -663,6 +716,40 @@ export type Tally = {
 /** A provider, in one of the modes that have rules of their own. */
 export type Target =
   "openai" | "openai-tools" | "anthropic" | "anthropic-tools" | "gemini" | "gemini-openapi";
+
+/** What a `Command` does. */
+export type Task =
+  | { report: Report }
+  | "repair"
+  | "normalize"
+  | "explain"
+  | "review"
+  | {
+      providers: {
+        /** The targets to judge the schema for. */
+        targets: Array<Target>;
+        /** Also judge a request in the mode that it is sent in. */
+        asSent: boolean;
+        /** What a bare schema is for. */
+        usage: Use;
+      };
+    }
+  | {
+      rewrite: {
+        /** Without one, each schema of a request is rewritten for the mode that it is sent in. */
+        target: Target | null;
+        /** What a bare schema is for. */
+        usage: Use;
+      };
+    };
+
+/** Where the text will be shown. The default suits a pipe or a file: no colour, and 100 columns. */
+export type Terminal = {
+  /** Whether to use ANSI colours. */
+  colour: boolean;
+  /** The columns that a quoted line of the user's text is cut to. */
+  width: number;
+};
 
 export type ToolError = { instancePath: string; schemaPath: string; keyword: string; message: string };
 

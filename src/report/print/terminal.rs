@@ -82,6 +82,31 @@ impl Lines {
         self.text.push('\n');
     }
 
+    /// Adds a text that keeps its own tabs and line breaks, such as a repaired answer.
+    pub fn verbatim(&mut self, text: &str) {
+        // A carriage return alone would let a line overwrite the one before it.
+        for line in text.split_inclusive('\n') {
+            let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+            let cells =
+                content.split('\r').map(|part| Vec::from_iter(part.split('\t').map(visible)).join("\t"));
+            self.text += &Vec::from_iter(cells).join("\n");
+            self.text += if line.ends_with("\r\n") { "\r\n" } else { "\n" };
+        }
+    }
+
+    /// Adds a value as one line of JSON. The escapes are JSON's own, so the value stays the same.
+    pub fn json(&mut self, value: &impl Serialize) {
+        self.line(&[(
+            Style::Plain,
+            &serde_json::to_string(value).expect("results have only strings as keys"),
+        )]);
+    }
+
+    /// Adds the line that says why a command has no result.
+    pub fn complaint(&mut self, message: &str) {
+        self.line(&[(Style::Red, "misfit: "), (Style::Plain, message)]);
+    }
+
     pub fn finish(self) -> String {
         self.text
     }

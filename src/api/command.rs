@@ -1,0 +1,317 @@
+//! What the commands of `misfit` print, and how each ends. A host reads the files and writes the two streams.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Schema;
+use crate::jobs::repair::Repair;
+use crate::limits;
+use crate::providers::{Acceptance, Compatibility, ProviderReport, Target, Use};
+use crate::read::Text;
+use crate::report::print::counts::counted;
+use crate::report::print::terminal::Lines;
+use crate::report::print::terminal::Style::{Bold, Plain, Yellow};
+use crate::report::print::{Printer, Source, Terminal, providers};
+use crate::report::{NoteKind, Outcome, Report};
+
+/// One step of a command, with all that it needs to name places and quote lines.
+///
+/// ```
+/// use misfit::Schema;
+/// use misfit::print::{Command, NamedText, Task};
+///
+/// let text = r#"{"type": "array"}"#;
+/// let command = Command::new(Task::Repair, NamedText { name: "list.json".into(), text: text.into() });
+/// let printed = command.run(&Schema::new(text, Default::default()), "[1, 2,]".into());
+/// assert_eq!((&*printed.stdout, printed.outcome.exit_code()), ("[1, 2]\n", 0));
+/// ```
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Command {
+    /// What to do.
+    pub task: Task,
+    /// The schema, for its name and to quote from.
+    pub schema: NamedText,
+    /// The same for each of the option `documents`, by address.
+    pub documents: BTreeMap<String, NamedText>,
+    /// What to call the answer.
+    pub answer_name: String,
+    /// Print the result as one line of JSON.
+    pub json: bool,
+    /// In JSON, the value of a first member `file`, which tells several results apart.
+    #[cfg_attr(test, ts(optional))]
+    pub file: Option<String>,
+    /// [`Printed::said`] of the step before, so that remarks on the schema are not repeated.
+    pub said: BTreeSet<String>,
+    /// Where standard output goes.
+    pub stdout: Terminal,
+    /// Where standard error goes.
+    pub stderr: Terminal,
+}
+
+/// A text, and what the output calls it.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NamedText {
+    /// Such as its path.
+    pub name: String,
+    /// What spans point into.
+    pub text: String,
+}
+
+/// What a [`Command`] does.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Task {
+    /// `misfit check`. It takes a finished report, since only the host can give one for a check that it killed.
+    Report(Box<Report>),
+    /// `misfit repair`.
+    Repair,
+    /// `misfit normalize`.
+    Normalize,
+    /// `misfit explain`.
+    Explain,
+    /// The remarks on the schema that come before a batch. It passes if the schema can be used.
+    Review,
+    /// `misfit providers`. With no target at all, a request is judged as it is sent, and a schema for every target.
+    Providers {
+        /// The targets to judge the schema for.
+        targets: Vec<Target>,
+        /// Also judge a request in the mode that it is sent in.
+        as_sent: bool,
+        /// What a bare schema is for.
+        usage: Use,
+    },
+    /// `misfit rewrite`.
+    Rewrite {
+        /// Without one, each schema of a request is rewritten for the mode that it is sent in.
+        target: Option<Target>,
+        /// What a bare schema is for.
+        usage: Use,
+    },
+}
+
+/// What a [`Command`] printed.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Printed {
+    /// The exit code is that of the worst outcome of all steps.
+    pub outcome: Outcome,
+    /// To be written first.
+    pub stdout: String,
+    /// To be written after it.
+    pub stderr: String,
+    /// The remarks on the schema that have been printed so far.
+    pub said: BTreeSet<String>,
+}
+
+/// A command while it runs.
+struct Run<'c> {
+    command: &'c Command,
+    schema_source: &'c Source<'c>,
+    stdout: Printer<'c>,
+    stderr: Printer<'c>,
+}
+
+impl Command {
+    /// A command that prints plain text, as for a pipe.
+    pub fn new(task: Task, schema: NamedText) -> Command {
+        let (documents, file, said, stdout, stderr) = Default::default();
+        Command {
+            task,
+            schema,
+            documents,
+            answer_name: "answer".into(),
+            json: false,
+            file,
+            said,
+            stdout,
+            stderr,
+        }
+    }
+
+    /// Carries it out. A task that takes no answer ignores it.
+    pub fn run(&self, schema: &Schema, answer: Text) -> Printed {
+        let schema_source = &Source::new(&self.schema.name, &self.schema.text);
+        let documents =
+            Vec::from_iter(self.documents.values().map(|file| Source::new(&file.name, &file.text)));
+        let [stdout, stderr] = [self.stdout, self.stderr].map(|terminal| {
+            let mut printer = Printer::new(terminal, schema_source);
+            self.documents.keys().zip(&documents).for_each(|(uri, source)| printer.add_document(uri, source));
+            printer.said = self.said.clone();
+            printer
+        });
+        let mut run = Run { command: self, schema_source, stdout, stderr };
+        let source = &Source::new(&self.answer_name, answer.decode(limits::ANSWER_BYTES).0);
+        let outcome = match &self.task {
+            Task::Report(report) => run.report(report, source),
+            Task::Repair => run.mended(schema.repair(answer), "repaired", source, || schema.check(answer)),
+            Task::Normalize => {
+                run.mended(schema.fill_defaults(answer), "normalized", source, || schema.check(answer))
+            }
+            Task::Explain => run.explain(schema),
+            Task::Review => run.review(schema),
+            Task::Providers { targets, as_sent, usage } => {
+                run.providers(schema.check_providers(*usage), targets, *as_sent)
+            }
+            Task::Rewrite { target, usage } => run.rewrite(schema, *target, *usage),
+        };
+        let mut said = std::mem::take(&mut run.stdout.said);
+        said.retain(|remark| !remark.starts_with(&format!("{}:", self.answer_name)));
+        Printed { outcome, stdout: run.stdout.finish(), stderr: run.stderr.finish(), said }
+    }
+}
+
+impl Run<'_> {
+    /// Prints the result if JSON is wanted, and says whether it was.
+    fn answered_in_json(&mut self, result: &impl Serialize) -> bool {
+        #[derive(Serialize)]
+        struct InFile<'a, T> {
+            file: &'a str,
+            #[serde(flatten)]
+            result: T,
+        }
+        match &self.command.file {
+            _ if !self.command.json => return false,
+            Some(file) => self.stdout.out.json(&InFile { file, result }),
+            None => self.stdout.out.json(result),
+        }
+        true
+    }
+
+    fn give_up(&mut self, reason: &str) -> Outcome {
+        self.stderr.out.complaint(&format!("{}: {reason}", self.command.schema.name));
+        Outcome::Unchecked
+    }
+
+    fn report(&mut self, report: &Report, answer: &Source) -> Outcome {
+        if !self.answered_in_json(report) {
+            self.stdout.report(report, answer);
+        }
+        report.outcome
+    }
+
+    /// The new text alone goes to standard output, so that it can be piped.
+    fn mended(
+        &mut self,
+        mended: Option<Repair>,
+        participle: &str,
+        answer: &Source,
+        check: impl Fn() -> Report,
+    ) -> Outcome {
+        let is_answered = self.answered_in_json(&mended);
+        let Some(mended) = mended else {
+            let (report, name) = (check(), &self.command.answer_name);
+            self.stderr.report(&report, answer);
+            let reason = "That takes a usable schema and one whole JSON value.";
+            self.stderr.out.complaint(&format!("{name} cannot be {participle}. {reason}"));
+            return report.outcome.max(Outcome::Unchecked);
+        };
+        if !is_answered {
+            self.stdout.out.verbatim(&mended.text);
+            print_edits(&mut self.stderr.out, &mended, answer);
+            self.stderr.report(&mended.report, &Source::new(&format!("<{participle}>"), &mended.text));
+        }
+        mended.report.outcome
+    }
+
+    fn explain(&mut self, schema: &Schema) -> Outcome {
+        let explanation = schema.explain();
+        let nodes = &explanation.nodes;
+        if !self.answered_in_json(&explanation) {
+            self.stdout.remarks(&explanation.schema_issues, &explanation.notes, self.schema_source);
+            if !nodes.is_empty() {
+                self.stdout.gap();
+            }
+            let out = &mut self.stdout.out;
+            for node in nodes {
+                out.line(&[
+                    (Plain, &"  ".repeat(node.depth)),
+                    (Bold, &node.label),
+                    (Plain, ": "),
+                    (Plain, &node.summary),
+                ]);
+            }
+            if explanation.truncated {
+                out.line(&[(
+                    Yellow,
+                    &format!("The tree was cut short after {}.", counted(nodes.len(), "rule")),
+                )]);
+            }
+        }
+        if nodes.is_empty() || explanation.truncated { Outcome::Unchecked } else { Outcome::Passed }
+    }
+
+    fn review(&mut self, schema: &Schema) -> Outcome {
+        let mut explanation = schema.explain();
+        // Each record may name its own tool.
+        explanation.notes.retain(|note| note.kind != NoteKind::ChooseTool);
+        self.stderr.remarks(&explanation.schema_issues, &explanation.notes, self.schema_source);
+        self.stderr.gap();
+        if explanation.schema_issues.iter().any(|issue| issue.fatal) {
+            Outcome::Unchecked
+        } else {
+            Outcome::Passed
+        }
+    }
+
+    fn providers(&mut self, mut report: ProviderReport, targets: &[Target], as_sent: bool) -> Outcome {
+        report.targets.retain(|target, _| targets.is_empty() || targets.contains(target));
+        let is_answered = self.answered_in_json(&report);
+        let named = targets.iter().map(|target| &report.targets[target]);
+        let judged: Vec<_> = match (&report.problem, &report.as_sent) {
+            (Some(problem), _) => return self.give_up(problem),
+            (_, None) if as_sent => {
+                return self.give_up("This is not a request to a provider that Misfit has rules for.");
+            }
+            (_, Some(sent)) if as_sent || targets.is_empty() => [sent].into_iter().chain(named).collect(),
+            _ if targets.is_empty() => report.targets.values().collect(),
+            _ => named.collect(),
+        };
+        if !is_answered {
+            providers::findings(&mut self.stdout.out, &report, &judged, self.schema_source);
+        }
+        judged.into_iter().map(outcome_of).max().unwrap_or(Outcome::Unchecked)
+    }
+
+    fn rewrite(&mut self, schema: &Schema, target: Option<Target>, usage: Use) -> Outcome {
+        match target.map_or_else(|| schema.rewrite_as_sent(), |target| schema.rewrite_for(target, usage)) {
+            Ok(rewrite) => {
+                if !self.answered_in_json(&rewrite) {
+                    self.stdout.out.verbatim(&rewrite.text);
+                    providers::changes(&mut self.stderr.out, &rewrite, self.schema_source, target.is_none());
+                }
+                outcome_of(&rewrite.after)
+            }
+            Err(no_rewrite) => {
+                self.answered_in_json(&no_rewrite);
+                self.give_up(&no_rewrite.reason)
+            }
+        }
+    }
+}
+
+fn print_edits(out: &mut Lines, mended: &Repair, answer: &Source) {
+    for edit in &mended.edits {
+        out.line(&[(Bold, &format!("{}: ", answer.place(Some(edit.span)))), (Plain, &edit.message)]);
+    }
+    if mended.edits.is_empty() {
+        out.line(&[(Bold, &format!("{}: ", answer.place(None))), (Plain, "Nothing was changed.")]);
+    }
+    for warning in mended.warnings.iter().flatten() {
+        let at = if warning.path.is_empty() { "" } else { " at " };
+        out.line(&[(Yellow, "warning"), (Plain, &format!("{at}{}: {}", warning.path, warning.message))]);
+    }
+    out.line(&[]);
+}
+
+/// Only firm evidence of a refusal fails a build. A doubt does not.
+fn outcome_of(compatibility: &Compatibility) -> Outcome {
+    if compatibility.outcome == Acceptance::Refused { Outcome::Failed } else { Outcome::Passed }
+}

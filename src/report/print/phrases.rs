@@ -1,0 +1,59 @@
+//! What the text and the Markdown of a report say alike.
+
+use serde::Serialize;
+
+use super::terminal::Style;
+use crate::gates::GateName;
+use crate::report::{Gate, Report, Verdict};
+
+/// The name that a variant has in JSON, such as `cut-off`.
+pub fn name_of(variant: impl Serialize) -> String {
+    serde_json::to_string(&variant).unwrap_or_default().replace('"', "")
+}
+
+/// What stands before a library's answer.
+pub fn label_of(library: GateName) -> &'static str {
+    match library {
+        GateName::Pydantic => "Pydantic (an estimate)",
+        GateName::Zod => "Zod (an estimate)",
+        GateName::Mcp => "MCP client (an estimate)",
+    }
+}
+
+/// What a library would do, and its first error or why there is no estimate.
+pub fn estimate(gate: &Gate) -> (Style, &'static str, Option<&str>) {
+    match gate {
+        Gate::Accepted => (Style::Green, "accepted", None),
+        Gate::Refused { printed, .. } => (Style::Red, "refused", Some(printed)),
+        Gate::None { message } => (Style::Yellow, "none", Some(message)),
+    }
+}
+
+/// Ajv's error after its place in the answer, or why there is no verdict.
+pub fn detail_of(verdict: &Verdict) -> Option<String> {
+    match verdict {
+        Verdict::Accepted => None,
+        Verdict::Refused { keyword, instance_path, message, .. } if keyword != "json" => {
+            Some(format!("{} {message}", if instance_path.is_empty() { "(root)" } else { instance_path }))
+        }
+        Verdict::Refused { message, .. } | Verdict::SchemaRefused { message } | Verdict::None { message } => {
+            Some(message.clone())
+        }
+    }
+}
+
+/// Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it.
+pub fn about_schema_line(report: &Report) -> Option<String> {
+    let verdict = report.verdict_without_schema_line.as_ref()?;
+    let opening = match verdict {
+        Verdict::Accepted => {
+            r#"The "$schema" line is the only cause. Without it, Ajv would accept the answer."#
+        }
+        Verdict::Refused { .. } => {
+            r#"The "$schema" line is the only cause. Without it, Ajv would refuse the answer: "#
+        }
+        Verdict::SchemaRefused { .. } => r#"The "$schema" line is not the only cause. Without it: "#,
+        Verdict::None { .. } => r#"Without the "$schema" line there would be no verdict. "#,
+    };
+    Some([opening, &detail_of(verdict).unwrap_or_default()].concat())
+}

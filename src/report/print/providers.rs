@@ -1,0 +1,89 @@
+//! What providers make of a schema, and the changes of a rewrite, for a terminal.
+
+use super::frame::Source;
+use super::phrases::name_of;
+use super::terminal::Style::{Bold, Cyan, Dim, Green, Plain, Red, Yellow};
+use super::terminal::{Lines, Style};
+use crate::providers::{Acceptance, ChangeEffect, Compatibility, Effect, ProviderReport, Rewrite, Target};
+
+/// `judged` are those of the report's results that were asked for.
+pub fn findings(out: &mut Lines, report: &ProviderReport, judged: &[&Compatibility], schema: &Source) {
+    // Among all the targets, what is merely not enforced would bury what is refused.
+    let is_overview = judged.len() == Target::ALL.len();
+    for Compatibility { label, findings, truncated, .. } in judged {
+        for finding in
+            findings.iter().filter(|finding| !(is_overview && finding.effect == Effect::Unenforced))
+        {
+            let style = style_of(finding.effect);
+            let place = format!("{}: ", schema.place(Some(finding.span)));
+            let subject = format!(" ({label}) at {}", within(&finding.schema_path, &finding.tool));
+            out.line(&[(Bold, &place), (style, &name_of(finding.effect)), (Plain, &subject)]);
+            let doubt = finding.doubt.filter(|_| finding.effect == Effect::Doubtful);
+            out.line(&[(Plain, format!("  {} {}", finding.message, doubt.unwrap_or_default()).trim_end())]);
+            schema.frame(out, finding.span, style);
+            out.line(&[(Dim, &format!("  {}: {}", finding.rule, finding.source))]);
+            out.line(&[]);
+        }
+        if *truncated {
+            out.line(&[(Yellow, &format!("{label} has more findings than are listed."))]);
+        }
+    }
+    for &compatibility in judged {
+        let is_as_sent = report.as_sent.as_ref().is_some_and(|sent| std::ptr::eq(sent, compatibility));
+        result(out, compatibility, schema.name, is_as_sent);
+    }
+    if is_overview {
+        out.line(&[(Dim, "Name a --target to list what it does not enforce.")]);
+    }
+    out.line(&[(Dim, &format!("Rules as of {}. No provider was called.", report.rules_date))]);
+}
+
+pub fn changes(out: &mut Lines, rewrite: &Rewrite, schema: &Source, is_as_sent: bool) {
+    for change in &rewrite.changes {
+        let style = if change.effect == ChangeEffect::Keeps { Green } else { Yellow };
+        let place = format!("{}: ", schema.place(Some(change.span)));
+        let words = format!(" at {}: {}", within(&change.schema_path, &change.tool), change.message);
+        out.line(&[(Bold, &place), (style, &name_of(change.effect)), (Plain, &words)]);
+    }
+    if rewrite.changes.is_empty() {
+        out.line(&[(Bold, &format!("{}: ", schema.name)), (Plain, "Nothing was changed.")]);
+    }
+    out.line(&[]);
+    for finding in &rewrite.after.findings {
+        if matches!(finding.effect, Effect::Refused | Effect::Doubtful) {
+            let words = format!(" at {}: {}", within(&finding.schema_path, &finding.tool), finding.message);
+            out.line(&[
+                (style_of(finding.effect), &format!("still {}", name_of(finding.effect))),
+                (Plain, &words),
+            ]);
+        }
+    }
+    result(out, &rewrite.after, "<rewritten>", is_as_sent);
+}
+
+fn result(out: &mut Lines, compatibility: &Compatibility, name: &str, is_as_sent: bool) {
+    let Compatibility { label, outcome, summary, caveat, .. } = compatibility;
+    let subject =
+        if is_as_sent { format!("{name}, as sent ({label}): ") } else { format!("{name}, {label}: ") };
+    let style = match outcome {
+        Acceptance::Accepted => Green,
+        Acceptance::Doubtful => Yellow,
+        Acceptance::Refused => Red,
+    };
+    out.line(&[(Bold, &subject), (style, &name_of(outcome)), (Plain, ", "), (Plain, summary)]);
+    if let Some(caveat) = caveat {
+        out.line(&[(Yellow, caveat)]);
+    }
+}
+
+fn style_of(effect: Effect) -> Style {
+    match effect {
+        Effect::Refused => Red,
+        Effect::Doubtful | Effect::Degraded => Yellow,
+        Effect::Unenforced => Cyan,
+    }
+}
+
+fn within(schema_path: &str, tool: &Option<String>) -> String {
+    tool.as_ref().map_or(schema_path.into(), |tool| format!("{schema_path} in {tool}"))
+}
