@@ -1,13 +1,13 @@
-//! Words the hits of each target as a report.
+//! Checks a paste against the rules of each target, and words what they find as a report.
 
 use super::hits::{self, Hit};
 use super::inventory::Inventory;
-use super::request::Sent;
 use super::rules::RULES_DATE;
+use super::sent::Sent;
 use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
 use crate::limits;
-use crate::phrases::series;
+use crate::phrases::{quoted, series};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::{Target, Use};
 use crate::report::advice;
@@ -100,14 +100,20 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
 
 /// As if every schema were sent to this target.
 pub fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
-    let settings: Vec<_> =
-        schemas.iter().map(|sent| (sent, CallSetting::bare(target, sent.usage(usage)))).collect();
-    compatibility(pasted, &settings, target.label().into())
+    compatibility(pasted, &sent_to(schemas, target, usage), target.label().into())
+}
+
+pub fn sent_to<'s, 'a>(
+    schemas: &'s [Sent<'a>],
+    target: Target,
+    usage: Use,
+) -> Vec<(&'s Sent<'a>, CallSetting<'s>)> {
+    schemas.iter().map(|sent| (sent, CallSetting::bare(target, sent.usage(usage)))).collect()
 }
 
 /// Each schema in the mode that its request sends it in. Nothing if there is no such request.
 pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility> {
-    let settings: Vec<_> = schemas.iter().filter_map(|sent| Some((sent, sent.delivery?.setting))).collect();
+    let settings: Vec<_> = schemas.iter().filter_map(|sent| Some((sent, sent.setting?))).collect();
     if settings.is_empty() {
         return None;
     }
@@ -115,8 +121,25 @@ pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility>
         .into_iter()
         .filter(|&target| settings.iter().any(|(_, setting)| setting.target == target));
     let label = series(modes.map(|target| target.label().into()), usize::MAX, 0, "and");
-    let caveat = schemas.iter().find_map(|sent| sent.delivery?.caveat());
+    let caveat = schemas.iter().find_map(caveat);
     Some(Compatibility { caveat, ..compatibility(pasted, &settings, label) })
+}
+
+/// Why the rules that were applied may not be the server's own.
+fn caveat(sent: &Sent) -> Option<String> {
+    let CallSetting { target, model, .. } = sent.setting.filter(|setting| setting.is_approximate)?;
+    let vendor = target.vendor();
+    Some(match (sent.choice.delivery()?.is_foreign, model) {
+        (true, Some(model)) => format!(
+            "The model {} does not seem to be {vendor}'s. {vendor}'s rules were applied, as the request has that shape, and the server's own may differ.",
+            quoted(model.as_bytes())
+        ),
+        (true, None) => "The request does not name its model. The rules for Claude were applied.".into(),
+        (false, _) => {
+            "The format is not strict. The rules for plain tools were applied, as the nearest that are known."
+                .into()
+        }
+    })
 }
 
 /// A hit, with the schema that it is in.
@@ -131,7 +154,7 @@ pub fn with_hits<'s, 'a>(
         schemas.iter().map(|(sent, setting)| Inventory::new(&sent.tree, *setting)).collect();
     let mut all = Vec::new();
     let mut start = 0;
-    for request in schemas.chunk_by(|(one, _), (other, _)| one.request == other.request) {
+    for request in schemas.chunk_by(|(one, _), (other, _)| one.choice.is_in_same_request_as(other.choice)) {
         let own = &inventories[start..start + request.len()];
         all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
         for ((sent, _), inventory) in request.iter().zip(own) {
@@ -145,7 +168,7 @@ pub fn with_hits<'s, 'a>(
 /// The schema's label, if the paste has others.
 pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
     let has_others = pasted.labels().nth(1).is_some();
-    if has_others { Some(pasted.choices[sent.choice].label.clone()) } else { None }
+    if has_others { Some(sent.choice.label.clone()) } else { None }
 }
 
 fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label: String) -> Compatibility {

@@ -3,60 +3,38 @@
 
 use hashbrown::HashMap;
 
-use super::hits::{self, Hit};
 use super::inventory::Inventory;
-use super::request::Sent;
-
-use super::{Effect, moved};
+use super::rules::{self, Lapse};
+use super::setting::CallSetting;
+use super::{Effect, hits, moved};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
-use crate::text::json::{Paths, Range, Value, pointer_segment};
+use crate::text::json::{Range, Value, pointer_segment};
 use crate::text::tree::Json;
-
-/// How much of a keyword goes unenforced.
-enum Lapse {
-    /// The keyword, and all within it.
-    Whole,
-    /// That only one branch may fit.
-    Exclusivity,
-    /// The case of these values, which are kept in lower case.
-    Case(Vec<String>),
-}
 
 /// What the provider leaves unenforced in one schema.
 pub struct Enforcement {
     target: Target,
-    /// By the keyword's `schemaPath`.
-    lapses: HashMap<String, Lapse>,
+    /// By the keyword's `schemaPath`. A lapse of case comes with the listed values, in lower case.
+    lapses: HashMap<String, (Lapse, Vec<String>)>,
 }
 
 impl Enforcement {
     /// Nothing unless the schema came in a request to a provider whose behaviour is known.
     pub fn of(pasted: &PastedSchema, choice: usize) -> Option<Enforcement> {
-        let is_bare = pasted.choices[choice].path.is_none();
-        if is_bare {
+        let delivery = pasted.choices[choice].delivery()?;
+        if delivery.is_foreign || delivery.may_be_made_strict {
             return None;
         }
-        let sent = Sent::new(pasted, choice, &mut Paths::default());
-        let delivery = sent.delivery?;
-        if delivery.is_foreign || delivery.setting.may_be_made_strict {
-            return None;
-        }
-        let inventory = Inventory::new(&sent.tree, delivery.setting);
-        let lapse_of = |hit: &Hit| match hit.rule.id {
-            "ge-oneof" => Lapse::Exclusivity,
-            "an-enum-case" => {
-                let values = hit.site.literals().unwrap_or_default();
-                Lapse::Case(values.iter().map(|value| value.text.to_lowercase()).collect())
-            }
-            _ => Lapse::Whole,
-        };
-        let hits = hits::in_schema(&inventory);
-        let unenforced = hits.iter().filter(|hit| hit.effect == Effect::Unenforced);
-        let lapses = unenforced
-            .map(|hit| (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), lapse_of(hit)))
-            .collect();
-        Some(Enforcement { target: delivery.setting.target, lapses })
+        let tree = Json::read(pasted.sent(choice).0);
+        let inventory = Inventory::new(&tree, CallSetting::as_delivered(delivery));
+        let unenforced = rules::all().filter(|rule| rule.effect == Effect::Unenforced);
+        let lapses = hits::of_rules(unenforced, &inventory).into_iter().map(|hit| {
+            let literals = hit.site.literals().filter(|_| hit.rule.lapse == Lapse::Case).unwrap_or_default();
+            let lower_case = literals.iter().map(|value| value.text.to_lowercase()).collect();
+            (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), (hit.rule.lapse, lower_case))
+        });
+        Some(Enforcement { target: delivery.target, lapses: lapses.collect() })
     }
 
     /// Why the provider let this value break the keyword at this `schemaPath`, if that is known.
@@ -72,14 +50,15 @@ impl Enforcement {
         let ends = schema_path.match_indices('/').map(|(at, _)| at).chain([schema_path.len()]);
         ends.map(|end| &schema_path[..end]).find_map(|path| {
             let keyword = path.rsplit('/').next()?;
-            match self.lapses.get(path)? {
+            let (lapse, values) = self.lapses.get(path)?;
+            match lapse {
                 Lapse::Whole => Some(format!(
                     "{provider} does not enforce \"{keyword}\", so nothing held the model to it."
                 )),
                 Lapse::Exclusivity if path == schema_path => {
                     Some(format!("{provider} reads \"oneOf\" as \"anyOf\"."))
                 }
-                Lapse::Case(values) if values.contains(&value.as_str()?.to_lowercase()) => {
+                Lapse::Case if values.contains(&value.as_str()?.to_lowercase()) => {
                     Some(format!("{provider} does not enforce the case of the values in \"{keyword}\"."))
                 }
                 _ => None,
@@ -95,7 +74,6 @@ pub fn moved_constraints(schema: Value) -> Vec<(String, Range, String)> {
     }
     let tree = Json::read(schema);
     let inventory = Inventory::complete(&tree);
-    let hits = hits::in_schema(&inventory);
-    let moved = hits.iter().filter(|hit| hit.rule.id == "moved-constraint");
-    moved.map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()
+    let hits = hits::of_rules([&rules::MOVED_CONSTRAINT], &inventory);
+    hits.iter().map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()
 }

@@ -24,8 +24,15 @@ pub struct Hit<'s, 'a> {
 
 /// The hits in one schema, in the order of its subschemas.
 pub fn in_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+    of_rules(rules::all(), inventory)
+}
+
+pub fn of_rules<'s, 'a>(
+    rules: impl IntoIterator<Item = &'static ProviderRule>,
+    inventory: &'s Inventory<'s, 'a>,
+) -> Vec<Hit<'s, 'a>> {
     let applying: Vec<_> =
-        rules::all().filter_map(|rule| Some((rule, rule.effect_in(&inventory.setting)?))).collect();
+        rules.into_iter().filter_map(|rule| Some((rule, rule.effect_in(&inventory.setting)?))).collect();
     let mut hits = Vec::new();
     for site in inventory.sites() {
         for &(rule, effect) in &applying {

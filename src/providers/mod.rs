@@ -13,9 +13,9 @@ mod manual;
 mod moved;
 mod pattern;
 mod report;
-mod request;
 mod rewrite;
 mod rules;
+mod sent;
 mod setting;
 
 pub(crate) use check::check_providers;

@@ -1,17 +1,7 @@
 //! What a rule may depend on besides the schema.
 
 use crate::read::schemas::target::{Target, Use};
-
-/// The endpoint that a request is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Api {
-    ChatCompletions,
-    Responses,
-    Messages,
-    Bedrock,
-    GeminiDeveloper,
-    Vertex,
-}
+use crate::read::schemas::{Api, Delivery};
 
 /// The circumstances in which a schema is sent. What the paste does not tell is `None`.
 #[derive(Clone, Copy)]
@@ -26,7 +16,21 @@ pub struct CallSetting<'a> {
     pub is_approximate: bool,
 }
 
-impl CallSetting<'_> {
+impl<'a> CallSetting<'a> {
+    pub fn as_delivered(delivery: &'a Delivery) -> Self {
+        let &Delivery { target, usage, api, may_be_made_strict, is_foreign, .. } = delivery;
+        // No rules are known for a format that is not strict, so those for plain tools stand in.
+        let is_approximate = is_foreign || target == Target::OpenAiTools && usage == Use::Format;
+        CallSetting {
+            target,
+            usage,
+            api,
+            model: delivery.model.as_deref(),
+            may_be_made_strict,
+            is_approximate,
+        }
+    }
+
     /// For a schema that comes without a request to this target.
     pub fn bare(target: Target, usage: Use) -> Self {
         let usage = if target.is_plain_tools() { Use::Tool } else { usage };

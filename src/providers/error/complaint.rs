@@ -3,10 +3,10 @@
 use super::location::{self, ErrorPath};
 use crate::limits;
 use crate::providers::hits::Hit;
-use crate::providers::request::Sent;
 use crate::providers::rules::{self, Condition, ProviderRule};
+use crate::providers::sent::Sent;
+use crate::read::schemas::Role;
 use crate::read::schemas::target::{Target, Use};
-use crate::read::schemas::{PastedSchema, Role};
 
 /// How the errors about a schema begin, whatever the rule, with the targets that may have sent them.
 const OPENINGS: [(&str, &[Target]); 10] = [
@@ -100,21 +100,23 @@ impl<'t> Complaint<'t> {
     }
 
     /// The schemas that it names by name, by index or by use. Failing that, all of them.
-    pub fn suspects<'s, 'a>(&self, pasted: &PastedSchema, schemas: &'s [Sent<'a>]) -> Vec<&'s Sent<'a>> {
-        let has_its_use =
-            |sent: &Sent| self.usage.is_none_or(|usage| (sent.role == Role::Tool) == (usage == Use::Tool));
+    pub fn suspects<'s, 'a>(&self, schemas: &'s [Sent<'a>]) -> Vec<&'s Sent<'a>> {
+        let has_its_use = |sent: &Sent| {
+            self.usage.is_none_or(|usage| (sent.choice.role == Role::Tool) == (usage == Use::Tool))
+        };
         let is_named = |sent: &Sent| {
-            let label = &pasted.choices[sent.choice].label;
+            let label = &sent.choice.label;
             [format!("function '{label}'"), format!("format '{label}'"), format!("`{label}` function")]
                 .iter()
                 .any(|name| self.text.contains(name))
         };
         let indexes = location::tool_indexes(self.text);
         let is_counted = |sent: &Sent| {
-            sent.role == Role::Tool
-                && !sent.indexes.is_empty()
+            let own = sent.choice.placement.as_ref().map_or(&[][..], |placement| &placement.indexes);
+            sent.choice.role == Role::Tool
+                && !own.is_empty()
                 && !indexes.is_empty()
-                && sent.indexes.iter().rev().zip(indexes.iter().rev()).all(|(own, named)| own == named)
+                && own.iter().rev().zip(indexes.iter().rev()).all(|(own, named)| own == named)
         };
         let tests: [&dyn Fn(&Sent) -> bool; 3] = [&is_named, &is_counted, &has_its_use];
         for test in tests {

@@ -15,8 +15,8 @@ use super::check::{tool_label, with_hits};
 use super::hits::{Hit, range_of_schema};
 use super::inventory::{Inventory, Referent, Site};
 use super::pattern::largest_repeat;
-use super::request::Sent;
 use super::rules::PATTERN_TOO_COMPLEX;
+use super::sent::Sent;
 use super::setting::CallSetting;
 use crate::limits;
 use crate::read::schemas::PastedSchema;
@@ -98,10 +98,10 @@ pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) ->
 
 /// As the request sends the schema if that is to the same provider, and otherwise as the error suggests.
 fn setting_for<'a>(sent: &Sent<'a>, suggested: CallSetting<'a>) -> CallSetting<'a> {
-    match sent.delivery {
-        Some(delivery) if delivery.setting.target.vendor() == suggested.target.vendor() => {
+    match sent.setting {
+        Some(own) if own.target.vendor() == suggested.target.vendor() => {
             // The error shows that these are the server's rules.
-            CallSetting { is_approximate: false, ..delivery.setting }
+            CallSetting { is_approximate: false, ..own }
         }
         _ => CallSetting::bare(suggested.target, sent.usage(suggested.usage)),
     }
@@ -116,7 +116,7 @@ struct ErrorPlaces<'a> {
 
 impl ErrorPlaces<'_> {
     fn add(&mut self, role: ErrorRole, sent: &Sent, path: String, range: Range, advice: &str) {
-        if !self.seen.insert(format!("{} {path} {advice}", sent.choice)) {
+        if !self.seen.insert(format!("{} {path} {advice}", sent.index)) {
             return;
         }
         let place = match (tool_label(self.pasted, sent), &*path) {
@@ -171,7 +171,7 @@ fn blame<'a>(
     schemas: &[Sent<'a>],
     places: &mut ErrorPlaces,
 ) -> Option<CallSetting<'a>> {
-    let suspects = complaint.suspects(places.pasted, schemas);
+    let suspects = complaint.suspects(schemas);
     let usages = complaint.usage.map_or(vec![Use::Format, Use::Tool], |usage| vec![usage]);
     let suggestions: Vec<CallSetting> = complaint
         .targets

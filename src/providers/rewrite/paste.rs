@@ -8,9 +8,9 @@ use super::{Mended, Obstacle, RawChange, Rewriter};
 use crate::options::Options;
 use crate::providers::check::{self, tool_label};
 use crate::providers::inventory::Inventory;
-use crate::providers::request::Sent;
+use crate::providers::sent::Sent;
 use crate::providers::setting::CallSetting;
-use crate::providers::{Change, ChangeEffect, Compatibility, Effect, NoRewrite, Rewrite, hits};
+use crate::providers::{Acceptance, Change, ChangeEffect, Compatibility, Effect, NoRewrite, Rewrite, hits};
 use crate::read::schemas::target::{Target, Use};
 use crate::read::schemas::{PastedSchema, gemini};
 use crate::schema::Compiled;
@@ -48,14 +48,14 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
     for sent in check::chosen(pasted, picked).map_err(|(reason, _)| NoRewrite { reason })? {
         let tool = tool_label(pasted, &sent);
         let named = target.map(|target| CallSetting::bare(target, sent.usage(usage)));
-        let Some(setting) = named.or(sent.delivery.map(|delivery| delivery.setting)) else { continue };
+        let Some(setting) = named.or(sent.setting) else { continue };
         let explained = |obstacle| explain(obstacle, setting.target, tool.as_deref());
         let rewritten = rewrite_one(given, &sent, setting).map_err(explained)?;
         let Some(rewritten) = rewritten else { continue };
-        verify(&rewritten.tree, (given.compiled)(sent.choice), given.options, setting).map_err(explained)?;
+        verify(&rewritten.tree, (given.compiled)(sent.index), given.options, setting).map_err(explained)?;
         add_changes(&rewritten, tool, &mut positions, &mut changes);
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
-        let (written, origin) = pasted.written(sent.choice);
+        let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
         replacements.push(NewSchema { written, origin, text });
     }
@@ -79,22 +79,24 @@ fn check_result(
             reason: "The rewritten schema would be past Misfit's limits of size or nesting.".into(),
         });
     }
-    let after = match target {
-        Some(target) => check::for_target(&result, &Sent::all(&result, picked), target, usage),
-        None => check::as_sent(&result, &Sent::all(&result, None)).ok_or_else(|| NoRewrite {
+    let Some(target) = target else {
+        return check::as_sent(&result, &Sent::all(&result, None)).ok_or_else(|| NoRewrite {
             reason: "This is not a request to a provider that Misfit has rules for, so name a target.".into(),
-        })?,
+        });
     };
-    // Only a request's own limits, which count over several schemas, may be left to refuse it.
-    if let Some(target) = target
-        && let Some(fault) = after
-            .findings
-            .iter()
-            .find(|finding| finding.effect == Effect::Refused && finding.rule != "an-tool-count")
-    {
-        return Err(explain(Obstacle::Unmended(fault.message.clone()), target, fault.tool.as_deref()));
+    let schemas = Sent::all(&result, picked);
+    let after = check::for_target(&result, &schemas, target, usage);
+    let mut refusal = None;
+    if after.outcome == Acceptance::Refused {
+        check::with_hits(&check::sent_to(&schemas, target, usage), &mut |hits| {
+            let fault =
+                hits.iter().find(|(_, hit)| hit.effect == Effect::Refused && hit.rule.is_about_schemas());
+            refusal = fault.map(|(sent, hit)| {
+                explain(Obstacle::Unmended(hit.message()), target, tool_label(&result, sent).as_deref())
+            });
+        });
     }
-    Ok(after)
+    refusal.map_or(Ok(after), Err)
 }
 
 /// Nothing if the schema stays as it is.
@@ -106,10 +108,10 @@ pub fn rewrite_one<'a>(
     if !hits::in_lone_schema(&Inventory::new(&sent.tree, setting)).iter().any(hits::Hit::is_obstacle) {
         return Ok(None);
     }
-    let (pasted, choice) = (given.pasted, sent.choice);
+    let (pasted, choice) = (given.pasted, sent.index);
     let as_sent = pasted.sent(choice);
     // A schema in Gemini's dialect stays in it where that is possible, so that less of its text changes.
-    let is_dialect = pasted.choices[choice].is_converted;
+    let is_dialect = sent.choice.is_converted;
     let is_converted =
         is_dialect && (setting.target != Target::GeminiOpenApi || gemini::hides_subschemas(as_sent.0));
     let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };

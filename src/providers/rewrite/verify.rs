@@ -3,13 +3,12 @@
 use super::paste::{RewriteInput, rewrite_one};
 use super::{Mended, Obstacle};
 use crate::options::Options;
-use crate::providers::request::Sent;
+use crate::providers::sent::Sent;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::report::advice::{self, SchemaPlaces};
 use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
-use crate::text::json::Paths;
 use crate::text::tree::Json;
 
 pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: CallSetting) -> Mended {
@@ -40,7 +39,7 @@ pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: Ca
     }
 
     let again = RewriteInput { pasted: &pasted, options, compiled: &|_| &compiled };
-    match rewrite_one(&again, &Sent::new(&pasted, 0, &mut Paths::default()), setting) {
+    match rewrite_one(&again, &Sent::new(&pasted, 0), setting) {
         Ok(None) => Ok(()),
         Ok(Some(_)) | Err(_) => Err(Obstacle::Unsettled),
     }

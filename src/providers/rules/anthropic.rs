@@ -2,13 +2,14 @@
 
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
-use super::{ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
+use super::{Lapse, ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
 use crate::phrases::clip;
 use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
 use crate::providers::rewrite::Remedy;
-use crate::providers::setting::{Api, CallSetting};
+use crate::providers::setting::CallSetting;
+use crate::read::schemas::Api;
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Keyword;
 use crate::text::json::Kind;
@@ -57,6 +58,13 @@ const OBJECT_KEYWORDS: &[&str] = &[
     "dependentSchemas",
     "unevaluatedProperties",
 ];
+
+/// It has a name because every check of an answer applies it too, whatever the provider.
+#[rustfmt::skip]
+pub const MOVED_CONSTRAINT: ProviderRule =
+    unenforced("moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
+        .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
+        .source(RECORDED, "2026-08");
 
 #[rustfmt::skip]
 pub const RULES: &[ProviderRule] = &[
@@ -208,12 +216,10 @@ pub const RULES: &[ProviderRule] = &[
     degraded("an-empty-object", STRICT, Is("properties", can_only_be_empty))
         .advice("List this object's properties: closed and with none, it can only be {}.")
         .source(GUIDE, "2026-12"),
-    unenforced("an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters))
+    unenforced("an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters)).only(Lapse::Case)
         .advice("Compare the values of {keyword} without regard to case: the answer's may differ.")
         .source("Anthropic's guide, quoted in public code", "2026-10"),
-    unenforced("moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
-        .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
-        .source(RECORDED, "2026-08"),
+    MOVED_CONSTRAINT,
     refused("ant-root-type", BOTH, Is("type", is_root_of_another_type)).when(for_tools)
         .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(&["input_schema.type: Field required", "input_schema.type: Input should be", "input_schema: Input should be"])

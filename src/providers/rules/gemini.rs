@@ -2,11 +2,12 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member, Named};
 use super::conditions::*;
-use super::{ProviderRule, doubtful, for_tools, refused, unenforced};
+use super::{Lapse, ProviderRule, doubtful, for_tools, refused, unenforced};
 use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
-use crate::providers::setting::{Api, CallSetting};
+use crate::providers::setting::CallSetting;
+use crate::read::schemas::Api;
 use crate::read::schemas::gemini::{is_field, is_set};
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::{Keyword, Types, ValueShape};
@@ -112,7 +113,7 @@ pub const RULES: &[ProviderRule] = &[
     unenforced("ge-ignored", JSON_SCHEMA, HasWhere(&["format"], |site| site.text_of("format").is_some_and(|format| !["date", "time", "date-time"].contains(&format))))
         .advice("Check the format {detail} yourself: only date, time and date-time are enforced.")
         .source(PROBES, "2026-11"),
-    unenforced("ge-oneof", JSON_SCHEMA, Has(&["oneOf"]))
+    unenforced("ge-oneof", JSON_SCHEMA, Has(&["oneOf"])).only(Lapse::Exclusivity)
         .advice(r#"Check yourself that only one branch fits: "oneOf" is read as "anyOf"."#)
         .source(SDK, "2026-12"),
     unenforced("ge-anyof-enum", JSON_SCHEMA, HasWhere(&["anyOf"], is_union_of_single_values)).when(for_tools)

@@ -8,8 +8,8 @@ mod gemini;
 mod openai;
 
 pub use anthropic::{
-    LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, PATTERN_TOO_COMPLEX,
-    counted_properties, is_union,
+    LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, MOVED_CONSTRAINT,
+    PATTERN_TOO_COMPLEX, counted_properties, is_union,
 };
 pub use conditions::{contradicts, is_illegal, listed};
 pub use gemini::{MOST_ITEMS_IN_ALL, items_in_all};
@@ -31,11 +31,13 @@ pub fn all() -> impl Iterator<Item = &'static ProviderRule> {
 
 /// One row of the table.
 pub struct ProviderRule {
-    /// Rows that are cases of one rule share it.
+    /// The name that users see. Rows that are cases of one rule share it. No code depends on it.
     pub id: &'static str,
     pub targets: &'static [Target],
     pub condition: Condition,
     pub effect: Effect,
+    /// For a rule whose effect is `Unenforced`.
+    pub lapse: Lapse,
     /// Whether the rule holds in this setting. Where that is unknown, a refusal is only doubtful.
     pub holds: fn(&CallSetting) -> Option<bool>,
     /// What to change. `{keyword}` and `{detail}` are filled in.
@@ -48,6 +50,17 @@ pub struct ProviderRule {
     pub source: &'static str,
     /// The month of the latest evidence. Empty where the source has none.
     pub date: &'static str,
+}
+
+/// How much of a keyword the provider does not enforce.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lapse {
+    /// The keyword, and all within it.
+    Whole,
+    /// That only one branch of a `oneOf` may fit.
+    Exclusivity,
+    /// Whether the letters of a listed value are capitals.
+    Case,
 }
 
 /// Where in a schema a rule applies.
@@ -83,6 +96,7 @@ const fn rule(
         targets,
         condition,
         effect,
+        lapse: Lapse::Whole,
         holds: |_| Some(true),
         advice: "",
         doubt: "",
@@ -122,6 +136,10 @@ impl ProviderRule {
         ProviderRule { holds, ..self }
     }
 
+    const fn only(self, lapse: Lapse) -> ProviderRule {
+        ProviderRule { lapse, ..self }
+    }
+
     const fn remedy(self, remedy: Remedy) -> ProviderRule {
         ProviderRule { remedy: Some(remedy), ..self }
     }
@@ -132,6 +150,11 @@ impl ProviderRule {
 
     const fn source(self, source: &'static str, date: &'static str) -> ProviderRule {
         ProviderRule { source, date, ..self }
+    }
+
+    /// False for a limit that no change to a schema can meet, such as that on the number of strict tools.
+    pub fn is_about_schemas(&self) -> bool {
+        self.remedy.is_some() || !matches!(self.condition, Condition::Totals(..))
     }
 
     /// Nothing if the rule does not apply.

@@ -2,7 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::{PastedSchema, Role};
+use super::requests::Placement;
+use super::{Delivery, PastedSchema, Role};
 use crate::read::answers::Channel;
 
 /// Which of the pasted schema's texts, and which value in it.
@@ -13,12 +14,13 @@ pub struct Choice {
     pub label: String,
     pub(super) name: Option<String>,
     pub role: Role,
-    /// Where it stands in a request, as JSONPath.
-    pub path: Option<String>,
+    /// Absent unless it was found in a request, or in a part of one.
+    pub placement: Option<Placement>,
     /// It is a tool without a schema, and `{}` stands in.
     pub is_stand_in: bool,
     /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
     pub(super) is_undescribed: bool,
+    /// It is written in Gemini's dialect, and `spec_schema` is its conversion to JSON Schema.
     pub is_converted: bool,
     /// The OpenAPI document that it is a part of.
     pub(super) openapi_source: Option<usize>,
@@ -26,7 +28,7 @@ pub struct Choice {
     pub(super) referred_to: Vec<u32>,
     /// In the request: not converted, and still a string if it is one there.
     pub(super) written: SchemaAddress,
-    /// What the specification's walk reads.
+    /// What the list of violations is made from.
     pub(super) spec_schema: SchemaAddress,
     /// What Ajv is given, which is not always converted.
     pub(super) ajv_schema: SchemaAddress,
@@ -49,7 +51,7 @@ impl Choice {
             label: String::new(),
             name: None,
             role: Role::Format,
-            path: None,
+            placement: None,
             is_stand_in: false,
             is_undescribed: false,
             is_converted: false,
@@ -67,21 +69,32 @@ impl Choice {
 
     /// What the schema describes, if it is that of an MCP tool.
     pub fn mcp_role(&self) -> Option<Role> {
-        let path = self.path.as_deref()?;
-        (path.ends_with("inputSchema") || path.ends_with("outputSchema")).then_some(self.role)
+        self.placement.as_ref()?.is_mcp.then_some(self.role)
+    }
+
+    /// How a request sends it, if that is to a provider whose rules are known.
+    pub fn delivery(&self) -> Option<&Delivery> {
+        self.placement.as_ref()?.delivery.as_ref()
+    }
+
+    pub fn is_in_same_request_as(&self, other: &Choice) -> bool {
+        let request = |choice: &Choice| {
+            (choice.written.0, choice.placement.as_ref().map(|placement| placement.request))
+        };
+        request(self) == request(other)
     }
 
     pub fn is_from_openapi(&self) -> bool {
         self.openapi_source.is_some()
     }
 
-    pub fn is_converted_for_gate(&self) -> bool {
+    pub fn is_converted_for_ajv(&self) -> bool {
         self.is_converted && self.spec_schema == self.ajv_schema
     }
 }
 
 impl PastedSchema {
-    /// Gives each choice a label of its own, and drops plain copies, as a file of batch requests has.
+    /// Gives each choice a label of its own. A file of batch requests repeats its schemas, so copies are dropped.
     pub(super) fn label_choices(&mut self) {
         let mut choices = std::mem::take(&mut self.choices);
         let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
@@ -89,7 +102,7 @@ impl PastedSchema {
             choice.label = match (&choice.name, choice.role) {
                 (Some(name), Role::Output) => format!("{name} (output)"),
                 (Some(name), _) => name.clone(),
-                (None, _) if choice.path.is_none() => return true,
+                (None, _) if choice.placement.is_none() => return true,
                 (None, Role::Format) => "response format".into(),
                 (None, Role::Tool) => "input".into(),
                 (None, Role::Output) => "output".into(),
@@ -129,15 +142,15 @@ impl PastedSchema {
 
     /// Whether a request gives a schema for the model's text.
     pub fn has_response_format(&self) -> bool {
-        self.choices.iter().any(|choice| choice.role == Role::Format && choice.path.is_some())
+        self.choices.iter().any(|choice| choice.role == Role::Format && choice.placement.is_some())
     }
 
     /// Whether this is a request with a list of tools, and with no schema for the model's text.
     pub fn offers_only_tools(&self) -> bool {
-        let is_listed = |path: &str| path.contains(".tools[") || path.contains(".functions[");
+        let is_listed = |placement: &Placement| placement.is_listed;
         self.choices
             .iter()
-            .all(|choice| choice.role != Role::Format && choice.path.as_deref().is_some_and(is_listed))
+            .all(|choice| choice.role != Role::Format && choice.placement.as_ref().is_some_and(is_listed))
     }
 
     fn tool(&self, name: &str) -> Option<usize> {
@@ -148,7 +161,8 @@ impl PastedSchema {
         self.choices.iter().position(is_it)
     }
 
-    /// By the call's name, the user's pick, the request's `tool_choice`, and then the only one that fits.
+    /// The schema for an answer. The first of these decides: the name of the tool that was called, the user's
+    /// pick, the request's `tool_choice`, and being the only schema for that kind of answer.
     pub fn choose<'n>(
         &self,
         called: Option<&'n str>,
@@ -188,7 +202,7 @@ impl PastedSchema {
         self.only_one_for(channel).ok_or(Unchosen::Several)
     }
 
-    /// Among the schemas whose role suits the channel best.
+    /// Takes the first role that suits the channel and has a schema. Nothing if that role has several.
     fn only_one_for(&self, channel: Channel) -> Option<usize> {
         let with = |role| {
             (0..self.choices.len())

@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, SchemaAddress};
 use super::requests::{self, FoundSchema};
-use super::{gemini, openapi, shell, yaml};
+use super::{delivery, gemini, openapi, shell, yaml};
 use crate::limits;
 use crate::read::Text;
 use crate::read::prose::{Find, find_values};
@@ -10,7 +10,7 @@ use crate::schema::Unreadable;
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
 
-/// How the box was read. Ranges are in the pasted text.
+/// Something to tell the user about how the text was read. Ranges are in the pasted text.
 pub enum SchemaRemark {
     Curl,
     /// Among other text, such as code or a fence.
@@ -37,7 +37,7 @@ pub struct PastedSchema {
     pub choices: Vec<Choice>,
     pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
-    /// Why there is no choice at all.
+    /// Why no schema could be read.
     pub fault: Option<Unreadable>,
 }
 
@@ -129,7 +129,7 @@ impl PastedSchema {
         for find in find_values(&excerpt.text) {
             match find {
                 Find::Value(reading) | Find::Broken(reading) if let Some(own) = reading.fault => {
-                    // The whole schemas beside a broken one may be only its parts.
+                    // A whole schema next to a broken one may be only one of its properties, so the fault is reported.
                     if reading.partial().is_some_and(requests::is_bare) && wrapped.is_empty() {
                         return Err(located(own, &excerpt.origin));
                     }
@@ -146,7 +146,7 @@ impl PastedSchema {
                 break;
             }
         }
-        // A stray bracket ends a schema early, and what follows it must not be lost.
+        // A stray `}` ends a schema early. The members that follow it must not be dropped in silence.
         let is_split = |reading: &Reading| {
             let rest = excerpt.text[reading.end..].trim_start();
             rest.strip_prefix(',').is_some_and(|rest| rest.trim_start().starts_with('"'))
@@ -186,13 +186,15 @@ impl PastedSchema {
             self.sources[source].document = document;
             return Ok(());
         }
-        let request = requests::search(document.value(root));
+        let is_command = self.remarks.first().is_some_and(|remark| matches!(remark, SchemaRemark::Curl));
+        let google = if is_command { delivery::google_endpoint(&self.text) } else { None };
+        let request = requests::search(document.value(root), google);
         self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
         let outcome =
-            if request.schemas.iter().any(|found| found.schema.is_some() || found.path.contains(".tools[")) {
+            if request.schemas.iter().any(|found| found.schema.is_some() || found.placement.is_listed) {
                 request.schemas.into_iter().try_for_each(|found| self.add_found(found, source, origin))
             } else {
-                self.convert(Choice::bare((source, root)), document.value(root), origin, false)
+                self.add_choice(Choice::bare((source, root)), document.value(root), origin)
             };
         self.sources[source].document = document;
         outcome
@@ -202,17 +204,14 @@ impl PastedSchema {
         let choice = |address| Choice {
             name: found.name.map(String::from),
             role: found.role,
-            path: Some(found.path.clone()),
+            placement: Some(found.placement),
             is_stand_in: found.schema.is_none(),
             is_undescribed: found.is_undescribed,
             ..Choice::bare(address)
         };
         let inner = match found.schema {
-            Some(schema) if !schema.is(Kind::String) => {
-                let is_gemini = found.is_gemini || gemini::is_dialect(schema) && found.path == "$.parameters";
-                return self.convert(choice((source, schema.index())), schema, origin, is_gemini);
-            }
-            Some(encoded) => Excerpt::decoded(encoded, origin),
+            Some(encoded) if encoded.is(Kind::String) => Excerpt::decoded(encoded, origin),
+            Some(schema) => return self.add_choice(choice((source, schema.index())), schema, origin),
             None => Excerpt { text: "{}".into(), origin: Origin::nowhere() },
         };
         let address = self.keep(json::read(&inner.text), &inner.origin)?;
@@ -221,14 +220,10 @@ impl PastedSchema {
         Ok(())
     }
 
-    /// Adds the choice, converted if it is in Gemini's dialect. Only Gemini's own gate would convert it too.
-    fn convert(
-        &mut self,
-        mut choice: Choice,
-        schema: Value,
-        origin: &Origin,
-        is_for_gemini: bool,
-    ) -> Result<(), Fault> {
+    /// A schema in Gemini's dialect is converted. Ajv is given the conversion only if the schema came in a request
+    /// to Gemini: whoever pastes a bare one may be handing it to Ajv as it is, and should see Ajv refuse it.
+    fn add_choice(&mut self, mut choice: Choice, schema: Value, origin: &Origin) -> Result<(), Fault> {
+        let is_for_gemini = choice.placement.as_ref().is_some_and(|placement| placement.is_read_as_dialect);
         if (is_for_gemini || gemini::is_dialect(schema))
             && let Some(converted) = gemini::converted(schema)
         {
@@ -241,6 +236,7 @@ impl PastedSchema {
         Ok(())
     }
 
+    /// Like `add_source`, with remarks on what is not JSON in the text, and on repeated keys.
     fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
         if let Some(first) = reading.slips.first() {
             let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
@@ -280,7 +276,7 @@ impl PastedSchema {
         parts.find_map(|part| Some(origin.locate(part.elided_values().first()?.range())))
     }
 
-    /// The schema that the specification's walk reads.
+    /// The schema that the list of violations is made from: always JSON Schema.
     pub fn spec_schema(&self, choice: usize) -> (Value<'_>, &Origin) {
         self.value(self.choices[choice].spec_schema)
     }
@@ -304,7 +300,8 @@ impl PastedSchema {
 }
 
 pub fn holds_schemas(value: Value) -> bool {
-    openapi::is_document(value) || requests::search(value).schemas.iter().any(|found| found.schema.is_some())
+    openapi::is_document(value)
+        || requests::search(value, None).schemas.iter().any(|found| found.schema.is_some())
 }
 
 fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {

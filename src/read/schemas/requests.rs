@@ -1,5 +1,12 @@
-//! Where schemas sit in providers' requests. Any tail of a path is found, since each key is a row of its own.
+//! Finds the schemas in a provider's request, and what each is for.
+//!
+//! Each key is a row of its own in the table, so a part of a request is read as well as the whole:
+//! `{"function": {"parameters": …}}` needs no `tools` around it.
 
+use std::fmt::Write;
+
+use super::delivery::{Api, Delivery, Envelope, Holder};
+use super::target::Target;
 use crate::read::keys::{field, has_same_letters, holds_object, is_key, text_field, type_of};
 use crate::schema::{Keyword, Types};
 use crate::text::json::{Kind, Member, Value};
@@ -26,40 +33,83 @@ enum Holds {
 
 use Holds::{Either, Schema, Wrapper};
 
-/// A key, what it holds, and the role that it gives to what is below it.
+/// The keys that show whose API a request is for, or what kind of schema is below them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Key {
+    Other,
+    Tools,
+    Functions,
+    Function,
+    Parameters,
+    ResponseFormat,
+    Text,
+    JsonSchema,
+    Schema,
+    InputSchema,
+    OutputSchema,
+    AnthropicFormat,
+    GeminiConfig,
+    GeminiTools,
+    GeminiResult,
+    GeminiResponseSchema,
+    GeminiJsonSchema,
+    BedrockTool,
+    BedrockFormat,
+}
+
+const TOOL: Option<Role> = Some(Role::Tool);
+const OUTPUT: Option<Role> = Some(Role::Output);
+
+/// A key's name in snake_case, what it shows, what it holds, and the role that it gives to what is below it.
 #[rustfmt::skip]
-const KEYS: &[(&str, Holds, Option<Role>)] = &[
+const KEYS: &[(&str, Key, Holds, Option<Role>)] = &[
     // Batch lines, JSON-RPC, and SDKs' settings.
-    ("body", Wrapper, None), ("requests", Wrapper, None), ("request", Wrapper, None), ("params", Wrapper, None),
-    ("model_input", Wrapper, None), ("result", Wrapper, None), ("extra_body", Wrapper, None), ("config", Wrapper, None),
+    ("body", Key::Other, Wrapper, None), ("requests", Key::Other, Wrapper, None), ("request", Key::Other, Wrapper, None),
+    ("params", Key::Other, Wrapper, None), ("model_input", Key::Other, Wrapper, None), ("result", Key::Other, Wrapper, None),
+    ("extra_body", Key::Other, Wrapper, None), ("config", Key::Other, Wrapper, None),
     // OpenAI's Responses can declare more tools among its input.
-    ("input", Wrapper, None),
+    ("input", Key::Other, Wrapper, None),
     // OpenAI, Mistral, Cohere, Ollama.
-    ("response_format", Either, None), ("text", Wrapper, None), ("format", Either, None),
-    ("json_schema", Either, None), ("schema", Schema, None), ("schema_definition", Schema, None),
-    ("tools", Wrapper, Some(Role::Tool)), ("functions", Wrapper, Some(Role::Tool)),
-    ("function", Wrapper, Some(Role::Tool)), ("parameters", Schema, Some(Role::Tool)),
+    ("response_format", Key::ResponseFormat, Either, None), ("text", Key::Text, Wrapper, None), ("format", Key::Other, Either, None),
+    ("json_schema", Key::JsonSchema, Either, None), ("schema", Key::Schema, Schema, None),
+    ("schema_definition", Key::Schema, Schema, None), ("tools", Key::Tools, Wrapper, TOOL),
+    ("functions", Key::Functions, Wrapper, TOOL), ("function", Key::Function, Wrapper, TOOL),
+    ("parameters", Key::Parameters, Schema, TOOL),
     // Anthropic, MCP, Vercel.
-    ("output_config", Wrapper, None), ("output_format", Wrapper, None),
-    ("input_schema", Schema, Some(Role::Tool)), ("output_schema", Schema, Some(Role::Output)),
+    ("output_config", Key::AnthropicFormat, Wrapper, None), ("output_format", Key::AnthropicFormat, Wrapper, None),
+    ("input_schema", Key::InputSchema, Schema, TOOL), ("output_schema", Key::OutputSchema, Schema, OUTPUT),
     // Gemini.
-    ("generation_config", Wrapper, None), ("response_schema", Schema, None), ("response_json_schema", Schema, None),
-    ("function_declarations", Wrapper, Some(Role::Tool)), ("parameters_json_schema", Schema, Some(Role::Tool)),
-    ("response", Either, Some(Role::Output)),
+    ("generation_config", Key::GeminiConfig, Wrapper, None), ("response_schema", Key::GeminiResponseSchema, Schema, None),
+    ("response_json_schema", Key::GeminiJsonSchema, Schema, None), ("function_declarations", Key::GeminiTools, Wrapper, TOOL),
+    ("parameters_json_schema", Key::GeminiJsonSchema, Schema, TOOL), ("response", Key::GeminiResult, Either, OUTPUT),
     // Bedrock.
-    ("tool_config", Wrapper, None), ("tool_spec", Wrapper, Some(Role::Tool)), ("json", Schema, None),
-    ("text_format", Wrapper, None), ("structure", Wrapper, None),
+    ("tool_config", Key::Other, Wrapper, None), ("tool_spec", Key::BedrockTool, Wrapper, TOOL), ("json", Key::Other, Schema, None),
+    ("text_format", Key::BedrockFormat, Wrapper, None), ("structure", Key::Other, Wrapper, None),
     // vLLM.
-    ("structured_outputs", Wrapper, None), ("guided_json", Schema, None),
+    ("structured_outputs", Key::Other, Wrapper, None), ("guided_json", Key::Other, Schema, None),
 ];
 
-/// Keys below which a schema is in Gemini's OpenAPI dialect.
-const GEMINI_KEYS: [&str; 2] = ["response_schema", "function_declarations"];
 /// Keys that force a tool, and those on the way from them to its name.
 const FORCING_KEYS: [&str; 3] = ["tool_choice", "function_call", "function_calling_config"];
 const NAMING_KEYS: [&str; 5] = ["name", "function", "tool", "tool_name", "allowed_function_names"];
 
-#[derive(Clone)]
+/// Where a schema stands in a request, and what that says about it.
+pub struct Placement {
+    /// As JSONPath, to show to the user.
+    pub path: String,
+    /// Tells apart the requests of a batch that is one JSON value.
+    pub request: u32,
+    /// The indexes on the way from the request to the schema. A provider's error names a tool by these.
+    pub indexes: Vec<usize>,
+    /// It belongs to an item of a list of tools, and not to a tool that was pasted alone.
+    pub is_listed: bool,
+    /// It is the `inputSchema` or the `outputSchema` of an MCP tool.
+    pub is_mcp: bool,
+    /// Its reader takes it for Gemini's OpenAPI dialect, whatever it looks like.
+    pub is_read_as_dialect: bool,
+    pub delivery: Option<Delivery>,
+}
+
 pub struct FoundSchema<'a> {
     /// An object, a boolean, or a string that holds an object. Absent for a tool that takes no arguments.
     pub schema: Option<Value<'a>>,
@@ -67,15 +117,39 @@ pub struct FoundSchema<'a> {
     pub is_undescribed: bool,
     pub name: Option<&'a str>,
     pub role: Role,
-    /// As JSONPath.
-    pub path: String,
-    pub is_gemini: bool,
+    pub placement: Placement,
+}
+
+/// What the search has met on its way down to a value.
+#[derive(Clone)]
+pub(super) struct Way<'a> {
+    path: String,
+    indexes: Vec<usize>,
+    name: Option<&'a str>,
+    is_listed: bool,
+    /// A bit for each [`Key`].
+    passed: u32,
+    /// The last key.
+    pub key: Key,
+    pub role: Role,
+    pub is_mcp: bool,
+    pub envelope: Envelope<'a>,
+    /// The object that has the last key, and the object around that.
+    pub holder: Holder<'a>,
+    pub outer_holder: Holder<'a>,
+}
+
+impl Way<'_> {
+    pub fn passed(&self, key: Key) -> bool {
+        self.passed & 1 << key as u32 != 0
+    }
 }
 
 #[derive(Default)]
 pub struct Request<'a> {
     pub schemas: Vec<FoundSchema<'a>>,
     pub forced_tool: Option<&'a str>,
+    google: Option<Api>,
 }
 
 /// Whether this is a schema itself, whatever else stands beside its keywords.
@@ -83,7 +157,8 @@ pub fn is_bare(value: Value) -> bool {
     has_schema_keyword(value, Keyword::constrains)
 }
 
-/// The same, but not for a `required` alone, which people put beside a tool's `parameters` by mistake.
+/// Like [`is_bare`], but `required` and `additionalProperties` do not count: people put them beside a tool's
+/// `parameters` by mistake.
 fn is_surely_bare(value: Value) -> bool {
     has_schema_keyword(value, |keyword| {
         keyword.constrains() && !matches!(keyword, Keyword::Required | Keyword::AdditionalProperties)
@@ -103,73 +178,121 @@ fn has_schema_keyword(value: Value, counts: fn(Keyword) -> bool) -> bool {
     })
 }
 
-pub fn search(root: Value<'_>) -> Request<'_> {
-    let mut request = Request::default();
+/// `google` is the endpoint that a request to Gemini is for, if the text around the request names one.
+pub fn search(root: Value<'_>, google: Option<Api>) -> Request<'_> {
+    let mut request = Request { google, ..Request::default() };
     if !is_surely_bare(root) && !is_map_of_properties(root) {
-        request.visit(
-            root,
-            Wrapper,
-            FoundSchema {
-                schema: None,
-                is_undescribed: false,
-                name: None,
-                role: Role::Format,
-                path: "$".into(),
-                is_gemini: false,
-            },
-        );
+        let start = Way {
+            path: "$".into(),
+            indexes: Vec::new(),
+            name: None,
+            is_listed: false,
+            passed: 0,
+            key: Key::Other,
+            role: Role::Format,
+            is_mcp: false,
+            envelope: Envelope::default(),
+            holder: Holder::default(),
+            outer_holder: Holder::default(),
+        };
+        request.visit(root, Wrapper, start);
     }
     request
 }
 
 impl<'a> Request<'a> {
-    fn visit(&mut self, value: Value<'a>, holds: Holds, found: FoundSchema<'a>) {
+    fn visit(&mut self, value: Value<'a>, holds: Holds, way: Way<'a>) {
         for (index, item) in value.items().enumerate().filter(|(_, item)| item.is(Kind::Object)) {
-            self.visit(
-                item,
-                Wrapper,
-                FoundSchema { path: format!("{}[{index}]", found.path), ..found.clone() },
-            );
+            let mut inner = way.clone();
+            _ = write!(inner.path, "[{index}]");
+            inner.indexes.push(index);
+            inner.is_listed |= matches!(way.key, Key::Tools | Key::Functions);
+            self.visit(item, Wrapper, inner);
         }
-        let is_encoded = holds_object(value);
         let is_boolean_schema =
-            holds == Schema && found.role == Role::Tool && found.name.is_some() && value.is(Kind::Boolean);
-        if is_boolean_schema || holds != Wrapper && (is_encoded || is_surely_bare(value)) {
-            return self.schemas.push(FoundSchema { schema: Some(value), ..found });
+            holds == Schema && way.role == Role::Tool && way.name.is_some() && value.is(Kind::Boolean);
+        if is_boolean_schema || holds != Wrapper && (holds_object(value) || is_surely_bare(value)) {
+            return self.add(Some(value), false, way);
         }
         if !value.is(Kind::Object) || is_surely_bare(value) {
             return;
         }
         let before = self.schemas.len();
         let own_name = text_field(value, "name");
-        self.visit_members(value, FoundSchema { name: own_name.or(found.name), ..found.clone() });
-        if self.schemas.len() == before && (holds == Schema || holds == Either && is_bare(value)) {
-            self.schemas.push(FoundSchema { schema: Some(value), ..found });
-        } else if self.schemas.len() == before && found.role == Role::Tool && own_name.is_some() {
+        self.visit_members(value, own_name, &way);
+        if self.schemas.len() > before {
+            return;
+        }
+        if holds == Schema || holds == Either && is_bare(value) {
+            self.add(Some(value), false, way);
+        } else if way.role == Role::Tool && own_name.is_some() {
             let is_function = matches!(type_of(value), "" | "function");
             let is_undescribed = !is_function || value.members().any(may_hide_schema);
-            self.schemas.push(FoundSchema { name: own_name, is_undescribed, ..found });
+            self.add(None, is_undescribed, Way { name: own_name, ..way });
         }
     }
 
-    fn visit_members(&mut self, object: Value<'a>, outer: FoundSchema<'a>) {
+    fn visit_members(&mut self, object: Value<'a>, own_name: Option<&'a str>, outer: &Way<'a>) {
+        // Most objects that are searched are answers, with none of the keys, so this is put off until one is met.
+        let mut facts = None;
         for member in object.members() {
             if FORCING_KEYS.iter().any(|key| is_key(member.name(), key)) && member.value.is(Kind::Object) {
                 self.forced_tool = named_within(member.value).or(self.forced_tool);
             }
-            let Some(&(key, holds, role)) = KEYS.iter().find(|row| is_key(member.name(), row.0)) else {
+            let Some(&(name, key, holds, role)) = KEYS.iter().find(|row| is_key(member.name(), row.0)) else {
                 continue;
             };
-            let role = match role {
+            let role = match (key, role, outer.role) {
                 // Only a function's declaration has a `response` that is a schema.
-                _ if key == "response" && outer.role != Role::Tool => continue,
-                None if key.starts_with("response") && outer.role == Role::Tool => Role::Output,
-                role => role.unwrap_or(outer.role),
+                (Key::GeminiResult, _, Role::Format | Role::Output) => continue,
+                // In a tool, a schema for the "response" describes what the tool returns.
+                (
+                    Key::ResponseFormat | Key::GeminiResponseSchema | Key::GeminiJsonSchema,
+                    None,
+                    Role::Tool,
+                ) => Role::Output,
+                _ => role.unwrap_or(outer.role),
             };
-            let is_gemini = (outer.is_gemini || GEMINI_KEYS.contains(&key)) && !key.ends_with("json_schema");
-            let path = format!("{}.{}", outer.path, member.key.to_text());
-            self.visit(member.value, holds, FoundSchema { schema: None, role, path, is_gemini, ..outer });
+            let (holder, envelope) = *facts.get_or_insert_with(|| (Holder::of(object), Envelope::of(object)));
+            let way = Way {
+                path: format!("{}.{}", outer.path, member.key.to_text()),
+                indexes: if envelope.is_some() { Vec::new() } else { outer.indexes.clone() },
+                name: own_name.or(outer.name),
+                is_listed: outer.is_listed,
+                passed: outer.passed | 1 << key as u32,
+                key,
+                role,
+                // Anthropic writes these two in snake_case, and MCP in camelCase.
+                is_mcp: matches!(key, Key::InputSchema | Key::OutputSchema)
+                    && member.name() != name.as_bytes(),
+                envelope: envelope.unwrap_or(outer.envelope),
+                holder,
+                outer_holder: outer.holder,
+            };
+            self.visit(member.value, holds, way);
         }
+    }
+
+    fn add(&mut self, schema: Option<Value<'a>>, is_undescribed: bool, way: Way<'a>) {
+        let delivery = schema.and_then(|schema| Delivery::of(schema, &way, self.google));
+        let is_read_as_dialect = match &delivery {
+            Some(delivery) => delivery.target == Target::GeminiOpenApi,
+            None => {
+                way.key == Key::GeminiResponseSchema
+                    || way.passed(Key::GeminiTools) && way.key != Key::GeminiJsonSchema
+            }
+        };
+        let Way { path, indexes, is_listed, is_mcp, name, role, envelope, .. } = way;
+        let placement = Placement {
+            path,
+            request: envelope.index,
+            indexes,
+            is_listed,
+            is_mcp,
+            is_read_as_dialect,
+            delivery,
+        };
+        self.schemas.push(FoundSchema { schema, is_undescribed, name, role, placement });
     }
 }
 
@@ -181,7 +304,7 @@ fn may_hide_schema(member: Member) -> bool {
     !is_setting && (member.value.is(Kind::Object) && member.value.len() > 0 || holds_object(member.value))
 }
 
-/// A `properties` without the schema around it, where a property happens to have a wrapper's name.
+/// Whether this is the inside of a `properties`, where a property happens to be called `input` or `text`.
 fn is_map_of_properties(root: Value) -> bool {
     let is_unknown = |member: Member| !KEYS.iter().any(|row| is_key(member.name(), row.0));
     root.members().all(|member| is_surely_bare(member.value)) && root.members().any(is_unknown)

@@ -61,7 +61,7 @@ fn how_read(pasted: &PastedSchema, notes: &mut Notes) {
 fn where_found(pasted: &PastedSchema, index: usize, notes: &mut Notes) {
     let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
     let (choice, (schema, origin)) = (&pasted.choices[index], pasted.spec_schema(index));
-    if let Some(path) = &choice.path {
+    if let Some(path) = choice.placement.as_ref().map(|placement| &placement.path) {
         let whose = if choice.role == Role::Format {
             String::new()
         } else {
@@ -79,14 +79,14 @@ fn where_found(pasted: &PastedSchema, index: usize, notes: &mut Notes) {
         );
     }
     if choice.is_converted {
-        let verdict = if choice.is_converted_for_gate() {
-            "the converted schema too"
+        let for_ajv = if choice.is_converted_for_ajv() {
+            "Ajv was given the conversion too."
         } else {
-            "the schema as it stands"
+            "Ajv was given the schema as it stands."
         };
         unwrapped(
             format!(
-                "Gemini's OpenAPI dialect was converted to JSON Schema for the list. The verdict is on {verdict}."
+                "Gemini's OpenAPI dialect was converted to JSON Schema to find the violations. {for_ajv}"
             ),
             None,
         );
