@@ -48,7 +48,7 @@ pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};
 pub use jobs::repair::{Edit, Repair};
 pub use jobs::{batch, tool};
-pub use options::Options;
+pub use options::{Decider, Options};
 pub use read::Text;
 pub use report::advice::retry_prompt;
 pub use report::*;

@@ -31,6 +31,8 @@ pub struct Options {
     pub max_errors: usize,
     /// Fill in [`Report::decoded`](crate::Report::decoded).
     pub decode: bool,
+    /// Whose word [`Report::outcome`](crate::Report::outcome) follows. By default, the violations and Ajv's verdict.
+    pub gate: Option<Decider>,
     /// The other gates to estimate, in [`Report::gates`](crate::Report::gates).
     pub gates: Vec<GateName>,
     /// Also estimate the gate that the schema most likely came from.
@@ -48,8 +50,36 @@ impl Default for Options {
             documents: BTreeMap::new(),
             max_errors: limits::VIOLATIONS,
             decode: false,
+            gate: None,
             gates: Vec::new(),
             likely_gate: false,
+        }
+    }
+}
+
+/// Who decides whether an answer passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Decider {
+    /// The answer must have no violation, and Ajv must not refuse it.
+    Ajv,
+    /// As [`GateName::Pydantic`].
+    Pydantic,
+    /// As [`GateName::Zod`].
+    Zod,
+    /// As [`GateName::Mcp`].
+    Mcp,
+}
+
+impl Decider {
+    pub(crate) fn library(self) -> Option<GateName> {
+        match self {
+            Decider::Ajv => None,
+            Decider::Pydantic => Some(GateName::Pydantic),
+            Decider::Zod => Some(GateName::Zod),
+            Decider::Mcp => Some(GateName::Mcp),
         }
     }
 }

@@ -1,8 +1,7 @@
 //! What the other gates are given, and what becomes of an answer if one of them decides.
 
-use super::Assessment;
-use crate::gates::{Estimate, HandedText, Ruling};
-use crate::report::{Cause, Outcome};
+use super::{Assessment, Outcome};
+use crate::gates::{GateName, HandedText, Objection, Ruling};
 
 impl<'x> Assessment<'x, '_> {
     pub(super) fn gate_input(&self) -> HandedText<'x> {
@@ -22,17 +21,21 @@ impl<'x> Assessment<'x, '_> {
         }
     }
 
-    /// The gate takes the place of the list and the verdict. It cannot pass an answer that did not arrive
-    /// whole, or that may be the wrong part of the text.
-    pub fn outcome_by(&self, estimate: &Estimate) -> Outcome {
-        let by_gate = match estimate.ruling {
-            Ruling::Accepted => Outcome::Passed,
-            Ruling::Refused(_) => Outcome::Failed,
-            Ruling::Unknown(_) => Outcome::Unchecked,
-        };
-        match self.cause {
-            Cause::NotJson | Cause::Violation | Cause::GateOnly | Cause::Match => by_gate,
-            _ => by_gate.max(self.outcome),
-        }
+    /// The outcome if this library decides, in place of the violations and Ajv.
+    pub fn outcome_by(&self, gate: GateName) -> Outcome {
+        let estimate = self.estimates.iter().find(|estimate| estimate.gate == gate);
+        self.cause.outcome(match estimate.map(|estimate| &estimate.ruling) {
+            Some(Ruling::Accepted) => Outcome::Passed,
+            Some(Ruling::Refused(_)) => Outcome::Failed,
+            Some(Ruling::Unknown(_)) | None => Outcome::Unchecked,
+        })
+    }
+
+    /// Each library other than Ajv that would refuse the answer, with its first error.
+    pub fn objections(&self) -> impl Iterator<Item = (GateName, &Objection<'_>)> {
+        self.estimates.iter().filter_map(|estimate| match &estimate.ruling {
+            Ruling::Refused(objection) => Some((estimate.gate, objection)),
+            _ => None,
+        })
     }
 }

@@ -1,23 +1,43 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
-use super::Assessment;
 use super::prepared::Prepared;
-use crate::gates::{GateName, Objection, Ruling, ajv};
+use super::{Assessment, Cause, Outcome, Status};
+use crate::gates::ajv::{AjvOutcome, Unbuilt};
 use crate::limits::Limit;
 use crate::read::answers::{Absence, Channel, Ending, Misdelivery};
 use crate::read::schemas::{Role, Unchosen};
-use crate::report::{Cause, Outcome, Side, Status};
+use crate::report::Side;
 use crate::schema::Unreadable;
 use crate::validate::Halt;
 
-impl Assessment<'_, '_> {
+/// Ajv's verdict, before it is put into words.
+pub enum RawVerdict<'r, 'x> {
+    /// The caller's code would have no text to hand to Ajv.
+    NoAnswer,
+    NoSchema(Unchosen<'x>),
+    /// `JSON.parse` throws before Ajv runs.
+    NotJson,
+    /// The text is JSON, but the schema is too incomplete to compile.
+    NotRun,
+    Ran(&'r AjvOutcome<'r>),
+}
+
+impl<'x> Assessment<'x, '_> {
     pub(super) fn judge(&mut self, prepared: &Prepared) {
         self.cause = self
             .trouble_with_schema(prepared)
             .or_else(|| self.trouble_with_delivery(prepared))
             .unwrap_or_else(|| self.cause_in_content(prepared));
         self.status = self.find_status(prepared);
-        self.outcome = self.find_outcome();
+        if !self.reaches_gate() {
+            self.estimates.clear();
+            self.likely_gate = None;
+        }
+        let is_at_fault = matches!(self.status, Status::Invalid | Status::NotJson) || self.is_refused();
+        self.outcome = match self.deciding_gate {
+            Some(gate) => self.outcome_by(gate),
+            None => self.cause.outcome(if is_at_fault { Outcome::Failed } else { Outcome::Passed }),
+        };
     }
 
     /// The limit that was reached, and by which text.
@@ -48,7 +68,7 @@ impl Assessment<'_, '_> {
     }
 
     /// Whether a gate would be handed the model's text, or the lack of it.
-    pub fn reaches_gate(&self) -> bool {
+    fn reaches_gate(&self) -> bool {
         match self.cause {
             Cause::Swapped | Cause::NotAnAnswer | Cause::MissingField => false,
             Cause::Failed | Cause::Elided => !self.has_no_text(),
@@ -58,17 +78,27 @@ impl Assessment<'_, '_> {
         }
     }
 
-    /// Whether the verdict is `refused`.
-    pub fn is_refused(&self) -> bool {
-        let is_refused_text = self.ajv.is_none() && !self.answer.is_json() && self.cause != Cause::TooLarge;
-        self.choice.is_ok()
-            && self.reaches_gate()
-            && (is_refused_text || matches!(self.ajv, Some(ajv::AjvOutcome::Refused(_))))
+    /// The verdict that goes with what one set-up of Ajv did, if it was run.
+    pub fn verdict<'r>(&self, run: Option<&'r AjvOutcome<'r>>) -> RawVerdict<'r, 'x> {
+        match (self.choice, run) {
+            (_, Some(refused @ AjvOutcome::Unbuilt(Unbuilt::Refused(..)))) => RawVerdict::Ran(refused),
+            _ if !self.reaches_gate() => RawVerdict::NoAnswer,
+            (Err(unchosen), _) => RawVerdict::NoSchema(unchosen),
+            (_, Some(run)) => RawVerdict::Ran(run),
+            (_, None) if self.answer.is_json() || self.answer.reading.limit().is_some() => RawVerdict::NotRun,
+            (_, None) => RawVerdict::NotJson,
+        }
     }
 
-    /// Whether the verdict is `accepted`.
+    pub fn is_refused(&self) -> bool {
+        matches!(
+            self.verdict(self.ajv.as_ref()),
+            RawVerdict::NotJson | RawVerdict::Ran(AjvOutcome::Refused(_))
+        )
+    }
+
     pub fn is_accepted(&self) -> bool {
-        self.reaches_gate() && matches!(self.ajv, Some(ajv::AjvOutcome::Accepted(_)))
+        matches!(self.verdict(self.ajv.as_ref()), RawVerdict::Ran(AjvOutcome::Accepted(_)))
     }
 
     fn trouble_with_schema(&self, prepared: &Prepared) -> Option<Cause> {
@@ -132,7 +162,7 @@ impl Assessment<'_, '_> {
             Cause::Incomplete
         } else if self.doubts.misses_every_key {
             Cause::NothingChecked
-        } else if matches!(self.ajv, Some(ajv::AjvOutcome::Accepted(_))) {
+        } else if matches!(self.ajv, Some(AjvOutcome::Accepted(_))) {
             Cause::Match
         } else {
             Cause::GateOnly
@@ -168,42 +198,8 @@ impl Assessment<'_, '_> {
         }
     }
 
-    /// False where the request failed, or the model gave no whole answer in the place for one.
-    pub fn has_arrived_whole(&self) -> bool {
-        !matches!(
-            self.cause,
-            Cause::Failed
-                | Cause::Refusal
-                | Cause::CutOff
-                | Cause::MissingField
-                | Cause::CallAsText
-                | Cause::NoAnswer
-        )
-    }
-
-    /// Each other gate that would refuse the answer, with its first error.
-    pub fn objections(&self) -> impl Iterator<Item = (GateName, &Objection<'_>)> {
-        self.estimates.iter().filter_map(|estimate| match &estimate.ruling {
-            Ruling::Refused(objection) => Some((estimate.gate, objection)),
-            _ => None,
-        })
-    }
-
     /// Whether the status says little, since the answer itself may not have been looked at.
     pub fn is_valid_in_name_only(&self) -> bool {
         matches!(self.cause, Cause::AnswerInside | Cause::NothingChecked)
-    }
-
-    fn find_outcome(&self) -> Outcome {
-        if !self.has_arrived_whole()
-            || matches!(self.status, Status::Invalid | Status::NotJson)
-            || self.is_refused()
-        {
-            Outcome::Failed
-        } else if self.status == Status::Valid && !self.is_valid_in_name_only() {
-            Outcome::Passed
-        } else {
-            Outcome::Unchecked
-        }
     }
 }

@@ -1,11 +1,17 @@
 //! What happened to one answer, as data. Reports, batches and repair all start from here, and none of
 //! them classifies again.
 
+mod cause;
 mod gated;
 mod judgement;
+mod outcome;
 pub mod prepared;
 mod unseen;
 pub mod whole;
+
+pub use cause::{Cause, Culprit};
+pub use judgement::RawVerdict;
+pub use outcome::{Outcome, Severity, Status};
 
 use crate::assess::prepared::Prepared;
 use crate::gates::ajv::{self, Ajv, Unbuilt};
@@ -14,7 +20,6 @@ use crate::limits::{self, Limit};
 use crate::read::Text;
 use crate::read::answers::{self, Answer, FieldOffer};
 use crate::read::schemas::Unchosen;
-use crate::report::{Cause, Outcome, Status};
 use crate::text::json::Value;
 use crate::validate::{self, Allowance, Findings};
 
@@ -31,6 +36,8 @@ pub struct Assessment<'x, 'a> {
     /// One for each gate that was asked for, and for the likely one.
     pub estimates: Vec<Estimate<'x>>,
     pub likely_gate: Option<GateName>,
+    /// The library whose word the outcome follows, in place of the violations and Ajv.
+    pub deciding_gate: Option<GateName>,
     pub doubts: Doubts<'x>,
     pub status: Status,
     pub cause: Cause,
@@ -88,6 +95,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
             ajv: None,
             estimates: Vec::new(),
             likely_gate: None,
+            deciding_gate: prepared.deciding_gate(),
             doubts: Doubts::default(),
             status: Status::Undecided,
             cause: Cause::Incomplete,
@@ -99,10 +107,6 @@ impl<'x, 'a> Assessment<'x, 'a> {
             assessment.compare(prepared, choice, room);
         }
         assessment.judge(prepared);
-        if !assessment.reaches_gate() {
-            assessment.estimates.clear();
-            assessment.likely_gate = None;
-        }
         assessment
     }
 
@@ -140,7 +144,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
         if prepared.options.likely_gate {
             self.likely_gate = prepared.gate_subject(choice).likely_gate();
         }
-        for &gate in prepared.options.gates.iter().chain(&self.likely_gate) {
+        for &gate in prepared.options.gates.iter().chain(&self.deciding_gate).chain(&self.likely_gate) {
             if self.estimates.iter().all(|estimate| estimate.gate != gate) {
                 self.estimates.push(prepared.gate_subject(choice).estimate(gate, self.gate_input(), steps));
             }

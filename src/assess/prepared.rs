@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use crate::gates::GateName;
 use crate::gates::ajv::{Ajv, Unbuilt};
-use crate::options::Options;
+use crate::options::{Decider, Options};
 use crate::providers::{self, Enforcement};
 use crate::read::Text;
 use crate::read::answers::{Channel, Context, Expectation, Unwrapping};
@@ -91,6 +92,11 @@ impl<'a> Prepared<'a> {
             return Err(Unchosen::NoCall);
         }
         self.pasted.choose(context.tool.as_deref(), picked, context.channel)
+    }
+
+    /// The library whose word an outcome follows. Without one, it follows the violations and Ajv.
+    pub fn deciding_gate(&self) -> Option<GateName> {
+        self.options.gate.and_then(Decider::library)
     }
 
     pub fn default_choice(&self) -> Option<usize> {

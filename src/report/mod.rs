@@ -1,7 +1,6 @@
 //! What a check returns.
 
 pub(crate) mod advice;
-mod cause;
 pub(crate) mod compose;
 mod issue;
 mod note;
@@ -9,7 +8,6 @@ pub mod print;
 mod verdict;
 mod violation;
 
-pub use cause::{Cause, Outcome, Severity};
 pub use issue::{IssueCode, SchemaIssue, UncheckedFormat};
 pub use note::{Note, NoteKind, Side};
 pub use verdict::{Gate, Verdict};
@@ -20,48 +18,31 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::assess::{Cause, Outcome, Severity, Status};
 use crate::gates::GateName;
 
 /// A name from a fixed set, such as a keyword or a headline.
 pub type Name = Cow<'static, str>;
 
-/// How the check ended, by the specification. Of several that apply, it is the first here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    /// Past a limit, which a note names.
-    TooLarge,
-    /// A host killed the check. The core never gives this.
-    Stopped,
-    /// The schema cannot be used.
-    BadSchema,
-    /// The model's text is not JSON as sent. Violations of the value found in it are still listed.
-    NotJson,
-    /// There is a violation.
-    Invalid,
-    /// Nothing failed, but not everything could be checked.
-    Undecided,
-    /// All of it was checked, and it fits.
-    Valid,
-}
-
-/// Both answers about one text, and all that helps to act on them.
+/// Whether an answer passed, and all that helps to act on that.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
-    /// The specification's answer.
+    /// Did it pass? This is the one field to test. With parts, it is the worst of theirs.
+    pub outcome: Outcome,
+    /// The library whose word `outcome` follows. Absent where it follows the violations and Ajv's verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<GateName>,
+    /// What the JSON Schema specification says. An answer can be `valid` and still not pass.
     pub status: Status,
     /// The one thing to know first.
     pub cause: Cause,
-    /// The cause in a few words.
+    /// The cause and the outcome in a few words.
     pub headline: Name,
     /// How to show the headline.
     pub severity: Severity,
-    /// What an exit code should make of it. With parts, the worst of theirs.
-    pub outcome: Outcome,
     /// The retry prompt has something to tell the model.
     pub retryable: bool,
     /// In the order of the text.
@@ -78,10 +59,6 @@ pub struct Report {
     /// On request: the one of `gates` that the schema most likely came from, if it shows any sign.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_gate: Option<GateName>,
-    /// For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    #[cfg_attr(test, ts(as = "Option<_>", optional))]
-    pub outcome_by_gate: BTreeMap<GateName, Outcome>,
     /// How the texts were read, and what else is worth knowing.
     pub notes: Vec<Note>,
     /// Faults of the schema, liberties taken with it, and likely slips.
@@ -120,13 +97,13 @@ impl Report {
             headline: cause.headline().into(),
             severity: cause.severity(),
             outcome,
+            gate: None,
             retryable: false,
             violations: Vec::new(),
             verdict,
             verdict_without_schema_line: None,
             gates: BTreeMap::new(),
             likely_gate: None,
-            outcome_by_gate: BTreeMap::new(),
             notes: Vec::new(),
             schema_issues: Vec::new(),
             unchecked_formats: Vec::new(),
@@ -138,6 +115,12 @@ impl Report {
             decoded: None,
             parts: Vec::new(),
         }
+    }
+
+    /// Replaces the cause with one that came to light after the check, and all that follows from it.
+    pub(crate) fn set_cause(&mut self, cause: Cause) {
+        (self.cause, self.outcome) = (cause, cause.outcome(self.outcome));
+        (self.headline, self.severity) = (cause.headline().into(), cause.severity());
     }
 
     /// The first note of this kind.

@@ -83,6 +83,8 @@ pub enum NoteKind {
     CallAsText,
     /// The schema names none of the answer's keys.
     NothingChecked,
+    /// The answer fits, but the schema says nothing of most of its keys.
+    LittleDescribed,
     /// The answer seems to be at the note's `at`.
     AnswerInside,
     /// A console printed `[Object]` or the like.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
 use crate::assess::prepared::Prepared;
-use crate::assess::{self, Assessment};
+use crate::assess::{self, Assessment, Culprit};
 use crate::gates::GateName;
 use crate::jobs::repair;
 use crate::read::Text;
@@ -64,18 +64,14 @@ impl<'g> Judged<'g> {
         self.parts += 1;
         self.is_valid = false;
         self.is_accepted = false;
-        self.outcome =
-            self.outcome.max(if cause == Cause::CutOff { Outcome::Failed } else { Outcome::Unchecked });
+        self.outcome = self.outcome.max(cause.outcome(Outcome::Unchecked));
         self.groups.add_cause(cause, || sentence.into());
         self.first_failure.get_or_insert_with(|| (cause, None, sentence.into()));
     }
 
     fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
         let is_doubted = part.is_valid_in_name_only();
-        let cannot_be_compared = matches!(
-            part.cause,
-            Cause::BadSchema | Cause::ChooseTool | Cause::NoKeywords | Cause::MissingField
-        );
+        let cannot_be_compared = part.cause.culprit() == Culprit::Setup;
         self.parts += 1;
         self.is_valid &= part.status == Status::Valid && !is_doubted;
         self.is_accepted &= part.is_accepted() && !is_doubted;
@@ -92,7 +88,7 @@ impl<'g> Judged<'g> {
         }
         for estimate in &part.estimates {
             let counts = self.gates.entry(estimate.gate).or_default();
-            match part.outcome_by(estimate) {
+            match part.outcome_by(estimate.gate) {
                 Outcome::Passed => counts.accepted += 1,
                 Outcome::Unchecked => counts.unknown += 1,
                 Outcome::Failed => {}
@@ -155,6 +151,7 @@ fn failure_of<'a>(
         let (_, objection) = part.objections().next()?;
         return Some((Cause::GateOnly, None, objection.printed.clone()));
     }
+    let cause = if part.cause == Cause::Match { Cause::GateOnly } else { part.cause };
     let first = part.findings.violations.first().zip(part.value);
     let path = match first {
         Some((violation, root)) if part.cause == Cause::Violation => {
@@ -162,5 +159,5 @@ fn failure_of<'a>(
         }
         _ => None,
     };
-    Some((part.cause, path, compose::sentence_of_cause(prepared, part)))
+    Some((cause, path, compose::sentence_of_cause(prepared, part)))
 }

@@ -1,6 +1,7 @@
 //! A short message to send back to the model.
 
-use crate::report::{Cause, HintKind, NoteKind, Report, Severity, Side, Status, Verdict};
+use crate::assess::Culprit;
+use crate::report::{Gate, HintKind, NoteKind, Outcome, Report, Severity, Side, Status, Verdict};
 
 /// A long list costs tokens and helps no more than its start.
 const MOST_LINES: usize = 20;
@@ -47,17 +48,9 @@ pub fn has_corrections(report: &Report) -> bool {
     is_about_the_model(report) && (!report.violations.is_empty() || faults(report).next().is_some())
 }
 
-/// Whether what was checked is the model's own answer.
+/// Whether the answer did not pass, for a reason that the model can mend.
 fn is_about_the_model(report: &Report) -> bool {
-    !matches!(
-        report.cause,
-        Cause::Swapped
-            | Cause::NotAnAnswer
-            | Cause::Failed
-            | Cause::Elided
-            | Cause::MissingField
-            | Cause::AnswerInside
-    )
+    report.outcome != Outcome::Passed && report.cause.culprit() == Culprit::Answer
 }
 
 fn faults(report: &Report) -> impl Iterator<Item = String> {
@@ -88,11 +81,13 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
         });
         format!("{}: {}{hint}", violation.path, violation.message)
     });
-    let gate = match &report.verdict {
-        Verdict::Refused { instance_path, message, .. } if report.status == Status::Valid => {
+    let by_validator = match (report.gate.and_then(|name| report.gates.get(&name)), &report.verdict) {
+        _ if report.status != Status::Valid => None,
+        (Some(Gate::Refused { printed, .. }), _) => Some(printed.clone()),
+        (None, Verdict::Refused { instance_path, message, .. }) => {
             Some(format!("The value at \"{instance_path}\" {message}."))
         }
         _ => None,
     };
-    notes.chain(violations).chain(gate)
+    notes.chain(violations).chain(by_validator)
 }

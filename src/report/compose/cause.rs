@@ -3,6 +3,7 @@
 use super::doubts;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
+use crate::gates::GateName;
 use crate::gates::ajv::AjvOutcome;
 use crate::report::advice::{self, answer_notes, gate, schema_notes, sentence};
 use crate::report::{Cause, Status, Verdict};
@@ -30,6 +31,12 @@ pub fn disagreement<'a>(
 }
 
 pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> String {
+    let is_deciding = |(gate, _): &(GateName, _)| Some(*gate) == assessment.deciding_gate;
+    if let Some((_, objection)) = assessment.objections().find(is_deciding)
+        && matches!(assessment.cause, Cause::GateOnly | Cause::Match)
+    {
+        return objection.printed.clone();
+    }
     particular_sentence(prepared, assessment).unwrap_or_else(|| format!("{}.", assessment.cause.headline()))
 }
 
@@ -75,6 +82,6 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
                 Verdict::Accepted => None,
             },
         },
-        Cause::Stopped | Cause::Match => None,
+        Cause::Stopped | Cause::DroppedWords | Cause::Match => None,
     }
 }

@@ -4,9 +4,8 @@ use super::part::verdict;
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, ask_ajv};
 use crate::limits;
-use crate::options::Options;
 use crate::report::advice::{self, BodyNotes, estimates};
-use crate::report::{Gate, NoteKind, Outcome, Part, Report, Verdict};
+use crate::report::{Gate, NoteKind, Part, Report, Verdict};
 use crate::validate::{self, Allowance};
 
 /// The report must already have the assessment's violations.
@@ -41,7 +40,6 @@ pub fn add<'a>(
 
     report.likely_gate = assessment.likely_gate;
     for estimate in &assessment.estimates {
-        report.outcome_by_gate.insert(estimate.gate, assessment.outcome_by(estimate));
         report.gates.insert(estimate.gate, estimates::gate(estimate, notes));
         for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
             if let Some(reason) = estimates::let_through(estimate, violation) {
@@ -52,9 +50,9 @@ pub fn add<'a>(
 }
 
 /// Every gate that was asked for has an entry, even where the check ended before any ran.
-pub fn complete(options: &Options, report: &mut Report) {
-    for &name in &options.gates {
-        report.outcome_by_gate.entry(name).or_insert(report.outcome.max(Outcome::Unchecked));
+pub fn complete(prepared: &Prepared, report: &mut Report) {
+    report.gate = prepared.deciding_gate();
+    for &name in prepared.options.gates.iter().chain(&report.gate) {
         report.gates.entry(name).or_insert_with(|| Gate::None {
             message: "The check ended before the answer was compared with a schema.".into(),
         });
@@ -69,12 +67,6 @@ pub fn join(parts: &[Part], whole: &mut Report) {
         let refusal = each().find(|gate| matches!(gate, Gate::Refused { .. }));
         if let Some(worst) = refusal.or_else(|| each().find(|gate| **gate != Gate::Accepted)) {
             *joined = worst.clone();
-        }
-    }
-    for (name, joined) in &mut whole.outcome_by_gate {
-        for Part { report, .. } in parts {
-            let unestimated = report.outcome.max(Outcome::Unchecked);
-            *joined = report.outcome_by_gate.get(name).copied().unwrap_or(unestimated).max(*joined);
         }
     }
     if whole.verdict_without_schema_line == Some(Verdict::Accepted) {

@@ -62,7 +62,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         let clues = LayoutClues { outline: expected.outline(), at: how.at };
         report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
     }
-    gates::complete(prepared.options, &mut report);
+    gates::complete(prepared, &mut report);
     report
 }
 
@@ -171,7 +171,12 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
         whole.verdict = other.verdict.clone();
         whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
     }
-    whole.outcome = reports().map(|report| report.outcome).max().unwrap_or(whole.outcome);
+    if let Some(worse) = reports().rev().max_by_key(|report| report.outcome)
+        && worse.outcome > whole.outcome
+    {
+        (whole.outcome, whole.severity) = (worse.outcome, worse.severity);
+        whole.headline = worse.headline.clone();
+    }
     whole.retryable = reports().any(|report| report.retryable);
     gates::join(&parts, &mut whole);
     Report { parts, ..whole }

@@ -1,9 +1,9 @@
 //! The report on one answer.
 
 use super::{cause, doubts, gates, providers, too_large, violations};
-use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
-use crate::gates::ajv::{self, NoVerdict, Unbuilt};
+use crate::assess::{Assessment, RawVerdict};
+use crate::gates::ajv::{self, NoVerdict};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::report::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable};
 use crate::report::{
@@ -54,6 +54,8 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     }
     report.notes.append(&mut notes.list);
     report.notes.extend(providers::notes_on_error(prepared, assessment));
+    tell_outcome(assessment, &mut report);
+    report.gate = assessment.deciding_gate;
     report.retryable = advice::has_corrections(&report);
     report
 }
@@ -113,23 +115,36 @@ pub fn verdict<'a>(
     positions: &mut Positions,
 ) -> Verdict {
     let none = |message: &str| Verdict::None { message: message.into() };
-    match (assessment.choice, ajv) {
-        (_, Some(refused @ ajv::AjvOutcome::Unbuilt(Unbuilt::Refused(..)))) => gate::verdict_of(refused),
-        _ if !assessment.reaches_gate() => none("There is no answer here for a gate to judge."),
-        (Err(Unchosen::Several), _) => none("No schema is chosen."),
-        (Err(unchosen), _) => none(&schema_notes::of_unchosen(prepared.pasted, unchosen).message),
-        (_, Some(outcome)) => gate::verdict_of(outcome),
-        // The gate's `JSON.parse` fails at the first departure from JSON.
-        (_, None) => match answer_notes::departures(assessment.answer).into_iter().next() {
-            Some(first) => {
+    match assessment.verdict(ajv) {
+        RawVerdict::Ran(outcome) => gate::verdict_of(outcome),
+        RawVerdict::NoAnswer => none("There is no answer here for Ajv to judge."),
+        RawVerdict::NoSchema(Unchosen::Several) => none("No schema is chosen."),
+        RawVerdict::NoSchema(unchosen) => none(&schema_notes::of_unchosen(prepared.pasted, unchosen).message),
+        RawVerdict::NotRun => none("Part of the schema was left out."),
+        RawVerdict::NotJson => {
+            let first = answer_notes::departures(assessment.answer).into_iter().next().map(|first| {
                 let span = positions.span(first.range);
-                let message =
-                    format!("not JSON at line {}, column {}: {}", span.line, span.column, first.sentence);
-                Verdict::refused(String::new(), "json", message)
-            }
-            None => none("Part of the schema was left out."),
-        },
+                format!(" at line {}, column {}: {}", span.line, span.column, first.sentence)
+            });
+            Verdict::refused(String::new(), "json", format!("not JSON{}", first.unwrap_or_default()))
+        }
     }
+}
+
+/// Where the validator that decides answers otherwise than the violations suggest, the headline says so.
+fn tell_outcome(assessment: &Assessment, report: &mut Report) {
+    let Assessment { cause, outcome, deciding_gate, .. } = *assessment;
+    let fits = assessment.status == Status::Valid;
+    if !cause.leaves_it_to_validator() || outcome == if fits { Outcome::Passed } else { Outcome::Failed } {
+        return;
+    }
+    let validator = deciding_gate.map_or("Ajv", advice::estimates::library);
+    let (headline, severity) = match outcome {
+        Outcome::Passed => (format!("Does not match, but {validator} accepts it"), Severity::Info),
+        Outcome::Failed => (format!("Matches the schema, but {validator} refuses it"), Severity::Error),
+        Outcome::Unchecked => (format!("Undecided: no estimate for {validator}"), Severity::Warning),
+    };
+    (report.headline, report.severity) = (headline.into(), severity);
 }
 
 fn against_schema<'a>(
