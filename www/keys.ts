@@ -14,7 +14,7 @@ export function connectKeys(workspace: Workspace, result: Result): void {
     event.preventDefault();
     event.stopPropagation();
   };
-  // Ahead of the editors, whose own undo would take back half of a replacement.
+  // Runs before the editors do. An example replaces both boxes, and an editor would undo only its own.
   addEventListener("keydown", onKey, { capture: true });
 }
 
@@ -30,7 +30,7 @@ function historyMoveOf(event: KeyboardEvent): "undo" | "redo" | undefined {
   const { key, code, ctrlKey, metaKey, altKey, shiftKey, target } = event;
   const hasOwnHistory = target instanceof HTMLInputElement && target.type === "text";
   if (!(ctrlKey || metaKey) || altKey || hasOwnHistory) return undefined;
-  // On a keyboard without Latin letters, the key's place counts.
+  // On a keyboard without Latin letters, the physical key is used instead of its letter.
   const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
   if (letter === "Z") return shiftKey ? "redo" : "undo";
   return letter === "Y" && ctrlKey ? "redo" : undefined;

@@ -2,8 +2,8 @@
 import { parseArgs } from "node:util";
 import { DRAFTS } from "../../worker/library/input.ts";
 import { REWRITE_TARGETS } from "../../worker/library/providers.ts";
-import type { GateName, Options, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
-import { GATE_NAMES, gateNamed } from "../../worker/wording/gates.ts";
+import type { Options, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
+import { DECIDERS } from "../../worker/wording/gates.ts";
 import { listed } from "../../worker/wording/words.ts";
 
 const FLAGS = {
@@ -93,7 +93,7 @@ export function parseArguments(args: string[]): Invocation {
     tool: values.tool,
     use: ifGiven(values.use, readUse),
     at: values.at,
-    gates: ifGiven(values.gate, (name) => [readGate(name)]),
+    gate: ifGiven(values.gate, readGate),
     formats: values.formats,
     unwrap: !values["no-unwrap"],
     maxErrors: ifGiven(values["max-errors"], readMaxErrors),
@@ -158,9 +158,9 @@ function readDraft(text: string): Options["draft"] {
   return draft;
 }
 
-function readGate(text: string): GateName {
-  const gate = gateNamed(text.toLowerCase());
-  if (!gate) throw mistake(`--gate must be one of ${GATE_NAMES.join(", ")}, but is "${text}".`);
+function readGate(text: string): Options["gate"] {
+  const gate = DECIDERS.find((known) => known === text.toLowerCase());
+  if (!gate) throw mistake(`--gate must be one of ${DECIDERS.join(", ")}, but is "${text}".`);
   return gate;
 }
 
@@ -196,7 +196,7 @@ function readTimeoutMs(text: string): number {
   return Number(text) * 1000;
 }
 
-/** A URI's query may hold "=" too. A file alone stands for the URI that is spelt like it. */
+/** A URI's query may hold "=" too. A file alone, as in n.json, is short for n.json=n.json. */
 function readDocument(text: string): [uri: string, file: string] {
   const split = text.lastIndexOf("=");
   return split < 0 ? [text, text] : [text.slice(0, split), text.slice(split + 1)];

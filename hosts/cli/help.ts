@@ -24,20 +24,21 @@ Options:
   --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
   --tool NAME           Which tool or OpenAPI schema, if the answer names none
   --at PATH             The field that holds the answer, such as $.output
-  --gate NAME           Let pydantic, zod or mcp decide, by an estimate
+  --gate NAME           Which validator decides: ajv (the default), or an
+                        estimate of pydantic, zod or mcp
   --target TARGET       openai, openai-tools, anthropic, anthropic-tools, gemini,
                         gemini-openapi, or as-sent for a request; may be repeated
   --use USE             What a bare schema is sent as: format (default) or tool
-  --formats             Also check "format" (in the list, not in the verdict)
+  --formats             Also check "format" (Ajv's verdict never does)
   --document URI=FILE   A schema that a $ref needs; may be repeated
-  --no-unwrap           Read both texts as they stand
+  --no-unwrap           Do not look inside requests, responses or prose
   --max-errors N        How many violations to list (default 1000)
   --timeout SECONDS     The deadline for each answer (default 10)
   -h, --help            Print this help
   -v, --version         Print the version
 
 Exit code:
-  0  Valid, and the verdict does not refuse the answer
-  1  Invalid, not JSON, refused, cut off, or no answer at all;
+  0  Passed: the whole answer fits, and the validator does not refuse it
+  1  Failed: invalid, not JSON, refused, cut off, or no answer at all;
      for "providers", a target refuses the schema
-  2  Anything else, such as a bad schema, a limit or a missing file`;
+  2  Unchecked: Misfit could not tell, as with a bad schema or a missing file`;

@@ -3,13 +3,9 @@ import { version } from "../../package.json";
 import { createChecker } from "../../worker/library/index.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
-import { check } from "./commands/check.ts";
-import { explain } from "./commands/explain.ts";
-import { normalize, repair } from "./commands/mend.ts";
 import { openPage } from "./commands/open.ts";
-import { providers } from "./commands/providers.ts";
-import { rewrite } from "./commands/rewrite.ts";
-import { EXIT, type ExitCode } from "./exit-code.ts";
+import { check, explain, normalize, providers, repair, rewrite } from "./commands/printed.ts";
+import { EXIT } from "./exit-code.ts";
 import { HELP } from "./help.ts";
 import { readDocuments, readSource } from "./source.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
@@ -23,7 +19,7 @@ async function run({
   options,
   timeoutMs,
   ...settings
-}: Invocation): Promise<ExitCode> {
+}: Invocation): Promise<number> {
   switch (command) {
     case "help":
       stdout.lines(HELP);

@@ -1,5 +1,6 @@
-// All output passes through here, so that no text can carry a control character to the terminal.
+// The two output streams. Text that the core has not escaped is escaped here, so no control character gets out.
 import { styleText } from "node:util";
+import type { Terminal } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 import { EXIT } from "./exit-code.ts";
 
@@ -23,7 +24,7 @@ export class Output {
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
-    this.#hasColour = stream.isTTY && stream.hasColors();
+    this.#hasColour = stream.isTTY === true && stream.hasColors();
     stream.on("error", (error: NodeJS.ErrnoException) => {
       // A reader such as `head` has seen enough. The exit code is still the check's.
       if (error.code === "EPIPE") return;
@@ -32,8 +33,13 @@ export class Output {
     });
   }
 
-  get width(): number {
-    return this.#stream.columns || WIDTH_OF_A_PIPE;
+  get terminal(): Terminal {
+    return { colour: this.#hasColour, width: this.#stream.columns || WIDTH_OF_A_PIPE };
+  }
+
+  /** Text from the core, which has escaped it. */
+  printed(text: string): void {
+    if (text) this.#stream.write(text);
   }
 
   line(...pieces: Piece[]): void {
@@ -54,7 +60,7 @@ export class Output {
   status(text: string): void {
     if (!this.#stream.isTTY) return;
     this.#stream.cursorTo(0);
-    this.#stream.write(visible(text).slice(0, this.width - 1));
+    this.#stream.write(visible(text).slice(0, this.terminal.width - 1));
     this.#stream.clearLine(1);
   }
 

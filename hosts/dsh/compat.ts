@@ -45,7 +45,7 @@ function idleMembers(
 function isWider(asked: unknown, current = "read-only", offered: unknown[] = []): boolean {
   if (asked === current) return false;
   const rank = MODES.indexOf(asked as string);
-  // A mode that the tool offers and that is not known here is DSH's to judge.
+  // If the tool offers a mode that this plugin does not know, the call is left as it is.
   if (rank < 0) return offered.includes(asked);
   return rank > MODES.indexOf(current);
 }

@@ -30,7 +30,7 @@ export function apply(ctx: Context, config: Settings): void {
     return settings().enabled ? withoutIdleEscalations(next(), tools, currentMode) : next();
   });
 
-  // Only a profile with a page has anyone to press Skip.
+  // Without DSH's web page, nobody can press Skip.
   ctx.inject(["connection"], (ctx) => {
     const calls = new RunningCalls();
     ctx.on("tools/execute", (execution, next) => calls.run(execution, next));

@@ -43,7 +43,7 @@ export class RunningCalls {
     }
   }
 
-  /** The time that the user takes to decide is not the tool's. */
+  /** Time spent waiting for the user's approval does not count as running time. */
   async awaitApproval({ agent, callId }: ApprovalRequest, next: () => Promise<unknown>): Promise<unknown> {
     const call = this.#find(agent?.session.id, callId);
     if (call) call.since = undefined;

@@ -1,15 +1,16 @@
 // The `check_answer` tool: what the page shows for a schema and an answer, in few tokens.
 import type { Checker, Gate, Options, Repair, Report, Text } from "../../worker/library/types.ts";
-import { GATE_NAMES, gateNamed, refusingGates } from "../../worker/wording/gates.ts";
+import { DECIDERS, refusingGates } from "../../worker/wording/gates.ts";
 
 export const CHECK_ANSWER_NAME = "check_answer";
 
 export const CHECK_ANSWER_DESCRIPTION = [
-  "Find out why a model's answer was refused, and mend it. Give both texts just as you have them:",
+  "Find out whether a model's answer passes, why not, and mend it. Give both texts just as you have them:",
   "the schema may be a whole API request or a tool definition, and the answer a whole response, a stream,",
   "or JSON in a fence or in prose. You get each violation with a hint, notes on how the texts were read,",
   "what Ajv would say, an estimate for Pydantic, Zod or an MCP client, and the repaired text if there is one.",
-  'Only `status: "valid"` is a pass. Paths are JSONPath. Nothing is fetched.',
+  'Only `outcome: "passed"` is a pass. "failed" and "unchecked" are not, even with `status: "valid"`,',
+  "and the same holds for `repair.outcome`. Paths are JSONPath. Nothing is fetched.",
 ].join(" ");
 
 const DEFAULT_VIOLATIONS = 20;
@@ -26,12 +27,16 @@ export const CHECK_ANSWER_PARAMETERS = {
     answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
     gate: {
       type: "string",
-      enum: GATE_NAMES,
+      enum: DECIDERS,
       description:
-        "The library whose answer to estimate. By default, the one that the schema likely came from.",
+        "The validator that decides `outcome`: ajv by default, or an estimate of Pydantic, Zod or an MCP client.",
     },
     tool: { type: "string", description: "Which of several schemas to use, if the answer names none." },
-    at: { type: "string", description: "The JSONPath of the answer within the text, if a note offers one." },
+    at: {
+      type: "string",
+      description:
+        'The JSONPath of the answer within the text, as a note offers it. "$" says that the whole value is meant.',
+    },
     maxErrors: { type: "integer", description: "How many violations to list, from 1 to 1000 (default 20)." },
   },
   required: ["schema", "answer"],
@@ -56,14 +61,15 @@ function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
 }
 
 function optionsIn({ gate, tool, at, maxErrors }: CheckAnswerCall): Options {
-  const name = gateNamed(gate);
-  if (gate != null && !name) throw new TypeError(`gate must be one of: ${GATE_NAMES.join(", ")}.`);
+  const name = DECIDERS.find((known) => known === gate);
+  if (gate != null && !name) throw new TypeError(`gate must be one of: ${DECIDERS.join(", ")}.`);
   const count = maxErrors ?? DEFAULT_VIOLATIONS;
   if (typeof count !== "number" || !Number.isInteger(count) || count < 1) {
     throw new TypeError(`maxErrors must be a whole number from 1 to ${MOST_VIOLATIONS}.`);
   }
   return {
-    ...(name ? { gates: [name] } : { likelyGate: true }),
+    gate: name,
+    likelyGate: (name ?? "ajv") === "ajv",
     tool: stringIn("tool", tool),
     at: stringIn("at", at),
     maxErrors: Math.min(count, MOST_VIOLATIONS),
@@ -79,7 +85,8 @@ function stringIn(name: string, value: unknown): string | undefined {
 function compactWhole(report: Report): object {
   if (!report.parts) return compact(report);
   const parts = report.parts.filter(
-    ({ report }) => report.cause !== "match" || refusingGates(report).length > 0,
+    ({ report }) =>
+      report.outcome !== "passed" || report.cause !== "match" || refusingGates(report).length > 0,
   );
   return {
     ...outcomes(report),
@@ -90,8 +97,17 @@ function compactWhole(report: Report): object {
 }
 
 function outcomes(report: Report): object {
-  const { status, cause, verdict, verdictWithoutSchemaLine } = report;
-  return { status, cause, verdict, verdictWithoutSchemaLine, estimates: estimatesOf(report) };
+  const { outcome, gate, headline, status, cause, verdict, verdictWithoutSchemaLine } = report;
+  return {
+    outcome,
+    gate,
+    headline,
+    status,
+    cause,
+    verdict,
+    verdictWithoutSchemaLine,
+    estimates: estimatesOf(report),
+  };
 }
 
 function estimatesOf({ gates }: Report): object | undefined {
@@ -122,6 +138,7 @@ function compact(report: Report): object {
 
 function compactRepair({ text, edits, report }: Repair): object {
   return {
+    outcome: report.outcome,
     text: text.length > MOST_REPAIRED_CHARACTERS ? undefined : text,
     edits: firstFew([...new Set(edits.map(({ message }) => message))]),
     status: report.status,

@@ -26,7 +26,7 @@ const CHECK = {
   name: "check_providers",
   title: "Provider check of a schema",
   description:
-    "List all that OpenAI, Anthropic and Gemini would refuse (HTTP 400), may refuse, or silently not enforce in a schema for structured output or a tool. Offline, from dated rules: no provider is called. For a whole request, `asSent` judges each schema in the mode that it is sent in.",
+    "List all that OpenAI, Anthropic and Gemini would refuse (HTTP 400), may refuse, or silently not enforce in a schema for structured output or a tool. Offline, from dated rules: no provider is called. Each target's `outcome` is accepted, doubtful or refused. For a whole request, `asSent` judges each schema in the mode that it is sent in.",
   run: check,
   parameters: objectWith({
     ...PARAMETERS,

@@ -8,9 +8,12 @@ const FIELDS = {
 const INVOICE = { title: "Invoice", type: "object", properties: FIELDS };
 
 inBrowsers(["chromium"], (it) => {
-  it("a likely gate that refuses a valid answer turns the headline, and underlines the place", async (tab) => {
+  it("a likely library that refuses a valid answer turns the pass amber, and underlines the place", async (tab) => {
     const schema = { ...INVOICE, properties: { to: { title: "To", type: "string", format: "email" } } };
-    assert.match(await tab.check(schema, { to: "ann@shop.test" }), /^Valid, but Pydantic would refuse it/);
+    assert.match(
+      await tab.check(schema, { to: "ann@shop.test" }),
+      /^Matches the schema\s+But Pydantic would refuse it/,
+    );
     assert.equal((await tab.texts("#status .match.warning")).length, 1);
     assert.deepEqual(await tab.texts("#answer-editor .underline"), ['"ann@shop.test"']);
     assert.match(
@@ -21,7 +24,7 @@ inBrowsers(["chromium"], (it) => {
     assert.deepEqual(await tab.selection(), ["Answer", '"ann@shop.test"']);
   });
 
-  it("says why a gate lets a violation through, and keeps the choice of gate", async (tab) => {
+  it("says why a library lets a violation through, and keeps the choice of library", async (tab) => {
     await tab.check(INVOICE, { qty: "2" });
     assert.deepEqual(await tab.texts(".let-through"), ['Pydantic turns "2" into 2.']);
     await tab.page.select("#gate", "all");
@@ -35,7 +38,20 @@ inBrowsers(["chromium"], (it) => {
     assert.deepEqual(await tab.texts("#gate-answers strong, .let-through"), ["Zod would refuse it"]);
   });
 
-  it("warns of a value that lacks its format, with no gate", async (tab) => {
+  it("lets the library that the user chose decide", async (tab) => {
+    await tab.check(INVOICE, { qty: "2" });
+    assert.equal((await tab.texts("#status .match.bad")).length, 1);
+    await tab.page.select("#gate", "pydantic");
+    assert.match(await tab.status(), /^[^.]*Pydantic/);
+    assert.deepEqual(await tab.texts("#status .match.bad"), []);
+  });
+
+  it("is amber for a pass in which the schema describes few keys", async (tab) => {
+    await tab.check({ properties: { id: { type: "integer" } } }, { id: 1, a: 2, b: 3, c: 4, d: 5 });
+    assert.equal((await tab.texts("#status .match.warning .caveat")).length, 1);
+  });
+
+  it("warns of a value that lacks its format, with no library", async (tab) => {
     const schema = { properties: { due: { format: "date" } } };
     assert.match(await tab.check(schema, { due: "soon" }), /1 value lacks its format.*accepted$/);
     assert.deepEqual(await tab.texts("#answer-editor .underline"), ['"soon"']);

@@ -112,7 +112,7 @@ inBrowsers(["chromium"], (it) => {
     assert.equal(await tab.text("#tool option:checked"), "order (named by the answer)");
   });
 
-  it("is not plainly green for a misspelt keyword, or for a gate that takes a cut-off answer", async (tab) => {
+  it("is not plainly green for a misspelt keyword, or where Ajv takes a cut-off answer", async (tab) => {
     assert.match(await tab.check({ type: "object", requried: ["id"] }, {}), /"requried" is not a keyword/);
     assert.deepEqual(await tab.texts("#status .match.good"), []);
     const cutOff = response({ content: JSON.stringify(GOOD_ORDER) }, "length");

@@ -82,6 +82,12 @@ test("each part is printed, and what is said of the schema only once", () => {
   assert.equal(stdout.match(/^s:1:21: schema warning: .*minProperties/gm).length, 1);
 });
 
+test("what is said of the schema is not repeated for a second answer", () => {
+  const { stdout } = misfit("check s a b", { s: '{"type": "array", "minItem": 1}', a: "[]", b: "[]" });
+  assert.equal(stdout.match(/schema warning/g).length, 1);
+  assert.match(stdout, /accepted\n\nb: valid/);
+});
+
 test("a note is framed in the text that it is about", () => {
   const { stdout } = misfit("check s a", { s: "{}", a: '{"n": 1,}' });
   assert.match(stdout, /^a:1:8: syntax: .*\n {4}1 \| \{"n": 1,\}\n {6}\| {8}\^\n/);

@@ -33,11 +33,12 @@ const CASES = [
   ["the second call invalid", tools, calling(["count", '{"n":1}'], ["count", "{}"]), 1],
   ["an unknown tool, then an invalid call", tools, calling(["other", "{}"], ["count", "{}"]), 1],
   ["a valid call, then an unknown tool", tools, calling(["count", '{"n":1}'], ["other", "{}"]), 2],
-  ["invalid, but the gate accepts it", integer, '"1"', 0, "--gate pydantic"],
-  ["valid, but the gate refuses it", { type: "string", format: "date" }, '"soon"', 1, "--gate zod"],
-  ["the gate accepts what was cut off", integer, cutOff("1"), 1, "--gate mcp"],
-  ["the gate has no estimate", { ...integer, not: { const: 2 } }, "1", 2, "--gate pydantic"],
-  ["the gate accepts, under a schema without keywords", { name: "Ada" }, "1", 2, "--gate zod"],
+  ["invalid, but Pydantic accepts it", integer, '"1"', 0, "--gate pydantic"],
+  ["valid, but Zod refuses it", { type: "string", format: "date" }, '"soon"', 1, "--gate zod"],
+  ["an MCP client accepts what was cut off", integer, cutOff("1"), 1, "--gate mcp"],
+  ["Pydantic has no estimate", { ...integer, not: { const: 2 } }, "1", 2, "--gate pydantic"],
+  ["Zod accepts, under a schema without keywords", { name: "Ada" }, "1", 2, "--gate zod"],
+  ["invalid, with Ajv named", integer, '"1"', 1, "--gate ajv"],
   ["a bad schema", { type: "int" }, "1", 2],
   ["a schema without keywords", { name: "Ada" }, "1", 2],
   ["past a limit", { type: "array" }, "[".repeat(300) + "]".repeat(300), 2],
@@ -62,9 +63,21 @@ test("--gate prints the library's first error, and why it lets a violation throu
   assert.match(stdout, /^Pydantic \(an estimate\): refused: due: .*\[type=date_from_datetime_parsing\]$/m);
 });
 
-test("with several answers the highest code wins, and all are checked", () => {
-  const files = { schema: integer, good: "1", bad: "null" };
-  assert.equal(misfit("check schema bad good", files).status, 1);
+test("the likely library's line is printed unasked, and does not decide", () => {
+  const due = { title: "Due", type: "string", format: "date" };
+  const files = { schema: { title: "Bill", type: "object", properties: { due } }, answer: { due: "soon" } };
+  const { status, stdout } = misfit("check schema answer", files);
+  assert.equal(status, 0);
+  assert.match(stdout, /^answer: valid$.*^Pydantic \(an estimate\): refused: due: /ms);
+  assert.doesNotMatch(misfit("check schema answer --gate pydantic", files).stdout, /^answer: valid$/m);
+});
+
+test("of several answers a failure decides before an unchecked one, and a missing file before both", () => {
+  const files = { schema: integer, good: "1", bad: "null", deep: "[".repeat(300) + "]".repeat(300) };
+  const codes = ["bad good", "deep good", "deep bad"].map(
+    (names) => misfit(`check schema ${names}`, files).status,
+  );
+  assert.deepEqual(codes, [1, 2, 1]);
   const { status, stdout, stderr } = misfit("check schema missing bad good", files);
   assert.equal(status, 2);
   assert.match(stdout, /^bad: invalid.*^good: valid/ms);
@@ -82,7 +95,7 @@ const MISTAKES = [
   ["check - -", /Only one file can be standard input/],
   ["check a b --strict", /Unknown option '--strict'/],
   ["check a b --draft 3", /--draft must be one of 4, 6, 7, 2019-09, 2020-12, but is "3"/],
-  ["check a b --gate joi", /--gate must be one of pydantic, zod, mcp/],
+  ["check a b --gate joi", /--gate must be one of ajv, pydantic, zod, mcp/],
   ["check a b --max-errors 0", /--max-errors must be a whole number/],
   ["check a b --timeout soon", /--timeout must be a number of seconds/],
   ["check a b --csv", /Only "batch" takes --csv/],

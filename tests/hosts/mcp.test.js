@@ -108,7 +108,7 @@ test("check_answer cuts a long list, and says so", async () => {
 test("a bad call of check_answer is an error that names its cause", async () => {
   for (const [call, cause] of [
     [{ schema: "{}" }, /needs the answer/],
-    [{ schema: "{}", answer: "1", gate: "joi" }, /gate must be one of: pydantic, zod, mcp/],
+    [{ schema: "{}", answer: "1", gate: "joi" }, /gate must be one of: ajv, pydantic, zod, mcp/],
     [{ schema: "{}", answer: "1", maxErrors: 0 }, /maxErrors must be a whole number/],
   ]) {
     const { isError, content } = await checkAnswer(call);

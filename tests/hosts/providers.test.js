@@ -34,7 +34,7 @@ const EXIT_CODES = [
   ["providers tools.json --target openai", 1],
   ["providers tools.json --target openai --tool x", 0],
   ["providers open.json --target as-sent", 2],
-  ["providers open.json broken.json", 2],
+  ["providers closed.json broken.json", 2],
   ["providers closed.json missing.json", 2],
   ["providers open.json --target mistral", 2],
   ["rewrite open.json --target openai", 0],

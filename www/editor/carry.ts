@@ -3,9 +3,9 @@ import type { TextRange } from "./marks.ts";
 const isBlank = (character: string | undefined) =>
   character === " " || character === "\n" || character === "\r" || character === "\t";
 
-/** Where places of one text are in another that differs from it only in white space. */
+/** Maps offsets in a text to the same text indented differently, so that underlines survive formatting. */
 export function carry(places: TextRange[], from: string, to: string): TextRange[] {
-  // An end goes with the character before it, so that a place takes in none of the new white space.
+  // A span's end follows its last character, so that the span does not grow over new white space.
   const offsets = places.flatMap(({ start, end }) => [start, Math.max(start, end - 1)]);
   const carried = new Map<number, number>();
   let old = 0;

@@ -17,7 +17,7 @@ import { wrapping } from "./wrapping.ts";
 
 /** How much text to keep in view around a place that is shown, if the box has the room. */
 const MARGIN_PIXELS = 96;
-/** Of a long place, this much is brought into view. */
+/** When a long value is shown, only this much of its start is scrolled into view. */
 const SHOWN_CHARACTERS = 200;
 const REFORMAT = "input.format";
 
@@ -66,7 +66,7 @@ export class Editor {
         if (update.docChanged) settings.onEdit?.(bringsNewText(update));
       }),
       EditorView.domEventHandlers({
-        // Files are the pane's to take. CodeMirror would insert them at the pointer.
+        // The surrounding pane handles dropped files. CodeMirror would insert them at the pointer.
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
         paste: ({ clipboardData }) => {
           const pasted = clipboardData?.getData("text/plain");
@@ -102,7 +102,7 @@ export class Editor {
     this.#view.contentDOM.tabIndex = isTabStop ? 0 : -1;
   }
 
-  /** Cheap for a text of another length. */
+  /** Whether the box has exactly this text. Lengths are compared first, so a mismatch is usually cheap. */
   holds(text: string): boolean {
     return text.length === this.length && text === this.text;
   }

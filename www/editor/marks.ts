@@ -51,7 +51,7 @@ function underline({ span, message, isWarning }: Mark, text: Text) {
 
 function visiblePlaces({ start, end }: TextRange, text: Text): TextRange[] {
   if (start === end) {
-    // Where something is missing, the character before stands in for it.
+    // An empty span, as for a missing bracket, would be invisible, so the character before it is marked.
     const before = [...text.sliceString(Math.max(0, end - 2), end)].at(-1);
     return before ? [{ start: end - before.length, end }] : [];
   }

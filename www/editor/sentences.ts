@@ -4,7 +4,7 @@ import { hoverTooltip, showTooltip, type Tooltip, tooltips } from "@codemirror/v
 import { button, type Child, h } from "../ui/dom.ts";
 import { highlight, underlines } from "./marks.ts";
 
-/** The list has the rest. */
+/** The most sentences in one tooltip. The list of violations has the rest. */
 const MOST_SENTENCES = 3;
 const MARGIN_PIXELS = 6;
 

@@ -18,7 +18,7 @@ import type { Workspace } from "../work/workspace.ts";
 import { placeOf } from "./findings.ts";
 import { TONES } from "./glance.ts";
 
-/** The lossy ones first. */
+/** Changes that alter which answers are valid come first. */
 const HEADINGS: [ChangeEffect, string][] = [
   ["widens", "Lets invalid answers through, so check them against the original"],
   ["re-encodes", "Changes the answer's shape, so map it back"],

@@ -8,7 +8,6 @@ import { notify } from "../ui/notice.ts";
 import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { gateOptions } from "./gates.ts";
-import { markdownOf } from "./markdown.ts";
 import { previewChange } from "./preview.ts";
 import { noteOf } from "./summary.ts";
 
@@ -42,9 +41,12 @@ export class Actions {
     byId("fill-defaults").onclick = () => this.mend("fillDefaults");
     byId("retry").onclick = () => this.#ask((report) => checker.retryPrompt(report), offerRetryPrompt);
     byId("copy-report").onclick = () => {
-      const report = current();
-      if (report)
-        copy(markdownOf(report, workspace.work), "Report", "It is Markdown, and quotes both texts.");
+      const { schema, answer, options } = workspace.work;
+      this.#ask(
+        (report) =>
+          checker.markdown(report, schema, answer, { ...optionsOf(options), ...gateOptions(options) }),
+        (markdown) => copy(markdown, "Report", "It is Markdown, and quotes both texts."),
+      );
     };
   }
 

@@ -1,38 +1,61 @@
 // A sentence more for a line of the status area that would otherwise look better than it is.
 import type { Report } from "../../worker/library/types.ts";
-import { aboutSchemaLine, refusingGates } from "../../worker/wording/gates.ts";
-import { counted } from "../../worker/wording/words.ts";
+import { GATE_LABELS, refusingGates } from "../../worker/wording/gates.ts";
+import { counted, listed } from "../../worker/wording/words.ts";
 import { partsOf } from "./parts.ts";
+import { refusalOf } from "./summary.ts";
 
 const IGNORED_RULES = ["misspelt-keyword", "ignored-keyword"];
 
-const CAVEATS: Partial<Record<Report["cause"], string>> = {
-  "cut-off": "A gate sees only the JSON, so it cannot tell that the answer was cut off.",
-  refusal: "A gate sees only the JSON, and not how the response ended.",
-  failed: "A gate sees only the JSON, and not how the response ended.",
-  violation: "A gate would let it through. The note below says why.",
+const WHY_AJV_ACCEPTS: Partial<Record<Report["cause"], string>> = {
+  "cut-off": "Ajv sees only the JSON, so it cannot tell that the answer was cut off.",
+  refusal: "Ajv sees only the JSON, and not how the response ended.",
+  failed: "Ajv sees only the JSON, and not how the response ended.",
+  violation: "Ajv would let it through. The note below says why.",
 };
 
-/** The answer matches, but the schema asks for less than its author seems to think. */
-export function caveatOfMatch(report: Report): string | undefined {
-  if (report.status !== "valid") return undefined;
-  const issues = partsOf(report).flatMap((part) => part.schemaIssues);
-  return issues.find(({ code }) => IGNORED_RULES.includes(code))?.message ?? aboutFormats(report);
-}
-
-function aboutFormats(report: Report): string | undefined {
+/** The answer passes, but the schema asks for less than its author may think, or another library would refuse it. */
+export function caveatOfPass(report: Report): string | undefined {
+  if (report.outcome !== "passed") return undefined;
   const notes = partsOf(report).flatMap((part) => part.notes);
-  const count = notes.filter(({ kind }) => kind === "format-mismatch").length;
-  // The headline already says that all is not well.
-  if (count === 0 || refusingGates(report).length > 0) return undefined;
-  return `But ${counted(count, "value")} ${count === 1 ? "lacks its" : "lack their"} format, which some code checks.`;
+  const issues = partsOf(report).flatMap((part) => part.schemaIssues);
+  const refusers = refusingGates(report).map((name) =>
+    name === "mcp" ? "an MCP client" : GATE_LABELS[name],
+  );
+  const formats = notes.filter(({ kind }) => kind === "format-mismatch").length;
+  const lack = formats === 1 ? "lacks its" : "lack their";
+  const caveats = [
+    refusers.length > 0
+      ? `But ${listed(refusers)} would refuse it.`
+      : formats > 0 && `But ${counted(formats, "value")} ${lack} format, which some code checks.`,
+    notes.find(({ kind }) => kind === "little-described")?.message,
+    issues.find(({ code }) => IGNORED_RULES.includes(code))?.message,
+  ];
+  return caveats.filter(Boolean).join(" ") || undefined;
 }
 
-/** The verdict seems to contradict the line above it. */
+/** Ajv's verdict seems to contradict the line above it. */
 export function caveatOfVerdict(report: Report): string | undefined {
   if (report.verdict.outcome === "schema-refused") return aboutSchemaLine(report);
-  if (report.verdict.outcome !== "accepted" || report.severity === "info") return undefined;
+  if (report.verdict.outcome !== "accepted" || report.outcome === "passed") return undefined;
   return (
-    CAVEATS[report.cause] ?? "A gate would let it through, which does not show that the answer is right."
+    WHY_AJV_ACCEPTS[report.cause] ?? "Ajv would let it through, which does not show that the answer is right."
   );
+}
+
+/** Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it. */
+function aboutSchemaLine({ verdictWithoutSchemaLine: verdict }: Report): string | undefined {
+  const onlyCause = 'The "$schema" line is the only cause. Without it, Ajv would';
+  switch (verdict?.outcome) {
+    case undefined:
+      return undefined;
+    case "accepted":
+      return `${onlyCause} accept the answer.`;
+    case "refused":
+      return `${onlyCause} refuse the answer: ${refusalOf(verdict)}`;
+    case "schema-refused":
+      return `The "$schema" line is not the only cause. Without it: ${verdict.message}`;
+    case "none":
+      return `Without the "$schema" line there would be no verdict. ${verdict.message}`;
+  }
 }

@@ -3,6 +3,7 @@ import type { Checker, ExplainedNode, Report, Violation } from "../../worker/lib
 import { counted, messageOf } from "../../worker/wording/words.ts";
 import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
+import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { failuresByNode } from "./failures.ts";
 import type { RowActions } from "./rows.ts";
@@ -35,7 +36,7 @@ export class Explanation {
     this.#part = part;
     const { schema, options } = this.#workspace.work;
     const contents = await this.#checker
-      .explain(schema, { ...options, tool: part.tool ?? options.tool })
+      .explain(schema, { ...optionsOf(options), tool: part.tool ?? options.tool })
       .then(
         ({ nodes, truncated, schemaIssues, notes }) => {
           const cause = schemaIssues.find(({ fatal }) => fatal) ?? notes.at(-1);

@@ -45,7 +45,7 @@ function ownerOf(violation: Violation, lines: Line[]): ExplainedNode | undefined
   const exact = onTheWay.find(
     (line) => steps.length - line.steps.length <= mostStepsBelow && hasRuleOf(violation, line.node),
   );
-  // The tree ends where a schema recurs, so the last line on the way stands for all that is below it.
+  // A recursive schema is explained only once, so a deeper violation counts at the line where it recurs.
   const deepest = onTheWay.toSorted((one, other) => other.steps.length - one.steps.length)[0];
   return (exact ?? deepest)?.node;
 }

@@ -4,10 +4,11 @@ import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol, type Tone } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
+import { caveatOfPass } from "./caveats.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
 import { statusRows } from "./status.ts";
-import { noteOf, summarise } from "./summary.ts";
+import { noteOf, summarise, TONES } from "./summary.ts";
 
 /** Notes come first, since they often explain the violations, but must not bury them. */
 const NOTES_AT_FIRST = 5;
@@ -89,8 +90,7 @@ export class Findings {
 function toneOf(part: Report): Tone {
   // One of several values may be sound by itself, and fail only because the others are there.
   if (part.violations.length === 0 && noteOf(part, "several-values")) return "neutral";
-  if (part.status === "valid" && part.verdict.outcome === "refused") return "warning";
-  return summarise(part).tone;
+  return caveatOfPass(part) ? "warning" : TONES[part.severity];
 }
 
 function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {

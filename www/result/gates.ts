@@ -1,24 +1,18 @@
 // The line under the verdict: what Pydantic, Zod or an MCP client would say, and the choice between them.
 import type { Gate, GateName, Options, Report } from "../../worker/library/types.ts";
-import {
-  detailOfGate,
-  ESTIMATE_CAVEAT,
-  GATE_LABELS,
-  GATE_NAMES,
-  gateNamed,
-  gatesOf,
-} from "../../worker/wording/gates.ts";
+import { GATE_LABELS, GATE_NAMES, gatesOf } from "../../worker/wording/gates.ts";
 import { button, byId, fill, h, symbol, type Tone } from "../ui/dom.ts";
 import type { Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { RowActions } from "./rows.ts";
 
+const ESTIMATE_CAVEAT = "Misfit estimates these, and cannot see custom validators or strict modes.";
 const OUTCOMES = { accepted: "would accept it", refused: "would refuse it", none: "has no estimate" };
 
-/** What to ask of the core for the user's choice: a gate's name, "all", "none", or by default the likely one. */
+/** A library that the user chose decides the outcome. "all", "none" and the likely one only change what is shown. */
 export function gateOptions({ gate }: Settings): Options {
-  const name = gateNamed(gate);
-  if (name) return { gates: [name] };
+  const name = GATE_NAMES.find((known) => known === gate);
+  if (name) return { gate: name };
   if (gate === "all") return { gates: GATE_NAMES };
   return gate === "none" ? {} : { likelyGate: true };
 }
@@ -41,12 +35,10 @@ export class GateLine {
     this.#line.hidden = report === undefined || this.#workspace.answer.length === 0;
     this.#answers.inert = false;
     this.#menu.value = this.#workspace.options.gate ?? "";
-    // A link can name a gate that this release does not have.
+    // A link can name a library that this release does not have.
     if (this.#menu.selectedIndex < 0) this.#menu.value = "";
     const rows = report ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
     fill(this.#answers, ...rows);
-    const hasNoLikelyGate = rows.length === 0 && this.#menu.value === "";
-    byId("likely-gate").textContent = hasNoLikelyGate ? "your library…" : "the likely library";
     fill(byId("gates-caveat"), rows.length > 0 && ESTIMATE_CAVEAT);
   }
 
@@ -60,8 +52,8 @@ export class GateLine {
   }
 
   #row(name: GateName, gate: Gate, report: Report): HTMLElement {
-    const tone = toneOf(gate, report.outcomeByGate?.[name]);
-    const detail = detailOfGate(gate);
+    const tone = toneOf(gate, report);
+    const detail = gate.outcome === "refused" ? gate.printed : gate.outcome === "none" && gate.message;
     const { span, decodedSpan } = gate.outcome === "refused" ? gate : {};
     return h(
       "li",
@@ -76,8 +68,8 @@ export class GateLine {
   }
 }
 
-/** A gate sees only the JSON, so it may accept an answer that was cut off. That is no pass. */
-function toneOf(gate: Gate, outcome: Report["outcome"] | undefined): Tone {
+/** Green is only for a pass. A library sees only the JSON, so it may accept an answer that was cut off. */
+function toneOf(gate: Gate, { outcome }: Report): Tone {
   if (gate.outcome === "accepted") return outcome === "passed" ? "good" : "warning";
   return gate.outcome === "refused" ? "bad" : "neutral";
 }

@@ -18,7 +18,7 @@ export class ModelText {
   /** The text that the editor holds indented. */
   #decoded = "";
   #whenShown: Promise<void> = Promise.resolve();
-  /** The user has gone to the paste, and stays there until another one comes. */
+  /** The user chose "Show the paste". That holds until the next paste. */
   #isPasteWanted = false;
 
   constructor(workspace: Workspace, checker: Checker) {
@@ -57,7 +57,7 @@ export class ModelText {
     });
   }
 
-  /** The one of the two that the user sees. */
+  /** The editor in view: the model's text, or the answer as it was pasted. */
   get visibleEditor(): Editor {
     return this.#frame.hidden ? this.#workspace.answer : this.#editor;
   }
@@ -120,7 +120,7 @@ export class ModelText {
     return end - start === this.#editor.length;
   }
 
-  /** With everything selected this is an ordinary edit. Otherwise it may surprise, so the old answer is set aside. */
+  /** A paste here replaces the whole answer. Unless all was selected, that may surprise, so the old one is set aside. */
   #replaceAnswer(answer: string): void {
     if (this.#isAllSelected) this.#workspace.answer.replace(answer);
     else this.#workspace.replace({ answer }, { by: "the paste" });

@@ -27,7 +27,7 @@ export class Reading {
     this.#showField();
   }
 
-  /** It stays in view whatever the report says, since it changes what every later paste means. */
+  /** A chosen field, such as $.output, is always shown, since it also applies to every later paste. */
   #showField(): void {
     const { at } = this.#workspace.options;
     byId("field-choice").hidden = at === undefined;
@@ -63,7 +63,7 @@ export class Reading {
     this.#showTools([...new Set([...this.#tools, ...(picked ? [picked] : [])])], picked);
   }
 
-  /** The menu shows the schema that is in use, which the answer can name over the user's pick. */
+  /** The menu shows the schema in use. A tool call names its own, which overrules the user's choice. */
   #showTools(tools: string[], used: string | undefined): void {
     const { tool: picked } = this.#workspace.options;
     const isPickInUse = picked !== undefined && picked === used;

@@ -1,6 +1,5 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
 import type { Checker, Note, Report, Violation } from "../../worker/library/types.ts";
-import { refusingGates } from "../../worker/wording/gates.ts";
 import { Providers } from "../providers/providers.ts";
 import { byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
@@ -8,6 +7,7 @@ import { editDocument } from "../work/documents.ts";
 import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { Actions } from "./actions.ts";
+import { caveatOfPass } from "./caveats.ts";
 import { Explanation } from "./explanation.ts";
 import { Findings } from "./findings.ts";
 import { GateLine } from "./gates.ts";
@@ -111,7 +111,7 @@ export class Result {
     this.#gateLine.expire();
   }
 
-  /** The next report is taking long enough for the last one to be noticed. */
+  /** Removes the last report, because the next is slow and the old one could be mistaken for it. */
   blank(): void {
     dropAfterimage();
     fill(this.#findings.panel);
@@ -153,7 +153,7 @@ export class Result {
     this.#showViolation(violation);
   }
 
-  /** Fits the pick to the schema's tools. If that changes it, another check starts, and this report is of no use. */
+  /** Drops a "Check against" choice that this schema lacks, or restores one that it has. Either starts a new check. */
   #changesPick({ status, tools = [] }: Report): boolean {
     // A schema that cannot be read just now, in the middle of an edit, may still have the tool.
     if (["bad-schema", "too-large", "stopped"].includes(status)) return false;
@@ -175,7 +175,7 @@ export class Result {
     this.#modelText.showPlace(violation.span, violation.decodedSpan, goBack);
   }
 
-  /** After an edit the control is gone with its list, and the new list stands in for it. */
+  /** Returns the focus to the control, or to the list if an edit has since removed that control. */
   #wayBackTo(control: Element | null): () => void {
     return () => {
       const isThere = control instanceof HTMLButtonElement && control.checkVisibility();
@@ -205,14 +205,10 @@ export class Result {
   }
 }
 
-/** The first part with the most to say. */
+/** Of the parts that give the whole its outcome, the first with something to show. */
 function partToOpen(report: Report): Report {
-  const parts = partsOf(report);
+  const worst = partsOf(report).filter(({ outcome }) => outcome === report.outcome);
   return (
-    parts.find(({ violations }) => violations.length > 0) ??
-    parts.find(({ status, verdict }) => status !== "valid" || verdict.outcome !== "accepted") ??
-    parts.find((part) => refusingGates(part).length > 0) ??
-    parts[0] ??
-    report
+    worst.find(({ violations }) => violations.length > 0) ?? worst.find(caveatOfPass) ?? worst[0] ?? report
   );
 }

@@ -12,7 +12,7 @@ import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import { TONES } from "./summary.ts";
 
-/** The menu under the schema has them all. */
+/** The most schemas that a note offers as buttons. The menu under the schema has them all. */
 const OFFERED_TOOLS = 3;
 
 /** What a row's buttons can ask for. */

@@ -1,7 +1,6 @@
-// A report in a few words, for the status area, the previews and the Markdown.
+// A report in a few words, for the status area and the previews.
 import type { Note, NoteKind, Report, Verdict } from "../../worker/library/types.ts";
-import { GATE_LABELS, refusalOf, refusingGates } from "../../worker/wording/gates.ts";
-import { counted, listed, numeral } from "../../worker/wording/words.ts";
+import { counted, numeral } from "../../worker/wording/words.ts";
 import type { Tone } from "../ui/dom.ts";
 import { partsOf } from "./parts.ts";
 
@@ -22,18 +21,14 @@ export function summarise(report: Report): Summary {
   if (!report.parts || summary.detail) return summary;
   const all = numeral(report.parts.length);
   if (noteOf(report, "several-values")) return { ...summary, detail: `The text holds ${all} values.` };
-  const failing = report.parts.filter((part) => part.report.severity !== "info").length;
-  if (failing === 0) return { ...summary, detail: `All ${all} parts match.` };
-  return { ...summary, detail: `${numeral(failing)} of ${all} parts ${failing > 1 ? "fail" : "fails"}.` };
+  if (report.outcome === "passed") return { ...summary, detail: `All ${all} parts pass.` };
+  const count = report.parts.filter((part) => part.report.outcome === report.outcome).length;
+  const fails = count > 1 ? "fail" : "fails";
+  const verb = report.outcome === "failed" ? fails : "could not be checked";
+  return { ...summary, detail: `${numeral(count)} of ${all} parts ${verb}.` };
 }
 
 function summariseStatus(report: Report): Summary {
-  const refusers = refusingGates(report).map((name) =>
-    name === "mcp" ? "an MCP client" : GATE_LABELS[name],
-  );
-  if (report.severity === "info" && refusers.length > 0) {
-    return { tone: "warning", headline: `Valid, but ${listed(refusers)} would refuse it` };
-  }
   const detail = ["stopped", "too-large"].includes(report.cause)
     ? noteOf(report, "limit")?.message
     : undefined;
@@ -41,7 +36,7 @@ function summariseStatus(report: Report): Summary {
 }
 
 function withViolations(headline: string, report: Report): string {
-  // Its violations are those of the record around the answer, so their count would mislead.
+  // The violations then belong to the record around the answer, so their count would mislead.
   if (report.cause === "answer-inside") return headline;
   const parts = partsOf(report);
   const count = parts.reduce((sum, { violations }) => sum + violations.length, 0);
@@ -60,4 +55,9 @@ export function summariseVerdict(verdict: Verdict): Summary {
     case "none":
       return { tone: "neutral", headline: "none", detail: verdict.message };
   }
+}
+
+/** Ajv's error, after its place in the answer. Text that is not JSON has no such place. */
+export function refusalOf({ keyword, instancePath, message }: Verdict & { outcome: "refused" }): string {
+  return keyword === "json" ? message : `${instancePath || "(root)"} ${message}`;
 }

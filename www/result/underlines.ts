@@ -26,13 +26,13 @@ export function decodedUnderlinesOf(report: Report): Mark[] {
   return [...marks, ...gateMarks(report, "decodedSpan")];
 }
 
-/** Where a gate refuses a value in which the list finds nothing. */
+/** Where Pydantic, Zod or an MCP client refuses a value that has no violation. */
 function gateMarks(part: Report, where: "span" | "decodedSpan"): Mark[] {
   return gatesOf(part).flatMap(([name, gate]) => {
     if (gate.outcome !== "refused") return [];
     const span = gate[where];
     if (!span) return [];
-    // Ajv points at the object where the list points at its unwanted member.
+    // For an unwanted key, Ajv points at the whole object and our violation at the key. One mark is enough.
     const isWithin = (inner?: Span) =>
       inner !== undefined && span.start <= inner.start && inner.end <= span.end;
     if (part.violations.some((violation) => isWithin(violation[where]))) return [];
@@ -48,7 +48,7 @@ function issueMarks({ schemaIssues }: Report): Mark[] {
 }
 
 function noteMarks(part: Report, side: Side): Mark[] {
-  // Each of several values has all the others as its surroundings, which would underline everything.
+  // In a paste of several values, each reports the others as stray text. That would underline everything.
   const isAmongOthers = noteOf(part, "several-values") !== undefined;
   return part.notes.flatMap((note) => {
     const { span, message, about, kind } = note;

@@ -32,7 +32,7 @@ export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found
 
 export type Tone = "good" | "bad" | "warning" | "neutral";
 
-/** A tone as a shape, so that colour is never the only signal. */
+/** A symbol for good, bad or a warning, so that colour is never the only signal. */
 export function symbol(tone: Tone): HTMLElement {
   return h("span", { className: `symbol ${tone}`, ariaHidden: "true" });
 }

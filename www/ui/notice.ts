@@ -1,7 +1,7 @@
 import { button, byId, fill, h } from "./dom.ts";
 
 const SHORTEST_STAY_MS = 4000;
-/** At a slow reader's pace. */
+/** How long a notice stays, allowing for a slow reader. */
 const MS_PER_CHARACTER = 60;
 const MS_FOR_AN_ACTION = 6000;
 

@@ -33,7 +33,7 @@ export class PagedList<Item> {
   #showMore(): void {
     const built = this.#list.childElementCount;
     this.buildUpTo(built + 10 * this.#pageSize);
-    // The button may be gone now, and the keyboard's place with it.
+    // The button that had the focus may be gone now, so the focus needs a new home.
     this.#list.children[built]?.querySelector<HTMLElement>("summary, button")?.focus();
   }
 

@@ -47,7 +47,7 @@ export function editDocument(workspace: Workspace, uri: string, place?: TextRang
     button("open", () => pickFile(open), "link"),
     " the schema that ",
     h("code", {}, uri),
-    " stands for. The list will use it. The verdict will not, since a gate is given one schema.",
+    " stands for. The list of violations will use it. Ajv's verdict will not, since Ajv is given one schema.",
   );
   const removal = supplied === undefined ? [] : [{ label: "Remove", run: () => put("", "its removal") }];
   const dialog = openDialog("Supply a document", [request, field, problem], ...removal, {

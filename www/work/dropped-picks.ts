@@ -11,10 +11,10 @@ export class DroppedPicks {
     return this.#names;
   }
 
-  /** The pick for a schema with these tools: the current one if it has that, or else one that was dropped. */
+  /** Which of these tools to check against: the current choice if it is among them, or else an earlier one. */
   pickAmong(tools: string[], current: string | undefined): string | undefined {
     const returning = this.#names.findLast((name) => tools.includes(name));
-    // A name that is on offer again is the user's to pick or not.
+    // Once the menu offers a name again, it is forgotten here, so that the user can choose another.
     this.#names = this.#names.filter((name) => !tools.includes(name));
     if (current === undefined) return returning;
     if (tools.includes(current)) return current;

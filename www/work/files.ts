@@ -67,7 +67,7 @@ function takePair(one: File, other: File, open: (files: Files) => void): void {
   );
 }
 
-/** Both files or neither, as one step. */
+/** Opens both files as one undo step, or neither if one cannot be read. */
 async function putIntoBoxes(workspace: Workspace, files: Files): Promise<void> {
   const incoming: Portion = {};
   const names: string[] = [];

@@ -1,7 +1,7 @@
 // Texts that are too large for session storage go into the tab's history entry. That holds more, and outlasts a reload.
 
 const STATE_KEY = "misfit.2";
-/** About all that Firefox allows. */
+/** About the most that Firefox stores in a history entry. */
 const MOST_CHARACTERS = 16_000_000;
 
 /** By key. */

@@ -57,7 +57,7 @@ function keep(workspace: Workspace, store: TabStore): void {
     cancelSave();
     const { work, setAside } = await store.read();
     if (!work) return;
-    // That page began with all that this one had, unless some was too large to keep.
+    // The later page started from this one's work, so taking its copy loses only what was too large to store.
     workspace.setAside.remove(() => true);
     workspace.setAside.add(...setAside);
     workspace.replace(work, { by: "you left" });

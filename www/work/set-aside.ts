@@ -1,6 +1,6 @@
 import type { Portion } from "./work.ts";
 
-/** Work that something took the place of. */
+/** Texts or options that were replaced, as by a file or an example. */
 export interface Entry extends Portion {
   /** What took its place: "the link", or a file's name. */
   by?: string;

@@ -4,7 +4,7 @@ import type { Options, Side } from "../../worker/library/types.ts";
 
 export interface Settings
   extends Pick<Options, "unwrap" | "draft" | "tool" | "at" | "formats" | "documents"> {
-  /** The library whose answer is shown beside the verdict. */
+  /** The choice under "Your validator": a library's name, "all" or "none". */
   gate?: string;
 }
 
@@ -15,7 +15,7 @@ export interface Work {
   options: Settings;
 }
 
-/** Some of the work. What it does not name, it leaves alone. */
+/** A part of the work, such as only the answer. Putting it in leaves the other parts as they are. */
 export interface Portion extends Partial<Work> {
   /** Single supplied documents, by address. An empty text stands for none. */
   documents?: Record<string, string>;
@@ -48,7 +48,7 @@ export function isWhole({ schema, answer, options }: Portion): boolean {
   return schema !== undefined && answer !== undefined && options !== undefined;
 }
 
-/** The settings that the core takes. `gate` only chooses what the page shows. */
+/** The settings that every call takes. `gateOptions` turns `gate` into options for those that check an answer. */
 export function optionsOf({ gate: _, ...options }: Settings): Options {
   return options;
 }

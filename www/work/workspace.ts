@@ -22,7 +22,7 @@ type Listener = (changed: Side | "options", isNewText: boolean) => void;
 interface Origin {
   /** It ends the sentence "Set aside: your answer from before …". */
   by?: string;
-  /** What comes in can be had again, as a batch's row can, so it is not set aside in its turn. */
+  /** The new text can be opened again, as a batch's row can, so it need not be set aside when it is replaced. */
   isRepeatable?: boolean;
 }
 
@@ -258,7 +258,7 @@ export class Workspace {
   }
 }
 
-/** In an editor, a step that changed only the other one is not the user's to take back. */
+/** Ctrl+Z inside an editor must not undo a step that changed only the other editor. */
 function takeLatest(steps: Step[], focused: Side | undefined): Step | undefined {
   const sides = steps.at(-1)?.sides ?? [];
   const isElsewhere = focused !== undefined && sides.length > 0 && !sides.includes(focused);

@@ -4,14 +4,17 @@ import { csvOf, csvOfComparison } from "../../../worker/wording/csv.ts";
 import { counted, numeral, percentage } from "../../../worker/wording/words.ts";
 import { EXIT, type ExitCode, worse } from "../exit-code.ts";
 import { FailuresFile } from "../failures-file.ts";
-import { atFlag, ReportPrinter } from "../report-printer.ts";
 import { nameOf, readPieces } from "../source.ts";
 import { printComparison, printSummary } from "../summary.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
+import { runTask } from "./printed.ts";
 
 const PROGRESS_EVERY_MS = 200;
 const FIELDS_SHOWN = 4;
+
+/** As a shell needs it written, since a path starts with "$". */
+const atFlag = (path: string) => `--at '${path.replaceAll("'", "'\\''")}'`;
 
 interface Run {
   name: string;
@@ -20,20 +23,10 @@ interface Run {
 
 /** With two files, the worse decides the exit code. */
 export async function batch(job: Job): Promise<ExitCode> {
-  if (!(await reviewSchema(job))) return EXIT.trouble;
+  if ((await runTask(job, "review")) !== "passed") return EXIT.trouble;
   const runs = await runEach(job);
   await print(job, runs);
   return runs.map((run) => conclude(job, run)).reduce(worse);
-}
-
-/** Prints the schema's issues, and says whether it is worth reading the file. */
-async function reviewSchema({ checker, schema, options }: Job): Promise<boolean> {
-  const { schemaIssues, notes } = await checker.explain(schema.content, options);
-  const printer = new ReportPrinter(stderr, schema);
-  // Each record may name its own tool.
-  printer.remarks({ schemaIssues, notes: notes.filter(({ kind }) => kind !== "choose-tool") });
-  printer.gap();
-  return !schemaIssues.some(({ fatal }) => fatal);
 }
 
 async function runEach(job: Job): Promise<Run[]> {
@@ -86,11 +79,11 @@ async function runWithProgress(
   }
 }
 
-async function print({ checker, format, options }: Job, runs: Run[]): Promise<void> {
+async function print({ checker, format }: Job, runs: Run[]): Promise<void> {
   const { summary, name } = runs.at(-1) as Run;
   const [first, second] = runs;
   if (first && second && !whyNoRate(summary)) {
-    const comparison = await checker.compare(first.summary, second.summary, { gate: options.gates?.[0] });
+    const comparison = await checker.compare(first.summary, second.summary);
     const { complete } = summary;
     if (format === "json")
       stdout.json({ runs: runs.map((run) => ({ file: run.name, ...run.summary })), comparison, complete });
@@ -106,19 +99,13 @@ async function print({ checker, format, options }: Job, runs: Run[]): Promise<vo
 }
 
 /** Gives a run's exit code, and says why where the summary does not. */
-function conclude({ options, minPass }: Job, run: Run): ExitCode {
+function conclude({ minPass }: Job, run: Run): ExitCode {
   const { name, summary } = run;
   if (complainIfUnusable(run)) return EXIT.trouble;
-  const gate = options.gates?.[0] && summary.gates?.[options.gates[0]];
-  if (gate && gate.unknown > 0) {
-    complain("The gate has no estimate for some answers. misfit check says why.");
-    return EXIT.trouble;
-  }
-  const { total } = summary;
-  const passed = gate ? gate.accepted : summary.passed;
+  const { total, passed } = summary;
   if (passed === total) return EXIT.passed;
   // A record that neither passes nor fails could not be checked.
-  if (minPass === undefined) return gate || summary.failed > 0 ? EXIT.failed : EXIT.trouble;
+  if (minPass === undefined) return summary.failed > 0 ? EXIT.failed : EXIT.trouble;
   // Rounding must not put a rate that is exactly on the bar below it.
   if (100 * passed >= minPass * total * (1 - 4 * Number.EPSILON)) return EXIT.passed;
   const rate = `${numeral(passed)} of ${numeral(total)} pass (${percentage(passed, total)})`;

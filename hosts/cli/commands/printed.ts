@@ -1,0 +1,102 @@
+// The commands whose words and exit codes come from the core (src/api/command.rs). Here files are read, and text written.
+import { exitCode, print } from "../../../worker/library/index.ts";
+import type { Command, Outcome, Printed, Task } from "../../../worker/library/types.ts";
+import { EXIT } from "../exit-code.ts";
+import { readSource, type Source } from "../source.ts";
+import { complain, stderr, stdout } from "../terminal.ts";
+import type { Job } from "./job.ts";
+
+export function check(job: Job): Promise<number> {
+  const { checker, schema, files, format } = job;
+  let said: string[] = [];
+  return forEach(job, files, async (answer, file) => {
+    const report = await checker.check(schema.content, answer.content, withLikelyLibrary(job));
+    if (format === "json") {
+      stdout.json(file === undefined ? report : { file, ...report });
+    } else {
+      // A finished report needs no schema and cannot hang, so it is worded here, clear of the deadline.
+      const command = { ...commandFor(job, { report }, answer), said };
+      ({ said } = write(print(command, "", answer.content)));
+    }
+    return report.outcome;
+  });
+}
+
+export function providers(job: Job): Promise<number> {
+  const { schema, files, targets, options } = job;
+  const task = {
+    providers: {
+      targets: targets.filter((target) => target !== "as-sent"),
+      asSent: targets.includes("as-sent"),
+      usage: options.use ?? "format",
+    },
+  };
+  return forEach(job, [schema, ...files], (schema, file) =>
+    runTask({ ...job, schema }, task, undefined, file),
+  );
+}
+
+export async function rewrite(job: Job): Promise<number> {
+  const target = job.targets.find((target) => target !== "as-sent") ?? null;
+  return exitCode([await runTask(job, { rewrite: { target, usage: job.options.use ?? "format" } })]);
+}
+
+export const explain = async (job: Job) => exitCode([await runTask(job, "explain")]);
+export const repair = (job: Job) => mend(job, "repair");
+export const normalize = (job: Job) => mend(job, "normalize");
+
+async function mend(job: Job, task: Task): Promise<number> {
+  const answer = await readSource(job.files[0] as string);
+  return exitCode([await runTask({ ...job, options: withLikelyLibrary(job) }, task, answer)]);
+}
+
+export async function runTask(job: Job, task: Task, answer?: Source, file?: string): Promise<Outcome> {
+  const command = { ...commandFor(job, task, answer), file };
+  return write(await job.checker.print(command, job.schema.content, answer?.content, job.options)).outcome;
+}
+
+/**
+ * A file that cannot be read does not keep the others from being checked, but the command then ends in trouble.
+ * `step` is given the file's name only if there are several to tell apart.
+ */
+async function forEach(
+  { format }: Job,
+  files: (Source | string)[],
+  step: (source: Source, file?: string) => Promise<Outcome>,
+): Promise<number> {
+  const outcomes: Outcome[] = [];
+  for (const file of files) {
+    const source = typeof file === "string" ? await readSource(file).catch(complain) : file;
+    if (!source) continue;
+    if (format === "text" && outcomes.length > 0) stdout.line();
+    outcomes.push(await step(source, files.length > 1 ? source.name : undefined));
+  }
+  return outcomes.length < files.length ? EXIT.trouble : exitCode(outcomes);
+}
+
+/** As on the page, the library that the schema likely came from is estimated, unless the user named one. */
+function withLikelyLibrary({ options }: Job): Job["options"] {
+  return { ...options, likelyGate: (options.gate ?? "ajv") === "ajv" };
+}
+
+function commandFor({ schema, format }: Job, task: Task, answer?: Source): Command {
+  const named = ({ name, text }: Source) => ({ name, text });
+  return {
+    task,
+    schema: named(schema),
+    documents: Object.fromEntries(
+      Array.from(schema.documents ?? [], ([uri, source]) => [uri, named(source)]),
+    ),
+    answerName: answer?.name ?? "",
+    json: format === "json",
+    said: [],
+    stdout: stdout.terminal,
+    stderr: stderr.terminal,
+  };
+}
+
+function write(printed: Printed): Printed {
+  stdout.printed(printed.stdout);
+  stderr.printed(printed.stderr);
+  return printed;
+}
