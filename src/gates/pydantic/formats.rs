@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use uuid::{Uuid, Variant};
+
 use super::python::counted;
 use super::{Validated, email, times};
 use crate::gates::form::{format_of, size_limits};
@@ -10,7 +12,7 @@ use crate::gates::{Doubt, Leniency, url};
 use crate::schema::{Format, Node, Pattern, Rule};
 use crate::text::json::{Kind, Value, wtf8};
 
-/// The `maxLength` that `HttpUrl` prints, and the only way to tell it. Other URL types are printed alike, and are taken for `AnyUrl`.
+/// In a schema, only this `maxLength` tells `HttpUrl` from Pydantic's other URL types, which are all read as `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;
 
 #[inline(never)]
@@ -31,7 +33,7 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
         "uri" => ("a URL", any_url(node, value)),
         "email" => ("an email address", email_address(value)),
         "uuid" | "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => {
-            ("a UUID", uuid(value, format.chars().nth("uuid".len())))
+            ("a UUID", uuid(value, format["uuid".len()..].parse().ok()))
         }
         "ipv4" | "ipv6" | "ipvanyaddress" => ("an IP address", ip_address(value, format)),
         "binary" if !value.is(Kind::String) => {
@@ -123,7 +125,7 @@ fn email_address(value: Value<'_>) -> Validated<'_> {
     })
 }
 
-fn uuid(value: Value<'_>, version: Option<char>) -> Validated<'_> {
+fn uuid(value: Value<'_>, version: Option<usize>) -> Validated<'_> {
     let Some(text) = value.as_str() else {
         return Err(LibraryError::new(
             value,
@@ -131,50 +133,15 @@ fn uuid(value: Value<'_>, version: Option<char>) -> Validated<'_> {
             "UUID input should be a string, bytes or UUID object",
         ));
     };
-    let digits = uuid_digits(text).map_err(|cause| {
+    let uuid = Uuid::parse_str(text).map_err(|cause| {
         LibraryError::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
     })?;
-    const VERSION_DIGIT: usize = 12;
-    const VARIANT_DIGIT: usize = 16;
-    let Some(version) = version else { return Ok(()) };
-    let is_standard_variant = digits[VARIANT_DIGIT..].starts_with(|c| "89abAB".contains(c));
-    if digits[VERSION_DIGIT..].starts_with(version) && is_standard_variant {
-        Ok(())
-    } else {
-        Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
-    }
-}
-
-/// The 32 digits, written plain, or in five groups that may be in braces or follow `urn:uuid:`.
-fn uuid_digits(text: &str) -> Result<String, String> {
-    const LONGEST: usize = 45;
-    if text.len() > LONGEST {
-        return Err(format!("invalid length: found {}", text.len()));
-    }
-    let (offset, inner) = match (text.strip_prefix("urn:uuid:"), text.strip_prefix('{')) {
-        (Some(inner), _) => ("urn:uuid:".len(), inner),
-        (_, Some(rest)) if rest.ends_with('}') => (1, &rest[..rest.len() - 1]),
-        _ => (0, text),
-    };
-    if let Some((at, wrong)) = inner.char_indices().find(|&(_, c)| c != '-' && !c.is_ascii_hexdigit()) {
-        return Err(format!("invalid character: found `{wrong}` at {}", offset + at));
-    }
-    let groups: Vec<usize> = inner.split('-').map(str::len).collect();
-    match groups[..] {
-        [32] if offset == 0 => {}
-        [length] if offset == 0 => return Err(format!("invalid length: found {length}")),
-        [_, _, _, _, _] => {
-            for (group, (found, wanted)) in groups.into_iter().zip([8, 4, 4, 4, 12]).enumerate() {
-                if found != wanted {
-                    return Err(format!(
-                        "invalid group length in group {group}: expected {wanted}, found {found}"
-                    ));
-                }
-            }
+    match version {
+        Some(version) if uuid.get_version_num() != version || uuid.get_variant() != Variant::RFC4122 => {
+            Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
         }
-        _ => return Err(format!("invalid group count: expected 5, found {}", groups.len())),
+        _ => Ok(()),
     }
-    Ok(inner.replace('-', ""))
 }
 
 /// Python's `ipaddress` also takes the address as a whole number, and an IPv6 one with its zone.
