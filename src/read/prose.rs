@@ -28,7 +28,7 @@ pub struct Finder<'t> {
     at: usize,
     /// Brackets that a broken value left open.
     unclosed: usize,
-    /// Bytes that may still be read twice, which keeps the search linear.
+    /// How many more bytes may be read a second time after a false start. The cap keeps the search linear.
     rereads: usize,
     read: fn(&'t str, usize) -> Reading<'t>,
 }
@@ -37,9 +37,16 @@ pub fn find_values(text: &str) -> Finder<'_> {
     Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096, read: json::read_prefix }
 }
 
-/// For a model's own text, where a slip such as a missing comma is worth a guess.
+/// The same for a model's own text, where it also reads on past a slip such as a missing comma.
 pub fn find_values_guessing(text: &str) -> Finder<'_> {
     Finder { read: json::read_prefix_guessing, ..find_values(text) }
+}
+
+/// What the model said once its reasoning had ended: the `Here:` of `<think>…</think>Here:`.
+pub fn after_reasoning(text: &str) -> &str {
+    let ends =
+        find_values(text).filter_map(|find| if let Find::ReasoningEnds(at) = find { Some(at) } else { None });
+    &text[ends.last().unwrap_or(0)..]
 }
 
 pub fn opens_json_or_fence(text: &str) -> bool {
@@ -165,7 +172,7 @@ impl<'t> Finder<'t> {
             return Some(Find::ReasoningIsCutOff);
         };
         self.at = start + length + closing.len();
-        // A block after the answer takes nothing with it.
+        // Only reasoning at the start rules out what came before it. A later block may follow the answer.
         if !self.text[..start].trim_end().is_empty() {
             return None;
         }

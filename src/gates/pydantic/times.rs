@@ -31,8 +31,9 @@ enum Input<'v> {
 impl<'v> Input<'v> {
     /// Any other value, and a whole number beyond 64 bits, gets the error for a wrong type.
     fn of(value: Value<'v>, code: &'static str, wanted: &str) -> Result<Self, LibraryError<'v>> {
-        let number =
-            value.number().filter(|number| !number.is_written_whole() || number.text().parse::<i64>().is_ok());
+        let number = value
+            .number()
+            .filter(|number| !number.is_written_whole() || number.text().parse::<i64>().is_ok());
         match (value.string(), number) {
             (Some(text), _) => Ok(Input::Text(text)),
             (_, Some(number)) => Ok(Input::Number(number.to_f64())),

@@ -2,7 +2,7 @@
 
 use super::{Ending, Stop};
 use crate::limits::{self, Limit};
-use crate::read::prose::{Find, find_values_guessing};
+use crate::read::prose::{Find, after_reasoning, find_values_guessing};
 use crate::schema::Types;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Kind, Range, Reading, Value};
@@ -20,8 +20,16 @@ const REFUSALS: [&str; 8] = [
 ];
 const OPENING_CHARACTERS: usize = 60;
 
+/// Of a long text around the JSON, so many bytes are kept from each end.
+const KEPT_BYTES: usize = 500;
+/// The longest line that opens a code fence, such as "```javascript".
+const FENCE_BYTES: usize = 16;
+
+/// The text on one side of the JSON.
 #[derive(Clone)]
 pub struct Surrounding {
+    /// With `…` in place of the middle, if it is long.
+    pub text: String,
     pub kind: SurroundingKind,
     pub is_before: bool,
     /// In the pasted text.
@@ -34,7 +42,7 @@ pub enum SurroundingKind {
     Reasoning,
     Tag,
     Prose,
-    /// It reads like more of the same JSON, as after a stray bracket.
+    /// It looks like more of the same JSON, as the `, "b": 2}` after `{"a": 1}` does.
     Json,
 }
 
@@ -123,7 +131,8 @@ impl<'t> Reply<'t> {
         firsts.is_some_and(|(own, other)| own.name() == other.name())
     }
 
-    /// A cut or a refusal that only the text shows. A caveat before an offered answer is no refusal.
+    /// A cut or a refusal that the text shows, though no provider reported it. "I cannot verify the age" before a
+    /// fenced answer is a caveat, and no refusal.
     pub fn stop(&self, body: &Excerpt) -> Option<Stop> {
         let reply = body.text[self.start..].trim();
         let range = body.origin.locate(self.start..body.text.len());
@@ -196,17 +205,29 @@ fn is_citation(value: Value) -> bool {
         && value.items().all(Value::is_small_integer)
 }
 
+impl Surrounding {
+    /// The text without the model's reasoning, which comes before its reply and is no part of it.
+    pub fn words(&self) -> &str {
+        if self.is_before { after_reasoning(&self.text).trim() } else { &self.text }
+    }
+
+    /// What stands after JSON that ends here.
+    pub fn after(body: &Excerpt, end: usize) -> Option<Surrounding> {
+        surrounding(body, end..body.text.len(), false)
+    }
+}
+
 /// What stands before and after this range of the text.
 pub fn surroundings(body: &Excerpt, json: Range) -> impl Iterator<Item = Surrounding> {
     let before = surrounding(body, 0..json.start, true);
-    before.into_iter().chain(surrounding(body, json.end..body.text.len(), false))
+    before.into_iter().chain(Surrounding::after(body, json.end))
 }
 
 fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surrounding> {
     let text = &*body.text;
     let stretch = text[side.clone()].trim();
     let start = side.end - text[side].trim_start().len();
-    // Only the ends are looked at, since a text of many values is surrounded many times.
+    // Only the ends are looked at. In a text with many values, reading it all for each would be quadratic.
     let kind = match stretch.as_bytes() {
         [] => return None,
         _ if stretch.starts_with("<think")
@@ -215,7 +236,9 @@ fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surroundi
         {
             SurroundingKind::Reasoning
         }
-        [b'`', b'`', b'`', ..] => SurroundingKind::Fence,
+        [b'`', b'`', b'`', ..] if stretch.len() <= FENCE_BYTES && !stretch.contains(char::is_whitespace) => {
+            SurroundingKind::Fence
+        }
         [b'<', .., b'>'] => SurroundingKind::Tag,
         [.., b'"', b':'] | [.., b'}' | b']' | b'"', b','] | [.., b'['] if is_before => SurroundingKind::Json,
         [b'}' | b']' | b'"', ..] if !is_before => SurroundingKind::Json,
@@ -224,5 +247,11 @@ fn surrounding(body: &Excerpt, side: Range, is_before: bool) -> Option<Surroundi
         }
         _ => SurroundingKind::Prose,
     };
-    Some(Surrounding { kind, is_before, range: body.origin.locate(start..start + stretch.len()) })
+    let text = if stretch.len() > 2 * KEPT_BYTES {
+        let (head, tail) = (stretch.floor_char_boundary(KEPT_BYTES), stretch.len() - KEPT_BYTES);
+        [&stretch[..head], "…", &stretch[stretch.ceil_char_boundary(tail)..]].concat()
+    } else {
+        stretch.into()
+    };
+    Some(Surrounding { text, kind, is_before, range: body.origin.locate(start..start + stretch.len()) })
 }

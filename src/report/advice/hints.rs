@@ -19,7 +19,7 @@ const SEARCHED_MEMBERS: usize = 1_000;
 pub struct Diagnosis {
     pub kind: HintKind,
     pub message: String,
-    /// Present only if there is a single reading.
+    /// The edit that mends it. Absent if that would be a guess.
     pub fix: Option<Replacement>,
     /// The object in which the fix renames a key, by `Value::index`.
     pub renames_in: Option<u32>,
@@ -98,7 +98,7 @@ impl<'s, 'a> HintFinder<'s, 'a> {
             .filter_map(|listed| Some((listed.as_str()?, listed)));
         let near = self.speller.nearest(value.as_str()?, listed)?;
         let meant = shown(near.candidate);
-        // Another spelling of the same word is a slip. One letter apart may be another word.
+        // `Open` for `OPEN` is a slip. But one letter apart may be another word, as `altitude` and `latitude` are.
         let is_slip = near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?);
         let fix = is_slip.then(|| {
             Replacement::new(value.range(), near.candidate.to_json())

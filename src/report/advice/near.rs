@@ -36,13 +36,18 @@ impl Default for Speller {
 /// Lower case without separators, so that `in_stock`, `inStock` and `In Stock` are the same.
 fn fold(word: &str, into: &mut Vec<char>) {
     into.clear();
-    // A dash is a sign or a range unless it stands between two letters.
-    let is_joint = |at: usize| {
-        word[..at].ends_with(char::is_alphabetic) && word[at + 1..].starts_with(char::is_alphabetic)
+    let is_between = |at: usize, is_kind: fn(char) -> bool| {
+        word[..at].ends_with(is_kind) && word[at + 1..].starts_with(is_kind)
     };
     let letters = word
         .char_indices()
-        .filter(|&(at, c)| !matches!(c, ' ' | '_') && (c != '-' || !is_joint(at)))
+        .filter(|&(at, c)| match c {
+            // `line1_2` is not `line12`.
+            ' ' | '_' => is_between(at, char::is_numeric),
+            // In `-1`, `A-` and `1-10`, the dash is a sign or a range.
+            '-' => !is_between(at, char::is_alphabetic),
+            _ => true,
+        })
         .map(|(_, c)| c);
     if word.is_ascii() {
         into.extend(letters.map(|letter| letter.to_ascii_lowercase()));
@@ -51,18 +56,30 @@ fn fold(word: &str, into: &mut Vec<char>) {
     }
 }
 
-/// Whether two texts are the same words, each in lower case, capitals or title case. In a word of one or
-/// two letters the case may be the meaning, as in `mW` and `MW`, or `Mb` and `MB`.
+/// Whether two texts are the same words, as `inStock` and `IN_STOCK` are, and `MB` and `mb` are not.
 pub fn are_ordinary_spellings(a: &str, b: &str) -> bool {
     let (a_words, b_words) = (words_of(a), words_of(b));
-    let is_in_one_case = |text: &str| text == text.to_lowercase() || text == text.to_uppercase();
-    let case_may_differ = match a_words.iter().map(|word| word.chars().count()).sum() {
-        0 | 1 => false,
-        2 => is_in_one_case(a) && is_in_one_case(b),
-        _ => true,
+    let is_same = |(a, b): (&&str, &&str)| {
+        let word = a.to_lowercase();
+        a == b || word == b.to_lowercase() && !case_may_matter(&word, a_words.len() == 1)
     };
-    let is_same = |(a, b): (&&str, &&str)| a == b || case_may_differ && a.to_lowercase() == b.to_lowercase();
     a_words.len() == b_words.len() && a_words.iter().zip(&b_words).all(is_same)
+}
+
+/// In a short word the case may be the meaning: `mW` is not `MW`, and `MBps` is not `Mbps`. So it may change
+/// only in a listed word, or in a label such as `p1`. `word` is in lower case.
+fn case_may_matter(word: &str, is_alone: bool) -> bool {
+    const SHORT_WORDS: [&str; 24] = [
+        "an", "as", "at", "be", "by", "do", "go", "id", "if", "in", "is", "it", "me", "my", "no", "of", "ok",
+        "on", "or", "so", "to", "up", "us", "we",
+    ];
+    let is_label = word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric);
+    match word.chars().filter(|c| c.is_alphabetic()).count() {
+        1 if word == "a" => is_alone,
+        1 => !is_label,
+        2 => !SHORT_WORDS.contains(&word),
+        _ => word.ends_with("bps"),
+    }
 }
 
 /// Splits at separators, and where a capital begins a word, as in `inStock` and `HTTPError`.

@@ -7,10 +7,11 @@ use crate::text::json::{Fault, FaultKind, Range, SlipKind};
 /// Characters of the word at a fault that a sentence quotes.
 const QUOTED_WORD: usize = 20;
 
-/// What the slip is, as a plural for "JSON has no …", and what mending it does.
+/// The words that complete "JSON does not allow …", and the message of the edit that mends the slip.
+/// That is empty where a repair makes no edit, or words its own.
 pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
     match kind {
-        SlipKind::Comment => ("comments", "Removed a comment."),
+        SlipKind::Comment => ("comments", ""),
         SlipKind::TrailingComma => ("trailing commas", "Removed a trailing comma."),
         SlipKind::Space => ("special spaces between values", "Replaced a special space."),
         SlipKind::Quotes => ("single or other special quotes", "Changed the quotes to double quotes."),
@@ -22,8 +23,8 @@ pub fn slip(kind: SlipKind) -> (&'static str, &'static str) {
         SlipKind::ControlCharacter => {
             ("raw line breaks or tabs in a string", "Escaped a line break or tab in a string.")
         }
-        SlipKind::Escape => ("backslashes that start no escape", "Rewrote an escape that JSON lacks."),
-        SlipKind::Elided => ("a mark for what was left out", ""),
+        SlipKind::Escape => ("this use of a backslash", "Rewrote an escape that JSON lacks."),
+        SlipKind::Elided => ("a placeholder, such as \"...\", for a part that was left out", ""),
         SlipKind::UnescapedQuote => ("unescaped quotes in a string", "Escaped the quotes inside a string."),
         SlipKind::MissingComma => ("missing commas", "Added a missing comma."),
         SlipKind::Arithmetic => ("arithmetic", ""),
@@ -49,7 +50,7 @@ pub fn surrounding(surrounding: &Surrounding) -> String {
         SurroundingKind::Reasoning => "reasoning",
         SurroundingKind::Tag => "tag",
         SurroundingKind::Prose => "text",
-        SurroundingKind::Json => "stray piece",
+        SurroundingKind::Json => "leftover JSON",
     };
     format!("the {what} {} the JSON", if surrounding.is_before { "before" } else { "after" })
 }
