@@ -1,7 +1,7 @@
 // node scripts/fuzz.js [SECONDS] runs cargo-fuzz on the core, starting from tests/fuzz/seeds.txt and tests/cases.
 import fs from "node:fs";
 import path from "node:path";
-import { parse } from "smol-toml";
+import { recordedCalls } from "../tests/support/cases.js";
 import { root, run } from "./run.js";
 import { installCargoTool } from "./setup.js";
 
@@ -31,14 +31,5 @@ function ownSeeds() {
 }
 
 function seedsFromCases() {
-  const cases = path.join(root, "tests/cases");
-  const files = fs.readdirSync(cases).filter((name) => name.endsWith(".toml"));
-  return files.flatMap((name) => {
-    const table = parse(fs.readFileSync(path.join(cases, name), "utf8"));
-    return /** @type {Record<string, unknown>[]} */ (table.case).flatMap((own) => {
-      const schemas = [own.schemas ?? own.schema ?? table.schema].flat();
-      const answers = [own.answers ?? own.answer ?? table.answer].flat();
-      return schemas.flatMap((schema) => answers.map((answer) => `${schema}\0${answer}`));
-    });
-  });
+  return new Set(recordedCalls().map(({ schema, answer }) => `${schema}\0${answer ?? ""}`));
 }

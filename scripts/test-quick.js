@@ -5,7 +5,7 @@ import { filesOf, runNodeTests } from "./node-tests.js";
 import { run } from "./run.js";
 import { setUp } from "./setup.js";
 
-/** `cargo test` runs the cases on today's source, and the limits take hundreds of megabytes of input. */
+/** The first compares the WebAssembly with today's source, which may be newer. The second needs huge inputs. */
 const LEFT_OUT = ["cases.test.js", "limits.test.js"];
 
 setUp();

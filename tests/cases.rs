@@ -1,122 +1,180 @@
-//! Runs the tables in `tests/cases` on the core. `tests/module/cases.test.js` runs them on the module.
+//! Runs the tables in `tests/cases` on the core, through the same calls that the module makes.
+//!
+//! `TABLE=repair` runs one table. `RECORD=file` also writes each call and its result there, as a line of JSON.
 
-use std::fs;
+#[path = "tables/outline.rs"]
+mod outline;
+mod tables;
 
-use misfit::{Options, Report, Schema, Severity, tool};
+use std::collections::BTreeSet;
+use std::{env, fs};
+
+use misfit::{Options, Schema};
+use outline::fits;
 use serde_json::{Value, json};
+use tables::Trial;
 
-const INPUTS: [&str; 7] = ["name", "schema", "schemas", "answer", "answers", "options", "call"];
+/// The keys of a case that expect nothing.
+const INPUTS: [&str; 9] =
+    ["name", "schema", "schemas", "answer", "answers", "wrappings", "options", "call", "toolCall"];
+/// A failure shows so many characters of each text.
+const SHOWN: usize = 1500;
 
 #[test]
 fn every_case_holds() {
-    let mut failures = Vec::new();
-    let mut count = 0;
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "toml") {
-            continue;
-        }
-        let table: Value = toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
-        for case in table["case"].as_array().unwrap() {
-            let name = format!("{}: {}", path.file_name().unwrap().display(), case["name"]);
-            for trial in trials(case, &table) {
-                count += 1;
-                failures.extend(trial.differences().iter().map(|difference| format!("{name}: {difference}")));
-            }
+    let mut trials = tables::trials();
+    if let Ok(table) = env::var("TABLE") {
+        trials.retain(|trial| trial.table == table);
+        assert!(!trials.is_empty(), "there is no tests/cases/{table}.toml");
+    }
+    let (mut failures, mut record) = (Vec::new(), String::new());
+    for trial in &trials {
+        let mut run = Run::of(trial);
+        failures.extend(run.failures());
+        record.extend(run.calls.iter().map(|call| format!("{call}\n")));
+    }
+    if let Ok(file) = env::var("RECORD") {
+        fs::write(file, record).unwrap();
+    }
+    assert!(
+        failures.is_empty(),
+        "{} failures in {} trials\n{}",
+        failures.len(),
+        trials.len(),
+        failures.join("\n")
+    );
+}
+
+#[test]
+fn each_rule_of_the_providers_has_a_case() {
+    let rows = include_str!("../docs/provider-rules.md").lines();
+    let listed: BTreeSet<_> =
+        rows.filter_map(|row| Some(row.strip_prefix("| `")?.split_once("` |")?.0)).collect();
+    let cases: String = tables::trials().iter().map(|trial| trial.case["result"].to_string()).collect();
+    let tested: BTreeSet<_> =
+        cases.split(r#""rule":""#).skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(listed, tested);
+}
+
+/// A trial, and the calls that were made for it so far.
+struct Run<'t> {
+    trial: &'t Trial,
+    schema: Schema,
+    options: &'t Value,
+    schema_units: Vec<u16>,
+    answer_units: Option<Vec<u16>>,
+    calls: Vec<Value>,
+}
+
+impl<'t> Run<'t> {
+    fn of(trial: &'t Trial) -> Self {
+        let options = &trial.case["options"];
+        let read =
+            if options.is_null() { Ok(Options::default()) } else { Options::from_json(&options.to_string()) };
+        let read = read.unwrap_or_else(|mistake| panic!("{}: {mistake}", trial.case["name"]));
+        Run {
+            trial,
+            schema: Schema::new(&*trial.schema, read),
+            options,
+            schema_units: units(&trial.schema),
+            answer_units: trial.answer.as_deref().map(units),
+            calls: Vec::new(),
         }
     }
-    assert!(count > 0 && failures.is_empty(), "{count} trials\n{}", failures.join("\n"));
-}
 
-/// A case with one of its schemas and one of its answers.
-struct Trial<'a> {
-    case: &'a Value,
-    schema: &'a str,
-    answer: &'a str,
-}
-
-fn trials<'a>(case: &'a Value, table: &'a Value) -> Vec<Trial<'a>> {
-    let texts = |one: &str, several: &str| -> Vec<&'a str> {
-        match case.get(several) {
-            Some(texts) => texts.as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect(),
-            None => vec![case.get(one).unwrap_or(&table[one]).as_str().unwrap()],
-        }
-    };
-    let answers = texts("answer", "answers");
-    texts("schema", "schemas")
-        .into_iter()
-        .flat_map(|schema| answers.iter().map(move |answer| Trial { case, schema, answer }))
-        .collect()
-}
-
-impl Trial<'_> {
-    fn differences(&self) -> Vec<String> {
-        let options = self.case.get("options").cloned().unwrap_or(json!({}));
-        let schema = Schema::new(self.schema, serde_json::from_value::<Options>(options).unwrap());
-        let report = schema.check(self.answer);
-        let fields = self.case.as_object().unwrap();
+    fn failures(&mut self) -> Vec<String> {
+        let Trial { table, case, schema, answer } = self.trial;
+        let fields = case.as_object().unwrap();
         let expectations: Vec<_> = fields.iter().filter(|(key, _)| !INPUTS.contains(&key.as_str())).collect();
-        assert!(!expectations.is_empty(), "{} expects nothing", self.case["name"]);
+        assert!(!expectations.is_empty(), "{} expects nothing", case["name"]);
 
-        let mut differences = Vec::new();
+        let mut failures = Vec::new();
         for (key, expected) in expectations {
-            let found = self.observe(key, &schema, &report);
-            let holds = match key.as_str() {
-                "says" => found.as_str().unwrap().contains(expected.as_str().unwrap()),
-                "note" => found.as_array().unwrap().iter().any(|note| fits(note, expected)),
-                "report" | "repair" | "filled" | "explanation" | "retry" | "result" => fits(&found, expected),
-                _ => found == *expected,
-            };
+            let (found, holds) = self.observe(key, expected);
             if !holds {
-                let Trial { schema, answer, .. } = self;
-                differences.push(format!("{key} is {found}, not {expected}\n  {schema}\n  {answer}"));
+                let found = found.to_string();
+                let [found, schema, answer] = [&found, schema, answer.as_deref().unwrap_or("")]
+                    .map(|text| &text[..text.floor_char_boundary(SHOWN)]);
+                let name = &case["name"];
+                failures.push(format!(
+                    "{table}.toml: {name}: {key} is {found}\n  not {expected}\n  {schema}\n  {answer}"
+                ));
             }
         }
-        differences
+        failures
     }
 
-    fn observe(&self, key: &str, schema: &Schema, report: &Report) -> Value {
-        match key {
-            "repaired" => schema.repair(self.answer).map_or(json!(false), |repair| json!(repair.text)),
-            "report" => self.with_span_texts(json!(report)),
-            "note" => self.with_span_texts(json!(report.notes)),
-            "repair" => self.with_span_texts(json!(schema.repair(self.answer))),
-            "filled" => json!(schema.fill_defaults(self.answer)),
-            "explanation" => json!(schema.explain()),
-            "retry" => json!(misfit::retry_prompt(report)),
-            "result" => self.call_tool(),
-            _ => summarise(key, report),
+    /// What the key stands for, and whether it is as expected.
+    fn observe(&mut self, key: &str, expected: &Value) -> (Value, bool) {
+        let call = match key {
+            "result" => self.trial.case["call"].clone(),
+            "report" => json!("check"),
+            "repair" => json!("repair"),
+            "filled" => json!("fillDefaults"),
+            "explanation" => json!("explain"),
+            "retry" => json!({"retryPrompt": self.call(json!("check"))}),
+            "tool" => {
+                let mut call = self.trial.case["toolCall"].clone();
+                (call["schema"], call["data"]) = (json!(self.trial.schema), json!(self.trial.answer));
+                json!({"tool": call})
+            }
+            _ => return self.observe_summary(key, expected),
+        };
+        let mut found = self.call(call);
+        if !matches!(key, "filled" | "tool") {
+            self.add_span_texts(&mut found);
         }
+        let holds = fits(&found, expected);
+        (found, holds)
     }
 
-    fn call_tool(&self) -> Value {
-        let mut call = self.case.get("call").cloned().unwrap_or(json!({}));
-        call["schema"] = json!(self.schema);
-        call["data"] = json!(self.answer);
-        serde_json::from_str(&tool::call(&serde_json::from_value(call).unwrap())).unwrap()
+    fn observe_summary(&mut self, key: &str, expected: &Value) -> (Value, bool) {
+        let mut found = match key {
+            "repaired" => self.call(json!("repair")).get("text").cloned().unwrap_or(json!(false)),
+            _ => summarise(key, &self.call(json!("check"))),
+        };
+        self.add_span_texts(&mut found);
+        let holds = match key {
+            "says" => found.as_str().unwrap().contains(expected.as_str().unwrap()),
+            "note" => fits(&found, &json!({"SOME": expected})),
+            _ => found == *expected,
+        };
+        (found, holds)
     }
 
-    fn with_span_texts(&self, mut value: Value) -> Value {
-        self.add_span_texts(&mut value);
-        value
+    fn call(&mut self, call: Value) -> Value {
+        if let Some(made) = self.calls.iter().find(|made| made["call"] == call) {
+            return made["result"].clone();
+        }
+        let Trial { table, case, schema, answer } = self.trial;
+        let result =
+            misfit::call(&call.to_string(), Some(&self.schema), answer.as_deref().unwrap_or("").into());
+        let result = result.unwrap_or_else(|mistake| panic!("{table}.toml: {}: {mistake}", case["name"]));
+        let result: Value = serde_json::from_str(&result).unwrap();
+        self.calls.push(json!({
+            "table": table, "name": case["name"], "call": call,
+            "schema": schema, "options": self.options, "answer": answer, "result": result,
+        }));
+        result
     }
 
     /// Gives each span the `text` that it selects.
     fn add_span_texts(&self, value: &mut Value) {
+        let (schema, answer) = (&self.schema_units, &self.answer_units);
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.add_span_texts(item)),
             Value::Object(fields) => {
                 let source = if let Some(Value::String(address)) = fields.get("document") {
-                    self.case["options"]["documents"][address].as_str().unwrap()
+                    &units(self.options["documents"][address].as_str().unwrap())
                 } else if fields.contains_key("fatal") || fields.get("about") == Some(&json!("schema")) {
-                    self.schema
+                    schema
                 } else {
-                    self.answer
+                    answer.as_ref().unwrap_or(schema)
                 };
                 for (key, field) in fields {
                     match key.as_str() {
                         "span" => field["text"] = selected(source, field),
-                        "schemaSpan" => field["text"] = selected(self.schema, field),
+                        "schemaSpan" => field["text"] = selected(schema, field),
                         _ => self.add_span_texts(field),
                     }
                 }
@@ -127,83 +185,47 @@ impl Trial<'_> {
 }
 
 /// As JSON, a span counts UTF-16 units.
-fn selected(source: &str, span: &Value) -> Value {
-    let units: Vec<u16> = source.encode_utf16().collect();
-    let [start, end] = ["start", "end"].map(|edge| span[edge].as_u64().unwrap() as usize);
-    json!(String::from_utf16_lossy(&units[start..end]))
+fn units(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
 }
 
-fn summarise(key: &str, report: &Report) -> Value {
-    let (violations, notes) = (report.violations.iter(), report.notes.iter());
+/// Null for a span that is not in this text.
+fn selected(units: &[u16], span: &Value) -> Value {
+    let [start, end] = ["start", "end"].map(|edge| span[edge].as_u64().unwrap() as usize);
+    json!(units.get(start..end).map(String::from_utf16_lossy))
+}
+
+/// The short forms of what cases most often expect of a report.
+fn summarise(key: &str, report: &Value) -> Value {
+    let each = |list: &str| report[list].as_array().into_iter().flatten();
+    let words = |value: &Value| value.as_str().unwrap_or("").to_string();
+    let pair = |a: &Value, b: &Value| format!("{} {}", words(a), words(b));
     match key {
-        "outcome" => json!(report.outcome),
-        "status" => json!(report.status),
-        "cause" => json!(report.cause),
-        "verdict" => json!(report.verdict)["outcome"].take(),
-        "faults" => violations.map(|violation| format!("{} {}", violation.path, violation.keyword)).collect(),
-        "messages" => violations.map(|violation| violation.message.clone()).collect(),
-        "hints" => violations
-            .map(|violation| violation.hint.as_ref().map_or(json!(""), |hint| json!(hint.kind)))
-            .collect(),
+        "outcome" | "status" | "cause" => report[key].clone(),
+        "verdict" => report["verdict"]["outcome"].clone(),
+        "faults" => each("violations").map(|fault| pair(&fault["path"], &fault["keyword"])).collect(),
+        "messages" => each("violations").map(|fault| words(&fault["message"])).collect(),
+        "hints" => each("violations").map(|fault| words(&fault["hint"]["kind"])).collect(),
+        "note" => report["notes"].clone(),
         "notes" => {
-            notes.filter(|note| note.severity != Severity::Info).map(|note| json!(note.kind)).collect()
+            each("notes").filter(|note| note["severity"] != "info").map(|note| words(&note["kind"])).collect()
         }
-        "issues" => report.schema_issues.iter().map(|issue| json!(issue.code)).collect(),
+        "issues" => each("schemaIssues").map(|issue| words(&issue["code"])).collect(),
         "says" => {
-            let issues = report.schema_issues.iter().map(|issue| &*issue.message);
-            json!(notes.map(|note| &*note.message).chain(issues).collect::<Vec<_>>().join("\n"))
+            let messages: Vec<_> =
+                each("notes").chain(each("schemaIssues")).map(|it| words(&it["message"])).collect();
+            json!(messages.join("\n"))
         }
-        "offers" => notes.filter_map(|note| note.at.clone()).collect(),
-        "parts" => {
-            let cause = |report: &Report| json!(report.cause).as_str().unwrap().to_string();
-            report.parts.iter().map(|part| format!("{} {}", part.label, cause(&part.report))).collect()
+        "offers" => each("notes").filter_map(|note| note.get("at").cloned()).collect(),
+        "parts" => each("parts").map(|part| pair(&part["label"], &part["report"]["cause"])).collect(),
+        "gates" => {
+            let gates = report["gates"].as_object().into_iter().flatten();
+            gates.map(|(name, gate)| (name.clone(), gate["outcome"].clone())).collect()
+        }
+        "blamed" => {
+            let blames = each("notes").filter(|note| note["kind"] == "refused-here");
+            blames.map(|note| words(&note["schemaPath"])).collect()
         }
         _ => panic!("no case can expect {key}"),
-    }
-}
-
-/// The rules for outlines are in `tests/cases/README.md`.
-fn fits(found: &Value, outline: &Value) -> bool {
-    match (found, outline) {
-        (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().all(|(key, field)| fits(&found[key], field))
-        }
-        (Value::Array(_), Value::Object(items)) => {
-            items.iter().all(|(index, item)| fits(&found[index.parse::<usize>().unwrap()], item))
-        }
-        (Value::Array(found), Value::Array(items)) => {
-            found.len() == items.len() && found.iter().zip(items).all(|(found, item)| fits(found, item))
-        }
-        (Value::String(text), Value::String(words)) => has_words(text, words),
-        (_, Value::String(json)) => serde_json::from_str::<Value>(json).is_ok_and(|value| value == *found),
-        _ => found == outline,
-    }
-}
-
-/// Whether the text is these words, where "…" stands for any text.
-fn has_words(text: &str, words: &str) -> bool {
-    let Some((start, later_words)) = words.split_once('…') else { return text == words };
-    let Some(rest) = text.strip_prefix(start) else { return false };
-    (0..=rest.len()).filter_map(|skipped| rest.get(skipped..)).any(|tail| has_words(tail, later_words))
-}
-
-#[test]
-fn an_outline_can_fail() {
-    let found = json!({"list": [1, 2], "words": "one two", "value": {"a": 1}});
-    assert!(fits(
-        &found,
-        &json!({"list": {"1": 2}, "words": "…e t…", "value": r#"{"a": 1}"#, "gone": "null"})
-    ));
-    for outline in [
-        json!({"list": [1]}),
-        json!({"list": {"2": 2}}),
-        json!({"words": "one"}),
-        json!({"words": "…two…one"}),
-        json!({"value": "{}"}),
-        json!({"value": "null"}),
-        json!({"gone": {}}),
-        json!({"gone": "…"}),
-    ] {
-        assert!(!fits(&found, &outline), "{outline}");
     }
 }

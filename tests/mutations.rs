@@ -2,31 +2,22 @@
 
 #[path = "fuzz/exercise.rs"]
 mod exercise;
-
-use std::fs;
+#[expect(dead_code, reason = "only the inputs of the cases are needed here")]
+mod tables;
 
 use fastrand::Rng;
-use serde_json::Value;
 
 const MUTANTS: u64 = 5_000;
+/// Longer cases would make this test slow.
+const SEED_BYTES: usize = 2_000;
 
-/// The fuzzer's own seeds, and every case that has one schema and one answer.
+/// The fuzzer's own seeds, and the inputs of the cases.
 fn seeds() -> Vec<String> {
     let own = include_str!("fuzz/seeds.txt").lines();
     let mut seeds: Vec<_> = own.map(|line| line.replace(" ⇒ ", "\0").replace('⏎', "\n")).collect();
-    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
-    let mut files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
-    files.sort();
-    for file in files {
-        let table: Value = toml::from_str(&fs::read_to_string(file).unwrap()).unwrap();
-        for case in table["case"].as_array().unwrap() {
-            let text = |key| case.get(key).unwrap_or(&table[key]).as_str();
-            if let (Some(schema), Some(answer)) = (text("schema"), text("answer")) {
-                seeds.push(format!("{schema}\0{answer}"));
-            }
-        }
-    }
+    let cases = tables::trials().into_iter().filter(|trial| trial.case["wrappings"].is_null());
+    let cases = cases.map(|trial| format!("{}\0{}", trial.schema, trial.answer.unwrap_or_default()));
+    seeds.extend(cases.filter(|seed| seed.len() <= SEED_BYTES));
     seeds
 }
 

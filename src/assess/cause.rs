@@ -143,6 +143,11 @@ impl Cause {
         self.row().2 == Standing::Decided
     }
 
+    /// Whether a whole answer arrived and has a schema, so that a repair need not guess at either.
+    pub(crate) fn may_repair(self) -> bool {
+        self == Cause::CallAsText || self >= Cause::AnswerInside
+    }
+
     pub(crate) fn culprit(self) -> Culprit {
         self.row().3
     }

@@ -26,6 +26,9 @@ test("maxErrors can be Infinity", () => {
 test("a caller's mistakes are thrown, and leave the module working", () => {
   assert.throws(() => check({ type: "string" }, "1"), /string or a Uint8Array/);
   assert.throws(() => check("{}", "1", { draft: "5" }), /Bad options/);
+  assert.throws(() => check("{}", "1", { gates: ["joi"] }), /joi.*pydantic/);
+  assert.throws(() => misfit.checkProviders("{}", { use: "answer" }), TypeError);
+  assert.throws(() => misfit.rewriteFor("{}", "mistral"), /mistral/);
   const schema = compile("{}");
   schema.free();
   assert.throws(() => schema.check("1"), /freed/);

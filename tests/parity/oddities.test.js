@@ -1,7 +1,7 @@
 // Ajv itself gives each verdict that tests/cases/ajv.toml expects, and those that need a large schema.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { casesIn } from "../support/cases.js";
+import { recordedCalls } from "../support/cases.js";
 import { range, report, text } from "../support/helpers.js";
 import { ajvGate } from "./ajv.js";
 
@@ -13,9 +13,9 @@ function verdictLikeAjvs(schema, answer) {
   return verdict;
 }
 
-for (const { name, trials } of casesIn("ajv.toml")) {
+for (const { name, schema, answer } of recordedCalls("ajv")) {
   test(`Ajv agrees: ${name}`, () => {
-    for (const { schema, answer } of trials) verdictLikeAjvs(schema, answer);
+    verdictLikeAjvs(schema, answer);
   });
 }
 
