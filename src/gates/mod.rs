@@ -1,4 +1,4 @@
-//! What the user's own code would say of an answer.
+//! What the user's own code would say of an answer. A gate is the library that checks answers there.
 //!
 //! `ajv` gives the verdict, and is exact. A JSON Schema does not hold the other libraries' custom validators
 //! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.

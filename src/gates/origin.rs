@@ -1,4 +1,4 @@
-//! Which library a schema most likely came from, by the habits of their printers.
+//! Which library a schema most likely came from, by how each one writes JSON Schema.
 
 use super::{GateName, Subject};
 use crate::read::schemas::Role;

@@ -1,5 +1,5 @@
-//! Which keywords of a pasted request the provider does not hold its model to. Where an answer breaks one
-//! of those, that is the real cause.
+//! Which keywords of a pasted request the provider does not enforce. If an answer breaks one of those, such as
+//! `pattern` under Gemini, the user should hear that nothing stopped the model.
 
 use hashbrown::HashMap;
 

@@ -1,4 +1,5 @@
-//! Applies the rules to a schema. What they find stays data, for the report, the rewrite and a pasted error.
+//! Applies the rules to a schema. Each place where one applies is a hit. The report words the hits, a rewrite
+//! mends them, and a pasted error is matched against them.
 
 use super::Effect;
 use super::inventory::{Inventory, Site};
@@ -151,7 +152,7 @@ impl<'s, 'a> Hit<'s, 'a> {
     }
 }
 
-/// A short member whole, and of a long one the key, so that underlines within it can still be told apart.
+/// All of a short member, but only the key of a long one, so that underlines inside it can still be told apart.
 fn range_of_member(member: &Json) -> Range {
     let (Some(key), Some(value)) = (member.key, member.source) else { return range_of_schema(member) };
     let has_subschemas = member.children.iter().any(|child| child.is(Kind::Object));
@@ -162,7 +163,7 @@ fn range_of_member(member: &Json) -> Range {
     }
 }
 
-/// A short subschema whole, and of a long one its `type` or its first key.
+/// All of a short subschema, but only the `type` or the first key of a long one.
 pub fn range_of_schema(schema: &Json) -> Range {
     let whole = schema.source.map_or(0..0, |source| source.range());
     match schema.get("type").or(schema.members().first()) {

@@ -32,7 +32,8 @@ const SHAPING: [&str; 10] = [
     "definitions",
 ];
 
-/// Where `true`, `false` and `{}` say whether there may be more, and are no value's description.
+/// Under these, `true`, `false` and `{}` only say whether further members or items are allowed, so the rules for
+/// a subschema, such as that it needs a `type`, do not apply to them.
 const SWITCHES: [&str; 4] =
     ["additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems"];
 

@@ -24,15 +24,15 @@ use crate::validate::Allowance;
 pub struct Warning {
     /// An RFC 6901 pointer to where it would have gone.
     pub path: String,
-    /// Why it did not.
+    /// Why it was left out.
     pub message: String,
 }
 
 pub struct Filler<'s, 'a> {
     schema: &'s Compiled<'a>,
-    /// Its steps are for all rounds together.
+    /// The work that may still be done, in all rounds together.
     allowance: Allowance,
-    /// How many branches within each other this round may take.
+    /// How many unions or conditions deep this round may go.
     reach: usize,
     /// Bytes that may still be added.
     room: usize,

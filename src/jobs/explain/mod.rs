@@ -53,7 +53,7 @@ pub struct ExplainedNode {
     /// In the pasted schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
-    /// It does not simply hold for the value at `path`, and `label` says how it does.
+    /// It holds only as its `label` says, such as "must not be", and not outright for the value at `path`.
     #[serde(skip)]
     pub(crate) is_qualified: bool,
 }

@@ -8,7 +8,7 @@ use crate::text::json::{pointer_segment, wtf8};
 /// The role of the schema in `contains`, which holds for some items and not for each.
 pub const MATCHING_ITEM: &str = "a matching item";
 
-/// A subschema, and how it hangs from its parent.
+/// A subschema, and its role under its parent.
 pub struct Subschema {
     pub node: NodeId,
     pub label: String,

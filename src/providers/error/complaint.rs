@@ -49,7 +49,7 @@ pub struct Complaint<'t> {
     /// Its letters and digits in lower case. Errors print values as Python does, so only these can be compared.
     letters: String,
     pub location: Option<ErrorPath<'t>>,
-    /// The targets that word an error so, the least demanding first.
+    /// The targets whose errors have this wording, the least strict first.
     pub targets: Vec<Target>,
     pub usage: Option<Use>,
 }
@@ -128,7 +128,7 @@ impl<'t> Complaint<'t> {
         schemas.iter().collect()
     }
 
-    /// Whether it is about a limit on a whole schema or request, which may be passed without a hit here.
+    /// Whether it is about a limit on a whole schema or request, which schemas that were not pasted may have used up.
     pub fn is_about_a_limit(&self) -> bool {
         let is_limit =
             |rule: &ProviderRule| matches!(rule.condition, Condition::Exceeds(..) | Condition::Totals(..));
@@ -140,12 +140,12 @@ impl<'t> Complaint<'t> {
         self.text.contains("Request contains an invalid argument")
     }
 
-    /// How well a hit matches. Nothing if its rule is not worded so, or it is not where the error says.
+    /// How well a hit matches. Nothing if the error lacks the wording of the hit's rule, or names another place.
     pub fn affinity(&self, hit: &Hit) -> Option<usize> {
         if !hit.is_obstacle() || !is_worded_by(hit.rule, self.text, hit.keyword) {
             return None;
         }
-        // OpenAI drops a map or a free-form object, and then misses it in the parent.
+        // OpenAI drops a map or a free-form object, and then complains that its parent lacks that property.
         let is_dropped = hit.keyword != "required" && self.text.contains("Extra required key");
         if is_dropped && !self.text.contains(&format!("key '{}'", hit.site.name)) {
             return None;

@@ -42,8 +42,8 @@ impl<'t> ErrorPath<'t> {
         })
     }
 
-    /// Whether the path leads to this subschema, or to one of its keywords. It is the subschema's own
-    /// path that is spelt out, so names with dots or brackets need no parsing.
+    /// Whether the path leads to this subschema, or to one of its keywords. The error's path is not
+    /// parsed but compared with the subschema's, step by step, so a name may hold dots or brackets.
     pub fn names(&self, site: Site) -> bool {
         let mut lineage: Vec<Site> = site.lineage().filter(|outer| !outer.is_root()).collect();
         lineage.reverse();

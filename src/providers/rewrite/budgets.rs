@@ -57,7 +57,7 @@ impl<'a> Rewriter<'a> {
             if sizes.is_empty() || !is_over(&inventory) {
                 return;
             }
-            // Among very many, several of the largest go at once, so that the turns stay few.
+            // If there are very many, several go in each pass, so that the passes stay few.
             let largest = sizes.iter().map(|(size, _)| *size).fold(0.0, f64::max);
             let threshold = if sizes.len() < MANY { largest } else { largest / 2.0 };
             let chosen = sizes.iter().filter(|(size, _)| *size >= threshold).take(1 + sizes.len() / MANY);

@@ -17,7 +17,7 @@ use crate::text::tree::Json;
 const MOST_LISTED_INTEGERS: f64 = 12.0;
 /// Zod bounds every integer by the largest that JavaScript holds exactly, which tells a model nothing.
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-/// Of a value, as a change's sentence quotes it.
+/// How much of a value a change's sentence quotes.
 const SHOWN_CHARACTERS: usize = 60;
 const BOUNDS: [&str; 4] = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
 
@@ -147,7 +147,7 @@ impl<'a> Rewriter<'a> {
             return self
                 .record(Widens, format!("Removed {name}, which only kept to JavaScript's safe integers."));
         }
-        // Anthropic, which alone refuses it, takes 1.
+        // Only Anthropic refuses `minItems`, and only above 1.
         if keyword == "minItems" {
             schema.set(keyword, Json::integer(1));
         }

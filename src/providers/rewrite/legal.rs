@@ -161,7 +161,7 @@ impl<'a> Rewriter<'a> {
             {
                 schema.set(name, Json::numeral(&member.text));
             }
-            // PHP prints an empty map so.
+            // PHP prints an empty map as `[]`.
             ValueShape::SchemaMap if member.is(Kind::Array) && member.children.is_empty() => {
                 schema.set(name, Json::object())
             }
@@ -194,7 +194,8 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// A provider pays no heed to `$schema`, so the rewrite has read these keywords as it would.
+    /// A provider ignores `$schema`, so a keyword that the schema's own draft lacks still counts there. That is
+    /// recorded as a change.
     pub(super) fn admit_ignored_keywords(&mut self, compiled: &Compiled<'a>) {
         if let Some((_, draft)) = ignored_keywords(compiled).next() {
             self.record(Narrows, format!("Some keywords of this schema have no effect in {draft}. A provider applies them, and so may the rewrite."));

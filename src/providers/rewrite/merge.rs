@@ -17,7 +17,7 @@ const GROUPS: [&[&str]; 3] =
 const SELF_CONTAINED: [&str; 4] = ["type", "required", "enum", "const"];
 
 impl<'a> Rewriter<'a> {
-    /// As `merge_parts`, but a reference stays one where writing it out adds nothing, or would never end.
+    /// Like `merge_parts`, but a `$ref` is kept if writing out its target would add nothing, or never end.
     pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         let parts = || schema.list("allOf").iter().chain([&*schema]);
         let references: Vec<&Json> = parts().filter(|part| part.has("$ref")).collect();
@@ -57,7 +57,7 @@ impl<'a> Rewriter<'a> {
         pointer_of(schema).and_then(|pointer| self.compared_parts.get(&pointer)).unwrap_or(schema)
     }
 
-    /// As `expand`, and records it.
+    /// Calls `expand`, and records the change.
     pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Mended {
         match (schema.has("allOf"), schema.text_of("$ref")) {
             (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),
@@ -101,7 +101,7 @@ impl<'a> Rewriter<'a> {
         }
         other.take_where(&|member| HEADERS.contains(&&*member.name));
         if schema.accepts_anything() {
-            // The one that has the substance gives the layout, and the outer one's annotations still win.
+            // The result keeps the layout of the side that has the constraints, and the outer side's annotations.
             let outer = schema.replace(other);
             add_annotations(schema, outer.children, Layer::Outer);
             return Ok(());
@@ -209,7 +209,8 @@ impl<'a> Rewriter<'a> {
         self.record(Widens, message);
     }
 
-    /// A closed part would forbid the other's properties, which no author means. So all are kept.
+    /// `"additionalProperties": false` in one part would forbid the properties of the other. No author means that,
+    /// so the properties of both are kept.
     fn merge_properties(&mut self, schema: &mut Json<'a>, other: &mut Json<'a>) -> Mended {
         let restricts =
             |side: &Json| side.get("additionalProperties").is_some_and(|rest| !rest.accepts_anything());

@@ -87,7 +87,7 @@ struct Rewriter<'a> {
     has_given_draft: bool,
     /// In Gemini's dialect, `nullable` also holds for `enum` and `anyOf`.
     is_dialect: bool,
-    /// The result must be marked as that dialect to mean what it should.
+    /// The result relies on how that dialect reads it, so its types must be written in upper case.
     needs_dialect: bool,
 }
 

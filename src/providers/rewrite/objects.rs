@@ -16,7 +16,7 @@ pub const CLOSED: &str = "Closed this object: it can have no properties but thos
 
 const NULL: Types = Types::of(Kind::Null);
 
-/// Values for the old shape would mislead a model about the new one.
+/// Once a value has another shape, examples and defaults in the old shape would mislead the model.
 const SAMPLES: [&str; 3] = ["default", "examples", "example"];
 
 impl<'a> Rewriter<'a> {

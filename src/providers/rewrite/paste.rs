@@ -18,7 +18,7 @@ use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, PathStep, Paths, Positions, Value};
 use crate::text::tree::{Json, layout, quote};
 
-/// How often a recursion is written out: the first of these that stays in proportion.
+/// How many levels of a recursion are written out: three, or one if three make the schema too large.
 const LEVELS: [usize; 2] = [3, 1];
 
 const LOSSY_FIRST: [ChangeEffect; 4] =
@@ -53,7 +53,7 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
         let rewritten = rewrite_one(given, &sent, setting).map_err(explained)?;
         let Some(rewritten) = rewritten else { continue };
         verify(&rewritten.tree, (given.compiled)(sent.index), given.options, setting).map_err(explained)?;
-        add_changes(&rewritten, tool, &mut positions, &mut changes);
+        add_changes(&rewritten, tool, &pasted.text, &mut positions, &mut changes);
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
         let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
@@ -152,10 +152,11 @@ fn explain(obstacle: Obstacle, target: Target, tool: Option<&str>) -> NoRewrite 
     NoRewrite { reason: format!("{schema} cannot be rewritten for {}. {cause}", target.label()) }
 }
 
-/// Words the changes, each once: a definition that was written out in several places has had each several times.
+/// Lists each change once. A definition that was copied to several places has had the same change in each.
 fn add_changes(
     rewritten: &Rewritten,
     tool: Option<String>,
+    text: &str,
     positions: &mut Positions,
     changes: &mut Vec<Change>,
 ) {
@@ -166,11 +167,11 @@ fn add_changes(
         let schema_path = format!("#{}", path.pointer());
         if seen.insert(format!("{schema_path} {message}")) {
             // A member is shown by its key, and anything else by its first character.
-            let range = match path.0.last() {
-                Some(PathStep::Member(member)) => member.key.range(),
-                _ => at.range().start..at.range().start + 1,
-            };
-            let span = positions.span(rewritten.origin.locate(range));
+            let start = rewritten.origin.locate(at.range()).start;
+            let span = positions.span(match path.0.last() {
+                Some(PathStep::Member(member)) => rewritten.origin.locate(member.key.range()),
+                _ => start..text.ceil_char_boundary(start + 1),
+            });
             changes.push(Change {
                 effect: *effect,
                 schema_path,

@@ -13,7 +13,7 @@ use crate::schema::Types;
 use crate::text::json::Kind;
 use crate::text::tree::Json;
 
-/// Telling whether branches overlap compares every pair.
+/// Telling whether branches overlap compares every pair, so more branches than this are taken to overlap.
 const MOST_BRANCHES_COMPARED: usize = 256;
 
 pub fn union_keyword(schema: &Json) -> Option<&'static str> {

@@ -31,7 +31,7 @@ pub const MOST_UNIONS_WITHOUT_DOUBT: usize = 15;
 pub const LONGEST_ARGUMENT_NAME: usize = 64;
 const FIRST_VERSION_WITH_LIFTED_LIMITS: (u32, u32) = (5, 6);
 const DOUBTFUL_REPEAT: usize = 1_000;
-/// Of the constraints in a description, as a sentence quotes them.
+/// How much of the constraints in a description a sentence quotes.
 const SHOWN_CHARACTERS: usize = 120;
 
 pub const PATTERN_TOO_COMPLEX: &str = "pattern is too complex for structured output";

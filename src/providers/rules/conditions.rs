@@ -96,7 +96,7 @@ pub fn is_illegal(member: &Json) -> bool {
     }
 }
 
-/// The same, but for `items` as a list, which has rules of its own.
+/// Like [`is_illegal`], but leaves out `items`: a list there has rules of its own.
 pub fn has_illegal_value(_: Site, member: &Json) -> bool {
     member.name != "items" && is_illegal(member)
 }

@@ -67,7 +67,7 @@ pub enum Lapse {
 pub enum Condition {
     /// The subschema has one of these keywords.
     Has(&'static [&'static str]),
-    /// The same, where the subschema also passes a test.
+    /// The subschema has one of these keywords, and passes a test.
     HasWhere(&'static [&'static str], fn(Site) -> bool),
     /// A member of the subschema passes a test.
     Member(fn(Site, &Json) -> bool),
@@ -75,7 +75,7 @@ pub enum Condition {
     Members(for<'s> fn(Site<'s, '_>) -> Vec<&'s str>),
     /// The subschema passes a test. The keyword at fault may be one that it lacks, or empty.
     Is(&'static str, fn(Site) -> bool),
-    /// The same, and the test gives the sentence's detail.
+    /// Like `Is`, with a test that gives the `{detail}` of the advice.
     Finds(&'static str, fn(Site) -> Option<String>),
     /// A property's name passes a test.
     Named(fn(Site) -> bool),

@@ -43,7 +43,8 @@ fn ends_in_comma(line: &str) -> bool {
     line.trim_end().ends_with(',')
 }
 
-/// Then any `{…}` further on is a part of the schema, and not the whole. With a comma, the line is from code.
+/// Whether the first line is like `type: object`. A `{…}` further on is then only a part of the schema.
+/// A line that ends in a comma is from code, and not YAML.
 fn starts_with_keyword(text: &str) -> bool {
     let line = yaml::first_line(text);
     let Some((key, value)) = line.split_once(':') else { return false };

@@ -10,7 +10,7 @@ use crate::report::{Note, NoteKind, Severity, Side};
 const LISTED_RUNNERS_UP: usize = 3;
 const LISTED_TOOLS: usize = 12;
 
-pub const NO_KEYWORDS: &str = "The schema has no keyword that asks for anything, so it accepts everything. It may be a value in the wrong box.";
+pub const NO_KEYWORDS: &str = "The schema has no keyword that asks for anything, so it accepts everything. Was an answer given in place of the schema?";
 pub const ELIDED: &str = "A console left this part of the schema out. Print all of it with JSON.stringify(schema), and paste that.";
 pub const UNSTRUCTURED: &str = "The tool has an outputSchema, but its result has no structuredContent, so a client will refuse it. Its text was checked instead.";
 
@@ -147,7 +147,7 @@ pub fn of_unchosen(pasted: &PastedSchema, unchosen: Unchosen) -> Note {
         }
         Unchosen::NoCall => (
             NoteKind::NoAnswer,
-            "The request offers tools, and the response calls none. Its text was held to no tool's schema."
+            "The request has schemas only for tools, and the response calls none. So its text was not checked."
                 .into(),
         ),
         Unchosen::Undescribed(name) => (

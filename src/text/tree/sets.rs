@@ -27,7 +27,7 @@ impl<'j, 'a> Among<'j, 'a> {
         self.by_hash.get(&self.hash(value)).is_some_and(|alike| alike.iter().any(|other| other.equals(value)))
     }
 
-    /// The same for equal values, however their numbers are spelt and their members ordered.
+    /// Equal values have the same hash, however their numbers are spelt and their members ordered.
     fn hash(&self, value: &Json) -> u64 {
         if value.is(Kind::Number) {
             // Adding zero turns -0 into 0.

@@ -61,7 +61,7 @@ impl<'a> Extraction<'a> {
         let mut writer = Writer::default();
         writer.open(Kind::Object, tree.place.clone());
         tree.write_children(&mut writer);
-        writer.key(r#""$defs""#, None);
+        writer.key(r#""$defs""#, Some(schema.range().end..schema.range().end));
         writer.open(Kind::Object, None);
         if let Some(own) = own_definitions.filter(|own| own.is(Kind::Object)) {
             own.write_children(&mut writer);

@@ -9,7 +9,7 @@ use crate::text::json::{Kind, Paths, Value};
 
 /// The schemas looked at for one candidate.
 const VISITS: usize = 200;
-/// Of an object's members, and of an array's items.
+/// How many of an object's members, and of an array's items, are looked at.
 const SAMPLED_MEMBERS: usize = 32;
 const SAMPLED_ITEMS: usize = 2;
 

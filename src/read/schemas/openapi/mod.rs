@@ -15,7 +15,7 @@ struct Named<'a> {
     schema: Value<'a>,
 }
 
-/// Also for the schemas of one, pasted without the rest.
+/// True for a whole OpenAPI document, and for its named schemas pasted without the rest.
 pub fn is_document(root: Value) -> bool {
     let has_parts =
         ["info", "paths", "components", "definitions", "webhooks"].iter().any(|key| root.get(key).is_some());
@@ -54,7 +54,7 @@ fn components<'a>(root: Value<'a>, kind: &str) -> impl Iterator<Item = (String, 
     members_at(root.get("components").and_then(|components| components.get(kind)))
 }
 
-/// Those that have names, and then those that are written out in a request or a response.
+/// The schemas that have names, and then those that are written out in a request or a response.
 fn schemas(root: Value<'_>) -> Vec<Named<'_>> {
     let named = components(root, "schemas").chain(members_at(root.get("definitions").or(snippet(root))));
     let mut schemas: Vec<_> = named.map(|(name, schema)| Named { name, schema }).collect();
