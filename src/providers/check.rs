@@ -29,17 +29,10 @@ pub fn check_providers(pasted: &PastedSchema, picked: Option<&str>, usage: Use) 
         Ok(schemas) => schemas,
         Err((problem, span)) => return unreadable(problem, span),
     };
-    let mut report =
-        ProviderReport { targets: Default::default(), as_sent: None, problem: None, rules_date: RULES_DATE };
-    for target in Target::ALL {
-        report.targets.insert(target, for_target(pasted, &schemas, target, usage));
-    }
+    let targets = Target::ALL.map(|target| (target, for_target(pasted, &schemas, target, usage))).into();
     // A request's limits count over all its schemas, also when one is picked.
-    report.as_sent = match picked {
-        Some(_) => as_sent(pasted, &Sent::all(pasted, None)),
-        None => as_sent(pasted, &schemas),
-    };
-    report
+    let as_sent = as_sent(pasted, &if picked.is_some() { Sent::all(pasted, None) } else { schemas });
+    ProviderReport { targets, as_sent, problem: None, rules_date: RULES_DATE }
 }
 
 /// The picked schema, or all of them. Failing that, the problem and its place.
@@ -78,24 +71,16 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
         tool: None,
         source: "Misfit".into(),
     };
-    let mut report = ProviderReport {
-        targets: Default::default(),
-        as_sent: None,
-        problem: Some(problem),
-        rules_date: RULES_DATE,
+    let refusal = |target: Target| Compatibility {
+        label: target.label().into(),
+        outcome: Acceptance::Refused,
+        summary: "not checked".into(),
+        caveat: None,
+        findings: vec![finding.clone()],
+        truncated: false,
     };
-    for target in Target::ALL {
-        let refusal = Compatibility {
-            label: target.label().into(),
-            outcome: Acceptance::Refused,
-            summary: "not checked".into(),
-            caveat: None,
-            findings: vec![finding.clone()],
-            truncated: false,
-        };
-        report.targets.insert(target, refusal);
-    }
-    report
+    let targets = Target::ALL.map(|target| (target, refusal(target))).into();
+    ProviderReport { targets, as_sent: None, problem: Some(problem), rules_date: RULES_DATE }
 }
 
 /// As if every schema were sent to this target.

@@ -106,19 +106,13 @@ impl<'s, 'a> Inventory<'s, 'a> {
                 continue;
             }
             let depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
+            let descent = |within_keyword| Descent { keyword: at, within_keyword };
             match member.holding() {
-                Holding::One if !is_switch(schema, member) => {
-                    self.enter(member, index, Descent { keyword: at, within_keyword: None }, depth)
-                }
+                Holding::One if !is_switch(schema, member) => self.enter(member, index, descent(None), depth),
                 Holding::Several => {
                     for (inner, subschema) in member.children.iter().enumerate() {
                         if !(member.name == "dependencies" && subschema.is(Kind::Array)) {
-                            self.enter(
-                                subschema,
-                                index,
-                                Descent { keyword: at, within_keyword: Some(inner) },
-                                depth,
-                            );
+                            self.enter(subschema, index, descent(Some(inner)), depth);
                         }
                     }
                 }

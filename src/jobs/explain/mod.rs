@@ -58,12 +58,6 @@ pub struct ExplainedNode {
     pub(crate) is_qualified: bool,
 }
 
-#[derive(Default)]
-pub struct ConstraintTree {
-    pub nodes: Vec<ExplainedNode>,
-    pub is_truncated: bool,
-}
-
 struct Explainer<'s, 'a> {
     places: SchemaPlaces<'s, 'a>,
     most_nodes: usize,
@@ -71,7 +65,7 @@ struct Explainer<'s, 'a> {
     /// The schemas being explained, outermost first.
     open: Vec<NodeId>,
     paths: PathBudget,
-    tree: ConstraintTree,
+    tree: Explanation,
 }
 
 pub fn explain(prepared: &Prepared) -> Explanation {
@@ -90,27 +84,23 @@ pub fn explain(prepared: &Prepared) -> Explanation {
         }
     };
     let review = prepared.review(Some(choice));
-    let ConstraintTree { nodes, is_truncated } = if prepared.compiled(choice).is_usable() {
+    let tree = if prepared.compiled(choice).is_usable() {
         tree(prepared.places(choice), limits::EXPLAINED_NODES, limits::NESTING)
     } else {
-        ConstraintTree::default()
+        Explanation::default()
     };
-    Explanation {
-        nodes,
-        schema_issues: review.issues.clone(),
-        notes: review.notes.clone(),
-        truncated: is_truncated,
-    }
+    Explanation { schema_issues: review.issues.clone(), notes: review.notes.clone(), ..tree }
 }
 
-pub fn tree(places: SchemaPlaces, most_nodes: usize, most_references: usize) -> ConstraintTree {
+/// Only the nodes, with no issues or notes.
+pub fn tree(places: SchemaPlaces, most_nodes: usize, most_references: usize) -> Explanation {
     let mut explainer = Explainer {
         places,
         most_nodes,
         most_references,
         open: Vec::new(),
         paths: PathBudget::default(),
-        tree: ConstraintTree::default(),
+        tree: Explanation::default(),
     };
     explainer.visit(Subschema::in_place(Compiled::ROOT, "the answer"), "");
     explainer.tree
@@ -126,7 +116,7 @@ impl Explainer<'_, '_> {
             || self.open.len() > DEEPEST
             || references > self.most_references
         {
-            self.tree.is_truncated = true;
+            self.tree.truncated = true;
             return;
         }
         let node = chain[references];

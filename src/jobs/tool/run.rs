@@ -82,7 +82,7 @@ fn explain(prepared: &Prepared, result: &mut ToolResult) {
         }
     }
     result.nodes = Some(tree.nodes);
-    result.truncated = tree.is_truncated;
+    result.truncated = tree.truncated;
 }
 
 /// The data with its defaults, and whether all of them went in.

@@ -129,35 +129,13 @@ impl ErrorPlaces<'_> {
             ErrorRole::Next => format!("The provider would also refuse {place}. {advice}"),
             _ => format!("The error is about {place}. {advice}"),
         };
-        self.list.push(ErrorPlace {
-            role,
-            place: Some((path, sent.origin.locate(range))),
-            message,
-            destination: None,
-        });
-    }
-
-    /// Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
-    fn add_named_definition(&mut self, complaint: &Complaint, sent: &Sent, hit: &Hit) {
-        if let Some(Referent::Definition(index)) = hit.site.referent()
-            && complaint.text.contains("Circular reference")
-        {
-            self.add_site(
-                sent,
-                hit.site.inventory.site(index),
-                "It refers to itself, directly or through others.",
-            );
-        }
+        let place = Some((path, sent.origin.locate(range)));
+        self.list.push(ErrorPlace { role, place, message, destination: None });
     }
 
     fn add_site(&mut self, sent: &Sent, site: Site, advice: &str) {
-        self.add(
-            ErrorRole::Blamed,
-            sent,
-            format!("#{}", site.pointer()),
-            range_of_schema(site.schema()),
-            advice,
-        );
+        let path = format!("#{}", site.pointer());
+        self.add(ErrorRole::Blamed, sent, path, range_of_schema(site.schema()), advice);
     }
 
     fn add_hit(&mut self, role: ErrorRole, sent: &Sent, hit: &Hit) {
@@ -203,7 +181,13 @@ fn blame_best_hit(complaint: &Complaint, schemas: &[(&Sent, CallSetting)], place
     with_hits(schemas, &mut |hits| {
         let scored = hits.iter().rev().filter_map(|(sent, hit)| Some((complaint.affinity(hit)?, sent, hit)));
         if let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) {
-            places.add_named_definition(complaint, sent, hit);
+            // Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
+            if let Some(Referent::Definition(index)) = hit.site.referent()
+                && complaint.text.contains("Circular reference")
+            {
+                let advice = "It refers to itself, directly or through others.";
+                places.add_site(sent, hit.site.inventory.site(index), advice);
+            }
             places.add_hit(ErrorRole::Blamed, sent, hit);
             is_found = true;
         }

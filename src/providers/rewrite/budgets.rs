@@ -127,11 +127,10 @@ impl<'a> Rewriter<'a> {
 
 /// Makes a union of one thing and null that one thing. False for any other schema.
 fn forbid_null(schema: &mut Json) -> bool {
-    let is_null = |branch: &Json| branch.types() == Some(Types::of(Kind::Null));
     if let [one, other] = schema.list("anyOf")
-        && is_null(one) != is_null(other)
+        && one.is_null_type() != other.is_null_type()
     {
-        let kept = if is_null(one) { other.clone() } else { one.clone() };
+        let kept = if one.is_null_type() { other.clone() } else { one.clone() };
         let outer = schema.replace(kept);
         let is_kept = |member: &Json| member.name != "anyOf" && !member.is(Kind::Null);
         schema.set_all(outer.children.into_iter().filter(is_kept).collect());

@@ -3,7 +3,6 @@
 use super::Rewriter;
 use super::constraints::kind_of;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
-use crate::read::schemas::gemini;
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Types;
 use crate::text::json::Kind;
@@ -20,7 +19,7 @@ impl<'a> Rewriter<'a> {
         schema.add_null_type();
         // A rewrite writes `nullable` only as the dialect means it.
         if self.is_dialect || flag.source.is_none() {
-            gemini::list_null(schema);
+            schema.list_null();
         }
     }
 
@@ -123,9 +122,7 @@ impl<'a> Rewriter<'a> {
 /// Moves the schema's constraints into an `anyOf`, with a branch for each type.
 fn branch_by_type(schema: &mut Json, types: &[Types]) {
     let mut constraints = Json::object();
-    for member in schema.take_where(&|member| member.constrains() || member.name == "format") {
-        constraints.push(&member.name.clone(), member);
-    }
+    constraints.set_all(schema.take_where(&|member| member.constrains() || member.name == "format"));
     let mut branches = vec![constraints; types.len()];
     for (branch, &only) in branches.iter_mut().zip(types) {
         keep_only(branch, only);

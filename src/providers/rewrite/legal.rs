@@ -47,16 +47,17 @@ impl<'a> Rewriter<'a> {
         let mut uses_new_forms = false;
         root.each_schema(&mut |schema| {
             uses_new_forms |= self.upgrade_tuple(schema);
-            uses_new_forms |= self.upgrade_bound(schema, "exclusiveMinimum", "minimum");
-            uses_new_forms |= self.upgrade_bound(schema, "exclusiveMaximum", "maximum");
+            for bound in schema.upgrade_bounds() {
+                uses_new_forms = true;
+                self.record_in(
+                    schema,
+                    Keeps,
+                    format!("Wrote draft 4's boolean \"{bound}\" as later drafts do."),
+                );
+            }
             self.gather_required(schema);
-            let illegal: Vec<String> = schema
-                .members()
-                .iter()
-                .filter(|member| is_illegal(member))
-                .map(|member| member.name.to_string())
-                .collect();
-            for keyword in illegal {
+            let illegal = schema.members().iter().filter(|member| is_illegal(member));
+            for keyword in illegal.map(|member| member.name.clone()).collect::<Vec<_>>() {
                 self.mend_value(schema, &keyword);
             }
             self.mend_shorthands(schema);
@@ -84,18 +85,6 @@ impl<'a> Rewriter<'a> {
         schema.rename("items", "prefixItems");
         schema.rename("additionalItems", "items");
         self.record_in(schema, Keeps, r#"Wrote the list in "items" as "prefixItems"."#);
-        true
-    }
-
-    /// True if the schema had a boolean for the exclusive bound.
-    fn upgrade_bound(&mut self, schema: &mut Json<'a>, exclusive: &str, inclusive: &str) -> bool {
-        if !schema.get(exclusive).is_some_and(|flag| flag.is(Kind::Boolean)) {
-            return false;
-        }
-        if schema.remove(exclusive).is_some_and(|flag| flag.is_true()) {
-            schema.rename(inclusive, exclusive);
-        }
-        self.record_in(schema, Keeps, format!("Wrote draft 4's boolean \"{exclusive}\" as later drafts do."));
         true
     }
 

@@ -42,14 +42,8 @@ enum Obstacle {
     TooLarge,
     /// No answer fits the schema, or none of finite depth.
     Impossible,
-    /// A finding that nothing mends, as its sentence.
-    Unmended(String),
-    /// Subschemas would move, and with them what a dynamic reference leads to.
-    DynamicReference,
-    /// The result has this fault, as its sentence.
-    Unusable(String),
-    /// Rewriting the result would change it again.
-    Unsettled,
+    /// Any other cause, as a sentence.
+    Because(String),
 }
 
 type Mended<T = ()> = Result<T, Obstacle>;
@@ -252,7 +246,7 @@ impl<'a> Rewriter<'a> {
     fn check_nothing_is_refused(&self, root: &Json<'a>) -> Mended {
         let inventory = Inventory::new(root, self.setting);
         match hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
-            Some(hit) => Err(Obstacle::Unmended(format!("At {}: {}", hit.schema_path(), hit.message()))),
+            Some(hit) => Err(Obstacle::Because(format!("At {}: {}", hit.schema_path(), hit.message()))),
             None => Ok(()),
         }
     }
@@ -260,7 +254,9 @@ impl<'a> Rewriter<'a> {
     /// What is left to do once subschemas may have moved.
     fn finish_moves(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
         if compiled.has_dynamic_references && references::has_dynamic_reference(root) {
-            return Err(Obstacle::DynamicReference);
+            return Err(Obstacle::Because(
+                r#"Moving its subschemas could change where "$dynamicRef" or "$recursiveRef" leads. Write a plain "$ref" for each."#.into(),
+            ));
         }
         (self.at, self.polarity) = (self.original, Polarity::Same);
         self.remove_inner_addresses(root);

@@ -194,24 +194,14 @@ fn is_nullable(schema: &Json) -> bool {
 
 pub fn allow_null(schema: &mut Json) {
     let constraints = schema.members().iter().filter(|member| member.constrains()).count();
-    match schema.types() {
-        Some(types) if !schema.has_any(&["const", "anyOf", "$ref"]) => {
-            schema.set_types(types | NULL);
-            if let Some(values) = schema
-                .get_mut("enum")
-                .filter(|values| !values.items().iter().any(|value| value.is(Kind::Null)))
-            {
-                values.push("", Json::null());
-            }
-        }
-        _ if schema.has("anyOf") && constraints == 1 => {
-            schema.get_or_add("anyOf", Json::null()).push("", Json::of_type("null"))
-        }
-        _ => {
-            let mut inner = schema.replace(Json::object());
-            schema.children =
-                inner.take_where(&|member| ["title", "description", "default"].contains(&&*member.name));
-            schema.set("anyOf", Json::array(vec![inner, Json::of_type("null")]));
-        }
+    if schema.types().is_some() && !schema.has_any(&["const", "anyOf", "$ref"])
+        || schema.has("anyOf") && constraints == 1
+    {
+        schema.add_null_type();
+        return schema.list_null();
     }
+    let mut inner = schema.replace(Json::object());
+    schema.children =
+        inner.take_where(&|member| ["title", "description", "default"].contains(&&*member.name));
+    schema.set("anyOf", Json::array(vec![inner, Json::of_type("null")]));
 }

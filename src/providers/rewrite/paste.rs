@@ -92,7 +92,7 @@ fn check_result(
             let fault =
                 hits.iter().find(|(_, hit)| hit.effect == Effect::Refused && hit.rule.is_about_schemas());
             refusal = fault.map(|(sent, hit)| {
-                explain(Obstacle::Unmended(hit.message()), target, tool_label(&result, sent).as_deref())
+                explain(Obstacle::Because(hit.message()), target, tool_label(&result, sent).as_deref())
             });
         });
     }
@@ -141,12 +141,7 @@ fn explain(obstacle: Obstacle, target: Target, tool: Option<&str>) -> NoRewrite 
             "Writing out its references and unions would make it many times larger, or never end.".into()
         }
         Obstacle::Impossible => "No answer fits it, or none of finite depth.".into(),
-        Obstacle::Unmended(advice) => advice,
-        Obstacle::DynamicReference => {
-            r#"Moving its subschemas could change where "$dynamicRef" or "$recursiveRef" leads. Write a plain "$ref" for each."#.into()
-        }
-        Obstacle::Unusable(fault) => format!("The result could not be used as a schema. {fault}"),
-        Obstacle::Unsettled => "The result would need rewriting again.".into(),
+        Obstacle::Because(cause) => cause,
     };
     let schema = tool.map_or("This schema".into(), |tool| format!("The schema of \"{tool}\""));
     NoRewrite { reason: format!("{schema} cannot be rewritten for {}. {cause}", target.label()) }

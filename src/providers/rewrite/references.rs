@@ -156,7 +156,7 @@ impl<'a> Rewriter<'a> {
             pointer::of_reference(&reference.text).and_then(|pointer| self.definitions.get(&*pointer))
         else {
             let reference = quoted(reference.text.as_bytes());
-            return Err(Obstacle::Unmended(format!(
+            return Err(Obstacle::Because(format!(
                 "Add the schema that {reference} names: nothing here defines it."
             )));
         };

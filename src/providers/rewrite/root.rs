@@ -187,7 +187,6 @@ impl<'a> Rewriter<'a> {
                 quoted(property.name.as_bytes())
             );
             self.record_at(job.at, ReEncodes, message);
-            property.key = None;
             renamed.insert(std::mem::replace(&mut property.name, name.clone().into()), name);
         }
         for required in root.get_mut("required").into_iter().flat_map(|names| &mut names.children) {

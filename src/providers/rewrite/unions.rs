@@ -110,8 +110,7 @@ impl<'a> Rewriter<'a> {
 
     /// In Gemini's dialect, a union of one schema and null is that schema with `nullable`.
     fn collapse(&mut self, schema: &mut Json<'a>) -> Mended<bool> {
-        let is_null =
-            |branch: &&Json| branch.types() == Some(Types::of(Kind::Null)) && branch.literals().is_none();
+        let is_null = |branch: &Json| branch.is_null_type() && branch.literals().is_none();
         let branches = schema.list("anyOf");
         let others: Vec<&Json> = branches.iter().filter(|branch| !is_null(branch)).collect();
         let [only] = others[..] else { return Ok(false) };

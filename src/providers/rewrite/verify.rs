@@ -35,12 +35,13 @@ pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: Ca
     };
     if let Some(fault) = compiled.issues.iter().find(is_fault) {
         let mut places = SchemaPlaces::new(&compiled, &pasted.text, origin);
-        return Err(Obstacle::Unusable(advice::describe_issue(fault, &mut places).message));
+        let fault = advice::describe_issue(fault, &mut places).message;
+        return Err(Obstacle::Because(format!("The result could not be used as a schema. {fault}")));
     }
 
     let again = RewriteInput { pasted: &pasted, options, compiled: &|_| &compiled };
     match rewrite_one(&again, &Sent::new(&pasted, 0), setting) {
         Ok(None) => Ok(()),
-        Ok(Some(_)) | Err(_) => Err(Obstacle::Unsettled),
+        Ok(Some(_)) | Err(_) => Err(Obstacle::Because("The result would need rewriting again.".into())),
     }
 }

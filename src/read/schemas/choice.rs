@@ -9,6 +9,7 @@ use crate::read::answers::Channel;
 /// Which of the pasted schema's texts, and which value in it.
 pub type SchemaAddress = (usize, u32);
 
+#[derive(Default)]
 pub struct Choice {
     /// What `Options::tool` calls it.
     pub label: String,
@@ -47,20 +48,7 @@ pub enum Unchosen<'n> {
 
 impl Choice {
     pub(super) fn bare(address: SchemaAddress) -> Choice {
-        Choice {
-            label: String::new(),
-            name: None,
-            role: Role::Format,
-            placement: None,
-            is_stand_in: false,
-            is_undescribed: false,
-            is_converted: false,
-            openapi_source: None,
-            referred_to: Vec::new(),
-            written: address,
-            spec_schema: address,
-            ajv_schema: address,
-        }
+        Choice { written: address, spec_schema: address, ajv_schema: address, ..Choice::default() }
     }
 
     fn is_tool(&self, name: &str) -> bool {

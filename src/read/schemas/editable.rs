@@ -124,6 +124,37 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Adds null to the schema's `enum` and `anyOf`, where they lack it.
+    pub fn list_null(&mut self) {
+        for (keyword, null) in [("enum", Json::null()), ("anyOf", Json::of_type("null"))] {
+            if let Some(list) = self.get_mut(keyword)
+                && list.is(Kind::Array)
+                && !list.children.iter().any(|item| item.equals(&null))
+            {
+                list.push("", null);
+            }
+        }
+    }
+
+    /// Draft 4 and OpenAPI 3.0 write `"minimum": 0, "exclusiveMinimum": true` for `"exclusiveMinimum": 0`.
+    /// Gives the keywords that were written so.
+    pub fn upgrade_bounds(&mut self) -> Vec<&'static str> {
+        let mut upgraded = Vec::new();
+        for (exclusive, inclusive) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
+            let Some(flag) = self.get(exclusive).filter(|flag| flag.is(Kind::Boolean)) else { continue };
+            match flag.is_true().then(|| self.remove(inclusive)).flatten() {
+                Some(bound) => self.set(exclusive, Json { place: None, ..bound }),
+                None => _ = self.remove(exclusive),
+            }
+            upgraded.push(exclusive);
+        }
+        upgraded
+    }
+
+    pub fn is_null_type(&self) -> bool {
+        self.types() == Some(Types::of(Kind::Null))
+    }
+
     /// The narrowest type of this value.
     pub fn own_type(&self) -> Types {
         match self.kind {

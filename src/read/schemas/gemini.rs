@@ -39,18 +39,6 @@ pub fn hides_subschemas(schema: Value) -> bool {
     schema.any_key(&|key| matches!(key, b"$ref" | b"ref" | b"any_of" | b"additional_properties"))
 }
 
-/// In the dialect, `nullable` allows null whatever `enum` and `anyOf` list. In JSON Schema they must list it.
-pub fn list_null(schema: &mut Json) {
-    for (keyword, null) in [("enum", Json::null()), ("anyOf", Json::of_type("null"))] {
-        if let Some(list) = schema.get_mut(keyword)
-            && !list.items().is_empty()
-            && !list.items().iter().any(|item| item.equals(&null))
-        {
-            list.push("", null);
-        }
-    }
-}
-
 /// The schema as JSON Schema, in its author's layout. Nothing if it is that already.
 pub fn converted(schema: Value) -> Option<Writer> {
     let original = Json::read(schema);
@@ -80,8 +68,9 @@ fn convert(schema: &mut Json) {
         }
     }
     if schema.remove("nullable").is_some_and(|flag| flag.is_true()) {
+        // Here `nullable` allows null whatever `enum` and `anyOf` list.
         schema.add_null_type();
-        list_null(schema);
+        schema.list_null();
     } else if let Some(types) = schema.types().filter(|_| !schema.has_type_list()) {
         schema.set_types(types);
     }

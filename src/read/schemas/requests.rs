@@ -12,9 +12,10 @@ use crate::schema::{Keyword, Types};
 use crate::text::json::{Kind, Member, Value};
 
 /// What a schema is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
     /// The model's text.
+    #[default]
     Format,
     /// A tool's arguments.
     Tool,
@@ -34,8 +35,9 @@ enum Holds {
 use Holds::{Either, Schema, Wrapper};
 
 /// The keys that show whose API a request is for, or what kind of schema is below them.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Key {
+    #[default]
     Other,
     Tools,
     Functions,
@@ -121,7 +123,7 @@ pub struct FoundSchema<'a> {
 }
 
 /// What the search has met on its way down to a value.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Way<'a> {
     path: String,
     indexes: Vec<usize>,
@@ -182,20 +184,7 @@ fn has_schema_keyword(value: Value, counts: fn(Keyword) -> bool) -> bool {
 pub fn search(root: Value<'_>, google: Option<Api>) -> Request<'_> {
     let mut request = Request { google, ..Request::default() };
     if !is_surely_bare(root) && !is_map_of_properties(root) {
-        let start = Way {
-            path: "$".into(),
-            indexes: Vec::new(),
-            name: None,
-            is_listed: false,
-            passed: 0,
-            key: Key::Other,
-            role: Role::Format,
-            is_mcp: false,
-            envelope: Envelope::default(),
-            holder: Holder::default(),
-            outer_holder: Holder::default(),
-        };
-        request.visit(root, Wrapper, start);
+        request.visit(root, Wrapper, Way { path: "$".into(), ..Way::default() });
     }
     request
 }
@@ -282,16 +271,9 @@ impl<'a> Request<'a> {
                     || way.passed(Key::GeminiTools) && way.key != Key::GeminiJsonSchema
             }
         };
-        let Way { path, indexes, is_listed, is_mcp, name, role, envelope, .. } = way;
-        let placement = Placement {
-            path,
-            request: envelope.index,
-            indexes,
-            is_listed,
-            is_mcp,
-            is_read_as_dialect,
-            delivery,
-        };
+        let Way { path, indexes, is_listed, is_mcp, name, role, .. } = way;
+        let request = way.envelope.index;
+        let placement = Placement { path, request, indexes, is_listed, is_mcp, is_read_as_dialect, delivery };
         self.schemas.push(FoundSchema { schema, is_undescribed, name, role, placement });
     }
 }

@@ -29,32 +29,27 @@ pub fn of_schema(pasted: &PastedSchema, choice: Option<usize>) -> Vec<Note> {
 }
 
 fn how_read(pasted: &PastedSchema, notes: &mut Notes) {
-    let mut unwrapped = |message: String, range| _ = notes.add(NoteKind::UnwrappedSchema, message, range);
     for remark in &pasted.remarks {
-        match remark {
-            SchemaRemark::Curl => {
-                unwrapped("The request was read from the body of a curl command.".into(), None)
+        let (message, range) = match remark {
+            SchemaRemark::Curl => ("The request was read from the body of a curl command.", None),
+            SchemaRemark::Embedded(range) => ("The text around the JSON was left out.", Some(range)),
+            SchemaRemark::Encoded => ("The schema was decoded from a JSON string.", None),
+            SchemaRemark::Yaml => ("The schema was read as YAML.", None),
+            SchemaRemark::OpenApiWithoutSchema => {
+                ("This OpenAPI document has no schema in its components, requests or responses.", None)
             }
-            SchemaRemark::Embedded(range) => {
-                unwrapped("The text around the JSON was left out.".into(), Some(range.clone()))
-            }
-            SchemaRemark::Encoded => unwrapped("The schema was decoded from a JSON string.".into(), None),
-            SchemaRemark::Yaml => unwrapped("The schema was read as YAML.".into(), None),
-            SchemaRemark::OpenApiWithoutSchema => unwrapped(
-                "This OpenAPI document has no schema in its components, requests or responses.".into(),
-                None,
-            ),
-            SchemaRemark::BesideRef(range) => unwrapped(
-                "Before OpenAPI 3.1, keywords beside \"$ref\" are ignored. Put both in an \"allOf\".".into(),
-                Some(range.clone()),
+            SchemaRemark::BesideRef(range) => (
+                r#"Before OpenAPI 3.1, keywords beside "$ref" are ignored. Put both in an "allOf"."#,
+                Some(range),
             ),
             SchemaRemark::Slips(kinds, first) => {
                 let kinds =
                     series(kinds.iter().map(|&kind| slips::slip(kind).0.into()), usize::MAX, 0, "and");
-                unwrapped(format!("The schema was read in spite of {kinds}."), Some(first.clone()));
+                (&*format!("The schema was read in spite of {kinds}."), Some(first))
             }
-            SchemaRemark::RepeatedKey(..) => {}
-        }
+            SchemaRemark::RepeatedKey(..) => continue,
+        };
+        notes.add(NoteKind::UnwrappedSchema, message.into(), range.cloned());
     }
 }
 

@@ -86,7 +86,7 @@ impl<'a> Extraction<'a> {
         tree.each_schema(&mut |subschema| {
             self.redirect_reference(subschema);
             self.convert_nullable(subschema);
-            convert_bounds(subschema);
+            subschema.upgrade_bounds();
             let source = subschema.source.map_or("", Value::source);
             subschema.children.retain(|member| !is_only_for_openapi(member, source));
         });
@@ -136,18 +136,6 @@ impl<'a> Extraction<'a> {
         }
         if is_nullable {
             schema.add_null_type();
-        }
-    }
-}
-
-/// `"minimum": 0, "exclusiveMinimum": true` becomes `"exclusiveMinimum": 0`, and likewise the maximum.
-fn convert_bounds(schema: &mut Json) {
-    for (exclusive, inclusive) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-        let Some(flag) = schema.get(exclusive).filter(|flag| flag.is(Kind::Boolean)) else { continue };
-        let bound = if flag.is_true() { schema.remove(inclusive) } else { None };
-        match bound {
-            Some(bound) => schema.set(exclusive, Json { place: None, ..bound }),
-            None => _ = schema.remove(exclusive),
         }
     }
 }
