@@ -1,10 +1,10 @@
-//! What a gate says of an answer, as data.
+//! What Pydantic, Zod or the MCP client would say of an answer, as data.
 
 use super::GateName;
 use super::ajv::NoVerdict;
 use crate::text::json::Value;
 
-/// One gate's answer.
+/// One library's answer.
 pub struct Estimate<'v> {
     pub gate: GateName,
     pub ruling: Ruling<'v>,
@@ -51,7 +51,7 @@ pub struct Objection<'v> {
     pub printed: String,
 }
 
-/// Why a gate gives no estimate.
+/// Why there is no estimate for a library.
 #[derive(Clone)]
 pub enum Doubt {
     UnusableSchema,

@@ -1,4 +1,5 @@
-//! Reads a compiled schema as the types that a library would have printed it from.
+//! Works back from a schema to the Pydantic or Zod types that generate it: `{"type": "array"}` is a list.
+//! Here and in the libraries' folders, a library "prints" a schema when it generates one.
 
 use crate::schema::{Compiled, Items, Keyword, Members, Node, NodeId, Rule, Types};
 use crate::text::json::{Kind, Value};

@@ -53,7 +53,7 @@ pub struct Parse<'s, 'a, 'v> {
     pub first_error: Option<LibraryError<'v>>,
     pub error_count: usize,
     pub tolerated: Vec<Tolerated<'v>>,
-    /// Why some value was taken on trust.
+    /// Why some value could not be checked, so that the answer cannot be called accepted.
     pub doubt: Option<Doubt>,
     /// An option of a union is being tried.
     is_in_trial: bool,

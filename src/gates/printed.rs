@@ -1,4 +1,4 @@
-//! Finds what a library would not have printed. The code behind such a schema cannot be guessed.
+//! Finds keywords that Pydantic or Zod never generates, such as `if`. The code behind such a schema cannot be guessed.
 
 use hashbrown::HashSet;
 

@@ -1,7 +1,7 @@
 //! Whether a text is a URL by the WHATWG standard, which both Pydantic and Zod go by.
 //!
 //! Only a scheme, a host or a port can fail. A full parser would bring Unicode's tables for host names,
-//! which are larger than all the gates together; a host with letters beyond ASCII is taken to be sound.
+//! which are larger than the rest of this folder; a host with letters beyond ASCII is taken to be sound.
 
 use std::net::Ipv6Addr;
 

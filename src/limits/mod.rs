@@ -27,7 +27,7 @@ pub const DIVISOR_DIGITS: usize = 1_000;
 pub const VIOLATIONS: usize = 1_000;
 /// Departures from JSON that are remembered for a repair, at some forty bytes each.
 pub const SLIPS: usize = 1_000_000;
-/// Values that a gate converts or drops and that are remembered, to say so of their violations.
+/// How many values that Pydantic or Zod converts or drops are remembered, for notes such as `turns "2" into 2`.
 pub const TOLERATED: usize = 1_000_000;
 /// Issues, and unchecked formats, that a report lists for one schema.
 pub const SCHEMA_REMARKS: usize = 10_000;
@@ -51,7 +51,7 @@ pub fn rewrite_growth(schema_bytes: usize) -> usize {
     32 * KIB + 10 * schema_bytes
 }
 
-/// The steps that one walk may take. References that double can ask for more work than any machine
+/// The steps that one walk may take. References that branch in two at each level can ask for more work than any machine
 /// has; real schemas take a few steps for each value.
 pub fn step_budget(input_bytes: usize) -> u64 {
     25_000_000 + 100 * input_bytes as u64

@@ -82,7 +82,7 @@ impl Dialect {
         Dialect { draft, keywords: draft.keywords(), asserts_formats: false }
     }
 
-    /// An older draft that the schema does not declare. Newer keywords still count, so that the
+    /// The schema declares no draft, and an older one was guessed. Newer keywords still count, so that the
     /// guess never turns a fault into a pass.
     pub fn guessed(draft: Draft) -> Dialect {
         Dialect { keywords: draft.keywords().union(Draft::V2020.keywords()), ..Dialect::of(draft) }

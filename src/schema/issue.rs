@@ -30,11 +30,11 @@ pub enum IssueKind<'a> {
     UnreadableDocument(&'a Supplied, &'a Unreadable),
     BrokenReference,
     UnknownVocabulary(Value<'a>),
-    /// The schemas of a loop that never moves into the data.
+    /// Schemas that refer to each other for the same value, as `{"$ref": "#"}` does, so a check never ends.
     Loop(Vec<Value<'a>>),
     Limit(Limit),
 
-    // What is not to the letter of the specification, and is read all the same.
+    // Departures from the specification that Misfit accepts.
     Nullable,
     Dependencies,
     UnknownDialect,

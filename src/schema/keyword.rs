@@ -9,7 +9,7 @@ pub(super) enum Vocabulary {
     Applicator,
     Unevaluated,
     Validation,
-    /// Every vocabulary that only describes.
+    /// The keywords that cannot fail a value, such as `title`.
     Annotation,
 }
 
@@ -45,7 +45,7 @@ macro_rules! keywords {
 }
 
 // Name, first and last draft, vocabulary, shape of the value.
-// `nullable`, and `dependencies` after draft 7, are in no specification: reading them is a liberty.
+// `nullable`, and `dependencies` after draft 7, are in no specification: Misfit applies them anyway.
 keywords! {
     Schema b"$schema" V4 V2020 Core Text,
     Id b"$id" V6 V2020 Core Identifier,
@@ -196,7 +196,7 @@ impl FromIterator<Keyword> for KeywordSet {
     }
 }
 
-/// The keywords of one schema object, each found at once.
+/// The keywords of one schema object, with lookup in constant time.
 pub struct Keywords<'a> {
     pub schema: Value<'a>,
     pub present: KeywordSet,

@@ -38,7 +38,7 @@ pub struct Library {
     documents: BTreeMap<String, Supplied>,
 }
 
-/// A document of the caller's, in JSON or YAML. It is read when a reference first needs it.
+/// A document that the caller supplied, in JSON or YAML. It is read when a reference first needs it.
 pub struct Supplied {
     /// As the caller wrote it.
     pub address: String,

@@ -39,7 +39,7 @@ impl<'a, T> NameTable<'a, T> {
         self.entries.len() - 1
     }
 
-    /// The name's place. Answers mostly keep the schema's order, so `likely` is tried first.
+    /// The name's place. Answers mostly keep the schema's order, so the place `likely` is tried first.
     #[inline(always)]
     pub fn find(&self, name: &[u8], likely: usize) -> Option<usize> {
         match self.entries.get(likely) {

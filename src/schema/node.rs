@@ -44,7 +44,7 @@ pub enum Rule<'a> {
     Bound {
         keyword: Keyword,
         limit: Number<'a>,
-        /// `limit` as a double, which decides all but a tie.
+        /// `limit` as a double, for speed. The exact digits are compared only when the doubles are equal.
         double: f64,
         is_upper: bool,
         is_exclusive: bool,
@@ -59,7 +59,7 @@ pub enum Rule<'a> {
     },
     Pattern(Arc<Pattern<'a>>),
     Format(Format),
-    /// A `format` that only describes. A value that lacks it passes, and gets a warning.
+    /// A `format` while formats are not checked. A value that does not fit it passes, with a warning.
     FormatAnnotation(Format),
     AllOf(Vec<NodeId>),
     /// `anyOf` or `oneOf`.
@@ -186,7 +186,7 @@ impl<'a> Compiled<'a> {
         !self.issues.iter().any(|issue| issue.is_fatal)
     }
 
-    /// Whether compiling has shown that the 2020-12 meta-schema accepts the schema, even in doubles.
+    /// Whether the 2020-12 meta-schema is sure to accept the schema, even with its numbers rounded as Ajv rounds them.
     pub fn is_plain_2020(&self) -> bool {
         let is_harmless = |issue: &Issue| match issue.kind {
             IssueKind::NotInDraft(keyword, _) => {

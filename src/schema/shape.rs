@@ -85,7 +85,7 @@ fn has_fragment(uri: &[u8]) -> bool {
 
 /// Whether it is an array of strings without repeats.
 fn is_names(value: Value) -> bool {
-    // Names mostly differ in a quick digest, which spares hashing them.
+    // A cheap digest tells most names apart, so a hash set is rarely needed.
     let digest = |name: &[u8]| {
         name.iter().fold(0usize, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
             % u128::BITS as usize

@@ -1,4 +1,4 @@
-//! Tells a schema from a value that merely stands in its place.
+//! Tells a schema from plain data that was pasted where the schema belongs.
 
 use super::Keyword;
 use crate::text::json::Value;

@@ -1,10 +1,11 @@
-//! Which branch of a failed union a value was meant for: by its tag, its type, and then its keys.
+//! Guesses which branch of a failed `anyOf` or `oneOf` a value was meant for: by its tag, its type, and then its keys.
+//! A tag is a member that tells the branches apart, such as `"kind": "dog"`.
 
 use super::Problem;
 use crate::schema::{Compiled, NodeId, Rule, Types};
 use crate::text::json::{Kind, Member, Value};
 
-/// How many schemas of a branch are looked at, each taking one number from a range. This only steers the list, never the status.
+/// How many subschemas of a branch are looked at. This affects which violations are shown, never whether a value passes.
 const LOOKS: usize = 64;
 
 /// Pairs of a branch and a member that are looked at.
@@ -20,7 +21,7 @@ pub fn looked_members(branches: usize, value: Value) -> usize {
 pub enum Intent<'s, 'a, 'v> {
     /// The branches that are equally likely. There is at least one.
     Likely(Vec<usize>),
-    /// No branch comes into question, and one violation of this value says why.
+    /// No branch can be meant, as with an unknown tag. One violation of this value says why.
     NoBranch(Value<'v>, Problem<'s, 'a, 'v>),
 }
 

@@ -1,4 +1,5 @@
-//! The specification's walk. It finds violations as data; `advice` words them.
+//! Validates a value as the JSON Schema specification says. One pass over a schema and a value is called a walk.
+//! It finds violations as data, and `report::advice` puts them into words.
 
 mod arrays;
 mod assertions;
@@ -26,7 +27,7 @@ pub struct Allowance {
     pub violations: usize,
     pub steps: u64,
     pub visits: u64,
-    /// References followed without moving into the data.
+    /// How many references may be followed in a row for the same value.
     pub reference_chain: usize,
 }
 
@@ -61,7 +62,7 @@ pub struct Findings<'s, 'a, 'v> {
     pub halt: Option<Halt<'v>>,
     /// Members that are null and that some schema requires, by `Value::index`.
     pub required_nulls: Vec<u32>,
-    /// The first keys that an object with optional properties lets through unchecked.
+    /// The first few keys that the schema does not name, each of which may be a misspelt optional property.
     pub unnamed_keys: Vec<UnnamedKey<'s, 'a, 'v>>,
     /// Some string does not have a format that is only an annotation. It may be in a branch that does not count.
     pub has_format_mismatch: bool,

@@ -37,7 +37,7 @@ struct Visit {
 }
 
 enum Remembered {
-    /// A probe that failed.
+    /// The value failed, and only that was asked.
     Stopped,
     /// With the children that it evaluated. Any violations are in the list already.
     Finished(Vec<bool>),
@@ -149,7 +149,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[expect(clippy::boxed_local, reason = "the box keeps it out of the caller's frame")]
     fn remember(&mut self, revisit: Box<Revisit>, flow: Flow, evaluated: Evaluated) -> Flow {
         add_marks(evaluated, &revisit.evaluated);
-        // A glance's violations go to its caller, and not to the list.
+        // The violations of a glance (see `walk`) go to its caller, and not into the report.
         let must_be_repeated =
             self.mode == Mode::Glance && self.found.violations.len() > revisit.violations_before;
         if revisit.steps_before - self.allowance.steps >= WORTH_REMEMBERING && !must_be_repeated {

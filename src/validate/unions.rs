@@ -6,10 +6,10 @@ use super::{OtherBranch, Problem, RawViolation};
 use crate::schema::{Keyword, NodeId};
 use crate::text::json::Value;
 
-/// The branches that get a glance, and the violations kept of each.
+/// How many of the other branches are shown, and how many violations of each.
 const GLANCED_BRANCHES: usize = 20;
 const GLANCED_VIOLATIONS: usize = 5;
-/// What judging a branch's intent is reckoned to cost, for each member of the value.
+/// The steps that guessing the intended branch costs, for each member of the value.
 const INTENT_STEPS: usize = 4;
 
 /// How many of a union's branches a value passes.

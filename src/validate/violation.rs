@@ -18,7 +18,7 @@ pub struct RawViolation<'s, 'a, 'v> {
 
 pub enum Problem<'s, 'a, 'v> {
     Type(Types),
-    /// The rule says all there is to say.
+    /// The value breaks this rule, and the message needs nothing more.
     Breaks(&'s Rule<'a>),
     /// The value is none of those that these `const` and `enum` rules list.
     NotListed(Vec<&'s Rule<'a>>),
@@ -42,7 +42,7 @@ pub enum Problem<'s, 'a, 'v> {
     UnwantedItem {
         index: usize,
     },
-    /// The value is a member's. With the rules whose names it might have meant.
+    /// The key of this value is not allowed. `members` has the names that may have been meant.
     UnwantedMember {
         key: Value<'v>,
         members: Option<&'s Members<'a>>,
@@ -54,7 +54,7 @@ pub enum Problem<'s, 'a, 'v> {
         name: Value<'a>,
         trigger: Value<'a>,
     },
-    /// The value is a member's, and its key has this violation.
+    /// The key of this value breaks `propertyNames`, with this violation.
     Name(Box<RawViolation<'s, 'a, 'v>>),
 }
 

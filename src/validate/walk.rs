@@ -1,7 +1,8 @@
 //! Applies each rule of a node to a value.
 //!
-//! There is one path for each keyword. Asking only whether a value passes is the same walk with room
-//! for no violation, so that the first one stops it.
+//! Each keyword is implemented once, and runs in three modes. Usually every violation is listed. A probe asks only
+//! whether a value passes, and stops at the first violation. A glance collects the first few, to show why another
+//! branch of a union fails.
 
 use super::lookup::MemberFinder;
 use super::references::{References, add_marks};
@@ -48,7 +49,7 @@ pub struct Walk<'s, 'a, 'v> {
     pub horizon: u32,
     /// Violations that went into the list, with those that have since been dropped.
     pub reported: usize,
-    /// A format that only describes fails a value too.
+    /// Whether to check formats though the options do not, to find the values that get a warning.
     pub asserts_every_format: bool,
     pub allowance: Allowance,
     pub references: References,

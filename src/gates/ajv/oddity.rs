@@ -2,7 +2,7 @@
 
 use crate::text::json::Value;
 
-/// A departure from the specification that a run went through.
+/// A way in which Ajv departs from the specification, and that affected this run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Oddity {
     /// `constructor` and its kin count as present in every object.
@@ -11,7 +11,7 @@ pub enum Oddity {
     ProtoKey,
     /// A missing property named `""` goes unnoticed.
     EmptyName,
-    /// A keyword with nothing to look at reuses its last result.
+    /// On an empty array, `contains` and the like reuse their result for the previous array.
     StaleFlag,
     /// `uniqueItems` compares only items of the type that `items` names.
     TypedUniqueItems,
@@ -41,7 +41,7 @@ impl Oddities {
     }
 }
 
-/// Looks for the oddity that is nearest to a value on which Ajv and the list disagree.
+/// Looks for the oddity that is nearest to a value on which Ajv and the specification disagree.
 pub(super) struct Inquiry<'v> {
     disputed: Value<'v>,
     nearest: Option<(Nearness, Oddity)>,
@@ -68,7 +68,7 @@ impl<'v> Inquiry<'v> {
         } else {
             return;
         };
-        // Coverage is noted wherever it is read, even where it agrees with the specification, so it loses a tie.
+        // This oddity is recorded even where it changed nothing. So any other at the same distance is the likelier cause.
         let is_nearer =
             |(known, _)| nearness > known || nearness == known && oddity != Oddity::EvaluatedRecord;
         if self.nearest.is_none_or(is_nearer) {

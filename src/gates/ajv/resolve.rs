@@ -40,7 +40,7 @@ pub struct RefTarget<'a> {
 
 pub enum Resolution<'a> {
     Schema(RefTarget<'a>),
-    /// An inherited name. It is a function, which has no keywords.
+    /// A name such as `constructor`, which JavaScript finds in every object. It is a function, and has no keywords.
     Function,
     Nothing,
 }

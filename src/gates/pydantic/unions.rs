@@ -32,7 +32,7 @@ pub fn union<'a: 'v, 'v>(
     }
 }
 
-/// `float | str` is printed the same, and is much rarer. Some versions give the string a pattern.
+/// `float | str` gives the same schema as `Decimal`, and is much rarer. Some versions give the string a pattern.
 fn is_decimal(schema: &Compiled, number: Declared, string: Declared) -> bool {
     let text = &schema[string.node];
     let is_decimal_pattern = |pattern: Value| pattern.to_text().starts_with("^(?!^[-+.]*$)");

@@ -16,7 +16,7 @@ pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>)
 
 fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
-    // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the list ignores it.
+    // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the specification ignores it.
     if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
         parse.tolerate(value, Leniency::ReadsAs("nullable"));
         return Ok(());

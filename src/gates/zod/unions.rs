@@ -33,7 +33,7 @@ pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Va
 pub fn tagged<'s, 'a>(schema: &'s Compiled<'a>, union: &Union) -> Option<Tagged<'s, 'a>> {
     /// A tag is nearly always among the first fields, and each one tried costs a look at every option.
     const MOST_KEYS: usize = 8;
-    /// Of one option, compared with those of the next.
+    /// How many of an option's tags are compared with those of the next option.
     const MOST_TAGS: usize = 8;
     if !union.is_exclusive && schema.draft() > Draft::V7 {
         return None;

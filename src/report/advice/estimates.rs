@@ -1,4 +1,4 @@
-//! Words for the other gates: why one has no estimate, and why it lets a violation through.
+//! Messages about Pydantic, Zod and the MCP client: why one has no estimate, and why it lets a violation through.
 
 use super::BodyNotes;
 use super::gate::no_verdict;
@@ -41,11 +41,13 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
                 Some(path) => format!("at {}", clip(path, SHOWN_ADDRESS)),
                 None => "in another document".into(),
             };
-            format!("The schema has \"{keyword}\" {place}, which {library} would not have printed there.")
+            format!(
+                "The schema has \"{keyword}\" {place}, which {library} would not generate there. So the code behind it is unknown."
+            )
         }
         Doubt::Format(name) => {
             format!(
-                "Nothing else fails, but {library}'s check of the format {} is not known.",
+                "Nothing else fails, but how {library} checks the format {} is not known.",
                 quoted(name.as_bytes())
             )
         }
@@ -55,13 +57,13 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
         Doubt::NonFiniteNumber => {
             "Pydantic reads NaN and Infinity, which are not JSON. Misfit stops there.".into()
         }
-        Doubt::Limit => "The estimate went past the limits of a check.".into(),
+        Doubt::Limit => "The input is too large or too deeply nested for an estimate.".into(),
         Doubt::DoesNotCompile(message) => format!("The client's Ajv cannot compile this schema: {message}"),
         Doubt::Ajv(reason) => no_verdict(*reason),
     }
 }
 
-/// Why the gate would let this violation through, if it would.
+/// Why the library would let this violation through, if it would.
 pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<String> {
     let library = library(estimate.gate);
     let index = violation.value.index();
@@ -91,7 +93,7 @@ pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<Stri
     Some(format!("{library} {habit}."))
 }
 
-/// The gate took the whole answer, with no leniency at this very value.
+/// The likely reason, where the library accepts the answer and converted or dropped nothing at this value.
 fn general_habit(gate: GateName, violation: &RawViolation) -> &'static str {
     match (gate, violation.keyword) {
         (_, Some(Keyword::Format)) => "checks this format more loosely",
@@ -101,7 +103,9 @@ fn general_habit(gate: GateName, violation: &RawViolation) -> &'static str {
             Some(Keyword::Maximum | Keyword::Minimum | Keyword::ExclusiveMaximum | Keyword::ExclusiveMinimum),
         ) if gate != GateName::Mcp => "rounds this number to a double",
         (GateName::Mcp, _) => "reads every schema as Ajv reads draft 7, and does not see this",
-        (_, Some(Keyword::OneOf)) => "goes by the tag alone",
+        (_, Some(Keyword::OneOf)) => {
+            "picks one option by the discriminating property, and ignores the others"
+        }
         _ => "takes the value as another option of the union",
     }
 }

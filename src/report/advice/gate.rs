@@ -1,4 +1,5 @@
-//! Words about Ajv: why it has no verdict, what to change so that it compiles, and why it disagrees with the list.
+//! Messages about Ajv: why it has no verdict, what to change so that it compiles a schema, and why it disagrees
+//! with the specification.
 
 use crate::gates::ajv::{AjvOutcome, NoVerdict, Oddity, SchemaFault, Unbuilt, WordedError};
 use crate::phrases::shown;
@@ -24,13 +25,13 @@ pub fn verdict_of(outcome: &AjvOutcome) -> Verdict {
 
 pub fn no_verdict(reason: NoVerdict) -> String {
     match reason {
-        NoVerdict::Promise => "With \"$async\", Ajv returns a promise, which a plain if reads as a pass.".into(),
+        NoVerdict::Promise => "With \"$async\", Ajv returns a promise, which code such as if (validate(data)) mistakes for a pass.".into(),
         NoVerdict::Overflow => "Ajv would run out of stack here, or nearly: the references loop, or nest too deeply.".into(),
         NoVerdict::NearOverflow => "The schema is so large that Ajv may run out of stack while compiling it.".into(),
         NoVerdict::Throws => {
             "Ajv would throw a TypeError: \"patternProperties\" matches a key after a branch that was not taken.".into()
         }
-        NoVerdict::Steps => "Ajv's walk takes more steps than the limit for input of this size.".into(),
+        NoVerdict::Steps => "Working out Ajv's verdict takes more steps than Misfit allows for input of this size.".into(),
         NoVerdict::Hangs(_) => "Ajv would hang: a pattern backtracks on this answer for far longer than ten seconds.".into(),
         NoVerdict::PatternOverflow => {
             "Ajv may throw a RangeError: a pattern repeats over millions of characters, which can fill JavaScript's stack.".into()
@@ -41,7 +42,7 @@ pub fn no_verdict(reason: NoVerdict) -> String {
 
 pub fn would_hang(pattern: Value) -> String {
     format!(
-        "JavaScript backtracks on the pattern {} for far longer than ten seconds with a string of this answer, so a gate that uses Ajv would hang. Write it so that a text can match in only one way, as a+ does and (a+)+ does not, or add \"maxLength\".",
+        "JavaScript backtracks on the pattern {} for far longer than ten seconds with a string of this answer, so Ajv would hang. Write the pattern so that a text can match in only one way, as a+ does and (a+)+ does not, or add \"maxLength\".",
         shown(pattern)
     )
 }
@@ -53,7 +54,7 @@ pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
         SchemaFault::Dialect => {
             "remove \"$schema\", or set it to \"https://json-schema.org/draft/2020-12/schema\", or have your generator target 2020-12"
         }
-        SchemaFault::Identifier => "give each \"$id\" and anchor a well-formed name of its own",
+        SchemaFault::Identifier => "give each \"$id\" and anchor a valid name that no other has",
         SchemaFault::IllegalValue if is_older() => {
             "write it as 2020-12, with \"prefixItems\" for a list of items, numbers in \"exclusiveMinimum\" and \"exclusiveMaximum\", and no fragment in \"$id\""
         }
@@ -72,7 +73,9 @@ pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
             "write the pattern for JavaScript's u flag, without needless escapes such as \\- or Python's (?P<name> and (?i)"
         }
     };
-    format!("The list can read this schema, but Ajv 2020 will not compile it. To mend that, {change}.")
+    format!(
+        "Misfit can check answers against this schema, but Ajv 2020 will not compile it. To fix that, {change}."
+    )
 }
 
 /// The part of the schema that Ajv refuses, if compiling it for the list found that part too.
@@ -112,7 +115,7 @@ pub fn why_refused(refusal: &WordedError, oddity: Option<Oddity>, schema: &Compi
 /// The answer is invalid, and Ajv accepts it.
 pub fn why_accepted(first: &RawViolation, oddity: Option<Oddity>, schema: &Compiled) -> String {
     let cause = match (&first.problem, oddity) {
-        (Problem::Breaks(Rule::Format(_)), _) => "the gate does not check formats.",
+        (Problem::Breaks(Rule::Format(_)), _) => "it does not check formats in these settings.",
         (Problem::Breaks(Rule::MultipleOf(..)), _) => {
             "Ajv divides in floating point, where the remainder is lost."
         }
@@ -148,7 +151,7 @@ fn cause(oddity: Oddity) -> &'static str {
             "it does not resolve \"$dynamicRef\" or \"$recursiveRef\" as the specification does. Use \"$ref\"."
         }
         Oddity::EvaluatedRecord => {
-            "its record of what was evaluated differs from the specification's after a union, \"if\" or \"contains\". Use \"additionalProperties\" or \"items\" instead of \"unevaluated…\"."
+            "it counts other properties or items as evaluated than the specification does, after a union, \"if\" or \"contains\". Use \"additionalProperties\" or \"items\" instead of \"unevaluated…\"."
         }
     }
 }
@@ -165,11 +168,11 @@ fn is_about_rounding(keyword: &str, value: Value, schema: &Compiled) -> bool {
 
 fn general_cause(value: Value, schema: &Compiled) -> &'static str {
     if has_inexact_number(value) || has_inexact_number(schema.source()) {
-        "it rounds numbers to doubles, about 16 digits, and the list does not. Send such numbers as strings."
+        "it rounds numbers to doubles, about 16 digits, where the specification compares them exactly. Send such numbers as strings."
     } else if schema.source().any_key(&|name| name == b"multipleOf") && schema.draft() == Draft::V2020 {
         "it divides in floating point for \"multipleOf\". Use whole units, such as cents."
     } else {
-        "it reads every schema as draft 2020-12 and as it stands, without the list's draft, formats and documents."
+        "it reads every schema as draft 2020-12 and ignores Misfit's options for the draft, for formats and for other documents."
     }
 }
 

@@ -109,7 +109,7 @@ fn code_and_message<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) ->
                 .collect();
             (
                 IssueCode::ReferenceLoop,
-                format!("These references loop without moving into the data: {}.", stops.join(" → ")),
+                format!("These references form a loop, so a check would never end: {}.", stops.join(" → ")),
             )
         }
         IssueKind::Limit(limit) => (IssueCode::Limit, format!("The schema {limit}.")),
@@ -137,7 +137,7 @@ fn code_and_message<'a>(issue: &Issue<'a>, places: &mut SchemaPlaces<'_, 'a>) ->
         IssueKind::LoosePattern(fault) => (
             IssueCode::LoosePattern,
             format!(
-                "JavaScript's u flag refuses this pattern ({fault}), so it is read as other engines read it."
+                "JavaScript's u flag refuses this pattern ({fault}), so it is read as Python and others would read it."
             ),
         ),
         IssueKind::UnknownKeyword => match meant_keyword(at, &mut Speller::default()) {

@@ -91,7 +91,7 @@ pub fn sentence(schema: &Compiled, violation: &RawViolation) -> String {
     }
 }
 
-/// Empty unless a short list says all that is allowed.
+/// Names the allowed properties. Empty if there are many, or if a pattern allows others.
 fn allowed_names(members: &Members) -> String {
     if !members.patterns.is_empty() || members.properties.len() > LISTED_NAMES {
         return String::new();

@@ -1,4 +1,5 @@
-//! Finds a loop of references that never moves into the data, whether or not an answer reaches it.
+//! Finds references that lead back to themselves for the same value, as `{"$ref": "#"}` does.
+//! Recursion through `properties` or `items` is fine, since it ends where the answer does.
 
 use crate::schema::{Compiled, Issue, NodeId};
 

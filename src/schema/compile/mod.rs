@@ -14,7 +14,7 @@ use super::{
 };
 use crate::text::json::{Kind, Value};
 
-/// A usual size, for reserving nodes. With a description a subschema takes more.
+/// The bytes of a typical subschema, to guess how many nodes to allocate.
 const BYTES_PER_SUBSCHEMA: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ struct Compiler<'a, 'p> {
     links: Vec<Link<'a>>,
     /// Issues that are fatal if their node is reached, by their place in `compiled.issues`.
     fatal_if_reached: Vec<(NodeId, usize)>,
-    /// Nothing in a meta-schema is worth telling the user.
+    /// Issues in a meta-schema are not reported, since the user did not write it.
     is_in_meta_schema: bool,
     /// Under `$defs` in a draft that lacks it, where no meta-schema looks.
     is_beyond_the_draft: bool,

@@ -152,7 +152,7 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
-    /// Some subschemas apply to nothing, but must be legal, and references can reach them.
+    /// Subschemas such as those in `$defs` apply to no value, but must be legal, and references can reach them.
     fn compile_if_idle(
         &mut self,
         keyword: Keyword,

@@ -53,7 +53,7 @@ impl SymbolSet {
 pub struct Alphabet {
     /// The symbols of each of the tree's classes.
     pub classes: Vec<SymbolSet>,
-    /// Where each stretch of code points begins in which no range begins or ends.
+    /// The classes' ranges cut Unicode into stretches. This has the first code point of each.
     stretches: Vec<u32>,
     /// For each stretch, and within it for each combination of properties.
     symbols: Vec<u8>,

@@ -1,4 +1,4 @@
-//! What a pattern's shape alone says of the worst that a backtracking engine can meet.
+//! Upper bounds on the time and stack that a backtracking engine needs, from the pattern alone.
 
 use super::tree::{PatternTree, Quantifier, Term};
 

@@ -1,4 +1,5 @@
-//! Patterns: parsed when the schema is compiled, built when a string first reaches them, and shared by both walks.
+//! Patterns: parsed when the schema is compiled, built when a string first reaches them, and shared by the
+//! validator and the model of Ajv.
 //!
 //! A pattern is matched in linear time if it has an automaton. The rest go to regress, which backtracks.
 
@@ -113,7 +114,7 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// Whether it has a meaning, if not in JavaScript then as its author wrote it.
+    /// Whether it can be run, either as JavaScript reads it or in the looser syntax of other engines.
     pub fn is_readable(&self) -> bool {
         self.matcher().is_some()
     }

@@ -167,7 +167,7 @@ impl Reader<'_> {
     }
 }
 
-/// A quick hash of a key's length, ends and middle. Equal prints only mean that the keys must be compared.
+/// A quick hash of a key's length, ends and middle. Equal fingerprints only mean that the keys must be compared.
 #[inline(always)]
 fn fingerprint(key: &[u8]) -> u32 {
     let word = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes);

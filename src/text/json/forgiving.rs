@@ -33,7 +33,7 @@ pub(super) fn is_left_out(word: &str) -> bool {
 
 impl<'t> Reader<'t> {
     pub(super) fn slip(&mut self, kind: SlipKind, range: Range, replacement: Option<&str>) {
-        // The last one kept has no replacement, so that nobody takes the list for a whole repair.
+        // At the limit, the last slip gets no replacement, so that a repair does not mend only some of them.
         if self.slips.len() < limits::SLIPS {
             let is_last = self.slips.len() + 1 == limits::SLIPS;
             let replacement = if is_last { None } else { replacement.map(String::from) };
@@ -166,7 +166,8 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// It is no slip, or the record would count as printed by a console, and all its slips be forgiven.
+    /// Reads `NaN` or `Infinity` as null, and records no slip. A slip here would make the record look printed by a
+    /// console, and the model's own slips inside it would then be excused.
     fn non_finite(&mut self, start: usize) -> ReadResult {
         self.at += self.word().len();
         self.push(tag::NULL, start);

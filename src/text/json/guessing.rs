@@ -68,7 +68,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The first number stands in for the sum, marked as open so that nothing is asked of its size.
+    /// In `14 * 3`, the 14 stands in for the result. It is marked as unfinished, so that no bound is checked on it.
     fn read_arithmetic(&mut self, number: usize, start: usize) {
         let rest = &self.text[self.at..];
         let is_inside = |c: char| c.is_ascii_digit() || " */+-×().:".contains(c);

@@ -69,7 +69,7 @@ pub enum FaultKind {
     Trailing,
     /// The bytes from here on are not UTF-8.
     Encoding,
-    /// Where only JSON will do.
+    /// A slip at a place where the reader cannot go on, such as `...` in place of a key.
     Slip(SlipKind),
     Limit(Limit),
 }

@@ -1,4 +1,4 @@
-//! The array group.
+//! Builds the keywords for arrays, in Ajv's order.
 
 use super::{Built, OpenSection, ProgramBuilder};
 use crate::gates::ajv::evaluated::{Coverage, Extent, ITEMS, allocate};

@@ -30,7 +30,7 @@ const MOST_LEVELS: usize = 300;
 /// Inlining can multiply a schema.
 const MOST_SECTIONS: usize = 1_000_000;
 
-/// Guesses by which lists are allocated once.
+/// Typical sizes, so that most lists are allocated only once.
 const SCHEMA_BYTES_PER_SECTION: usize = 64;
 const USUAL_OBJECT_INSTRUCTIONS: usize = 5;
 

@@ -1,4 +1,4 @@
-//! The object group.
+//! Builds the keywords for objects, in Ajv's order.
 
 use super::{Built, OpenSection, ProgramBuilder};
 use crate::gates::ajv::NoVerdict;

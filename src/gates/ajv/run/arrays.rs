@@ -1,4 +1,4 @@
-//! The array group.
+//! Runs the keywords for arrays, in Ajv's order.
 
 use super::{ErrorMode, HASHED_BYTES_PER_STEP, Interpreter, Passed};
 use crate::gates::ajv::Oddity;

@@ -1,4 +1,4 @@
-//! The object group.
+//! Runs the keywords for objects, in Ajv's order.
 
 use std::sync::Arc;
 
