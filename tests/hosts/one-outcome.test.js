@@ -80,7 +80,8 @@ const CASES = [
   ["violation", "failed", LABEL, GRADED, { at: "$.output" }],
   ["match", "passed", LABEL, GRADED, { at: "$" }],
   ["answer-inside", "unchecked", PERSON, SPAN],
-  ["violation", "failed", MEMBER, { output: MESSAGE }, { at: "$.output" }],
+  ["answer-inside", "unchecked", MEMBER, { output: MESSAGE }, { at: "$.output" }],
+  ["violation", "failed", MEMBER, { output: MESSAGE }, { at: "$.output.content" }],
 
   // The option `gate` says whose word counts.
   ["violation", "passed", PERSON, { age: "4" }, { gate: "pydantic" }],
