@@ -1,23 +1,35 @@
 // tests/cases.rs judges the results. This only checks that the module gives the same ones as the native core.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { createChecker, retryPrompt, schemaTool } from "../../dist/misfit.js";
 import { recordedCalls } from "../support/cases.js";
 
-const checker = createChecker();
+const misfit = await import("../../dist/misfit.js");
+const checker = misfit.createChecker();
 after(() => checker.close());
 
 /** Makes one of the core's calls as a user of the module would. */
-function replay({ call, schema, answer, options }) {
+async function replay({ call, schema, answer, options }) {
   const [name, given] = typeof call === "string" ? [call, {}] : Object.entries(call)[0];
-  if (name === "retryPrompt") return retryPrompt(given);
-  if (name === "tool") {
-    const { data, ...rest } = given;
-    return schemaTool({ ...rest, dataText: data ?? undefined });
+  switch (name) {
+    case "explain":
+    case "checkProviders":
+      return misfit[name](schema, { ...options, ...given });
+    case "rewriteFor":
+    case "attemptRewrite":
+      return misfit[name](schema, given.target, { ...options, use: given.use });
+    case "retryPrompt":
+      return misfit.retryPrompt(given);
+    case "batch":
+      return checker.batch(schema, [answer], { ...options });
+    case "tool": {
+      const { data, ...rest } = given;
+      // With `dataText`, the module also asks the core for `valueText`, which the cases do not.
+      const { valueText: _, ...result } = await misfit.schemaTool({ ...rest, dataText: data ?? undefined });
+      return result;
+    }
+    default:
+      return misfit[name](schema, answer, { ...options, ...given });
   }
-  const { target, ...more } = given;
-  const between = [target, answer].filter((argument) => typeof argument === "string");
-  return checker[name](schema, ...between, { ...options, ...more });
 }
 
 const calls = recordedCalls();
