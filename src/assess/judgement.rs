@@ -1,5 +1,6 @@
 //! From an assessment's facts to its cause, status and outcome. Nothing else in Misfit ranks faults.
 
+use super::choose::Rival;
 use super::prepared::Prepared;
 use super::{Assessment, Cause, Outcome, Status};
 use crate::gates::ajv::{AjvOutcome, Unbuilt};
@@ -144,13 +145,13 @@ impl<'x> Assessment<'x, '_> {
 
     fn cause_in_content(&self, prepared: &Prepared) -> Cause {
         let has_violation = !self.findings.violations.is_empty();
-        // A part with more of the schema's keys is no reason to doubt an answer that has some and fails.
-        let is_wrapper_likely = |offer: &crate::read::answers::FieldOffer| {
+        // An answer that has some of the schema's keys and fails is more likely wrong than a wrapper.
+        let is_wrapper_likely = |rival: &Rival| {
             let names_no_key =
                 |choice| self.value.is_some_and(|root| !prepared.outline_of(choice).names_any_key(root));
-            offer.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)
+            rival.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)
         };
-        if self.doubts.offers.first().is_some_and(is_wrapper_likely) {
+        if self.doubts.rivals.first().is_some_and(is_wrapper_likely) {
             Cause::AnswerInside
         } else if !self.answer.is_json() {
             Cause::NotJson
@@ -180,7 +181,7 @@ impl<'x> Assessment<'x, '_> {
         // An object inside another is valid or not by the specification. Only JSON text makes that a guess.
         let is_whole_valid = self.cause == Cause::AnswerInside
             && self.findings.halt.is_none()
-            && self.doubts.offers.iter().all(|offer| !offer.is_encoded);
+            && self.doubts.rivals.iter().all(|rival| !rival.is_encoded);
         if self.cause == Cause::TooLarge {
             Status::TooLarge
         } else if self.is_schema_unusable(prepared) {

@@ -2,6 +2,7 @@
 //! them classifies again.
 
 mod cause;
+pub mod choose;
 mod gated;
 mod judgement;
 mod outcome;
@@ -10,6 +11,7 @@ mod unseen;
 pub mod whole;
 
 pub use cause::{Cause, Culprit};
+use choose::{Rival, Unwrapping};
 pub use judgement::RawVerdict;
 pub use outcome::{Outcome, Severity, Status};
 
@@ -18,8 +20,9 @@ use crate::gates::ajv::{self, Ajv, Unbuilt};
 use crate::gates::{Estimate, GateName};
 use crate::limits::{self, Limit};
 use crate::read::Text;
-use crate::read::answers::{self, Answer, FieldOffer};
+use crate::read::answers::Answer;
 use crate::read::schemas::Unchosen;
+use crate::schema::Coverage;
 use crate::text::json::Value;
 use crate::validate::{self, Allowance, Findings};
 
@@ -54,19 +57,21 @@ pub struct Doubts<'x> {
     /// The value inside the one level that the schema does not have.
     pub extra_level: Option<Value<'x>>,
     /// Fields that look more like the answer than the whole does.
-    pub offers: Vec<FieldOffer>,
+    pub rivals: Vec<Rival>,
+    /// Present if the answer fits, but the schema names fewer than half of its keys.
+    pub little_described: Option<Coverage>,
 }
 
 /// Calls `visit` on the assessment of each answer in the text. It gives how many violations the next may list.
 pub fn each<'a>(
     prepared: &Prepared<'a>,
     answer: (&str, Option<crate::text::json::Fault>),
-    how: answers::Unwrapping,
+    how: Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
     let mut room = prepared.options.max_errors.max(1);
     let mut is_past_limit = false;
-    answers::each_answer(answer.0, answer.1, how, &mut |answer| {
+    choose::each_answer(prepared, answer, how, &mut |answer| {
         if !is_past_limit {
             let assessment = Assessment::of(prepared, prepared.choose_for(answer.context), &answer, room);
             is_past_limit = assessment.status == Status::TooLarge;
@@ -155,16 +160,21 @@ impl<'x, 'a> Assessment<'x, 'a> {
         let outline = prepared.outline_of(choice);
         let doubts = &mut self.doubts;
         doubts.is_schema_echo = whole::is_schema_echo(prepared.compiled(choice), outline, root);
-        if doubts.is_schema_echo || outline.names_all_keys(root) {
+        let coverage = outline.coverage(root);
+        if doubts.is_schema_echo || coverage.keys > 0 && coverage.named == coverage.keys {
             return;
         }
-        doubts.misses_every_key = self.findings.violations.is_empty() && outline.misses_every_key(root);
+        if self.findings.violations.is_empty() {
+            doubts.misses_every_key = outline.misses_every_key(root);
+            let is_little = 2 * coverage.named < coverage.keys && outline.checks_only_named_keys(root);
+            doubts.little_described = (is_little && !doubts.misses_every_key).then_some(coverage);
+        }
         doubts.extra_level = whole::extra_level(outline, root);
-        // A protocol or the user has said where the answer is. A string that holds JSON gets a hint instead.
-        let is_located = self.answer.context.wrapper.is_some() || !prepared.options.unwrap;
-        if !is_located && doubts.extra_level.is_none() && !outline.describes_other_keys && root.is_container()
-        {
-            doubts.offers = answers::offers_in(root, outline);
+        // A protocol or the user has said that this is the answer. A string that holds JSON gets a hint instead.
+        let context = self.answer.context;
+        let is_settled = context.is_from_protocol() || context.is_meant_whole || !prepared.options.unwrap;
+        if !is_settled && doubts.extra_level.is_none() && root.is_container() {
+            doubts.rivals = choose::rivals_in(root, outline, Some(prepared.compiled(choice)));
         }
     }
 }

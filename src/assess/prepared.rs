@@ -7,11 +7,11 @@ use crate::gates::ajv::{Ajv, Unbuilt};
 use crate::options::{Decider, Options};
 use crate::providers::{self, Enforcement};
 use crate::read::Text;
-use crate::read::answers::{Channel, Context, Expectation, Unwrapping};
+use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::report::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
-use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings};
+use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
 use crate::text::json::{PathBudget, Positions, Range, Span, Value};
 use crate::validate::{Allowance, Prober};
 use crate::{gates, limits};
@@ -244,14 +244,12 @@ impl<'a> Prepared<'a> {
         self.pasted.text.len() + answer.len()
     }
 
-    pub fn unwrapping(&self) -> Unwrapping<'_> {
-        let expected: Option<&dyn Expectation> = if self.options.unwrap { Some(self) } else { None };
-        Unwrapping { expected, at: self.options.at.as_ref() }
+    pub fn has_tools(&self) -> bool {
+        self.has_tools
     }
-}
 
-impl Expectation for Prepared<'_> {
-    fn outline(&self) -> &Outline<'_> {
+    /// Of the schema for an answer that names no tool, or of all the schemas if there is no such one.
+    pub fn outline(&self) -> &Outline<'a> {
         match self.default_choice {
             Some(choice) => self.outline_of(choice),
             None => self
@@ -260,7 +258,8 @@ impl Expectation for Prepared<'_> {
         }
     }
 
-    fn admits(&self, value: Value) -> bool {
+    /// Whether the value fits the schema for an answer that names no tool.
+    pub fn admits(&self, value: Value) -> bool {
         let Some(choice) = self.default_choice else { return false };
         let schema = self.compiled(choice);
         let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
@@ -269,19 +268,9 @@ impl Expectation for Prepared<'_> {
             && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
     }
 
-    fn has_tool(&self, name: &str) -> bool {
-        self.pasted.has_tool(name)
-    }
-
-    fn has_tools(&self) -> bool {
-        self.has_tools
-    }
-
-    fn has_response_format(&self) -> bool {
-        self.pasted.has_response_format()
-    }
-
-    fn find_schema_error(&self, text: &str) -> Option<usize> {
-        providers::find_schema_error(text)
+    /// Whether that schema has, at any level, an object like this one or like this list's first item.
+    pub fn describes_at_some_level(&self, value: Value) -> bool {
+        self.default_choice
+            .is_some_and(|choice| self.compiled(choice).has_subschema_like(first_object(value).1))
     }
 }

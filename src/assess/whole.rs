@@ -18,6 +18,7 @@ pub fn are_swapped(schema: &Compiled, answer: Value) -> bool {
     let looks_like_data = || {
         !schema.is_usable()
             || lacks_keywords(source)
+            || source.len() > 0 && schema[Compiled::ROOT].rules.is_empty() && source.get("type").is_none()
             || has_foreign_key(source) && source.get("type").is_none()
     };
     let looks_like_schema = || {

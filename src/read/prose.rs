@@ -37,6 +37,14 @@ pub fn find_values(text: &str) -> Finder<'_> {
     Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096, read: json::read_prefix }
 }
 
+/// The values that stand in a text, whole or broken.
+pub fn values_in(text: &str) -> impl Iterator<Item = Reading<'_>> {
+    find_values(text).filter_map(|find| match find {
+        Find::Value(reading) | Find::Broken(reading) => Some(reading),
+        _ => None,
+    })
+}
+
 /// The same for a model's own text, where it also reads on past a slip such as a missing comma.
 pub fn find_values_guessing(text: &str) -> Finder<'_> {
     Finder { read: json::read_prefix_guessing, ..find_values(text) }

@@ -26,7 +26,7 @@ pub use keyword::{Keyword, KeywordSet, Keywords};
 pub use library::{Library, Supplied, Unreadable, meta_schemas};
 pub use names::NameTable;
 pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
-pub use outline::{Level, Outline, first_object};
+pub use outline::{Coverage, Level, Outline, first_object};
 pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
 pub use shape::ValueShape;
 pub use substance::{has_foreign_key, lacks_keywords};

@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::{Compiled, Node, NodeId, Rule, Types};
-use crate::text::json::Kind;
+use super::{Compiled, Members, Node, NodeId, Rule, Types};
+use crate::text::json::{Kind, Member, Value};
 
 /// How far `kinds` looks. It only steers advice, so a rough answer for a tangled schema will do.
 const KINDS_VISITS: usize = 256;
@@ -125,6 +125,20 @@ impl<'a> Compiled<'a> {
             }
         }
         if kinds == Types::ANY && hinted != Types::NONE { hinted } else { kinds }
+    }
+
+    /// Whether some subschema, at any level, names every key of this object and allows its value's kind.
+    pub fn has_subschema_like(&self, object: Value) -> bool {
+        let allows = |members: &Members, member: Member| {
+            let property = members.properties.get(member.name());
+            property.is_some_and(|property| {
+                property.schema.is_none_or(|node| self.kinds(node).has_some(member.value.kind()))
+            })
+        };
+        let mut objects = self.nodes.iter().filter_map(Node::members);
+        object.is(Kind::Object)
+            && object.len() > 0
+            && objects.any(|members| object.members().all(|member| allows(members, member)))
     }
 
     /// Every name in any `properties`.

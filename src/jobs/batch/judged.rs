@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::groups::Groups;
 use super::{Failure, GateCounts, Row, Tally};
+use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment, Culprit};
 use crate::gates::GateName;
@@ -50,11 +51,15 @@ impl<'g> Judged<'g> {
 
     pub fn check(&mut self, prepared: &Prepared, record: &[u8]) {
         let room = prepared.options.max_errors.max(1);
-        let progress =
-            assess::each(prepared, assess::decode(Text::Bytes(record)), prepared.unwrapping(), &mut |part| {
+        let progress = assess::each(
+            prepared,
+            assess::decode(Text::Bytes(record)),
+            Unwrapping::of(prepared.options),
+            &mut |part| {
                 self.add_part(prepared, part);
                 room
-            });
+            },
+        );
         if let Err(limit) = progress {
             self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }

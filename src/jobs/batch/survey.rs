@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use crate::assess::prepared::Prepared;
-use crate::assess::whole;
+use crate::assess::{choose, whole};
 use crate::phrases::clip;
-use crate::read::answers::{self, Expectation};
-use crate::read::logs::{Cursor, Layout, LayoutClues, Records};
+use crate::read::logs::{Cursor, Layout, Records};
 use crate::text::json::{self, JsonPath, Kind, Paths, Reading, Value};
 
 const SAMPLED_RECORDS: usize = 200;
@@ -39,10 +38,7 @@ pub struct Field {
 }
 
 pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
-    let cursor = Cursor::at_start(
-        start,
-        LayoutClues { outline: prepared.outline(), at: prepared.options.at.as_ref() },
-    );
+    let cursor = Cursor::at_start(start, choose::layout_clues(prepared, start));
     let records = Records::new(&start[cursor.offset as usize..], true, cursor.clone()).take(SAMPLED_RECORDS);
     let texts: Vec<_> = records
         .map(|record| String::from_utf8_lossy(&cursor.layout.text_of(record.bytes, None)).into_owned())
@@ -75,7 +71,7 @@ pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
 /// The fields that some records offer and that most records have, the most often offered first.
 fn likely_paths(prepared: &Prepared, roots: &[Value]) -> Vec<String> {
     let mut votes: Vec<(String, usize)> = Vec::new();
-    for &root in roots.iter().filter(|&&root| !answers::is_wrapper(root, prepared)) {
+    for &root in roots.iter().filter(|&&root| !choose::is_wrapper(prepared, root)) {
         for (rank, path) in offered_paths(prepared, root).into_iter().enumerate() {
             let weight = if rank == 0 { 1 } else { 0 };
             match votes.iter_mut().find(|(known, _)| *known == path) {
@@ -94,9 +90,11 @@ fn likely_paths(prepared: &Prepared, roots: &[Value]) -> Vec<String> {
 
 fn offered_paths(prepared: &Prepared, root: Value) -> Vec<String> {
     let outline = prepared.outline();
-    let mut paths: Vec<_> = answers::offers_in(root, outline).into_iter().map(|offer| offer.path).collect();
+    let schema = prepared.default_choice().map(|choice| prepared.compiled(choice));
+    let mut paths: Vec<_> =
+        choose::rivals_in(root, outline, schema).into_iter().map(|rival| rival.path).collect();
     paths.extend(whole::extra_level(outline, root).map(path_to));
-    paths.extend(answers::logged_output(root, outline).map(path_to));
+    paths.extend(choose::logged_output(root, outline).map(path_to));
     paths
 }
 

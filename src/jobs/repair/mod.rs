@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use self::draft::Draft;
 use super::defaults::{self, Warning};
+use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment};
 use crate::limits;
@@ -93,7 +94,7 @@ fn only_answer<'t>(prepared: &Prepared, pasted: Text<'t>) -> Option<(Draft, &'t 
         draft = if count == 1 { Draft::of(prepared, assessment) } else { None };
         1
     };
-    assess::each(prepared, pasted, prepared.unwrapping(), visit).ok()?;
+    assess::each(prepared, pasted, Unwrapping::of(prepared.options), visit).ok()?;
     Some((draft?, pasted.0))
 }
 

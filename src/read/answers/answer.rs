@@ -35,6 +35,8 @@ pub struct Context {
     pub is_beside_call: bool,
     /// Its departures from JSON are the wrapper's, such as Python's way of printing.
     pub slips_are_forgiven: bool,
+    /// The user said with `at: "$"` that this whole value is the answer, whatever it looks like.
+    pub is_meant_whole: bool,
     pub stop: Option<Stop>,
     pub absence: Option<Absence>,
     pub misdelivery: Option<Misdelivery>,
@@ -97,6 +99,21 @@ pub enum Misdelivery {
 }
 
 impl Context {
+    pub fn ended_by(&self, stop: Stop) -> Context {
+        let mut context = self.clone();
+        Stop::merge(&mut context.stop, Some(stop));
+        context
+    }
+
+    pub fn without_answer(&self, absence: Absence) -> Context {
+        Context { absence: Some(absence), ..self.clone() }
+    }
+
+    /// The path of the field that the user chose, or `$`. Nothing inside a response, where no path leads.
+    pub fn chosen_path(&self) -> Option<&str> {
+        self.wrapper.as_ref().map_or(Some("$"), |wrapper| wrapper.protocol.is_none().then_some(&wrapper.path))
+    }
+
     pub fn stops_short(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.ending != Ending::Whole)
     }

@@ -4,9 +4,9 @@ use super::answer::{Absence, Message};
 use super::block::BlockKind;
 use super::protocol::{error_in, langchain_speaker, recognise};
 use super::transcript::Transcript;
-use super::{Channel, Expectation, record};
+use super::{Channel, record};
 use crate::read::keys::{any_field, field, items_of, text_field, type_of};
-use crate::read::prose::{Find, find_values, opens_json_or_fence};
+use crate::read::prose::{opens_json_or_fence, values_in};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{Kind, Value};
 
@@ -28,9 +28,9 @@ struct Utterance<'v> {
 
 /// Nothing unless the value is a list of messages with another speaker than the model, or holds such a list.
 ///
-/// After a call and its result, a model's closing words are no answer. But only the last exchange counts:
-/// an earlier one's good answer must not stand in for this one's.
-pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
+/// Gives the model's last turn. If that is only closing words, it also gives the call before them. Only the last
+/// exchange counts: an earlier one's good answer must not stand in for this one's.
+pub fn last_answer(value: Value, text: &Excerpt) -> Option<(Vec<Message>, Option<Vec<Message>>)> {
     let items = items_of_conversation(value)?;
     let last_by_model = items.iter().rposition(|item| item.speaker == Speaker::Model)?;
     let is_question = |item: &Utterance| item.speaker == Speaker::Person;
@@ -43,15 +43,15 @@ pub fn last_answer(value: Value, text: &Excerpt, expected: &dyn Expectation) -> 
         .filter(|turn| turn.iter().all(|item| item.speaker == Speaker::Model))
         .map(|turn| read_turn(turn, value, text));
     let mut messages = turns.next()?;
-    if messages.iter().all(is_closing_words) && !expected.has_response_format() {
-        let has_call =
-            |turn: &Vec<Message>| turn.iter().any(|message| message.context.channel == Channel::Call);
-        messages = turns.take(EARLIER_TURNS).find(has_call).unwrap_or(messages);
-    }
+    let has_call = |turn: &Vec<Message>| turn.iter().any(|message| message.context.channel == Channel::Call);
+    let mut call =
+        if messages.iter().all(is_closing_words) { turns.take(EARLIER_TURNS).find(has_call) } else { None };
     if items[last_by_model..].iter().any(is_question) {
-        messages.last_mut()?.context.absence.get_or_insert(Absence::Unanswered);
+        for turn in call.iter_mut().chain([&mut messages]) {
+            turn.last_mut()?.context.absence.get_or_insert(Absence::Unanswered);
+        }
     }
-    Some(messages)
+    Some((messages, call))
 }
 
 fn items_of_conversation(value: Value<'_>) -> Option<Vec<Utterance<'_>>> {
@@ -87,14 +87,10 @@ fn read_turn(items: &[Utterance], conversation: Value, text: &Excerpt) -> Vec<Me
 /// Text that ended well and has no JSON in it. The brackets of a link or a citation are none.
 fn is_closing_words(message: &Message) -> bool {
     let text = &message.body.text;
-    let is_object = |find| {
-        matches!(find, Find::Value(reading) | Find::Broken(reading)
-            if reading.partial().is_some_and(|value| value.source().contains('{')))
-    };
     message.context.channel == Channel::Text
         && !message.context.stops_short()
         && !opens_json_or_fence(text)
-        && !find_values(text).any(is_object)
+        && !values_in(text).any(|reading| reading.partial().is_some_and(|value| value.source().contains('{')))
 }
 
 fn speaker_of(message: Value) -> Option<Speaker> {
@@ -112,7 +108,7 @@ fn speaker_of(message: Value) -> Option<Speaker> {
                 Speaker::Other
             }
             // Programs append the whole response, or the error that came in its place.
-            _ if recognise(message).is_some_and(|recognised| !recognised.is_weak()) => Speaker::Model,
+            _ if recognise(message).is_some_and(|recognised| !recognised.is_fragment()) => Speaker::Model,
             _ if error_in(message).is_some() => Speaker::Model,
             _ => return None,
         },

@@ -1,7 +1,8 @@
 //! How a message ended. An ending is whole only if it is listed as whole.
 
 use crate::read::keys::{any_field, field, is_blank_word, nested_field};
-use crate::text::json::{Range, Value};
+use crate::text::excerpt::{Excerpt, Origin};
+use crate::text::json::{Kind, Range, Value};
 
 /// In rising order of gravity: of two endings reported for one message, the graver counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +23,30 @@ pub struct Stop {
     pub reason: String,
     /// In the pasted text.
     pub range: Range,
+}
+
+impl Stop {
+    /// The one way in which two endings of a message become one: the graver counts. Of two that are equally
+    /// grave the later does, since an error's message follows the bare word `error`.
+    pub fn merge(earlier: &mut Option<Stop>, later: Option<Stop>) {
+        *earlier = earlier.take().into_iter().chain(later).max_by_key(|stop| stop.ending);
+    }
+
+    /// `evidence` was read from a text with this origin.
+    pub fn shown_by(ending: Ending, evidence: Value, origin: &Origin) -> Stop {
+        let reason =
+            if evidence.is(Kind::String) { evidence.to_text().into() } else { evidence.source().into() };
+        Stop { ending, reason, range: origin.locate(evidence.range()) }
+    }
+
+    /// For the error message at this range of the text.
+    pub fn failure(text: &Excerpt, error: Range) -> Stop {
+        Stop {
+            ending: Ending::Failed,
+            reason: text.text[error.clone()].into(),
+            range: text.origin.locate(error),
+        }
+    }
 }
 
 /// In lower case with underscores. Gateways pass on each other's words, so all protocols share the lists.
@@ -56,28 +81,26 @@ impl Ending {
     }
 }
 
-/// The gravest ending that a message or a log's record states, in any provider's words, and where it does.
-pub fn stated_in(object: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let metadata = ["additional_kwargs", "response_metadata", "metadata"].map(|name| field(object, name));
-    let mut stated = Vec::new();
-    for holder in metadata.into_iter().flatten().chain([object]) {
-        let reason = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
-            .or(nested_field(holder, &["incomplete_details", "reason"]));
-        if let Some(reason) = reason
-            && let Some(word) = reason.as_str().filter(|word| !is_blank_word(word))
-        {
-            stated.push((Ending::of_reason(word), reason));
-        }
-        // Logs have a status in words of their own, such as `ok`, so only a listed one counts.
-        if let Some(status) = field(holder, "status") {
-            match status.as_str().unwrap_or_default() {
-                "queued" | "in_progress" => stated.push((Ending::CutOff, status)),
-                word if Ending::of_reason(word) != Ending::Unknown => {
-                    stated.push((Ending::of_reason(word), status))
-                }
-                _ => {}
-            }
-        }
-    }
-    stated.into_iter().rev().max_by_key(|(ending, _)| *ending)
+/// Each ending that a message or a log's record states, in any provider's words, and the value that states it.
+/// The more exact come later: `max_output_tokens` after `incomplete`, and the provider's metadata after the record.
+pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)> {
+    let metadata = ["metadata", "response_metadata", "additional_kwargs"].map(|name| field(object, name));
+    let holders = [object].into_iter().chain(metadata.into_iter().flatten());
+    holders.flat_map(|holder| status_of(holder).into_iter().chain(reason_of(holder)))
+}
+
+/// Logs have a status in words of their own, such as `ok`, so only a listed one counts.
+fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    let status = field(holder, "status")?;
+    let ending = match status.as_str()? {
+        "queued" | "in_progress" => Ending::CutOff,
+        word => Ending::of_reason(word),
+    };
+    (ending != Ending::Unknown).then_some((ending, status))
+}
+
+fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    let reason = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
+        .or(nested_field(holder, &["incomplete_details", "reason"]))?;
+    Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
 }

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::read::keys::{has_same_letters, holds_object, is_among};
-use crate::schema::{Level, Outline, first_object};
+use crate::read::keys::{has_same_letters, is_among};
 use crate::text::json::{Kind, Member, Value};
 
 /// A name that ends in one of these is the model's answer, as `model_response` is.
@@ -17,9 +16,8 @@ const ANSWER_WORDS: &[&str] = &[
 const OTHER_WORDS: &[&str] = &[
     "prompt", "prompts", "input", "inputs", "request", "system", "question", "schema", "example", "examples",
     "expected", "reference", "target", "ideal", "gold", "golden", "truth", "correct", "label", "messages", "contents",
+    "properties",
 ];
-/// Wrappers and records have these as often as answers do, so sharing one with the schema proves nothing.
-const BOOKKEEPING_NAMES: &[&str] = &["id", "key", "name", "type", "status", "model", "index", "timestamp"];
 
 /// What a field's name says about it. Later ones are likelier to hold the answer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +29,11 @@ pub enum Naming {
 
 impl Naming {
     pub fn of(name: &[u8]) -> Naming {
-        if words_of(name).any(|word| is_among(word, OTHER_WORDS)) {
+        // `output.messages` holds the answer, where `messages` alone is the prompt.
+        let is_output = words_of(name).any(|word| word.eq_ignore_ascii_case(b"output"));
+        let tells_otherwise =
+            |word: &[u8]| is_among(word, OTHER_WORDS) && !(is_output && is_among(word, &["messages"]));
+        if words_of(name).any(tells_otherwise) {
             return Naming::NotAnswer;
         }
         let last = words_of(name).filter(|word| !word.eq_ignore_ascii_case(b"json")).last();
@@ -65,31 +67,6 @@ pub fn has_output(record: Value) -> bool {
     record
         .members()
         .any(|member| is_answer_name(member.name()) && !member.value.is(Kind::Null) && !is_settings(&member))
-}
-
-/// How many keys of the object, or of an array's first item, the schema names and are more than bookkeeping.
-pub fn telling_keys(value: Value, outline: &Outline) -> usize {
-    let (level, object) = first_object(value);
-    let is_telling = |name: &[u8]| outline.names(level, name) && !is_among(name, BOOKKEEPING_NAMES);
-    object.members().filter(|member| is_telling(member.name())).count()
-}
-
-/// Whether the keys show that the value is what the schema describes, and no record around it.
-pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
-    outline.names_all_keys(value) || telling_keys(value, outline) > 0
-}
-
-/// The member that a log's record seems to keep the model's output in, judged by names alone. This finds
-/// the field where every output is prose, or the schema names no key.
-pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
-    let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
-    let has_prompt = unnamed().any(|member| Naming::of(member.name()) == Naming::NotAnswer);
-    let is_record =
-        !has_telling_key(record, outline) && (has_prompt || outline.names_some() && id_of(record).is_some());
-    let is_like_output =
-        |value: Value| holds_object(value) || is_record && (value.is(Kind::String) || !outline.names_some());
-    let output = unnamed().find(|member| is_answer_name(member.name()) && is_like_output(member.value))?;
-    Some(output.value)
 }
 
 /// A record's own `custom_id`, `id` or `key`.

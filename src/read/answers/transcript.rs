@@ -84,9 +84,9 @@ impl<'o> Transcript<'o> {
 
     /// Takes one of many values if it is a response or an event, or is anything at all within a stream.
     pub fn take(&mut self, value: Value, recognised: Option<Recognised>) -> bool {
-        let is_streamed = |weak: Recognised| self.is_streaming && weak.protocol.name == self.protocol;
+        let is_streamed = |fragment: Recognised| self.is_streaming && fragment.protocol.name == self.protocol;
         match recognised {
-            Some(recognised) if !recognised.is_weak() || is_streamed(recognised) => {
+            Some(recognised) if !recognised.is_fragment() || is_streamed(recognised) => {
                 self.read(value, recognised)
             }
             _ if !self.is_streaming => return false,
@@ -285,7 +285,7 @@ impl Transcript<'_> {
 
     /// Takes the ending that a message states, in whichever provider's words.
     pub fn stop_as_stated(&mut self, message: Value) {
-        if let Some((ending, evidence)) = ending::stated_in(message) {
+        for (ending, evidence) in ending::stated_in(message) {
             self.end(ending, evidence);
         }
     }
@@ -299,22 +299,23 @@ impl Transcript<'_> {
     }
 
     pub fn end(&mut self, ending: Ending, evidence: Value) {
-        let reason =
-            if evidence.is(Kind::String) { evidence.to_text().into() } else { evidence.source().into() };
-        self.end_because(ending, reason, evidence.range());
+        self.add_stop(Stop::shown_by(ending, evidence, self.origin));
     }
 
     pub fn end_because(&mut self, ending: Ending, reason: String, range: Range) {
-        let stop = Stop { ending, reason, range: self.origin.locate(range) };
+        self.add_stop(Stop { ending, reason, range: self.origin.locate(range) });
+    }
+
+    fn add_stop(&mut self, stop: Stop) {
         // An error that comes after a stream's last event is still that stream's.
-        match self.messages.last_mut() {
-            Some(last) if self.is_streaming && self.turns.is_empty() => {
-                if last.context.stop.as_ref().is_none_or(|earlier| ending > earlier.ending) {
-                    last.context.stop = Some(stop);
-                }
+        let earlier = match self.messages.last_mut() {
+            Some(last) if self.is_streaming && self.turns.is_empty() => &mut last.context.stop,
+            _ => {
+                self.turn().awaits_end = false;
+                &mut self.turn().stop
             }
-            _ => self.turn().note_stop(stop),
-        }
+        };
+        Stop::merge(earlier, Some(stop));
     }
 
     /// Takes the model's refusal, or a streamed piece of it.

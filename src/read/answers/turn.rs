@@ -24,13 +24,6 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn note_stop(&mut self, stop: Stop) {
-        self.awaits_end = false;
-        if self.stop.as_ref().is_none_or(|earlier| stop.ending >= earlier.ending) {
-            self.stop = Some(stop);
-        }
-    }
-
     /// A turn always gives a message, if only one that says why there is no answer.
     pub fn into_messages(mut self, origin: &Origin, end: usize) -> Vec<Message> {
         let answers = answers_among(std::mem::take(&mut self.blocks));

@@ -1,180 +1,171 @@
-//! Tells a provider's wrapper from data that merely looks like one.
+//! Reads one JSON value as a wrapper around the model's messages, and says how sure that reading is.
 
-use super::answer::Message;
-use super::framing::exception;
-use super::protocol::{Recognised, recognise};
+use super::framing::console;
+use super::protocol::{Recognised, bare_tool_result, recognise};
 use super::transcript::Transcript;
-use super::{Channel, conversation, record};
-use crate::read::keys::{has_only, is_key, type_of};
-use crate::read::prose::{Find, find_values};
-use crate::schema::{Level, Outline};
+use super::{Absence, Context, Message, Misdelivery, Stop, conversation};
+use crate::read::keys::{any_field, has_only, is_key, type_of};
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{self, Kind, Value};
+use crate::text::json::{Kind, Reading, Value};
 
 /// Most providers' responses have these, so they count in every signature.
 const COMMON_SIGNATURE: [&str; 2] = ["model", "usage"];
 /// In a list of events, the first that is known comes within so many.
 const LEADING_EVENTS: usize = 4;
 
-/// What the schema box says about the answer, before that is unwrapped.
-pub trait Expectation {
-    /// Of the schema for an answer that says nothing of itself, or of all schemas if there is no such one.
-    fn outline(&self) -> &Outline<'_>;
-    /// Whether that schema would pass the value as it stands.
-    fn admits(&self, value: Value) -> bool;
-    fn has_tool(&self, name: &str) -> bool;
-    fn has_tools(&self) -> bool;
-    /// Whether a request asks for the model's text in a format, whatever tools it has too.
-    fn has_response_format(&self) -> bool;
-    /// Where a text has the wording of a provider that refuses a schema.
-    fn find_schema_error(&self, text: &str) -> Option<usize>;
+/// What a value says if it is a wrapper. It may still be plain data that looks like one.
+pub struct Wrapped {
+    pub evidence: Evidence,
+    pub messages: Vec<Message>,
+    /// In a conversation that ends with words such as "Done!": the call that came before them.
+    pub call_before_closing_words: Option<Vec<Message>>,
 }
 
-/// The value's shape, if it is a whole response, a stream's event or an error body, and the schema does
-/// not ask for just such data.
-pub fn strong_shape(value: Value, level: Level, expected: &dyn Expectation) -> Option<Recognised> {
-    let recognised = recognise(value).filter(|recognised| !recognised.is_weak())?;
-    let signature = || recognised.shape.signature.iter().chain(&COMMON_SIGNATURE);
-    let is_in_signature = |name: &&[u8]| signature().any(|key| is_key(name, key));
-    let names = || value.members().map(|member| member.name());
-    let is_named = |name: &[u8]| expected.outline().names(level, name);
-    let is_asked_for = match names().filter(is_in_signature).count() {
-        0 => names().all(is_named),
-        _ => names().filter(is_in_signature).all(is_named),
-    };
-    (!is_asked_for).then_some(recognised)
+/// What shows a value to be a wrapper.
+pub enum Evidence {
+    /// It is a whole response, a stream's events or an error body.
+    Signature(Signature),
+    /// It is a message, a call, a block or a conversation, without the response around it. Data can look so too.
+    Fragment,
+    /// It is `{name, input}` or `{name, parameters}`, which are common in data.
+    Faint,
 }
 
-/// The messages in a value that is a wrapper, or a list of them. Nothing if it is data.
-pub fn messages_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
-    if !value.is_container() || !expected.has_tools() && expected.outline().names_all_keys(value) {
-        return None;
+/// The keys of a value that give its protocol away, as they are written there.
+pub struct Signature(pub Vec<Vec<u8>>);
+
+impl Signature {
+    /// A shape that is told by other means than its keys has all of them as its signature.
+    pub(super) fn of(value: Value, recognised: Recognised) -> Signature {
+        let listed = || recognised.shape.signature.iter().chain(&COMMON_SIGNATURE);
+        let is_listed = |name: &[u8]| listed().any(|key| is_key(name, key));
+        let names = || value.members().map(|member| member.name());
+        let has_listed = names().any(is_listed);
+        Signature(names().filter(|name| !has_listed || is_listed(name)).map(Vec::from).collect())
     }
-    let mut transcript = Transcript::new(text);
-    if let Some(recognised) = strong_shape(value, Level::Root, expected) {
-        transcript.read(value, recognised);
-        return Some(transcript.finish());
-    }
-    let messages = match conversation::last_answer(value, text, expected) {
-        Some(messages) => messages,
-        None if is_list_of_events(value, expected) => return Some(read_list_of_events(value, transcript)),
-        None => read_weak(value, transcript)?,
-    };
-    is_meant_as_wrapper(value, &messages, expected).then_some(messages)
 }
 
-pub fn is_wrapper(value: Value, expected: &dyn Expectation) -> bool {
-    messages_in(value, &Excerpt::pasted(value.document().text()), expected).is_some()
-}
-
-/// The call that a model wrote as JSON into its reply.
-pub fn written_call_in(value: Value, text: &Excerpt, expected: &dyn Expectation) -> Option<Vec<Message>> {
-    if expected.outline().names_all_keys(value) && (expected.has_response_format() || !expected.has_tools()) {
-        return None;
-    }
-    let messages = read_weak(value, Transcript::new(text))?;
-    let are_calls = messages.iter().all(|message| message.context.channel == Channel::Call);
-    (are_calls && is_meant_as_wrapper(value, &messages, expected)).then_some(messages)
-}
-
-/// Whether this is a validator's list of errors, which the schema does not ask for.
-pub fn is_validator_errors(value: Value, expected: &dyn Expectation) -> bool {
-    exception::first_validator_error(value).is_some()
-        && !expected.outline().names_any_key(value)
-        && !(value.is(Kind::Array) && expected.admits(value))
-}
-
-fn is_list_of_events(list: Value, expected: &dyn Expectation) -> bool {
-    let mut leading = list.items().take(LEADING_EVENTS);
-    let first_known = leading
-        .find(|&item| expected.outline().names_all_in(Level::Items, item) || recognise(item).is_some());
-    first_known.is_some_and(|item| strong_shape(item, Level::Items, expected).is_some())
-}
-
-fn read_list_of_events(list: Value, mut transcript: Transcript) -> Vec<Message> {
-    for item in list.items() {
-        if !transcript.take(item, recognise(item)) {
-            transcript.pass_over(item);
+impl Wrapped {
+    /// Nothing if no protocol has a value of this shape. `value` was read from `text`.
+    pub fn read(value: Value, text: &Excerpt) -> Option<Wrapped> {
+        if let Some(response) = recognise(value).filter(|recognised| !recognised.is_fragment()) {
+            return Some(Wrapped::as_shape(value, response, text));
         }
-        if transcript.is_full() {
-            break;
+        if let Some((messages, call_before_closing_words)) = conversation::last_answer(value, text) {
+            return Some(Wrapped { evidence: Evidence::Fragment, messages, call_before_closing_words });
         }
+        Wrapped::read_events(value, text).or_else(|| Wrapped::read_fragments(value, text))
     }
-    if list.is_open() {
-        transcript.break_off(list.range().end);
-    }
-    transcript.finish()
-}
 
-/// Reads any shape, or a list of shapes among which only blocks that are no answer stand.
-fn read_weak(value: Value, mut transcript: Transcript) -> Option<Vec<Message>> {
-    let is_aside = |item: Value| {
-        item.is_open()
-            || !type_of(item).is_empty()
-            || item.len() > 0
-                && item.is(Kind::Object)
-                && has_only(item, &["text", "thought", "thought_signature"])
-    };
-    let mut has_shape = false;
-    for item in value.items().chain(value.is(Kind::Object).then_some(value)) {
-        match recognise(item) {
-            Some(recognised) => {
-                transcript.read(item, recognised);
-                has_shape = true;
+    /// For `{"content": […]}`, which is a model's message or an MCP tool's result, as the latter.
+    pub fn read_tool_result(value: Value, text: &Excerpt) -> Option<Wrapped> {
+        Some(Wrapped::as_shape(value, bare_tool_result(value)?, text))
+    }
+
+    /// Reads one message, call or block, or a list of them.
+    pub fn read_fragments(value: Value, text: &Excerpt) -> Option<Wrapped> {
+        let is_block_without_answer = |item: Value| {
+            item.is_open()
+                || !type_of(item).is_empty()
+                || item.len() > 0
+                    && item.is(Kind::Object)
+                    && has_only(item, &["text", "thought", "thought_signature"])
+        };
+        let mut transcript = Transcript::new(text);
+        let (mut has_shape, mut has_arguments) = (false, false);
+        for item in value.items().chain(value.is(Kind::Object).then_some(value)) {
+            match recognise(item) {
+                Some(recognised) => {
+                    transcript.read(item, recognised);
+                    has_shape = true;
+                    has_arguments |= any_field(item, &["arguments", "args"]).is_some();
+                }
+                None if is_block_without_answer(item) && value.is(Kind::Array) => {}
+                None => return None,
             }
-            None if is_aside(item) && value.is(Kind::Array) => {}
-            None => return None,
+            if transcript.is_full() {
+                break;
+            }
         }
-        if transcript.is_full() {
-            break;
+        let mut wrapped = has_shape.then(|| Wrapped::finish(value, Evidence::Fragment, transcript))?;
+        if !has_arguments && wrapped.messages.iter().any(|message| message.context.is_plain_call) {
+            wrapped.evidence = Evidence::Faint;
         }
+        Some(wrapped)
     }
-    if value.is_open() && has_shape {
-        transcript.break_off(value.range().end);
+
+    /// Whether the request failed, or the model refused or was cut off.
+    pub fn stops_short(&self) -> bool {
+        self.messages.iter().any(|message| message.context.stops_short())
     }
-    has_shape.then(|| transcript.finish())
+
+    /// The messages, with all that is known of the place where the wrapper itself was found.
+    pub fn into_messages(mut self, text: &Excerpt, wrapper: &Reading, outer: &Context) -> Vec<Message> {
+        // A call that the model wrote into its reply was not printed by a console.
+        let printed = (!outer.is_from_protocol()).then_some((text, wrapper));
+        hand_down(&mut self.messages, printed, outer);
+        self.messages
+    }
+
+    fn as_shape(value: Value, recognised: Recognised, text: &Excerpt) -> Wrapped {
+        let mut transcript = Transcript::new(text);
+        transcript.read(value, recognised);
+        let evidence = Evidence::Signature(Signature::of(value, recognised));
+        Wrapped { evidence, messages: transcript.finish(), call_before_closing_words: None }
+    }
+
+    fn read_events(list: Value, text: &Excerpt) -> Option<Wrapped> {
+        let (first, shape) =
+            list.items().take(LEADING_EVENTS).find_map(|item| Some((item, recognise(item)?)))?;
+        if shape.is_fragment() {
+            return None;
+        }
+        let mut transcript = Transcript::new(text);
+        for item in list.items() {
+            if !transcript.take(item, recognise(item)) {
+                transcript.pass_over(item);
+            }
+            if transcript.is_full() {
+                break;
+            }
+        }
+        Some(Wrapped::finish(list, Evidence::Signature(Signature::of(first, shape)), transcript))
+    }
+
+    fn finish(value: Value, evidence: Evidence, mut transcript: Transcript) -> Wrapped {
+        if value.is_open() {
+            transcript.break_off(value.range().end);
+        }
+        Wrapped { evidence, messages: transcript.finish(), call_before_closing_words: None }
+    }
 }
 
-/// A weak shape is data, unless it calls a tool of the request, or the schema names none of its keys and
-/// plainly wants what is inside.
-fn is_meant_as_wrapper(shape: Value, messages: &[Message], expected: &dyn Expectation) -> bool {
-    let outline = expected.outline();
-    let mut called = messages.iter().filter_map(|message| message.context.tool.as_deref());
-    if called.clone().any(|name| expected.has_tool(name)) {
-        return true;
+/// Gives a wrapper's messages what is known of the wrapper's own place. `printed` is that wrapper, where a
+/// console may have printed it in its own notation or left parts out.
+pub(super) fn hand_down(messages: &mut [Message], printed: Option<(&Excerpt, &Reading)>, outer: &Context) {
+    let was_answer_found = messages.iter().any(|message| message.context.absence.is_none());
+    let hidden = printed.and_then(|(text, reading)| {
+        Some(text.origin.locate(console::hidden_answer(reading, was_answer_found)?))
+    });
+    let first_slip = printed.and_then(|(text, reading)| {
+        let start = reading.slips.iter().map(|slip| slip.range.start).min()?;
+        Some(text.origin.locate(start..start).start)
+    });
+    if let Some(Message { context, .. }) = messages.last_mut() {
+        Stop::merge(&mut context.stop, outer.stop.clone());
+        context.absence = hidden.map(Absence::Elided).or(context.absence.take());
     }
-    // `{name, input}` and `{name, parameters}` are too common in data to be calls on less evidence.
-    let is_plain_call = messages.iter().any(|message| message.context.is_plain_call);
-    let has_arguments = |call: Value| crate::read::keys::any_field(call, &["arguments", "args"]).is_some();
-    if is_plain_call && !has_arguments(shape) && !shape.items().any(has_arguments) {
-        return false;
+    for Message { body, context } in messages {
+        let start = body.origin.locate(0..0).start;
+        context.slips_are_forgiven = context.is_value && first_slip.is_some_and(|slip| slip < start);
+        if outer.misdelivery == Some(Misdelivery::CallAsText) {
+            context.misdelivery = outer.misdelivery;
+            context.alternative = outer.alternative;
+        }
+        // The text around a call that the model wrote is the model's. Around a provider's wrapper it is a log's.
+        if context.is_plain_call || context.misdelivery == Some(Misdelivery::CallAsText) {
+            context.surroundings.clone_from(&outer.surroundings);
+            context.is_unsafe_to_extract = outer.is_unsafe_to_extract;
+        }
     }
-    // A call to a tool that the request lacks can only fail, so the guess is safe.
-    if expected.has_tools() && called.next().is_some() && !outline.names_all_keys(shape) {
-        return true;
-    }
-    let stops_short = messages.iter().any(|message| message.context.stops_short());
-    // A failed request has an `id` or a `name` as often as data has, but seldom all that a schema requires.
-    let has_what_is_required =
-        || expected.admits(shape) && json::read("{}").value().is_some_and(|empty| !expected.admits(empty));
-    if stops_short
-        && outline.names_some()
-        && !record::has_telling_key(shape, outline)
-        && !has_what_is_required()
-    {
-        return true;
-    }
-    if outline.names_any_key(shape) {
-        return false;
-    }
-    let is_empty_call = is_plain_call && messages.iter().all(|message| message.body.text.trim() == "{}");
-    messages.iter().any(|message| holds_named_key(&message.body.text, outline))
-        || !is_empty_call && !expected.admits(shape)
-}
-
-fn holds_named_key(text: &str, outline: &Outline) -> bool {
-    let has_named_key =
-        |reading: &json::Reading| reading.partial().is_some_and(|value| outline.names_any_key(value));
-    find_values(text)
-        .any(|find| matches!(find, Find::Value(reading) | Find::Broken(reading) if has_named_key(&reading)))
 }

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{FENCE, Scan, table, values};
-use crate::read::answers::{self, is_answer_name};
-use crate::schema::{Level, Outline, Types};
-use crate::text::json::{self, JsonPath, Kind, Value};
+use crate::read::answers::is_answer_name;
+use crate::text::json::{self, JsonPath, Kind};
 
 const SAMPLED_LINES: usize = 200;
 
@@ -47,8 +46,17 @@ impl Layout {
 /// What decides where the text alone does not.
 #[derive(Clone, Copy)]
 pub struct LayoutClues<'h> {
-    pub outline: &'h Outline<'h>,
+    pub top_array: TopArray,
     pub at: Option<&'h JsonPath>,
+}
+
+/// What an array at the start of a log is.
+#[derive(Clone, Copy)]
+pub enum TopArray {
+    ListOfRecords,
+    /// A list of records, unless another value follows it. Then it is the first record.
+    ListIfAlone,
+    OneRecord,
 }
 
 /// Also gives the length of a table's header and what stands above it.
@@ -124,28 +132,10 @@ fn after_first_value(bytes: &[u8]) -> &[u8] {
     }
 }
 
-/// An array is the answer itself if another follows it, or if the schema wants an array of just such items.
 fn is_array_of_records(start: &[u8], clues: LayoutClues) -> bool {
-    let LayoutClues { outline, at } = clues;
-    if at.is_some() || !outline.kinds.has(Kind::Array) {
-        return true;
+    match clues.top_array {
+        TopArray::ListOfRecords => true,
+        TopArray::ListIfAlone => after_first_value(start).is_empty(),
+        TopArray::OneRecord => false,
     }
-    if !after_first_value(start).is_empty() {
-        return false;
-    }
-    let text = String::from_utf8_lossy(start);
-    let reading = json::read_prefix(&text, text.find('[').unwrap_or(0));
-    let is_record = |item: Value| match item.kind() {
-        Kind::Array => !outline.item_kinds.has(Kind::Array),
-        Kind::Object => {
-            let is_named = item.members().any(|member| outline.names(Level::Items, member.name()));
-            !outline.item_kinds.has(Kind::Object) || outline.names_some() && !is_named
-        }
-        Kind::String => item.to_text().trim_start().starts_with('['),
-        _ => false,
-    };
-    let holds_records = |array: Value| {
-        array.items().next().is_some_and(is_record) || !answers::offers_in(array, outline).is_empty()
-    };
-    outline.kinds == Types::ANY || reading.partial().is_some_and(holds_records)
 }

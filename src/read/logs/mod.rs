@@ -4,7 +4,7 @@ mod layout;
 mod table;
 mod values;
 
-pub use layout::{Layout, LayoutClues};
+pub use layout::{Layout, LayoutClues, TopArray};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;

@@ -63,7 +63,8 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
             (None, Ok(_)) => schema_notes::UNSTRUCTURED.into(),
         }),
         Cause::AnswerInside => {
-            assessment.doubts.offers.first().map(|offer| doubts::answer_inside(&offer.path))
+            let path = doubts::joined(answer.context.chosen_path()?, &assessment.doubts.rivals.first()?.path);
+            Some(doubts::answer_inside(&path))
         }
         Cause::NotJson => answer_notes::departures(answer).into_iter().next().map(|first| first.sentence),
         Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),

@@ -7,7 +7,7 @@ use crate::phrases::{quoted, shown};
 use crate::report::NoteKind;
 use crate::report::advice::BodyNotes;
 use crate::report::advice::near::Speller;
-use crate::schema::Compiled;
+use crate::schema::{Compiled, Coverage};
 use crate::text::json::{Paths, Piece, Range, Value, decoded_pieces};
 use crate::validate::UnnamedKey;
 
@@ -25,8 +25,9 @@ const COMMANDS: &[&str] = &[
 pub const SWAPPED: &str = "The answer is a schema, and the schema looks like an answer. Swap the two.";
 pub const NOTHING_CHECKED: &str = "The schema names none of the answer's keys and requires none of its own, so nothing in the answer was checked.";
 
-/// `can_offer` says that the root is the pasted value, so that a path from it will do for the option `at`.
-pub fn of_whole(doubts: &Doubts, root: Value, can_offer: bool, notes: &mut BodyNotes) {
+/// `root_path` is the value of the option `at` that selects the root, if there is one.
+pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &mut BodyNotes) {
+    let offer = |path: &str| root_path.map(|root_path| joined(root_path, path));
     if doubts.is_schema_echo {
         notes.add(
             NoteKind::SchemaEcho,
@@ -41,13 +42,24 @@ pub fn of_whole(doubts: &Doubts, root: Value, can_offer: bool, notes: &mut BodyN
         let path = Paths::default().find(root, inner);
         let level = path.keys().next().map_or("an array".into(), shown);
         let message = format!("The value is wrapped in {level}, a level that the schema does not have.");
-        notes.add(NoteKind::ExtraLevel, message, inner.range()).at = can_offer.then(|| path.json_path());
+        notes.add(NoteKind::ExtraLevel, message, inner.range()).at = offer(&path.json_path());
     }
-    for (rank, offer) in doubts.offers.iter().enumerate() {
-        let message =
-            if rank == 0 { answer_inside(&offer.path) } else { format!("Or it may be at {}.", offer.path) };
-        notes.add(NoteKind::AnswerInside, message, offer.range.clone()).at = Some(offer.path.clone());
+    for (rank, rival) in doubts.rivals.iter().enumerate() {
+        let Some(path) = offer(&rival.path) else { continue };
+        let message = if rank == 0 { answer_inside(&path) } else { format!("Or it may be at {path}.") };
+        notes.add(NoteKind::AnswerInside, message, rival.range.clone()).at = Some(path);
     }
+    if let Some(Coverage { named, keys }) = doubts.little_described.filter(|_| doubts.rivals.is_empty()) {
+        let message = format!(
+            "The schema names only {named} of the answer's {keys} keys. The values of the others were not checked."
+        );
+        notes.notes.add(NoteKind::LittleDescribed, message, None);
+    }
+}
+
+/// `$.output` and `$.label` make `$.output.label`.
+pub fn joined(outer_path: &str, inner_path: &str) -> String {
+    format!("{outer_path}{}", &inner_path["$".len()..])
 }
 
 pub fn answer_inside(path: &str) -> String {

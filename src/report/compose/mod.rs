@@ -12,12 +12,13 @@ pub use part::unreadable_schema;
 
 use super::advice::{self, Notes};
 use super::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict, Violation};
+use crate::assess::choose::{self, Unwrapping};
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment};
 use crate::limits::{self, Limit};
 use crate::read::Text;
-use crate::read::answers::{Answer, Channel, Context, Unwrapping};
-use crate::read::logs::{self, LayoutClues};
+use crate::read::answers::{Answer, Channel, Context};
+use crate::read::logs;
 use crate::text::excerpt::Excerpt;
 use crate::text::json;
 
@@ -26,7 +27,7 @@ use crate::text::json;
 const LEAST_PER_PART: usize = 10;
 
 pub fn check(prepared: &Prepared, answer: Text) -> Report {
-    check_with(prepared, answer, prepared.unwrapping())
+    check_with(prepared, answer, Unwrapping::of(prepared.options))
 }
 
 fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
@@ -58,8 +59,8 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
     let may_be_log = answers > 1
         || is_bare
             && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
-    if may_be_log && let Some(expected) = how.expected {
-        let clues = LayoutClues { outline: expected.outline(), at: how.at };
+    if may_be_log && how.looks_inside {
+        let clues = choose::layout_clues(prepared, text.as_bytes());
         report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
     }
     gates::complete(prepared, &mut report);
@@ -88,7 +89,7 @@ pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
             &prepared.ajv(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
         );
     }
-    check_with(prepared, answer, Unwrapping { expected: None, at: None }).verdict
+    check_with(prepared, answer, Unwrapping::default()).verdict
 }
 
 fn too_large(about: Side, limit: Limit) -> Report {

@@ -167,8 +167,8 @@ fn against_schema<'a>(
     report.truncated = findings.is_truncated;
     explain_halt(prepared, choice, assessment, report);
     if let Some(root) = assessment.value {
-        let can_offer = prepared.options.unwrap && answer.context.wrapper.is_none();
-        doubts::of_whole(&assessment.doubts, root, can_offer, notes);
+        let root_path = answer.context.chosen_path().filter(|_| prepared.options.unwrap);
+        doubts::of_whole(&assessment.doubts, root, root_path, notes);
         doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {

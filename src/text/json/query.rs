@@ -37,13 +37,17 @@ impl JsonPath {
     }
 
     pub(crate) fn select<'v>(&self, root: Value<'v>) -> Option<Value<'v>> {
-        self.0.iter().try_fold(root, |value, selector| match selector {
-            Selector::Name(name) => value.get(name),
-            Selector::Index(index) if *index < 0 => {
-                value.items().nth(value.len().checked_add_signed(*index)?)
-            }
+        self.0.iter().try_fold(root, |value, selector| selector.select(value))
+    }
+}
+
+impl Selector {
+    pub fn select<'v>(&self, value: Value<'v>) -> Option<Value<'v>> {
+        match *self {
+            Selector::Name(ref name) => value.get(name),
+            Selector::Index(index) if index < 0 => value.items().nth(value.len().checked_add_signed(index)?),
             Selector::Index(index) => value.items().nth(index.unsigned_abs()),
-        })
+        }
     }
 }
 

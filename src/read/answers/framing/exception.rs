@@ -1,6 +1,5 @@
 //! What SDKs and validators print when they throw.
 
-use crate::read::answers::Expectation;
 use crate::read::answers::answer::{Context, Message, Wrapper};
 use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{any_field, field};
@@ -73,12 +72,12 @@ pub fn is_validator_message(text: &str) -> bool {
     VALIDATOR_WORDS.iter().any(is_said) || QUOTATIONS.iter().any(is_said) && text.contains("rror")
 }
 
-/// The first error, if this is a validator's list of errors or an object around one.
-pub fn first_validator_error(value: Value<'_>) -> Option<Value<'_>> {
+/// Whether this is a validator's list of errors, or an object around one.
+pub fn is_error_list(value: Value) -> bool {
     let list = any_field(value, &["detail", "issues", "errors"]).unwrap_or(value);
     let is_error =
         |item: Value| ERROR_KEYS.iter().any(|keys| keys.iter().all(|key| field(item, key).is_some()));
-    list.items().next().filter(|first| first.is(Kind::Object) && list.items().all(is_error))
+    list.is(Kind::Array) && list.len() > 0 && list.items().all(is_error)
 }
 
 /// From the exception's name on, if the text is a provider's error as an SDK prints it.
@@ -88,7 +87,7 @@ pub fn provider_error(text: &str) -> Option<Range> {
     // JavaScript prints its stack after the message, and the frames name the SDK's classes too.
     let prose = prose_of(&text[from..]).split("\n    at ").next()?;
     let found = PROVIDER_WORDS.iter().filter_map(|words| prose.rfind(words)).max()?;
-    let start = from + prose[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
+    let start = from + start_of_last_line(&prose[..found]);
     Some(start..text.trim_end().len().max(start))
 }
 
@@ -99,19 +98,32 @@ fn after_last_frame(text: &str) -> usize {
     line_starts.find(|&start| !text[start..].starts_with(' ')).unwrap_or(0)
 }
 
-/// From its line on, if the text is a provider's bare sentence about a schema. With JSON on a later line
-/// it is a reply that happens to have such words.
-pub fn schema_error(text: &str, expected: &dyn Expectation) -> Option<Range> {
-    let prose = prose_of(text);
-    if prose.trim().is_empty() {
-        return None;
+/// The part of a text that could be a provider's error with nothing around it. With JSON on a later line, the
+/// text is a reply that happens to have such words.
+pub struct BareSentence<'t> {
+    text: &'t str,
+    start: usize,
+    prose_end: usize,
+}
+
+impl<'t> BareSentence<'t> {
+    pub fn of(text: &'t str) -> Option<Self> {
+        let prose = Some(prose_of(text)).filter(|prose| !prose.trim().is_empty())?;
+        let start = if prose.len() == text.len() { 0 } else { start_of_last_line(prose) };
+        Some(BareSentence { text, start, prose_end: prose.len() })
     }
-    let last_line = prose.rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
-    let from = if prose.len() == text.len() { 0 } else { last_line };
-    let found = from + expected.find_schema_error(text[from..].split("```").next()?)?;
-    if found > prose.len() {
-        return None;
+
+    pub fn words(&self) -> &'t str {
+        self.text[self.start..].split("```").next().unwrap_or_default()
     }
-    let start = text[..found].rfind('\n').map_or(0, |end_of_line| end_of_line + 1);
-    Some(start..text.trim_end().len())
+
+    /// From the line that has this offset of the words to the end of the text. Nothing for an offset within JSON.
+    pub fn error_at(&self, offset: usize) -> Option<Range> {
+        let found = Some(self.start + offset).filter(|&found| found <= self.prose_end)?;
+        Some(start_of_last_line(&self.text[..found])..self.text.trim_end().len())
+    }
+}
+
+fn start_of_last_line(text: &str) -> usize {
+    text.rfind('\n').map_or(0, |end_of_line| end_of_line + 1)
 }

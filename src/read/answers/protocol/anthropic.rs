@@ -11,7 +11,7 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::whole(&["type", "role", "content", "stop_reason"], is_message, read_message),
         WireShape::event(&["type", "index", "delta", "message", "content_block"], is_event, read_event),
-        WireShape::weak(is_block, |block, transcript| read_block(block, None, transcript)),
+        WireShape::fragment(is_block, |block, transcript| read_block(block, None, transcript)),
     ],
 };
 

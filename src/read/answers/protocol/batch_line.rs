@@ -21,7 +21,7 @@ fn response_in(line: Value<'_>) -> Option<Value<'_>> {
 }
 
 fn is_line(value: Value) -> bool {
-    let holds_response = || response_in(value).and_then(recognise).is_some_and(|inner| !inner.is_weak());
+    let holds_response = || response_in(value).and_then(recognise).is_some_and(|inner| !inner.is_fragment());
     let reports_outcome = || {
         let outcome = field(value, "result").map(type_of);
         matches!(outcome, Some("succeeded" | "errored" | "expired" | "canceled"))

@@ -14,8 +14,8 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::event(&["object", "choices"], is_chunk, read_chunk),
         WireShape::whole(&["object", "choices"], is_completion, read_completion),
-        WireShape::weak(is_choice, read_lone_choice),
-        WireShape::weak(is_tool_call, read_tool_call),
+        WireShape::fragment(is_choice, read_lone_choice),
+        WireShape::fragment(is_tool_call, read_tool_call),
     ],
 };
 

@@ -20,8 +20,8 @@ pub static PROTOCOL: Protocol = Protocol {
     name: "an error",
     shapes: &[
         WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
-        WireShape::weak(|value| error_in(value).is_some(), |_, _| {}),
-        WireShape::weak(is_thrown_error, |error, transcript| transcript.fail(error)),
+        WireShape::fragment(|value| error_in(value).is_some(), |_, _| {}),
+        WireShape::fragment(is_thrown_error, |error, transcript| transcript.fail(error)),
     ],
 };
 

@@ -13,8 +13,8 @@ pub static PROTOCOL: Protocol = Protocol {
     name: "Gemini",
     shapes: &[
         WireShape::event(SIGNATURE, is_response, read_response),
-        WireShape::weak(is_candidate, read_lone_candidate),
-        WireShape::weak(
+        WireShape::fragment(is_candidate, read_lone_candidate),
+        WireShape::fragment(
             |part| nested_field(part, &["function_call", "name"]).is_some() && field(part, "role").is_none(),
             read_part,
         ),

@@ -8,8 +8,8 @@ use crate::text::json::{Kind, Value};
 pub static PROTOCOL: Protocol = Protocol {
     name: "a part of a response",
     shapes: &[
-        WireShape::weak(is_message, read_lone_message),
-        WireShape::weak(is_plain_call, read_plain_call),
+        WireShape::fragment(is_message, read_lone_message),
+        WireShape::fragment(is_plain_call, read_plain_call),
     ],
 };
 

@@ -16,6 +16,18 @@ pub static PROTOCOL: Protocol = Protocol {
     ],
 };
 
+pub static BARE_RESULT: WireShape = WireShape::whole(&["content", "_meta"], is_bare_result, read_result);
+
+fn is_bare_result(value: Value) -> bool {
+    let is_result_block =
+        |block| matches!(type_of(block), "text" | "image" | "audio" | "resource" | "resource_link");
+    has_field(value, "content", Kind::Array)
+        && value.members().all(|member| {
+            matches!(member.name(), b"content" | b"_meta" | b"meta") || member.value.is(Kind::Null)
+        })
+        && items_of(value, "content").all(is_result_block)
+}
+
 fn is_call(value: Value) -> bool {
     text_field(value, "method") == Some("tools/call") && has_field(value, "params", Kind::Object)
 }

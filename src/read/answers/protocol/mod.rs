@@ -66,7 +66,7 @@ pub enum Strength {
     /// An error body, alone or within a stream.
     Error,
     /// A lone message, call or block, which data can look like.
-    Weak,
+    Fragment,
 }
 
 impl WireShape {
@@ -86,8 +86,8 @@ impl WireShape {
         WireShape { strength: Strength::Event, signature, fits, read }
     }
 
-    const fn weak(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> WireShape {
-        WireShape { strength: Strength::Weak, signature: &[], fits, read }
+    const fn fragment(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> WireShape {
+        WireShape { strength: Strength::Fragment, signature: &[], fits, read }
     }
 }
 
@@ -100,8 +100,8 @@ pub struct Recognised {
 }
 
 impl Recognised {
-    pub fn is_weak(self) -> bool {
-        self.shape.strength == Strength::Weak
+    pub fn is_fragment(self) -> bool {
+        self.shape.strength == Strength::Fragment
     }
 
     /// For one of several responses that share an id. LangChain prints a chunk just as it does a message.
@@ -109,13 +109,21 @@ impl Recognised {
         let is_langchain = std::ptr::eq(self.protocol, &langchain::PROTOCOL);
         if is_langchain { Recognised { shape: &langchain::CHUNK, ..self } } else { self }
     }
-
-    pub fn is_response(self) -> bool {
-        matches!(self.shape.strength, Strength::Whole | Strength::Event)
-    }
 }
 
-/// The shape of this value, judged without the schema. Any strong shape comes before a weak one.
+/// Whether this is a provider's whole response, or one event of its stream.
+pub fn is_response(value: Value) -> bool {
+    recognise(value)
+        .is_some_and(|recognised| matches!(recognised.shape.strength, Strength::Whole | Strength::Event))
+}
+
+/// An MCP tool's result that has only `content`. Nothing in it tells it from a model's message.
+pub fn bare_tool_result(value: Value) -> Option<Recognised> {
+    (mcp::BARE_RESULT.fits)(value)
+        .then_some(Recognised { protocol: &mcp::PROTOCOL, shape: &mcp::BARE_RESULT })
+}
+
+/// The shape of this value, judged without the schema. A whole response, an event or an error comes before a fragment.
 pub fn recognise(value: Value) -> Option<Recognised> {
     if !value.is(Kind::Object) {
         return None;
@@ -123,7 +131,7 @@ pub fn recognise(value: Value) -> Option<Recognised> {
     let all = PROTOCOLS
         .iter()
         .flat_map(|&protocol| protocol.shapes.iter().map(move |shape| Recognised { protocol, shape }));
-    let strong = all.clone().filter(|candidate| !candidate.is_weak());
-    let weak = all.filter(|candidate| candidate.is_weak());
-    strong.chain(weak).find(|candidate| (candidate.shape.fits)(value))
+    let certain = all.clone().filter(|candidate| !candidate.is_fragment());
+    let fragments = all.filter(|candidate| candidate.is_fragment());
+    certain.chain(fragments).find(|candidate| (candidate.shape.fits)(value))
 }

@@ -16,9 +16,9 @@ pub static PROTOCOL: Protocol = Protocol {
             is_event,
             read_event,
         ),
-        WireShape::weak(is_item, |item, transcript| read_item(item, None, transcript)),
-        WireShape::weak(|value| type_of(value) == "output_text", read_part),
-        WireShape::weak(|value| has_field(value, "output_text", Kind::String), read_response),
+        WireShape::fragment(is_item, |item, transcript| read_item(item, None, transcript)),
+        WireShape::fragment(|value| type_of(value) == "output_text", read_part),
+        WireShape::fragment(|value| has_field(value, "output_text", Kind::String), read_response),
     ],
 };
 

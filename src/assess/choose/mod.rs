@@ -1,0 +1,197 @@
+//! Which of the things in a paste is the answer? This is the one place that asks the schema about that.
+//!
+//! There will always be a wrapper that Misfit does not know, so a pass must not depend on knowing it:
+//!
+//! 1. A provider's response is opened, unless the schema asks for just such data (`wrappers`).
+//! 2. Any other value is the answer, unless a part of it looks more like what the schema describes. Then
+//!    nothing passes, and the path of that part is offered (`rivals`).
+//! 3. The option `at` checks a part, and the same rules apply inside it. `$` says that the whole is meant.
+
+mod record;
+mod rivals;
+mod wrappers;
+
+pub use record::{layout_clues, logged_output};
+pub use rivals::{Rival, rivals_in};
+pub use wrappers::is_wrapper;
+
+use super::prepared::Prepared;
+use crate::limits::{self, Limit};
+use crate::options::Options;
+use crate::providers;
+use crate::read::answers::{
+    self, Absence, Answer, BareSentence, Candidate, Channel, Context, Form, Log, Message, Misdelivery, Paste,
+    Stop,
+};
+use crate::text::excerpt::Excerpt;
+use crate::text::json::{self, Fault, JsonPath, Kind, Range, Reading};
+
+/// How to read the answer box. The default takes the text as it stands.
+#[derive(Clone, Copy, Default)]
+pub struct Unwrapping<'u> {
+    /// Look inside responses, fences and prose.
+    pub looks_inside: bool,
+    /// The field that holds the answer.
+    pub at: Option<&'u JsonPath>,
+}
+
+impl Unwrapping<'_> {
+    pub fn of(options: &Options) -> Unwrapping<'_> {
+        Unwrapping { looks_inside: options.unwrap, at: options.at.as_ref() }
+    }
+}
+
+/// Choosing ends early only at a limit.
+type Chosen = Result<(), Limit>;
+
+/// Calls `visit` on each answer in the order of the text: one for each call, alternative or value.
+/// The text and its fault are as `Text::decode` gives them.
+pub fn each_answer(
+    prepared: &Prepared,
+    (text, fault): (&str, Option<Fault>),
+    how: Unwrapping,
+    visit: &mut dyn FnMut(Answer),
+) -> Chosen {
+    let mut chooser = Chooser { prepared, looks_inside: how.looks_inside, visit, room: limits::PARTS };
+    let (bare, context) = (Excerpt::pasted(text), Context::default());
+    match (fault, how.at) {
+        (Some(fault), _) => chooser.take(&bare, &Reading::failed(fault), &context),
+        (None, Some(path)) => chooser.in_fields(&Excerpt::without_byte_order_mark(text), path),
+        (None, None) if how.looks_inside => {
+            chooser.in_paste(&Excerpt::without_byte_order_mark(text), &context)
+        }
+        (None, None) => chooser.take(&bare, &json::read(text), &context),
+    }
+}
+
+struct Chooser<'c, 'a> {
+    prepared: &'c Prepared<'a>,
+    looks_inside: bool,
+    visit: &'c mut dyn FnMut(Answer),
+    /// How many more answers may be given.
+    room: usize,
+}
+
+impl Chooser<'_, '_> {
+    fn take(&mut self, body: &Excerpt, reading: &Reading, context: &Context) -> Chosen {
+        self.room = self.room.checked_sub(1).ok_or(Limit::Parts)?;
+        (self.visit)(Answer { body, reading, context });
+        Ok(())
+    }
+
+    /// For a text in which there is nothing to check, for the reason that the context gives.
+    fn take_nothing(&mut self, text: &Excerpt, context: &Context) -> Chosen {
+        self.take(&Excerpt::slice(&text.text, &text.origin, 0..0), &json::read(""), context)
+    }
+
+    fn in_fields(&mut self, text: &Excerpt, path: &JsonPath) -> Chosen {
+        let mut records = answers::records_in(&text.text).peekable();
+        if records.peek().is_none() {
+            return self.take(text, &json::read_record(&text.text), &Context::default());
+        }
+        for record in records {
+            let Some(root) = record.value() else {
+                self.take(text, &record, &Context::default())?;
+                continue;
+            };
+            let (field, mut context) = answers::select_field(text, &record, path);
+            context.is_meant_whole = path.selectors().is_empty() && !root.is(Kind::String);
+            match field {
+                None => self.take_nothing(text, &context)?,
+                Some(field) if self.looks_inside && !context.is_meant_whole => {
+                    self.in_paste(&field, &context)?
+                }
+                Some(field) => self.take(&field, &json::read(&field.text), &context)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn in_paste(&mut self, text: &Excerpt, context: &Context) -> Chosen {
+        let paste = Paste::new(text);
+        match paste.form(context)? {
+            Form::Value(reading) => self.in_value(text, &reading, context),
+            Form::Body(body) => self.in_paste(&body, context),
+            Form::Quoted(message) => self.in_messages(vec![message]),
+            Form::NoAnswer(context) => self.take_nothing(text, &context),
+            Form::Log(log) if wrappers::is_log_of_data(self.prepared, &log) => {
+                self.in_reply(text, json::read(&text.text), context)
+            }
+            Form::Log(log) => self.in_log(log, context),
+            Form::Reply(whole) => match schema_error_in(&text.text) {
+                Some(error) => self.take_nothing(text, &context.ended_by(Stop::failure(text, error))),
+                None => self.in_reply(text, whole, context),
+            },
+        }
+    }
+
+    fn in_log(&mut self, mut log: Log, context: &Context) -> Chosen {
+        self.in_messages(std::mem::take(&mut log.messages))?;
+        for bystander in &log.bystanders {
+            if wrappers::may_be_answer(self.prepared.outline(), bystander, log.is_stream) {
+                self.take(log.text, &bystander.reading, &log.context_of(bystander, context))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One value, which is a wrapper or else the answer.
+    fn in_value(&mut self, text: &Excerpt, reading: &Reading, context: &Context) -> Chosen {
+        let Some(value) = reading.value().filter(|value| value.is_container() && reading.limit().is_none())
+        else {
+            return self.take(text, reading, context);
+        };
+        if context.is_from_protocol() {
+            // What the model itself wrote is no response, but it may be a call that it wrote as JSON.
+            if context.channel == Channel::Text
+                && !context.is_value
+                && let Some(calls) = wrappers::written_calls(self.prepared, value, text)
+            {
+                let context = Context { misdelivery: Some(Misdelivery::CallAsText), ..context.clone() };
+                return self.in_messages(calls.into_messages(text, reading, &context));
+            }
+        } else if let Some(wrapped) = wrappers::open(self.prepared, value, text) {
+            return self.in_messages(wrapped.into_messages(text, reading, context));
+        } else if wrappers::is_validators_output(self.prepared, value) {
+            return self.take_nothing(text, &context.without_answer(Absence::ValidatorError));
+        }
+        self.take(text, reading, context)
+    }
+
+    /// The model's own texts and arguments, out of their wrapper.
+    fn in_messages(&mut self, messages: Vec<Message>) -> Chosen {
+        let pasted = self.prepared.pasted;
+        for Message { body, context } in messages {
+            // Beside a call, text counts only if there is a schema for it.
+            if context.is_beside_call && pasted.has_tools() && !pasted.has_response_format() {
+                continue;
+            }
+            let reading = json::read(&body.text);
+            if answers::is_one_value(&reading, &body.text) {
+                self.in_value(&body, &reading, &context)?;
+            } else {
+                self.in_reply(&body, reading, &context)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn in_reply<'t>(&mut self, text: &'t Excerpt, whole: Reading<'t>, context: &Context) -> Chosen {
+        let wanted_kinds = self.prepared.outline().kinds;
+        for Candidate { reading, context } in
+            answers::candidates_in_reply(text, whole, context, wanted_kinds)?
+        {
+            match reading {
+                Some(reading) => self.in_value(text, &reading, &context)?,
+                None => self.take_nothing(text, &context)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A provider's sentence about a schema that it refuses, pasted without its error body.
+fn schema_error_in(text: &str) -> Option<Range> {
+    let sentence = BareSentence::of(text)?;
+    sentence.error_at(providers::find_schema_error(sentence.words())?)
+}

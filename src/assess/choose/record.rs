@@ -1,0 +1,66 @@
+//! Tells a log's records from bare answers.
+
+use super::rivals_in;
+use crate::assess::prepared::Prepared;
+use crate::read::answers::{Naming, id_of, is_answer_name};
+use crate::read::keys::{holds_object, is_among};
+use crate::read::logs::{LayoutClues, TopArray};
+use crate::schema::{Level, Outline, Types, first_object};
+use crate::text::json::{self, Kind, Value};
+
+/// A list's first records show what it is.
+const GLANCED_BYTES: usize = 256 * 1024;
+/// Wrappers and records have these as often as answers do, so sharing one with the schema proves nothing.
+const BOOKKEEPING_NAMES: &[&str] = &["id", "key", "name", "type", "status", "model", "index", "timestamp"];
+
+/// Whether the keys show that the value is what the schema describes, and no record around it.
+pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
+    let (level, object) = first_object(value);
+    let is_telling = |name: &[u8]| outline.names(level, name) && !is_among(name, BOOKKEEPING_NAMES);
+    outline.names_all_keys(value) || object.members().any(|member| is_telling(member.name()))
+}
+
+/// The member that a log's record seems to keep the model's output in, judged by names alone. This finds
+/// the field where every output is prose, or the schema names no key.
+pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
+    let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
+    let has_prompt = unnamed().any(|member| Naming::of(member.name()) == Naming::NotAnswer);
+    let is_record =
+        !has_telling_key(record, outline) && (has_prompt || outline.names_some() && id_of(record).is_some());
+    let is_like_output =
+        |value: Value| holds_object(value) || is_record && (value.is(Kind::String) || !outline.names_some());
+    let output = unnamed().find(|member| is_answer_name(member.name()) && is_like_output(member.value))?;
+    Some(output.value)
+}
+
+/// What the schema and the options say about the layout of a log that starts with these bytes.
+pub fn layout_clues<'p>(prepared: &'p Prepared, start: &[u8]) -> LayoutClues<'p> {
+    let (outline, at) = (prepared.outline(), prepared.options.at.as_ref());
+    let top_array = if at.is_some() || !outline.kinds.has(Kind::Array) {
+        TopArray::ListOfRecords
+    } else if outline.kinds == Types::ANY || starts_with_list_of_records(start, outline) {
+        TopArray::ListIfAlone
+    } else {
+        TopArray::OneRecord
+    };
+    LayoutClues { top_array, at }
+}
+
+/// For a schema that wants an array: whether the first array's items are not the items that it wants.
+fn starts_with_list_of_records(start: &[u8], outline: &Outline) -> bool {
+    let text = String::from_utf8_lossy(&start[..start.len().min(GLANCED_BYTES)]);
+    let reading = json::read_prefix(&text, text.find('[').unwrap_or(0));
+    let is_record = |item: Value| match item.kind() {
+        Kind::Array => !outline.item_kinds.has(Kind::Array),
+        Kind::Object => {
+            let is_named = item.members().any(|member| outline.names(Level::Items, member.name()));
+            !outline.item_kinds.has(Kind::Object) || outline.names_some() && !is_named
+        }
+        Kind::String => item.to_text().trim_start().starts_with('['),
+        _ => false,
+    };
+    reading.partial().is_some_and(|list| {
+        list.items().next().is_some_and(is_record)
+            || rivals_in(list, outline, None).iter().any(|rival| rival.is_encoded)
+    })
+}

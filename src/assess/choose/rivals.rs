@@ -1,0 +1,267 @@
+//! Finds the parts of a value that look more like the answer than the value itself does.
+//!
+//! Under a schema that names `label`, the record `{"text": …, "label": "pos", "output": {"label": "meh"}}` fits.
+//! But the schema names a third of its keys, and all of the keys of `output`. So `output` is a *rival*.
+//! A rival is a guess: it keeps the value from passing and is offered to the user, but is never checked unasked.
+
+use std::cmp::Reverse;
+
+use super::record::{has_telling_key, logged_output};
+use crate::limits;
+use crate::read::answers::{Naming, is_response};
+use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
+use crate::schema::{Compiled, Coverage, Node, NodeId, Outline};
+use crate::text::json::{self, Kind, Paths, Range, Value};
+
+const MOST_RIVALS: usize = 3;
+/// Strings of JSON within strings of JSON are followed this deep, since each level reads its text again.
+const MOST_ENCODINGS: usize = 6;
+/// Telling a provider's response by its shape is slow, so only the first objects are asked. The answer inside
+/// a later one is still found by its keys.
+const MOST_SHAPE_TESTS: usize = 500;
+
+#[derive(Clone)]
+pub struct Rival {
+    /// A value for the option `at`, from the value that was searched.
+    pub path: String,
+    pub range: Range,
+    /// It is JSON text or a provider's response, which data seldom holds by chance.
+    pub is_encoded: bool,
+    naming: Naming,
+    /// How much of it the schema names.
+    share: Share,
+}
+
+/// Of a value's keys, in parts per million.
+type Share = u64;
+const ALL: Share = 1_000_000;
+
+fn share_of(Coverage { named, keys }: Coverage) -> Share {
+    (ALL * named as u64).checked_div(keys as u64).unwrap_or(0)
+}
+
+/// The likeliest come first. Without a `schema`, as before one of several is chosen, no part counts as described.
+pub fn rivals_in<'a>(whole: Value, outline: &Outline<'a>, schema: Option<&Compiled<'a>>) -> Vec<Rival> {
+    let is_list_of_answers = whole.is(Kind::Array) && !outline.kinds.has(Kind::Array);
+    if is_list_of_answers || whole.is(Kind::String) && outline.kinds.has(Kind::String) {
+        return Vec::new();
+    }
+    let mut search = Search { outline, schema, depth: 0, encodings: 0, shape_tests: 0 };
+    let mut rivals = Rivals::within(whole);
+    search.look_inside(whole, Naming::Neutral, &mut rivals);
+    // An output that is only prose is still likelier than the reference answer beside it.
+    if rivals.best.iter().all(|rival| rival.naming == Naming::NotAnswer)
+        && outline.names_some()
+        && !has_telling_key(whole, outline)
+        && let Some(output) = logged_output(whole, outline)
+    {
+        rivals.add(output, Rival::new(Naming::Answer, 0));
+    }
+    rivals.best
+}
+
+impl Rival {
+    /// [`Rivals::add`] gives it its place.
+    fn new(naming: Naming, share: Share) -> Rival {
+        Rival { path: "$".into(), range: 0..0, is_encoded: false, naming, share }
+    }
+
+    fn rank(&self) -> Reverse<(Naming, bool, Share)> {
+        Reverse((self.naming, self.is_encoded, self.share))
+    }
+}
+
+/// The likeliest rivals so far, with their paths from one value.
+struct Rivals<'v> {
+    root: Value<'v>,
+    paths: Paths,
+    best: Vec<Rival>,
+}
+
+impl<'v> Rivals<'v> {
+    fn within(root: Value<'v>) -> Self {
+        Rivals { root, paths: Paths::default(), best: Vec::new() }
+    }
+
+    /// The rival's path so far starts at `holder`, which is the rival itself or the string that it is written in.
+    fn add(&mut self, holder: Value<'v>, rival: Rival) {
+        let place = self.best.partition_point(|known| known.rank() <= rival.rank());
+        if place == MOST_RIVALS {
+            return;
+        }
+        let path = self.paths.find(self.root, holder).json_path() + &rival.path["$".len()..];
+        if self.best.iter().all(|known| known.path != path) {
+            self.best.insert(place, Rival { path, range: holder.range(), ..rival });
+            self.best.truncate(MOST_RIVALS);
+        }
+    }
+}
+
+/// The value that a rival must beat.
+#[derive(Clone, Copy)]
+struct Holder<'v> {
+    value: Value<'v>,
+    /// Absent if the value is not even of the kind that the schema wants.
+    share: Option<Share>,
+}
+
+struct Search<'s, 'a> {
+    outline: &'s Outline<'a>,
+    schema: Option<&'s Compiled<'a>>,
+    depth: usize,
+    encodings: usize,
+    shape_tests: usize,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    /// Takes the value for the answer, and looks for its rivals.
+    fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
+        let holder = Holder { value, share: self.share(value) };
+        // Where the schema names no key, only the kind of a value can tell it from a wrapper.
+        let is_unbeatable =
+            if self.outline.names_some() { holder.share == Some(ALL) } else { holder.share.is_some() };
+        if value.is(Kind::String) {
+            self.visit_text(value, naming, holder, rivals);
+        } else if !is_unbeatable {
+            let describers = self.describers([Compiled::ROOT]);
+            self.visit_parts(value, naming, &describers, holder, rivals);
+        }
+    }
+
+    fn share(&self, value: Value) -> Option<Share> {
+        let is_of_wanted_kind = value.is_container() && self.outline.kinds.has_some(value.kind());
+        is_of_wanted_kind.then(|| share_of(self.outline.coverage(value)))
+    }
+
+    /// The subschemas that may apply with these, and that say something about a value's members or items.
+    fn describers(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<&'s Node<'a>> {
+        let Some(schema) = self.schema else { return Vec::new() };
+        schema
+            .possibly_with(nodes)
+            .filter(|node| node.members().is_some() || node.items().is_some())
+            .collect()
+    }
+
+    fn visit_parts<'v>(
+        &mut self,
+        value: Value<'v>,
+        naming: Naming,
+        describers: &[&Node],
+        holder: Holder,
+        rivals: &mut Rivals<'v>,
+    ) {
+        if self.depth == limits::NESTING {
+            return;
+        }
+        self.depth += 1;
+        for member in value.members().filter(|member| may_hold_json(member.value)) {
+            let rules = describers.iter().filter_map(|node| node.members());
+            let inner = match member.value.is_container() {
+                true => self.describers(rules.flat_map(|members| members.schemas_for(member.key))),
+                false => Vec::new(),
+            };
+            self.visit(member.value, naming.of_member(member.name()), &inner, holder, rivals);
+        }
+        if value.is(Kind::Array) {
+            let rules = describers.iter().filter_map(|node| node.items());
+            let inner =
+                self.describers(rules.flat_map(|items| items.prefix.iter().copied().chain(items.rest)));
+            for item in value.items().filter(|&item| may_hold_json(item)) {
+                self.visit(item, naming, &inner, holder, rivals);
+            }
+        }
+        self.depth -= 1;
+    }
+
+    /// A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
+    fn visit<'v>(
+        &mut self,
+        value: Value<'v>,
+        naming: Naming,
+        describers: &[&Node],
+        holder: Holder,
+        rivals: &mut Rivals<'v>,
+    ) {
+        let describes_it = |node: &&Node| {
+            if value.is(Kind::Array) { node.items().is_some() } else { node.members().is_some() }
+        };
+        if value.is(Kind::String) {
+            self.visit_text(value, naming, holder, rivals);
+        } else if describers.iter().any(describes_it) {
+            self.visit_parts(value, naming, describers, holder, rivals);
+        } else if self.is_response(value) {
+            rivals.add(value, Rival { is_encoded: true, ..Rival::new(naming, ALL + 1) });
+        } else if let Some(share) =
+            self.share(value).filter(|&share| self.beats(value, share, naming, holder))
+        {
+            rivals.add(value, Rival::new(naming, share));
+            self.look_inside(value, naming, rivals);
+        } else {
+            self.visit_parts(value, naming, &[], holder, rivals);
+        }
+    }
+
+    fn beats(&self, value: Value, share: Share, naming: Naming, holder: Holder) -> bool {
+        if !self.outline.names_some() {
+            return holder.share.is_none();
+        }
+        // A model that adds keys of its own lowers its share, so under a name like `output` one key will do.
+        share > holder.share.unwrap_or(0) || naming == Naming::Answer && has_telling_key(value, self.outline)
+    }
+
+    fn is_response(&mut self, value: Value) -> bool {
+        self.shape_tests += 1;
+        self.shape_tests <= MOST_SHAPE_TESTS && self.outline.names_some() && is_response(value)
+    }
+
+    /// Looks at the JSON that is written in a string: bare, in a fence or in prose.
+    fn visit_text<'v>(&mut self, string: Value<'v>, naming: Naming, holder: Holder, rivals: &mut Rivals<'v>) {
+        if self.encodings == MOST_ENCODINGS {
+            return;
+        }
+        let text = string.to_text();
+        let is_prose = !opens_json_or_fence(&text);
+        // A string that is JSON for a string was encoded twice.
+        let twice = Some(&*text).filter(|text| text.starts_with('"')).map(json::read);
+        let readings: Box<dyn Iterator<Item = _>> = match twice.filter(|reading| reading.is_json()) {
+            Some(reading) => Box::new([reading].into_iter()),
+            // A bracket in prose proves nothing by its kind alone.
+            None if is_prose && !self.outline.names_some() => return,
+            None => Box::new(find_values_guessing(&text).filter_map(|find| match find {
+                Find::Value(reading) | Find::Broken(reading) | Find::Piece(reading) => Some(reading),
+                _ => None,
+            })),
+        };
+        self.encodings += 1;
+        for (index, reading) in readings.enumerate() {
+            let Some(value) =
+                reading.partial().filter(|&value| !is_prose || !is_quoted_from(value, holder.value))
+            else {
+                continue;
+            };
+            let mut inside = Rivals::within(value);
+            self.visit(value, naming, &[], holder, &mut inside);
+            for mut rival in inside.best {
+                // A path can go on only in a string's first value.
+                if index > 0 || reading.value().is_none() {
+                    rival.path = "$".into();
+                }
+                rivals.add(string, Rival { is_encoded: true, ..rival });
+            }
+        }
+        self.encodings -= 1;
+    }
+}
+
+fn may_hold_json(value: Value) -> bool {
+    value.is_container() || value.string().is_some_and(|text| memchr::memchr2(b'{', b'[', text).is_some())
+}
+
+/// Whether the object only repeats members of the holder, as a model's reasoning may repeat its answer.
+fn is_quoted_from(object: Value, holder: Value) -> bool {
+    const MOST_COMPARED_KEYS: usize = 64;
+    let is_repeated = |name, value: Value| holder.get(name).is_some_and(|own| own.source() == value.source());
+    object.is(Kind::Object)
+        && holder.len() <= MOST_COMPARED_KEYS
+        && object.members().all(|member| is_repeated(member.name(), member.value))
+}

@@ -1,0 +1,173 @@
+//! Reads a text of many values: a stream, lines of responses, or a response among a log's other lines.
+
+use super::framing::events::EventStream;
+use super::framing::exception;
+use super::protocol::{Recognised, recognise};
+use super::reply::surroundings;
+use super::transcript::Transcript;
+use super::wrapper::{Signature, hand_down};
+use super::{Context, Message};
+use crate::limits::{self, Limit};
+use crate::read::keys::{any_field, field};
+use crate::read::prose::{Find, find_values};
+use crate::text::excerpt::Excerpt;
+use crate::text::json::{Kind, Reading, Value};
+
+/// What the providers' responses and events in a text say, and the other values beside them.
+pub struct Log<'t> {
+    pub text: &'t Excerpt<'t>,
+    /// Of the first response. Absent for server-sent events, which no schema can ask for as data.
+    pub signature: Option<Signature>,
+    pub messages: Vec<Message>,
+    pub is_stream: bool,
+    pub bystanders: Vec<Bystander<'t>>,
+}
+
+/// An object that belongs to no response. It may be a second answer, which must not go unchecked in silence.
+pub struct Bystander<'t> {
+    pub reading: Reading<'t>,
+    /// It begins a line. A terminal has other JSON in mid-line, such as the request in a `curl` command.
+    pub stands_alone: bool,
+    /// It looks like a response but is broken, so that guessing at its parts could only invent violations.
+    pub is_damaged_response: bool,
+}
+
+impl<'t> Log<'t> {
+    /// Nothing if the text holds no response and no event.
+    pub fn of_values(
+        text: &'t Excerpt<'t>,
+        stream: Option<&'t EventStream>,
+        outer: &Context,
+    ) -> Result<Option<Self>, Limit> {
+        let mut log = LogReader::new(stream.map_or(text, |stream| &stream.data));
+        for find in find_values(&log.text.text) {
+            match find {
+                Find::Value(reading) | Find::Broken(reading) => {
+                    let recognised = reading.partial().and_then(recognise);
+                    log.add(reading, recognised)?;
+                }
+                Find::Done => log.transcript.take_done_line(),
+                _ => {}
+            }
+        }
+        if let Some(stream) = stream {
+            log.signature = None;
+            // After a reason to stop, words are only a server's goodbye.
+            let is_unfinished = log.transcript.is_streaming() && !log.transcript.has_stopped();
+            let plain_error = if is_unfinished { stream.plain_words.clone() } else { None };
+            if let Some(error) = stream.error.clone().or(plain_error) {
+                log.transcript.note_error_event(&log.text.text[error.clone()], error);
+                log.has_response = true;
+            }
+        }
+        Ok(log.finish(outer))
+    }
+
+    /// The same for objects that Python printed, one to a line.
+    pub fn of_printed_lines(
+        text: &'t Excerpt<'t>,
+        lines: impl Iterator<Item = Reading<'t>>,
+        outer: &Context,
+    ) -> Result<Option<Self>, Limit> {
+        let id_of = |line: &Reading| Some(field(line.partial()?, "id")?.source().to_string());
+        let mut log = LogReader::new(text);
+        let mut lines = lines.peekable();
+        let mut previous_id = None;
+        while let Some(line) = lines.next() {
+            let id = id_of(&line);
+            let shares_id = id.is_some() && (id == previous_id || id == lines.peek().and_then(id_of));
+            let recognised = line.partial().and_then(recognise);
+            log.add(line, if shares_id { recognised.map(Recognised::as_chunk) } else { recognised })?;
+            previous_id = id;
+        }
+        Ok(log.finish(outer))
+    }
+
+    /// A bystander is surrounded by all the rest of the log.
+    pub fn context_of(&self, bystander: &Bystander, outer: &Context) -> Context {
+        let reading = &bystander.reading;
+        let start = reading.partial().map_or(0, |value| value.range().start);
+        let end = if reading.fault.is_some() { self.text.text.len() } else { reading.end };
+        let surroundings = surroundings(self.text, start..end).collect();
+        Context { surroundings, is_unsafe_to_extract: true, ..outer.clone() }
+    }
+}
+
+struct LogReader<'t> {
+    text: &'t Excerpt<'t>,
+    transcript: Transcript<'t>,
+    has_response: bool,
+    signature: Option<Signature>,
+    /// The first response that could be read, which shows how a console printed them all.
+    first_response: Option<Reading<'t>>,
+    /// Where the last value ends.
+    end: usize,
+    bystanders: Vec<Bystander<'t>>,
+}
+
+impl<'t> LogReader<'t> {
+    fn new(text: &'t Excerpt<'t>) -> Self {
+        LogReader {
+            text,
+            transcript: Transcript::new(text),
+            has_response: false,
+            signature: None,
+            first_response: None,
+            end: 0,
+            bystanders: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, reading: Reading<'t>, recognised: Option<Recognised>) -> Result<(), Limit> {
+        let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
+        self.end = reading.end;
+        let is_streaming = self.transcript.is_streaming();
+        let response = recognised.filter(|recognised| !recognised.is_fragment());
+        if let Some(response) = response {
+            self.signature.get_or_insert_with(|| Signature::of(value, response));
+            self.has_response = true;
+        }
+        let is_damaged_response = response.is_some() && reading.value().is_none() && !is_streaming;
+        let is_taken = !is_damaged_response && self.transcript.take(value, recognised);
+        let is_bystander =
+            if is_taken { recognised.is_none() && !is_bookkeeping(value) } else { value.is(Kind::Object) };
+        if is_bystander {
+            let before = self.text.text[..value.range().start].trim_end_matches([' ', '\t']);
+            let stands_alone = before.is_empty() || before.ends_with(['\n', '\r', '}', ',']);
+            self.bystanders.push(Bystander { reading, stands_alone, is_damaged_response });
+        } else if is_taken {
+            self.first_response.get_or_insert(reading);
+        }
+        if !self.transcript.is_streaming() {
+            self.bystanders.truncate(limits::PARTS + 1);
+            if self.has_response && self.bystanders.len() > limits::PARTS {
+                return Err(Limit::Parts);
+            }
+        }
+        if self.transcript.is_full() { Err(Limit::Parts) } else { Ok(()) }
+    }
+
+    fn finish(self, outer: &Context) -> Option<Log<'t>> {
+        let LogReader { text, mut transcript, has_response, signature, first_response, end, mut bystanders } =
+            self;
+        if !has_response {
+            return None;
+        }
+        if let Some(error) = exception::provider_error(&text.text[end..]) {
+            let error = end + error.start..end + error.end;
+            transcript.note_error_event(&text.text[error.clone()], error);
+        }
+        let is_stream = transcript.is_streaming();
+        if is_stream {
+            bystanders.retain(|other| other.reading.partial().is_some_and(|value| !is_bookkeeping(value)));
+        }
+        let mut messages = transcript.finish();
+        hand_down(&mut messages, first_response.as_ref().map(|response| (text, response)), outer);
+        Some(Log { text, signature, messages, is_stream, bystanders })
+    }
+}
+
+/// Whether a value within a stream is one of the stream's own, such as a ping.
+fn is_bookkeeping(value: Value) -> bool {
+    !value.is(Kind::Object) || value.is_open() || any_field(value, &["type", "error", "metadata"]).is_some()
+}

@@ -1,0 +1,95 @@
+//! Tells what form a pasted text has: one value, an HTTP response, a log, an exception or a model's reply.
+
+use std::cell::OnceCell;
+
+use super::framing::events::{self, EventStream};
+use super::framing::{console, exception, http};
+use super::protocol::message_of_error;
+use super::{Absence, Context, Log, Message, Stop};
+use crate::limits::Limit;
+use crate::read::prose::end_of_cut_line;
+use crate::text::excerpt::Excerpt;
+use crate::text::json::{self, Reading, Value};
+
+pub struct Paste<'t> {
+    text: &'t Excerpt<'t>,
+    /// Kept here because a log's values borrow from it.
+    stream: OnceCell<Option<EventStream>>,
+}
+
+pub enum Form<'t> {
+    /// One value, or the beginning of one.
+    Value(Reading<'t>),
+    /// The body of an HTTP response that reports no error.
+    Body(Excerpt<'t>),
+    /// Many values, of which some are a provider's responses or a stream's events.
+    Log(Log<'t>),
+    /// An exception that quotes the model's answer.
+    Quoted(Message),
+    /// An error message. The context says of which kind.
+    NoAnswer(Context),
+    /// Anything else. It comes with the attempt to read it as one value.
+    Reply(Reading<'t>),
+}
+
+impl<'t> Paste<'t> {
+    pub fn new(text: &'t Excerpt<'t>) -> Self {
+        Paste { text, stream: OnceCell::new() }
+    }
+
+    /// `context` is where the text itself was found.
+    pub fn form(&self, context: &Context) -> Result<Form<'_>, Limit> {
+        let text = self.text;
+        let whole = json::read(&text.text);
+        if is_one_value(&whole, &text.text) {
+            return Ok(Form::Value(whole));
+        }
+        if let Some(response) = http::split(&text.text) {
+            return Ok(self.form_of_http(response, context));
+        }
+        if let Some(lines) = console::printed_lines(&text.text)
+            && let Some(log) = Log::of_printed_lines(text, lines, context)?
+        {
+            return Ok(Form::Log(log));
+        }
+        if let Some(members) = json::read_without_braces(&text.text) {
+            return Ok(Form::Value(members));
+        }
+        if let Some(mut quoted) = exception::quoted_answer(text) {
+            Stop::merge(&mut quoted.context.stop, context.stop.clone());
+            return Ok(Form::Quoted(quoted));
+        }
+        if exception::is_validator_message(&text.text) {
+            return Ok(Form::NoAnswer(context.without_answer(Absence::ValidatorError)));
+        }
+        if let Some(log) =
+            Log::of_values(text, self.stream.get_or_init(|| events::read(text)).as_ref(), context)?
+        {
+            return Ok(Form::Log(log));
+        }
+        Ok(match exception::provider_error(&text.text) {
+            Some(error) => Form::NoAnswer(context.ended_by(Stop::failure(text, error))),
+            None => Form::Reply(whole),
+        })
+    }
+
+    fn form_of_http(&self, response: http::HttpResponse, context: &Context) -> Form<'t> {
+        let body = Excerpt::slice(&self.text.text, &self.text.origin, response.body);
+        let Some(status_line) = response.failure else { return Form::Body(body) };
+        let mut stop = Stop::failure(self.text, status_line);
+        let reading = json::read(&body.text);
+        let message = reading.value().map(message_of_error).and_then(Value::as_str);
+        stop.reason = format!("{}: {}", stop.reason, message.unwrap_or(body.text.trim()));
+        Form::NoAnswer(context.ended_by(stop))
+    }
+}
+
+/// Whether the text is one value or the beginning of one. A text that is past a limit is not searched further.
+pub fn is_one_value(reading: &Reading, text: &str) -> bool {
+    reading.limit().is_some()
+        || reading.value().is_some_and(|value| match reading.fault {
+            // Backticks around the whole text are Markdown's, not a string's.
+            None => !value.source().starts_with('`'),
+            Some(_) => value.is_container() && end_of_cut_line(text.trim_start()).is_none(),
+        })
+}
