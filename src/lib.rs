@@ -42,7 +42,7 @@ mod jobs;
 
 mod api;
 
-pub use api::{Mistake, Schema, call, check, repair};
+pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, repair};
 pub use gates::GateName;
 pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};

@@ -1,7 +1,7 @@
 // The CSV of a batch's failing records, written as they are found.
 import fs from "node:fs/promises";
-import type { Failure } from "../../worker/library/types.ts";
-import { csvOfFailures, csvOfStop, FAILURES_HEADER } from "../../worker/wording/csv.ts";
+import { failuresCsv } from "../../worker/library/index.ts";
+import type { FailuresPiece } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 
 export class FailuresFile {
@@ -24,19 +24,15 @@ export class FailuresFile {
     }
     try {
       const handle = await fs.open(file, "w");
-      await handle.writeFile(FAILURES_HEADER);
+      await handle.writeFile(failuresCsv("header"));
       return new FailuresFile(handle);
     } catch (error) {
       throw new Error(`Cannot write ${file} (${messageOf(error)}).`);
     }
   }
 
-  add(log: string, failures: Failure[]): Promise<void> {
-    return this.#handle.writeFile(csvOfFailures(log, failures));
-  }
-
-  markStopped(log: string): Promise<void> {
-    return this.#handle.writeFile(csvOfStop(log));
+  add(piece: FailuresPiece): Promise<void> {
+    return this.#handle.writeFile(failuresCsv(piece));
   }
 
   close(): Promise<void> {

@@ -4,9 +4,6 @@ import type { Terminal } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 import { EXIT } from "./exit-code.ts";
 
-export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
-export type Piece = string | [Style, string];
-
 /** Controls, line separators, what reorders text, and lone surrogates, which UTF-8 cannot carry. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
@@ -42,8 +39,8 @@ export class Output {
     if (text) this.#stream.write(text);
   }
 
-  line(...pieces: Piece[]): void {
-    this.#stream.write(`${pieces.map((piece) => this.#render(piece)).join("")}\n`);
+  line(text = ""): void {
+    this.#stream.write(`${visible(text)}\n`);
   }
 
   /** A text with its own indentation and line breaks. A carriage return alone would overwrite a line. */
@@ -63,17 +60,12 @@ export class Output {
     this.#stream.write(visible(text).slice(0, this.terminal.width - 1));
     this.#stream.clearLine(1);
   }
-
-  #render(piece: Piece): string {
-    if (typeof piece === "string") return visible(piece);
-    const [style, text] = piece;
-    return this.#hasColour ? styleText(style, visible(text), { validateStream: false }) : visible(text);
-  }
 }
 
 export const stdout = new Output(process.stdout);
 export const stderr = new Output(process.stderr);
 
 export function complain(error: unknown): void {
-  stderr.line(["red", "misfit: "], messageOf(error));
+  const lead = stderr.terminal.colour ? styleText("red", "misfit: ", { validateStream: false }) : "misfit: ";
+  stderr.printed(`${lead}${visible(messageOf(error))}\n`);
 }

@@ -36,8 +36,25 @@ export function declarations(entry) {
     };
     fs.writeFileSync(preferredConfigPath, JSON.stringify({ compilerOptions, include: ["**/*"] }));
     const filePath = path.join(folder, `${path.basename(entry, ".ts")}.d.ts`);
-    return generateDtsBundle([{ filePath, output: { noBanner: true } }], { preferredConfigPath }).join("");
+    const bundles = generateDtsBundle([{ filePath, output: { noBanner: true } }], { preferredConfigPath });
+    return withCallsExported(bundles.join(""));
   } finally {
     fs.rmSync(folder, { recursive: true });
   }
+}
+
+/**
+ * The module exports its calls in one destructuring, whose `export` the bundler loses. This declares each of them
+ * alone, with its comment from the table of calls, so that an editor shows it.
+ * @param {string} text
+ */
+function withCallsExported(text) {
+  const table = text.slice(text.indexOf("declare const CALLS"));
+  const declare = (/** @type {string} */ name) => {
+    const comment = table.match(new RegExp(`(/\\*\\*.*\\*/\\n)\\s*${name}:`))?.[1] ?? "";
+    return `${comment}export declare const ${name}: Calls["${name}"];`;
+  };
+  return text.replace(/declare const \{(.*)\}: Calls;/, (_, names) =>
+    names.match(/\w+/g).map(declare).join("\n"),
+  );
 }

@@ -9,8 +9,10 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::{BatchCommand, Log};
 use super::{Command, Schema};
-use crate::jobs::batch::{self, Layout, Order, Run};
+use crate::gates::GateName;
+use crate::jobs::batch::{self, FailuresPiece, Layout, Order, Row, Summary, Tally};
 use crate::jobs::tool;
 use crate::limits;
 use crate::options::Options;
@@ -54,11 +56,24 @@ enum Call {
         span: Option<Span>,
     },
 
-    Survey,
+    /// The text is a whole log.
+    Batch,
+    /// The text is a log's first block. It gives an empty summary and the first order.
+    BeginBatch,
     Tally(Order),
+    /// Adds tallies to a summary. The last are `complete`.
+    Sum {
+        summary: Option<Box<Summary>>,
+        tallies: Vec<Tally>,
+        complete: bool,
+    },
     /// The text is one record of a log with this layout.
     Record(Layout),
-    Compare(Run, Run),
+    RowName(Row, Layout),
+    Compare(Box<Summary>, Box<Summary>, Option<GateName>),
+    PrintBatch(Vec<Log>, BatchCommand),
+    BatchCsv(Vec<Log>),
+    FailuresCsv(FailuresPiece),
 }
 
 /// Carries out a call, and gives its result as JSON. `text` is the answer, or a block of a log. A call that takes
@@ -103,10 +118,25 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::PatternSpan(pattern) => to_json(&schema()?.pattern_span(&pattern)),
         Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),
 
-        Call::Survey => to_json(&schema()?.survey(bytes_of(text))),
+        Call::Batch => to_json(&schema()?.batch(bytes_of(text))),
+        Call::BeginBatch => to_json(&schema()?.survey(bytes_of(text)).begin()),
         Call::Tally(order) => to_json(&schema()?.tally(bytes_of(text), order)),
+        Call::Sum { summary, tallies, complete } => {
+            let mut summary = summary.unwrap_or_default();
+            tallies.into_iter().for_each(|tally| summary.add(tally));
+            if complete {
+                summary.finish();
+            }
+            to_json(&summary)
+        }
         Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text), None))),
-        Call::Compare(before, after) => to_json(&batch::compare(&before, &after)),
+        Call::RowName(row, layout) => to_json(&row.name(&layout)),
+        Call::Compare(before, after, gate) => {
+            to_json(&batch::compare(&before.to_run(gate), &after.to_run(gate)))
+        }
+        Call::PrintBatch(logs, command) => to_json(&command.run(&logs)),
+        Call::BatchCsv(logs) => to_json(&Log::csv_of(&logs)),
+        Call::FailuresCsv(piece) => to_json(&piece.to_csv()),
     })
 }
 

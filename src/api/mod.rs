@@ -1,15 +1,17 @@
 //! The ways in: typed functions for Rust, and the same calls as JSON for other languages.
 
+mod batch_command;
 mod call;
 mod command;
 #[cfg(test)]
 mod typescript;
 
+pub use batch_command::{BatchCommand, BatchFormat, Log};
 pub use call::{Mistake, call};
 pub use command::{Command, NamedText, Printed, Task};
 
 use crate::assess::prepared::{Prepared, SchemaInputs};
-use crate::jobs::batch::{self, Order, Survey, Tally};
+use crate::jobs::batch::{self, Order, Summary, Survey, Tally};
 use crate::jobs::explain::{self, Explanation};
 use crate::jobs::repair::Repair;
 use crate::limits::stack;
@@ -88,23 +90,24 @@ impl Schema {
         self.with_prepared(|prepared| crate::jobs::repair::fill_defaults(prepared, answer.into()))
     }
 
+    /// Checks every record of a log: JSON Lines, an array, values one after another, CSV or TSV.
+    ///
+    /// ```
+    /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
+    /// let summary = schema.batch(b"[1]\n[2, 0]\n[0]\n");
+    /// assert_eq!((summary.outcome, summary.counts.passed), (misfit::Outcome::Failed, 1));
+    /// assert_eq!((&*summary.groups[0].label, &*summary.groups[0].lines), ("$[*] minimum", &[2, 3][..]));
+    /// ```
+    pub fn batch(&self, log: &[u8]) -> Summary {
+        self.with_prepared(|prepared| batch::summarise(prepared, log))
+    }
+
     /// Finds out from the start of a log how it is laid out, and which field holds its answers.
     pub fn survey(&self, start: &[u8]) -> Survey {
         self.with_prepared(|prepared| batch::survey(prepared, start))
     }
 
     /// Checks the whole records in a block of a log, which starts at the order's cursor, and groups their failures.
-    ///
-    /// ```
-    /// use misfit::batch::Order;
-    ///
-    /// let schema = misfit::Schema::new(r#"{"items": {"minimum": 1}}"#, Default::default());
-    /// let log = b"[1]\n[2, 0]\n[0]\n";
-    /// let cursor = schema.survey(log).cursor;
-    /// let tally = schema.tally(&log[cursor.offset as usize..], Order::new(cursor, true));
-    /// assert_eq!((tally.counts.total, tally.counts.valid), (3, 1));
-    /// assert_eq!((&*tally.groups[0].label, tally.groups[0].rows[0].line), ("$[*] minimum", 2));
-    /// ```
     pub fn tally(&self, block: &[u8], order: Order) -> Tally {
         self.with_prepared(|prepared| batch::tally(prepared, block, order))
     }

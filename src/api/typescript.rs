@@ -42,10 +42,11 @@ fn write_declarations() {
     all.visit::<providers::ProviderReport>();
     all.visit::<providers::Rewrite>();
     all.visit::<providers::NoRewrite>();
-    all.visit::<batch::Survey>();
+    all.visit::<crate::Log>();
+    all.visit::<crate::BatchCommand>();
     all.visit::<batch::Order>();
     all.visit::<batch::Tally>();
-    all.visit::<batch::Run>();
+    all.visit::<batch::FailuresPiece>();
     all.visit::<batch::Comparison>();
     all.visit::<tool::ToolResult>();
     let file = std::env::var("MISFIT_TYPES_FILE").unwrap();

@@ -24,8 +24,9 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it("gives a file's pass rates, and groups its failures", async (tab) => {
     assert.equal(await run(tab, ORDER, RUN), "Checked 7 answers, read as JSON Lines.");
     assert.deepEqual(await tab.texts(".rates > p"), [
+      "28.6% pass 2 of 7",
       "28.6% match the schema 2 of 7",
-      "28.6% pass the gate 2 of 7",
+      "28.6% accepted by Ajv 2 of 7",
     ]);
     assert.deepEqual(await tab.texts(".group > summary"), [
       "$.lines[*].qty minimum 2",

@@ -1,7 +1,7 @@
 // Logs as people keep them, their true pass rates, and what changed between two runs.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { createChecker } from "../../dist/misfit.js";
+import { createChecker, failuresCsv, printBatch } from "../../dist/misfit.js";
 import { range, text } from "../support/helpers.js";
 import { chat, chatTool } from "../support/providers.js";
 
@@ -247,5 +247,68 @@ test("a comparison calls a change better or worse only beyond chance", async () 
   assert.deepEqual(
     interval.map((end) => end.toFixed(4)),
     ["0.0524", "0.3339"],
+  );
+});
+
+test("a log's outcome is that of its worst record, unless a bar is set or it has no rate", async () => {
+  const [good, bad, unseen] = ['{"qty": 1}', '{"qty": 0}', '{"detail": "Busy"}'];
+  const LOGS = [
+    [[good, good], "passed", "passed"],
+    [[good, bad], "failed", "passed"],
+    [[good, unseen], "unchecked", "passed"],
+    [[good, unseen, bad], "failed", "failed"],
+    [[], "unchecked", "unchecked"],
+    [records(3).map(text), "unchecked", "unchecked"],
+  ];
+  for (const [log, outcome, withBar] of LOGS) {
+    const summary = await checker.batch(LENIENT, [log.join("\n")]);
+    const printed = printBatch([{ file: "log", summary }], { minPass: 50 });
+    assert.deepEqual([summary.outcome, printed.outcome], [outcome, withBar], log.join());
+  }
+});
+
+test("progress starts early, ends with every record, and is never a pass", async () => {
+  const seen = [];
+  const summary = await checker.batch("true", ["1\n".repeat(140_000)], {
+    onProgress: (soFar) => seen.push(soFar),
+  });
+  assert.ok(seen[0].total < 140_000 && seen.every(({ outcome }) => outcome === "unchecked"));
+  assert.deepEqual([seen.at(-1).total, summary.outcome], [140_000, "passed"]);
+});
+
+test("the CSV of failures has a row for each, and nothing that a spreadsheet would run", async () => {
+  let csv = failuresCsv("header");
+  await checker.batch(STRICT, ['{"id": "=1+1", "qty": 0}'], {
+    onFailures: (found) => {
+      csv += failuresCsv({ rows: ["-log", found] });
+    },
+  });
+  assert.deepEqual(csv.split("\r\n"), [
+    '\ufeff"file","line","record","id","cause","path","message"',
+    `"'-log","1","1","'=1+1","violation","$.qty","Expected at least 1, but found 0."`,
+    "",
+  ]);
+});
+
+test("with the option gate, that library decides what passes, and each other record has a bar", async () => {
+  const run = async (rule, values) => {
+    const failures = [];
+    const summary = await checker.batch(text({ type: "object", properties: { a: rule } }), [lines(values)], {
+      gate: "pydantic",
+      onFailures: (found) => void failures.push(...found.map(({ message }) => message)),
+    });
+    return { ...summary, bars: Object.keys(counts(summary)), failures };
+  };
+  const lenient = await run({ type: "integer" }, [{ a: "1" }]);
+  assert.deepEqual([lenient.outcome, lenient.valid, lenient.failures], ["passed", 0, []]);
+  const strict = await run({ type: "string", format: "date" }, [{ a: "2025-03-01" }, { a: "soon" }]);
+  assert.deepEqual(
+    [strict.outcome, strict.passed, strict.bars, strict.failures.length],
+    ["failed", 1, ["Pydantic would refuse it, though it is valid"], 1],
+  );
+  const unknown = await run({ not: { const: 2 } }, [{ a: 1 }]);
+  assert.deepEqual(
+    [unknown.outcome, unknown.bars],
+    ["unchecked", ["Pydantic might refuse it: there is no estimate"]],
   );
 });

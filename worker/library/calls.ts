@@ -2,12 +2,15 @@
 // thread, and `checker/` in a worker. What a call does is in src/api/call.rs.
 import { admit, optionsJson, refuseOthers } from "./input.ts";
 import type {
+  BatchCommand,
   BatchSummary,
   Command,
   Comparison,
   Explanation,
+  FailuresPiece,
   Filled,
   GateName,
+  Log,
   NoRewrite,
   Options,
   Outcome,
@@ -61,13 +64,13 @@ export const CALLS = {
   /** What changed between two batches of one schema. With a `gate`, a record passes if that gate accepts it. */
   compare: (before: BatchSummary, after: BatchSummary, { gate, ...others }: { gate?: GateName } = {}) => {
     refuseOthers(others);
-    const countsOf = ({ total, passed, gates, groups }: BatchSummary) => ({
-      total,
-      passed: gate ? (gates?.[gate]?.accepted ?? 0) : passed,
-      groups: groups.map(({ label, count }) => ({ label, count })),
-    });
-    return request<Comparison>({ compare: [countsOf(before), countsOf(after)] });
+    return request<Comparison>({ compare: [before, after, gate ?? null] });
   },
+  /** What `misfit batch` prints for one log, or for two that it compares, and the outcome with `minPass`. */
+  printBatch: (logs: Log[], options?: Partial<BatchCommand>) =>
+    request<Printed>({ printBatch: [logs, options ?? {}] }),
+  /** A piece of the CSV that lists every record that does not pass. */
+  failuresCsv: (piece: FailuresPiece) => request<string>({ failuresCsv: piece }),
 };
 
 type Table = typeof CALLS;

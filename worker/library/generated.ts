@@ -29,6 +29,97 @@ export type AllOptions = {
 
 export type AppliedDefault = { path: string; value: unknown };
 
+/**
+ * How to show one log's summary, or the comparison of two.
+ *
+ * ```
+ * use misfit::{BatchCommand, Log, Outcome, Schema};
+ *
+ * let summary = Schema::new(r#"{"minimum": 1}"#, Default::default()).batch(b"1\n2\n3\n0\n");
+ * let logs = [Log { file: "run.jsonl".into(), summary }];
+ * let printed = BatchCommand { min_pass: Some(75.0), ..Default::default() }.run(&logs);
+ * assert_eq!(printed.outcome, Outcome::Passed);
+ * assert!(printed.stdout.contains("run.jsonl: 4 answers, 3 (75%) passed"));
+ * ```
+ */
+export type BatchCommand = {
+  /** By default, a bar chart. */
+  format: BatchFormat;
+  /** The percentage of each log's records that must pass. By default, all must. */
+  minPass?: number;
+  /** Where standard output goes. */
+  stdout: Terminal;
+  /** Where standard error goes. */
+  stderr: Terminal;
+};
+
+/** What a `BatchCommand` prints. */
+export type BatchFormat = "text" | "json" | "csv";
+
+/** The records that fail in one way. */
+export type BatchGroup = {
+  /** For programs. */
+  kind: GroupKind;
+  /** For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off". */
+  label: string;
+  /** For a violation: its JSONPath with `[*]` for every index. */
+  path?: string;
+  /** For a violation: its keyword. */
+  keyword?: string;
+  /** For a missing property: its name. */
+  property?: string;
+  /** The message of the first failure. */
+  example: string;
+  /** How many records fail this way. A record can be in several groups. */
+  count: number;
+  /** Those records, in order. A summary keeps the first 1,000. */
+  rows: Array<Row>;
+  /** The lines on which `rows` start. */
+  lines: Array<number>;
+  /** There are more records than `rows`. */
+  truncated: boolean;
+};
+
+/** How a log fared. It is plain data, so it outlives a worker that is killed, and tallies can come from any worker. */
+export type BatchSummary = {
+  /** `passed` if every record passes and `failed` if any fails. A log with no rate, or not read to its end, is `unchecked`. */
+  outcome: Outcome;
+  /** For each gate that was estimated. */
+  gates?: { [key in GateName]?: GateCounts };
+  /** The records seem to hold their answer here. Pass it as the option `at`: until then, none counts as valid. */
+  at?: string;
+  /** Why no record could be held to a schema, if none could. */
+  problem?: string;
+  /** For people: why the counts are no pass rate. It is there with `at` or `problem`, and for an empty log. */
+  whyNoRate?: string;
+  /** For people: how many of the failures a repair would mend, if there are any. */
+  repairRemark?: string;
+  /** How the log is laid out. */
+  layout: Layout;
+  /** Values for the option `at`, the likeliest first. Empty if the records are the answers themselves. */
+  fields: Array<Field>;
+  /** The ways in which records fail, the commonest first. */
+  groups: Array<BatchGroup>;
+  /** `false` while the run goes on, and if it was stopped. */
+  complete: boolean;
+  /** All records. A blank line or an empty row is not a record. */
+  total: number;
+  /** Those that are valid by the specification. */
+  valid: number;
+  /** Those that Ajv accepts. */
+  accepted: number;
+  /** Those that Ajv refuses. For the rest it refuses the schema, or there is no verdict. */
+  refused: number;
+  /** Those whose outcome is `passed`. */
+  passed: number;
+  /** Those whose outcome is `failed`. The rest could not be checked. */
+  failed: number;
+  /** Those for which there was a usable schema, and the field that `at` names. */
+  compared: number;
+  /** The failed ones that would pass after a repair. */
+  repairable: number;
+};
+
 /** A union's branch that does not seem to be the one meant. */
 export type Branch = {
   /** Such as `oneOf 2: Dog`. */
@@ -83,7 +174,8 @@ export type ChangeEffect = "widens" | "re-encodes" | "narrows" | "keeps";
  * One step of a command, with all that it needs to name places and quote lines.
  *
  * ```
- * use misfit::{Command, NamedText, Schema, Task};
+ * use misfit::Schema;
+ * use misfit::print::{Command, NamedText, Task};
  *
  * let text = r#"{"type": "array"}"#;
  * let command = Command::new(Task::Repair, NamedText { name: "list.json".into(), text: text.into() });
@@ -118,6 +210,10 @@ export type Comparison = {
   passed: Difference;
   /** Each way of failing that either run has, the largest change first. */
   groups: Array<Difference>;
+  /** For people: whether the second run, "B", is better or worse, and by how much. */
+  conclusion: string;
+  /** For people: the interval of each run's pass rate. */
+  intervals: [string, string];
 };
 
 /** What one provider would make of a schema. */
@@ -138,19 +234,19 @@ export type Compatibility = {
 
 /** How many records came out each way. */
 export type Counts = {
-  /** All records. Blank lines and rows are none. */
+  /** All records. A blank line or an empty row is not a record. */
   total: number;
   /** Those that are valid by the specification. */
   valid: number;
-  /** Those that the verdict accepts. */
+  /** Those that Ajv accepts. */
   accepted: number;
-  /** Those that it refuses. The rest have a refused schema, or no verdict. */
+  /** Those that Ajv refuses. For the rest it refuses the schema, or there is no verdict. */
   refused: number;
-  /** Those whose outcome is `passed`: valid, and not refused. */
+  /** Those whose outcome is `passed`. */
   passed: number;
   /** Those whose outcome is `failed`. The rest could not be checked. */
   failed: number;
-  /** Those that were held to a usable schema. */
+  /** Those for which there was a usable schema, and the field that `at` names. */
   compared: number;
   /** The failed ones that would pass after a repair. */
   repairable: number;
@@ -189,6 +285,8 @@ export type Difference = {
   after: Rate;
   /** The second share less the first. */
   difference: number;
+  /** For people: the same in percentage points, such as `+2.5`. */
+  points: string;
   /** The difference's 95% interval. */
   interval: [number, number];
   /** Which way it went, if the interval leaves out zero. */
@@ -267,6 +365,9 @@ export type Failure = {
   id?: string;
 };
 
+/** A piece of the CSV that lists every record that does not pass. It comes in pieces, to be written as they are found. */
+export type FailuresPiece = "header" | { rows: [string, Array<Failure>] } | { stop: string };
+
 /** A field of a log's records. */
 export type Field = {
   /** As JSONPath. */
@@ -332,32 +433,6 @@ export type GateCounts = {
 /** A library that refuses answers. */
 export type GateName = "pydantic" | "zod" | "mcp";
 
-/** The records that fail in one way. */
-export type Group = {
-  /** For programs. */
-  kind: GroupKind;
-  /** For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off". */
-  label: string;
-  /** For a violation: its JSONPath with `[*]` for every index. */
-  path?: string;
-  /** For a violation: its keyword. */
-  keyword?: string;
-  /** For a missing property: its name. */
-  property?: string;
-  /** The message of the first failure. */
-  example: string;
-  /** Each record once, in order. */
-  rows: Array<Row>;
-};
-
-/** How many records of a run fail in one way. */
-export type GroupCount = {
-  /** The group's label. */
-  label: string;
-  /** Its records. */
-  count: number;
-};
-
 /** The kind of failure that a group has. */
 export type GroupKind =
   | "violation"
@@ -421,6 +496,14 @@ export type Layout =
       /** Their names. One without a name is `column1`, `column2` and so on. */
       columns: Array<string>;
     };
+
+/** A log that has been checked. */
+export type Log = {
+  /** What the output calls it. */
+  file: string;
+  /** How it fared. */
+  summary: BatchSummary;
+};
 
 /** A text, and what the output calls it. */
 export type NamedText = {
@@ -638,16 +721,6 @@ export type Row = {
   id?: string;
 };
 
-/** What a comparison needs of a batch's summary. */
-export type Run = {
-  /** All records. */
-  total: number;
-  /** Those that pass. */
-  passed: number;
-  /** The ways in which the others fail. */
-  groups: Array<GroupCount>;
-};
-
 /** A fault of the schema, a liberty taken with it, or a likely slip. */
 export type SchemaIssue = {
   /** For programs. */
@@ -687,27 +760,17 @@ export type Span = {
 /** How the check ended, by the specification. Of several that apply, it is the first here. */
 export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "invalid" | "undecided" | "valid";
 
-/** What the start of a log shows. */
-export type Survey = {
-  /** At the first record. */
-  cursor: Cursor;
-  /** The records seem to hold their answer here, and the option `at` is not set. Then none can be checked. */
-  at?: string;
-  /** Values for the option `at`, the likeliest first. Empty if the records are the answers themselves. */
-  fields: Array<Field>;
-};
-
-/** The outcome of one block. A log's tallies add up. */
+/** How the records of one block fared. */
 export type Tally = {
   /** How many records came out each way. */
   counts: Counts;
   /** For each gate that was estimated. */
   gates: { [key in GateName]?: GateCounts };
   /** In the order of their first records. */
-  groups: Array<Group>;
+  groups: Array<BatchGroup>;
   /** On request: every record that does not pass. */
   failures: Array<Failure>;
-  /** What kept the first such record from being compared: no usable schema, or a missing field. */
+  /** Why the first record that is not in `counts.compared` is not: no usable schema, or a missing field. */
   problem?: string;
   /** Where the next block starts. The bytes after it are of a record that is not whole yet. */
   cursor: Cursor;

@@ -11,7 +11,7 @@ import type { Checker, Options, Schema, Text, ToolCall, ToolResult } from "./typ
 export type * from "./types.ts";
 
 const module = new WebAssembly.Module(fromBase64(wasm));
-const core = new Core(module);
+const core = Core.of(module);
 
 /** On the caller's own thread. A `Checker` has the same calls, and can stop a pattern that backtracks. */
 export const {
@@ -21,8 +21,10 @@ export const {
   compare,
   exitCode,
   explain,
+  failuresCsv,
   fillDefaults,
   indent,
+  printBatch,
   markdown,
   print,
   repair,

@@ -2,12 +2,8 @@
 import type { Calls } from "./calls.ts";
 import type {
   AllOptions,
-  Counts,
+  BatchSummary,
   Failure,
-  Field,
-  GateCounts,
-  GateName,
-  Group,
   Layout,
   Repair,
   Report,
@@ -21,6 +17,10 @@ import type {
 export type {
   Acceptance,
   AppliedDefault,
+  BatchCommand,
+  BatchFormat,
+  BatchGroup,
+  BatchSummary,
   Branch,
   Cause,
   Change,
@@ -39,6 +39,7 @@ export type {
   Explanation,
   FailingPath,
   Failure,
+  FailuresPiece,
   Field,
   Finding,
   Gate,
@@ -48,6 +49,7 @@ export type {
   Hint,
   HintKind,
   Layout,
+  Log,
   NamedText,
   NoRewrite,
   Note,
@@ -102,36 +104,10 @@ export interface Filled extends Repair {
 }
 
 export interface BatchOptions extends Options {
+  /** Gets the summary so far: after the first block, then up to ten times a second, and after the last. */
   onProgress?: (soFar: BatchSummary) => void;
   /** Gets every record that does not pass, some at a time. The run waits for a promise that it returns. */
   onFailures?: (failures: Failure[]) => void | Promise<void>;
-}
-
-export interface BatchSummary extends Counts {
-  layout: Layout;
-  /** The records seem to hold their answer here. Pass it as the option `at`: until then, none counts as valid. */
-  at?: string;
-  /** Values for the option `at`, the likeliest first. Empty if the records are the answers themselves. */
-  fields: Field[];
-  /** Why no record could be held to a schema, if none could. The counts are then no pass rate. */
-  problem?: string;
-  /** For each gate that was estimated. */
-  gates?: Partial<Record<GateName, GateCounts>>;
-  /** Largest first. */
-  groups: BatchGroup[];
-  /** `false` while the run goes on, and if it was stopped. */
-  complete: boolean;
-}
-
-export interface BatchGroup extends Group {
-  /** How many records fail this way. A record can be in several groups. */
-  count: number;
-  /** The first 1,000 of them. */
-  rows: Row[];
-  /** The lines on which those start. */
-  lines: number[];
-  /** There are more records than `rows`. `onFailures` gets them all. */
-  truncated: boolean;
 }
 
 export interface Schema {

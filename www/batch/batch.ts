@@ -1,6 +1,5 @@
 // The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
-import type { Checker, Report, Row } from "../../worker/library/types.ts";
-import { layoutName, rowName, whyNoRate } from "../../worker/wording/batch.ts";
+import type { Checker, Layout, Report, Row } from "../../worker/library/types.ts";
 import { capitalised, counted, messageOf } from "../../worker/wording/words.ts";
 import { gateOptions } from "../result/gates.ts";
 import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
@@ -9,7 +8,7 @@ import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { areSameSettings, isWhole, optionsOf, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { chartOf } from "./chart.ts";
+import { chartOf, rowName } from "./chart.ts";
 import { comparisonOf } from "./comparison.ts";
 import { offerExports } from "./exports.ts";
 import { FieldPicker } from "./field-picker.ts";
@@ -32,9 +31,9 @@ export class Batch {
   #settings: Settings = {};
   /** The text that the first file was made of, if it was pasted. */
   #pasted: string | undefined;
-  /** The editor holds that text or an edit of it, and not one of its rows. */
+  /** The editor still holds the pasted log, perhaps edited, so a new run reads it from there. */
   #followsEditor = false;
-  /** Counts runs, so that one that was replaced can tell. */
+  /** Goes up with each run, so that a run that a newer one has replaced knows not to draw. */
   #runNumber = 0;
   #rerunTimer: number | undefined;
 
@@ -73,7 +72,7 @@ export class Batch {
     this.#show(files);
   }
 
-  /** The way from pasted text to a batch, if the core has found records in it. */
+  /** A button that checks the pasted text as a batch, if the core has found records in it. */
   offerFor(report: Report): Child {
     if (!report.looksLikeBatch) return undefined;
     const open = () => {
@@ -144,7 +143,7 @@ export class Batch {
         const finished = await this.#check(file, isCurrent);
         if (!isCurrent()) return;
         runs.push(finished);
-        if (!finished.summary.complete || whyNoRate(finished.summary)) break;
+        if (!finished.summary.complete || finished.summary.whyNoRate) break;
       }
       await this.#finish(runs as [Run, ...Run[]], isCurrent);
     } catch (error) {
@@ -165,7 +164,7 @@ export class Batch {
         if (!isCurrent()) return;
         // The answers are in a field that was not picked, so the run would end without a rate.
         if (soFar.at !== undefined) this.#checker.stop();
-        if (this.#files.length > 1 || performance.now() - drawnAt < REDRAW_MS || whyNoRate(soFar)) return;
+        if (this.#files.length > 1 || performance.now() - drawnAt < REDRAW_MS || soFar.whyNoRate) return;
         drawnAt = performance.now();
         fill(byId("batch-chart"), ...chartOf(soFar, () => {}));
       },
@@ -187,7 +186,7 @@ export class Batch {
   async #finish(runs: [Run, ...Run[]], isCurrent: () => boolean): Promise<void> {
     const [first, second] = runs;
     const { summary, file } = second ?? first;
-    const reason = whyNoRate(summary);
+    const reason = summary.whyNoRate;
     const comparison =
       second && !reason ? await this.#checker.compare(first.summary, second.summary) : undefined;
     if (!isCurrent()) return;
@@ -209,7 +208,7 @@ export class Batch {
       : `Stopped after ${answers}.`;
     fill(byId("batch-chart"), !summary.complete && stopNotice(file), ...(summary.total > 0 ? chart : []));
     byId("batch-again").hidden = summary.complete;
-    offerExports(runs, comparison);
+    offerExports(runs);
   }
 
   #showRunning(isRunning: boolean): void {
@@ -249,6 +248,11 @@ export class Batch {
     this.#tabs.select("findings");
     byId("findings-tab").focus();
   }
+}
+
+function layoutName(layout: Layout): string {
+  if (layout.kind === "table") return layout.delimiter === "\t" ? "TSV" : "CSV";
+  return { lines: "JSON Lines", values: "one JSON value after another", array: "a JSON array" }[layout.kind];
 }
 
 function stopNotice({ name }: File): HTMLElement {

@@ -1,8 +1,10 @@
 // A batch's pass rates, and its failures as bars that open to their rows.
-import type { BatchGroup, BatchSummary, GateName, Row } from "../../worker/library/types.ts";
-import { repairRemark, rowName } from "../../worker/wording/batch.ts";
+
+import { request } from "../../worker/library/calls.ts";
+import type { BatchGroup, BatchSummary, GateName, Layout, Row } from "../../worker/library/types.ts";
 import { GATE_LABELS } from "../../worker/wording/gates.ts";
 import { capitalised, counted, numeral, percentage } from "../../worker/wording/words.ts";
+import { ask } from "../core.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
@@ -10,7 +12,7 @@ import { PagedList } from "../ui/paged-list.ts";
 export const BARS_AT_FIRST = 25;
 
 export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[] {
-  const { total, valid, accepted, groups, gates = {} } = summary;
+  const { total, passed, valid, accepted, repairRemark, groups, gates = {} } = summary;
   const largest = groups[0]?.count ?? 1;
   const rate = (count: number, label: string) =>
     rateCard(percentage(count, total), label, `${numeral(count)} of ${numeral(total)}`);
@@ -31,19 +33,23 @@ export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[
       disclosure("group", head, () => [exampleOf(group), ...rowsOf(group, summary, open)]),
     );
   };
-  const remark = repairRemark(summary);
   return [
     h(
       "div",
       { className: "rates" },
+      rate(passed, "pass"),
       rate(valid, "match the schema"),
-      rate(accepted, "pass the gate"),
+      rate(accepted, "accepted by Ajv"),
       ...gateRates,
     ),
-    remark && h("p", { className: "batch-remark muted" }, remark),
+    repairRemark && h("p", { className: "batch-remark muted" }, repairRemark),
     groups.length > 0 && h("h4", {}, "Failures, by the number of answers that have them"),
     new PagedList("groups", groups, bar, BARS_AT_FIRST).element,
   ];
+}
+
+export function rowName(row: Row, layout: Layout): string {
+  return ask(request<string>({ rowName: [row, layout] }));
 }
 
 export function rateCard(figure: string, label: string, ...details: string[]): HTMLElement {

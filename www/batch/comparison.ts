@@ -1,15 +1,6 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
 import type { Comparison, Difference, Rate, Row } from "../../worker/library/types.ts";
-import {
-  conclusionOf,
-  fractionOf,
-  intervalOf,
-  largestFraction,
-  percentageOf,
-  pointsOf,
-  TRENDS,
-} from "../../worker/wording/batch.ts";
-import { numeral } from "../../worker/wording/words.ts";
+import { numeral, percentage } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
@@ -18,18 +9,21 @@ import type { Run } from "./run.ts";
 
 const TONES = { better: "good", worse: "bad", "within-chance": "neutral" } as const;
 
+const fractionOf = ({ count, total }: Rate) => count / total;
+const percentageOf = ({ count, total }: Rate) => percentage(count, total);
+
 export function comparisonOf(
-  { passed, groups }: Comparison,
+  { passed, groups, conclusion, intervals }: Comparison,
   runs: [Run, Run],
   open: (run: Run, row: Row) => void,
 ): Child[] {
-  const largest = largestFraction(groups);
-  const card = (rate: Rate, letter: string, { file }: Run) =>
+  const largest = Math.max(...groups.flatMap(({ before, after }) => [before, after].map(fractionOf)));
+  const card = (rate: Rate, letter: string, { file }: Run, interval: string) =>
     rateCard(
       percentageOf(rate),
       `pass in ${letter}: ${file.name}`,
       `${numeral(rate.count)} of ${numeral(rate.total)}`,
-      intervalOf(rate),
+      interval,
     );
   const halfPair = (rate: Rate, letter: string) =>
     h(
@@ -40,7 +34,7 @@ export function comparisonOf(
       ` ${percentageOf(rate)} `,
     );
 
-  const pair = ({ label, before, after, difference, trend }: Difference) => {
+  const pair = ({ label, before, after, points, trend }: Difference) => {
     const found = runs.flatMap((run) => {
       const group = run.summary.groups.find((group) => group.label === label);
       return group ? [{ run, group }] : [];
@@ -48,7 +42,7 @@ export function comparisonOf(
     const [first] = found;
     const head = [
       first ? nameOf(first.group) : label,
-      h("span", { className: `group-change ${TONES[trend]}` }, ` ${pointsOf(difference)}, ${TRENDS[trend]} `),
+      h("span", { className: `group-change ${TONES[trend]}` }, ` ${points}, ${trend.replace("-", " ")} `),
       halfPair(before, "A"),
       halfPair(after, "B"),
     ];
@@ -63,13 +57,13 @@ export function comparisonOf(
   };
 
   return [
-    h("div", { className: "rates" }, card(passed.before, "A", runs[0]), card(passed.after, "B", runs[1])),
     h(
-      "p",
-      { className: `batch-notice ${TONES[passed.trend]}` },
-      symbol(TONES[passed.trend]),
-      conclusionOf(passed, "B"),
+      "div",
+      { className: "rates" },
+      card(passed.before, "A", runs[0], intervals[0]),
+      card(passed.after, "B", runs[1], intervals[1]),
     ),
+    h("p", { className: `batch-notice ${TONES[passed.trend]}` }, symbol(TONES[passed.trend]), conclusion),
     groups.length > 0 && h("h4", {}, "Failures, by the change in points from A to B"),
     new PagedList("groups", groups, pair, BARS_AT_FIRST).element,
   ];

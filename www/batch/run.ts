@@ -1,6 +1,8 @@
 // One file, checked.
-import type { BatchOptions, BatchSummary, Checker } from "../../worker/library/types.ts";
-import { csvOfFailures, csvOfStop } from "../../worker/wording/csv.ts";
+
+import { CALLS } from "../../worker/library/calls.ts";
+import type { BatchOptions, BatchSummary, Checker, FailuresPiece } from "../../worker/library/types.ts";
+import { ask } from "../core.ts";
 import { slicesOf } from "./source.ts";
 
 export interface Run {
@@ -16,10 +18,11 @@ export async function runFile(
   { schema, onRead, ...options }: BatchOptions & { schema: string; onRead(bytes: number): void },
 ): Promise<Run> {
   const failures: Blob[] = [];
+  const keep = (piece: FailuresPiece) => void failures.push(new Blob([ask(CALLS.failuresCsv(piece))]));
   const summary = await checker.batch(schema, slicesOf(file, onRead), {
     ...options,
-    onFailures: (found) => void failures.push(new Blob([csvOfFailures(file.name, found)])),
+    onFailures: (found) => keep({ rows: [file.name, found] }),
   });
-  if (!summary.complete) failures.push(new Blob([csvOfStop(file.name)]));
+  if (!summary.complete) keep({ stop: file.name });
   return { file, summary, failures };
 }

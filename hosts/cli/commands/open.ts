@@ -1,9 +1,9 @@
 import { access } from "node:fs/promises";
 import open from "open";
-import { EXIT, type ExitCode } from "../exit-code.ts";
+import { EXIT } from "../exit-code.ts";
 import { stdout } from "../terminal.ts";
 
-export async function openPage(): Promise<ExitCode> {
+export async function openPage(): Promise<number> {
   const page = new URL("misfit.html", import.meta.url);
   await access(page);
   // Printed first, for a machine that has no browser to open it in.

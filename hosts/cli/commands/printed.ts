@@ -95,7 +95,7 @@ function commandFor({ schema, format }: Job, task: Task, answer?: Source): Comma
   };
 }
 
-function write(printed: Printed): Printed {
+export function write(printed: Printed): Printed {
   stdout.printed(printed.stdout);
   stderr.printed(printed.stderr);
   return printed;

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 /// The normal quantile for 95%.
 const Z: f64 = 1.959_963_984_540_054;
 
-/// What a comparison needs of a batch's summary.
+/// What a comparison needs of a batch, as [`Summary::to_run`](super::Summary::to_run) gives it.
 #[derive(Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Run {
     /// All records.
     pub total: usize,
@@ -23,7 +22,6 @@ pub struct Run {
 
 /// How many records of a run fail in one way.
 #[derive(Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GroupCount {
     /// The group's label.
     pub label: String,
@@ -40,6 +38,10 @@ pub struct Comparison {
     pub passed: Difference,
     /// Each way of failing that either run has, the largest change first.
     pub groups: Vec<Difference>,
+    /// For people: whether the second run, "B", is better or worse, and by how much.
+    pub conclusion: String,
+    /// For people: the interval of each run's pass rate.
+    pub intervals: [String; 2],
 }
 
 /// One share in both runs.
@@ -55,6 +57,8 @@ pub struct Difference {
     pub after: Rate,
     /// The second share less the first.
     pub difference: f64,
+    /// For people: the same in percentage points, such as `+2.5`.
+    pub points: String,
     /// The difference's 95% interval.
     pub interval: [f64; 2],
     /// Which way it went, if the interval leaves out zero.
@@ -81,7 +85,7 @@ pub struct Rate {
 pub enum Trend {
     /// More records pass, or fewer fail this way.
     Better,
-    /// The reverse.
+    /// Fewer records pass, or more fail this way.
     Worse,
     /// The runs do not show a difference.
     WithinChance,
@@ -100,7 +104,7 @@ impl Rate {
         rate
     }
 
-    fn share(self) -> f64 {
+    pub(super) fn share(self) -> f64 {
         self.count as f64 / self.total.max(1) as f64
     }
 }
@@ -118,7 +122,26 @@ fn difference(label: String, before: Rate, after: Rate, [rise, fall]: [Trend; 2]
         [_, high] if high < 0.0 => fall,
         _ => Trend::WithinChance,
     };
-    Difference { label, before, after, difference, interval, trend }
+    Difference { label, before, after, difference, points: points(difference), interval, trend }
+}
+
+fn points(difference: f64) -> String {
+    let size = format!("{:.1}", (1000.0 * difference.abs()).round() / 10.0);
+    match difference {
+        _ if size == "0.0" => size,
+        0.0.. => format!("+{size}"),
+        _ => format!("−{size}"),
+    }
+}
+
+fn conclusion(passed: &Difference) -> String {
+    let [low, high] = passed.interval.map(points);
+    let size = format!("{} points (95% interval {low} to {high})", passed.points);
+    match passed.trend {
+        Trend::Better => format!("B is better: {size}."),
+        Trend::Worse => format!("B is worse: {size}."),
+        Trend::WithinChance => format!("The difference is within chance: {size}."),
+    }
 }
 
 /// Compares a second run with a first.
@@ -147,8 +170,8 @@ pub fn compare(before: &Run, after: &Run) -> Comparison {
     groups.sort_by(|a, b| {
         b.difference.abs().total_cmp(&a.difference.abs()).then_with(|| a.label.cmp(&b.label))
     });
-    Comparison {
-        passed: between("Passed", [before.passed, after.passed], [Trend::Better, Trend::Worse]),
-        groups,
-    }
+    let passed = between("Passed", [before.passed, after.passed], [Trend::Better, Trend::Worse]);
+    let intervals = [passed.before.interval, passed.after.interval]
+        .map(|[low, high]| format!("95% interval {:.1} to {:.1}%", 100.0 * low, 100.0 * high));
+    Comparison { conclusion: conclusion(&passed), intervals, passed, groups }
 }

@@ -1,7 +1,7 @@
 //! The ways in which records fail. Each is one bar of a chart.
 
 use hashbrown::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Row;
 use crate::assess::Assessment;
@@ -16,8 +16,8 @@ use crate::validate::Problem;
 const PATH_CHARACTERS: usize = 500;
 
 /// The records that fail in one way.
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BatchGroup"))]
 #[non_exhaustive]
 pub struct Group {
     /// For programs.
@@ -35,12 +35,56 @@ pub struct Group {
     pub property: Option<String>,
     /// The message of the first failure.
     pub example: String,
-    /// Each record once, in order.
+    /// How many records fail this way. A record can be in several groups.
+    pub count: usize,
+    /// Those records, in order. A summary keeps the first 1,000.
     pub rows: Vec<Row>,
+    /// The lines on which `rows` start.
+    pub lines: Vec<u64>,
+    /// There are more records than `rows`.
+    pub truncated: bool,
+}
+
+impl Group {
+    pub(super) fn new(kind: GroupKind, label: &str, example: String) -> Group {
+        let (path, keyword, property, rows, lines) = Default::default();
+        Group {
+            kind,
+            label: label.into(),
+            path,
+            keyword,
+            property,
+            example,
+            count: 0,
+            rows,
+            lines,
+            truncated: false,
+        }
+    }
+
+    pub(super) fn push(&mut self, row: Row) {
+        self.count += 1;
+        self.lines.push(row.line);
+        self.rows.push(row);
+    }
+
+    /// Adds the same group of a later block.
+    pub(super) fn append(&mut self, later: Group, most_rows: usize) {
+        self.count += later.count;
+        self.rows.extend(later.rows);
+        self.lines.extend(later.lines);
+        self.keep_rows(most_rows);
+    }
+
+    pub(super) fn keep_rows(&mut self, most: usize) {
+        self.rows.truncate(most);
+        self.lines.truncate(most);
+        self.truncated = self.count > self.rows.len();
+    }
 }
 
 /// The kind of failure that a group has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -67,7 +111,7 @@ pub enum GroupKind {
     TooLarge,
     /// The record ran into the deadline.
     Stopped,
-    /// Violations past the most that are told apart.
+    /// Violations that have no group of their own, because there are too many.
     Other,
 }
 
@@ -86,6 +130,7 @@ fn kind_and_label(cause: Cause) -> (GroupKind, &'static str) {
     }
 }
 
+/// The groups of one block, while its records are checked.
 #[derive(Default)]
 pub struct Groups {
     list: Vec<Group>,
@@ -107,7 +152,7 @@ impl Groups {
         self.open.sort_unstable();
         self.open.dedup();
         for position in self.open.drain(..) {
-            self.list[position].rows.push(row.clone());
+            self.list[position].push(row.clone());
         }
     }
 
@@ -118,16 +163,7 @@ impl Groups {
         if position < self.list.len() {
             return None;
         }
-        let (label, example) = (label.into(), example());
-        Some(self.list.push_mut(Group {
-            kind,
-            label,
-            path: None,
-            keyword: None,
-            property: None,
-            example,
-            rows: Vec::new(),
-        }))
+        Some(self.list.push_mut(Group::new(kind, label, example())))
     }
 
     pub fn add_cause(&mut self, cause: Cause, example: impl FnOnce() -> String) {
@@ -139,14 +175,19 @@ impl Groups {
         if !matches!(part.cause, Cause::Match | Cause::Violation) {
             self.add_cause(part.cause, || compose::sentence_of_cause(prepared, part));
         }
-        if part.outcome == Outcome::Passed {
+        if matches!(part.cause, Cause::Match | Cause::GateOnly) {
             for (gate, objection) in part.objections() {
                 let label =
                     format!("{} would refuse it, though it is valid", advice::estimates::library(gate));
                 self.add(GroupKind::GateOnly, &label, || objection.printed.clone());
             }
+            if let (Outcome::Unchecked, Some(gate)) = (part.outcome, part.deciding_gate) {
+                let label =
+                    format!("{} might refuse it: there is no estimate", advice::estimates::library(gate));
+                self.add(GroupKind::Undecided, &label, || compose::sentence_of_cause(prepared, part));
+            }
         }
-        // The violations of a record around the answer are no failures of the model's.
+        // If the answer is in a field, the violations are those of the record around it, which the model did not write.
         if part.cause != Cause::AnswerInside {
             self.add_violations(prepared, part);
         }

@@ -1,17 +1,25 @@
-//! Checks a log's records a block at a time, and groups the failures.
+//! Checks a log's records a block at a time, groups the failures, and adds the blocks up to a [`Summary`].
+//!
+//! [`Schema::batch`](crate::Schema::batch) does it all in one call. A host that streams a log, or that must be able to
+//! kill a check, takes the steps itself: [`Survey::begin`], a [`Tally`] for each block, and [`Summary::add`].
 
 mod compare;
+mod csv;
 mod groups;
 mod judged;
+pub(crate) mod print;
+mod summary;
 mod survey;
 
 use std::collections::BTreeMap;
 
 pub use compare::{Comparison, Difference, GroupCount, Rate, Run, Trend, compare};
+pub use csv::FailuresPiece;
 use groups::Groups;
 pub use groups::{Group, GroupKind};
 use judged::Judged;
 use serde::{Deserialize, Serialize};
+pub use summary::Summary;
 pub(crate) use survey::survey;
 pub use survey::{Field, Survey};
 
@@ -24,6 +32,9 @@ use crate::read::logs::Records;
 pub use crate::read::logs::{Cursor, Layout, Row};
 use crate::report::Cause;
 use crate::text::json;
+
+/// As much as hosts read at a time. A log's layout is told from its first block.
+const BLOCK_BYTES: usize = 256 * 1024;
 
 /// What to do with a block of a log.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,8 +60,8 @@ impl Order {
     }
 }
 
-/// The outcome of one block. A log's tallies add up.
-#[derive(Debug, Serialize)]
+/// How the records of one block fared.
+#[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Tally {
@@ -62,7 +73,7 @@ pub struct Tally {
     pub groups: Vec<Group>,
     /// On request: every record that does not pass.
     pub failures: Vec<Failure>,
-    /// What kept the first such record from being compared: no usable schema, or a missing field.
+    /// Why the first record that is not in `counts.compared` is not: no usable schema, or a missing field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
     /// Where the next block starts. The bytes after it are of a record that is not whole yet.
@@ -70,30 +81,30 @@ pub struct Tally {
 }
 
 /// How many records came out each way.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Counts {
-    /// All records. Blank lines and rows are none.
+    /// All records. A blank line or an empty row is not a record.
     pub total: usize,
     /// Those that are valid by the specification.
     pub valid: usize,
-    /// Those that the verdict accepts.
+    /// Those that Ajv accepts.
     pub accepted: usize,
-    /// Those that it refuses. The rest have a refused schema, or no verdict.
+    /// Those that Ajv refuses. For the rest it refuses the schema, or there is no verdict.
     pub refused: usize,
-    /// Those whose outcome is `passed`: valid, and not refused.
+    /// Those whose outcome is `passed`.
     pub passed: usize,
     /// Those whose outcome is `failed`. The rest could not be checked.
     pub failed: usize,
-    /// Those that were held to a usable schema.
+    /// Those for which there was a usable schema, and the field that `at` names.
     pub compared: usize,
     /// The failed ones that would pass after a repair.
     pub repairable: usize,
 }
 
 /// What one gate would make of the records.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct GateCounts {
@@ -104,7 +115,7 @@ pub struct GateCounts {
 }
 
 /// One record that does not pass.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Failure {
@@ -118,6 +129,23 @@ pub struct Failure {
     pub path: Option<String>,
     /// One sentence on the cause.
     pub message: String,
+}
+
+/// Goes a block at a time, so that the memory for failures does not grow with the log.
+pub(crate) fn summarise(prepared: &Prepared, log: &[u8]) -> Summary {
+    let (mut summary, mut order) = survey(prepared, &log[..log.len().min(BLOCK_BYTES)]).begin();
+    let mut end: usize = 0;
+    while !order.is_last {
+        let start = order.cursor.offset as usize;
+        // What the last block left is the start of one record. Doubling keeps the work on a long one linear.
+        end = log.len().min(start + BLOCK_BYTES.max(2 * end.saturating_sub(start)));
+        order.is_last = end == log.len();
+        let tally = tally(prepared, &log[start..end], order.clone());
+        order.cursor = tally.cursor.clone();
+        summary.add(tally);
+    }
+    summary.finish();
+    summary
 }
 
 pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {

@@ -1,6 +1,6 @@
 //! A look at the start of a log, before any record is checked: its layout, and which field holds the answers.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::assess::prepared::Prepared;
 use crate::assess::{choose, whole};
@@ -27,7 +27,7 @@ pub struct Survey {
 }
 
 /// A field of a log's records.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Field {

@@ -7,7 +7,7 @@ mod exit;
 mod frame;
 mod markdown;
 pub(crate) mod markup;
-mod phrases;
+pub(crate) mod phrases;
 pub(crate) mod providers;
 pub(crate) mod terminal;
 mod text;

@@ -1,18 +1,20 @@
-// Feeds a log to the worker a block at a time. The core splits and checks the records.
+// Feeds a log to the worker a block at a time. The core splits and checks the records, and adds them up.
 import { type Request, request, type Subject } from "../calls.ts";
-import type { Order, Survey, Tally } from "../generated.ts";
+import { Core } from "../direct/core.ts";
+import type { Order, Tally } from "../generated.ts";
 import { Stopped } from "../thread/stopped.ts";
-import type { Thread } from "../thread/thread.ts";
+import type { CoreModule, Thread } from "../thread/thread.ts";
 import type { BatchOptions, BatchSummary, Pieces } from "../types.ts";
 import { Feed } from "./feed.ts";
-import { Totals } from "./totals.ts";
 
 /** A block takes milliseconds. One that takes this long is checked again record by record, to find the slow one. */
 const BLOCK_TIMEOUT_MS = 1000;
 /** Splitting runs no pattern, so it needs no tight deadline. */
 const SPLIT_TIMEOUT_MS = 60_000;
+const SUM_EVERY_MS = 100;
 
 interface Batch {
+  module: CoreModule;
   thread: Thread;
   /** For each record. */
   timeoutMs: number;
@@ -23,38 +25,55 @@ interface Batch {
 export async function runBatch(
   batch: Batch,
   pieces: Pieces,
-  options: BatchOptions = {},
+  { onProgress, onFailures }: BatchOptions,
 ): Promise<BatchSummary> {
   const feed = new Feed(pieces);
-  const totals = new Totals();
+  // The sum is made on this thread, so that it outlives a worker that is killed. Adding runs no pattern.
+  const core = Core.of(await batch.module);
+  const tallies: Tally[] = [];
+  let summary: BatchSummary | undefined;
+  let dueAt = 0;
+
+  function sum(complete: boolean): BatchSummary {
+    const began = performance.now();
+    summary = core.run(request<BatchSummary>({ sum: { summary, tallies: tallies.splice(0), complete } }));
+    // A summary of very many groups is slow to copy, so that takes at most a tenth of the time.
+    dueAt = began + Math.max(SUM_EVERY_MS, 10 * (performance.now() - began));
+    return summary;
+  }
+
+  function report(): void {
+    const soFar = sum(false);
+    // The next sum starts from this object, so the caller gets lists that it may sort or cut.
+    onProgress?.({ ...soFar, groups: [...soFar.groups] });
+  }
+
   try {
     await feed.fill();
-    const survey = await ask(batch, request<Survey>("survey", batch.subject, feed.block), SPLIT_TIMEOUT_MS);
-    totals.begin(survey);
-    for await (const tally of tallies(batch, feed, survey, options.onFailures !== undefined)) {
-      totals.add(tally);
-      if (tally.failures.length > 0) await options.onFailures?.(tally.failures);
-      options.onProgress?.(totals.summary(false));
+    const begin = request<[BatchSummary, Order]>("beginBatch", batch.subject, feed.block);
+    const [empty, order] = await ask(batch, begin, SPLIT_TIMEOUT_MS);
+    summary = empty;
+    for await (const tally of talliesOf(batch, feed, { ...order, listsFailures: onFailures !== undefined })) {
+      tallies.push({ ...tally, failures: [] });
+      if (tally.failures.length > 0) await onFailures?.(tally.failures);
+      if (performance.now() >= dueAt) report();
     }
+    if (tallies.length > 0) report();
   } catch (error) {
     if (!(error instanceof Stopped && batch.signal.aborted)) throw error;
   } finally {
     await feed.close();
   }
-  return totals.summary(!batch.signal.aborted);
+  return sum(!batch.signal.aborted);
 }
 
-async function* tallies(
-  batch: Batch,
-  feed: Feed,
-  survey: Survey,
-  listsFailures: boolean,
-): AsyncGenerator<Tally> {
-  let { cursor } = survey;
+async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerator<Tally> {
+  let { cursor } = first;
+  const blockTimeoutMs = first.unchecked ? SPLIT_TIMEOUT_MS : Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs);
 
   /** Has the core take records off the feed. */
   async function take(timeoutMs: number, order: Partial<Order>): Promise<Tally> {
-    const whole = { cursor, isLast: feed.isLast, onlyFirst: false, listsFailures, ...order };
+    const whole = { ...first, cursor, isLast: feed.isLast, ...order };
     const tally = await ask(batch, request<Tally>({ tally: whole }, batch.subject, feed.block), timeoutMs);
     cursor = tally.cursor;
     feed.moveTo(cursor.offset);
@@ -71,12 +90,6 @@ async function* tallies(
     }
   }
 
-  function attemptBlock(): Promise<Tally | Stopped> {
-    if (!survey.at) return attempt(Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs), {});
-    const reason = `The records seem to hold their answer at ${survey.at}.`;
-    return attempt(SPLIT_TIMEOUT_MS, { unchecked: ["answer-inside", reason] });
-  }
-
   async function* recordByRecord(): AsyncGenerator<Tally> {
     while (true) {
       let tally = await attempt(batch.timeoutMs, { onlyFirst: true });
@@ -91,7 +104,7 @@ async function* tallies(
   feed.moveTo(cursor.offset);
   do {
     await feed.fill();
-    const tally = await attemptBlock();
+    const tally = await attempt(blockTimeoutMs, {});
     if (tally instanceof Stopped) yield* recordByRecord();
     else yield tally;
     feed.askForMore();

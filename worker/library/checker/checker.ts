@@ -21,14 +21,6 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
     batches = new AbortController();
   };
 
-  let core: Core | undefined;
-  /** For calls that must work when the worker has just been killed. They read no schema, so they cannot hang. */
-  async function runHere<Result>(request: Request<Result>): Promise<Result> {
-    const compiled = await module;
-    core ??= new Core(compiled);
-    return core.run(request);
-  }
-
   return {
     ...callsThrough<Checker>(async (describe) => thread.run(copied(describe()), timeoutMs)),
     async check(...given) {
@@ -38,11 +30,13 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
         const span = await locatePattern(module, check.subject, error.pattern);
-        return runHere(request<Report>({ stopped: { message: error.message, span } }));
+        // The worker is gone. This call reads no schema, so it cannot hang the caller's thread.
+        return Core.of(await module).run(request<Report>({ stopped: { message: error.message, span } }));
       }
     },
     async batch(schema, pieces, { onProgress, onFailures, ...options } = {}) {
       const batch = {
+        module,
         thread,
         timeoutMs,
         subject: subject(snapshot(schema), options),

@@ -6,11 +6,19 @@ import type { Report, Schema, Text, Verdict } from "../types.ts";
 import { Instance } from "./instance.ts";
 
 export class Core {
+  static readonly #known = new WeakMap<WebAssembly.Module, Core>();
   readonly #module: WebAssembly.Module;
   /** Absent before the first call, and after a crash. */
   #current: Instance | undefined;
 
-  constructor(module: WebAssembly.Module) {
+  /** All callers share one, since each instance takes megabytes. */
+  static of(module: WebAssembly.Module): Core {
+    const core = Core.#known.get(module) ?? new Core(module);
+    Core.#known.set(module, core);
+    return core;
+  }
+
+  private constructor(module: WebAssembly.Module) {
     this.#module = module;
   }
 

@@ -1,0 +1,107 @@
+//! A summary, or a comparison of two, as a bar chart for a terminal.
+
+use super::{Comparison, Group, Layout, Rate, Row, Summary, Trend};
+use crate::report::print::counts::{counted, numeral, percentage};
+use crate::report::print::phrases::{label_of, name_of};
+use crate::report::print::terminal::Lines;
+use crate::report::print::terminal::Style::{Bold, Dim, Green, Plain, Red};
+
+const BAR_COLUMNS: f64 = 20.0;
+const GROUPS_SHOWN: usize = 20;
+const ROWS_SHOWN: usize = 3;
+
+impl Row {
+    /// `line 7 (q6)`. Outside JSON Lines, records can share a line or take several, so it is `record 3 (line 7, q6)`.
+    pub fn name(&self, layout: &Layout) -> String {
+        let line = format!("line {}", numeral(self.line as usize));
+        let (name, place) = match layout {
+            Layout::Lines => (line, None),
+            _ => (format!("record {}", numeral(self.number as usize)), Some(line).filter(|_| self.line > 1)),
+        };
+        let details = Vec::from_iter(place.into_iter().chain(self.id.clone().filter(|id| !id.is_empty())));
+        if details.is_empty() { name } else { format!("{name} ({})", details.join(", ")) }
+    }
+}
+
+pub fn summary(out: &mut Lines, summary: &Summary, name: &str) {
+    let largest = summary.groups.first().map_or(0, |group| group.count);
+    let digits = numeral(largest).len();
+    let indent = " ".repeat(digits + 2);
+    for Group { label, count, example, rows, .. } in summary.groups.iter().take(GROUPS_SHOWN) {
+        let figure = format!("{:>digits$}  ", numeral(*count));
+        out.line(&[
+            (Plain, &figure),
+            (Red, &bar(*count as f64 / largest as f64)),
+            (Plain, " "),
+            (Bold, label),
+        ]);
+        out.line(&[(Plain, &indent), (Plain, example)]);
+        let mut names = Vec::from_iter(rows.iter().take(ROWS_SHOWN).map(|row| row.name(&summary.layout)));
+        names.extend((*count > ROWS_SHOWN).then(|| "…".into()));
+        out.line(&[(Plain, &indent), (Dim, &names.join(", "))]);
+        out.line(&[]);
+    }
+    remainder(out, summary.groups.len());
+
+    let counts = &summary.counts;
+    let share =
+        |count, word: &str| format!("{} ({}) {word}", numeral(count), percentage(count, counts.total));
+    let stop = if summary.complete { "" } else { " before the stop" };
+    let mut figures = vec![counted(counts.total, "answer") + stop, share(counts.passed, "passed")];
+    let unchecked = counts.total.saturating_sub(counts.passed + counts.failed);
+    figures.extend((unchecked > 0).then(|| share(unchecked, "could not be checked")));
+    figures.push(share(counts.valid, "valid"));
+    out.line(&[(Bold, &format!("{name}: ")), (Plain, &figures.join(", "))]);
+    out.line(&[(Bold, "Ajv's verdict: "), (Plain, &share(counts.accepted, "accepted"))]);
+    for (&gate, counts) in &summary.gates {
+        let figure = match counts.unknown {
+            0 => share(counts.accepted, "accepted"),
+            unknown => format!("none for {}", counted(unknown, "answer")),
+        };
+        out.line(&[(Bold, &format!("{}: ", label_of(gate))), (Plain, &figure)]);
+    }
+    if let Some(remark) = &summary.repair_remark {
+        out.line(&[(Plain, remark)]);
+    }
+}
+
+pub fn comparison(out: &mut Lines, comparison: &Comparison, names: [&str; 2]) {
+    let Comparison { passed, groups, conclusion, intervals } = comparison;
+    let largest =
+        groups.iter().flat_map(|group| [group.before, group.after]).map(Rate::share).fold(0.0, f64::max);
+    for group in groups.iter().take(GROUPS_SHOWN) {
+        let style = match group.trend {
+            Trend::Better => Green,
+            Trend::Worse => Red,
+            Trend::WithinChance => Dim,
+        };
+        let change = format!("{} points, {}", group.points, name_of(group.trend).replace('-', " "));
+        out.line(&[(Bold, &group.label), (Plain, "  "), (style, &change)]);
+        for (letter, rate) in [('A', group.before), ('B', group.after)] {
+            let figure = format!("  {letter} {:>6} ", percentage(rate.count, rate.total));
+            out.line(&[(Plain, &figure), (Red, &bar(rate.share() / largest))]);
+        }
+        out.line(&[]);
+    }
+    remainder(out, groups.len());
+    for (side, (letter, Rate { count, total, .. })) in
+        [('A', passed.before), ('B', passed.after)].into_iter().enumerate()
+    {
+        let (rate, interval) = (percentage(count, total), &intervals[side]);
+        let figures = format!("{rate} pass ({} of {}; {interval})", numeral(count), numeral(total));
+        out.line(&[(Bold, &format!("{letter}, {}: ", names[side])), (Plain, &figures)]);
+    }
+    out.line(&[(Bold, conclusion)]);
+}
+
+fn bar(share: f64) -> String {
+    "█".repeat((share.min(1.0) * BAR_COLUMNS).ceil() as usize)
+}
+
+fn remainder(out: &mut Lines, groups: usize) {
+    if groups > GROUPS_SHOWN {
+        let more = counted(groups - GROUPS_SHOWN, "more group");
+        out.line(&[(Plain, &format!("And {more}, which --json and --csv list."))]);
+        out.line(&[]);
+    }
+}

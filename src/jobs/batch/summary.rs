@@ -1,0 +1,192 @@
+//! Adds up the tallies of a log's blocks, in bounded memory, and says whether the log passes.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Counts, Field, GateCounts, Group, GroupCount, GroupKind, Layout, Order, Run, Survey, Tally};
+use crate::gates::GateName;
+use crate::report::print::counts::{counted, numeral};
+use crate::report::{Cause, Outcome};
+
+const MOST_GROUPS: usize = 1000;
+const MOST_ROWS: usize = 1000;
+
+/// How a log fared. It is plain data, so it outlives a worker that is killed, and tallies can come from any worker.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BatchSummary"))]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    /// `passed` if every record passes and `failed` if any fails. A log with no rate, or not read to its end, is `unchecked`.
+    pub outcome: Outcome,
+    /// How many records came out each way.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// For each gate that was estimated.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub gates: BTreeMap<GateName, GateCounts>,
+    /// The records seem to hold their answer here. Pass it as the option `at`: until then, none counts as valid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// Why no record could be held to a schema, if none could.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// For people: why the counts are no pass rate. It is there with `at` or `problem`, and for an empty log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why_no_rate: Option<String>,
+    /// For people: how many of the failures a repair would mend, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repair_remark: Option<String>,
+    /// How the log is laid out.
+    pub layout: Layout,
+    /// Values for the option `at`, the likeliest first. Empty if the records are the answers themselves.
+    pub fields: Vec<Field>,
+    /// The ways in which records fail, the commonest first.
+    pub groups: Vec<Group>,
+    /// `false` while the run goes on, and if it was stopped.
+    pub complete: bool,
+}
+
+impl Default for Summary {
+    fn default() -> Summary {
+        Summary {
+            outcome: Outcome::Unchecked,
+            counts: Counts::default(),
+            gates: BTreeMap::new(),
+            at: None,
+            problem: None,
+            why_no_rate: None,
+            repair_remark: None,
+            layout: Layout::Lines,
+            fields: Vec::new(),
+            groups: Vec::new(),
+            complete: false,
+        }
+    }
+}
+
+impl Survey {
+    /// A summary with no record yet, and the order for the log's first block.
+    pub fn begin(self) -> (Summary, Order) {
+        let Survey { cursor, at, fields, .. } = self;
+        let reason = at.as_ref().map(|at| format!("The records seem to hold their answer at {at}."));
+        let summary = Summary { at, fields, layout: cursor.layout.clone(), ..Summary::default() };
+        let unchecked = reason.map(|reason| (Cause::AnswerInside, reason));
+        (summary, Order { unchecked, ..Order::new(cursor, false) })
+    }
+}
+
+impl Summary {
+    /// Adds the next block's tally. Blocks may be checked in any order, but are added in the order of the log.
+    pub fn add(&mut self, tally: Tally) {
+        self.counts.add(&tally.counts);
+        for (gate, more) in tally.gates {
+            let counts = self.gates.entry(gate).or_default();
+            counts.accepted += more.accepted;
+            counts.unknown += more.unknown;
+        }
+        self.problem = self.problem.take().or(tally.problem).filter(|_| self.counts.compared == 0);
+        self.add_groups(tally.groups);
+        self.conclude();
+    }
+
+    /// Says that the log's last block has been added.
+    pub fn finish(&mut self) {
+        self.complete = true;
+        self.conclude();
+    }
+
+    /// The outcome if it is enough that this percentage of the records pass, as with `--min-pass`.
+    pub fn outcome_with_bar(&self, percent: f64) -> Outcome {
+        // Rounding must not put a rate that is exactly on the bar below it.
+        let least = percent * self.counts.total as f64 * (1.0 - 4.0 * f64::EPSILON);
+        if !self.has_whole_rate() {
+            Outcome::Unchecked
+        } else if 100.0 * self.counts.passed as f64 >= least {
+            Outcome::Passed
+        } else {
+            Outcome::Failed
+        }
+    }
+
+    /// What [`compare`](super::compare) needs. With a `gate`, a record passes if that gate accepts it.
+    pub fn to_run(&self, gate: Option<GateName>) -> Run {
+        let accepted_by = |gate| self.gates.get(&gate).map_or(0, |counts| counts.accepted);
+        let count_of = |group: &Group| GroupCount { label: group.label.clone(), count: group.count };
+        Run {
+            total: self.counts.total,
+            passed: gate.map_or(self.counts.passed, accepted_by),
+            groups: self.groups.iter().map(count_of).collect(),
+        }
+    }
+
+    fn has_whole_rate(&self) -> bool {
+        self.complete && self.why_no_rate.is_none() && self.counts.total > 0
+    }
+
+    fn add_groups(&mut self, groups: Vec<Group>) {
+        let mut positions: HashMap<String, usize> =
+            self.groups.iter().enumerate().map(|(position, group)| (group.label.clone(), position)).collect();
+        // Gives the group back if it is one too many.
+        let mut merge = |mut group: Group| {
+            if let Some(&position) = positions.get(&group.label) {
+                self.groups[position].append(group, MOST_ROWS);
+            } else if group.kind == GroupKind::Violation && self.groups.len() >= MOST_GROUPS {
+                return Some(group);
+            } else {
+                group.keep_rows(MOST_ROWS);
+                positions.insert(group.label.clone(), self.groups.len());
+                self.groups.push(group);
+            }
+            None
+        };
+        let mut rows: Vec<_> =
+            groups.into_iter().filter_map(&mut merge).flat_map(|group| group.rows).collect();
+        if !rows.is_empty() {
+            rows.sort_by_key(|row| row.number);
+            rows.dedup();
+            let example = format!("More than {MOST_GROUPS} different failures were found.");
+            let mut others = Group::new(GroupKind::Other, "Other violations", example);
+            rows.into_iter().for_each(|row| others.push(row));
+            merge(others);
+        }
+        self.groups.sort_by_key(|group| (Reverse(group.count), group.rows.first().map(|row| row.number)));
+    }
+
+    /// Brings up to date all that follows from the counts.
+    fn conclude(&mut self) {
+        let Counts { total, passed, failed, repairable, .. } = self.counts;
+        self.why_no_rate = match (&self.at, &self.problem) {
+            (Some(_), _) => {
+                Some("The records seem to hold the answer in a field, so there is no rate yet.".into())
+            }
+            (_, Some(problem)) => Some(format!("No record could be checked. {problem}")),
+            _ => (total == 0 && self.complete).then(|| "It holds no answers.".into()),
+        };
+        let mended = if repairable > 0 { numeral(repairable) } else { "none".into() };
+        self.repair_remark =
+            (failed > 0).then(|| format!("Repair would mend {mended} of {}.", counted(failed, "failure")));
+        self.outcome = match self.has_whole_rate() {
+            true if passed == total => Outcome::Passed,
+            true if failed > 0 => Outcome::Failed,
+            _ => Outcome::Unchecked,
+        };
+    }
+}
+
+impl Counts {
+    fn add(&mut self, more: &Counts) {
+        self.total += more.total;
+        self.valid += more.valid;
+        self.accepted += more.accepted;
+        self.refused += more.refused;
+        self.passed += more.passed;
+        self.failed += more.failed;
+        self.compared += more.compared;
+        self.repairable += more.repairable;
+    }
+}
