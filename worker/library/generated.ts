@@ -21,6 +21,8 @@ export type AllOptions = {
   maxErrors: number;
   /** Fill in `Report.decoded`. */
   decode: boolean;
+  /** Whose word `Report.outcome` follows. By default, the violations and Ajv's verdict. */
+  gate?: Decider;
   /** The other gates to estimate, in `Report.gates`. */
   gates: Array<GateName>;
   /** Also estimate the gate that the schema most likely came from. */
@@ -150,6 +152,7 @@ export type Cause =
   | "no-keywords"
   | "incomplete"
   | "nothing-checked"
+  | "dropped-words"
   | "gate-only"
   | "match";
 
@@ -266,6 +269,9 @@ export type Cursor = {
   /** The whole log stands in a code fence. */
   isFenced: boolean;
 };
+
+/** Who decides whether an answer passes. */
+export type Decider = "ajv" | "pydantic" | "zod" | "mcp";
 
 /** Where a schema was sent, and as what. */
 export type Destination = {
@@ -555,6 +561,7 @@ export type NoteKind =
   | "no-answer"
   | "call-as-text"
   | "nothing-checked"
+  | "little-described"
   | "answer-inside"
   | "elided"
   | "not-an-answer"
@@ -589,7 +596,7 @@ export type Order = {
   listsFailures: boolean;
 };
 
-/** What an exit code or a pass rate should make of an answer. */
+/** The one answer to "did it pass?". Later ones are worse, so the worst of several is their `max`. */
 export type Outcome = "passed" | "unchecked" | "failed";
 
 /** One of several calls, choices or values. */
@@ -640,24 +647,26 @@ export type Repair = {
   text: string;
   /** Empty when there was nothing to do. */
   edits: Array<Edit>;
-  /** The report on the new text. */
+  /** The report on the new text. Its `outcome` is never `passed` if words that may matter were dropped. */
   report: Report;
   /** After filling in defaults: those that were left out, and why. */
   warnings?: Array<Warning>;
 };
 
-/** Both answers about one text, and all that helps to act on them. */
+/** Whether an answer passed, and all that helps to act on that. */
 export type Report = {
-  /** The specification's answer. */
+  /** Did it pass? This is the one field to test. With parts, it is the worst of theirs. */
+  outcome: Outcome;
+  /** The library whose word `outcome` follows. Absent where it follows the violations and Ajv's verdict. */
+  gate?: GateName;
+  /** What the JSON Schema specification says. An answer can be `valid` and still not pass. */
   status: Status;
   /** The one thing to know first. */
   cause: Cause;
-  /** The cause in a few words. */
+  /** The cause and the outcome in a few words. */
   headline: string;
   /** How to show the headline. */
   severity: Severity;
-  /** What an exit code should make of it. With parts, the worst of theirs. */
-  outcome: Outcome;
   /** The retry prompt has something to tell the model. */
   retryable: boolean;
   /** In the order of the text. */
@@ -670,8 +679,6 @@ export type Report = {
   gates?: { [key in GateName]?: Gate };
   /** On request: the one of `gates` that the schema most likely came from, if it shows any sign. */
   likelyGate?: GateName;
-  /** For each of `gates`: the `outcome` if that gate decides, in place of the list and the verdict. */
-  outcomeByGate?: { [key in GateName]?: Outcome };
   /** How the texts were read, and what else is worth knowing. */
   notes: Array<Note>;
   /** Faults of the schema, liberties taken with it, and likely slips. */
@@ -757,7 +764,10 @@ export type Span = {
   column: number;
 };
 
-/** How the check ended, by the specification. Of several that apply, it is the first here. */
+/**
+ * What the JSON Schema specification says of the answer. To learn whether it passed, read `Outcome`.
+ * Of several that apply, it is the first here.
+ */
 export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "invalid" | "undecided" | "valid";
 
 /** How the records of one block fared. */
@@ -916,6 +926,6 @@ export type Violation = {
 export type Warning = {
   /** An RFC 6901 pointer to where it would have gone. */
   path: string;
-  /** Why it did not. */
+  /** Why it was left out. */
   message: string;
 };
