@@ -1,9 +1,8 @@
-// Logs as people keep them, their true pass rates, and what changed between two runs.
+// Logs that cross the worker in several blocks, the callbacks, and comparisons. tests/cases/batches.toml has the rest.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createChecker, failuresCsv, printBatch } from "../../dist/misfit.js";
 import { range, text } from "../support/helpers.js";
-import { chat, chatTool } from "../support/providers.js";
 
 const checker = createChecker();
 after(() => checker.close());
@@ -93,115 +92,6 @@ for (const [name, write] of [
   });
 }
 
-test("a field is offered where every output is prose, and where the schema names no key", async () => {
-  const prose = range(5, (id) => ({ id: `${id}`, prompt: "Count.", completion: "No." }));
-  assert.equal((await checker.batch(LENIENT, [lines(prose)])).at, "$.completion");
-  assert.equal((await checker.batch(LENIENT, ['{"id": "a", "output": "No."}'])).at, "$.output");
-  assert.equal((await checker.batch('{"type": "object"}', [lines(records(5))])).at, "$.output");
-  assert.equal((await checker.batch(LENIENT, [lines(answers(5).map(text))])).at, "$");
-});
-
-test("one wrapped answer among good ones is a failure, and no reason to offer a field", async () => {
-  const { at, total, valid } = await checker.batch(STRICT, [
-    lines([{ qty: 1 }, { result: { qty: 1 } }, { qty: 2 }]),
-  ]);
-  assert.deepEqual([at, total, valid], [undefined, 3, 2]);
-});
-
-test("an array is one answer where the schema wants just that array", async () => {
-  const list = text({ type: "array", items: JSON.parse(STRICT) });
-  const totalOf = async (value) => (await checker.batch(list, [indented(value)])).total;
-  assert.deepEqual([await totalOf(answers(3)), await totalOf([answers(3), answers(3)])], [1, 2]);
-  const log = text(range(2, (id) => ({ id: `${id}`, output: text(answers(2)) })));
-  assert.equal((await checker.batch(list, [log])).at, "$.output");
-});
-
-test("a broken record does not swallow the next, and a file that breaks off is not whole", async () => {
-  const [first, second, third] = [1, 2, 3].map((qty) => indented({ qty, id: "a" }));
-  const array = indented([{ qty: 1 }, { qty: 2 }]);
-  const logs = [
-    [[first, second.slice(0, -6), third].join("\n"), 3, 2],
-    [array.slice(0, -1), 3, 2],
-    [array.slice(0, -8), 2, 1],
-  ];
-  for (const [log, total, valid] of logs) {
-    const summary = await checker.batch(STRICT, [log]);
-    assert.deepEqual([summary.total, summary.valid, counts(summary)], [total, valid, { "Cut off": 1 }], log);
-  }
-});
-
-test("a log that is laid out irregularly still has its true total", async () => {
-  const [good, bad] = [text({ qty: 1 }), text({ qty: 0 })];
-  const three = [{ qty: 1 }, { qty: 0 }, { qty: 2 }];
-  const logs = [
-    [`{"qty": 1,\n{"qty":\n{"id": [\n${good}`, 4, 1],
-    [`[${good},\n${bad}]`, 2, 1],
-    [`[${good}\n,${bad}\n,${good}]`, 3, 2],
-    [[...range(6, () => good), indented({ qty: 1 })].join("\n"), 7, 7],
-    [three.map(indented).join("\n---\n"), 3, 2],
-    [three.map((value) => `\`\`\`json\n${indented(value)}\n\`\`\``).join("\n\n"), 3, 0],
-    [three.map((value) => `Response: ${indented(chat({ content: text(value) }))}`).join("\n"), 3, 2],
-    [`${indented({ qty: 1 })}}\n${indented({ qty: 1 })} Hope that helps`, 2, 0],
-    [three.map((value) => `Run:\n${indented(chat({ content: text(value) }))}`).join("\n"), 3, 2],
-    [three.map((value) => `Here it is:\n\`\`\`\n${indented(value)}\n\`\`\``).join("\n"), 3, 0],
-    ['[\n{\n"qty": 1,\n"id": [\n{},\n{}\n]\n}\n]', 1, 0],
-    [`[{'output': '${good}', 'p': '5" nail'}, {'output': '${good}', 'p': ''}]`, 2, 2, "output"],
-    [`id,output\n1,"{""qty"": 1}"\n2,"{""qty"": 1}",{}\n3,"{""qty"": 1}"`, 3, 2, "output"],
-    [`INFO {"n":1,"output":${good}}\nINFO {"n":2,"output":${bad}}`, 2, 1, "output"],
-    [`output\n${good}\n${bad}\n${good}`, 3, 2, "output"],
-    [`output\tid\n${good}\t1\n${bad}\t2`, 2, 1, "output"],
-    [`output\n"{""qty"": 1}"\n""\n"{""qty"": 1}"`, 3, 2, "output"],
-    [`{"score": NaN, "output": ${good}}\n{"score": 1, "output": NaN}`, 2, 1, "output"],
-  ];
-  for (const [log, total, valid, at] of logs) {
-    const summary = await checker.batch(STRICT, [log], { at });
-    assert.deepEqual([summary.total, summary.valid], [total, valid], log);
-    if (at) assert.equal((await checker.batch(STRICT, [log])).at, "$.output", log);
-  }
-  const headless = await checker.batch(STRICT, ['1,Sorry\n2,"{""qty"": 1}"'], { at: "column2" });
-  assert.deepEqual([headless.total, headless.valid], [2, 1]);
-});
-
-test("a record in which nothing was checked does not pass", async () => {
-  const { total, valid, passed, failed } = await checker.batch(LENIENT, ['{"qty": 1}\n{"detail": "Busy"}']);
-  assert.deepEqual([total, valid, passed, failed], [2, 1, 1, 0]);
-  const { gates } = await checker.batch(LENIENT, ['{"detail": "Busy"}'], { gates: ["mcp"] });
-  assert.equal(gates.mcp.accepted, 0);
-});
-
-test("failed requests, missing fields and each missing property have bars of their own", async () => {
-  const log = lines([
-    { custom_id: "a", response: { status_code: 200, body: chat({ content: "{}" }) } },
-    { custom_id: "b", response: { status_code: 200, body: chat({ content: '{"x": 1}' }) } },
-    { custom_id: "c", response: null, error: { message: "Expired." } },
-    { custom_id: "d", result: { type: "canceled" } },
-  ]);
-  assert.deepEqual(counts(await checker.batch('{"required": ["x", "y"]}', [log])), {
-    '$ required "y"': 2,
-    '$ required "x"': 1,
-    "Request failed": 2,
-  });
-  const summary = await checker.batch("{}", [lines([{ output: "1" }, { output: null }, {}])], {
-    at: "output",
-  });
-  assert.deepEqual([summary.valid, summary.failed, counts(summary)], [1, 2, { "The field is missing": 2 }]);
-});
-
-test("without a usable schema or a chosen tool, the summary says why", async () => {
-  const log = [`${lines(answers(3))}\nnope`];
-  const tools = text([chatTool("a", {}), chatTool("b", {})]);
-  assert.match((await checker.batch('{"type": "int"}', log)).problem, /"int"/);
-  assert.match((await checker.batch("{", log)).problem, /schema/);
-  assert.match((await checker.batch(tools, log)).problem, /Choose "a" or "b"/);
-  assert.match(
-    (await checker.batch(STRICT, [TABLES.CSV(records(3))], { at: "Output" })).problem,
-    /\$\.Output is missing/,
-  );
-  const withError = await checker.batch(STRICT, ['{"out": 1}\n{"error": "Busy"}'], { at: "output" });
-  assert.match(withError.problem, /\$\.output is missing/);
-  assert.equal((await checker.batch(tools, log, { tool: "a" })).problem, undefined);
-});
-
 test("every failing record is handed out, though a group's list is cut and says so", async () => {
   const failures = [];
   const onFailures = (found) => void failures.push(...found);
@@ -211,22 +101,6 @@ test("every failing record is handed out, though a group's list is cut and says 
   assert.deepEqual(
     [failures.length, line, id, cause, path, message],
     [2000, 9996, "q9995", "violation", "$.qty", "Expected at least 1, but found 0."],
-  );
-});
-
-test("the failures that a repair would mend are counted", async () => {
-  const log = ['{"qty": 1,}', '{"Qty": 2}', '{"qty": 0,}', '{"qty": 1', '{"qty": 1}'].join("\n");
-  const { failed, repairable } = await checker.batch(STRICT, [log]);
-  assert.deepEqual([failed, repairable], [4, 2]);
-});
-
-test("a gate's rate leaves out what did not arrive whole, and its refusals are failures", async () => {
-  const schema = text({ properties: { on: { type: "string", format: "date" } } });
-  const log = lines([{ on: "2025-03-01" }, { on: "March" }, chat({ content: "{}" }, "length")]);
-  const summary = await checker.batch(schema, [log], { gates: ["mcp"] });
-  assert.deepEqual(
-    [summary.valid, summary.gates, Object.values(counts(summary))],
-    [2, { mcp: { accepted: 1, unknown: 0 } }, [1, 1]],
   );
 });
 
