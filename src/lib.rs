@@ -1,16 +1,18 @@
 //! Finds everything in a model's JSON answer that does not fit its schema, and says what Ajv would answer.
 //!
 //! ```
-//! use misfit::{Options, Status, Verdict};
+//! use misfit::{Options, Outcome, Verdict};
 //!
 //! let schema = r#"{"properties": {"qty": {"type": "integer", "minimum": 1}}}"#;
 //! let report = misfit::check(schema, r#"{"qty": 0}"#, &Options::default());
 //!
-//! assert_eq!(report.status, Status::Invalid);
+//! assert_eq!(report.outcome, Outcome::Failed);
 //! assert_eq!(report.violations[0].path, "$.qty");
 //! assert_eq!(report.violations[0].message, "Expected at least 1, but found 0.");
 //! assert!(matches!(report.verdict, Verdict::Refused { message, .. } if message == "must be >= 1"));
 //! ```
+//!
+//! [`Report::outcome`] is the one answer to "did it pass?". The rest of a report says why.
 //!
 //! The crate does no I/O, and no input makes it panic. Only a pattern that looks around or refers back
 //! can make a check run without end, so run the schemas of strangers where you can kill them.

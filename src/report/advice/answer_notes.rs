@@ -33,7 +33,7 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
     for around in &context.surroundings {
         if context.among.is_some() {
             // The rest is mostly the other values, which are no more at fault than this one.
-            let sentence = "A gate reads one JSON value, and this text has more.".into();
+            let sentence = "A parser reads one JSON value, and this text has more.".into();
             departures.push(Departure {
                 sentence,
                 range: around.range.start..around.range.start,
@@ -41,7 +41,7 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
             });
             break;
         }
-        let sentence = format!("JSON must stand alone, without {}.", slips::surrounding(around));
+        let sentence = format!("A parser takes JSON only, so it fails on {}.", slips::surrounding(around));
         departures.push(Departure { sentence, range: around.range.clone(), body_range: None });
     }
     if context.misdelivery == Some(Misdelivery::ValueAsContent) {
@@ -79,7 +79,7 @@ pub fn source(answer: &Answer, notes: &mut BodyNotes) {
     if let Some(count) = context.among {
         add(
             NoteKind::SeveralValues,
-            format!("The text holds {count} JSON values, where a gate reads one. Each is checked."),
+            format!("The text holds {count} JSON values, where a parser reads one. Each is checked."),
         );
     }
 }

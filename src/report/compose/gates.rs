@@ -62,7 +62,7 @@ pub fn complete(prepared: &Prepared, report: &mut Report) {
 /// A gate accepts the whole only if it accepts every part. A refusal comes before a doubt.
 pub fn join(parts: &[Part], whole: &mut Report) {
     for (name, joined) in &mut whole.gates {
-        let doubt = Gate::None { message: "Not every part has an estimate from this gate.".into() };
+        let doubt = Gate::None { message: "Not every part has an estimate from this library.".into() };
         let each = || parts.iter().map(|part| part.report.gates.get(name).unwrap_or(&doubt));
         let refusal = each().find(|gate| matches!(gate, Gate::Refused { .. }));
         if let Some(worst) = refusal.or_else(|| each().find(|gate| **gate != Gate::Accepted)) {

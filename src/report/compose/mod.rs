@@ -98,7 +98,7 @@ fn too_large(about: Side, limit: Limit) -> Report {
     let mut report = Report::new(Status::TooLarge, Cause::TooLarge, Outcome::Unchecked, verdict);
     report.notes.push(Note::new(NoteKind::Limit, about, message, None));
     if limit == Limit::Parts {
-        let message = "The text holds many JSON values, where a gate reads one.".into();
+        let message = "The text holds many JSON values, where a parser reads one.".into();
         report.notes.push(Note::new(NoteKind::SeveralValues, about, message, None));
     }
     report
