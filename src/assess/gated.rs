@@ -12,13 +12,8 @@ impl<'x> Assessment<'x, '_> {
         let rest = self.answer.body.text.get(fault.at..).unwrap_or_default();
         let is_first_departure =
             self.answer.slips().next().is_none() && self.answer.context.surroundings.is_empty();
-        if is_first_departure
-            && (rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity"))
-        {
-            HandedText::NonFiniteNumber
-        } else {
-            HandedText::NotJson
-        }
+        let is_non_finite = rest.starts_with("NaN") || rest.trim_start_matches('-').starts_with("Infinity");
+        if is_first_departure && is_non_finite { HandedText::NonFiniteNumber } else { HandedText::NotJson }
     }
 
     /// The outcome if this library decides, in place of the violations and Ajv.

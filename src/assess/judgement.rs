@@ -178,7 +178,8 @@ impl<'x> Assessment<'x, '_> {
                 !matches!(self.choice, Err(Unchosen::NoCall | Unchosen::Undescribed(_))) || self.has_no_text()
             }
         };
-        // An object inside another is valid or not by the specification. Only JSON text makes that a guess.
+        // A record around the answer can still be valid by the specification. If the answer is JSON in a string,
+        // the schema has not seen it, so the status stays undecided.
         let is_whole_valid = self.cause == Cause::AnswerInside
             && self.findings.halt.is_none()
             && self.doubts.rivals.iter().all(|rival| !rival.is_encoded);

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 /// The one answer to "did it pass?". Later ones are worse, so the worst of several is their `max`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// The answer arrived whole and fits the schema, and the validator that decides does not refuse it.
     Passed,
     /// Misfit could not tell, as with a bad schema or a limit.
+    #[default]
     Unchecked,
     /// The answer is invalid, refused or not JSON, or did not arrive whole.
     Failed,

@@ -39,7 +39,7 @@ pub struct Prepared<'a> {
     pub patterns: Patterns<'a>,
     library: &'a Library,
     choices: Vec<Derived<'a>>,
-    /// The schema for an answer that says nothing of itself.
+    /// The schema for an answer that names no tool.
     default_choice: Option<usize>,
     has_tools: bool,
     /// Of all the schemas, for when there is no default.
@@ -222,12 +222,7 @@ impl<'a> Prepared<'a> {
             let span = gate::culprit(fault, schema)
                 .map(|value| places.of(value))
                 .and_then(|place| places.span(&place));
-            notes.list.push(Note::new(
-                NoteKind::GateRefusesSchema,
-                Side::Schema,
-                gate::what_to_change(fault, schema),
-                span,
-            ));
+            notes.add(NoteKind::GateRefusesSchema, gate::what_to_change(fault, schema), None).span = span;
         }
         notes.list
     }

@@ -47,6 +47,11 @@ pub fn is_true(object: Value, name: &str) -> bool {
     field(object, name).and_then(Value::boolean) == Some(true)
 }
 
+/// Streams send `""` for a field that has nothing to say yet.
+pub fn is_filled(value: &Value) -> bool {
+    value.string() != Some(b"")
+}
+
 /// Whether the object has no key but these.
 pub fn has_only(object: Value, names: &[&str]) -> bool {
     object.members().all(|member| names.iter().any(|name| is_key(member.name(), name)))

@@ -45,7 +45,7 @@ pub fn values_in(text: &str) -> impl Iterator<Item = Reading<'_>> {
     })
 }
 
-/// The same for a model's own text, where it also reads on past a slip such as a missing comma.
+/// Like [`find_values`], for a model's own text: it also reads on past a slip such as a missing comma.
 pub fn find_values_guessing(text: &str) -> Finder<'_> {
     Finder { read: json::read_prefix_guessing, ..find_values(text) }
 }
@@ -131,11 +131,7 @@ impl<'t> Finder<'t> {
             return None;
         }
         self.at = self.at.max(reading.end);
-        let mut open = reading.partial();
-        while let Some(container) = open.filter(|value| value.is_open() && value.is_container()) {
-            self.unclosed += 1;
-            open = container.values().last();
-        }
+        self.unclosed += reading.partial().map_or(0, |value| value.unclosed().count());
         match (is_inside, reading.is_cut_off()) {
             (true, _) => None,
             (false, true) => Some(Find::Value(reading)),

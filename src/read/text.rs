@@ -19,16 +19,11 @@ impl<'t> Text<'t> {
             Text::Str(text) if text.len() <= most_bytes => (text, None),
             Text::Bytes(bytes) if bytes.len() <= most_bytes => {
                 let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-                match str::from_utf8(bytes) {
-                    Ok(text) => (text, None),
-                    Err(error) => {
-                        let at = error.valid_up_to();
-                        (
-                            str::from_utf8(&bytes[..at]).unwrap_or_default(),
-                            Some(Fault { kind: FaultKind::Encoding, at }),
-                        )
-                    }
-                }
+                let error = match str::from_utf8(bytes) {
+                    Ok(text) => return (text, None),
+                    Err(error) => Fault { kind: FaultKind::Encoding, at: error.valid_up_to() },
+                };
+                (str::from_utf8(&bytes[..error.at]).unwrap_or_default(), Some(error))
             }
             _ => ("", Some(Fault { kind: FaultKind::Limit(Limit::Bytes(most_bytes)), at: 0 })),
         }

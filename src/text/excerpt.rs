@@ -49,6 +49,16 @@ impl Origin {
         map.outer.locate(start..end.max(start))
     }
 
+    /// Where one offset lies in the pasted text.
+    pub fn offset(&self, at: usize) -> usize {
+        self.locate(at..at).start
+    }
+
+    fn within(&self, range: &Range) -> Origin {
+        let stretches = vec![Stretch { start: 0, from: range.start as u32, to: range.end as u32 }];
+        Origin(Some(Arc::new(Map { stretches, length: range.len(), outer: self.clone() })))
+    }
+
     /// Whether the excerpt is more than a plain stretch of the pasted text.
     pub fn is_decoded(&self) -> bool {
         self.0.as_ref().is_some_and(|map| map.stretches.len() > 1 || map.outer.is_decoded())
@@ -66,10 +76,8 @@ impl<'t> Excerpt<'t> {
         Excerpt { text: text.into(), origin: Origin::default() }
     }
 
-    pub fn slice(text: &'t str, origin: &Origin, range: Range) -> Self {
-        let stretches = vec![Stretch { start: 0, from: range.start as u32, to: range.end as u32 }];
-        let map = Map { stretches, length: range.len(), outer: origin.clone() };
-        Excerpt { text: text[range].into(), origin: Origin(Some(Arc::new(map))) }
+    pub fn slice(&self, range: Range) -> Excerpt<'_> {
+        Excerpt { origin: self.origin.within(&range), text: self.text[range].into() }
     }
 
     /// A string value's content.
@@ -82,7 +90,10 @@ impl<'t> Excerpt<'t> {
     /// A file's byte-order mark is no part of its text.
     pub fn without_byte_order_mark(text: &'t str) -> Self {
         match text.strip_prefix('\u{FEFF}') {
-            Some(rest) => Excerpt::slice(text, &Origin::default(), text.len() - rest.len()..text.len()),
+            Some(rest) => Excerpt {
+                text: rest.into(),
+                origin: Origin::default().within(&(text.len() - rest.len()..text.len())),
+            },
             None => Excerpt::pasted(text),
         }
     }

@@ -20,11 +20,10 @@ use crate::limits::{self, Limit};
 use crate::options::Options;
 use crate::providers;
 use crate::read::answers::{
-    self, Absence, Answer, BareSentence, Candidate, Channel, Context, Form, Log, Message, Misdelivery, Paste,
-    Stop,
+    self, Absence, Answer, Candidate, Channel, Context, Form, Log, Message, Misdelivery, Paste, Stop,
 };
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{self, Fault, JsonPath, Kind, Range, Reading};
+use crate::text::json::{self, Fault, JsonPath, Kind, Reading};
 
 /// How to read the answer box. The default takes the text as it stands.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +80,7 @@ impl Chooser<'_, '_> {
 
     /// For a text in which there is nothing to check, for the reason that the context gives.
     fn take_nothing(&mut self, text: &Excerpt, context: &Context) -> Chosen {
-        self.take(&Excerpt::slice(&text.text, &text.origin, 0..0), &json::read(""), context)
+        self.take(&text.slice(0..0), &json::read(""), context)
     }
 
     fn in_fields(&mut self, text: &Excerpt, path: &JsonPath) -> Chosen {
@@ -118,7 +117,7 @@ impl Chooser<'_, '_> {
                 self.in_reply(text, json::read(&text.text), context)
             }
             Form::Log(log) => self.in_log(log, context),
-            Form::Reply(whole) => match schema_error_in(&text.text) {
+            Form::Reply(whole) => match answers::bare_error(&text.text, providers::find_schema_error) {
                 Some(error) => self.take_nothing(text, &context.ended_by(Stop::failure(text, error))),
                 None => self.in_reply(text, whole, context),
             },
@@ -188,10 +187,4 @@ impl Chooser<'_, '_> {
         }
         Ok(())
     }
-}
-
-/// A provider's sentence about a schema that it refuses, pasted without its error body.
-fn schema_error_in(text: &str) -> Option<Range> {
-    let sentence = BareSentence::of(text)?;
-    sentence.error_at(providers::find_schema_error(sentence.words())?)
 }

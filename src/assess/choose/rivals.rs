@@ -97,12 +97,15 @@ impl<'v> Rivals<'v> {
     }
 }
 
-/// The value that a rival must beat.
+/// What the search knows of a value from the way down to it.
 #[derive(Clone, Copy)]
-struct Holder<'v> {
-    value: Value<'v>,
-    /// Absent if the value is not even of the kind that the schema wants.
-    share: Option<Share>,
+struct Setting<'v> {
+    /// What the names above it say.
+    naming: Naming,
+    /// The value around it that is taken for the answer, and that a rival must beat.
+    holder: Value<'v>,
+    /// Absent if the holder is not even of the kind that the schema wants.
+    holder_share: Option<Share>,
 }
 
 struct Search<'s, 'a> {
@@ -116,15 +119,15 @@ struct Search<'s, 'a> {
 impl<'s, 'a> Search<'s, 'a> {
     /// Takes the value for the answer, and looks for its rivals.
     fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
-        let holder = Holder { value, share: self.share(value) };
+        let share = self.share(value);
+        let setting = Setting { naming, holder: value, holder_share: share };
         // Where the schema names no key, only the kind of a value can tell it from a wrapper.
-        let is_unbeatable =
-            if self.outline.names_some() { holder.share == Some(ALL) } else { holder.share.is_some() };
+        let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
         if value.is(Kind::String) {
-            self.visit_text(value, naming, holder, rivals);
+            self.visit_text(value, setting, rivals);
         } else if !is_unbeatable {
             let describers = self.describers([Compiled::ROOT]);
-            self.visit_parts(value, naming, &describers, holder, rivals);
+            self.visit_parts(value, &describers, setting, rivals);
         }
     }
 
@@ -145,9 +148,8 @@ impl<'s, 'a> Search<'s, 'a> {
     fn visit_parts<'v>(
         &mut self,
         value: Value<'v>,
-        naming: Naming,
         describers: &[&Node],
-        holder: Holder,
+        setting: Setting,
         rivals: &mut Rivals<'v>,
     ) {
         if self.depth == limits::NESTING {
@@ -160,14 +162,15 @@ impl<'s, 'a> Search<'s, 'a> {
                 true => self.describers(rules.flat_map(|members| members.schemas_for(member.key))),
                 false => Vec::new(),
             };
-            self.visit(member.value, naming.of_member(member.name()), &inner, holder, rivals);
+            let naming = setting.naming.of_member(member.name());
+            self.visit(member.value, &inner, Setting { naming, ..setting }, rivals);
         }
         if value.is(Kind::Array) {
             let rules = describers.iter().filter_map(|node| node.items());
             let inner =
                 self.describers(rules.flat_map(|items| items.prefix.iter().copied().chain(items.rest)));
             for item in value.items().filter(|&item| may_hold_json(item)) {
-                self.visit(item, naming, &inner, holder, rivals);
+                self.visit(item, &inner, setting, rivals);
             }
         }
         self.depth -= 1;
@@ -177,36 +180,34 @@ impl<'s, 'a> Search<'s, 'a> {
     fn visit<'v>(
         &mut self,
         value: Value<'v>,
-        naming: Naming,
         describers: &[&Node],
-        holder: Holder,
+        setting: Setting,
         rivals: &mut Rivals<'v>,
     ) {
         let describes_it = |node: &&Node| {
             if value.is(Kind::Array) { node.items().is_some() } else { node.members().is_some() }
         };
         if value.is(Kind::String) {
-            self.visit_text(value, naming, holder, rivals);
+            self.visit_text(value, setting, rivals);
         } else if describers.iter().any(describes_it) {
-            self.visit_parts(value, naming, describers, holder, rivals);
+            self.visit_parts(value, describers, setting, rivals);
         } else if self.is_response(value) {
-            rivals.add(value, Rival { is_encoded: true, ..Rival::new(naming, ALL + 1) });
-        } else if let Some(share) =
-            self.share(value).filter(|&share| self.beats(value, share, naming, holder))
-        {
-            rivals.add(value, Rival::new(naming, share));
-            self.look_inside(value, naming, rivals);
+            rivals.add(value, Rival { is_encoded: true, ..Rival::new(setting.naming, ALL + 1) });
+        } else if let Some(share) = self.share(value).filter(|&share| self.beats(value, share, setting)) {
+            rivals.add(value, Rival::new(setting.naming, share));
+            self.look_inside(value, setting.naming, rivals);
         } else {
-            self.visit_parts(value, naming, &[], holder, rivals);
+            self.visit_parts(value, &[], setting, rivals);
         }
     }
 
-    fn beats(&self, value: Value, share: Share, naming: Naming, holder: Holder) -> bool {
+    fn beats(&self, value: Value, share: Share, setting: Setting) -> bool {
         if !self.outline.names_some() {
-            return holder.share.is_none();
+            return setting.holder_share.is_none();
         }
         // A model that adds keys of its own lowers its share, so under a name like `output` one key will do.
-        share > holder.share.unwrap_or(0) || naming == Naming::Answer && has_telling_key(value, self.outline)
+        share > setting.holder_share.unwrap_or(0)
+            || setting.naming == Naming::Answer && has_telling_key(value, self.outline)
     }
 
     fn is_response(&mut self, value: Value) -> bool {
@@ -215,7 +216,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Looks at the JSON that is written in a string: bare, in a fence or in prose.
-    fn visit_text<'v>(&mut self, string: Value<'v>, naming: Naming, holder: Holder, rivals: &mut Rivals<'v>) {
+    fn visit_text<'v>(&mut self, string: Value<'v>, setting: Setting, rivals: &mut Rivals<'v>) {
         if self.encodings == MOST_ENCODINGS {
             return;
         }
@@ -235,12 +236,12 @@ impl<'s, 'a> Search<'s, 'a> {
         self.encodings += 1;
         for (index, reading) in readings.enumerate() {
             let Some(value) =
-                reading.partial().filter(|&value| !is_prose || !is_quoted_from(value, holder.value))
+                reading.partial().filter(|&value| !is_prose || !is_quoted_from(value, setting.holder))
             else {
                 continue;
             };
             let mut inside = Rivals::within(value);
-            self.visit(value, naming, &[], holder, &mut inside);
+            self.visit(value, &[], setting, &mut inside);
             for mut rival in inside.best {
                 // A path can go on only in a string's first value.
                 if index > 0 || reading.value().is_none() {

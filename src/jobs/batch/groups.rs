@@ -16,7 +16,7 @@ use crate::validate::Problem;
 const PATH_CHARACTERS: usize = 500;
 
 /// The records that fail in one way.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BatchGroup"))]
 #[non_exhaustive]
 pub struct Group {
@@ -47,19 +47,7 @@ pub struct Group {
 
 impl Group {
     pub(super) fn new(kind: GroupKind, label: &str, example: String) -> Group {
-        let (path, keyword, property, rows, lines) = Default::default();
-        Group {
-            kind,
-            label: label.into(),
-            path,
-            keyword,
-            property,
-            example,
-            count: 0,
-            rows,
-            lines,
-            truncated: false,
-        }
+        Group { kind, label: label.into(), example, ..Group::default() }
     }
 
     pub(super) fn push(&mut self, row: Row) {
@@ -84,7 +72,7 @@ impl Group {
 }
 
 /// The kind of failure that a group has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -112,6 +100,7 @@ pub enum GroupKind {
     /// The record ran into the deadline.
     Stopped,
     /// Violations that have no group of their own, because there are too many.
+    #[default]
     Other,
 }
 
@@ -133,17 +122,13 @@ fn kind_and_label(cause: Cause) -> (GroupKind, &'static str) {
 /// The groups of one block, while its records are checked.
 #[derive(Default)]
 pub struct Groups {
-    list: Vec<Group>,
+    pub list: Vec<Group>,
     positions: HashMap<String, usize>,
     /// The groups of the record that is being checked.
     open: Vec<usize>,
 }
 
 impl Groups {
-    pub fn into_list(self) -> Vec<Group> {
-        self.list
-    }
-
     pub fn has_open_record(&self) -> bool {
         !self.open.is_empty()
     }

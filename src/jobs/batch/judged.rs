@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::groups::Groups;
-use super::{Failure, GateCounts, Row, Tally};
+use super::{Counts, Failure, GateCounts, Row, Tally};
 use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment, Culprit};
@@ -18,13 +18,8 @@ use crate::text::json::Paths;
 pub struct Judged<'g> {
     groups: &'g mut Groups,
     lists_failures: bool,
-    parts: usize,
-    is_valid: bool,
-    is_accepted: bool,
-    is_refused: bool,
-    is_compared: bool,
-    is_repairable: bool,
-    outcome: Outcome,
+    /// How many of its parts came out each way.
+    parts: Counts,
     /// What each gate makes of the parts.
     gates: BTreeMap<GateName, GateCounts>,
     problem: Option<String>,
@@ -33,43 +28,25 @@ pub struct Judged<'g> {
 
 impl<'g> Judged<'g> {
     pub fn new(groups: &'g mut Groups, lists_failures: bool) -> Self {
-        Judged {
-            groups,
-            lists_failures,
-            parts: 0,
-            is_valid: true,
-            is_accepted: true,
-            is_refused: false,
-            is_compared: false,
-            is_repairable: false,
-            outcome: Outcome::Passed,
-            gates: BTreeMap::new(),
-            problem: None,
-            first_failure: None,
-        }
+        let (parts, gates) = Default::default();
+        Judged { groups, lists_failures, parts, gates, problem: None, first_failure: None }
     }
 
-    pub fn check(&mut self, prepared: &Prepared, record: &[u8]) {
+    pub fn check<'a>(&mut self, prepared: &Prepared<'a>, record: &[u8]) {
         let room = prepared.options.max_errors.max(1);
-        let progress = assess::each(
-            prepared,
-            assess::decode(Text::Bytes(record)),
-            Unwrapping::of(prepared.options),
-            &mut |part| {
-                self.add_part(prepared, part);
-                room
-            },
-        );
-        if let Err(limit) = progress {
+        let visit = &mut |part: &Assessment<'_, 'a>| {
+            self.add_part(prepared, part);
+            room
+        };
+        let text = assess::decode(Text::Bytes(record));
+        if let Err(limit) = assess::each(prepared, text, Unwrapping::of(prepared.options), visit) {
             self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }
     }
 
     pub fn give_up(&mut self, cause: Cause, sentence: &str) {
-        self.parts += 1;
-        self.is_valid = false;
-        self.is_accepted = false;
-        self.outcome = self.outcome.max(cause.outcome(Outcome::Unchecked));
+        self.parts.total += 1;
+        self.parts.failed += usize::from(cause.outcome(Outcome::Unchecked) == Outcome::Failed);
         self.groups.add_cause(cause, || sentence.into());
         self.first_failure.get_or_insert_with(|| (cause, None, sentence.into()));
     }
@@ -77,17 +54,21 @@ impl<'g> Judged<'g> {
     fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
         let is_doubted = part.is_valid_in_name_only();
         let cannot_be_compared = part.cause.culprit() == Culprit::Setup;
-        self.parts += 1;
-        self.is_valid &= part.status == Status::Valid && !is_doubted;
-        self.is_accepted &= part.is_accepted() && !is_doubted;
-        self.is_refused |= part.is_refused();
         let lacks_field = part.answer.context.absence == Some(Absence::MissingField);
-        self.is_compared |= !cannot_be_compared
-            && !lacks_field
-            && (part.value.is_some() || has_usable_schema(prepared, part));
-        self.is_repairable =
-            self.parts == 1 && part.outcome == Outcome::Failed && repair::would_mend(prepared, part);
-        self.outcome = self.outcome.max(part.outcome);
+        // With a schema that has rules, an answer that has no value counts against the rate.
+        let has_rules = || part.choice.is_ok_and(|choice| !prepared.lacks_keywords(choice));
+        let parts = &mut self.parts;
+        parts.total += 1;
+        parts.valid += usize::from(part.status == Status::Valid && !is_doubted);
+        parts.accepted += usize::from(part.is_accepted() && !is_doubted);
+        parts.refused += usize::from(part.is_refused());
+        parts.passed += usize::from(part.outcome == Outcome::Passed);
+        parts.failed += usize::from(part.outcome == Outcome::Failed);
+        parts.compared +=
+            usize::from(!cannot_be_compared && !lacks_field && (part.value.is_some() || has_rules()));
+        // Repair takes only a text with one answer.
+        parts.repairable =
+            usize::from(parts.total == 1 && parts.failed == 1 && repair::would_mend(prepared, part));
         if cannot_be_compared && self.problem.is_none() {
             self.problem = Some(compose::sentence_of_cause(prepared, part));
         }
@@ -106,28 +87,22 @@ impl<'g> Judged<'g> {
     }
 
     pub fn add_to(self, tally: &mut Tally, row: impl FnOnce() -> Row) {
-        let counts = &mut tally.counts;
-        for (count, applies) in [
-            (&mut counts.total, true),
-            (&mut counts.valid, self.is_valid),
-            (&mut counts.accepted, self.is_accepted),
-            (&mut counts.refused, self.is_refused),
-            (&mut counts.passed, self.outcome == Outcome::Passed),
-            (&mut counts.failed, self.outcome == Outcome::Failed),
-            (&mut counts.compared, self.is_compared),
-            (&mut counts.repairable, self.is_repairable),
-        ] {
-            if applies {
-                *count += 1;
-            }
-        }
+        let all = |count| usize::from(count == self.parts.total);
+        let any = |count| usize::from(count > 0);
+        tally.counts.add(&Counts {
+            total: 1,
+            valid: all(self.parts.valid),
+            accepted: all(self.parts.accepted),
+            refused: any(self.parts.refused),
+            passed: all(self.parts.passed),
+            failed: any(self.parts.failed),
+            compared: any(self.parts.compared),
+            repairable: self.parts.repairable,
+        });
         for (gate, parts) in self.gates {
             let records = tally.gates.entry(gate).or_default();
-            if parts.accepted == self.parts {
-                records.accepted += 1;
-            } else if parts.unknown > 0 {
-                records.unknown += 1;
-            }
+            records.accepted += all(parts.accepted);
+            records.unknown += any(parts.unknown);
         }
         tally.problem = tally.problem.take().or(self.problem);
         if self.groups.has_open_record() {
@@ -142,11 +117,6 @@ impl<'g> Judged<'g> {
     }
 }
 
-/// Whether a schema with rules was chosen. If so, a record with no value counts against the rate.
-fn has_usable_schema(prepared: &Prepared, part: &Assessment) -> bool {
-    part.choice.is_ok_and(|choice| !prepared.lacks_keywords(choice))
-}
-
 /// A valid answer is a failure too where a gate that was asked for refuses it.
 fn failure_of<'a>(
     prepared: &Prepared<'a>,
@@ -157,12 +127,7 @@ fn failure_of<'a>(
         return Some((Cause::GateOnly, None, objection.printed.clone()));
     }
     let cause = if part.cause == Cause::Match { Cause::GateOnly } else { part.cause };
-    let first = part.findings.violations.first().zip(part.value);
-    let path = match first {
-        Some((violation, root)) if part.cause == Cause::Violation => {
-            Some(Paths::default().find(root, violation.value).json_path())
-        }
-        _ => None,
-    };
+    let first = part.findings.violations.first().zip(part.value).filter(|_| part.cause == Cause::Violation);
+    let path = first.map(|(violation, root)| Paths::default().find(root, violation.value).json_path());
     Some((cause, path, compose::sentence_of_cause(prepared, part)))
 }

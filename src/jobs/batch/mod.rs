@@ -170,7 +170,7 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
         }
         judged.add_to(&mut tally, || Row { id: id_in(&text), ..record.row });
     }
-    Tally { groups: groups.into_list(), cursor: records.cursor, ..tally }
+    Tally { groups: groups.list, cursor: records.cursor, ..tally }
 }
 
 fn id_in(record: &[u8]) -> Option<String> {

@@ -15,7 +15,7 @@ const MOST_GROUPS: usize = 1000;
 const MOST_ROWS: usize = 1000;
 
 /// How a log fared. It is plain data, so it outlives a worker that is killed, and tallies can come from any worker.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BatchSummary"))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
@@ -49,24 +49,6 @@ pub struct Summary {
     pub groups: Vec<Group>,
     /// `false` while the run goes on, and if it was stopped.
     pub complete: bool,
-}
-
-impl Default for Summary {
-    fn default() -> Summary {
-        Summary {
-            outcome: Outcome::Unchecked,
-            counts: Counts::default(),
-            gates: BTreeMap::new(),
-            at: None,
-            problem: None,
-            why_no_rate: None,
-            repair_remark: None,
-            layout: Layout::Lines,
-            fields: Vec::new(),
-            groups: Vec::new(),
-            complete: false,
-        }
-    }
 }
 
 impl Survey {
@@ -179,7 +161,7 @@ impl Summary {
 }
 
 impl Counts {
-    fn add(&mut self, more: &Counts) {
+    pub(super) fn add(&mut self, more: &Counts) {
         self.total += more.total;
         self.valid += more.valid;
         self.accepted += more.accepted;

@@ -80,7 +80,7 @@ fn likely_paths(prepared: &Prepared, roots: &[Value]) -> Vec<String> {
             }
         }
     }
-    // Every record has a root, so that must be offered by most of them.
+    // Every record has the path `$`, so there the votes count, and not the records that have it.
     let support =
         |(path, count): &(String, usize)| if path == "$" { *count } else { values_at(path, roots).count() };
     votes.retain(|vote| 2 * support(vote) > roots.len());

@@ -19,13 +19,9 @@ struct LastSegment {
 
 impl Pointer {
     pub fn child(&self, name: &str) -> Pointer {
-        let outer_digest = self.digests().next();
-        let digest = FixedState::default().hash_one((outer_digest, name));
-        Pointer(Some(Rc::new(LastSegment {
-            outer: self.clone(),
-            segment: pointer_segment(name).into(),
-            digest,
-        })))
+        let digest = FixedState::default().hash_one((self.digests().next(), name));
+        let last = LastSegment { outer: self.clone(), segment: pointer_segment(name).into(), digest };
+        Pointer(Some(Rc::new(last)))
     }
 
     /// A hash of this pointer, and then one of each that it begins with.

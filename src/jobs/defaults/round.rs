@@ -57,53 +57,29 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
         }
         let (sure, undecided) = self.decide(&mut schemas, value);
         self.spend(STEPS_PER_SCHEMA * (sure.len() + undecided.len()));
+        let branches = schemas.branches;
         if value.is(Kind::Array) {
-            self.visit_items(value, &sure, &undecided, schemas.branches, pointer);
+            let [sure, undecided]: [Vec<_>; 2] =
+                [sure, undecided].map(|nodes| nodes.into_iter().filter_map(Node::items).collect());
+            for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
+                if !self.spend(sure.len() + undecided.len()) {
+                    return;
+                }
+                let of = |rules: &[&Items]| rules.iter().filter_map(|items| items.schema_at(index)).collect();
+                let schemas = Schemas { sure: of(&sure), undecided: of(&undecided), branches };
+                self.visit(item, schemas, &pointer.child(&index.to_string()));
+            }
         } else {
-            self.visit_members(value, &sure, &undecided, schemas.branches, pointer);
-        }
-    }
-
-    fn visit_items(
-        &mut self,
-        value: Value<'v>,
-        sure: &[&'s Node<'a>],
-        undecided: &[&'s Node<'a>],
-        branches: usize,
-        pointer: &Pointer,
-    ) {
-        let [sure, undecided]: [Vec<_>; 2] =
-            [sure, undecided].map(|nodes| nodes.iter().filter_map(|node| node.items()).collect());
-        for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
-            if !self.spend(sure.len() + undecided.len()) {
-                return;
+            let rules = [MemberRules::of(&sure), MemberRules::of(&undecided)];
+            self.fill(value, &rules, pointer);
+            for member in value.members().filter(|member| member.value.is_container()) {
+                if !self.spend(STEPS_PER_SCHEMA * rules.iter().map(|rules| rules.open.len()).sum::<usize>()) {
+                    return;
+                }
+                let [sure, undecided] = rules.each_ref().map(|rules| rules.schemas_for(member));
+                let schemas = Schemas { sure, undecided, branches };
+                self.visit(member.value, schemas, &pointer.child(&member.key.to_text()));
             }
-            let of = |rules: &[&Items]| rules.iter().filter_map(|items| items.schema_at(index)).collect();
-            let schemas = Schemas { sure: of(&sure), undecided: of(&undecided), branches };
-            self.visit(item, schemas, &pointer.child(&index.to_string()));
-        }
-    }
-
-    fn visit_members(
-        &mut self,
-        value: Value<'v>,
-        sure: &[&'s Node<'a>],
-        undecided: &[&'s Node<'a>],
-        branches: usize,
-        pointer: &Pointer,
-    ) {
-        let (sure, undecided) = (MemberRules::of(sure), MemberRules::of(undecided));
-        self.fill(value, &sure, &undecided, pointer);
-        for member in value.members().filter(|member| member.value.is_container()) {
-            if !self.spend(STEPS_PER_SCHEMA * (sure.open.len() + undecided.open.len())) {
-                return;
-            }
-            let schemas = Schemas {
-                sure: sure.schemas_for(member),
-                undecided: undecided.schemas_for(member),
-                branches,
-            };
-            self.visit(member.value, schemas, &pointer.child(&member.key.to_text()));
         }
     }
 
@@ -127,13 +103,14 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
                 matches!(rule, Rule::Union(..) | Rule::If { .. } | Rule::DependentSchema { .. })
             };
             let choices: Vec<_> = fresh.iter().flat_map(|node| &node.rules).filter(is_choice).collect();
-            if !choices.is_empty() && schemas.branches == self.filler.reach {
+            if choices.is_empty() {
+                break;
+            }
+            if schemas.branches == self.filler.reach {
                 self.has_deferred = true;
                 break;
             }
-            if !choices.is_empty() {
-                schemas.branches += 1;
-            }
+            schemas.branches += 1;
             for rule in choices {
                 self.take_branch(rule, value, schemas);
             }
@@ -168,13 +145,7 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
     }
 
     /// Adds the default of each property that the object lacks.
-    fn fill(
-        &mut self,
-        object: Value<'v>,
-        sure: &MemberRules<'s, 'a>,
-        undecided: &MemberRules<'s, 'a>,
-        pointer: &Pointer,
-    ) {
+    fn fill(&mut self, object: Value<'v>, [sure, undecided]: &[MemberRules<'s, 'a>; 2], pointer: &Pointer) {
         let mut seen: HashSet<&[u8]> = object.members().map(Member::name).collect();
         let mut has_members = object.len() > 0;
         for (name, _) in sure.named.iter().chain(undecided.named.iter()) {
@@ -240,11 +211,8 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
             return;
         };
         self.filler.room = room;
-        self.replacements.push(edit.because(format!(
-            "Added {} with its default, {}.",
-            quoted(name),
-            shown(default)
-        )));
+        let reason = format!("Added {} with its default, {}.", quoted(name), shown(default));
+        self.replacements.push(edit.because(reason));
         if default.is_container() {
             self.filler.containers.extend(path.digests().next().map(|digest| (default.id(), digest)));
         }

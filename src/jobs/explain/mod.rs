@@ -11,7 +11,7 @@ use crate::assess::prepared::Prepared;
 use crate::limits;
 use crate::read::answers::Context;
 use crate::report::advice::{SchemaPlaces, schema_notes};
-use crate::report::{Note, SchemaIssue, compose};
+use crate::report::{Note, Report, SchemaIssue, compose};
 use crate::schema::{Compiled, NodeId, Rule, Types};
 use crate::text::json::{PathBudget, Span, Value};
 
@@ -69,12 +69,8 @@ struct Explainer<'s, 'a> {
 }
 
 pub fn explain(prepared: &Prepared) -> Explanation {
-    if let Some(report) = compose::unreadable_schema(prepared.pasted) {
-        return Explanation {
-            schema_issues: report.schema_issues,
-            notes: report.notes,
-            ..Explanation::default()
-        };
+    if let Some(Report { schema_issues, notes, .. }) = compose::unreadable_schema(prepared.pasted) {
+        return Explanation { schema_issues, notes, ..Explanation::default() };
     }
     let choice = match prepared.choose_for(&Context::default()) {
         Ok(choice) => choice,
@@ -148,7 +144,7 @@ impl Explainer<'_, '_> {
         }
     }
 
-    /// The node and each one that it merely refers to, and whether the last was met before.
+    /// The chain of schemas that are only a `$ref` to the next, and whether it runs into a cycle.
     /// It stops one reference past the limit.
     fn follow_aliases(&self, start: NodeId) -> (Vec<NodeId>, bool) {
         let aliases = std::iter::successors(Some(start), |&node| alias_target(self.places.schema, node));

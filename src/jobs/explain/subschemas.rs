@@ -50,16 +50,11 @@ pub fn subschemas(schema: &Compiled, rule: &Rule) -> Vec<Subschema> {
             clauses.into_iter().filter_map(|(node, label)| Some(Subschema::in_place(node?, label))).collect()
         }
         Rule::Items(items) => {
-            let prefix =
-                items.prefix.iter().enumerate().map(|(index, &node)| {
-                    Subschema::within(node, format!("item {index}"), index.to_string())
-                });
-            prefix
-                .chain(rest(
-                    items.rest,
-                    if items.prefix.is_empty() { "each item" } else { "each later item" },
-                ))
-                .collect()
+            let item = |(index, &node): (usize, _)| {
+                Subschema::within(node, format!("item {index}"), index.to_string())
+            };
+            let others = if items.prefix.is_empty() { "each item" } else { "each later item" };
+            items.prefix.iter().enumerate().map(item).chain(rest(items.rest, others)).collect()
         }
         Rule::Contains { schema, .. } => vec![Subschema::within(*schema, MATCHING_ITEM, "*")],
         Rule::Members(members) => {

@@ -19,7 +19,8 @@ pub fn mend(answer: &Answer, outline: &Outline) -> Option<Replacement> {
     let rest = text[start..].trim_start_matches(|c: char| matches!(c, '}' | ']') || c.is_whitespace());
     let end = text[..text.len() - rest.len()].trim_end().len();
     let written: Vec<char> = text[start.min(end)..end].chars().filter(|c| !c.is_whitespace()).collect();
-    let needed: Vec<char> = unclosed(root).iter().rev().map(|&container| closer(container)).collect();
+    let mut needed: Vec<char> = root.unclosed().map(closer).collect();
+    needed.reverse();
 
     let reason = if written.len() == needed.len() + 1 && is_within(&needed, &written) {
         "Removed one closing bracket too many."
@@ -35,16 +36,6 @@ pub fn mend(answer: &Answer, outline: &Outline) -> Option<Replacement> {
     }
     (!may_have_closed_earlier(root, outline))
         .then(|| Replacement::new(start.min(end)..end, String::from_iter(needed)).because(reason))
-}
-
-/// The value and, level by level, the last value inside it.
-fn last_values(root: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    std::iter::successors(Some(root), |value| value.values().last())
-}
-
-/// From the outermost to the innermost.
-fn unclosed(root: Value<'_>) -> Vec<Value<'_>> {
-    last_values(root).take_while(|value| value.is_open() && value.is_container()).collect()
 }
 
 fn closer(container: Value) -> char {
@@ -68,5 +59,5 @@ fn has_stopped_normally(answer: &Answer, rest: &str) -> bool {
 fn may_have_closed_earlier(root: Value, outline: &Outline) -> bool {
     let is_the_roots = |key: &[u8]| outline.names(Level::Root, key) && root.get(key).is_none();
     root.is_open()
-        && last_values(root).skip(1).any(|inner| inner.members().any(|member| is_the_roots(member.name())))
+        && root.last_values().skip(1).any(|inner| inner.members().any(|member| is_the_roots(member.name())))
 }

@@ -62,11 +62,8 @@ pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement>
             contested.insert(object);
         }
     }
-    fixes
-        .into_iter()
-        .filter(|(_, object)| object.is_none_or(|object| !contested.contains(&object)))
-        .map(|(fix, _)| fix)
-        .collect()
+    fixes.retain(|(_, object)| object.is_none_or(|object| !contested.contains(&object)));
+    fixes.into_iter().map(|(fix, _)| fix).collect()
 }
 
 /// Nothing if the level around the answer holds anything else, or if its key may say something.

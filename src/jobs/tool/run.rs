@@ -146,9 +146,8 @@ fn check(
         )),
         Some(Halt::Loop(nodes)) => {
             result.schema_issues.retain(|issue| issue.code != IssueCode::ReferenceLoop);
-            result
-                .schema_issues
-                .push(advice::describe_issue(&Issue::of_loop(schema, &nodes, true), &mut places).into());
+            let issue = advice::describe_issue(&Issue::of_loop(schema, &nodes, true), &mut places);
+            result.schema_issues.push(issue.into());
             Err(Rejection::AlreadyTold)
         }
     }

@@ -15,7 +15,7 @@ pub enum BlockKind {
     Aside,
     /// The use of a tool that has no schema.
     BuiltInTool,
-    /// The same, where the provider's answer is only the text that follows the tool.
+    /// A built-in tool that the provider runs itself. Only the text after it is the answer.
     ServerTool,
 }
 

@@ -2,7 +2,7 @@
 
 use super::answer::{Absence, Message};
 use super::block::BlockKind;
-use super::protocol::{error_in, langchain_speaker, recognise};
+use super::protocol::{error_in, langchain_speaker, recognise, recognise_surely};
 use super::transcript::Transcript;
 use super::{Channel, record};
 use crate::read::keys::{any_field, field, items_of, text_field, type_of};
@@ -78,13 +78,11 @@ fn read_turn(items: &[Utterance], conversation: Value, text: &Excerpt) -> Vec<Me
     }
     transcript.stop_as_stated(conversation);
     transcript.fail_on_error_in(conversation);
-    if conversation.is_open() {
-        transcript.break_off(conversation.range().end);
-    }
+    transcript.note_cut_in(conversation);
     transcript.finish()
 }
 
-/// Text that ended well and has no JSON in it. The brackets of a link or a citation are none.
+/// Text such as "Done!", which ended well and has no JSON in it. A citation such as `[1]` does not count as JSON.
 fn is_closing_words(message: &Message) -> bool {
     let text = &message.body.text;
     message.context.channel == Channel::Text
@@ -108,8 +106,7 @@ fn speaker_of(message: Value) -> Option<Speaker> {
                 Speaker::Other
             }
             // Programs append the whole response, or the error that came in its place.
-            _ if recognise(message).is_some_and(|recognised| !recognised.is_fragment()) => Speaker::Model,
-            _ if error_in(message).is_some() => Speaker::Model,
+            _ if recognise_surely(message).is_some() || error_in(message).is_some() => Speaker::Model,
             _ => return None,
         },
     )

@@ -6,7 +6,7 @@ use crate::read::prose::values_in;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, JsonPath, Kind, Reading, Selector, Value};
 
-/// The one record that the text is, or else each that it holds.
+/// The text as one record, or failing that, each JSON value in it.
 pub fn records_in(text: &str) -> impl Iterator<Item = Reading<'_>> {
     let whole = Some(json::read_record(text)).filter(|whole| whole.fault.is_none());
     let several = whole.is_none().then(|| values_in(text));
@@ -60,7 +60,7 @@ fn follow<'t>(
         _ => {
             context.slips_are_forgiven =
                 record.slips.iter().any(|slip| slip.range.start < value.range().start);
-            Some(Excerpt::slice(&text.text, &text.origin, value.range()))
+            Some(text.slice(value.range()))
         }
     }
 }

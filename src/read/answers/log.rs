@@ -16,7 +16,7 @@ use crate::text::json::{Kind, Reading, Value};
 /// What the providers' responses and events in a text say, and the other values beside them.
 pub struct Log<'t> {
     pub text: &'t Excerpt<'t>,
-    /// Of the first response. Absent for server-sent events, which no schema can ask for as data.
+    /// The first response's. Absent for server-sent events, which no schema can ask for as data.
     pub signature: Option<Signature>,
     pub messages: Vec<Message>,
     pub is_stream: bool,
@@ -39,28 +39,29 @@ impl<'t> Log<'t> {
         stream: Option<&'t EventStream>,
         outer: &Context,
     ) -> Result<Option<Self>, Limit> {
-        let mut log = LogReader::new(stream.map_or(text, |stream| &stream.data));
-        for find in find_values(&log.text.text) {
+        let text = stream.map_or(text, |stream| &stream.data);
+        let mut reader = LogReader::new(text);
+        for find in find_values(&text.text) {
             match find {
                 Find::Value(reading) | Find::Broken(reading) => {
                     let recognised = reading.partial().and_then(recognise);
-                    log.add(reading, recognised)?;
+                    reader.add(reading, recognised)?;
                 }
-                Find::Done => log.transcript.take_done_line(),
+                Find::Done => reader.transcript.take_done_line(),
                 _ => {}
             }
         }
         if let Some(stream) = stream {
-            log.signature = None;
+            reader.log.signature = None;
             // After a reason to stop, words are only a server's goodbye.
-            let is_unfinished = log.transcript.is_streaming() && !log.transcript.has_stopped();
+            let is_unfinished = reader.transcript.is_streaming() && !reader.transcript.has_stopped();
             let plain_error = if is_unfinished { stream.plain_words.clone() } else { None };
             if let Some(error) = stream.error.clone().or(plain_error) {
-                log.transcript.note_error_event(&log.text.text[error.clone()], error);
-                log.has_response = true;
+                reader.transcript.note_error_event(&text.text[error.clone()], error);
+                reader.has_response = true;
             }
         }
-        Ok(log.finish(outer))
+        Ok(reader.finish(outer))
     }
 
     /// The same for objects that Python printed, one to a line.
@@ -70,17 +71,17 @@ impl<'t> Log<'t> {
         outer: &Context,
     ) -> Result<Option<Self>, Limit> {
         let id_of = |line: &Reading| Some(field(line.partial()?, "id")?.source().to_string());
-        let mut log = LogReader::new(text);
+        let mut reader = LogReader::new(text);
         let mut lines = lines.peekable();
         let mut previous_id = None;
         while let Some(line) = lines.next() {
             let id = id_of(&line);
             let shares_id = id.is_some() && (id == previous_id || id == lines.peek().and_then(id_of));
             let recognised = line.partial().and_then(recognise);
-            log.add(line, if shares_id { recognised.map(Recognised::as_chunk) } else { recognised })?;
+            reader.add(line, if shares_id { recognised.map(Recognised::as_chunk) } else { recognised })?;
             previous_id = id;
         }
-        Ok(log.finish(outer))
+        Ok(reader.finish(outer))
     }
 
     /// A bystander is surrounded by all the rest of the log.
@@ -94,27 +95,26 @@ impl<'t> Log<'t> {
 }
 
 struct LogReader<'t> {
-    text: &'t Excerpt<'t>,
-    transcript: Transcript<'t>,
+    /// All but its messages, which come from the transcript at the end.
+    log: Log<'t>,
+    transcript: Transcript,
     has_response: bool,
-    signature: Option<Signature>,
     /// The first response that could be read, which shows how a console printed them all.
     first_response: Option<Reading<'t>>,
     /// Where the last value ends.
     end: usize,
-    bystanders: Vec<Bystander<'t>>,
 }
 
 impl<'t> LogReader<'t> {
     fn new(text: &'t Excerpt<'t>) -> Self {
+        let log =
+            Log { text, signature: None, messages: Vec::new(), is_stream: false, bystanders: Vec::new() };
         LogReader {
-            text,
+            log,
             transcript: Transcript::new(text),
             has_response: false,
-            signature: None,
             first_response: None,
             end: 0,
-            bystanders: Vec::new(),
         }
     }
 
@@ -124,7 +124,7 @@ impl<'t> LogReader<'t> {
         let is_streaming = self.transcript.is_streaming();
         let response = recognised.filter(|recognised| !recognised.is_fragment());
         if let Some(response) = response {
-            self.signature.get_or_insert_with(|| Signature::of(value, response));
+            self.log.signature.get_or_insert_with(|| Signature::of(value, response));
             self.has_response = true;
         }
         let is_damaged_response = response.is_some() && reading.value().is_none() && !is_streaming;
@@ -132,15 +132,15 @@ impl<'t> LogReader<'t> {
         let is_bystander =
             if is_taken { recognised.is_none() && !is_bookkeeping(value) } else { value.is(Kind::Object) };
         if is_bystander {
-            let before = self.text.text[..value.range().start].trim_end_matches([' ', '\t']);
+            let before = self.log.text.text[..value.range().start].trim_end_matches([' ', '\t']);
             let stands_alone = before.is_empty() || before.ends_with(['\n', '\r', '}', ',']);
-            self.bystanders.push(Bystander { reading, stands_alone, is_damaged_response });
+            self.log.bystanders.push(Bystander { reading, stands_alone, is_damaged_response });
         } else if is_taken {
             self.first_response.get_or_insert(reading);
         }
         if !self.transcript.is_streaming() {
-            self.bystanders.truncate(limits::PARTS + 1);
-            if self.has_response && self.bystanders.len() > limits::PARTS {
+            self.log.bystanders.truncate(limits::PARTS + 1);
+            if self.has_response && self.log.bystanders.len() > limits::PARTS {
                 return Err(Limit::Parts);
             }
         }
@@ -148,8 +148,8 @@ impl<'t> LogReader<'t> {
     }
 
     fn finish(self, outer: &Context) -> Option<Log<'t>> {
-        let LogReader { text, mut transcript, has_response, signature, first_response, end, mut bystanders } =
-            self;
+        let LogReader { mut log, mut transcript, has_response, first_response, end } = self;
+        let text = log.text;
         if !has_response {
             return None;
         }
@@ -157,13 +157,14 @@ impl<'t> LogReader<'t> {
             let error = end + error.start..end + error.end;
             transcript.note_error_event(&text.text[error.clone()], error);
         }
-        let is_stream = transcript.is_streaming();
-        if is_stream {
-            bystanders.retain(|other| other.reading.partial().is_some_and(|value| !is_bookkeeping(value)));
+        log.is_stream = transcript.is_streaming();
+        if log.is_stream {
+            log.bystanders
+                .retain(|other| other.reading.partial().is_some_and(|value| !is_bookkeeping(value)));
         }
-        let mut messages = transcript.finish();
-        hand_down(&mut messages, first_response.as_ref().map(|response| (text, response)), outer);
-        Some(Log { text, signature, messages, is_stream, bystanders })
+        log.messages = transcript.finish();
+        hand_down(&mut log.messages, first_response.as_ref().map(|response| (text, response)), outer);
+        Some(log)
     }
 }
 

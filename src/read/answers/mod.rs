@@ -23,7 +23,7 @@ mod written_call;
 pub use answer::{Absence, Answer, Channel, Context, Message, Misdelivery, Wrapper};
 pub use ending::{Ending, Stop};
 pub use field::{records_in, select_field};
-pub use framing::exception::{BareSentence, is_error_list};
+pub use framing::exception::{bare_error, is_error_list};
 pub use log::{Bystander, Log};
 pub use model_text::{Candidate, candidates_in_reply};
 pub use paste::{Form, Paste, is_one_value};

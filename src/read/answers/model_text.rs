@@ -67,7 +67,7 @@ fn context_of(value: &reply::Candidate, text: &Excerpt, reply: &Context, count: 
     }
 }
 
-/// Without a name, the value that follows is a whole call, which names its tool itself.
+/// `tool` is absent after a marker such as `<tool_call>`, where the JSON names the tool itself.
 fn as_written_call(reply: Context, tool: Option<&str>) -> Context {
     let mut context = Context { misdelivery: Some(Misdelivery::CallAsText), among: None, ..reply };
     if let Some(tool) = tool {

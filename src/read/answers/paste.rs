@@ -62,9 +62,8 @@ impl<'t> Paste<'t> {
         if exception::is_validator_message(&text.text) {
             return Ok(Form::NoAnswer(context.without_answer(Absence::ValidatorError)));
         }
-        if let Some(log) =
-            Log::of_values(text, self.stream.get_or_init(|| events::read(text)).as_ref(), context)?
-        {
+        let stream = self.stream.get_or_init(|| events::read(text));
+        if let Some(log) = Log::of_values(text, stream.as_ref(), context)? {
             return Ok(Form::Log(log));
         }
         Ok(match exception::provider_error(&text.text) {
@@ -74,7 +73,7 @@ impl<'t> Paste<'t> {
     }
 
     fn form_of_http(&self, response: http::HttpResponse, context: &Context) -> Form<'t> {
-        let body = Excerpt::slice(&self.text.text, &self.text.origin, response.body);
+        let body = self.text.slice(response.body);
         let Some(status_line) = response.failure else { return Form::Body(body) };
         let mut stop = Stop::failure(self.text, status_line);
         let reading = json::read(&body.text);

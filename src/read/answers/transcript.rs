@@ -1,4 +1,4 @@
-//! What protocols' reducers write to: it gathers the pieces of responses and events into messages.
+//! Gathers the pieces of responses and events into messages. Each protocol's reader writes to it.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::protocol::{
 use super::turn::Turn;
 use super::{Ending, Stop, ending};
 use crate::limits;
-use crate::read::keys::holds_object;
+use crate::read::keys::{holds_object, is_filled};
 use crate::read::prose::opens_json_or_fence;
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Paths, Range, Value};
@@ -18,8 +18,9 @@ use crate::text::json::{Kind, Paths, Range, Value};
 /// The index or id by which a stream's events name a block.
 pub type BlockKey<'a> = Option<Value<'a>>;
 
-pub struct Transcript<'o> {
-    origin: &'o Origin,
+#[derive(Default)]
+pub struct Transcript {
+    origin: Origin,
     text_length: usize,
     paths: Paths,
     protocol: &'static str,
@@ -30,19 +31,10 @@ pub struct Transcript<'o> {
     messages: Vec<Message>,
 }
 
-impl<'o> Transcript<'o> {
+impl Transcript {
     /// For values that were read from this text.
-    pub fn new(text: &'o Excerpt) -> Self {
-        Transcript {
-            origin: &text.origin,
-            text_length: text.text.trim_end().len(),
-            paths: Paths::default(),
-            protocol: "",
-            is_streaming: false,
-            turns: BTreeMap::new(),
-            alternative: 0,
-            messages: Vec::new(),
-        }
+    pub fn new(text: &Excerpt) -> Self {
+        Transcript { origin: text.origin.clone(), text_length: text.text.trim_end().len(), ..Self::default() }
     }
 
     /// Hands the value to its protocol's reducer.
@@ -67,9 +59,7 @@ impl<'o> Transcript<'o> {
             self.turn();
         }
         self.fail_on_error_in(value);
-        if value.is_open() {
-            self.break_off(value.range().end);
-        }
+        self.note_cut_in(value);
         if shape.strength == Strength::Whole || shape.strength == Strength::Error {
             self.close();
         }
@@ -90,7 +80,7 @@ impl<'o> Transcript<'o> {
                 self.read(value, recognised)
             }
             _ if !self.is_streaming => return false,
-            _ if value.is_open() => self.break_off(value.range().end),
+            _ if value.is_open() => self.note_cut_in(value),
             _ if is_bare_complaint(value) => self.fail(value),
             // The rest of a stream is its pings and bookkeeping, unless they carry an error.
             _ => self.fail_on_error_in(value),
@@ -98,11 +88,11 @@ impl<'o> Transcript<'o> {
         true
     }
 
-    /// Records that a value among whole responses is none, so that it does not go unchecked in silence.
+    /// Adds an empty answer for a value that stands among responses and is not one, so that it does not go unchecked in silence.
     pub fn pass_over(&mut self, value: Value) {
         if !self.messages.is_empty() {
             self.open(None, BlockKind::Text);
-            self.last_block().0.anchor = value.range();
+            self.last_block().anchor = value.range();
             self.close();
         }
     }
@@ -118,9 +108,14 @@ impl<'o> Transcript<'o> {
     /// Ends the response, so that what follows belongs to another.
     pub fn close(&mut self) {
         for turn in std::mem::take(&mut self.turns).into_values() {
-            self.messages.extend(turn.into_messages(self.origin, self.text_length));
+            self.messages.extend(turn.into_messages(&self.origin, self.text_length));
         }
         self.alternative = 0;
+    }
+
+    pub fn begin_response(&mut self) {
+        self.close();
+        self.turn();
     }
 
     pub fn finish(mut self) -> Vec<Message> {
@@ -174,16 +169,27 @@ fn is_finished(block: &Block) -> bool {
 }
 
 /// What the model said.
-impl Transcript<'_> {
+impl Transcript {
     /// Begins a block, which later events may name by the key.
     pub fn open(&mut self, key: BlockKey, kind: BlockKind) {
         self.turn().blocks.push(Block { kind, ..Block::default() });
         self.name_last_block(key);
     }
 
+    /// Begins a block with its first piece.
+    pub fn open_with(&mut self, key: BlockKey, kind: BlockKind, piece: Option<Value>) {
+        self.open(key, kind);
+        self.add_to_last_block(piece);
+    }
+
+    pub fn forget_blocks(&mut self) {
+        self.turn().blocks.clear();
+        self.turn().keys.clear();
+    }
+
     pub fn open_call(&mut self, key: BlockKey, name: Option<Value>) -> &mut Block {
         self.open(key, BlockKind::Call);
-        let block = self.last_block().0;
+        let block = self.last_block();
         if let Some(name) = name {
             block.tool = Some(name.to_text().into());
             block.anchor = name.range();
@@ -217,22 +223,15 @@ impl Transcript<'_> {
         self.add_to_last_block(arguments);
     }
 
-    /// The same for a bare `{name, arguments}`, which a model may have written itself.
-    pub fn plain_call(&mut self, name: Option<Value>, arguments: Option<Value>) {
-        self.call(None, name, arguments);
-        self.last_block().0.is_plain_call = true;
-    }
-
     pub fn add_to_last_block(&mut self, piece: Option<Value>) {
-        let (block, paths) = self.last_block();
-        if let Some(piece) = piece {
-            block.add(piece, paths);
+        let last = self.turns.get_mut(&self.alternative).and_then(|turn| turn.blocks.last_mut());
+        if let Some((block, piece)) = last.zip(piece) {
+            block.add(piece, &mut self.paths);
         }
     }
 
-    fn last_block(&mut self) -> (&mut Block, &mut Paths) {
-        let blocks = self.turns.get_mut(&self.alternative).map(|turn| &mut turn.blocks);
-        (blocks.and_then(|blocks| blocks.last_mut()).expect("a block was just begun"), &mut self.paths)
+    pub fn last_block(&mut self) -> &mut Block {
+        self.turn().blocks.last_mut().expect("a block was just begun")
     }
 
     /// Adds a streamed piece to its block, unless that is of another kind, such as a server tool's input.
@@ -275,10 +274,10 @@ impl Transcript<'_> {
 }
 
 /// How it ended.
-impl Transcript<'_> {
+impl Transcript {
     /// Takes the provider's reason to stop, if it gave one.
     pub fn stop(&mut self, reason: Option<Value>) {
-        if let Some(reason) = reason.filter(|reason| reason.string() != Some(b"")) {
+        if let Some(reason) = reason.filter(is_filled) {
             self.end(Ending::of_reason(&reason.to_text()), reason);
         }
     }
@@ -299,11 +298,11 @@ impl Transcript<'_> {
     }
 
     pub fn end(&mut self, ending: Ending, evidence: Value) {
-        self.add_stop(Stop::shown_by(ending, evidence, self.origin));
+        self.add_stop(Stop::shown_by(ending, evidence, &self.origin));
     }
 
-    pub fn end_because(&mut self, ending: Ending, reason: String, range: Range) {
-        self.add_stop(Stop { ending, reason, range: self.origin.locate(range) });
+    fn end_because(&mut self, ending: Ending, reason: &str, range: Range) {
+        self.add_stop(Stop { ending, reason: reason.into(), range: self.origin.locate(range) });
     }
 
     fn add_stop(&mut self, stop: Stop) {
@@ -320,7 +319,7 @@ impl Transcript<'_> {
 
     /// Takes the model's refusal, or a streamed piece of it.
     pub fn refuse(&mut self, refusal: Option<Value>) {
-        let Some(refusal) = refusal.filter(|refusal| refusal.string() != Some(b"")) else { return };
+        let Some(refusal) = refusal.filter(is_filled) else { return };
         match &mut self.turn().stop {
             Some(stop) if stop.ending == Ending::Refused => stop.reason += &refusal.to_text(),
             _ => self.end(Ending::Refused, refusal),
@@ -343,12 +342,16 @@ impl Transcript<'_> {
             message.context.stop.as_ref().is_some_and(|stop| stop.ending == Ending::Failed)
         };
         if !self.messages.iter().any(is_failed) {
-            self.end_because(Ending::Failed, data.into(), range);
+            self.end_because(Ending::Failed, data, range);
         }
     }
 
-    pub fn break_off(&mut self, at: usize) {
-        self.end_because(Ending::CutOff, "the paste breaks off before the response ends".into(), at..at);
+    /// Records that the response is cut off, if the paste ends inside this value.
+    pub fn note_cut_in(&mut self, value: Value) {
+        if value.is_open() {
+            let end = value.range().end;
+            self.end_because(Ending::CutOff, "the paste breaks off before the response ends", end..end);
+        }
     }
 
     /// Gateways add `[DONE]` to any stream, even one that broke off. It ends only the protocol that has it.

@@ -1,7 +1,7 @@
 //! Reads one JSON value as a wrapper around the model's messages, and says how sure that reading is.
 
 use super::framing::console;
-use super::protocol::{Recognised, bare_tool_result, recognise};
+use super::protocol::{Recognised, bare_tool_result, recognise, recognise_surely};
 use super::transcript::Transcript;
 use super::{Absence, Context, Message, Misdelivery, Stop, conversation};
 use crate::read::keys::{any_field, has_only, is_key, type_of};
@@ -35,7 +35,7 @@ pub enum Evidence {
 pub struct Signature(pub Vec<Vec<u8>>);
 
 impl Signature {
-    /// A shape that is told by other means than its keys has all of them as its signature.
+    /// If the value has none of the keys that its shape lists, all of its keys count.
     pub(super) fn of(value: Value, recognised: Recognised) -> Signature {
         let listed = || recognised.shape.signature.iter().chain(&COMMON_SIGNATURE);
         let is_listed = |name: &[u8]| listed().any(|key| is_key(name, key));
@@ -48,7 +48,7 @@ impl Signature {
 impl Wrapped {
     /// Nothing if no protocol has a value of this shape. `value` was read from `text`.
     pub fn read(value: Value, text: &Excerpt) -> Option<Wrapped> {
-        if let Some(response) = recognise(value).filter(|recognised| !recognised.is_fragment()) {
+        if let Some(response) = recognise_surely(value) {
             return Some(Wrapped::as_shape(value, response, text));
         }
         if let Some((messages, call_before_closing_words)) = conversation::last_answer(value, text) {
@@ -133,9 +133,7 @@ impl Wrapped {
     }
 
     fn finish(value: Value, evidence: Evidence, mut transcript: Transcript) -> Wrapped {
-        if value.is_open() {
-            transcript.break_off(value.range().end);
-        }
+        transcript.note_cut_in(value);
         Wrapped { evidence, messages: transcript.finish(), call_before_closing_words: None }
     }
 }
@@ -149,14 +147,14 @@ pub(super) fn hand_down(messages: &mut [Message], printed: Option<(&Excerpt, &Re
     });
     let first_slip = printed.and_then(|(text, reading)| {
         let start = reading.slips.iter().map(|slip| slip.range.start).min()?;
-        Some(text.origin.locate(start..start).start)
+        Some(text.origin.offset(start))
     });
     if let Some(Message { context, .. }) = messages.last_mut() {
         Stop::merge(&mut context.stop, outer.stop.clone());
         context.absence = hidden.map(Absence::Elided).or(context.absence.take());
     }
     for Message { body, context } in messages {
-        let start = body.origin.locate(0..0).start;
+        let start = body.origin.offset(0);
         context.slips_are_forgiven = context.is_value && first_slip.is_some_and(|slip| slip < start);
         if outer.misdelivery == Some(Misdelivery::CallAsText) {
             context.misdelivery = outer.misdelivery;

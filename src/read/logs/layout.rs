@@ -11,12 +11,13 @@ use crate::text::json::{self, JsonPath, Kind};
 const SAMPLED_LINES: usize = 200;
 
 /// How the records of a log are laid out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Layout {
     /// JSON Lines.
+    #[default]
     Lines,
     /// Values one after another, which may be indented.
     Values,

@@ -196,11 +196,8 @@ impl Sample {
         let mut written = self.header.into_iter().flat_map(|header| self.rows[header].iter());
         for number in 1..=self.width.max(self.header.map_or(0, |header| self.rows[header].ends.len())) {
             let name = String::from_utf8_lossy(written.next().unwrap_or_default()).trim().to_string();
-            columns.push(if !name.is_empty() && taken.insert(name.clone()) {
-                name
-            } else {
-                format!("column{number}")
-            });
+            let is_usable = !name.is_empty() && taken.insert(name.clone());
+            columns.push(if is_usable { name } else { format!("column{number}") });
         }
         let skipped = self.rows[..first_row].iter().map(|row| row.length).sum();
         (Layout::Table { delimiter: self.delimiter, columns }, skipped)

@@ -97,21 +97,18 @@ pub fn next_item(bytes: &[u8], is_last: bool, is_in_array: &mut bool) -> Scan {
         }
         (Some(b'{' | b'['), true) => {
             let scan = container(bytes, start, is_last);
-            // The item that was cut off stands for the array's end too.
+            // A cut-off last item already shows that the array is cut off, so no record is added for that.
             if is_last
-                && matches!(&scan, Scan::Record(item) if item.end == bytes.trim_ascii_end().len() && !is_closed(&bytes[item.clone()]))
+                && let Scan::Record(item) = &scan
+                && item.end == bytes.trim_ascii_end().len()
             {
-                *is_in_array = false;
+                *is_in_array = matches!(container(&bytes[item.clone()], 0, false), Scan::Record(_));
             }
             scan
         }
         (Some(b',') | None, _) | (_, false) => next_value(bytes, is_last),
         (Some(_), true) => scalar(bytes, start, is_last),
     }
-}
-
-fn is_closed(item: &[u8]) -> bool {
-    matches!(container(item, 0, false), Scan::Record(_))
 }
 
 /// The last line's blanks are kept for the next block, since they are a value's indentation.

@@ -19,7 +19,7 @@ pub struct Choice {
     pub placement: Option<Placement>,
     /// It is a tool without a schema, and `{}` stands in.
     pub is_stand_in: bool,
-    /// The stand-in is for a schema that was not found, not for a tool that takes no arguments.
+    /// The tool may take arguments, but its schema was not found.
     pub(super) is_undescribed: bool,
     /// It is written in Gemini's dialect, and `spec_schema` is its conversion to JSON Schema.
     pub is_converted: bool,
@@ -105,10 +105,8 @@ impl PastedSchema {
             is_new
         });
         if choices.len() > 1 {
-            for (index, choice) in
-                choices.iter_mut().enumerate().filter(|(_, choice)| choice.label.is_empty())
-            {
-                choice.label = format!("schema {}", index + 1);
+            for (number, choice) in (1..).zip(&mut choices).filter(|(_, choice)| choice.label.is_empty()) {
+                choice.label = format!("schema {number}");
             }
         }
         drop(seen);

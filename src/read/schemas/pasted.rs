@@ -1,5 +1,7 @@
 //! Reads the schema box into the schemas that it offers.
 
+use std::sync::Arc;
+
 use super::choice::{Choice, SchemaAddress};
 use super::requests::{self, FoundSchema};
 use super::{delivery, gemini, openapi, shell, yaml};
@@ -26,7 +28,8 @@ pub enum SchemaRemark {
 }
 
 struct SchemaText {
-    document: Document<'static>,
+    /// Shared, so that its values can be held while more sources are added.
+    document: Arc<Document<'static>>,
     origin: Origin,
 }
 
@@ -64,16 +67,12 @@ impl PastedSchema {
     /// YAML comes first, or the search for JSON among other text would take a `{…}` in it for the schema.
     fn read_text(&mut self, text: &str, unwrap: bool) -> Result<(), Unreadable> {
         let excerpt = Excerpt::without_byte_order_mark(text);
-        match yaml::read(&excerpt, |value| requests::is_bare(value) || holds_schemas(value)) {
+        match yaml::read(&excerpt, is_or_holds_schema) {
             Some(documents) => {
                 self.remarks.push(SchemaRemark::Yaml);
                 for Excerpt { text, origin } in documents.map_err(Unreadable::Yaml)? {
-                    if unwrap {
-                        self.add_schemas(json::read(&text), &origin)?;
-                    } else {
-                        let address = self.keep(json::read(&text), &origin)?;
-                        self.choices.push(Choice::bare(address));
-                    }
+                    let add = if unwrap { Self::add_schemas } else { Self::add_bare };
+                    add(self, json::read(&text), &origin)?;
                 }
             }
             None if unwrap => self.unwrap(&excerpt)?,
@@ -87,7 +86,11 @@ impl PastedSchema {
         if let Some(slip) = reading.slips.iter().min_by_key(|slip| slip.range.start) {
             return Err(Fault { kind: FaultKind::Slip(slip.kind), at: slip.range.start });
         }
-        let address = self.keep(reading, &Origin::default())?;
+        self.add_bare(reading, &Origin::default())
+    }
+
+    fn add_bare(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
+        let address = self.keep(reading, origin)?;
         self.choices.push(Choice::bare(address));
         Ok(())
     }
@@ -95,10 +98,9 @@ impl PastedSchema {
     fn unwrap(&mut self, excerpt: &Excerpt) -> Result<(), Fault> {
         let reading = json::read(&excerpt.text);
         let Some(fault) = reading.fault else {
-            return match reading
-                .value()
-                .filter(|value| value.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '['])))
-            {
+            let holds_json =
+                |value: &Value| value.as_str().is_some_and(|text| text.trim_start().starts_with(['{', '[']));
+            return match reading.value().filter(holds_json) {
                 Some(encoded) => {
                     self.remarks.push(SchemaRemark::Encoded);
                     self.unwrap(&Excerpt::decoded(encoded, &excerpt.origin))
@@ -118,8 +120,7 @@ impl PastedSchema {
             return self.unwrap(&body);
         }
         let members = json::read_members(&excerpt.text);
-        let is_fragment = members.fault.is_none()
-            && members.value().is_some_and(|value| requests::is_bare(value) || holds_schemas(value));
+        let is_fragment = is_whole(&members, is_or_holds_schema);
         if is_fragment { self.add_schemas(members, &excerpt.origin) } else { self.search(excerpt, fault) }
     }
 
@@ -168,8 +169,7 @@ impl PastedSchema {
         );
         for reading in found {
             // Each source keeps its text, so each gets only its own stretch.
-            let own =
-                Excerpt::slice(&excerpt.text, &excerpt.origin, reading.value().map_or(0..0, Value::range));
+            let own = excerpt.slice(reading.value().map_or(0..0, Value::range));
             self.add_schemas(json::read(&own.text), &own.origin)?;
         }
         Ok(())
@@ -178,26 +178,20 @@ impl PastedSchema {
     /// Adds the schemas of a request, or else the value itself.
     fn add_schemas(&mut self, reading: Reading, origin: &Origin) -> Result<(), Fault> {
         let (source, root) = self.keep(reading, origin)?;
-        // The schemas borrow the document while more sources are added.
-        let document = std::mem::take(&mut self.sources[source].document);
-        if openapi::is_document(document.value(root))
-            && self.add_openapi_schemas(source, document.value(root))
-        {
-            self.sources[source].document = document;
+        let document = Arc::clone(&self.sources[source].document);
+        let value = document.value(root);
+        if openapi::is_document(value) && self.add_openapi_schemas(source, value) {
             return Ok(());
         }
-        let is_command = self.remarks.first().is_some_and(|remark| matches!(remark, SchemaRemark::Curl));
+        let is_command = matches!(self.remarks.first(), Some(SchemaRemark::Curl));
         let google = if is_command { delivery::google_endpoint(&self.text) } else { None };
-        let request = requests::search(document.value(root), google);
+        let request = requests::search(value, google);
         self.forced_tool = request.forced_tool.map(String::from).or(self.forced_tool.take());
-        let outcome =
-            if request.schemas.iter().any(|found| found.schema.is_some() || found.placement.is_listed) {
-                request.schemas.into_iter().try_for_each(|found| self.add_found(found, source, origin))
-            } else {
-                self.add_choice(Choice::bare((source, root)), document.value(root), origin)
-            };
-        self.sources[source].document = document;
-        outcome
+        if request.schemas.iter().any(|found| found.schema.is_some() || found.placement.is_listed) {
+            request.schemas.into_iter().try_for_each(|found| self.add_found(found, source, origin))
+        } else {
+            self.add_choice(Choice::bare((source, root)), value, origin)
+        }
     }
 
     fn add_found(&mut self, found: FoundSchema, source: usize, origin: &Origin) -> Result<(), Fault> {
@@ -254,7 +248,7 @@ impl PastedSchema {
 
     pub(super) fn add_source(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
         let document = reading.into_document().map_err(|fault| located(fault, origin))?.into_owned();
-        self.sources.push(SchemaText { document, origin: origin.clone() });
+        self.sources.push(SchemaText { document: document.into(), origin: origin.clone() });
         Ok((self.sources.len() - 1, 0))
     }
 
@@ -304,10 +298,14 @@ pub fn holds_schemas(value: Value) -> bool {
         || requests::search(value, None).schemas.iter().any(|found| found.schema.is_some())
 }
 
+fn is_or_holds_schema(value: Value) -> bool {
+    requests::is_bare(value) || holds_schemas(value)
+}
+
 fn is_whole(reading: &Reading, test: fn(Value) -> bool) -> bool {
     reading.fault.is_none() && reading.value().is_some_and(test)
 }
 
 fn located(fault: Fault, origin: &Origin) -> Fault {
-    Fault { at: origin.locate(fault.at..fault.at).start, ..fault }
+    Fault { at: origin.offset(fault.at), ..fault }
 }

@@ -107,7 +107,7 @@ pub struct Placement {
     pub is_listed: bool,
     /// It is the `inputSchema` or the `outputSchema` of an MCP tool.
     pub is_mcp: bool,
-    /// Its reader takes it for Gemini's OpenAPI dialect, whatever it looks like.
+    /// The provider will read it as Gemini's OpenAPI dialect, whatever it looks like.
     pub is_read_as_dialect: bool,
     pub delivery: Option<Delivery>,
 }

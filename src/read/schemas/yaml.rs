@@ -23,7 +23,7 @@ pub fn read(
         return None;
     }
     let is_likely = yaml::is_likely(text) || !is_fragment && starts_with_keyword(text);
-    let documents = match yaml::read(text, &Excerpt::slice(&excerpt.text, &excerpt.origin, range).origin) {
+    let documents = match yaml::read(text, &excerpt.slice(range).origin) {
         Ok(documents) => documents,
         Err(fault) if is_likely || matches!(fault.kind, YamlFaultKind::Limit(Limit::Aliases)) => {
             return Some(Err(fault));

@@ -46,14 +46,10 @@ impl<'t> Reading<'t> {
 
     /// Whether the text ends after a whole value, with only closing brackets to come.
     pub fn lacks_only_brackets(&self) -> bool {
-        if !self.is_cut_off() {
+        let Some(root) = self.value().filter(|_| self.is_cut_off()) else { return false };
+        let Some(last) = root.last_values().find(|value| !value.is_open() || !value.is_container()) else {
             return false;
-        }
-        let Some(mut last) = self.value() else { return false };
-        while last.is_open() && last.is_container() {
-            let Some(inner) = last.values().last() else { return false };
-            last = inner;
-        }
+        };
         let is_cut_string = last.is_open() && last.string().is_some();
         !is_cut_string && self.document.text[last.range().end..].trim().is_empty()
     }

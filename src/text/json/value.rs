@@ -196,6 +196,16 @@ impl<'a> Value<'a> {
         self.items().chain(self.members().map(|member| member.value))
     }
 
+    /// This value and, level by level, the last value inside it.
+    pub fn last_values(self) -> impl Iterator<Item = Value<'a>> {
+        std::iter::successors(Some(self), |value| value.values().last())
+    }
+
+    /// The arrays and objects that the text was cut off in, from the outermost to the innermost.
+    pub fn unclosed(self) -> impl Iterator<Item = Value<'a>> {
+        self.last_values().take_while(|value| value.is_open() && value.is_container())
+    }
+
     /// Every key and scalar in the order of the text, those of a repeated key too.
     pub fn leaves(self) -> impl Iterator<Item = Value<'a>> {
         self.nodes_before(self.after()).filter(|node| !node.is_container())

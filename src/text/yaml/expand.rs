@@ -2,7 +2,7 @@
 
 use super::tree::{AliasBudget, YamlNodeId, YamlTree, YamlValue};
 use super::{YamlFault, YamlFaultKind};
-use crate::limits::{self, Limit};
+use crate::limits;
 use crate::text::json::Kind;
 use crate::text::writer::Writer;
 
@@ -20,8 +20,7 @@ impl Expansion<'_> {
     pub fn write(&mut self, node: YamlNodeId, depth: usize) -> Result<(), YamlFault> {
         let place = self.tree.nodes[node].source.clone();
         if depth > limits::NESTING {
-            let kind = YamlFaultKind::Limit(Limit::Nesting(limits::NESTING));
-            return Err(YamlFault { kind, at: place.start });
+            return Err(YamlFaultKind::TOO_DEEP.at(place.start));
         }
         let (kind, items, members) = match self.tree.content(node) {
             YamlValue::Sequence(items) => (Kind::Array, &items[..], &[][..]),

@@ -9,7 +9,7 @@ mod tree;
 
 use super::excerpt::{Excerpt, Origin};
 use super::writer::Writer;
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 
 /// Why a text has no JSON.
 #[derive(Clone, Debug)]
@@ -31,9 +31,17 @@ pub enum YamlFaultKind {
     Limit(Limit),
 }
 
+impl YamlFaultKind {
+    const TOO_DEEP: Self = Self::Limit(Limit::Nesting(limits::NESTING));
+
+    fn at(self, at: usize) -> YamlFault {
+        YamlFault { kind: self, at }
+    }
+}
+
 /// Each document of the text that is not empty, as JSON.
 pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, YamlFault> {
-    let mut budget = tree::AliasBudget::for_text(text);
+    let mut budget = tree::AliasBudget(limits::yaml_budget(text.len()));
     let documents = tree::build(text, &mut budget).and_then(|tree| {
         let as_json = |&root| {
             let mut expansion =
@@ -43,7 +51,7 @@ pub fn read(text: &str, origin: &Origin) -> Result<Vec<Excerpt<'static>>, YamlFa
         };
         tree.documents.iter().map(as_json).collect()
     });
-    documents.map_err(|fault| YamlFault { at: origin.locate(fault.at..fault.at).start, ..fault })
+    documents.map_err(|fault| YamlFault { at: origin.offset(fault.at), ..fault })
 }
 
 /// Whether a line of the text is one that a schema in YAML has, and that JSON and JavaScript cannot have.

@@ -9,6 +9,8 @@ use crate::text::json::{Range, wtf8};
 
 /// An index into [`YamlTree::nodes`].
 pub type YamlNodeId = usize;
+/// Keys and their values.
+type Members = Vec<(YamlNodeId, YamlNodeId)>;
 
 #[derive(Default)]
 pub struct YamlTree {
@@ -25,26 +27,17 @@ pub enum YamlValue {
     /// As JSON.
     Scalar(String),
     Sequence(Vec<YamlNodeId>),
-    /// Keys and values, with those of `<<` merged in.
-    Mapping(Vec<(YamlNodeId, YamlNodeId)>),
+    /// With those of `<<` merged in.
+    Mapping(Members),
     Alias(YamlNodeId),
 }
 
 /// The bytes that may still be written or merged. A few lines of aliases can stand for gigabytes.
-pub struct AliasBudget {
-    left: usize,
-}
+pub struct AliasBudget(pub usize);
 
 impl AliasBudget {
-    pub fn for_text(text: &str) -> AliasBudget {
-        AliasBudget { left: limits::yaml_budget(text.len()) }
-    }
-
     pub fn spend(&mut self, bytes: usize, at: usize) -> Result<(), YamlFault> {
-        self.left = self
-            .left
-            .checked_sub(bytes)
-            .ok_or(YamlFault { kind: YamlFaultKind::Limit(Limit::Aliases), at })?;
+        self.0 = self.0.checked_sub(bytes).ok_or(YamlFaultKind::Limit(Limit::Aliases).at(at))?;
         Ok(())
     }
 }
@@ -62,7 +55,7 @@ impl YamlTree {
     pub fn name(&self, key: YamlNodeId) -> Result<&str, YamlFault> {
         match self.content(key) {
             YamlValue::Scalar(json) => Ok(json),
-            _ => Err(YamlFault { kind: YamlFaultKind::CollectionAsKey, at: self.nodes[key].source.start }),
+            _ => Err(YamlFaultKind::CollectionAsKey.at(self.nodes[key].source.start)),
         }
     }
 }
@@ -75,6 +68,7 @@ struct OpenCollection {
     children: Vec<YamlNodeId>,
 }
 
+#[derive(Default)]
 struct TreeBuilder<'t> {
     text: &'t str,
     tree: YamlTree,
@@ -90,27 +84,18 @@ struct Offset {
     bytes: usize,
 }
 
-/// The key `<<` without quotes. No JSON string is written so.
+/// Stands for the key `<<` when it has no quotes. Other keys are kept as JSON, so none can be taken for it.
 const MERGE_KEY: &str = "<<";
 /// The parser numbers anchors from one.
 const NO_ANCHOR: usize = 0;
 
 pub fn build(text: &str, budget: &mut AliasBudget) -> Result<YamlTree, YamlFault> {
-    let mut builder = TreeBuilder {
-        text,
-        tree: YamlTree::default(),
-        open: Vec::new(),
-        anchors: HashMap::new(),
-        last_offset: Offset::default(),
-    };
+    let mut builder = TreeBuilder { text, ..TreeBuilder::default() };
     for outcome in Parser::new_from_str(text) {
-        match outcome {
-            Ok((event, span)) => builder.take(event, span, budget)?,
-            Err(error) => {
-                let at = builder.offset(*error.marker());
-                return Err(YamlFault { kind: YamlFaultKind::Syntax(error.info().into()), at });
-            }
-        }
+        let (event, span) = outcome.map_err(|error| {
+            YamlFaultKind::Syntax(error.info().into()).at(builder.offset(*error.marker()))
+        })?;
+        builder.take(event, span, budget)?;
     }
     Ok(builder.tree)
 }
@@ -118,7 +103,7 @@ pub fn build(text: &str, budget: &mut AliasBudget) -> Result<YamlTree, YamlFault
 impl TreeBuilder<'_> {
     fn take(&mut self, event: Event, span: Span, budget: &mut AliasBudget) -> Result<(), YamlFault> {
         let source = self.range(span);
-        let fault = |kind| YamlFault { kind, at: source.start };
+        let start = source.start;
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 // A key is a string in JSON, so `200:` is the key "200".
@@ -130,29 +115,18 @@ impl TreeBuilder<'_> {
                     wtf8::quote(text.as_bytes())
                 };
                 let length = quoted_length(&self.text[source.clone()], style).unwrap_or(source.len());
-                self.add(
-                    YamlNode {
-                        content: YamlValue::Scalar(json),
-                        source: source.start..source.start + length,
-                    },
-                    anchor,
-                );
+                self.add(YamlValue::Scalar(json), start..start + length, anchor);
             }
             Event::Alias(anchor) => {
-                let target = *self.anchors.get(&anchor).ok_or(fault(YamlFaultKind::Cycle))?;
-                self.add(YamlNode { content: YamlValue::Alias(target), source }, NO_ANCHOR);
+                let target = *self.anchors.get(&anchor).ok_or(YamlFaultKind::Cycle.at(start))?;
+                self.add(YamlValue::Alias(target), source, NO_ANCHOR);
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if self.open.len() == limits::NESTING {
-                    return Err(fault(YamlFaultKind::Limit(Limit::Nesting(limits::NESTING))));
+                    return Err(YamlFaultKind::TOO_DEEP.at(start));
                 }
                 let is_mapping = matches!(event, Event::MappingStart(..));
-                self.open.push(OpenCollection {
-                    is_mapping,
-                    anchor,
-                    start: source.start,
-                    children: Vec::new(),
-                });
+                self.open.push(OpenCollection { is_mapping, anchor, start, children: Vec::new() });
             }
             Event::SequenceEnd | Event::MappingEnd => self.close(source, budget)?,
             _ => {}
@@ -164,18 +138,18 @@ impl TreeBuilder<'_> {
         self.open.last().is_some_and(|open| open.is_mapping && open.children.len() % 2 == 0)
     }
 
-    fn add(&mut self, node: YamlNode, anchor: usize) {
+    fn add(&mut self, content: YamlValue, source: Range, anchor: usize) {
         let index = self.tree.nodes.len();
         if anchor != NO_ANCHOR {
             self.anchors.insert(anchor, index);
         }
-        let is_null = matches!(&node.content, YamlValue::Scalar(json) if json == "null");
+        let is_null = matches!(&content, YamlValue::Scalar(json) if json == "null");
         match self.open.last_mut() {
             Some(parent) => parent.children.push(index),
             None if is_null => {}
             None => self.tree.documents.push(index),
         }
-        self.tree.nodes.push(node);
+        self.tree.nodes.push(YamlNode { content, source });
     }
 
     fn close(&mut self, end: Range, budget: &mut AliasBudget) -> Result<(), YamlFault> {
@@ -196,16 +170,12 @@ impl TreeBuilder<'_> {
         } else {
             YamlValue::Sequence(children)
         };
-        self.add(YamlNode { content, source }, anchor);
+        self.add(content, source, anchor);
         Ok(())
     }
 
     /// `<<` is from YAML 1.1, but the usual readers all still take it. A mapping's own keys win, and then the first.
-    fn members(
-        &self,
-        children: &[YamlNodeId],
-        budget: &mut AliasBudget,
-    ) -> Result<Vec<(YamlNodeId, YamlNodeId)>, YamlFault> {
+    fn members(&self, children: &[YamlNodeId], budget: &mut AliasBudget) -> Result<Members, YamlFault> {
         let (mut own, mut merges) = (Vec::new(), Vec::new());
         for &[key, value] in children.as_chunks().0 {
             match self.tree.name(key)? {
@@ -227,7 +197,7 @@ impl TreeBuilder<'_> {
             budget.spend(mappings.len(), at)?;
             for &mapping in mappings {
                 let YamlValue::Mapping(merged) = self.tree.content(mapping) else {
-                    return Err(YamlFault { kind: YamlFaultKind::BadMerge, at });
+                    return Err(YamlFaultKind::BadMerge.at(at));
                 };
                 for &(key, value) in merged {
                     let name = self.tree.name(key)?;

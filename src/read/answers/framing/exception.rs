@@ -50,7 +50,7 @@ pub fn quoted_answer(log: &Excerpt) -> Option<Message> {
     }
     let quoted = QUOTATIONS.into_iter().find_map(after)?;
     let range = quoted.value().filter(|value| value.is_container())?.range();
-    let body = Excerpt::slice(text, &log.origin, range).into_owned();
+    let body = log.slice(range).into_owned();
     Some(Message { body, context: Context { wrapper: Some(wrapper()), ..Context::default() } })
 }
 
@@ -58,8 +58,8 @@ fn wrapper() -> Wrapper {
     Wrapper { protocol: Some("an exception"), path: String::new(), pieces: 1 }
 }
 
-/// The words count only in prose, since a model's own JSON may well quote them. So may its words before
-/// a fenced answer.
+/// The part of a text in which an error's words count: up to the first `{`, since a model's own JSON may quote
+/// them. Nothing counts in a reply with a fenced answer.
 fn prose_of(text: &str) -> &str {
     let (before, fenced) = text.split_once("```").unwrap_or((text, ""));
     let is_reply =
@@ -98,30 +98,13 @@ fn after_last_frame(text: &str) -> usize {
     line_starts.find(|&start| !text[start..].starts_with(' ')).unwrap_or(0)
 }
 
-/// The part of a text that could be a provider's error with nothing around it. With JSON on a later line, the
-/// text is a reply that happens to have such words.
-pub struct BareSentence<'t> {
-    text: &'t str,
-    start: usize,
-    prose_end: usize,
-}
-
-impl<'t> BareSentence<'t> {
-    pub fn of(text: &'t str) -> Option<Self> {
-        let prose = Some(prose_of(text)).filter(|prose| !prose.trim().is_empty())?;
-        let start = if prose.len() == text.len() { 0 } else { start_of_last_line(prose) };
-        Some(BareSentence { text, start, prose_end: prose.len() })
-    }
-
-    pub fn words(&self) -> &'t str {
-        self.text[self.start..].split("```").next().unwrap_or_default()
-    }
-
-    /// From the line that has this offset of the words to the end of the text. Nothing for an offset within JSON.
-    pub fn error_at(&self, offset: usize) -> Option<Range> {
-        let found = Some(self.start + offset).filter(|&found| found <= self.prose_end)?;
-        Some(start_of_last_line(&self.text[..found])..self.text.trim_end().len())
-    }
+/// A provider's error sentence that was pasted without its body, from its line to the end of the text. `find` gives
+/// the offset of such a sentence. With JSON on a later line, the text is a reply that happens to have these words.
+pub fn bare_error(text: &str, find: impl FnOnce(&str) -> Option<usize>) -> Option<Range> {
+    let prose = Some(prose_of(text)).filter(|prose| !prose.trim().is_empty())?;
+    let start = if prose.len() == text.len() { 0 } else { start_of_last_line(prose) };
+    let found = start + find(text[start..].split("```").next()?)?;
+    (found <= prose.len()).then(|| start_of_last_line(&text[..found])..text.trim_end().len())
 }
 
 fn start_of_last_line(text: &str) -> usize {

@@ -53,10 +53,7 @@ fn read_message(message: Value, transcript: &mut Transcript) {
 
 pub fn read_block(block: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(block) {
-        "text" => {
-            transcript.open(key, BlockKind::Text);
-            transcript.add_to_last_block(field(block, "text"));
-        }
+        "text" => transcript.open_with(key, BlockKind::Text, field(block, "text")),
         _ if is_tool_use(block) => transcript.call(key, field(block, "name"), field(block, "input")),
         other if other.ends_with("_tool_use") || other.ends_with("_tool_result") => {
             transcript.open(key, BlockKind::ServerTool);

@@ -1,6 +1,6 @@
 //! One line of a batch's output, which holds a response of another protocol or says why it does not.
 
-use super::{Protocol, WireShape, error_in, recognise};
+use super::{Protocol, WireShape, error_in, recognise, recognise_surely};
 use crate::read::answers::Ending;
 use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{any_field, field, nested_field, text_field, type_of};
@@ -21,7 +21,7 @@ fn response_in(line: Value<'_>) -> Option<Value<'_>> {
 }
 
 fn is_line(value: Value) -> bool {
-    let holds_response = || response_in(value).and_then(recognise).is_some_and(|inner| !inner.is_fragment());
+    let holds_response = || response_in(value).and_then(recognise_surely).is_some();
     let reports_outcome = || {
         let outcome = field(value, "result").map(type_of);
         matches!(outcome, Some("succeeded" | "errored" | "expired" | "canceled"))
@@ -29,10 +29,9 @@ fn is_line(value: Value) -> bool {
     };
     if field(value, "custom_id").is_some() {
         reports_outcome() || holds_response()
-    } else if any_field(value, &["key", "request", "model_input", "model_output"]).is_some() {
-        holds_response() || failure_of_vertex(value).is_some()
     } else {
-        false
+        any_field(value, &["key", "request", "model_input", "model_output"]).is_some()
+            && (holds_response() || failure_of_vertex(value).is_some())
     }
 }
 

@@ -65,8 +65,7 @@ fn read_tool_use(tool_use: Value, key: BlockKey, transcript: &mut Transcript) {
 
 fn read_event(event: Value, transcript: &mut Transcript) {
     if field(event, "message_start").is_some() {
-        transcript.close();
-        transcript.turn();
+        transcript.begin_response();
     } else if let Some(start) = field(event, "content_block_start") {
         if let Some(tool_use) = nested_field(start, &["start", "tool_use"]) {
             read_tool_use(tool_use, field(start, "content_block_index"), transcript);

@@ -4,7 +4,7 @@ use super::{Protocol, WireShape};
 use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_field, items_of, text_field, type_of};
+use crate::read::keys::{any_field, field, has_field, is_filled, items_of, text_field, type_of};
 use crate::text::json::{Kind, Value};
 
 pub const NAME: &str = "Chat Completions";
@@ -84,15 +84,14 @@ pub fn calls_in<'a>(message: Value<'a>) -> impl Iterator<Item = Value<'a>> {
     let legacy = if calls.is_none() { field(message, "function_call") } else { None };
     let is_blank = |call: Value| {
         let function = field(call, "function").unwrap_or(call);
-        function.values().all(|value| value.is(Kind::Null) || value.string() == Some(b""))
+        function.values().all(|value| value.is(Kind::Null) || !is_filled(&value))
     };
     calls.into_iter().flat_map(Value::items).chain(legacy).filter(move |&call| !is_blank(call))
 }
 
 pub fn read_tool_call(call: Value, transcript: &mut Transcript) {
     if type_of(call) == "custom" {
-        transcript.open(None, BlockKind::BuiltInTool);
-        return;
+        return transcript.open(None, BlockKind::BuiltInTool);
     }
     let function = field(call, "function").unwrap_or(call);
     let name = any_field(function, &["name", "tool_name"]);
@@ -104,7 +103,7 @@ fn read_chunk(chunk: Value, transcript: &mut Transcript) {
         transcript.select(field(choice, "index"), position);
         // Some gateways send `message` beside `delta`, with the same text.
         let delta = any_field(choice, &["delta", "message"]).unwrap_or(choice);
-        let content = any_field(delta, &["content", "text"]).filter(|content| content.string() != Some(b""));
+        let content = any_field(delta, &["content", "text"]).filter(is_filled);
         let mut calls = calls_in(delta).peekable();
         if content.is_some() || calls.peek().is_some() {
             transcript.resume(field(chunk, "id"), content);
@@ -118,12 +117,10 @@ fn read_chunk(chunk: Value, transcript: &mut Transcript) {
 
 pub fn read_call_piece(call: Value, key: Option<Value>, transcript: &mut Transcript) {
     if field(call, "custom").is_some() {
-        transcript.open(key, BlockKind::BuiltInTool);
-        return;
+        return transcript.open(key, BlockKind::BuiltInTool);
     }
     let function = field(call, "function").unwrap_or(call);
-    let given = |value: &Value| value.string() != Some(b"");
-    let (id, name) = (field(call, "id").filter(given), field(function, "name").filter(given));
+    let (id, name) = (field(call, "id").filter(is_filled), field(function, "name").filter(is_filled));
     let arguments = any_field(function, &["arguments", "args"]);
     let is_new = match name {
         Some(name) => transcript.begins_call(key, id, name, arguments),

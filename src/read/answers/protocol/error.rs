@@ -53,7 +53,7 @@ fn exception_in(value: Value<'_>) -> Option<Value<'_>> {
     (value.len() == 1 && field(only.value, "message").is_some()).then_some(only.value)
 }
 
-/// An `error` field is read for every shape, so only the other forms are left.
+/// The transcript reads the `error` field of every value itself, so this reads only bodies without one.
 fn read_error(body: Value, transcript: &mut Transcript) {
     if error_in(body).is_none() {
         transcript.fail(exception_in(body).unwrap_or(body));

@@ -4,7 +4,7 @@ use super::{Protocol, WireShape};
 use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_field, is_true, items_of, nested_field};
+use crate::read::keys::{any_field, field, has_field, is_filled, is_true, items_of, nested_field};
 use crate::text::json::{Kind, Value};
 
 const SIGNATURE: &[&str] = &["candidates", "prompt_feedback", "usage_metadata", "model_version"];
@@ -45,9 +45,7 @@ fn parts_of<'a>(candidate: Value<'a>) -> impl Iterator<Item = Value<'a>> {
 fn read_response(response: Value, transcript: &mut Transcript) {
     for (position, candidate) in items_of(response, "candidates").enumerate() {
         transcript.select(field(candidate, "index"), position);
-        let text = parts_of(candidate)
-            .filter_map(|part| field(part, "text"))
-            .find(|text| text.string() != Some(b""));
+        let text = parts_of(candidate).filter_map(|part| field(part, "text")).find(is_filled);
         if text.is_some() || parts_of(candidate).any(|part| field(part, "function_call").is_some()) {
             transcript.resume(field(response, "response_id"), text);
         }
@@ -81,7 +79,7 @@ pub fn read_part(part: Value, transcript: &mut Transcript) {
 
 /// A streamed call has its name in the first part, and its arguments leaf by leaf in those that follow.
 fn read_call(call: Value, transcript: &mut Transcript) {
-    if let Some(name) = field(call, "name").filter(|name| name.string() != Some(b"")) {
+    if let Some(name) = field(call, "name").filter(is_filled) {
         transcript.call(None, Some(name), field(call, "args"));
     }
     let Some(block) = transcript.block_in(None) else { return };

@@ -49,11 +49,7 @@ fn read_step(step: Value, key: BlockKey, transcript: &mut Transcript) {
         }
         "function_call" => transcript.call(key, field(step, "name"), field(step, "arguments")),
         // What comes before these is the conversation's past.
-        "user_input" | "function_result" => {
-            let turn = transcript.turn();
-            turn.blocks.clear();
-            turn.keys.clear();
-        }
+        "user_input" | "function_result" => transcript.forget_blocks(),
         other if other.ends_with("_call") => transcript.open(key, BlockKind::BuiltInTool),
         _ => transcript.open(key, BlockKind::Aside),
     }
@@ -63,10 +59,7 @@ fn read_event(event: Value, transcript: &mut Transcript) {
     let key = field(event, "index");
     let Some(payload) = any_field(event, &["step", "content", "delta", "interaction"]) else { return };
     match text_field(event, "event_type").unwrap_or_default() {
-        "interaction.created" | "interaction.start" => {
-            transcript.close();
-            transcript.turn();
-        }
+        "interaction.created" | "interaction.start" => transcript.begin_response(),
         "step.start" | "content.start" => read_step(payload, key, transcript),
         "step.delta" | "content.delta" => read_delta(payload, key, transcript),
         "interaction.completed" | "interaction.complete" => {

@@ -5,6 +5,8 @@ use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{any_field, field, has_field, holds_object, items_of, text_field, type_of};
 use crate::text::json::{Kind, Value};
 
+const ARGUMENTS: &[&str] = &["arguments", "args", "parameters", "input"];
+
 pub static PROTOCOL: Protocol = Protocol {
     name: "a part of a response",
     shapes: &[
@@ -34,20 +36,19 @@ fn is_plain_call(value: Value) -> bool {
         arguments.is(Kind::Object) || holds_object(arguments) || arguments.source() == "[Object]"
     };
     if has_field(value, "name", Kind::String) {
-        any_field(value, &["arguments", "args", "parameters", "input"]).is_some_and(is_arguments)
+        any_field(value, ARGUMENTS).is_some_and(is_arguments)
     } else {
         value.len() == 1 && field(value, "arguments").is_some_and(holds_object)
     }
 }
 
 fn read_plain_call(call: Value, transcript: &mut Transcript) {
-    let arguments = any_field(call, &["arguments", "args", "parameters", "input"]);
-    transcript.plain_call(field(call, "name"), arguments);
+    transcript.call(None, field(call, "name"), any_field(call, ARGUMENTS));
+    transcript.last_block().is_plain_call = true;
 }
 
 fn read_lone_message(message: Value, transcript: &mut Transcript) {
-    transcript.close();
-    transcript.turn();
+    transcript.begin_response();
     read_message(message, transcript);
     transcript.stop_as_stated(message);
 }

@@ -61,8 +61,7 @@ fn read_result(result: Value, transcript: &mut Transcript) {
     if is_true(result, "is_error") {
         transcript.end(Ending::Failed, texts.next().unwrap_or(result));
     } else if let Some(structured) = field(result, "structured_content") {
-        transcript.open(None, BlockKind::Structured);
-        transcript.add_to_last_block(Some(structured));
+        transcript.open_with(None, BlockKind::Structured, Some(structured));
     } else {
         texts.for_each(|text| transcript.text(Some(text)));
     }

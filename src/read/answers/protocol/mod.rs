@@ -51,12 +51,16 @@ pub struct Protocol {
 pub struct WireShape {
     pub strength: Strength,
     /// The top-level keys that give the shape away. It is data if the schema names all of these that it has.
-    pub signature: &'static [&'static str],
-    fits: fn(Value) -> bool,
-    pub read: fn(Value, &mut Transcript),
+    pub signature: Keys,
+    fits: Test,
+    pub read: Reducer,
 }
 
-/// How much a shape proves.
+type Keys = &'static [&'static str];
+type Test = fn(Value) -> bool;
+type Reducer = fn(Value, &mut Transcript);
+
+/// What a value of this shape is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strength {
     /// A whole response.
@@ -70,28 +74,18 @@ pub enum Strength {
 }
 
 impl WireShape {
-    const fn whole(
-        signature: Signature,
-        fits: fn(Value) -> bool,
-        read: fn(Value, &mut Transcript),
-    ) -> WireShape {
+    const fn whole(signature: Keys, fits: Test, read: Reducer) -> WireShape {
         WireShape { strength: Strength::Whole, signature, fits, read }
     }
 
-    const fn event(
-        signature: Signature,
-        fits: fn(Value) -> bool,
-        read: fn(Value, &mut Transcript),
-    ) -> WireShape {
+    const fn event(signature: Keys, fits: Test, read: Reducer) -> WireShape {
         WireShape { strength: Strength::Event, signature, fits, read }
     }
 
-    const fn fragment(fits: fn(Value) -> bool, read: fn(Value, &mut Transcript)) -> WireShape {
+    const fn fragment(fits: Test, read: Reducer) -> WireShape {
         WireShape { strength: Strength::Fragment, signature: &[], fits, read }
     }
 }
-
-type Signature = &'static [&'static str];
 
 #[derive(Clone, Copy)]
 pub struct Recognised {
@@ -113,8 +107,12 @@ impl Recognised {
 
 /// Whether this is a provider's whole response, or one event of its stream.
 pub fn is_response(value: Value) -> bool {
-    recognise(value)
-        .is_some_and(|recognised| matches!(recognised.shape.strength, Strength::Whole | Strength::Event))
+    recognise_surely(value).is_some_and(|recognised| recognised.shape.strength != Strength::Error)
+}
+
+/// Like [`recognise`], without the lone messages and calls that plain data can look like.
+pub fn recognise_surely(value: Value) -> Option<Recognised> {
+    first_fitting(value, false)
 }
 
 /// An MCP tool's result that has only `content`. Nothing in it tells it from a model's message.
@@ -125,13 +123,13 @@ pub fn bare_tool_result(value: Value) -> Option<Recognised> {
 
 /// The shape of this value, judged without the schema. A whole response, an event or an error comes before a fragment.
 pub fn recognise(value: Value) -> Option<Recognised> {
-    if !value.is(Kind::Object) {
-        return None;
-    }
-    let all = PROTOCOLS
+    recognise_surely(value).or_else(|| first_fitting(value, true))
+}
+
+fn first_fitting(value: Value, is_fragment: bool) -> Option<Recognised> {
+    let protocols = if value.is(Kind::Object) { &PROTOCOLS[..] } else { &[] };
+    protocols
         .iter()
-        .flat_map(|&protocol| protocol.shapes.iter().map(move |shape| Recognised { protocol, shape }));
-    let certain = all.clone().filter(|candidate| !candidate.is_fragment());
-    let fragments = all.filter(|candidate| candidate.is_fragment());
-    certain.chain(fragments).find(|candidate| (candidate.shape.fits)(value))
+        .flat_map(|&protocol| protocol.shapes.iter().map(move |shape| Recognised { protocol, shape }))
+        .find(|candidate| candidate.is_fragment() == is_fragment && (candidate.shape.fits)(value))
 }

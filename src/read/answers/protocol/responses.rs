@@ -78,10 +78,7 @@ fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {
             transcript.open(key, BlockKind::Text);
             items_of(item, "content").for_each(|part| read_part(part, transcript));
         }
-        other => {
-            transcript.open(key, other);
-            return;
-        }
+        other => return transcript.open(key, other),
     }
     if let Some(status) = field(item, "status").filter(|status| status.as_str() == Some("incomplete")) {
         transcript.end(Ending::CutOff, status);
@@ -99,8 +96,7 @@ pub fn read_part(part: Value, transcript: &mut Transcript) {
 fn read_event(event: Value, transcript: &mut Transcript) {
     let name = type_of(event).trim_start_matches("response.");
     if name == "created" {
-        transcript.close();
-        transcript.turn();
+        transcript.begin_response();
     }
     // Some gateways change an item's id from event to event, and others leave out its index.
     let item = field(event, "item");
@@ -132,14 +128,12 @@ fn read_event(event: Value, transcript: &mut Transcript) {
     }
 }
 
-/// It repeats the whole output, and is what the SDKs return. Some backends leave the output empty.
+/// A stream's last event repeats the whole output, and is what the SDKs return. Some backends leave the output empty.
 fn read_last_event(event: Value, transcript: &mut Transcript) {
     let Some(response) = field(event, "response") else { return };
     if items_of(response, "output").next().is_some() {
-        let turn = transcript.turn();
-        turn.blocks.clear();
-        turn.keys.clear();
-        turn.stop.take_if(|stop| stop.ending == Ending::Refused);
+        transcript.forget_blocks();
+        transcript.turn().stop.take_if(|stop| stop.ending == Ending::Refused);
     }
     read_response(response, transcript);
     if field(response, "status").is_none() {

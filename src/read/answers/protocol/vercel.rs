@@ -51,8 +51,7 @@ fn is_untyped_call(value: Value) -> bool {
 fn read_result(result: Value, transcript: &mut Transcript) {
     let step = if is_step(result) { result } else { items_of(result, "steps").last().unwrap_or(result) };
     if let Some(object) = field(step, "object").filter(|object| object.is_container()) {
-        transcript.open(None, BlockKind::Structured);
-        transcript.add_to_last_block(Some(object));
+        transcript.open_with(None, BlockKind::Structured, Some(object));
     } else if let Some(content) = field(step, "content") {
         lone::read_content(Some(content), transcript);
     } else {

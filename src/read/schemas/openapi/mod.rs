@@ -10,11 +10,6 @@ use crate::text::json::{Kind, Member, Paths, Value};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
 
-struct Named<'a> {
-    name: String,
-    schema: Value<'a>,
-}
-
 /// True for a whole OpenAPI document, and for its named schemas pasted without the rest.
 pub fn is_document(root: Value) -> bool {
     let has_parts =
@@ -55,9 +50,9 @@ fn components<'a>(root: Value<'a>, kind: &str) -> impl Iterator<Item = (String, 
 }
 
 /// The schemas that have names, and then those that are written out in a request or a response.
-fn schemas(root: Value<'_>) -> Vec<Named<'_>> {
+fn schemas(root: Value<'_>) -> Vec<(String, Value<'_>)> {
     let named = components(root, "schemas").chain(members_at(root.get("definitions").or(snippet(root))));
-    let mut schemas: Vec<_> = named.map(|(name, schema)| Named { name, schema }).collect();
+    let mut schemas: Vec<_> = named.collect();
     let mut bodies: Vec<(String, Value)> = Vec::new();
     bodies.extend(components(root, "requestBodies").map(|(name, body)| (format!("{name} request"), body)));
     bodies.extend(components(root, "responses").map(|(name, body)| (format!("{name} response"), body)));
@@ -76,9 +71,9 @@ fn schemas(root: Value<'_>) -> Vec<Named<'_>> {
     for (name, body) in bodies {
         // One that only names another adds nothing to choose from.
         let says_something = |schema: &Value| schema.members().any(|member| member.name() != b"$ref");
-        schemas.extend(json_schema_of(body).filter(says_something).map(|schema| Named { name, schema }));
+        schemas.extend(json_schema_of(body).filter(says_something).map(|schema| (name, schema)));
     }
-    schemas.retain(|named| matches!(named.schema.kind(), Kind::Object | Kind::Boolean));
+    schemas.retain(|(_, schema)| matches!(schema.kind(), Kind::Object | Kind::Boolean));
     schemas
 }
 

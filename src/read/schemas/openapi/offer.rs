@@ -11,10 +11,10 @@ impl PastedSchema {
     /// Gives `false` if the document has no schema.
     pub(in crate::read::schemas) fn add_openapi_schemas(&mut self, source: usize, root: Value) -> bool {
         let before = self.choices.len();
-        self.choices.extend(schemas(root).into_iter().map(|named| Choice {
-            name: Some(named.name),
+        self.choices.extend(schemas(root).into_iter().map(|(name, schema)| Choice {
+            name: Some(name),
             openapi_source: Some(source),
-            ..Choice::bare((source, named.schema.index()))
+            ..Choice::bare((source, schema.index()))
         }));
         if self.choices.len() == before {
             self.remarks.push(SchemaRemark::OpenApiWithoutSchema);
