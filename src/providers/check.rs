@@ -2,7 +2,7 @@
 
 use super::hits::{self, Hit};
 use super::inventory::Inventory;
-use super::rules::RULES_DATE;
+use super::rules::{self, RULES_DATE};
 use super::sent::Sent;
 use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
@@ -131,10 +131,10 @@ fn caveat(sent: &Sent) -> Option<String> {
 type SentHit<'s, 'h, 'a> = (&'s Sent<'a>, Hit<'h, 'a>);
 
 /// Gives `read` every hit in these schemas. The hits borrow from inventories that last only for the call.
-pub fn with_hits<'s, 'a>(
+pub fn with_hits<'s, 'a, T>(
     schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
-    read: &mut dyn FnMut(&[SentHit<'s, '_, 'a>]),
-) {
+    read: impl FnOnce(&[SentHit<'s, '_, 'a>]) -> T,
+) -> T {
     let inventories: Vec<Inventory> =
         schemas.iter().map(|(sent, setting)| Inventory::new(&sent.tree, *setting)).collect();
     let mut all = Vec::new();
@@ -143,24 +143,22 @@ pub fn with_hits<'s, 'a>(
         let own = &inventories[start..start + request.len()];
         all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
         for ((sent, _), inventory) in request.iter().zip(own) {
-            all.extend(hits::in_schema(inventory).into_iter().map(|hit| (*sent, hit)));
+            all.extend(hits::of_rules(rules::all(), inventory).into_iter().map(|hit| (*sent, hit)));
         }
         start += request.len();
     }
-    read(&all);
+    read(&all)
 }
 
 /// The schema's label, if the paste has others.
 pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
-    let has_others = pasted.labels().nth(1).is_some();
-    if has_others { Some(sent.choice.label.clone()) } else { None }
+    pasted.labels().nth(1).map(|_| sent.choice.label.clone())
 }
 
 fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label: String) -> Compatibility {
     let mut positions = Positions::new(&pasted.text);
-    let (mut findings, mut counts, mut truncated) = (Vec::new(), Vec::new(), false);
-    with_hits(schemas, &mut |hits| {
-        truncated = hits.len() > limits::SCHEMA_REMARKS;
+    let (mut findings, mut counts) = (Vec::new(), Vec::new());
+    let truncated = with_hits(schemas, |hits| {
         for (effect, one, several) in EFFECTS {
             let own = hits.iter().filter(|(_, hit)| hit.effect == effect);
             match own.clone().count() {
@@ -173,6 +171,7 @@ fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label:
                 findings.push(finding(hit, span, tool_label(pasted, sent)));
             }
         }
+        hits.len() > limits::SCHEMA_REMARKS
     });
     let outcome = match findings.first().map(|finding| finding.effect) {
         Some(Effect::Refused) => Acceptance::Refused,

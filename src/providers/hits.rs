@@ -23,11 +23,7 @@ pub struct Hit<'s, 'a> {
     detail: Option<String>,
 }
 
-/// The hits in one schema, in the order of its subschemas.
-pub fn in_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
-    of_rules(rules::all(), inventory)
-}
-
+/// The hits of these rules in one schema, in the order of its subschemas.
 pub fn of_rules<'s, 'a>(
     rules: impl IntoIterator<Item = &'static ProviderRule>,
     inventory: &'s Inventory<'s, 'a>,
@@ -53,11 +49,7 @@ fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s
     match *condition {
         Condition::Has(keywords) => among(keywords).for_each(|member| found(&member.name, None)),
         Condition::HasWhere(keywords, test) => {
-            for member in among(keywords) {
-                if test(site) {
-                    found(&member.name, None);
-                }
-            }
+            among(keywords).filter(|_| test(site)).for_each(|member| found(&member.name, None));
         }
         Condition::Member(test) => {
             members.iter().filter(|member| test(site, member)).for_each(|member| found(&member.name, None));
@@ -106,7 +98,7 @@ pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, H
 
 /// The hits in a schema that is sent alone.
 pub fn in_lone_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
-    let mut hits = in_schema(inventory);
+    let mut hits = of_rules(rules::all(), inventory);
     hits.extend(in_request(std::slice::from_ref(inventory)).into_iter().map(|(_, hit)| hit));
     hits
 }

@@ -37,19 +37,14 @@ const SHAPING: [&str; 10] = [
 const SWITCHES: [&str; 4] =
     ["additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems"];
 
-/// The way from a schema down to one of its subschemas, as indexes of children.
-#[derive(Clone, Copy, Default)]
-struct Descent {
-    keyword: usize,
-    /// Absent if the keyword holds only one subschema.
-    within_keyword: Option<usize>,
-}
-
 /// What the inventory keeps of each [`Site`].
 struct SiteData<'s, 'a> {
     schema: &'s Json<'a>,
     parent: usize,
-    descent: Descent,
+    /// Which of the parent's members holds it.
+    keyword: usize,
+    /// See [`Site::rank`].
+    rank: Option<usize>,
     /// The objects with `properties` on the way here from the root or a definition, this one included.
     object_depth: usize,
 }
@@ -86,7 +81,7 @@ impl<'s, 'a> Inventory<'s, 'a> {
     pub fn new(root: &'s Json<'a>, setting: CallSetting<'s>) -> Self {
         let mut inventory =
             Inventory { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
-        inventory.enter(root, 0, Descent::default(), 0);
+        inventory.enter(SiteData { schema: root, parent: 0, keyword: 0, rank: None, object_depth: 0 });
         inventory.resolve_references();
         inventory.loops = loops::find(&inventory);
         inventory
@@ -97,22 +92,23 @@ impl<'s, 'a> Inventory<'s, 'a> {
         Inventory::new(root, CallSetting::bare(Target::AnthropicTools, Use::Tool))
     }
 
-    fn enter(&mut self, schema: &'s Json<'a>, parent: usize, descent: Descent, outer_depth: usize) {
-        let index = self.entries.len();
-        let object_depth = if schema.has("properties") { outer_depth + 1 } else { outer_depth };
-        self.entries.push(SiteData { schema, parent, descent, object_depth });
-        for (at, member) in schema.members().iter().enumerate() {
+    /// Adds a subschema and all within it. The entry comes with the depth of the objects around it.
+    fn enter(&mut self, entry: SiteData<'s, 'a>) {
+        let (schema, parent) = (entry.schema, self.entries.len());
+        let object_depth = entry.object_depth + usize::from(schema.has("properties"));
+        self.entries.push(SiteData { object_depth, ..entry });
+        for (keyword, member) in schema.members().iter().enumerate() {
             if !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
                 continue;
             }
-            let depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
-            let descent = |within_keyword| Descent { keyword: at, within_keyword };
+            let object_depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
+            let child = |schema, rank| SiteData { schema, parent, keyword, rank, object_depth };
             match member.holding() {
-                Holding::One if !is_switch(schema, member) => self.enter(member, index, descent(None), depth),
+                Holding::One if !is_switch(schema, member) => self.enter(child(member, None)),
                 Holding::Several => {
                     for (inner, subschema) in member.children.iter().enumerate() {
                         if !(member.name == "dependencies" && subschema.is(Kind::Array)) {
-                            self.enter(subschema, index, descent(Some(inner)), depth);
+                            self.enter(child(subschema, Some(inner)));
                         }
                     }
                 }
@@ -194,12 +190,12 @@ impl<'s, 'a> Site<'s, 'a> {
 
     /// The parent's keyword that holds it. Empty for the root.
     pub fn under(self) -> &'s str {
-        self.parent().map_or("", |parent| &parent.schema().children[self.entry().descent.keyword].name)
+        self.parent().map_or("", |parent| &parent.schema().children[self.entry().keyword].name)
     }
 
     /// Its index among the subschemas of that keyword, if the keyword holds several.
     pub fn rank(self) -> Option<usize> {
-        self.entry().descent.within_keyword
+        self.entry().rank
     }
 
     pub fn is_definition(self) -> bool {
@@ -227,17 +223,26 @@ impl<'s, 'a> Site<'s, 'a> {
         self.inventory.loops.get(&self.index)
     }
 
+    /// See [`Loop::is_back_edge`].
+    pub fn is_back_edge(self) -> bool {
+        self.closed_loop().is_some_and(|found| found.is_back_edge)
+    }
+
+    /// The names of the members that pass a test.
+    pub fn keys_where(self, test: impl Fn(&Json) -> bool) -> Vec<&'s str> {
+        self.schema().members().iter().filter(|member| test(member)).map(|member| &*member.name).collect()
+    }
+
     /// The child indexes that lead here from the root.
     pub fn route(self) -> Vec<usize> {
         let Some(parent) = self.parent() else { return Vec::new() };
-        let Descent { keyword, within_keyword } = self.entry().descent;
         let mut route = parent.route();
-        route.push(keyword);
-        route.extend(within_keyword);
+        route.push(self.entry().keyword);
+        route.extend(self.rank());
         route
     }
 
-    /// As RFC 6901.
+    /// Its JSON Pointer from the root, such as `/properties/age`.
     pub fn pointer(self) -> String {
         let mut pointer = String::new();
         let mut node = self.inventory.entries[0].schema;

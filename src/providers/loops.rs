@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::inventory::{Inventory, Referent, Site};
 use crate::text::json::Kind;
 
-/// How an answer can get out of following a reference. The easier way is the greater.
+/// How an answer can avoid following a reference, and so end a recursion. The easiest way is last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WayOut {
     None,
@@ -17,7 +17,8 @@ pub enum WayOut {
 pub struct Loop {
     /// The easiest way out of the tightest loop that the reference closes.
     pub way_out: WayOut,
-    /// The reference closes a loop in the search over all references. Cutting each such leaves none.
+    /// A walk from the root along every reference comes back to a definition by this one. Cutting all such
+    /// references leaves the schema without recursion.
     pub is_back_edge: bool,
 }
 

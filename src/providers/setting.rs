@@ -21,14 +21,8 @@ impl<'a> CallSetting<'a> {
         let &Delivery { target, usage, api, may_be_made_strict, is_foreign, .. } = delivery;
         // No rules are known for a format that is not strict, so those for plain tools stand in.
         let is_approximate = is_foreign || target == Target::OpenAiTools && usage == Use::Format;
-        CallSetting {
-            target,
-            usage,
-            api,
-            model: delivery.model.as_deref(),
-            may_be_made_strict,
-            is_approximate,
-        }
+        let model = delivery.model.as_deref();
+        CallSetting { target, usage, api, model, may_be_made_strict, is_approximate }
     }
 
     /// For a schema that comes without a request to this target.

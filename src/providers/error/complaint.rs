@@ -119,13 +119,8 @@ impl<'t> Complaint<'t> {
                 && own.iter().rev().zip(indexes.iter().rev()).all(|(own, named)| own == named)
         };
         let tests: [&dyn Fn(&Sent) -> bool; 3] = [&is_named, &is_counted, &has_its_use];
-        for test in tests {
-            let suspects: Vec<_> = schemas.iter().filter(|sent| test(sent)).collect();
-            if !suspects.is_empty() {
-                return suspects;
-            }
-        }
-        schemas.iter().collect()
+        let test = tests.into_iter().find(|test| schemas.iter().any(test));
+        schemas.iter().filter(|sent| test.is_none_or(|test| test(sent))).collect()
     }
 
     /// Whether it is about a limit on a whole schema or request, which schemas that were not pasted may have used up.
@@ -154,21 +149,15 @@ impl<'t> Complaint<'t> {
         if self.location.as_ref().is_some_and(|location| !location.names(named)) {
             return None;
         }
-        Some(1 + self.type_score(hit) + self.keywords_score(hit) + self.quotation_score(hit))
-    }
-
-    /// Anthropic names the type of the subschema, which outweighs every other sign.
-    fn type_score(&self, hit: &Hit) -> usize {
+        // Anthropic names the type of the subschema, which outweighs every other sign.
         const SAME_TYPE: usize = 1_000;
-        let is_named = |name: &str| self.text.contains(&format!("'{name}' type"));
-        if hit.site.text_of("type").is_some_and(is_named) { SAME_TYPE } else { 0 }
-    }
-
-    /// An error that lists several keywords is about a subschema that has them all.
-    fn keywords_score(&self, hit: &Hit) -> usize {
+        let has_type =
+            hit.site.text_of("type").is_some_and(|name| self.text.contains(&format!("'{name}' type")));
+        // An error that lists several keywords is about a subschema that has them all.
         const EACH_KEYWORD: usize = 100;
         let is_listed = |name: &str| self.text.contains(name) && is_worded_by(hit.rule, self.text, name);
-        EACH_KEYWORD * hit.site.members().iter().filter(|member| is_listed(&member.name)).count()
+        let listed = hit.site.keys_where(|member| is_listed(&member.name)).len();
+        Some(SAME_TYPE * usize::from(has_type) + EACH_KEYWORD * listed + self.quotation_score(hit))
     }
 
     /// The length of the longest part of the faulty value that the error quotes.

@@ -47,20 +47,17 @@ impl<'t> ErrorPath<'t> {
     pub fn names(&self, site: Site) -> bool {
         let mut lineage: Vec<Site> = site.lineage().filter(|outer| !outer.is_root()).collect();
         lineage.reverse();
-        if self.leads_through(self.path, &lineage) {
+        if self.leads_through(&lineage) {
             return true;
         }
         let Some(definition) = lineage.iter().rposition(|outer| outer.is_definition()) else { return false };
-        let within = &lineage[definition + 1..];
-        self.notation == Notation::Tuple && self.leads_through(self.path, within)
+        self.notation == Notation::Tuple && self.leads_through(&lineage[definition + 1..])
     }
 
-    fn leads_through(&self, path: &str, steps: &[Site]) -> bool {
-        let mut rest = path;
-        for &site in steps {
-            let Some(after) = self.step(rest, site) else { return false };
-            rest = after;
-        }
+    fn leads_through(&self, steps: &[Site]) -> bool {
+        let Some(rest) = steps.iter().try_fold(self.path, |rest, &site| self.step(rest, site)) else {
+            return false;
+        };
         // What is left may name a keyword and an index in it, but no further subschema.
         let mut tokens = rest.split(PUNCTUATION).filter(|token| !token.is_empty());
         match (tokens.next(), tokens.next(), tokens.next()) {

@@ -83,7 +83,7 @@ pub fn locate_error(pasted: &PastedSchema, picked: Option<&str>, error: &str) ->
         }];
     };
     let settings: Vec<_> = schemas.iter().map(|sent| (sent, setting_for(sent, setting))).collect();
-    with_hits(&settings, &mut |hits| {
+    with_hits(&settings, |hits| {
         for (sent, hit) in
             hits.iter().filter(|(_, hit)| hit.effect == Effect::Refused).take(limits::VIOLATIONS)
         {
@@ -151,11 +151,8 @@ fn blame<'a>(
 ) -> Option<CallSetting<'a>> {
     let suspects = complaint.suspects(schemas);
     let usages = complaint.usage.map_or(vec![Use::Format, Use::Tool], |usage| vec![usage]);
-    let suggestions: Vec<CallSetting> = complaint
-        .targets
-        .iter()
-        .flat_map(|&target| usages.iter().map(move |&usage| CallSetting::bare(target, usage)))
-        .collect();
+    let in_each_use = |&target| usages.iter().map(move |&usage| CallSetting::bare(target, usage));
+    let suggestions: Vec<CallSetting> = complaint.targets.iter().flat_map(in_each_use).collect();
     // The request's own mode comes first, but it may not be the request that failed.
     for trusts_request in [true, false] {
         for &suggested in &suggestions {
@@ -177,22 +174,19 @@ fn blame<'a>(
 
 /// Adds the hit that matches the complaint best, or the first of several that match equally. False if none does.
 fn blame_best_hit(complaint: &Complaint, schemas: &[(&Sent, CallSetting)], places: &mut ErrorPlaces) -> bool {
-    let mut is_found = false;
-    with_hits(schemas, &mut |hits| {
+    with_hits(schemas, |hits| {
         let scored = hits.iter().rev().filter_map(|(sent, hit)| Some((complaint.affinity(hit)?, sent, hit)));
-        if let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) {
-            // Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
-            if let Some(Referent::Definition(index)) = hit.site.referent()
-                && complaint.text.contains("Circular reference")
-            {
-                let advice = "It refers to itself, directly or through others.";
-                places.add_site(sent, hit.site.inventory.site(index), advice);
-            }
-            places.add_hit(ErrorRole::Blamed, sent, hit);
-            is_found = true;
+        let Some((_, sent, hit)) = scored.max_by_key(|(score, ..)| *score) else { return false };
+        // Anthropic names a loop by its definitions, and the hit is at the reference that closes it.
+        if let Some(Referent::Definition(index)) = hit.site.referent()
+            && complaint.text.contains("Circular reference")
+        {
+            let advice = "It refers to itself, directly or through others.";
+            places.add_site(sent, hit.site.inventory.site(index), advice);
         }
-    });
-    is_found
+        places.add_hit(ErrorRole::Blamed, sent, hit);
+        true
+    })
 }
 
 /// Adds the place of a complaint that no rule explains, since the provider knows better than the rules. False if

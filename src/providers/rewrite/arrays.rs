@@ -11,7 +11,7 @@ impl<'a> Rewriter<'a> {
         if schema.has("prefixItems") && self.target().takes_a_subset() {
             return self.make_items_uniform(schema);
         }
-        if self.mentions("unevaluatedItems") {
+        if self.has_unevaluated_items {
             self.record(Widens, r#""unevaluatedItems" no longer judges the items of this array."#);
         }
         schema.set("items", Json::object());

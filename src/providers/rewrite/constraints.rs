@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::Rewriter;
 use super::objects::has_several_types;
-use crate::phrases::{clip, quoted};
+use crate::phrases::{SHOWN, clip, quoted};
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::fails_own_pattern;
@@ -17,8 +17,6 @@ use crate::text::tree::Json;
 const MOST_LISTED_INTEGERS: f64 = 12.0;
 /// Zod bounds every integer by the largest that JavaScript holds exactly, which tells a model nothing.
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-/// How much of a value a change's sentence quotes.
-const SHOWN_CHARACTERS: usize = 60;
 const BOUNDS: [&str; 4] = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
 
 /// The one kind of value that a member of a schema says something about, if it has one.
@@ -76,7 +74,7 @@ fn inclusive_integer(bound: &Json) -> Option<f64> {
 }
 
 fn is_integer(schema: &Json) -> bool {
-    schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").eq(["integer"]))
+    schema.types().is_some_and(|types| types.without(Kind::Null) == Types::INTEGER)
 }
 
 impl<'a> Rewriter<'a> {
@@ -162,7 +160,7 @@ impl<'a> Rewriter<'a> {
         restate(schema, &member);
         self.record(
             Widens,
-            format!("Moved {name}: {} into the description.", clip(&member.to_json(), SHOWN_CHARACTERS)),
+            format!("Moved {name}: {} into the description.", clip(&member.to_json(), SHOWN)),
         );
     }
 
@@ -271,11 +269,8 @@ impl<'a> Rewriter<'a> {
 
 /// The types that the schema's keywords say something about.
 fn described_types(schema: &Json) -> Types {
-    let mut types = if schema.has("format") { Types::of(Kind::String) } else { Types::NONE };
-    for kind in schema.members().iter().filter_map(kind_of) {
-        types = types | Types::of(kind);
-    }
-    types
+    let kinds = schema.members().iter().filter_map(kind_of).chain(schema.get("format").map(|_| Kind::String));
+    kinds.fold(Types::NONE, |types, kind| types | Types::of(kind))
 }
 
 fn types_of(values: &[Json]) -> Types {

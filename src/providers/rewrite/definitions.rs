@@ -4,19 +4,11 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::providers::inventory::DEFINITIONS;
 use crate::schema::pointer;
-use crate::text::json::{Kind, pointer_segment};
+use crate::text::json::{Kind, pointer_name, pointer_segment};
 use crate::text::tree::Json;
 
 /// What belongs to a document, and not to the schema at its root.
 pub const HEADERS: [&str; 5] = ["$schema", "$id", "id", "$defs", "definitions"];
-
-pub fn reference_to<'a>(pointer: &str) -> Json<'a> {
-    Json::object().with("$ref", Json::string(&reference_text(pointer)))
-}
-
-fn reference_text(pointer: &str) -> String {
-    format!("#{}", pointer.replace('%', "%25").replace('#', "%23"))
-}
 
 /// Where the schema's `$ref` points.
 pub fn pointer_of(schema: &Json) -> Option<String> {
@@ -24,11 +16,24 @@ pub fn pointer_of(schema: &Json) -> Option<String> {
 }
 
 pub fn point_at(schema: &mut Json, pointer: &str) {
-    schema.set("$ref", Json::string(&reference_text(pointer)));
+    schema.set("$ref", reference(pointer));
+}
+
+pub fn reference_to<'a>(pointer: &str) -> Json<'a> {
+    Json::object().with("$ref", reference(pointer))
+}
+
+fn reference<'a>(pointer: &str) -> Json<'a> {
+    Json::string(&format!("#{}", pointer.replace('%', "%25").replace('#', "%23")))
 }
 
 pub fn definition_pointer(container: &str, name: &str) -> String {
     format!("/{container}/{}", pointer_segment(name))
+}
+
+/// The name of the definition that has this pointer.
+pub fn name_at(pointer: &str) -> String {
+    pointer_name(pointer.rsplit('/').next().unwrap_or_default()).to_string()
 }
 
 /// Gives new definitions names of their own, and adds them to the root.
@@ -47,8 +52,8 @@ impl<'a> NewDefinitions<'a> {
         NewDefinitions { container, taken, counts: HashMap::new(), added: Vec::new() }
     }
 
-    /// A free name like this one, and its pointer.
-    pub fn reserve(&mut self, wanted: &str) -> (String, String) {
+    /// The pointer of a new definition, with a free name like this one.
+    pub fn reserve(&mut self, wanted: &str) -> String {
         let plain = wanted.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
         let stem = if plain.is_empty() { "schema".into() } else { plain };
         let mut name = stem.clone();
@@ -57,25 +62,24 @@ impl<'a> NewDefinitions<'a> {
             *count += 1;
             name = format!("{stem}_{count}");
         }
-        let pointer = definition_pointer(self.container, &name);
-        (name, pointer)
+        definition_pointer(self.container, &name)
     }
 
-    pub fn fill(&mut self, name: String, schema: Json<'a>) {
-        self.added.push((name, schema));
+    pub fn fill(&mut self, pointer: &str, schema: Json<'a>) {
+        self.added.push((name_at(pointer), schema));
     }
 
     /// Gives the new definition's pointer.
     pub fn add(&mut self, wanted: &str, schema: Json<'a>) -> String {
-        let (name, pointer) = self.reserve(wanted);
-        self.fill(name, schema);
+        let pointer = self.reserve(wanted);
+        self.fill(&pointer, schema);
         pointer
     }
 
     /// Leaves a reference in the subschema's place.
     pub fn move_out(&mut self, schema: &mut Json<'a>) -> String {
-        let (name, pointer) = self.reserve(&schema.name);
-        self.fill(name, schema.replace(reference_to(&pointer)));
+        let pointer = self.reserve(&schema.name);
+        self.fill(&pointer, schema.replace(reference_to(&pointer)));
         pointer
     }
 
@@ -99,15 +103,16 @@ pub fn without_headers<'a>(root: &Json<'a>) -> Json<'a> {
     body
 }
 
+/// The root's definitions, each with its pointer.
+pub fn definitions_of<'j, 'a>(root: &'j Json<'a>) -> impl Iterator<Item = (String, &'j Json<'a>)> {
+    DEFINITIONS.into_iter().flat_map(|container| {
+        root.list(container).iter().map(move |schema| (definition_pointer(container, &schema.name), schema))
+    })
+}
+
 pub fn definitions_by_pointer<'a>(root: &Json<'a>) -> HashMap<String, Json<'a>> {
-    let mut definitions = HashMap::new();
-    definitions.insert(String::new(), without_headers(root));
-    for container in DEFINITIONS {
-        for definition in root.list(container) {
-            definitions.insert(definition_pointer(container, &definition.name), definition.clone());
-        }
-    }
-    definitions
+    let copies = definitions_of(root).map(|(pointer, schema)| (pointer, schema.clone()));
+    copies.chain([(String::new(), without_headers(root))]).collect()
 }
 
 /// Puts each schema in the place of the definition that has its pointer.
@@ -162,12 +167,18 @@ pub fn unused_definitions(root: &mut Json, kept: &[String]) -> Vec<String> {
 /// Removes the definitions that inlining has left unused. Those that the author left so stay.
 pub fn remove_orphans(root: &mut Json, unused_by_author: &[String]) {
     let orphans: HashSet<String> = unused_definitions(root, unused_by_author).into_iter().collect();
+    remove_definitions(root, &|container, schema| {
+        orphans.contains(&definition_pointer(container, &schema.name))
+    });
+}
+
+/// Removes the definitions that pass a test, and a container that this leaves empty.
+pub fn remove_definitions(schema: &mut Json, is_unwanted: &dyn Fn(&str, &Json) -> bool) {
     for name in DEFINITIONS {
-        let Some(container) = root.get_mut(name) else { continue };
-        let removed =
-            container.take_where(&|definition| orphans.contains(&definition_pointer(name, &definition.name)));
+        let Some(container) = schema.get_mut(name) else { continue };
+        let removed = container.take_where(&|definition| is_unwanted(name, definition));
         if container.children.is_empty() && !removed.is_empty() {
-            root.remove(name);
+            schema.remove(name);
         }
     }
 }

@@ -17,7 +17,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn absorb_nullable(&mut self, schema: &mut Json<'a>) {
         let Some(flag) = schema.remove("nullable").filter(Json::is_true) else { return };
         schema.add_null_type();
-        // A rewrite writes `nullable` only as the dialect means it.
+        // In Gemini's dialect, and where a rewrite wrote it, `nullable` also lets null through an `enum` or `anyOf`.
         if self.is_dialect || flag.source.is_none() {
             schema.list_null();
         }
@@ -96,7 +96,6 @@ impl<'a> Rewriter<'a> {
         if !self.needs_dialect {
             return;
         }
-        let was_dialect = self.is_dialect;
         let mut has_respelt = false;
         root.each_schema(&mut |schema| {
             if let Some(name) =
@@ -109,7 +108,7 @@ impl<'a> Rewriter<'a> {
                 schema.get("nullable").is_some_and(|flag| flag.is_true() && flag.source.is_some());
             let has_authors_strings = schema.has_type(Kind::Number)
                 && schema.list("enum").iter().any(|value| value.is(Kind::String) && value.source.is_some());
-            if !was_dialect && (is_authors_nullable && schema.has("enum") || has_authors_strings) {
+            if !self.is_dialect && (is_authors_nullable && schema.has("enum") || has_authors_strings) {
                 self.record_in(schema, Widens, r#"This "enum" is now read as the dialect reads it."#);
             }
         });

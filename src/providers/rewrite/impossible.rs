@@ -13,8 +13,8 @@ use crate::text::json::Kind;
 use crate::text::tree::{Json, names_missing};
 
 impl<'a> Rewriter<'a> {
-    /// Each pass follows references one step back from the definitions that nothing fits, so a chain of those is
-    /// held to the limit on nesting.
+    /// Removing a definition that nothing fits can leave another that needs it impossible too. So this repeats, at
+    /// most as many times as the limit on nesting.
     pub(super) fn remove_impossible(&mut self, root: &mut Json<'a>) -> Mended {
         let mut impossible = HashSet::new();
         for _ in 0..limits::NESTING {
@@ -34,7 +34,8 @@ impl<'a> Rewriter<'a> {
         Err(Obstacle::TooLarge)
     }
 
-    /// Works upwards from each `false`. `impossible` has the pointers of the definitions that nothing fits.
+    /// Removes each `false` subschema, innermost first, and makes `false` a schema that cannot do without one.
+    /// `impossible` has the pointers of the definitions that nothing fits.
     fn simplify(&mut self, schema: &mut Json<'a>, impossible: &HashSet<String>) {
         schema.each_subschema(&mut |subschema| {
             self.simplify(subschema, impossible);

@@ -13,20 +13,20 @@ use crate::text::tree::{Among, Json, names_missing};
 const GROUPS: [&[&str]; 3] =
     [&["if", "then", "else"], &["contains", "minContains", "maxContains"], &["prefixItems", "items"]];
 
-/// Keywords that mean the same whatever stands beside them, but for `nullable`.
+/// Keywords whose meaning no neighbour but `nullable` can change. (That of `items` depends on `prefixItems`.)
 const SELF_CONTAINED: [&str; 4] = ["type", "required", "enum", "const"];
 
 impl<'a> Rewriter<'a> {
-    /// Like `merge_parts`, but a `$ref` is kept if writing out its target would add nothing, or never end.
+    /// Like `merge_parts`, but keeps a lone `$ref` if what stands beside it adds nothing, or if it is recursive.
     pub(super) fn join_parts(&mut self, schema: &mut Json<'a>, is_recursive: bool) -> Mended {
         let parts = || schema.list("allOf").iter().chain([&*schema]);
         let references: Vec<&Json> = parts().filter(|part| part.has("$ref")).collect();
         let [holder] = references[..] else { return self.merge_parts(schema) };
         let referent = self.compared(holder).clone();
-        let is_news = |member: &Json| member.name != "$ref" && adds_to(&referent, member);
+        let asks_more = |member: &Json| member.name != "$ref" && adds_to(&referent, member);
         let members = schema.list("allOf").iter().flat_map(Json::members);
         let own = schema.members().iter().filter(|member| member.name != "allOf");
-        if parts().any(Json::is_false) || !is_recursive && members.chain(own).any(is_news) {
+        if parts().any(Json::is_false) || !is_recursive && members.chain(own).any(asks_more) {
             return self.merge_parts(schema);
         }
         let branches = schema.remove("allOf").map(|all| all.children).unwrap_or_default();
@@ -37,7 +37,7 @@ impl<'a> Rewriter<'a> {
         for member in constraints {
             if member.name == "$ref" {
                 schema.set("$ref", member);
-            } else if is_news(&member) {
+            } else if asks_more(&member) {
                 restate(schema, &member);
                 self.record(
                     Widens,
@@ -174,15 +174,12 @@ impl<'a> Rewriter<'a> {
                     own.replace(member);
                 }
             }
-            Some(UniqueItems) => {
-                own.replace(Json::boolean(true));
-            }
+            Some(UniqueItems) => schema.set(&name, Json::boolean(true)),
             Some(Items | AdditionalProperties | PropertyNames) => self.merge(own, member)?,
             Some(Required) => {
-                let new = names_missing(texts_of(&member), texts_of(own));
-                for name in new.into_iter().map(Json::string).collect::<Vec<_>>() {
-                    own.push("", name);
-                }
+                let new =
+                    names_missing(texts_of(&member), texts_of(own)).into_iter().map(Json::string).collect();
+                own.children.extend(Json::array(new).children);
             }
             Some(AnyOf | OneOf) => {
                 for branch in &mut own.children {

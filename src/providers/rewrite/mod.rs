@@ -25,7 +25,7 @@ mod verify;
 
 use hashbrown::HashMap;
 pub use paste::{RewriteInput, rewrite_for};
-use plan::{Job, Polarity};
+use plan::Job;
 pub use remedy::Remedy;
 
 use super::inventory::Inventory;
@@ -60,9 +60,9 @@ struct Rewriter<'a> {
     setting: CallSetting<'a>,
     original: Value<'a>,
     changes: Vec<RawChange<'a>>,
-    /// The current job's place in the original, and its polarity.
+    /// The current job's place in the original, and whether a change there can also work the other way.
     at: Value<'a>,
-    polarity: Polarity,
+    may_reverse: bool,
     /// Bytes that may still be copied.
     room: usize,
     /// Merges and inlinings under way, within each other.
@@ -73,8 +73,10 @@ struct Rewriter<'a> {
     compared_parts: HashMap<String, Json<'a>>,
     /// How many times a recursion is written out.
     levels: usize,
-    /// Those of the two `unevaluated` keywords that the original has.
-    unevaluated: Vec<&'static str>,
+    /// The original has these keywords somewhere. They see through references and unions, so a change far from
+    /// one can still alter what it judges.
+    has_unevaluated_items: bool,
+    has_unevaluated_properties: bool,
     /// The original has keywords that its own draft ignores.
     has_ignored_keywords: bool,
     /// The caller's options name the draft, so the result must name its own if that is another.
@@ -92,16 +94,14 @@ impl<'a> Rewriter<'a> {
             original,
             changes: Vec::new(),
             at: original,
-            polarity: Polarity::Same,
+            may_reverse: false,
             room: limits::rewrite_growth(original.range().len()),
             depth: 0,
             definitions: HashMap::new(),
             compared_parts: HashMap::new(),
             levels,
-            unevaluated: ["unevaluatedItems", "unevaluatedProperties"]
-                .into_iter()
-                .filter(|keyword| original.source().contains(keyword))
-                .collect(),
+            has_unevaluated_items: original.source().contains("unevaluatedItems"),
+            has_unevaluated_properties: original.source().contains("unevaluatedProperties"),
             has_ignored_keywords: false,
             has_given_draft: false,
             is_dialect: false,
@@ -115,6 +115,7 @@ impl<'a> Rewriter<'a> {
 
     fn run(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
         let takes_a_subset = self.target().takes_a_subset();
+        // If subschemas may move, references must first be made safe against that.
         let may_move = self.plan(root).iter().any(|job| takes_a_subset || !job.remedy.moves_nothing());
         let mut unused_by_author = Vec::new();
         if may_move {
@@ -155,28 +156,22 @@ impl<'a> Rewriter<'a> {
     fn round(&mut self, root: &mut Json<'a>) -> Mended<bool> {
         let jobs = self.plan(root);
         let before = self.changes.len();
-        let mut next = jobs.iter().map(|job| job.remedy).min();
-        if next.is_some_and(|first| first <= Remedy::Untangle) {
+        if jobs.first().is_some_and(|job| job.remedy <= Remedy::Untangle) {
             self.definitions = definitions::definitions_by_pointer(root);
-            let parts = self
-                .definitions
-                .iter()
-                .map(|(pointer, whole)| (pointer.clone(), merge::compared_part(whole)));
-            self.compared_parts = parts.collect();
+            let part = |(pointer, whole)| (String::clone(pointer), merge::compared_part(whole));
+            self.compared_parts = self.definitions.iter().map(part).collect();
         }
-        while let Some(remedy) = next {
-            let batch: Vec<&Job> = jobs.iter().filter(|job| job.remedy == remedy).collect();
-            self.apply_batch(root, &batch)?;
+        for batch in jobs.chunk_by(|one, other| one.remedy == other.remedy) {
+            self.apply_batch(root, batch)?;
             if self.changes.len() > before {
                 return Ok(true);
             }
-            next = jobs.iter().map(|job| job.remedy).filter(|&other| other > remedy).min();
         }
         Ok(false)
     }
 
-    fn apply_batch(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Mended {
-        (self.at, self.polarity) = (self.original, Polarity::Same);
+    fn apply_batch(&mut self, root: &mut Json<'a>, batch: &[Job<'a>]) -> Mended {
+        (self.at, self.may_reverse) = (self.original, false);
         match batch[0].remedy {
             // `define_targets` ran before the first round, so the references that are left lead nowhere.
             Remedy::Define => {}
@@ -188,8 +183,8 @@ impl<'a> Rewriter<'a> {
             Remedy::InlineAll => self.inline_all(root)?,
             Remedy::Rename => self.rename_arguments(root, batch),
             Remedy::Shallow => self.make_shallow(root),
-            Remedy::FewerLiterals => self.drop_longest_enums(root),
-            Remedy::FewerItems => self.drop_largest_max_items(root),
+            Remedy::FewerLiterals => self.drop_largest(root, "enum", Remedy::FewerLiterals),
+            Remedy::FewerItems => self.drop_largest(root, "maxItems", Remedy::FewerItems),
             Remedy::FewerUnions => self.reduce_unions(root),
             Remedy::FewerOptional => self.reduce_optional(root),
             Remedy::Close | Remedy::Drop if self.must_wrap_to_reshape(root) => self.wrap(root),
@@ -206,14 +201,14 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The jobs of one remedy at one subschema. Keys that are no keywords go together, as there may be thousands.
-    fn apply_all(&mut self, schema: &mut Json<'a>, jobs: &[&Job<'a>]) -> Mended {
-        (self.at, self.polarity) = (jobs[0].at, jobs[0].polarity);
+    fn apply_all(&mut self, schema: &mut Json<'a>, jobs: &[Job<'a>]) -> Mended {
+        (self.at, self.may_reverse) = (jobs[0].at, jobs[0].may_reverse);
         for run in jobs.chunk_by(|one, other| one.is_for_unknown_key() && other.is_for_unknown_key()) {
             if run[0].remedy == Remedy::Drop && run[0].is_for_unknown_key() {
                 self.drop_unknown_keys(schema, &run.iter().map(|job| &*job.keyword).collect());
             } else {
                 // The other remedies treat the whole subschema, whichever of those keys called for them.
-                self.apply(schema, run[0])?;
+                self.apply(schema, &run[0])?;
             }
         }
         Ok(())
@@ -258,17 +253,11 @@ impl<'a> Rewriter<'a> {
                 r#"Moving its subschemas could change where "$dynamicRef" or "$recursiveRef" leads. Write a plain "$ref" for each."#.into(),
             ));
         }
-        (self.at, self.polarity) = (self.original, Polarity::Same);
+        (self.at, self.may_reverse) = (self.original, false);
         self.remove_inner_addresses(root);
         self.mark_dialect(root);
         self.admit_ignored_keywords(compiled);
         Ok(())
-    }
-
-    /// Whether the original has this one of the `unevaluated` keywords anywhere. They see through references and unions,
-    /// so a change far from one can still alter what it judges.
-    fn mentions(&self, keyword: &str) -> bool {
-        self.unevaluated.contains(&keyword)
     }
 
     /// Where the node stood in the original. Nothing if a rewrite made it, or took it from another document.
@@ -288,9 +277,9 @@ impl<'a> Rewriter<'a> {
 
     fn record_at(&mut self, at: Value<'a>, effect: ChangeEffect, message: String) {
         self.changes.push(RawChange { effect, at, message });
-        let opposite = match (self.polarity, effect) {
-            (Polarity::Either, ChangeEffect::Widens) => ChangeEffect::Narrows,
-            (Polarity::Either, ChangeEffect::Narrows) => ChangeEffect::Widens,
+        let opposite = match (self.may_reverse, effect) {
+            (true, ChangeEffect::Widens) => ChangeEffect::Narrows,
+            (true, ChangeEffect::Narrows) => ChangeEffect::Widens,
             _ => return,
         };
         let message = r#"This subschema is part of a condition or a "oneOf", so its change can also work the other way."#;

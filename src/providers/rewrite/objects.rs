@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::constraints::kind_of;
+use super::unions::any_of;
 use super::{Mended, Rewriter};
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::{describe, restate};
@@ -90,12 +91,9 @@ impl<'a> Rewriter<'a> {
             return Ok(());
         }
         let rest = schema.get("additionalProperties").filter(|rest| !rest.accepts_anything()).cloned();
-        let is_exact = !self.mentions("unevaluatedProperties") && (rest.is_none() || !has_patterns);
+        let is_exact = !self.has_unevaluated_properties && (rest.is_none() || !has_patterns);
         // Under patterns, the name may not be one that `additionalProperties` describes.
-        let value = match rest {
-            Some(rest) if !has_patterns => rest,
-            _ => Json::object(),
-        };
+        let value = rest.filter(|_| !has_patterns).unwrap_or_else(Json::object);
         for name in names {
             let value = self.copy(&value)?;
             schema.get_or_add("properties", Json::object()).push(&name, value);
@@ -107,16 +105,12 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    /// Null stands for an absent value, unless the property has a value of its own for that.
+    /// Requires every property. One that was optional may now be null, unless it has a default to stand for "absent".
     pub(super) fn require_all(&mut self, schema: &mut Json<'a>) {
         let optional: HashSet<String> = schema.optional_names().into_iter().map(String::from).collect();
         let (mut all, mut made_nullable, mut left_as_is) = (Vec::new(), Vec::new(), Vec::new());
-        for property in
-            schema.get_mut("properties").into_iter().flat_map(|properties| &mut properties.children)
-        {
-            if !optional.contains(&*property.name) {
-                continue;
-            }
+        let properties = schema.get_mut("properties").into_iter().flat_map(|all| &mut all.children);
+        for property in properties.filter(|property| optional.contains(&*property.name)) {
             self.absorb_nullable(property);
             let has_default = property.get("default").is_some_and(|default| !default.is(Kind::Null));
             if has_default || is_nullable(property) {
@@ -158,14 +152,12 @@ fn take_pair_schema<'a>(schema: &mut Json<'a>) -> Json<'a> {
         key.set("pattern", Json::string(&patterns.join("|")));
     }
     values.extend(rest);
-    let value =
-        if values.len() == 1 { values.remove(0) } else { Json::object().with("anyOf", Json::array(values)) };
     Json::of_type("object")
-        .with("properties", Json::object().with("key", key).with("value", value))
+        .with("properties", Json::object().with("key", key).with("value", any_of(values)))
         .with("required", Json::array(vec![Json::string("key"), Json::string("value")]))
 }
 
-/// Null is not counted.
+/// Whether it allows two or more types besides null.
 pub fn has_several_types(schema: &Json) -> bool {
     schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").count() > 1)
 }

@@ -21,9 +21,6 @@ use crate::text::tree::{Json, layout, quote};
 /// How many levels of a recursion are written out: three, or one if three make the schema too large.
 const LEVELS: [usize; 2] = [3, 1];
 
-const LOSSY_FIRST: [ChangeEffect; 4] =
-    [ChangeEffect::Widens, ChangeEffect::ReEncodes, ChangeEffect::Narrows, ChangeEffect::Keeps];
-
 /// What there is to rewrite.
 pub struct RewriteInput<'c, 'a> {
     pub pasted: &'a PastedSchema,
@@ -50,10 +47,9 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
         let named = target.map(|target| CallSetting::bare(target, sent.usage(usage)));
         let Some(setting) = named.or(sent.setting) else { continue };
         let explained = |obstacle| explain(obstacle, setting.target, tool.as_deref());
-        let rewritten = rewrite_one(given, &sent, setting).map_err(explained)?;
-        let Some(rewritten) = rewritten else { continue };
+        let Some(rewritten) = rewrite_one(given, &sent, setting).map_err(explained)? else { continue };
         verify(&rewritten.tree, (given.compiled)(sent.index), given.options, setting).map_err(explained)?;
-        add_changes(&rewritten, tool, &pasted.text, &mut positions, &mut changes);
+        changes.extend(placed_changes(&rewritten, tool, &pasted.text, &mut positions));
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
         let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
@@ -61,8 +57,9 @@ pub fn rewrite_for(given: &RewriteInput, target: Option<Target>, usage: Use) -> 
     }
     let text = assemble(pasted, replacements);
     let after = check_result(&text, given.options, target, usage)?;
-    let with = |effect| changes.iter().filter(move |change: &&Change| change.effect == effect).cloned();
-    Ok(Rewrite { changes: LOSSY_FIRST.into_iter().flat_map(with).collect(), text, after })
+    // The effects are declared with the lossy ones first.
+    changes.sort_by_key(|change| change.effect as u8);
+    Ok(Rewrite { text, changes, after })
 }
 
 /// The providers' check of the whole new text.
@@ -86,17 +83,14 @@ fn check_result(
     };
     let schemas = Sent::all(&result, picked);
     let after = check::for_target(&result, &schemas, target, usage);
-    let mut refusal = None;
-    if after.outcome == Acceptance::Refused {
-        check::with_hits(&check::sent_to(&schemas, target, usage), &mut |hits| {
-            let fault =
-                hits.iter().find(|(_, hit)| hit.effect == Effect::Refused && hit.rule.is_about_schemas());
-            refusal = fault.map(|(sent, hit)| {
-                explain(Obstacle::Because(hit.message()), target, tool_label(&result, sent).as_deref())
-            });
-        });
+    if after.outcome != Acceptance::Refused {
+        return Ok(after);
     }
-    refusal.map_or(Ok(after), Err)
+    check::with_hits(&check::sent_to(&schemas, target, usage), |hits| {
+        let fault = hits.iter().find(|(_, hit)| hit.effect == Effect::Refused && hit.rule.is_about_schemas());
+        let Some((sent, hit)) = fault else { return Ok(after) };
+        Err(explain(Obstacle::Because(hit.message()), target, tool_label(&result, sent).as_deref()))
+    })
 }
 
 /// Nothing if the schema stays as it is.
@@ -148,15 +142,14 @@ fn explain(obstacle: Obstacle, target: Target, tool: Option<&str>) -> NoRewrite 
 }
 
 /// Lists each change once. A definition that was copied to several places has had the same change in each.
-fn add_changes(
+fn placed_changes(
     rewritten: &Rewritten,
     tool: Option<String>,
     text: &str,
     positions: &mut Positions,
-    changes: &mut Vec<Change>,
-) {
+) -> Vec<Change> {
     let mut paths = Paths::default();
-    let mut seen = HashSet::new();
+    let (mut changes, mut seen) = (Vec::new(), HashSet::new());
     for RawChange { effect, at, message } in &rewritten.changes {
         let path = paths.find(rewritten.original, *at);
         let schema_path = format!("#{}", path.pointer());
@@ -176,4 +169,5 @@ fn add_changes(
             });
         }
     }
+    changes
 }

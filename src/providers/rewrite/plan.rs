@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Remedy, Rewriter, unions};
-use crate::providers::hits;
+use crate::providers::hits::{self, Hit};
 use crate::providers::inventory::{Inventory, Site};
 use crate::schema::Keyword;
 use crate::text::json::Value;
@@ -11,14 +11,6 @@ use crate::text::tree::Json;
 
 /// The keywords under which a subschema that accepts more can make the whole accept less.
 pub const REVERSING: [&str; 4] = ["not", "if", "oneOf", "contains"];
-
-/// Which way a change to a subschema moves the whole schema's set of valid answers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Polarity {
-    Same,
-    /// Under one of [`REVERSING`].
-    Either,
-}
 
 /// One remedy at one subschema.
 pub struct Job<'a> {
@@ -30,7 +22,8 @@ pub struct Job<'a> {
     pub is_recursive: bool,
     /// The nearest place in the original, where the changes are reported.
     pub at: Value<'a>,
-    pub polarity: Polarity,
+    /// It is under one of [`REVERSING`].
+    pub may_reverse: bool,
 }
 
 impl Job<'_> {
@@ -41,48 +34,34 @@ impl Job<'_> {
 }
 
 impl<'a> Rewriter<'a> {
-    /// A job for each hit that has a remedy, in the order of the subschemas.
+    /// A job for each hit that has a remedy, in the order of the remedies, and for each in that of the subschemas.
     pub(super) fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
         let inventory = Inventory::new(root, self.setting);
         let recursive = recursive_sites(&inventory);
-        let job = |remedy, site: Site<'_, 'a>, keyword: &str| {
-            let may_reverse = site.lineage().any(|outer| REVERSING.contains(&outer.under()));
-            Job {
-                remedy,
-                route: site.route(),
-                keyword: keyword.into(),
-                is_recursive: recursive.contains(&site.index),
-                at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
-                polarity: if may_reverse { Polarity::Either } else { Polarity::Same },
-            }
+        let job = |remedy, site: Site<'_, 'a>, keyword: &str| Job {
+            remedy,
+            route: site.route(),
+            keyword: keyword.into(),
+            is_recursive: recursive.contains(&site.index),
+            at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
+            may_reverse: site.lineage().any(|outer| REVERSING.contains(&outer.under())),
         };
-        let mut jobs = Vec::new();
-        for hit in hits::in_lone_schema(&inventory) {
-            if let Some(remedy) = hit.rule.remedy
-                && hit.is_obstacle()
-            {
-                jobs.push(job(remedy, hit.site, hit.keyword));
-            }
-        }
+        let obstacles = hits::in_lone_schema(&inventory).into_iter().filter(Hit::is_obstacle);
+        let mut jobs: Vec<Job> =
+            obstacles.filter_map(|hit| Some(job(hit.rule.remedy?, hit.site, hit.keyword))).collect();
         if self.target().takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
             for site in inventory.sites().filter(|site| unions::is_tangled(site)) {
                 jobs.push(job(Remedy::Untangle, site, ""));
             }
         }
+        jobs.sort_by_key(|job| job.remedy);
         jobs
     }
 }
 
 /// The indexes of the sites whose `$ref`, or one in their `allOf`, closes a loop.
 fn recursive_sites(inventory: &Inventory) -> HashSet<usize> {
-    let mut recursive = HashSet::new();
-    for site in inventory.sites().filter(|site| site.closed_loop().is_some()) {
-        recursive.insert(site.index);
-        if let Some(parent) = site.parent()
-            && site.under() == "allOf"
-        {
-            recursive.insert(parent.index);
-        }
-    }
-    recursive
+    let closing = || inventory.sites().filter(|site| site.closed_loop().is_some());
+    let holders = closing().filter(|site| site.under() == "allOf").filter_map(Site::parent);
+    closing().chain(holders).map(|site| site.index).collect()
 }

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::definitions::{self, NewDefinitions, point_at, pointer_of};
+use super::definitions::{self, NewDefinitions, name_at, point_at, pointer_of};
 use super::{Job, Mended, Rewriter};
 use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::inventory::Inventory;
 use crate::providers::loops;
-use crate::text::json::pointer_name;
 use crate::text::tree::Json;
 
 /// The definitions that take part in recursion, by pointer.
@@ -22,12 +21,6 @@ struct Recursion {
     recursive: Vec<String>,
 }
 
-/// The definition that stands for a recursive one at one depth. The first keeps the original's name.
-struct UnrolledLevel {
-    name: String,
-    pointer: String,
-}
-
 impl Recursion {
     fn of(root: &Json) -> Recursion {
         let inventory = Inventory::complete(root);
@@ -36,7 +29,7 @@ impl Recursion {
         let mut pending = Vec::new();
         for edge in loops::edges(&inventory) {
             referrers.entry(edge.to).or_default().push(edge.from);
-            if inventory.site(edge.reference).closed_loop().is_some_and(|found| found.is_back_edge) {
+            if inventory.site(edge.reference).is_back_edge() {
                 recursion
                     .closing
                     .insert((inventory.site(edge.from).pointer(), inventory.site(edge.to).pointer()));
@@ -56,36 +49,32 @@ impl Recursion {
 
 impl<'a> Rewriter<'a> {
     /// Writes each recursive definition out once for each level. After the last, the reference becomes
-    /// `false`, which then takes with it whatever cannot do without it.
+    /// `false`, and the next round removes it along with any object that requires it.
     pub(super) fn unroll(&mut self, root: &mut Json<'a>) -> Mended {
         let Recursion { closing, recursive } = Recursion::of(root);
         if closing.iter().any(|(_, to)| to.is_empty()) {
             return self.define_root(root);
         }
         let mut new = NewDefinitions::of(root);
-        let mut levels_of: HashMap<&str, Vec<UnrolledLevel>> = HashMap::new();
+        // For each recursive definition, the pointer of its copy at each level. The first is its own.
+        let mut levels_of: HashMap<&str, Vec<String>> = HashMap::new();
         for pointer in recursive.iter().filter(|pointer| !pointer.is_empty()) {
-            let name = pointer_name(pointer.rsplit('/').next().unwrap_or_default());
-            let mut levels = vec![UnrolledLevel { name: name.to_string(), pointer: pointer.clone() }];
-            for _ in 1..self.levels {
-                let (name, pointer) = new.reserve(&name);
-                levels.push(UnrolledLevel { name, pointer });
-            }
-            levels_of.insert(pointer, levels);
+            let deeper = (1..self.levels).map(|_| new.reserve(&name_at(pointer)));
+            levels_of.insert(pointer, std::iter::once(pointer.clone()).chain(deeper).collect());
         }
         let mut first_levels = HashMap::new();
         for from in recursive.iter().filter(|pointer| !pointer.is_empty()) {
             let Some(definition) = self.definitions.get(from).cloned() else { continue };
-            for (level, UnrolledLevel { name, .. }) in levels_of[&**from].iter().enumerate() {
+            for (level, pointer) in levels_of[&**from].iter().enumerate() {
                 let mut copy = self.copy(&definition)?;
                 copy.each_schema(&mut |schema| {
                     let Some(to) = pointer_of(schema) else { return };
                     let Some(levels) = levels_of.get(&*to) else { return };
                     let is_closing = closing.contains(&(from.clone(), to));
                     match levels.get(if is_closing { level + 1 } else { level }) {
-                        Some(next) => point_at(schema, &next.pointer),
+                        Some(next) => point_at(schema, next),
                         None => {
-                            let (name, most) = (quoted(levels[0].name.as_bytes()), self.levels);
+                            let (name, most) = (quoted(name_at(&levels[0]).as_bytes()), self.levels);
                             let message = format!("Ended the recursion of {name} after level {most}: deeper answers are no longer valid.");
                             self.record_in(schema, Narrows, message);
                             schema.replace(Json::boolean(false));
@@ -95,7 +84,7 @@ impl<'a> Rewriter<'a> {
                 if level == 0 {
                     first_levels.insert(from.clone(), copy);
                 } else {
-                    new.fill(name.clone(), copy);
+                    new.fill(pointer, copy);
                 }
             }
         }
@@ -115,7 +104,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Makes optional the nearest required property above each reference that closes a loop.
-    pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) -> Mended {
+    pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[Job<'a>]) -> Mended {
         let before = self.changes.len();
         let inventory = Inventory::new(root, self.setting);
         let routes: HashSet<&[usize]> = batch.iter().map(|job| &job.route[..]).collect();

@@ -3,7 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::definitions::{
-    NewDefinitions, definition_pointer, point_at, pointer_of, pointers_in, repoint, without_headers,
+    self, NewDefinitions, definition_pointer, definitions_of, point_at, pointer_of, pointers_in, repoint,
+    without_headers,
 };
 use super::{Mended, Obstacle, Rewriter};
 use crate::phrases::quoted;
@@ -38,14 +39,7 @@ impl<'a> Hoist<'a> {
             }
         });
         // What is left of a definition that has moved is a reference that nothing uses.
-        for name in DEFINITIONS {
-            let Some(container) = schema.get_mut(name) else { continue };
-            if !container.take_where(&|definition| definition.source.is_none()).is_empty()
-                && container.children.is_empty()
-            {
-                schema.remove(name);
-            }
-        }
+        definitions::remove_definitions(schema, &|_, definition| definition.source.is_none());
     }
 }
 
@@ -55,15 +49,8 @@ fn hoist_targets<'a>(
     original: Value<'a>,
     targets: Vec<Value<'a>>,
 ) -> HashMap<ValueId, String> {
-    let mut pointers = HashMap::new();
-    pointers.insert(original.id(), String::new());
-    for container in DEFINITIONS {
-        for definition in root.list(container) {
-            if let Some(source) = definition.source {
-                pointers.insert(source.id(), definition_pointer(container, &definition.name));
-            }
-        }
-    }
+    let defined = definitions_of(root).filter_map(|(pointer, schema)| Some((schema.source?.id(), pointer)));
+    let pointers: HashMap<ValueId, String> = defined.chain([(original.id(), String::new())]).collect();
     let pending = targets.iter().map(|target| target.id()).filter(|id| !pointers.contains_key(id)).collect();
     let mut hoist = Hoist { pending, pointers, new: NewDefinitions::of(root) };
     hoist.move_targets_within(root);
@@ -168,10 +155,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn inline_all(&mut self, root: &mut Json<'a>) -> Mended {
         let before = self.changes.len();
         self.unroll(root)?;
-        if self.changes.len() > before {
-            return Ok(());
-        }
-        self.inline_within(root)
+        if self.changes.len() > before { Ok(()) } else { self.inline_within(root) }
     }
 
     fn inline_within(&mut self, schema: &mut Json<'a>) -> Mended {

@@ -26,7 +26,7 @@ pub enum Remedy {
     AnyOf,
     /// Move what stands beside a union into its branches.
     Distribute,
-    /// No rule names it. It comes before the remedies that need each subschema to stand on its own.
+    /// Merge what stands beside a `$ref` or a union into it. No rule names this: it prepares for the next remedies.
     Untangle,
     AddType,
     /// Write a list of types as `nullable`, or as a union.

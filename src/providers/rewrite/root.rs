@@ -4,8 +4,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::constraints::kind_of;
 use super::definitions::{self, HEADERS, NewDefinitions};
-use super::unions::union_keyword;
-use super::{Job, Mended, Obstacle, Rewriter};
+use super::unions::{any_of, union_keyword};
+use super::{Job, Mended, Rewriter};
 use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
@@ -21,9 +21,6 @@ const WRAPPER: &str = "value";
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_object_root(&mut self, root: &mut Json<'a>) -> Mended {
-        if root.is_false() {
-            return Err(Obstacle::Impossible);
-        }
         if root.is_true() {
             root.replace(Json::object());
         }
@@ -110,14 +107,11 @@ impl<'a> Rewriter<'a> {
         }
         let mut told_in_full = HashSet::new();
         for name in new_names {
-            let mut distinct = tree::distinct(variants[name].iter().copied());
-            let schema = if distinct.len() == 1 {
+            let distinct = tree::distinct(variants[name].iter().copied());
+            if distinct.len() == 1 {
                 told_in_full.insert(name);
-                distinct.remove(0)
-            } else {
-                Json::object().with("anyOf", Json::array(distinct))
-            };
-            root.get_or_add("properties", Json::object()).push(name, schema);
+            }
+            root.get_or_add("properties", Json::object()).push(name, any_of(distinct));
         }
         require_common_names(root, &branches);
         if are_all_closed && !root.has("additionalProperties") {
@@ -169,7 +163,7 @@ impl<'a> Rewriter<'a> {
         );
     }
 
-    pub(super) fn rename_arguments(&mut self, root: &mut Json<'a>, batch: &[&Job<'a>]) {
+    pub(super) fn rename_arguments(&mut self, root: &mut Json<'a>, batch: &[Job<'a>]) {
         let mut taken: HashSet<String> = root.property_names().into_iter().map(String::from).collect();
         let mut renamed = HashMap::new();
         let mut clashes = 1;

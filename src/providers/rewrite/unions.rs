@@ -20,7 +20,13 @@ pub fn union_keyword(schema: &Json) -> Option<&'static str> {
     ["anyOf", "oneOf"].into_iter().find(|keyword| !schema.list(keyword).is_empty())
 }
 
-/// Whether one value is described in several places at once, so that no part can be closed or typed alone.
+/// A schema for whatever fits one of these. A single one needs no union.
+pub fn any_of(mut branches: Vec<Json>) -> Json {
+    if branches.len() == 1 { branches.remove(0) } else { Json::object().with("anyOf", Json::array(branches)) }
+}
+
+/// Whether one value is described in several places at once, as by `properties` beside a `$ref`. No part of such a
+/// schema can be closed or typed alone.
 pub fn is_tangled(schema: &Json) -> bool {
     let has_more_than =
         |keyword: &str| schema.members().iter().any(|member| member.constrains() && member.name != keyword);
@@ -95,11 +101,14 @@ impl<'a> Rewriter<'a> {
         if schema.list("anyOf").is_empty() {
             return Ok(());
         }
-        if only_restricts_properties(schema) {
-            if let Some(union) = schema.remove("anyOf") {
-                restate(schema, &union);
-                self.record(Widens, r#"Moved "anyOf" into the description: it only said which of the properties go together."#);
-            }
+        if only_restricts_properties(schema)
+            && let Some(union) = schema.remove("anyOf")
+        {
+            restate(schema, &union);
+            self.record(
+                Widens,
+                r#"Moved "anyOf" into the description: it only said which of the properties go together."#,
+            );
             return Ok(());
         }
         if self.target() == Target::GeminiOpenApi && self.collapse(schema)? {
@@ -140,9 +149,6 @@ impl<'a> Rewriter<'a> {
             _ => false,
         };
         let moved = schema.take_where(&|member| !may_stay(member));
-        if moved.is_empty() {
-            return Ok(());
-        }
         let (mut constraints, mut annotations) = (Json::object(), Json::object());
         for member in moved {
             let name = member.name.to_string();

@@ -1,4 +1,4 @@
-//! Reads a rewritten schema afresh, so that none is offered that cannot be used or that is not final.
+//! Reads a rewritten schema afresh, and rejects it if it does not compile or would need a second rewrite.
 
 use super::paste::{RewriteInput, rewrite_one};
 use super::{Mended, Obstacle};

@@ -2,8 +2,9 @@
 
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
-use super::{Lapse, ProviderRule, degraded, doubtful, for_formats, for_tools, refused, unenforced};
+use super::{Lapse, ProviderRule, for_formats, for_tools, rule};
 use crate::phrases::clip;
+use crate::providers::Effect::{Degraded, Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
 use crate::providers::pattern::{Feature, largest_repeat};
@@ -62,183 +63,172 @@ const OBJECT_KEYWORDS: &[&str] = &[
 /// It has a name because every check of an answer applies it too, whatever the provider.
 #[rustfmt::skip]
 pub const MOVED_CONSTRAINT: ProviderRule =
-    unenforced("moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
+    rule(Unenforced, "moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
         .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
         .source(RECORDED, "2026-08");
 
 #[rustfmt::skip]
 pub const RULES: &[ProviderRule] = &[
-    refused("an-closed", STRICT, Is("additionalProperties", |site| is_whole_object(site) && !site.has("additionalProperties")))
+    rule(Refused, "an-closed", STRICT, Is("additionalProperties", |site| is_whole_object(site) && !site.has("additionalProperties")))
         .advice(r#"Set "additionalProperties": false on this object."#)
         .remedy(Remedy::Close).errors(&["'additionalProperties' must be explicitly set to false"]).source(GUIDE, "2026-12"),
-    refused("an-closed", STRICT, HasWhere(&["additionalProperties"], |site| is_object(site) && !site.is_closed()))
+    rule(Refused, "an-closed", STRICT, HasWhere(&["additionalProperties"], |site| is_object(site) && !site.is_closed()))
         .advice(r#"Make "additionalProperties" false, and send a map as an array of key and value pairs."#)
         .remedy(Remedy::Close).errors(&["'additionalProperties: *' is not supported", "'additionalProperties' must be explicitly set to false"])
         .source(GUIDE, "2026-12"),
-    refused("an-number", STRICT, Has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]))
-        .advice("Remove {keyword}, and say it in the description.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
-    refused("an-array", STRICT, Has(&["maxItems", "uniqueItems", "contains"]))
-        .advice("Remove {keyword}, and say it in the description.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
-    refused("an-array", STRICT, HasWhere(&["minItems"], |site| site.number_of("minItems") > Some(1.0)))
+    rule(Refused, "an-number", STRICT, Has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]))
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    rule(Refused, "an-array", STRICT, Has(&["maxItems", "uniqueItems", "contains"]))
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    rule(Refused, "an-array", STRICT, HasWhere(&["minItems"], |site| site.number_of("minItems") > Some(1.0)))
         .advice(r#"Make "minItems" 0 or 1, and say {detail} in the description."#)
         .remedy(Remedy::Drop).errors(&["'minItems' values other than 0 or 1"]).source(GUIDE, "2026-12"),
-    refused("an-array", STRICT, Has(&["prefixItems"]))
+    rule(Refused, "an-array", STRICT, Has(&["prefixItems"]))
         .advice(r#"Give all the items one schema, in "items"."#)
         .remedy(Remedy::UniformItems).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    refused("an-array", STRICT, HasWhere(&["items"], has_item_list))
-        .advice(r#"Make "items" one schema, not a list."#)
-        .remedy(Remedy::Legalise).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    doubtful("an-array", STRICT, Has(&["minContains", "maxContains", "additionalItems", "unevaluatedItems"]))
-        .advice("Remove {keyword}, and say it in the description.")
+    rule(Refused, "an-array", STRICT, HasWhere(&["items"], has_item_list))
+        .fix(UNLIST_ITEMS).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    rule(Doubtful, "an-array", STRICT, Has(&["minContains", "maxContains", "additionalItems", "unevaluatedItems"]))
         .doubt("It is not among the supported keywords, but no refusal is known.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
-    doubtful("an-length", STRICT, Has(&["minLength", "maxLength"]))
-        .advice("Remove {keyword}, and say it in the description.")
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    rule(Doubtful, "an-length", STRICT, Has(&["minLength", "maxLength"]))
         .doubt("The documentation says that it is refused, but three probes were accepted.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
-    unenforced("an-length", STRICT, Has(&["minLength", "maxLength"]))
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
+    rule(Unenforced, "an-length", STRICT, Has(&["minLength", "maxLength"]))
         .advice("Check {keyword} yourself: where it is taken, nothing shows that it is enforced.")
         .source(GUIDE, "2026-12"),
-    refused("an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, is_object))
-        .advice("Remove {keyword}, and say it in the description.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    doubtful("an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, |site| !is_object(site)))
-        .advice("Remove {keyword}, and say it in the description.")
+    rule(Refused, "an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, is_object))
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    rule(Doubtful, "an-object-keyword", STRICT, HasWhere(OBJECT_KEYWORDS, |site| !is_object(site)))
         .doubt("Its refusal is known only on objects.")
-        .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    refused("an-object-keyword", STRICT, Members(unknown_keys_of_object))
+        .fix(RESTATE).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
+    rule(Refused, "an-object-keyword", STRICT, Members(unknown_keys_of_object))
         .advice("Remove {keyword}: an object may have no key that JSON Schema does not define.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    doubtful("an-object-keyword", STRICT, HasWhere(&["$id", "$anchor", "$comment", "deprecated", "readOnly", "writeOnly"], is_object))
+    rule(Doubtful, "an-object-keyword", STRICT, HasWhere(&["$id", "$anchor", "$comment", "deprecated", "readOnly", "writeOnly"], is_object))
         .advice("Remove {keyword} from this object.")
         .doubt("Objects are refused for keys that the API does not know, and this one has not been probed.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    degraded("an-nullable", STRICT, HasWhere(&["nullable"], |site| !is_object(site) && site.get("nullable").is_some_and(Json::is_true)))
+    rule(Degraded, "an-nullable", STRICT, HasWhere(&["nullable"], |site| !is_object(site) && site.get("nullable").is_some_and(Json::is_true)))
         .advice(r#"Add "null" to the type: with "nullable" the answer is never null."#)
         .doubt("It rests on one report.").source(QUOTED, ""),
-    refused("an-oneof", STRICT, Has(&["oneOf"]))
-        .advice(r#"Write "anyOf" in place of "oneOf"."#)
-        .remedy(Remedy::AnyOf).errors(&["Schema type 'oneOf' is not supported", "' type, property 'oneOf'"]).source(GUIDE, "2026-12"),
-    refused("an-not", STRICT, Has(&["not"]))
+    rule(Refused, "an-oneof", STRICT, Has(&["oneOf"]))
+        .fix(WRITE_ANY_OF).errors(&["Schema type 'oneOf' is not supported", "' type, property 'oneOf'"]).source(GUIDE, "2026-12"),
+    rule(Refused, "an-not", STRICT, Has(&["not"]))
         .advice(r#"Remove "not", and say it in the description."#)
         .remedy(Remedy::Drop).errors(&["Schema keyword 'not' is not supported", "' type, property 'not'"]).source(GUIDE, "2026-12"),
-    refused("an-anyof-sibling", STRICT, Members(refused_beside_combinator))
+    rule(Refused, "an-anyof-sibling", STRICT, Members(refused_beside_combinator))
         .advice(r#"Move {keyword} into the branches, or remove it: beside "anyOf" or "allOf" only title, description, default, enum and const may stand."#)
         .remedy(Remedy::Distribute).errors(BESIDE_ANY_OF).source(GUIDE, "2026-12"),
-    refused("an-anyof-sibling", STRICT, HasWhere(&DEFINITIONS, |site| site.has_any(&["anyOf", "allOf"])))
+    rule(Refused, "an-anyof-sibling", STRICT, HasWhere(&DEFINITIONS, |site| site.has_any(&["anyOf", "allOf"])))
         .advice(r#"Inline the definitions: {keyword} may not stand beside "anyOf" or "allOf"."#)
         .remedy(Remedy::InlineAll).errors(BESIDE_ANY_OF).source(QUOTED, ""),
-    refused("an-allof", STRICT, HasWhere(&["allOf"], has_unmergeable_branches))
+    rule(Refused, "an-allof", STRICT, HasWhere(&["allOf"], has_unmergeable_branches))
         .advice(r#"Merge the branches of "allOf": they may not conflict, and among several none may hold "$ref", "anyOf" or "allOf"."#)
         .remedy(Remedy::Merge).source(GUIDE, "2026-12"),
-    doubtful("an-allof", STRICT, HasWhere(&["allOf"], has_incomplete_branch))
+    rule(Doubtful, "an-allof", STRICT, HasWhere(&["allOf"], has_incomplete_branch))
         .advice(r#"Merge the branches of "allOf": one has no type, or is an open object."#)
         .doubt("It is not known whether each branch must keep the rules, or only the merged whole.")
         .remedy(Remedy::Merge).errors(&["Schema type is missing", "'additionalProperties' must be explicitly set to false"])
         .source(GUIDE, "2026-12"),
-    refused("an-type", STRICT, Is("type", |site| site.is(Kind::Boolean)))
+    rule(Refused, "an-type", STRICT, Is("type", |site| site.is(Kind::Boolean)))
         .advice(r#"Write a schema with a "type" in place of {detail}."#)
         .remedy(Remedy::AddType).errors(&["For 'object' type, property 'properties' is not supported"]).source(RECORDED, "2026-08"),
-    refused("an-type", STRICT, Is("type", |site| site.is(Kind::Object) && site.children.is_empty()))
+    rule(Refused, "an-type", STRICT, Is("type", |site| site.is(Kind::Object) && site.children.is_empty()))
         .advice(r#"Give this empty schema a "type", or make it a string that holds JSON."#)
         .remedy(Remedy::AddType).errors(&["Empty schema ({}) that accepts any JSON value"]).source(PROBES, "2026-09"),
-    refused("an-type", STRICT, Is("type", |site| is_untyped(&site) && !is_part(site)))
+    rule(Refused, "an-type", STRICT, Is("type", |site| is_untyped(&site) && !is_part(site)))
         .advice(r#"Give this subschema a "type"."#)
         .remedy(Remedy::AddType).errors(&["Schema type is missing"]).source(PROBES, "2026-09"),
-    refused("an-enum-type", STRICT, HasWhere(&["enum"], has_enum_unlike_its_type))
+    rule(Refused, "an-enum-type", STRICT, HasWhere(&["enum"], has_enum_unlike_its_type))
         .advice(r#"Remove "type", or make it the one type that every value of "enum" has."#)
         .remedy(Remedy::TrimEnum).errors(&["Enum value*does not match declared type"]).source("BerriAI/litellm#37881", "2026-11"),
-    refused("an-enum-value", STRICT, HasWhere(&["enum", "const"], |site| site.literals().unwrap_or_default().iter().any(Json::is_container)))
+    rule(Refused, "an-enum-value", STRICT, HasWhere(&["enum", "const"], |site| site.literals().unwrap_or_default().iter().any(Json::is_container)))
         .advice("Describe the objects and arrays in {keyword} with a schema: only scalars may be listed.")
         .remedy(Remedy::Drop).source(GUIDE, "2026-12"),
-    refused("an-format", STRICT, HasWhere(&["format"], |site| has_string_format_outside(site, &STRICT_FORMATS) && has_string_format_outside(site, &["uri"])))
+    rule(Refused, "an-format", STRICT, HasWhere(&["format"], |site| has_string_format_outside(site, &STRICT_FORMATS) && has_string_format_outside(site, &["uri"])))
         .advice("Remove the format {detail}: only date-time, time, date, duration, email, hostname, uri, ipv4, ipv6 and uuid are taken.")
         .remedy(Remedy::Drop).errors(&["For 'string' type, format '*is not supported"]).source(GUIDE, "2026-12"),
-    refused("an-regex", STRICT, HasWhere(&["pattern"], |site| pattern_uses(site, &[Feature::Lookaround, Feature::Backreference, Feature::WordBoundary])))
+    rule(Refused, "an-regex", STRICT, HasWhere(&["pattern"], |site| pattern_uses(site, &[Feature::Lookaround, Feature::Backreference, Feature::WordBoundary])))
         .advice(r"Write this pattern without lookaround, backreferences, \b and \B, or remove it.")
         .remedy(Remedy::Drop).errors(BAD_REGEX).source(GUIDE, "2026-12"),
-    doubtful("an-regex", STRICT, HasWhere(&["pattern"], |site| largest_repeat(site.text_of("pattern").unwrap_or_default()) >= DOUBTFUL_REPEAT))
+    rule(Doubtful, "an-regex", STRICT, HasWhere(&["pattern"], |site| largest_repeat(site.text_of("pattern").unwrap_or_default()) >= DOUBTFUL_REPEAT))
         .advice("Lower the {n,m} bounds of this pattern, or remove it.")
         .doubt("No threshold is published. Misfit warns from 1,000.")
         .remedy(Remedy::Drop).errors(&[PATTERN_TOO_COMPLEX]).source(QUOTED, ""),
-    refused("an-recursion", STRICT, HasWhere(&["$ref"], |site| closes_loop(site) && !refers_to_root(site)))
+    rule(Refused, "an-recursion", STRICT, HasWhere(&["$ref"], |site| site.is_back_edge() && !refers_to_root(site)))
         .advice("Unroll the recursion to a fixed depth: {detail} leads back here.")
         .remedy(Remedy::Unroll).errors(CIRCULAR).source(RECORDED, "2026-08"),
-    doubtful("an-recursion", STRICT, HasWhere(&["$ref"], |site| closes_loop(site) && refers_to_root(site)))
+    rule(Doubtful, "an-recursion", STRICT, HasWhere(&["$ref"], |site| site.is_back_edge() && refers_to_root(site)))
         .advice("Unroll the recursion through the root to a fixed depth.")
         .doubt("It is documented as refused. One probe was accepted, but before Claude 5.6 the answer could not nest.")
         .remedy(Remedy::Unroll).errors(CIRCULAR).source(GUIDE, "2026-12"),
-    refused("an-ref", STRICT, HasWhere(&["$ref"], has_missing_referent))
-        .advice(r#"Put the schema that {detail} names into the root's "$defs", and point at it there."#)
-        .remedy(Remedy::Define).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
-    doubtful("an-ref", STRICT, HasWhere(&["$ref"], has_deep_referent))
+    rule(Refused, "an-ref", STRICT, HasWhere(&["$ref"], has_missing_referent))
+        .fix(DEFINE_TARGET).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
+    rule(Doubtful, "an-ref", STRICT, HasWhere(&["$ref"], has_deep_referent))
         .advice(r#"Move what {detail} points at into the root's "$defs"."#)
         .doubt("Only references to definitions are known to be taken.")
         .remedy(Remedy::Define).errors(NO_DEFINITION).source(GUIDE, "2026-12"),
-    doubtful("an-ref", STRICT, Has(&["$dynamicRef", "$recursiveRef"]))
+    rule(Doubtful, "an-ref", STRICT, Has(&["$dynamicRef", "$recursiveRef"]))
         .advice(r#"Write a plain "$ref" in place of {keyword}."#)
         .doubt("Only references to definitions are known to be taken.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(GUIDE, "2026-12"),
-    refused("an-ref", STRICT, HasWhere(&["definitions"], |site| site.is_root() && site.has("$defs")))
+    rule(Refused, "an-ref", STRICT, HasWhere(&["definitions"], |site| site.is_root() && site.has("$defs")))
         .advice(r#"Move "definitions" into "$defs": a schema may have only one of them."#)
         .doubt("It rests on one report.")
         .remedy(Remedy::JoinDefinitions).source("pydantic-ai's providers/anthropic.py", "2026-12"),
-    refused("an-optional-count", STRICT, Totals(optional_properties, 25..=usize::MAX)).when(has_low_limits)
+    rule(Refused, "an-optional-count", STRICT, Totals(optional_properties, 25..=usize::MAX)).when(has_low_limits)
         .advice("Require more properties: {detail} are optional in the request's strict schemas, and the limit is 24.")
         .doubt(LIFTED).remedy(Remedy::FewerOptional).errors(&["too many optional parameters"]).source(RECORDED, "2026-08"),
-    refused("an-union-count", STRICT, Totals(union_properties, 17..=usize::MAX)).when(has_low_limits)
+    rule(Refused, "an-union-count", STRICT, Totals(union_properties, 17..=usize::MAX)).when(has_low_limits)
         .advice("Give more properties a single type: {detail} are unions in the request's strict schemas, and the limit is 16.")
         .doubt(LIFTED).remedy(Remedy::FewerUnions).errors(&["too many parameters with union types"]).source(RECORDED, "2026-08"),
-    refused("an-tool-count", STRICT, Totals(tools, 21..=256)).when(has_low_limits)
+    rule(Refused, "an-tool-count", STRICT, Totals(tools, 21..=256)).when(has_low_limits)
         .advice("Mark fewer tools as strict: there are {detail}, and the limit is 20.")
         .doubt(LIFTED).errors(&["Too many strict tools"]).source(RECORDED, "2026-08"),
-    refused("an-tool-count", STRICT, Totals(tools, 257..=usize::MAX))
+    rule(Refused, "an-tool-count", STRICT, Totals(tools, 257..=usize::MAX))
         .advice("Mark fewer tools as strict: there are {detail}, and no model takes over 256.")
         .errors(&["Too many strict tools"]).source("pydantic-ai's profiles/anthropic.py", "2026-12"),
-    doubtful("an-grammar", STRICT, Totals(optional_properties_anywhere, MOST_OPTIONAL_WITHOUT_DOUBT + 1..=usize::MAX)).when(has_low_limits)
+    rule(Doubtful, "an-grammar", STRICT, Totals(optional_properties_anywhere, MOST_OPTIONAL_WITHOUT_DOUBT + 1..=usize::MAX)).when(has_low_limits)
         .advice("Require more properties: with {detail} optional ones the grammar may be too large to compile.")
         .doubt("The budget is not published. Failures are reported from 11 optional properties.")
         .errors(TOO_COMPLEX).source("Requests recorded in 0xPlaygrounds/rig, and @ai-sdk/anthropic", "2026-08"),
-    doubtful("an-grammar", STRICT, Totals(union_properties, MOST_UNIONS_WITHOUT_DOUBT + 1..=16)).when(has_low_limits)
+    rule(Doubtful, "an-grammar", STRICT, Totals(union_properties, MOST_UNIONS_WITHOUT_DOUBT + 1..=16)).when(has_low_limits)
         .advice("Give more properties a single type: with {detail} unions the grammar may be too large to compile.")
         .doubt("The budget is not published. Sixteen in one object failed.")
         .errors(TOO_COMPLEX).source(RECORDED, "2026-08"),
-    doubtful("an-root", STRICT, Is("type", |site| is_root_of_another_type(site) && site.has("type"))).when(for_formats)
+    rule(Doubtful, "an-root", STRICT, Is("type", |site| is_root_of_another_type(site) && site.has("type"))).when(for_formats)
         .advice("Put the value in a property of an object.")
         .doubt("No source shows whether a format's root may be an array or a scalar.")
         .remedy(Remedy::ObjectRoot).source(GUIDE, "2026-12"),
-    doubtful("an-meta", STRICT, Member(has_illegal_value)).when(for_formats)
-        .advice("Give {keyword} a value that JSON Schema 2020-12 allows, in place of {detail}.")
+    rule(Doubtful, "an-meta", STRICT, Member(has_illegal_value)).when(for_formats)
         .doubt("Its refusal is known only for tools.")
-        .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
-    degraded("an-empty-object", STRICT, Is("properties", can_only_be_empty))
+        .fix(GIVE_LEGAL_VALUE).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
+    rule(Degraded, "an-empty-object", STRICT, Is("properties", can_only_be_empty))
         .advice("List this object's properties: closed and with none, it can only be {}.")
         .source(GUIDE, "2026-12"),
-    unenforced("an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters)).only(Lapse::Case)
+    rule(Unenforced, "an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters)).only(Lapse::Case)
         .advice("Compare the values of {keyword} without regard to case: the answer's may differ.")
         .source("Anthropic's guide, quoted in public code", "2026-10"),
     MOVED_CONSTRAINT,
-    refused("ant-root-type", BOTH, Is("type", is_root_of_another_type)).when(for_tools)
+    rule(Refused, "ant-root-type", BOTH, Is("type", is_root_of_another_type)).when(for_tools)
         .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(&["input_schema.type: Field required", "input_schema.type: Input should be", "input_schema: Input should be"])
         .source(RECORDED, "2026-08"),
-    refused("ant-root-combinator", BOTH, HasWhere(&COMBINATORS, is_root)).when(for_tools)
+    rule(Refused, "ant-root-combinator", BOTH, HasWhere(&COMBINATORS, |site| site.is_root())).when(for_tools)
         .advice("Make a tool's root one plain object, without {keyword}.")
         .remedy(Remedy::ObjectRoot).errors(&["does not support oneOf, allOf, or anyOf at the top level"])
         .source("kenn-io/kata#365", "2026-09"),
-    refused("ant-key", BOTH, Named(has_forbidden_name)).when(for_tools)
+    rule(Refused, "ant-key", BOTH, Named(has_forbidden_name)).when(for_tools)
         .advice("Rename the argument {detail}: it may have up to 64 letters, digits, dots, hyphens and underscores.")
         .remedy(Remedy::Rename).errors(&["Property keys should match pattern"]).source("decocms/studio#6874", "2026-09"),
-    refused("ant-meta", BOTH, Member(|_, member| is_illegal(member))).when(for_tools)
+    rule(Refused, "ant-meta", BOTH, Member(|_, member| is_illegal(member))).when(for_tools)
         .advice("Write {keyword} as JSON Schema 2020-12 does, in place of {detail}.")
         .doubt("Only tuples and boolean bounds are reported. The rest is inferred.")
         .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588, Dokploy/mcp#74", "2026-07"),
-    refused("ant-meta", BOTH, Is("", is_not_a_schema))
-        .advice("Put a schema here, which is an object, in place of {detail}.")
-        .remedy(Remedy::Legalise).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
-    unenforced("ant-advisory", PLAIN, Member(is_mere_advice))
+    rule(Refused, "ant-meta", BOTH, Is("", is_not_a_schema))
+        .fix(PUT_A_SCHEMA).errors(NOT_LEGAL).source("openclaw/openclaw#98588", "2026-07"),
+    rule(Unenforced, "ant-advisory", PLAIN, Member(is_mere_advice))
         .advice(r#"Check {keyword} yourself, or set "strict": true. Without that the model may ignore any of the schema."#)
         .source(GUIDE, "2026-12"),
 ];
@@ -258,9 +248,7 @@ fn unknown_keys_of_object<'s>(site: Site<'s, '_>) -> Vec<&'s str> {
     if !is_object(site) {
         return Vec::new();
     }
-    let is_unknown =
-        |member: &&Json| matches!(member.keyword(), None | Some(Keyword::Nullable | Keyword::LegacyId));
-    site.schema().members().iter().filter(is_unknown).map(|member| &*member.name).collect()
+    site.keys_where(|member| matches!(member.keyword(), None | Some(Keyword::Nullable | Keyword::LegacyId)))
 }
 
 /// Definitions are refused there too, but have a rule and a remedy of their own.
@@ -269,8 +257,7 @@ fn refused_beside_combinator<'s>(site: Site<'s, '_>) -> Vec<&'s str> {
         return Vec::new();
     };
     let allowed = [combinator, "title", "description", "default", "enum", "const"];
-    let names = site.schema().members().iter().map(|member| &*member.name);
-    names.filter(|name| !allowed.contains(name) && !DEFINITIONS.contains(name)).collect()
+    site.keys_where(|member| !allowed.contains(&&*member.name) && !DEFINITIONS.contains(&&*member.name))
 }
 
 /// Each branch is compared with the first and with the one before it, since there may be too many for every pair.
@@ -313,10 +300,6 @@ fn has_literal_with_letters(site: Site) -> bool {
     site.literals().unwrap_or_default().iter().any(has_letters)
 }
 
-fn closes_loop(site: Site) -> bool {
-    site.closed_loop().is_some_and(|found| found.is_back_edge)
-}
-
 fn refers_to_root(site: Site) -> bool {
     site.referent() == Some(Referent::Definition(0))
 }
@@ -331,36 +314,26 @@ fn has_forbidden_name(site: Site) -> bool {
         && !((1..=LONGEST_ARGUMENT_NAME).contains(&site.name.len()) && site.name.bytes().all(is_allowed))
 }
 
-/// The subschemas whose properties count towards the limits. References are not followed.
-pub fn counted_properties<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Site<'s, 'a>> {
-    let is_counted = |site: &Site| {
-        site.has("properties")
-            && site.lineage().all(|outer| ["", "properties", "items", "anyOf"].contains(&outer.under()))
-    };
-    inventory.sites().filter(is_counted).collect()
-}
-
-pub fn is_union(property: &Json) -> bool {
-    property.has("anyOf") || property.has_type_list()
+/// Whether the subschema's properties count towards the limits. Those behind a `$ref` do not.
+pub fn has_counted_properties(site: &Site) -> bool {
+    site.has("properties")
+        && site.lineage().all(|outer| ["", "properties", "items", "anyOf"].contains(&outer.under()))
 }
 
 fn optional_properties(inventory: &Inventory) -> usize {
-    counted_properties(inventory).iter().map(|site| site.optional_names().len()).sum()
+    inventory.sites().filter(has_counted_properties).map(|site| site.optional_names().len()).sum()
 }
 
 fn optional_properties_anywhere(inventory: &Inventory) -> usize {
     inventory.sites().map(|site| site.optional_names().len()).sum()
 }
 
-fn union_properties(inventory: &Inventory) -> usize {
-    let unions_in =
-        |site: &Site| site.list("properties").iter().filter(|property| is_union(property)).count();
-    counted_properties(inventory).iter().map(unions_in).sum()
+pub fn union_properties(inventory: &Inventory) -> usize {
+    let objects = inventory.sites().filter(has_counted_properties);
+    let properties = objects.flat_map(|site| site.schema().list("properties"));
+    properties.filter(|property| property.has("anyOf") || property.has_type_list()).count()
 }
 
 fn tools(inventory: &Inventory) -> usize {
-    match inventory.setting.usage {
-        Use::Tool => 1,
-        Use::Format => 0,
-    }
+    usize::from(inventory.setting.usage == Use::Tool)
 }

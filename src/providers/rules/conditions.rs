@@ -1,8 +1,9 @@
-//! Tests that the rules of several providers share.
+//! The tests and the advice that the rules of several providers share.
 
 use crate::phrases::{quoted, series};
 use crate::providers::inventory::{Referent, Site};
 use crate::providers::pattern::{self, Feature};
+use crate::providers::rewrite::Remedy;
 use crate::read::schemas::target::Use;
 use crate::schema::{Draft, Keyword, Types};
 use crate::text::json::Kind;
@@ -16,9 +17,19 @@ pub const COMBINATORS: [&str; 3] = ["anyOf", "oneOf", "allOf"];
 pub const STRICT_FORMATS: [&str; 9] =
     ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
 
-pub fn is_root(site: Site) -> bool {
-    site.is_root()
-}
+/// What a rewrite does about a hit, and the advice that tells a person to do the same.
+pub type Fix = (Remedy, &'static str);
+
+pub const RESTATE: Fix = (Remedy::Drop, "Remove {keyword}, and say it in the description.");
+pub const WRITE_ANY_OF: Fix = (Remedy::AnyOf, r#"Write "anyOf" in place of "oneOf"."#);
+pub const DEFINE_TARGET: Fix =
+    (Remedy::Define, r#"Put the schema that {detail} names into the root's "$defs", and point at it there."#);
+pub const PUT_A_SCHEMA: Fix =
+    (Remedy::Legalise, "Put a schema here, which is an object, in place of {detail}.");
+pub const GIVE_LEGAL_VALUE: Fix =
+    (Remedy::Legalise, "Give {keyword} a value that JSON Schema 2020-12 allows, in place of {detail}.");
+pub const DECLARE: Fix = (Remedy::Declare, r#"Add {detail} to "properties", or take it out of "required"."#);
+pub const UNLIST_ITEMS: Fix = (Remedy::Legalise, r#"Make "items" one schema, not a list."#);
 
 pub fn is_object(site: Site) -> bool {
     site.has_type(Kind::Object)
@@ -50,7 +61,7 @@ pub fn is_not_a_schema(site: Site) -> bool {
 }
 
 pub fn can_only_be_empty(site: Site) -> bool {
-    // A tool without arguments is meant to be so.
+    // An empty root is how a tool says that it takes no arguments.
     let is_meant = site.is_root() && site.inventory.setting.usage == Use::Tool;
     is_object(site) && site.is_closed() && site.list("properties").is_empty() && !site.is_map() && !is_meant
 }
@@ -61,10 +72,6 @@ pub fn has_missing_referent(site: Site) -> bool {
 
 pub fn has_deep_referent(site: Site) -> bool {
     matches!(site.referent(), Some(Referent::Elsewhere(_)))
-}
-
-pub fn has_lookaround(site: Site) -> bool {
-    pattern_uses(site, &[Feature::Lookaround])
 }
 
 pub fn pattern_uses(site: Site, features: &[Feature]) -> bool {
@@ -101,8 +108,8 @@ pub fn has_illegal_value(_: Site, member: &Json) -> bool {
     member.name != "items" && is_illegal(member)
 }
 
-/// Whether a member asks for something that only a constrained model would keep to. Of the keywords that
-/// give the answer its shape, the root's `type` stands for all.
+/// Whether a member asks for something that a model may ignore without strict mode. The keywords that give the
+/// answer its shape, such as `type` and `properties`, are everywhere, so only the root's `type` is reported.
 pub fn is_mere_advice(site: Site, member: &Json) -> bool {
     match member.keyword() {
         Some(Keyword::Type) => site.is_root(),

@@ -2,7 +2,8 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member, Named};
 use super::conditions::*;
-use super::{Lapse, ProviderRule, doubtful, for_tools, refused, unenforced};
+use super::{Lapse, ProviderRule, for_tools, rule};
+use crate::providers::Effect::{Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
 use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
@@ -24,7 +25,7 @@ const SDK: &str = "The google-genai package's types.py";
 const QUOTED: &str = "Errors quoted in public code";
 
 /// The budget is not published. One tool failed once its `maxItems` came to about this.
-pub const MOST_ITEMS_IN_ALL: usize = 960;
+const MOST_ITEMS_IN_ALL: usize = 960;
 
 const LONGEST_PARAMETER_NAME: usize = 64;
 
@@ -62,136 +63,129 @@ const FIELDS: [&str; 22] = [
 
 #[rustfmt::skip]
 pub const RULES: &[ProviderRule] = &[
-    refused("ge-root", JSON_SCHEMA, Is("type", is_root_without_objects)).when(for_tools)
+    rule(Refused, "ge-root", JSON_SCHEMA, Is("type", is_root_without_objects)).when(for_tools)
         .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(&["Request contains an invalid argument"]).source(PROBES, "2026-11"),
-    refused("ge-ref-loop", JSON_SCHEMA, HasWhere(&["$ref"], |site| closes_loop_with(site, WayOut::None)))
+    rule(Refused, "ge-ref-loop", JSON_SCHEMA, HasWhere(&["$ref"], |site| closes_loop_with(site, WayOut::None)))
         .advice("Make a property on the way back to {detail} optional, or an array that may be empty.")
         .remedy(Remedy::Loosen).errors(LOOP).source(PROBES, "2026-11"),
-    doubtful("ge-ref-loop", JSON_SCHEMA, HasWhere(&["$ref"], |site| closes_loop_with(site, WayOut::Null)))
+    rule(Doubtful, "ge-ref-loop", JSON_SCHEMA, HasWhere(&["$ref"], |site| closes_loop_with(site, WayOut::Null)))
         .advice("Make a property on the way back to {detail} optional, and not only nullable.")
         .doubt("The error's own text allows a nullable link, but Google's SDK and one report refuse it.")
         .remedy(Remedy::Loosen).errors(LOOP).source(SDK, "2026-12"),
-    refused("ge-ref", JSON_SCHEMA, HasWhere(&["$ref"], has_missing_referent))
-        .advice(r#"Put the schema that {detail} names into the root's "$defs", and point at it there."#)
-        .remedy(Remedy::Define).errors(&["reference to undefined schema at"]).source("google-gemini/gemini-cli#13326", ""),
-    refused("ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { None } else { undeclared_names(site) }))
-        .advice(r#"Add {detail} to "properties", or take it out of "required"."#)
-        .remedy(Remedy::Declare).errors(UNSPECIFIED).source(QUOTED, "2026-10"),
-    doubtful("ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { undeclared_names(site) } else { None }))
+    rule(Refused, "ge-ref", JSON_SCHEMA, HasWhere(&["$ref"], has_missing_referent))
+        .fix(DEFINE_TARGET).errors(&["reference to undefined schema at"]).source("google-gemini/gemini-cli#13326", ""),
+    rule(Refused, "ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { None } else { undeclared_names(site) }))
+        .fix(DECLARE).errors(UNSPECIFIED).source(QUOTED, "2026-10"),
+    rule(Doubtful, "ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { undeclared_names(site) } else { None }))
         .advice(r#"Add {detail} to this branch's own "properties"."#)
         .doubt("Its refusal is known only where an object is described, not for a branch that only requires.")
         .remedy(Remedy::Declare).errors(UNSPECIFIED).source(QUOTED, "2026-10"),
-    refused("ge-shape", JSON_SCHEMA, HasWhere(&["items"], has_item_list))
+    rule(Refused, "ge-shape", JSON_SCHEMA, HasWhere(&["items"], has_item_list))
         .advice(r#"Write this tuple with "prefixItems"."#)
         .remedy(Remedy::Legalise).errors(&["schema at*must be a boolean or an object"]).source(PROBES, "2026-11"),
-    refused("ge-shape", BOTH, Is("", is_not_a_schema))
-        .advice("Put a schema here, which is an object, in place of {detail}.")
-        .remedy(Remedy::Legalise).errors(&["schema at*must be a boolean or an object"]).source(PROBES, "2026-11"),
-    doubtful("ge-meta", JSON_SCHEMA, Member(|site, member| has_illegal_value(site, member) && member.name != "$id"))
-        .advice("Give {keyword} a value that JSON Schema 2020-12 allows, in place of {detail}.")
+    rule(Refused, "ge-shape", BOTH, Is("", is_not_a_schema))
+        .fix(PUT_A_SCHEMA).errors(&["schema at*must be a boolean or an object"]).source(PROBES, "2026-11"),
+    rule(Doubtful, "ge-meta", JSON_SCHEMA, Member(|site, member| has_illegal_value(site, member) && member.name != "$id"))
         .doubt("No probe of an illegal value is known.")
-        .remedy(Remedy::Legalise).source(SDK, "2026-12"),
-    doubtful("ge-size", BOTH, Exceeds(items_in_all, MOST_ITEMS_IN_ALL))
+        .fix(GIVE_LEGAL_VALUE).source(SDK, "2026-12"),
+    rule(Doubtful, "ge-size", BOTH, Exceeds(items_in_all, MOST_ITEMS_IN_ALL))
         .advice(r#"Remove the largest "maxItems": they come to {detail}, and a sum of about 960 has failed."#)
         .doubt("The budget is not published. Nested bounds, long enums and many tools spend it too.")
         .remedy(Remedy::FewerItems).errors(&["too many states for serving", "Request contains an invalid argument"])
         .source("googleapis/python-genai#2170, vercel/ai#21192", "2026-09"),
-    unenforced("ge-const", JSON_SCHEMA, Has(&["const"]))
+    rule(Unenforced, "ge-const", JSON_SCHEMA, Has(&["const"]))
         .advice(r#"Write "enum" with one value: "const" is ignored."#)
         .source(PROBES, "2026-11"),
-    unenforced("ge-ignored", JSON_SCHEMA, Has(&["pattern", "minLength", "maxLength", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "not"]))
+    rule(Unenforced, "ge-ignored", JSON_SCHEMA, Has(&["pattern", "minLength", "maxLength", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "not"]))
         .advice("Check {keyword} yourself, and say it in the description: it is ignored.")
         .source(PROBES, "2026-11"),
-    unenforced("ge-ignored", JSON_SCHEMA, Has(&[
+    rule(Unenforced, "ge-ignored", JSON_SCHEMA, Has(&[
         "allOf", "if", "then", "else", "dependencies", "dependentRequired", "dependentSchemas", "contains", "minContains",
         "maxContains", "propertyNames", "patternProperties", "minProperties", "maxProperties", "unevaluatedItems",
         "unevaluatedProperties",
     ]))
         .advice("Check {keyword} yourself, and say it in the description: it is not among the supported keywords.")
         .doubt("It was not measured.").source(SDK, "2026-12"),
-    unenforced("ge-ignored", JSON_SCHEMA, HasWhere(&["format"], |site| site.text_of("format").is_some_and(|format| !["date", "time", "date-time"].contains(&format))))
+    rule(Unenforced, "ge-ignored", JSON_SCHEMA, HasWhere(&["format"], |site| site.text_of("format").is_some_and(|format| !["date", "time", "date-time"].contains(&format))))
         .advice("Check the format {detail} yourself: only date, time and date-time are enforced.")
         .source(PROBES, "2026-11"),
-    unenforced("ge-oneof", JSON_SCHEMA, Has(&["oneOf"])).only(Lapse::Exclusivity)
+    rule(Unenforced, "ge-oneof", JSON_SCHEMA, Has(&["oneOf"])).only(Lapse::Exclusivity)
         .advice(r#"Check yourself that only one branch fits: "oneOf" is read as "anyOf"."#)
         .source(SDK, "2026-12"),
-    unenforced("ge-anyof-enum", JSON_SCHEMA, HasWhere(&["anyOf"], is_union_of_single_values)).when(for_tools)
+    rule(Unenforced, "ge-anyof-enum", JSON_SCHEMA, HasWhere(&["anyOf"], is_union_of_single_values)).when(for_tools)
         .advice(r#"Write one "enum": in a tool, a union of single values is ignored."#)
         .doubt("It rests on one report.").source("pydantic-ai's profiles/google.py", "2026-12"),
-    refused("go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_reference_keyword(member)))
+    rule(Refused, "go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_reference_keyword(member)))
         .advice("Inline the definitions, or send the schema as JSON Schema: this dialect has no {keyword}.")
         .remedy(Remedy::InlineAll).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    refused("go-unknown-key", OPEN_API, Member(is_unknown_field))
+    rule(Refused, "go-unknown-key", OPEN_API, Member(is_unknown_field))
         .advice("Remove {keyword}, or send the schema as JSON Schema: this dialect has no such field.")
         .remedy(Remedy::Drop).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    refused("go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_field(member, "additionalProperties"))).when(is_developer_api)
+    rule(Refused, "go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_field(member, "additionalProperties"))).when(is_developer_api)
         .advice("Remove {keyword}, or send the schema as JSON Schema.")
         .doubt("The Developer API refuses it, and Vertex takes it.")
         .remedy(Remedy::Drop).errors(&["Unknown name \"additional*roperties\""]).source("prism-php/prism#974", ""),
-    doubtful("go-hidden", OPEN_API, Has(&["oneOf"]))
-        .advice(r#"Write "anyOf" in place of "oneOf"."#)
+    rule(Doubtful, "go-hidden", OPEN_API, Has(&["oneOf"]))
         .doubt("It is not documented. One probe was accepted, and pydantic-ai says that it is refused.")
-        .remedy(Remedy::AnyOf).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    doubtful("go-hidden", OPEN_API, Has(&["allOf"]))
+        .fix(WRITE_ANY_OF).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
+    rule(Doubtful, "go-hidden", OPEN_API, Has(&["allOf"]))
         .advice(r#"Merge the branches of "allOf" into one schema."#)
         .doubt("It is not documented, though one probe was accepted.")
         .remedy(Remedy::Merge).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    refused("go-list", OPEN_API, HasWhere(&["type"], |site| site.has_type_list()))
+    rule(Refused, "go-list", OPEN_API, HasWhere(&["type"], |site| site.has_type_list()))
         .advice(r#"Write one type with "nullable": true, or an "anyOf" with a branch for each type."#)
         .remedy(Remedy::SplitTypes).errors(&["Unknown name \"type\"*cannot start list"]).source("prism-php/prism#974, zavora-ai/adk-rust#330", ""),
-    refused("go-list", OPEN_API, HasWhere(&["items"], has_item_list))
-        .advice(r#"Make "items" one schema, not a list."#)
-        .remedy(Remedy::Legalise).errors(&["Unknown name \"items\"*cannot start list"]).source("zavora-ai/adk-rust#330", ""),
-    refused("go-enum-value", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| !value.is(Kind::String) && !value.is(Kind::Null))))
+    rule(Refused, "go-list", OPEN_API, HasWhere(&["items"], has_item_list))
+        .fix(UNLIST_ITEMS).errors(&["Unknown name \"items\"*cannot start list"]).source("zavora-ai/adk-rust#330", ""),
+    rule(Refused, "go-enum-value", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| !value.is(Kind::String) && !value.is(Kind::Null))))
         .advice(r#"Write the values of "enum" as strings, or remove it."#)
         .remedy(Remedy::StringEnum).errors(NOT_A_STRING).source("router-for-me/CLIProxyAPI#1076", ""),
-    doubtful("go-enum-value", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| value.is(Kind::Null))))
+    rule(Doubtful, "go-enum-value", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| value.is(Kind::Null))))
         .advice(r#"Take null out of "enum", and set "nullable": true."#)
         .doubt("The field is a list of strings, but no refusal of null is known.")
         .remedy(Remedy::StringEnum).errors(NOT_A_STRING).source(SDK, "2026-12"),
-    refused("go-enum-type", OPEN_API, HasWhere(&["enum"], |site| !site.list("enum").is_empty() && !site.has("type"))).when(for_tools)
+    rule(Refused, "go-enum-type", OPEN_API, HasWhere(&["enum"], |site| !site.list("enum").is_empty() && !site.has("type"))).when(for_tools)
         .advice(r#"Add "type": "string" beside "enum"."#)
         .remedy(Remedy::AddType).errors(ONLY_STRINGS).source("decolua/9router#380", "2026-03"),
-    doubtful("go-enum-type", OPEN_API, HasWhere(&["enum"], has_string_enum_on_another_type)).when(for_tools)
+    rule(Doubtful, "go-enum-type", OPEN_API, HasWhere(&["enum"], has_string_enum_on_another_type)).when(for_tools)
         .advice(r#"Remove "enum", and say it in the description."#)
         .doubt("Strings under another type work in a format, but one tool was refused for them.")
         .remedy(Remedy::Drop).errors(ONLY_STRINGS).source("router-for-me/CLIProxyAPI#1260", "2026-01"),
-    refused("go-enum-empty", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| value.is(Kind::String) && value.text.is_empty())))
+    rule(Refused, "go-enum-empty", OPEN_API, HasWhere(&["enum"], |site| site.list("enum").iter().any(|value| value.is(Kind::String) && value.text.is_empty())))
         .advice(r#"Take the empty string out of "enum"."#)
         .remedy(Remedy::StringEnum).errors(&["enum[*]: cannot be empty"]).source("anomalyco/opencode#46676", "2026-09"),
-    refused("go-enum-empty", OPEN_API, HasWhere(&["format"], |site| site.text_of("format") == Some("enum") && site.list("enum").is_empty()))
+    rule(Refused, "go-enum-empty", OPEN_API, HasWhere(&["format"], |site| site.text_of("format") == Some("enum") && site.list("enum").is_empty()))
         .advice(r#"List the values in "enum", or remove "format": "enum"."#)
         .doubt("It rests on one report, of Gemini 3.")
         .remedy(Remedy::Drop).errors(&["should be non-empty for STRING type"]).source("elastic/kibana#286302", ""),
-    refused("go-items", OPEN_API, Is("items", is_array_without_items))
+    rule(Refused, "go-items", OPEN_API, Is("items", is_array_without_items))
         .advice(r#"Give this array "items", if only {}."#)
         .remedy(Remedy::AddItems).errors(&[".items: missing field"]).source("NousResearch/hermes-agent#71804", "2026-08"),
-    refused("go-misplaced", OPEN_API, Member(is_misplaced))
+    rule(Refused, "go-misplaced", OPEN_API, Member(is_misplaced))
         .advice(r#"Give this subschema the "type" that {keyword} belongs to, or remove {keyword}."#)
         .remedy(Remedy::AddType).errors(&["{keyword}: field predicate failed", "{keyword}: only allowed for OBJECT type"])
         .source("anomalyco/opencode#49392, mastra-ai/mastra#22489", "2026-09"),
-    refused("go-required", OPEN_API, Finds("required", undeclared_names))
-        .advice(r#"Add {detail} to "properties", or take it out of "required"."#)
-        .remedy(Remedy::Declare).errors(&["required[*]: property is not defined"]).source("probelabs/probe#569", "2026-05"),
-    refused("go-anyof-sibling", OPEN_API, Finds("anyOf", siblings_of_union)).when(is_vertex_tool)
+    rule(Refused, "go-required", OPEN_API, Finds("required", undeclared_names))
+        .fix(DECLARE).errors(&["required[*]: property is not defined"]).source("probelabs/probe#569", "2026-05"),
+    rule(Refused, "go-anyof-sibling", OPEN_API, Finds("anyOf", siblings_of_union)).when(is_vertex_tool)
         .advice(r#"Move {detail} into the branches: "anyOf" must be the only field."#)
         .doubt("Its refusal is known only for tools on Vertex.")
         .remedy(Remedy::Distribute).errors(&["When using any_of, it must be the only field set", "other fields alongside any_of"])
         .source(VERTEX_PROBES, "2026-09"),
-    doubtful("go-empty-object", OPEN_API, Is("properties", |site| is_object(site) && site.list("properties").is_empty() && !site.has_any(&COMBINATORS)))
+    rule(Doubtful, "go-empty-object", OPEN_API, Is("properties", |site| is_object(site) && site.list("properties").is_empty() && !site.has_any(&COMBINATORS)))
         .advice(r#"List this object's "properties", or make it a string that holds JSON."#)
         .doubt("The refusals are from 2024 and 2025, and @ai-sdk/google now sends such objects.")
         .errors(&["should be non-empty for OBJECT type"]).source("pipecat-ai/pipecat-flows#110", "2025"),
-    doubtful("go-type", OPEN_API, Is("type", is_untyped))
+    rule(Doubtful, "go-type", OPEN_API, Is("type", is_untyped))
         .advice(r#"Give this subschema a "type"."#)
         .doubt("Older reports show a refusal, and a later probe was accepted.")
         .remedy(Remedy::AddType).errors(&["type: must be specified when not using"]).source("danny-avila/LibreChat#6971", ""),
-    doubtful("go-meta", OPEN_API, Member(has_illegal_field))
+    rule(Doubtful, "go-meta", OPEN_API, Member(has_illegal_field))
         .advice("Give {keyword} a value of the field's type, in place of {detail}.")
         .doubt("It is inferred from the types of the dialect's fields.")
         .remedy(Remedy::Legalise).errors(&["Invalid value at '*.{keyword}"]).source(SDK, "2026-12"),
-    doubtful("go-name", OPEN_API, Named(has_unusual_name)).when(for_tools)
+    rule(Doubtful, "go-name", OPEN_API, Named(has_unusual_name)).when(for_tools)
         .advice("Rename the argument {detail}: it should start with a letter or an underscore, and have up to 64 of those and digits.")
         .doubt("The rule is documented, but no refusal is known.")
         .source(SDK, "2026-12"),
@@ -219,7 +213,7 @@ fn is_only_a_condition(site: Site) -> bool {
     COMBINATORS.contains(&site.under()) && !site.has_any(&["type", "properties"])
 }
 
-pub fn items_in_all(inventory: &Inventory) -> usize {
+fn items_in_all(inventory: &Inventory) -> usize {
     inventory.sites().filter_map(|site| site.number_of("maxItems")).sum::<f64>() as usize
 }
 
@@ -253,8 +247,7 @@ fn siblings_of_union(site: Site) -> Option<String> {
     if site.list("anyOf").is_empty() {
         return None;
     }
-    let siblings = site.members().iter().filter(|member| is_set(member) && member.name != "anyOf");
-    listed(&siblings.map(|member| &*member.name).collect::<Vec<_>>())
+    listed(&site.keys_where(|member| is_set(member) && member.name != "anyOf"))
 }
 
 fn is_untyped(site: Site) -> bool {

@@ -9,11 +9,10 @@ mod openai;
 
 pub use anthropic::{
     LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, MOVED_CONSTRAINT,
-    PATTERN_TOO_COMPLEX, counted_properties, is_union,
+    PATTERN_TOO_COMPLEX, has_counted_properties, union_properties,
 };
 pub use conditions::{contradicts, is_illegal, listed};
-pub use gemini::{MOST_ITEMS_IN_ALL, items_in_all};
-pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern, is_past_literal_limits};
+pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern};
 
 use super::Effect;
 use super::inventory::{Inventory, Site};
@@ -107,22 +106,6 @@ const fn rule(
     }
 }
 
-const fn refused(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
-    rule(Effect::Refused, id, targets, condition)
-}
-
-const fn doubtful(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
-    rule(Effect::Doubtful, id, targets, condition)
-}
-
-const fn unenforced(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
-    rule(Effect::Unenforced, id, targets, condition)
-}
-
-const fn degraded(id: &'static str, targets: &'static [Target], condition: Condition) -> ProviderRule {
-    rule(Effect::Degraded, id, targets, condition)
-}
-
 impl ProviderRule {
     const fn advice(self, advice: &'static str) -> ProviderRule {
         ProviderRule { advice, ..self }
@@ -142,6 +125,10 @@ impl ProviderRule {
 
     const fn remedy(self, remedy: Remedy) -> ProviderRule {
         ProviderRule { remedy: Some(remedy), ..self }
+    }
+
+    const fn fix(self, (remedy, advice): conditions::Fix) -> ProviderRule {
+        self.remedy(remedy).advice(advice)
     }
 
     const fn errors(self, errors: &'static [&'static str]) -> ProviderRule {
