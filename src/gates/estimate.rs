@@ -73,15 +73,13 @@ pub enum Doubt {
 }
 
 impl Objection<'_> {
+    pub(super) fn of_text(code: &'static str, message: &str, printed: String) -> Self {
+        Objection { value: None, instance_path: String::new(), code, message: message.into(), printed }
+    }
+
     /// In JavaScript, text that is not JSON never reaches the library.
     pub(super) fn of_json_parse() -> Self {
         let message = "JSON.parse throws, because the text is not JSON";
-        Objection {
-            value: None,
-            instance_path: String::new(),
-            code: "SyntaxError",
-            message: message.into(),
-            printed: format!("SyntaxError: {message}"),
-        }
+        Objection::of_text("SyntaxError", message, format!("SyntaxError: {message}"))
     }
 }

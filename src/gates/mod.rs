@@ -101,15 +101,19 @@ impl<'a> Subject<'_, 'a> {
                 Ruling::Refused(pydantic::objection_to_text())
             });
         };
-        let mut parse = Parse::new(self.compiled, steps);
-        let read_answer = if is_zod { zod::read_answer } else { pydantic::read_answer };
-        if read_answer(&mut parse, answer).is_err() {
+        let mut parse = Parse::new(self.compiled, if is_zod { zod::read } else { pydantic::read }, steps);
+        let parsed = if is_zod {
+            parse.read(Compiled::ROOT, answer)
+        } else {
+            pydantic::read_answer(&mut parse, answer)
+        };
+        if parsed.is_err() {
             // Nothing but a limit abandons the whole answer.
             parse.doubt = Some(Doubt::Limit);
         }
         let ruling = match (parse.first_error, parse.doubt) {
-            (Some(error), _) if is_zod => Ruling::Refused(zod::objection(error, answer)),
-            (Some(error), _) => Ruling::Refused(pydantic::objection(error, answer)),
+            (Some(error), _) if is_zod => Ruling::Refused(error.objection(answer, zod::place, "")),
+            (Some(error), _) => Ruling::Refused(error.objection(answer, pydantic::place, "type=")),
             (None, Some(doubt)) => Ruling::Unknown(doubt),
             (None, None) => Ruling::Accepted,
         };

@@ -2,16 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::form::Declared;
-use super::{Doubt, Leniency, Tolerated};
+use super::form::{Declared, default_of};
+use super::{Doubt, Leniency, Objection, Tolerated};
 use crate::limits;
 use crate::schema::{Compiled, Members, NodeId, Pattern};
-use crate::text::json::{Member, PathStep, Paths, Value, pointer_segment};
+use crate::text::json::{Member, PathStep, Paths, Value, pointer_segment, wtf8};
 
 /// Ends an option that has failed, or the whole reading if a limit was reached.
 pub struct Abandoned;
 
 pub type Parsed = Result<(), Abandoned>;
+
+/// How one library reads a value as the type that is declared for it.
+pub type Rules<'s, 'a, 'v> = fn(&mut Parse<'s, 'a, 'v>, Declared, Value<'v>) -> Parsed;
+
+pub type Message = Cow<'static, str>;
 
 /// An error as a library raises it.
 pub struct LibraryError<'v> {
@@ -19,7 +24,7 @@ pub struct LibraryError<'v> {
     /// The key or index that `value` lacks.
     pub missing: Option<String>,
     pub code: &'static str,
-    pub message: Cow<'static, str>,
+    pub message: Message,
     /// Words that Pydantic puts into the location after these values, innermost first.
     pub labels: Vec<(Value<'v>, String)>,
     /// Zod goes on after a value that has the right type and fails a check.
@@ -48,8 +53,9 @@ pub struct OptionTrial<'v> {
 }
 
 /// The state of one library's reading of one answer.
-pub struct Parse<'s, 'a, 'v> {
+pub struct Parse<'s, 'a: 'v, 'v> {
     pub schema: &'s Compiled<'a>,
+    rules: Rules<'s, 'a, 'v>,
     pub first_error: Option<LibraryError<'v>>,
     pub error_count: usize,
     pub tolerated: Vec<Tolerated<'v>>,
@@ -74,19 +80,37 @@ pub const STEPS_PER_OPTION: usize = 8;
 const BYTES_PER_STEP: usize = 8;
 
 impl<'v> LibraryError<'v> {
-    pub fn new(value: Value<'v>, code: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
-        LibraryError {
-            value,
-            missing: None,
-            code,
-            message: message.into(),
-            labels: Vec::new(),
-            is_fatal: true,
+    pub fn new(value: Value<'v>, code: &'static str, message: impl Into<Message>) -> Self {
+        let message = message.into();
+        LibraryError { value, missing: None, code, message, labels: Vec::new(), is_fatal: true }
+    }
+
+    /// The same error, about a key or an index that the value lacks.
+    pub fn lacking(self, name: impl ToString) -> Self {
+        LibraryError { missing: Some(name.to_string()), ..self }
+    }
+
+    /// `print_place` spells the location as the library does, and `code_label` is what it prints before the code.
+    pub fn objection(
+        self,
+        root: Value<'v>,
+        print_place: fn(&[LocationPart]) -> String,
+        code_label: &str,
+    ) -> Objection<'v> {
+        let location = self.location(root);
+        let place = print_place(&location);
+        let separator = if place.is_empty() { "" } else { ": " };
+        Objection {
+            value: Some(self.value),
+            instance_path: pointer(&location),
+            code: self.code,
+            printed: format!("{place}{separator}{} [{code_label}{}]", self.message, self.code),
+            message: self.message.to_string(),
         }
     }
 
     /// The path from the root to the error, with Pydantic's labels among its steps.
-    pub fn location(&self, root: Value<'v>) -> Vec<LocationPart<'_>> {
+    fn location(&self, root: Value<'v>) -> Vec<LocationPart<'_>> {
         let labels_after = |value: Value<'v>| {
             let own = self.labels.iter().rev().filter(move |(after, _)| after.id() == value.id());
             own.map(|(_, label)| LocationPart::Label(label))
@@ -108,7 +132,7 @@ impl<'v> LibraryError<'v> {
 }
 
 /// The location as an RFC 6901 pointer.
-pub fn pointer(location: &[LocationPart]) -> String {
+fn pointer(location: &[LocationPart]) -> String {
     let mut pointer = String::new();
     for segment in location {
         match segment {
@@ -121,9 +145,10 @@ pub fn pointer(location: &[LocationPart]) -> String {
 }
 
 impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
-    pub fn new(schema: &'s Compiled<'a>, steps: u64) -> Self {
+    pub fn new(schema: &'s Compiled<'a>, rules: Rules<'s, 'a, 'v>, steps: u64) -> Self {
         Parse {
             schema,
+            rules,
             first_error: None,
             error_count: 0,
             tolerated: Vec::new(),
@@ -135,8 +160,13 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         }
     }
 
-    pub fn declared(&self, node: NodeId) -> Declared {
-        Declared::at(self.schema, node)
+    #[inline(always)]
+    pub fn read(&mut self, node: NodeId, value: Value<'v>) -> Parsed {
+        (self.rules)(self, Declared::at(self.schema, node), value)
+    }
+
+    pub fn refuse(&mut self, value: Value<'v>, code: &'static str, message: impl Into<Message>) -> Parsed {
+        self.raise(LibraryError::new(value, code, message))
     }
 
     /// Outside a union the reading goes on, to learn what else the library would let through.
@@ -167,7 +197,6 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     fn halt(&mut self) -> Abandoned {
         self.is_halted = true;
-
         Abandoned
     }
 
@@ -186,14 +215,11 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     /// Reads an option of a union. Unless it passes, it leaves no trace.
-    pub fn try_option(
-        &mut self,
-        read: &mut dyn FnMut(&mut Self) -> Parsed,
-    ) -> Result<OptionTrial<'v>, Abandoned> {
+    pub fn try_option(&mut self, option: Declared, value: Value<'v>) -> Result<OptionTrial<'v>, Abandoned> {
         let (outer_error, outer_doubt) = (self.first_error.take(), self.doubt.clone());
         let (error_count, tolerated, depth) = (self.error_count, self.tolerated.len(), self.depth);
         let was_in_trial = std::mem::replace(&mut self.is_in_trial, true);
-        let ended_early = read(self).is_err();
+        let ended_early = (self.rules)(self, option, value).is_err();
         let first_error = std::mem::replace(&mut self.first_error, outer_error);
         (self.is_in_trial, self.error_count, self.depth) = (was_in_trial, error_count, depth);
         if self.is_halted {
@@ -215,6 +241,34 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         {
             error.labels.push((after, label()));
         }
+    }
+
+    /// Reads a model's fields in its own order, and then the other members. Gives those that the schema forbids.
+    /// `missing` makes the error for a required field that is not there and has no default.
+    #[inline(always)]
+    pub fn read_model(
+        &mut self,
+        model: &Members<'v>,
+        object: Value<'v>,
+        missing: &dyn Fn(NodeId) -> LibraryError<'v>,
+    ) -> Result<Vec<Member<'v>>, Abandoned> {
+        let SortedMembers { fields, extras } = self.sort_members(model, object)?;
+        for ((name, field), value) in model.properties.iter().zip(fields) {
+            match (field.schema, value) {
+                (Some(schema), Some(value)) => self.read(schema, value)?,
+                (Some(schema), None) if field.is_required => match default_of(self.schema, schema) {
+                    Some(default) => self.tolerate(object, Leniency::FillsDefault { name, default }),
+                    None => self.raise(missing(schema).lacking(wtf8::lossy(name)))?,
+                },
+                _ => {}
+            }
+        }
+        match model.additional {
+            Some(rest) if self.schema[rest].is_never() => return Ok(extras),
+            Some(rest) => extras.iter().try_for_each(|extra| self.read(rest, extra.value))?,
+            None => {}
+        }
+        Ok(Vec::new())
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Finds keywords that Pydantic or Zod never generates, such as `if`. The code behind such a schema cannot be guessed.
 
+use std::collections::VecDeque;
+
 use hashbrown::HashSet;
 
 use super::form::{Declared, Form, keys_of};
@@ -29,11 +31,9 @@ pub fn first_foreign(schema: &Compiled, library: GateName) -> Option<Doubt> {
     if !schema.is_usable() {
         return Some(Doubt::UnusableSchema);
     }
-    let mut queue = vec![Declared::at(schema, Compiled::ROOT)];
+    let mut queue = VecDeque::from([Declared::at(schema, Compiled::ROOT)]);
     let mut seen = HashSet::new();
-    let mut done = 0;
-    while let Some(&declared) = queue.get(done) {
-        done += 1;
+    while let Some(declared) = queue.pop_front() {
         let (node, form) = (&schema[declared.node], declared.form(schema));
         if let Some(keyword) = foreign_keyword(node, &form, library) {
             return Some(Doubt::NotPrinted { keyword, schema_path: path_of(schema, node.source) });
@@ -42,7 +42,7 @@ pub fn first_foreign(schema: &Compiled, library: GateName) -> Option<Doubt> {
             // A node with several types comes once more for each of them.
             let is_narrowed = inner.node == declared.node && inner.types.len() < declared.types.len();
             if is_narrowed || seen.insert(inner.node) {
-                queue.push(inner);
+                queue.push_back(inner);
             }
         }
     }
@@ -126,8 +126,5 @@ fn within(schema: &Compiled, declared: Declared, form: Form) -> Vec<Declared> {
 /// Nothing for a subschema of another document.
 fn path_of(schema: &Compiled, subschema: Value) -> Option<String> {
     let root = schema.source();
-    if !root.contains(subschema) {
-        return None;
-    }
-    Some(format!("#{}", Paths::default().find(root, subschema).pointer()))
+    root.contains(subschema).then(|| format!("#{}", Paths::default().find(root, subschema).pointer()))
 }

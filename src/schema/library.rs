@@ -32,6 +32,17 @@ pub fn meta_schemas(draft: Draft) -> impl Iterator<Item = (&'static str, Value<'
     })
 }
 
+/// The address must be normalised.
+pub(super) fn meta_schema_at(address: &str) -> Option<Value<'static>> {
+    let found = match Draft::named_by(address) {
+        Some(draft) => meta_schemas(draft).next(),
+        None => {
+            [Draft::V2020, Draft::V2019].into_iter().flat_map(meta_schemas).find(|(at, _)| *at == address)
+        }
+    };
+    Some(found?.1)
+}
+
 #[derive(Default)]
 pub struct Library {
     /// By normalised address.
@@ -76,12 +87,6 @@ impl Unreadable {
     }
 }
 
-pub enum KnownDocument<'a> {
-    Supplied(&'a Supplied),
-    MetaSchema(Value<'a>),
-    Missing,
-}
-
 impl Library {
     pub fn new(texts: BTreeMap<String, String>) -> Library {
         let entry = |(address, text): (String, String)| {
@@ -91,17 +96,8 @@ impl Library {
     }
 
     /// The address must be normalised.
-    pub(super) fn find(&self, address: &str) -> KnownDocument<'_> {
-        if let Some(supplied) = self.documents.get(address) {
-            return KnownDocument::Supplied(supplied);
-        }
-        let found = match Draft::named_by(address) {
-            Some(draft) => meta_schemas(draft).next(),
-            None => meta_schemas(Draft::V2020)
-                .chain(meta_schemas(Draft::V2019))
-                .find(|(known, _)| *known == address),
-        };
-        found.map_or(KnownDocument::Missing, |(_, root)| KnownDocument::MetaSchema(root))
+    pub(super) fn find(&self, address: &str) -> Option<&Supplied> {
+        self.documents.get(address)
     }
 }
 

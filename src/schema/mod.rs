@@ -6,7 +6,6 @@ pub mod format;
 mod issue;
 mod keyword;
 mod library;
-
 mod names;
 mod node;
 mod outline;

@@ -275,6 +275,10 @@ impl Members<'_> {
 }
 
 impl Items {
+    pub fn schemas(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.prefix.iter().copied().chain(self.rest)
+    }
+
     pub fn schema_at(&self, index: usize) -> Option<NodeId> {
         self.prefix.get(index).copied().or(self.rest)
     }

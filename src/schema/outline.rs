@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Compiled, Keyword, Members, Node, NodeId, Rule, Types};
+use super::{Compiled, Items, Keyword, Node, NodeId, Rule, Types};
 use crate::text::json::{Kind, Value};
 
 /// Where keys stand in an answer.
@@ -28,10 +28,24 @@ pub struct Outline<'a> {
     pub kinds: Types,
     /// Of the items, where the root is an array.
     pub item_kinds: Types,
-    root_names: HashSet<&'a [u8]>,
-    item_names: HashSet<&'a [u8]>,
-    /// For the root and for its items: whether there are rules for members that are not named, as in a map.
-    describes_other_keys: [bool; 2],
+    /// By `Level`.
+    keys: [ExpectedKeys<'a>; 2],
+}
+
+#[derive(Default)]
+struct ExpectedKeys<'a> {
+    names: HashSet<&'a [u8]>,
+    /// There are rules for members that are not named, as in a map.
+    describes_others: bool,
+}
+
+impl<'a> ExpectedKeys<'a> {
+    fn add(&mut self, schema: &Compiled<'a>, node: &Node<'a>) {
+        self.names.extend(
+            node.members().iter().flat_map(|members| members.properties.iter()).map(|(name, _)| name),
+        );
+        self.describes_others |= node.rules.iter().any(|rule| covers_unnamed_keys(schema, rule));
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -39,62 +53,35 @@ impl<'a> Outline<'a> {
     where
         'a: 's,
     {
-        let mut outline = Outline {
-            kinds: Types::NONE,
-            item_kinds: Types::NONE,
-            root_names: HashSet::new(),
-            item_names: HashSet::new(),
-            describes_other_keys: [false; 2],
-        };
-        let names = |members: &'s Members<'a>| members.properties.iter().map(|(name, _)| name);
+        let (mut kinds, mut item_kinds) = (Types::NONE, Types::NONE);
+        let (mut root_keys, mut item_keys) = (ExpectedKeys::default(), ExpectedKeys::default());
         for schema in schemas {
             let at_root = schema.possibly_with([Compiled::ROOT]);
-            let describes_other_keys =
-                |node: &Node| node.rules.iter().any(|rule| covers_unnamed_keys(schema, rule));
-            outline.root_names.extend(at_root.clone().filter_map(Node::members).flat_map(names));
-            outline.describes_other_keys[Level::Root as usize] |= at_root.clone().any(describes_other_keys);
-            let items = at_root
-                .filter_map(Node::items)
-                .flat_map(|items| items.prefix.iter().copied().chain(items.rest));
-            outline.item_kinds =
-                items.clone().fold(outline.item_kinds, |kinds, item| kinds | schema.kinds(item));
-            let at_items = schema.possibly_with(items);
-            outline.describes_other_keys[Level::Items as usize] |= at_items.clone().any(describes_other_keys);
-            outline.item_names.extend(at_items.filter_map(Node::members).flat_map(names));
-            outline.kinds = outline.kinds | schema.intended_kinds();
+            at_root.clone().for_each(|node| root_keys.add(schema, node));
+            let items = at_root.filter_map(Node::items).flat_map(Items::schemas);
+            item_kinds = items.clone().fold(item_kinds, |kinds, item| kinds | schema.kinds(item));
+            schema.possibly_with(items).for_each(|node| item_keys.add(schema, node));
+            kinds = kinds | schema.intended_kinds();
         }
-        if outline.kinds == Types::NONE {
-            outline.kinds = Types::ANY;
-        }
-        if outline.item_kinds == Types::NONE {
-            outline.item_kinds = Types::ANY;
-        }
-        outline
+        let or_any = |kinds| if kinds == Types::NONE { Types::ANY } else { kinds };
+        Outline { kinds: or_any(kinds), item_kinds: or_any(item_kinds), keys: [root_keys, item_keys] }
     }
 
     pub fn names(&self, level: Level, key: &[u8]) -> bool {
-        match level {
-            Level::Root => self.root_names.contains(key),
-            Level::Items => self.item_names.contains(key),
-        }
+        self.keys[level as usize].names.contains(key)
     }
 
     /// Whether it names any key at all.
     pub fn names_some(&self) -> bool {
-        !self.root_names.is_empty() || !self.item_names.is_empty()
+        self.keys.iter().any(|keys| !keys.names.is_empty())
     }
 
-    /// Whether it names every key of this object. False for an empty one, and for other values.
-    fn names_all_in(&self, level: Level, object: Value) -> bool {
+    /// Whether it names every key of an object, or of an array's first item. False if there is no key.
+    pub fn names_all_keys(&self, value: Value) -> bool {
+        let (level, object) = first_object(value);
         object.is(Kind::Object)
             && object.len() > 0
             && object.members().all(|member| self.names(level, member.name()))
-    }
-
-    /// Whether it names every key of an object, or of an array's first item.
-    pub fn names_all_keys(&self, value: Value) -> bool {
-        let (level, object) = first_object(value);
-        self.names_all_in(level, object)
     }
 
     /// Of an object's keys, or of those of an array's first items.
@@ -111,8 +98,8 @@ impl<'a> Outline<'a> {
     /// Whether a key that is not named goes unchecked, though the schema lists the keys that it expects.
     pub fn checks_only_named_keys(&self, value: Value) -> bool {
         let level = first_object(value).0;
-        let names = if value.is(Kind::Array) { &self.item_names } else { &self.root_names };
-        !names.is_empty() && !self.describes_other_keys[level as usize]
+        let named_at = if value.is(Kind::Array) { Level::Items } else { Level::Root };
+        !self.keys[named_at as usize].names.is_empty() && !self.keys[level as usize].describes_others
     }
 
     /// Whether it names a key of an object, or of any of an array's items.

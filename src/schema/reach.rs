@@ -32,7 +32,7 @@ impl<'a> Compiled<'a> {
     fn each_within(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
         for rule in &self[node].rules {
             match rule {
-                Rule::Items(items) => items.prefix.iter().copied().chain(items.rest).for_each(&mut visit),
+                Rule::Items(items) => items.schemas().for_each(&mut visit),
                 Rule::Members(members) => {
                     let named = members.properties.iter().filter_map(|(_, property)| property.schema);
                     let matched = members.patterns.iter().map(|(_, schema)| *schema);

@@ -12,14 +12,6 @@ const GLANCED_VIOLATIONS: usize = 5;
 /// The steps that guessing the intended branch costs, for each member of the value.
 const INTENT_STEPS: usize = 4;
 
-/// How many of a union's branches a value passes.
-enum Passing {
-    None,
-    Enough,
-    /// The first two, which is one too many for `oneOf`.
-    Several(usize, usize),
-}
-
 impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     pub(super) fn union(
@@ -30,24 +22,6 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         value: Value<'v>,
         mut evaluated: Evaluated,
     ) -> Flow {
-        match self.passing_branches(keyword, branches, value, evaluated.as_deref_mut())? {
-            Passing::Several(first, second) => {
-                self.report(id, Some(keyword), value, || Problem::SeveralBranches(first, second))
-            }
-            Passing::Enough => Ok(()),
-            Passing::None if self.mode == Mode::Probe => Err(EndWalk),
-            Passing::None => self.list_meant_branch(id, keyword, branches, value, evaluated),
-        }
-    }
-
-    #[inline]
-    fn passing_branches(
-        &mut self,
-        keyword: Keyword,
-        branches: &[NodeId],
-        value: Value<'v>,
-        mut evaluated: Evaluated,
-    ) -> Flow<Passing> {
         let is_exclusive = keyword == Keyword::OneOf && !value.is_open();
         let mut first_passing = None;
         for (index, &branch) in branches.iter().enumerate() {
@@ -57,14 +31,18 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             }
             let first = *first_passing.get_or_insert(index);
             if is_exclusive && first != index {
-                return Ok(Passing::Several(first, index));
+                return self.report(id, Some(keyword), value, || Problem::SeveralBranches(first, index));
             }
             // One branch is enough, unless each must add what it evaluates.
             if !is_exclusive && evaluated.is_none() {
                 break;
             }
         }
-        Ok(if first_passing.is_some() { Passing::Enough } else { Passing::None })
+        match first_passing {
+            Some(_) => Ok(()),
+            None if self.mode == Mode::Probe => Err(EndWalk),
+            None => self.list_meant_branch(id, keyword, branches, value, evaluated),
+        }
     }
 
     #[cold]

@@ -3,16 +3,16 @@
 use super::python::{counted, dict_parts, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
-use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed, SortedMembers};
-use crate::schema::{Items, Members, Node, NodeId};
-use crate::text::json::{Exact, Kind, Value, twins, wtf8};
+use crate::gates::form::{Declared, Form, keys_of, size_limits};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::schema::{Items, Members, Node};
+use crate::text::json::{Exact, Kind, Value, twins};
 
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
 pub const NOT_AN_OBJECT: &str = "Input should be an object";
 
-fn missing(container: Value<'_>, name: String) -> LibraryError<'_> {
-    LibraryError { missing: Some(name), ..LibraryError::new(container, "missing", "Field required") }
+fn missing(container: Value<'_>) -> LibraryError<'_> {
+    LibraryError::new(container, "missing", "Field required")
 }
 
 fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> LibraryError<'v> {
@@ -29,42 +29,21 @@ fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>)
     LibraryError::new(value, "too_long", message)
 }
 
-/// Reads the fields in the model's order, and then the keys that are not fields.
 #[inline(never)]
-pub fn model<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
+pub fn model<'v>(parse: &mut Parse<'_, '_, 'v>, members: &Members<'v>, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
-        return parse.raise(LibraryError::new(object, "model_type", NOT_AN_OBJECT));
+        return parse.refuse(object, "model_type", NOT_AN_OBJECT);
     }
-    let SortedMembers { fields, extras } = parse.sort_members(members, object)?;
-    for ((name, field), value) in members.properties.iter().zip(fields) {
-        match (field.schema, value) {
-            (Some(schema), Some(value)) => read(parse, parse.declared(schema), value)?,
-            (Some(schema), None) if field.is_required => match default_of(parse.schema, schema) {
-                Some(default) => parse.tolerate(object, Leniency::FillsDefault { name, default }),
-                None => parse.raise(missing(object, wtf8::lossy(name).into()))?,
-            },
-            _ => {}
-        }
-    }
-    let Some(rest) = members.additional else { return Ok(()) };
-    for extra in extras {
-        if parse.schema[rest].is_never() {
-            parse.raise(LibraryError::new(
-                extra.value,
-                "extra_forbidden",
-                "Extra inputs are not permitted",
-            ))?;
-        } else {
-            read(parse, parse.declared(rest), extra.value)?;
-        }
+    for extra in parse.read_model(members, object, &|_| missing(object))? {
+        parse.refuse(extra.value, "extra_forbidden", "Extra inputs are not permitted")?;
     }
     Ok(())
 }
 
 #[inline(never)]
-pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, object: Value<'v>) -> Parsed {
+pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
-        return parse.raise(LibraryError::new(object, "dict_type", NOT_AN_OBJECT));
+        return parse.refuse(object, "dict_type", NOT_AN_OBJECT);
     }
     let node = &parse.schema[declared.node];
     let keys = keys_of(parse.schema, declared.node);
@@ -72,20 +51,14 @@ pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, objec
     let errors_before = parse.error_count;
     for member in object.members() {
         let errors_before_key = parse.error_count;
-        let mut parsed = match keys {
-            Some(keys) => read(parse, keys, member.key),
-            None => Ok(()),
-        };
-        if parsed.is_ok()
-            && let Some(pattern) = key_pattern
-        {
-            parsed = formats::pattern(parse, pattern, member.key);
-        }
+        let parsed = keys.map_or(Ok(()), |keys| read(parse, keys, member.key)).and_then(|()| {
+            key_pattern.map_or(Ok(()), |pattern| formats::pattern(parse, pattern, member.key))
+        });
         // An error that abandons the dict needs its label too.
         parse.label_since(errors_before_key, member.key, &|| "[key]".into());
         parsed?;
         if let Some(values) = values {
-            read(parse, parse.declared(values), member.value)?;
+            parse.read(values, member.value)?;
         }
     }
     if parse.error_count > errors_before {
@@ -102,31 +75,22 @@ pub fn dict<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, objec
 }
 
 #[inline(never)]
-pub fn list_or_set<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    items: Option<NodeId>,
-    array: Value<'v>,
-) -> Parsed {
+pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<'v>) -> Parsed {
     let is_set = is_set(node);
     if !array.is(Kind::Array) {
-        return parse.raise(LibraryError::new(
-            array,
-            if is_set { "set_type" } else { "list_type" },
-            NOT_AN_ARRAY,
-        ));
+        return parse.refuse(array, if is_set { "set_type" } else { "list_type" }, NOT_AN_ARRAY);
     }
     let (noun, length) = if is_set { ("Set", distinct_items(parse, array)?) } else { ("List", array.len()) };
     let (least, most) = size_limits(node, Kind::Array);
     if length > most {
         return parse.raise(too_long(array, noun, most, if is_set { None } else { Some(length) }));
     }
-    let items = items.map(|items| parse.declared(items));
+    let items = node.items().and_then(|items| items.rest).map(|items| Declared::at(parse.schema, items));
     let takes_anything = items.is_none_or(|items| matches!(items.form(parse.schema), Form::Any));
     let errors_before = parse.error_count;
     for item in array.items() {
         if is_set && takes_anything && item.is_container() {
-            parse.raise(LibraryError::new(item, "set_item_not_hashable", "Set items should be hashable"))?;
+            parse.refuse(item, "set_item_not_hashable", "Set items should be hashable")?;
         } else if let Some(items) = items {
             read(parse, items, item)?;
         }
@@ -138,7 +102,7 @@ pub fn list_or_set<'a: 'v, 'v>(
 }
 
 #[inline(never)]
-fn distinct_items<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, array: Value<'v>) -> Result<usize, Abandoned> {
+fn distinct_items<'v>(parse: &mut Parse<'_, '_, 'v>, array: Value<'v>) -> Result<usize, Abandoned> {
     parse.spend(array.range().len() / 2)?;
     let repeats = twins::<Exact>(array.items().enumerate()).count();
     if repeats > 0 {
@@ -148,14 +112,9 @@ fn distinct_items<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, array: Value<'v>) -
 }
 
 #[inline(never)]
-pub fn tuple<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    items: &Items,
-    array: Value<'v>,
-) -> Parsed {
+pub fn tuple<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, items: &Items, array: Value<'v>) -> Parsed {
     if !array.is(Kind::Array) {
-        return parse.raise(LibraryError::new(array, "tuple_type", NOT_AN_ARRAY));
+        return parse.refuse(array, "tuple_type", NOT_AN_ARRAY);
     }
     let (least, mut most) = size_limits(node, Kind::Array);
     if items.rest.is_some_and(|rest| parse.schema[rest].is_never()) {
@@ -166,8 +125,8 @@ pub fn tuple<'a: 'v, 'v>(
     }
     for (index, item) in array.items().enumerate() {
         if let Some(schema) = items.schema_at(index) {
-            read(parse, parse.declared(schema), item)?;
+            parse.read(schema, item)?;
         }
     }
-    if array.len() < least { parse.raise(missing(array, array.len().to_string())) } else { Ok(()) }
+    if array.len() < least { parse.raise(missing(array).lacking(array.len())) } else { Ok(()) }
 }

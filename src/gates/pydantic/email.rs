@@ -1,12 +1,12 @@
 //! `EmailStr`, which the package email-validator checks. The causes are in that package's words.
 
-use std::borrow::Cow;
+use crate::gates::parse::Message;
 
 const MOST_BYTES: usize = 254;
 const MOST_LABEL_BYTES: usize = 63;
 const RESERVED_DOMAINS: [&str; 6] = ["arpa", "invalid", "local", "localhost", "onion", "test"];
 
-type EmailCheck = Result<(), Cow<'static, str>>;
+type EmailCheck = Result<(), Message>;
 
 pub fn check(text: &str) -> EmailCheck {
     if text.contains(['\r', '\n']) {
@@ -42,10 +42,8 @@ fn without_display_name(text: &str) -> &str {
 
 /// The characters that are not allowed, each once and in order.
 fn list_invalid(text: &str, is_allowed: fn(char) -> bool) -> Option<String> {
-    let mut listed = Vec::new();
-    for c in ('!'..='~').filter(|&c| !is_allowed(c) && text.contains(c)) {
-        listed.push(format!("'{c}'"));
-    }
+    let invalid = ('!'..='~').filter(|&c| !is_allowed(c) && text.contains(c));
+    let mut listed: Vec<_> = invalid.map(|c| format!("'{c}'")).collect();
     if text.contains(|c: char| !c.is_ascii_graphic() && !is_allowed(c)) {
         listed.push(if text.contains(' ') { "SPACE" } else { "an unusual character" }.into());
     }

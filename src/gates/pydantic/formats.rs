@@ -1,22 +1,23 @@
 //! Strings, and the types that are printed as a string with a `format`.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr};
 
 use uuid::{Uuid, Variant};
 
 use super::python::counted;
 use super::{Validated, email, times};
 use crate::gates::form::{format_of, size_limits};
-use crate::gates::parse::{LibraryError, Parse, Parsed};
+use crate::gates::parse::{Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
 use crate::schema::{Format, Node, Pattern, Rule};
 use crate::text::json::{Kind, Value, wtf8};
 
 /// In a schema, only this `maxLength` tells `HttpUrl` from Pydantic's other URL types, which are all read as `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;
+const NOT_A_STRING: &str = "Input should be a valid string";
 
 #[inline(never)]
-pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
+pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     let format = match format_of(node) {
         None if node.source.get("contentMediaType").is_some() && value.is(Kind::String) => {
             parse.take_on_trust(Doubt::Unmodelled("JSON within a string"));
@@ -37,7 +38,7 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
         }
         "ipv4" | "ipv6" | "ipvanyaddress" => ("an IP address", ip_address(value, format)),
         "binary" if !value.is(Kind::String) => {
-            return parse.raise(LibraryError::new(value, "bytes_type", "Input should be a valid bytes"));
+            return parse.refuse(value, "bytes_type", "Input should be a valid bytes");
         }
         "binary" | "path" => return plain_string(parse, node, value),
         _ => {
@@ -45,8 +46,8 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
             return Ok(());
         }
     };
-    if let Err(error) = checked {
-        return parse.raise(error);
+    if let Err((code, message)) = checked {
+        return parse.refuse(value, code, message);
     }
     let fits_the_rfc = |text| Format::named(format).is_none_or(|format| format.admits(text));
     if !value.as_str().is_some_and(fits_the_rfc) {
@@ -55,20 +56,16 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
     if format == "email" { plain_string(parse, node, value) } else { Ok(()) }
 }
 
-fn not_a_string(value: Value<'_>) -> LibraryError<'_> {
-    LibraryError::new(value, "string_type", "Input should be a valid string")
-}
-
-fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
-    let Some(text) = value.string() else { return parse.raise(not_a_string(value)) };
+fn plain_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) -> Parsed {
+    let Some(text) = value.string() else { return parse.refuse(value, "string_type", NOT_A_STRING) };
     let (least, most) = size_limits(node, Kind::String);
     if least > 0 && wtf8::compare_length(text, least).is_lt() {
         let message = format!("String should have at least {}", counted(least, "character"));
-        return parse.raise(LibraryError::new(value, "string_too_short", message));
+        return parse.refuse(value, "string_too_short", message);
     }
     if most < text.len() && wtf8::compare_length(text, most).is_gt() {
         let message = format!("String should have at most {}", counted(most, "character"));
-        return parse.raise(LibraryError::new(value, "string_too_long", message));
+        return parse.refuse(value, "string_too_long", message);
     }
     for rule in &node.rules {
         if let Rule::Pattern(wanted) = rule {
@@ -78,7 +75,7 @@ fn plain_string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, valu
     Ok(())
 }
 
-pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, string: Value<'v>) -> Parsed {
+pub fn pattern<'v>(parse: &mut Parse<'_, '_, 'v>, pattern: &Pattern, string: Value<'v>) -> Parsed {
     let source = pattern.written.to_text();
     // In Pydantic's engine these classes take in every script. In JavaScript's they are ASCII.
     let has_wide_letter = |c: char| !c.is_ascii() && c.is_alphanumeric();
@@ -94,64 +91,53 @@ pub fn pattern<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, pattern: &Pattern, str
         parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
     } else if !is_match {
         let message = format!("String should match pattern '{source}'");
-        return parse.raise(LibraryError::new(string, "string_pattern_mismatch", message));
+        return parse.refuse(string, "string_pattern_mismatch", message);
     }
     Ok(())
 }
 
-fn any_url<'v>(node: &Node, value: Value<'v>) -> Validated<'v> {
-    let refuse = |code, message: String| Err(LibraryError::new(value, code, message));
-    let Some(text) = value.as_str() else {
-        return refuse("url_type", "URL input should be a string or URL".into());
-    };
+fn any_url(node: &Node, value: Value) -> Validated {
+    let text = value.as_str().ok_or_else(|| ("url_type", "URL input should be a string or URL".into()))?;
     let (_, most) = size_limits(node, Kind::String);
-    let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
-    match scheme {
-        _ if text.len() > most => {
-            refuse("url_too_long", format!("URL should have at most {}", counted(most, "character")))
-        }
-        Err(cause) => refuse("url_parsing", format!("Input should be a valid URL, {cause}")),
-        Ok(scheme) if most == HTTP_URL_LENGTH && scheme != "http" && scheme != "https" => {
-            refuse("url_scheme", "URL scheme should be 'http' or 'https'".into())
-        }
-        Ok(_) => Ok(()),
+    if text.len() > most {
+        return Err(("url_too_long", format!("URL should have at most {}", counted(most, "character"))));
     }
+    let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
+    let scheme = scheme.map_err(|cause| ("url_parsing", format!("Input should be a valid URL, {cause}")))?;
+    if most == HTTP_URL_LENGTH && scheme != "http" && scheme != "https" {
+        return Err(("url_scheme", "URL scheme should be 'http' or 'https'".into()));
+    }
+    Ok(())
 }
 
-fn email_address(value: Value<'_>) -> Validated<'_> {
-    let text = value.as_str().ok_or_else(|| not_a_string(value))?;
-    email::check(text).map_err(|cause| {
-        LibraryError::new(value, "value_error", format!("value is not a valid email address: {cause}"))
-    })
+fn email_address(value: Value) -> Validated {
+    let text = value.as_str().ok_or_else(|| ("string_type", NOT_A_STRING.into()))?;
+    email::check(text)
+        .map_err(|cause| ("value_error", format!("value is not a valid email address: {cause}")))
 }
 
-fn uuid(value: Value<'_>, version: Option<usize>) -> Validated<'_> {
+fn uuid(value: Value, version: Option<usize>) -> Validated {
     let Some(text) = value.as_str() else {
-        return Err(LibraryError::new(
-            value,
-            "uuid_type",
-            "UUID input should be a string, bytes or UUID object",
-        ));
+        return Err(("uuid_type", "UUID input should be a string, bytes or UUID object".into()));
     };
-    let uuid = Uuid::parse_str(text).map_err(|cause| {
-        LibraryError::new(value, "uuid_parsing", format!("Input should be a valid UUID, {cause}"))
-    })?;
+    let uuid = Uuid::parse_str(text)
+        .map_err(|cause| ("uuid_parsing", format!("Input should be a valid UUID, {cause}")))?;
     match version {
         Some(version) if uuid.get_version_num() != version || uuid.get_variant() != Variant::RFC4122 => {
-            Err(LibraryError::new(value, "uuid_version", format!("UUID version {version} expected")))
+            Err(("uuid_version", format!("UUID version {version} expected")))
         }
         _ => Ok(()),
     }
 }
 
 /// Python's `ipaddress` also takes the address as a whole number, and an IPv6 one with its zone.
-fn ip_address<'v>(value: Value<'v>, format: &str) -> Validated<'v> {
+fn ip_address(value: Value, format: &str) -> Validated {
     let address = match (value.as_str(), value.boolean()) {
         (Some(text), _) => match text.split_once('%') {
             Some((address, zone)) if !zone.is_empty() && !zone.contains(['%', '/']) => {
                 address.parse::<Ipv6Addr>().ok().map(IpAddr::V6)
             }
-            _ => text.parse::<Ipv4Addr>().map(IpAddr::V4).or_else(|_| text.parse().map(IpAddr::V6)).ok(),
+            _ => text.parse().ok(),
         },
         (_, Some(_)) => return Ok(()),
         _ => match value.source().parse::<u128>() {
@@ -159,14 +145,11 @@ fn ip_address<'v>(value: Value<'v>, format: &str) -> Validated<'v> {
             _ => None,
         },
     };
-    let (fits, code, message) = match format {
-        "ipv4" => {
-            (address.is_some_and(|it| it.is_ipv4()), "ip_v4_address", "Input is not a valid IPv4 address")
-        }
-        "ipv6" => {
-            (address.is_some_and(|it| it.is_ipv6()), "ip_v6_address", "Input is not a valid IPv6 address")
-        }
-        _ => (address.is_some(), "ip_any_address", "value is not a valid IPv4 or IPv6 address"),
+    let (code, message) = match (format, address) {
+        ("ipv4", None | Some(IpAddr::V6(_))) => ("ip_v4_address", "Input is not a valid IPv4 address"),
+        ("ipv6", None | Some(IpAddr::V4(_))) => ("ip_v6_address", "Input is not a valid IPv6 address"),
+        (_, None) => ("ip_any_address", "value is not a valid IPv4 or IPv6 address"),
+        (_, Some(_)) => return Ok(()),
     };
-    if fits { Ok(()) } else { Err(LibraryError::new(value, code, message)) }
+    Err((code, message.into()))
 }

@@ -10,32 +10,24 @@ mod unions;
 
 use super::Objection;
 use super::form::{Declared, Form};
-use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
+use super::parse::{LocationPart, Parse, Parsed};
 use crate::schema::Compiled;
 use crate::text::json::{Kind, Value};
 
 /// Pydantic's JSON reader goes no deeper.
 const MOST_NESTING: usize = 200;
 
-/// What comes of checking one string or number against a type such as `date` or `UUID`.
-type Validated<'v> = Result<(), LibraryError<'v>>;
+/// What comes of checking one string or number against a type such as `date`. An error is its code and its words.
+type Validated<T = ()> = Result<T, (&'static str, String)>;
 
-pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
+pub fn read_answer<'v>(parse: &mut Parse<'_, '_, 'v>, answer: Value<'v>) -> Parsed {
     if answer.depth() > MOST_NESTING {
-        return parse.raise(LibraryError::new(
-            answer,
-            "json_invalid",
-            "Invalid JSON: recursion limit exceeded",
-        ));
+        return parse.refuse(answer, "json_invalid", "Invalid JSON: recursion limit exceeded");
     }
     if answer.source().contains("\\u") && has_lone_surrogate(answer) {
-        return parse.raise(LibraryError::new(
-            answer,
-            "json_invalid",
-            "Invalid JSON: lone surrogate in hex escape",
-        ));
+        return parse.refuse(answer, "json_invalid", "Invalid JSON: lone surrogate in hex escape");
     }
-    read(parse, parse.declared(Compiled::ROOT), answer)
+    parse.read(Compiled::ROOT, answer)
 }
 
 fn has_lone_surrogate(value: Value) -> bool {
@@ -44,61 +36,44 @@ fn has_lone_surrogate(value: Value) -> bool {
         || value.values().any(has_lone_surrogate)
 }
 
-fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
+pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     parse.enter(value)?;
     let node = &parse.schema[declared.node];
     match declared.form(parse.schema) {
         // A schema with either of the last two is not one of Pydantic's, and never gets here.
         Form::Any | Form::Never | Form::Intersection(_) => {}
         Form::Alias(target) => match python::enum_class(parse.schema, target) {
-            Some(values) => scalars::enum_member(parse, target, values, value)?,
+            Some(values) => scalars::enum_member(parse, target.types, values, value)?,
             None => read(parse, target, value)?,
         },
         Form::Union(union) => unions::union(parse, node, &union, value)?,
         Form::Model(members) => containers::model(parse, members, value)?,
         Form::Map => containers::dict(parse, declared, value)?,
-        Form::List(items) => containers::list_or_set(parse, node, items, value)?,
+        Form::List(_) => containers::list_or_set(parse, node, value)?,
         Form::Tuple(items) => containers::tuple(parse, node, items, value)?,
         Form::Listed(values) => scalars::literal(parse, values, value)?,
         Form::Null if value.is(Kind::Null) => {}
-        Form::Null => parse.raise(LibraryError::new(value, "none_required", "Input should be null"))?,
+        Form::Null => parse.refuse(value, "none_required", "Input should be null")?,
         Form::Boolean => scalars::boolean(parse, value)?,
-        Form::Integer => scalars::integer(parse, node, value)?,
-        Form::Number => scalars::float(parse, node, value)?,
+        Form::Integer => scalars::number(parse, node, value, scalars::to_integer)?,
+        Form::Number => scalars::number(parse, node, value, scalars::to_float)?,
         Form::String => formats::string(parse, node, value)?,
     }
     parse.leave();
     Ok(())
 }
 
-/// As a traceback has it: `lines.1.qty: Field required [type=missing]`.
-pub fn objection<'v>(error: LibraryError<'v>, root: Value<'v>) -> Objection<'v> {
-    let location = error.location(root);
-    let parts: Vec<String> = location
-        .iter()
-        .map(|segment| match segment {
-            LocationPart::Key(name) if name.contains('.') => format!("`{name}`"),
-            LocationPart::Key(name) => name.to_string(),
-            LocationPart::Index(index) => index.to_string(),
-            LocationPart::Label(label) => label.to_string(),
-        })
-        .collect();
-    let separator = if parts.is_empty() { "" } else { ": " };
-    Objection {
-        value: Some(error.value),
-        instance_path: parse::pointer(&location),
-        code: error.code,
-        printed: format!("{}{separator}{} [type={}]", parts.join("."), error.message, error.code),
-        message: error.message.to_string(),
-    }
+/// As a traceback has it: `lines.1.qty`.
+pub fn place(location: &[LocationPart]) -> String {
+    let print = |part: &LocationPart| match part {
+        LocationPart::Key(name) if name.contains('.') => format!("`{name}`"),
+        LocationPart::Key(name) => name.to_string(),
+        LocationPart::Index(index) => index.to_string(),
+        LocationPart::Label(label) => label.to_string(),
+    };
+    location.iter().map(print).collect::<Vec<_>>().join(".")
 }
 
 pub fn objection_to_text() -> Objection<'static> {
-    Objection {
-        value: None,
-        instance_path: String::new(),
-        code: "json_invalid",
-        message: "Invalid JSON".into(),
-        printed: "Invalid JSON [type=json_invalid]".into(),
-    }
+    Objection::of_text("json_invalid", "Invalid JSON", "Invalid JSON [type=json_invalid]".into())
 }

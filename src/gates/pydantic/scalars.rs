@@ -2,16 +2,17 @@
 
 use std::cmp::Ordering;
 
+use super::Validated;
 use super::python::{alternatives, repr};
-use crate::gates::form::Declared;
-use crate::gates::parse::{LibraryError, Parse, Parsed};
+use crate::gates::parse::{Parse, Parsed};
 use crate::gates::{Leniency, print_number};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
 use crate::text::json::{Kind, Value};
 
 /// The code and the sentence of an error whose words never vary.
-pub type FixedError = (&'static str, &'static str);
+type FixedError = (&'static str, &'static str);
+type Conversion = fn(Value) -> Result<f64, FixedError>;
 
 const NOT_FINITE: FixedError = ("finite_number", "Input should be a finite number");
 const TOO_LONG: FixedError =
@@ -20,14 +21,6 @@ const TOO_LONG: FixedError =
 const MOST_DIGITS: usize = 4_300;
 /// A number with a point or an exponent becomes an integer only within 64 bits.
 const LARGEST_WHOLE_FLOAT: f64 = i64::MAX as f64;
-
-fn raise_fixed<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    value: Value<'v>,
-    (code, message): FixedError,
-) -> Parsed {
-    parse.raise(LibraryError::new(value, code, message))
-}
 
 /// A number, or a boolean, which in Python is one.
 fn numeric(value: Value) -> Option<f64> {
@@ -39,7 +32,7 @@ fn without_underscores(text: &str) -> Option<String> {
     if text.split('_').any(str::is_empty) { None } else { Some(text.replace('_', "")) }
 }
 
-fn to_integer(value: Value) -> Result<f64, FixedError> {
+pub fn to_integer(value: Value) -> Result<f64, FixedError> {
     if value.is(Kind::String) {
         let text = value.to_text();
         if text.len() > MOST_DIGITS {
@@ -74,7 +67,7 @@ fn integer_in(text: &str) -> Option<f64> {
     Some(if whole.starts_with('-') { -size } else { size })
 }
 
-fn to_float(value: Value) -> Result<f64, FixedError> {
+pub fn to_float(value: Value) -> Result<f64, FixedError> {
     if !value.is(Kind::String) {
         return numeric(value).ok_or(("float_type", "Input should be a valid number"));
     }
@@ -83,7 +76,7 @@ fn to_float(value: Value) -> Result<f64, FixedError> {
     parsed.ok_or(("float_parsing", "Input should be a valid number, unable to parse string as a number"))
 }
 
-fn to_decimal(value: Value) -> Result<f64, FixedError> {
+pub fn to_decimal(value: Value) -> Result<f64, FixedError> {
     if let Some(number) = value.number() {
         return Ok(number.to_f64());
     }
@@ -98,38 +91,24 @@ fn to_decimal(value: Value) -> Result<f64, FixedError> {
     }
 }
 
-#[inline(never)]
-pub fn integer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
-    number(parse, node, value, to_integer(value))
-}
-
-#[inline(never)]
-pub fn float<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
-    number(parse, node, value, to_float(value))
-}
-
-#[inline(never)]
-pub fn decimal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node, value: Value<'v>) -> Parsed {
-    number(parse, node, value, to_decimal(value))
-}
-
 pub fn fits_decimal(node: &Node, value: Value) -> bool {
-    to_decimal(value).is_ok_and(|number| broken_limit(node, value, number).is_none())
+    to_decimal(value).is_ok_and(|number| check_limits(node, value, number).is_ok())
 }
 
-/// Checks the limits on a value that has been converted to a number.
-fn number<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
+/// Converts the value to a number, and checks its limits.
+#[inline(never)]
+pub fn number<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
     node: &Node,
     value: Value<'v>,
-    converted: Result<f64, FixedError>,
+    convert: Conversion,
 ) -> Parsed {
-    let number = match converted {
+    let number = match convert(value) {
         Ok(number) => number,
-        Err(error) => return raise_fixed(parse, value, error),
+        Err((code, message)) => return parse.refuse(value, code, message),
     };
-    if let Some((code, message)) = broken_limit(node, value, number) {
-        return parse.raise(LibraryError::new(value, code, message));
+    if let Err((code, message)) = check_limits(node, value, number) {
+        return parse.refuse(value, code, message);
     }
     if !value.is(Kind::Number) {
         parse.tolerate(value, Leniency::Converts(print_number(number)));
@@ -138,23 +117,21 @@ fn number<'a: 'v, 'v>(
 }
 
 /// Pydantic tries the multiple first, and then the bounds in the order that the schema's rules have.
-fn broken_limit(node: &Node, value: Value, number: f64) -> Option<(&'static str, String)> {
+fn check_limits(node: &Node, value: Value, number: f64) -> Validated {
     const TOLERANCE: f64 = 1e-9;
     // Python's integers are exact at any size.
     let whole = if node.types == Types::INTEGER { value.number() } else { None };
     for rule in &node.rules {
         match *rule {
             Rule::MultipleOf(written, ref exact) => {
-                let divisor = written.number()?.to_f64();
+                let divisor = written.number().map_or(1.0, |divisor| divisor.to_f64());
                 let has_remainder = match whole {
                     Some(whole) => !whole.to_decimal().is_multiple_of(exact),
                     None => ((number / divisor).round() * divisor - number).abs() > TOLERANCE,
                 };
                 if has_remainder {
-                    return Some((
-                        "multiple_of",
-                        format!("Input should be a multiple of {}", print_number(divisor)),
-                    ));
+                    let message = format!("Input should be a multiple of {}", print_number(divisor));
+                    return Err(("multiple_of", message));
                 }
             }
             Rule::Bound { limit, double, is_upper, is_exclusive, .. } => {
@@ -168,61 +145,57 @@ fn broken_limit(node: &Node, value: Value, number: f64) -> Option<(&'static str,
                     (false, true) => ("greater_than", "greater than"),
                     (false, false) => ("greater_than_equal", "greater than or equal to"),
                 };
-                let is_within = match order {
-                    Some(Ordering::Less) => is_upper,
-                    Some(Ordering::Greater) => !is_upper,
-                    Some(Ordering::Equal) => !is_exclusive,
-                    None => false,
-                };
-                if !is_within {
+                let is_within =
+                    |order: Ordering| if order.is_eq() { !is_exclusive } else { order.is_lt() == is_upper };
+                if !order.is_some_and(is_within) {
                     let limit =
                         if limit.is_written_whole() { limit.text().into() } else { print_number(double) };
-                    return Some((code, format!("Input should be {relation} {limit}")));
+                    return Err((code, format!("Input should be {relation} {limit}")));
                 }
             }
             _ => {}
         }
     }
-    None
+    Ok(())
 }
 
 #[inline(never)]
-pub fn boolean<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, value: Value<'v>) -> Parsed {
-    let unread = ("bool_parsing", "Input should be a valid boolean, unable to interpret input");
+pub fn boolean<'v>(parse: &mut Parse<'_, '_, 'v>, value: Value<'v>) -> Parsed {
+    let unread = "Input should be a valid boolean, unable to interpret input";
     let truth = match (value.kind(), numeric(value)) {
         (Kind::Boolean, _) => return Ok(()),
         (Kind::String, _) => match &*value.to_text().to_ascii_lowercase() {
             "1" | "true" | "t" | "yes" | "y" | "on" => "True",
             "0" | "false" | "f" | "no" | "n" | "off" => "False",
-            _ => return raise_fixed(parse, value, unread),
+            _ => return parse.refuse(value, "bool_parsing", unread),
         },
         (_, Some(1.0)) => "True",
         (_, Some(0.0)) => "False",
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < LARGEST_WHOLE_FLOAT => {
-            return raise_fixed(parse, value, unread);
+            return parse.refuse(value, "bool_parsing", unread);
         }
-        _ => return raise_fixed(parse, value, ("bool_type", "Input should be a valid boolean")),
+        _ => return parse.refuse(value, "bool_type", "Input should be a valid boolean"),
     };
     parse.tolerate(value, Leniency::Converts(truth.into()));
     Ok(())
 }
 
 #[inline(never)]
-pub fn literal<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, values: &Rule, value: Value<'v>) -> Parsed {
+pub fn literal<'v>(parse: &mut Parse<'_, '_, 'v>, values: &Rule, value: Value<'v>) -> Parsed {
     listed(parse, values, value, numeric(value), "literal_error")
 }
 
 /// An enum of numbers is taken to be an `IntEnum` or a `float` one, which convert as those types do.
 #[inline(never)]
-pub fn enum_member<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    declared: Declared,
+pub fn enum_member<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    types: Types,
     values: &Rule,
     value: Value<'v>,
 ) -> Parsed {
-    let number = if declared.types == Types::INTEGER {
+    let number = if types == Types::INTEGER {
         to_integer(value).ok()
-    } else if declared.types == Types::of(Kind::Number) {
+    } else if types == Types::of(Kind::Number) {
         to_float(value).ok()
     } else {
         numeric(value)
@@ -230,8 +203,8 @@ pub fn enum_member<'a: 'v, 'v>(
     listed(parse, values, value, number, "enum")
 }
 
-fn listed<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
+fn listed<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
     values: &Rule,
     value: Value<'v>,
     as_number: Option<f64>,
@@ -247,5 +220,5 @@ fn listed<'a: 'v, 'v>(
             return Ok(());
         }
     }
-    parse.raise(LibraryError::new(value, code, format!("Input should be {}", alternatives(values))))
+    parse.refuse(value, code, format!("Input should be {}", alternatives(values)))
 }

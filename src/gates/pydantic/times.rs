@@ -8,7 +8,6 @@ use speedate::{
 use strum::EnumMessage;
 
 use super::Validated;
-use crate::gates::parse::LibraryError;
 use crate::text::json::Value;
 
 /// `speedate` has a year 0, and Python does not.
@@ -30,14 +29,14 @@ enum Input<'v> {
 
 impl<'v> Input<'v> {
     /// Any other value, and a whole number beyond 64 bits, gets the error for a wrong type.
-    fn of(value: Value<'v>, code: &'static str, wanted: &str) -> Result<Self, LibraryError<'v>> {
+    fn of(value: Value<'v>, code: &'static str, wanted: &str) -> Validated<Self> {
         let number = value
             .number()
             .filter(|number| !number.is_written_whole() || number.text().parse::<i64>().is_ok());
         match (value.string(), number) {
             (Some(text), _) => Ok(Input::Text(text)),
             (_, Some(number)) => Ok(Input::Number(number.to_f64())),
-            _ => Err(LibraryError::new(value, code, format!("Input should be {wanted}"))),
+            _ => Err((code, format!("Input should be {wanted}"))),
         }
     }
 
@@ -50,8 +49,8 @@ impl<'v> Input<'v> {
     }
 }
 
-fn refuse<'v>(value: Value<'v>, code: &'static str, wanted: &str, flaw: &str) -> Validated<'v> {
-    Err(LibraryError::new(value, code, format!("Input should be {wanted}, {flaw}")))
+fn refuse<T>(code: &'static str, wanted: &str, flaw: &str) -> Validated<T> {
+    Err((code, format!("Input should be {wanted}, {flaw}")))
 }
 
 /// Pydantic's messages end with the doc comment of `speedate`'s error.
@@ -60,7 +59,7 @@ fn flaw(error: ParseError) -> &'static str {
 }
 
 /// A date, or else a datetime at midnight.
-pub fn date(value: Value<'_>) -> Validated<'_> {
+pub fn date(value: Value) -> Validated {
     let input = Input::of(value, "date_type", "a valid date")?;
     let date = if let Input::Text(text) = input
         && let Ok(date) = Date::parse_bytes(text)
@@ -71,49 +70,43 @@ pub fn date(value: Value<'_>) -> Validated<'_> {
             Ok(DateTime { date, time }) if time.total_seconds() == 0 && time.microsecond == 0 => date,
             Ok(_) => {
                 let message = "Datetimes provided to dates should have zero time - e.g. be exact dates";
-                return Err(LibraryError::new(value, "date_from_datetime_inexact", message));
+                return Err(("date_from_datetime_inexact", message.into()));
             }
             Err(error) => {
-                return refuse(value, "date_from_datetime_parsing", "a valid date or datetime", flaw(error));
+                return refuse("date_from_datetime_parsing", "a valid date or datetime", flaw(error));
             }
         }
     };
     if date.year == 0 {
-        return refuse(value, "date_parsing", "a valid date in the format YYYY-MM-DD", YEAR_ZERO);
+        return refuse("date_parsing", "a valid date in the format YYYY-MM-DD", YEAR_ZERO);
     }
     Ok(())
 }
 
 /// A datetime, or else a date.
-pub fn datetime(value: Value<'_>) -> Validated<'_> {
+pub fn datetime(value: Value) -> Validated {
     let input = Input::of(value, "datetime_type", "a valid datetime")?;
     let date = match (input.to_datetime(), input) {
         (Ok(datetime), _) => datetime.date,
-        (Err(error), Input::Number(_)) => {
-            return refuse(value, "datetime_parsing", "a valid datetime", flaw(error));
-        }
-        (Err(_), Input::Text(text)) => match Date::parse_bytes(text) {
-            Ok(date) => date,
-            Err(error) => {
-                return refuse(value, "datetime_from_date_parsing", "a valid datetime or date", flaw(error));
-            }
-        },
+        (Err(error), Input::Number(_)) => return refuse("datetime_parsing", "a valid datetime", flaw(error)),
+        (Err(_), Input::Text(text)) => Date::parse_bytes(text)
+            .or_else(|error| refuse("datetime_from_date_parsing", "a valid datetime or date", flaw(error)))?,
     };
-    if date.year == 0 { refuse(value, "datetime_parsing", "a valid datetime", YEAR_ZERO) } else { Ok(()) }
+    if date.year == 0 { refuse("datetime_parsing", "a valid datetime", YEAR_ZERO) } else { Ok(()) }
 }
 
 /// A number counts the seconds since midnight.
-pub fn time(value: Value<'_>) -> Validated<'_> {
+pub fn time(value: Value) -> Validated {
     let time = match Input::of(value, "time_type", "a valid time")? {
         Input::Text(text) => Time::parse_bytes_with_config(text, &TIMES).map_err(flaw),
         Input::Number(..0.0) => Err("time in seconds should be positive"),
         Input::Number(seconds) => Time::from_timestamp(seconds as u32, microseconds(seconds)).map_err(flaw),
     };
-    time.map(drop).or_else(|flaw| refuse(value, "time_parsing", "in a valid time format", flaw))
+    time.map(drop).or_else(|flaw| refuse("time_parsing", "in a valid time format", flaw))
 }
 
 /// A number counts seconds.
-pub fn timedelta(value: Value<'_>) -> Validated<'_> {
+pub fn timedelta(value: Value) -> Validated {
     let duration = match Input::of(value, "time_delta_type", "a valid duration")? {
         Input::Text(text) => Duration::parse_bytes_with_config(text, &TIMES),
         Input::Number(seconds) => {
@@ -121,7 +114,7 @@ pub fn timedelta(value: Value<'_>) -> Validated<'_> {
             Duration::new(seconds >= 0.0, days as u32, rest as u32, microseconds(rest))
         }
     };
-    duration.map(drop).or_else(|error| refuse(value, "time_delta_parsing", "a valid duration", flaw(error)))
+    duration.map(drop).or_else(|error| refuse("time_delta_parsing", "a valid duration", flaw(error)))
 }
 
 fn microseconds(seconds: f64) -> u32 {

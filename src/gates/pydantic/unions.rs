@@ -4,29 +4,24 @@ use super::containers::NOT_AN_OBJECT;
 use super::python::{repr, type_name};
 use super::{read, scalars};
 use crate::gates::form::{Declared, Form, Union, format_of};
-use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
+use crate::gates::parse::{Parse, Parsed, STEPS_PER_OPTION};
 use crate::gates::{Doubt, listed_values};
 use crate::schema::{Compiled, Node, Types};
 use crate::text::json::{Kind, Value};
 
 #[inline(never)]
-pub fn union<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    union: &Union,
-    value: Value<'v>,
-) -> Parsed {
+pub fn union<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, union: &Union, value: Value<'v>) -> Parsed {
     if union.is_nullable && value.is(Kind::Null) {
         return Ok(());
     }
     // Some SDKs turn the `oneOf` into an `anyOf`, and keep this.
-    if node.source.get("discriminator").is_some() {
-        return discriminated(parse, node, union, value);
+    if let Some(discriminator) = node.source.get("discriminator") {
+        return discriminated(parse, discriminator.get("propertyName"), union, value);
     }
     match union.options[..] {
         [only] => read(parse, only, value),
         [number, string] if is_decimal(parse.schema, number, string) => {
-            scalars::decimal(parse, &parse.schema[number.node], value)
+            scalars::number(parse, &parse.schema[number.node], value, scalars::to_decimal)
         }
         _ => any_option(parse, &union.options, value),
     }
@@ -59,13 +54,13 @@ fn possible_decimal(schema: &Compiled, options: &[Declared]) -> Option<[Declared
 }
 
 /// Where every option fails, Pydantic lists the errors of each in turn, under its name.
-fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
+fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let decimal = possible_decimal(parse.schema, options);
     let mut first_error = None;
     let mut fails_only_as_decimal = false;
     for &option in options {
         let tolerated = parse.tolerated.len();
-        if let Some(error) = parse.try_option(&mut |parse| read(parse, option, value))?.first_error {
+        if let Some(error) = parse.try_option(option, value)?.first_error {
             first_error.get_or_insert(error);
         } else if let Some([number, string]) = decimal
             && (option == number || option == string)
@@ -94,13 +89,12 @@ fn any_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], v
 
 /// The tag must be there even if its field has a default, which the schema's `oneOf` does not ask.
 #[inline(never)]
-fn discriminated<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
+fn discriminated<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    key: Option<Value>,
     union: &Union,
     object: Value<'v>,
 ) -> Parsed {
-    let key = node.source.get("discriminator").and_then(|discriminator| discriminator.get("propertyName"));
     let tags = key.and_then(|key| union.tags(parse.schema, key.string()?));
     let (Some(key), Some(tags)) = (key, tags) else {
         parse.take_on_trust(Doubt::Unmodelled("a discriminator that some option gives no value"));
@@ -108,11 +102,11 @@ fn discriminated<'a: 'v, 'v>(
     };
     parse.spend(STEPS_PER_OPTION * tags.len())?;
     if !object.is(Kind::Object) {
-        return parse.raise(LibraryError::new(object, "dict_type", NOT_AN_OBJECT));
+        return parse.refuse(object, "dict_type", NOT_AN_OBJECT);
     }
     let Some(tag) = object.get(key.string().unwrap_or_default()) else {
         let message = format!("Unable to extract tag using discriminator {}", repr(key));
-        return parse.raise(LibraryError::new(object, "union_tag_not_found", message));
+        return parse.refuse(object, "union_tag_not_found", message);
     };
     let tag_text = || if tag.is(Kind::String) { tag.to_text().into() } else { repr(tag) };
     let Some(chosen) = tags.iter().find(|tags| tags.values.lists(tag)) else {
@@ -123,7 +117,7 @@ fn discriminated<'a: 'v, 'v>(
             tag_text(),
             repr(key)
         );
-        return parse.raise(LibraryError::new(object, "union_tag_invalid", message));
+        return parse.refuse(object, "union_tag_invalid", message);
     };
     let errors_before = parse.error_count;
     let parsed = read(parse, chosen.option, object);

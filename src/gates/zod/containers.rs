@@ -1,7 +1,7 @@
 //! Objects, records, arrays and tuples.
 
 use super::scalars::{EqualLimits, check_size};
-use super::{failed_check, invalid_type, mismatch, read, unions};
+use super::{failed_check, invalid_type, mismatch, unions};
 use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed, SortedMembers};
 use crate::gates::{Leniency, listed_values};
@@ -10,42 +10,16 @@ use crate::text::json::{Kind, Value, wtf8};
 
 /// `z.strictObject` is printed like `z.object`, so a key that is not allowed is taken to be dropped.
 #[inline(never)]
-pub fn object<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, members: &Members<'a>, object: Value<'v>) -> Parsed {
-    let SortedMembers { fields, extras } = parse.sort_members(members, object)?;
-    for ((name, field), value) in members.properties.iter().zip(fields) {
-        let Some(schema) = field.schema else { continue };
-        match value {
-            Some(value) => read(parse, parse.declared(schema), value)?,
-            None if field.is_required => absent(parse, schema, object, name)?,
-            None => {}
-        }
-    }
-    let Some(rest) = members.additional else { return Ok(()) };
-    for extra in extras {
-        if parse.schema[rest].is_never() {
-            parse.tolerate(extra.value, Leniency::DropsKey);
-        } else {
-            read(parse, parse.declared(rest), extra.value)?;
-        }
+pub fn object<'v>(parse: &mut Parse<'_, '_, 'v>, members: &Members<'v>, object: Value<'v>) -> Parsed {
+    let schema = parse.schema;
+    let missing = |field| {
+        issue_for_undefined(schema, Declared::at(schema, field), object, &mut 0)
+            .unwrap_or_else(|| invalid_type(object, "nonoptional", "undefined"))
+    };
+    for extra in parse.read_model(members, object, &missing)? {
+        parse.tolerate(extra.value, Leniency::DropsKey);
     }
     Ok(())
-}
-
-/// A required value is not there, and may have a default.
-#[inline(never)]
-fn absent<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    field: NodeId,
-    object: Value<'v>,
-    name: &'v [u8],
-) -> Parsed {
-    if let Some(default) = default_of(parse.schema, field) {
-        parse.tolerate(object, Leniency::FillsDefault { name, default });
-        return Ok(());
-    }
-    let error = issue_for_undefined(parse.schema, parse.declared(field), object, &mut 0)
-        .unwrap_or_else(|| invalid_type(object, "nonoptional", "undefined"));
-    parse.raise(LibraryError { missing: Some(wtf8::lossy(name).into()), ..error })
 }
 
 /// How many unions are searched for an option that takes `undefined`. References among them may loop.
@@ -66,15 +40,11 @@ fn issue_for_undefined<'v>(
         }
         Form::Union(union) if *looks < MOST_LOOKS => {
             *looks += 1;
-            if let [only] = union.options[..] {
-                return issue_for_undefined(schema, only, container, looks);
-            }
-            if union
-                .options
-                .iter()
-                .any(|&option| issue_for_undefined(schema, option, container, looks).is_none())
-            {
-                return None;
+            let mut issue = |option| issue_for_undefined(schema, option, container, looks);
+            match union.options[..] {
+                [only] => return issue(only),
+                _ if union.options.iter().any(|&option| issue(option).is_none()) => return None,
+                _ => {}
             }
         }
         _ => {}
@@ -83,22 +53,15 @@ fn issue_for_undefined<'v>(
 }
 
 /// In a record or a tuple, a value that is not there is read as `undefined`, which may do.
-fn read_undefined<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: NodeId,
-    container: Value<'v>,
-    name: String,
-) -> Parsed {
-    match issue_for_undefined(parse.schema, parse.declared(node), container, &mut 0) {
-        Some(error) if default_of(parse.schema, node).is_none() => {
-            parse.raise(LibraryError { missing: Some(name), ..error })
-        }
+fn read_undefined<'v>(parse: &mut Parse<'_, '_, 'v>, node: NodeId, within: Value<'v>, name: &str) -> Parsed {
+    match issue_for_undefined(parse.schema, Declared::at(parse.schema, node), within, &mut 0) {
+        Some(error) if default_of(parse.schema, node).is_none() => parse.raise(error.lacking(name)),
         _ => Ok(()),
     }
 }
 
 #[inline(never)]
-pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, record: Value<'v>) -> Parsed {
+pub fn record<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, record: Value<'v>) -> Parsed {
     let members = parse.schema[declared.node].members();
     let keys = keys_of(parse.schema, declared.node).map(|keys| keys.resolved(parse.schema));
     if let Some(Form::Listed(names)) = keys.map(|keys| keys.form(parse.schema)) {
@@ -106,13 +69,13 @@ pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, rec
     }
     for member in record.members() {
         if let Some(keys) = keys
-            && parse.try_option(&mut |parse| read(parse, keys, member.key))?.first_error.is_some()
+            && parse.try_option(keys, member.key)?.first_error.is_some()
         {
-            parse.raise(LibraryError::new(member.key, "invalid_key", "Invalid key in record"))?;
+            parse.refuse(member.key, "invalid_key", "Invalid key in record")?;
             continue;
         }
         for values in members.map(|members| members.schemas_for(member.key)).unwrap_or_default() {
-            read(parse, parse.declared(values), member.value)?;
+            parse.read(values, member.value)?;
         }
     }
     Ok(())
@@ -120,10 +83,10 @@ pub fn record<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, rec
 
 /// `z.record` of an enum requires each of its keys, and `z.partialRecord` none.
 #[inline(never)]
-fn record_of_listed_keys<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
+fn record_of_listed_keys<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
     names: &Rule,
-    members: Option<&Members<'a>>,
+    members: Option<&Members<'v>>,
     record: Value<'v>,
 ) -> Parsed {
     if let Some(members) = members
@@ -132,12 +95,12 @@ fn record_of_listed_keys<'a: 'v, 'v>(
         let SortedMembers { fields: required, extras: others } = parse.sort_members(members, record)?;
         for ((name, _), value) in members.properties.iter().zip(required) {
             match value {
-                Some(value) => read(parse, parse.declared(values), value)?,
-                None => read_undefined(parse, values, record, wtf8::lossy(name).into())?,
+                Some(value) => parse.read(values, value)?,
+                None => read_undefined(parse, values, record, &wtf8::lossy(name))?,
             }
         }
         for member in others.into_iter().filter(|member| names.lists(member.key)) {
-            read(parse, parse.declared(values), member.value)?;
+            parse.read(values, member.value)?;
         }
     }
     let unknown = record.members().map(|member| member.key).filter(|&key| !names.lists(key));
@@ -151,22 +114,14 @@ fn record_of_listed_keys<'a: 'v, 'v>(
 
 /// An array that is too long is refused unread. One that is too short is read first.
 #[inline(never)]
-pub fn array<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    items: Option<NodeId>,
-    array: Value<'v>,
-) -> Parsed {
-    let size_error = match check_size(array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact)
-    {
-        Some(error) if error.code == "too_big" => {
-            return parse.raise(LibraryError { is_fatal: true, ..error });
-        }
-        other => other,
-    };
-    if let Some(items) = items {
+pub fn array<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<'v>) -> Parsed {
+    let mut size_error = check_size(array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact);
+    if let Some(error) = size_error.take_if(|error| error.code == "too_big") {
+        return parse.raise(LibraryError { is_fatal: true, ..error });
+    }
+    if let Some(items) = node.items().and_then(|items| items.rest) {
         for item in array.items() {
-            read(parse, parse.declared(items), item)?;
+            parse.read(items, item)?;
         }
     }
     size_error.map_or(Ok(()), |error| parse.raise(error))
@@ -174,32 +129,21 @@ pub fn array<'a: 'v, 'v>(
 
 /// A tuple of fixed length is measured first. Of one with a rest, the rest is read first.
 #[inline(never)]
-pub fn tuple<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    items: &Items,
-    array: Value<'v>,
-) -> Parsed {
+pub fn tuple<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, items: &Items, array: Value<'v>) -> Parsed {
     let (least, _) = size_limits(node, Kind::Array);
-    match items.rest.filter(|&rest| !parse.schema[rest].is_never()) {
-        Some(rest) => {
-            for item in array.items().skip(items.prefix.len()) {
-                read(parse, parse.declared(rest), item)?;
-            }
+    let limits = (least, items.prefix.len());
+    if let Some(rest) = items.rest.filter(|&rest| !parse.schema[rest].is_never()) {
+        for item in array.items().skip(items.prefix.len()) {
+            parse.read(rest, item)?;
         }
-        None => {
-            if let Some(error) =
-                check_size(array, array.len(), (least, items.prefix.len()), EqualLimits::Bounds)
-            {
-                return parse.raise(LibraryError { is_fatal: true, ..error });
-            }
-        }
+    } else if let Some(error) = check_size(array, array.len(), limits, EqualLimits::Bounds) {
+        return parse.raise(LibraryError { is_fatal: true, ..error });
     }
     let mut given = array.items();
     for (index, &schema) in items.prefix.iter().enumerate() {
         match given.next() {
-            Some(item) => read(parse, parse.declared(schema), item)?,
-            None if index < least => read_undefined(parse, schema, array, index.to_string())?,
+            Some(item) => parse.read(schema, item)?,
+            None if index < least => read_undefined(parse, schema, array, &index.to_string())?,
             None => break,
         }
     }

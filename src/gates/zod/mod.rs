@@ -5,16 +5,12 @@ mod scalars;
 mod unions;
 
 use super::form::{Declared, Form};
-use super::parse::{self, LibraryError, LocationPart, Parse, Parsed};
-use super::{Leniency, Objection, listed_values};
-use crate::schema::{Compiled, Rule, Types};
+use super::parse::{LibraryError, LocationPart, Parse, Parsed};
+use super::{Leniency, listed_values};
+use crate::schema::{Rule, Types};
 use crate::text::json::{Kind, Value, wtf8};
 
-pub fn read_answer<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, answer: Value<'v>) -> Parsed {
-    read(parse, parse.declared(Compiled::ROOT), answer)
-}
-
-fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
+pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
     // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the specification ignores it.
     if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
@@ -28,7 +24,7 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
         Form::Alias(target) => read(parse, target, value)?,
         Form::Intersection(parts) => {
             for &part in parts {
-                read(parse, parse.declared(part), value)?;
+                parse.read(part, value)?;
             }
         }
         Form::Union(union) => unions::union(parse, &union, value)?,
@@ -39,7 +35,7 @@ fn read<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Va
         Form::String if value.is(Kind::String) => scalars::string(parse, node, value)?,
         Form::Model(members) if value.is(Kind::Object) => containers::object(parse, members, value)?,
         Form::Map if value.is(Kind::Object) => containers::record(parse, declared, value)?,
-        Form::List(items) if value.is(Kind::Array) => containers::array(parse, node, items, value)?,
+        Form::List(_) if value.is(Kind::Array) => containers::array(parse, node, value)?,
         Form::Tuple(items) if value.is(Kind::Array) => containers::tuple(parse, node, items, value)?,
         _ => parse.raise(mismatch(&form, value, type_name(value)))?,
     }
@@ -89,11 +85,10 @@ fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> Li
     LibraryError { is_fatal: false, ..LibraryError::new(value, code, message) }
 }
 
-/// With the path as `z.prettifyError` has it: `lines[1].qty: Invalid input [invalid_union]`.
-pub fn objection<'v>(error: LibraryError<'v>, root: Value<'v>) -> Objection<'v> {
-    let location = error.location(root);
+/// As `z.prettifyError` has it: `lines[1].qty`.
+pub fn place(location: &[LocationPart]) -> String {
     let mut path = String::new();
-    for segment in &location {
+    for segment in location {
         match segment {
             LocationPart::Key(name)
                 if name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '$') =>
@@ -105,12 +100,5 @@ pub fn objection<'v>(error: LibraryError<'v>, root: Value<'v>) -> Objection<'v> 
             LocationPart::Label(_) => {}
         }
     }
-    let separator = if path.is_empty() { "" } else { ": " };
-    Objection {
-        value: Some(error.value),
-        instance_path: parse::pointer(&location),
-        code: error.code,
-        printed: format!("{path}{separator}{} [{}]", error.message, error.code),
-        message: error.message.to_string(),
-    }
+    path
 }

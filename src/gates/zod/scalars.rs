@@ -16,38 +16,33 @@ const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// The order of the user's checks is not printed. It is taken to be `.int().min().max().multipleOf()`.
 #[inline(never)]
-pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
+pub fn number<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let number = value.number().map_or(0.0, |number| number.to_f64());
     if !number.is_finite() {
-        return parse.raise(invalid_type(
-            value,
-            "number",
-            if number > 0.0 { "Infinity" } else { "-Infinity" },
-        ));
+        let received = if number > 0.0 { "Infinity" } else { "-Infinity" };
+        return parse.raise(invalid_type(value, "number", received));
     }
+    let rules = &parse.schema[declared.node].rules;
     if declared.types == Types::INTEGER {
         if number.fract() != 0.0 {
             return parse.raise(invalid_type(value, "int", "number"));
         }
         // Zod 3 has no such limit, and does not print one.
-        let has_limit =
-            parse.schema[declared.node].rules.iter().any(|rule| matches!(rule, Rule::Bound { .. }));
+        let has_limit = rules.iter().any(|rule| matches!(rule, Rule::Bound { .. }));
         if has_limit && number.abs() > LARGEST_SAFE_INTEGER {
-            return parse.raise(out_of_bounds(
-                value,
-                "int",
-                number > 0.0,
-                false,
-                LARGEST_SAFE_INTEGER.copysign(number),
-            ));
+            let limit = print_number(LARGEST_SAFE_INTEGER.copysign(number));
+            return parse
+                .raise(out_of_bounds(value, number > 0.0, |sign| format!("int to be {sign}={limit}")));
         }
     }
-    for rule in parse.schema[declared.node].rules.iter().rev() {
+    for rule in rules.iter().rev() {
         match *rule {
             Rule::Bound { double, is_upper, is_exclusive, .. } => {
                 let is_beyond = if is_upper { number > double } else { number < double };
                 if is_beyond || is_exclusive && number == double {
-                    return parse.raise(out_of_bounds(value, "number", is_upper, is_exclusive, double));
+                    let or_equal = if is_exclusive { "" } else { "=" };
+                    let expected = |sign| format!("number to be {sign}{or_equal}{}", print_number(double));
+                    return parse.raise(out_of_bounds(value, is_upper, expected));
                 }
             }
             Rule::MultipleOf(written, _) => {
@@ -64,25 +59,15 @@ pub fn number<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, declared: Declared, val
     Ok(())
 }
 
-fn out_of_bounds<'v>(
-    value: Value<'v>,
-    noun: &str,
-    is_upper: bool,
-    is_exclusive: bool,
-    limit: f64,
-) -> LibraryError<'v> {
+/// `expected` words the limit, given the sign `<` or `>`.
+fn out_of_bounds(value: Value<'_>, is_upper: bool, expected: impl Fn(char) -> String) -> LibraryError<'_> {
     let (code, lead, sign) =
         if is_upper { ("too_big", "Too big", '<') } else { ("too_small", "Too small", '>') };
-    let or_equal = if is_exclusive { "" } else { "=" };
-    failed_check(
-        value,
-        code,
-        format!("{lead}: expected {noun} to be {sign}{or_equal}{}", print_number(limit)),
-    )
+    failed_check(value, code, format!("{lead}: expected {}", expected(sign)))
 }
 
 /// How Zod's sentence gives a least and a most size that are the same.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum EqualLimits {
     /// As `.length()` does: "exactly 2".
     Exact,
@@ -97,26 +82,26 @@ pub fn check_size(
     (least, most): (usize, usize),
     equal_limits: EqualLimits,
 ) -> Option<LibraryError<'_>> {
-    let (code, lead, relation, limit) = if size < least {
-        ("too_small", "Too small", ">=", least)
-    } else if size > most {
-        ("too_big", "Too big", "<=", most)
-    } else {
+    if (least..=most).contains(&size) {
         return None;
-    };
-    let relation = if least == most && equal_limits == EqualLimits::Exact { "exactly " } else { relation };
+    }
+    let (is_upper, limit) = if size < least { (false, least) } else { (true, most) };
     let (noun, unit) = if value.is(Kind::String) { ("string", "characters") } else { ("array", "items") };
-    Some(failed_check(value, code, format!("{lead}: expected {noun} to have {relation}{limit} {unit}")))
+    Some(out_of_bounds(value, is_upper, |sign| match equal_limits {
+        EqualLimits::Exact if least == most => format!("{noun} to have exactly {limit} {unit}"),
+        _ => format!("{noun} to have {sign}={limit} {unit}"),
+    }))
 }
 
 /// A format comes first, then the length, and then any other pattern.
 #[inline(never)]
-pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value: Value<'v>) -> Parsed {
+pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     let format = format_of(node);
     if let Some(format) = format
-        && let Some(error) = check_format(parse, node, format, value)
+        && !has_format(parse, node, format, value)
     {
-        return parse.raise(error);
+        let noun = format_noun(format).unwrap_or(format);
+        return parse.raise(failed_check(value, "invalid_format", format!("Invalid {noun}")));
     }
     // Beside most formats the pattern is the format's own, which has just been checked.
     let has_users_pattern = format.is_none_or(|format| format == "uri" || format_noun(format).is_none());
@@ -146,15 +131,9 @@ pub fn string<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, node: &Node<'a>, value:
     Ok(())
 }
 
-/// The issue for a string that lacks its format.
-fn check_format<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    node: &Node<'a>,
-    format: &str,
-    value: Value<'v>,
-) -> Option<LibraryError<'v>> {
+/// A format whose check is not known is taken on trust.
+fn has_format<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, format: &str, value: Value<'v>) -> bool {
     let text = value.to_text();
-    let noun = format_noun(format);
     let pattern = node.rules.iter().find_map(|rule| match rule {
         Rule::Pattern(pattern) => Some(pattern),
         _ => None,
@@ -163,25 +142,18 @@ fn check_format<'a: 'v, 'v>(
         ("uri", _) => Some(url::scheme_of(text.trim()).is_ok()),
         ("ipv6", _) => Some(text.parse::<Ipv6Addr>().is_ok()),
         // Zod 4 prints the pattern that it checks.
-        (_, Some(pattern)) if noun.is_some() => Some(parse.matches(pattern, value)),
+        (_, Some(pattern)) if format_noun(format).is_some() => Some(parse.matches(pattern, value)),
         (_, Some(_)) => Some(true),
         (_, None) => fits_zod_3_format(format, &text),
     };
     match fits {
         None => parse.take_on_trust(Doubt::Format(format.into())),
-        Some(false) => {
-            return Some(failed_check(
-                value,
-                "invalid_format",
-                format!("Invalid {}", noun.unwrap_or(format)),
-            ));
-        }
         Some(true) if Format::named(format).is_some_and(|format| !format.admits(&text)) => {
             parse.tolerate(value, Leniency::ReadsAs("having its format"));
         }
-        Some(true) => {}
+        Some(_) => {}
     }
-    None
+    fits != Some(false)
 }
 
 /// What follows "Invalid" in Zod's sentence.

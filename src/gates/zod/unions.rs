@@ -14,7 +14,7 @@ pub struct Tagged<'s, 'a> {
 }
 
 #[inline(never)]
-pub fn union<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, union: &Union, value: Value<'v>) -> Parsed {
+pub fn union<'v>(parse: &mut Parse<'_, '_, 'v>, union: &Union, value: Value<'v>) -> Parsed {
     if union.is_nullable && value.is(Kind::Null) {
         return Ok(());
     }
@@ -43,26 +43,18 @@ pub fn tagged<'s, 'a>(schema: &'s Compiled<'a>, union: &Union) -> Option<Tagged<
         |node| matches!(Declared::at(schema, node).resolved(schema).form(schema), Form::Listed(_));
     let keys =
         first.properties.iter().filter(|(_, field)| field.is_required && field.schema.is_some_and(is_listed));
-    let are_apart = |(one, next): (&OptionTags, &OptionTags)| {
+    let are_apart = |[one, next]: &[OptionTags; 2]| {
         one.option == next.option
             || !one.values.listed_values().take(MOST_TAGS).any(|tag| next.values.lists(tag))
     };
-    for (key, _) in keys.take(MOST_KEYS) {
-        if let Some(tags) = union.tags(schema, key)
-            && tags.iter().zip(tags.iter().skip(1)).all(are_apart)
-        {
-            return Some(Tagged { key, tags });
-        }
-    }
-    None
+    keys.take(MOST_KEYS).find_map(|(key, _)| {
+        let tags = union.tags(schema, key)?;
+        tags.array_windows().all(are_apart).then_some(Tagged { key, tags })
+    })
 }
 
 #[inline(never)]
-fn discriminated<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    union: &Tagged<'_, 'a>,
-    object: Value<'v>,
-) -> Parsed {
+fn discriminated<'v>(parse: &mut Parse<'_, '_, 'v>, union: &Tagged, object: Value<'v>) -> Parsed {
     if !object.is(Kind::Object) {
         return parse.raise(invalid_type(object, "object", type_name(object)));
     }
@@ -76,22 +68,19 @@ fn discriminated<'a: 'v, 'v>(
         |tag: Value| format!("'{}'", if tag.is(Kind::String) { tag.to_text() } else { tag.source().into() });
     let expected = listed_values(union.tags.iter().flat_map(|tags| tags.values.listed_values()), quoted);
     let message = format!("Invalid discriminator value. Expected {}", expected.join(" | "));
-    let mut error = LibraryError::new(tag.unwrap_or(object), "invalid_union", message);
-    if tag.is_none() {
-        error.missing = Some(wtf8::lossy(union.key).into());
+    match tag {
+        Some(tag) => parse.refuse(tag, "invalid_union", message),
+        None => {
+            parse.raise(LibraryError::new(object, "invalid_union", message).lacking(wtf8::lossy(union.key)))
+        }
     }
-    parse.raise(error)
 }
 
 /// Where just one option has the right type and only fails a check, its issue stands for the union.
-pub fn any_option<'a: 'v, 'v>(
-    parse: &mut Parse<'_, 'a, 'v>,
-    options: &[Declared],
-    value: Value<'v>,
-) -> Parsed {
+pub fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let mut near_misses = Vec::new();
     for &option in options {
-        let trial = parse.try_option(&mut |parse| read(parse, option, value))?;
+        let trial = parse.try_option(option, value)?;
         match trial.first_error {
             None => return Ok(()),
             Some(_) if trial.ended_early => {}
@@ -100,25 +89,21 @@ pub fn any_option<'a: 'v, 'v>(
     }
     match near_misses.pop() {
         Some(error) if near_misses.is_empty() => parse.raise(error),
-        _ => parse.raise(LibraryError::new(value, "invalid_union", "Invalid input")),
+        _ => parse.refuse(value, "invalid_union", "Invalid input"),
     }
 }
 
 /// `z.xor`: exactly one option must pass.
-fn only_option<'a: 'v, 'v>(parse: &mut Parse<'_, 'a, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
+fn only_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
     let mut passes = 0;
     for &option in options {
-        if parse.try_option(&mut |parse| read(parse, option, value))?.first_error.is_none() {
+        if parse.try_option(option, value)?.first_error.is_none() {
             passes += 1;
         }
     }
     match passes {
-        0 => parse.raise(LibraryError::new(value, "invalid_union", "Invalid input")),
+        0 => parse.refuse(value, "invalid_union", "Invalid input"),
         1 => Ok(()),
-        _ => parse.raise(LibraryError::new(
-            value,
-            "invalid_union",
-            "Invalid input: more than one option matched",
-        )),
+        _ => parse.refuse(value, "invalid_union", "Invalid input: more than one option matched"),
     }
 }

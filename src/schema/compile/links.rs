@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Compiler, Link};
-use crate::schema::library::KnownDocument;
+use crate::schema::library::meta_schema_at;
 use crate::schema::node::{LinkId, OtherDocument};
 use crate::schema::{IssueKind, NodeId, ResourceId, pointer, uri};
 use crate::text::json::{Paths, Value, ValueId};
@@ -28,13 +28,8 @@ impl<'a> Compiler<'a, '_> {
         let mut finder = NodeFinder::default();
         while let Some(&Link { reference, from }) = self.links.get(self.compiled.links.len()) {
             let target = self.target(&reference.to_text(), self.compiled[from].resource, &mut finder);
-            match target {
-                Ok(node) => self.compiled.links.push(Some(node)),
-                Err(fault) => {
-                    self.refuse_if_reached(from, fault, reference);
-                    self.compiled.links.push(None);
-                }
-            }
+            let target = target.map_err(|fault| self.refuse_if_reached(from, fault, reference));
+            self.compiled.links.push(target.ok());
         }
     }
 
@@ -62,14 +57,11 @@ impl<'a> Compiler<'a, '_> {
         if let Some(&resource) = self.addresses.get(&address) {
             return Ok(resource);
         }
-        let (root, supplied) = match self.settings.library.find(&address) {
-            KnownDocument::Supplied(supplied) => match supplied.root() {
-                Ok(root) => (root, Some(supplied)),
-                Err(fault) => return Err(IssueKind::UnreadableDocument(supplied, fault)),
-            },
-            KnownDocument::MetaSchema(root) => (root, None),
-            KnownDocument::Missing => return Err(IssueKind::MissingDocument(address)),
-        };
+        let supplied = self.settings.library.find(&address);
+        let root = match supplied {
+            Some(supplied) => supplied.root().map_err(|fault| IssueKind::UnreadableDocument(supplied, fault)),
+            None => meta_schema_at(&address).ok_or_else(|| IssueKind::MissingDocument(address.clone())),
+        }?;
         let dialect = self.resource(from).dialect;
         self.is_in_meta_schema = supplied.is_none();
         let resource = self.document(&address, root, dialect);

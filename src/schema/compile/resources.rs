@@ -4,7 +4,6 @@ use hashbrown::HashMap;
 
 use super::Compiler;
 use crate::schema::draft::Dialect;
-use crate::schema::library::KnownDocument;
 use crate::schema::node::Resource;
 use crate::schema::{Draft, IssueKind, Keyword, Keywords, NodeId, ResourceId, uri};
 use crate::text::json::{Kind, Value};
@@ -44,11 +43,8 @@ impl<'a> Compiler<'a, '_> {
         if let Some(draft) = Draft::named_by(&address) {
             return Dialect::of(draft);
         }
-        let meta = match self.settings.library.find(&uri::normalise(uri::split(&address).0)) {
-            KnownDocument::Supplied(supplied) => supplied.root().ok(),
-            _ => None,
-        };
-        let Some(meta) = meta else {
+        let supplied = self.settings.library.find(&uri::normalise(uri::split(&address).0));
+        let Some(meta) = supplied.and_then(|supplied| supplied.root().ok()) else {
             self.note(IssueKind::UnknownDialect, declared);
             return Dialect::of(Draft::V2020);
         };
