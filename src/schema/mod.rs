@@ -27,6 +27,6 @@ pub use names::NameTable;
 pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
 pub use outline::{Coverage, Level, Outline, first_object};
 pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
-pub use shape::ValueShape;
+pub use shape::{ValueShape, is_anchor};
 pub use substance::{has_foreign_key, lacks_keywords};
 pub use types::Types;

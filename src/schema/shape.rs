@@ -98,7 +98,7 @@ fn is_names(value: Value) -> bool {
     value.is(Kind::Array) && value.items().all(|name| name.is(Kind::String)) && !has_repeats()
 }
 
-fn is_anchor(name: &[u8], draft: Draft) -> bool {
+pub fn is_anchor(name: &[u8], draft: Draft) -> bool {
     let is_inside =
         |c: &u8| c.is_ascii_alphanumeric() || b"-._".contains(c) || *c == b':' && draft == Draft::V2019;
     name.first().is_some_and(|c| c.is_ascii_alphabetic() || *c == b'_') && name.iter().all(is_inside)

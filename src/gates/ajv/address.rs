@@ -2,6 +2,7 @@
 //! ordinary forms there is no verdict.
 
 use super::{NoVerdict, SchemaFault, Unbuilt};
+use crate::schema::format::is_made_of;
 use crate::schema::uri::{self, is_scheme, is_well_encoded};
 
 pub const UNUSUAL: NoVerdict = NoVerdict::Unmodelled("an unusual URI in $id or $ref");
@@ -44,19 +45,17 @@ pub fn check_printable(reference: &str) -> Result<(), Unbuilt> {
     if !scheme.eq_ignore_ascii_case("urn") {
         return Ok(());
     }
-    let is_made_of = |text: &str, others: &str| {
-        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
-    };
+    let is_part = |text: &str, marks| !text.is_empty() && is_made_of(text, marks);
     match rest.split_once(':') {
         Some((space, name))
-            if is_made_of(space, "-")
+            if is_part(space, "-")
                 && !space.starts_with('-')
                 && space.len() <= LONGEST_URN_NAMESPACE
-                && is_made_of(name, "()+,-.:=@;$_!*'/") =>
+                && is_part(name, "()+,-.:=@;$_!*'/") =>
         {
             Ok(())
         }
-        None if is_made_of(rest, "-._") => {
+        None if is_part(rest, "-._") => {
             Err(SchemaFault::Identifier.saying("URN without nid cannot be serialized"))
         }
         _ => Err(UNUSUAL.into()),
@@ -75,7 +74,7 @@ pub fn coarse(reference: &str) -> String {
 
 /// Whether normalising would leave it as it is.
 pub fn is_normal(address: &str) -> bool {
-    address.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/#".contains(&byte))
+    is_made_of(address, "-._~:/#")
         && authority(address).is_none_or(|host| !host.contains(|c: char| c.is_ascii_uppercase() || c == ':'))
         && scheme(address).is_none_or(|(scheme, _)| !scheme.contains(|c: char| c.is_ascii_uppercase()))
 }
@@ -91,8 +90,7 @@ fn authority(address: &str) -> Option<&str> {
 fn is_ordinary(address: &str) -> bool {
     let is_host = |authority: &str| {
         let (host, port) = authority.split_once(':').unwrap_or((authority, "0"));
-        port.parse::<u16>().is_ok()
-            && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+        port.parse::<u16>().is_ok() && is_made_of(host, "-._")
     };
     scheme(address).is_none_or(|(scheme, _)| is_scheme(scheme))
         && authority(address).is_none_or(is_host)

@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 
 use super::javascript::{in_key_order, is_inherited};
 use super::{NoVerdict, SchemaFault, Unbuilt, address};
-use crate::schema::{Draft, meta_schemas};
+use crate::schema::{Draft, is_anchor, meta_schemas};
 use crate::text::json::{Kind, Value};
 
 /// The other name under which Ajv knows the 2020-12 meta-schema.
@@ -68,16 +68,10 @@ impl<'a> Identifiers<'a> {
 
     fn scan_schema(&mut self, schema: Value<'a>, base: &str) -> Result<(), Unbuilt> {
         let text = |name| schema.get(name).filter(|value| value.is(Kind::String)).map(Value::to_text);
-        let own_base = match text("$id") {
-            Some(id) => Some(self.add(&id, base, schema)?),
-            None => None,
-        };
+        let own_base = text("$id").map(|id| self.add(&id, base, schema)).transpose()?;
         let base = own_base.as_deref().unwrap_or(base);
         for anchor in ["$anchor", "$dynamicAnchor"].into_iter().filter_map(text) {
-            let is_inside = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
-            if !anchor.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-                || !anchor.chars().all(is_inside)
-            {
+            if !is_anchor(anchor.as_bytes(), Draft::V2020) {
                 return Err(SchemaFault::Identifier.saying(format!("invalid anchor \"{anchor}\"")));
             }
             self.add(&format!("#{anchor}"), base, schema)?;

@@ -1,10 +1,11 @@
 //! Models, dicts, lists, sets and tuples.
 
-use super::python::{counted, dict_parts, is_set};
+use super::python::{dict_parts, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, keys_of, size_limits};
 use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::phrases::counted;
 use crate::schema::{Items, Members, Node};
 use crate::text::json::{Exact, Kind, Value, twins};
 
@@ -17,7 +18,7 @@ fn missing(container: Value<'_>) -> LibraryError<'_> {
 
 fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> LibraryError<'v> {
     let message =
-        format!("{noun} should have at least {} after validation, not {found}", counted(least, "item"));
+        format!("{noun} should have at least {} after validation, not {found}", counted(least, Kind::Array));
     LibraryError::new(value, "too_short", message)
 }
 
@@ -25,7 +26,7 @@ fn too_short<'v>(value: Value<'v>, noun: &str, least: usize, found: usize) -> Li
 fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>) -> LibraryError<'v> {
     let found = found.map_or("more".into(), |found| found.to_string());
     let message =
-        format!("{noun} should have at most {} after validation, not {found}", counted(most, "item"));
+        format!("{noun} should have at most {} after validation, not {found}", counted(most, Kind::Array));
     LibraryError::new(value, "too_long", message)
 }
 

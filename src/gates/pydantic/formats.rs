@@ -4,11 +4,11 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use uuid::{Uuid, Variant};
 
-use super::python::counted;
 use super::{Validated, email, times};
 use crate::gates::form::{format_of, size_limits};
 use crate::gates::parse::{Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
+use crate::phrases::counted;
 use crate::schema::{Format, Node, Pattern, Rule};
 use crate::text::json::{Kind, Value, wtf8};
 
@@ -60,11 +60,11 @@ fn plain_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>
     let Some(text) = value.string() else { return parse.refuse(value, "string_type", NOT_A_STRING) };
     let (least, most) = size_limits(node, Kind::String);
     if least > 0 && wtf8::compare_length(text, least).is_lt() {
-        let message = format!("String should have at least {}", counted(least, "character"));
+        let message = format!("String should have at least {}", counted(least, Kind::String));
         return parse.refuse(value, "string_too_short", message);
     }
     if most < text.len() && wtf8::compare_length(text, most).is_gt() {
-        let message = format!("String should have at most {}", counted(most, "character"));
+        let message = format!("String should have at most {}", counted(most, Kind::String));
         return parse.refuse(value, "string_too_long", message);
     }
     for rule in &node.rules {
@@ -100,7 +100,7 @@ fn any_url(node: &Node, value: Value) -> Validated {
     let text = value.as_str().ok_or_else(|| ("url_type", "URL input should be a string or URL".into()))?;
     let (_, most) = size_limits(node, Kind::String);
     if text.len() > most {
-        return Err(("url_too_long", format!("URL should have at most {}", counted(most, "character"))));
+        return Err(("url_too_long", format!("URL should have at most {}", counted(most, Kind::String))));
     }
     let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
     let scheme = scheme.map_err(|cause| ("url_parsing", format!("Input should be a valid URL, {cause}")))?;

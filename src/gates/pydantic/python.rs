@@ -28,11 +28,6 @@ pub fn alternatives(values: &Rule) -> String {
     }
 }
 
-/// `1 item`, `2 items`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// An `Enum` is printed as a definition with its class's name. A `Literal` stands in place.
 pub fn enum_class<'s, 'a>(schema: &'s Compiled<'a>, definition: Declared) -> Option<&'s Rule<'a>> {
     match definition.form(schema) {

@@ -138,7 +138,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             Kind::Object => {
                 self.keep_legal(&mut keywords, id, dialect);
                 self.add_anchors(&keywords, id, resource);
-                self.add_rules(&keywords, id, dialect);
+                self.add_rules(&keywords, id);
             }
             Kind::Boolean if source.boolean() == Some(true) => {}
             Kind::Boolean => self.compiled.nodes[id.0 as usize].rules.push(Rule::Never),

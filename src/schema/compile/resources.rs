@@ -13,6 +13,10 @@ impl<'a> Compiler<'a, '_> {
         &mut self.compiled.resources[id.0 as usize]
     }
 
+    pub(super) fn dialect_at(&self, node: NodeId) -> Dialect {
+        self.compiled.resources[self.compiled[node].resource.0 as usize].dialect
+    }
+
     pub(super) fn document(&mut self, address: &str, root: Value<'a>, inherited: Dialect) -> ResourceId {
         let dialect = self.dialect_of(root, inherited);
         let resource = self.add_resource(address.into(), dialect);
@@ -24,7 +28,6 @@ impl<'a> Compiler<'a, '_> {
     /// A resource whose root is the next node.
     fn add_resource(&mut self, base: String, dialect: Dialect) -> ResourceId {
         let root = NodeId(self.compiled.nodes.len() as u32);
-
         self.compiled.resources.push(Resource {
             base,
             dialect,

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::Compiler;
 use crate::limits::{self, Limit};
-use crate::schema::draft::Dialect;
 use crate::schema::node::Property;
 use crate::schema::{
     Draft, Format, IssueKind, Items, Keyword, KeywordSet, Keywords, Members, NameTable, NodeId, Pattern,
     PatternFault, Rule, Types, uri,
 };
-use crate::text::json::{Kind, Value, ValueSet};
+use crate::text::json::{Kind, Member, Value, ValueSet};
 
 const ITEM_KEYWORDS: KeywordSet = KeywordSet::of(&[Keyword::PrefixItems, Keyword::Items]);
 const MEMBER_KEYWORDS: KeywordSet = KeywordSet::of(&[
@@ -21,19 +20,17 @@ const MEMBER_KEYWORDS: KeywordSet = KeywordSet::of(&[
 ]);
 
 impl<'a> Compiler<'a, '_> {
-    pub(super) fn add_rules(&mut self, keywords: &Keywords<'a>, node: NodeId, dialect: Dialect) {
+    pub(super) fn add_rules(&mut self, keywords: &Keywords<'a>, node: NodeId) {
         let mut rules = Vec::new();
         for (keyword, value) in keywords.iter() {
             match keyword {
                 Keyword::Dependencies | Keyword::DependentRequired | Keyword::DependentSchemas => {
-                    if keyword == Keyword::Dependencies && dialect.draft >= Draft::V2019 {
+                    if keyword == Keyword::Dependencies && self.dialect_at(node).draft >= Draft::V2019 {
                         self.note(IssueKind::Dependencies, value);
                     }
-                    rules.extend(
-                        value.members().map(|entry| self.dependency(keyword, entry.key, entry.value, node)),
-                    );
+                    rules.extend(value.members().map(|entry| self.dependency(keyword, entry, node)));
                 }
-                _ => rules.extend(self.rule(keyword, value, keywords, node, dialect)),
+                _ => rules.extend(self.rule(keyword, keywords, node)),
             }
         }
         if keywords.present.meets(ITEM_KEYWORDS) {
@@ -76,14 +73,8 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// The rule that a keyword makes, if it makes one of its own.
-    fn rule(
-        &mut self,
-        keyword: Keyword,
-        value: Value<'a>,
-        keywords: &Keywords<'a>,
-        node: NodeId,
-        dialect: Dialect,
-    ) -> Option<Rule<'a>> {
+    fn rule(&mut self, keyword: Keyword, keywords: &Keywords<'a>, node: NodeId) -> Option<Rule<'a>> {
+        let value = keywords.get(keyword)?;
         let max_size = |of| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper: true });
         let min_size = |of| Some(Rule::Size { keyword, of, limit: count(value)?, is_upper: false });
         let bound = |is_exclusive| {
@@ -128,7 +119,7 @@ impl<'a> Compiler<'a, '_> {
             Keyword::MaxProperties => max_size(Kind::Object),
             Keyword::MinProperties => min_size(Kind::Object),
             Keyword::Pattern => Some(Rule::Pattern(self.pattern(value, node))),
-            Keyword::Format => self.format(value, dialect),
+            Keyword::Format => self.format(value, node),
             Keyword::UniqueItems => is_set(keyword).then_some(Rule::UniqueItems),
             Keyword::AllOf => Some(Rule::AllOf(self.children(value, node))),
             Keyword::AnyOf | Keyword::OneOf => Some(Rule::Union(keyword, self.children(value, node))),
@@ -143,49 +134,29 @@ impl<'a> Compiler<'a, '_> {
                 schema: self.child(value, node),
                 least: keywords.get(Keyword::MinContains).and_then(count).unwrap_or(1),
                 most: keywords.get(Keyword::MaxContains).and_then(count).unwrap_or(usize::MAX),
-                counts_as_evaluated: dialect.draft == Draft::V2020,
+                counts_as_evaluated: self.dialect_at(node).draft == Draft::V2020,
             }),
-            _ => {
-                self.compile_if_idle(keyword, value, keywords, node, dialect);
+            _ if is_idle(keyword, keywords) => {
+                self.compile_idle(keyword, value, node);
                 None
             }
+            _ => None,
         }
     }
 
-    /// Subschemas such as those in `$defs` apply to no value, but must be legal, and references can reach them.
-    fn compile_if_idle(
-        &mut self,
-        keyword: Keyword,
-        value: Value<'a>,
-        keywords: &Keywords<'a>,
-        node: NodeId,
-        dialect: Dialect,
-    ) {
-        let is_idle = match keyword {
-            Keyword::Defs | Keyword::Definitions | Keyword::ContentSchema => true,
-            Keyword::Then | Keyword::Else => !keywords.has(Keyword::If),
-            Keyword::AdditionalItems => tuple(keywords).is_none(),
-            _ => false,
-        };
-        if is_idle {
-            let outer = self.is_beyond_the_draft;
-            self.is_beyond_the_draft |= !dialect.keywords.has(keyword);
-            keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
-            self.is_beyond_the_draft = outer;
-        }
+    /// Idle subschemas must still be legal, and references can reach them.
+    fn compile_idle(&mut self, keyword: Keyword, value: Value<'a>, node: NodeId) {
+        let outer = self.is_beyond_the_draft;
+        self.is_beyond_the_draft |= !self.dialect_at(node).keywords.has(keyword);
+        keyword.shape().each_subschema(value, |schema| _ = self.child(schema, node));
+        self.is_beyond_the_draft = outer;
     }
 
-    fn dependency(
-        &mut self,
-        keyword: Keyword,
-        trigger: Value<'a>,
-        needs: Value<'a>,
-        node: NodeId,
-    ) -> Rule<'a> {
-        if needs.is(Kind::Array) && keyword != Keyword::DependentSchemas {
-            Rule::DependentNames { keyword, trigger, names: needs }
+    fn dependency(&mut self, keyword: Keyword, entry: Member<'a>, node: NodeId) -> Rule<'a> {
+        if entry.value.is(Kind::Array) && keyword != Keyword::DependentSchemas {
+            Rule::DependentNames { keyword, trigger: entry.key, names: entry.value }
         } else {
-            Rule::DependentSchema { trigger, schema: self.child(needs, node) }
+            Rule::DependentSchema { trigger: entry.key, schema: self.child(entry.value, node) }
         }
     }
 
@@ -243,8 +214,8 @@ impl<'a> Compiler<'a, '_> {
         pattern
     }
 
-    fn format(&mut self, name: Value<'a>, dialect: Dialect) -> Option<Rule<'a>> {
-        let is_on = self.settings.checks_formats || dialect.asserts_formats;
+    fn format(&mut self, name: Value<'a>, node: NodeId) -> Option<Rule<'a>> {
+        let is_on = self.settings.checks_formats || self.dialect_at(node).asserts_formats;
         let format = name.as_str().and_then(Format::named);
         if is_on && format.is_some() {
             return format.map(Rule::Format);
@@ -254,6 +225,16 @@ impl<'a> Compiler<'a, '_> {
         }
         self.compiled.unchecked_formats.push(name);
         format.map(Rule::FormatAnnotation)
+    }
+}
+
+/// Whether the keyword has subschemas that apply to no value, as those in `$defs`.
+fn is_idle(keyword: Keyword, keywords: &Keywords) -> bool {
+    match keyword {
+        Keyword::Defs | Keyword::Definitions | Keyword::ContentSchema => true,
+        Keyword::Then | Keyword::Else => !keywords.has(Keyword::If),
+        Keyword::AdditionalItems => tuple(keywords).is_none(),
+        _ => false,
     }
 }
 

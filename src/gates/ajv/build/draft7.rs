@@ -1,9 +1,9 @@
 //! Where Ajv's class for draft 7, with ajv-formats, builds something other than the class for 2020-12.
 
-use super::{Built, OpenSection, ProgramBuilder};
+use super::{Built, OpenSection};
 use crate::gates::ajv::NoVerdict;
 use crate::gates::ajv::formats::FormatTest;
-use crate::gates::ajv::program::{Assertion, Check};
+use crate::gates::ajv::program::Assertion;
 use crate::schema::{Draft, Keyword, Keywords};
 use crate::text::json::{Kind, Value};
 
@@ -24,40 +24,31 @@ pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
     Ok(())
 }
 
-impl<'a> ProgramBuilder<'a, '_> {
+impl<'a> OpenSection<'a, '_, '_> {
     /// Builds the keyword if it is one that differs, and says whether it was.
-    pub(super) fn draft7_keyword(
-        &mut self,
-        keyword: Keyword,
-        value: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<bool> {
+    pub(super) fn draft7_keyword(&mut self, keyword: Keyword, value: Value<'a>) -> Built<bool> {
         match (keyword, value.string()) {
             (Keyword::Format, Some(name)) => {
                 if let Some(test) = FormatTest::named(name)
-                    && current.group == Some(test.kind())
+                    && self.group == Some(test.kind())
                 {
-                    current.assert(Assertion::Format(value, test));
+                    self.assert(Assertion::Format(value, test));
                 }
             }
-            (Keyword::Items, _) if value.is(Kind::Array) => self.tuple(value, current)?,
+            (Keyword::Items, _) if value.is(Kind::Array) => self.tuple(value)?,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn tuple(&mut self, schemas: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
-        match current.keywords.get(Keyword::AdditionalItems) {
+    fn tuple(&mut self, schemas: Value<'a>) -> Built<()> {
+        match self.keywords.get(Keyword::AdditionalItems) {
             Some(rest) if rest.boolean() == Some(false) => {
-                current.assert(Assertion::Limit(Keyword::AdditionalItems, schemas.len() as f64));
+                self.assert(Assertion::Limit(Keyword::AdditionalItems, schemas.len() as f64));
             }
-            Some(rest) => {
-                if let Some(section) = self.optional(rest, current.scope)? {
-                    current.add(Check::Items { from: schemas.len(), section });
-                }
-            }
+            Some(rest) => self.items_from(schemas.len(), rest)?,
             None => {}
         }
-        self.prefix_items(schemas, current)
+        self.prefix_items(schemas)
     }
 }

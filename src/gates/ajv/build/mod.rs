@@ -12,11 +12,11 @@ use std::sync::LazyLock;
 use hashbrown::{HashMap, HashSet};
 use memchr::memmem::Finder;
 
-use super::evaluated::{CellUpdate, Coverage, Coverages, ITEMS, PROPERTIES};
+use super::evaluated::{CellUpdate, Coverage, Coverages, ITEMS, PROPERTIES, allocate};
 use super::identifiers::Identifiers;
 use super::javascript::{double, is_truthy};
 use super::keywords::{self, GROUPS, is_trivial};
-use super::program::{Assertion, Check, Instruction, Program, Rest, Section, SectionId, UnitId};
+use super::program::{Assertion, Check, FlagId, Instruction, Program, Rest, Section, SectionId, UnitId};
 use super::resolve::{RefTarget, Resolver, RootSchema};
 use super::{NoVerdict, SchemaFault, Setup, Unbuilt, address};
 use crate::schema::{Keyword, Keywords, Pattern, PatternFault, Patterns, Types};
@@ -70,37 +70,14 @@ struct Scope<'a, 's> {
 }
 
 /// A section while it is being built.
-struct OpenSection<'a, 's> {
+struct OpenSection<'a, 'b, 's> {
+    builder: &'s mut ProgramBuilder<'a, 'b>,
     scope: Scope<'a, 's>,
     keywords: &'s Keywords<'a>,
     is_unit_body: bool,
     group: Option<Kind>,
     instructions: Vec<Instruction<'a>>,
     coverages: Coverages<'a>,
-}
-
-impl<'a> OpenSection<'a, '_> {
-    fn add(&mut self, check: Check<'a>) {
-        self.instructions.push(Instruction { group: self.group, check });
-    }
-
-    fn assert(&mut self, assertion: Assertion<'a>) {
-        self.add(Check::Assert(assertion));
-    }
-
-    fn add_updates(&mut self, updates: Vec<CellUpdate<'a>>) {
-        if !updates.is_empty() {
-            self.add(Check::Updates(updates));
-        }
-    }
-
-    fn merge(&mut self, child: Coverages<'a>) -> Vec<CellUpdate<'a>> {
-        let mut updates = Vec::new();
-        for (own, child) in self.coverages.iter_mut().zip(child) {
-            own.merge(child, &mut updates);
-        }
-        updates
-    }
 }
 
 impl<'a, 'b> ProgramBuilder<'a, 'b> {
@@ -137,41 +114,10 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         }
     }
 
-    fn subschema(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<(SectionId, Coverages<'a>)> {
-        self.section(schema, scope, false)
-    }
-
-    /// A subschema whose coverage does not matter. Nothing if it is trivial.
-    fn optional(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<SectionId>> {
-        match keywords::bare_type(schema) {
-            // Most sections are these, and need none of the rest.
-            Some(early_types) => {
-                Ok(Some(self.add_section(Section::new(schema, early_types, Vec::new()), scope)))
-            }
-            None if is_trivial(schema) => Ok(None),
-            None => Ok(Some(self.subschema(schema, scope)?.0)),
-        }
-    }
-
     fn add_section(&mut self, section: Section<'a>, scope: Scope<'a, '_>) -> SectionId {
         self.program.units[scope.unit].sections += 1;
         self.program.sections.push(section);
         self.program.sections.len() - 1
-    }
-
-    /// As `optional`, for one of a series in which the code for each encloses that for the next.
-    fn nested(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<SectionId>> {
-        let section = self.optional(schema, scope)?;
-        self.nest(if section.is_some() { 1 } else { 0 })?;
-        Ok(section)
-    }
-
-    fn rest(&mut self, schema: Value<'a>, scope: Scope<'a, '_>) -> Built<Option<Rest>> {
-        if schema.boolean() == Some(false) {
-            Ok(Some(Rest::Forbidden))
-        } else {
-            Ok(self.optional(schema, scope)?.map(Rest::Checked))
-        }
     }
 
     fn section(
@@ -205,6 +151,7 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         }
         let scope = Scope { base: own_base.as_deref().unwrap_or(scope.base), ..scope };
         let mut current = OpenSection {
+            builder: self,
             scope,
             keywords: &keywords,
             is_unit_body,
@@ -215,138 +162,11 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         if source.boolean() == Some(false) {
             current.assert(Assertion::False);
         }
-        let early_types = self.groups(&mut current)?;
+        let early_types = current.groups()?;
+        let OpenSection { instructions, coverages, .. } = current;
         self.levels -= 1;
         self.blocks = outer_blocks;
-        Ok((
-            self.add_section(Section::new(source, early_types, current.instructions), scope),
-            current.coverages,
-        ))
-    }
-
-    /// Adds the instructions, and gives the types to check before them.
-    fn groups(&mut self, current: &mut OpenSection<'a, '_>) -> Built<Types> {
-        let keywords = current.keywords;
-        let mut early_types = keywords::types(keywords.get(Keyword::Type), keywords.get(Keyword::Nullable))?;
-        let is_repeated = keywords.get(Keyword::Type).is_some_and(|list| list.len() > early_types.len());
-        // A `type` that names types has nothing left to do in its group.
-        let present = if early_types == Types::NONE {
-            keywords.present
-        } else {
-            keywords.present.without(Keyword::Type)
-        };
-        for group in GROUPS.iter().filter(|group| group.keywords.meets(present)) {
-            current.group = group.kind;
-            let is_for_objects = group.kind == Some(Kind::Object);
-            if is_for_objects {
-                current.instructions.reserve(USUAL_OBJECT_INSTRUCTIONS);
-            }
-            // Ajv puts off the check of a lone type until that type's own group.
-            if group.kind.is_some_and(|kind| early_types == Types::of(kind)) && !is_repeated {
-                early_types = Types::NONE;
-                current.add(Check::DeferredType);
-            }
-            let scan = if is_for_objects { self.begin_scan(current) } else { None };
-            for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
-                let Some(value) = keywords.get(keyword) else { continue };
-                if self.setup == Setup::McpClient && self.draft7_keyword(keyword, value, current)? {
-                    continue;
-                }
-                keywords::check_value(keyword, value)?;
-                self.keyword(keyword, value, current, scan)?;
-            }
-        }
-        Ok(if early_types == Types::NONE { Types::ANY } else { early_types })
-    }
-
-    fn keyword(
-        &mut self,
-        keyword: Keyword,
-        value: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-        scan: Option<usize>,
-    ) -> Built<()> {
-        use Keyword::*;
-        match keyword {
-            DynamicAnchor | RecursiveAnchor => self.dynamic_anchor(value, current)?,
-            DynamicRef | RecursiveRef => self.dynamic_reference(keyword, value, current)?,
-            Ref => self.reference(value, current)?,
-            LegacyId => {
-                return Err(
-                    SchemaFault::LegacyId.saying(r#"NOT SUPPORTED: keyword "id", use "$id" for schema ID"#)
-                );
-            }
-            Const => current.assert(Assertion::Const(value)),
-            Enum if value.len() == 0 => {
-                return Err(SchemaFault::EmptyEnum.saying("enum must have non-empty array"));
-            }
-            Enum => current.assert(Assertion::Enum(ValueSet::new(value))),
-            Not => self.not(value, current)?,
-            AnyOf => self.any_of(value, current)?,
-            OneOf => self.one_of(value, current)?,
-            AllOf => self.all_of(value, current)?,
-            If => self.conditional(value, current)?,
-            Maximum | Minimum | ExclusiveMaximum | ExclusiveMinimum | MultipleOf | MaxLength | MinLength
-            | MaxItems | MinItems | MaxProperties | MinProperties => {
-                current.assert(Assertion::Limit(keyword, double(value)))
-            }
-            Pattern => current.assert(Assertion::Pattern(self.pattern(value)?)),
-            PrefixItems => self.prefix_items(value, current)?,
-            Items => self.items(value, current)?,
-            Contains => self.contains(value, current)?,
-            UniqueItems => self.unique_items(value, current)?,
-            UnevaluatedItems | UnevaluatedProperties => self.unevaluated(keyword, value, current)?,
-            Required => self.required(value, current)?,
-            PropertyNames => self.property_names(value, current)?,
-            AdditionalProperties => self.additional_properties(value, current)?,
-            Dependencies | DependentRequired | DependentSchemas => {
-                self.dependencies(keyword, value, current)?
-            }
-            Properties => self.properties(value, current, scan)?,
-            PatternProperties => self.pattern_properties(value, current)?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn unevaluated(
-        &mut self,
-        keyword: Keyword,
-        schema: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
-        let is_items = keyword == Keyword::UnevaluatedItems;
-        let which = if is_items { ITEMS } else { PROPERTIES };
-        let coverage = std::mem::replace(&mut current.coverages[which], Coverage::All);
-        if !coverage.is_all()
-            && let Some(rest) = self.rest(schema, current.scope)?
-        {
-            if !is_items && let Coverage::Fixed(evaluated) = &coverage {
-                self.nest(evaluated.names.len())?;
-            }
-            current.add(if is_items {
-                Check::UnevaluatedItems(coverage, rest)
-            } else {
-                Check::UnevaluatedProperties(coverage, rest)
-            });
-        }
-        Ok(())
-    }
-
-    fn pattern(&self, written: Value<'a>) -> Built<Arc<Pattern<'a>>> {
-        let pattern = self.patterns.get(written);
-        match pattern.fault {
-            None => Ok(pattern),
-            Some(PatternFault::TooLarge) => Err(NoVerdict::NearOverflow.into()),
-            Some(fault) => Err(SchemaFault::Pattern
-                .saying(format!("Invalid regular expression: /{}/u: {fault}", written.to_text()))),
-        }
-    }
-
-    fn cover_all(&self, coverage: &mut Coverage) {
-        if self.tracks_coverage {
-            *coverage = Coverage::All;
-        }
+        Ok((self.add_section(Section::new(source, early_types, instructions), scope), coverages))
     }
 
     /// Counts blocks that stay open until the end of the schema.
@@ -356,6 +176,177 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
             || self.levels > MOST_LEVELS
             || self.program.sections.len() > MOST_SECTIONS;
         if is_too_large { Err(NoVerdict::NearOverflow.into()) } else { Ok(()) }
+    }
+}
+
+impl<'a> OpenSection<'a, '_, '_> {
+    fn add(&mut self, check: Check<'a>) {
+        self.instructions.push(Instruction { group: self.group, check });
+    }
+
+    fn assert(&mut self, assertion: Assertion<'a>) {
+        self.add(Check::Assert(assertion));
+    }
+
+    fn add_updates(&mut self, updates: Vec<CellUpdate<'a>>) {
+        if !updates.is_empty() {
+            self.add(Check::Updates(updates));
+        }
+    }
+
+    fn merge(&mut self, child: Coverages<'a>) -> Vec<CellUpdate<'a>> {
+        let mut updates = Vec::new();
+        for (own, child) in self.coverages.iter_mut().zip(child) {
+            own.merge(child, &mut updates);
+        }
+        updates
+    }
+
+    fn new_flag(&mut self) -> FlagId {
+        allocate(&mut self.builder.program.units[self.scope.unit].flags)
+    }
+
+    fn subschema(&mut self, schema: Value<'a>) -> Built<(SectionId, Coverages<'a>)> {
+        self.builder.section(schema, self.scope, false)
+    }
+
+    /// A subschema whose coverage does not matter. Nothing if it is trivial.
+    fn optional(&mut self, schema: Value<'a>) -> Built<Option<SectionId>> {
+        match keywords::bare_type(schema) {
+            // Most sections are these, and need none of the rest.
+            Some(early_types) => {
+                Ok(Some(self.builder.add_section(Section::new(schema, early_types, Vec::new()), self.scope)))
+            }
+            None if is_trivial(schema) => Ok(None),
+            None => Ok(Some(self.subschema(schema)?.0)),
+        }
+    }
+
+    /// As `optional`, for one of a series in which the code for each encloses that for the next.
+    fn nested(&mut self, schema: Value<'a>) -> Built<Option<SectionId>> {
+        let section = self.optional(schema)?;
+        self.builder.nest(if section.is_some() { 1 } else { 0 })?;
+        Ok(section)
+    }
+
+    fn rest(&mut self, schema: Value<'a>) -> Built<Option<Rest>> {
+        if schema.boolean() == Some(false) {
+            Ok(Some(Rest::Forbidden))
+        } else {
+            Ok(self.optional(schema)?.map(Rest::Checked))
+        }
+    }
+
+    /// Adds the instructions, and gives the types to check before them.
+    fn groups(&mut self) -> Built<Types> {
+        let keywords = self.keywords;
+        let mut early_types = keywords::types(keywords.get(Keyword::Type), keywords.get(Keyword::Nullable))?;
+        let is_repeated = keywords.get(Keyword::Type).is_some_and(|list| list.len() > early_types.len());
+        // A `type` that names types has nothing left to do in its group.
+        let present = if early_types == Types::NONE {
+            keywords.present
+        } else {
+            keywords.present.without(Keyword::Type)
+        };
+        for group in GROUPS.iter().filter(|group| group.keywords.meets(present)) {
+            self.group = group.kind;
+            let is_for_objects = group.kind == Some(Kind::Object);
+            if is_for_objects {
+                self.instructions.reserve(USUAL_OBJECT_INSTRUCTIONS);
+            }
+            // Ajv puts off the check of a lone type until that type's own group.
+            if group.kind.is_some_and(|kind| early_types == Types::of(kind)) && !is_repeated {
+                early_types = Types::NONE;
+                self.add(Check::DeferredType);
+            }
+            let scan = if is_for_objects { self.begin_scan() } else { None };
+            for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
+                let Some(value) = keywords.get(keyword) else { continue };
+                if self.builder.setup == Setup::McpClient && self.draft7_keyword(keyword, value)? {
+                    continue;
+                }
+                keywords::check_value(keyword, value)?;
+                self.keyword(keyword, value, scan)?;
+            }
+        }
+        Ok(if early_types == Types::NONE { Types::ANY } else { early_types })
+    }
+
+    fn keyword(&mut self, keyword: Keyword, value: Value<'a>, scan: Option<usize>) -> Built<()> {
+        use Keyword::*;
+        match keyword {
+            DynamicAnchor | RecursiveAnchor => self.dynamic_anchor(value)?,
+            DynamicRef | RecursiveRef => self.dynamic_reference(keyword, value)?,
+            Ref => self.reference(value)?,
+            LegacyId => {
+                return Err(
+                    SchemaFault::LegacyId.saying(r#"NOT SUPPORTED: keyword "id", use "$id" for schema ID"#)
+                );
+            }
+            Const => self.assert(Assertion::Const(value)),
+            Enum if value.len() == 0 => {
+                return Err(SchemaFault::EmptyEnum.saying("enum must have non-empty array"));
+            }
+            Enum => self.assert(Assertion::Enum(ValueSet::new(value))),
+            Not => self.not(value)?,
+            AnyOf => self.any_of(value)?,
+            OneOf => self.one_of(value)?,
+            AllOf => self.all_of(value)?,
+            If => self.conditional(value)?,
+            Maximum | Minimum | ExclusiveMaximum | ExclusiveMinimum | MultipleOf | MaxLength | MinLength
+            | MaxItems | MinItems | MaxProperties | MinProperties => {
+                self.assert(Assertion::Limit(keyword, double(value)))
+            }
+            Pattern => self.assert(Assertion::Pattern(self.pattern(value)?)),
+            PrefixItems => self.prefix_items(value)?,
+            Items => self.items(value)?,
+            Contains => self.contains(value)?,
+            UniqueItems => self.unique_items(value)?,
+            UnevaluatedItems | UnevaluatedProperties => self.unevaluated(keyword, value)?,
+            Required => self.required(value)?,
+            PropertyNames => self.property_names(value)?,
+            AdditionalProperties => self.additional_properties(value)?,
+            Dependencies | DependentRequired | DependentSchemas => self.dependencies(keyword, value)?,
+            Properties => self.properties(value, scan)?,
+            PatternProperties => self.pattern_properties(value)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn unevaluated(&mut self, keyword: Keyword, schema: Value<'a>) -> Built<()> {
+        let is_items = keyword == Keyword::UnevaluatedItems;
+        let which = if is_items { ITEMS } else { PROPERTIES };
+        let coverage = std::mem::replace(&mut self.coverages[which], Coverage::All);
+        if !coverage.is_all()
+            && let Some(rest) = self.rest(schema)?
+        {
+            if !is_items && let Coverage::Fixed(evaluated) = &coverage {
+                self.builder.nest(evaluated.names.len())?;
+            }
+            self.add(if is_items {
+                Check::UnevaluatedItems(coverage, rest)
+            } else {
+                Check::UnevaluatedProperties(coverage, rest)
+            });
+        }
+        Ok(())
+    }
+
+    fn pattern(&self, written: Value<'a>) -> Built<Arc<Pattern<'a>>> {
+        let pattern = self.builder.patterns.get(written);
+        match pattern.fault {
+            None => Ok(pattern),
+            Some(PatternFault::TooLarge) => Err(NoVerdict::NearOverflow.into()),
+            Some(fault) => Err(SchemaFault::Pattern
+                .saying(format!("Invalid regular expression: /{}/u: {fault}", written.to_text()))),
+        }
+    }
+
+    fn cover_all(&mut self, which: usize) {
+        if self.builder.tracks_coverage {
+            self.coverages[which] = Coverage::All;
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Builds the keywords for objects, in Ajv's order.
 
-use super::{Built, OpenSection, ProgramBuilder};
+use super::{Built, OpenSection};
 use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::evaluated::{Coverage, Extent, PROPERTIES, allocate};
+use crate::gates::ajv::evaluated::{Coverage, Extent, PROPERTIES};
 use crate::gates::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
 use crate::gates::ajv::keywords::is_trivial;
 use crate::gates::ajv::program::{Check, NamedProperty, PropertyTable};
@@ -12,16 +12,16 @@ use crate::text::json::{Kind, Value};
 /// With more names than this, `additionalProperties` asks the `properties` object itself, which has `__proto__`.
 const INLINE_NAMES: usize = 8;
 
-impl<'a> ProgramBuilder<'a, '_> {
+impl<'a> OpenSection<'a, '_, '_> {
     /// Adds the scan if the group needs one, and gives its index among the instructions.
-    pub(super) fn begin_scan(&mut self, current: &mut OpenSection<'a, '_>) -> Option<usize> {
+    pub(super) fn begin_scan(&mut self) -> Option<usize> {
         let users = const {
             KeywordSet::of(&[Keyword::Properties, Keyword::Required, Keyword::AdditionalProperties])
         };
-        if !current.keywords.present.meets(users) {
+        if !self.keywords.present.meets(users) {
             return None;
         }
-        let declared = current.keywords.get(Keyword::Properties);
+        let declared = self.keywords.get(Keyword::Properties);
         let mut names = NameTable::with_capacity(declared.map_or(0, Value::len));
         for entry in declared.into_iter().flat_map(entries) {
             names.push(entry.name(), NamedProperty { is_declared: true, ..NamedProperty::default() });
@@ -31,13 +31,8 @@ impl<'a> ProgramBuilder<'a, '_> {
             names.push(PROTO, NamedProperty { is_declared: true, ..NamedProperty::default() });
         }
         let (mut required_count, mut likely) = (0, 0);
-        for name in current
-            .keywords
-            .get(Keyword::Required)
-            .into_iter()
-            .flat_map(Value::items)
-            .filter_map(Value::string)
-        {
+        let required = self.keywords.get(Keyword::Required);
+        for name in required.into_iter().flat_map(Value::items).filter_map(Value::string) {
             let at = names.find(name, likely).unwrap_or_else(|| names.push(name, NamedProperty::default()));
             if !names[at].is_required {
                 names[at].is_required = true;
@@ -45,57 +40,38 @@ impl<'a> ProgramBuilder<'a, '_> {
             }
             likely = at + 1;
         }
-        current.add(Check::MemberScan(Box::new(PropertyTable {
-            names,
-            required_count,
-            inherited: Vec::new(),
-            ignores_proto,
-        })));
-        Some(current.instructions.len() - 1)
+        let table = PropertyTable { names, required_count, inherited: Vec::new(), ignores_proto };
+        self.add(Check::MemberScan(Box::new(table)));
+        Some(self.instructions.len() - 1)
     }
 
-    pub(super) fn required(&mut self, names: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
-        current.add(Check::Required(checked_names(names)?));
+    pub(super) fn required(&mut self, names: Value<'a>) -> Built<()> {
+        self.add(Check::Required(checked_names(names)?));
         Ok(())
     }
 
-    pub(super) fn property_names(
-        &mut self,
-        schema: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
-        if let Some(section) = self.optional(schema, current.scope)? {
-            current.add(Check::PropertyNames(
-                section,
-                allocate(&mut self.program.units[current.scope.unit].flags),
-            ));
+    pub(super) fn property_names(&mut self, schema: Value<'a>) -> Built<()> {
+        if let Some(section) = self.optional(schema)? {
+            let flag = self.new_flag();
+            self.add(Check::PropertyNames(section, flag));
         }
         Ok(())
     }
 
-    pub(super) fn additional_properties(
-        &mut self,
-        schema: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
-        self.cover_all(&mut current.coverages[PROPERTIES]);
+    pub(super) fn additional_properties(&mut self, schema: Value<'a>) -> Built<()> {
+        self.cover_all(PROPERTIES);
         if !is_trivial(schema) {
-            let written = current.keywords.get(Keyword::PatternProperties).into_iter().flat_map(entries);
+            let written = self.keywords.get(Keyword::PatternProperties).into_iter().flat_map(entries);
             let patterns = written.map(|entry| self.pattern(entry.key)).collect::<Built<_>>()?;
-            if let Some(rest) = self.rest(schema, current.scope)? {
-                current.add(Check::AdditionalProperties(patterns, rest));
+            if let Some(rest) = self.rest(schema)? {
+                self.add(Check::AdditionalProperties(patterns, rest));
             }
         }
         Ok(())
     }
 
     /// Ajv checks all the lists of names before any of the schemas.
-    pub(super) fn dependencies(
-        &mut self,
-        keyword: Keyword,
-        map: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
+    pub(super) fn dependencies(&mut self, keyword: Keyword, map: Value<'a>) -> Built<()> {
         let (lists, schemas): (Vec<_>, Vec<_>) = in_key_order(map)
             .filter(|entry| keyword != Keyword::Dependencies || entry.name() != PROTO)
             .partition(|entry| {
@@ -103,37 +79,31 @@ impl<'a> ProgramBuilder<'a, '_> {
                     || keyword == Keyword::Dependencies && entry.value.is(Kind::Array)
             });
         for entry in lists {
-            current.add(Check::DependentNames {
+            self.add(Check::DependentNames {
                 keyword,
                 trigger: entry.key,
                 names: checked_names(entry.value)?,
             });
-            self.nest(entry.value.len())?;
+            self.builder.nest(entry.value.len())?;
         }
         for entry in schemas.into_iter().filter(|entry| !is_trivial(entry.value)) {
-            let child = self.branch(entry.value, current)?;
-            current.add(Check::DependentSchema(entry.key, child));
-            self.nest(1)?;
+            let child = self.branch(entry.value)?;
+            self.add(Check::DependentSchema(entry.key, child));
+            self.builder.nest(1)?;
         }
         Ok(())
     }
 
-    pub(super) fn properties(
-        &mut self,
-        map: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-        scan: Option<usize>,
-    ) -> Built<()> {
-        if self.tracks_coverage && entries(map).next().is_some() {
+    pub(super) fn properties(&mut self, map: Value<'a>, scan: Option<usize>) -> Built<()> {
+        if self.builder.tracks_coverage && entries(map).next().is_some() {
             let names = entries(map).map(|entry| entry.name()).collect();
-            let updates =
-                current.merge([Coverage::Fixed(Box::new(Extent { names, count: 0 })), Coverage::None]);
-            current.add_updates(updates);
+            let updates = self.merge([Coverage::Fixed(Box::new(Extent { names, count: 0 })), Coverage::None]);
+            self.add_updates(updates);
         }
         for (at, entry) in entries(map).enumerate() {
-            let section = self.nested(entry.value, current.scope)?;
+            let section = self.nested(entry.value)?;
             if let Some(Check::MemberScan(properties)) =
-                scan.map(|instruction| &mut current.instructions[instruction].check)
+                scan.map(|instruction| &mut self.instructions[instruction].check)
             {
                 properties.names[at].section = section;
                 if section.is_some() && is_inherited(entry.name()) {
@@ -141,30 +111,26 @@ impl<'a> ProgramBuilder<'a, '_> {
                 }
             }
         }
-        current.add(Check::Properties);
+        self.add(Check::Properties);
         Ok(())
     }
 
-    pub(super) fn pattern_properties(
-        &mut self,
-        map: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
-        let coverage = &mut current.coverages[PROPERTIES];
+    pub(super) fn pattern_properties(&mut self, map: Value<'a>) -> Built<()> {
+        let coverage = &mut self.coverages[PROPERTIES];
         if entries(map).next().is_none()
             || coverage.is_all() && entries(map).all(|entry| is_trivial(entry.value))
         {
             return Ok(());
         }
         let mut updates = Vec::new();
-        let cells = &mut self.program.units[current.scope.unit].cells;
+        let cells = &mut self.builder.program.units[self.scope.unit].cells;
         let marks = if coverage.is_all() { None } else { Some(coverage.move_into_cell(&mut updates, cells)) };
-        current.add_updates(updates);
+        self.add_updates(updates);
         for entry in entries(map) {
             let pattern = self.pattern(entry.key)?;
-            let section = self.optional(entry.value, current.scope)?;
-            current.add(Check::PatternProperty { pattern, section, marks });
-            self.nest(1)?;
+            let section = self.optional(entry.value)?;
+            self.add(Check::PatternProperty { pattern, section, marks });
+            self.builder.nest(1)?;
         }
         Ok(())
     }

@@ -39,21 +39,6 @@ impl<'a> ProgramBuilder<'a, '_> {
         Ok(unit)
     }
 
-    pub(super) fn reference(&mut self, written: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
-        match self.look_up(written.as_str().ok_or(address::UNUSUAL)?, current.scope)? {
-            Callee::AcceptsAll => {}
-            Callee::Inlined(schema) => self.inline(schema, current)?,
-            Callee::Called(_, schema) if is_async(schema) && !current.scope.is_async => {
-                return Err(SchemaFault::Async.saying("async schema referenced by sync schema"));
-            }
-            Callee::Called(unit, _) => {
-                let on_pass = self.merge_call(Some(unit), current);
-                current.add(Check::Call(unit, on_pass));
-            }
-        }
-        Ok(())
-    }
-
     fn look_up(&mut self, written: &str, scope: Scope<'a, '_>) -> Built<Callee<'a>> {
         let key = (scope.root.schema.id(), address::resolve(scope.base, written)?);
         if let Some(known) = self.callees.get(&key) {
@@ -92,40 +77,54 @@ impl<'a> ProgramBuilder<'a, '_> {
         self.roots.insert(id, unit);
         Ok(unit)
     }
+}
 
-    fn inline(&mut self, schema: Value<'a>, current: &mut OpenSection<'a, '_>) -> Built<()> {
-        let (section, coverages) = match self.shared.get(&schema.id()) {
+impl<'a> OpenSection<'a, '_, '_> {
+    pub(super) fn reference(&mut self, written: Value<'a>) -> Built<()> {
+        match self.builder.look_up(written.as_str().ok_or(address::UNUSUAL)?, self.scope)? {
+            Callee::AcceptsAll => {}
+            Callee::Inlined(schema) => self.inline(schema)?,
+            Callee::Called(_, schema) if is_async(schema) && !self.scope.is_async => {
+                return Err(SchemaFault::Async.saying("async schema referenced by sync schema"));
+            }
+            Callee::Called(unit, _) => {
+                let on_pass = self.merge_call(Some(unit));
+                self.add(Check::Call(unit, on_pass));
+            }
+        }
+        Ok(())
+    }
+
+    fn inline(&mut self, schema: Value<'a>) -> Built<()> {
+        let (section, coverages) = match self.builder.shared.get(&schema.id()) {
             Some(shared) => shared.clone(),
             None => {
                 let variables = |unit: &Unit| (unit.flags, unit.cells);
-                let before = variables(&self.program.units[current.scope.unit]);
-                let built = self.subschema(schema, current.scope)?;
-                if before == variables(&self.program.units[current.scope.unit]) {
-                    self.shared.insert(schema.id(), built.clone());
+                let before = variables(&self.builder.program.units[self.scope.unit]);
+                let built = self.subschema(schema)?;
+                if before == variables(&self.builder.program.units[self.scope.unit]) {
+                    self.builder.shared.insert(schema.id(), built.clone());
                 }
                 built
             }
         };
-        let updates = current.merge(coverages);
-        current.add(Check::Inline(Subsection { section, on_pass: updates }));
+        let updates = self.merge(coverages);
+        self.add(Check::Inline(Subsection { section, on_pass: updates }));
         Ok(())
     }
 
     /// Merges what a unit evaluates: now if it is built and knows that, or else once it returns.
-    fn merge_call(
-        &mut self,
-        callee: Option<UnitId>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Vec<CellUpdate<'a>> {
+    fn merge_call(&mut self, callee: Option<UnitId>) -> Vec<CellUpdate<'a>> {
         let mut updates = Vec::new();
-        if !self.tracks_coverage {
+        if !self.builder.tracks_coverage {
             return updates;
         }
-        let known: Option<Coverages> = callee.and_then(|unit| self.program.units[unit].coverages.clone());
-        for (which, own) in current.coverages.iter_mut().enumerate().filter(|(_, own)| !own.is_all()) {
+        let known: Option<Coverages> =
+            callee.and_then(|unit| self.builder.program.units[unit].coverages.clone());
+        for (which, own) in self.coverages.iter_mut().enumerate().filter(|(_, own)| !own.is_all()) {
             match known.as_ref().map(|coverages| &coverages[which]) {
                 None | Some(Coverage::Cell(_)) => {
-                    let cell = allocate(&mut self.program.units[current.scope.unit].cells);
+                    let cell = allocate(&mut self.builder.program.units[self.scope.unit].cells);
                     updates.push(CellUpdate::Receive(cell, which));
                     own.merge(Coverage::Cell(cell), &mut updates);
                 }
@@ -135,41 +134,32 @@ impl<'a> ProgramBuilder<'a, '_> {
         updates
     }
 
-    pub(super) fn dynamic_anchor(
-        &mut self,
-        written: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
+    pub(super) fn dynamic_anchor(&mut self, written: Value<'a>) -> Built<()> {
         if written.boolean() == Some(false) {
             return Ok(());
         }
         let name = anchor_name(written.string().unwrap_or_default())?;
-        let Scope { unit, root, .. } = current.scope;
-        self.anchors.insert((root.schema.id(), name));
-        let unit = if current.is_unit_body {
+        let Scope { unit, root, .. } = self.scope;
+        self.builder.anchors.insert((root.schema.id(), name));
+        let unit = if self.is_unit_body {
             unit
         } else {
-            self.unit(RefTarget { schema: current.keywords.schema, ..root.target() })?
+            self.builder.unit(RefTarget { schema: self.keywords.schema, ..root.target() })?
         };
-        current.add(Check::DynamicAnchor(name, unit));
+        self.add(Check::DynamicAnchor(name, unit));
         Ok(())
     }
 
     /// The reference is never resolved as a URI, and knows only of anchors built before it.
-    pub(super) fn dynamic_reference(
-        &mut self,
-        keyword: Keyword,
-        written: Value<'a>,
-        current: &mut OpenSection<'a, '_>,
-    ) -> Built<()> {
+    pub(super) fn dynamic_reference(&mut self, keyword: Keyword, written: Value<'a>) -> Built<()> {
         let Some([b'#', name @ ..]) = written.string() else {
             let message = format!("\"{}\" only supports hash fragment reference", keyword.name());
             return Err(SchemaFault::DynamicReference.saying(message));
         };
-        let is_known = self.anchors.contains(&(current.scope.root.schema.id(), anchor_name(name)?));
-        let anchor = if is_known { Some((name, self.merge_call(None, current))) } else { None };
-        let on_pass = self.merge_call(None, current);
-        current.add(Check::DynamicCall { anchor, unit: current.scope.unit, on_pass });
+        let is_known = self.builder.anchors.contains(&(self.scope.root.schema.id(), anchor_name(name)?));
+        let anchor = if is_known { Some((name, self.merge_call(None))) } else { None };
+        let on_pass = self.merge_call(None);
+        self.add(Check::DynamicCall { anchor, unit: self.scope.unit, on_pass });
         Ok(())
     }
 }

@@ -36,10 +36,7 @@ pub fn first_failure<'a: 'v, 'v>(program: &Program<'a>, answer: Value<'v>, budge
         return AjvOutcome::None(reason);
     }
     let Some(first) = run.failures.pop() else { return AjvOutcome::Accepted(run.oddities) };
-    match first.worded(answer, &mut Paths::default()) {
-        Ok(error) => AjvOutcome::Refused(error),
-        Err(reason) => AjvOutcome::None(reason),
-    }
+    first.worded(answer, &mut Paths::default()).map_or_else(AjvOutcome::None, AjvOutcome::Refused)
 }
 
 pub fn oddity_at<'a: 'v, 'v>(
