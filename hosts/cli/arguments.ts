@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { DRAFTS } from "../../worker/library/input.ts";
 import { REWRITE_TARGETS } from "../../worker/library/providers.ts";
-import type { Options, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
+import type { BatchFormat, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
 import { DECIDERS } from "../../worker/wording/gates.ts";
 import { listed } from "../../worker/wording/words.ts";
 
@@ -51,37 +51,34 @@ const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
 ];
 
 type Command = keyof typeof OPERANDS;
-export type Format = "text" | "json" | "csv";
 
-export interface Invocation {
-  command: Command | "help" | "version";
-  files: string[];
-  documents: [uri: string, file: string][];
+/** What the flags ask of a command. */
+export interface Settings {
   options: ProviderOptions;
   targets: RewriteTarget[];
-  format: Format;
-  timeoutMs?: number;
+  format: BatchFormat;
+  /** For a batch: the percentage that must pass, and the file for the records that do not. */
   minPass?: number;
   failures?: string;
 }
 
-export function parseArguments(args: string[]): Invocation {
+export interface Invocation extends Settings {
+  command: Command;
+  files: string[];
+  documents: [uri: string, file: string][];
+  timeoutMs?: number;
+}
+
+export function parseArguments(args: string[]): Invocation | "help" | "version" {
   const { values, positionals } = parseFlags(args);
   const [name = "", ...files] = positionals;
-  if (values.help || values.version || name === "help") {
-    return {
-      command: values.version ? "version" : "help",
-      files,
-      documents: [],
-      options: {},
-      targets: [],
-      format: "text",
-    };
-  }
+  if (values.version) return "version";
+  if (values.help || name === "help") return "help";
   const command = commandNamed(name, files);
   refuseStrayFlags(command, Object.keys(values));
   if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
-  const targets = [...new Set((values.target ?? []).flatMap((list) => list.split(",")))].map(readTarget);
+  const targetNames = new Set(values.target?.flatMap((list) => list.split(",")));
+  const targets = Array.from(targetNames, (text) => oneOf("target", REWRITE_TARGETS, text));
   if (command === "rewrite" && targets.length !== 1)
     throw mistake(`"rewrite" needs one --target: ${REWRITE_TARGETS.join(", ")}.`);
   const documents = (values.document ?? []).map(readDocument);
@@ -89,16 +86,16 @@ export function parseArguments(args: string[]): Invocation {
     throw mistake("Only one file can be standard input (-).");
   }
   const options = {
-    draft: ifGiven(values.draft, readDraft),
+    draft: ifGiven(values.draft, (text) => oneOf("draft", DRAFTS, text, text.replace(/^(draft-?)?0?/, ""))),
     tool: values.tool,
     use: ifGiven(values.use, readUse),
     at: values.at,
-    gate: ifGiven(values.gate, readGate),
+    gate: ifGiven(values.gate, (text) => oneOf("gate", DECIDERS, text, text.toLowerCase())),
     formats: values.formats,
     unwrap: !values["no-unwrap"],
     maxErrors: ifGiven(values["max-errors"], readMaxErrors),
   };
-  let format: Format = "text";
+  let format: BatchFormat = "text";
   if (values.json) format = "json";
   if (values.csv) format = "csv";
   return {
@@ -152,22 +149,11 @@ function commandNamed(name: string, files: string[]): Command {
   return name as Command;
 }
 
-function readDraft(text: string): Options["draft"] {
-  const draft = DRAFTS.find((known) => known === text.replace(/^(draft-?)?0?/, ""));
-  if (!draft) throw mistake(`--draft must be one of ${DRAFTS.join(", ")}, but is "${text}".`);
-  return draft;
-}
-
-function readGate(text: string): Options["gate"] {
-  const gate = DECIDERS.find((known) => known === text.toLowerCase());
-  if (!gate) throw mistake(`--gate must be one of ${DECIDERS.join(", ")}, but is "${text}".`);
-  return gate;
-}
-
-function readTarget(text: string): RewriteTarget {
-  const target = REWRITE_TARGETS.find((known) => known === text);
-  if (!target) throw mistake(`--target must be one of ${REWRITE_TARGETS.join(", ")}, but is "${text}".`);
-  return target;
+/** `spelling` is what the user typed, as `names` would spell it: "7" for "draft-07". */
+function oneOf<Name>(flag: string, names: readonly Name[], typed: string, spelling = typed): Name {
+  const name = names.find((known) => known === spelling);
+  if (!name) throw mistake(`--${flag} must be one of ${names.join(", ")}, but is "${typed}".`);
+  return name;
 }
 
 function readUse(text: string): Use {

@@ -4,38 +4,28 @@ import { failuresCsv } from "../../worker/library/index.ts";
 import type { FailuresPiece } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 
-export class FailuresFile {
-  readonly #handle: fs.FileHandle;
+export interface FailuresFile {
+  add(piece: FailuresPiece): Promise<void>;
+  close(): Promise<void>;
+}
 
-  private constructor(handle: fs.FileHandle) {
-    this.#handle = handle;
+/** It is refused if it would overwrite one of the inputs. */
+export async function openFailuresFile(file: string, inputs: string[]): Promise<FailuresFile> {
+  const own = await identityOf(file);
+  if (own && (await Promise.all(inputs.map(identityOf))).includes(own)) {
+    throw new Error(`--failures would overwrite ${file}, which is an input.`);
   }
+  try {
+    const handle = await fs.open(file, "w");
+    await handle.writeFile(failuresCsv("header"));
+    return { add: (piece) => handle.writeFile(failuresCsv(piece)), close: () => handle.close() };
+  } catch (error) {
+    throw new Error(`Cannot write ${file} (${messageOf(error)}).`);
+  }
+}
 
-  /** It is refused if it would overwrite one of the inputs. */
-  static async open(file: string, inputs: string[]): Promise<FailuresFile> {
-    const identity = (name: string) =>
-      fs.stat(name).then(
-        ({ dev, ino }) => `${dev} ${ino}`,
-        () => undefined,
-      );
-    const own = await identity(file);
-    if (own && (await Promise.all(inputs.map(identity))).includes(own)) {
-      throw new Error(`--failures would overwrite ${file}, which is an input.`);
-    }
-    try {
-      const handle = await fs.open(file, "w");
-      await handle.writeFile(failuresCsv("header"));
-      return new FailuresFile(handle);
-    } catch (error) {
-      throw new Error(`Cannot write ${file} (${messageOf(error)}).`);
-    }
-  }
-
-  add(piece: FailuresPiece): Promise<void> {
-    return this.#handle.writeFile(failuresCsv(piece));
-  }
-
-  close(): Promise<void> {
-    return this.#handle.close();
-  }
+/** The same for all paths and links to one file. */
+async function identityOf(file: string): Promise<string | undefined> {
+  const stats = await fs.stat(file).catch(() => undefined);
+  return stats && `${stats.dev} ${stats.ino}`;
 }

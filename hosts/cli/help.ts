@@ -41,4 +41,5 @@ Exit code:
   0  Passed: the whole answer fits, and the validator does not refuse it
   1  Failed: invalid, not JSON, refused, cut off, or no answer at all;
      for "providers", a target refuses the schema
-  2  Unchecked: Misfit could not tell, as with a bad schema or a missing file`;
+  2  Unchecked: Misfit could not tell, as with a bad schema or a missing file
+`;

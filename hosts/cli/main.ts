@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
 import { createChecker } from "../../worker/library/index.ts";
-import { type Invocation, parseArguments } from "./arguments.ts";
+import { parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
 import { openPage } from "./commands/open.ts";
 import { check, explain, normalize, providers, repair, rewrite } from "./commands/printed.ts";
@@ -12,49 +12,38 @@ import { complain, stderr, stdout } from "./terminal.ts";
 
 const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite, normalize, repair };
 
-async function run({
-  command,
-  files,
-  documents,
-  options,
-  timeoutMs,
-  ...settings
-}: Invocation): Promise<number> {
-  switch (command) {
-    case "help":
-      stdout.lines(HELP);
-      return EXIT.passed;
-    case "version":
-      stdout.line(version);
-      return EXIT.passed;
-    case "open":
-      return openPage();
-    case "mcp":
-      // The SDK is a bundle of its own, which the other commands need not load.
-      (await import("../mcp/server.ts")).serve(complain);
-      return EXIT.passed;
-    default: {
-      const schema = { ...(await readSource(files[0] as string)), documents: await readDocuments(documents) };
-      const texts = [...schema.documents].map(([uri, { text }]) => [uri, text]);
-      return SCHEMA_COMMANDS[command]({
-        schema,
-        files: files.slice(1),
-        options: { ...options, documents: Object.fromEntries(texts) },
-        ...settings,
-        checker: createChecker({ timeoutMs }),
-      });
-    }
+async function run(words: string[]): Promise<number> {
+  if (words.length === 0) {
+    stderr.printed(HELP);
+    return EXIT.trouble;
   }
+  const invocation = parseArguments(words);
+  if (invocation === "help" || invocation === "version") {
+    stdout.printed(invocation === "help" ? HELP : `${version}\n`);
+    return EXIT.passed;
+  }
+  const { command, files, options, timeoutMs } = invocation;
+  if (command === "open") return openPage();
+  if (command === "mcp") {
+    // The SDK is a bundle of its own, which the other commands need not load.
+    (await import("../mcp/server.ts")).serve(complain);
+    return EXIT.passed;
+  }
+  const schema = await readSource(files[0] as string);
+  const documents = await readDocuments(invocation.documents);
+  const texts = Object.entries(documents).map(([uri, { text }]) => [uri, text]);
+  return SCHEMA_COMMANDS[command]({
+    ...invocation,
+    schema,
+    documents,
+    files: files.slice(1),
+    options: { ...options, documents: Object.fromEntries(texts) },
+    checker: createChecker({ timeoutMs }),
+  });
 }
 
 try {
-  const words = process.argv.slice(2);
-  if (words.length > 0) {
-    process.exitCode = await run(parseArguments(words));
-  } else {
-    stderr.lines(HELP);
-    process.exitCode = EXIT.trouble;
-  }
+  process.exitCode = await run(process.argv.slice(2));
 } catch (error) {
   complain(error);
   process.exitCode = EXIT.trouble;

@@ -4,19 +4,14 @@ import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { decoderFor } from "../../worker/library/decode.ts";
 import { TOO_MANY_BYTES } from "../../worker/library/input.ts";
-import type { Text } from "../../worker/library/types.ts";
+import type { NamedText, Text } from "../../worker/library/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */
 const MOST_BYTES = 2 * TOO_MANY_BYTES;
 
-export interface Source {
-  name: string;
-  /** What spans point into. */
-  text: string;
+export interface Source extends NamedText {
   /** What the module gets: the text, or the bytes if they are not UTF-8, so that it reports where. */
   content: Text;
-  /** For a schema: the documents that its references may lead to, by address. */
-  documents?: Map<string, Source>;
 }
 
 export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
@@ -46,14 +41,16 @@ export async function readSource(file: string): Promise<Source> {
   }
 }
 
-export async function readDocuments(files: [uri: string, file: string][]): Promise<Map<string, Source>> {
-  const documents = new Map<string, Source>();
+export async function readDocuments(
+  files: [uri: string, file: string][],
+): Promise<Record<string, NamedText>> {
+  const documents = new Map<string, NamedText>();
   for (const [uri, file] of files) {
-    const source = await readSource(file);
-    if (typeof source.content !== "string") throw new Error(`${source.name} is not UTF-8.`);
-    documents.set(uri, source);
+    const { name, content } = await readSource(file);
+    if (typeof content !== "string") throw new Error(`${name} is not UTF-8.`);
+    documents.set(uri, { name, text: content });
   }
-  return documents;
+  return Object.fromEntries(documents);
 }
 
 async function readBytes(file: string): Promise<Buffer> {

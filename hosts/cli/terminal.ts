@@ -10,12 +10,12 @@ const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": 
 const WIDTH_OF_A_PIPE = 100;
 
 /** The escapes are JSON's, so a JSON string keeps its value. */
-export function visible(text: string): string {
+function visible(text: string): string {
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return text.replace(UNSAFE, (unit) => SHORT_ESCAPES[unit] ?? escaped(unit));
 }
 
-export class Output {
+class Output {
   readonly #stream: NodeJS.WriteStream;
   readonly #hasColour: boolean;
 
@@ -34,23 +34,13 @@ export class Output {
     return { colour: this.#hasColour, width: this.#stream.columns || WIDTH_OF_A_PIPE };
   }
 
-  /** Text from the core, which has escaped it. */
+  /** Text that needs no escaping: our own, or what the core has escaped. */
   printed(text: string): void {
     if (text) this.#stream.write(text);
   }
 
   line(text = ""): void {
     this.#stream.write(`${visible(text)}\n`);
-  }
-
-  /** A text with its own indentation and line breaks. A carriage return alone would overwrite a line. */
-  lines(text: string): void {
-    const safe = text.replace(/\r(?!\n)/g, "\n").replace(/[^\t\r\n]+/g, visible);
-    this.#stream.write(safe.endsWith("\n") ? safe : `${safe}\n`);
-  }
-
-  json(value: unknown): void {
-    this.line(JSON.stringify(value));
   }
 
   /** A line that the next one replaces, on a terminal only. */

@@ -2,9 +2,7 @@
 import type { Checker, Gate, Options, Repair, Report, Text } from "../../worker/library/types.ts";
 import { DECIDERS, refusingGates } from "../../worker/wording/gates.ts";
 
-export const CHECK_ANSWER_NAME = "check_answer";
-
-export const CHECK_ANSWER_DESCRIPTION = [
+const DESCRIPTION = [
   "Find out whether a model's answer passes, why not, and mend it. Give both texts just as you have them:",
   "the schema may be a whole API request or a tool definition, and the answer a whole response, a stream,",
   "or JSON in a fence or in prose. You get each violation with a hint, notes on how the texts were read,",
@@ -20,8 +18,8 @@ const MOST_LISTED = 20;
 /** A longer text would crowd a model's context, and a part of it is of no use. */
 const MOST_REPAIRED_CHARACTERS = 256 * 1024;
 
-export const CHECK_ANSWER_PARAMETERS = {
-  type: "object" as const,
+const PARAMETERS = {
+  type: "object",
   properties: {
     schema: { type: "string", description: "The text of the schema, or of a request or tool that holds it." },
     answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
@@ -42,10 +40,18 @@ export const CHECK_ANSWER_PARAMETERS = {
   required: ["schema", "answer"],
 };
 
-export type CheckAnswerCall = Partial<Record<keyof typeof CHECK_ANSWER_PARAMETERS.properties, unknown>>;
+export const CHECK_ANSWER = {
+  name: "check_answer",
+  title: "Check and repair a model's answer",
+  description: DESCRIPTION,
+  run: checkAnswer,
+  parameters: PARAMETERS,
+};
+
+type CheckAnswerCall = Partial<Record<keyof typeof PARAMETERS.properties, unknown>>;
 
 /** Throws a `TypeError` for a malformed call. */
-export async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<object> {
+async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<object> {
   const [schema, answer, options] = [textIn(call, "schema"), textIn(call, "answer"), optionsIn(call)];
   const report = await checker.check(schema, answer, options);
   const isWorthRepairing = report.status === "invalid" || report.status === "not-json";

@@ -60,7 +60,7 @@ const REWRITE = {
 /** Each `run` throws for a malformed call. */
 export const PROVIDER_TOOLS = [CHECK, REWRITE];
 
-export interface ProviderCall extends Pick<ProviderOptions, "use" | "tool"> {
+interface ProviderCall extends Pick<ProviderOptions, "use" | "tool"> {
   schema: unknown;
   target?: RewriteTarget;
 }

@@ -9,15 +9,9 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { name, version } from "../../package.json";
 import { createChecker, schemaTool, type ToolCall } from "../../worker/library/index.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
-import {
-  CHECK_ANSWER_DESCRIPTION,
-  CHECK_ANSWER_NAME,
-  CHECK_ANSWER_PARAMETERS,
-  type CheckAnswerCall,
-  checkAnswer,
-} from "./check-answer.ts";
+import { CHECK_ANSWER } from "./check-answer.ts";
 import { cutLongLines, MOST_MESSAGE_BYTES } from "./long-messages.ts";
-import { PROVIDER_TOOLS, type ProviderCall } from "./providers.ts";
+import { PROVIDER_TOOLS } from "./providers.ts";
 
 /** Each tool judges its own arguments, so that a bad call gets the same words on every host. */
 function unchecked<Call>(parameters: object) {
@@ -38,27 +32,14 @@ function createServer(): McpServer {
   const definition = { title: "JSON Schema check", description: TOOL_DESCRIPTION, inputSchema, annotations };
   server.registerTool(TOOL_NAME, definition, async (call) => {
     const result = await schemaTool(call);
-    return {
-      content: [{ type: "text", text: JSON.stringify(result) }],
-      structuredContent: { ...result },
-      // Data that does not fit is an answer, not a failure of the tool.
-      isError: result.schemaIssues.some(({ code }) => code === "bad-call"),
-    };
+    // Data that does not fit is an answer, not a failure of the tool.
+    return { ...asResult(result), isError: result.schemaIssues.some(({ code }) => code === "bad-call") };
   });
   const checker = createChecker();
-  const answerDefinition = {
-    title: "Check and repair a model's answer",
-    description: CHECK_ANSWER_DESCRIPTION,
-    inputSchema: unchecked<CheckAnswerCall>(CHECK_ANSWER_PARAMETERS),
-    annotations,
-  };
   // The SDK turns what is thrown into a result with `isError`.
-  server.registerTool(CHECK_ANSWER_NAME, answerDefinition, (call) =>
-    checkAnswer(checker, call).then(asResult),
-  );
-  for (const { name, parameters, run, ...words } of PROVIDER_TOOLS) {
-    const definition = { ...words, inputSchema: unchecked<ProviderCall>(parameters), annotations };
-    server.registerTool(name, definition, (call) => run(checker, call).then(asResult));
+  for (const { name, parameters, run, ...words } of [CHECK_ANSWER, ...PROVIDER_TOOLS]) {
+    const definition = { ...words, inputSchema: unchecked(parameters), annotations };
+    server.registerTool(name, definition, (call) => run(checker, call as never).then(asResult));
   }
   return server;
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Printed;
+use super::{InFile, Printed};
 use crate::jobs::batch::{self, Comparison, Counts, Summary, print};
 use crate::report::Outcome;
 use crate::report::print::Terminal;
@@ -64,16 +64,9 @@ pub struct Log {
 /// The JSON of two logs.
 #[derive(Serialize)]
 struct Compared<'l> {
-    runs: [Named<'l>; 2],
+    runs: [InFile<'l, Summary>; 2],
     comparison: Comparison,
     complete: bool,
-}
-
-#[derive(Serialize)]
-struct Named<'l> {
-    file: &'l str,
-    #[serde(flatten)]
-    summary: &'l Summary,
 }
 
 impl BatchCommand {
@@ -141,7 +134,7 @@ impl Log {
 fn compared(logs: &[Log]) -> Option<Compared<'_>> {
     let [first, second] = logs else { return None };
     logs.iter().all(|log| log.summary.why_no_rate.is_none()).then(|| Compared {
-        runs: [first, second].map(|Log { file, summary }| Named { file, summary }),
+        runs: [first, second].map(|Log { file, summary }| InFile { file, result: summary }),
         comparison: batch::compare(&first.summary.to_run(None), &second.summary.to_run(None)),
         complete: first.summary.complete && second.summary.complete,
     })

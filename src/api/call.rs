@@ -5,12 +5,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::Deserialize;
 use serde::de::IntoDeserializer;
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{BatchCommand, Log};
-use super::{Command, Schema};
+use super::{BatchCommand, Command, Log, Schema};
 use crate::gates::GateName;
 use crate::jobs::batch::{self, FailuresPiece, Layout, Order, Row, Summary, Tally};
 use crate::jobs::tool;
@@ -18,6 +17,7 @@ use crate::limits;
 use crate::options::Options;
 use crate::providers::{NoRewrite, Rewrite, Target, Use};
 use crate::read::Text;
+use crate::report::print::phrases::to_json;
 use crate::report::{Outcome, Report, compose, print};
 use crate::text::json::Span;
 
@@ -163,10 +163,6 @@ fn bytes_of(text: Text<'_>) -> &[u8] {
         Text::Str(text) => text.as_bytes(),
         Text::Bytes(bytes) => bytes,
     }
-}
-
-fn to_json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).expect("results have only strings as keys")
 }
 
 impl Options {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
+use super::{InFile, Schema};
 use crate::jobs::repair::Repair;
 use crate::limits;
-use crate::providers::{Acceptance, Compatibility, ProviderReport, Target, Use};
+use crate::providers::{Acceptance, Compatibility, Target, Use};
 use crate::read::Text;
 use crate::report::print::counts::counted;
 use crate::report::print::terminal::Lines;
@@ -114,7 +114,7 @@ pub struct Printed {
 /// A command while it runs.
 struct Run<'c> {
     command: &'c Command,
-    schema_source: &'c Source<'c>,
+    schema: &'c Schema,
     stdout: Printer<'c>,
     stderr: Printer<'c>,
 }
@@ -147,20 +147,16 @@ impl Command {
             printer.said = self.said.clone();
             printer
         });
-        let mut run = Run { command: self, schema_source, stdout, stderr };
+        let mut run = Run { command: self, schema, stdout, stderr };
         let source = &Source::new(&self.answer_name, answer.decode(limits::ANSWER_BYTES).0);
         let outcome = match &self.task {
             Task::Report(report) => run.report(report, source),
-            Task::Repair => run.mended(schema.repair(answer), "repaired", source, || schema.check(answer)),
-            Task::Normalize => {
-                run.mended(schema.fill_defaults(answer), "normalized", source, || schema.check(answer))
-            }
-            Task::Explain => run.explain(schema),
-            Task::Review => run.review(schema),
-            Task::Providers { targets, as_sent, usage } => {
-                run.providers(schema.check_providers(*usage), targets, *as_sent)
-            }
-            Task::Rewrite { target, usage } => run.rewrite(schema, *target, *usage),
+            Task::Repair => run.mended(schema.repair(answer), "repaired", answer, source),
+            Task::Normalize => run.mended(schema.fill_defaults(answer), "normalized", answer, source),
+            Task::Explain => run.explain(),
+            Task::Review => run.review(),
+            Task::Providers { targets, as_sent, usage } => run.providers(targets, *as_sent, *usage),
+            Task::Rewrite { target, usage } => run.rewrite(*target, *usage),
         };
         let mut said = std::mem::take(&mut run.stdout.said);
         said.retain(|remark| !remark.starts_with(&format!("{}:", self.answer_name)));
@@ -171,12 +167,6 @@ impl Command {
 impl Run<'_> {
     /// Prints the result if JSON is wanted, and says whether it was.
     fn answered_in_json(&mut self, result: &impl Serialize) -> bool {
-        #[derive(Serialize)]
-        struct InFile<'a, T> {
-            file: &'a str,
-            #[serde(flatten)]
-            result: T,
-        }
         match &self.command.file {
             _ if !self.command.json => return false,
             Some(file) => self.stdout.out.json(&InFile { file, result }),
@@ -198,16 +188,10 @@ impl Run<'_> {
     }
 
     /// The new text alone goes to standard output, so that it can be piped.
-    fn mended(
-        &mut self,
-        mended: Option<Repair>,
-        participle: &str,
-        answer: &Source,
-        check: impl Fn() -> Report,
-    ) -> Outcome {
+    fn mended(&mut self, mended: Option<Repair>, participle: &str, text: Text, answer: &Source) -> Outcome {
         let is_answered = self.answered_in_json(&mended);
         let Some(mended) = mended else {
-            let (report, name) = (check(), &self.command.answer_name);
+            let (report, name) = (self.schema.check(text), &self.command.answer_name);
             self.stderr.report(&report, answer);
             let reason = "That takes a usable schema and one whole JSON value.";
             self.stderr.out.complaint(&format!("{name} cannot be {participle}. {reason}"));
@@ -221,38 +205,32 @@ impl Run<'_> {
         mended.report.outcome
     }
 
-    fn explain(&mut self, schema: &Schema) -> Outcome {
-        let explanation = schema.explain();
+    fn explain(&mut self) -> Outcome {
+        let explanation = self.schema.explain();
         let nodes = &explanation.nodes;
         if !self.answered_in_json(&explanation) {
-            self.stdout.remarks(&explanation.schema_issues, &explanation.notes, self.schema_source);
+            self.stdout.remarks(&explanation.schema_issues, &explanation.notes, self.stdout.schema);
             if !nodes.is_empty() {
                 self.stdout.gap();
             }
             let out = &mut self.stdout.out;
             for node in nodes {
-                out.line(&[
-                    (Plain, &"  ".repeat(node.depth)),
-                    (Bold, &node.label),
-                    (Plain, ": "),
-                    (Plain, &node.summary),
-                ]);
+                let indent = "  ".repeat(node.depth);
+                out.line(&[(Plain, &indent), (Bold, &node.label), (Plain, ": "), (Plain, &node.summary)]);
             }
             if explanation.truncated {
-                out.line(&[(
-                    Yellow,
-                    &format!("The tree was cut short after {}.", counted(nodes.len(), "rule")),
-                )]);
+                let warning = format!("The tree was cut short after {}.", counted(nodes.len(), "rule"));
+                out.line(&[(Yellow, &warning)]);
             }
         }
         if nodes.is_empty() || explanation.truncated { Outcome::Unchecked } else { Outcome::Passed }
     }
 
-    fn review(&mut self, schema: &Schema) -> Outcome {
-        let mut explanation = schema.explain();
+    fn review(&mut self) -> Outcome {
+        let mut explanation = self.schema.explain();
         // Each record may name its own tool.
         explanation.notes.retain(|note| note.kind != NoteKind::ChooseTool);
-        self.stderr.remarks(&explanation.schema_issues, &explanation.notes, self.schema_source);
+        self.stderr.remarks(&explanation.schema_issues, &explanation.notes, self.stderr.schema);
         self.stderr.gap();
         if explanation.schema_issues.iter().any(|issue| issue.fatal) {
             Outcome::Unchecked
@@ -261,7 +239,8 @@ impl Run<'_> {
         }
     }
 
-    fn providers(&mut self, mut report: ProviderReport, targets: &[Target], as_sent: bool) -> Outcome {
+    fn providers(&mut self, targets: &[Target], as_sent: bool, usage: Use) -> Outcome {
+        let mut report = self.schema.check_providers(usage);
         report.targets.retain(|target, _| targets.is_empty() || targets.contains(target));
         let is_answered = self.answered_in_json(&report);
         let named = targets.iter().map(|target| &report.targets[target]);
@@ -275,17 +254,18 @@ impl Run<'_> {
             _ => named.collect(),
         };
         if !is_answered {
-            providers::findings(&mut self.stdout.out, &report, &judged, self.schema_source);
+            providers::findings(&mut self.stdout.out, &report, &judged, self.stdout.schema);
         }
         judged.into_iter().map(outcome_of).max().unwrap_or(Outcome::Unchecked)
     }
 
-    fn rewrite(&mut self, schema: &Schema, target: Option<Target>, usage: Use) -> Outcome {
-        match target.map_or_else(|| schema.rewrite_as_sent(), |target| schema.rewrite_for(target, usage)) {
+    fn rewrite(&mut self, target: Option<Target>, usage: Use) -> Outcome {
+        let usage = if target.is_some() { usage } else { Use::Format };
+        match self.schema.rewrite(target, usage) {
             Ok(rewrite) => {
                 if !self.answered_in_json(&rewrite) {
                     self.stdout.out.verbatim(&rewrite.text);
-                    providers::changes(&mut self.stderr.out, &rewrite, self.schema_source, target.is_none());
+                    providers::changes(&mut self.stderr.out, &rewrite, self.stderr.schema, target.is_none());
                 }
                 outcome_of(&rewrite.after)
             }
@@ -299,10 +279,10 @@ impl Run<'_> {
 
 fn print_edits(out: &mut Lines, mended: &Repair, answer: &Source) {
     for edit in &mended.edits {
-        out.line(&[(Bold, &format!("{}: ", answer.place(Some(edit.span)))), (Plain, &edit.message)]);
+        out.line_about(&answer.place(Some(edit.span)), &[(Plain, &edit.message)]);
     }
     if mended.edits.is_empty() {
-        out.line(&[(Bold, &format!("{}: ", answer.place(None))), (Plain, "Nothing was changed.")]);
+        out.line_about(&answer.place(None), &[(Plain, "Nothing was changed.")]);
     }
     for warning in mended.warnings.iter().flatten() {
         let at = if warning.path.is_empty() { "" } else { " at " };
@@ -311,7 +291,7 @@ fn print_edits(out: &mut Lines, mended: &Repair, answer: &Source) {
     out.line(&[]);
 }
 
-/// Only firm evidence of a refusal fails a build. A doubt does not.
+/// A command fails only if the provider is known to refuse the schema, and not if it merely may.
 fn outcome_of(compatibility: &Compatibility) -> Outcome {
     if compatibility.outcome == Acceptance::Refused { Outcome::Failed } else { Outcome::Passed }
 }

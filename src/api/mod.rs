@@ -10,6 +10,8 @@ pub use batch_command::{BatchCommand, BatchFormat, Log};
 pub use call::{Mistake, call};
 pub use command::{Command, NamedText, Printed, Task};
 
+use serde::Serialize;
+
 use crate::assess::prepared::{Prepared, SchemaInputs};
 use crate::jobs::batch::{self, Order, Summary, Survey, Tally};
 use crate::jobs::explain::{self, Explanation};
@@ -61,7 +63,7 @@ self_cell::self_cell!(
 pub struct Schema(OwnedPrepared);
 
 impl Schema {
-    /// Reads the schema's text. Each walk compiles it when first used.
+    /// Reads the schema's text. It is compiled when a call first needs it.
     pub fn new<'t>(text: impl Into<Text<'t>>, options: Options) -> Schema {
         stack::with_room(|| {
             Schema(OwnedPrepared::new(SchemaInputs::new(text.into(), options), |inputs| {
@@ -142,12 +144,12 @@ impl Schema {
     /// assert_eq!(rewrite.text, r#"{"type": "array", "items": {}}"#);
     /// ```
     pub fn rewrite_for(&self, target: Target, usage: Use) -> Result<Rewrite, NoRewrite> {
-        self.with_prepared(|prepared| rewrite(prepared, Some(target), usage))
+        self.rewrite(Some(target), usage)
     }
 
     /// A whole request, with each of its schemas rewritten for the mode that it is sent in.
     pub fn rewrite_as_sent(&self) -> Result<Rewrite, NoRewrite> {
-        self.with_prepared(|prepared| rewrite(prepared, None, Use::Format))
+        self.rewrite(None, Use::Format)
     }
 
     /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
@@ -161,16 +163,24 @@ impl Schema {
         })
     }
 
+    /// Without a target, each schema of a request is rewritten for the mode that it is sent in.
+    fn rewrite(&self, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
+        self.with_prepared(|prepared| {
+            let Prepared { pasted, options, .. } = *prepared;
+            let input = RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) };
+            providers::rewrite_for(&input, target, usage)
+        })
+    }
+
     fn with_prepared<T>(&self, work: impl FnOnce(&Prepared) -> T) -> T {
         stack::with_room(|| self.0.with_dependent(|_, prepared| work(prepared)))
     }
 }
 
-fn rewrite(prepared: &Prepared, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
-    let Prepared { pasted, options, .. } = *prepared;
-    providers::rewrite_for(
-        &RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) },
-        target,
-        usage,
-    )
+/// A result with the name of its file as the first member, which tells several results apart.
+#[derive(Serialize)]
+struct InFile<'a, T> {
+    file: &'a str,
+    #[serde(flatten)]
+    result: &'a T,
 }

@@ -82,7 +82,7 @@ export type Calls = {
     : never;
 };
 
-/** Makes a function of each call. `run` is given the means to describe it, which throws on a caller's mistake. */
+/** Makes a function of each call. `run` builds the request itself, so that it can throw or reject on a bad argument. */
 export function callsThrough<Functions>(run: (describe: () => Request) => unknown): Functions {
   const table: Record<string, (...given: never[]) => Request> = CALLS;
   const functions = Object.entries(table).map(([name, describe]) => [

@@ -8,7 +8,7 @@ const MOST_ERRORS = 2 ** 31;
 
 /** The core's largest limit. */
 export const MOST_BYTES = 128 * 1024 * 1024;
-/** Just past it. The rest of a longer text need not be copied for it to be refused. */
+/** A text is cut to this length before it is copied. That is still over the limit, so the core refuses it. */
 export const TOO_MANY_BYTES = MOST_BYTES + 4;
 
 /** The text, cut where it is too large anyway. Anything else is the caller's mistake. */

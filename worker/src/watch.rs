@@ -7,7 +7,7 @@ use misfit::SlowMatch;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// A message costs more than most matches. After so many, a pattern is posted only for its longest string yet.
+/// Posting takes longer than most matches. After this many, a match is posted only if its string is the longest yet.
 const POSTED_MATCHES: usize = 500;
 
 #[wasm_bindgen]

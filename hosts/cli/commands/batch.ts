@@ -2,7 +2,7 @@ import { exitCode, printBatch } from "../../../worker/library/index.ts";
 import type { BatchSummary, Log } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
 import { EXIT } from "../exit-code.ts";
-import { FailuresFile } from "../failures-file.ts";
+import { type FailuresFile, openFailuresFile } from "../failures-file.ts";
 import { nameOf, readPieces } from "../source.ts";
 import { stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
@@ -16,10 +16,8 @@ export async function batch(job: Job): Promise<number> {
 }
 
 async function runEach(job: Job): Promise<Log[]> {
-  const failures =
-    job.failures === undefined
-      ? undefined
-      : await FailuresFile.open(job.failures, [job.schema.name, ...job.files]);
+  const inputs = [job.schema.name, ...job.files];
+  const failures = job.failures === undefined ? undefined : await openFailuresFile(job.failures, inputs);
   const logs: Log[] = [];
   try {
     for (const file of job.files) {

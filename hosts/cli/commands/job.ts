@@ -1,17 +1,13 @@
-import type { Checker, ProviderOptions, RewriteTarget } from "../../../worker/library/types.ts";
-import type { Format } from "../arguments.ts";
+import type { Checker, NamedText } from "../../../worker/library/types.ts";
+import type { Settings } from "../arguments.ts";
 import type { Source } from "../source.ts";
 
 /** What every command that takes a schema is given. */
-export interface Job {
+export interface Job extends Settings {
   checker: Checker;
   schema: Source;
+  /** The files that the schema's references may lead to, by address. */
+  documents: Record<string, NamedText>;
   /** The files after the schema. */
   files: string[];
-  options: ProviderOptions;
-  targets: RewriteTarget[];
-  format: Format;
-  /** For a batch: the percentage that must pass, and the file for the records that do not. */
-  minPass?: number;
-  failures?: string;
 }

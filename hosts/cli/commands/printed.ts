@@ -12,7 +12,7 @@ export function check(job: Job): Promise<number> {
   return forEach(job, files, async (answer, file) => {
     const report = await checker.check(schema.content, answer.content, withLikelyLibrary(job));
     if (format === "json") {
-      stdout.json(file === undefined ? report : { file, ...report });
+      stdout.line(JSON.stringify({ file, ...report }));
     } else {
       // A finished report needs no schema and cannot hang, so it is worded here, clear of the deadline.
       const command = { ...commandFor(job, { report }, answer), said };
@@ -79,14 +79,11 @@ function withLikelyLibrary({ options }: Job): Job["options"] {
   return { ...options, likelyGate: (options.gate ?? "ajv") === "ajv" };
 }
 
-function commandFor({ schema, format }: Job, task: Task, answer?: Source): Command {
-  const named = ({ name, text }: Source) => ({ name, text });
+function commandFor({ schema, documents, format }: Job, task: Task, answer?: Source): Command {
   return {
     task,
-    schema: named(schema),
-    documents: Object.fromEntries(
-      Array.from(schema.documents ?? [], ([uri, source]) => [uri, named(source)]),
-    ),
+    schema: { name: schema.name, text: schema.text },
+    documents,
     answerName: answer?.name ?? "",
     json: format === "json",
     said: [],

@@ -100,7 +100,7 @@ fn where_found(context: &Context, wrapper: &Wrapper) -> String {
     format!("Read as {protocol}. The answer is {what}{place}{joined}.")
 }
 
-/// The sentence for an ending that is not whole.
+/// The sentence for an answer that was cut off, refused, or replaced by an error.
 pub fn ending(answer: &Answer) -> Option<(NoteKind, String)> {
     let ending = answer.ending();
     let stop = answer.context.stop.as_ref().filter(|stop| stop.ending == ending);

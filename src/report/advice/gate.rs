@@ -78,7 +78,7 @@ pub fn what_to_change(fault: SchemaFault, schema: &Compiled) -> String {
     )
 }
 
-/// The part of the schema that Ajv refuses, if compiling it for the list found that part too.
+/// The part of the schema that Ajv refuses, if Misfit's own compiler found that part too.
 pub fn culprit<'a>(fault: SchemaFault, schema: &Compiled<'a>) -> Option<Value<'a>> {
     let is_cause = |issue: &&Issue| {
         matches!(

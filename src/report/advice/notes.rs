@@ -45,8 +45,9 @@ impl<'n, 't> BodyNotes<'n, 't> {
     }
 
     pub fn add(&mut self, kind: NoteKind, message: String, range: Range) -> &mut Note {
-        let note = self.notes.add(kind, message, Some(self.body.origin.locate(range.clone())));
-        note.decoded_span = self.decoded.as_mut().map(|decoded| decoded.span(range));
+        let decoded_span = self.decoded_span(range.clone());
+        let note = self.notes.add(kind, message, Some(self.body.origin.locate(range)));
+        note.decoded_span = decoded_span;
         note
     }
 }

@@ -14,12 +14,8 @@ const MOST_LINES: usize = 20;
 /// ```
 pub fn retry_prompt(report: &Report) -> String {
     let mut lines: Vec<String> = Vec::new();
-    let labelled: Vec<_> = if report.parts.is_empty() {
-        vec![(String::new(), report)]
-    } else {
-        report.parts.iter().map(|part| (format!("{}, ", part.label), &part.report)).collect()
-    };
-    for (label, part) in labelled {
+    for (index, part) in report.each_part().enumerate() {
+        let label = report.parts.get(index).map(|part| format!("{}, ", part.label)).unwrap_or_default();
         if !is_about_the_model(part) {
             continue;
         }

@@ -10,7 +10,7 @@ use crate::report::{Cause, Status, Verdict};
 use crate::text::json::Range;
 use crate::validate::Halt;
 
-/// Why Ajv answers otherwise than the list, and the value in dispute.
+/// Why Ajv refuses a valid answer or accepts an invalid one, and the value that it is about.
 pub fn disagreement<'a>(
     prepared: &Prepared<'a>,
     choice: usize,

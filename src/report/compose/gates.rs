@@ -1,4 +1,4 @@
-//! Adds the other gates, and the warnings on formats, to the report on one answer.
+//! Adds the estimates for Pydantic, Zod and the MCP client, and the warnings on formats, to the report on one answer.
 
 use super::part::verdict;
 use crate::assess::prepared::Prepared;
@@ -59,7 +59,8 @@ pub fn complete(prepared: &Prepared, report: &mut Report) {
     }
 }
 
-/// A gate accepts the whole only if it accepts every part. A refusal comes before a doubt.
+/// A gate accepts the whole only if it accepts every part. If one part is refused and another has no estimate,
+/// the refusal is shown.
 pub fn join(parts: &[Part], whole: &mut Report) {
     for (name, joined) in &mut whole.gates {
         let doubt = Gate::None { message: "Not every part has an estimate from this library.".into() };

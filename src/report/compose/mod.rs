@@ -1,4 +1,4 @@
-//! Words assessments as a report.
+//! Turns what a check found into a report, with messages and places.
 
 mod cause;
 mod doubts;
@@ -93,10 +93,8 @@ pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
 }
 
 fn too_large(about: Side, limit: Limit) -> Report {
-    let message = advice::past_limit(about, limit);
-    let verdict = Verdict::None { message: message.clone() };
-    let mut report = Report::new(Status::TooLarge, Cause::TooLarge, Outcome::Unchecked, verdict);
-    report.notes.push(Note::new(NoteKind::Limit, about, message, None));
+    let note = Note::new(NoteKind::Limit, about, advice::past_limit(about, limit), None);
+    let mut report = unfinished(Status::TooLarge, Cause::TooLarge, note);
     if limit == Limit::Parts {
         let message = "The text holds many JSON values, where a parser reads one.".into();
         report.notes.push(Note::new(NoteKind::SeveralValues, about, message, None));
@@ -106,13 +104,16 @@ fn too_large(about: Side, limit: Limit) -> Report {
 
 /// The report on a check that its host had to kill. `span` is the pattern to blame, if one is known.
 pub fn stopped(message: String, span: Option<json::Span>) -> Report {
-    let verdict = Verdict::None { message: message.clone() };
-    let mut report = Report::new(Status::Stopped, Cause::Stopped, Outcome::Unchecked, verdict);
-    report.notes.push(Note::new(NoteKind::Limit, Side::Schema, message, span));
-    report
+    unfinished(Status::Stopped, Cause::Stopped, Note::new(NoteKind::Limit, Side::Schema, message, span))
 }
 
-/// What a part is. Its wording depends on the other parts.
+/// The report on a check that could not be finished, for the reason that the note gives.
+fn unfinished(status: Status, cause: Cause, note: Note) -> Report {
+    let verdict = Verdict::None { message: note.message.clone() };
+    Report { notes: vec![note], ..Report::new(status, cause, Outcome::Unchecked, verdict) }
+}
+
+/// What is needed to name a part, as in `Call 2: timer`. The name is chosen once all parts are known.
 struct PartLabel {
     noun: &'static str,
     tool: Option<String>,

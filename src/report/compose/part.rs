@@ -13,7 +13,7 @@ use crate::schema::Issue;
 use crate::text::json::Positions;
 use crate::validate::Halt;
 
-/// All but the remarks on the schema, which are the same for every answer.
+/// The report without the remarks on the schema, which [`add_remarks`] adds.
 pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes: &mut Notes) -> Report {
     let Assessment { answer, status, cause, outcome, .. } = *assessment;
     if let Some(limit) = answer.reading.limit() {
@@ -24,7 +24,7 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     let mut body_notes = BodyNotes::new(notes, answer.body, is_decoded);
     answer_notes::source(answer, &mut body_notes);
     answer_notes::delivery(answer, &mut body_notes);
-    // Text that is held to no tool need not be JSON.
+    // A reply that calls no tool is ordinary text, so it need not be JSON.
     if !assessment.has_no_text() && !matches!(assessment.choice, Err(Unchosen::NoCall)) {
         answer_notes::syntax(answer, &mut body_notes);
     }
@@ -172,9 +172,7 @@ fn against_schema<'a>(
         doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {
-            let (is_decoded, places) = (report.decoded.is_some(), prepared.places(choice));
-            report.violations =
-                violations::word(findings, root, answer.body, is_decoded, places, &mut notes.notes.positions);
+            report.violations = violations::word(findings, root, prepared.places(choice), notes);
             report.truncated |= report.violations.len() < findings.violations.len();
         }
     }

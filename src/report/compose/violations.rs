@@ -2,47 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use crate::report::advice::{self, HintFinder, SchemaPlaces};
+use crate::report::advice::{self, BodyNotes, HintFinder, SchemaPlaces};
 use crate::report::{Branch, Hint, Violation};
-use crate::text::excerpt::Excerpt;
-use crate::text::json::{PathBudget, Paths, Positions, Value};
+use crate::text::json::{PathBudget, Paths, Value};
 use crate::validate::{self, Findings};
 
 pub fn word<'s, 'a>(
     found: &'s Findings<'s, 'a, '_>,
     root: Value,
-    body: &Excerpt,
-    is_decoded: bool,
     places: SchemaPlaces<'s, 'a>,
-    positions: &mut Positions,
+    notes: &mut BodyNotes,
 ) -> Vec<Violation> {
     let hints = HintFinder::new(places.schema, &found.required_nulls);
-    let decoded = is_decoded.then(|| Positions::new(&body.text));
-    Wording {
-        root,
-        body,
-        places,
-        positions,
-        decoded,
-        hints,
-        paths: Paths::default(),
-        budget: PathBudget::default(),
-    }
-    .all(&found.violations)
+    let (paths, budget) = (Paths::default(), PathBudget::default());
+    Wording { root, places, notes, hints, paths, budget }.all(&found.violations)
 }
 
-struct Wording<'w, 's, 'a, 't> {
+struct Wording<'w, 's, 'a, 'n, 't> {
     root: Value<'w>,
-    body: &'w Excerpt<'w>,
     places: SchemaPlaces<'s, 'a>,
-    positions: &'w mut Positions<'t>,
-    decoded: Option<Positions<'w>>,
+    /// It knows where a range of the model's text is in the paste.
+    notes: &'w mut BodyNotes<'n, 't>,
     hints: HintFinder<'s, 'a>,
     paths: Paths,
     budget: PathBudget,
 }
 
-impl<'s, 'a> Wording<'_, 's, 'a, '_> {
+impl<'s, 'a> Wording<'_, 's, 'a, '_, '_> {
     /// Fewer than were found, if their paths are very long.
     fn all(&mut self, violations: &[validate::RawViolation<'s, 'a, '_>]) -> Vec<Violation> {
         violations.iter().map_while(|violation| self.budget.has_room().then(|| self.one(violation))).collect()
@@ -67,11 +53,11 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_> {
             path: json_path,
             keyword: violation.keyword_name().into(),
             message: advice::sentence(self.places.schema, violation),
-            span: self.positions.span(self.body.origin.locate(range.clone())),
+            span: self.notes.span(range.clone()),
             schema_span: self.places.span(&rule),
             schema_path: rule.path,
             in_document: rule.in_document,
-            decoded_span: self.decoded.as_mut().map(|decoded| decoded.span(range)),
+            decoded_span: self.notes.decoded_span(range),
             hint: hint.map(|hint| Hint { kind: hint.kind, message: hint.message }),
         }
     }

@@ -1,4 +1,4 @@
-//! What the text and the Markdown of a report say alike.
+//! Pieces of wording that the text, the Markdown and the JSON of a result share.
 
 use serde::Serialize;
 
@@ -6,9 +6,13 @@ use super::terminal::Style;
 use crate::gates::GateName;
 use crate::report::{Gate, Report, Verdict};
 
+pub fn to_json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("results have only strings as keys")
+}
+
 /// The name that a variant has in JSON, such as `cut-off`.
 pub fn name_of(variant: impl Serialize) -> String {
-    serde_json::to_string(&variant).unwrap_or_default().replace('"', "")
+    to_json(&variant).replace('"', "")
 }
 
 /// What stands before a library's answer.

@@ -2,7 +2,7 @@
 
 use super::frame::Source;
 use super::phrases::name_of;
-use super::terminal::Style::{Bold, Cyan, Dim, Green, Plain, Red, Yellow};
+use super::terminal::Style::{Cyan, Dim, Green, Plain, Red, Yellow};
 use super::terminal::{Lines, Style};
 use crate::providers::{Acceptance, ChangeEffect, Compatibility, Effect, ProviderReport, Rewrite, Target};
 
@@ -15,9 +15,9 @@ pub fn findings(out: &mut Lines, report: &ProviderReport, judged: &[&Compatibili
             findings.iter().filter(|finding| !(is_overview && finding.effect == Effect::Unenforced))
         {
             let style = style_of(finding.effect);
-            let place = format!("{}: ", schema.place(Some(finding.span)));
             let subject = format!(" ({label}) at {}", within(&finding.schema_path, &finding.tool));
-            out.line(&[(Bold, &place), (style, &name_of(finding.effect)), (Plain, &subject)]);
+            let place = schema.place(Some(finding.span));
+            out.line_about(&place, &[(style, &name_of(finding.effect)), (Plain, &subject)]);
             let doubt = finding.doubt.filter(|_| finding.effect == Effect::Doubtful);
             out.line(&[(Plain, format!("  {} {}", finding.message, doubt.unwrap_or_default()).trim_end())]);
             schema.frame(out, finding.span, style);
@@ -41,12 +41,14 @@ pub fn findings(out: &mut Lines, report: &ProviderReport, judged: &[&Compatibili
 pub fn changes(out: &mut Lines, rewrite: &Rewrite, schema: &Source, is_as_sent: bool) {
     for change in &rewrite.changes {
         let style = if change.effect == ChangeEffect::Keeps { Green } else { Yellow };
-        let place = format!("{}: ", schema.place(Some(change.span)));
         let words = format!(" at {}: {}", within(&change.schema_path, &change.tool), change.message);
-        out.line(&[(Bold, &place), (style, &name_of(change.effect)), (Plain, &words)]);
+        out.line_about(
+            &schema.place(Some(change.span)),
+            &[(style, &name_of(change.effect)), (Plain, &words)],
+        );
     }
     if rewrite.changes.is_empty() {
-        out.line(&[(Bold, &format!("{}: ", schema.name)), (Plain, "Nothing was changed.")]);
+        out.line_about(schema.name, &[(Plain, "Nothing was changed.")]);
     }
     out.line(&[]);
     for finding in &rewrite.after.findings {
@@ -63,14 +65,13 @@ pub fn changes(out: &mut Lines, rewrite: &Rewrite, schema: &Source, is_as_sent: 
 
 fn result(out: &mut Lines, compatibility: &Compatibility, name: &str, is_as_sent: bool) {
     let Compatibility { label, outcome, summary, caveat, .. } = compatibility;
-    let subject =
-        if is_as_sent { format!("{name}, as sent ({label}): ") } else { format!("{name}, {label}: ") };
+    let subject = if is_as_sent { format!("{name}, as sent ({label})") } else { format!("{name}, {label}") };
     let style = match outcome {
         Acceptance::Accepted => Green,
         Acceptance::Doubtful => Yellow,
         Acceptance::Refused => Red,
     };
-    out.line(&[(Bold, &subject), (style, &name_of(outcome)), (Plain, ", "), (Plain, summary)]);
+    out.line_about(&subject, &[(style, &name_of(outcome)), (Plain, ", "), (Plain, summary)]);
     if let Some(caveat) = caveat {
         out.line(&[(Yellow, caveat)]);
     }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+use super::phrases::to_json;
 use crate::report::Severity;
 
 /// Where the text will be shown. The default suits a pipe or a file: no colour, and 100 columns.
@@ -69,7 +70,7 @@ impl Lines {
         Lines { terminal, text: String::new() }
     }
 
-    /// Adds a line, as in `line(&[(Bold, "a.json: "), (Red, "invalid")])`. Without pieces it is blank.
+    /// Adds a line, as in `line(&[(Red, "error: "), (Plain, message)])`. Without pieces it is blank.
     pub fn line(&mut self, pieces: &[(Style, &str)]) {
         for &(style, piece) in pieces {
             let piece = visible(piece);
@@ -80,6 +81,11 @@ impl Lines {
             }
         }
         self.text.push('\n');
+    }
+
+    /// Adds a line that starts with what it is about, in bold, as in `a.json:3:22: invalid`.
+    pub fn line_about(&mut self, subject: &str, pieces: &[(Style, &str)]) {
+        self.line(&[&[(Style::Bold, &*format!("{subject}: "))], pieces].concat());
     }
 
     /// Adds a text that keeps its own tabs and line breaks, such as a repaired answer.
@@ -96,10 +102,7 @@ impl Lines {
 
     /// Adds a value as one line of JSON. The escapes are JSON's own, so the value stays the same.
     pub fn json(&mut self, value: &impl Serialize) {
-        self.line(&[(
-            Style::Plain,
-            &serde_json::to_string(value).expect("results have only strings as keys"),
-        )]);
+        self.line(&[(Style::Plain, &to_json(value))]);
     }
 
     /// Adds the line that says why a command has no result.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::counts::counted;
 use super::frame::Source;
 use super::phrases::{about_schema_line, estimate, label_of, name_of};
-use super::terminal::Style::{Bold, Cyan, Dim, Green, Plain, Red, Yellow};
+use super::terminal::Style::{Cyan, Dim, Green, Plain, Red, Yellow};
 use super::terminal::{Lines, Style, Terminal, at_flag};
 use crate::report::{
     Cause, DocumentSpan, Gate, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Verdict,
@@ -29,7 +29,7 @@ const INDENT: (Style, &str) = (Plain, "      ");
 /// ```
 pub struct Printer<'s> {
     pub(crate) out: Lines,
-    schema: &'s Source<'s>,
+    pub(crate) schema: &'s Source<'s>,
     documents: BTreeMap<&'s str, &'s Source<'s>>,
     /// Parts and answers repeat each other's remarks, and each is printed once.
     pub(crate) said: BTreeSet<String>,
@@ -58,7 +58,7 @@ impl<'s> Printer<'s> {
             self.unchecked_formats(report);
             self.gap();
             let label = whole.parts.get(index).map(|part| format!(", {}", part.label)).unwrap_or_default();
-            self.result(report, &format!("{}{label}: ", answer.name));
+            self.result(report, &format!("{}{label}", answer.name));
             self.verdict(report);
             self.estimates(report, answer);
         }
@@ -104,10 +104,10 @@ impl<'s> Printer<'s> {
     }
 
     fn remark(&mut self, source: &Source, span: Option<Span>, label: (Style, &str), message: &str) {
-        let place = format!("{}: ", source.place(span));
-        if self.said.insert([&place, message].concat()) {
+        let place = source.place(span);
+        if self.said.insert(format!("{place}: {message}")) {
             self.gap();
-            self.out.line(&[(Bold, &place), label, (Plain, ": "), (Plain, message)]);
+            self.out.line_about(&place, &[label, (Plain, ": "), (Plain, message)]);
             if let Some(span) = span {
                 source.frame(&mut self.out, span, label.0);
             }
@@ -130,12 +130,7 @@ impl<'s> Printer<'s> {
         let rule = if rule_span.is_some() { &source.place(rule_span) } else { &violation.schema_path };
         self.gap();
         let out = &mut self.out;
-        out.line(&[
-            (Bold, &format!("{}: ", answer.place(Some(*span)))),
-            (Red, path),
-            (Plain, ": "),
-            (Plain, message),
-        ]);
+        out.line_about(&answer.place(Some(*span)), &[(Red, path), (Plain, ": "), (Plain, message)]);
         answer.frame(out, *span, Red);
         let details = (violation.hint.iter().map(|hint| ("hint: ", &hint.message)))
             .chain(violation.unenforced.iter().map(|why| ("not enforced: ", why)))
@@ -179,7 +174,7 @@ impl<'s> Printer<'s> {
             true => format!(", more than {violations} (see --max-errors)"),
             false => format!(", {violations}"),
         };
-        self.out.line(&[(Bold, name), (Style::of(report.severity), words), (Plain, &count)]);
+        self.out.line_about(name, &[(Style::of(report.severity), words), (Plain, &count)]);
     }
 
     fn verdict(&mut self, report: &Report) {
@@ -192,7 +187,7 @@ impl<'s> Printer<'s> {
             Verdict::SchemaRefused { message } => ((Yellow, "schema refused"), format!(": {message}")),
             Verdict::None { message } => ((Yellow, "none"), format!(": {message}")),
         };
-        self.out.line(&[(Bold, "Ajv's verdict: "), word, (Plain, &detail)]);
+        self.out.line_about("Ajv's verdict", &[word, (Plain, &detail)]);
         if let Some(sentence) = about_schema_line(report) {
             self.out.line(&[INDENT, (Plain, &sentence)]);
         }
@@ -201,9 +196,8 @@ impl<'s> Printer<'s> {
     fn estimates(&mut self, report: &Report, answer: &Source) {
         for (&library, gate) in &report.gates {
             let (style, word, detail) = estimate(gate);
-            let name = format!("{}: ", label_of(library));
             let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
-            self.out.line(&[(Bold, &name), (style, word), (Plain, &detail)]);
+            self.out.line_about(label_of(library), &[(style, word), (Plain, &detail)]);
             if let Gate::Refused { span: Some(span), .. } = gate
                 && report.violations.is_empty()
             {

@@ -111,11 +111,7 @@ async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerato
   } while (!feed.isLast);
 }
 
-async function ask<Reply>(
-  { thread, signal }: Batch,
-  request: Request<Reply>,
-  timeoutMs: number,
-): Promise<Reply> {
-  if (signal.aborted) throw new Stopped("caller", "The batch was stopped.");
-  return thread.run({ ...request, isUnwatched: true }, timeoutMs);
+async function ask<Reply>(batch: Batch, request: Request<Reply>, timeoutMs: number): Promise<Reply> {
+  if (batch.signal.aborted) throw new Stopped("caller", "The batch was stopped.");
+  return batch.thread.run({ ...request, isUnwatched: true }, timeoutMs);
 }

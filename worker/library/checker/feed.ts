@@ -6,7 +6,7 @@ import type { Pieces } from "../types.ts";
 const BLOCK_BYTES = 256 * 1024;
 
 export class Feed {
-  /** It starts at the core's cursor. */
+  /** The bytes from the first record that the core has not checked yet. */
   block: Uint8Array = new Uint8Array();
   /** The log ends with this block. */
   isLast = false;
@@ -27,7 +27,7 @@ export class Feed {
       if (value) parts.push(value);
       size += value?.length ?? 0;
     }
-    if (parts.length > 1) this.block = joined(parts, size);
+    if (parts.length > 1) this.block = joined(parts);
   }
 
   /** Drops what lies before this offset of the log. */
@@ -55,7 +55,7 @@ export async function bytesBetween(pieces: Pieces, start: number, end: number): 
     offset += piece.length;
     if (offset >= end) break;
   }
-  return joined(parts, Math.max(0, Math.min(end, offset) - start));
+  return joined(parts);
 }
 
 /** Copies, since a caller may fill the same buffer again. */
@@ -86,8 +86,8 @@ async function* asUtf8(pieces: Pieces): AsyncGenerator<Uint8Array> {
   yield encoder.encode(halfPair + (decoder?.decode() ?? ""));
 }
 
-function joined(parts: Uint8Array[], size: number): Uint8Array {
-  const whole = new Uint8Array(size);
+function joined(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let at = 0;
   for (const part of parts) {
     whole.set(part, at);
