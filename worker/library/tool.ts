@@ -1,5 +1,4 @@
 // Hands an agent's call to the core as JSON text, in a worker.
-import { messageOf } from "../wording/words.ts";
 import { request } from "./calls.ts";
 import { Stopped } from "./thread/stopped.ts";
 import { Thread } from "./thread/thread.ts";
@@ -19,7 +18,7 @@ export function toolFor(module: WebAssembly.Module): (call: ToolCall) => Promise
       // `JSON.stringify` runs out of stack long after the core's limit on nesting.
       if (error instanceof RangeError)
         return failure(action, "limit", "The call is past the limits on nesting or size.");
-      return failure(action, "bad-call", messageOf(error));
+      return failure(action, "bad-call", error instanceof Error ? error.message : String(error));
     }
   };
 }
