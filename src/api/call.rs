@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::IntoDeserializer;
 use serde_json::value::RawValue;
 
 use super::{BatchCommand, Command, Log, Schema};
@@ -15,7 +14,7 @@ use crate::jobs::batch::{self, FailuresPiece, Layout, Order, Row, Summary, Tally
 use crate::jobs::tool;
 use crate::limits;
 use crate::options::Options;
-use crate::providers::{NoRewrite, Rewrite, Target, Use};
+use crate::providers::{RewriteRequest, Use};
 use crate::read::Text;
 use crate::report::print::phrases::to_json;
 use crate::report::{Outcome, Report, compose, print};
@@ -34,8 +33,8 @@ enum Call {
     CheckProviders {
         r#use: Option<Use>,
     },
-    AttemptRewrite(RewriteCall),
-    RewriteFor(RewriteCall),
+    AttemptRewrite(RewriteRequest),
+    RewriteFor(RewriteRequest),
     RetryPrompt(Box<Report>),
     Indent,
     Tool(tool::Call),
@@ -96,11 +95,11 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::FillDefaults => to_json(&schema()?.fill_defaults(text)),
         Call::Explain => to_json(&schema()?.explain()),
         Call::CheckProviders { r#use } => to_json(&schema()?.check_providers(r#use.unwrap_or(Use::Format))),
-        Call::AttemptRewrite(rewrite) => match rewrite.on(schema()?)? {
+        Call::AttemptRewrite(request) => match schema()?.rewrite(&request) {
             Ok(rewrite) => to_json(&rewrite),
             Err(reason) => to_json(&reason),
         },
-        Call::RewriteFor(rewrite) => to_json(&rewrite.on(schema()?)?.ok()),
+        Call::RewriteFor(request) => to_json(&schema()?.rewrite(&request).ok()),
         Call::RetryPrompt(report) => to_json(&crate::retry_prompt(&report)),
         Call::Indent => match text.decode(limits::ANSWER_BYTES) {
             (text, None) => to_json(&crate::indent(text)),
@@ -138,24 +137,6 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::BatchCsv(logs) => to_json(&Log::csv_of(&logs)),
         Call::FailuresCsv(piece) => to_json(&piece.to_csv()),
     })
-}
-
-#[derive(Deserialize)]
-struct RewriteCall {
-    /// A [`Target`], or `as-sent`.
-    target: String,
-    r#use: Option<Use>,
-}
-
-impl RewriteCall {
-    fn on(&self, schema: &Schema) -> Result<Result<Rewrite, NoRewrite>, Mistake> {
-        if self.target == "as-sent" {
-            return Ok(schema.rewrite_as_sent());
-        }
-        let target = Target::deserialize(self.target.as_str().into_deserializer())
-            .map_err(|error| Mistake::from_serde("Bad target", &error))?;
-        Ok(schema.rewrite_for(target, self.r#use.unwrap_or(Use::Format)))
-    }
 }
 
 fn bytes_of(text: Text<'_>) -> &[u8] {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{InFile, Schema};
 use crate::jobs::repair::Repair;
 use crate::limits;
-use crate::providers::{Acceptance, Compatibility, Target, Use};
+use crate::providers::{Acceptance, Compatibility, RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::print::counts::counted;
 use crate::report::print::terminal::Lines;
@@ -88,12 +88,7 @@ pub enum Task {
         usage: Use,
     },
     /// `misfit rewrite`.
-    Rewrite {
-        /// Without one, each schema of a request is rewritten for the mode that it is sent in.
-        target: Option<Target>,
-        /// What a bare schema is for.
-        usage: Use,
-    },
+    Rewrite(RewriteRequest),
 }
 
 /// What a [`Command`] printed.
@@ -156,7 +151,7 @@ impl Command {
             Task::Explain => run.explain(),
             Task::Review => run.review(),
             Task::Providers { targets, as_sent, usage } => run.providers(targets, *as_sent, *usage),
-            Task::Rewrite { target, usage } => run.rewrite(*target, *usage),
+            Task::Rewrite(request) => run.rewrite(request),
         };
         let mut said = std::mem::take(&mut run.stdout.said);
         said.retain(|remark| !remark.starts_with(&format!("{}:", self.answer_name)));
@@ -259,13 +254,17 @@ impl Run<'_> {
         judged.into_iter().map(outcome_of).max().unwrap_or(Outcome::Unchecked)
     }
 
-    fn rewrite(&mut self, target: Option<Target>, usage: Use) -> Outcome {
-        let usage = if target.is_some() { usage } else { Use::Format };
-        match self.schema.rewrite(target, usage) {
+    fn rewrite(&mut self, request: &RewriteRequest) -> Outcome {
+        match self.schema.rewrite(request) {
             Ok(rewrite) => {
                 if !self.answered_in_json(&rewrite) {
                     self.stdout.out.verbatim(&rewrite.text);
-                    providers::changes(&mut self.stderr.out, &rewrite, self.stderr.schema, target.is_none());
+                    providers::changes(
+                        &mut self.stderr.out,
+                        &rewrite,
+                        self.stderr.schema,
+                        request.targets.is_empty(),
+                    );
                 }
                 outcome_of(&rewrite.after)
             }

@@ -18,7 +18,7 @@ use crate::jobs::explain::{self, Explanation};
 use crate::jobs::repair::Repair;
 use crate::limits::stack;
 use crate::options::Options;
-use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, Target, Use};
+use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::{Report, Verdict};
 use crate::text::json::Span;
@@ -144,12 +144,16 @@ impl Schema {
     /// assert_eq!(rewrite.text, r#"{"type": "array", "items": {}}"#);
     /// ```
     pub fn rewrite_for(&self, target: Target, usage: Use) -> Result<Rewrite, NoRewrite> {
-        self.rewrite(Some(target), usage)
+        self.rewrite(&RewriteRequest::new(&[target], usage))
     }
 
-    /// A whole request, with each of its schemas rewritten for the mode that it is sent in.
-    pub fn rewrite_as_sent(&self) -> Result<Rewrite, NoRewrite> {
-        self.rewrite(None, Use::Format)
+    /// As [`rewrite_for`](Self::rewrite_for), for several targets at once, or for the modes that a request names.
+    pub fn rewrite(&self, request: &RewriteRequest) -> Result<Rewrite, NoRewrite> {
+        self.with_prepared(|prepared| {
+            let Prepared { pasted, options, .. } = *prepared;
+            let input = RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) };
+            providers::rewrite_for(&input, request)
+        })
     }
 
     /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
@@ -160,15 +164,6 @@ impl Schema {
                 prepared.compiled(choice);
             }
             prepared.pattern_span(prepared.patterns.first_written(pattern)?)
-        })
-    }
-
-    /// Without a target, each schema of a request is rewritten for the mode that it is sent in.
-    fn rewrite(&self, target: Option<Target>, usage: Use) -> Result<Rewrite, NoRewrite> {
-        self.with_prepared(|prepared| {
-            let Prepared { pasted, options, .. } = *prepared;
-            let input = RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) };
-            providers::rewrite_for(&input, target, usage)
         })
     }
 

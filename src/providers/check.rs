@@ -29,7 +29,7 @@ pub fn check_providers(pasted: &PastedSchema, picked: Option<&str>, usage: Use) 
         Ok(schemas) => schemas,
         Err((problem, span)) => return unreadable(problem, span),
     };
-    let targets = Target::ALL.map(|target| (target, for_target(pasted, &schemas, target, usage))).into();
+    let targets = Target::ALL.map(|target| (target, for_targets(pasted, &schemas, &[target], usage))).into();
     // A request's limits count over all its schemas, also when one is picked.
     let as_sent = as_sent(pasted, &if picked.is_some() { Sent::all(pasted, None) } else { schemas });
     ProviderReport { targets, as_sent, problem: None, rules_date: RULES_DATE }
@@ -83,17 +83,25 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
     ProviderReport { targets, as_sent: None, problem: Some(problem), rules_date: RULES_DATE }
 }
 
-/// As if every schema were sent to this target.
-pub fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
-    compatibility(pasted, &sent_to(schemas, target, usage), target.label().into())
+/// As if every schema were sent to each of these targets.
+pub fn for_targets(pasted: &PastedSchema, schemas: &[Sent], targets: &[Target], usage: Use) -> Compatibility {
+    compatibility(pasted, &sent_to(schemas, targets, usage), label_of(targets))
+}
+
+/// Such as `OpenAI strict and Anthropic strict`.
+pub fn label_of(targets: &[Target]) -> String {
+    series(targets.iter().map(|target| target.label().into()), usize::MAX, 0, "and")
 }
 
 pub fn sent_to<'s, 'a>(
     schemas: &'s [Sent<'a>],
-    target: Target,
+    targets: &[Target],
     usage: Use,
 ) -> Vec<(&'s Sent<'a>, CallSetting<'s>)> {
-    schemas.iter().map(|sent| (sent, CallSetting::bare(target, sent.usage(usage)))).collect()
+    let to = |&target: &Target| {
+        schemas.iter().map(move |sent| (sent, CallSetting::bare(target, sent.usage(usage))))
+    };
+    targets.iter().flat_map(to).collect()
 }
 
 /// Each schema in the mode that its request sends it in. Nothing if there is no such request.
@@ -105,7 +113,7 @@ pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility>
     let modes = Target::ALL
         .into_iter()
         .filter(|&target| settings.iter().any(|(_, setting)| setting.target == target));
-    let label = series(modes.map(|target| target.label().into()), usize::MAX, 0, "and");
+    let label = label_of(&Vec::from_iter(modes));
     let caveat = schemas.iter().find_map(caveat);
     Some(Compatibility { caveat, ..compatibility(pasted, &settings, label) })
 }

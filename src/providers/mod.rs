@@ -22,6 +22,7 @@ pub(crate) use check::check_providers;
 pub(crate) use enforcement::{Enforcement, moved_constraints};
 pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
 pub use report::*;
+pub use rewrite::RewriteRequest;
 pub(crate) use rewrite::{RewriteInput, rewrite_for};
 
 pub use crate::read::schemas::target::{Destination, Target, Use};

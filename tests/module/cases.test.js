@@ -16,7 +16,7 @@ async function replay({ call, schema, answer, options }) {
       return misfit[name](schema, { ...options, ...given });
     case "rewriteFor":
     case "attemptRewrite":
-      return misfit[name](schema, given.target, { ...options, use: given.use });
+      return misfit[name](schema, given.target, { ...options, use: given.use, error: given.error });
     case "retryPrompt":
       return misfit.retryPrompt(given);
     case "batch":

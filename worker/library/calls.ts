@@ -20,7 +20,9 @@ import type {
   Repair,
   Report,
   Rewrite,
+  RewriteRequest,
   RewriteTarget,
+  Target,
   Text,
 } from "./types.ts";
 
@@ -39,12 +41,15 @@ export const CALLS = {
   /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
   checkProviders: (schema: Text, options?: ProviderOptions) =>
     request<ProviderReport>({ checkProviders: { use: options?.use } }, subject(schema, options)),
-  /** The schema, changed as little as the target needs. `null` if that cannot be done. */
-  rewriteFor: (schema: Text, target: RewriteTarget, options?: ProviderOptions) =>
-    request<Rewrite | null>({ rewriteFor: { target, use: options?.use } }, subject(schema, options)),
+  /** The schema, changed as little as the target needs, or every target of a list. `null` if that cannot be done. */
+  rewriteFor: (schema: Text, target: RewriteTarget | Target[], options?: ProviderOptions) =>
+    request<Rewrite | null>({ rewriteFor: rewriteRequest(target, options) }, subject(schema, options)),
   /** As `rewriteFor`, with the reason where there is no rewrite. */
-  attemptRewrite: (schema: Text, target: RewriteTarget, options?: ProviderOptions) =>
-    request<Rewrite | NoRewrite>({ attemptRewrite: { target, use: options?.use } }, subject(schema, options)),
+  attemptRewrite: (schema: Text, target: RewriteTarget | Target[], options?: ProviderOptions) =>
+    request<Rewrite | NoRewrite>(
+      { attemptRewrite: rewriteRequest(target, options) },
+      subject(schema, options),
+    ),
   /** A short message that tells the model what to correct. Empty if the model is not at fault. */
   retryPrompt: (report: Report) => request<string>({ retryPrompt: report }),
   /** Lays JSON out for reading. Only the white space between tokens changes. */
@@ -118,6 +123,10 @@ export function request<Result>(call: string | object, subject?: Subject, text: 
 
 export function subject(schema: Text, options?: Options): Subject {
   return { schema: admit(schema), options: optionsJson(options) };
+}
+
+export function rewriteRequest(target: RewriteTarget | Target[], options?: ProviderOptions): RewriteRequest {
+  return { target, use: options?.use ?? undefined, error: options?.error };
 }
 
 /** Rust's strings cannot hold a lone surrogate, so it becomes U+FFFD, as in any text that crosses as UTF-8. */

@@ -714,6 +714,16 @@ export type Rewrite = {
   after: Compatibility;
 };
 
+/** What a schema is to be rewritten for. The default rewrites each schema of a request for the mode that it is sent in. */
+export type RewriteRequest = {
+  /** Those that must all take the result. With none, each schema of a request keeps the mode that it is sent in. */
+  target: Target | Array<Target> | "as-sent";
+  /** What a bare schema is for. */
+  use?: Use;
+  /** The provider's error, as pasted. The rewrite mends what it names, whatever the rules say. */
+  error?: string;
+};
+
 /** Where a record is in its log. */
 export type Row = {
   /** Which record it is, from 1. */
@@ -807,14 +817,7 @@ export type Task =
         usage: Use;
       };
     }
-  | {
-      rewrite: {
-        /** Without one, each schema of a request is rewritten for the mode that it is sent in. */
-        target: Target | null;
-        /** What a bare schema is for. */
-        usage: Use;
-      };
-    };
+  | { rewrite: RewriteRequest };
 
 /** Where the text will be shown. The default suits a pipe or a file: no colour, and 100 columns. */
 export type Terminal = {

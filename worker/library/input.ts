@@ -29,8 +29,8 @@ export function snapshot(text: Text): Text {
 /** Options as the core reads them. It refuses any that it does not know. */
 export function optionsJson(options: ProviderOptions | undefined): string | undefined {
   if (!options) return undefined;
-  // `use` is an argument of the calls about providers, and one object may serve those and others.
-  const { use: _, ...sent }: Record<string, unknown> = { ...options };
+  // `use` and `error` are arguments of the calls about providers, and one object may serve those and others.
+  const { use: _use, error: _error, ...sent }: Record<string, unknown> = { ...options };
   // JSON has no Infinity, which is a natural `maxErrors`.
   if ((options.maxErrors ?? 0) > MOST_ERRORS) sent.maxErrors = MOST_ERRORS;
   // JSON would drop a function, and a misspelt `onProgress` would go unnoticed.

@@ -27,6 +27,8 @@ export interface Options extends Partial<AllOptions> {}
 export interface ProviderOptions extends Options {
   /** What a bare schema describes. Default `"format"`. The `-tools` targets are tools whatever it says. */
   use?: Use;
+  /** The provider's error, as pasted. The rewrite mends what it names, whatever the rules say. */
+  error?: string;
 }
 
 /** `"as-sent"` rewrites each schema of a request for the mode that it is sent in. */

@@ -1,6 +1,7 @@
 // The commands whose words and exit codes come from the core (src/api/command.rs). Here files are read, and text written.
+import { rewriteRequest } from "../../../worker/library/calls.ts";
 import { exitCode, print } from "../../../worker/library/index.ts";
-import type { Command, Outcome, Printed, Task } from "../../../worker/library/types.ts";
+import type { Command, Outcome, Printed, RewriteRequest, Task } from "../../../worker/library/types.ts";
 import { EXIT } from "../exit-code.ts";
 import { readSource, type Source } from "../source.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
@@ -37,8 +38,12 @@ export function providers(job: Job): Promise<number> {
 }
 
 export async function rewrite(job: Job): Promise<number> {
-  const target = job.targets.find((target) => target !== "as-sent") ?? null;
-  return exitCode([await runTask(job, { rewrite: { target, usage: job.options.use ?? "format" } })]);
+  return exitCode([await runTask(job, { rewrite: rewriteRequestOf(job) })]);
+}
+
+function rewriteRequestOf({ targets, options }: Job): RewriteRequest {
+  const named = targets.filter((target) => target !== "as-sent");
+  return rewriteRequest(named.length > 0 ? named : "as-sent", options);
 }
 
 export const explain = async (job: Job) => exitCode([await runTask(job, "explain")]);

@@ -13,12 +13,14 @@ mod impossible;
 mod legal;
 mod merge;
 mod objects;
+mod one;
 mod paste;
 mod patterns;
 mod plan;
 mod recursion;
 mod references;
 mod remedy;
+mod request;
 mod root;
 mod unions;
 mod verify;
@@ -27,6 +29,7 @@ use hashbrown::HashMap;
 pub use paste::{RewriteInput, rewrite_for};
 use plan::Job;
 pub use remedy::Remedy;
+pub use request::RewriteRequest;
 
 use super::inventory::Inventory;
 use super::setting::CallSetting;
@@ -38,7 +41,7 @@ use crate::text::json::Value;
 use crate::text::tree::Json;
 
 /// Why there is no rewrite.
-enum Obstacle {
+pub enum Obstacle {
     TooLarge,
     /// No answer fits the schema, or none of finite depth.
     Impossible,
@@ -49,7 +52,7 @@ enum Obstacle {
 type Mended<T = ()> = Result<T, Obstacle>;
 
 /// A change, at a value of the original.
-struct RawChange<'a> {
+pub struct RawChange<'a> {
     effect: ChangeEffect,
     at: Value<'a>,
     message: String,
@@ -57,6 +60,9 @@ struct RawChange<'a> {
 
 /// The state of one schema's rewrite. Its remedies are in the modules beside this one.
 struct Rewriter<'a> {
+    /// The result must be taken in all of these.
+    settings: Vec<CallSetting<'a>>,
+    /// The one whose rule called for the current job.
     setting: CallSetting<'a>,
     original: Value<'a>,
     changes: Vec<RawChange<'a>>,
@@ -88,9 +94,10 @@ struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(original: Value<'a>, setting: CallSetting<'a>, levels: usize) -> Self {
+    fn new(original: Value<'a>, settings: &[CallSetting<'a>], levels: usize) -> Self {
         Rewriter {
-            setting,
+            settings: settings.into(),
+            setting: settings[0],
             original,
             changes: Vec::new(),
             at: original,
@@ -114,7 +121,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn run(&mut self, root: &mut Json<'a>, compiled: &Compiled<'a>) -> Mended {
-        let takes_a_subset = self.target().takes_a_subset();
+        let takes_a_subset = self.settings.iter().any(|setting| setting.target.takes_a_subset());
         // If subschemas may move, references must first be made safe against that.
         let may_move = self.plan(root).iter().any(|job| takes_a_subset || !job.remedy.moves_nothing());
         let mut unused_by_author = Vec::new();
@@ -161,7 +168,10 @@ impl<'a> Rewriter<'a> {
             let part = |(pointer, whole)| (String::clone(pointer), merge::compared_part(whole));
             self.compared_parts = self.definitions.iter().map(part).collect();
         }
-        for batch in jobs.chunk_by(|one, other| one.remedy == other.remedy) {
+        for batch in jobs
+            .chunk_by(|one, other| (one.remedy, one.setting.target) == (other.remedy, other.setting.target))
+        {
+            self.setting = batch[0].setting;
             self.apply_batch(root, batch)?;
             if self.changes.len() > before {
                 return Ok(true);
@@ -239,11 +249,15 @@ impl<'a> Rewriter<'a> {
     }
 
     fn check_nothing_is_refused(&self, root: &Json<'a>) -> Mended {
-        let inventory = Inventory::new(root, self.setting);
-        match hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
-            Some(hit) => Err(Obstacle::Because(format!("At {}: {}", hit.schema_path(), hit.message()))),
-            None => Ok(()),
+        for &setting in &self.settings {
+            let inventory = Inventory::new(root, setting);
+            if let Some(hit) =
+                hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused)
+            {
+                return Err(Obstacle::Because(format!("At {}: {}", hit.schema_path(), hit.message())));
+            }
         }
+        Ok(())
     }
 
     /// What is left to do once subschemas may have moved.

@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::{Remedy, Rewriter, unions};
 use crate::providers::hits::{self, Hit};
 use crate::providers::inventory::{Inventory, Site};
+use crate::providers::setting::CallSetting;
 use crate::schema::Keyword;
 use crate::text::json::Value;
 use crate::text::tree::Json;
@@ -15,6 +16,8 @@ pub const REVERSING: [&str; 4] = ["not", "if", "oneOf", "contains"];
 /// One remedy at one subschema.
 pub struct Job<'a> {
     pub remedy: Remedy,
+    /// That of the rule which calls for it.
+    pub setting: CallSetting<'a>,
     /// The child indexes that lead from the root to the subschema.
     pub route: Vec<usize>,
     pub keyword: String,
@@ -34,12 +37,20 @@ impl Job<'_> {
 }
 
 impl<'a> Rewriter<'a> {
-    /// A job for each hit that has a remedy, in the order of the remedies, and for each in that of the subschemas.
+    /// A job for each hit that has a remedy, in the order of the remedies, then of the settings, then of the subschemas.
     pub(super) fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
-        let inventory = Inventory::new(root, self.setting);
+        let mut jobs: Vec<Job> =
+            self.settings.iter().flat_map(|&setting| self.jobs_for(root, setting)).collect();
+        jobs.sort_by_key(|job| job.remedy);
+        jobs
+    }
+
+    fn jobs_for(&self, root: &Json<'a>, setting: CallSetting<'a>) -> Vec<Job<'a>> {
+        let inventory = Inventory::new(root, setting);
         let recursive = recursive_sites(&inventory);
         let job = |remedy, site: Site<'_, 'a>, keyword: &str| Job {
             remedy,
+            setting,
             route: site.route(),
             keyword: keyword.into(),
             is_recursive: recursive.contains(&site.index),
@@ -49,12 +60,11 @@ impl<'a> Rewriter<'a> {
         let obstacles = hits::in_lone_schema(&inventory).into_iter().filter(Hit::is_obstacle);
         let mut jobs: Vec<Job> =
             obstacles.filter_map(|hit| Some(job(hit.rule.remedy?, hit.site, hit.keyword))).collect();
-        if self.target().takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
+        if setting.target.takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
             for site in inventory.sites().filter(|site| unions::is_tangled(site)) {
                 jobs.push(job(Remedy::Untangle, site, ""));
             }
         }
-        jobs.sort_by_key(|job| job.remedy);
         jobs
     }
 }

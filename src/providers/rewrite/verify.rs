@@ -1,6 +1,7 @@
 //! Reads a rewritten schema afresh, and rejects it if it does not compile or would need a second rewrite.
 
-use super::paste::{RewriteInput, rewrite_one};
+use super::one::rewrite_one;
+use super::paste::RewriteInput;
 use super::{Mended, Obstacle};
 use crate::options::Options;
 use crate::providers::sent::Sent;
@@ -11,9 +12,9 @@ use crate::report::advice::{self, SchemaPlaces};
 use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
 use crate::text::tree::Json;
 
-pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: CallSetting) -> Mended {
+pub fn verify(result: &Json, original: &Compiled, options: &Options, calls: &[CallSetting]) -> Mended {
     // Gemini's dialect is only read where a paste is unwrapped.
-    let may_be_dialect = setting.target == Target::GeminiOpenApi;
+    let may_be_dialect = calls.iter().all(|setting| setting.target == Target::GeminiOpenApi);
     let pasted = PastedSchema::read(result.to_json().as_str().into(), may_be_dialect);
     if pasted.fault.is_some() || pasted.choices.is_empty() {
         return Err(Obstacle::TooLarge);
@@ -40,7 +41,7 @@ pub fn verify(result: &Json, original: &Compiled, options: &Options, setting: Ca
     }
 
     let again = RewriteInput { pasted: &pasted, options, compiled: &|_| &compiled };
-    match rewrite_one(&again, &Sent::new(&pasted, 0), setting) {
+    match rewrite_one(&again, &Sent::new(&pasted, 0), calls) {
         Ok(None) => Ok(()),
         Ok(Some(_)) | Err(_) => Err(Obstacle::Because("The result would need rewriting again.".into())),
     }

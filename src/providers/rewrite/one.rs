@@ -1,0 +1,63 @@
+//! Rewrites one schema of a paste.
+
+use super::paste::RewriteInput;
+use super::{Mended, Obstacle, RawChange, Rewriter};
+use crate::providers::inventory::Inventory;
+use crate::providers::sent::Sent;
+use crate::providers::setting::CallSetting;
+use crate::providers::{ChangeEffect, hits};
+use crate::read::schemas::gemini;
+use crate::read::schemas::target::Target;
+use crate::text::excerpt::Origin;
+use crate::text::json::Value;
+use crate::text::tree::Json;
+
+/// How many levels of a recursion are written out: three, or one if three make the schema too large.
+const LEVELS: [usize; 2] = [3, 1];
+
+/// One schema after its rewrite.
+pub struct Rewritten<'a> {
+    pub tree: Json<'a>,
+    pub original: Value<'a>,
+    pub origin: &'a Origin,
+    pub changes: Vec<RawChange<'a>>,
+}
+
+/// One schema that is taken in all these settings. Nothing if it stays as it is.
+pub fn rewrite_one<'a>(
+    given: &RewriteInput<'_, 'a>,
+    sent: &Sent<'a>,
+    settings: &[CallSetting<'a>],
+) -> Mended<Option<Rewritten<'a>>> {
+    let objects = |&setting: &CallSetting| {
+        hits::in_lone_schema(&Inventory::new(&sent.tree, setting)).iter().any(hits::Hit::is_obstacle)
+    };
+    if !settings.iter().any(objects) {
+        return Ok(None);
+    }
+    let (pasted, choice) = (given.pasted, sent.index);
+    let as_sent = pasted.sent(choice);
+    // A schema in Gemini's dialect stays in it where that is possible, so that less of its text changes.
+    let is_for_dialect = settings.iter().all(|setting| setting.target == Target::GeminiOpenApi);
+    let is_dialect = sent.choice.is_converted;
+    let is_converted = is_dialect && (!is_for_dialect || gemini::hides_subschemas(as_sent.0));
+    let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };
+    for levels in LEVELS {
+        let mut rewriter = Rewriter::new(original, settings, levels);
+        let mut tree = Json::read(original);
+        rewriter.has_given_draft = given.options.draft.is_some();
+        rewriter.is_dialect = is_dialect && !is_converted;
+        rewriter.needs_dialect = is_for_dialect
+            && sent.tree.text_of("type").is_some_and(|name| name.starts_with(char::is_uppercase));
+        if is_converted {
+            rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
+        }
+        match rewriter.run(&mut tree, (given.compiled)(choice)) {
+            Err(Obstacle::TooLarge) => {}
+            Err(obstacle) => return Err(obstacle),
+            Ok(()) if rewriter.changes.is_empty() => return Ok(None),
+            Ok(()) => return Ok(Some(Rewritten { tree, original, origin, changes: rewriter.changes })),
+        }
+    }
+    Err(Obstacle::TooLarge)
+}
