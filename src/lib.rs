@@ -44,11 +44,12 @@ mod jobs;
 
 mod api;
 
-pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, repair};
+pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, repair, schema_of};
 pub use gates::GateName;
 pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};
 pub use jobs::repair::{Edit, Repair};
+pub use jobs::schema_of::{PlainSchema, SchemaLanguage, UnreadPlace};
 pub use jobs::{batch, tool};
 pub use options::{Decider, Options};
 pub use read::Text;

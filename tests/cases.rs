@@ -111,6 +111,7 @@ impl<'t> Run<'t> {
             "report" => json!("check"),
             "repair" => json!("repair"),
             "filled" => json!("fillDefaults"),
+            "plain" => json!("schemaOf"),
             "explanation" => json!("explain"),
             "retry" => json!({"retryPrompt": self.call(json!("check"))}),
             "tool" => {

@@ -30,6 +30,7 @@ enum Call {
     Repair,
     FillDefaults,
     Explain,
+    SchemaOf,
     CheckProviders {
         r#use: Option<Use>,
     },
@@ -94,6 +95,7 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::Repair => to_json(&schema()?.repair(text)),
         Call::FillDefaults => to_json(&schema()?.fill_defaults(text)),
         Call::Explain => to_json(&schema()?.explain()),
+        Call::SchemaOf => to_json(&schema()?.plain()),
         Call::CheckProviders { r#use } => to_json(&schema()?.check_providers(r#use.unwrap_or(Use::Format))),
         Call::AttemptRewrite(request) => match schema()?.rewrite(&request) {
             Ok(rewrite) => to_json(&rewrite),

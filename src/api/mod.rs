@@ -16,6 +16,7 @@ use crate::assess::prepared::{Prepared, SchemaInputs};
 use crate::jobs::batch::{self, Order, Summary, Survey, Tally};
 use crate::jobs::explain::{self, Explanation};
 use crate::jobs::repair::Repair;
+use crate::jobs::schema_of::PlainSchema;
 use crate::limits::stack;
 use crate::options::Options;
 use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, RewriteRequest, Target, Use};
@@ -41,6 +42,17 @@ pub fn repair<'t>(
     options: &Options,
 ) -> Option<Repair> {
     Schema::new(schema, options.clone()).repair(answer)
+}
+
+/// The plain JSON Schema that a paste stands for. For source code, it is what the library would print. Nothing if
+/// the text has no schema, or has several and [`Options::tool`] picks none.
+///
+/// ```
+/// let schema = misfit::schema_of("type: array", &Default::default()).unwrap();
+/// assert_eq!(schema.language, misfit::SchemaLanguage::Yaml);
+/// ```
+pub fn schema_of<'t>(schema: impl Into<Text<'t>>, options: &Options) -> Option<PlainSchema> {
+    Schema::new(schema, options.clone()).plain()
 }
 
 self_cell::self_cell!(
@@ -112,6 +124,11 @@ impl Schema {
     /// Checks the whole records in a block of a log, which starts at the order's cursor, and groups their failures.
     pub fn tally(&self, block: &[u8], order: Order) -> Tally {
         self.with_prepared(|prepared| batch::tally(prepared, block, order))
+    }
+
+    /// As [`schema_of`].
+    pub fn plain(&self) -> Option<PlainSchema> {
+        self.with_prepared(crate::jobs::schema_of::schema_of)
     }
 
     /// The constraints in plain words.

@@ -45,6 +45,8 @@ pub enum Cause {
     NotJson,
     /// The value does not fit the schema.
     Violation,
+    /// The answer reaches a place in the schema's source code that could not be read, or cannot be run.
+    Unread,
     /// The schema asks for nothing.
     NoKeywords,
     /// The check ended before it had seen everything.
@@ -109,6 +111,7 @@ impl Cause {
             Cause::AnswerInside =>   Row("The answer seems to be in a field",     Warning, InDoubt,   Paste),
             Cause::NotJson =>        Row("Not JSON as sent",                      Error,   Decided,   Answer),
             Cause::Violation =>      Row("Does not match",                        Error,   Decided,   Answer),
+            Cause::Unread =>         Row("Fits, but some code was not read",      Warning, InDoubt,   Setup),
             Cause::NoKeywords =>     Row("Undecided: the schema asks for nothing", Warning, InDoubt,  Setup),
             Cause::Incomplete =>     Row("Undecided: not everything was checked", Warning, InDoubt,   Answer),
             Cause::NothingChecked => Row("Nothing was checked",                   Warning, InDoubt,   Answer),

@@ -157,6 +157,8 @@ impl<'x> Assessment<'x, '_> {
             Cause::NotJson
         } else if has_violation {
             Cause::Violation
+        } else if self.unread.is_some() {
+            Cause::Unread
         } else if self.choice.is_ok_and(|choice| prepared.lacks_keywords(choice)) {
             Cause::NoKeywords
         } else if self.findings.halt.is_some() {

@@ -7,6 +7,7 @@ mod gated;
 mod judgement;
 mod outcome;
 pub mod prepared;
+mod unread;
 mod unseen;
 pub mod whole;
 
@@ -22,6 +23,7 @@ use crate::limits::{self, Limit};
 use crate::read::Text;
 use crate::read::answers::Answer;
 use crate::read::schemas::Unchosen;
+use crate::read::source::Unread;
 use crate::schema::Coverage;
 use crate::text::json::Value;
 use crate::validate::{self, Allowance, Findings};
@@ -41,6 +43,8 @@ pub struct Assessment<'x, 'a> {
     pub likely_gate: Option<GateName>,
     /// The library whose word the outcome follows, in place of the violations and Ajv.
     pub deciding_gate: Option<GateName>,
+    /// The first place in the schema's source code that the answer reaches, and that was not read.
+    pub unread: Option<&'x Unread>,
     pub doubts: Doubts<'x>,
     pub status: Status,
     pub cause: Cause,
@@ -101,6 +105,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
             estimates: Vec::new(),
             likely_gate: None,
             deciding_gate: prepared.deciding_gate(),
+            unread: None,
             doubts: Doubts::default(),
             status: Status::Undecided,
             cause: Cause::Incomplete,
@@ -110,6 +115,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
             && answer.reading.limit().is_none()
         {
             assessment.compare(prepared, choice, room);
+            assessment.unread = assessment.find_unread(prepared);
         }
         assessment.judge(prepared);
         assessment

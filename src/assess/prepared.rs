@@ -9,6 +9,7 @@ use crate::providers::{self, Enforcement};
 use crate::read::Text;
 use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
+use crate::read::source::Language;
 use crate::report::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
@@ -25,9 +26,9 @@ pub struct SchemaInputs {
 
 impl SchemaInputs {
     pub fn new(schema: Text, mut options: Options) -> SchemaInputs {
+        let pasted =
+            PastedSchema::read_for(schema, options.unwrap, &options.documents, options.tool.as_deref());
         let library = Library::new(std::mem::take(&mut options.documents));
-        let mut pasted = PastedSchema::read(schema, options.unwrap);
-        pasted.take_from_openapi(options.tool.as_deref());
         SchemaInputs { pasted, options, library }
     }
 }
@@ -51,6 +52,7 @@ pub struct Prepared<'a> {
 #[derive(Default)]
 struct Derived<'a> {
     compiled: OnceLock<Compiled<'a>>,
+    checked: OnceLock<Compiled<'a>>,
     ajv: OnceLock<Ajv<'a>>,
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
@@ -96,7 +98,16 @@ impl<'a> Prepared<'a> {
 
     /// The library whose word an outcome follows. Without one, it follows the violations and Ajv.
     pub fn deciding_gate(&self) -> Option<GateName> {
-        self.options.gate.and_then(Decider::library)
+        self.options.gate.map_or(self.library_of_code(), Decider::library)
+    }
+
+    /// The library that the pasted source code is for. TypeScript's types have none.
+    pub fn library_of_code(&self) -> Option<GateName> {
+        match self.pasted.language? {
+            Language::Pydantic => Some(GateName::Pydantic),
+            Language::Zod => Some(GateName::Zod),
+            Language::TypeScript => None,
+        }
     }
 
     pub fn default_choice(&self) -> Option<usize> {
@@ -104,14 +115,23 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn compiled(&self, choice: usize) -> &Compiled<'a> {
+        self.choices[choice].compiled.get_or_init(|| self.compile(self.pasted.spec_schema(choice).0))
+    }
+
+    /// The schema as the source code's own library checks an answer.
+    pub fn checked(&self, choice: usize) -> Option<&Compiled<'a>> {
+        let schema = self.pasted.checked_schema(choice)?;
+        Some(self.choices[choice].checked.get_or_init(|| self.compile(schema)))
+    }
+
+    fn compile(&self, schema: Value<'a>) -> Compiled<'a> {
         let settings = Settings {
             draft: self.options.draft,
-            checks_formats: self.options.formats,
+            // No library stands behind a type, so only the list can tell that a `Date` is one.
+            checks_formats: self.options.formats || self.pasted.language == Some(Language::TypeScript),
             library: self.library,
         };
-        self.choices[choice]
-            .compiled
-            .get_or_init(|| schema::compile(self.pasted.spec_schema(choice).0, settings, &self.patterns))
+        schema::compile(schema, settings, &self.patterns)
     }
 
     pub fn ajv(&self, choice: usize) -> &Ajv<'a> {
@@ -133,6 +153,13 @@ impl<'a> Prepared<'a> {
             patterns: &self.patterns,
             ajv: self.ajv(choice),
             cache: &self.choices[choice].other_gates,
+            code: self.library_of_code().and_then(|library| {
+                Some(gates::Code {
+                    library,
+                    checked: self.checked(choice)?,
+                    unread: self.pasted.unread(choice),
+                })
+            }),
         }
     }
 
@@ -173,7 +200,11 @@ impl<'a> Prepared<'a> {
             });
             SchemaReview {
                 formats: formats.take_while(|format| budget.take(format.schema_path.len())).collect(),
-                issues: advice::schema_issues(&compiled.issues, &mut places),
+                issues: [
+                    advice::schema_issues(&compiled.issues, &mut places),
+                    schema_notes::unread_issues(self.pasted, choice),
+                ]
+                .concat(),
                 notes: [
                     schema_notes::of_schema(self.pasted, Some(choice)),
                     self.warnings(choice),

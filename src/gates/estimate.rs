@@ -64,6 +64,11 @@ pub enum Doubt {
     Format(String),
     /// The answer has a value for which the library's result is not known, as these words describe it.
     Unmodelled(&'static str),
+    /// The answer reaches this one of the source code's unread places.
+    Unread {
+        index: usize,
+        finding: String,
+    },
     /// Pydantic reads on past `NaN`, and Misfit does not.
     NonFiniteNumber,
     Limit,

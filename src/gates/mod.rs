@@ -2,6 +2,7 @@
 //!
 //! `ajv` gives the verdict, and is exact. A JSON Schema does not hold the other libraries' custom validators
 //! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.
+//! If the user pasted the code itself, its library reads the schema that `read::source` made for it, and guesses nothing.
 
 pub mod ajv;
 mod estimate;
@@ -23,6 +24,7 @@ use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
 use crate::read::schemas::Role;
+use crate::read::source::Unread;
 use crate::schema::{Compiled, Patterns};
 use crate::text::json::Value;
 
@@ -52,6 +54,16 @@ pub struct Subject<'s, 'a> {
     /// The schema as Ajv compiled it for the verdict.
     pub ajv: &'s Ajv<'a>,
     pub cache: &'s Cache<'a>,
+    pub code: Option<Code<'s, 'a>>,
+}
+
+/// What Pydantic or Zod source code says of a schema.
+#[derive(Clone, Copy)]
+pub struct Code<'s, 'a> {
+    pub library: GateName,
+    /// The schema as that library checks an answer.
+    pub checked: &'s Compiled<'a>,
+    pub unread: &'s [Unread],
 }
 
 /// What each gate makes of one schema, worked out on first use.
@@ -88,8 +100,13 @@ impl<'a> Subject<'_, 'a> {
         if gate == GateName::Mcp {
             return only(mcp::rule(self, answer, steps));
         }
-        if let Some(doubt) = self.first_foreign(gate) {
-            return only(Ruling::Unknown(doubt.clone()));
+        let code = self.code.filter(|code| code.library == gate);
+        let obstacle = match code {
+            Some(code) => (!code.checked.is_usable()).then_some(Doubt::UnusableSchema),
+            None => self.first_foreign(gate).cloned(),
+        };
+        if let Some(doubt) = obstacle {
+            return only(Ruling::Unknown(doubt));
         }
         let is_zod = gate == GateName::Zod;
         let Some(answer) = answer else {
@@ -101,7 +118,8 @@ impl<'a> Subject<'_, 'a> {
                 Ruling::Refused(pydantic::objection_to_text())
             });
         };
-        let mut parse = Parse::new(self.compiled, if is_zod { zod::read } else { pydantic::read }, steps);
+        let (schema, unread) = code.map_or((self.compiled, None), |code| (code.checked, Some(code.unread)));
+        let mut parse = Parse::new(schema, unread, if is_zod { zod::read } else { pydantic::read }, steps);
         let parsed = if is_zod {
             parse.read(Compiled::ROOT, answer)
         } else {

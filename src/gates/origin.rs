@@ -9,6 +9,9 @@ const LARGEST_SAFE_INTEGER: &str = "9007199254740991";
 
 pub fn likely_gate(subject: Subject) -> Option<GateName> {
     let schema = subject.compiled;
+    if let Some(code) = subject.code {
+        return Some(code.library);
+    }
     // A tool's result is checked by the client, whatever printed its schema. Its arguments are the server's to check.
     if subject.mcp_role == Some(Role::Output) {
         Some(GateName::Mcp)

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::form::{Declared, default_of};
 use super::{Doubt, Leniency, Objection, Tolerated};
 use crate::limits;
-use crate::schema::{Compiled, Members, NodeId, Pattern};
+use crate::read::source::{Reach, Unread};
+use crate::schema::{Compiled, Members, Node, NodeId, Pattern};
 use crate::text::json::{Member, PathStep, Paths, Value, pointer_segment, wtf8};
 
 /// Ends an option that has failed, or the whole reading if a limit was reached.
@@ -55,6 +56,8 @@ pub struct OptionTrial<'v> {
 /// The state of one library's reading of one answer.
 pub struct Parse<'s, 'a: 'v, 'v> {
     pub schema: &'s Compiled<'a>,
+    /// Present if the schema came from this library's own source code, and so has facts and marks.
+    unread: Option<&'s [Unread]>,
     rules: Rules<'s, 'a, 'v>,
     pub first_error: Option<LibraryError<'v>>,
     pub error_count: usize,
@@ -145,9 +148,15 @@ fn pointer(location: &[LocationPart]) -> String {
 }
 
 impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
-    pub fn new(schema: &'s Compiled<'a>, rules: Rules<'s, 'a, 'v>, steps: u64) -> Self {
+    pub fn new(
+        schema: &'s Compiled<'a>,
+        unread: Option<&'s [Unread]>,
+        rules: Rules<'s, 'a, 'v>,
+        steps: u64,
+    ) -> Self {
         Parse {
             schema,
+            unread,
             rules,
             first_error: None,
             error_count: 0,
@@ -163,6 +172,29 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     #[inline(always)]
     pub fn read(&mut self, node: NodeId, value: Value<'v>) -> Parsed {
         (self.rules)(self, Declared::at(self.schema, node), value)
+    }
+
+    /// Whether the schema was read from the library's own code, so that nothing need be guessed back from it.
+    pub fn knows_code(&self) -> bool {
+        self.unread.is_some()
+    }
+
+    /// What the source code says of a subschema under this name. See `read::source`.
+    pub fn fact(&self, node: &Node<'v>, name: &str) -> Option<Value<'v>> {
+        if self.knows_code() { node.source.get(name) } else { None }
+    }
+
+    /// Comes before a value is read as this subschema. If unread code applies to it, the answer can no longer be
+    /// accepted. True if that code may convert the value, so that reading it would prove nothing.
+    #[inline(never)]
+    pub fn is_left_to_unread_code(&mut self, node: &Node) -> bool {
+        let Some(places) = self.unread.filter(|places| !places.is_empty()) else { return false };
+        let Some((index, reach)) = Unread::of_subschema(node.source) else { return false };
+        if self.doubt.is_none() {
+            let finding = places.get(index).map(|unread| unread.finding.clone()).unwrap_or_default();
+            self.take_on_trust(Doubt::Unread { index, finding });
+        }
+        reach == Reach::MayConvert
     }
 
     pub fn refuse(&mut self, value: Value<'v>, code: &'static str, message: impl Into<Message>) -> Parsed {

@@ -4,4 +4,5 @@ pub mod batch;
 pub mod defaults;
 pub mod explain;
 pub mod repair;
+pub mod schema_of;
 pub mod tool;

@@ -15,6 +15,12 @@ pub const SCHEMA_BYTES: usize = 16 * MIB;
 pub const ANSWER_BYTES: usize = 128 * MIB;
 /// Arrays, objects and a pattern's groups are read recursively.
 pub const NESTING: usize = 256;
+/// Source code is parsed whole. Few files that people write are a tenth of this.
+pub const SOURCE_BYTES: usize = MIB;
+/// Brackets within each other in source code, and types that a reader follows at once. The parsers recurse.
+pub const SOURCE_NESTING: usize = 100;
+/// Subschemas that one definition in source code may stand for. Aliases that double would otherwise have no end.
+pub const SOURCE_NODES: usize = 200_000;
 /// Schemas entered at once: six for each level of nesting. A browser's worker has a small stack.
 pub const WALK_DEPTH: usize = 6 * NESTING + 16;
 /// The pattern engine recurses over a pattern's alternatives.

@@ -26,6 +26,7 @@ impl<'a> Sent<'a> {
         let is_wanted = |choice: &Choice| match picked {
             _ if !has_several => true,
             Some(label) => choice.label == label,
+            None if pasted.language.is_some() => choice.is_root,
             // A schema of an OpenAPI document is written out only once it is picked.
             None => !choice.is_from_openapi() && (choice.role != Role::Output || !has_inputs),
         };

@@ -5,6 +5,7 @@ pub mod keys;
 pub mod logs;
 pub mod prose;
 pub mod schemas;
+pub mod source;
 mod text;
 
 pub use text::Text;

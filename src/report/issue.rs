@@ -21,7 +21,7 @@ pub struct SchemaIssue {
     pub span: Span,
     /// The schema cannot be used.
     pub fatal: bool,
-    /// The key under which [`Options::documents`](crate::Options::documents) would satisfy this `$ref`.
+    /// The key under which [`Options::documents`](crate::Options::documents) would satisfy this `$ref` or import.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing_document: Option<String>,
     /// Where the issue is, if that is in one of [`Options::documents`](crate::Options::documents).
@@ -83,6 +83,8 @@ pub enum IssueCode {
     UnknownKeyword,
     /// A keyword has no effect where it stands.
     IgnoredKeyword,
+    /// A place in source code could not be read, or cannot be run.
+    Unread,
     /// Only from the tool: a key that the schema's draft does not define.
     UnsupportedKeyword,
     /// Only from the tool: the call's own arguments are wrong.

@@ -67,6 +67,12 @@ struct Contents {
 pub enum Unreadable {
     Json(json::Fault),
     Yaml(yaml::YamlFault),
+    /// Source code that does not parse, with the parser's message.
+    Code {
+        language: &'static str,
+        message: String,
+        range: Range,
+    },
 }
 
 impl From<json::Fault> for Unreadable {

@@ -14,6 +14,7 @@ import type {
   NoRewrite,
   Options,
   Outcome,
+  PlainSchema,
   Printed,
   ProviderOptions,
   ProviderReport,
@@ -38,6 +39,9 @@ export const CALLS = {
     request<Filled | null>("fillDefaults", subject(schema, options), admit(answer)),
   /** The schema's constraints in plain words. */
   explain: (schema: Text, options?: Options) => request<Explanation>("explain", subject(schema, options)),
+  /** The JSON Schema that a paste stands for: for source code, what its library prints. `null` if there is none. */
+  schemaOf: (schema: Text, options?: Options) =>
+    request<PlainSchema | null>("schemaOf", subject(schema, options)),
   /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
   checkProviders: (schema: Text, options?: ProviderOptions) =>
     request<ProviderReport>({ checkProviders: { use: options?.use } }, subject(schema, options)),

@@ -30,6 +30,7 @@ export const {
   repair,
   retryPrompt,
   rewriteFor,
+  schemaOf,
 } = callsThrough<Calls>((describe) => core.run(describe()));
 
 /** Compiles a schema for many answers. A bad schema shows in each report. */

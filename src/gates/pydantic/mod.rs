@@ -37,8 +37,11 @@ fn has_lone_surrogate(value: Value) -> bool {
 }
 
 pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
-    parse.enter(value)?;
     let node = &parse.schema[declared.node];
+    if parse.is_left_to_unread_code(node) {
+        return Ok(());
+    }
+    parse.enter(value)?;
     match declared.form(parse.schema) {
         // A schema with either of the last two is not one of Pydantic's, and never gets here.
         Form::Any | Form::Never | Form::Intersection(_) => {}

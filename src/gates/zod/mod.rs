@@ -12,6 +12,9 @@ use crate::text::json::{Kind, Value, wtf8};
 
 pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
+    if parse.is_left_to_unread_code(node) {
+        return Ok(());
+    }
     // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the specification ignores it.
     if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
         parse.tolerate(value, Leniency::ReadsAs("nullable"));

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::definitions::FromCode;
 use super::requests::Placement;
 use super::{Delivery, PastedSchema, Role};
 use crate::read::answers::Channel;
@@ -27,6 +28,10 @@ pub struct Choice {
     pub(super) openapi_source: Option<usize>,
     /// The other schemas of that document that it leads to, once it has been written out.
     pub(super) referred_to: Vec<u32>,
+    /// Present for a definition in source code, once it has been written out.
+    pub(super) from_code: Option<FromCode>,
+    /// It is the definition in source code that an answer is for, unless something names another.
+    pub is_root: bool,
     /// In the request: not converted, and still a string if it is one there.
     pub(super) written: SchemaAddress,
     /// What the list of violations is made from.
@@ -170,6 +175,9 @@ impl PastedSchema {
                 .find(|choice| choice.is_tool(name) && Some(&*choice.label) == picked)
                 .ok_or(Unchosen::Several);
         }
+        if self.language.is_some() {
+            return self.choose_definition(called, picked);
+        }
         let is_result = channel == Channel::ToolResult;
         if let Some(label) = picked
             && (self.has_tools() || self.choices.len() > 1)
@@ -186,6 +194,19 @@ impl PastedSchema {
             return Ok(forced);
         }
         self.only_one_for(channel).ok_or(Unchosen::Several)
+    }
+
+    /// In source code the user's pick comes first, since a tool need not be named after its class.
+    fn choose_definition<'n>(
+        &self,
+        called: Option<&str>,
+        picked: Option<&'n str>,
+    ) -> Result<usize, Unchosen<'n>> {
+        let named = |name: &str| self.find(|choice| choice.label == name && choice.from_code.is_some());
+        match picked {
+            Some(name) if self.choices.len() > 1 => named(name).ok_or(Unchosen::UnknownTool(name)),
+            _ => called.and_then(named).or(self.find(|choice| choice.is_root)).ok_or(Unchosen::Several),
+        }
     }
 
     /// Takes the first role that suits the channel and has a schema. Nothing if that role has several.

@@ -1,6 +1,8 @@
-//! Finds the schemas in the schema box: bare JSON or YAML, a provider's request, or an OpenAPI document.
+//! Finds the schemas in the schema box: bare JSON or YAML, a provider's request, an OpenAPI document,
+//! or source code.
 
 mod choice;
+mod definitions;
 mod delivery;
 mod editable;
 pub mod gemini;
@@ -8,7 +10,6 @@ mod openapi;
 mod pasted;
 mod requests;
 mod shell;
-mod source_code;
 pub mod target;
 mod yaml;
 
@@ -17,4 +18,3 @@ pub use delivery::{Api, Delivery};
 pub use editable::Holding;
 pub use pasted::{PastedSchema, SchemaRemark, holds_schemas};
 pub use requests::{Role, is_bare};
-pub use source_code::SourceCode;

@@ -1,5 +1,6 @@
 //! Reads the schema box into the schemas that it offers.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::choice::{Choice, SchemaAddress};
@@ -8,6 +9,7 @@ use super::{delivery, gemini, openapi, shell, yaml};
 use crate::limits;
 use crate::read::Text;
 use crate::read::prose::{Find, find_values};
+use crate::read::source::Language;
 use crate::schema::Unreadable;
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{self, Document, Fault, FaultKind, Kind, Range, Reading, SlipKind, Value};
@@ -40,12 +42,25 @@ pub struct PastedSchema {
     pub choices: Vec<Choice>,
     pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
+    /// Present if the text is source code.
+    pub language: Option<Language>,
     /// Why no schema could be read.
     pub fault: Option<Unreadable>,
 }
 
 impl PastedSchema {
     pub fn read(text: Text, unwrap: bool) -> PastedSchema {
+        PastedSchema::read_for(text, unwrap, &BTreeMap::new(), None)
+    }
+
+    /// `documents` may hold the files that source code imports. Of the many schemas in an OpenAPI document or in
+    /// source code, the `picked` one is written out.
+    pub fn read_for(
+        text: Text,
+        unwrap: bool,
+        documents: &BTreeMap<String, String>,
+        picked: Option<&str>,
+    ) -> PastedSchema {
         let (text, fault) = text.decode(limits::SCHEMA_BYTES);
         let mut pasted = PastedSchema { text: text.into(), ..PastedSchema::default() };
         let outcome = match fault {
@@ -55,7 +70,13 @@ impl PastedSchema {
         if let Err(fault) = outcome {
             pasted.fail(fault);
         }
+        if fault.is_none()
+            && let Some(code) = pasted.as_code(documents, picked)
+        {
+            pasted = code;
+        }
         pasted.label_choices();
+        pasted.take_from_openapi(picked);
         pasted
     }
 

@@ -54,6 +54,7 @@ fn why_none(gate: GateName, doubt: &Doubt) -> String {
         Doubt::Unmodelled(what) => {
             format!("Nothing else fails, but {library}'s answer is not certain for {what}.")
         }
+        Doubt::Unread { finding, .. } => format!("Nothing else fails, but {finding}."),
         Doubt::NonFiniteNumber => {
             "Pydantic reads NaN and Infinity, which are not JSON. Misfit stops there.".into()
         }

@@ -3,9 +3,12 @@
 use super::notes::Notes;
 use super::sentences::repeated_key;
 use super::slips;
-use crate::phrases::{quoted, series};
-use crate::read::schemas::{PastedSchema, Role, SchemaRemark, SourceCode, Unchosen};
-use crate::report::{Note, NoteKind, Severity, Side};
+use crate::limits;
+use crate::phrases::{capitalised, quoted, series};
+use crate::read::schemas::{PastedSchema, Role, SchemaRemark, Unchosen};
+use crate::read::source::{Language, Unread, Unsupported};
+use crate::report::{IssueCode, Note, NoteKind, SchemaIssue, Severity, Side};
+use crate::text::json::Positions;
 
 const LISTED_RUNNERS_UP: usize = 3;
 const LISTED_TOOLS: usize = 12;
@@ -90,24 +93,39 @@ fn where_found(pasted: &PastedSchema, index: usize, notes: &mut Notes) {
 
 /// For a text in which no usable schema was found.
 pub fn of_source_code(pasted: &PastedSchema) -> Option<Note> {
-    let message = match SourceCode::in_text(&pasted.text)? {
-        SourceCode::Pydantic => {
-            "This is Python source. Paste its JSON Schema: print(json.dumps(Model.model_json_schema()))."
+    if pasted.language.is_some() {
+        return None;
+    }
+    let message = match (Unsupported::in_text(&pasted.text), Language::of(&pasted.text)) {
+        (Some(Unsupported { what, printer, .. }), _) => {
+            format!("This is {what}, which Misfit does not read. Paste its JSON Schema: {printer}.")
         }
-        SourceCode::Zod => {
-            "This is Zod source. Paste its JSON Schema: console.log(JSON.stringify(z.toJSONSchema(schema)))."
+        (None, Some(_)) => {
+            "This looks like source code, but it defines no Pydantic model, Zod schema or TypeScript type."
+                .into()
         }
-        SourceCode::ZodInternals => {
-            "This is Zod's own object. Paste its JSON Schema: console.log(JSON.stringify(z.toJSONSchema(schema)))."
-        }
-        SourceCode::TypeScript => {
-            "This is a TypeScript type. Paste the JSON Schema that you send to the model, or make one with ts-json-schema-generator."
-        }
+        (None, None) => return None,
     };
-    Some(Note {
-        severity: Severity::Error,
-        ..Note::new(NoteKind::SourceCode, Side::Schema, message.into(), None)
-    })
+    Some(Note { severity: Severity::Error, ..Note::new(NoteKind::SourceCode, Side::Schema, message, None) })
+}
+
+pub fn of_unread(unread: &Unread) -> String {
+    format!("{}.", capitalised(&unread.finding))
+}
+
+/// One issue for each place in the source code that was not read.
+pub fn unread_issues(pasted: &PastedSchema, choice: usize) -> Vec<SchemaIssue> {
+    let mut positions = Positions::new(&pasted.text);
+    let issue = |unread: &Unread| SchemaIssue {
+        code: IssueCode::Unread,
+        schema_path: "#".into(),
+        message: of_unread(unread),
+        span: positions.span(unread.range.clone()),
+        fatal: false,
+        missing_document: unread.missing_file.clone(),
+        in_document: None,
+    };
+    pasted.unread(choice).iter().take(limits::SCHEMA_REMARKS).map(issue).collect()
 }
 
 /// The labels are of an OpenAPI document's schemas, the best fit first.
@@ -128,6 +146,10 @@ pub fn of_unchosen(pasted: &PastedSchema, unchosen: Unchosen) -> Note {
         Unchosen::UnknownTool(name) if pasted.choices.iter().all(|choice| choice.is_from_openapi()) => (
             NoteKind::UnknownTool,
             format!("The document has no schema {}. It has {}.", quoted(name.as_bytes()), labels("and")),
+        ),
+        Unchosen::UnknownTool(name) if pasted.language.is_some() => (
+            NoteKind::UnknownTool,
+            format!("The code does not define {}. It has {}.", quoted(name.as_bytes()), labels("and")),
         ),
         Unchosen::UnknownTool(name) => (
             NoteKind::UnknownTool,

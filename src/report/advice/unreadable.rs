@@ -1,4 +1,4 @@
-//! Words for a schema's text that is neither JSON nor YAML.
+//! Words for a schema's text that is not JSON, YAML or source code that parses.
 
 use super::slips;
 use crate::phrases::capitalised;
@@ -14,6 +14,7 @@ pub fn sentence(subject: &str, fault: &Unreadable, text: &str) -> (String, Span)
         _ if let Some(limit) = fault.limit() => return (format!("{subject} {limit}."), span),
         Unreadable::Json(_) => "is not JSON",
         Unreadable::Yaml(_) => "cannot be read as YAML",
+        Unreadable::Code { language, .. } => &format!("cannot be read as {language}"),
     };
     (format!("{subject} {what} at line {}, column {}. {cause}", span.line, span.column), span)
 }
@@ -22,6 +23,9 @@ pub fn cause(fault: &Unreadable, text: &str) -> (String, Range) {
     let fault = match fault {
         Unreadable::Json(fault) => return slips::fault(*fault, text),
         Unreadable::Yaml(fault) => fault,
+        Unreadable::Code { message, range, .. } => {
+            return (format!("{}.", capitalised(message.trim_end_matches('.'))), range.clone());
+        }
     };
     let cause = match &fault.kind {
         YamlFaultKind::Syntax(words) if words.starts_with("mapping values are not allowed") => {

@@ -68,6 +68,7 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
         }
         Cause::NotJson => answer_notes::departures(answer).into_iter().next().map(|first| first.sentence),
         Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),
+        Cause::Unread => assessment.unread.map(schema_notes::of_unread),
         Cause::NoKeywords => Some(schema_notes::NO_KEYWORDS.into()),
         Cause::Incomplete => match findings.halt {
             Some(Halt::Unmatchable(string)) => Some(advice::unmatchable(string)),

@@ -134,6 +134,15 @@ pub fn verdict<'a>(
 /// Where the validator that decides answers otherwise than the violations suggest, the headline says so.
 fn tell_outcome(assessment: &Assessment, report: &mut Report) {
     let Assessment { cause, outcome, deciding_gate, .. } = *assessment;
+    if let Some(unread) = assessment.unread
+        && outcome == Outcome::Unchecked
+        && matches!(cause, Cause::Unread | Cause::Violation)
+    {
+        let lead = if cause == Cause::Unread { "Fits" } else { "Does not match" };
+        (report.headline, report.severity) =
+            (format!("{lead}, but {}", unread.finding).into(), Severity::Warning);
+        return;
+    }
     let fits = assessment.status == Status::Valid;
     if !cause.leaves_it_to_validator() || outcome == if fits { Outcome::Passed } else { Outcome::Failed } {
         return;

@@ -1,0 +1,70 @@
+//! The places in the code that Misfit could not read, or cannot run.
+
+use hashbrown::HashMap;
+
+use crate::text::json::{Range, Value};
+use crate::text::tree::Json;
+
+#[derive(Clone)]
+pub struct Unread {
+    /// Completes "Fits, but …", as in "the validator `whole_pairs` was not run".
+    pub finding: String,
+    pub range: Range,
+    pub reach: Reach,
+    /// The file that would supply it, such as `places.py`.
+    pub missing_file: Option<String>,
+}
+
+/// What the unread code could do to a value of its subschema.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// It can only refuse more: a validator that runs afterwards, an unknown bound, or an unknown type.
+    MayRefuse,
+    /// It may also mend a value before the subschema sees it, so not even a refusal is certain.
+    MayConvert,
+    /// It changes only what is printed, as a computed description does.
+    Nothing,
+}
+
+/// The unread places of one definition.
+#[derive(Default)]
+pub struct UnreadPlaces {
+    pub(super) list: Vec<Unread>,
+    /// By where each starts, and its finding. A place in an alias is met again at each use.
+    indexes: HashMap<(usize, String), usize>,
+}
+
+/// The facts whose value is an index into the list.
+const MAY_REFUSE: &str = "unreadMayRefuse";
+const MAY_CONVERT: &str = "unreadMayConvert";
+
+impl Unread {
+    pub fn new(reach: Reach, finding: String, range: Range) -> Unread {
+        Unread { finding, range, reach, missing_file: None }
+    }
+
+    /// The unread place that a subschema of `checked` is marked with, as its index and its reach.
+    pub fn of_subschema(subschema: Value) -> Option<(usize, Reach)> {
+        let marked = |fact, reach| Some((subschema.get(fact)?.source().parse().ok()?, reach));
+        marked(MAY_CONVERT, Reach::MayConvert).or_else(|| marked(MAY_REFUSE, Reach::MayRefuse))
+    }
+}
+
+impl UnreadPlaces {
+    /// Lists the place, and ties it to a subschema of `checked`, which must be an object.
+    pub fn mark(&mut self, subschema: &mut Json, unread: Unread) {
+        let fact = match unread.reach {
+            Reach::MayRefuse => Some(MAY_REFUSE),
+            Reach::MayConvert => Some(MAY_CONVERT),
+            Reach::Nothing => None,
+        };
+        let key = (unread.range.start, unread.finding.clone());
+        let index = *self.indexes.entry(key).or_insert_with(|| {
+            self.list.push(unread);
+            self.list.len() - 1
+        });
+        if let Some(fact) = fact {
+            subschema.get_or_add(fact, Json::integer(index as i64));
+        }
+    }
+}
