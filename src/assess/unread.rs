@@ -34,7 +34,11 @@ impl<'x, 'a> Assessment<'x, 'a> {
 }
 
 /// Follows the answer through the schema, and through each option of a union that it fits.
-fn first_reached<'v>(schema: &Compiled<'v>, answer: Value<'v>, allowance: Allowance) -> Option<usize> {
+fn first_reached<'a: 'v, 'v>(
+    schema: &Compiled<'a>,
+    answer: Value<'v>,
+    allowance: Allowance,
+) -> Option<usize> {
     let mut prober = Prober::new(schema, allowance);
     let (mut pending, mut seen) = (vec![(Compiled::ROOT, answer)], HashSet::new());
     while let Some((node, value)) = pending.pop() {
