@@ -29,7 +29,7 @@ pub enum SchemaRemark {
     RepeatedKey(String, Range),
 }
 
-struct SchemaText {
+pub(super) struct SchemaText {
     /// Shared, so that its values can be held while more sources are added.
     document: Arc<Document<'static>>,
     origin: Origin,
@@ -38,7 +38,7 @@ struct SchemaText {
 #[derive(Default)]
 pub struct PastedSchema {
     pub text: String,
-    sources: Vec<SchemaText>,
+    pub(super) sources: Vec<SchemaText>,
     pub choices: Vec<Choice>,
     pub(super) forced_tool: Option<String>,
     pub remarks: Vec<SchemaRemark>,
