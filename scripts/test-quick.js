@@ -15,5 +15,5 @@ run("cargo", "test", "--quiet", "--locked");
 const { WASM } = await import("./build/wasm.js");
 if (!fs.existsSync(WASM)) run(process.execPath, "scripts/build.js", "wasm");
 run(process.execPath, "scripts/build.js", "module");
-runNodeTests(filesOf("module").filter((file) => !LEFT_OUT.includes(path.basename(file))));
+runNodeTests(["module", "page"].flatMap(filesOf).filter((file) => !LEFT_OUT.includes(path.basename(file))));
 console.error("The module's tests ran on the core as it was last built. `npm test` builds it anew.");

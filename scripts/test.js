@@ -11,4 +11,4 @@ await ensureBrowsers();
 
 run("cargo", "test", "--quiet", "--locked");
 const browserRuns = browserNames.map((name) => `tests/browser/${name}.js`);
-runNodeTests([...browserRuns, ...["hosts", "module", "parity"].flatMap(filesOf)]);
+runNodeTests([...browserRuns, ...["hosts", "module", "page", "parity"].flatMap(filesOf)]);

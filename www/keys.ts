@@ -1,7 +1,10 @@
 // The keys that work wherever the focus is.
+import type { Side } from "../worker/library/types.ts";
 import type { Result } from "./result/result.ts";
 import { SIDES } from "./work/work.ts";
 import type { Workspace } from "./work/workspace.ts";
+
+const HISTORY_INPUTS: Record<string, "undo" | "redo"> = { historyUndo: "undo", historyRedo: "redo" };
 
 export function connectKeys(workspace: Workspace, result: Result): void {
   const onKey = (event: KeyboardEvent) => {
@@ -9,13 +12,24 @@ export function connectKeys(workspace: Workspace, result: Result): void {
     const direction = directionOf(event);
     const historyMove = historyMoveOf(event);
     if (direction) result.step(direction);
-    else if (historyMove) workspace[historyMove](SIDES.find((side) => workspace[side].hasFocus));
+    else if (historyMove) workspace[historyMove](focusedBox());
     else return;
     event.preventDefault();
     event.stopPropagation();
   };
-  // Runs before the editors do. An example replaces both boxes, and an editor would undo only its own.
   addEventListener("keydown", onKey, { capture: true });
+
+  // The browser's own Undo and Redo, as from a menu or a phone's gesture.
+  addEventListener("beforeinput", (event) => {
+    const historyMove = HISTORY_INPUTS[event.inputType];
+    if (!historyMove || !(event.target as HTMLElement).isContentEditable) return;
+    event.preventDefault();
+    workspace[historyMove](focusedBox());
+  });
+}
+
+function focusedBox(): Side | undefined {
+  return SIDES.find((side) => document.activeElement?.closest(`#${side}-pane .box`));
 }
 
 function directionOf({ key, altKey, shiftKey, target }: KeyboardEvent): 1 | -1 | undefined {

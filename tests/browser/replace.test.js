@@ -21,7 +21,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.press("Mod", "z");
     await tab.press("Mod", "z");
     assert.deepEqual(await texts(tab), ["{}", '"mine"']);
-    assert.equal(await tab.isVisible("#set-aside"), false);
+    assert.equal(await tab.text("#set-aside-text"), "Set aside: your answer from before Undo.");
     await tab.press("Mod", "Shift", "z");
     assert.deepEqual(await texts(tab), ["{}", '"other"']);
   });

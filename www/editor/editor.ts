@@ -1,15 +1,10 @@
-import { history, historyKeymap, isolateHistory, redo, standardKeymap, undo } from "@codemirror/commands";
+import { standardKeymap } from "@codemirror/commands";
 import { foldKeymap } from "@codemirror/language";
 import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
-import { EditorSelection, EditorState, type Text } from "@codemirror/state";
-import {
-  EditorView,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-  placeholder,
-  type ViewUpdate,
-} from "@codemirror/view";
+import { EditorSelection, EditorState, type Text, type TransactionSpec } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { EditByHand } from "../work/workspace.ts";
+import { BY_PROGRAM, differenceOf, onEditsByHand, REFORMAT } from "./edits.ts";
 import { highlight, type Mark, setHighlight, setMarks, type TextRange, underlines } from "./marks.ts";
 import { sentences } from "./sentences.ts";
 import { syntax } from "./syntax.ts";
@@ -19,14 +14,13 @@ import { wrapping } from "./wrapping.ts";
 const MARGIN_PIXELS = 96;
 /** When a long value is shown, only this much of its start is scrolled into view. */
 const SHOWN_CHARACTERS = 200;
-const REFORMAT = "input.format";
 
 interface EditorSettings {
   name: string;
   text?: string;
   placeholder?: string;
-  /** Without it the editor is read-only. `isNewText` tells a whole new text from a change to the old one. */
-  onEdit?: (isNewText: boolean) => void;
+  /** Without it the editor is read-only. It has no undo history of its own: the workspace has one for all the work. */
+  onEdit?: (edit: EditByHand) => void;
   /** For a text that comes with its spans, whose offsets count each "\r". */
   keepsCarriageReturns?: boolean;
   /** Gives `true` if it has dealt with the paste. */
@@ -58,13 +52,10 @@ export class Editor {
       wrapping,
       EditorView.contentAttributes.of({ "aria-label": settings.name, tabindex: "0" }),
       settings.placeholder ? placeholder(settings.placeholder) : [],
-      settings.onEdit ? history() : EditorState.readOnly.of(true),
+      settings.onEdit ? onEditsByHand(settings.onEdit) : EditorState.readOnly.of(true),
       settings.keepsCarriageReturns ? EditorState.lineSeparator.of("\n") : [],
-      keymap.of([...standardKeymap, ...historyKeymap, ...searchKeymap, ...foldKeymap]),
+      keymap.of([...standardKeymap, ...searchKeymap, ...foldKeymap]),
       keymap.of([{ key: "Escape", run: goBack }]),
-      EditorView.updateListener.of((update) => {
-        if (update.docChanged) settings.onEdit?.(bringsNewText(update));
-      }),
       EditorView.domEventHandlers({
         // The surrounding pane handles dropped files. CodeMirror would insert them at the pointer.
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
@@ -89,6 +80,12 @@ export class Editor {
     return this.#view.state.doc.length;
   }
 
+  /** White space alone is no text. */
+  get isBlank(): boolean {
+    for (const piece of this.#view.state.doc) if (/\S/.test(piece)) return false;
+    return true;
+  }
+
   get selection(): TextRange {
     const { from, to } = this.#view.state.selection.main;
     return { start: from, end: to };
@@ -107,22 +104,26 @@ export class Editor {
     return text.length === this.length && text === this.text;
   }
 
-  /** As one step of the undo history. The user's work is replaced through `Workspace.replace`. */
+  /** Only the workspace calls this on the user's work, since it sets the old text aside. */
   replace(text: string): void {
-    this.#setText(text, 0);
+    this.#setText(text, 0, BY_PROGRAM);
   }
 
-  /** Puts in the same text laid out anew, as one step of the undo history. */
+  /** Changes only what differs, so that folds and the scroll position stay, and puts the caret there. */
+  restore(text: string): void {
+    const changes = differenceOf(this.text, text);
+    const anchor = changes.from + changes.insert.length;
+    this.#view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, ...BY_PROGRAM });
+  }
+
+  /** As if the user had selected all and pasted. */
+  overwrite(text: string): void {
+    this.#setText(text, 0, { userEvent: "input.paste" });
+  }
+
+  /** Puts in the same text laid out anew, as an edit by hand. */
   reformat(text: string, caret: number): void {
-    this.#setText(text, caret, REFORMAT);
-  }
-
-  undo(): void {
-    undo(this.#view);
-  }
-
-  redo(): void {
-    redo(this.#view);
+    this.#setText(text, caret, { userEvent: REFORMAT });
   }
 
   focus(): void {
@@ -157,24 +158,14 @@ export class Editor {
     this.highlight(place);
   }
 
-  #setText(text: string, caret: number, userEvent?: string): void {
+  #setText(text: string, caret: number, source: TransactionSpec): void {
     if (this.holds(text)) return;
     this.#view.dispatch({
       changes: { from: 0, to: this.length, insert: text },
       selection: { anchor: caret },
       scrollIntoView: this.hasFocus,
-      annotations: isolateHistory.of("full"),
-      userEvent,
+      ...source,
     });
     if (caret === 0) this.#view.scrollDOM.scrollTo(0, 0);
   }
-}
-
-function bringsNewText({ changes, transactions, startState }: ViewUpdate): boolean {
-  if (transactions.some((step) => step.isUserEvent("input.type") || step.isUserEvent(REFORMAT))) return false;
-  let isWhole = false;
-  changes.iterChangedRanges((from, to) => {
-    isWhole = from === 0 && to === startState.doc.length;
-  });
-  return isWhole;
 }

@@ -67,7 +67,8 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     checker.stop();
     showChecking();
     result.expire();
-    const pause = workspace.size > MOST_CHARACTERS_CHECKED_AT_ONCE ? PAUSE_MS : 0;
+    const size = workspace.schema.length + workspace.answer.length;
+    const pause = size > MOST_CHARACTERS_CHECKED_AT_ONCE ? PAUSE_MS : 0;
     // A microtask, so that changes to both editors make one check.
     if (pause) after(pause, () => check(checkedVersion));
     else queueMicrotask(() => check(checkedVersion));

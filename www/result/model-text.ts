@@ -122,7 +122,7 @@ export class ModelText {
 
   /** A paste here replaces the whole answer. Unless all was selected, that may surprise, so the old one is set aside. */
   #replaceAnswer(answer: string): void {
-    if (this.#isAllSelected) this.#workspace.answer.replace(answer);
+    if (this.#isAllSelected) this.#workspace.answer.overwrite(answer);
     else this.#workspace.replace({ answer }, { by: "the paste" });
   }
 

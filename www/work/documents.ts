@@ -19,17 +19,21 @@ export function editDocument(workspace: Workspace, uri: string, place?: TextRang
   /** The text that needs no setting aside when the dialog closes. */
   let safeText = field.value;
 
+  const unusedText = () =>
+    field.value.trim() && field.value !== safeText ? { documents: { [uri]: field.value } } : undefined;
   const keepWhatWasTyped = () => {
-    if (field.value.trim() && field.value !== safeText) {
-      workspace.setAside.add({ documents: { [uri]: field.value } });
-    }
+    const unused = unusedText();
+    if (unused) workspace.setAside.add(unused);
+    workspace.setDraft(undefined);
   };
+  field.oninput = () => workspace.setDraft(unusedText());
   const open = async (file: File) => {
     const reading = await readFile(file);
     problem.textContent = reading.problem ?? "";
     if (reading.text === undefined) return;
     keepWhatWasTyped();
     field.value = reading.text;
+    workspace.setDraft(unusedText());
   };
   const put = (text: string, by: string) => {
     workspace.replace({ documents: { [uri]: text.trim() ? text : "" } }, { by });

@@ -1,8 +1,9 @@
 // When the tab's store is read and written.
 import { notify } from "../ui/notice.ts";
+import { workspaceOnPage } from "./boxes.ts";
 import { EXAMPLES } from "./examples.ts";
-import { type Stored, TabStore } from "./tab-store.ts";
-import { Workspace } from "./workspace.ts";
+import { TabStore } from "./tab-store.ts";
+import type { Workspace } from "./workspace.ts";
 
 const SAVE_DELAY_MS = 300;
 /** Packing a text of this many characters would be felt between two keys, so that waits for a longer pause. */
@@ -13,18 +14,13 @@ const LONG_PAUSE_MS = 1500;
 export async function openWorkspace(): Promise<Workspace> {
   const store = new TabStore();
   const { work = EXAMPLES[0].work, setAside, droppedPicks = [], isIncomplete } = await store.read();
-  const workspace = new Workspace(work, setAside, droppedPicks);
+  const workspace = workspaceOnPage({ work, setAside, droppedPicks });
   if (isIncomplete) notify("A text was too large for this tab to keep, and is left out.");
   keep(workspace, store);
   return workspace;
 }
 
 function keep(workspace: Workspace, store: TabStore): void {
-  const current = (): Stored => ({
-    work: workspace.work,
-    setAside: [...workspace.setAside.entries],
-    droppedPicks: workspace.droppedPicks.names,
-  });
   let timer: number | undefined;
   let saving = new AbortController();
   const cancelSave = () => {
@@ -34,22 +30,22 @@ function keep(workspace: Workspace, store: TabStore): void {
   const saveAfter = (delay: number) => {
     cancelSave();
     saving = new AbortController();
-    timer = window.setTimeout(() => store.save(current(), saving.signal), delay);
+    timer = window.setTimeout(() => store.save(workspace.kept, saving.signal), delay);
   };
   workspace.onChange((changed, isNewText) => {
     const isTypingInLargeText =
       changed !== "options" && !isNewText && workspace[changed].length > SLOW_TO_PACK;
     saveAfter(isTypingInLargeText ? LONG_PAUSE_MS : SAVE_DELAY_MS);
   });
-  workspace.setAside.addEventListener("change", () => saveAfter(SAVE_DELAY_MS));
+  workspace.onQuietChange(() => saveAfter(SAVE_DELAY_MS));
   saveAfter(SAVE_DELAY_MS);
 
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden) store.saveNow(current());
+    if (document.hidden) store.saveNow(workspace.kept);
   });
   // The page cannot tell a reload from leaving, so it asks unless the work would outlast both.
   addEventListener("beforeunload", (event) => {
-    if (!store.saveNow(current()) && workspace.hasOwnWork) event.preventDefault();
+    if (!store.saveNow(workspace.kept) && workspace.hasOwnWork) event.preventDefault();
   });
   // The Back button revives a page as it was left, although a later page of this tab may have newer work.
   addEventListener("pageshow", async ({ persisted }) => {

@@ -4,7 +4,7 @@ import { openDialog } from "../ui/dialog.ts";
 import { button, byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import type { Entry } from "./set-aside.ts";
-import { areSameSettings } from "./work.ts";
+import { OPTION_NAMES } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
 const PREVIEWED_CHARACTERS = 160;
@@ -63,7 +63,7 @@ function describe({ schema, answer, options = {}, documents, by }: Entry): strin
     schema && "schema",
     answer && "answer",
     options.documents && "documents",
-    !areSameSettings({ ...options, documents: undefined }, {}) && "options",
+    OPTION_NAMES.some((name) => options[name] !== undefined) && "options",
     ...Object.keys(documents ?? {}).map((address) => `document for ${address}`),
   ].filter((name): name is string => Boolean(name));
   return (listed(names) || "work") + (by ? ` from before ${by}` : "");

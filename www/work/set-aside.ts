@@ -10,7 +10,7 @@ export interface Entry extends Portion {
 export class SetAside extends EventTarget {
   #entries: readonly Entry[];
 
-  constructor(entries: Entry[]) {
+  constructor(entries: readonly Entry[]) {
     super();
     this.#entries = entries;
   }
@@ -21,17 +21,25 @@ export class SetAside extends EventTarget {
   }
 
   add(...entries: Entry[]): void {
-    this.#set([...this.#entries, ...entries]);
+    for (const entry of entries) this.#set([...this.#allBut(entry), entry]);
   }
 
   /** Behind the others, so that bringing one back after another goes round them all. */
   addAsOldest(entry: Entry): void {
-    this.#set([entry, ...this.#entries]);
+    this.#set([entry, ...this.#allBut(entry)]);
   }
 
   remove(isUnwanted: (entry: Entry) => boolean): void {
     const kept = this.#entries.filter((entry) => !isUnwanted(entry));
     if (kept.length < this.#entries.length) this.#set(kept);
+  }
+
+  /** Undoing and redoing a step sets the same work aside again and again. It is listed once. */
+  #allBut(entry: Entry): Entry[] {
+    const settings = ({ options, documents }: Entry) => JSON.stringify([options, documents]);
+    const isSame = (other: Entry) =>
+      other.schema === entry.schema && other.answer === entry.answer && settings(other) === settings(entry);
+    return this.#entries.filter((other) => !isSame(other));
   }
 
   #set(entries: Entry[]): void {

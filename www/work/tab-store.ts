@@ -19,7 +19,7 @@ const MOST_PACKED_BYTES = 32 * 1024 * 1024;
 
 export interface Stored {
   work: Work | undefined;
-  setAside: Entry[];
+  setAside: readonly Entry[];
   droppedPicks?: readonly string[];
   /** A text did not fit, and is left out. */
   isIncomplete?: boolean;

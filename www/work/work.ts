@@ -1,9 +1,18 @@
 // The user's work as data, and how to read it from a link or from storage.
 import { DRAFTS } from "../../worker/library/input.ts";
-import type { Options, Side } from "../../worker/library/types.ts";
+import type { Options, RewriteTarget, Side } from "../../worker/library/types.ts";
+
+/** What is chosen in the Providers tab. */
+export interface ProviderChoice {
+  /** "Sent as". Without it, the schema is the answer's format. */
+  use?: "tool";
+  /** The provider and mode whose findings are shown. */
+  target?: RewriteTarget;
+}
 
 export interface Settings
-  extends Pick<Options, "unwrap" | "draft" | "tool" | "at" | "formats" | "documents"> {
+  extends ProviderChoice,
+    Pick<Options, "unwrap" | "draft" | "tool" | "at" | "formats" | "documents"> {
   /** The choice under "Your validator": a library's name, "all" or "none". */
   gate?: string;
 }
@@ -22,6 +31,9 @@ export interface Portion extends Partial<Work> {
 }
 
 export const SIDES: readonly Side[] = ["schema", "answer"];
+
+/** All settings but the documents. */
+export const OPTION_NAMES = ["unwrap", "draft", "tool", "formats", "at", "gate", "use", "target"] as const;
 
 export function draftNamed(name: unknown): Settings["draft"] {
   return DRAFTS.find((draft) => draft === name);
@@ -49,12 +61,13 @@ export function isWhole({ schema, answer, options }: Portion): boolean {
 }
 
 /** The settings that every call takes. `gateOptions` turns `gate` into options for those that check an answer. */
-export function optionsOf({ gate: _, ...options }: Settings): Options {
+export function optionsOf({ gate: _gate, use: _use, target: _target, ...options }: Settings): Options {
   return options;
 }
 
+/** Whether an answer is checked alike under both. */
 export function areSameSettings(one: Settings, other: Settings): boolean {
-  const spelt = (settings: Settings) => JSON.stringify(settingsFrom(settings));
+  const spelt = (settings: Settings) => JSON.stringify([optionsOf(settingsFrom(settings)), settings.gate]);
   return one === other || spelt(one) === spelt(other);
 }
 

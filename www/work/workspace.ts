@@ -1,21 +1,51 @@
+// The user's work, its undo history, and what is set aside. It uses no DOM, so that tests can drive it in Node.
+//
+// One rule holds: whatever the user entered is on screen or set aside, unless they discarded it. To discard is to
+// press Discard, to edit a text by hand, or to set an option by its own control. Everything else, undo and redo
+// included, changes the work through `#put`, which first sets aside what would be lost.
 import type { Side } from "../../worker/library/types.ts";
-import { Editor } from "../editor/editor.ts";
-import { byId } from "../ui/dom.ts";
+import type { Editor } from "../editor/editor.ts";
 import { DroppedPicks } from "./dropped-picks.ts";
 import { EXAMPLES } from "./examples.ts";
-import { type Entry, SetAside } from "./set-aside.ts";
 import {
-  areSameSettings,
-  documentAt,
-  isWhole,
-  type Portion,
-  type Settings,
-  SIDES,
-  type Work,
-  withDocuments,
-} from "./work.ts";
+  isBox,
+  type Place,
+  settingAt,
+  settingsPortion,
+  type Values,
+  valuesOf,
+  withSetting,
+} from "./places.ts";
+import { type Entry, SetAside } from "./set-aside.ts";
+import { type Step, Steps } from "./steps.ts";
+import { isWhole, type Portion, type ProviderChoice, type Settings, SIDES, type Work } from "./work.ts";
 
-/** `isNewText` tells a whole new text from a change to the old one. */
+/** What holds one of the two texts. It reports an edit by hand to `Workspace.edited`, and no other change. */
+export interface Box {
+  readonly text: string;
+  holds(text: string): boolean;
+  /** Shows another text, from its start. */
+  replace(text: string): void;
+  /** Shows an earlier or later state of this text, with the caret where the two differ. */
+  restore(text: string): void;
+}
+
+export interface EditByHand {
+  /** The text before it. An editor's own form of that is cheap to keep, since it shares what did not change. */
+  before: { toString(): string };
+  /** A whole new text, and not a change to the old one. */
+  isNewText: boolean;
+  /** It goes on from the last edit, as the next letter of a word does, so one undo takes back both. */
+  continues: boolean;
+}
+
+/** All that outlasts a reload. */
+export interface Kept {
+  work: Work;
+  setAside: readonly Entry[];
+  droppedPicks: readonly string[];
+}
+
 type Listener = (changed: Side | "options", isNewText: boolean) => void;
 
 /** Where a replacement comes from. */
@@ -26,44 +56,33 @@ interface Origin {
   isRepeatable?: boolean;
 }
 
-/** A replacement, with what is needed to take it back and to make it again. */
-interface Step {
-  incoming: Portion;
-  origin: Origin;
-  /** The editors whose history it is in. */
-  sides: Side[];
-  optionsBefore: Settings | undefined;
-}
-
-/** The two editors and the options. Whatever takes the place of any of them goes through `replace`. */
-export class Workspace {
-  readonly schema: Editor;
-  readonly answer: Editor;
+export class Workspace<TextBox extends Box = Editor> {
+  readonly schema: TextBox;
+  readonly answer: TextBox;
   readonly setAside: SetAside;
   readonly droppedPicks: DroppedPicks;
   #options: Settings;
+  readonly #done = new Steps();
+  readonly #undone = new Steps();
+  /**
+   * Each box's text from before its typing was undone. Redo brings that back, so it is set aside only once redo no
+   * longer can: after a reload or a replacement. Otherwise each undone typo would be offered back.
+   */
+  readonly #beforeUndo = new Map<Side, string>();
+  /** What is being typed into a dialog. */
+  #draft: Portion | undefined;
+  readonly #repeatable = new Map<Side, string>();
   readonly #listeners: Listener[] = [];
   readonly #replaceListeners: ((incoming: Portion) => void)[] = [];
-  /** The replacements since the last edit by hand. Before that, each editor has its own history. */
-  #done: Step[] = [];
-  #undone: Step[] = [];
-  #isStepping = false;
-  #lastEdited: Side = "answer";
-  readonly #repeatable: Partial<Record<Side, string>> = {};
+  readonly #quietListeners: (() => void)[] = [];
 
-  constructor(work: Work, setAside: Entry[], droppedPicks: readonly string[]) {
+  constructor({ work, setAside, droppedPicks }: Kept, boxFor: (side: Side, text: string) => TextBox) {
+    this.schema = boxFor("schema", work.schema);
+    this.answer = boxFor("answer", work.answer);
     this.#options = work.options;
     this.setAside = new SetAside(setAside);
     this.droppedPicks = new DroppedPicks(droppedPicks);
-    this.schema = this.#editor("schema", work, {
-      name: "Schema",
-      placeholder: "Paste or drop a JSON Schema, a tool definition, a whole request or an OpenAPI document.",
-    });
-    this.answer = this.#editor("answer", work, {
-      name: "Answer",
-      placeholder:
-        "Paste or drop the model's answer as you have it: JSON, a response, a stream or a chat reply.",
-    });
+    this.setAside.addEventListener("change", () => this.#emitQuietly());
   }
 
   get work(): Work {
@@ -74,14 +93,21 @@ export class Workspace {
     return this.#options;
   }
 
-  /** In characters. Cheap, unlike `work`. */
-  get size(): number {
-    return this.schema.length + this.answer.length;
+  /** A reload ends the undo history and closes dialogs, so what only they hold counts as set aside. */
+  get kept(): Kept {
+    const setAside = [...this.setAside.entries, ...SIDES.flatMap((side) => this.#undoneTyping(side))];
+    if (this.#draft) setAside.push(this.#draft);
+    return { work: this.work, setAside, droppedPicks: this.droppedPicks.names };
   }
 
   /** Whether closing the tab would lose anything. */
   get hasOwnWork(): boolean {
-    return this.setAside.entries.length > 0 || this.#wouldLose({ schema: "", answer: "", options: {} });
+    const nothing = valuesOf({ schema: "", answer: "", options: {} }, this.#options);
+    return this.kept.setAside.length > 0 || this.#wouldLose(nothing);
+  }
+
+  holdsExample(side: Side): boolean {
+    return isExample(side, this[side].text);
   }
 
   onChange(listener: Listener): void {
@@ -92,175 +118,164 @@ export class Workspace {
     this.#replaceListeners.push(listener);
   }
 
-  /** For a checkbox or a menu. It makes no undo step, since the control can be set back. */
-  setOptions(options: Settings): void {
-    this.#putOptions({ ...this.#options, ...options });
+  /** For a change to what is kept that needs no new check, such as to what is set aside. */
+  onQuietChange(listener: () => void): void {
+    this.#quietListeners.push(listener);
   }
 
-  /** One step that Ctrl+Z takes back. What it would lose is set aside, and outlasts edits and reloads. */
-  replace(incoming: Portion, origin: Origin = {}): void {
-    this.#undone = [];
+  edited(side: Side, { before, isNewText, continues }: EditByHand): void {
+    const { latest } = this.#done;
+    const isSameStep =
+      continues && latest?.isByHand && latest.values.has(side) && !this.#beforeUndo.has(side);
+    if (!isSameStep) this.#done.add({ values: new Map([[side, before]]), isByHand: true });
+    this.#undone.forget([side]);
+    this.#beforeUndo.delete(side);
+    this.#forgetWhatIsBack();
+    this.#emit(side, isNewText);
+  }
+
+  /** For a checkbox or a menu. It makes no undo step, since the control can be set back. */
+  setOptions(options: Settings): void {
+    this.#options = { ...this.#options, ...options };
+    this.#emit("options", false);
+  }
+
+  /** Likewise, for the Providers tab. Its choices are kept and shared, but do not bear on the answer's check. */
+  setProviderChoice(choice: ProviderChoice): void {
+    this.#options = { ...this.#options, ...choice };
+    this.#emitQuietly();
+  }
+
+  setDraft(draft: Portion | undefined): void {
+    this.#draft = draft;
+    this.#emitQuietly();
+  }
+
+  /** One step that Ctrl+Z takes back. */
+  replace(incoming: Portion, { by, isRepeatable }: Origin = {}): void {
     // A link must show what its sender saw.
     if (isWhole(incoming)) this.droppedPicks.clear();
-    this.#replace(incoming, origin);
+    this.#replace(incoming, (lost) => this.setAside.add({ ...lost, by }));
+    for (const side of SIDES) {
+      if (isRepeatable && incoming[side] !== undefined) this.#repeatable.set(side, this[side].text);
+    }
   }
 
   /** Restores only what was set aside, so later changes to the rest stay. */
   bringBack(entry: Entry): void {
-    const outgoing = this.#wouldLose(entry) ? this.#counterpartOf(entry) : undefined;
-    this.#undone = [];
-    this.#put(entry, {});
     this.setAside.remove((other) => other === entry);
-    if (outgoing) this.setAside.addAsOldest(outgoing);
+    this.#replace(entry, (lost) => this.setAside.addAsOldest(lost));
   }
 
   swap(): void {
     this.replace({ schema: this.answer.text, answer: this.schema.text });
   }
 
-  /** `focused` is the editor that the user is in, if any. */
+  /** `focused` is the box that the user is in, if any. */
   undo(focused?: Side): void {
-    const step = takeLatest(this.#done, focused);
-    if (!step) {
-      this[focused ?? this.#lastEdited].undo();
-      return;
+    const step = this.#done.take(focused);
+    if (!step) return;
+    for (const side of SIDES) {
+      const isFirstOfRun = step.isByHand && step.values.has(side) && !this.#beforeUndo.has(side);
+      if (isFirstOfRun) this.#beforeUndo.set(side, this[side].text);
     }
-    this.#undone.push(step);
-    this.#asStep(() => {
-      for (const side of step.sides) this[side].undo();
-      if (step.optionsBefore) this.#putOptions(step.optionsBefore);
-    });
+    this.#undone.add(this.#apply(step, "Undo"));
   }
 
   redo(focused?: Side): void {
-    const step = takeLatest(this.#undone, focused);
-    if (step) this.#replace(step.incoming, step.origin);
-    else this[focused ?? this.#lastEdited].redo();
+    const step = this.#undone.take(focused);
+    if (step) this.#done.add(this.#apply(step, "Redo"));
   }
 
-  #replace(incoming: Portion, origin: Origin): void {
-    const outgoing = this.#wouldLose(incoming) ? this.#counterpartOf(incoming) : undefined;
-    this.#put(incoming, origin);
-    if (outgoing && !this.#holds(outgoing)) this.setAside.add({ ...outgoing, by: origin.by });
-  }
-
-  #put(incoming: Portion, origin: Origin): void {
-    const before = this.#options;
-    let options = incoming.options ?? before;
-    if (incoming.documents) options = withDocuments(options, incoming.documents);
-    const changesOptions = !areSameSettings(options, before);
-    const sides: Side[] = [];
-    this.#asStep(() => {
-      for (const side of SIDES) {
-        const text = incoming[side];
-        if (text === undefined) continue;
-        if (!this[side].holds(text)) sides.push(side);
-        this[side].replace(text);
-        this.#repeatable[side] = origin.isRepeatable ? this[side].text : undefined;
-      }
-      if (changesOptions) this.#putOptions(options);
-    });
-    if (sides.length > 0 || changesOptions) {
-      this.#done.push({ incoming, origin, sides, optionsBefore: changesOptions ? before : undefined });
-    }
+  #replace(incoming: Portion, setAside: (lost: Portion) => void): void {
+    const before = this.#put(valuesOf(incoming, this.#options), setAside);
+    if (before.size > 0) this.#done.add({ values: before, isByHand: false });
+    this.#undone.forget(before.keys());
     for (const listener of this.#replaceListeners) listener(incoming);
   }
 
-  #asStep(change: () => void): void {
-    this.#isStepping = true;
-    try {
-      change();
-    } finally {
-      this.#isStepping = false;
+  /** Gives the step that leads back. */
+  #apply({ values, isByHand }: Step, by: string): Step {
+    const before = isByHand
+      ? this.#write(values, "restore")
+      : this.#put(values, (lost) => this.setAside.add({ ...lost, by }));
+    return { values: before, isByHand };
+  }
+
+  /** Sets aside what the values would displace, and writes them. Gives the old values of the places that changed. */
+  #put(values: Values, setAside: (lost: Portion) => void): Values {
+    const sides = SIDES.filter((side) => values.has(side));
+    for (const side of sides) {
+      this.setAside.add(...this.#undoneTyping(side));
+      this.#beforeUndo.delete(side);
+    }
+    if (this.#wouldLose(values)) {
+      // All the places go together, so that an answer comes back with its schema.
+      const texts = Object.fromEntries(sides.map((side) => [side, this[side].text]));
+      setAside({ ...texts, ...settingsPortion(this.#options, [...values.keys()]) });
+    }
+    for (const side of sides) this.#repeatable.delete(side);
+    return this.#write(values, "replace");
+  }
+
+  #write(values: Values, how: "replace" | "restore"): Values {
+    const before: Values = new Map();
+    for (const [place, value] of values) {
+      if (isBox(place)) {
+        const text = String(value);
+        if (this[place].holds(text)) continue;
+        before.set(place, this[place].text);
+        this[place][how](text);
+      } else if (!this.#holds(place, value)) {
+        before.set(place, settingAt(this.#options, place));
+        this.#options = withSetting(this.#options, place, value);
+      }
     }
     this.#forgetWhatIsBack();
+    for (const side of SIDES) if (before.has(side)) this.#emit(side, how === "replace");
+    if (![...before.keys()].every(isBox)) this.#emit("options", false);
+    return before;
   }
 
-  #putOptions(options: Settings): void {
-    this.#options = options;
-    this.#emit("options", false);
+  #wouldLose(incoming: Values): boolean {
+    return [...incoming].some(([place, value]) => {
+      if (!isBox(place)) return !this.#holds(place, value) && !this.#holds(place, undefined);
+      // A text that comes back in either box, as in a swap, is not lost.
+      const comesBack = SIDES.some((side) => incoming.get(side) === this[place].text);
+      return !comesBack && this.#isOwn(place, this[place].text);
+    });
   }
 
-  /** What is here now in the places that the portion names. */
-  #counterpartOf({ schema, answer, options, documents }: Portion): Portion {
-    const addresses = Object.keys(documents ?? {});
-    return {
-      schema: schema === undefined ? undefined : this.schema.text,
-      answer: answer === undefined ? undefined : this.answer.text,
-      options: options && this.#options,
-      documents:
-        documents && Object.fromEntries(addresses.map((address) => [address, this.#document(address)])),
-    };
+  /** Whether the text is the user's own: not empty, and not to be had again from an example or a batch. */
+  #isOwn(side: Side, text: string): boolean {
+    return /\S/.test(text) && !isExample(side, text) && text !== this.#repeatable.get(side);
   }
 
-  #wouldLose(incoming: Portion): boolean {
-    const losesText = (side: Side) => {
-      if (incoming[side] === undefined || this.#holdsExample(side)) return false;
-      // A text is not lost if it is empty, comes back in either box, or can be had again.
-      const harmless = ["", incoming.schema, incoming.answer, this.#repeatable[side]];
-      return !harmless.some((text) => text !== undefined && this[side].holds(text));
-    };
-    const losesOptions =
-      incoming.options !== undefined &&
-      ![incoming.options, {}].some((options) => areSameSettings(options, this.#options));
-    const losesDocument = Object.entries(incoming.documents ?? {}).some(
-      ([address, text]) => ![text, ""].includes(this.#document(address)),
-    );
-    return SIDES.some(losesText) || losesOptions || losesDocument;
+  #undoneTyping(side: Side): Entry[] {
+    const text = this.#beforeUndo.get(side);
+    return text !== undefined && this.#isOwn(side, text) ? [{ [side]: text, by: "Undo" }] : [];
   }
 
-  #holds({ schema, answer, options, documents = {} }: Portion): boolean {
-    return (
-      (schema === undefined || this.schema.holds(schema)) &&
-      (answer === undefined || this.answer.holds(answer)) &&
-      (options === undefined || areSameSettings(options, this.#options)) &&
-      Object.entries(documents).every(([address, text]) => this.#document(address) === text)
-    );
-  }
-
-  #holdsExample(side: Side): boolean {
-    return EXAMPLES.some(({ work }) => this[side].holds(work[side]));
-  }
-
-  #document(address: string): string {
-    return documentAt(this.#options.documents, address) ?? "";
+  #holds(place: Place, value: unknown): boolean {
+    return isBox(place) ? this[place].holds(String(value)) : settingAt(this.#options, place) === value;
   }
 
   #forgetWhatIsBack(): void {
-    this.setAside.remove((entry) => this.#holds(entry));
-  }
-
-  #editor(side: Side, work: Work, labels: { name: string; placeholder: string }): Editor {
-    return new Editor(byId(`${side}-editor`), {
-      ...labels,
-      text: work[side],
-      onEdit: (isNewText) => {
-        this.#lastEdited = side;
-        if (!this.#isStepping) {
-          this.#done = [];
-          this.#undone = [];
-          this.#forgetWhatIsBack();
-        }
-        this.#emit(side, isNewText);
-      },
-      // A newcomer clicks in a box and pastes, without clearing the example first.
-      takePaste: (pasted) => {
-        const { start, end } = this[side].selection;
-        if (start < end || !this.#holdsExample(side)) return false;
-        this.replace({ [side]: pasted });
-        return true;
-      },
-    });
+    for (const [side, text] of this.#beforeUndo) if (this[side].holds(text)) this.#beforeUndo.delete(side);
+    this.setAside.remove((entry) =>
+      [...valuesOf(entry, this.#options)].every(([place, value]) => this.#holds(place, value)),
+    );
   }
 
   #emit(changed: Side | "options", isNewText: boolean): void {
     for (const listener of this.#listeners) listener(changed, isNewText);
   }
+
+  #emitQuietly(): void {
+    for (const listener of this.#quietListeners) listener();
+  }
 }
 
-/** Ctrl+Z inside an editor must not undo a step that changed only the other editor. */
-function takeLatest(steps: Step[], focused: Side | undefined): Step | undefined {
-  const sides = steps.at(-1)?.sides ?? [];
-  const isElsewhere = focused !== undefined && sides.length > 0 && !sides.includes(focused);
-  return isElsewhere ? undefined : steps.pop();
+function isExample(side: Side, text: string): boolean {
+  return EXAMPLES.some(({ work }) => work[side] === text);
 }
