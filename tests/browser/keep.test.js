@@ -188,7 +188,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
       [VERSION_1_LINK.replace(".", ""), "damaged"],
       [VERSION_1_LINK.replace("v1", ""), "damaged"],
       [fragmentOf('{"schema": 1}'), "damaged"],
-      ["#v2.abc", "version 2"],
+      ["#v3.abc", "version 3"],
       [fragmentOf(" ".repeat(17 * 2 ** 20)), "too large"],
       [`#v1.${"A".repeat(500_001)}`, "too large"],
     ];

@@ -56,7 +56,8 @@ const OTHER = { schema: "other schema", answer: "other answer", options: {} };
 
 test("no sequence of actions loses what the user entered", async () => {
   for (let seed = 0; seed < 500; seed++) {
-    openTab();
+    // In a small storage, texts are kept in the history entry too.
+    openTab({ room: [Infinity, 3000, 0][seed % 3] });
     await runSequence(seed, 40, new User());
   }
 });

@@ -10,10 +10,12 @@ const SAVE_DELAY_MS = 300;
 const SLOW_TO_PACK = 1_000_000;
 const LONG_PAUSE_MS = 1500;
 
+const FULL = "This tab's storage is full, so a reload would lose some of your texts, or of those set aside.";
+
 /** The work that this tab had, or else the first example. From then on it is kept. */
 export async function openWorkspace(): Promise<Workspace> {
   const store = new TabStore();
-  const { work = EXAMPLES[0].work, setAside, droppedPicks = [], isIncomplete } = await store.read();
+  const { work = EXAMPLES[0].work, setAside, droppedPicks, isIncomplete } = await store.read();
   const workspace = workspaceOnPage({ work, setAside, droppedPicks });
   if (isIncomplete) notify("A text was too large for this tab to keep, and is left out.");
   keep(workspace, store);
@@ -23,6 +25,13 @@ export async function openWorkspace(): Promise<Workspace> {
 function keep(workspace: Workspace, store: TabStore): void {
   let timer: number | undefined;
   let saving = new AbortController();
+  let wasLost = false;
+  const save = async () => {
+    const safety = await store.save(workspace.kept, saving.signal);
+    if (safety === undefined) return;
+    if (safety === "lost" && !wasLost) notify(FULL);
+    wasLost = safety === "lost";
+  };
   const cancelSave = () => {
     clearTimeout(timer);
     saving.abort();
@@ -30,7 +39,7 @@ function keep(workspace: Workspace, store: TabStore): void {
   const saveAfter = (delay: number) => {
     cancelSave();
     saving = new AbortController();
-    timer = window.setTimeout(() => store.save(workspace.kept, saving.signal), delay);
+    timer = window.setTimeout(save, delay);
   };
   workspace.onChange((changed, isNewText) => {
     const isTypingInLargeText =
@@ -45,7 +54,7 @@ function keep(workspace: Workspace, store: TabStore): void {
   });
   // The page cannot tell a reload from leaving, so it asks unless the work would outlast both.
   addEventListener("beforeunload", (event) => {
-    if (!store.saveNow(workspace.kept) && workspace.hasOwnWork) event.preventDefault();
+    if (store.saveNow(workspace.kept) !== "tab" && workspace.hasOwnWork) event.preventDefault();
   });
   // The Back button revives a page as it was left, although a later page of this tab may have newer work.
   addEventListener("pageshow", async ({ persisted }) => {

@@ -1,9 +1,13 @@
-// A link's fragment is "v1." and then the work, packed.
+// A link's fragment is a version, such as "v1.", and then the work, packed.
+//
+// Version 2 adds the options `use` and `target`. A page that knows only version 1 would drop them and show another
+// result, so it has to refuse such a link. Work without them is still written as version 1, which every page opens.
 import { pack, TooLarge, unpack } from "./packing.ts";
 import { type Work, workFrom } from "./work.ts";
 
-const VERSION = "1";
-const FRAGMENT = /^#v(\d+)\.(.*)$/s;
+const VERSIONS = ["1", "2"];
+/** It ends with the base64url, since a link in a sentence often takes a "." or ")" along. zlib's checksum shows damage. */
+const FRAGMENT = /^#v(\d+)\.([\w-]*)/;
 /** A version, or zlib's first bytes near the start: enough to tell a damaged link from someone else's fragment. */
 const LOOKS_LIKE_LINK = /^#(?:v\d|.{0,12}e[JN][\w-]{16})/i;
 /** Half of what Firefox allows in an address. */
@@ -22,7 +26,8 @@ export async function fragmentOf(work: Work): Promise<string> {
   try {
     const packed = await pack(work, MOST_BYTES);
     if (packed.length > MOST_CHARACTERS) throw new TooLarge();
-    return `#v${VERSION}.${packed}`;
+    const { use, target } = work.options;
+    return `#v${use || target ? 2 : 1}.${packed}`;
   } catch (error) {
     throw error instanceof TooLarge ? new Error(`These texts are too large for a link. ${LIMITS}`) : error;
   }
@@ -32,8 +37,10 @@ export async function fragmentOf(work: Work): Promise<string> {
 export async function workOf(fragment: string): Promise<Work> {
   const [, version, packed = ""] = FRAGMENT.exec(withoutEscapes(fragment)) ?? [];
   if (version === undefined) throw new Error(DAMAGED);
-  if (version !== VERSION) {
-    throw new Error(`This link is of format version ${version}, and this page reads version ${VERSION}.`);
+  if (!VERSIONS.includes(version)) {
+    throw new Error(
+      `This link is of format version ${version}, and this page reads versions ${VERSIONS.join(" and ")}.`,
+    );
   }
   let work: Work | undefined;
   try {

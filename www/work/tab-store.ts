@@ -2,30 +2,37 @@
 //
 // One record holds all of it and is always written whole, so no older copy is left to come back.
 // The storage holds about 5 MB, so a large text is packed under a key of its own, which the record names.
-// One that still does not fit goes into the history entry, also by key, so an older text there is never taken for it.
+// Texts that still do not fit go into the history entry, also by key, so an older text there is never taken for one.
 import { keepInHistory, textsInHistory } from "./history-texts.ts";
 import { pack, unpack } from "./packing.ts";
 import type { Entry } from "./set-aside.ts";
 import { portionFrom, type Work, workFrom } from "./work.ts";
+import type { Kept } from "./workspace.ts";
 
-const RECORD_KEY = "misfit.2";
+const RECORD_KEY = "misfit.3";
+/** The same record without the options `use` and `target`, so it is read in the same way. */
+const VERSION_2_KEY = "misfit.2";
+/** A list of whole works, here or under this key of the tab's history entry. */
+const VERSION_1_KEY = "misfit";
+/** Packed texts have not changed since version 2. */
 const TEXT_KEY_PREFIX = "misfit.2.text.";
-/** Version 0.1 kept a list of whole works here, or under this key of the tab's history entry. */
-const OLD_KEY = "misfit";
 
 const LONGEST_UNPACKED = 100_000;
+/** A shorter text takes about as much room as a reference to it. */
+const SHORTEST_MOVED = 100;
 /** More would make a reload take many seconds. */
 const MOST_PACKED_BYTES = 32 * 1024 * 1024;
 
-export interface Stored {
+export interface Stored extends Omit<Kept, "work"> {
   work: Work | undefined;
-  setAside: readonly Entry[];
-  droppedPicks?: readonly string[];
   /** A text did not fit, and is left out. */
   isIncomplete?: boolean;
 }
 
-/** Stands in the record for a large text. Without a key, that text could not be kept. */
+/** How long the least safe part of the work lasts: as long as the tab, through a reload only, or not even that. */
+export type Safety = "tab" | "reload" | "lost";
+
+/** Stands in the record for a text that is kept elsewhere. Without a key, that text could not be kept. */
 interface Reference {
   keptAt: string | null;
 }
@@ -33,89 +40,108 @@ interface Reference {
 export class TabStore {
   /** Each large text's key, or `null` if it did not fit. */
   readonly #keys = new Map<string, string | null>();
-  /** The record as this page last saw it. */
-  #record: string | null = null;
+  /** The record in session storage, as this page last saw it. */
+  #record: string | undefined;
 
   /** Whether another page of this tab has stored work since this one did. */
   get isOvertaken(): boolean {
-    return attempt(() => sessionStorage.getItem(RECORD_KEY)) !== this.#record;
+    return recordInSession() !== this.#record;
   }
 
   async read(): Promise<Stored> {
     this.#keys.clear();
-    this.#record = attempt(() => sessionStorage.getItem(RECORD_KEY)) ?? null;
-    const old = readOldFormat();
+    this.#record = recordInSession();
+    const old = readVersion1();
     const stored = await this.#readRecord().catch(() => undefined);
-    if (!stored?.work) return { work: old[0], setAside: old.slice(1) };
+    if (!stored?.work) return { work: old[0], setAside: old.slice(1), droppedPicks: [] };
     return { ...stored, setAside: [...old, ...stored.setAside] };
   }
 
-  /** Packs the large texts, which takes a while, and then writes. */
-  async save(stored: Stored, signal: AbortSignal): Promise<void> {
-    this.#forgetOtherTexts(stored);
-    for (const text of largeTextsOf(stored)) {
+  /** Packs the large texts, which takes a while, and then writes. Gives nothing if it was called off. */
+  async save(kept: Kept, signal: AbortSignal): Promise<Safety | undefined> {
+    this.#forgetOtherTexts(kept);
+    for (const text of textsOf(kept).filter(isLarge)) {
       if (this.#keys.has(text)) continue;
       const packed = await pack(text, MOST_PACKED_BYTES, signal).catch(() => undefined);
-      if (signal.aborted) return;
+      if (signal.aborted) return undefined;
       const key = newTextKey();
       this.#keys.set(text, packed !== undefined && put(key, packed) ? key : null);
     }
-    this.saveNow(stored);
+    return this.saveNow(kept);
   }
 
-  /** For a page that is being left. Gives `true` if all of the work is in session storage. */
-  saveNow(stored: Stored): boolean {
-    this.#forgetOtherTexts(stored);
-    const unpacked = largeTextsOf(stored).filter((text) => !this.#keys.get(text));
-    const mayFit = unpacked.every((text) => text.length <= MOST_PACKED_BYTES / 4);
-    if (mayFit && this.#write(stored, (text) => text)) {
-      keepInHistory([], newTextKey);
-      return true;
+  /** For a page that is being left. Ever more goes into the history entry, until the rest fits in the storage. */
+  saveNow(kept: Kept): Safety {
+    this.#forgetOtherTexts(kept);
+    const unpacked = textsOf(kept).filter((text) => !this.#keys.get(text));
+    const current = new Set(textsIn(kept.work));
+    const choices = [
+      unpacked.filter((text) => text.length > MOST_PACKED_BYTES / 4),
+      unpacked.filter(isLarge),
+      unpacked.filter((text) => isLarge(text) || !current.has(text)),
+      unpacked,
+    ];
+    for (const moved of choices) {
+      // Writing the history entry is slow, so a record with keys that lead nowhere first shows whether it would fit.
+      if (!this.#write(this.#recordOf(kept, moved, new Map(moved.map((text) => [text, newTextKey()])))))
+        continue;
+      const keys = keepInHistory(moved, newTextKey);
+      if (moved.length > 0) this.#write(this.#recordOf(kept, moved, keys));
+      if (moved.some((text) => !keys.has(text))) return "lost";
+      return moved.length > 0 ? "reload" : "tab";
     }
-    const keysInHistory = keepInHistory(unpacked, newTextKey);
-    const refer = (text: string): Reference => ({ keptAt: keysInHistory.get(text) ?? null });
-    if (!this.#write(stored, refer) && !this.#write({ ...stored, setAside: [] }, refer)) {
-      attempt(() => sessionStorage.removeItem(RECORD_KEY));
-      this.#record = null;
-    }
-    return false;
+    // The storage is forbidden, or full of something else.
+    attempt(() => sessionStorage.removeItem(RECORD_KEY));
+    this.#record = undefined;
+    const record = this.#recordOf(kept, [], new Map());
+    return keepInHistory([record], () => RECORD_KEY).size > 0 ? "reload" : "lost";
   }
 
-  #write(stored: Stored, ifUnpacked: (text: string) => string | Reference): boolean {
-    const record = JSON.stringify(stored, (_, value) => {
-      if (!isLarge(value)) return value;
-      const keptAt = this.#keys.get(value);
-      return keptAt ? { keptAt } : ifUnpacked(value);
+  #write(record: string): boolean {
+    const fits = put(RECORD_KEY, record);
+    if (fits) this.#record = record;
+    return fits;
+  }
+
+  #recordOf(kept: Kept, moved: string[], keysInHistory: Map<string, string>): string {
+    const isMoved = new Set(moved);
+    return JSON.stringify(kept, (_, value): Reference | unknown => {
+      const keptAt = this.#keys.get(value) ?? keysInHistory.get(value) ?? null;
+      return keptAt !== null || isMoved.has(value) ? { keptAt } : value;
     });
-    if (!put(RECORD_KEY, record)) return false;
-    this.#record = record;
-    return true;
   }
 
-  #forgetOtherTexts(stored: Stored): void {
-    const texts = largeTextsOf(stored);
+  #forgetOtherTexts(kept: Kept): void {
+    const texts = textsOf(kept);
     const others = [...this.#keys.keys()].filter((text) => !texts.includes(text));
     for (const text of others) this.#keys.delete(text);
     // What did not fit may fit now.
     for (const [text, key] of this.#keys) if (key === null && others.length > 0) this.#keys.delete(text);
-    const kept = [...this.#keys.values()];
+    const used = [...this.#keys.values()];
     for (const key of attempt(() => Object.keys(sessionStorage)) ?? []) {
-      const isUnused = key.startsWith(TEXT_KEY_PREFIX) && !kept.includes(key);
-      if (isUnused || key === OLD_KEY) sessionStorage.removeItem(key);
+      const isUnused = key.startsWith(TEXT_KEY_PREFIX) && !used.includes(key);
+      if (isUnused || key === VERSION_1_KEY || key === VERSION_2_KEY) sessionStorage.removeItem(key);
     }
   }
 
   async #readRecord(): Promise<Stored> {
     const texts = new Map<string | null, string>(textsInHistory());
-    for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith(TEXT_KEY_PREFIX))) {
+    const keys = attempt(() => Object.keys(sessionStorage)) ?? [];
+    for (const key of keys.filter((key) => key.startsWith(TEXT_KEY_PREFIX))) {
       const text = await unpack(sessionStorage.getItem(key) ?? "", MOST_PACKED_BYTES).catch(() => undefined);
       if (typeof text !== "string") continue;
       texts.set(key, text);
       this.#keys.set(text, key);
     }
     let isIncomplete = false;
-    const { work, setAside, droppedPicks } = JSON.parse(this.#record ?? "", (_, value) => {
-      if (value?.keptAt === undefined) return value;
+    const record = this.#record ?? texts.get(RECORD_KEY) ?? "";
+    const {
+      work,
+      setAside,
+      droppedPicks = [],
+    } = JSON.parse(record, (name, value) => {
+      // Among the documents, "keptAt" would be an address.
+      if (name === "documents" || value?.keptAt === undefined) return value;
       isIncomplete ||= !texts.has(value.keptAt);
       return texts.get(value.keptAt) ?? "";
     });
@@ -126,30 +152,41 @@ export class TabStore {
   }
 }
 
+function recordInSession(): string | undefined {
+  return (
+    attempt(() => sessionStorage.getItem(RECORD_KEY) ?? sessionStorage.getItem(VERSION_2_KEY)) ?? undefined
+  );
+}
+
 /** The current work, and then those that were set aside. */
-function readOldFormat(): Work[] {
+function readVersion1(): Work[] {
   const read = (): Work[] => {
-    const saved: unknown[] = JSON.parse(history.state?.[OLD_KEY] ?? sessionStorage.getItem(OLD_KEY) ?? "[]");
+    const saved: unknown[] = JSON.parse(
+      history.state?.[VERSION_1_KEY] ?? sessionStorage.getItem(VERSION_1_KEY) ?? "[]",
+    );
     return saved.flatMap((work) => workFrom(work) ?? []);
   };
   return attempt(read) ?? [];
 }
 
+/** All are of the same length. */
 function newTextKey(): string {
-  return TEXT_KEY_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const numbers = [...crypto.getRandomValues(new Uint32Array(2))];
+  return TEXT_KEY_PREFIX + numbers.map((number) => number.toString(16).padStart(8, "0")).join("");
 }
 
-function isLarge(value: unknown): value is string {
-  return typeof value === "string" && value.length > LONGEST_UNPACKED;
+function isLarge(text: string): boolean {
+  return text.length > LONGEST_UNPACKED;
 }
 
-/** The most wanted first: the current work, and then the latest that was set aside. */
-function largeTextsOf({ work, setAside }: Stored): string[] {
-  const within = (value: unknown): string[] => {
-    if (isLarge(value)) return [value];
-    return value instanceof Object ? Object.values(value).flatMap(within) : [];
-  };
-  return within([work, setAside.toReversed()]);
+/** Those that may be kept outside the record, the most wanted first: the current work, then the latest set aside. */
+function textsOf({ work, setAside }: Kept): string[] {
+  return textsIn([work, setAside.toReversed()]);
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return value.length >= SHORTEST_MOVED ? [value] : [];
+  return value instanceof Object ? Object.values(value).flatMap(textsIn) : [];
 }
 
 function put(key: string, value: string): boolean {

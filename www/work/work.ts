@@ -1,5 +1,6 @@
 // The user's work as data, and how to read it from a link or from storage.
 import { DRAFTS } from "../../worker/library/input.ts";
+import { REWRITE_TARGETS } from "../../worker/library/providers.ts";
 import type { Options, RewriteTarget, Side } from "../../worker/library/types.ts";
 
 /** What is chosen in the Providers tab. */
@@ -81,7 +82,10 @@ export function documentAt(documents: Settings["documents"], address: string): s
 }
 
 function settingsFrom(value: unknown): Settings {
-  const { unwrap, draft, tool, formats, documents, at, gate } = Object(value) as Record<string, unknown>;
+  const { unwrap, draft, tool, formats, documents, at, gate, use, target } = Object(value) as Record<
+    string,
+    unknown
+  >;
   return {
     unwrap: unwrap === false ? false : undefined,
     draft: draftNamed(draft),
@@ -90,6 +94,8 @@ function settingsFrom(value: unknown): Settings {
     documents: documentsFrom(documents),
     at: stringFrom(at),
     gate: stringFrom(gate),
+    use: use === "tool" ? use : undefined,
+    target: REWRITE_TARGETS.find((known) => known === target),
   };
 }
 
