@@ -6,7 +6,7 @@ const DESCRIPTION = [
   "Find out whether a model's answer passes, why not, and mend it. Give both texts just as you have them:",
   "the schema may be a whole API request or a tool definition, and the answer a whole response, a stream,",
   "or JSON in a fence or in prose. You get each violation with a hint, notes on how the texts were read,",
-  "what Ajv would say, an estimate for Pydantic, Zod or an MCP client, and the repaired text if there is one.",
+  "what Ajv would say, an estimate for Pydantic, Zod or MCP's TypeScript SDK 1, and the repaired text if there is one.",
   'Only `outcome: "passed"` is a pass. "failed" and "unchecked" are not, even with `status: "valid"`,',
   "and the same holds for `repair.outcome`. Paths are JSONPath. Nothing is fetched.",
 ].join(" ");
@@ -27,7 +27,7 @@ const PARAMETERS = {
       type: "string",
       enum: DECIDERS,
       description:
-        "The validator that decides `outcome`: ajv by default, or an estimate of Pydantic, Zod or an MCP client.",
+        "The validator that decides `outcome`: ajv by default, or an estimate of Pydantic, Zod or MCP's TypeScript SDK 1.",
     },
     tool: { type: "string", description: "Which of several schemas to use, if the answer names none." },
     at: {

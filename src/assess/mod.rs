@@ -111,7 +111,10 @@ impl<'x, 'a> Assessment<'x, 'a> {
             cause: Cause::Incomplete,
             outcome: Outcome::Unchecked,
         };
-        if let Ok(choice) = choice
+        let pasted_value = answer.reading.value().filter(|_| !answer.context.is_from_protocol());
+        if pasted_value.is_some_and(|value| whole::is_swapped_with_reply(prepared.pasted, value)) {
+            assessment.doubts.are_swapped = true;
+        } else if let Ok(choice) = choice
             && answer.reading.limit().is_none()
         {
             assessment.compare(prepared, choice, room);

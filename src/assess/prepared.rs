@@ -80,7 +80,7 @@ impl<'a> Prepared<'a> {
             patterns: Patterns::default(),
             library,
             choices,
-            default_choice: pasted.choose(None, options.tool.as_deref(), Channel::Text).ok(),
+            default_choice: pasted.choose(None, None, options.tool.as_deref(), Channel::Text).ok(),
             has_tools: pasted.has_tools(),
             joint_outline: OnceLock::new(),
             review_without_choice: OnceLock::new(),
@@ -93,7 +93,7 @@ impl<'a> Prepared<'a> {
         if is_models_text && picked.is_none() && self.has_tools && self.pasted.offers_only_tools() {
             return Err(Unchosen::NoCall);
         }
-        self.pasted.choose(context.tool.as_deref(), picked, context.channel)
+        self.pasted.choose(context.tool.as_deref(), context.namespace.as_deref(), picked, context.channel)
     }
 
     /// The library whose word an outcome follows. Without one, it follows the violations and Ajv.

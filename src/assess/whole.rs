@@ -1,8 +1,14 @@
 //! Slips that concern a whole schema or answer, and no one violation.
 
-use crate::read::schemas::{holds_schemas, is_bare};
+use crate::read::answers::is_response;
+use crate::read::keys::any_field;
+use crate::read::prose::values_in;
+use crate::read::schemas::{PastedSchema, holds_schemas, is_bare};
 use crate::schema::{Compiled, Level, Outline, has_foreign_key, lacks_keywords};
 use crate::text::json::{Equality, Exact, Kind, Value};
+
+const REQUEST_KEYS: [&str; 7] =
+    ["messages", "input", "contents", "tools", "function", "response_format", "json_schema"];
 
 fn describes_properties(value: Value) -> bool {
     value.get("properties").is_some_and(|map| map.len() > 0 && map.values().all(is_bare))
@@ -21,14 +27,30 @@ pub fn are_swapped(schema: &Compiled, answer: Value) -> bool {
             || source.len() > 0 && schema[Compiled::ROOT].rules.is_empty() && source.get("type").is_none()
             || has_foreign_key(source) && source.get("type").is_none()
     };
-    let looks_like_schema = || {
-        describes_properties(answer)
-            || answer.get("items").is_some_and(describes_properties)
-            || answer.get("$schema").is_some() && answer.get("type").is_some()
-            // A response echoes its request's tools, so only a request counts.
-            || answer.get("messages").is_some() && holds_schemas(answer)
+    !is_structured && looks_like_data() && looks_like_schema(answer)
+}
+
+/// The same, where the schema's box holds more than bare data: a reply, a fence, a stream or a response. Most of
+/// those cannot be read as a schema at all. A Responses object can, since it repeats its request's schemas.
+pub fn is_swapped_with_reply(pasted: &PastedSchema, answer: Value) -> bool {
+    let is_unreadable = pasted.fault.is_some();
+    let is_in_wrapper = pasted.choices.first().is_some_and(|choice| choice.placement.is_some());
+    let holds_reply = || {
+        let Some(first) = values_in(&pasted.text).next() else { return false };
+        let is_data = |value| is_unreadable && !is_bare(value) && !holds_schemas(value);
+        first.fault.is_none() && first.value().is_some_and(|value| is_response(value) || is_data(value))
     };
-    !is_structured && looks_like_data() && looks_like_schema()
+    (is_unreadable || is_in_wrapper) && looks_like_schema(answer) && holds_reply()
+}
+
+fn looks_like_schema(answer: Value) -> bool {
+    let is_request_or_tool =
+        any_field(answer, &REQUEST_KEYS).is_some() || answer.values().any(describes_properties);
+    describes_properties(answer)
+        || answer.get("items").is_some_and(describes_properties)
+        || answer.get("$schema").is_some() && answer.get("type").is_some()
+        // A response repeats its request's tools, so only a request counts.
+        || is_request_or_tool && holds_schemas(answer) && !is_response(answer)
 }
 
 /// Whether the model sent the schema back, or something much like it.

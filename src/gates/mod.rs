@@ -7,7 +7,7 @@
 pub mod ajv;
 mod estimate;
 mod form;
-mod mcp;
+pub mod mcp;
 mod origin;
 mod parse;
 mod printed;
@@ -38,7 +38,7 @@ pub enum GateName {
     Pydantic,
     /// Zod 4's `parse`, with plain `z.object`s.
     Zod,
-    /// The client of MCP's TypeScript SDK, which checks a tool's structured result.
+    /// The client of MCP's TypeScript SDK 1, which checks a tool's structured result.
     Mcp,
 }
 
@@ -73,6 +73,7 @@ pub struct Cache<'a> {
     foreign_to_pydantic: OnceLock<Option<Doubt>>,
     foreign_to_zod: OnceLock<Option<Doubt>>,
     mcp: OnceLock<Ajv<'a>>,
+    mcp_2020: OnceLock<Ajv<'a>>,
     without_schema_line: OnceLock<Ajv<'a>>,
 }
 

@@ -123,6 +123,8 @@ pub enum NoteKind {
     GateWouldHang,
     /// A value lacks its `format`, which was not asked to be checked.
     FormatMismatch,
+    /// The clients of MCP's SDKs would not all do the same with the answer.
+    ClientsDiffer,
 }
 
 impl NoteKind {

@@ -29,7 +29,11 @@ inBrowsers(["chromium"], (it) => {
     assert.deepEqual(await tab.texts(".let-through"), ['Pydantic turns "2" into 2.']);
     await tab.page.select("#gate", "all");
     await tab.status();
-    const outcomes = ["Pydantic would accept it", "Zod would refuse it", "MCP client would refuse it"];
+    const outcomes = [
+      "Pydantic would accept it",
+      "Zod would refuse it",
+      "MCP TypeScript SDK 1 would refuse it",
+    ];
     assert.deepEqual(await tab.texts("#gate-answers strong"), outcomes);
     await tab.page.select("#gate", "zod");
     await tab.status();

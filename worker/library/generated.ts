@@ -582,7 +582,8 @@ export type NoteKind =
   | "disagreement"
   | "gate-refuses-schema"
   | "gate-would-hang"
-  | "format-mismatch";
+  | "format-mismatch"
+  | "clients-differ";
 
 /** What to do with a block of a log. */
 export type Order = {

@@ -1,7 +1,11 @@
 // The validators that Misfit knows, which the options call gates: Ajv, and three libraries that it estimates.
 import type { Gate, GateName, Report } from "../library/types.ts";
 
-export const GATE_LABELS: Record<GateName, string> = { pydantic: "Pydantic", zod: "Zod", mcp: "MCP client" };
+export const GATE_LABELS: Record<GateName, string> = {
+  pydantic: "Pydantic",
+  zod: "Zod",
+  mcp: "MCP TypeScript SDK 1",
+};
 export const GATE_NAMES = Object.keys(GATE_LABELS) as GateName[];
 
 /** The values of the option `gate`. */

@@ -19,15 +19,14 @@ export function caveatOfPass(report: Report): string | undefined {
   if (report.outcome !== "passed") return undefined;
   const notes = partsOf(report).flatMap((part) => part.notes);
   const issues = partsOf(report).flatMap((part) => part.schemaIssues);
-  const refusers = refusingGates(report).map((name) =>
-    name === "mcp" ? "an MCP client" : GATE_LABELS[name],
-  );
+  const refusers = refusingGates(report).map((name) => GATE_LABELS[name]);
   const formats = notes.filter(({ kind }) => kind === "format-mismatch").length;
   const lack = formats === 1 ? "lacks its" : "lack their";
   const caveats = [
     refusers.length > 0
       ? `But ${listed(refusers)} would refuse it.`
       : formats > 0 && `But ${counted(formats, "value")} ${lack} format, which some code checks.`,
+    notes.find(({ kind }) => kind === "clients-differ")?.message,
     notes.find(({ kind }) => kind === "little-described")?.message,
     issues.find(({ code }) => IGNORED_RULES.includes(code))?.message,
   ];

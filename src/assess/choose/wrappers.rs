@@ -12,6 +12,10 @@ use crate::text::json::{self, Kind, Value};
 /// What the value says as a wrapper. Nothing if it is data. `value` was read from `text`.
 pub fn open(prepared: &Prepared, value: Value, text: &Excerpt) -> Option<Wrapped> {
     let pasted = prepared.pasted;
+    // A schema that only names `error` does not ask for a provider's. One that names the keys inside it does.
+    if answers::unmistakable_error(value).is_some_and(|error| !prepared.describes_at_some_level(error)) {
+        return Wrapped::read(value, text);
+    }
     // Most answers end here, and pay for no protocol.
     if !prepared.has_tools() && prepared.outline().names_all_keys(value) {
         return None;

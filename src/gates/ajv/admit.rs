@@ -61,7 +61,7 @@ fn meta_schema_to_run<'a>(
     let declared = match setup {
         Setup::Verdict => root.schema.get("$schema"),
         Setup::WithoutSchemaLine => None,
-        Setup::McpClient => return Ok(None),
+        Setup::McpClient | Setup::McpClient2020 => return Ok(None),
     };
     let declared = match declared {
         Some(declared) if !declared.is(Kind::String) => {

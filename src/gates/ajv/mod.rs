@@ -45,8 +45,10 @@ pub enum Setup {
     Verdict,
     /// The same, on the schema with its `$schema` taken out.
     WithoutSchemaLine,
-    /// Ajv's class for draft 7, with ajv-formats and no check of the schema, as MCP's TypeScript SDK has it.
+    /// Ajv's class for draft 7, with ajv-formats and no check of the schema, as MCP's TypeScript SDK 1 has it.
     McpClient,
+    /// The same with the class for 2020-12, which SDK 2 takes unless the schema names an older draft.
+    McpClient2020,
 }
 
 /// A schema as Ajv compiles it, or the reason that it does not.

@@ -24,6 +24,8 @@ pub struct Context {
     pub channel: Channel,
     /// The tool that was called.
     pub tool: Option<String>,
+    /// The group of tools that it belongs to, in Responses.
+    pub namespace: Option<String>,
     /// Which of a response's alternatives it is in, from zero.
     pub alternative: usize,
     pub wrapper: Option<Wrapper>,
@@ -75,6 +77,8 @@ pub enum Absence {
     Empty,
     /// The response is queued, or still being written.
     Pending,
+    /// An MCP tool asks for more input before it gives a result.
+    InputRequired,
     /// The model used only tools that have no schema.
     BuiltInTool,
     /// A console left the answer out, at this range of the pasted text.

@@ -23,6 +23,8 @@ pub enum BlockKind {
 pub struct Block {
     pub kind: BlockKind,
     pub tool: Option<String>,
+    /// The group of tools that it belongs to, in Responses.
+    pub namespace: Option<String>,
     /// The call's id, as it was written.
     pub id: Option<String>,
     pub body: ExcerptBuilder,

@@ -58,17 +58,19 @@ const REASONS: &[(Ending, &[&str])] = &[
     ]),
     (Ending::CutOff, &[
         "length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded", "error_limit",
-        "incomplete", "pause_turn", "budget_exceeded",
+        "incomplete", "pause_turn", "budget_exceeded", "compaction", "continuation", "requires_continuation",
+        "max_messages", "steered", "reasoning_deadline_exceeded",
     ]),
     (Ending::Refused, &[
         "refusal", "content_filter", "content_filtered", "guardrail_intervened", "error_toxic", "safety", "recitation",
         "blocklist", "prohibited_content", "spii", "language", "image_safety", "image_recitation",
-        "image_prohibited_content",
+        "image_prohibited_content", "model_armor", "escalation", "pup_limited_disabled",
     ]),
     (Ending::Failed, &[
         "failed", "cancelled", "canceled", "user_cancel", "abort", "error", "timeout", "server_timeout", "other",
         "schema_enforcement_failed", "malformed_function_call", "unexpected_tool_call", "too_many_tool_calls",
-        "malformed_model_output", "malformed_tool_use",
+        "malformed_model_output", "malformed_tool_use", "malformed_response", "missing_thought_signature",
+        "image_other", "no_image",
     ]),
 ];
 
@@ -86,7 +88,7 @@ impl Ending {
 pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)> {
     let metadata = ["metadata", "response_metadata", "additional_kwargs"].map(|name| field(object, name));
     let holders = [object].into_iter().chain(metadata.into_iter().flatten());
-    holders.flat_map(|holder| status_of(holder).into_iter().chain(reason_of(holder)))
+    holders.flat_map(|holder| [status_of(holder), reason_of(holder), providers_own_reason(holder)]).flatten()
 }
 
 /// Logs have a status in words of their own, such as `ok`, so only a listed one counts.
@@ -102,5 +104,15 @@ fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
     let reason = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
         .or(nested_field(holder, &["incomplete_details", "reason"]))?;
+    let reason = field(reason, "unified").unwrap_or(reason);
     Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
+}
+
+/// Gateways and the AI SDK keep the provider's word beside their own, which may be milder: `stop` for `pause_turn`.
+/// Providers have too many words for a normal stop to list, so here only a listed one counts.
+pub fn providers_own_reason(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    let reason = any_field(holder, &["native_finish_reason", "raw_finish_reason"])
+        .or(nested_field(holder, &["finish_reason", "raw"]))?;
+    let ending = Ending::of_reason(reason.as_str()?);
+    (ending != Ending::Unknown).then_some((ending, reason))
 }

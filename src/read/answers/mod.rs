@@ -27,7 +27,7 @@ pub use framing::exception::{bare_error, is_error_list};
 pub use log::{Bystander, Log};
 pub use model_text::{Candidate, candidates_in_reply};
 pub use paste::{Form, Paste, is_one_value};
-pub use protocol::is_response;
+pub use protocol::{is_response, unmistakable_error};
 pub use record::{Naming, id_of, is_answer_name};
 pub use reply::{Surrounding, SurroundingKind};
 pub use wrapper::{Evidence, Signature, Wrapped};

@@ -10,7 +10,7 @@ use super::protocol::{
 use super::turn::Turn;
 use super::{Ending, Stop, ending};
 use crate::limits;
-use crate::read::keys::{holds_object, is_filled};
+use crate::read::keys::{field, holds_object, is_filled};
 use crate::read::prose::opens_json_or_fence;
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Paths, Range, Value};
@@ -185,6 +185,7 @@ impl Transcript {
     pub fn forget_blocks(&mut self) {
         self.turn().blocks.clear();
         self.turn().keys.clear();
+        self.turn().step_start = 0;
     }
 
     pub fn open_call(&mut self, key: BlockKey, name: Option<Value>) -> &mut Block {
@@ -282,6 +283,14 @@ impl Transcript {
         }
     }
 
+    /// Takes the `finish_reason` of Chat Completions or the AI SDK, and the provider's own word beside it.
+    pub fn stop_as_finished(&mut self, holder: Value) {
+        self.stop(field(holder, "finish_reason").map(|reason| field(reason, "unified").unwrap_or(reason)));
+        if let Some((ending, reason)) = ending::providers_own_reason(holder) {
+            self.end(ending, reason);
+        }
+    }
+
     /// Takes the ending that a message states, in whichever provider's words.
     pub fn stop_as_stated(&mut self, message: Value) {
         for (ending, evidence) in ending::stated_in(message) {
@@ -356,7 +365,11 @@ impl Transcript {
 
     /// Gateways add `[DONE]` to any stream, even one that broke off. It ends only the protocol that has it.
     pub fn take_done_line(&mut self) {
-        if self.protocol == CHAT_COMPLETIONS { self.end_stream() } else { self.close() }
+        if self.protocol != CHAT_COMPLETIONS {
+            return self.close();
+        }
+        self.turns.values_mut().for_each(|turn| turn.has_done_line = true);
+        self.end_stream();
     }
 
     /// The stream says that it is over, with or without a reason.

@@ -19,7 +19,12 @@ pub struct Turn {
     pub stop: Option<Stop>,
     /// It is streamed, and the stream has not said that it is over.
     pub awaits_end: bool,
+    /// A `[DONE]` ended the stream. Gateways add that even to one that broke off.
+    pub has_done_line: bool,
     pub is_pending: bool,
+    pub awaits_input: bool,
+    /// How many of the blocks came before the AI SDK's current step, or before Anthropic's last `fallback`.
+    pub step_start: usize,
     pub is_tool_result: bool,
 }
 
@@ -28,13 +33,18 @@ impl Turn {
     pub fn into_messages(mut self, origin: &Origin, end: usize) -> Vec<Message> {
         let answers = answers_among(std::mem::take(&mut self.blocks));
         let has_answer = answers.iter().any(|block| block.kind == BlockKind::Call || block.pieces > 0);
-        if self.stop.is_none() && (self.awaits_end || self.is_pending && has_answer) {
+        let lacks_arguments =
+            answers.last().is_some_and(|last| last.kind == BlockKind::Call && last.pieces == 0);
+        let mut messages: Vec<_> = answers.into_iter().map(|block| self.message(block, origin)).collect();
+        // Any other JSON shows whether it is whole. But `12` may be the start of `125`, and no arguments are `{}`.
+        let ends_in_digit = |last: &Message| last.body.text.ends_with(|end: char| end.is_ascii_digit());
+        let may_go_on = self.has_done_line && (lacks_arguments || messages.last().is_some_and(ends_in_digit));
+        if self.stop.is_none() && (self.awaits_end || may_go_on || self.is_pending && has_answer) {
             let reason =
                 if self.is_pending { "it is still being written" } else { "the stream has no ending" };
             let range = origin.locate(end..end);
             self.stop = Some(Stop { ending: Ending::CutOff, reason: reason.into(), range });
         }
-        let mut messages: Vec<_> = answers.into_iter().map(|block| self.message(block, origin)).collect();
         if let [first, _, ..] = &mut messages[..] {
             first.context.is_beside_call = first.context.channel == Channel::Text;
         }
@@ -45,9 +55,16 @@ impl Turn {
         messages
     }
 
+    /// Drops what the AI SDK's current step has said, since that step starts again.
+    pub fn reset_step(&mut self) {
+        self.blocks.truncate(self.step_start);
+        self.keys.clear();
+    }
+
     fn message(&self, mut block: Block, origin: &Origin) -> Message {
         let mut context = Context {
             tool: block.tool,
+            namespace: block.namespace,
             alternative: self.alternative,
             wrapper: Some(Wrapper { protocol: Some(self.protocol), path: block.path, pieces: block.pieces }),
             is_value: block.is_value,
@@ -69,6 +86,7 @@ impl Turn {
             _ if block.pieces == 0 => {
                 block.body.push(b"", block.anchor);
                 context.absence = Some(match block.kind {
+                    _ if self.awaits_input => Absence::InputRequired,
                     _ if self.is_pending => Absence::Pending,
                     BlockKind::Text => Absence::Empty,
                     _ => Absence::BuiltInTool,

@@ -60,6 +60,10 @@ impl Choice {
         self.role == Role::Tool && self.name.as_deref() == Some(name)
     }
 
+    fn namespace(&self) -> Option<&str> {
+        self.placement.as_ref()?.namespace.as_deref()
+    }
+
     /// What the schema describes, if it is that of an MCP tool.
     pub fn mcp_role(&self) -> Option<Role> {
         self.placement.as_ref()?.is_mcp.then_some(self.role)
@@ -90,7 +94,7 @@ impl PastedSchema {
     /// Gives each choice a label of its own. A file of batch requests repeats its schemas, so copies are dropped.
     pub(super) fn label_choices(&mut self) {
         let mut choices = std::mem::take(&mut self.choices);
-        let mut seen: HashMap<String, Vec<&str>> = HashMap::new();
+        let mut seen: HashMap<String, Vec<(&str, Option<String>)>> = HashMap::new();
         choices.retain_mut(|choice| {
             choice.label = match (&choice.name, choice.role) {
                 (Some(name), Role::Output) => format!("{name} (output)"),
@@ -100,10 +104,10 @@ impl PastedSchema {
                 (None, Role::Tool) => "input".into(),
                 (None, Role::Output) => "output".into(),
             };
-            let (text, same_label) =
-                (self.value(choice.ajv_schema).0.source(), seen.entry(choice.label.clone()).or_default());
-            let is_new = same_label.first() != Some(&text) && same_label.last() != Some(&text);
-            same_label.extend(is_new.then_some(text));
+            let own = (self.value(choice.ajv_schema).0.source(), choice.namespace().map(String::from));
+            let same_label = seen.entry(choice.label.clone()).or_default();
+            let is_new = same_label.first() != Some(&own) && same_label.last() != Some(&own);
+            same_label.extend(is_new.then_some(own));
             if same_label.len() > 1 {
                 choice.label = format!("{} #{}", choice.label, same_label.len());
             }
@@ -157,22 +161,30 @@ impl PastedSchema {
     pub fn choose<'n>(
         &self,
         called: Option<&'n str>,
+        namespace: Option<&str>,
         picked: Option<&'n str>,
         channel: Channel,
     ) -> Result<usize, Unchosen<'n>> {
         if let Some(name) = called
             && self.has_tools()
         {
-            let found = self.tool(name).ok_or(Unchosen::UnknownTool(name))?;
+            // A tool in the call's own namespace comes first. One in another namespace is another tool.
+            let has_exact =
+                self.find(|choice| choice.is_tool(name) && choice.namespace() == namespace).is_some();
+            let is_called = |choice: &Choice| {
+                let is_unstated = namespace.is_none() || choice.namespace().is_none();
+                choice.is_tool(name) && if has_exact { choice.namespace() == namespace } else { is_unstated }
+            };
+            let found = self.find(is_called).ok_or(Unchosen::UnknownTool(name))?;
             if self.choices[found].is_undescribed {
                 return Err(Unchosen::Undescribed(name));
             }
-            // Two namespaces can each have a tool of this name. Then the user picks.
-            if !self.choices[found + 1..].iter().any(|other| other.is_tool(name)) {
+            // If several tools are still left, the user picks.
+            if !self.choices[found + 1..].iter().any(is_called) {
                 return Ok(found);
             }
             return self
-                .find(|choice| choice.is_tool(name) && Some(&*choice.label) == picked)
+                .find(|choice| is_called(choice) && Some(&*choice.label) == picked)
                 .ok_or(Unchosen::Several);
         }
         if self.language.is_some() {

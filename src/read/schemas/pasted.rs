@@ -24,6 +24,10 @@ pub enum SchemaRemark {
     Yaml,
     /// A keyword that OpenAPI 3.0 ignores, since it stands beside a `$ref`.
     BesideRef(Range),
+    /// A `nullable` in OpenAPI 3.1 or later.
+    IgnoredNullable(Range),
+    /// A name in `required` that OpenAPI 3.0 does not ask for in this direction.
+    NotDue(Range),
     OpenApiWithoutSchema,
     Slips(Vec<SlipKind>, Range),
     RepeatedKey(String, Range),

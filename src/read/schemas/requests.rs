@@ -105,6 +105,8 @@ pub struct Placement {
     pub indexes: Vec<usize>,
     /// It belongs to an item of a list of tools, and not to a tool that was pasted alone.
     pub is_listed: bool,
+    /// The group of tools that it stands in, in a request for Responses.
+    pub namespace: Option<String>,
     /// It is the `inputSchema` or the `outputSchema` of an MCP tool.
     pub is_mcp: bool,
     /// The provider will read it as Gemini's OpenAPI dialect, whatever it looks like.
@@ -128,6 +130,7 @@ pub(super) struct Way<'a> {
     path: String,
     indexes: Vec<usize>,
     name: Option<&'a str>,
+    namespace: Option<&'a str>,
     is_listed: bool,
     /// A bit for each [`Key`].
     passed: u32,
@@ -247,6 +250,7 @@ impl<'a> Request<'a> {
                 path: format!("{}.{}", outer.path, member.key.to_text()),
                 indexes: if envelope.is_some() { Vec::new() } else { outer.indexes.clone() },
                 name: own_name.or(outer.name),
+                namespace: own_name.filter(|_| type_of(object) == "namespace").or(outer.namespace),
                 is_listed: outer.is_listed,
                 passed: outer.passed | 1 << key as u32,
                 key,
@@ -273,7 +277,9 @@ impl<'a> Request<'a> {
         };
         let Way { path, indexes, is_listed, is_mcp, name, role, .. } = way;
         let request = way.envelope.index;
-        let placement = Placement { path, request, indexes, is_listed, is_mcp, is_read_as_dialect, delivery };
+        let namespace = way.namespace.map(String::from);
+        let placement =
+            Placement { path, request, indexes, is_listed, namespace, is_mcp, is_read_as_dialect, delivery };
         self.schemas.push(FoundSchema { schema, is_undescribed, name, role, placement });
     }
 }

@@ -132,6 +132,7 @@ pub fn absence(context: &Context) -> Option<(NoteKind, String)> {
         Absence::Empty => no_answer("The response has neither text nor a call."),
         Absence::Pending => no_answer("The response is queued or still being written. Fetch it again when it is complete."),
         Absence::Unanswered => no_answer("The conversation ends with the user's words, so the answer before them may be only an example. If it is the one you mean, paste it alone."),
+        Absence::InputRequired => no_answer("The tool asks for more input, and has no result yet. Call it again with that input, and paste the result."),
         Absence::BuiltInTool => no_answer("The model used only a built-in or free-text tool, which has no schema."),
         Absence::MissingField => {
             let path = context.wrapper.as_ref().map_or("", |wrapper| &wrapper.path);

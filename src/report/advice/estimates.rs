@@ -27,7 +27,7 @@ pub fn library(gate: GateName) -> &'static str {
     match gate {
         GateName::Pydantic => "Pydantic",
         GateName::Zod => "Zod",
-        GateName::Mcp => "The MCP client",
+        GateName::Mcp => "MCP's TypeScript SDK 1",
     }
 }
 

@@ -45,6 +45,14 @@ fn how_read(pasted: &PastedSchema, notes: &mut Notes) {
                 r#"Before OpenAPI 3.1, keywords beside "$ref" are ignored. Put both in an "allOf"."#,
                 Some(range),
             ),
+            SchemaRemark::IgnoredNullable(range) => (
+                r#"From OpenAPI 3.1 on, "nullable" means nothing. To allow null, add "null" to the "type"."#,
+                Some(range),
+            ),
+            SchemaRemark::NotDue(range) => (
+                r#"A property that is "readOnly" is not required in a request, nor one that is "writeOnly" in a response."#,
+                Some(range),
+            ),
             SchemaRemark::Slips(kinds, first) => {
                 let kinds =
                     series(kinds.iter().map(|&kind| slips::slip(kind).0.into()), usize::MAX, 0, "and");

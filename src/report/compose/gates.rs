@@ -1,5 +1,6 @@
 //! Adds the estimates for Pydantic, Zod and the MCP client, and the warnings on formats, to the report on one answer.
 
+use super::mcp_clients;
 use super::part::verdict;
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, ask_ajv};
@@ -30,6 +31,10 @@ pub fn add<'a>(
                 mismatch.value.range(),
             );
         }
+    }
+
+    if let Some(message) = mcp_clients::difference(prepared, choice, assessment) {
+        notes.notes.add(NoteKind::ClientsDiffer, message, None);
     }
 
     let positions = &mut notes.notes.positions;

@@ -3,6 +3,7 @@
 mod cause;
 mod doubts;
 mod gates;
+mod mcp_clients;
 mod part;
 mod providers;
 mod violations;

@@ -25,10 +25,11 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     answer_notes::source(answer, &mut body_notes);
     answer_notes::delivery(answer, &mut body_notes);
     // A reply that calls no tool is ordinary text, so it need not be JSON.
-    if !assessment.has_no_text() && !matches!(assessment.choice, Err(Unchosen::NoCall)) {
+    let is_plain_text = matches!(assessment.choice, Err(Unchosen::NoCall));
+    if !assessment.has_no_text() && !is_plain_text && cause != Cause::Swapped {
         answer_notes::syntax(answer, &mut body_notes);
     }
-    let mut report = match unreadable_schema(prepared.pasted) {
+    let mut report = match unreadable_schema(prepared.pasted).filter(|_| cause != Cause::Swapped) {
         Some(report) => report,
         None => Report::new(
             status,
@@ -39,6 +40,9 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     };
     report.decoded = is_decoded.then(|| answer.body.text.to_string());
     match assessment.choice {
+        _ if assessment.doubts.are_swapped => {
+            _ = body_notes.notes.add(NoteKind::Swapped, doubts::SWAPPED.into(), None)
+        }
         Ok(choice) => against_schema(prepared, choice, assessment, &mut body_notes, &mut report),
         // What the response lacks matters more than which schema it would have been held to.
         Err(_) if assessment.has_no_text() || prepared.pasted.fault.is_some() => {}
@@ -164,10 +168,6 @@ fn against_schema<'a>(
     report: &mut Report,
 ) {
     let Assessment { answer, findings, .. } = assessment;
-    if assessment.doubts.are_swapped {
-        notes.notes.add(NoteKind::Swapped, doubts::SWAPPED.into(), None);
-        return;
-    }
     if assessment.lacks_structured_content(prepared) {
         notes.notes.add(NoteKind::NoAnswer, schema_notes::UNSTRUCTURED.into(), None).severity =
             Severity::Warning;

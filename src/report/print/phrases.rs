@@ -20,7 +20,7 @@ pub fn label_of(library: GateName) -> &'static str {
     match library {
         GateName::Pydantic => "Pydantic (an estimate)",
         GateName::Zod => "Zod (an estimate)",
-        GateName::Mcp => "MCP client (an estimate)",
+        GateName::Mcp => "MCP TypeScript SDK 1 (an estimate)",
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod expand;
 mod scalar;
+mod surrogates;
 mod tree;
 
 use super::excerpt::{Excerpt, Origin};

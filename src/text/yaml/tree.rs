@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span};
 
-use super::{YamlFault, YamlFaultKind, scalar};
+use super::{YamlFault, YamlFaultKind, scalar, surrogates};
 use crate::limits::{self, Limit};
 use crate::text::json::{Range, wtf8};
 
@@ -91,23 +91,40 @@ const NO_ANCHOR: usize = 0;
 
 pub fn build(text: &str, budget: &mut AliasBudget) -> Result<YamlTree, YamlFault> {
     let mut builder = TreeBuilder { text, ..TreeBuilder::default() };
-    for outcome in Parser::new_from_str(text) {
+    let disguises = surrogates::disguises(text);
+    let mut second_events = disguises.as_ref().map(|[_, second]| Parser::new_from_str(second));
+    for outcome in Parser::new_from_str(disguises.as_ref().map_or(text, |[first, _]| first)) {
         let (event, span) = outcome.map_err(|error| {
             YamlFaultKind::Syntax(error.info().into()).at(builder.offset(*error.marker()))
         })?;
-        builder.take(event, span, budget)?;
+        let restored = match (&event, second_events.as_mut().and_then(Iterator::next)) {
+            (Event::Scalar(first, ..), Some(Ok((Event::Scalar(second, ..), _)))) if *first != second => {
+                Some(surrogates::restore(first, &second))
+            }
+            _ => None,
+        };
+        builder.take(event, restored, span, budget)?;
     }
     Ok(builder.tree)
 }
 
 impl TreeBuilder<'_> {
-    fn take(&mut self, event: Event, span: Span, budget: &mut AliasBudget) -> Result<(), YamlFault> {
+    /// `restored` is the JSON of a scalar that has the escape of a surrogate.
+    fn take(
+        &mut self,
+        event: Event,
+        restored: Option<String>,
+        span: Span,
+        budget: &mut AliasBudget,
+    ) -> Result<(), YamlFault> {
         let source = self.range(span);
         let start = source.start;
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 // A key is a string in JSON, so `200:` is the key "200".
-                let json = if !self.is_at_key() {
+                let json = if let Some(restored) = restored {
+                    restored
+                } else if !self.is_at_key() {
                     scalar::to_json(&text, style, tag.as_deref())
                 } else if text == MERGE_KEY && style == ScalarStyle::Plain {
                     MERGE_KEY.into()

@@ -17,6 +17,11 @@ pub fn drop_later_keywords(keywords: &mut Keywords) -> Built<()> {
     if keywords.get(Keyword::Ref).is_some_and(names_meta_schema) {
         return Err(NoVerdict::Unmodelled("a reference to a meta-schema").into());
     }
+    Ok(())
+}
+
+/// ajv-formats adds these keywords, which are not modelled.
+pub fn refuse_format_limits(keywords: &Keywords) -> Built<()> {
     let limits = ["formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum"];
     if keywords.has(Keyword::Format) && limits.iter().any(|name| keywords.schema.get(name).is_some()) {
         return Err(NoVerdict::Unmodelled("limits on a format, such as \"formatMinimum\"").into());

@@ -138,6 +138,9 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         if self.setup == Setup::McpClient {
             draft7::drop_later_keywords(&mut keywords)?;
         }
+        if matches!(self.setup, Setup::McpClient | Setup::McpClient2020) {
+            draft7::refuse_format_limits(&keywords)?;
+        }
         let mut own_base = None;
         if let Some(id) = keywords.get(Keyword::Id)
             && !is_unit_body
@@ -262,7 +265,12 @@ impl<'a> OpenSection<'a, '_, '_> {
             let scan = if is_for_objects { self.begin_scan() } else { None };
             for &keyword in group.order.iter().filter(|&&keyword| present.has(keyword)) {
                 let Some(value) = keywords.get(keyword) else { continue };
-                if self.builder.setup == Setup::McpClient && self.draft7_keyword(keyword, value)? {
+                let is_built_otherwise = match self.builder.setup {
+                    Setup::McpClient => true,
+                    Setup::McpClient2020 => keyword == Keyword::Format,
+                    Setup::Verdict | Setup::WithoutSchemaLine => false,
+                };
+                if is_built_otherwise && self.draft7_keyword(keyword, value)? {
                     continue;
                 }
                 keywords::check_value(keyword, value)?;

@@ -55,6 +55,15 @@ pub fn read_block(block: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(block) {
         "text" => transcript.open_with(key, BlockKind::Text, field(block, "text")),
         _ if is_tool_use(block) => transcript.call(key, field(block, "name"), field(block, "input")),
+        // One model declined here and another took over. The first one's calls are not to be run.
+        "fallback" => {
+            let turn = transcript.turn();
+            let calls =
+                turn.blocks[turn.step_start..].iter_mut().filter(|block| block.kind == BlockKind::Call);
+            calls.for_each(|call| call.kind = BlockKind::Aside);
+            turn.step_start = turn.blocks.len();
+            transcript.open(key, BlockKind::Aside);
+        }
         other if other.ends_with("_tool_use") || other.ends_with("_tool_result") => {
             transcript.open(key, BlockKind::ServerTool);
         }

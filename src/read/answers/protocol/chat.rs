@@ -1,7 +1,6 @@
 //! OpenAI's Chat Completions, which Mistral, vLLM and most gateways speak too.
 
 use super::{Protocol, WireShape};
-use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{any_field, field, has_field, is_filled, items_of, text_field, type_of};
@@ -70,10 +69,7 @@ fn read_choice(choice: Value, transcript: &mut Transcript) {
 }
 
 fn read_ending(choice: Value, transcript: &mut Transcript) {
-    transcript.stop(field(choice, "finish_reason"));
-    // A gateway's own word may be milder than the provider's. Those of providers are too many to list.
-    let is_listed = |reason: &Value| Ending::of_reason(&reason.to_text()) != Ending::Unknown;
-    transcript.stop(field(choice, "native_finish_reason").filter(is_listed));
+    transcript.stop_as_finished(choice);
     transcript.fail_on_error_in(choice);
 }
 
@@ -98,9 +94,29 @@ pub fn read_tool_call(call: Value, transcript: &mut Transcript) {
     transcript.call(None, name, any_field(function, &["arguments", "args", "input", "parameters"]));
 }
 
+fn has_only_message(choice: Value) -> bool {
+    let says_something = |part: Value| {
+        ["content", "refusal"].iter().filter_map(|name| field(part, name)).any(|said| is_filled(&said))
+            || calls_in(part).next().is_some()
+    };
+    field(choice, "message").is_some_and(says_something)
+        && field(choice, "delta").is_some_and(|delta| !says_something(delta))
+}
+
 fn read_chunk(chunk: Value, transcript: &mut Transcript) {
     for (position, choice) in items_of(chunk, "choices").enumerate() {
         transcript.select(field(choice, "index"), position);
+        // Perplexity's whole response has an empty `delta`. So has its stream's last chunk, which repeats the text.
+        if has_only_message(choice) {
+            if transcript.turn().stop.is_some() && text_field(chunk, "object") == Some("chat.completion") {
+                transcript.close();
+                transcript.select(field(choice, "index"), position);
+            }
+            if transcript.turn().blocks.is_empty() {
+                read_choice(choice, transcript);
+                continue;
+            }
+        }
         // Some gateways send `message` beside `delta`, with the same text.
         let delta = any_field(choice, &["delta", "message"]).unwrap_or(choice);
         let content = any_field(delta, &["content", "text"]).filter(is_filled);

@@ -2,13 +2,15 @@
 
 use super::{Protocol, Strength, WireShape};
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_only, is_among, is_blank_word, text_field, type_of};
+use crate::read::keys::{
+    any_field, field, has_field, has_only, holds_object, is_among, is_blank_word, text_field, type_of,
+};
 use crate::text::json::{Kind, Value};
 
 /// All that stands at the top of an error body, or of a batch line that has only an error.
 #[rustfmt::skip]
 const ENVELOPE: &[&str] = &[
-    "error", "type", "object", "message", "code", "param", "status", "status_code", "error_text", "event_type",
+    "error", "type", "object", "message", "code", "param", "status", "status_code", "raw_status_code", "error_text", "event_type",
     "id", "request_id", "event_id", "user_id", "sequence_number", "jsonrpc",
     "key", "custom_id", "record_id", "request", "model_input", "response",
 ];
@@ -22,6 +24,7 @@ pub static PROTOCOL: Protocol = Protocol {
         WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
         WireShape::fragment(|value| error_in(value).is_some(), |_, _| {}),
         WireShape::fragment(is_thrown_error, |error, transcript| transcript.fail(error)),
+        WireShape::fragment(is_lone_sentence, |body, transcript| transcript.fail(body)),
     ],
 };
 
@@ -37,8 +40,26 @@ fn is_error_itself(value: Value) -> bool {
 
 /// A JavaScript `Error`, as `JSON.stringify` or a logger writes it.
 fn is_thrown_error(value: Value) -> bool {
-    text_field(value, "name").is_some_and(|name| name.ends_with("Error"))
-        && any_field(value, &["message", "stack", "status_code", "cause"]).is_some()
+    text_field(value, "name").is_some_and(|name| name.ends_with("Error") || name.ends_with("Exception"))
+        && any_field(value, &["message", "stack", "status_code", "cause", "$fault"]).is_some()
+}
+
+/// Bedrock's error body is `{"message": …}`, and Cohere's has an `id` beside that.
+fn is_lone_sentence(value: Value) -> bool {
+    let is_sentence =
+        |message: Value| message.as_str().is_some_and(|text| text.contains(' ')) && !holds_object(message);
+    field(value, "message").or_else(|| value.get("Message")).is_some_and(is_sentence)
+        && value.values().all(|part| part.is(Kind::String))
+        && has_only(value, &["message", "Message", "id", "request_id", "__type"])
+}
+
+/// The `error` of a body that is written just as OpenAI, Anthropic or Google write theirs. A model that reports an
+/// error of its own has no reason to add a `param`, or a `type` such as `rate_limit_error`.
+pub fn unmistakable_error(body: Value<'_>) -> Option<Value<'_>> {
+    let error = body.get("error").filter(|&error| field(error, "message").is_some())?;
+    let is_googles = || has_field(error, "code", Kind::Number) && has_field(error, "status", Kind::String);
+    let has_marks = type_of(error).ends_with("_error") || error.get("param").is_some() || is_googles();
+    (has_marks && has_only(body, ENVELOPE)).then_some(error)
 }
 
 /// What a web framework or a proxy says when it fails. Only within a stream is that a sure sign.

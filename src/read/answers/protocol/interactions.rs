@@ -1,7 +1,7 @@
 //! Gemini's Interactions.
 
-use super::responses::read_status;
-use super::{Protocol, WireShape};
+use super::{Protocol, WireShape, responses};
+use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::{BlockKey, Transcript};
 use crate::read::keys::{any_field, field, has_field, items_of, text_field, type_of};
@@ -22,8 +22,9 @@ pub static PROTOCOL: Protocol = Protocol {
 fn is_interaction(value: Value) -> bool {
     let has_answer =
         || items_of(value, "steps").any(|step| matches!(type_of(step), "model_output" | "function_call"));
+    let has_errors = || ["model", "steps", "errors"].iter().all(|name| field(value, name).is_some());
     text_field(value, "object") == Some("interaction")
-        || has_field(value, "status", Kind::String) && has_answer()
+        || has_field(value, "status", Kind::String) && (has_answer() || has_errors())
 }
 
 /// Older versions of the API say `content` and `outputs` for `step` and `steps`.
@@ -39,6 +40,13 @@ fn read_interaction(interaction: Value, transcript: &mut Transcript) {
     read_status(interaction, transcript);
 }
 
+fn read_status(interaction: Value, transcript: &mut Transcript) {
+    responses::read_status(interaction, transcript);
+    if let Some(error) = items_of(interaction, "errors").next() {
+        transcript.fail(error);
+    }
+}
+
 fn read_step(step: Value, key: BlockKey, transcript: &mut Transcript) {
     match type_of(step) {
         "model_output" | "text" => {
@@ -46,17 +54,27 @@ fn read_step(step: Value, key: BlockKey, transcript: &mut Transcript) {
             for part in items_of(step, "content").chain([step]).filter(|part| type_of(*part) == "text") {
                 transcript.add_to_last_block(field(part, "text"));
             }
+            transcript.fail_on_error_in(step);
         }
         "function_call" => transcript.call(key, field(step, "name"), field(step, "arguments")),
         // What comes before these is the conversation's past.
-        "user_input" | "function_result" => transcript.forget_blocks(),
-        other if other.ends_with("_call") => transcript.open(key, BlockKind::BuiltInTool),
+        "user_input" | "function_result" => {
+            transcript.forget_blocks();
+            transcript.turn().stop = None;
+        }
+        other if other.ends_with("_call") => transcript.open(key, BlockKind::ServerTool),
         _ => transcript.open(key, BlockKind::Aside),
     }
 }
 
 fn read_event(event: Value, transcript: &mut Transcript) {
     let key = field(event, "index");
+    // An update of the status may be the last that a failed stream says.
+    if let Some(status) = field(event, "status")
+        && let ending @ (Ending::CutOff | Ending::Failed) = Ending::of_reason(&status.to_text())
+    {
+        transcript.end(ending, status);
+    }
     let Some(payload) = any_field(event, &["step", "content", "delta", "interaction"]) else { return };
     match text_field(event, "event_type").unwrap_or_default() {
         "interaction.created" | "interaction.start" => transcript.begin_response(),

@@ -4,7 +4,9 @@ use super::{Protocol, WireShape};
 use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_field, is_true, items_of, text_field, type_of};
+use crate::read::keys::{
+    any_field, field, has_field, is_key, is_true, items_of, nested_field, text_field, type_of,
+};
 use crate::text::json::{Kind, Value};
 
 pub static PROTOCOL: Protocol = Protocol {
@@ -12,7 +14,11 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::whole(&["jsonrpc", "method", "params"], is_call, read_call),
         WireShape::whole(&["jsonrpc", "result"], is_reply, read_reply),
-        WireShape::whole(&["content", "structured_content", "is_error"], is_result, read_result),
+        WireShape::whole(
+            &["content", "structured_content", "is_error", "result_type"],
+            is_result,
+            read_result,
+        ),
     ],
 };
 
@@ -34,12 +40,22 @@ fn is_call(value: Value) -> bool {
 
 fn is_reply(value: Value) -> bool {
     field(value, "jsonrpc").is_some()
-        && field(value, "result")
-            .is_some_and(|result| any_field(result, &["content", "structured_content"]).is_some())
+        && field(value, "result").is_some_and(|result| {
+            any_field(result, &["content", "structured_content"]).is_some() || is_unfinished(result)
+        })
+}
+
+/// The tool asks for more input, or has started a task whose result is fetched later.
+fn is_unfinished(result: Value) -> bool {
+    matches!(text_field(result, "result_type"), Some("input_required" | "task"))
+        || nested_field(result, &["task", "task_id"]).is_some()
 }
 
 fn is_result(value: Value) -> bool {
     field(value, "structured_content").is_some()
+        || text_field(value, "result_type") == Some("input_required")
+        || (field(value, "result_type").is_some() || null_result(value).is_some())
+            && has_field(value, "content", Kind::Array)
         || has_field(value, "is_error", Kind::Boolean) && has_field(value, "content", Kind::Array)
 }
 
@@ -52,15 +68,32 @@ fn read_reply(reply: Value, transcript: &mut Transcript) {
     read_result(field(reply, "result").unwrap_or(reply), transcript);
 }
 
+fn texts_of<'a>(result: Value<'a>) -> impl Iterator<Item = Value<'a>> {
+    let blocks = items_of(result, "content").filter(|block| type_of(*block) == "text");
+    blocks.filter_map(|block| field(block, "text"))
+}
+
+/// A tool may return null. But SDKs also print a missing `structuredContent` as null, so it counts only if the text
+/// beside it is `null` too, or if there is no text and the result came straight from the wire.
+fn null_result(result: Value<'_>) -> Option<Value<'_>> {
+    let structured = result.members().find(|member| is_key(member.name(), "structured_content"))?.value;
+    let is_meant = match texts_of(result).next() {
+        Some(text) => text.to_text().trim() == "null",
+        None => field(result.document().root(), "jsonrpc").is_some(),
+    };
+    is_meant.then_some(structured)
+}
+
 fn read_result(result: Value, transcript: &mut Transcript) {
     transcript.turn().is_tool_result = true;
-    let mut texts = items_of(result, "content")
-        .filter(|block| type_of(*block) == "text")
-        .filter_map(|block| field(block, "text"));
+    let mut texts = texts_of(result);
     // An error's content is its message, which the tool's schema does not describe.
     if is_true(result, "is_error") {
         transcript.end(Ending::Failed, texts.next().unwrap_or(result));
-    } else if let Some(structured) = field(result, "structured_content") {
+    } else if is_unfinished(result) {
+        transcript.turn().is_pending = true;
+        transcript.turn().awaits_input = text_field(result, "result_type") == Some("input_required");
+    } else if let Some(structured) = field(result, "structured_content").or_else(|| null_result(result)) {
         transcript.open_with(None, BlockKind::Structured, Some(structured));
     } else {
         texts.for_each(|text| transcript.text(Some(text)));

@@ -17,7 +17,7 @@ mod responses;
 mod vercel;
 
 pub use chat::NAME as CHAT_COMPLETIONS;
-pub use error::{error_in, is_bare_complaint, message_of_error};
+pub use error::{error_in, is_bare_complaint, message_of_error, unmistakable_error};
 pub use langchain::speaker as langchain_speaker;
 pub use partial_args::PartialArguments;
 

@@ -73,7 +73,11 @@ fn kind_of(item: Value) -> BlockKind {
 
 fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {
     match kind_of(item) {
-        BlockKind::Call => transcript.call(key, field(item, "name"), field(item, "arguments")),
+        BlockKind::Call => {
+            transcript.call(key, field(item, "name"), field(item, "arguments"));
+            let namespace = text_field(item, "namespace").filter(|namespace| !namespace.is_empty());
+            transcript.last_block().namespace = namespace.map(String::from);
+        }
         BlockKind::Text => {
             transcript.open(key, BlockKind::Text);
             items_of(item, "content").for_each(|part| read_part(part, transcript));

@@ -4,7 +4,7 @@ use super::{Protocol, WireShape, lone};
 use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_field, has_only, is_true, items_of, type_of};
+use crate::read::keys::{any_field, field, has_field, has_only, is_true, items_of, nested_field, type_of};
 use crate::text::json::{Kind, Value};
 
 pub static PROTOCOL: Protocol = Protocol {
@@ -18,7 +18,9 @@ pub static PROTOCOL: Protocol = Protocol {
 
 fn is_event(value: Value) -> bool {
     match type_of(value) {
-        "text-start" | "text-delta" | "start-step" | "reasoning-start" | "reasoning-delta" => true,
+        "text-start" | "text-delta" | "start-step" | "reset-step" | "reasoning-start" | "reasoning-delta" => {
+            true
+        }
         other if other.starts_with("tool-input-") => true,
         // Agents' own actions have these names too.
         "start" | "finish" | "abort" => {
@@ -36,7 +38,8 @@ fn is_result(value: Value) -> bool {
 }
 
 fn is_step(value: Value) -> bool {
-    has_field(value, "finish_reason", Kind::String)
+    (has_field(value, "finish_reason", Kind::String)
+        || nested_field(value, &["finish_reason", "unified"]).is_some())
         && field(value, "index").is_none()
         && any_field(value, &["text", "object", "content"]).is_some()
         && any_field(value, &["steps", "usage", "warnings", "tool_calls"]).is_some()
@@ -58,7 +61,7 @@ fn read_result(result: Value, transcript: &mut Transcript) {
         transcript.text(field(step, "text"));
         items_of(step, "tool_calls").for_each(|call| read_call(call, transcript));
     }
-    transcript.stop(field(step, "finish_reason"));
+    transcript.stop_as_finished(step);
 }
 
 /// A whole call. In a stream it repeats the pieces that came before.
@@ -86,11 +89,16 @@ fn read_event(event: Value, transcript: &mut Transcript) {
             let key = any_field(event, &["tool_call_id", "id"]);
             transcript.append(key, BlockKind::Call, any_field(event, &["input_text_delta", "delta"]));
         }
-        // An earlier step's text only led up to its tools.
-        "start-step" if !transcript.turn().blocks.is_empty() => transcript.open(None, BlockKind::ServerTool),
+        "start-step" if !transcript.turn().blocks.is_empty() => {
+            // An earlier step's text only led up to its tools.
+            transcript.open(None, BlockKind::ServerTool);
+            let turn = transcript.turn();
+            turn.step_start = turn.blocks.len();
+        }
+        "reset-step" => transcript.turn().reset_step(),
         "abort" => transcript.end(Ending::Failed, field(event, "type").unwrap_or(event)),
         "finish" => {
-            transcript.stop(field(event, "finish_reason"));
+            transcript.stop_as_finished(event);
             transcript.end_stream();
         }
         _ => {}

@@ -3,10 +3,12 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{ignores_beside_ref, target_of};
+use super::direction::Direction;
+use super::references::References;
+use super::{Dialect, places};
 use crate::limits::{self, Limit};
 use crate::schema::Draft;
-use crate::text::json::{Kind, Paths, Range, Value, ValueId};
+use crate::text::json::{Kind, Range, Value, ValueId};
 use crate::text::tree::{Json, quote};
 use crate::text::writer::Writer;
 
@@ -18,33 +20,47 @@ pub enum IdleNullable {
 }
 
 pub struct Extraction<'a> {
-    root: Value<'a>,
-    ignores_beside_ref: bool,
+    dialect: Dialect,
+    /// Absent where `readOnly` and `writeOnly` change nothing.
+    direction: Option<Direction>,
     idle_nullable: IdleNullable,
-    paths: Paths,
+    references: References<'a>,
     /// The new `$ref` for each target.
-    references: HashMap<ValueId, String>,
+    redirected: HashMap<ValueId, String>,
     /// Those that are taken under `$defs`.
     names: HashSet<String>,
     /// The schemas that were referred to, each with its name under `$defs`.
     pub definitions: Vec<(String, Value<'a>)>,
     /// The first keyword that was left out because it stands beside a `$ref`.
     pub ignored: Option<Range>,
+    /// The first `nullable` that was left out because the document's version no longer has it.
+    pub ignored_nullable: Option<Range>,
+    /// The first name that was taken out of a `required` because of the direction.
+    pub excused: Option<Range>,
     pub has_idle_nullable: bool,
 }
 
 pub fn extract(schema: Value<'_>, idle_nullable: IdleNullable) -> Result<(Writer, Extraction<'_>), Limit> {
     let root = schema.document().root();
-    let own_definitions = schema.get("$defs").into_iter().flat_map(Value::members);
+    let (dialect, places) = (Dialect::of(root), places::all(root));
+    let direction =
+        places.iter().find(|place| place.schema.id() == schema.id()).and_then(|place| place.direction);
+    let own_definitions = || schema.get("$defs").into_iter().flat_map(Value::members);
+    // The schema's own definitions stay where they are.
+    let staying = own_definitions()
+        .filter(|member| member.key.to_text().chars().all(needs_no_escape))
+        .map(|member| (member.value.id(), format!("#/$defs/{}", member.key.to_text())));
     let mut extraction = Extraction {
-        root,
-        ignores_beside_ref: ignores_beside_ref(root),
+        dialect,
+        direction: direction.filter(|_| dialect != Dialect::JsonSchema),
         idle_nullable,
-        paths: Paths::default(),
-        references: HashMap::from([(schema.id(), "#".to_string())]),
-        names: own_definitions.map(|member| member.key.to_text().into()).collect(),
+        references: References::new(root, &places),
+        redirected: staying.chain([(schema.id(), "#".to_string())]).collect(),
+        names: own_definitions().map(|member| member.key.to_text().into()).collect(),
         definitions: Vec::new(),
         ignored: None,
+        ignored_nullable: None,
+        excused: None,
         has_idle_nullable: false,
     };
     Ok((extraction.write(schema)?, extraction))
@@ -86,43 +102,76 @@ impl<'a> Extraction<'a> {
         tree.each_schema(&mut |subschema| {
             self.redirect_reference(subschema);
             self.convert_nullable(subschema);
+            self.excuse_by_direction(subschema);
             subschema.upgrade_bounds();
             let source = subschema.source.map_or("", Value::source);
-            subschema.children.retain(|member| !is_only_for_openapi(member, source));
+            let is_spent = |member: &Json| member.source.is_some_and(|value| self.references.is_spent(value));
+            subschema.children.retain(|member| !is_spent(member) && !is_only_for_openapi(member, source));
         });
         tree
     }
 
-    /// A reference that leads out of the document, or nowhere, stays as it is, for the compiler to report.
+    /// A reference that leads out of the document, or nowhere, is left for the compiler to report.
     fn redirect_reference(&mut self, schema: &mut Json<'a>) {
         let Some(reference) = schema.get("$ref").and_then(|member| member.source) else { return };
-        if self.ignores_beside_ref
+        if self.dialect == Dialect::OpenApi
             && let Some(first) =
                 schema.take_where(&|member| member.constrains() && member.name != "$ref").first()
             && let (Some(key), Some(value)) = (first.key, first.source)
         {
             self.ignored.get_or_insert(key.range().start..value.range().end);
         }
-        let Some(target) = target_of(reference, self.root, &mut self.paths) else { return };
-        if !self.references.contains_key(&target.id()) {
+        let Some(target) = schema.source.and_then(|source| self.references.target_of(source)) else {
+            if let Some(in_full) = self.references.in_full(reference) {
+                schema.set("$ref", Json::string(&in_full));
+            }
+            return;
+        };
+        if !self.redirected.contains_key(&target.id()) {
             let name = self.free_name(&reference.to_text());
-            self.references.insert(target.id(), format!("#/$defs/{name}"));
+            self.redirected.insert(target.id(), format!("#/$defs/{name}"));
             self.definitions.push((name, target));
         }
-        schema.set("$ref", Json::string(&self.references[&target.id()]));
+        schema.set("$ref", Json::string(&self.redirected[&target.id()]));
     }
 
     /// The reference's last step, in characters that need no escape in a pointer.
     fn free_name(&mut self, reference: &str) -> String {
-        let last = reference.rsplit('/').next().unwrap_or_default();
-        let mut name = last.replace(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c), "_");
+        let last = reference.rsplit(['/', '#']).find(|step| !step.is_empty()).unwrap_or_default();
+        let mut name = last.replace(|c| !needs_no_escape(c), "_");
         while !self.names.insert(name.clone()) {
             name = format!("{name}_{}", self.names.len());
         }
         name
     }
 
+    /// One part of an `allOf` may require what another part marks.
+    fn excuse_by_direction(&mut self, schema: &mut Json<'a>) {
+        let Some((direction, source)) = self.direction.zip(schema.source) else { return };
+        let mut excuse = |part: &mut Json| {
+            let Some(required) = part.get_mut("required") else { return };
+            required.children.retain(|name| {
+                let is_excused = direction.excuses(source, &name.text, &mut self.references);
+                if is_excused && self.excused.is_none() {
+                    self.excused = name.source.map(Value::range);
+                }
+                !is_excused
+            });
+        };
+        excuse(schema);
+        schema.get_mut("allOf").into_iter().flat_map(|parts| &mut parts.children).for_each(excuse);
+    }
+
     fn convert_nullable(&mut self, schema: &mut Json) {
+        // It must go, or Ajv would still let null through.
+        if self.dialect == Dialect::JsonSchema {
+            if let Some(nullable) = schema.remove("nullable").filter(Json::is_true)
+                && let (Some(key), Some(value)) = (nullable.key, nullable.source)
+            {
+                self.ignored_nullable.get_or_insert(key.range().start..value.range().end);
+            }
+            return;
+        }
         // Beside a list of types, Ajv reads `nullable` itself.
         if schema.has_type_list() {
             return;
@@ -138,6 +187,10 @@ impl<'a> Extraction<'a> {
             schema.add_null_type();
         }
     }
+}
+
+fn needs_no_escape(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "-._".contains(character)
 }
 
 /// Whether a member would be wrong in the extracted schema. `source` is the text of the schema that has it.

@@ -3,9 +3,9 @@
 
 use std::cmp::Reverse;
 
-use super::target_of;
+use super::references::References;
 use crate::schema::Types;
-use crate::text::json::{Kind, Paths, Value};
+use crate::text::json::{Kind, Value};
 
 /// The schemas looked at for one candidate.
 const VISITS: usize = 200;
@@ -21,8 +21,12 @@ const MISSING_KEY: i32 = -2;
 const UNUSED_KEY: i32 = -1;
 
 /// The schemas' indices. Those that fit equally keep their order. Nothing if none is like the answer at all.
-pub fn best_first<'a>(root: Value<'a>, schemas: &[Value<'a>], answer: Value) -> Option<Vec<usize>> {
-    let mut judge = Judge { root, paths: Paths::default(), visits_left: 0 };
+pub fn best_first<'a>(
+    references: References<'a>,
+    schemas: &[Value<'a>],
+    answer: Value,
+) -> Option<Vec<usize>> {
+    let mut judge = Judge { references, visits_left: 0 };
     let rank = |(index, &schema): (usize, &Value<'a>)| {
         judge.visits_left = VISITS;
         let score = judge.score(schema, answer);
@@ -37,8 +41,7 @@ pub fn best_first<'a>(root: Value<'a>, schemas: &[Value<'a>], answer: Value) -> 
 }
 
 struct Judge<'a> {
-    root: Value<'a>,
-    paths: Paths,
+    references: References<'a>,
     visits_left: usize,
 }
 
@@ -53,8 +56,7 @@ impl<'a> Judge<'a> {
             return if value.is(Kind::Null) { 0 } else { WRONG_KIND };
         }
         let items_at = |keyword| schema.get(keyword).into_iter().flat_map(Value::items);
-        let target =
-            schema.get("$ref").and_then(|reference| target_of(reference, self.root, &mut self.paths));
+        let target = self.references.target_of(schema);
         let mut score: i32 =
             target.into_iter().chain(items_at("allOf")).map(|part| self.score(part, value)).sum();
         let branches = items_at("oneOf").chain(items_at("anyOf"));

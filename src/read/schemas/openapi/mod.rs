@@ -1,14 +1,14 @@
 //! The schemas of an OpenAPI document: version 3.0, 3.1 and later, or Swagger 2.
 
+mod direction;
 mod extract;
 mod fit;
 mod offer;
+mod places;
+mod references;
 
 use super::is_bare;
-use crate::schema::pointer;
-use crate::text::json::{Kind, Member, Paths, Value};
-
-const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
+use crate::text::json::{Kind, Member, Value};
 
 /// True for a whole OpenAPI document, and for its named schemas pasted without the rest.
 pub fn is_document(root: Value) -> bool {
@@ -35,10 +35,27 @@ fn version(root: Value<'_>) -> Option<&str> {
     version.starts_with(['2', '3']).then_some(version)
 }
 
-/// Before 3.1, a schema was not yet JSON Schema, and all that stood beside a `$ref` was ignored.
-fn ignores_beside_ref(root: Value) -> bool {
-    version(root)
-        .is_some_and(|version| version.starts_with('2') || version.starts_with("3.0") || version == "3")
+/// Which rules a document's schemas follow.
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    /// Before 3.1: OpenAPI's own, with `nullable`, and with nothing beside a `$ref`.
+    OpenApi,
+    /// From 3.1 on: JSON Schema's.
+    JsonSchema,
+    /// A part of a document, without its version. The keywords of both count.
+    Either,
+}
+
+impl Dialect {
+    fn of(root: Value) -> Dialect {
+        match version(root) {
+            Some(version) if version.starts_with('2') || version.starts_with("3.0") || version == "3" => {
+                Dialect::OpenApi
+            }
+            Some(_) => Dialect::JsonSchema,
+            None => Dialect::Either,
+        }
+    }
 }
 
 fn members_at<'a>(value: Option<Value<'a>>) -> impl Iterator<Item = (String, Value<'a>)> {
@@ -47,48 +64,4 @@ fn members_at<'a>(value: Option<Value<'a>>) -> impl Iterator<Item = (String, Val
 
 fn components<'a>(root: Value<'a>, kind: &str) -> impl Iterator<Item = (String, Value<'a>)> + use<'a> {
     members_at(root.get("components").and_then(|components| components.get(kind)))
-}
-
-/// The schemas that have names, and then those that are written out in a request or a response.
-fn schemas(root: Value<'_>) -> Vec<(String, Value<'_>)> {
-    let named = components(root, "schemas").chain(members_at(root.get("definitions").or(snippet(root))));
-    let mut schemas: Vec<_> = named.collect();
-    let mut bodies: Vec<(String, Value)> = Vec::new();
-    bodies.extend(components(root, "requestBodies").map(|(name, body)| (format!("{name} request"), body)));
-    bodies.extend(components(root, "responses").map(|(name, body)| (format!("{name} response"), body)));
-    for (path, item) in members_at(root.get("paths")).chain(members_at(root.get("webhooks"))) {
-        for (method, operation) in members_at(Some(item)).filter(|(key, _)| METHODS.contains(&&**key)) {
-            let name = format!("{} {path}", method.to_ascii_uppercase());
-            let parameters = operation.get("parameters").into_iter().flat_map(Value::items);
-            let in_body =
-                parameters.filter(|parameter| parameter.get("in").and_then(Value::as_str) == Some("body"));
-            let requests = operation.get("requestBody").into_iter().chain(in_body);
-            bodies.extend(requests.map(|body| (format!("{name} request"), body)));
-            let responses = members_at(operation.get("responses"));
-            bodies.extend(responses.map(|(status, body)| (format!("{name} response {status}"), body)));
-        }
-    }
-    for (name, body) in bodies {
-        // One that only names another adds nothing to choose from.
-        let says_something = |schema: &Value| schema.members().any(|member| member.name() != b"$ref");
-        schemas.extend(json_schema_of(body).filter(says_something).map(|schema| (name, schema)));
-    }
-    schemas.retain(|(_, schema)| matches!(schema.kind(), Kind::Object | Kind::Boolean));
-    schemas
-}
-
-fn json_schema_of(body: Value<'_>) -> Option<Value<'_>> {
-    let is_json = |media_type: &str| media_type.contains("json") || media_type == "*/*";
-    let mut contents = members_at(body.get("content"));
-    contents.find(|(media_type, _)| is_json(media_type)).map_or(body, |(_, content)| content).get("schema")
-}
-
-/// What a `$ref` within the document points at.
-fn target_of<'a>(reference: Value, root: Value<'a>, paths: &mut Paths) -> Option<Value<'a>> {
-    let way = pointer::of_reference(reference.as_str()?)?;
-    // In a snippet, references still give the whole way from the document's root.
-    ["", "/components", "/components/schemas"].into_iter().find_map(|cut_off| {
-        let rest = way.strip_prefix(cut_off).filter(|rest| rest.starts_with('/'))?;
-        pointer::follow(rest, root, |here, name| paths.child(here, name))
-    })
 }

@@ -1,7 +1,11 @@
 //! Offers a document's schemas as choices. A document can have thousands, so only the one in use is written out.
 
+use hashbrown::HashSet;
+
 use super::extract::{IdleNullable, extract};
-use super::{fit, schemas};
+use super::places::{self, Place};
+use super::references::References;
+use super::{Dialect, fit};
 use crate::read::schemas::choice::Choice;
 use crate::read::schemas::{PastedSchema, SchemaRemark};
 use crate::text::excerpt::Excerpt;
@@ -11,7 +15,7 @@ impl PastedSchema {
     /// Gives `false` if the document has no schema.
     pub(in crate::read::schemas) fn add_openapi_schemas(&mut self, source: usize, root: Value) -> bool {
         let before = self.choices.len();
-        self.choices.extend(schemas(root).into_iter().map(|(name, schema)| Choice {
+        self.choices.extend(worth_offering(root).into_iter().map(|Place { name, schema, .. }| Choice {
             name: Some(name),
             openapi_source: Some(source),
             ..Choice::bare((source, schema.index()))
@@ -41,17 +45,25 @@ impl PastedSchema {
                 .map_err(|limit| Fault { kind: FaultKind::Limit(limit), at: 0 })?;
             Ok((writer.into_builder().finish(origin), extraction))
         };
-        let (for_list, extraction) = write(IdleNullable::Keep)?;
+        let (for_list, mut extraction) = write(IdleNullable::Keep)?;
         let for_ajv = if extraction.has_idle_nullable { Some(write(IdleNullable::Drop)?.0) } else { None };
-        let ignored = extraction.ignored.map(|range| SchemaRemark::BesideRef(origin.locate(range)));
+        let remarks = [
+            extraction.ignored.take().map(|range| SchemaRemark::BesideRef(origin.locate(range))),
+            extraction
+                .ignored_nullable
+                .take()
+                .map(|range| SchemaRemark::IgnoredNullable(origin.locate(range))),
+            extraction.excused.take().map(|range| SchemaRemark::NotDue(origin.locate(range))),
+        ];
         let referred_to = extraction.definitions.iter().map(|(_, target)| target.index()).collect();
+        drop(extraction);
 
         let mut add = |schema: &Excerpt| self.add_source(json::read(&schema.text), &schema.origin);
         let spec_schema = add(&for_list)?;
         let ajv_schema = for_ajv.map_or(Ok(spec_schema), |schema| add(&schema))?;
         let choice = &mut self.choices[index];
         (choice.spec_schema, choice.ajv_schema, choice.referred_to) = (spec_schema, ajv_schema, referred_to);
-        self.remarks.extend(ignored);
+        self.remarks.extend(remarks.into_iter().flatten());
         Ok(())
     }
 
@@ -62,7 +74,28 @@ impl PastedSchema {
             return None;
         }
         let schemas: Vec<Value> = (0..self.choices.len()).map(|index| self.spec_schema(index).0).collect();
-        let order = fit::best_first(schemas[0].document().root(), &schemas, answer)?;
+        let root = schemas[0].document().root();
+        let order = fit::best_first(References::new(root, &places::all(root)), &schemas, answer)?;
         Some(order.into_iter().map(|index| &*self.choices[index].label).collect())
     }
+}
+
+/// A body that says nothing, or only names another schema, adds nothing to choose from. The exception is one whose
+/// direction may change what is required.
+fn worth_offering(root: Value<'_>) -> Vec<Place<'_>> {
+    let mut places = places::all(root);
+    let mut references = References::new(root, &places);
+    let listed: HashSet<_> = places.iter().map(|place| place.schema.id()).collect();
+    let has_marks = Dialect::of(root) != Dialect::JsonSchema && root.source().contains("Only\"");
+    places.retain(|&Place { schema, direction, .. }| {
+        let Some(direction) = direction else { return true };
+        let only_names_another = schema.len() == 1
+            && references.target_of(schema).is_some_and(|target| listed.contains(&target.id()));
+        if only_names_another {
+            has_marks && direction.bears_on(schema, &mut references)
+        } else {
+            schema.len() > 0
+        }
+    });
+    places
 }
