@@ -11,10 +11,10 @@ use serde_json::value::RawValue;
 use super::{BatchCommand, Command, Log, Schema};
 use crate::gates::GateName;
 use crate::jobs::batch::{self, FailuresPiece, Layout, Order, Row, Summary, Tally};
-use crate::jobs::tool;
-use crate::limits;
+use crate::jobs::{choices, tool};
+use crate::limits::{self, stack};
 use crate::options::Options;
-use crate::providers::{RewriteRequest, Use};
+use crate::providers::{RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::print::phrases::to_json;
 use crate::report::{Outcome, Report, compose, print};
@@ -30,6 +30,13 @@ enum Call {
     Repair,
     FillDefaults,
     Explain,
+    /// The text is the answer, whose violations in this part are marked.
+    ExplainWith {
+        part: usize,
+    },
+    SchemaTraits,
+    /// The text is the answer.
+    Fields,
     SchemaOf,
     CheckProviders {
         r#use: Option<Use>,
@@ -46,10 +53,15 @@ enum Call {
         schema: String,
         options: Box<Options>,
     },
+    /// The text is the schema again, to be quoted.
+    ProvidersMarkdown {
+        target: Option<Target>,
+        r#use: Option<Use>,
+    },
     ExitCode(Vec<Outcome>),
 
     /// Where the schema has this pattern.
-    PatternSpan(String),
+    PatternSpan(String, u32),
     /// The report on a check that the host had to kill.
     Stopped {
         message: String,
@@ -96,6 +108,9 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::FillDefaults => to_json(&schema()?.fill_defaults(text)),
         Call::Explain => to_json(&schema()?.explain()),
         Call::SchemaOf => to_json(&schema()?.plain()),
+        Call::ExplainWith { part } => to_json(&schema()?.explain_with(text, part)),
+        Call::SchemaTraits => to_json(&schema()?.with_prepared(choices::traits)),
+        Call::Fields => to_json(&stack::with_room(|| choices::fields(text.decode(limits::ANSWER_BYTES).0))),
         Call::CheckProviders { r#use } => to_json(&schema()?.check_providers(r#use.unwrap_or(Use::Format))),
         Call::AttemptRewrite(request) => match schema()?.rewrite(&request) {
             Ok(rewrite) => to_json(&rewrite),
@@ -112,11 +127,18 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::Markdown { report, schema, options } => {
             to_json(&print::markdown(&report, &schema, &String::from_utf8_lossy(bytes_of(text)), &options))
         }
+        Call::ProvidersMarkdown { target, r#use } => {
+            let (usage, quoted) = (r#use.unwrap_or(Use::Format), String::from_utf8_lossy(bytes_of(text)));
+            let report = schema()?.check_providers(usage);
+            to_json(&schema()?.with_prepared(|prepared| {
+                print::providers_markdown(&report, target, usage, &quoted, prepared.options)
+            }))
+        }
         Call::ExitCode(outcomes) => {
             to_json(&outcomes.into_iter().max().unwrap_or(Outcome::Unchecked).exit_code())
         }
 
-        Call::PatternSpan(pattern) => to_json(&schema()?.pattern_span(&pattern)),
+        Call::PatternSpan(pattern, copy) => to_json(&schema()?.pattern_span(&pattern, copy)),
         Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),
 
         Call::Batch => to_json(&schema()?.batch(bytes_of(text))),

@@ -136,6 +136,11 @@ impl Schema {
         self.with_prepared(explain::explain)
     }
 
+    /// The same, with each violation of an answer marked. `part` is an index of [`Report::parts`], or else zero.
+    pub fn explain_with<'t>(&self, answer: impl Into<Text<'t>>, part: usize) -> Explanation {
+        self.with_prepared(|prepared| explain::explain_with(prepared, answer.into(), part))
+    }
+
     /// What each provider would refuse or ignore. `usage` says what a bare schema is for.
     ///
     /// ```
@@ -174,13 +179,16 @@ impl Schema {
     }
 
     /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.
-    pub fn pattern_span(&self, pattern: &str) -> Option<Span> {
+    pub fn pattern_span(&self, pattern: &str, copy: u32) -> Option<Span> {
         self.with_prepared(|prepared| {
             // A pattern is known only once its schema is compiled.
             for choice in 0..prepared.pasted.choices.len() {
                 prepared.compiled(choice);
             }
-            prepared.pattern_span(prepared.patterns.first_written(pattern)?)
+            let mut copies = prepared.patterns.copies_of(pattern);
+            // Ajv may have been running on another form of the schema, as of an OpenAPI document. Any copy then does.
+            copies.sort_by_key(|written| written.index() != copy);
+            copies.into_iter().find_map(|written| prepared.pattern_span(written))
         })
     }
 

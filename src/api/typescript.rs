@@ -36,6 +36,7 @@ fn write_declarations() {
     let mut all = Declarations { config, seen: HashSet::new(), by_name: BTreeMap::new() };
     all.visit::<Options>();
     all.visit::<Repair>();
+    all.visit::<crate::jobs::choices::SchemaTraits>();
     all.visit::<crate::PlainSchema>();
     all.visit::<super::Command>();
     all.visit::<super::Printed>();

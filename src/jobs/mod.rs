@@ -1,6 +1,7 @@
 //! What Misfit does besides one check. Each job starts from the same assessment as a report does.
 
 pub mod batch;
+pub mod choices;
 pub mod defaults;
 pub mod explain;
 pub mod repair;

@@ -43,12 +43,18 @@ pub struct Report {
     pub headline: Name,
     /// How to show the headline.
     pub severity: Severity,
+    /// Why a pass is less than it seems, such as a misspelt keyword, or another library that would refuse it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
     /// The retry prompt has something to tell the model.
     pub retryable: bool,
     /// In the order of the text.
     pub violations: Vec<Violation>,
     /// Ajv's answer.
     pub verdict: Verdict,
+    /// Why Ajv's answer seems to contradict the headline, or what it would be without the `$schema` line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_caveat: Option<String>,
     /// Where Ajv refuses the schema's `$schema`: its answer with that line taken out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict_without_schema_line: Option<Verdict>,
@@ -98,6 +104,8 @@ impl Report {
             severity: cause.severity(),
             outcome,
             gate: None,
+            caveat: None,
+            verdict_caveat: None,
             retryable: false,
             violations: Vec::new(),
             verdict,

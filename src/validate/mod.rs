@@ -17,7 +17,7 @@ use walk::Walk;
 pub use walk::{BYTES_PER_STEP, ENTRIES_PER_STEP};
 
 use crate::limits::{self, Limit};
-use crate::schema::{Compiled, Members, NodeId, Rule};
+use crate::schema::{Compiled, Keyword, Members, NodeId, Rule};
 use crate::text::json::Value;
 
 /// How much a walk may do.
@@ -111,6 +111,11 @@ impl<'s, 'a: 'v, 'v> Prober<'s, 'a, 'v> {
     /// False too once the allowance is spent.
     pub fn passes(&mut self, node: NodeId, value: Value<'v>) -> bool {
         self.0.probe(node, value, None).unwrap_or(false)
+    }
+
+    /// The branch of a union that a list of violations would take this value to be meant for, if it fits none.
+    pub fn meant_branch(&mut self, keyword: Keyword, branches: &[NodeId], value: Value<'v>) -> Option<usize> {
+        self.0.meant_branch(keyword, branches, value).ok()?
     }
 
     /// Counts the caller's own work against the allowance, and says whether the walk may go on.

@@ -75,15 +75,35 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
                 self.report(id, Some(keyword), at, || problem)
             }
             Intent::Likely(likely) => {
-                let glanced = others.iter().filter(|other| likely.contains(&other.index));
-                let meant =
-                    glanced.min_by_key(|other| other.violations.len()).map_or(likely[0], |other| other.index);
+                let meant = nearest(&likely, &others);
                 others.retain(|other| other.index != meant);
                 self.visit(branches[meant], value, evaluated)
             }
         };
         self.room = room;
         flow.and(self.rejoin(earlier, others))
+    }
+
+    /// The branch whose violations [`Self::union`] lists for this value. Nothing if some branch fits, or none is meant.
+    pub(super) fn meant_branch(
+        &mut self,
+        keyword: Keyword,
+        branches: &[NodeId],
+        value: Value<'v>,
+    ) -> Flow<Option<usize>> {
+        for &branch in branches {
+            if self.probe(branch, value, None)? {
+                return Ok(None);
+            }
+        }
+        let intent = intent::of(self.schema, branches, value);
+        Ok(match &intent {
+            Intent::NoBranch(..) => None,
+            Intent::Likely(likely) if likely.len() == 1 => Some(likely[0]),
+            Intent::Likely(likely) => {
+                Some(nearest(likely, &self.other_branches(keyword, branches, &intent, value)?))
+            }
+        })
     }
 
     /// Puts the earlier violations back, and the other branches on the first of the new ones.
@@ -136,4 +156,10 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         violations.sort_by_cached_key(RawViolation::identity);
         flow.map(|_| violations)
     }
+}
+
+/// Of the branches that are likely to be meant, the one with the fewest violations.
+fn nearest(likely: &[usize], glanced: &[OtherBranch]) -> usize {
+    let glanced = glanced.iter().filter(|other| likely.contains(&other.index));
+    glanced.min_by_key(|other| other.violations.len()).map_or(likely[0], |other| other.index)
 }

@@ -31,7 +31,7 @@ pub fn exercise(input: &[u8]) {
         assert_ne!(rewrite.after.outcome, Acceptance::Refused, "{}", rewrite.text);
     }
     schema.explain();
-    schema.pattern_span("a");
+    schema.pattern_span("a", 0);
     assert_blocks_add_up(&schema, answer);
     let lossy = |bytes| String::from_utf8_lossy(bytes).into_owned();
     let without_blanks = |text: String| text.replace(char::is_whitespace, "");

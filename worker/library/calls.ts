@@ -8,6 +8,7 @@ import type {
   Comparison,
   Explanation,
   FailuresPiece,
+  Field,
   Filled,
   GateName,
   Log,
@@ -23,6 +24,8 @@ import type {
   Rewrite,
   RewriteRequest,
   RewriteTarget,
+  SchemaTraits,
+  Target,
   Target,
   Text,
 } from "./types.ts";
@@ -42,6 +45,14 @@ export const CALLS = {
   /** The JSON Schema that a paste stands for: for source code, what its library prints. `null` if there is none. */
   schemaOf: (schema: Text, options?: Options) =>
     request<PlainSchema | null>("schemaOf", subject(schema, options)),
+  /** The same, with each violation of an answer marked. `part` is an index of `Report.parts`, or else 0. */
+  explainWith: (schema: Text, answer: Text, part: number, options?: Options) =>
+    request<Explanation>({ explainWith: { part } }, subject(schema, options), admit(answer)),
+  /** What the schema has that an option or a call depends on. `null` while there are several to choose from. */
+  schemaTraits: (schema: Text, options?: Options) =>
+    request<SchemaTraits | null>("schemaTraits", subject(schema, options)),
+  /** Values for the option `at`: up to 200 fields of the pasted value, the outermost first. */
+  fields: (answer: Text) => request<Field[]>("fields", undefined, admit(answer)),
   /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
   checkProviders: (schema: Text, options?: ProviderOptions) =>
     request<ProviderReport>({ checkProviders: { use: options?.use } }, subject(schema, options)),
@@ -65,6 +76,9 @@ export const CALLS = {
       undefined,
       admit(answer),
     ),
+  /** The same for a provider check, with the findings of `target`. By default that is the mode of a request. */
+  providersMarkdown: (schema: string, target?: Target, options?: ProviderOptions) =>
+    request<string>({ providersMarkdown: { target, use: options?.use } }, subject(schema, options), admit(schema)),
   /** What the command `misfit` prints for one step, such as the report on one answer. */
   print: (command: Command, schema: Text, answer: Text = "", options?: Options) =>
     request<Printed>({ print: command }, subject(schema, options), admit(answer)),

@@ -336,6 +336,10 @@ export type ExplainedNode = {
   summary: string;
   /** In the pasted schema. */
   span?: Span;
+  /** The index of the node that explains the same definition. This one then has no nodes below it. */
+  sameAs?: number;
+  /** With an answer: the indices of its violations that break these rules, or are inside `same_as` from here. */
+  violations?: Array<number>;
 };
 
 /** A schema as a tree of constraints in plain words. */
@@ -610,6 +614,16 @@ export type Part = {
   report: Report;
 };
 
+/** The JSON Schema that a paste stands for. */
+export type PlainSchema = {
+  /** As JSON. For source code, it is what the library would print. */
+  text: string;
+  /** What the paste is written in. */
+  language: SchemaLanguage;
+  /** What could not be read or cannot be run: imports, computed values and custom validators. */
+  unread: Array<UnreadPlace>;
+};
+
 /** What a `Command` printed. */
 export type Printed = {
   /** The exit code is that of the worst outcome of all steps. */
@@ -670,12 +684,16 @@ export type Report = {
   headline: string;
   /** How to show the headline. */
   severity: Severity;
+  /** Why a pass is less than it seems, such as a misspelt keyword, or another library that would refuse it. */
+  caveat?: string;
   /** The retry prompt has something to tell the model. */
   retryable: boolean;
   /** In the order of the text. */
   violations: Array<Violation>;
   /** Ajv's answer. */
   verdict: Verdict;
+  /** Why Ajv's answer seems to contradict the headline, or what it would be without the `$schema` line. */
+  verdictCaveat?: string;
   /** Where Ajv refuses the schema's `$schema`: its answer with that line taken out. */
   verdictWithoutSchemaLine?: Verdict;
   /** On request: what other libraries would say. */
@@ -753,10 +771,21 @@ export type SchemaIssue = {
   span: Span;
   /** The schema cannot be used. */
   fatal: boolean;
-  /** The key under which `Options.documents` would satisfy this `$ref`. */
+  /** The key under which `Options.documents` would satisfy this `$ref` or import. */
   missingDocument?: string;
   /** Where the issue is, if that is in one of `Options.documents`. */
   inDocument?: DocumentSpan;
+};
+
+/** What a pasted schema is written in. */
+export type SchemaLanguage = "json" | "yaml" | "pydantic" | "zod" | "typescript";
+
+/** What a pasted schema has, that an option or a call depends on. */
+export type SchemaTraits = {
+  /** Without a `default`, there is none to fill in. */
+  hasDefaults: boolean;
+  /** With a `$schema`, the option `draft` changes nothing. */
+  namesDraft: boolean;
 };
 
 /** How a note or a cause should be shown. */
@@ -868,6 +897,16 @@ export type UncheckedFormat = {
   format: string;
   /** As in `Violation.schemaPath`. */
   schemaPath: string;
+};
+
+/** A place in source code that the JSON Schema does not stand for. */
+export type UnreadPlace = {
+  /** For people. */
+  message: string;
+  /** In the pasted code. */
+  span: Span;
+  /** The key under which `Options.documents` would supply it. */
+  missingDocument?: string;
 };
 
 /** What a schema describes. Several rules hold for only one of the two. */

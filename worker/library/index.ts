@@ -21,16 +21,20 @@ export const {
   compare,
   exitCode,
   explain,
+  explainWith,
   failuresCsv,
+  fields,
   fillDefaults,
   indent,
   printBatch,
   markdown,
   print,
+  providersMarkdown,
   repair,
   retryPrompt,
   rewriteFor,
   schemaOf,
+  schemaTraits,
 } = callsThrough<Calls>((describe) => core.run(describe()));
 
 /** Compiles a schema for many answers. A bad schema shows in each report. */

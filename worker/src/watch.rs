@@ -25,6 +25,7 @@ enum Message<'p> {
 #[serde(rename_all = "camelCase")]
 struct Suspect<'p> {
     source: &'p str,
+    copy: u32,
     /// False for a pattern that is matched too often to post each time, and so may or may not be running.
     is_running: bool,
 }
@@ -34,7 +35,7 @@ struct Watch {
     patterns: BTreeMap<String, Matches>,
     /// The match that is running was posted, so its end must be too.
     is_posted: bool,
-    last_unposted: Option<String>,
+    last_unposted: Option<(String, u32)>,
 }
 
 #[derive(Default)]
@@ -55,25 +56,26 @@ pub fn while_posting_patterns<T>(work: impl FnOnce() -> T) -> T {
 impl Watch {
     fn hear(&mut self, event: SlowMatch) {
         match event {
-            SlowMatch::Begins { pattern, bytes } => self.begin(pattern, bytes),
+            SlowMatch::Begins { pattern, copy, bytes } => self.begin(pattern, copy, bytes),
             SlowMatch::Ends if self.is_posted => {
                 self.is_posted = false;
-                post(self.last_unposted.as_deref().map(|source| Suspect { source, is_running: false }));
+                let unposted = self.last_unposted.as_ref();
+                post(unposted.map(|(source, copy)| Suspect { source, copy: *copy, is_running: false }));
             }
             SlowMatch::Ends => {}
         }
     }
 
-    fn begin(&mut self, source: &str, bytes: usize) {
+    fn begin(&mut self, source: &str, copy: u32, bytes: usize) {
         let matches = self.patterns.entry(source.into()).or_default();
         matches.count += 1;
         if matches.count == POSTED_MATCHES {
-            self.last_unposted = Some(source.into());
+            self.last_unposted = Some((source.into(), copy));
         }
         if matches.count <= POSTED_MATCHES || bytes > matches.longest {
             matches.longest = matches.longest.max(bytes);
             self.is_posted = true;
-            post(Some(Suspect { source, is_running: true }));
+            post(Some(Suspect { source, copy, is_running: true }));
         }
     }
 }

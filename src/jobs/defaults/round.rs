@@ -6,6 +6,7 @@ use super::member_rules::MemberRules;
 use super::{Filler, Pointer, Warning};
 use crate::limits;
 use crate::phrases::{quoted, shown};
+use crate::report::advice::near::Speller;
 use crate::schema::{Compiled, Items, Node, NodeId, Rule};
 use crate::text::edit::Replacement;
 use crate::text::json::{Equality, Exact, Kind, Member, PathBudget, Value, wtf8};
@@ -31,6 +32,7 @@ pub struct Round<'f, 's, 'a, 'v> {
     /// A branch lay too deep for this round, so another must follow.
     pub has_deferred: bool,
     warning_paths: PathBudget,
+    speller: Speller,
 }
 
 impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
@@ -41,6 +43,7 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
             replacements: Vec::new(),
             has_deferred: false,
             warning_paths: PathBudget::default(),
+            speller: Speller::default(),
         };
         // Each round has read the whole text again.
         round.spend(text.len() / BYTES_PER_STEP);
@@ -148,6 +151,8 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
     fn fill(&mut self, object: Value<'v>, [sure, undecided]: &[MemberRules<'s, 'a>; 2], pointer: &Pointer) {
         let mut seen: HashSet<&[u8]> = object.members().map(Member::name).collect();
         let mut has_members = object.len() > 0;
+        let is_named = |name| sure.named.get(name).or(undecided.named.get(name)).is_some();
+        let unnamed: Vec<_> = object.members().filter(|member| !is_named(member.name())).collect();
         for (name, _) in sure.named.iter().chain(undecided.named.iter()) {
             if !self.spend(1) || !seen.insert(name) {
                 continue;
@@ -156,6 +161,7 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
                 continue;
             };
             let path = pointer.child(&wtf8::lossy(name));
+            let default = self.near_key(name, &unnamed).map_or(default, Err);
             match default.and_then(|default| self.admit(default, &path)) {
                 Ok(default) => {
                     self.insert(object, name, default, path, has_members);
@@ -170,6 +176,18 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
                 Err(_) => {}
             }
         }
+    }
+
+    /// Why no default may go in, if the model seems to have given this property under another spelling. A default
+    /// for `currency` beside its `Currency` would make the answer pass with a value that the model did not choose.
+    fn near_key(&mut self, name: &[u8], unnamed: &[Member]) -> Option<String> {
+        let keys = unnamed.iter().filter_map(|member| Some((member.key.as_str()?, member.key)));
+        let near = self.speller.nearest(str::from_utf8(name).ok()?, keys)?;
+        Some(format!(
+            "The answer has {}, which seems to mean {}. A default would take the place of the model's value.",
+            shown(near.candidate),
+            quoted(name)
+        ))
     }
 
     /// The default that these schemas of a property give, if any does, or why it cannot be used.

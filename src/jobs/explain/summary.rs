@@ -27,9 +27,13 @@ pub fn summary(schema: &Compiled, chain: &[NodeId]) -> String {
         phrases.extend(annotation("format").map(|name| format!("format {} (not checked)", shown(name))));
     }
     phrases.extend(annotation("default").map(|default| format!("default {}", shown(default))));
-    let description =
-        annotation("description").map(|text| format!(" “{}”", clip(&text.to_text(), DESCRIPTION_CHARACTERS)));
-    format!("{}.{}", capitalised(&phrases.join("; ")), description.unwrap_or_default())
+    format!("{}.{}", capitalised(&phrases.join("; ")), description(schema, chain))
+}
+
+/// The first that these schemas have, in quotes and after a space.
+pub fn description(schema: &Compiled, chain: &[NodeId]) -> String {
+    let text = chain.iter().find_map(|&node| schema[node].source.get("description"));
+    text.map(|text| format!(" “{}”", clip(&text.to_text(), DESCRIPTION_CHARACTERS))).unwrap_or_default()
 }
 
 fn structure_phrase(schema: &Compiled, rule: &Rule) -> Option<String> {

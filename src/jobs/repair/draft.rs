@@ -7,7 +7,7 @@ use crate::jobs::defaults::Warning;
 use crate::phrases::clip;
 use crate::read::answers::{Answer, Surrounding, SurroundingKind};
 use crate::report::advice::slips;
-use crate::report::compose::check_as;
+use crate::report::compose::{caveats, check_as};
 use crate::report::{Cause, Outcome};
 use crate::text::edit::{self, Replacement};
 use crate::text::excerpt::Excerpt;
@@ -113,6 +113,7 @@ impl Draft {
         if self.drops_meaning && report.outcome == Outcome::Passed {
             report.set_cause(Cause::DroppedWords);
         }
+        caveats::add(&mut report);
         let mut positions = Positions::new(pasted);
         self.edits.sort_by_key(|(_, range)| range.start);
         let edits =

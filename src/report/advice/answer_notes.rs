@@ -5,7 +5,9 @@ use super::sentences::repeated_key;
 use super::slips;
 use crate::limits;
 use crate::phrases::{clip, quoted, shown};
-use crate::read::answers::{Absence, Answer, Channel, Context, Ending, Misdelivery, Wrapper};
+use crate::read::answers::{
+    Absence, Answer, Channel, Context, Ending, Misdelivery, Surrounding, SurroundingKind, Wrapper,
+};
 use crate::report::{NoteKind, Severity};
 use crate::text::json::{FaultKind, Range};
 
@@ -17,7 +19,7 @@ pub struct Departure {
     pub sentence: String,
     /// In the pasted text.
     pub range: Range,
-    /// In the model's text, unless it concerns what stands around the JSON.
+    /// In the model's text, unless it stands outside that.
     pub body_range: Option<Range>,
 }
 
@@ -30,7 +32,14 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
         body_range: Some(range),
     };
     let mut departures = Vec::new();
-    for around in &context.surroundings {
+    // The two halves of a code fence are one departure.
+    let (surroundings, is_fenced) = match &context.surroundings[..] {
+        [before, after] if before.text.contains("```") && after.kind == SurroundingKind::Fence => {
+            (&context.surroundings[..1], true)
+        }
+        all => (all, false),
+    };
+    for around in surroundings {
         if context.among.is_some() {
             // The rest is mostly the other values, which are no more at fault than this one.
             let sentence = "A parser reads one JSON value, and this text has more.".into();
@@ -41,8 +50,16 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
             });
             break;
         }
-        let sentence = format!("A parser takes JSON only, so it fails on {}.", slips::surrounding(around));
-        departures.push(Departure { sentence, range: around.range.clone(), body_range: None });
+        let what = match around.kind {
+            SurroundingKind::Fence if is_fenced => "the code fence around the JSON".into(),
+            _ if is_fenced => format!("{}, and on the code fence", slips::surrounding(around)),
+            _ => slips::surrounding(around),
+        };
+        departures.push(Departure {
+            sentence: format!("A parser takes JSON only, so it fails on {what}."),
+            range: around.range.clone(),
+            body_range: within_body(answer, around),
+        });
     }
     if context.misdelivery == Some(Misdelivery::ValueAsContent) {
         let sentence =
@@ -60,6 +77,16 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
     }
     departures.sort_by_key(|departure| departure.range.start);
     departures
+}
+
+/// Where the model's text has what stands around the JSON. Nothing if that was cut off with a wrapper.
+fn within_body(answer: &Answer, around: &Surrounding) -> Option<Range> {
+    let (text, json) = (&*answer.body.text, answer.reading.partial()?.range());
+    let side = if around.is_before { 0..json.start } else { json.end..text.len() };
+    let stretch = text.get(side.clone())?;
+    let start = side.end - stretch.trim_start().len();
+    let range = start..start + stretch.trim().len();
+    (answer.body.origin.locate(range.clone()) == around.range).then_some(range)
 }
 
 /// Where the answer was found. Nothing is unwrapped without saying so.

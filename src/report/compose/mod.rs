@@ -1,6 +1,7 @@
 //! Turns what a check found into a report, with messages and places.
 
 mod cause;
+pub mod caveats;
 mod doubts;
 mod gates;
 mod mcp_clients;
@@ -65,6 +66,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
     }
     gates::complete(prepared, &mut report);
+    caveats::add(&mut report);
     report
 }
 

@@ -1,9 +1,10 @@
-//! A report as Markdown, for a bug report.
+//! A report or a provider check as Markdown, for a bug report.
 
 use super::counts::counted;
 use super::markup::{code, fenced, plain};
-use super::phrases::{about_schema_line, detail_of, estimate, label_of, name_of};
+use super::phrases::{detail_of, estimate, label_of, name_of};
 use crate::options::Options;
+use crate::providers::{Compatibility, ProviderReport, Target, Use};
 use crate::report::{Cause, Report, Verdict};
 use crate::text::json::Span;
 
@@ -35,6 +36,58 @@ pub fn markdown(report: &Report, schema: &str, answer: &str, options: &Options) 
     blocks.join("\n\n") + "\n"
 }
 
+/// What each provider would make of the schema, and the findings of the chosen one. Without a choice, those are
+/// of the mode that a request is sent in, or else of the first target.
+pub fn providers_markdown(
+    report: &ProviderReport,
+    chosen: Option<Target>,
+    usage: Use,
+    schema: &str,
+    options: &Options,
+) -> String {
+    let mut blocks = vec!["## Misfit provider check".into()];
+    if let Some(problem) = &report.problem {
+        blocks.push(format!("**Result:** nothing was checked. {}", plain(problem)));
+    } else {
+        let chosen = chosen.and_then(|target| report.targets.get(&target));
+        let shown = chosen.or(report.as_sent.as_ref()).or(report.targets.values().next());
+        blocks.extend(shown.into_iter().flat_map(provider_findings));
+        let row = |lead: &str, Compatibility { label, outcome, summary, .. }: &Compatibility| {
+            format!("- {lead}{}: {}, {}", plain(label), name_of(outcome), plain(summary))
+        };
+        let as_sent = report.as_sent.iter().map(|sent| row("As sent, ", sent));
+        let rows = Vec::from_iter(as_sent.chain(report.targets.values().map(|target| row("", target))));
+        blocks.extend(["### All providers".into(), rows.join("\n")]);
+        if report.as_sent.is_none() {
+            let role = if usage == Use::Tool { "a tool's arguments" } else { "the answer's format" };
+            blocks.push(format!("Sent as {role}."));
+        }
+        blocks.push(format!("Rules as of {}. No provider was called.", report.rules_date));
+    }
+    blocks.extend([settings(options), quoted("Schema", schema)]);
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+fn provider_findings(compatibility: &Compatibility) -> [String; 3] {
+    let Compatibility { label, outcome, summary, caveat, findings, truncated } = compatibility;
+    let mut items = Vec::new();
+    for finding in findings {
+        let tool = finding.tool.as_ref().map(|tool| format!(" in {}", code(tool))).unwrap_or_default();
+        let subject = format!("{} at {}{tool}", name_of(finding.effect), code(&finding.schema_path));
+        let words = format!("{} {}", finding.message, finding.doubt.unwrap_or_default());
+        items.push(item(subject, Some(finding.span), &words));
+    }
+    if *truncated {
+        items.push("- There are more findings than are listed.".into());
+    }
+    [
+        format!("**{}:** {}, {}", plain(label), name_of(outcome), plain(summary)),
+        caveat.as_deref().map(plain).unwrap_or_default(),
+        items.join("\n"),
+    ]
+}
+
 fn results(report: &Report) -> String {
     let line = |label: &str, words: &str, detail: Option<&str>| {
         format!(
@@ -54,11 +107,10 @@ fn results(report: &Report) -> String {
         Verdict::SchemaRefused { .. } => "the schema does not compile",
         Verdict::None { .. } => "none",
     };
-    let mut lines = vec![
-        line("Result", &result, None),
-        line("Ajv's verdict", verdict, detail_of(&report.verdict).as_deref()),
-    ];
-    lines.extend(about_schema_line(report).map(|sentence| plain(&sentence)));
+    let mut lines = vec![line("Result", &result, None)];
+    lines.extend(report.caveat.as_deref().map(plain));
+    lines.push(line("Ajv's verdict", verdict, detail_of(&report.verdict).as_deref()));
+    lines.extend(report.verdict_caveat.as_deref().map(plain));
     for (library, gate) in &report.gates {
         let (_, word, detail) = estimate(gate);
         lines.push(line(label_of(*library), word, detail));
@@ -81,11 +133,12 @@ fn settings(options: &Options) -> String {
     }
 }
 
+fn item(subject: String, span: Option<Span>, words: &str) -> String {
+    let place = span.map(|span| format!(" (line {}, column {})", span.line, span.column));
+    format!("- {subject}{}: {}", place.unwrap_or_default(), plain(words))
+}
+
 fn findings(report: &Report) -> String {
-    let item = |subject: String, span: Option<Span>, words: &str| {
-        let place = span.map(|span| format!(" (line {}, column {})", span.line, span.column));
-        format!("- {subject}{}: {}", place.unwrap_or_default(), plain(words))
-    };
     let mut items = Vec::new();
     for violation in &report.violations {
         let hint = violation.hint.as_ref().map(|hint| &*hint.message);

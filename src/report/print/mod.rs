@@ -16,5 +16,6 @@ pub use crate::api::{Command, NamedText, Printed, Task};
 pub use exit::TROUBLE;
 pub use frame::Source;
 pub use markdown::markdown;
+pub(crate) use markdown::providers_markdown;
 pub use terminal::Terminal;
 pub use text::Printer;

@@ -40,36 +40,61 @@ fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
     Regex::from_unicode(wtf8::code_points(source), Flags { no_opt, ..flags.into() }).ok()
 }
 
-/// Every pattern of a schema by its text, so that each is built once.
+/// Every pattern of a schema by its text, so that each is built once however often it is written.
 #[derive(Default)]
-pub struct Patterns<'a>(Mutex<HashMap<&'a [u8], Arc<Pattern<'a>>>>);
+pub struct Patterns<'a>(Mutex<HashMap<&'a [u8], Copies<'a>>>);
+
+/// One text of a pattern, and each place where the schema has it.
+struct Copies<'a> {
+    built: Arc<Built>,
+    written: Vec<Value<'a>>,
+}
 
 impl<'a> Patterns<'a> {
     pub fn get(&self, written: Value<'a>) -> Arc<Pattern<'a>> {
         let source = written.string().unwrap_or_default();
-        self.by_source().entry(source).or_insert_with(|| Arc::new(Pattern::new(written))).clone()
+        let mut by_source = self.by_source();
+        let copies = by_source.entry(source).or_insert_with(|| {
+            let built = Built { tree: syntax::parse(source), matcher: OnceLock::new() };
+            Copies { built: Arc::new(built), written: Vec::new() }
+        });
+        copies.written.push(written);
+        Arc::new(Pattern {
+            written,
+            fault: copies.built.tree.as_ref().err().copied(),
+            built: copies.built.clone(),
+        })
     }
 
-    /// Where a pattern with this text was first seen.
-    pub fn first_written(&self, source: &str) -> Option<Value<'a>> {
-        self.by_source().get(source.as_bytes()).map(|pattern| pattern.written)
+    /// Each place where a pattern with this text was seen.
+    pub fn copies_of(&self, source: &str) -> Vec<Value<'a>> {
+        self.by_source().get(source.as_bytes()).map(|copies| copies.written.clone()).unwrap_or_default()
     }
 
     pub fn written_at(&self, id: ValueId) -> Option<Value<'a>> {
-        self.by_source().values().map(|pattern| pattern.written).find(|written| written.id() == id)
+        self.by_source()
+            .values()
+            .flat_map(|copies| &copies.written)
+            .find(|written| written.id() == id)
+            .copied()
     }
 
-    fn by_source(&self) -> MutexGuard<'_, HashMap<&'a [u8], Arc<Pattern<'a>>>> {
+    fn by_source(&self) -> MutexGuard<'_, HashMap<&'a [u8], Copies<'a>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// A pattern at one place of the schema.
 pub struct Pattern<'a> {
-    /// Its first appearance.
     pub written: Value<'a>,
     /// Why JavaScript refuses it under the `u` flag.
     pub fault: Option<PatternFault>,
-    tree: Option<PatternTree>,
+    built: Arc<Built>,
+}
+
+/// What all copies of a pattern share.
+struct Built {
+    tree: Result<PatternTree, PatternFault>,
     matcher: OnceLock<Option<Box<Matcher>>>,
 }
 
@@ -103,17 +128,7 @@ pub enum Forecast {
     MayOverflow,
 }
 
-impl<'a> Pattern<'a> {
-    fn new(written: Value<'a>) -> Self {
-        let parsed = syntax::parse(written.string().unwrap_or_default());
-        Pattern {
-            written,
-            fault: parsed.as_ref().err().copied(),
-            tree: parsed.ok(),
-            matcher: OnceLock::new(),
-        }
-    }
-
+impl Pattern<'_> {
     /// Whether it can be run, either as JavaScript reads it or in the looser syntax of other engines.
     pub fn is_readable(&self) -> bool {
         self.matcher().is_some()
@@ -122,15 +137,15 @@ impl<'a> Pattern<'a> {
     fn matcher(&self) -> Option<&Matcher> {
         let build = || {
             let source = self.written.string().unwrap_or_default();
-            let matcher = match (&self.tree, self.fault) {
-                (Some(tree), _) => Matcher::new(tree, source),
-                (None, Some(PatternFault::TooLarge)) => None,
-                (None, _) => loose::build(&wtf8::lossy(source)),
+            let matcher = match &self.built.tree {
+                Ok(tree) => Matcher::new(tree, source),
+                Err(PatternFault::TooLarge) => None,
+                Err(_) => loose::build(&wtf8::lossy(source)),
             };
             matcher.map(Box::new)
         };
         // Building recurses deeply, and may be first needed when a walk is deep already.
-        self.matcher.get_or_init(|| stack::with_room(build)).as_deref()
+        self.built.matcher.get_or_init(|| stack::with_room(build)).as_deref()
     }
 
     pub fn matches(&self, string: Value) -> Result<bool, Unmatchable> {
@@ -142,7 +157,11 @@ impl<'a> Pattern<'a> {
         if bytes <= matcher.safe.quick {
             return Ok(matcher.matches(string));
         }
-        watch::tell(SlowMatch::Begins { pattern: &self.written.to_text(), bytes });
+        watch::tell(SlowMatch::Begins {
+            pattern: &self.written.to_text(),
+            copy: self.written.index(),
+            bytes,
+        });
         let matches = matcher.matches(string);
         watch::tell(SlowMatch::Ends);
         Ok(matches)

@@ -9,6 +9,8 @@ pub enum SlowMatch<'p> {
     Begins {
         /// As the schema has it.
         pattern: &'p str,
+        /// Tells apart the places that have the same pattern, for [`Schema::pattern_span`](crate::Schema::pattern_span).
+        copy: u32,
         /// The length of the string.
         bytes: usize,
     },

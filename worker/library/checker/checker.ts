@@ -2,7 +2,7 @@
 import { CALLS, callsThrough, type Request, request, type Subject, subject } from "../calls.ts";
 import { Core } from "../direct/core.ts";
 import { snapshot } from "../input.ts";
-import { Stopped } from "../thread/stopped.ts";
+import { Stopped, type Suspect } from "../thread/stopped.ts";
 import { type CoreModule, Thread } from "../thread/thread.ts";
 import type { Checker, Report, Span } from "../types.ts";
 import { runBatch } from "./batch.ts";
@@ -66,10 +66,10 @@ function copied<Result>({ call, subject, text }: Request<Result>): Request<Resul
 }
 
 /** Asks in a worker of its own, so that the answer does not wait behind other checks. */
-async function locatePattern(module: CoreModule, subject?: Subject, pattern?: string): Promise<Span | null> {
+async function locatePattern(module: CoreModule, subject?: Subject, pattern?: Suspect): Promise<Span | null> {
   if (pattern === undefined) return null;
   const thread = new Thread(module);
-  const locate = request<Span | null>({ patternSpan: pattern }, subject);
+  const locate = request<Span | null>({ patternSpan: [pattern.source, pattern.copy] }, subject);
   const span = await thread.run(locate, LOCATE_TIMEOUT_MS).catch(() => null);
   thread.close();
   return span;

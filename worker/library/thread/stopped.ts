@@ -3,6 +3,8 @@
 /** The pattern to blame if the worker is killed. As `Suspect` in worker/src/watch.rs. */
 export interface Suspect {
   source: string;
+  /** Which place of the schema it is, if several have the same pattern. */
+  copy: number;
   isRunning: boolean;
 }
 
@@ -12,12 +14,12 @@ export class Stopped extends Error {
   override name = "Stopped";
   readonly by: "deadline" | "caller" | "crash";
   /** The pattern that the message names. */
-  readonly pattern: string | undefined;
+  readonly pattern: Suspect | undefined;
 
   constructor(by: Stopped["by"], message: string, suspect?: Suspect) {
     super(suspect ? `${message} ${blame(suspect)}` : message);
     this.by = by;
-    this.pattern = suspect?.source;
+    this.pattern = suspect;
   }
 }
 

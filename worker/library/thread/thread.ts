@@ -53,9 +53,9 @@ export class Thread {
 
   /** Ends every call. A worker that is idle or still loading is kept. */
   stop(): void {
-    const stopped = new Stopped("caller", "The check was stopped.");
-    for (const call of this.#waiting.splice(0)) call.reject(stopped);
-    if (this.#running) this.#kill(stopped);
+    const stopped = (suspect?: Suspect) => new Stopped("caller", "The check was stopped.", suspect);
+    for (const call of this.#waiting.splice(0)) call.reject(stopped());
+    if (this.#running) this.#kill(stopped(this.#running.suspect));
     this.#advance();
   }
 
