@@ -26,7 +26,6 @@ import type {
   RewriteTarget,
   SchemaTraits,
   Target,
-  Target,
   Text,
 } from "./types.ts";
 
@@ -78,7 +77,11 @@ export const CALLS = {
     ),
   /** The same for a provider check, with the findings of `target`. By default that is the mode of a request. */
   providersMarkdown: (schema: string, target?: Target, options?: ProviderOptions) =>
-    request<string>({ providersMarkdown: { target, use: options?.use } }, subject(schema, options), admit(schema)),
+    request<string>(
+      { providersMarkdown: { target, use: options?.use } },
+      subject(schema, options),
+      admit(schema),
+    ),
   /** What the command `misfit` prints for one step, such as the report on one answer. */
   print: (command: Command, schema: Text, answer: Text = "", options?: Options) =>
     request<Printed>({ print: command }, subject(schema, options), admit(answer)),
