@@ -48,7 +48,7 @@ pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, repa
 pub use gates::GateName;
 pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};
-pub use jobs::repair::{Edit, Repair};
+pub use jobs::repair::{Edit, Repair, RestoreOffer};
 pub use jobs::schema_of::{PlainSchema, SchemaLanguage, UnreadPlace};
 pub use jobs::{batch, tool};
 pub use options::{Decider, Options};

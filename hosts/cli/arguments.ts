@@ -34,6 +34,7 @@ const OPERANDS = {
   explain: ["SCHEMA"],
   providers: ["SCHEMA..."],
   rewrite: ["SCHEMA"],
+  restore: ["SCHEMA", "ANSWER"],
   open: [],
   mcp: [],
 };
@@ -46,7 +47,7 @@ const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
   [["gate"], ["check", "batch"]],
   [
     ["target", "use"],
-    ["providers", "rewrite"],
+    ["providers", "rewrite", "restore"],
   ],
 ];
 
@@ -79,8 +80,11 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
   if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
   const targetNames = new Set(values.target?.flatMap((list) => list.split(",")));
   const targets = Array.from(targetNames, (text) => oneOf("target", REWRITE_TARGETS, text));
-  if (command === "rewrite" && targets.length !== 1)
-    throw mistake(`"rewrite" needs one --target: ${REWRITE_TARGETS.join(", ")}.`);
+  if (command === "rewrite" || command === "restore") {
+    if (targets.length === 0) throw mistake(`"${command}" needs a --target: ${REWRITE_TARGETS.join(", ")}.`);
+    if (targets.length > 1 && targets.includes("as-sent"))
+      throw mistake(`For "${command}", --target as-sent cannot go with another target.`);
+  }
   const documents = (values.document ?? []).map(readDocument);
   if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
     throw mistake("Only one file can be standard input (-).");

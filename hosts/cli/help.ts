@@ -8,7 +8,9 @@ Usage:
   misfit normalize SCHEMA ANSWER   Print the answer with the defaults filled in
   misfit explain SCHEMA            Print the schema's rules in plain words
   misfit providers SCHEMA...       List what providers would refuse or ignore
-  misfit rewrite SCHEMA --target T Print the schema as that provider takes it
+  misfit rewrite SCHEMA --target T Print the schema as those providers take it
+  misfit restore SCHEMA ANSWER --target T
+                                   Map an answer to that rewrite back, and check it
   misfit open                      Open the page in your browser
   misfit mcp                       Serve Misfit's tools to an agent, over stdio
 

@@ -4,13 +4,13 @@ import { createChecker } from "../../worker/library/index.ts";
 import { parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
 import { openPage } from "./commands/open.ts";
-import { check, explain, normalize, providers, repair, rewrite } from "./commands/printed.ts";
+import { check, explain, normalize, providers, repair, restore, rewrite } from "./commands/printed.ts";
 import { EXIT } from "./exit-code.ts";
 import { HELP } from "./help.ts";
 import { readDocuments, readSource } from "./source.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
 
-const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite, normalize, repair };
+const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite, restore, normalize, repair };
 
 async function run(words: string[]): Promise<number> {
   if (words.length === 0) {

@@ -43,6 +43,8 @@ enum Call {
     },
     AttemptRewrite(RewriteRequest),
     RewriteFor(RewriteRequest),
+    Restore(RewriteRequest),
+    OfferRestore,
     RetryPrompt(Box<Report>),
     Indent,
     Tool(tool::Call),
@@ -117,6 +119,8 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
             Err(reason) => to_json(&reason),
         },
         Call::RewriteFor(request) => to_json(&schema()?.rewrite(&request).ok()),
+        Call::Restore(request) => to_json(&schema()?.restore(text, &request)),
+        Call::OfferRestore => to_json(&schema()?.offer_restore(text)),
         Call::RetryPrompt(report) => to_json(&crate::retry_prompt(&report)),
         Call::Indent => match text.decode(limits::ANSWER_BYTES) {
             (text, None) => to_json(&crate::indent(text)),

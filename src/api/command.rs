@@ -89,6 +89,8 @@ pub enum Task {
     },
     /// `misfit rewrite`.
     Rewrite(RewriteRequest),
+    /// `misfit restore`.
+    Restore(RewriteRequest),
 }
 
 /// What a [`Command`] printed.
@@ -152,6 +154,7 @@ impl Command {
             Task::Review => run.review(),
             Task::Providers { targets, as_sent, usage } => run.providers(targets, *as_sent, *usage),
             Task::Rewrite(request) => run.rewrite(request),
+            Task::Restore(request) => run.restore(request, answer, source),
         };
         let mut said = std::mem::take(&mut run.stdout.said);
         said.retain(|remark| !remark.starts_with(&format!("{}:", self.answer_name)));
@@ -252,6 +255,17 @@ impl Run<'_> {
             providers::findings(&mut self.stdout.out, &report, &judged, self.stdout.schema);
         }
         judged.into_iter().map(outcome_of).max().unwrap_or(Outcome::Unchecked)
+    }
+
+    fn restore(&mut self, request: &RewriteRequest, text: Text, answer: &Source) -> Outcome {
+        let restored = self.schema.restore(text, request);
+        if restored.is_none()
+            && let Err(no_rewrite) = self.schema.rewrite(request)
+        {
+            self.answered_in_json(&restored);
+            return self.give_up(&no_rewrite.reason);
+        }
+        self.mended(restored, "restored", text, answer)
     }
 
     fn rewrite(&mut self, request: &RewriteRequest) -> Outcome {

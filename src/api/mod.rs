@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::assess::prepared::{Prepared, SchemaInputs};
 use crate::jobs::batch::{self, Order, Summary, Survey, Tally};
 use crate::jobs::explain::{self, Explanation};
-use crate::jobs::repair::Repair;
+use crate::jobs::repair::{Repair, RestoreOffer};
 use crate::jobs::schema_of::PlainSchema;
 use crate::limits::stack;
 use crate::options::Options;
@@ -176,6 +176,28 @@ impl Schema {
             let input = RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) };
             providers::rewrite_for(&input, request)
         })
+    }
+
+    /// An answer to that rewrite, in the shape of this schema and checked against it. Nothing if there is no rewrite,
+    /// or for an answer that is cut off, refused or doubled.
+    ///
+    /// ```
+    /// use misfit::providers::{RewriteRequest, Target, Use};
+    ///
+    /// let schema = r#"{"type": "object", "additionalProperties": {"type": "integer"}}"#;
+    /// let schema = misfit::Schema::new(schema, Default::default());
+    /// let request = RewriteRequest::new(&[Target::OpenAi], Use::Format);
+    /// let restored = schema.restore(r#"{"value": [{"key": "a", "value": 1}]}"#, &request).unwrap();
+    /// assert_eq!((&*restored.text, restored.report.outcome), (r#"{"a": 1}"#, misfit::Outcome::Passed));
+    /// ```
+    pub fn restore<'t>(&self, answer: impl Into<Text<'t>>, request: &RewriteRequest) -> Option<Repair> {
+        self.with_prepared(|prepared| crate::jobs::repair::restore(prepared, answer.into(), request))
+    }
+
+    /// As [`restore`](Self::restore), where nobody says which rewrite was sent. Nothing unless the answer has the
+    /// shape of one.
+    pub fn offer_restore<'t>(&self, answer: impl Into<Text<'t>>) -> Option<RestoreOffer> {
+        self.with_prepared(|prepared| crate::jobs::repair::offer_restore(prepared, answer.into()))
     }
 
     /// Where the schema has a pattern that [`watch_patterns`](crate::watch_patterns) has named.

@@ -44,6 +44,7 @@ fn write_declarations() {
     all.visit::<providers::ProviderReport>();
     all.visit::<providers::Rewrite>();
     all.visit::<providers::NoRewrite>();
+    all.visit::<crate::RestoreOffer>();
     all.visit::<crate::Log>();
     all.visit::<crate::BatchCommand>();
     all.visit::<batch::Order>();

@@ -35,6 +35,8 @@ pub enum Cause {
     CallAsText,
     /// The wrapper has nothing to check.
     NoAnswer,
+    /// A value of a restored answer could not be mapped back, as when a key repeats among pairs.
+    NotRestored,
     /// The call names no tool that is defined.
     UnknownTool,
     /// Nothing says which of several schemas applies.
@@ -106,6 +108,7 @@ impl Cause {
             Cause::MissingField =>   Row("The field is missing",                  Error,   Fails,     Setup),
             Cause::CallAsText =>     Row("A tool call written as text",           Error,   Fails,     Answer),
             Cause::NoAnswer =>       Row("No answer to check",                    Error,   Fails,     Answer),
+            Cause::NotRestored =>    Row("Could not be restored",                 Error,   Fails,     Answer),
             Cause::UnknownTool =>    Row("Undecided: the tool is not defined",    Warning, InDoubt,   Answer),
             Cause::ChooseTool =>     Row("Undecided: choose a schema",            Warning, InDoubt,   Setup),
             Cause::AnswerInside =>   Row("The answer seems to be in a field",     Warning, InDoubt,   Paste),

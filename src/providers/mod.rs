@@ -23,6 +23,6 @@ pub(crate) use enforcement::{Enforcement, moved_constraints};
 pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
 pub use report::*;
 pub use rewrite::RewriteRequest;
-pub(crate) use rewrite::{RewriteInput, rewrite_for};
+pub(crate) use rewrite::{Restored, RewriteInput, restore, rewrite_each, rewrite_for};
 
 pub use crate::read::schemas::target::{Destination, Target, Use};

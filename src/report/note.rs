@@ -103,6 +103,8 @@ pub enum NoteKind {
     SeveralValues,
     /// An object repeats a key.
     DuplicateKey,
+    /// A value could not be mapped back from the shape of a rewrite.
+    NotRestored,
     /// The schema asks for nothing.
     NoKeywords,
     /// The answer is the schema, sent back.
@@ -132,9 +134,8 @@ impl NoteKind {
         use NoteKind::*;
         match self {
             UnwrappedSchema | UnwrappedAnswer => Severity::Info,
-            Syntax | CutOff | Refusal | Failed | RefusedHere | NoAnswer | CallAsText | UnknownTool => {
-                Severity::Error
-            }
+            Syntax | CutOff | Refusal | Failed | RefusedHere | NoAnswer | CallAsText | UnknownTool
+            | NotRestored => Severity::Error,
             _ => Severity::Warning,
         }
     }

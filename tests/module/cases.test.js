@@ -17,6 +17,10 @@ async function replay({ call, schema, answer, options }) {
     case "rewriteFor":
     case "attemptRewrite":
       return misfit[name](schema, given.target, { ...options, use: given.use, error: given.error });
+    case "restore":
+      return misfit.restore(schema, answer, given.target, { ...options, use: given.use, error: given.error });
+    case "offerRestore":
+      return misfit.offerRestore(schema, answer, options);
     case "retryPrompt":
       return misfit.retryPrompt(given);
     case "batch":

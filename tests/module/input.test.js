@@ -47,6 +47,8 @@ test("an option that is unknown or has a wrong value is named, in every call", a
     checkProviders: ["{}"],
     rewriteFor: ["{}", "openai"],
     attemptRewrite: ["{}", "openai"],
+    restore: ["{}", "1", "openai"],
+    offerRestore: ["{}", "1"],
     compare: [summary, summary],
   };
   for (const [name, given] of Object.entries(CALLS)) {

@@ -21,6 +21,7 @@ import type {
   ProviderReport,
   Repair,
   Report,
+  RestoreOffer,
   Rewrite,
   RewriteRequest,
   RewriteTarget,
@@ -64,6 +65,16 @@ export const CALLS = {
       { attemptRewrite: rewriteRequest(target, options) },
       subject(schema, options),
     ),
+  /** An answer to that rewrite, in the schema's own shape and checked against it. `null` without one whole answer. */
+  restore: (schema: Text, answer: Text, target: RewriteTarget | Target[], options?: ProviderOptions) =>
+    request<Repair | null>(
+      { restore: rewriteRequest(target, options) },
+      subject(schema, options),
+      admit(answer),
+    ),
+  /** As `restore`, where nobody says which rewrite was sent. `null` unless the answer has the shape of one. */
+  offerRestore: (schema: Text, answer: Text, options?: Options) =>
+    request<RestoreOffer | null>("offerRestore", subject(schema, options), admit(answer)),
   /** A short message that tells the model what to correct. Empty if the model is not at fault. */
   retryPrompt: (report: Report) => request<string>({ retryPrompt: report }),
   /** Lays JSON out for reading. Only the white space between tokens changes. */

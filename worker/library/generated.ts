@@ -144,6 +144,7 @@ export type Cause =
   | "missing-field"
   | "call-as-text"
   | "no-answer"
+  | "not-restored"
   | "unknown-tool"
   | "choose-tool"
   | "answer-inside"
@@ -577,6 +578,7 @@ export type NoteKind =
   | "near-key"
   | "several-values"
   | "duplicate-key"
+  | "not-restored"
   | "no-keywords"
   | "schema-echo"
   | "extra-level"
@@ -722,6 +724,14 @@ export type Report = {
   parts?: Array<Part>;
 };
 
+/** An answer that has the shape of a rewrite, mapped back. */
+export type RestoreOffer = {
+  /** What that rewrite is for, such as `OpenAI strict`. */
+  label: string;
+  /** As `restore` gives it. */
+  restored: Repair;
+};
+
 /** A schema that a target accepts. */
 export type Rewrite = {
   /**
@@ -849,7 +859,8 @@ export type Task =
         usage: Use;
       };
     }
-  | { rewrite: RewriteRequest };
+  | { rewrite: RewriteRequest }
+  | { restore: RewriteRequest };
 
 /** Where the text will be shown. The default suits a pipe or a file: no colour, and 100 columns. */
 export type Terminal = {

@@ -48,6 +48,7 @@ function rewriteRequestOf({ targets, options }: Job): RewriteRequest {
 
 export const explain = async (job: Job) => exitCode([await runTask(job, "explain")]);
 export const repair = (job: Job) => mend(job, "repair");
+export const restore = (job: Job) => mend(job, { restore: rewriteRequestOf(job) });
 export const normalize = (job: Job) => mend(job, "normalize");
 
 async function mend(job: Job, task: Task): Promise<number> {

@@ -108,6 +108,11 @@ impl Draft {
         self.json = edited;
     }
 
+    /// Lists an edit at this range of the current text.
+    pub fn tell(&mut self, message: String, range: Range) {
+        self.edits.push((message, self.json.origin.locate(range)));
+    }
+
     pub fn finish(mut self, prepared: &Prepared, pasted: &str, warnings: Option<Vec<Warning>>) -> Repair {
         let mut report = check_as(prepared, self.choice, &self.json.text);
         if self.drops_meaning && report.outcome == Outcome::Passed {

@@ -1,4 +1,4 @@
-//! Edits an answer's text: mends mechanical slips, or fills in defaults. The rest stays as it was.
+//! Edits an answer's text: mends mechanical slips, fills in defaults, or undoes a rewrite's encodings. The rest stays as it was.
 //!
 //! A repair keeps the meaning. Where an edit would be a guess, it is not made.
 
@@ -6,7 +6,9 @@ mod brackets;
 mod draft;
 mod fixes;
 mod pleasantries;
+mod restore;
 
+pub use restore::{RestoreOffer, offer_restore, restore};
 use serde::Serialize;
 
 use self::draft::Draft;

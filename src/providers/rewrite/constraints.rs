@@ -261,6 +261,10 @@ impl<'a> Rewriter<'a> {
             self.record(Keeps, r#"Took out of "enum" the values that the keywords beside it forbid."#);
         }
         if self.target() == Target::Anthropic && schema.has_type_list() {
+            // OpenAI wants a type beside every "enum".
+            if self.settings.iter().any(|setting| setting.target == Target::OpenAi) {
+                return self.split_types(schema);
+            }
             schema.remove("type");
             self.record(Keeps, r#"Removed the list of types: "enum" says it all."#);
         }

@@ -9,6 +9,7 @@ mod budgets;
 mod constraints;
 mod definitions;
 mod dialect;
+mod encodings;
 mod impossible;
 mod legal;
 mod merge;
@@ -22,14 +23,16 @@ mod references;
 mod remedy;
 mod request;
 mod root;
+mod shape;
 mod unions;
 mod verify;
 
 use hashbrown::HashMap;
-pub use paste::{RewriteInput, rewrite_for};
+pub use paste::{RewriteInput, rewrite_each, rewrite_for};
 use plan::Job;
 pub use remedy::Remedy;
 pub use request::RewriteRequest;
+pub use shape::{Restored, restore};
 
 use super::inventory::Inventory;
 use super::setting::CallSetting;
@@ -60,9 +63,9 @@ pub struct RawChange<'a> {
 
 /// The state of one schema's rewrite. Its remedies are in the modules beside this one.
 struct Rewriter<'a> {
-    /// The result must be taken in all of these.
+    /// The result must be taken in all of these. The strict ones come first.
     settings: Vec<CallSetting<'a>>,
-    /// The one whose rule called for the current job.
+    /// The one whose rule called for the current job. Between jobs, the first.
     setting: CallSetting<'a>,
     original: Value<'a>,
     changes: Vec<RawChange<'a>>,
@@ -77,6 +80,9 @@ struct Rewriter<'a> {
     definitions: HashMap<String, Json<'a>>,
     /// The part of each definition that a merge compares with what stands beside a reference to it.
     compared_parts: HashMap<String, Json<'a>>,
+    /// Some answers now look different, so the tree has a [`shape::Mark`].
+    has_new_shape: bool,
+    old_names: shape::OldNames,
     /// How many times a recursion is written out.
     levels: usize,
     /// The original has these keywords somewhere. They see through references and unions, so a change far from
@@ -95,9 +101,11 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     fn new(original: Value<'a>, settings: &[CallSetting<'a>], levels: usize) -> Self {
+        let mut settings = settings.to_vec();
+        settings.sort_by_key(|setting| !setting.target.is_strict());
         Rewriter {
-            settings: settings.into(),
             setting: settings[0],
+            settings,
             original,
             changes: Vec::new(),
             at: original,
@@ -106,6 +114,8 @@ impl<'a> Rewriter<'a> {
             depth: 0,
             definitions: HashMap::new(),
             compared_parts: HashMap::new(),
+            has_new_shape: false,
+            old_names: HashMap::new(),
             levels,
             has_unevaluated_items: original.source().contains("unevaluatedItems"),
             has_unevaluated_properties: original.source().contains("unevaluatedProperties"),
@@ -163,7 +173,7 @@ impl<'a> Rewriter<'a> {
     fn round(&mut self, root: &mut Json<'a>) -> Mended<bool> {
         let jobs = self.plan(root);
         let before = self.changes.len();
-        if jobs.first().is_some_and(|job| job.remedy <= Remedy::Untangle) {
+        if jobs.first().is_some_and(|job| job.remedy <= Remedy::Untangle) || self.has_new_shape {
             self.definitions = definitions::definitions_by_pointer(root);
             let part = |(pointer, whole)| (String::clone(pointer), merge::compared_part(whole));
             self.compared_parts = self.definitions.iter().map(part).collect();
@@ -173,6 +183,7 @@ impl<'a> Rewriter<'a> {
         {
             self.setting = batch[0].setting;
             self.apply_batch(root, batch)?;
+            self.setting = self.settings[0];
             if self.changes.len() > before {
                 return Ok(true);
             }
@@ -197,6 +208,8 @@ impl<'a> Rewriter<'a> {
             Remedy::FewerItems => self.drop_largest(root, "maxItems", Remedy::FewerItems),
             Remedy::FewerUnions => self.reduce_unions(root),
             Remedy::FewerOptional => self.reduce_optional(root),
+            Remedy::TellApart => self.tell_branches_apart(root),
+            Remedy::ReshapeSamples => self.reshape_samples(root)?,
             Remedy::Close | Remedy::Drop if self.must_wrap_to_reshape(root) => self.wrap(root),
             _ => {
                 // Last first, so that no job moves the subschema of one that is still to come.
@@ -241,6 +254,7 @@ impl<'a> Rewriter<'a> {
             Remedy::StringEnum => self.make_enum_strings(schema),
             Remedy::PythonPattern => self.make_pattern_pythonic(schema, &job.keyword),
             Remedy::Drop => self.drop_keyword(schema, &job.keyword),
+            Remedy::DropSample => self.remove_and_restate(schema, &job.keyword),
             Remedy::RequireAll => self.require_all(schema),
             // `apply_batch` has applied the others to the whole schema.
             _ => {}

@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::constraints::kind_of;
+use super::shape::Mark;
 use super::unions::any_of;
 use super::{Mended, Rewriter};
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
@@ -16,9 +17,6 @@ use crate::text::tree::Json;
 pub const CLOSED: &str = "Closed this object: it can have no properties but those listed.";
 
 const NULL: Types = Types::of(Kind::Null);
-
-/// Once a value has another shape, examples and defaults in the old shape would mislead the model.
-const SAMPLES: [&str; 3] = ["default", "examples", "example"];
 
 impl<'a> Rewriter<'a> {
     pub(super) fn close(&mut self, schema: &mut Json<'a>, is_root: bool) {
@@ -58,9 +56,13 @@ impl<'a> Rewriter<'a> {
         change_type(schema, Kind::Array, &|member| {
             kind_of(member) == Some(Kind::Object) || ["enum", "const"].contains(&&*member.name)
         });
+        self.mark(schema.get_or_add("type", Json::null()), Mark::Pairs);
         schema.set("items", pair);
         describe(schema, "A map, as a list of pairs. No key may repeat.");
-        self.record(ReEncodes, r#"Made this map an array of {"key", "value"} pairs. Turn it back into an object, and mind that a key can repeat."#);
+        self.record(
+            ReEncodes,
+            r#"Made this map an array of {"key", "value"} pairs, in which a key can repeat."#,
+        );
     }
 
     /// For a value whose shape is not known, which a constrained model cannot be left to choose.
@@ -72,11 +74,9 @@ impl<'a> Rewriter<'a> {
             ["properties", "additionalProperties"].contains(&&*member.name) && member.children.is_empty()
         });
         change_type(schema, Kind::String, &|member| member.constrains() || member.name == "format");
+        self.mark(schema.get_or_add("type", Json::null()), Mark::JsonText);
         describe(schema, what);
-        self.record(
-            ReEncodes,
-            "Made this a string that holds JSON, since its shape is not described. Parse it in your code.",
-        );
+        self.record(ReEncodes, "Made this a string that holds JSON, since its shape is not described.");
     }
 
     pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Mended {
@@ -108,14 +108,19 @@ impl<'a> Rewriter<'a> {
     /// Requires every property. One that was optional may now be null, unless it has a default to stand for "absent".
     pub(super) fn require_all(&mut self, schema: &mut Json<'a>) {
         let optional: HashSet<String> = schema.optional_names().into_iter().map(String::from).collect();
-        let (mut all, mut made_nullable, mut left_as_is) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut made_nullable, mut with_default, mut with_null] = [const { Vec::new() }; 3];
+        let mut all = Vec::new();
         let properties = schema.get_mut("properties").into_iter().flat_map(|all| &mut all.children);
         for property in properties.filter(|property| optional.contains(&*property.name)) {
             self.absorb_nullable(property);
             let has_default = property.get("default").is_some_and(|default| !default.is(Kind::Null));
-            if has_default || is_nullable(property) {
-                left_as_is.push(property.name.to_string());
+            self.mark(property, Mark::WasOptional);
+            if has_default {
+                with_default.push(property.name.to_string());
+            } else if is_nullable(property) {
+                with_null.push(property.name.to_string());
             } else {
+                self.mark(property, Mark::NullIsAbsent);
                 allow_null(property);
                 made_nullable.push(property.name.to_string());
             }
@@ -124,12 +129,15 @@ impl<'a> Rewriter<'a> {
         schema.require(all);
         let shown = |names: &[String]| listed(&names.iter().map(|name| &**name).collect::<Vec<_>>());
         if let Some(names) = shown(&made_nullable) {
-            self.record(ReEncodes, format!("Required {names}, with null for an absent value. Remove those nulls before you check the answer."));
+            self.record(ReEncodes, format!("Required {names}, with null for an absent value."));
         }
-        if let Some(names) = shown(&left_as_is) {
+        if let Some(names) = shown(&with_default) {
+            self.record(Narrows, format!("Required {names}. The default can stand for an absent value."));
+        }
+        if let Some(names) = shown(&with_null) {
             self.record(
                 Narrows,
-                format!("Required {names}. Null or the default can stand for an absent value."),
+                format!("Required {names}. Null, which was allowed already, can stand for an absent value."),
             );
         }
     }
@@ -166,7 +174,6 @@ pub fn has_several_types(schema: &Json) -> bool {
 fn change_type<'a>(schema: &mut Json<'a>, kind: Kind, is_obsolete: &dyn Fn(&Json<'a>) -> bool) {
     let null = if schema.has_type(Kind::Null) { NULL } else { Types::NONE };
     schema.set_types(Types::of(kind) | null);
-    schema.take_where(&|member| SAMPLES.contains(&&*member.name) && !member.is(Kind::Null));
     for member in
         schema.take_where(&|member| !["type", "nullable"].contains(&&*member.name) && is_obsolete(member))
     {

@@ -1,6 +1,7 @@
 //! Rewrites one schema of a paste.
 
 use super::paste::RewriteInput;
+use super::shape::OldNames;
 use super::{Mended, Obstacle, RawChange, Rewriter};
 use crate::providers::inventory::Inventory;
 use crate::providers::sent::Sent;
@@ -15,12 +16,15 @@ use crate::text::tree::Json;
 /// How many levels of a recursion are written out: three, or one if three make the schema too large.
 const LEVELS: [usize; 2] = [3, 1];
 
+const ONLY_ALONE: &str = "Gemini OpenAPI is a dialect that the other targets read differently. Rewrite for it alone, or name gemini, which takes JSON Schema.";
+
 /// One schema after its rewrite.
 pub struct Rewritten<'a> {
     pub tree: Json<'a>,
     pub original: Value<'a>,
     pub origin: &'a Origin,
     pub changes: Vec<RawChange<'a>>,
+    pub old_names: OldNames,
 }
 
 /// One schema that is taken in all these settings. Nothing if it stays as it is.
@@ -39,6 +43,9 @@ pub fn rewrite_one<'a>(
     let as_sent = pasted.sent(choice);
     // A schema in Gemini's dialect stays in it where that is possible, so that less of its text changes.
     let is_for_dialect = settings.iter().all(|setting| setting.target == Target::GeminiOpenApi);
+    if !is_for_dialect && settings.iter().any(|setting| setting.target == Target::GeminiOpenApi) {
+        return Err(Obstacle::Because(ONLY_ALONE.into()));
+    }
     let is_dialect = sent.choice.is_converted;
     let is_converted = is_dialect && (!is_for_dialect || gemini::hides_subschemas(as_sent.0));
     let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };
@@ -56,7 +63,15 @@ pub fn rewrite_one<'a>(
             Err(Obstacle::TooLarge) => {}
             Err(obstacle) => return Err(obstacle),
             Ok(()) if rewriter.changes.is_empty() => return Ok(None),
-            Ok(()) => return Ok(Some(Rewritten { tree, original, origin, changes: rewriter.changes })),
+            Ok(()) => {
+                return Ok(Some(Rewritten {
+                    tree,
+                    original,
+                    origin,
+                    changes: rewriter.changes,
+                    old_names: rewriter.old_names,
+                }));
+            }
         }
     }
     Err(Obstacle::TooLarge)

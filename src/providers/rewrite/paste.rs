@@ -26,6 +26,15 @@ pub struct RewriteInput<'c, 'a> {
 
 /// Without a target, each schema of a request is rewritten for the mode that it is sent in.
 pub fn rewrite_for(given: &RewriteInput, request: &RewriteRequest) -> Result<Rewrite, NoRewrite> {
+    rewrite_each(given, request, &mut |_, _| {})
+}
+
+/// The same. `keep` is given each schema that changed, with the index of its choice.
+pub fn rewrite_each<'a>(
+    given: &RewriteInput<'_, 'a>,
+    request: &RewriteRequest,
+    keep: &mut dyn FnMut(usize, Rewritten<'a>),
+) -> Result<Rewrite, NoRewrite> {
     let (pasted, picked) = (given.pasted, given.options.tool.as_deref());
     let (mut changes, mut replacements) = (Vec::new(), Vec::new());
     let mut positions = Positions::new(&pasted.text);
@@ -41,6 +50,7 @@ pub fn rewrite_for(given: &RewriteInput, request: &RewriteRequest) -> Result<Rew
         let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
         replacements.push(NewSchema { written, origin, text });
+        keep(sent.index, rewritten);
     }
     let text = assemble(pasted, replacements);
     let after = check_result(&text, given.options, request)?;

@@ -1,10 +1,12 @@
 //! Turns the rules' hits into the jobs of one round.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
+use super::encodings::SAMPLES;
 use super::{Remedy, Rewriter, unions};
 use crate::providers::hits::{self, Hit};
 use crate::providers::inventory::{Inventory, Site};
+use crate::providers::loops;
 use crate::providers::setting::CallSetting;
 use crate::schema::Keyword;
 use crate::text::json::Value;
@@ -25,7 +27,7 @@ pub struct Job<'a> {
     pub is_recursive: bool,
     /// The nearest place in the original, where the changes are reported.
     pub at: Value<'a>,
-    /// It is under one of [`REVERSING`].
+    /// It is under one of [`REVERSING`], or is referred to from there.
     pub may_reverse: bool,
 }
 
@@ -48,6 +50,12 @@ impl<'a> Rewriter<'a> {
     fn jobs_for(&self, root: &Json<'a>, setting: CallSetting<'a>) -> Vec<Job<'a>> {
         let inventory = Inventory::new(root, setting);
         let recursive = recursive_sites(&inventory);
+        // A target that takes a subset is left with none of `REVERSING`, so what they refer to is safe there.
+        let reversed = if self.settings[0].target.takes_a_subset() {
+            HashSet::new()
+        } else {
+            reversed_referents(&inventory)
+        };
         let job = |remedy, site: Site<'_, 'a>, keyword: &str| Job {
             remedy,
             setting,
@@ -55,18 +63,54 @@ impl<'a> Rewriter<'a> {
             keyword: keyword.into(),
             is_recursive: recursive.contains(&site.index),
             at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
-            may_reverse: site.lineage().any(|outer| REVERSING.contains(&outer.under())),
+            may_reverse: may_reverse(site, &reversed),
         };
         let obstacles = hits::in_lone_schema(&inventory).into_iter().filter(Hit::is_obstacle);
         let mut jobs: Vec<Job> =
-            obstacles.filter_map(|hit| Some(job(hit.rule.remedy?, hit.site, hit.keyword))).collect();
+            obstacles.filter_map(|hit| Some(job(self.remedy_for(&hit)?, hit.site, hit.keyword))).collect();
         if setting.target.takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {
             for site in inventory.sites().filter(|site| unions::is_tangled(site)) {
                 jobs.push(job(Remedy::Untangle, site, ""));
             }
         }
+        if self.has_new_shape && setting.target == self.settings[0].target {
+            jobs.extend(
+                [Remedy::TellApart, Remedy::ReshapeSamples].map(|remedy| job(remedy, inventory.site(0), "")),
+            );
+        }
         jobs
     }
+
+    fn remedy_for(&self, hit: &Hit) -> Option<Remedy> {
+        Some(match hit.rule.remedy? {
+            Remedy::Drop if SAMPLES.contains(&hit.keyword) => Remedy::DropSample,
+            // OpenAI would require the property again, and Anthropic takes no recursion at all.
+            Remedy::Loosen if self.settings[0].target.is_strict() => Remedy::Unroll,
+            remedy => remedy,
+        })
+    }
+}
+
+fn may_reverse(site: Site, reversed_referents: &HashSet<usize>) -> bool {
+    site.lineage()
+        .any(|outer| REVERSING.contains(&outer.under()) || reversed_referents.contains(&outer.index))
+}
+
+/// The indexes of the sites that references lead to from under one of [`REVERSING`], in any number of steps.
+fn reversed_referents(inventory: &Inventory) -> HashSet<usize> {
+    let (mut onward, mut pending) = (HashMap::<usize, Vec<usize>>::new(), Vec::new());
+    for edge in loops::edges(inventory) {
+        onward.entry(edge.from).or_default().push(edge.to);
+        if may_reverse(inventory.site(edge.reference), &HashSet::new()) {
+            pending.push(edge.to);
+        }
+    }
+    let mut reached = HashSet::new();
+    while let Some(index) = pending.pop() {
+        reached.insert(index);
+        pending.extend(onward.remove(&index).unwrap_or_default());
+    }
+    reached
 }
 
 /// The indexes of the sites whose `$ref`, or one in their `allOf`, closes a loop.

@@ -107,6 +107,8 @@ impl<'a> Rewriter<'a> {
     pub(super) fn loosen(&mut self, root: &mut Json<'a>, batch: &[Job<'a>]) -> Mended {
         let before = self.changes.len();
         let inventory = Inventory::new(root, self.setting);
+        // Under "oneOf", an answer that now fits two branches is no longer valid.
+        self.may_reverse = batch.iter().any(|job| job.may_reverse);
         let routes: HashSet<&[usize]> = batch.iter().map(|job| &job.route[..]).collect();
         // The names to make optional, by the route of their object.
         let mut links: BTreeMap<Vec<usize>, HashSet<String>> = BTreeMap::new();

@@ -38,6 +38,8 @@ pub enum Remedy {
     Declare,
     /// Forbid further properties, or re-encode an object that needs them.
     Close,
+    /// Make a re-encoded branch of a union differ from the others. No rule names this.
+    TellApart,
     /// Remove the listed values that other keywords forbid.
     TrimEnum,
     /// Leave only strings in an `enum`.
@@ -55,6 +57,10 @@ pub enum Remedy {
     FewerItems,
     FewerUnions,
     FewerOptional,
+    /// Give defaults and examples the answer's new shape. No rule names this.
+    ReshapeSamples,
+    /// [`Remedy::Drop`] for a default or examples, which waits until they have their last shape.
+    DropSample,
 }
 
 impl Remedy {

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::constraints::kind_of;
 use super::definitions::{self, HEADERS, NewDefinitions};
+use super::shape::{Mark, WRAPPER};
 use super::unions::{any_of, union_keyword};
 use super::{Job, Mended, Rewriter};
 use crate::phrases::quoted;
@@ -16,8 +17,6 @@ use crate::text::json::Kind;
 use crate::text::tree::{self, Json, names_missing};
 
 const OBJECT: Types = Types::of(Kind::Object);
-/// The property that holds a root that had to be wrapped.
-const WRAPPER: &str = "value";
 
 impl<'a> Rewriter<'a> {
     pub(super) fn make_object_root(&mut self, root: &mut Json<'a>) -> Mended {
@@ -149,11 +148,7 @@ impl<'a> Rewriter<'a> {
         }
         let definitions = root.take_where(&|member| member.is(Kind::Object));
         root.set_types(OBJECT);
-        root.set("properties", Json::object().with(WRAPPER, value));
-        root.set("required", Json::array(vec![Json::string(WRAPPER)]));
-        if self.target().is_strict() {
-            root.set("additionalProperties", Json::boolean(false));
-        }
+        self.hold_in(root, value);
         root.children.extend(definitions);
         new.append_to(root);
         definitions::repoint(root, &moves);
@@ -176,11 +171,10 @@ impl<'a> Rewriter<'a> {
                 let suffix = format!("_{clashes}");
                 name = format!("{}{suffix}", &stem[..stem.len().min(LONGEST_ARGUMENT_NAME - suffix.len())]);
             }
-            let message = format!(
-                "Renamed {} to \"{name}\". Map it back in your code.",
-                quoted(property.name.as_bytes())
-            );
+            let message = format!("Renamed {} to \"{name}\".", quoted(property.name.as_bytes()));
             self.record_at(job.at, ReEncodes, message);
+            self.mark(property, Mark::Renamed);
+            self.old_names.insert(name.clone(), property.name.to_string());
             renamed.insert(std::mem::replace(&mut property.name, name.clone().into()), name);
         }
         for required in root.get_mut("required").into_iter().flat_map(|names| &mut names.children) {

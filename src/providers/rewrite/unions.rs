@@ -168,19 +168,40 @@ impl<'a> Rewriter<'a> {
             return Ok(());
         }
         self.record(Keeps, r#"Moved what stood beside "anyOf" into its branches."#);
-        let mut annotations = Some(annotations);
-        for branch in schema.get_mut("anyOf").into_iter().flat_map(|union| &mut union.children) {
+        let Some(union) = schema.get_mut("anyOf") else { return Ok(()) };
+        for branch in &mut union.children {
             let own = self.copy(&constraints)?;
             self.merge(branch, own)?;
-            // They are about the whole union, so once is enough.
-            if !branch.is_false()
-                && let Some(annotations) = annotations.take()
-            {
-                self.merge(branch, annotations)?;
+        }
+        for annotation in &annotations.children {
+            for branch in branches_for(annotation, &mut union.children) {
+                let own = Json::object().with(&annotation.name, self.copy(annotation)?);
+                self.merge(branch, own)?;
             }
         }
         Ok(())
     }
+}
+
+/// The branches that take over an annotation of their union. A description holds whichever the model picks, so each
+/// gets it. A default goes to a branch of its type, and anything else to the first.
+fn branches_for<'s, 'a>(annotation: &Json, branches: &'s mut [Json<'a>]) -> Vec<&'s mut Json<'a>> {
+    let mut possible: Vec<_> = branches.iter_mut().filter(|branch| !branch.is_false()).collect();
+    let is_value = ["default", "example"].contains(&&*annotation.name);
+    let suits = |branch: &Json| {
+        if is_value {
+            branch.types().is_none_or(|types| annotation.fits(types))
+        } else {
+            !branch.is_null_type()
+        }
+    };
+    if possible.iter().any(|branch| suits(branch)) {
+        possible.retain(|branch| suits(branch));
+    }
+    if annotation.name != "description" {
+        possible.truncate(1);
+    }
+    possible
 }
 
 /// Whether the branches add no property to those beside the union, as in `[{"required": ["a"]}, …]`.

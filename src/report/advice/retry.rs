@@ -62,7 +62,7 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
             Side::Schema => "It called none of the tools. Answer with a call.".into(),
             Side::Answer => "It had no answer in it.".into(),
         }),
-        NoteKind::UnknownTool => Some(note.message.clone()),
+        NoteKind::UnknownTool | NoteKind::NotRestored => Some(note.message.clone()),
         NoteKind::SchemaEcho | NoteKind::ExtraLevel if report.status != Status::Valid => {
             Some(note.message.clone())
         }

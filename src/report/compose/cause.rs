@@ -84,6 +84,6 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
                 Verdict::Accepted => None,
             },
         },
-        Cause::Stopped | Cause::DroppedWords | Cause::Match => None,
+        Cause::Stopped | Cause::NotRestored | Cause::DroppedWords | Cause::Match => None,
     }
 }

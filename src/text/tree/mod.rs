@@ -33,6 +33,8 @@ pub struct Json<'a> {
     pub key: Option<Value<'a>>,
     /// The comma and white space that stood before it, for as long as it stays in its container.
     pub separator: Option<&'a str>,
+    /// For an editor's own notes, which are never written. Like the name, they stay when the value is replaced.
+    pub flags: u8,
 }
 
 impl<'a> Json<'a> {
@@ -73,6 +75,7 @@ impl<'a> Json<'a> {
             name: "".into(),
             key: None,
             separator: None,
+            flags: 0,
         }
     }
 
@@ -91,6 +94,11 @@ impl<'a> Json<'a> {
     /// A number, spelt as in `json`.
     pub fn numeral(json: &str) -> Self {
         Json::scalar(Kind::Number, json.to_owned().into())
+    }
+
+    /// Any JSON text, to be written as it stands and not looked into.
+    pub fn verbatim(json: &str) -> Self {
+        Json::numeral(json)
     }
 
     pub fn string(text: &str) -> Self {
@@ -189,7 +197,8 @@ impl<'a> Json<'a> {
     /// Takes another value, under the same name and in the same place. Gives the old one.
     pub fn replace(&mut self, value: Json<'a>) -> Json<'a> {
         let place = value.place.or(self.place.clone());
-        let new = Json { name: self.name.clone(), key: self.key, separator: self.separator, place, ..value };
+        let Json { key, separator, flags, .. } = *self;
+        let new = Json { name: self.name.clone(), key, separator, flags, place, ..value };
         std::mem::replace(self, new)
     }
 

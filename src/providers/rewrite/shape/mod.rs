@@ -1,0 +1,220 @@
+//! The shape that a rewrite gives to answers, and the ways into it and out of it.
+//!
+//! A remedy that re-encodes a value leaves a [`Mark`] in the schema's tree, which goes wherever later remedies move
+//! or copy that part. So the finished tree is also the plan for mapping a value: `back` follows it to restore an
+//! answer, and `forth` to rewrite a default or an example.
+
+mod back;
+mod forth;
+
+pub use back::{Restored, restore};
+pub use forth::Reshaper;
+use hashbrown::{HashMap, HashSet};
+
+use super::definitions::{definitions_of, pointer_of};
+use crate::limits;
+use crate::text::json::{Kind, ValueId};
+use crate::text::tree::Json;
+
+/// The property that holds a value which had to be put in an object.
+pub const WRAPPER: &str = "value";
+
+/// What a rewrite did to a member of a schema.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    /// On `type`: this array of `{"key", "value"}` stands for an object.
+    Pairs,
+    /// On `type`: this string holds the value as JSON.
+    JsonText,
+    /// On a property: its value stands for the whole object.
+    Wrapper,
+    /// On a property: it had another name.
+    Renamed,
+    /// On a property: the original does not require it.
+    WasOptional,
+    /// On a property: null stands for its absence.
+    NullIsAbsent,
+    /// On a default or on examples: they have the new shape already.
+    Reshaped,
+}
+
+impl Mark {
+    pub fn put_on(self, member: &mut Json) {
+        member.flags |= 1 << self as u8;
+    }
+
+    pub fn is_on(self, member: &Json) -> bool {
+        member.flags & (1 << self as u8) != 0
+    }
+
+    pub fn is_on_type_of(self, schema: &Json) -> bool {
+        schema.get("type").is_some_and(|member| self.is_on(member))
+    }
+}
+
+/// The original name of each renamed argument, by its new one.
+pub type OldNames = HashMap<String, String>;
+
+/// Which of its two shapes a value is in.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Original,
+    Rewritten,
+}
+
+// How far a value is from the shape of a schema. A wrong tag, such as `"kind": "cat"` for a dog, says more than a few
+// keys do, and a value of another type is further off than any value of the right type.
+const ONE_KEY: u32 = 1;
+const ONE_VALUE: u32 = 100;
+const OTHER_TYPE: u32 = u32::MAX;
+
+/// Finds the parts of a rewritten schema that describe a value.
+///
+/// It looks at types, keys and listed values only. An answer that breaks a bound must still be mapped back, so that
+/// the check against the original can point at that bound.
+struct Guide<'s, 'a> {
+    /// What each reference leads to, by pointer.
+    referents: HashMap<String, &'s Json<'a>>,
+    old_names: &'s OldNames,
+    side: Side,
+    /// For each branch of a union and each value. Without it, a recursive union would take exponential time.
+    distances: HashMap<(*const Json<'a>, Option<ValueId>), u32>,
+    depth: usize,
+}
+
+impl<'s, 'a> Guide<'s, 'a> {
+    fn new(root: &'s Json<'a>, old_names: &'s OldNames, side: Side) -> Self {
+        let referents = definitions_of(root).chain([(String::new(), root)]).collect();
+        Guide { referents, old_names, side, distances: HashMap::new(), depth: 0 }
+    }
+
+    /// The schema, what it refers to, and the nearest branch of each union.
+    fn parts(&mut self, schema: &'s Json<'a>, value: &Json) -> Vec<&'s Json<'a>> {
+        let (mut parts, mut pending, mut followed) = (Vec::new(), vec![schema], HashSet::new());
+        while let Some(part) = pending.pop() {
+            parts.push(part);
+            if let Some(pointer) = pointer_of(part).filter(|pointer| followed.insert(pointer.clone())) {
+                pending.extend(self.referents.get(&pointer));
+            }
+            pending.extend(part.list("allOf"));
+            for union in ["anyOf", "oneOf"] {
+                pending.extend(
+                    part.list(union).iter().min_by_key(|branch| self.distance_of_branch(branch, value)),
+                );
+            }
+        }
+        parts
+    }
+
+    fn distance_of_branch(&mut self, branch: &'s Json<'a>, value: &Json) -> u32 {
+        let key = (std::ptr::from_ref(branch), value.source.map(|source| source.id()));
+        if let Some(&known) = self.distances.get(&key) {
+            return known;
+        }
+        // A branch that leads back to itself, with no step into the value, is never the nearest.
+        self.distances.insert(key, OTHER_TYPE);
+        let distance = self.distance(branch, value);
+        self.distances.insert(key, distance);
+        distance
+    }
+
+    /// Zero if the value has the schema's shape.
+    fn distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u32 {
+        if self.depth == limits::WALK_DEPTH / 2 {
+            return OTHER_TYPE;
+        }
+        self.depth += 1;
+        let mut distance = 0u32;
+        for part in self.parts(schema, value) {
+            distance = distance.saturating_add(self.own_distance(part, value));
+        }
+        self.depth -= 1;
+        distance
+    }
+
+    fn own_distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u32 {
+        let allows_null = schema.has_type(Kind::Null) || schema.get("nullable").is_some_and(Json::is_true);
+        if value.is(Kind::Null) && allows_null {
+            return 0;
+        }
+        if self.side == Side::Original
+            && let Some(distance) = self.distance_before_encoding(schema, value)
+        {
+            return distance;
+        }
+        if schema.is_false() || schema.types().is_some_and(|types| !value.fits(types)) {
+            return OTHER_TYPE;
+        }
+        // Gemini's dialect lists numbers as strings.
+        let is_it =
+            |listed: &Json| listed.equals(value) || value.is(Kind::Number) && listed.text == value.text;
+        let is_unlisted = schema.literals().is_some_and(|listed| !listed.iter().any(is_it));
+        let mut distance = if is_unlisted { ONE_VALUE } else { 0 };
+        if value.is(Kind::Object) {
+            distance += self.distance_of_keys(schema, value);
+        }
+        let properties = self.properties(schema);
+        for (index, child) in value.children.iter().enumerate() {
+            if let Some(inner) = schema_of_child(schema, &properties, value, index) {
+                distance = distance.saturating_add(self.distance(inner, child).min(ONE_VALUE));
+            }
+        }
+        distance
+    }
+
+    /// Nothing unless the schema describes an encoded value.
+    fn distance_before_encoding(&mut self, schema: &'s Json<'a>, value: &Json) -> Option<u32> {
+        if let Some(wrapper) = wrapper_of(schema) {
+            Some(self.distance(wrapper, value))
+        } else if Mark::Pairs.is_on_type_of(schema) {
+            Some(if value.is(Kind::Object) { 0 } else { OTHER_TYPE })
+        } else {
+            // Any value can be written as JSON, but a branch that describes it is nearer.
+            Mark::JsonText.is_on_type_of(schema).then_some(ONE_KEY)
+        }
+    }
+
+    fn distance_of_keys(&self, schema: &'s Json<'a>, object: &Json) -> u32 {
+        let (properties, members) = (self.properties(schema), object.by_name());
+        let required: HashSet<&str> = schema.required_names().into_iter().collect();
+        let is_missing = |(name, property): &(&&str, &&Json)| {
+            let may_be_absent = self.side == Side::Original && Mark::WasOptional.is_on(property);
+            required.contains(&*property.name) && !may_be_absent && !members.contains_key(**name)
+        };
+        let is_unknown = |name: &&&str| schema.is_closed() && !properties.contains_key(**name);
+        ONE_KEY
+            * (properties.iter().filter(is_missing).count() + members.keys().filter(is_unknown).count())
+                as u32
+    }
+
+    /// The schema's properties, by the names that they have on this side.
+    fn properties(&self, schema: &'s Json<'a>) -> HashMap<&'s str, &'s Json<'a>> {
+        let name = |property: &'s Json| {
+            if self.side == Side::Original { self.old_name(property) } else { &property.name }
+        };
+        schema.list("properties").iter().map(|property| (name(property), property)).collect()
+    }
+
+    fn old_name(&self, property: &'s Json) -> &'s str {
+        let old = self.old_names.get(&*property.name).filter(|_| Mark::Renamed.is_on(property));
+        old.map_or(&property.name, String::as_str)
+    }
+}
+
+fn wrapper_of<'s, 'a>(schema: &'s Json<'a>) -> Option<&'s Json<'a>> {
+    schema.list("properties").first().filter(|property| Mark::Wrapper.is_on(property))
+}
+
+/// What the schema says of one member or item of a value.
+fn schema_of_child<'s, 'a>(
+    schema: &'s Json<'a>,
+    properties: &HashMap<&str, &'s Json<'a>>,
+    value: &Json,
+    index: usize,
+) -> Option<&'s Json<'a>> {
+    let (named, rest) = match value.kind {
+        Kind::Object => (properties.get(&*value.children[index].name).copied(), "additionalProperties"),
+        _ => (schema.list("prefixItems").get(index), "items"),
+    };
+    named.or(schema.get(rest).filter(|rest| rest.is(Kind::Object)))
+}
