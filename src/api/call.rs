@@ -40,6 +40,7 @@ enum Call {
     SchemaOf,
     CheckProviders {
         r#use: Option<Use>,
+        error: Option<String>,
     },
     AttemptRewrite(RewriteRequest),
     RewriteFor(RewriteRequest),
@@ -113,7 +114,9 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::ExplainWith { part } => to_json(&schema()?.explain_with(text, part)),
         Call::SchemaTraits => to_json(&schema()?.with_prepared(choices::traits)),
         Call::Fields => to_json(&stack::with_room(|| choices::fields(text.decode(limits::ANSWER_BYTES).0))),
-        Call::CheckProviders { r#use } => to_json(&schema()?.check_providers(r#use.unwrap_or(Use::Format))),
+        Call::CheckProviders { r#use, error } => {
+            to_json(&schema()?.check_providers_with_error(r#use.unwrap_or(Use::Format), error.as_deref()))
+        }
         Call::AttemptRewrite(request) => match schema()?.rewrite(&request) {
             Ok(rewrite) => to_json(&rewrite),
             Err(reason) => to_json(&reason),

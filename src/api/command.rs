@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{InFile, Schema};
 use crate::jobs::repair::Repair;
 use crate::limits;
-use crate::providers::{Acceptance, Compatibility, RewriteRequest, Target, Use};
+use crate::providers::{Acceptance, Compatibility, MCP_LABEL, RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::print::counts::counted;
 use crate::report::print::terminal::Lines;
@@ -251,7 +251,13 @@ impl Run<'_> {
             _ if targets.is_empty() => report.targets.values().collect(),
             _ => named.collect(),
         };
-        if !is_answered {
+        // A schema or an MCP server's list may go to any provider. A request says which it is for.
+        let is_overview = targets.is_empty()
+            && !as_sent
+            && report.as_sent.as_ref().is_none_or(|sent| sent.label == MCP_LABEL);
+        if !is_answered && is_overview {
+            providers::overview(&mut self.stdout.out, &report, self.stdout.schema);
+        } else if !is_answered {
             providers::findings(&mut self.stdout.out, &report, &judged, self.stdout.schema);
         }
         judged.into_iter().map(outcome_of).max().unwrap_or(Outcome::Unchecked)

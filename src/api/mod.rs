@@ -151,8 +151,13 @@ impl Schema {
     /// assert_eq!((openai.outcome, openai.findings[0].rule), (Acceptance::Refused, "oa-closed"));
     /// ```
     pub fn check_providers(&self, usage: Use) -> ProviderReport {
+        self.check_providers_with_error(usage, None)
+    }
+
+    /// The same, except that the provider which gave this error refuses, whatever the rules say.
+    pub fn check_providers_with_error(&self, usage: Use, error: Option<&str>) -> ProviderReport {
         self.with_prepared(|prepared| {
-            providers::check_providers(prepared.pasted, prepared.options.tool.as_deref(), usage)
+            providers::check_providers(prepared.pasted, prepared.options.tool.as_deref(), usage, error)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Checks a paste against the rules of each target, and words what they find as a report.
 
+use super::error::{self, Diagnosis, ErrorRole};
 use super::hits::{self, Hit};
 use super::inventory::Inventory;
 use super::rules::{self, RULES_DATE};
@@ -8,8 +9,8 @@ use super::setting::CallSetting;
 use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
 use crate::limits;
 use crate::phrases::{quoted, series};
-use crate::read::schemas::PastedSchema;
-use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::target::{Destination, Target, Use};
+use crate::read::schemas::{Choice, PastedSchema};
 use crate::report::advice;
 use crate::text::json::{Positions, Span};
 
@@ -24,15 +25,65 @@ const EFFECTS: [(Effect, &str, &str); 4] = [
     (Effect::Unenforced, "not enforced", "not enforced"),
 ];
 
-pub fn check_providers(pasted: &PastedSchema, picked: Option<&str>, usage: Use) -> ProviderReport {
-    let schemas = match chosen(pasted, picked) {
+/// The label of what MCP's specification and clients demand.
+pub const MCP_LABEL: &str = "MCP clients";
+
+/// With the provider's `error`, nothing that it refutes is called accepted.
+pub fn check_providers(
+    pasted: &PastedSchema,
+    picked: Option<&str>,
+    usage: Use,
+    error: Option<&str>,
+) -> ProviderReport {
+    let mut schemas = match chosen(pasted, picked) {
         Ok(schemas) => schemas,
+        Err(_) if picked.is_none() && pasted.is_tools_list() => Vec::new(),
         Err((problem, span)) => return unreadable(problem, span),
     };
+    if picked.is_none() {
+        schemas.extend(Sent::tools_without_schemas(pasted));
+    }
     let targets = Target::ALL.map(|target| (target, for_targets(pasted, &schemas, &[target], usage))).into();
     // A request's limits count over all its schemas, also when one is picked.
-    let as_sent = as_sent(pasted, &if picked.is_some() { Sent::all(pasted, None) } else { schemas });
-    ProviderReport { targets, as_sent, problem: None, rules_date: RULES_DATE }
+    let whole = if picked.is_some() { Sent::all(pasted, None) } else { schemas };
+    let mut report =
+        ProviderReport { targets, as_sent: as_sent(pasted, &whole), problem: None, rules_date: RULES_DATE };
+    if let Some(error) = error {
+        believe(&Diagnosis::of(pasted, picked, error), pasted, &mut report);
+    }
+    report
+}
+
+/// Makes the target that gave the error refuse, and the request too if it is one to that provider.
+fn believe(diagnosis: &Diagnosis, pasted: &PastedSchema, report: &mut ProviderReport) {
+    let Some(Destination { target, .. }) = diagnosis.destination() else {
+        if diagnosis.is_unmatched() {
+            report.as_sent.iter_mut().for_each(|as_sent| as_sent.cast_doubt(error::UNMATCHED));
+        }
+        return;
+    };
+    let mut positions = Positions::new(&pasted.text);
+    let blamed = diagnosis.places.iter().filter(|place| place.role == ErrorRole::Blamed);
+    let findings = Vec::from_iter(blamed.map(|place| Finding {
+        effect: Effect::Refused,
+        rule: "provider-error",
+        schema_path: place.schema_path.clone(),
+        keyword: None,
+        message: place.message.clone(),
+        doubt: None,
+        span: positions.span(place.range.clone()),
+        tool: place.tool.clone(),
+        source: rules::PASTED_ERROR.into(),
+    }));
+    let is_to_vendor =
+        |choice: &Choice| choice.delivery().is_some_and(|own| own.target.vendor() == target.vendor());
+    let as_sent = report.as_sent.as_mut().filter(|_| pasted.choices.iter().any(is_to_vendor));
+    for refuted in report.targets.get_mut(&target).into_iter().chain(as_sent) {
+        if refuted.outcome != Acceptance::Refused {
+            (refuted.outcome, refuted.summary) = (Acceptance::Refused, "by the provider's error".into());
+            refuted.findings.splice(0..0, findings.iter().cloned());
+        }
+    }
 }
 
 /// The picked schema, or all of them. Failing that, the problem and its place.
@@ -104,18 +155,30 @@ pub fn sent_to<'s, 'a>(
     targets.iter().flat_map(to).collect()
 }
 
-/// Each schema in the mode that its request sends it in. Nothing if there is no such request.
+/// Each schema in the mode that its request sends it in, or as an MCP server lists it. Nothing for any other paste.
 pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility> {
+    if pasted.is_tools_list() {
+        return Some(as_listed(pasted));
+    }
     let settings: Vec<_> = schemas.iter().filter_map(|sent| Some((sent, sent.setting?))).collect();
     if settings.is_empty() {
         return None;
     }
-    let modes = Target::ALL
-        .into_iter()
-        .filter(|&target| settings.iter().any(|(_, setting)| setting.target == target));
-    let label = label_of(&Vec::from_iter(modes));
     let caveat = schemas.iter().find_map(caveat);
-    Some(Compatibility { caveat, ..compatibility(pasted, &settings, label) })
+    Some(Compatibility { caveat, ..compatibility(pasted, &settings, label_of_modes(&settings)) })
+}
+
+/// A client reads the whole list, with the schemas of the tools' results.
+fn as_listed(pasted: &PastedSchema) -> Compatibility {
+    let schemas: Vec<_> = (0..pasted.choices.len()).map(|index| Sent::new(pasted, index)).collect();
+    let settings: Vec<_> =
+        schemas.iter().map(|sent| (sent, CallSetting::for_mcp(sent.usage(Use::Format)))).collect();
+    compatibility(pasted, &settings, MCP_LABEL.into())
+}
+
+pub fn label_of_modes(schemas: &[(&Sent, CallSetting)]) -> String {
+    let is_used = |&target: &Target| schemas.iter().any(|(_, setting)| setting.target == target);
+    label_of(&Vec::from_iter(Target::ALL.into_iter().filter(is_used)))
 }
 
 /// Why the rules that were applied may not be the server's own.
@@ -151,7 +214,11 @@ pub fn with_hits<'s, 'a, T>(
         let own = &inventories[start..start + request.len()];
         all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
         for ((sent, _), inventory) in request.iter().zip(own) {
-            all.extend(hits::of_rules(rules::all(), inventory).into_iter().map(|hit| (*sent, hit)));
+            let mut found = hits::in_declaration(sent.declaration(), inventory);
+            if !sent.choice.is_stand_in {
+                found.extend(hits::of_rules(rules::all(), inventory));
+            }
+            all.extend(found.into_iter().map(|hit| (*sent, hit)));
         }
         start += request.len();
     }
@@ -160,10 +227,14 @@ pub fn with_hits<'s, 'a, T>(
 
 /// The schema's label, if the paste has others.
 pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
-    pasted.labels().nth(1).map(|_| sent.choice.label.clone())
+    (sent.choice.is_stand_in || pasted.labels().nth(1).is_some()).then(|| sent.choice.label.clone())
 }
 
-fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label: String) -> Compatibility {
+pub fn compatibility(
+    pasted: &PastedSchema,
+    schemas: &[(&Sent, CallSetting)],
+    label: String,
+) -> Compatibility {
     let mut positions = Positions::new(&pasted.text);
     let (mut findings, mut counts) = (Vec::new(), Vec::new());
     let truncated = with_hits(schemas, |hits| {
@@ -175,7 +246,7 @@ fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)], label:
                 count => counts.push(format!("{count} {several}")),
             }
             for (sent, hit) in own.take(limits::SCHEMA_REMARKS - findings.len()) {
-                let span = positions.span(sent.origin.locate(hit.range()));
+                let span = positions.span(sent.range_of(hit));
                 findings.push(finding(hit, span, tool_label(pasted, sent)));
             }
         }

@@ -4,6 +4,7 @@
 use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rules::{self, Condition, ProviderRule};
+use super::sent::Declaration;
 use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Range};
 use crate::text::tree::Json;
@@ -94,6 +95,20 @@ pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, H
         }
     }
     hits
+}
+
+/// The hits on the tool or format around a schema. They stand at the schema's root.
+pub fn in_declaration<'s, 'a>(
+    declaration: Declaration,
+    inventory: &'s Inventory<'s, 'a>,
+) -> Vec<Hit<'s, 'a>> {
+    let hit = |rule: &'static ProviderRule| {
+        let Condition::Declared(test) = rule.condition else { return None };
+        let effect = rule.effect_in(&inventory.setting).filter(|_| test(declaration))?;
+        let detail = declaration.name.map(|name| quoted(name.as_bytes()));
+        Some(Hit { rule, effect, site: inventory.site(0), keyword: "", detail })
+    };
+    rules::all().filter_map(hit).collect()
 }
 
 /// The hits in a schema that is sent alone.

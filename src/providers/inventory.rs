@@ -58,6 +58,10 @@ pub struct Inventory<'s, 'a> {
     referents: HashMap<&'s str, Referent>,
     /// By the index of the site whose `$ref` closes each.
     loops: HashMap<usize, Loop>,
+    /// A subschema has an `$id` or an anchor, so a reference may find it otherwise than by a pointer.
+    pub has_addresses: bool,
+    /// The names under `defs`, if the schema refers to its definitions as Vertex does.
+    vertex_definitions: HashMap<&'s str, &'s Json<'a>>,
 }
 
 /// What a `$ref` leads to when it is read as providers read it: as a pointer into this very text.
@@ -79,8 +83,16 @@ pub struct Site<'s, 'a> {
 
 impl<'s, 'a> Inventory<'s, 'a> {
     pub fn new(root: &'s Json<'a>, setting: CallSetting<'s>) -> Self {
-        let mut inventory =
-            Inventory { setting, entries: Vec::new(), referents: HashMap::new(), loops: HashMap::new() };
+        let uses_ref = |_: &&Json| root.source.is_some_and(|source| source.any_key(&|key| key == b"ref"));
+        let defs = root.get("defs").filter(|_| setting.target == Target::GeminiOpenApi).filter(uses_ref);
+        let mut inventory = Inventory {
+            setting,
+            entries: Vec::new(),
+            referents: HashMap::new(),
+            loops: HashMap::new(),
+            has_addresses: false,
+            vertex_definitions: defs.map(Json::by_name).unwrap_or_default(),
+        };
         inventory.enter(SiteData { schema: root, parent: 0, keyword: 0, rank: None, object_depth: 0 });
         inventory.resolve_references();
         inventory.loops = loops::find(&inventory);
@@ -98,12 +110,14 @@ impl<'s, 'a> Inventory<'s, 'a> {
         let object_depth = entry.object_depth + usize::from(schema.has("properties"));
         self.entries.push(SiteData { object_depth, ..entry });
         for (keyword, member) in schema.members().iter().enumerate() {
-            if !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
+            self.has_addresses |= ["$id", "$anchor", "$dynamicAnchor"].contains(&&*member.name);
+            let is_vertex_defs = parent == 0 && member.name == "defs" && self.has_vertex_definitions();
+            if !is_vertex_defs && !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
                 continue;
             }
             let object_depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
             let child = |schema, rank| SiteData { schema, parent, keyword, rank, object_depth };
-            match member.holding() {
+            match if is_vertex_defs { Holding::Several } else { member.holding() } {
                 Holding::One if !is_switch(schema, member) => self.enter(child(member, None)),
                 Holding::Several => {
                     for (inner, subschema) in member.children.iter().enumerate() {
@@ -142,6 +156,10 @@ impl<'s, 'a> Inventory<'s, 'a> {
         };
         self.referents =
             self.entries.iter().filter_map(|entry| entry.schema.text_of("$ref")).map(resolve).collect();
+    }
+
+    pub fn has_vertex_definitions(&self) -> bool {
+        !self.vertex_definitions.is_empty()
     }
 
     pub fn site(&'s self, index: usize) -> Site<'s, 'a> {
@@ -216,6 +234,12 @@ impl<'s, 'a> Site<'s, 'a> {
 
     pub fn referent(self) -> Option<Referent> {
         self.inventory.referents.get(self.text_of("$ref")?).copied()
+    }
+
+    /// Whether it has a `"ref": "#/defs/City"`, and the root such a definition.
+    pub fn has_vertex_reference(self) -> bool {
+        let name = self.text_of("ref").and_then(|reference| reference.strip_prefix("#/defs/"));
+        name.is_some_and(|name| self.inventory.vertex_definitions.contains_key(name))
     }
 
     /// The loop that this subschema's `$ref` closes.

@@ -7,6 +7,10 @@ use crate::read::schemas::target::{Target, Use};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/provider-rules.md");
 
+const HEAD: &str = "| Rule | Effect | Keywords | What to change | What is uncertain | Source |
+| --- | --- | --- | --- | --- | --- |
+";
+
 fn page() -> String {
     let mut page = format!(
         "# Providers' rules
@@ -39,30 +43,33 @@ rows, though not every keyword or case of each was seen:
 | unenforced | It takes the schema, and the answer may break the keyword |
 
 Not known: whether OpenAI enforces `minLength` and `maxLength`, and whether Gemini's OpenAPI dialect enforces those or
-`pattern`. Not modelled: OpenAI's fine-tuned models, which lack the constraints on strings, numbers and arrays, and the
-lower limits that Azure's documentation still lists.
+`pattern`. Not modelled: the lower limits that Azure's documentation still lists.
 "
     );
     for target in Target::ALL {
         let name = serde_json::to_string(&target).unwrap().replace('"', "`");
         page += &format!("\n## {} ({name})\n\n", target.label());
-        page += "| Rule | Effect | Keywords | What to change | What is uncertain | Source |\n";
-        page += "| --- | --- | --- | --- | --- | --- |\n";
-        for rule in rules::all().filter(|rule| rule.targets.contains(&target)) {
-            page += &row(rule, target);
+        page += HEAD;
+        for rule in rules::all().filter(|rule| rule.targets.contains(&target) && !rule.is_learned) {
+            page += &row(rule, &|usage| CallSetting::bare(target, usage));
         }
+    }
+    page += "\n## MCP clients\n\nFor a `tools/list`. A tool here is an `inputSchema`, and a format an `outputSchema`.\n\n";
+    page += HEAD;
+    for rule in rules::all().filter(|rule| rule.targets.is_empty()) {
+        page += &row(rule, &CallSetting::for_mcp);
     }
     page
 }
 
-fn row(rule: &ProviderRule, target: Target) -> String {
-    let holds = [Use::Format, Use::Tool].map(|usage| (rule.holds)(&CallSetting::bare(target, usage)));
+fn row(rule: &ProviderRule, setting: &dyn Fn(Use) -> CallSetting<'static>) -> String {
+    let holds = [Use::Format, Use::Tool].map(|usage| (rule.holds)(&setting(usage)));
     let effect = match rule.effect {
         Effect::Refused if holds.contains(&None) => "depends".into(),
         effect => format!("{effect:?}").to_lowercase(),
     };
     let scope = match holds {
-        [Some(false), Some(true)] => ", for tools",
+        [Some(false), Some(true) | None] => ", for tools",
         [Some(true), Some(false)] => ", for formats",
         _ => "",
     };

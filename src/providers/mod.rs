@@ -18,9 +18,9 @@ mod rules;
 mod sent;
 mod setting;
 
-pub(crate) use check::check_providers;
+pub(crate) use check::{MCP_LABEL, check_providers};
 pub(crate) use enforcement::{Enforcement, moved_constraints};
-pub(crate) use error::{ErrorRole, find_schema_error, locate_error};
+pub(crate) use error::{Diagnosis, ErrorRole, UNMATCHED, find_schema_error};
 pub use report::*;
 pub use rewrite::RewriteRequest;
 pub(crate) use rewrite::{Restored, RewriteInput, restore, rewrite_each, rewrite_for};

@@ -16,7 +16,8 @@ pub struct ProviderReport {
     /// For each target, every schema of the paste as if it were sent there.
     #[cfg_attr(test, ts(type = "Record<Target, Compatibility>"))]
     pub targets: BTreeMap<Target, Compatibility>,
-    /// For a request: each of its schemas under the mode that it is sent in, and the request's own limits.
+    /// For a request: each of its schemas under the mode that it is sent in, and the request's own limits. For an
+    /// MCP `tools/list`: what the specification and its clients demand.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub as_sent: Option<Compatibility>,
     /// Why nothing could be checked. Every target then refuses, with this as its one finding.
@@ -37,13 +38,28 @@ pub struct Compatibility {
     pub outcome: Acceptance,
     /// The findings in a few words: `2 faults, 1 not enforced`.
     pub summary: String,
-    /// Where the rules that were applied may not be the server's own.
+    /// What the outcome does not cover, such as a server whose rules may differ, or a request that was not converted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caveat: Option<String>,
     /// The gravest effect first, and within each in the order of the schema.
     pub findings: Vec<Finding>,
     /// There are more findings than were kept.
     pub truncated: bool,
+}
+
+impl Compatibility {
+    pub(super) fn add_caveat(&mut self, sentence: &str) {
+        self.caveat =
+            Some(self.caveat.take().map_or(sentence.into(), |earlier| format!("{earlier} {sentence}")));
+    }
+
+    /// For where the provider has given an error that the findings do not explain.
+    pub(super) fn cast_doubt(&mut self, why: &str) {
+        if self.outcome == Acceptance::Accepted {
+            (self.outcome, self.summary) = (Acceptance::Doubtful, "the error is not explained".into());
+        }
+        self.add_caveat(why);
+    }
 }
 
 /// Whether a request would be taken.

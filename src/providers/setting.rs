@@ -1,5 +1,6 @@
 //! What a rule may depend on besides the schema.
 
+use super::error::Lesson;
 use crate::read::schemas::target::{Target, Use};
 use crate::read::schemas::{Api, Delivery};
 
@@ -14,6 +15,10 @@ pub struct CallSetting<'a> {
     pub may_be_made_strict: bool,
     /// The rules are only the nearest that are known, so no refusal is certain.
     pub is_approximate: bool,
+    /// It is in a server's `tools/list`, so MCP's rules apply in place of the target's.
+    pub is_for_mcp: bool,
+    /// What the provider's error has shown beyond the rules.
+    pub lesson: Lesson<'a>,
 }
 
 impl<'a> CallSetting<'a> {
@@ -22,7 +27,15 @@ impl<'a> CallSetting<'a> {
         // No rules are known for a format that is not strict, so those for plain tools stand in.
         let is_approximate = is_foreign || target == Target::OpenAiTools && usage == Use::Format;
         let model = delivery.model.as_deref();
-        CallSetting { target, usage, api, model, may_be_made_strict, is_approximate }
+        CallSetting {
+            target,
+            usage,
+            api,
+            model,
+            may_be_made_strict,
+            is_approximate,
+            ..CallSetting::bare(target, usage)
+        }
     }
 
     /// For a schema that comes without a request to this target.
@@ -35,7 +48,14 @@ impl<'a> CallSetting<'a> {
             model: None,
             may_be_made_strict: false,
             is_approximate: false,
+            is_for_mcp: false,
+            lesson: Lesson::default(),
         }
+    }
+
+    /// For an `inputSchema` as a tool, and an `outputSchema` as a format. The target is one that looks at every subschema.
+    pub fn for_mcp(usage: Use) -> Self {
+        CallSetting { usage, is_for_mcp: true, ..CallSetting::bare(Target::AnthropicTools, usage) }
     }
 
     /// The first two short numbers in the model's name: `claude-opus-4-8` has (4, 8), and `gpt-4o` (4, 0).

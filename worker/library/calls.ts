@@ -55,7 +55,10 @@ export const CALLS = {
   fields: (answer: Text) => request<Field[]>("fields", undefined, admit(answer)),
   /** What each provider would refuse, restrict or ignore in a schema, or in a whole request. */
   checkProviders: (schema: Text, options?: ProviderOptions) =>
-    request<ProviderReport>({ checkProviders: { use: options?.use } }, subject(schema, options)),
+    request<ProviderReport>(
+      { checkProviders: { use: options?.use, error: options?.error } },
+      subject(schema, options),
+    ),
   /** The schema, changed as little as the target needs, or every target of a list. `null` if that cannot be done. */
   rewriteFor: (schema: Text, target: RewriteTarget | Target[], options?: ProviderOptions) =>
     request<Rewrite | null>({ rewriteFor: rewriteRequest(target, options) }, subject(schema, options)),

@@ -3,6 +3,7 @@
 use super::location::{self, ErrorPath};
 use crate::limits;
 use crate::providers::hits::Hit;
+use crate::providers::inventory::Site;
 use crate::providers::rules::{self, Condition, ProviderRule};
 use crate::providers::sent::Sent;
 use crate::read::schemas::Role;
@@ -20,6 +21,17 @@ const OPENINGS: [(&str, &[Target]); 10] = [
     ("GenerateContentRequest.*response_schema", &[Target::GeminiOpenApi]),
     ("Invalid JSON payload received*response_schema", &[Target::GeminiOpenApi]),
     ("Invalid JSON payload received*.parameters", &[Target::GeminiOpenApi]),
+];
+
+/// What stands before and after the keywords that an error refuses outright. It may list several.
+const AROUND_KEYWORDS: [(&str, &str); 7] = [
+    ("'", "' is not permitted"),
+    ("Unsupported keywords (", ")"),
+    ("type, property '", "' is not supported"),
+    ("type, properties ", " are not supported"),
+    ("Schema keyword '", "' is not supported"),
+    ("Schema type '", "' is not supported"),
+    ("Unknown name \"", "\" at "),
 ];
 
 /// Where in a text a provider's error about a schema starts, if it has one.
@@ -68,20 +80,37 @@ fn is_worded_by(rule: &ProviderRule, text: &str, keyword: &str) -> bool {
 
 /// By the error's opening, or else by the rules that have its wording.
 fn targets_of(text: &str) -> Vec<Target> {
-    if let Some((_, targets)) = OPENINGS.iter().find(|(opening, _)| find(text, opening).is_some()) {
-        return targets.to_vec();
-    }
     let worded = rules::all().filter(|rule| is_worded_by(rule, text, "*"));
     let mut targets: Vec<Target> = worded.flat_map(|rule| rule.targets).copied().collect();
     targets.dedup();
-    targets
+    let Some((_, opened)) = OPENINGS.iter().find(|(opening, _)| find(text, opening).is_some()) else {
+        return targets;
+    };
+    // Only OpenAI's strict mode says "is not permitted", though both modes have the same opening.
+    let mut opened = opened.to_vec();
+    opened.sort_by_key(|target| !targets.contains(target));
+    opened
 }
 
 fn usage_of(text: &str) -> Option<Use> {
     let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    if mentions(&["for response_format", "format.schema", "response_schema", "response_json_schema"]) {
+    if mentions(&[
+        "for response_format",
+        "format.schema",
+        "json_schema.name",
+        "format.name",
+        "response_schema",
+        "response_json_schema",
+    ]) {
         Some(Use::Format)
-    } else if mentions(&["for function", "tools.", "tools[", "functionDeclaration", "strict tools"]) {
+    } else if mentions(&[
+        "for function",
+        "tools.",
+        "tools[",
+        "functions[",
+        "functionDeclaration",
+        "strict tools",
+    ]) {
         Some(Use::Tool)
     } else {
         None
@@ -130,6 +159,48 @@ impl<'t> Complaint<'t> {
         !self.is_vague() && rules::all().any(|rule| is_limit(rule) && is_worded_by(rule, self.text, "*"))
     }
 
+    /// The keywords that it refuses outright, whether or not a rule does.
+    pub fn named_keywords(&self) -> Vec<&'t str> {
+        // Gemini also calls a field unknown if it is given a list.
+        if self.text.contains("cannot start list") {
+            return Vec::new();
+        }
+        let list = AROUND_KEYWORDS.iter().find_map(|(before, after)| {
+            let start = self.text.find(before)?;
+            let end = start + self.text[start..].find(after)?;
+            Some(self.text[start..end].rsplit_once(before)?.1)
+        });
+        list.into_iter()
+            .flat_map(|list| list.split([',', ' ', '\'']))
+            .filter(|word| !word.is_empty())
+            .collect()
+    }
+
+    /// Whether it refuses this `format`. Gemini gives only the place, and lists the formats that it does take.
+    pub fn names_format(&self, format: &str) -> bool {
+        let wordings =
+            [format!("'{format}' is not a valid format"), format!("format '{format}' is not supported")];
+        wordings.iter().any(|wording| self.text.contains(wording))
+            || self.location.is_some() && self.text.contains(".format: only ")
+    }
+
+    pub fn is_about_a_pattern(&self) -> bool {
+        ["in pattern field", "is not a 'regex'"].iter().any(|wording| self.text.contains(wording))
+    }
+
+    pub fn wants_properties(&self) -> bool {
+        self.text.contains(rules::WANTS_PROPERTIES)
+    }
+
+    pub fn is_about_the_grammar(&self) -> bool {
+        rules::TOO_COMPLEX.iter().any(|wording| self.text.contains(wording))
+    }
+
+    /// False if it names another place.
+    pub fn may_be_at(&self, site: Site) -> bool {
+        self.location.as_ref().is_none_or(|location| location.names(site))
+    }
+
     /// Gemini says this of anything that it does not like.
     pub fn is_vague(&self) -> bool {
         self.text.contains("Request contains an invalid argument")
@@ -137,7 +208,7 @@ impl<'t> Complaint<'t> {
 
     /// How well a hit matches. Nothing if the error lacks the wording of the hit's rule, or names another place.
     pub fn affinity(&self, hit: &Hit) -> Option<usize> {
-        if !hit.is_obstacle() || !is_worded_by(hit.rule, self.text, hit.keyword) {
+        if !hit.is_obstacle() || !(hit.rule.is_learned || is_worded_by(hit.rule, self.text, hit.keyword)) {
             return None;
         }
         // OpenAI drops a map or a free-form object, and then complains that its parent lacks that property.
@@ -146,7 +217,7 @@ impl<'t> Complaint<'t> {
             return None;
         }
         let named = if is_dropped { hit.site.parent()? } else { hit.site };
-        if self.location.as_ref().is_some_and(|location| !location.names(named)) {
+        if !self.may_be_at(named) {
             return None;
         }
         // Anthropic names the type of the subschema, which outweighs every other sign.

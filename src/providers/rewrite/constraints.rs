@@ -145,8 +145,8 @@ impl<'a> Rewriter<'a> {
             return self
                 .record(Widens, format!("Removed {name}, which only kept to JavaScript's safe integers."));
         }
-        // Only Anthropic refuses `minItems`, and only above 1.
-        if keyword == "minItems" {
+        // Anthropic refuses `minItems` only above 1.
+        if keyword == "minItems" && self.target() == Target::Anthropic && member.number() > Some(1.0) {
             schema.set(keyword, Json::integer(1));
         }
         if keyword == "enum" && !member.items().is_empty() && !schema.has("type") {

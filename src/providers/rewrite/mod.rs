@@ -3,6 +3,8 @@
 //! The rules drive it. Each round finds their hits, and applies the earliest remedy that changes something.
 //! So nothing is touched that no rule objects to, and the result needs no second rewrite.
 
+mod after;
+mod aim;
 mod arrays;
 mod assemble;
 mod budgets;
@@ -13,11 +15,14 @@ mod encodings;
 mod impossible;
 mod legal;
 mod merge;
+mod names;
 mod objects;
 mod one;
 mod paste;
 mod patterns;
 mod plan;
+mod properties;
+mod python;
 mod recursion;
 mod references;
 mod remedy;
@@ -248,6 +253,7 @@ impl<'a> Rewriter<'a> {
             Remedy::SplitTypes => self.split_types(schema),
             Remedy::UniformItems => self.make_items_uniform(schema),
             Remedy::AddItems => self.add_items(schema),
+            Remedy::AddProperties => self.add_properties(schema),
             Remedy::Declare => self.declare_required(schema)?,
             Remedy::Close => self.close(schema, is_root),
             Remedy::TrimEnum => self.trim_enum(schema),

@@ -2,14 +2,16 @@
 
 use hashbrown::HashSet;
 
-use super::assemble::{NewSchema, assemble};
+use super::after::check_result;
+use super::aim::Aim;
+use super::assemble::{Assembled, NewValue, assemble};
 use super::one::{Rewritten, rewrite_one};
 use super::verify::verify;
-use super::{Obstacle, RawChange, RewriteRequest};
+use super::{Obstacle, RawChange, RewriteRequest, names};
 use crate::options::Options;
 use crate::providers::check::{self, tool_label};
 use crate::providers::sent::Sent;
-use crate::providers::{Acceptance, Change, Compatibility, Effect, NoRewrite, Rewrite};
+use crate::providers::{Change, NoRewrite, Rewrite};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
@@ -36,57 +38,39 @@ pub fn rewrite_each<'a>(
     keep: &mut dyn FnMut(usize, Rewritten<'a>),
 ) -> Result<Rewrite, NoRewrite> {
     let (pasted, picked) = (given.pasted, given.options.tool.as_deref());
-    let (mut changes, mut replacements) = (Vec::new(), Vec::new());
+    let aim = Aim::new(given, request);
+    let mut schemas = check::chosen(pasted, picked).map_err(|(reason, _)| NoRewrite { reason })?;
+    if picked.is_none() {
+        schemas.extend(Sent::tools_without_schemas(pasted));
+    }
     let mut positions = Positions::new(&pasted.text);
-    for sent in check::chosen(pasted, picked).map_err(|(reason, _)| NoRewrite { reason })? {
-        let tool = tool_label(pasted, &sent);
-        let settings = request.settings_of(&sent);
+    let (mut replacements, mut changes) =
+        names::rename(pasted, &aim.settings_of_all(&schemas), &mut positions);
+    for sent in schemas.iter().filter(|sent| !sent.choice.is_stand_in) {
+        let tool = tool_label(pasted, sent);
+        let settings = aim.settings_of(sent);
         let targets: Vec<Target> = settings.iter().map(|setting| setting.target).collect();
         let explained = |obstacle| explain(obstacle, &targets, tool.as_deref());
-        let Some(rewritten) = rewrite_one(given, &sent, &settings).map_err(explained)? else { continue };
+        let Some(rewritten) = rewrite_one(given, sent, &settings).map_err(explained)? else { continue };
         verify(&rewritten.tree, (given.compiled)(sent.index), given.options, &settings).map_err(explained)?;
         changes.extend(placed_changes(&rewritten, tool, &pasted.text, &mut positions));
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
         let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
-        replacements.push(NewSchema { written, origin, text });
+        replacements.push(NewValue { written, origin, text });
         keep(sent.index, rewritten);
     }
-    let text = assemble(pasted, replacements);
-    let after = check_result(&text, given.options, request)?;
+    let Assembled { text, loss } = assemble(pasted, replacements);
+    let mut after = check_result(&text, !changes.is_empty(), given.options, &aim)?;
+    if let Some(loss) = loss {
+        after.add_caveat(loss);
+    }
     // The effects are declared with the lossy ones first.
     changes.sort_by_key(|change| change.effect as u8);
     Ok(Rewrite { text, changes, after })
 }
 
-/// The providers' check of the whole new text.
-fn check_result(text: &str, options: &Options, request: &RewriteRequest) -> Result<Compatibility, NoRewrite> {
-    let picked = options.tool.as_deref();
-    let result = PastedSchema::read(text.into(), options.unwrap);
-    if result.fault.is_some() {
-        return Err(NoRewrite {
-            reason: "The rewritten schema would be past Misfit's limits of size or nesting.".into(),
-        });
-    }
-    let (targets, usage) = (&request.distinct_targets(), request.usage);
-    if targets.is_empty() {
-        return check::as_sent(&result, &Sent::all(&result, None)).ok_or_else(|| NoRewrite {
-            reason: "This is not a request to a provider that Misfit has rules for, so name a target.".into(),
-        });
-    }
-    let schemas = Sent::all(&result, picked);
-    let after = check::for_targets(&result, &schemas, targets, usage);
-    if after.outcome != Acceptance::Refused {
-        return Ok(after);
-    }
-    check::with_hits(&check::sent_to(&schemas, targets, usage), |hits| {
-        let fault = hits.iter().find(|(_, hit)| hit.effect == Effect::Refused && hit.rule.is_about_schemas());
-        let Some((sent, hit)) = fault else { return Ok(after) };
-        Err(explain(Obstacle::Because(hit.message()), targets, tool_label(&result, sent).as_deref()))
-    })
-}
-
-fn explain(obstacle: Obstacle, targets: &[Target], tool: Option<&str>) -> NoRewrite {
+pub fn explain(obstacle: Obstacle, targets: &[Target], tool: Option<&str>) -> NoRewrite {
     let cause = match obstacle {
         Obstacle::TooLarge => {
             "Writing out its references and unions would make it many times larger, or never end.".into()

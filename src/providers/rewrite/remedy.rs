@@ -34,6 +34,8 @@ pub enum Remedy {
     /// Give a tuple one schema for all its items.
     UniformItems,
     AddItems,
+    /// Add `"properties": {}`.
+    AddProperties,
     /// Add to `properties` what only `required` names.
     Declare,
     /// Forbid further properties, or re-encode an object that needs them.
@@ -70,6 +72,6 @@ impl Remedy {
 
     /// Whether, in a target that takes nearly all of JSON Schema, every subschema stays where it is.
     pub(super) fn moves_nothing(self) -> bool {
-        matches!(self, Remedy::AddItems | Remedy::Declare | Remedy::FewerItems)
+        matches!(self, Remedy::AddItems | Remedy::AddProperties | Remedy::Declare | Remedy::FewerItems)
     }
 }

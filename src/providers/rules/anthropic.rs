@@ -38,7 +38,7 @@ const SHOWN_CHARACTERS: usize = 120;
 pub const PATTERN_TOO_COMPLEX: &str = "pattern is too complex for structured output";
 const NOT_FOR_THE_TYPE: &[&str] =
     &["' type, property '{keyword}' is not supported", "' type, properties*{keyword}*are not supported"];
-const TOO_COMPLEX: &[&str] = &["Schema is too complex for compilation", "compiled grammar is too large"];
+pub const TOO_COMPLEX: &[&str] = &["Schema is too complex for compilation", "compiled grammar is too large"];
 const BAD_REGEX: &[&str] = &["Invalid regex in pattern field", "Unsupported regex feature in pattern field"];
 const CIRCULAR: &[&str] = &["Circular reference detected"];
 const NO_DEFINITION: &[&str] = &["Reference to non-existent definition"];
@@ -320,7 +320,7 @@ pub fn has_counted_properties(site: &Site) -> bool {
         && site.lineage().all(|outer| ["", "properties", "items", "anyOf"].contains(&outer.under()))
 }
 
-fn optional_properties(inventory: &Inventory) -> usize {
+pub fn optional_properties(inventory: &Inventory) -> usize {
     inventory.sites().filter(has_counted_properties).map(|site| site.optional_names().len()).sum()
 }
 

@@ -30,6 +30,8 @@ const MOST_ITEMS_IN_ALL: usize = 960;
 const LONGEST_PARAMETER_NAME: usize = 64;
 
 const UNKNOWN_NAME: &[&str] = &["Unknown name \"{keyword}\"*Cannot find field"];
+pub const WANTS_PROPERTIES: &str = "should be non-empty for OBJECT type";
+const BESIDE_REFERENCE: &[&str] = &["Schema.ref was set alongside unsupported fields"];
 const LOOP: &[&str] = &["a ref loop of required fields was found"];
 const UNSPECIFIED: &[&str] = &["schema at*requires unspecified property"];
 const ONLY_STRINGS: &[&str] = &["enum: only allowed for STRING type"];
@@ -75,6 +77,10 @@ pub const RULES: &[ProviderRule] = &[
         .remedy(Remedy::Loosen).errors(LOOP).source(SDK, "2026-12"),
     rule(Refused, "ge-ref", JSON_SCHEMA, HasWhere(&["$ref"], has_missing_referent))
         .fix(DEFINE_TARGET).errors(&["reference to undefined schema at"]).source("google-gemini/gemini-cli#13326", ""),
+    rule(Doubtful, "ge-ref-sibling", JSON_SCHEMA, Finds("$ref", |site| constraints_beside(site, "$ref")))
+        .advice(r#"Merge {detail} with what "$ref" points at, so that the reference stands alone."#)
+        .doubt("Google's SDK forbids any sibling, and Vertex has refused one. A description has been accepted.")
+        .remedy(Remedy::IsolateReference).errors(BESIDE_REFERENCE).source("The google-genai package's types.py, anomalyco/opencode#12295", "2026-12"),
     rule(Refused, "ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { None } else { undeclared_names(site) }))
         .fix(DECLARE).errors(UNSPECIFIED).source(QUOTED, "2026-10"),
     rule(Doubtful, "ge-required", JSON_SCHEMA, Finds("required", |site| if is_only_a_condition(site) { undeclared_names(site) } else { None }))
@@ -116,6 +122,19 @@ pub const RULES: &[ProviderRule] = &[
     rule(Unenforced, "ge-anyof-enum", JSON_SCHEMA, HasWhere(&["anyOf"], is_union_of_single_values)).when(for_tools)
         .advice(r#"Write one "enum": in a tool, a union of single values is ignored."#)
         .doubt("It rests on one report.").source("pydantic-ai's profiles/google.py", "2026-12"),
+    rule(Refused, "go-root", OPEN_API, Is("type", is_root_without_objects)).when(|setting| if setting.usage == Use::Tool { is_vertex_tool(setting) } else { Some(false) })
+        .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
+        .doubt("Its refusal is known only from Vertex.")
+        .remedy(Remedy::ObjectRoot).errors(&["parameters schema should be of type OBJECT"])
+        .source("diegosouzapw/OmniRoute#3360, spring-projects/spring-ai#1373", ""),
+    rule(Refused, "go-ref", OPEN_API, Member(is_vertex_reference)).when(is_developer_api)
+        .advice("Inline the definitions, or send the schema as JSON Schema: only Vertex has {keyword}.")
+        .doubt("Vertex takes it. The Developer API's refusal rests on one quoted error.")
+        .remedy(Remedy::Drop).errors(UNKNOWN_NAME).source(SDK, "2026-12"),
+    rule(Doubtful, "go-ref", OPEN_API, Finds("ref", |site| constraints_beside(site, "ref").filter(|_| site.has_vertex_reference())))
+        .advice(r#"Merge {detail} with what "ref" points at, so that the reference stands alone."#)
+        .doubt("Vertex has refused siblings of a reference, but it is not known which.")
+        .errors(BESIDE_REFERENCE).source(QUOTED, ""),
     rule(Refused, "go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_reference_keyword(member)))
         .advice("Inline the definitions, or send the schema as JSON Schema: this dialect has no {keyword}.")
         .remedy(Remedy::InlineAll).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
@@ -173,10 +192,10 @@ pub const RULES: &[ProviderRule] = &[
         .doubt("Its refusal is known only for tools on Vertex.")
         .remedy(Remedy::Distribute).errors(&["When using any_of, it must be the only field set", "other fields alongside any_of"])
         .source(VERTEX_PROBES, "2026-09"),
-    rule(Doubtful, "go-empty-object", OPEN_API, Is("properties", |site| is_object(site) && site.list("properties").is_empty() && !site.has_any(&COMBINATORS)))
+    rule(Doubtful, "go-empty-object", OPEN_API, Is("properties", |site| is_object_without_properties(site) && !is_tool_root(site)))
         .advice(r#"List this object's "properties", or make it a string that holds JSON."#)
         .doubt("The refusals are from 2024 and 2025, and @ai-sdk/google now sends such objects.")
-        .errors(&["should be non-empty for OBJECT type"]).source("pipecat-ai/pipecat-flows#110", "2025"),
+        .errors(&[WANTS_PROPERTIES]).source("pipecat-ai/pipecat-flows#110", "2025"),
     rule(Doubtful, "go-type", OPEN_API, Is("type", is_untyped))
         .advice(r#"Give this subschema a "type"."#)
         .doubt("Older reports show a refusal, and a later probe was accepted.")
@@ -225,9 +244,35 @@ fn is_reference_keyword(member: &Json) -> bool {
     member.name == "$ref" || DEFINITIONS.contains(&&*member.name)
 }
 
-fn is_unknown_field(_: Site, member: &Json) -> bool {
+fn constraints_beside(site: Site, reference: &str) -> Option<String> {
+    site.text_of(reference)?;
+    listed(&site.keys_where(|member| is_set(member) && member.constrains() && member.name != reference))
+}
+
+/// Vertex writes `"ref": "#/defs/City"`, and has `defs` at the root.
+fn is_vertex_reference(site: Site, member: &Json) -> bool {
+    match &*member.name {
+        "ref" => site.has_vertex_reference(),
+        "defs" => site.is_root() && site.inventory.has_vertex_definitions(),
+        _ => false,
+    }
+}
+
+pub fn is_object_without_properties(site: Site) -> bool {
+    is_object(site) && site.list("properties").is_empty() && !site.has_any(&COMBINATORS)
+}
+
+/// An empty one is how a tool says that it takes no arguments, and recorded requests with one were accepted.
+fn is_tool_root(site: Site) -> bool {
+    site.is_root() && site.inventory.setting.usage == Use::Tool
+}
+
+fn is_unknown_field(site: Site, member: &Json) -> bool {
     let mut fields = FIELDS.iter().chain(&["additionalProperties", "oneOf", "allOf"]);
-    is_set(member) && !is_reference_keyword(member) && !fields.any(|field| is_field(member, field))
+    is_set(member)
+        && !is_reference_keyword(member)
+        && !is_vertex_reference(site, member)
+        && !fields.any(|field| is_field(member, field))
 }
 
 fn has_string_enum_on_another_type(site: Site) -> bool {
@@ -251,7 +296,9 @@ fn siblings_of_union(site: Site) -> Option<String> {
 }
 
 fn is_untyped(site: Site) -> bool {
-    let says_its_type = site.has_any(&["type", "$ref", "any_of"]) || site.has_any(&COMBINATORS);
+    let says_its_type = site.has_any(&["type", "$ref", "any_of"])
+        || site.has_vertex_reference()
+        || site.has_any(&COMBINATORS);
     let is_any_item = site.under() == "items" && site.is(Kind::Object) && site.children.is_empty();
     site.is_schema() && !says_its_type && !is_any_item
 }

@@ -5,18 +5,25 @@
 mod anthropic;
 mod conditions;
 mod gemini;
+mod learned;
+mod mcp;
+mod names;
 mod openai;
 
 pub use anthropic::{
     LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, MOVED_CONSTRAINT,
-    PATTERN_TOO_COMPLEX, has_counted_properties, union_properties,
+    PATTERN_TOO_COMPLEX, TOO_COMPLEX, has_counted_properties, union_properties,
 };
 pub use conditions::{contradicts, is_illegal, listed};
+pub use gemini::WANTS_PROPERTIES;
+pub use learned::PASTED_ERROR;
+pub use names::SHORT_NAME;
 pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern};
 
 use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rewrite::Remedy;
+use super::sent::Declaration;
 use super::setting::CallSetting;
 use crate::read::schemas::target::{Target, Use};
 use crate::text::tree::Json;
@@ -25,13 +32,16 @@ use crate::text::tree::Json;
 pub const RULES_DATE: &str = "2026-12-31";
 
 pub fn all() -> impl Iterator<Item = &'static ProviderRule> {
-    [openai::RULES, anthropic::RULES, gemini::RULES].into_iter().flatten()
+    [openai::RULES, anthropic::RULES, gemini::RULES, names::RULES, mcp::RULES, learned::RULES]
+        .into_iter()
+        .flatten()
 }
 
 /// One row of the table.
 pub struct ProviderRule {
     /// The name that users see. Rows that are cases of one rule share it. No code depends on it.
     pub id: &'static str,
+    /// Empty for a rule of MCP's.
     pub targets: &'static [Target],
     pub condition: Condition,
     pub effect: Effect,
@@ -46,6 +56,8 @@ pub struct ProviderRule {
     pub remedy: Option<Remedy>,
     /// Parts of the provider's error. `*` stands for any text, and `{keyword}` for the keyword at fault.
     pub errors: &'static [&'static str],
+    /// It holds only where the provider's error has shown it.
+    pub is_learned: bool,
     pub source: &'static str,
     /// The month of the latest evidence. Empty where the source has none.
     pub date: &'static str,
@@ -78,6 +90,8 @@ pub enum Condition {
     Finds(&'static str, fn(Site) -> Option<String>),
     /// A property's name passes a test.
     Named(fn(Site) -> bool),
+    /// The tool or format around the schema passes a test.
+    Declared(fn(Declaration) -> bool),
     /// A count over the whole schema is above a limit.
     Exceeds(fn(&Inventory) -> usize, usize),
     /// A count over all the schemas of a request is within a range.
@@ -101,6 +115,7 @@ const fn rule(
         doubt: "",
         remedy: None,
         errors: &[],
+        is_learned: false,
         source: "",
         date: "",
     }
@@ -139,14 +154,20 @@ impl ProviderRule {
         ProviderRule { source, date, ..self }
     }
 
-    /// False for a limit that no change to a schema can meet, such as that on the number of strict tools.
+    /// False for a rule that no change to a schema can meet, such as the limit on the number of strict tools.
     pub fn is_about_schemas(&self) -> bool {
-        self.remedy.is_some() || !matches!(self.condition, Condition::Totals(..))
+        self.remedy.is_some() || !matches!(self.condition, Condition::Totals(..) | Condition::Declared(_))
+    }
+
+    pub fn is_about_declarations(&self) -> bool {
+        matches!(self.condition, Condition::Declared(_))
     }
 
     /// Nothing if the rule does not apply.
     pub fn effect_in(&self, setting: &CallSetting) -> Option<Effect> {
-        if !self.targets.contains(&setting.target) {
+        let applies =
+            if setting.is_for_mcp { self.targets.is_empty() } else { self.targets.contains(&setting.target) };
+        if !applies {
             return None;
         }
         match ((self.holds)(setting), self.effect) {

@@ -2,7 +2,7 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member};
 use super::conditions::*;
-use super::{ProviderRule, rule};
+use super::{ProviderRule, for_tools, rule};
 use crate::providers::Effect::{Degraded, Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{Inventory, Site};
 use crate::providers::pattern::{self, Feature};
@@ -125,6 +125,16 @@ pub const RULES: &[ProviderRule] = &[
         .advice(r#"Remove the values of "enum" that fail the "pattern" beside it."#)
         .doubt("It rests on one report.")
         .remedy(Remedy::TrimEnum).errors(&["enum value*does not validate against"]).source(QUOTED, ""),
+    rule(Refused, "oa-enum-type", STRICT, HasWhere(&["enum"], has_value_of_another_type))
+        .advice(r#"Remove the values of "enum" that do not have the "type" beside it."#)
+        .remedy(Remedy::TrimEnum).errors(&["enum value*does not validate against"]).source("can1357/oh-my-pi#1835", "2026-06"),
+    rule(Refused, "oa-fine-tuned", STRICT, Has(&[
+        "minLength", "maxLength", "pattern", "format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+        "multipleOf", "patternProperties", "minItems", "maxItems",
+    ])).when(is_fine_tuned)
+        .advice("Remove {keyword}, and say it in the description: a fine-tuned model does not take it.")
+        .doubt("The exclusive bounds are inferred from the others.")
+        .remedy(Remedy::Drop).errors(NOT_PERMITTED).source(GUIDE, "2026-11"),
     rule(Refused, "oa-depth", STRICT, Exceeds(object_depth, MOST_OBJECT_DEPTH))
         .advice(r#"Move the deepest objects into "$defs": they are nested {detail} deep, and the limit is 10."#)
         .remedy(Remedy::Shallow).errors(&["levels of nesting exceeds limit"]).source(PROBES, "2026-06"),
@@ -156,6 +166,11 @@ pub const RULES: &[ProviderRule] = &[
         .advice("Remove {keyword} from the root.")
         .doubt("The Responses API takes it from GPT-5 on. Chat Completions never does.")
         .remedy(Remedy::Drop).errors(AT_THE_TOP_LEVEL).source("goruck/home-generative-agent#545", "2026-08"),
+    rule(Doubtful, "oat-properties", PLAIN, Is("properties", |site| site.is_root() && is_object(site) && !site.has("properties"))).when(for_tools)
+        .advice(r#"Add "properties": {}, even to a tool that takes no arguments."#)
+        .doubt("Refusals are reported, mostly of MCP tools, but not from every endpoint.")
+        .remedy(Remedy::AddProperties).errors(&["object schema missing properties"])
+        .source("openai/openai-agents-python#449, inboxapi/cli#106", "2026-05"),
     rule(Refused, "oat-items", PLAIN, Is("items", is_array_without_items))
         .advice(r#"Give this array "items", if only {}."#)
         .remedy(Remedy::AddItems).errors(NO_ITEMS).source("heypinchy/pinchy#380, AnswerDotAI/fastcore#798", "2026-05"),
@@ -191,6 +206,21 @@ fn forbids_root_combinators(setting: &CallSetting) -> Option<bool> {
         }
         _ => Some(true),
     }
+}
+
+/// OpenAI calls such a model `ft:gpt-4o:…`, and Azure `gpt-4o.ft-…`. Mistral's `ft:open-mistral…` is none of theirs.
+fn is_fine_tuned(setting: &CallSetting) -> Option<bool> {
+    Some(
+        setting
+            .model
+            .is_some_and(|model| model.contains("ft:") && !model.contains("stral") || model.contains(".ft-")),
+    )
+}
+
+fn has_value_of_another_type(site: Site) -> bool {
+    let is_nullable = site.get("nullable").is_some_and(Json::is_true);
+    let fits = |value: &Json, types| value.fits(types) || is_nullable && value.is(Kind::Null);
+    site.types().is_some_and(|types| site.list("enum").iter().any(|value| !fits(value, types)))
 }
 
 fn is_map_property(site: Site) -> bool {

@@ -54,6 +54,10 @@ impl<'a> Envelope<'a> {
             is_interaction: model.is_some_and(|model| model.contains("gemini")) && has("input"),
         })
     }
+
+    pub fn has_model(self) -> bool {
+        self.model.is_some()
+    }
 }
 
 /// What an object on the way says about a schema in it: a tool, a format, or the wrapper of either.

@@ -9,7 +9,7 @@ pub mod gemini;
 mod openapi;
 mod pasted;
 mod requests;
-mod shell;
+pub mod shell;
 pub mod target;
 mod yaml;
 
@@ -17,4 +17,4 @@ pub use choice::{Choice, Unchosen};
 pub use delivery::{Api, Delivery};
 pub use editable::Holding;
 pub use pasted::{PastedSchema, SchemaRemark, holds_schemas};
-pub use requests::{Role, is_bare};
+pub use requests::{Role, forced_names, is_bare};

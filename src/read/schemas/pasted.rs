@@ -223,7 +223,7 @@ impl PastedSchema {
         let choice = |address| Choice {
             name: found.name.map(String::from),
             role: found.role,
-            placement: Some(found.placement),
+            placement: Some(requests::Placement { source, ..found.placement }),
             is_stand_in: found.schema.is_none(),
             is_undescribed: found.is_undescribed,
             ..Choice::bare(address)

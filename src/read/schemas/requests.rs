@@ -5,10 +5,14 @@
 
 use std::fmt::Write;
 
+use hashbrown::HashMap;
+
+use super::PastedSchema;
 use super::delivery::{Api, Delivery, Envelope, Holder};
 use super::target::Target;
 use crate::read::keys::{field, has_same_letters, holds_object, is_key, text_field, type_of};
 use crate::schema::{Keyword, Types};
+use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, Member, Value};
 
 /// What a schema is for.
@@ -112,6 +116,30 @@ pub struct Placement {
     /// The provider will read it as Gemini's OpenAPI dialect, whatever it looks like.
     pub is_read_as_dialect: bool,
     pub delivery: Option<Delivery>,
+    /// Which of the paste's texts the request is, and which value in it names the tool or the format.
+    pub(super) source: usize,
+    pub(super) name: Option<u32>,
+    /// Another tool of the same list has its name.
+    pub has_namesake: bool,
+    /// It is in a list of tools as an MCP server sends it.
+    pub is_served: bool,
+    /// It belongs to a tool in such a list that has no object for its `inputSchema`.
+    pub lacks_input_schema: bool,
+}
+
+impl PastedSchema {
+    /// The name of the tool or the format that has this schema.
+    pub fn declared_name(&self, choice: usize) -> Option<(Value<'_>, &Origin)> {
+        let placement = self.choices[choice].placement.as_ref()?;
+        Some(self.value((placement.source, placement.name?)))
+    }
+
+    /// Whether this is the result of MCP's `tools/list`.
+    pub fn is_tools_list(&self) -> bool {
+        let is_served = |placement: &Placement| placement.is_served;
+        !self.choices.is_empty()
+            && self.choices.iter().all(|choice| choice.placement.as_ref().is_some_and(is_served))
+    }
 }
 
 pub struct FoundSchema<'a> {
@@ -122,6 +150,8 @@ pub struct FoundSchema<'a> {
     pub name: Option<&'a str>,
     pub role: Role,
     pub placement: Placement,
+    /// The list that its tool is an item of.
+    list: Option<u32>,
 }
 
 /// What the search has met on its way down to a value.
@@ -131,6 +161,10 @@ pub(super) struct Way<'a> {
     indexes: Vec<usize>,
     name: Option<&'a str>,
     namespace: Option<&'a str>,
+    /// The name that the provider is given. Unlike `name`, it is never that of something further out.
+    declared_name: Option<Value<'a>>,
+    /// The last list, and the item of it.
+    item: Option<(Value<'a>, Value<'a>)>,
     is_listed: bool,
     /// A bit for each [`Key`].
     passed: u32,
@@ -155,6 +189,7 @@ pub struct Request<'a> {
     pub schemas: Vec<FoundSchema<'a>>,
     pub forced_tool: Option<&'a str>,
     google: Option<Api>,
+    is_json_rpc: bool,
 }
 
 /// Whether this is a schema itself, whatever else stands beside its keywords.
@@ -185,10 +220,12 @@ fn has_schema_keyword(value: Value, counts: fn(Keyword) -> bool) -> bool {
 
 /// `google` is the endpoint that a request to Gemini is for, if the text around the request names one.
 pub fn search(root: Value<'_>, google: Option<Api>) -> Request<'_> {
-    let mut request = Request { google, ..Request::default() };
+    let mut request = Request { google, is_json_rpc: root.get("jsonrpc").is_some(), ..Request::default() };
     if !is_surely_bare(root) && !is_map_of_properties(root) {
         request.visit(root, Wrapper, Way { path: "$".into(), ..Way::default() });
     }
+    request.mark_namesakes();
+    request.mark_served();
     request
 }
 
@@ -198,6 +235,7 @@ impl<'a> Request<'a> {
             let mut inner = way.clone();
             _ = write!(inner.path, "[{index}]");
             inner.indexes.push(index);
+            inner.item = Some((value, item));
             inner.is_listed |= matches!(way.key, Key::Tools | Key::Functions);
             self.visit(item, Wrapper, inner);
         }
@@ -220,7 +258,7 @@ impl<'a> Request<'a> {
         } else if way.role == Role::Tool && own_name.is_some() {
             let is_function = matches!(type_of(value), "" | "function");
             let is_undescribed = !is_function || value.members().any(may_hide_schema);
-            self.add(None, is_undescribed, Way { name: own_name, ..way });
+            self.add(None, is_undescribed, Way { name: own_name, declared_name: name_in(value), ..way });
         }
     }
 
@@ -251,6 +289,10 @@ impl<'a> Request<'a> {
                 indexes: if envelope.is_some() { Vec::new() } else { outer.indexes.clone() },
                 name: own_name.or(outer.name),
                 namespace: own_name.filter(|_| type_of(object) == "namespace").or(outer.namespace),
+                // Bedrock has one more level between a tool's name and its schema.
+                declared_name: name_in(object)
+                    .or(outer.declared_name.filter(|_| outer.key == Key::InputSchema)),
+                item: outer.item,
                 is_listed: outer.is_listed,
                 passed: outer.passed | 1 << key as u32,
                 key,
@@ -275,12 +317,63 @@ impl<'a> Request<'a> {
                     || way.passed(Key::GeminiTools) && way.key != Key::GeminiJsonSchema
             }
         };
-        let Way { path, indexes, is_listed, is_mcp, name, role, .. } = way;
-        let request = way.envelope.index;
-        let namespace = way.namespace.map(String::from);
-        let placement =
-            Placement { path, request, indexes, is_listed, namespace, is_mcp, is_read_as_dialect, delivery };
-        self.schemas.push(FoundSchema { schema, is_undescribed, name, role, placement });
+        // Only OpenAI's formats have names. A name beside any other is that of something else, such as an agent.
+        let has_name = way.role != Role::Format
+            || delivery
+                .as_ref()
+                .is_some_and(|own| matches!(own.api, Some(Api::ChatCompletions | Api::Responses)));
+        // MCP's Python SDK prints its keys in snake_case, but never sends them so.
+        let has_input_schema = |(_, tool): (Value, Value)| {
+            let printed = tool.get("input_schema").filter(|_| !self.is_json_rpc);
+            tool.get("inputSchema").or(printed).is_some_and(|schema| schema.is(Kind::Object))
+        };
+        let is_from_mcp = way.key == Key::InputSchema && delivery.is_none() && !way.envelope.has_model();
+        let placement = Placement {
+            request: way.envelope.index,
+            is_listed: way.is_listed,
+            namespace: way.namespace.map(String::from),
+            is_mcp: way.is_mcp,
+            source: 0,
+            name: way.declared_name.filter(|_| has_name).map(Value::index),
+            has_namesake: false,
+            is_served: way.item.is_some() && (is_from_mcp || self.is_json_rpc && way.is_listed),
+            lacks_input_schema: !way.item.is_some_and(has_input_schema),
+            path: way.path,
+            indexes: way.indexes,
+            is_read_as_dialect,
+            delivery,
+        };
+        let list = way.item.map(|(list, _)| list.index());
+        self.schemas.push(FoundSchema {
+            schema,
+            is_undescribed,
+            name: way.name,
+            role: way.role,
+            placement,
+            list,
+        });
+    }
+
+    fn mark_namesakes(&mut self) {
+        let key = |found: &FoundSchema<'a>| {
+            let is_named_tool = found.role == Role::Tool && found.placement.name.is_some();
+            found.list.zip(found.name).filter(|_| is_named_tool)
+        };
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        for key in self.schemas.iter().filter_map(key) {
+            *counts.entry(key).or_default() += 1;
+        }
+        for found in &mut self.schemas {
+            found.placement.has_namesake = key(found).is_some_and(|key| counts[&key] > 1);
+        }
+    }
+
+    /// One tool that is written as MCP has them shows that the others are meant so too.
+    fn mark_served(&mut self) {
+        let is_served = self.schemas.iter().any(|found| found.placement.is_served);
+        for found in self.schemas.iter_mut().filter(|found| is_served && found.list.is_some()) {
+            (found.placement.is_served, found.placement.delivery) = (true, None);
+        }
     }
 }
 
@@ -296,6 +389,23 @@ fn may_hide_schema(member: Member) -> bool {
 fn is_map_of_properties(root: Value) -> bool {
     let is_unknown = |member: Member| !KEYS.iter().any(|row| is_key(member.name(), row.0));
     root.members().all(|member| is_surely_bare(member.value)) && root.members().any(is_unknown)
+}
+
+fn name_in(object: Value<'_>) -> Option<Value<'_>> {
+    field(object, "name").filter(|name| name.is(Kind::String))
+}
+
+/// The strings under `tool_choice` and its like, at any depth. Those that name a tool are among them.
+pub fn forced_names(request: Value<'_>) -> Vec<Value<'_>> {
+    let mut names: Vec<_> = request.items().flat_map(forced_names).collect();
+    for member in request.members() {
+        if FORCING_KEYS.iter().any(|key| is_key(member.name(), key)) {
+            names.extend(member.value.leaves().filter(|leaf| leaf.is(Kind::String)));
+        } else {
+            names.extend(forced_names(member.value));
+        }
+    }
+    names
 }
 
 fn named_within(value: Value<'_>) -> Option<&str> {

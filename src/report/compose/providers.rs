@@ -2,7 +2,7 @@
 
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
-use crate::providers::{self, ErrorRole};
+use crate::providers::{self, Diagnosis, ErrorRole};
 use crate::read::answers::Ending;
 use crate::report::advice::Notes;
 use crate::report::{Note, NoteKind, Report, Side};
@@ -14,11 +14,15 @@ pub fn notes_on_error(prepared: &Prepared, assessment: &Assessment) -> Vec<Note>
         return Vec::new();
     };
     let mut notes = Notes::new(Side::Schema, &prepared.pasted.text);
-    for found in providers::locate_error(prepared.pasted, prepared.options.tool.as_deref(), &stop.reason) {
-        let kind = if found.role == ErrorRole::Next { NoteKind::RefusedNext } else { NoteKind::RefusedHere };
-        let (schema_path, range) = found.place.unzip();
-        let note = notes.add(kind, found.message, range);
-        (note.schema_path, note.destination) = (schema_path, found.destination);
+    let diagnosis = Diagnosis::of(prepared.pasted, prepared.options.tool.as_deref(), &stop.reason);
+    if diagnosis.is_unmatched() {
+        notes.add(NoteKind::RefusedHere, providers::UNMATCHED.into(), None);
+    }
+    let destination = diagnosis.destination();
+    for place in diagnosis.places {
+        let kind = if place.role == ErrorRole::Next { NoteKind::RefusedNext } else { NoteKind::RefusedHere };
+        let note = notes.add(kind, place.message, Some(place.range));
+        (note.schema_path, note.destination) = (Some(place.schema_path), destination);
     }
     notes.list
 }

@@ -4,16 +4,58 @@ use super::frame::Source;
 use super::phrases::name_of;
 use super::terminal::Style::{Cyan, Dim, Green, Plain, Red, Yellow};
 use super::terminal::{Lines, Style};
-use crate::providers::{Acceptance, ChangeEffect, Compatibility, Effect, ProviderReport, Rewrite, Target};
+use crate::providers::{Acceptance, ChangeEffect, Compatibility, Effect, ProviderReport, Rewrite};
+
+/// One line for each target, and then one for each refusal. Anything milder would bury those.
+pub fn overview(out: &mut Lines, report: &ProviderReport, schema: &Source) {
+    for as_sent in report.as_sent.iter() {
+        result(out, as_sent, schema.name, true);
+    }
+    for target in report.targets.values() {
+        result(out, target, schema.name, false);
+    }
+    // What is only doubtful in a server's own list is still its author's to mend.
+    let own = report
+        .as_sent
+        .iter()
+        .flat_map(|as_sent| as_sent.findings.iter().map(move |finding| (as_sent, finding)));
+    let by_targets = report
+        .targets
+        .values()
+        .flat_map(|target| target.findings.iter().map(move |finding| (target, finding)));
+    let listed: Vec<_> =
+        own.chain(by_targets.filter(|(_, finding)| finding.effect == Effect::Refused)).collect();
+    if !listed.is_empty() {
+        out.line(&[]);
+    }
+    for (Compatibility { label, .. }, finding) in listed {
+        let words =
+            format!(" ({label}) at {}: {}", within(&finding.schema_path, &finding.tool), finding.message);
+        let effect = name_of(finding.effect);
+        out.line_about(
+            &schema.place(Some(finding.span)),
+            &[(style_of(finding.effect), &effect), (Plain, &words)],
+        );
+    }
+    for Compatibility { label, findings, truncated, .. } in
+        report.as_sent.iter().chain(report.targets.values())
+    {
+        if *truncated && findings.last().is_some_and(|last| last.effect == Effect::Refused) {
+            out.line(&[(Yellow, &format!("{label} has more findings than are listed."))]);
+        }
+    }
+    out.line(&[]);
+    out.line(&[(
+        Dim,
+        "Name a --target to list its doubts and what it does not enforce, with their sources.",
+    )]);
+    date_of_rules(out, report);
+}
 
 /// `judged` are those of the report's results that were asked for.
 pub fn findings(out: &mut Lines, report: &ProviderReport, judged: &[&Compatibility], schema: &Source) {
-    // Among all the targets, what is merely not enforced would bury what is refused.
-    let is_overview = judged.len() == Target::ALL.len();
     for Compatibility { label, findings, truncated, .. } in judged {
-        for finding in
-            findings.iter().filter(|finding| !(is_overview && finding.effect == Effect::Unenforced))
-        {
+        for finding in findings {
             let style = style_of(finding.effect);
             let subject = format!(" ({label}) at {}", within(&finding.schema_path, &finding.tool));
             let place = schema.place(Some(finding.span));
@@ -32,9 +74,10 @@ pub fn findings(out: &mut Lines, report: &ProviderReport, judged: &[&Compatibili
         let is_as_sent = report.as_sent.as_ref().is_some_and(|sent| std::ptr::eq(sent, compatibility));
         result(out, compatibility, schema.name, is_as_sent);
     }
-    if is_overview {
-        out.line(&[(Dim, "Name a --target to list what it does not enforce.")]);
-    }
+    date_of_rules(out, report);
+}
+
+fn date_of_rules(out: &mut Lines, report: &ProviderReport) {
     out.line(&[(Dim, &format!("Rules as of {}. No provider was called.", report.rules_date))]);
 }
 

@@ -1,0 +1,70 @@
+//! The places in a paste that a provider's error leads to, each with its sentence.
+
+use hashbrown::HashSet;
+
+use crate::providers::check::tool_label;
+use crate::providers::hits::{Hit, range_of_schema};
+use crate::providers::inventory::Site;
+use crate::providers::sent::Sent;
+use crate::read::schemas::PastedSchema;
+use crate::text::json::Range;
+
+/// What a place has to do with the error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ErrorRole {
+    /// The error is about it.
+    Blamed,
+    /// The provider would refuse it next.
+    Next,
+}
+
+pub struct ErrorPlace {
+    pub role: ErrorRole,
+    pub schema_path: String,
+    /// What to underline in the pasted text.
+    pub range: Range,
+    /// Which of the paste's schemas, if it has several.
+    pub tool: Option<String>,
+    pub message: String,
+}
+
+/// The places found so far, each once.
+pub struct ErrorPlaces<'a> {
+    pasted: &'a PastedSchema,
+    pub list: Vec<ErrorPlace>,
+    seen: HashSet<String>,
+}
+
+impl<'a> ErrorPlaces<'a> {
+    pub fn new(pasted: &'a PastedSchema) -> Self {
+        ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new() }
+    }
+
+    pub fn add_site(&mut self, sent: &Sent, site: Site, advice: &str) {
+        let range = sent.origin.locate(range_of_schema(site.schema()));
+        self.add(ErrorRole::Blamed, sent, format!("#{}", site.pointer()), range, advice);
+    }
+
+    pub fn add_hit(&mut self, role: ErrorRole, sent: &Sent, hit: &Hit) {
+        self.add(role, sent, hit.schema_path(), sent.range_of(hit), &hit.message());
+    }
+
+    fn add(&mut self, role: ErrorRole, sent: &Sent, schema_path: String, range: Range, advice: &str) {
+        if !self.seen.insert(format!("{} {schema_path} {advice}", sent.index)) {
+            return;
+        }
+        let tool = tool_label(self.pasted, sent);
+        let place = match (&tool, &*schema_path) {
+            _ if sent.range_of_name().is_some_and(|name| name == range) => "a name".into(),
+            (Some(tool), "#") => format!("the root of \"{tool}\""),
+            (Some(tool), _) => format!("{schema_path} in \"{tool}\""),
+            (None, "#") => "the schema's root".into(),
+            (None, _) => schema_path.clone(),
+        };
+        let message = match role {
+            ErrorRole::Next => format!("The provider would also refuse {place}. {advice}"),
+            ErrorRole::Blamed => format!("The error is about {place}. {advice}"),
+        };
+        self.list.push(ErrorPlace { role, schema_path, range, tool, message });
+    }
+}
