@@ -178,7 +178,8 @@ impl Schema {
     pub fn rewrite(&self, request: &RewriteRequest) -> Result<Rewrite, NoRewrite> {
         self.with_prepared(|prepared| {
             let Prepared { pasted, options, .. } = *prepared;
-            let input = RewriteInput { pasted, options, compiled: &|choice| prepared.compiled(choice) };
+            let input =
+                RewriteInput { pasted, options, compiled: &|choice| prepared.compiled_as_written(choice) };
             providers::rewrite_for(&input, request)
         })
     }

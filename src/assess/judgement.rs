@@ -161,7 +161,9 @@ impl<'x> Assessment<'x, '_> {
             Cause::Unread
         } else if self.choice.is_ok_and(|choice| prepared.lacks_keywords(choice)) {
             Cause::NoKeywords
-        } else if self.findings.halt.is_some() {
+        } else if self.findings.halt.is_some()
+            || self.choice.is_ok_and(|choice| prepared.has_unchecked_constraints(choice))
+        {
             Cause::Incomplete
         } else if self.doubts.misses_every_key {
             Cause::NothingChecked

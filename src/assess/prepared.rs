@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::gates::GateName;
 use crate::gates::ajv::{Ajv, Unbuilt};
 use crate::options::{Decider, Options};
-use crate::providers::{self, Enforcement};
+use crate::providers::{Enforcement, MovedConstraints};
 use crate::read::Text;
 use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
@@ -13,6 +13,7 @@ use crate::read::source::Language;
 use crate::report::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
+use crate::text::excerpt::Origin;
 use crate::text::json::{PathBudget, Positions, Range, Span, Value};
 use crate::validate::{Allowance, Prober};
 use crate::{gates, limits};
@@ -22,6 +23,7 @@ pub struct SchemaInputs {
     pub pasted: PastedSchema,
     pub options: Options,
     library: Library,
+    moved: Vec<Option<Box<MovedConstraints>>>,
 }
 
 impl SchemaInputs {
@@ -29,7 +31,13 @@ impl SchemaInputs {
         let pasted =
             PastedSchema::read_for(schema, options.unwrap, &options.documents, options.tool.as_deref());
         let library = Library::new(std::mem::take(&mut options.documents));
-        SchemaInputs { pasted, options, library }
+        let moved_in = |choice| {
+            // In source code the constraints are still where the author wrote them.
+            let (schema, origin) = pasted.language.is_none().then(|| pasted.spec_schema(choice))?;
+            MovedConstraints::of(schema, origin, options.unwrap)
+        };
+        let moved = (0..pasted.choices.len()).map(moved_in).collect();
+        SchemaInputs { pasted, options, library, moved }
     }
 }
 
@@ -39,6 +47,7 @@ pub struct Prepared<'a> {
     pub options: &'a Options,
     pub patterns: Patterns<'a>,
     library: &'a Library,
+    moved: &'a [Option<Box<MovedConstraints>>],
     choices: Vec<Derived<'a>>,
     /// The schema for an answer that names no tool.
     default_choice: Option<usize>,
@@ -52,6 +61,7 @@ pub struct Prepared<'a> {
 #[derive(Default)]
 struct Derived<'a> {
     compiled: OnceLock<Compiled<'a>>,
+    as_written: OnceLock<Compiled<'a>>,
     checked: OnceLock<Compiled<'a>>,
     ajv: OnceLock<Ajv<'a>>,
     other_gates: gates::Cache<'a>,
@@ -72,13 +82,14 @@ pub struct SchemaReview {
 
 impl<'a> Prepared<'a> {
     pub fn new(sources: &'a SchemaInputs) -> Self {
-        let SchemaInputs { pasted, options, library } = sources;
+        let SchemaInputs { pasted, options, library, moved } = sources;
         let choices = pasted.choices.iter().map(|_| Derived::default()).collect();
         Prepared {
             pasted,
             options,
             patterns: Patterns::default(),
             library,
+            moved,
             choices,
             default_choice: pasted.choose(None, None, options.tool.as_deref(), Channel::Text).ok(),
             has_tools: pasted.has_tools(),
@@ -115,7 +126,20 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn compiled(&self, choice: usize) -> &Compiled<'a> {
-        self.choices[choice].compiled.get_or_init(|| self.compile(self.pasted.spec_schema(choice).0))
+        self.choices[choice].compiled.get_or_init(|| self.compile(self.listed_schema(choice).0))
+    }
+
+    /// Without the constraints that only descriptions hold. A rewrite starts from this.
+    pub fn compiled_as_written(&self, choice: usize) -> &Compiled<'a> {
+        if self.moved(choice).is_none() {
+            return self.compiled(choice);
+        }
+        self.choices[choice].as_written.get_or_init(|| self.compile(self.pasted.spec_schema(choice).0))
+    }
+
+    /// The schema that the list of violations is made from.
+    fn listed_schema(&self, choice: usize) -> (Value<'a>, &'a Origin) {
+        self.moved(choice).and_then(MovedConstraints::reinstated).unwrap_or(self.pasted.spec_schema(choice))
     }
 
     /// The schema as the source code's own library checks an answer.
@@ -164,7 +188,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {
-        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.pasted.spec_schema(choice).1)
+        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.listed_schema(choice).1)
     }
 
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
@@ -208,7 +232,8 @@ impl<'a> Prepared<'a> {
                 notes: [
                     schema_notes::of_schema(self.pasted, Some(choice)),
                     self.warnings(choice),
-                    self.moved_constraints(choice),
+                    self.moved(choice)
+                        .map_or(Vec::new(), |moved| advice::moved::notes(moved, &self.pasted.text)),
                 ]
                 .concat(),
             }
@@ -220,15 +245,14 @@ impl<'a> Prepared<'a> {
         self.choices[choice].enforcement.get_or_init(|| Enforcement::of(self.pasted, choice)).as_ref()
     }
 
-    /// Constraints that stand only in a description, where nothing enforces them.
-    fn moved_constraints(&self, choice: usize) -> Vec<Note> {
-        let (schema, origin) = self.pasted.spec_schema(choice);
-        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
-        for (schema_path, range, message) in providers::moved_constraints(schema) {
-            notes.add(NoteKind::Unenforced, message, Some(origin.locate(range))).schema_path =
-                Some(schema_path);
-        }
-        notes.list
+    /// The constraints that stand only in descriptions, if there are any.
+    pub fn moved(&self, choice: usize) -> Option<&'a MovedConstraints> {
+        self.moved[choice].as_deref()
+    }
+
+    /// Whether one of those could not be checked. Without `unwrap`, the user has said that a description is only text.
+    pub fn has_unchecked_constraints(&self, choice: usize) -> bool {
+        self.options.unwrap && self.moved(choice).is_some_and(|moved| !moved.unchecked.is_empty())
     }
 
     /// Why the schema checks nothing, or does not compile in Ajv.
@@ -260,7 +284,7 @@ impl<'a> Prepared<'a> {
 
     /// Nothing for a pattern in another document.
     pub fn pattern_span(&self, pattern: Value) -> Option<Span> {
-        let mut schemas = (0..self.choices.len()).map(|choice| self.pasted.spec_schema(choice));
+        let mut schemas = (0..self.choices.len()).map(|choice| self.listed_schema(choice));
         let (_, origin) = schemas.find(|(schema, _)| schema.contains(pattern))?;
         Some(Positions::new(&self.pasted.text).span(origin.locate(pattern.range())))
     }

@@ -6,10 +6,10 @@ use hashbrown::HashMap;
 use super::inventory::Inventory;
 use super::rules::{self, Lapse};
 use super::setting::CallSetting;
-use super::{Effect, hits, moved};
+use super::{Effect, hits};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
-use crate::text::json::{Range, Value, pointer_segment};
+use crate::text::json::{Value, pointer_segment};
 use crate::text::tree::Json;
 
 /// What the provider leaves unenforced in one schema.
@@ -65,15 +65,4 @@ impl Enforcement {
             }
         })
     }
-}
-
-/// The `schemaPath`, the range in its text and the sentence of each constraint that only a description holds.
-pub fn moved_constraints(schema: Value) -> Vec<(String, Range, String)> {
-    if !moved::may_be_in(schema.source()) {
-        return Vec::new();
-    }
-    let tree = Json::read(schema);
-    let inventory = Inventory::complete(&tree);
-    let hits = hits::of_rules([&rules::MOVED_CONSTRAINT], &inventory);
-    hits.iter().map(|hit| (hit.schema_path(), hit.range(), hit.message())).collect()
 }

@@ -19,8 +19,9 @@ mod sent;
 mod setting;
 
 pub(crate) use check::{MCP_LABEL, check_providers};
-pub(crate) use enforcement::{Enforcement, moved_constraints};
+pub(crate) use enforcement::Enforcement;
 pub(crate) use error::{Diagnosis, ErrorRole, UNMATCHED, find_schema_error};
+pub(crate) use moved::MovedConstraints;
 pub use report::*;
 pub use rewrite::RewriteRequest;
 pub(crate) use rewrite::{Restored, RewriteInput, restore, rewrite_each, rewrite_for};

@@ -35,6 +35,7 @@ pub fn assemble(pasted: &PastedSchema, mut values: Vec<NewValue>) -> Assembled {
         |remark| matches!(remark, SchemaRemark::Slips(kinds, _) if kinds.contains(&SlipKind::Comment)),
     );
     let is_extract = has_remark(|remark| matches!(remark, SchemaRemark::Yaml))
+        || pasted.language.is_some()
         || pasted.choices.iter().any(|choice| choice.is_from_openapi());
     // A lone Python dict or JavaScript object loses nothing as JSON, and that is what gets sent.
     let is_loose_value = has_remark(|remark| matches!(remark, SchemaRemark::Slips(..)))

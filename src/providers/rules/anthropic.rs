@@ -60,13 +60,6 @@ const OBJECT_KEYWORDS: &[&str] = &[
     "unevaluatedProperties",
 ];
 
-/// It has a name because every check of an answer applies it too, whatever the provider.
-#[rustfmt::skip]
-pub const MOVED_CONSTRAINT: ProviderRule =
-    rule(Unenforced, "moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
-        .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
-        .source(RECORDED, "2026-08");
-
 #[rustfmt::skip]
 pub const RULES: &[ProviderRule] = &[
     rule(Refused, "an-closed", STRICT, Is("additionalProperties", |site| is_whole_object(site) && !site.has("additionalProperties")))
@@ -210,7 +203,9 @@ pub const RULES: &[ProviderRule] = &[
     rule(Unenforced, "an-enum-case", STRICT, HasWhere(&["enum", "const"], has_literal_with_letters)).only(Lapse::Case)
         .advice("Compare the values of {keyword} without regard to case: the answer's may differ.")
         .source("Anthropic's guide, quoted in public code", "2026-10"),
-    MOVED_CONSTRAINT,
+    rule(Unenforced, "moved-constraint", &Target::ALL, Finds("description", constraints_in_description))
+        .advice("Check {detail} yourself: it stands in the description, where Anthropic's SDK or a rewrite puts what the API does not take, and nothing enforces it there.")
+        .source(RECORDED, "2026-08"),
     rule(Refused, "ant-root-type", BOTH, Is("type", is_root_of_another_type)).when(for_tools)
         .advice(r#"Give a tool's root "type": "object", and put anything else in one of its properties."#)
         .remedy(Remedy::ObjectRoot).errors(&["input_schema.type: Field required", "input_schema.type: Input should be", "input_schema: Input should be"])

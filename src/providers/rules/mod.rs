@@ -11,8 +11,8 @@ mod names;
 mod openai;
 
 pub use anthropic::{
-    LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, MOVED_CONSTRAINT,
-    PATTERN_TOO_COMPLEX, TOO_COMPLEX, has_counted_properties, union_properties,
+    LONGEST_ARGUMENT_NAME, MOST_OPTIONAL_WITHOUT_DOUBT, MOST_UNIONS_WITHOUT_DOUBT, PATTERN_TOO_COMPLEX,
+    TOO_COMPLEX, has_counted_properties, union_properties,
 };
 pub use conditions::{contradicts, is_illegal, listed};
 pub use gemini::WANTS_PROPERTIES;

@@ -8,6 +8,7 @@ pub mod estimates;
 pub mod gate;
 mod hints;
 mod issues;
+pub mod moved;
 pub mod near;
 mod notes;
 mod places;

@@ -24,7 +24,12 @@ pub fn disagreement<'a>(
             Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value.range()))
         }
         (Status::Invalid, _, Some(first)) if assessment.is_accepted() => {
-            Some((gate::why_accepted(first, oddity_at(first.value), schema), first.value.range()))
+            let sentence = if super::providers::is_moved(prepared, choice, first) {
+                advice::moved::AJV_READS_NO_DESCRIPTION.into()
+            } else {
+                gate::why_accepted(first, oddity_at(first.value), schema)
+            };
+            Some((sentence, first.value.range()))
         }
         _ => None,
     }

@@ -4,8 +4,9 @@ use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::providers::{self, Diagnosis, ErrorRole};
 use crate::read::answers::Ending;
-use crate::report::advice::Notes;
+use crate::report::advice::{self, Notes};
 use crate::report::{Note, NoteKind, Report, Side};
+use crate::validate::RawViolation;
 
 /// The notes on the schema that a failed request's error gives rise to.
 pub fn notes_on_error(prepared: &Prepared, assessment: &Assessment) -> Vec<Note> {
@@ -32,8 +33,18 @@ pub fn mark_unenforced(prepared: &Prepared, choice: usize, assessment: &Assessme
     if report.violations.is_empty() {
         return;
     }
-    let Some(enforcement) = prepared.enforcement(choice) else { return };
+    let (moved, enforcement) = (prepared.moved(choice), prepared.enforcement(choice));
     for (worded, violation) in report.violations.iter_mut().zip(&assessment.findings.violations) {
-        worded.unenforced = enforcement.excuse(&worded.schema_path, violation.value);
+        worded.unenforced = if moved.is_some_and(|moved| moved.has_keyword_at(&worded.schema_path)) {
+            Some(advice::moved::NOT_ENFORCED.into())
+        } else {
+            enforcement.and_then(|enforcement| enforcement.excuse(&worded.schema_path, violation.value))
+        };
     }
+}
+
+/// Whether the constraint that was broken stands only in a description.
+pub fn is_moved(prepared: &Prepared, choice: usize, violation: &RawViolation) -> bool {
+    let schema_path = || prepared.places(choice).of_keyword(violation.node, violation.keyword).path;
+    prepared.moved(choice).is_some_and(|moved| moved.has_keyword_at(&schema_path()))
 }

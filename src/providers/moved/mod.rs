@@ -2,6 +2,11 @@
 //!
 //! Anthropic's SDKs put there what the API does not take, and so does a rewrite.
 
+mod entries;
+mod reinstated;
+
+pub use reinstated::MovedConstraints;
+
 use crate::schema::Keyword;
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -42,12 +47,12 @@ pub fn describe(schema: &mut Json, sentence: &str) {
 }
 
 /// Whether a schema's text may have such a description. Nearly none does, and then no tree need be built.
-pub fn may_be_in(text: &str) -> bool {
+fn may_be_in(text: &str) -> bool {
     let bytes = text.as_bytes();
     let opens_block = |at: usize| {
         let (before, after) = (&bytes[..at], &bytes[at + 1..]);
         let name_length =
-            after.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'$').count();
+            after.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"$_-".contains(byte)).count();
         (before.ends_with(b"\"") || before.ends_with(b"'") || before.ends_with(b"\\n"))
             && after[name_length..].starts_with(b": ")
     };
