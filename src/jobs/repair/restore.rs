@@ -57,7 +57,7 @@ fn attempt(prepared: &Prepared, pasted: Text, request: &RewriteRequest) -> Optio
     let input = RewriteInput {
         pasted: prepared.pasted,
         options: prepared.options,
-        compiled: &|choice| prepared.compiled(choice),
+        compiled: &|choice| prepared.compiled_as_written(choice),
     };
     let mut plans = Vec::new();
     let rewrite =
