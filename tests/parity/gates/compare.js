@@ -89,7 +89,7 @@ const SMALL_SCHEMAS = [
 ];
 
 /** In turn: a format or a tuple, what Zod prints for either draft, and the odd schemas that the verdict is tested on. */
-function mcpInput(random, seed) {
+export function mcpInput(random, seed) {
   if (seed % 3 === 0) {
     const [schema, samples] = random.pick(SMALL_SCHEMAS);
     return { schema: JSON.stringify(schema), answers: answersFor(random, () => random.pick(samples)) };
@@ -121,7 +121,7 @@ function mcpCase(random, seed) {
 }
 
 /** Ajv warns of each format that it does not know. */
-function quietly(work) {
+export function quietly(work) {
   const { warn } = console;
   console.warn = () => {};
   try {
