@@ -1,5 +1,6 @@
 //! Slips that concern a whole schema or answer, and no one violation.
 
+use super::prepared::Prepared;
 use crate::read::answers::is_response;
 use crate::read::keys::any_field;
 use crate::read::prose::values_in;
@@ -38,9 +39,16 @@ pub fn is_swapped_with_reply(pasted: &PastedSchema, answer: Value) -> bool {
     let holds_reply = || {
         let Some(first) = values_in(&pasted.text).next() else { return false };
         let is_data = |value| is_unreadable && !is_bare(value) && !holds_schemas(value);
-        first.fault.is_none() && first.value().is_some_and(|value| is_response(value) || is_data(value))
+        (first.fault.is_none() || first.is_cut_off())
+            && first.value().is_some_and(|value| is_response(value) || is_data(value))
     };
     (is_unreadable || is_in_wrapper) && looks_like_schema(answer) && holds_reply()
+}
+
+/// Either of the two, before a schema has been chosen for the answer.
+pub fn is_in_wrong_box(prepared: &Prepared, answer: Value) -> bool {
+    is_swapped_with_reply(prepared.pasted, answer)
+        || prepared.default_choice().is_some_and(|choice| are_swapped(prepared.compiled(choice), answer))
 }
 
 fn looks_like_schema(answer: Value) -> bool {
@@ -48,6 +56,7 @@ fn looks_like_schema(answer: Value) -> bool {
         any_field(answer, &REQUEST_KEYS).is_some() || answer.values().any(describes_properties);
     describes_properties(answer)
         || answer.get("items").is_some_and(describes_properties)
+        || any_field(answer, &["$defs", "definitions"]).is_some_and(|named| named.values().any(describes_properties))
         || answer.get("$schema").is_some() && answer.get("type").is_some()
         // A response repeats its request's tools, so only a request counts.
         || is_request_or_tool && holds_schemas(answer) && !is_response(answer)

@@ -2,6 +2,7 @@
 
 use super::record::has_telling_key;
 use crate::assess::prepared::Prepared;
+use crate::assess::whole;
 use crate::read::answers::{self, Bystander, Channel, Evidence, Log, Signature, Wrapped};
 use crate::read::prose::values_in;
 use crate::read::schemas::Role;
@@ -52,6 +53,8 @@ fn is_meant_as_wrapper(prepared: &Prepared, value: Value, wrapped: &Wrapped) -> 
     }
     match &wrapped.evidence {
         Evidence::Signature(signature) => !names_whole(prepared.outline(), first_object(value).0, signature),
+        // A request that belongs in the other box may have the model's earlier turns in it.
+        Evidence::Fragment if whole::is_in_wrong_box(prepared, value) => false,
         Evidence::Fragment => calls_pasted_tool() || is_fragment_meant(prepared, value, wrapped),
         Evidence::Faint => calls_pasted_tool(),
     }

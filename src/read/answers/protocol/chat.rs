@@ -13,6 +13,12 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::event(&["object", "choices"], is_chunk, read_chunk),
         WireShape::whole(&["object", "choices"], is_completion, read_completion),
+        // Mistral's SDKs hand over each chunk as `{data: …}`.
+        WireShape::event(
+            &["data"],
+            |event| event.len() == 1 && field(event, "data").is_some_and(is_chunk),
+            |event, transcript| read_chunk(field(event, "data").unwrap_or(event), transcript),
+        ),
         WireShape::fragment(is_choice, read_lone_choice),
         WireShape::fragment(is_tool_call, read_tool_call),
     ],

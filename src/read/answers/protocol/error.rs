@@ -35,7 +35,7 @@ fn is_error_body(value: Value) -> bool {
 
 fn is_error_itself(value: Value) -> bool {
     (type_of(value) == "error" || text_field(value, "object") == Some("error"))
-        && any_field(value, &["message", "error_text"]).is_some()
+        && any_field(value, &["message", "error_text", "error"]).is_some()
 }
 
 /// A JavaScript `Error`, as `JSON.stringify` or a logger writes it.
@@ -44,21 +44,26 @@ fn is_thrown_error(value: Value) -> bool {
         && any_field(value, &["message", "stack", "status_code", "cause", "$fault"]).is_some()
 }
 
-/// Bedrock's error body is `{"message": …}`, and Cohere's has an `id` beside that.
+/// Bedrock's error body is `{"message": …}`, and Cohere's has an `id` beside that. An answer under a wrong key can
+/// look so too, so the message must be a sentence, or have a key beside it that only errors have.
 fn is_lone_sentence(value: Value) -> bool {
+    const TELLING: [&str; 4] = ["request_id", "__type", "original_status_code", "resource_name"];
+    let Some(message) = field(value, "message").or_else(|| value.get("Message")) else { return false };
     let is_sentence =
-        |message: Value| message.as_str().is_some_and(|text| text.contains(' ')) && !holds_object(message);
-    field(value, "message").or_else(|| value.get("Message")).is_some_and(is_sentence)
-        && value.values().all(|part| part.is(Kind::String))
-        && has_only(value, &["message", "Message", "id", "request_id", "__type"])
+        message.as_str().is_some_and(|text| text.contains(' ') || any_field(value, &TELLING).is_some());
+    is_sentence
+        && !holds_object(message)
+        && !has_field(value, "id", Kind::Number)
+        && has_only(value, &[&["message", "Message", "id"][..], &TELLING].concat())
 }
 
-/// The `error` of a body that is written just as OpenAI, Anthropic or Google write theirs. A model that reports an
-/// error of its own has no reason to add a `param`, or a `type` such as `rate_limit_error`.
+/// The `error` of a body that is written just as OpenAI, Anthropic, Google or OpenRouter write theirs. A model that
+/// reports an error of its own has no reason to add a `param`, or a `type` such as `rate_limit_error`.
 pub fn unmistakable_error(body: Value<'_>) -> Option<Value<'_>> {
     let error = body.get("error").filter(|&error| field(error, "message").is_some())?;
-    let is_googles = || has_field(error, "code", Kind::Number) && has_field(error, "status", Kind::String);
-    let has_marks = type_of(error).ends_with("_error") || error.get("param").is_some() || is_googles();
+    let has_http_code =
+        has_field(error, "code", Kind::Number) && any_field(error, &["status", "metadata"]).is_some();
+    let has_marks = type_of(error).ends_with("_error") || error.get("param").is_some() || has_http_code;
     (has_marks && has_only(body, ENVELOPE)).then_some(error)
 }
 

@@ -85,6 +85,11 @@ fn read_event(event: Value, transcript: &mut Transcript) {
                 read_interaction(payload, transcript);
             } else {
                 read_status(payload, transcript);
+                if let Some(last) =
+                    items_of(payload, "steps").last().filter(|last| type_of(*last) == "model_output")
+                {
+                    transcript.fail_on_error_in(last);
+                }
             }
             transcript.end_stream();
         }

@@ -55,7 +55,11 @@ fn read_lone_message(message: Value, transcript: &mut Transcript) {
 
 pub fn read_message(message: Value, transcript: &mut Transcript) {
     read_content(field(message, "content"), transcript);
-    items_of(message, "parts").for_each(|part| gemini::read_part(part, transcript));
+    for part in items_of(message, "parts") {
+        // Gemini's parts have no `type`.
+        let read_part = if type_of(part).is_empty() { gemini::read_part } else { vercel::read_ui_part };
+        read_part(part, transcript);
+    }
     chat::calls_in(message).for_each(|call| chat::read_tool_call(call, transcript));
     transcript.refuse(field(message, "refusal"));
 }

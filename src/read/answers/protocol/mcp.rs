@@ -5,7 +5,7 @@ use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{
-    any_field, field, has_field, is_key, is_true, items_of, nested_field, text_field, type_of,
+    any_field, field, has_field, has_only, is_key, is_true, items_of, nested_field, text_field, type_of,
 };
 use crate::text::json::{Kind, Value};
 
@@ -41,7 +41,9 @@ fn is_call(value: Value) -> bool {
 fn is_reply(value: Value) -> bool {
     field(value, "jsonrpc").is_some()
         && field(value, "result").is_some_and(|result| {
-            any_field(result, &["content", "structured_content"]).is_some() || is_unfinished(result)
+            any_field(result, &["content", "structured_content"]).is_some()
+                || is_unfinished(result)
+                || result.is(Kind::Object) && has_only(result, &["result_type", "_meta"])
         })
 }
 
@@ -53,7 +55,7 @@ fn is_unfinished(result: Value) -> bool {
 
 fn is_result(value: Value) -> bool {
     field(value, "structured_content").is_some()
-        || text_field(value, "result_type") == Some("input_required")
+        || matches!(text_field(value, "result_type"), Some("input_required" | "task"))
         || (field(value, "result_type").is_some() || null_result(value).is_some())
             && has_field(value, "content", Kind::Array)
         || has_field(value, "is_error", Kind::Boolean) && has_field(value, "content", Kind::Array)

@@ -16,7 +16,7 @@ pub static PROTOCOL: Protocol = Protocol {
             is_event,
             read_event,
         ),
-        WireShape::fragment(is_item, |item, transcript| read_item(item, None, transcript)),
+        WireShape::fragment(is_item, read_lone_item),
         WireShape::fragment(|value| type_of(value) == "output_text", read_part),
         WireShape::fragment(|value| has_field(value, "output_text", Kind::String), read_response),
     ],
@@ -69,6 +69,11 @@ fn kind_of(item: Value) -> BlockKind {
         other if other.ends_with("_call") => BlockKind::BuiltInTool,
         _ => BlockKind::Aside,
     }
+}
+
+fn read_lone_item(item: Value, transcript: &mut Transcript) {
+    read_item(item, None, transcript);
+    transcript.turn().is_pending |= text_field(item, "status") == Some("in_progress");
 }
 
 fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {

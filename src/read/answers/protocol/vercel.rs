@@ -3,6 +3,7 @@
 use super::{Protocol, WireShape, lone};
 use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
+use crate::read::answers::ending::stated_in;
 use crate::read::answers::transcript::Transcript;
 use crate::read::keys::{any_field, field, has_field, has_only, is_true, items_of, nested_field, type_of};
 use crate::text::json::{Kind, Value};
@@ -23,7 +24,7 @@ fn is_event(value: Value) -> bool {
         }
         other if other.starts_with("tool-input-") => true,
         // Agents' own actions have these names too.
-        "start" | "finish" | "abort" => {
+        "start" | "finish" | "finish-step" | "abort" => {
             field(value, "finish_reason").is_some()
                 || has_only(value, &["type", "message_id", "message_metadata", "reason"])
         }
@@ -77,6 +78,18 @@ pub fn read_call(call: Value, transcript: &mut Transcript) {
     transcript.fill(key, BlockKind::Call, any_field(call, &["input", "args"]));
 }
 
+/// A part of a `UIMessage`, as `useChat` keeps it.
+pub fn read_ui_part(part: Value, transcript: &mut Transcript) {
+    match type_of(part) {
+        "text" => transcript.text(field(part, "text")),
+        "step-start" if !transcript.turn().blocks.is_empty() => transcript.open(None, BlockKind::ServerTool),
+        _ => {}
+    }
+    if let Some(state) = field(part, "state").filter(|state| state.as_str() == Some("streaming")) {
+        transcript.end(Ending::CutOff, state);
+    }
+}
+
 fn read_event(event: Value, transcript: &mut Transcript) {
     if type_of(event) == "start" {
         transcript.close();
@@ -94,6 +107,12 @@ fn read_event(event: Value, transcript: &mut Transcript) {
             transcript.open(None, BlockKind::ServerTool);
             let turn = transcript.turn();
             turn.step_start = turn.blocks.len();
+        }
+        // More steps may follow one that ended well, so only a bad ending is final.
+        "finish-step" => {
+            for (ending, evidence) in stated_in(event).filter(|(ending, _)| *ending != Ending::Whole) {
+                transcript.end(ending, evidence);
+            }
         }
         "reset-step" => transcript.turn().reset_step(),
         "abort" => transcript.end(Ending::Failed, field(event, "type").unwrap_or(event)),
