@@ -1,7 +1,7 @@
 //! What the other gates are given, and what becomes of an answer if one of them decides.
 
 use super::{Assessment, Outcome};
-use crate::gates::{GateName, HandedText, Objection, Ruling};
+use crate::gates::{GateName, HandedText, Leniency, Objection, Ruling};
 
 impl<'x> Assessment<'x, '_> {
     pub(super) fn gate_input(&self) -> HandedText<'x> {
@@ -24,6 +24,14 @@ impl<'x> Assessment<'x, '_> {
             Some(Ruling::Refused(_)) => Outcome::Failed,
             Some(Ruling::Unknown(_)) | None => Outcome::Unchecked,
         })
+    }
+
+    /// Whether the library found a field under a key that its printed schema does not show.
+    pub(super) fn uses_other_keys(&self) -> bool {
+        let deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
+        deciding
+            .flat_map(|estimate| &estimate.tolerated)
+            .any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
     }
 
     /// Each library other than Ajv that would refuse the answer, with its first error.

@@ -165,7 +165,7 @@ impl<'x> Assessment<'x, '_> {
             || self.choice.is_ok_and(|choice| prepared.has_unchecked_constraints(choice))
         {
             Cause::Incomplete
-        } else if self.doubts.misses_every_key {
+        } else if self.doubts.misses_every_key && !self.uses_other_keys() {
             Cause::NothingChecked
         } else if matches!(self.ajv, Some(AjvOutcome::Accepted(_))) {
             Cause::Match

@@ -26,6 +26,10 @@ pub enum Leniency<'v> {
     ReadsAs(&'static str),
     DropsKey,
     DropsRepeats,
+    /// This key is missing, and the object has another that stands for it.
+    FindsOtherKey {
+        name: &'v [u8],
+    },
     /// A required key is missing. The tolerated value is the object that lacks it.
     FillsDefault {
         name: &'v [u8],

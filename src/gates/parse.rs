@@ -180,7 +180,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     /// What the source code says of a subschema under this name. See `read::source`.
-    pub fn fact(&self, node: &Node<'v>, name: &str) -> Option<Value<'v>> {
+    pub fn fact<'n>(&self, node: &Node<'n>, name: &str) -> Option<Value<'n>> {
         if self.knows_code() { node.source.get(name) } else { None }
     }
 
@@ -284,7 +284,19 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         object: Value<'v>,
         missing: &dyn Fn(NodeId) -> LibraryError<'v>,
     ) -> Result<Vec<Member<'v>>, Abandoned> {
-        let SortedMembers { fields, extras } = self.sort_members(model, object)?;
+        let sorted = self.sort_members(model, object)?;
+        self.read_sorted(model, object, sorted, missing)
+    }
+
+    /// As `read_model`, for a caller that has more to do with the members first.
+    #[inline(always)]
+    pub fn read_sorted(
+        &mut self,
+        model: &Members<'v>,
+        object: Value<'v>,
+        SortedMembers { fields, extras }: SortedMembers<'v>,
+        missing: &dyn Fn(NodeId) -> LibraryError<'v>,
+    ) -> Result<Vec<Member<'v>>, Abandoned> {
         for ((name, field), value) in model.properties.iter().zip(fields) {
             match (field.schema, value) {
                 (Some(schema), Some(value)) => self.read(schema, value)?,

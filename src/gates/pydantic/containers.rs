@@ -4,11 +4,12 @@ use super::python::{dict_parts, is_set};
 use super::{formats, read};
 use crate::gates::Leniency;
 use crate::gates::form::{Declared, Form, keys_of, size_limits};
-use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed, SortedMembers};
 use crate::phrases::counted;
 use crate::schema::{Items, Members, Node};
 use crate::text::json::{Exact, Kind, Value, twins};
 
+const UNEXPECTED: &str = "unexpected_keyword_argument";
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
 pub const NOT_AN_OBJECT: &str = "Input should be an object";
 
@@ -30,13 +31,56 @@ fn too_long<'v>(value: Value<'v>, noun: &str, most: usize, found: Option<usize>)
     LibraryError::new(value, "too_long", message)
 }
 
+/// The code of an error. Source code may show that it is not the usual one, as for a dataclass.
+fn error_code(parse: &Parse, node: &Node, fact: &str, usual: &'static str) -> &'static str {
+    const OTHERS: [&str; 5] = ["dict_type", "dataclass_type", "frozen_set_type", "tuple_type", UNEXPECTED];
+    let given = parse.fact(node, fact).and_then(Value::as_str);
+    OTHERS.into_iter().find(|&code| Some(code) == given).unwrap_or(usual)
+}
+
 #[inline(never)]
-pub fn model<'v>(parse: &mut Parse<'_, '_, 'v>, members: &Members<'v>, object: Value<'v>) -> Parsed {
+pub fn model<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    node: &Node,
+    members: &Members<'v>,
+    object: Value<'v>,
+) -> Parsed {
     if !object.is(Kind::Object) {
-        return parse.refuse(object, "model_type", NOT_AN_OBJECT);
+        return parse.refuse(object, error_code(parse, node, "type_error", "model_type"), NOT_AN_OBJECT);
     }
-    for extra in parse.read_model(members, object, &|_| missing(object))? {
-        parse.refuse(extra.value, "extra_forbidden", "Extra inputs are not permitted")?;
+    let mut sorted = parse.sort_members(members, object)?;
+    if parse.knows_code() && !sorted.extras.is_empty() {
+        take_other_keys(parse, members, object, &mut sorted)?;
+    }
+    for extra in parse.read_sorted(members, object, sorted, &|_| missing(object))? {
+        let code = error_code(parse, node, "extra_error", "extra_forbidden");
+        let message =
+            if code == UNEXPECTED { "Unexpected keyword argument" } else { "Extra inputs are not permitted" };
+        parse.refuse(extra.value, code, message)?;
+    }
+    Ok(())
+}
+
+/// A field that lacks its own key takes the first of its others, such as its name under `populate_by_name`.
+#[inline(never)]
+fn take_other_keys<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    members: &Members<'v>,
+    object: Value<'v>,
+    sorted: &mut SortedMembers<'v>,
+) -> Parsed {
+    for ((name, field), value) in
+        members.properties.iter().zip(&mut sorted.fields).filter(|(_, value)| value.is_none())
+    {
+        let Some(keys) = field.schema.and_then(|field| parse.fact(&parse.schema[field], "other_keys")) else {
+            continue;
+        };
+        parse.spend(keys.len() * object.len())?;
+        *value = keys.items().find_map(|key| object.get(key.string()?));
+        if let Some(found) = *value {
+            sorted.extras.retain(|extra| extra.value.id() != found.id());
+            parse.tolerate(object, Leniency::FindsOtherKey { name });
+        }
     }
     Ok(())
 }
@@ -53,7 +97,7 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
     for member in object.members() {
         let errors_before_key = parse.error_count;
         let parsed = keys.map_or(Ok(()), |keys| read(parse, keys, member.key)).and_then(|()| {
-            key_pattern.map_or(Ok(()), |pattern| formats::pattern(parse, pattern, member.key))
+            key_pattern.map_or(Ok(()), |pattern| formats::pattern(parse, pattern, member.key, member.key))
         });
         // An error that abandons the dict needs its label too.
         parse.label_since(errors_before_key, member.key, &|| "[key]".into());
@@ -79,9 +123,16 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
 pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<'v>) -> Parsed {
     let is_set = is_set(node);
     if !array.is(Kind::Array) {
-        return parse.refuse(array, if is_set { "set_type" } else { "list_type" }, NOT_AN_ARRAY);
+        let usual = if is_set { "set_type" } else { "list_type" };
+        return parse.refuse(array, error_code(parse, node, "type_error", usual), NOT_AN_ARRAY);
     }
-    let (noun, length) = if is_set { ("Set", distinct_items(parse, array)?) } else { ("List", array.len()) };
+    let noun = match error_code(parse, node, "type_error", "") {
+        "frozen_set_type" => "Frozenset",
+        "tuple_type" => "Tuple",
+        _ if is_set => "Set",
+        _ => "List",
+    };
+    let length = if is_set { distinct_items(parse, array)? } else { array.len() };
     let (least, most) = size_limits(node, Kind::Array);
     if length > most {
         return parse.raise(too_long(array, noun, most, if is_set { None } else { Some(length) }));

@@ -4,13 +4,15 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use uuid::{Uuid, Variant};
 
-use super::{Validated, email, times};
+use super::{Validated, email, is_on, python, times};
 use crate::gates::form::{format_of, size_limits};
 use crate::gates::parse::{Parse, Parsed};
 use crate::gates::{Doubt, Leniency, url};
 use crate::phrases::counted;
 use crate::schema::{Format, Node, Pattern, Rule};
+use crate::text::json;
 use crate::text::json::{Kind, Value, wtf8};
+use crate::text::tree::quote;
 
 /// In a schema, only this `maxLength` tells `HttpUrl` from Pydantic's other URL types, which are all read as `AnyUrl`.
 const HTTP_URL_LENGTH: usize = 2083;
@@ -26,12 +28,22 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
         None | Some("password") => return plain_string(parse, node, value),
         Some(format) => format,
     };
+    let is_strict = is_on(parse, node, "strict");
+    let has_zone = parse.fact(node, "has_zone").and_then(Value::boolean);
     let (type_name, checked) = match format {
+        "date" | "date-time" | "time" | "duration"
+            if is_strict && let Err(error) = times::strictly(value, format) =>
+        {
+            ("", Err(error))
+        }
+        "ipv4" | "ipv6" if is_strict && !value.is(Kind::String) => {
+            ("", Err(("string_type", NOT_A_STRING.into())))
+        }
         "date" => ("a date", times::date(value)),
-        "date-time" => ("a datetime", times::datetime(value)),
+        "date-time" => ("a datetime", times::datetime(value, has_zone)),
         "time" => ("a time", times::time(value)),
         "duration" => ("a timedelta", times::timedelta(value)),
-        "uri" => ("a URL", any_url(node, value)),
+        "uri" => ("a URL", any_url(node, value, parse.fact(node, "schemes"))),
         "email" => ("an email address", email_address(value)),
         "uuid" | "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => {
             ("a UUID", uuid(value, format["uuid".len()..].parse().ok()))
@@ -39,6 +51,9 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
         "ipv4" | "ipv6" | "ipvanyaddress" => ("an IP address", ip_address(value, format)),
         "binary" if !value.is(Kind::String) => {
             return parse.refuse(value, "bytes_type", "Input should be a valid bytes");
+        }
+        "path" if !value.is(Kind::String) => {
+            return parse.refuse(value, "path_type", "Input is not a valid path for <class 'pathlib.Path'>");
         }
         "binary" | "path" => return plain_string(parse, node, value),
         _ => {
@@ -57,7 +72,28 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
 }
 
 fn plain_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) -> Parsed {
-    let Some(text) = value.string() else { return parse.refuse(value, "string_type", NOT_A_STRING) };
+    let converted = match value.number() {
+        Some(number) if is_on(parse, node, "coerce_numbers_to_str") && !is_on(parse, node, "strict") => {
+            Some(python::number_as_text(number))
+        }
+        _ if is_on(parse, node, "strip_whitespace") => value.as_str().map(|text| text.trim().into()),
+        _ => None,
+    };
+    let Some(converted) = converted.filter(|text| value.as_str() != Some(text)).map(|text| quote(&text))
+    else {
+        return check_string(parse, node, value, value);
+    };
+    let errors_before = parse.error_count;
+    check_string(parse, node, value, json::read(&converted).value().unwrap_or(value))?;
+    if parse.error_count == errors_before {
+        parse.tolerate(value, Leniency::Converts(converted));
+    }
+    Ok(())
+}
+
+/// `string` is what Pydantic has made of the value.
+fn check_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>, string: Value) -> Parsed {
+    let Some(text) = string.string() else { return parse.refuse(value, "string_type", NOT_A_STRING) };
     let (least, most) = size_limits(node, Kind::String);
     if least > 0 && wtf8::compare_length(text, least).is_lt() {
         let message = format!("String should have at least {}", counted(least, Kind::String));
@@ -69,13 +105,18 @@ fn plain_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>
     }
     for rule in &node.rules {
         if let Rule::Pattern(wanted) = rule {
-            pattern(parse, wanted, value)?;
+            pattern(parse, wanted, value, string)?;
         }
     }
     Ok(())
 }
 
-pub fn pattern<'v>(parse: &mut Parse<'_, '_, 'v>, pattern: &Pattern, string: Value<'v>) -> Parsed {
+pub fn pattern<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    pattern: &Pattern,
+    value: Value<'v>,
+    string: Value,
+) -> Parsed {
     let source = pattern.written.to_text();
     // In Pydantic's engine these classes take in every script. In JavaScript's they are ASCII.
     let has_wide_letter = |c: char| !c.is_ascii() && c.is_alphanumeric();
@@ -91,12 +132,13 @@ pub fn pattern<'v>(parse: &mut Parse<'_, '_, 'v>, pattern: &Pattern, string: Val
         parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
     } else if !is_match {
         let message = format!("String should match pattern '{source}'");
-        return parse.refuse(string, "string_pattern_mismatch", message);
+        return parse.refuse(value, "string_pattern_mismatch", message);
     }
     Ok(())
 }
 
-fn any_url(node: &Node, value: Value) -> Validated {
+/// `schemes` are those that the user's code allows, where an empty list allows any.
+fn any_url(node: &Node, value: Value, schemes: Option<Value>) -> Validated {
     let text = value.as_str().ok_or_else(|| ("url_type", "URL input should be a string or URL".into()))?;
     let (_, most) = size_limits(node, Kind::String);
     if text.len() > most {
@@ -104,8 +146,13 @@ fn any_url(node: &Node, value: Value) -> Validated {
     }
     let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
     let scheme = scheme.map_err(|cause| ("url_parsing", format!("Input should be a valid URL, {cause}")))?;
-    if most == HTTP_URL_LENGTH && scheme != "http" && scheme != "https" {
-        return Err(("url_scheme", "URL scheme should be 'http' or 'https'".into()));
+    let allowed: Vec<&str> = match schemes {
+        Some(schemes) => schemes.items().filter_map(Value::as_str).collect(),
+        None if most == HTTP_URL_LENGTH => vec!["http", "https"],
+        None => Vec::new(),
+    };
+    if !allowed.is_empty() && !allowed.contains(&&*scheme) {
+        return Err(("url_scheme", format!("URL scheme should be '{}'", allowed.join("' or '"))));
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
-//! Pydantic 2's `model_validate_json`, in its usual lax mode.
+//! Pydantic 2's `model_validate_json`, in its usual lax mode unless the user's code says otherwise.
+//! The facts that source code gives are listed in `read::source::pydantic::print`.
 
 mod containers;
+mod decimals;
 mod email;
 mod formats;
 mod python;
@@ -11,7 +13,7 @@ mod unions;
 use super::Objection;
 use super::form::{Declared, Form};
 use super::parse::{LocationPart, Parse, Parsed};
-use crate::schema::Compiled;
+use crate::schema::{Compiled, Node};
 use crate::text::json::{Kind, Value};
 
 /// Pydantic's JSON reader goes no deeper.
@@ -46,24 +48,38 @@ pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<
         // A schema with either of the last two is not one of Pydantic's, and never gets here.
         Form::Any | Form::Never | Form::Intersection(_) => {}
         Form::Alias(target) => match python::enum_class(parse.schema, target) {
-            Some(values) => scalars::enum_member(parse, target.types, values, value)?,
+            Some(values) => scalars::enum_member(parse, node, target, values, value)?,
             None => read(parse, target, value)?,
         },
         Form::Union(union) => unions::union(parse, node, &union, value)?,
-        Form::Model(members) => containers::model(parse, members, value)?,
+        Form::Model(members) => containers::model(parse, node, members, value)?,
         Form::Map => containers::dict(parse, declared, value)?,
         Form::List(_) => containers::list_or_set(parse, node, value)?,
         Form::Tuple(items) => containers::tuple(parse, node, items, value)?,
         Form::Listed(values) => scalars::literal(parse, values, value)?,
         Form::Null if value.is(Kind::Null) => {}
         Form::Null => parse.refuse(value, "none_required", "Input should be null")?,
-        Form::Boolean => scalars::boolean(parse, value)?,
+        Form::Boolean => scalars::boolean(parse, node, value)?,
+        Form::Integer if is_on(parse, node, "strict") => {
+            scalars::number(parse, node, value, scalars::to_strict_integer)?
+        }
         Form::Integer => scalars::number(parse, node, value, scalars::to_integer)?,
+        Form::Number if is_on(parse, node, "decimal") => {
+            scalars::number(parse, node, value, scalars::to_decimal)?
+        }
+        Form::Number if is_on(parse, node, "strict") => {
+            scalars::number(parse, node, value, scalars::to_strict_float)?
+        }
         Form::Number => scalars::number(parse, node, value, scalars::to_float)?,
         Form::String => formats::string(parse, node, value)?,
     }
     parse.leave();
     Ok(())
+}
+
+/// Whether the user's code turns this on for the subschema.
+fn is_on(parse: &Parse, node: &Node, fact: &str) -> bool {
+    parse.fact(node, fact).and_then(Value::boolean) == Some(true)
 }
 
 /// As a traceback has it: `lines.1.qty`.

@@ -3,7 +3,7 @@
 use crate::gates::form::{Declared, Form, format_of, keys_of};
 use crate::gates::{LISTED_VALUES, listed_values};
 use crate::schema::{Compiled, Node, NodeId, Pattern, Rule};
-use crate::text::json::{Kind, Value};
+use crate::text::json::{Kind, Number, Value};
 
 /// Python's `repr`, for the values that can be listed.
 pub fn repr(value: Value) -> String {
@@ -17,6 +17,11 @@ pub fn repr(value: Value) -> String {
         },
         _ => value.to_json(),
     }
+}
+
+/// The string that `coerce_numbers_to_str` makes of a number.
+pub fn number_as_text(number: Number) -> String {
+    if number.is_written_whole() { number.text().into() } else { number.to_f64().to_string() }
 }
 
 /// `'a', 'b' or 'c'`.

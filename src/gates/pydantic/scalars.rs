@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::Validated;
 use super::python::{alternatives, repr};
+use super::{Validated, decimals, is_on};
+use crate::gates::form::Declared;
 use crate::gates::parse::{Parse, Parsed};
-use crate::gates::{Leniency, print_number};
+use crate::gates::{Doubt, Leniency, print_number};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
 use crate::text::json::{Kind, Value};
@@ -14,6 +15,9 @@ use crate::text::json::{Kind, Value};
 type FixedError = (&'static str, &'static str);
 type Conversion = fn(Value) -> Result<f64, FixedError>;
 
+const NOT_AN_INTEGER: FixedError = ("int_type", "Input should be a valid integer");
+const NOT_A_FLOAT: FixedError = ("float_type", "Input should be a valid number");
+const NOT_A_BOOLEAN: &str = "Input should be a valid boolean";
 const NOT_FINITE: FixedError = ("finite_number", "Input should be a finite number");
 const TOO_LONG: FixedError =
     ("int_parsing_size", "Unable to parse input string as an integer, exceeded maximum size");
@@ -42,7 +46,7 @@ pub fn to_integer(value: Value) -> Result<f64, FixedError> {
             ("int_parsing", "Input should be a valid integer, unable to parse string as an integer");
         return integer_in(text.trim()).ok_or(unparsed);
     }
-    let number = numeric(value).ok_or(("int_type", "Input should be a valid integer"))?;
+    let number = numeric(value).ok_or(NOT_AN_INTEGER)?;
     if value.number().is_some_and(|number| number.is_written_whole()) {
         Ok(number)
     } else if !number.is_finite() {
@@ -54,6 +58,18 @@ pub fn to_integer(value: Value) -> Result<f64, FixedError> {
     } else {
         Ok(number)
     }
+}
+
+pub fn to_strict_integer(value: Value) -> Result<f64, FixedError> {
+    value
+        .number()
+        .filter(|number| number.is_written_whole())
+        .map(|number| number.to_f64())
+        .ok_or(NOT_AN_INTEGER)
+}
+
+pub fn to_strict_float(value: Value) -> Result<f64, FixedError> {
+    value.number().map(|number| number.to_f64()).ok_or(NOT_A_FLOAT)
 }
 
 /// A sign and digits, and after any point only zeros.
@@ -69,7 +85,7 @@ fn integer_in(text: &str) -> Option<f64> {
 
 pub fn to_float(value: Value) -> Result<f64, FixedError> {
     if !value.is(Kind::String) {
-        return numeric(value).ok_or(("float_type", "Input should be a valid number"));
+        return numeric(value).ok_or(NOT_A_FLOAT);
     }
     let text = value.to_text();
     let parsed = text.trim().parse().ok().or_else(|| without_underscores(&text)?.parse().ok());
@@ -104,10 +120,22 @@ pub fn number<'v>(
     convert: Conversion,
 ) -> Parsed {
     let number = match convert(value) {
+        Ok(number)
+            if !number.is_finite()
+                && parse.fact(node, "allow_inf_nan").and_then(Value::boolean) == Some(false) =>
+        {
+            return parse.refuse(value, NOT_FINITE.0, NOT_FINITE.1);
+        }
         Ok(number) => number,
+        Err(NOT_FINITE) if is_on(parse, node, "decimal") && is_on(parse, node, "allow_inf_nan") => {
+            parse.take_on_trust(Doubt::Unmodelled("a Decimal that is not finite"));
+            return Ok(());
+        }
         Err((code, message)) => return parse.refuse(value, code, message),
     };
-    if let Err((code, message)) = check_limits(node, value, number) {
+    if let Err((code, message)) =
+        decimals::check_digits(parse, node, value).and_then(|()| check_limits(node, value, number))
+    {
         return parse.refuse(value, code, message);
     }
     if !value.is(Kind::Number) {
@@ -160,10 +188,11 @@ fn check_limits(node: &Node, value: Value, number: f64) -> Validated {
 }
 
 #[inline(never)]
-pub fn boolean<'v>(parse: &mut Parse<'_, '_, 'v>, value: Value<'v>) -> Parsed {
+pub fn boolean<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) -> Parsed {
     let unread = "Input should be a valid boolean, unable to interpret input";
     let truth = match (value.kind(), numeric(value)) {
         (Kind::Boolean, _) => return Ok(()),
+        _ if is_on(parse, node, "strict") => return parse.refuse(value, "bool_type", NOT_A_BOOLEAN),
         (Kind::String, _) => match &*value.to_text().to_ascii_lowercase() {
             "1" | "true" | "t" | "yes" | "y" | "on" => "True",
             "0" | "false" | "f" | "no" | "n" | "off" => "False",
@@ -174,7 +203,7 @@ pub fn boolean<'v>(parse: &mut Parse<'_, '_, 'v>, value: Value<'v>) -> Parsed {
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < LARGEST_WHOLE_FLOAT => {
             return parse.refuse(value, "bool_parsing", unread);
         }
-        _ => return parse.refuse(value, "bool_type", "Input should be a valid boolean"),
+        _ => return parse.refuse(value, "bool_type", NOT_A_BOOLEAN),
     };
     parse.tolerate(value, Leniency::Converts(truth.into()));
     Ok(())
@@ -185,15 +214,22 @@ pub fn literal<'v>(parse: &mut Parse<'_, '_, 'v>, values: &Rule, value: Value<'v
     listed(parse, values, value, numeric(value), "literal_error")
 }
 
-/// An enum of numbers is taken to be an `IntEnum` or a `float` one, which convert as those types do.
+/// Unless the user's code says otherwise, an enum of numbers is taken to be an `IntEnum` or a `float` one, which convert as those types do.
 #[inline(never)]
 pub fn enum_member<'v>(
     parse: &mut Parse<'_, '_, 'v>,
-    types: Types,
+    field: &Node,
+    class: Declared,
     values: &Rule,
     value: Value<'v>,
 ) -> Parsed {
-    let number = if types == Types::INTEGER {
+    let (types, definition) = (class.types, &parse.schema[class.node]);
+    if parse.is_left_to_unread_code(definition) {
+        return Ok(());
+    }
+    let number = if is_on(parse, definition, "plain_enum") || is_on(parse, field, "strict") {
+        numeric(value)
+    } else if types == Types::INTEGER {
         to_integer(value).ok()
     } else if types == Types::of(Kind::Number) {
         to_float(value).ok()

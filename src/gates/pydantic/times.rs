@@ -83,16 +83,43 @@ pub fn date(value: Value) -> Validated {
     Ok(())
 }
 
-/// A datetime, or else a date.
-pub fn datetime(value: Value) -> Validated {
+/// What strict mode refuses besides: a number, a datetime for a date, and a date for a datetime.
+pub fn strictly(value: Value, format: &str) -> Validated {
+    let (code, wanted) = match format {
+        "date" => ("date_type", "date"),
+        "date-time" => ("datetime_type", "datetime"),
+        "time" => ("time_type", "time"),
+        _ => ("time_delta_type", "duration"),
+    };
+    let text = value.string().ok_or_else(|| (code, format!("Input should be a valid {wanted}")))?;
+    match format {
+        "date" if let Err(error) = Date::parse_bytes(text) => {
+            refuse("date_parsing", "a valid date in the format YYYY-MM-DD", flaw(error))
+        }
+        "date-time" if let Err(error) = Input::Text(text).to_datetime() => {
+            refuse("datetime_parsing", "a valid datetime", flaw(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A datetime, or else a date. `must_have_zone` is for `AwareDatetime` and `NaiveDatetime`.
+pub fn datetime(value: Value, must_have_zone: Option<bool>) -> Validated {
     let input = Input::of(value, "datetime_type", "a valid datetime")?;
-    let date = match (input.to_datetime(), input) {
+    let datetime = input.to_datetime();
+    let has_zone = datetime.as_ref().is_ok_and(|datetime| datetime.time.tz_offset.is_some());
+    let date = match (datetime, input) {
         (Ok(datetime), _) => datetime.date,
         (Err(error), Input::Number(_)) => return refuse("datetime_parsing", "a valid datetime", flaw(error)),
         (Err(_), Input::Text(text)) => Date::parse_bytes(text)
             .or_else(|error| refuse("datetime_from_date_parsing", "a valid datetime or date", flaw(error)))?,
     };
-    if date.year == 0 { refuse("datetime_parsing", "a valid datetime", YEAR_ZERO) } else { Ok(()) }
+    match (must_have_zone, has_zone) {
+        (Some(true), false) => Err(("timezone_aware", "Input should have timezone info".into())),
+        (Some(false), true) => Err(("timezone_naive", "Input should not have timezone info".into())),
+        _ if date.year == 0 => refuse("datetime_parsing", "a valid datetime", YEAR_ZERO),
+        _ => Ok(()),
+    }
 }
 
 /// A number counts the seconds since midnight.

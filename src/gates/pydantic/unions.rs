@@ -2,7 +2,7 @@
 
 use super::containers::NOT_AN_OBJECT;
 use super::python::{repr, type_name};
-use super::{read, scalars};
+use super::{is_on, read, scalars};
 use crate::gates::form::{Declared, Form, Union, format_of};
 use crate::gates::parse::{Parse, Parsed, STEPS_PER_OPTION};
 use crate::gates::{Doubt, listed_values};
@@ -16,11 +16,16 @@ pub fn union<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, union: &Union, valu
     }
     // Some SDKs turn the `oneOf` into an `anyOf`, and keep this.
     if let Some(discriminator) = node.source.get("discriminator") {
-        return discriminated(parse, discriminator.get("propertyName"), union, value);
+        return discriminated(parse, discriminator, union, value);
     }
     match union.options[..] {
         [only] => read(parse, only, value),
-        [number, string] if is_decimal(parse.schema, number, string) => {
+        [tuple, model] if is_on(parse, node, "named_tuple") => match value.kind() {
+            Kind::Array => read(parse, tuple, value),
+            Kind::Object => read(parse, model, value),
+            _ => parse.refuse(value, "named_tuple_type", "Input should be an array or an object"),
+        },
+        [number, string] if !parse.knows_code() && is_decimal(parse.schema, number, string) => {
             scalars::number(parse, &parse.schema[number.node], value, scalars::to_decimal)
         }
         _ => any_option(parse, &union.options, value),
@@ -55,7 +60,7 @@ fn possible_decimal(schema: &Compiled, options: &[Declared]) -> Option<[Declared
 
 /// Where every option fails, Pydantic lists the errors of each in turn, under its name.
 fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
-    let decimal = possible_decimal(parse.schema, options);
+    let decimal = if parse.knows_code() { None } else { possible_decimal(parse.schema, options) };
     let mut first_error = None;
     let mut fails_only_as_decimal = false;
     for &option in options {
@@ -91,10 +96,11 @@ fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Va
 #[inline(never)]
 fn discriminated<'v>(
     parse: &mut Parse<'_, '_, 'v>,
-    key: Option<Value>,
+    discriminator: Value,
     union: &Union,
     object: Value<'v>,
 ) -> Parsed {
+    let key = discriminator.get("propertyName");
     let tags = key.and_then(|key| union.tags(parse.schema, key.string()?));
     let (Some(key), Some(tags)) = (key, tags) else {
         parse.take_on_trust(Doubt::Unmodelled("a discriminator that some option gives no value"));
@@ -104,8 +110,12 @@ fn discriminated<'v>(
     if !object.is(Kind::Object) {
         return parse.refuse(object, "dict_type", NOT_AN_OBJECT);
     }
-    let Some(tag) = object.get(key.string().unwrap_or_default()) else {
-        let message = format!("Unable to extract tag using discriminator {}", repr(key));
+    // Where the field has an alias, its own name is tried first.
+    let field = discriminator.get("field").filter(|field| field.string() != key.string());
+    let keys = || field.into_iter().chain([key]);
+    let shown_keys = || keys().map(repr).collect::<Vec<_>>().join(" | ");
+    let Some(tag) = keys().find_map(|key| object.get(key.string()?)) else {
+        let message = format!("Unable to extract tag using discriminator {}", shown_keys());
         return parse.refuse(object, "union_tag_not_found", message);
     };
     let tag_text = || if tag.is(Kind::String) { tag.to_text().into() } else { repr(tag) };
@@ -115,7 +125,7 @@ fn discriminated<'v>(
         let message = format!(
             "Input tag '{}' found using {} does not match any of the expected tags: {expected}",
             tag_text(),
-            repr(key)
+            shown_keys()
         );
         return parse.refuse(object, "union_tag_invalid", message);
     };

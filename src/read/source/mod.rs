@@ -23,6 +23,7 @@ mod code;
 mod files;
 mod language;
 mod offer;
+mod pydantic;
 mod unread;
 
 use std::collections::BTreeMap;
@@ -71,7 +72,7 @@ pub fn read(
     check_size(&text).map_err(past_limit)?;
     let input = Input { code: &text, files: Files::new(documents), language, origin: &origin, picked };
     let offer: Offer = match language {
-        Language::Pydantic => return Ok(None),
+        Language::Pydantic => pydantic::read(&input)?,
         Language::Zod => return Ok(None),
         Language::TypeScript => return Ok(None),
     };

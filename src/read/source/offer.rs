@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Input, Language, Unread, UnreadPlaces, past_limit};
+use super::{Input, Unread, UnreadPlaces, past_limit};
 use crate::limits::{self, Limit};
 use crate::schema::Unreadable;
 use crate::text::excerpt::{Excerpt, Origin};
@@ -40,7 +40,6 @@ pub struct WrittenSchemas {
 }
 
 pub struct Offer {
-    pub language: Language,
     /// Each one's name. A file can have thousands, so only those that an answer could be for have their schemas.
     pub definitions: Vec<(String, Option<WrittenSchemas>)>,
     /// The one for an answer that names none.
@@ -77,7 +76,7 @@ impl Input<'_> {
                 break;
             }
         }
-        Ok(Offer { language: self.language, definitions: offered, root })
+        Ok(Offer { definitions: offered, root })
     }
 }
 

@@ -79,6 +79,9 @@ pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<Stri
         (Leniency::FillsDefault { name, default }, Problem::Missing { name: missing }) if name == missing => {
             Some(format!("fills in the default, {}", shown(*default)))
         }
+        (Leniency::FindsOtherKey { name }, Problem::Missing { name: missing }) if name == missing => {
+            Some("takes this field under another of its names".into())
+        }
         (_, Problem::UnwantedMember { .. }) => None,
         (Leniency::Converts(result), _) => {
             Some(format!("turns {} into {}", shown(violation.value), clip(result, SHOWN)))

@@ -1,0 +1,207 @@
+//! The definition of each kind of class.
+
+use hashbrown::HashSet;
+
+use super::{Printer, Schema, add_extra, typed_as};
+use crate::read::source::pydantic::classes::{ClassKind, Field, Model};
+use crate::read::source::pydantic::strings::{clean_docstring, title_of_key};
+use crate::read::source::pydantic::types::{Setting, Shape, Type, find_setting, name_with};
+use crate::read::source::pydantic::unread;
+use crate::read::source::{Reach, Unread};
+use crate::text::tree::Json;
+
+fn is_on(config: &[Setting], key: &str) -> bool {
+    find_setting(config, key).is_some_and(Json::is_true)
+}
+
+impl Printer<'_, '_> {
+    /// `outer` is the configuration of the model that the class was met in.
+    pub(super) fn class(&mut self, written: &Type, outer: &[Setting]) -> Schema {
+        let Shape::Class(id, arguments) = &written.shape else { return Json::object() };
+        let (class, model) = (self.reader.program.classes[*id].clone(), self.reader.model(*id, arguments));
+        let is_model = matches!(model.kind, ClassKind::Model | ClassKind::RootModel | ClassKind::Unknown);
+        let config = if is_model || model.has_config { &model.config } else { outer };
+        let mut schema = match model.kind {
+            ClassKind::Plain => {
+                let mut schema = Json::object();
+                let finding = format!("`{}` is no model, so Pydantic has no rule for it", class.name);
+                self.mark(&mut schema, &unread(finding, &written.range));
+                return schema;
+            }
+            ClassKind::Enum => self.enumeration(&model),
+            ClassKind::NamedTuple => self.named_tuple(&model, config),
+            ClassKind::RootModel | ClassKind::Alias => {
+                let root = model.fields.iter().find(|field| field.name == "root");
+                root.and_then(|root| self.field(root, &model, config)).unwrap_or(Json::object())
+            }
+            _ => self.object(&model, config),
+        };
+        schema.place = Some(class.range.clone());
+        model.unread.iter().for_each(|unread| self.mark(&mut schema, unread));
+        if matches!(model.kind, ClassKind::Alias | ClassKind::NamedTuple) {
+            return schema;
+        }
+        let name = if is_model { name_with(&class.name, arguments) } else { class.name.clone() };
+        let title = find_setting(&model.config, "title").filter(|_| !self.is_checking());
+        schema.get_or_add("title", title.cloned().unwrap_or(Json::string(&name)));
+        if self.is_checking() {
+            return schema;
+        }
+        let docstring = class.docstring.as_deref().filter(|_| !is_model || arguments.is_empty());
+        if let Some(description) = docstring.map(clean_docstring).filter(|text| !text.is_empty()) {
+            schema.set("description", Json::string(&description));
+        }
+        if model.is_deprecated {
+            schema.set("deprecated", Json::boolean(true));
+        }
+        if let Some(extra) = find_setting(&model.config, "json_schema_extra") {
+            add_extra(&mut schema, extra);
+        }
+        schema
+    }
+
+    fn enumeration(&self, model: &Model) -> Schema {
+        let values = model.members.children.clone();
+        // Some of its values are not known, or it makes more as they are asked for.
+        if values.is_empty() {
+            return Json::object();
+        }
+        let mut schema = typed_as(&values).with("enum", Json::array(values));
+        if !["IntEnum", "int", "float"].iter().any(|base| model.has_base(base)) {
+            self.add_fact(&mut schema, "plain_enum", Json::boolean(true));
+        }
+        schema
+    }
+
+    fn field(&mut self, field: &Field, model: &Model, config: &[Setting]) -> Option<Schema> {
+        let mut schema = self.schema(&field.annotation, &[], config)?;
+        self.reader.spend(model.validators.len());
+        for validator in model.validators.iter().filter(|validator| validator.applies_to(field)) {
+            if validator.is_plain && !self.is_checking() {
+                schema.children.retain(|keyword| {
+                    matches!(&*keyword.name, "title" | "description" | "default" | "examples")
+                });
+            }
+            self.mark(&mut schema, &validator.unread);
+        }
+        if let Some(docstring) =
+            field.docstring.as_deref().filter(|_| is_on(config, "use_attribute_docstrings"))
+        {
+            schema.get_or_add("description", Json::string(&clean_docstring(docstring)));
+        }
+        Some(Json { place: Some(field.range.clone()), ..schema })
+    }
+
+    fn object(&mut self, model: &Model, config: &[Setting]) -> Schema {
+        let mut object = Json::of_type("object");
+        let (mut properties, mut required, mut seen) = (Json::object(), Vec::new(), HashSet::new());
+        for field in &model.fields {
+            // A dataclass does not look at such a field's key.
+            let is_ignored = model.kind == ClassKind::Dataclass
+                && field.annotation.setting("init").is_some_and(Json::is_false);
+            if is_ignored && self.is_checking() {
+                continue;
+            }
+            let Some(mut schema) = self.field(field, model, config) else { continue };
+            let mut keys = keys_of(field, config);
+            let key = keys.remove(0);
+            if !self.is_checking() && has_own_title(&field.annotation) {
+                schema.get_or_add("title", Json::string(&title_of_key(&key)));
+            }
+            if !keys.is_empty() {
+                self.add_fact(
+                    &mut schema,
+                    "other_keys",
+                    Json::array(keys.iter().map(|key| Json::string(key)).collect()),
+                );
+            }
+            unread_in_class(field, model, config).iter().for_each(|unread| self.mark(&mut object, unread));
+            if !seen.insert(key.clone()) {
+                self.mark(&mut object, &unread(format!("two fields have the key `{key}`"), &field.range));
+                continue;
+            }
+            if field.is_required() {
+                required.push(Json { place: Some(field.range.clone()), ..Json::string(&key) });
+            }
+            properties.push(&key, schema);
+        }
+        object.set("properties", properties);
+        object.require(required);
+        if let Some(extra) =
+            find_setting(config, "extra").filter(|extra| matches!(&*extra.text, "allow" | "forbid"))
+        {
+            object.set(
+                "additionalProperties",
+                Json { place: extra.place.clone(), ..Json::boolean(extra.text == "allow") },
+            );
+        }
+        if model.kind == ClassKind::TypedDict {
+            self.add_fact(&mut object, "type_error", Json::string("dict_type"));
+        } else if model.kind == ClassKind::Dataclass {
+            self.add_fact(&mut object, "type_error", Json::string("dataclass_type"));
+            self.add_fact(&mut object, "extra_error", Json::string("unexpected_keyword_argument"));
+        }
+        object
+    }
+
+    fn named_tuple(&mut self, model: &Model, config: &[Setting]) -> Schema {
+        let mut items = Vec::new();
+        for field in &model.fields {
+            let mut item = self.field(field, model, config).unwrap_or(Json::object());
+            if has_own_title(&field.annotation) {
+                item.get_or_add("title", Json::string(&title_of_key(&field.name)));
+            }
+            items.push(item);
+        }
+        let mut tuple = Json::of_type("array").with("maxItems", Json::integer(items.len() as i64));
+        let least = model.fields.iter().filter(|field| field.is_required()).count();
+        if least > 0 {
+            tuple.set("minItems", Json::integer(least as i64));
+        }
+        if !items.is_empty() {
+            tuple.set("prefixItems", Json::array(items));
+        }
+        if !self.is_checking() {
+            return tuple;
+        }
+        let object = self.object(model, config).with("additionalProperties", Json::boolean(false));
+        Json::object()
+            .with("anyOf", Json::array(vec![tuple, object]))
+            .with("named_tuple", Json::boolean(true))
+    }
+}
+
+/// The keys that Pydantic tries for a field, in order. There is at least one.
+fn keys_of(field: &Field, config: &[Setting]) -> Vec<String> {
+    let takes_alias = !find_setting(config, "validate_by_alias").is_some_and(Json::is_false);
+    let takes_name = find_setting(config, "validate_by_name").or(find_setting(config, "populate_by_name"));
+    let mut keys = if takes_alias { field.alias("validation_alias", config) } else { Vec::new() };
+    if keys.is_empty() || takes_name.is_some_and(Json::is_true) && !keys.contains(&field.name) {
+        keys.push(field.name.clone());
+    }
+    keys
+}
+
+/// A field that only refers to a definition, or to null besides, goes by the definition's title.
+fn has_own_title(annotation: &Type) -> bool {
+    match &annotation.shape {
+        _ if annotation.setting("discriminator").is_some() => true,
+        Shape::Class(..) => false,
+        Shape::Union(options) if options.len() == 2 && options.iter().any(Type::is_none) => {
+            options.iter().filter(|option| !option.is_none()).all(has_own_title)
+        }
+        _ => true,
+    }
+}
+
+/// The field's unread places that an answer reaches even without the field's key.
+fn unread_in_class(field: &Field, model: &Model, config: &[Setting]) -> Vec<Unread> {
+    let mut places = field.annotation.unread_in_class.clone();
+    if field.annotation.is_on("validate_default") || is_on(config, "validate_default") {
+        let validators = model.validators.iter().filter(|validator| validator.applies_to(field));
+        let on_default = validators.map(|validator| &validator.unread).chain(&field.annotation.unread);
+        let may_refuse = on_default.filter(|unread| unread.reach != Reach::Nothing);
+        places.extend(may_refuse.map(|unread| Unread { reach: Reach::MayRefuse, ..unread.clone() }));
+    }
+    places
+}
