@@ -60,7 +60,7 @@ async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<obj
 }
 
 /** Models often send the value where its text was asked for. */
-function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
+export function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
   const given = call[name];
   if (given === undefined) throw new TypeError(`The call needs the ${name}.`);
   return typeof given === "string" ? given : JSON.stringify(given);
@@ -122,7 +122,7 @@ function estimatesOf({ gates }: Report): object | undefined {
   return gates && Object.fromEntries(Object.entries(gates).map(([name, gate]) => [name, brief(gate)]));
 }
 
-function compact(report: Report): object {
+export function compact(report: Report): object {
   const { violations, notes, schemaIssues, tools, truncated } = report;
   const listed = violations.map(({ path, span, message, hint, unenforced, letThrough }) => ({
     path,
@@ -142,7 +142,7 @@ function compact(report: Report): object {
   };
 }
 
-function compactRepair({ text, edits, report }: Repair): object {
+export function compactRepair({ text, edits, report }: Repair): object {
   return {
     outcome: report.outcome,
     text: text.length > MOST_REPAIRED_CHARACTERS ? undefined : text,

@@ -1,6 +1,14 @@
-// The tools that tell an agent whether a provider will take a schema, and rewrite it so that one will.
+// The tools that tell an agent whether a provider will take a schema, rewrite it so that one will, and map
+// the answers back.
 import { REWRITE_TARGETS, TARGETS } from "../../worker/library/providers.ts";
-import type { Checker, Compatibility, ProviderOptions, RewriteTarget } from "../../worker/library/types.ts";
+import type {
+  Checker,
+  Compatibility,
+  ProviderOptions,
+  RewriteTarget,
+  Target,
+} from "../../worker/library/types.ts";
+import { compact, compactRepair, textIn } from "./check-answer.ts";
 
 /** What goes in and comes out passes through a model's context. */
 const MOST_SCHEMA_BYTES = 256 * 1024;
@@ -38,31 +46,50 @@ const CHECK = {
   }),
 };
 
+const REWRITE_PARAMETERS = {
+  ...PARAMETERS,
+  target: {
+    anyOf: [
+      { type: "string", enum: REWRITE_TARGETS },
+      { type: "array", items: { type: "string", enum: TARGETS } },
+    ],
+    description: `One target, or a list of those that must all take the schema. ${TARGETS_IN_WORDS} as-sent rewrites each schema of a request for its own mode.`,
+  },
+  error: { type: "string", description: "The provider's error, as it came. What it names is mended too." },
+};
+
 const REWRITE = {
   name: "rewrite_schema",
-  title: "Rewrite of a schema for a provider",
+  title: "Rewrite of a schema for providers",
   description:
-    "Change a schema as little as a provider needs to accept it. `text` is the result. Each change says whether it keeps, narrows or widens the valid answers, or re-encodes them: after one that widens, validate answers against the original; after one that re-encodes, map them back.",
+    "Change a schema as little as one provider, or several, need to accept it. `text` is the result. Each change says whether it keeps, narrows or widens the valid answers, or re-encodes them. After one that widens or re-encodes, pass each answer through restore_answer.",
   run: rewrite,
+  parameters: objectWith(REWRITE_PARAMETERS, "target"),
+};
+
+const RESTORE = {
+  name: "restore_answer",
+  title: "An answer to a rewritten schema, mapped back",
+  description:
+    'Turn a model\'s answer to the result of rewrite_schema into the shape of the original schema, and check it against the original. Give the original schema, with the same arguments as for the rewrite. `text` is the restored answer. Only `outcome: "passed"` is a pass.',
+  run: restore,
   parameters: objectWith(
     {
-      ...PARAMETERS,
-      target: {
-        type: "string",
-        enum: REWRITE_TARGETS,
-        description: `${TARGETS_IN_WORDS} as-sent rewrites each schema of a request for its own mode.`,
-      },
+      ...REWRITE_PARAMETERS,
+      answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
     },
+    "answer",
     "target",
   ),
 };
 
 /** Each `run` throws for a malformed call. */
-export const PROVIDER_TOOLS = [CHECK, REWRITE];
+export const PROVIDER_TOOLS = [CHECK, REWRITE, RESTORE];
 
-interface ProviderCall extends Pick<ProviderOptions, "use" | "tool"> {
+interface ProviderCall extends Pick<ProviderOptions, "use" | "tool" | "error"> {
   schema: unknown;
-  target?: RewriteTarget;
+  answer?: unknown;
+  target?: RewriteTarget | Target[];
 }
 
 function objectWith(properties: object, ...alsoRequired: string[]): object {
@@ -93,9 +120,26 @@ async function check(checker: Checker, { schema, target: wanted, use, tool }: Pr
   };
 }
 
-async function rewrite(checker: Checker, { schema, target, use, tool }: ProviderCall): Promise<object> {
+/** The arguments that say which rewrite is meant. */
+function rewriteOf({ target, use, tool, error }: ProviderCall): [RewriteTarget | Target[], ProviderOptions] {
   if (target == null) throw new Error(`Name a target: ${TARGETS.join(", ")}, or as-sent.`);
-  const result = await checker.attemptRewrite(textOf(schema), target, { use, tool: tool ?? undefined });
+  return [target, { use, tool: tool ?? undefined, error: error ?? undefined }];
+}
+
+async function restore(checker: Checker, call: ProviderCall): Promise<object> {
+  const [schema, answer, [target, options]] = [textOf(call.schema), textIn(call, "answer"), rewriteOf(call)];
+  const restored = await checker.restore(schema, answer, target, { ...options, maxErrors: MOST_LISTED });
+  if (restored) return { ...compactRepair(restored), ...compact(restored.report), stillWrong: undefined };
+  const rewrite = await checker.attemptRewrite(schema, target, options);
+  const reason =
+    "reason" in rewrite
+      ? rewrite.reason
+      : "The text does not hold exactly one whole answer. check_answer says why.";
+  return { outcome: "unchecked", text: null, reason };
+}
+
+async function rewrite(checker: Checker, call: ProviderCall): Promise<object> {
+  const result = await checker.attemptRewrite(textOf(call.schema), ...rewriteOf(call));
   if ("reason" in result) return { text: null, reason: result.reason };
   const { text, changes, after } = result;
   const listed = changes.slice(0, MOST_LISTED).map(({ span: _, ...change }) => change);

@@ -24,6 +24,7 @@ test("the server lists four read-only tools, and their parameters", async () => 
       ["check_answer", true],
       ["check_providers", true],
       ["rewrite_schema", true],
+      ["restore_answer", true],
     ],
   );
   assert.deepEqual(Object.keys(tools[0].inputSchema.properties), [

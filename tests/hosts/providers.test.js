@@ -12,7 +12,11 @@ const listing = (inputSchema) => ({
     { name: "y", inputSchema },
   ],
 });
+const pairs = (...keys) => JSON.stringify({ value: keys.map((key, value) => ({ key, value })) });
 const FILES = {
+  "counts.json": JSON.stringify({ type: "object", additionalProperties: { type: "integer", maximum: 1 } }),
+  "pairs.json": pairs("a", "b"),
+  "repeated.json": pairs("a", "a"),
   "open.json": OPEN,
   "closed.json": holding(STRING),
   "lost.json": holding({ $ref: "#/$defs/Lost" }),
@@ -40,6 +44,12 @@ const EXIT_CODES = [
   ["rewrite open.json --target openai", 0],
   ["rewrite lost.json --target openai", 2],
   ["rewrite open.json", 2],
+  ["rewrite open.json --target openai,anthropic --target gemini", 0],
+  ["rewrite open.json --target openai,as-sent", 2],
+  ["restore counts.json pairs.json --target openai,anthropic", 0],
+  ["restore counts.json repeated.json --target openai", 1],
+  ["restore lost.json pairs.json --target openai", 2],
+  ["restore counts.json pairs.json", 2],
   ["explain open.json --target openai", 2],
 ];
 
@@ -75,6 +85,11 @@ test("rewrite prints only the new text on standard output", () => {
   assert.match(stderr, /narrows at # in y: Closed/);
 });
 
+test("restore prints only the restored answer on standard output", () => {
+  const { stdout } = misfit("restore counts.json pairs.json --target openai", FILES);
+  assert.equal(stdout, '{"a":0,"b":1}\n');
+});
+
 const client = new Client({ name: "test", version: "1" });
 const env = { NODE_OPTIONS: "--disallow-code-generation-from-strings" };
 await client.connect(new StdioClientTransport({ command: process.execPath, args: [cli, "mcp"], env }));
@@ -94,11 +109,24 @@ test("an agent checks a schema, rewrites it, and checks the result", async () =>
   assert.match(lost.structuredContent.reason, /Lost/);
 });
 
+test("an agent restores an answer, and learns of a constraint that the rewrite had moved", async () => {
+  const restore = async (answer) => {
+    const target = ["openai", "anthropic"];
+    return (await call("restore_answer", { schema: FILES["counts.json"], answer, target })).structuredContent;
+  };
+  const [good, bad, cut] = await Promise.all([pairs("a"), pairs("a", "b", "c"), '{"value": ['].map(restore));
+  assert.deepEqual([good.outcome, good.text], ["passed", '{"a":0}']);
+  assert.deepEqual([bad.outcome, bad.violations[0].path], ["failed", "$.c"]);
+  assert.deepEqual([cut.outcome, cut.text], ["unchecked", null]);
+});
+
 test("an agent's bad call is an error that names the cause", async () => {
   const calls = [
     ["check_providers", {}, /Give a schema/],
     ["check_providers", { schema: "{" }, /not JSON/],
     ["check_providers", { schema: OPEN, target: "mistral" }, /must be one of/],
+    ["restore_answer", { schema: OPEN, target: "openai" }, /needs the answer/],
+    ["rewrite_schema", { schema: OPEN, target: [] }, /one or more targets/],
     ["rewrite_schema", { schema: OPEN }, /Name a target/],
     ["rewrite_schema", { schema: " ".repeat(300_000), target: "openai" }, /256 KiB/],
   ];

@@ -2,12 +2,12 @@
 
 use hashbrown::HashSet;
 
-use super::constraints::kind_of;
+use super::constraints::{is_idle, kind_of};
 use super::shape::Mark;
 use super::unions::any_of;
 use super::{Mended, Rewriter};
 use crate::providers::ChangeEffect::{Keeps, Narrows, ReEncodes, Widens};
-use crate::providers::moved::{describe, restate};
+use crate::providers::moved::describe;
 use crate::providers::rules::listed;
 use crate::read::schemas::target::Target;
 use crate::schema::Types;
@@ -46,6 +46,12 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn map_to_pairs(&mut self, schema: &mut Json<'a>) {
+        let has_rest = schema
+            .get("additionalProperties")
+            .is_some_and(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
+        if schema.list("patternProperties").len() + usize::from(has_rest) > 1 {
+            self.record(Widens, "Any key of this map may now have the value that is described for another.");
+        }
         let mut pair = take_pair_schema(schema);
         if self.target().is_strict() {
             pair.set("additionalProperties", Json::boolean(false));
@@ -53,7 +59,7 @@ impl<'a> Rewriter<'a> {
         schema.rename("minProperties", "minItems");
         schema.rename("maxProperties", "maxItems");
         schema.remove("properties");
-        change_type(schema, Kind::Array, &|member| {
+        let lost = change_type(schema, Kind::Array, &|member| {
             kind_of(member) == Some(Kind::Object) || ["enum", "const"].contains(&&*member.name)
         });
         self.mark(schema.get_or_add("type", Json::null()), Mark::Pairs);
@@ -63,6 +69,7 @@ impl<'a> Rewriter<'a> {
             ReEncodes,
             r#"Made this map an array of {"key", "value"} pairs, in which a key can repeat."#,
         );
+        self.describe_lost(schema, lost);
     }
 
     /// For a value whose shape is not known, which a constrained model cannot be left to choose.
@@ -73,10 +80,25 @@ impl<'a> Rewriter<'a> {
         schema.take_where(&|member| {
             ["properties", "additionalProperties"].contains(&&*member.name) && member.children.is_empty()
         });
-        change_type(schema, Kind::String, &|member| member.constrains() || member.name == "format");
+        let lost =
+            change_type(schema, Kind::String, &|member| member.constrains() || member.name == "format");
         self.mark(schema.get_or_add("type", Json::null()), Mark::JsonText);
         describe(schema, what);
         self.record(ReEncodes, "Made this a string that holds JSON, since its shape is not described.");
+        self.describe_lost(schema, lost);
+    }
+
+    /// These constraints are about the value before it was encoded. So they go into a sentence, and not among those
+    /// that a description restates for the value as it is sent.
+    fn describe_lost(&mut self, schema: &mut Json<'a>, constraints: Vec<Json<'a>>) {
+        let names: Vec<&str> = constraints.iter().map(|member| &*member.name).collect();
+        let Some(names) = listed(&names) else { return };
+        self.record(
+            Widens,
+            format!("Moved {names} into the description: nothing can check that in the new shape."),
+        );
+        let lost = Json { children: constraints, ..Json::object() };
+        describe(schema, &format!("What it stands for must fit {}.", lost.to_json()));
     }
 
     pub(super) fn declare_required(&mut self, schema: &mut Json<'a>) -> Mended {
@@ -170,15 +192,19 @@ pub fn has_several_types(schema: &Json) -> bool {
     schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").count() > 1)
 }
 
-/// Gives the schema another type, or null if it allowed that, and restates what no longer applies.
-fn change_type<'a>(schema: &mut Json<'a>, kind: Kind, is_obsolete: &dyn Fn(&Json<'a>) -> bool) {
+/// Gives the schema another type, or null if it allowed that. Takes out what no longer applies, and gives the part of
+/// it that could make a value fail.
+fn change_type<'a>(
+    schema: &mut Json<'a>,
+    kind: Kind,
+    is_obsolete: &dyn Fn(&Json<'a>) -> bool,
+) -> Vec<Json<'a>> {
+    let mut lost =
+        schema.take_where(&|member| !["type", "nullable"].contains(&&*member.name) && is_obsolete(member));
+    lost.retain(|member| !is_idle(schema, member));
     let null = if schema.has_type(Kind::Null) { NULL } else { Types::NONE };
     schema.set_types(Types::of(kind) | null);
-    for member in
-        schema.take_where(&|member| !["type", "nullable"].contains(&&*member.name) && is_obsolete(member))
-    {
-        restate(schema, &member);
-    }
+    lost
 }
 
 fn is_nullable(schema: &Json) -> bool {

@@ -85,7 +85,10 @@ class Aliased(BaseModel):
 
 ROOTS = [RootModel[list[Address]], RootModel[Union[Cat, Dog]], RootModel[dict[str, Cat]], RootModel[int]]
 
-for model in [Order, Containers, Unions, Tree, Aliased, *ROOTS]:
-    for mode in ["validation", "serialization"]:
-        schema = model.model_json_schema(mode=mode)
-        print(json.dumps({"name": f"{model.__name__} for {mode}, by Pydantic {VERSION}", "schema": schema}))
+MODELS = [Order, Containers, Unions, Tree, Aliased, *ROOTS]
+
+if __name__ == "__main__":
+    for model in MODELS:
+        for mode in ["validation", "serialization"]:
+            name = f"{model.__name__} for {mode}, by Pydantic {VERSION}"
+            print(json.dumps({"name": name, "schema": model.model_json_schema(mode=mode)}))
