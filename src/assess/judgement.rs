@@ -5,7 +5,7 @@ use super::prepared::Prepared;
 use super::{Assessment, Cause, Outcome, Status};
 use crate::gates::ajv::{AjvOutcome, Unbuilt};
 use crate::limits::Limit;
-use crate::read::answers::{Absence, Channel, Ending, Misdelivery};
+use crate::read::answers::{Absence, Channel, Ending, Misdelivery, Rejecter};
 use crate::read::schemas::{Role, Unchosen};
 use crate::report::Side;
 use crate::schema::Unreadable;
@@ -126,7 +126,7 @@ impl<'x> Assessment<'x, '_> {
     fn trouble_with_delivery(&self, prepared: &Prepared) -> Option<Cause> {
         let context = self.answer.context;
         Some(match (self.answer.ending(), &context.absence, self.choice) {
-            (_, Some(Absence::ValidatorError), _) => Cause::NotAnAnswer,
+            (_, Some(Absence::ValidatorError | Absence::Exception), _) => Cause::NotAnAnswer,
             (Ending::Failed, ..) => Cause::Failed,
             (Ending::Refused, ..) => Cause::Refusal,
             _ if self.answer.elision().is_some() => Cause::Elided,
@@ -163,6 +163,7 @@ impl<'x> Assessment<'x, '_> {
             Cause::NoKeywords
         } else if self.findings.halt.is_some()
             || self.choice.is_ok_and(|choice| prepared.has_unchecked_constraints(choice))
+            || self.answer.context.rejecter == Some(Rejecter::Code)
         {
             Cause::Incomplete
         } else if self.doubts.misses_every_key && !self.uses_other_keys() {

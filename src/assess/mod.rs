@@ -179,10 +179,12 @@ impl<'x, 'a> Assessment<'x, 'a> {
             doubts.little_described = (is_little && !doubts.misses_every_key).then_some(coverage);
         }
         doubts.extra_level = whole::extra_level(outline, root);
-        // A protocol or the user has said that this is the answer. A string that holds JSON gets a hint instead.
+        // A protocol or the user has said that this is the answer. A string that holds JSON gets a hint instead,
+        // unless its quotes show that a console printed it.
         let context = self.answer.context;
         let is_settled = context.is_from_protocol() || context.is_meant_whole || !prepared.options.unwrap;
-        if !is_settled && doubts.extra_level.is_none() && root.is_container() {
+        let is_python_string = root.source().starts_with('\'');
+        if !is_settled && doubts.extra_level.is_none() && (root.is_container() || is_python_string) {
             doubts.rivals = choose::rivals_in(root, outline, Some(prepared.compiled(choice)));
         }
     }

@@ -100,7 +100,9 @@ impl<'a> Prepared<'a> {
 
     pub fn choose_for<'n>(&'n self, context: &'n Context) -> Result<usize, Unchosen<'n>> {
         let picked = self.options.tool.as_deref();
-        let is_models_text = context.is_from_protocol() && context.channel == Channel::Text;
+        // An error that quotes the model seldom says whether that was a call.
+        let is_models_text =
+            context.is_from_protocol() && context.channel == Channel::Text && context.rejecter.is_none();
         if is_models_text && picked.is_none() && self.has_tools && self.pasted.offers_only_tools() {
             return Err(Unchosen::NoCall);
         }

@@ -8,6 +8,8 @@ const HARMONY_ANSWERS: [&str; 2] = ["<|start|>assistant", "<|channel|>final"];
 const HARMONY_REASONING: &str = "<|channel|>analysis";
 /// How Mistral's reasoning opens and closes.
 const BRACKETED_REASONING: (&str, &str) = ("[THINK]", "[/THINK]");
+/// The longest name of a printed class.
+const CLASS_BYTES: usize = 100;
 
 pub enum Find<'t> {
     Value(Reading<'t>),
@@ -31,10 +33,19 @@ pub struct Finder<'t> {
     /// How many more bytes may be read a second time after a false start. The cap keeps the search linear.
     rereads: usize,
     read: fn(&'t str, usize) -> Reading<'t>,
+    /// Whether Python's `Name(key=value)` counts as a value.
+    finds_printed_objects: bool,
 }
 
 pub fn find_values(text: &str) -> Finder<'_> {
-    Finder { text, at: 0, unclosed: 0, rereads: 2 * text.len() + 4096, read: json::read_prefix }
+    Finder {
+        text,
+        at: 0,
+        unclosed: 0,
+        rereads: 2 * text.len() + 4096,
+        read: json::read_prefix,
+        finds_printed_objects: true,
+    }
 }
 
 /// The values that stand in a text, whole or broken.
@@ -83,6 +94,7 @@ impl<'t> Iterator for Finder<'t> {
                     self.pass_reasoning(start, BRACKETED_REASONING.1)
                 }
                 b'{' | b'[' => self.attempt(start),
+                b'(' if self.finds_printed_objects => self.printed_object(start),
                 b'}' | b']' => {
                     self.unclosed = self.unclosed.saturating_sub(1);
                     None
@@ -103,6 +115,28 @@ impl<'t> Iterator for Finder<'t> {
 }
 
 impl<'t> Finder<'t> {
+    pub fn starting_at(self, at: usize) -> Self {
+        Finder { at, ..self }
+    }
+
+    /// For source code, where `Name(key=value)` is a call, and the JSON inside it is what is wanted.
+    pub fn in_code(self) -> Self {
+        Finder { finds_printed_objects: false, ..self }
+    }
+
+    /// The object that Python printed with this opening bracket. If it cannot be read, the search goes on inside it.
+    fn printed_object(&mut self, bracket: usize) -> Option<Find<'t>> {
+        let start =
+            start_of_class(&self.text[..bracket]).filter(|_| self.unclosed == 0 && self.rereads > 0)?;
+        let reading = json::read_prefix(self.text, start);
+        if !reading.value().is_some_and(|value| value.is(Kind::Object)) {
+            self.rereads = self.rereads.saturating_sub(reading.end - start);
+            return None;
+        }
+        self.at = self.at.max(reading.end);
+        Some(Find::Value(reading))
+    }
+
     fn attempt(&mut self, start: usize) -> Option<Find<'t>> {
         let reading = (self.read)(self.text, start);
         let is_inside = self.unclosed > 0 && start > 0 && self.text.as_bytes()[start - 1] != b'\n';
@@ -183,6 +217,17 @@ impl<'t> Finder<'t> {
         self.unclosed = 0;
         Some(Find::ReasoningEnds(self.at))
     }
+}
+
+/// Where the name of a class begins, if the text ends with one such as `Message` or `ParsedChoice[Invoice]`.
+fn start_of_class(text: &str) -> Option<usize> {
+    let nearby = text.ceil_char_boundary(text.len().saturating_sub(CLASS_BYTES));
+    let name = match text[nearby..].strip_suffix(']') {
+        Some(generic) => generic.rsplit_once('[')?.0,
+        None => &text[nearby..],
+    };
+    let start = nearby + name.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
+    text[start..].starts_with(|first: char| first.is_ascii_uppercase()).then_some(start)
 }
 
 /// The tag's name, if the text starts with one and its `>`.

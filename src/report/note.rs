@@ -81,6 +81,16 @@ pub enum NoteKind {
     NoAnswer,
     /// A tool call was written into the reply, where the caller's code will not see it.
     CallAsText,
+    /// The model repeated itself until the limit.
+    Runaway,
+    /// Streamed calls have one index, so a client will join them.
+    SharedIndex,
+    /// A string that fits the schema holds a piece of a call's markup.
+    LeakedMarkup,
+    /// The server could not parse what the model wrote, and its error quotes that.
+    RejectedByServer,
+    /// What a pasted exception says: the place in the schema that it is about, or that a fitting answer was refused.
+    ReportedError,
     /// The schema names none of the answer's keys.
     NothingChecked,
     /// The answer fits, but the schema says nothing of most of its keys.
@@ -89,7 +99,7 @@ pub enum NoteKind {
     AnswerInside,
     /// A console printed `[Object]` or the like.
     Elided,
-    /// The text is a validator's error message.
+    /// The text is an exception or a validator's error, and quotes no answer.
     NotAnAnswer,
     /// The schema and the answer seem to be in each other's place.
     Swapped,

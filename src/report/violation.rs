@@ -89,6 +89,8 @@ pub enum HintKind {
     NearKey,
     /// A value looks like a misspelling of one that is listed.
     NearValue,
+    /// A string holds a piece of a call's markup, such as `</parameter>`.
+    LeakedMarkup,
 }
 
 /// A place in a document that the caller supplied.

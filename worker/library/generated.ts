@@ -469,7 +469,8 @@ export type Hint = {
 };
 
 /** The slips that get a hint. */
-export type HintKind = "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value";
+export type HintKind =
+  "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value" | "leaked-markup";
 
 /** What an issue is about. */
 export type IssueCode =
@@ -567,6 +568,11 @@ export type NoteKind =
   | "unenforced"
   | "no-answer"
   | "call-as-text"
+  | "runaway"
+  | "shared-index"
+  | "leaked-markup"
+  | "rejected-by-server"
+  | "reported-error"
   | "nothing-checked"
   | "little-described"
   | "answer-inside"

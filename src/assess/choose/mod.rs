@@ -7,6 +7,8 @@
 //!    nothing passes, and the path of that part is offered (`rivals`).
 //! 3. The option `at` checks a part, and the same rules apply inside it. `$` says that the whole is meant.
 
+mod calls;
+mod copies;
 mod record;
 mod rivals;
 mod wrappers;
@@ -20,7 +22,8 @@ use crate::limits::{self, Limit};
 use crate::options::Options;
 use crate::providers;
 use crate::read::answers::{
-    self, Absence, Answer, Candidate, Channel, Context, Form, Log, Message, Misdelivery, Paste, Stop,
+    self, Absence, Answer, Candidate, Channel, Context, Exception, Form, Log, Message, Misdelivery, Paste,
+    Stop,
 };
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Fault, JsonPath, Kind, Reading};
@@ -109,18 +112,37 @@ impl Chooser<'_, '_> {
     fn in_paste(&mut self, text: &Excerpt, context: &Context) -> Chosen {
         let paste = Paste::new(text);
         match paste.form(context)? {
-            Form::Value(reading) => self.in_value(text, &reading, context),
+            Form::Value(reading) => self.in_text(text, reading, context),
+            Form::Unquoted(inside) => {
+                self.in_paste(&inside, &Context { is_unquoted: true, ..context.clone() })
+            }
             Form::Body(body) => self.in_paste(&body, context),
-            Form::Quoted(message) => self.in_messages(vec![message]),
-            Form::NoAnswer(context) => self.take_nothing(text, &context),
+            Form::Quoted(messages) => self.in_messages(messages),
+            Form::Exception(exception) => self.in_exception(&exception),
+            Form::NoAnswer(context) => match copies::in_servers_error(self.prepared.outline(), &context) {
+                Some(quoted) => self.in_messages(vec![quoted]),
+                None => self.take_nothing(text, &context),
+            },
             Form::Log(log) if wrappers::is_log_of_data(self.prepared, &log) => {
                 self.in_reply(text, json::read(&text.text), context)
             }
             Form::Log(log) => self.in_log(log, context),
             Form::Reply(whole) => match answers::bare_error(&text.text, providers::find_schema_error) {
                 Some(error) => self.take_nothing(text, &context.ended_by(Stop::failure(text, error))),
-                None => self.in_reply(text, whole, context),
+                None => self.in_text(text, whole, context),
             },
+        }
+    }
+
+    fn in_exception(&mut self, exception: &Exception) -> Chosen {
+        let text = &exception.said;
+        let refused_schema = answers::bare_error(&text.text, providers::find_schema_error);
+        if let Some(error) = refused_schema.filter(|_| !exception.is_from_validator) {
+            return self.take_nothing(text, &Context::default().ended_by(Stop::failure(text, error)));
+        }
+        match copies::in_exception(self.prepared.outline(), exception) {
+            Some(message) => self.in_messages(vec![message]),
+            None => self.take_nothing(text, &exception.without_answer()),
         }
     }
 
@@ -150,9 +172,17 @@ impl Chooser<'_, '_> {
                 return self.in_messages(calls.into_messages(text, reading, &context));
             }
         } else if let Some(wrapped) = wrappers::open(self.prepared, value, text) {
-            return self.in_messages(wrapped.into_messages(text, reading, context));
+            let mut messages = wrapped.into_messages(text, reading, context);
+            if let [only] = &mut messages[..] {
+                copies::replace_if_elided(self.prepared.outline(), only, text, reading);
+            }
+            return self.in_messages(messages);
         } else if wrappers::is_validators_output(self.prepared, value) {
-            return self.take_nothing(text, &context.without_answer(Absence::ValidatorError));
+            let complaints = answers::complaints_in(value);
+            return self.take_nothing(
+                text,
+                &Context { complaints, ..context.without_answer(Absence::ValidatorError) },
+            );
         }
         self.take(text, reading, context)
     }
@@ -160,19 +190,32 @@ impl Chooser<'_, '_> {
     /// The model's own texts and arguments, out of their wrapper.
     fn in_messages(&mut self, messages: Vec<Message>) -> Chosen {
         let pasted = self.prepared.pasted;
-        for Message { body, context } in messages {
+        for message in messages {
+            let is_empty = message.body.text.is_empty() && message.context.channel == Channel::Text;
+            let quoted =
+                is_empty.then(|| copies::in_servers_error(self.prepared.outline(), &message.context));
+            let Message { body, context } = quoted.flatten().unwrap_or(message);
             // Beside a call, text counts only if there is a schema for it.
             if context.is_beside_call && pasted.has_tools() && !pasted.has_response_format() {
                 continue;
             }
-            let reading = json::read(&body.text);
-            if answers::is_one_value(&reading, &body.text) {
-                self.in_value(&body, &reading, &context)?;
-            } else {
-                self.in_reply(&body, reading, &context)?;
-            }
+            self.in_text(&body, json::read(&body.text), &context)?;
         }
         Ok(())
+    }
+
+    /// A text that the model may have written: calls, one value or a reply. `whole` is the attempt to read it as one value.
+    fn in_text<'t>(&mut self, text: &'t Excerpt, whole: Reading<'t>, context: &Context) -> Chosen {
+        let calls = calls::spelled_in(self.prepared, text, &whole, context);
+        if !calls.is_empty() {
+            calls
+                .iter()
+                .try_for_each(|call| self.take(&call.body, &json::read(&call.body.text), &call.context))
+        } else if answers::is_one_value(&whole, &text.text) {
+            self.in_value(text, &whole, context)
+        } else {
+            self.in_reply(text, whole, context)
+        }
     }
 
     fn in_reply<'t>(&mut self, text: &'t Excerpt, whole: Reading<'t>, context: &Context) -> Chosen {

@@ -42,7 +42,10 @@ fn share_of(Coverage { named, keys }: Coverage) -> Share {
 
 /// The likeliest come first. Without a `schema`, as before one of several is chosen, no part counts as described.
 pub fn rivals_in<'a>(whole: Value, outline: &Outline<'a>, schema: Option<&Compiled<'a>>) -> Vec<Rival> {
-    let is_list_of_answers = whole.is(Kind::Array) && !outline.kinds.has(Kind::Array);
+    // A list of a trace's spans or messages has no key of the schema's in its items.
+    let is_list_of_answers = whole.is(Kind::Array)
+        && !outline.kinds.has(Kind::Array)
+        && (!outline.names_some() || whole.items().any(|item| has_telling_key(item, outline)));
     if is_list_of_answers || whole.is(Kind::String) && outline.kinds.has(Kind::String) {
         return Vec::new();
     }
@@ -64,6 +67,10 @@ impl Rival {
     /// [`Rivals::add`] gives it its place.
     fn new(naming: Naming, share: Share) -> Rival {
         Rival { path: "$".into(), range: 0..0, is_encoded: false, naming, share }
+    }
+
+    pub fn is_named_as_answer(&self) -> bool {
+        self.naming == Naming::Answer
     }
 
     fn rank(&self) -> Reverse<(Naming, bool, Share)> {
@@ -162,7 +169,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 true => self.describers(rules.flat_map(|members| members.schemas_for(member.key))),
                 false => Vec::new(),
             };
-            let naming = setting.naming.of_member(member.name());
+            // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
+            let listed_name = (member.name() == b"value").then(|| value.get("key")?.string()).flatten();
+            let naming = setting.naming.of_member(listed_name.unwrap_or(member.name()));
             self.visit(member.value, &inner, Setting { naming, ..setting }, rivals);
         }
         if value.is(Kind::Array) {

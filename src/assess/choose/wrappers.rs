@@ -1,9 +1,10 @@
 //! Tells a provider's wrapper from data that only looks like one.
 
 use super::record::has_telling_key;
+use super::rivals_in;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
-use crate::read::answers::{self, Bystander, Channel, Evidence, Log, Signature, Wrapped};
+use crate::read::answers::{self, Absence, Bystander, Channel, Evidence, Log, Message, Signature, Wrapped};
 use crate::read::prose::values_in;
 use crate::read::schemas::Role;
 use crate::schema::{Level, Outline, first_object};
@@ -49,6 +50,16 @@ fn is_meant_as_wrapper(prepared: &Prepared, value: Value, wrapped: &Wrapped) -> 
     let calls_pasted_tool = || called_tools(wrapped).any(|name| prepared.pasted.has_tool(name));
     // `{"error": "Disk full"}` is no failed request where the schema wants a list of such objects.
     if wrapped.stops_short() && prepared.describes_at_some_level(value) {
+        return false;
+    }
+    // A framework's own message can look like a provider's, and keep its text where no provider does.
+    let is_empty =
+        |message: &Message| message.context.absence == Some(Absence::Empty) && !message.context.stops_short();
+    if matches!(wrapped.evidence, Evidence::Fragment)
+        && wrapped.messages.iter().all(is_empty)
+        && !value.is(Kind::Array)
+        && rivals_in(value, prepared.outline(), None).iter().any(|rival| rival.is_named_as_answer())
+    {
         return false;
     }
     match &wrapped.evidence {

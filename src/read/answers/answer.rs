@@ -1,6 +1,6 @@
 //! One value to check, and all that is known about where it was found.
 
-use super::{Ending, Stop, Surrounding};
+use super::{Complaint, Ending, Stop, Surrounding};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{FaultKind, Range, Reading, Slip, SlipKind};
 
@@ -39,6 +39,14 @@ pub struct Context {
     pub slips_are_forgiven: bool,
     /// The user said with `at: "$"` that this whole value is the answer, whatever it looks like.
     pub is_meant_whole: bool,
+    /// The paste had it as Python's literals, such as `b'…'`.
+    pub is_unquoted: bool,
+    /// It is a streamed call with the index of an earlier one.
+    pub shares_index: bool,
+    /// Who refused it, if it was found in an error.
+    pub rejecter: Option<Rejecter>,
+    /// What a validator said in that error.
+    pub complaints: Vec<Complaint>,
     pub stop: Option<Stop>,
     pub absence: Option<Absence>,
     pub misdelivery: Option<Misdelivery>,
@@ -58,6 +66,14 @@ pub enum Channel {
     Call,
     /// An MCP tool's result.
     ToolResult,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rejecter {
+    /// The user's own code raised an exception over the answer. So it cannot pass, even if it fits the schema.
+    Code,
+    /// The server could not parse what the model wrote.
+    Server,
 }
 
 /// What an answer was taken out of.
@@ -85,6 +101,10 @@ pub enum Absence {
     Elided(Range),
     /// The text is a validator's complaint.
     ValidatorError,
+    /// The text is any other exception, and quotes no answer.
+    Exception,
+    /// The model's call or JSON is in its reasoning, and no answer follows. It is checked, and cannot pass.
+    OnlyReasoning,
     /// The field that the user chose is missing or null.
     MissingField,
     /// A conversation ends with the user's words. The answer before them is checked, and cannot pass.

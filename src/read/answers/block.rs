@@ -34,6 +34,8 @@ pub struct Block {
     /// The body is a value of the wrapper, not a string's content.
     pub is_value: bool,
     pub is_plain_call: bool,
+    /// A stream gave this call the index of an earlier one.
+    pub shares_index: bool,
     pub partial_arguments: Option<Box<PartialArguments>>,
     /// Where the block was announced, which stands for arguments that never come.
     pub anchor: Range,

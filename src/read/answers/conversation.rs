@@ -2,7 +2,7 @@
 
 use super::answer::{Absence, Message};
 use super::block::BlockKind;
-use super::protocol::{error_in, langchain_speaker, recognise, recognise_surely};
+use super::protocol::{error_in, framework_speaker, langchain_speaker, recognise, recognise_surely};
 use super::transcript::Transcript;
 use super::{Channel, record};
 use crate::read::keys::{any_field, field, items_of, text_field, type_of};
@@ -98,7 +98,11 @@ fn speaker_of(message: Value) -> Option<Speaker> {
     };
     let holds_result = || items_of(message, "content").chain(items_of(message, "parts")).any(is_result);
     Some(
-        match text_field(message, "role").or_else(|| langchain_speaker(message)).unwrap_or(type_of(message)) {
+        match text_field(message, "role")
+            .or_else(|| langchain_speaker(message))
+            .or_else(|| framework_speaker(message))
+            .unwrap_or(type_of(message))
+        {
             "assistant" | "model" | "ai" => Speaker::Model,
             "function_call" if field(message, "name").is_some() => Speaker::Model,
             "user" | "human" if !holds_result() => Speaker::Person,

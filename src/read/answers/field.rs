@@ -1,7 +1,7 @@
 //! Takes the answer from the field that the user chose.
 
 use super::protocol::{error_in, message_of_error};
-use super::{Absence, Context, Ending, Stop, Wrapper, ending};
+use super::{Absence, Context, Ending, Stop, Wrapper, beside, ending};
 use crate::read::prose::values_in;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, JsonPath, Kind, Reading, Selector, Value};
@@ -72,4 +72,5 @@ fn note_endings_beside(field: Option<Value>, holder: Value, text: &Excerpt, cont
     for (ending, evidence) in stated.chain(error.map(|error| (Ending::Failed, message_of_error(error)))) {
         Stop::merge(&mut context.stop, Some(Stop::shown_by(ending, evidence, &text.origin)));
     }
+    Stop::merge(&mut context.stop, beside::stop_beside(field, holder, text));
 }

@@ -1,7 +1,7 @@
 //! Reads a text of many values: a stream, lines of responses, or a response among a log's other lines.
 
 use super::framing::events::EventStream;
-use super::framing::exception;
+use super::framing::{exception, rejection};
 use super::protocol::{Recognised, recognise};
 use super::reply::surroundings;
 use super::transcript::Transcript;
@@ -26,7 +26,8 @@ pub struct Log<'t> {
 /// An object that belongs to no response. It may be a second answer, which must not go unchecked in silence.
 pub struct Bystander<'t> {
     pub reading: Reading<'t>,
-    /// It begins a line. A terminal has other JSON in mid-line, such as the request in a `curl` command.
+    /// It is JSON that begins a line. A terminal has other objects too: the request in the middle of a `curl`
+    /// command, or a printed `Usage(…)`.
     pub stands_alone: bool,
     /// It looks like a response but is broken, so that guessing at its parts could only invent violations.
     pub is_damaged_response: bool,
@@ -101,6 +102,8 @@ struct LogReader<'t> {
     has_response: bool,
     /// The first response that could be read, which shows how a console printed them all.
     first_response: Option<Reading<'t>>,
+    /// What the model wrote, if the last response is an error that quotes it.
+    rejected: Option<Excerpt<'static>>,
     /// Where the last value ends.
     end: usize,
 }
@@ -114,6 +117,7 @@ impl<'t> LogReader<'t> {
             transcript: Transcript::new(text),
             has_response: false,
             first_response: None,
+            rejected: None,
             end: 0,
         }
     }
@@ -126,6 +130,7 @@ impl<'t> LogReader<'t> {
         if let Some(response) = response {
             self.log.signature.get_or_insert_with(|| Signature::of(value, response));
             self.has_response = true;
+            self.rejected = rejection::quoted_in_body(value, self.log.text);
         }
         let is_damaged_response = response.is_some() && reading.value().is_none() && !is_streaming;
         let is_taken = !is_damaged_response && self.transcript.take(value, recognised);
@@ -133,7 +138,8 @@ impl<'t> LogReader<'t> {
             if is_taken { recognised.is_none() && !is_bookkeeping(value) } else { value.is(Kind::Object) };
         if is_bystander {
             let before = self.log.text.text[..value.range().start].trim_end_matches([' ', '\t']);
-            let stands_alone = before.is_empty() || before.ends_with(['\n', '\r', '}', ',']);
+            let begins_line = before.is_empty() || before.ends_with(['\n', '\r', '}', ',']);
+            let stands_alone = begins_line && value.source().starts_with('{');
             self.log.bystanders.push(Bystander { reading, stands_alone, is_damaged_response });
         } else if is_taken {
             self.first_response.get_or_insert(reading);
@@ -148,7 +154,7 @@ impl<'t> LogReader<'t> {
     }
 
     fn finish(self, outer: &Context) -> Option<Log<'t>> {
-        let LogReader { mut log, mut transcript, has_response, first_response, end } = self;
+        let LogReader { mut log, mut transcript, has_response, first_response, rejected, end } = self;
         let text = log.text;
         if !has_response {
             return None;
@@ -163,6 +169,7 @@ impl<'t> LogReader<'t> {
                 .retain(|other| other.reading.partial().is_some_and(|value| !is_bookkeeping(value)));
         }
         log.messages = transcript.finish();
+        rejection::fill_in(&mut log.messages, rejected);
         hand_down(&mut log.messages, first_response.as_ref().map(|response| (text, response)), outer);
         Some(log)
     }

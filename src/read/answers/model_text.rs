@@ -1,8 +1,10 @@
 //! Lists the values in a reply that the model wrote as more than plain JSON, each with what stands around it.
 
 use super::reply::{self, Reply, surroundings};
-use super::{Channel, Context, Misdelivery, Stop, written_call};
+use super::spelled_call::{SpelledCall, spelled_calls};
+use super::{Channel, Context, Misdelivery, Stop, is_one_value, written_call};
 use crate::limits::Limit;
+use crate::read::prose::after_reasoning;
 use crate::schema::Types;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Reading};
@@ -13,6 +15,22 @@ pub struct Candidate<'t> {
     pub context: Context,
 }
 
+/// The calls that a reply spells out in tags or as Python. Those in its reasoning count only if nothing follows it.
+pub fn spelled_calls_in_reply<'t>(text: &'t str, whole: &Reading) -> Vec<SpelledCall<'t>> {
+    // A list of Python's calls reads as one value. In any other value, markup is only part of a string.
+    let is_list_of_calls = || {
+        text.trim_start()
+            .strip_prefix('[')
+            .is_some_and(|list| list.trim_start().starts_with(char::is_alphabetic))
+    };
+    let is_call = || text.trim_start().starts_with(char::is_alphabetic);
+    if whole.is_json() || is_one_value(whole, text) && !is_list_of_calls() && !is_call() {
+        return Vec::new();
+    }
+    let reply = after_reasoning(text);
+    spelled_calls(text, if reply.trim().is_empty() { 0 } else { text.len() - reply.len() })
+}
+
 /// There is always at least one. `whole` is the attempt to read the text as one value. Where a reply has
 /// values of several kinds, such as `[1]` beside an object, only those of the `preferred` kinds are listed.
 pub fn candidates_in_reply<'t>(
@@ -21,12 +39,23 @@ pub fn candidates_in_reply<'t>(
     outer: &Context,
     preferred: Types,
 ) -> Result<Vec<Candidate<'t>>, Limit> {
-    let reply = Reply::read(&text.text, preferred)?;
+    let reply = Reply::read(&text.text, 0, preferred)?;
+    // A model may make its call inside its reasoning, and then stop with or without closing that.
+    let has_only_reasoning = text.text[reply.start..].trim().is_empty()
+        || reply.is_cut_in_reasoning && outer.stop.is_some() && !outer.stops_short();
+    let reply = match written_call::start_of_first(&text.text).filter(|_| has_only_reasoning) {
+        Some(call) => Reply::read(
+            text.text.rsplit_once("</").map_or(&text.text, |(inside, _)| inside),
+            call,
+            preferred,
+        )?,
+        None => reply,
+    };
     let mut context = Context { stop: reply.stop(text), ..outer.clone() };
     Stop::merge(&mut context.stop, outer.stop.clone());
     let rest = &text.text[reply.start..];
     if let Some(tool) = written_call::tool_named_in(rest)
-        && (reply.candidates.is_empty() || written_call::has_tags_for_arguments(rest))
+        && reply.candidates.is_empty()
     {
         return Ok(vec![Candidate { reading: None, context: as_written_call(context, Some(tool)) }]);
     }

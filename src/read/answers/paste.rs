@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use super::framing::events::{self, EventStream};
-use super::framing::{console, exception, http};
+use super::framing::exception::{self, Exception};
+use super::framing::{console, http, literal, rejection};
 use super::protocol::message_of_error;
-use super::{Absence, Context, Log, Message, Stop};
+use super::{Context, Log, Message, Stop};
 use crate::limits::Limit;
 use crate::read::prose::end_of_cut_line;
 use crate::text::excerpt::Excerpt;
@@ -24,9 +25,13 @@ pub enum Form<'t> {
     Body(Excerpt<'t>),
     /// Many values, of which some are a provider's responses or a stream's events.
     Log(Log<'t>),
-    /// An exception that quotes the model's answer.
-    Quoted(Message),
-    /// An error message. The context says of which kind.
+    /// The text that Python's literals stand for.
+    Unquoted(Excerpt<'static>),
+    /// An error that quotes the model's answer.
+    Quoted(Vec<Message>),
+    /// An exception that does not say which part of it is the answer, if any is.
+    Exception(Exception),
+    /// A provider's error, which is in the context.
     NoAnswer(Context),
     /// Anything else. It comes with the attempt to read it as one value.
     Reply(Reading<'t>),
@@ -40,8 +45,14 @@ impl<'t> Paste<'t> {
     /// `context` is where the text itself was found.
     pub fn form(&self, context: &Context) -> Result<Form<'_>, Limit> {
         let text = self.text;
+        if let Some(unquoted) = literal::unquote(text) {
+            return Ok(Form::Unquoted(unquoted));
+        }
         let whole = json::read(&text.text);
-        if is_one_value(&whole, &text.text) {
+        // `KeyError('a')` reads as one value too.
+        let is_call =
+            whole.value().is_some_and(|value| !value.is_container()) && text.text.trim_end().ends_with(')');
+        if is_one_value(&whole, &text.text) && !is_call {
             return Ok(Form::Value(whole));
         }
         if let Some(response) = http::split(&text.text) {
@@ -55,12 +66,19 @@ impl<'t> Paste<'t> {
         if let Some(members) = json::read_without_braces(&text.text) {
             return Ok(Form::Value(members));
         }
-        if let Some(mut quoted) = exception::quoted_answer(text) {
-            Stop::merge(&mut quoted.context.stop, context.stop.clone());
-            return Ok(Form::Quoted(quoted));
+        if let Some(quoted) = rejection::quoted_in_sentence(text) {
+            let failed = context.ended_by(Stop::failure(
+                text,
+                exception::provider_error(&text.text).unwrap_or(0..text.text.len()),
+            ));
+            return Ok(Form::Quoted(vec![rejection::message(quoted, failed)]));
         }
-        if exception::is_validator_message(&text.text) {
-            return Ok(Form::NoAnswer(context.without_answer(Absence::ValidatorError)));
+        let mut thrown = Exception::read(text, context);
+        if let Some(messages) = thrown.as_ref().and_then(Exception::quoted) {
+            return Ok(Form::Quoted(messages));
+        }
+        if let Some(thrown) = thrown.take_if(|thrown| thrown.is_from_validator) {
+            return Ok(Form::Exception(thrown));
         }
         let stream = self.stream.get_or_init(|| events::read(text));
         if let Some(log) = Log::of_values(text, stream.as_ref(), context)? {
@@ -68,7 +86,7 @@ impl<'t> Paste<'t> {
         }
         Ok(match exception::provider_error(&text.text) {
             Some(error) => Form::NoAnswer(context.ended_by(Stop::failure(text, error))),
-            None => Form::Reply(whole),
+            None => thrown.map_or(Form::Reply(whole), Form::Exception),
         })
     }
 
@@ -79,7 +97,10 @@ impl<'t> Paste<'t> {
         let reading = json::read(&body.text);
         let message = reading.value().map(message_of_error).and_then(Value::as_str);
         stop.reason = format!("{}: {}", stop.reason, message.unwrap_or(body.text.trim()));
-        Form::NoAnswer(context.ended_by(stop))
+        match reading.value().and_then(|error| rejection::quoted_in_body(error, &body)) {
+            Some(quoted) => Form::Quoted(vec![rejection::message(quoted, context.ended_by(stop))]),
+            None => Form::NoAnswer(context.ended_by(stop)),
+        }
     }
 }
 

@@ -71,17 +71,18 @@ pub struct Reply<'t> {
     pub start: usize,
     /// The answer may not be all that the model meant: a correction or `...` follows it, or it comes with a refusal.
     pub is_in_doubt: bool,
-    is_cut_in_reasoning: bool,
+    pub is_cut_in_reasoning: bool,
 }
 
 impl<'t> Reply<'t> {
     /// Values of a kind that the schema wants come before others, and then fenced ones before the rest.
-    pub fn read(text: &'t str, wanted: Types) -> Result<Reply<'t>, Limit> {
-        let mut reply = Reply::default();
+    pub fn read(text: &'t str, start: usize, wanted: Types) -> Result<Reply<'t>, Limit> {
+        let start = start.min(text.len());
+        let mut reply = Reply { start, ..Reply::default() };
         let mut best = (false, Prominence::CodeSample);
         let mut fence = None;
-        let mut previous_end = 0;
-        for find in find_values_guessing(text) {
+        let mut previous_end = start;
+        for find in find_values_guessing(text).starting_at(start) {
             let reading = match find {
                 Find::Value(reading) | Find::Broken(reading) => reading,
                 Find::Piece(_) | Find::Done => continue,
@@ -96,6 +97,10 @@ impl<'t> Reply<'t> {
                 }
             };
             let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
+            // A printed object such as `Point(x=1)` is only prose, unless there is JSON in it.
+            if !value.source().starts_with('[') && !value.source().contains('{') {
+                continue;
+            }
             let lead_in = previous_end.min(value.range().start)..value.range().start;
             previous_end = reading.end;
             fence = fence_after(&text[lead_in.clone()], fence);

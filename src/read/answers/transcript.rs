@@ -10,7 +10,7 @@ use super::protocol::{
 use super::turn::Turn;
 use super::{Ending, Stop, ending};
 use crate::limits;
-use crate::read::keys::{field, holds_object, is_filled};
+use crate::read::keys::{any_field, field, holds_object, is_filled};
 use crate::read::prose::opens_json_or_fence;
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Paths, Range, Value};
@@ -216,6 +216,18 @@ impl Transcript {
             self.turn().blocks.push(Block::default());
         }
         self.add_to_last_block(Some(piece));
+    }
+
+    /// Keeps the reasoning of a message or a delta, until an answer has begun.
+    pub fn reason(&mut self, message: Value) {
+        let Some(piece) = any_field(message, &["reasoning_content", "reasoning", "thinking"]) else { return };
+        let is_answer = |block: &Block| block.kind == BlockKind::Call || block.body.starts_as_json();
+        if let Some(turn) = self.turns.get_mut(&self.alternative)
+            && piece.is(Kind::String)
+            && !turn.blocks.last().is_some_and(is_answer)
+        {
+            turn.reasoning.add(piece, &mut self.paths);
+        }
     }
 
     /// A call that arrives whole.

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::answer::{Absence, Context, Message, Misdelivery, Wrapper};
 use super::block::{Block, BlockKind};
-use super::{Channel, Ending, Stop};
+use super::{Channel, Ending, Stop, reasoning};
 use crate::text::excerpt::Origin;
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Turn {
     pub blocks: Vec<Block>,
     /// The block that each of a stream's indices or ids stands for.
     pub keys: HashMap<String, usize>,
+    /// Kept in case the server has left the answer in it.
+    pub reasoning: Block,
     pub stop: Option<Stop>,
     /// It is streamed, and the stream has not said that it is over.
     pub awaits_end: bool,
@@ -45,6 +47,12 @@ impl Turn {
             let range = origin.locate(end..end);
             self.stop = Some(Stop { ending: Ending::CutOff, reason: reason.into(), range });
         }
+        if let [only] = &mut messages[..]
+            && self.reasoning.pieces > 0
+        {
+            let reasoning = std::mem::take(&mut self.reasoning);
+            reasoning::take_answer_from(self.message(reasoning, origin), only);
+        }
         if let [first, _, ..] = &mut messages[..] {
             first.context.is_beside_call = first.context.channel == Channel::Text;
         }
@@ -69,6 +77,7 @@ impl Turn {
             wrapper: Some(Wrapper { protocol: Some(self.protocol), path: block.path, pieces: block.pieces }),
             is_value: block.is_value,
             is_plain_call: block.is_plain_call,
+            shares_index: block.shares_index,
             ..Context::default()
         };
         match block.kind {

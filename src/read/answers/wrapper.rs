@@ -1,9 +1,9 @@
 //! Reads one JSON value as a wrapper around the model's messages, and says how sure that reading is.
 
-use super::framing::console;
+use super::framing::{console, rejection};
 use super::protocol::{Recognised, bare_tool_result, recognise, recognise_surely};
 use super::transcript::Transcript;
-use super::{Absence, Context, Message, Misdelivery, Stop, conversation};
+use super::{Absence, Context, Message, Misdelivery, Rejecter, Stop, conversation};
 use crate::read::keys::{any_field, has_only, is_key, type_of};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{Kind, Reading, Value};
@@ -111,7 +111,13 @@ impl Wrapped {
         let mut transcript = Transcript::new(text);
         transcript.read(value, recognised);
         let evidence = Evidence::Signature(Signature::of(value, recognised));
-        Wrapped { evidence, messages: transcript.finish(), call_before_closing_words: None }
+        let mut messages = transcript.finish();
+        rejection::fill_in(&mut messages, rejection::quoted_in_body(value, text));
+        // LangChain's `include_raw` returns the exception that it would have raised.
+        if value.get("parsing_error").is_some_and(|error| !matches!(error.source(), "None" | "null")) {
+            messages.iter_mut().for_each(|message| message.context.rejecter = Some(Rejecter::Code));
+        }
+        Wrapped { evidence, messages, call_before_closing_words: None }
     }
 
     fn read_events(list: Value, text: &Excerpt) -> Option<Wrapped> {
@@ -159,7 +165,9 @@ pub(super) fn hand_down(messages: &mut [Message], printed: Option<(&Excerpt, &Re
         if outer.misdelivery == Some(Misdelivery::CallAsText) {
             context.misdelivery = outer.misdelivery;
             context.alternative = outer.alternative;
+            context.absence = context.absence.take().or(outer.absence.clone());
         }
+        context.rejecter = context.rejecter.or(outer.rejecter);
         // The text around a call that the model wrote is the model's. Around a provider's wrapper it is a log's.
         if context.is_plain_call || context.misdelivery == Some(Misdelivery::CallAsText) {
             context.surroundings.clone_from(&outer.surroundings);

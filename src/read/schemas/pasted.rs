@@ -152,7 +152,7 @@ impl PastedSchema {
     /// Takes the requests among other text, or failing that the bare schemas.
     fn search(&mut self, excerpt: &Excerpt, mut fault: Fault) -> Result<(), Fault> {
         let (mut wrapped, mut bare, mut is_broken) = (Vec::new(), Vec::new(), false);
-        for find in find_values(&excerpt.text) {
+        for find in find_values(&excerpt.text).in_code() {
             match find {
                 Find::Value(reading) | Find::Broken(reading) if let Some(own) = reading.fault => {
                     // A whole schema next to a broken one may be only one of its properties, so the fault is reported.

@@ -2,14 +2,14 @@
 
 use super::notes::BodyNotes;
 use super::sentences::repeated_key;
-use super::slips;
+use super::{hints, runaway, slips};
 use crate::limits;
 use crate::phrases::{clip, quoted, shown};
 use crate::read::answers::{
-    Absence, Answer, Channel, Context, Ending, Misdelivery, Surrounding, SurroundingKind, Wrapper,
+    Absence, Answer, Channel, Context, Ending, Misdelivery, Rejecter, Surrounding, SurroundingKind, Wrapper,
 };
 use crate::report::{NoteKind, Severity};
-use crate::text::json::{FaultKind, Range};
+use crate::text::json::{FaultKind, Kind, Range, Slip, SlipKind};
 
 /// Of a provider's error or a model's refusal, a note quotes so many characters.
 const QUOTED_REASON: usize = 400;
@@ -66,7 +66,12 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
             "The content is a value where the protocol has text, so code that parses it will fail.";
         departures.push(in_body(sentence.into(), 0..body.text.len()));
     }
-    let own = answer.slips().take(limits::VIOLATIONS);
+    let printed = printed_value(answer);
+    let is_told = |slip: &&Slip| {
+        printed.is_some() && slip.kind.is_printed_by_consoles() && slip.kind != SlipKind::Elided
+    };
+    let own = answer.slips().filter(|slip| !is_told(slip)).take(limits::VIOLATIONS);
+    departures.extend(printed.clone().map(|range| in_body(PRINTED.into(), range)));
     departures.extend(own.map(|slip| in_body(slips::slip_sentence(slip.kind), slip.range.clone())));
     if let Some(fault) = reading.fault {
         let (sentence, range) = slips::fault(fault, &body.text);
@@ -89,6 +94,23 @@ fn within_body(answer: &Answer, around: &Surrounding) -> Option<Range> {
     (answer.body.origin.locate(range.clone()) == around.range).then_some(range)
 }
 
+const PRINTED: &str = "This is a value as Python or Node prints it, not JSON. Print it with json.dumps, model_dump_json or JSON.stringify.";
+
+/// Where the value is, if it is an object that a console printed, or a dict in Python's quotes with several keys.
+fn printed_value(answer: &Answer) -> Option<Range> {
+    let value = answer.reading.partial()?;
+    let mut keys = value.items().chain([value]).flat_map(|object| object.members()).map(|member| member.key);
+    // Inside a response, the text is the model's own, and each of its slips is shown.
+    let is_dict = !answer.context.is_from_protocol()
+        && answer.context.surroundings.is_empty()
+        && answer.slips().nth(2).is_some()
+        && answer
+            .slips()
+            .all(|slip| matches!(slip.kind, SlipKind::Quotes | SlipKind::PythonLiteral | SlipKind::Tuple))
+        && keys.all(|key| key.source().starts_with('\''));
+    (is_dict || answer.slips().any(|slip| slip.kind == SlipKind::PrintedObject)).then(|| value.range())
+}
+
 /// Where the answer was found. Nothing is unwrapped without saying so.
 pub fn source(answer: &Answer, notes: &mut BodyNotes) {
     let context = answer.context;
@@ -100,6 +122,9 @@ pub fn source(answer: &Answer, notes: &mut BodyNotes) {
         }
         _ if !context.surroundings.is_empty() => {
             add(NoteKind::UnwrappedAnswer, "The JSON was taken from the text around it.".into());
+        }
+        _ if context.is_unquoted => {
+            add(NoteKind::UnwrappedAnswer, "The text was taken out of Python's quotes.".into());
         }
         _ => {}
     }
@@ -165,6 +190,11 @@ pub fn absence(context: &Context) -> Option<(NoteKind, String)> {
             let path = context.wrapper.as_ref().map_or("", |wrapper| &wrapper.path);
             no_answer(&format!("The field {path} is missing or null."))
         }
+        Absence::OnlyReasoning => no_answer("The model's answer is in its reasoning, and not in the content. Check the server's reasoning parser, or turn reasoning off."),
+        Absence::Exception => Some((
+            NoteKind::NotAnAnswer,
+            "This is an exception, and it holds no answer. Log the model's response before it is parsed, and paste that.".into(),
+        )),
         Absence::Elided(_) => Some((NoteKind::Elided, ELIDED.into())),
         Absence::ValidatorError => Some((
             NoteKind::NotAnAnswer,
@@ -204,8 +234,33 @@ pub fn delivery(answer: &Answer, notes: &mut BodyNotes) {
             note.severity = Severity::Warning;
         }
     }
-    if let Some(message) = call_as_text(context) {
+    if context.rejecter == Some(Rejecter::Server) {
+        let message =
+            "The server refused what the model wrote, and its error quotes that. It is checked here.";
+        notes.add(NoteKind::RejectedByServer, message.into(), 0..answer.body.text.len());
+    } else if let Some(message) = call_as_text(context) {
         notes.notes.add(NoteKind::CallAsText, message, None);
+    }
+    if (answer.ending() == Ending::CutOff || answer.reading.is_cut_off())
+        && let Some((message, range)) = runaway::find(&answer.body.text)
+    {
+        notes.add(NoteKind::Runaway, message, range);
+    }
+    if context.shares_index {
+        let message = "The stream gives this call the index of an earlier one. A client that gathers pieces by index, as OpenAI's SDKs do, joins the two into broken JSON. Update the server, or tell calls apart by their id.";
+        notes.add(NoteKind::SharedIndex, message.into(), 0..answer.body.text.len());
+    }
+}
+
+pub const REFUSED_BY_CODE: &str = "The answer fits this schema, but the code that received it raised an error. So that code checks something else: another schema, a validator of its own, or strict mode.";
+
+/// For a call without violations: the first string that holds a piece of the call's own markup.
+pub fn leaked_markup(answer: &Answer, notes: &mut BodyNotes) {
+    let arguments = answer.reading.value().filter(|_| answer.context.channel == Channel::Call);
+    let mut strings =
+        arguments.into_iter().flat_map(|value| value.leaves()).filter(|leaf| leaf.is(Kind::String));
+    if let Some((message, string)) = strings.find_map(|string| Some((hints::markup_in(string)?, string))) {
+        notes.add(NoteKind::LeakedMarkup, message, string.range());
     }
 }
 

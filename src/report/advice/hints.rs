@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 
 use super::near::{Speller, are_ordinary_spellings};
 use crate::phrases::{quoted, shown};
+use crate::read::answers::leaked_markup;
 use crate::report::HintKind;
 use crate::schema::{Compiled, Members, Rule};
 use crate::text::edit::Replacement;
@@ -51,6 +52,12 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         path: &Path,
     ) -> Option<Diagnosis> {
         let value = violation.value;
+        // An argument that is missing may have been swallowed by the one before it.
+        let is_missing = matches!(violation.problem, Problem::Missing { .. });
+        let siblings = value.values().take(if is_missing { SEARCHED_MEMBERS } else { 0 });
+        if let Some(message) = siblings.chain([value]).find_map(markup_in) {
+            return Some(Diagnosis { kind: HintKind::LeakedMarkup, message, fix: None, renames_in: None });
+        }
         match &violation.problem {
             Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
             Problem::Type(types) => unquoted(value, &|inner| types.admits(inner, Number::is_whole)),
@@ -134,6 +141,14 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         }
         Some(rename(object, near.candidate.key, missing, near.is_sure()))
     }
+}
+
+/// The sentence for a string that holds a piece of a call's markup.
+pub fn markup_in(string: Value) -> Option<String> {
+    let piece = leaked_markup(string.as_str()?)?;
+    Some(format!(
+        "A string holds {piece}, a piece of the call's own markup. The model or the server's tool parser ended an argument in the wrong place."
+    ))
 }
 
 fn rename(object: Value, key: Value, meant: &[u8], is_sure: bool) -> Diagnosis {

@@ -4,6 +4,7 @@
 
 pub mod answer_notes;
 
+pub mod complaints;
 pub mod estimates;
 pub mod gate;
 mod hints;
@@ -13,6 +14,7 @@ pub mod near;
 mod notes;
 mod places;
 mod retry;
+mod runaway;
 pub mod schema_notes;
 mod sentences;
 pub mod slips;

@@ -46,12 +46,18 @@ pub fn has_corrections(report: &Report) -> bool {
 
 /// Whether the answer did not pass, for a reason that the model can mend.
 fn is_about_the_model(report: &Report) -> bool {
-    report.outcome != Outcome::Passed && report.cause.culprit() == Culprit::Answer
+    let is_culprit =
+        report.cause.culprit() == Culprit::Answer || report.note(NoteKind::RejectedByServer).is_some();
+    report.outcome != Outcome::Passed && is_culprit
 }
 
 fn faults(report: &Report) -> impl Iterator<Item = String> {
     let notes = report.notes.iter().filter_map(|note| match note.kind {
-        NoteKind::CutOff => Some("It was cut off. Keep it shorter, so that it ends.".into()),
+        NoteKind::Runaway => Some(
+            "It repeated white space or one item without end. Write compact JSON, give each item once, and close every bracket.".into(),
+        ),
+        NoteKind::RejectedByServer => Some("The server could not accept it as it was written.".into()),
+        NoteKind::CutOff if report.note(NoteKind::Runaway).is_none() => Some("It was cut off. Keep it shorter, so that it ends.".into()),
         NoteKind::Refusal => Some("It was a refusal, not JSON.".into()),
         NoteKind::SeveralValues => Some("It held several JSON values. Send exactly one.".into()),
         NoteKind::Syntax if note.about == Side::Answer && report.note(NoteKind::CutOff).is_none() => {
@@ -73,6 +79,9 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
             HintKind::EncodedJson => " Send the value itself, not a string that holds it.",
             HintKind::QuotedScalar => " Leave out the quotes.",
             HintKind::NullForOptional => " Leave the property out.",
+            HintKind::LeakedMarkup => {
+                " Keep the call's tags out of its arguments, and close each argument once."
+            }
             _ => "",
         });
         format!("{}: {}{hint}", violation.path, violation.message)

@@ -4,12 +4,15 @@ use super::{cause, doubts, gates, providers, too_large, violations};
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, RawVerdict};
 use crate::gates::ajv::{self, NoVerdict};
+use crate::read::answers::Rejecter;
 use crate::read::schemas::{PastedSchema, Unchosen};
-use crate::report::advice::{self, BodyNotes, Notes, answer_notes, gate, schema_notes, unreadable};
+use crate::report::advice::{
+    self, BodyNotes, Notes, answer_notes, complaints, gate, schema_notes, unreadable,
+};
 use crate::report::{
     Cause, IssueCode, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict,
 };
-use crate::schema::Issue;
+use crate::schema::{Issue, Level};
 use crate::text::json::Positions;
 use crate::validate::Halt;
 
@@ -58,6 +61,7 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
     }
     report.notes.append(&mut notes.list);
     report.notes.extend(providers::notes_on_error(prepared, assessment));
+    report.notes.extend(notes_on_complaints(prepared, assessment));
     tell_outcome(assessment, &mut report);
     report.gate = assessment.deciding_gate;
     report.retryable = advice::has_corrections(&report);
@@ -135,6 +139,21 @@ pub fn verdict<'a>(
     }
 }
 
+/// What a pasted validator's error says, unless the violations say it already.
+fn notes_on_complaints(prepared: &Prepared, assessment: &Assessment) -> Vec<Note> {
+    let complaints = &assessment.answer.context.complaints;
+    let Some(first) = complaints.first().filter(|_| assessment.findings.violations.is_empty()) else {
+        return Vec::new();
+    };
+    let names_its_key = |&choice: &usize| {
+        first.path.first().is_none_or(|key| prepared.outline_of(choice).names(Level::Root, key.as_bytes()))
+    };
+    let choice = assessment.choice.ok().or_else(|| (0..prepared.pasted.choices.len()).find(names_its_key));
+    choice
+        .filter(|&choice| prepared.compiled(choice).is_usable())
+        .map_or(Vec::new(), |choice| complaints::notes(complaints, prepared.places(choice)))
+}
+
 /// Where the validator that decides answers otherwise than the violations suggest, the headline says so.
 fn tell_outcome(assessment: &Assessment, report: &mut Report) {
     let Assessment { cause, outcome, deciding_gate, .. } = *assessment;
@@ -171,6 +190,12 @@ fn against_schema<'a>(
     if assessment.lacks_structured_content(prepared) {
         notes.notes.add(NoteKind::NoAnswer, schema_notes::UNSTRUCTURED.into(), None).severity =
             Severity::Warning;
+    }
+    if assessment.cause == Cause::Incomplete && answer.context.rejecter == Some(Rejecter::Code) {
+        notes.notes.add(NoteKind::ReportedError, answer_notes::REFUSED_BY_CODE.into(), None);
+    }
+    if findings.violations.is_empty() {
+        answer_notes::leaked_markup(answer, notes);
     }
     report.checked_nodes = findings.visits;
     report.truncated = findings.is_truncated;

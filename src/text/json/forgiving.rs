@@ -193,7 +193,8 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    /// `Name(key=value)` is read as an object, and any other call, such as a `datetime`, is passed over.
+    /// `Name(key=value)` is read as an object, and `KeyError('a')` as its message. Any other call, such as a
+    /// `datetime`, is passed over.
     fn printed_object(&mut self, name_length: usize) -> ReadResult {
         let start = self.at;
         self.at += name_length + 1;
@@ -201,6 +202,15 @@ impl<'t> Reader<'t> {
         self.skip_blank();
         if self.is_at_printed_field() {
             return self.object(start, Brackets::ROUND);
+        }
+        // A string may be long, and have brackets of its own.
+        let slots = self.document.slots.len();
+        if let Some(quotes) = Quotes::opening(self.rest()) {
+            self.decode_string(quotes)?;
+        }
+        let class = &self.text[start..start + name_length];
+        if !class.ends_with("Error") && !class.ends_with("Exception") {
+            self.document.slots.truncate(slots);
         }
         let mut open = 1;
         let closes = |byte| {
@@ -213,17 +223,49 @@ impl<'t> Reader<'t> {
         };
         self.at +=
             self.rest().bytes().take(PRINTED_BYTES).position(closes).ok_or(FaultKind::ExpectedValue)? + 1;
-        self.push(tag::NULL, start);
+        if self.document.slots.len() == slots {
+            self.push(tag::NULL, start);
+        }
         Ok(())
     }
 
-    /// `<FinishReason.STOP: 'STOP'>` is read as the member's name.
+    /// Pydantic prints its error as bare sentences, even within a dict. The count that opens them was just read, and
+    /// stands in for the error.
+    pub(super) fn pass_validation_error(&mut self, count: usize) -> ReadResult {
+        const LINK: &str = "For further information visit ";
+        let rest = self.rest();
+        let last = rest.match_indices(", input_type=").nth(count.saturating_sub(1));
+        let Some((_, after)) = last.and_then(|(at, _)| rest[at..].split_once(']')) else {
+            self.at = self.text.len();
+            return Err(FaultKind::End);
+        };
+        let link = after.trim_start().strip_prefix(LINK);
+        let after = link.map_or(after, |link| {
+            link.trim_start_matches(|c: char| !c.is_whitespace() && !",})]".contains(c))
+        });
+        let start = std::mem::replace(&mut self.at, self.text.len() - after.len());
+        self.slip(SlipKind::PrintedObject, start..self.at, None);
+        Ok(())
+    }
+
+    /// `<FinishReason.STOP: 'STOP'>` is read as the member's name, and `<function f at 0x1>` or the like as null.
     fn printed_enum(&mut self) -> ReadResult {
         let rest = self.rest();
         let nearby = &rest[..rest.floor_char_boundary(PRINTED_BYTES)];
         let (inside, _) = nearby.split_once('>').ok_or(FaultKind::ExpectedValue)?;
-        let (path, _) = inside.split_once(": ").ok_or(FaultKind::ExpectedValue)?;
-        let (_, name) = path.rsplit_once('.').ok_or(FaultKind::ExpectedValue)?;
+        let Some((_, name)) = inside.split_once(": ").and_then(|(path, _)| path.rsplit_once('.')) else {
+            // A model's placeholder, such as `<number>`, has none of these.
+            let is_opaque = [" at 0x", "<class '", "<dict: ", "<bound method ", "<Response ["]
+                .iter()
+                .any(|mark| inside.contains(mark));
+            let length =
+                nearby[inside.len()..].bytes().take_while(|&byte| byte == b'>').count() + inside.len();
+            return if is_opaque {
+                self.stand_in(SlipKind::PrintedObject, length)
+            } else {
+                Err(FaultKind::ExpectedValue)
+            };
+        };
         let start = self.at;
         self.at += inside.len() + 1;
         self.slip(SlipKind::PrintedObject, start..self.at, None);

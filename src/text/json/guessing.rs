@@ -27,6 +27,16 @@ impl Reader<'_> {
             return Err(FaultKind::Slip(SlipKind::Elided));
         }
         let fault = Err(FaultKind::ExpectedCommaOr(brackets.close));
+        if is_object && rest.starts_with("validation error") {
+            let count = self.document.value(self.document.value(last as u32).after());
+            self.pass_validation_error(
+                count.source().parse().or(Err(FaultKind::ExpectedCommaOr(brackets.close)))?,
+            )?;
+            if self.skip_blank() == b',' {
+                self.pass_comma(brackets);
+            }
+            return Ok(());
+        }
         if !self.guesses || rest.is_empty() {
             return fault;
         }

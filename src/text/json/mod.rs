@@ -24,7 +24,7 @@ pub mod wtf8;
 pub use compare::{Equality, Exact, ValueSet, twins};
 pub use forgiving::is_elision;
 pub use number::{Decimal, EXACT_DIGITS, Number};
-pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment};
+pub use path::{Path, PathStep, Paths, pointer_name, pointer_segment, push_name};
 pub use path_budget::PathBudget;
 pub use position::{Positions, Span};
 pub use query::{BadPath, JsonPath, Selector};

@@ -64,15 +64,21 @@ struct Literal<'t> {
     slip: Option<SlipKind>,
     /// A backslash that JavaScript would drop and Python would keep.
     is_ambiguous: bool,
+    /// It is a field of an object that Python printed. Python writes no raw line break there, so any is the terminal's.
+    is_printed_field: bool,
 }
 
 impl<'t> Literal<'t> {
     fn new(text: &'t str, at: usize, quotes: Quotes) -> Self {
         let slip = (quotes.open != DOUBLE.open).then_some(SlipKind::Quotes);
-        Literal { text, at, quotes, slip, is_ambiguous: false }
+        let is_printed_field = slip.is_some() && text[..at].ends_with("='") && quotes.open == "'";
+        Literal { text, at, quotes, slip, is_ambiguous: false, is_printed_field }
     }
 
     fn next(&mut self) -> Option<Piece> {
+        if self.is_printed_field {
+            self.at = self.text.len() - self.text[self.at..].trim_start_matches(['\r', '\n']).len();
+        }
         while self.continues() {}
         let (bytes, start, close) = (self.text.as_bytes(), self.at, self.quotes.close.as_bytes());
         let point = match *bytes.get(start)? {

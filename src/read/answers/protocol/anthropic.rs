@@ -34,7 +34,8 @@ fn is_event(value: Value) -> bool {
 
 fn is_block(value: Value) -> bool {
     is_tool_use(value) && field(value, "name").is_some()
-        || type_of(value) == "text" && has_field(value, "text", Kind::String)
+        // The SDK's stream repeats each piece in an event of this type, beside a `snapshot` of all the text so far.
+        || type_of(value) == "text" && has_field(value, "text", Kind::String) && field(value, "snapshot").is_none()
 }
 
 fn is_tool_use(block: Value) -> bool {

@@ -132,6 +132,7 @@ fn read_chunk(chunk: Value, transcript: &mut Transcript) {
         }
         super::lone::read_content(content, transcript);
         transcript.refuse(field(delta, "refusal"));
+        transcript.reason(delta);
         calls.for_each(|call| read_call_piece(call, field(call, "index"), transcript));
         read_ending(choice, transcript);
     }
@@ -149,7 +150,9 @@ pub fn read_call_piece(call: Value, key: Option<Value>, transcript: &mut Transcr
         None => transcript.block_in(key).is_none(),
     };
     if is_new {
-        transcript.open_call(key, name).id = id.map(|id| id.source().into());
+        let shares_index = key.is_some() && transcript.block_in(key).is_some();
+        let block = transcript.open_call(key, name);
+        (block.id, block.shares_index) = (id.map(|id| id.source().into()), shares_index);
     } else if let (Some(name), Some(block)) = (name, transcript.block_in(key)) {
         block.tool = Some(name.to_text().into());
     }

@@ -62,6 +62,7 @@ pub fn read_message(message: Value, transcript: &mut Transcript) {
     }
     chat::calls_in(message).for_each(|call| chat::read_tool_call(call, transcript));
     transcript.refuse(field(message, "refusal"));
+    transcript.reason(message);
 }
 
 /// Text, or a list of any protocol's blocks.

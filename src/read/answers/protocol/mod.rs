@@ -6,6 +6,7 @@ mod bedrock;
 mod chat;
 mod cohere;
 mod error;
+mod framework;
 mod gemini;
 mod interactions;
 mod langchain;
@@ -18,6 +19,7 @@ mod vercel;
 
 pub use chat::NAME as CHAT_COMPLETIONS;
 pub use error::{error_in, is_bare_complaint, message_of_error, unmistakable_error};
+pub use framework::speaker as framework_speaker;
 pub use langchain::speaker as langchain_speaker;
 pub use partial_args::PartialArguments;
 
@@ -25,8 +27,9 @@ use super::transcript::Transcript;
 use crate::text::json::{Kind, Value};
 
 /// The first shape that fits counts, so the more particular protocols come first.
-static PROTOCOLS: [&Protocol; 14] = [
+static PROTOCOLS: [&Protocol; 15] = [
     &batch_line::PROTOCOL,
+    &framework::PROTOCOL,
     &langchain::PROTOCOL,
     &responses::PROTOCOL,
     &interactions::PROTOCOL,
