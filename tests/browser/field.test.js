@@ -16,10 +16,43 @@ inBrowsers(["chromium"], (it) => {
     assert.equal(await tab.isVisible("#field-choice"), false);
   });
 
-  it("enables Retry exactly where the core has a prompt", async (tab) => {
+  it("lets the user choose any field or the whole, where nothing was offered", async (tab) => {
+    assert.match(await tab.check({ type: "object" }, { meta: {}, note: [1] }), /^Matches/);
+    await tab.click("Choose what to check");
+    await tab.click("$.note");
+    assert.match(await tab.status(), /must be object/);
+    await tab.click("Choose what to check");
+    await tab.text("dialog[open]");
+    await tab.press("Mod", "a");
+    await tab.page.keyboard.type("$.meta\n");
+    assert.match(await tab.status(), /^Matches/);
+    assert.match(await tab.text("#field-choice"), /^Checking only \$\.meta/);
+  });
+
+  it("takes the user's word that the whole value is the answer", async (tab) => {
+    await tab.check(ORDER, { id: "q1", prompt: "Take the order.", output: BAD_ORDER });
+    await tab.click("The whole value is the answer");
+    assert.match(await tab.status(), /^Does not match/);
+    assert.deepEqual(await tab.paths(), ["$.prompt", "$.output"]);
+    await tab.click("Let Misfit find the answer");
+    assert.match(await tab.status(), /in a field/);
+  });
+
+  it("keeps the way back to the whole answer in view once the field is missing", async (tab) => {
+    await tab.check(ORDER, { prompt: "Take the order.", output: BAD_ORDER });
+    await tab.click("Check $.output");
+    await tab.paste("Answer", { id: "A" });
+    assert.match(await tab.status(), /missing/);
+    assert.ok(await tab.isVisible("#end-field-choice"));
+    await tab.click("Clear", 1);
+    await tab.reload();
+    assert.ok(await tab.isVisible("#end-field-choice"));
+  });
+
+  it("offers Retry exactly where the core has a prompt", async (tab) => {
     const canRetry = async (answer) => {
       await tab.check(ORDER, answer);
-      return tab.page.$eval("#retry", (button) => !button.disabled);
+      return tab.isVisible("#retry");
     };
     assert.equal(await canRetry(response({ content: '{"id": "A"}' }, "length")), true);
     assert.equal(await canRetry({ error: { message: "Slow down." } }), false);

@@ -18,7 +18,7 @@ inBrowsers(["chromium"], (it) => {
     assert.deepEqual(await tab.texts("#answer-editor .underline"), ['"ann@shop.test"']);
     assert.match(
       await tab.text("#gates"),
-      /custom validators.*Pydantic would refuse it\. to: .*type=value_error/s,
+      /Pydantic would refuse it\. to: .*type=value_error.*custom validators/s,
     );
     await tab.click("Show it");
     assert.deepEqual(await tab.selection(), ["Answer", '"ann@shop.test"']);

@@ -82,6 +82,30 @@ inBrowsers(["chromium", "firefox"], (it) => {
     }
   });
 
+  it("works offline on a host that serves the folder without its slash", async (tab, context) => {
+    const away = [308, { Location: "/misfit" }];
+    const site = await host(context, {
+      "/service-worker.js": [404],
+      "/misfit/": away,
+      "/misfit/index.html": away,
+    });
+    await tab.page.goto(site.url.slice(0, -1));
+    assert.ok((await tab.waitFor("#notice", "offline")).includes(site.url));
+    await tab.page.waitForFunction(
+      async (url) => (await navigator.serviceWorker.getRegistration(url)).active?.state === "activated",
+      { polling: 20 },
+      site.url,
+    );
+    site.goOffline();
+    assert.match(await tab.reload(), /3 violations/);
+  });
+
+  it.once("says so if a host has no service worker for it", async (tab, context) => {
+    const site = await host(context, { "/misfit/service-worker.js": [404] });
+    await tab.page.goto(site.url);
+    await tab.waitFor("#notice", "will not open offline");
+  });
+
   it("lets a host ask for a sign-in, and does not keep that page as its own", async (tab, context) => {
     const site = await host(context);
     await visit(tab, site.url);

@@ -21,8 +21,9 @@ async function openLargeAnswer(tab) {
 
 inBrowsers(["chromium", "firefox"], (it) => {
   it("keeps the texts and options through a reload, for this tab only", async (tab, context) => {
-    await tab.click("Check formats");
     await tab.check({ format: "date" }, '"😀"');
+    await tab.click("Check formats");
+    await tab.status();
     assert.match(await tab.reload(), /1 violation/);
     assert.equal(await tab.contents("Answer"), '"😀"');
     assert.equal(await tab.page.evaluate(() => localStorage.length), 0);
@@ -127,6 +128,54 @@ inBrowsers(["chromium", "firefox"], (it) => {
     }
   });
 
+  it.once("keeps what is set aside when the storage is full, and says so if it cannot", async (tab) => {
+    tab.page.on("dialog", (dialog) => dialog.accept());
+    await tab.page.evaluate(() => sessionStorage.setItem("filler", "x".repeat(5_150_000)));
+    const openFiles = async (...letters) => {
+      for (const letter of letters) {
+        await tab.dropOn("Answer", `${letter}.json`, `"${letter.repeat(50_000)}"`);
+        await tab.waitFor("#answer-editor", letter.repeat(9));
+      }
+    };
+    await openFiles("a", "b", "c", "d");
+    await tab.reload();
+    assert.equal(await tab.text("#set-aside-all"), "Show all 3");
+    await tab.page.evaluate(() => {
+      history.replaceState = () => {
+        throw new Error("too large");
+      };
+    });
+    await openFiles("e");
+    await tab.waitFor("#notice", "storage is full");
+  });
+
+  it.once("copies the amber caveats with a report", async (tab) => {
+    await tab.check({ type: "object", requried: ["id"] }, {});
+    await tab.click("Copy report");
+    assert.match(await tab.copied(), /\*\*Result:\*\* passed[^\n]*\n\n[^\n]*"requried"[^\n]*\n\n\*\*Ajv/);
+  });
+
+  it("shares a provider check as it is seen: in a report, a link and a reload", async (tab, context) => {
+    await tab.check({ type: "array", items: { type: "string" } }, "\n");
+    await tab.waitFor("#providers", "Sent as");
+    await tab.page.click('#providers [value="anthropic"]');
+    await tab.page.select("#providers select", "tool");
+    const seen = (tab) => tab.waitFor('#providers [value="anthropic"][aria-pressed="true"]', "refused");
+    const before = await seen(tab);
+    await tab.click("Copy report");
+    assert.match(
+      await tab.copied(),
+      /^## Misfit provider check\n\n\*\*Anthropic strict:\*\* refused.*a tool's arguments/s,
+    );
+    await tab.click("Copy link");
+    const link = await tab.copied();
+    await tab.reload();
+    assert.equal(await seen(tab), before);
+    const other = await tab.openAnother(`${link}).`, context);
+    assert.equal(await seen(other), before);
+    assert.equal(await other.page.$eval("#providers select", ({ value }) => value), "tool");
+  });
+
   it.once("copies a report as Markdown, in which the user's text is inert", async (tab) => {
     await tab.check(
       { additionalProperties: { type: "number" } },
@@ -151,8 +200,9 @@ inBrowsers(["chromium", "firefox"], (it) => {
   });
 
   it("makes a link only when asked, and says what it holds and who can open it", async (tab, context) => {
-    await tab.click("Check formats");
     await tab.check({ format: "date" }, '"😀"');
+    await tab.click("Check formats");
+    await tab.status();
     assert.equal(await tab.page.evaluate(() => location.href), pageUrl);
     await tab.click("Copy link");
     const link = await tab.copied();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { inBrowsers } from "./driver.js";
-import { BAD_ORDER, GOOD_ORDER, ORDER, response } from "./samples.js";
+import { BAD_ORDER, call, GOOD_ORDER, ORDER, response, tool } from "./samples.js";
 
 inBrowsers(["chromium", "firefox"], (it) => {
   it("previews a repair, and applies it as one undoable step", async (tab) => {
@@ -67,12 +67,11 @@ inBrowsers(["chromium", "firefox"], (it) => {
     );
     await tab.click("Schema explained");
     await tab.waitFor("#explanation", "zip");
-    const rows = await tab.texts(".tree > li");
-    assert.deepEqual(
-      rows.map((row) => row.endsWith("1 violation")),
-      [false, false, false, false, true],
-    );
-    assert.match(rows[4], /^zip.*5 characters/);
+    const [definition, use] = await tab.texts(".tree > .fails");
+    assert.match(definition, /^zip.*5 characters.*1 violation at \$\.to\.zip$/);
+    assert.match(use, /^to.*The same as #\/\$defs\/place.*1 violation inside$/);
+    await tab.click("Go to it");
+    assert.equal(await tab.text(":focus"), "from");
     await tab.click("zip");
     assert.match((await tab.selection()).join(), /^Schema,"zip": \{/);
     await tab.click("1 violation");
@@ -81,13 +80,74 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.doesNotMatch(await tab.waitFor("#explanation", "boolean"), /zip/);
   });
 
-  it.once("marks a fault inside a recursion where it recurs, and not at the root", async (tab) => {
-    const properties = { name: { type: "string" }, children: { items: { $ref: "#" } } };
-    const schema = { properties, required: ["name"], additionalProperties: false };
-    await tab.check(schema, { name: "a", children: [{ name: 1 }, { name: "b", children: [{ x: 1 }] }] });
-    await tab.click("Schema explained");
-    await tab.waitFor("#explanation", "cycle");
-    assert.match((await tab.texts(".tree > .fails")).join("|"), /^each item[^|]*3 violations$/);
+  it.once(
+    "explains a recursive union once, and marks the branch that was used and a missing field",
+    async (tab) => {
+      const names = ["Add", "Sub", "Mul", "Div", "Pow", "Min", "Max"];
+      const operand = { anyOf: [...names.map((name) => ({ $ref: `#/$defs/${name}` })), { type: "number" }] };
+      const operation = (title) => ({
+        title,
+        type: "object",
+        properties: { op: { const: title.toLowerCase() }, left: operand, right: operand },
+        required: ["op", "left", "right"],
+      });
+      const $defs = Object.fromEntries(names.map((name) => [name, operation(name)]));
+      await tab.check(
+        { properties: { sum: operand, last: { type: "string" } }, $defs },
+        { sum: { op: "mul", left: 1 } },
+      );
+      await tab.click("Schema explained");
+      await tab.waitFor("#explanation", "cycle");
+      const rows = await tab.texts(".tree > li");
+      assert.match(rows.at(-1), /^last/);
+      const marked = rows.findIndex((row) => row.endsWith("violation"));
+      assert.match(rows[marked], /^right/);
+      assert.match(
+        rows.slice(0, marked).findLast((row) => row.startsWith("op ")),
+        /"mul"/,
+      );
+    },
+  );
+
+  it.once(
+    "gives after Apply the result that it previewed, for a chosen field and for one of several tools",
+    async (tab) => {
+      const line = { properties: { qty: { type: "integer" }, unit: { default: "kg" } }, required: ["qty"] };
+      const tools = { tools: [tool("order", ORDER), tool("line", line)] };
+      const setUps = [
+        async () => {
+          await tab.check(line, { prompt: "One line.", output: { qty: "2" } });
+          await tab.click("Check $.output");
+        },
+        async () => {
+          await tab.check(tools, response({ tool_calls: [call("line", { qty: "2" })] }));
+        },
+      ];
+      for (const setUp of setUps) {
+        for (const [mend, result] of [
+          ["Repair", /^Matches/],
+          ["Fill defaults", /1 violation/],
+        ]) {
+          await tab.page.select("#examples", "A union");
+          await setUp();
+          await tab.status();
+          await tab.click(mend);
+          const previewed = await tab.text("dialog[open] .status");
+          await tab.click("Apply");
+          assert.equal(await tab.status(), previewed);
+          assert.match(previewed, result);
+        }
+      }
+    },
+  );
+
+  it.once("leaves out a default that the model gave under another spelling, and says why", async (tab) => {
+    await tab.check({ properties: { id: {}, currency: { default: "USD" } } }, { id: 1, Currency: "EUR" });
+    await tab.click("Fill defaults");
+    assert.match(
+      await tab.text("dialog[open]"),
+      /nothing to fill in.*Left out.*"Currency", which seems to mean/s,
+    );
   });
 
   it("takes the document that a $ref needs, typed or dropped", async (tab) => {

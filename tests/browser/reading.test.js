@@ -48,16 +48,63 @@ inBrowsers(["chromium"], (it) => {
     }
   });
 
-  it("goes to the paste for an edit, and stays there while the user types", async (tab) => {
-    await tab.check(ORDER, minifiedResponse(JSON.stringify(BAD_ORDER)));
+  it("underlines prose and a fence in the model's own text, as one row above the violations", async (tab) => {
+    await tab.check(ORDER, minifiedResponse(`Here:\n\`\`\`json\n${JSON.stringify(BAD_ORDER)}\n\`\`\``));
+    await tab.page.waitForSelector("#model-text", { visible: true });
+    assert.deepEqual(await tab.texts("#model-text .underline"), ["Here:", "```json", "7", "0"]);
+    assert.equal((await tab.texts("#findings .note")).length, 1);
+  });
+
+  it("finds an escape as it is written, and counts the matches", async (tab) => {
+    await tab.check("{}", String.raw`["a\nb\n", "\\d"]`);
+    await tab.page.click("#answer-find");
+    for (const [wanted, count] of [
+      ["\\n", /^[12] of 2$/],
+      ["\\\\d", /^1 of 1$/],
+      ["x", /^None found$/],
+    ]) {
+      await tab.press("Mod", "a");
+      await tab.page.keyboard.type(`${wanted}\n`);
+      assert.match(await tab.text(".find-count"), count);
+    }
+    await tab.press("Escape");
+    assert.deepEqual(await tab.texts(".find"), []);
+  });
+
+  it("takes a line break alone for no answer", async (tab) => {
+    assert.match(await tab.check(ORDER, "\n"), /^Paste the model's answer/);
+    await tab.waitFor("#providers", "OpenAI");
+  });
+
+  it("puts the sentence of line 1 below it, clear of the buttons", async (tab) => {
+    await tab.check({ type: "string" }, "1");
+    await tab.click("Show in JSON");
+    await tab.page.waitForFunction(
+      () => {
+        const [sentence, header] = [".at-caret", "#answer-pane > header"].map((selector) =>
+          document.querySelector(selector)?.getBoundingClientRect(),
+        );
+        return sentence?.top >= header.bottom;
+      },
+      { timeout: 5000 },
+    );
+  });
+
+  it("lets no key or paste in the model's own text change the answer, and leads to the paste for that", async (tab) => {
+    const pasted = minifiedResponse(JSON.stringify(BAD_ORDER));
+    await tab.check(ORDER, pasted);
     await tab.page.waitForSelector("#model-text", { visible: true });
     await tab.click("Show in JSON", 1);
-    await tab.press("Backspace");
-    await tab.page.keyboard.type("3");
+    await tab.page.keyboard.type("10");
+    await tab.pasteAtCursor(MODEL_TEXT, "10");
+    await tab.waitFor("#notice", "Replace the whole answer");
+    assert.equal(await tab.text("#answer-editor .cm-content"), pasted);
+    await tab.click("Edit the paste");
+    await tab.page.keyboard.type("10");
     assert.match(await tab.status(), /1 violation/);
     assert.equal(await tab.isVisible("#model-text"), false);
     await tab.click("Show the model's own text");
-    await tab.waitFor("#model-text", '"qty": 3');
+    await tab.waitFor("#model-text", '"qty": 10');
   });
 
   it("gives an underline's sentence under the pointer and at the caret", async (tab) => {
@@ -68,12 +115,12 @@ inBrowsers(["chromium"], (it) => {
     assert.equal(await tab.text(".at-caret"), "Expected at least 1, but found 0.");
   });
 
-  it("folds a block, and opens it for a value inside", async (tab) => {
+  it("folds a block, says what it hides, and opens it for a value inside", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
     await (
       await tab.page.$$('#answer-editor .cm-gutterElement:not([style*="hidden"]) .fold-marker')
     )[1].click();
-    assert.match(await tab.waitFor("#answer-editor", "…"), /"lines": \[…\]/);
+    assert.match(await tab.waitFor("#answer-editor", "…"), /"lines": \[…1 inside\]/);
     await tab.click("Show in JSON", 1);
     assert.deepEqual(await tab.selection(), ["Answer", "0"]);
   });

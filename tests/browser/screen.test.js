@@ -123,6 +123,62 @@ inBrowsers(["chromium"], (it) => {
     assert.deepEqual(await tab.texts("#status .good"), []);
   });
 
+  it("has the first violation in view at 1366 by 768, under the longest status", async (tab) => {
+    await tab.page.setViewport({ width: 1366, height: 768 });
+    const content = `Here:\n\`\`\`json\n${JSON.stringify(BAD_ORDER)}\n\`\`\``;
+    await tab.check({ $schema: "http://json-schema.org/draft-07/schema#", ...ORDER }, response({ content }));
+    await tab.page.select("#gate", "all");
+    await tab.waitFor("#gates", "Zod");
+    assert.ok(await tab.page.evaluate(isInSight, ".violation .row-controls"));
+  });
+
+  it("cuts neither the status at 200% zoom nor a tab's name at 320 pixels", async (tab) => {
+    await tab.check({ $schema: "http://json-schema.org/draft-07/schema#", ...ORDER }, BAD_ORDER);
+    await tab.page.select("#gate", "all");
+    await tab.status();
+    await tab.page.setViewport({ width: 683, height: 350 });
+    const isCut = (boxes) => boxes.some((box) => box.scrollHeight > box.clientHeight);
+    assert.equal(await tab.page.$$eval("#status-frame, #gates", isCut), false);
+    await tab.dropOn("Answer", "run.jsonl", "{}\n{}\n");
+    await tab.page.waitForSelector("#batch-tab", { visible: true });
+    await tab.page.setViewport({ width: 320, height: 568 });
+    const lineCounts = (tabs) =>
+      tabs.map((name) => {
+        const range = new Range();
+        range.selectNodeContents(name);
+        return range.getClientRects().length;
+      });
+    assert.deepEqual(await tab.page.$$eval('[role="tab"]', lineCounts), [1, 1, 1, 1]);
+  });
+
+  it("shows only the controls that apply", async (tab) => {
+    const assertShown = async (expected) => {
+      const shown = () =>
+        [...document.querySelectorAll("#result > footer :is(button, input, select)")]
+          .filter((control) => control.checkVisibility())
+          .map(({ id }) => id)
+          .join(" ");
+      await tab.page.waitForFunction(`(${shown})() === "${expected}"`, { timeout: 5000 }).catch(() => {});
+      assert.equal(await tab.page.evaluate(shown), expected);
+    };
+    await tab.check({ $schema: "https://json-schema.org/draft/2020-12/schema", type: "object" }, {});
+    await assertShown("copy-report gate");
+    await tab.check(
+      { properties: { day: { format: "date", default: "" } }, required: ["day"] },
+      "```\n{}\n```",
+    );
+    await assertShown("repair retry fill-defaults copy-report gate formats as-it-stands draft");
+    await tab.click("Clear");
+    await assertShown("");
+    assert.equal(await tab.isVisible("#schema-clear"), false);
+  });
+
+  it("gives the focus back after Dismiss", async (tab) => {
+    await tab.click("Copy report");
+    await tab.click("Dismiss");
+    assert.equal(await tab.text(":focus"), "Copy report");
+  });
+
   it("lets a notice leave by itself", async (tab) => {
     await tab.hurry();
     await tab.click("Copy report");

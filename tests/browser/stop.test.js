@@ -35,7 +35,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.waitFor('[role="status"]', "Still checking");
     await tab.click("Stop");
     const status = await tab.status();
-    assert.match(status, /stopped/);
+    assert.match(status, /stopped.*The pattern "\^\(\?=a\)\(a\+\)\+\$" was running/);
     assert.doesNotMatch(status, /10 s/);
     await tab.click("Run again");
     await tab.click("Stop");
@@ -43,6 +43,15 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.ok(await tab.isVisible("#tool"));
     await tab.page.select("#tool", "quick");
     assert.match(await tab.status(), /accepted/);
+  });
+
+  it.once("points at the copy of a repeated pattern that was running", async (tab) => {
+    const schema = `{"properties": {\n"a": ${JSON.stringify(BACKTRACKING)},\n"b": ${JSON.stringify(BACKTRACKING)}}}`;
+    await tab.paste("Schema", schema);
+    await tab.paste("Answer", `{"a": "a", "b": ${RUNAWAY}}`);
+    await tab.click("Stop");
+    await tab.status();
+    assert.match(await tab.text("#findings .place"), /^line 3,/);
   });
 
   it.once("takes the old result away while a key is held down", async (tab) => {

@@ -37,8 +37,10 @@ class User {
     return latest;
   }
   async reload() {
-    new TabStore().saveNow(this.workspace.kept);
+    const { kept } = this.workspace;
+    new TabStore().saveNow(kept);
     this.#open(await new TabStore().read());
+    assert.deepEqual(plain(this.workspace.work), plain(kept.work));
   }
   reloadInDialog(address, text) {
     this.workspace.setDraft({ documents: { [address]: text } });

@@ -61,8 +61,6 @@ export async function runSequence(seed, length, user) {
       if (!present.has(mark)) owed.delete(mark);
     const lost = [...owed].filter((mark) => !present.has(mark));
     assert.deepEqual(lost, [], `Seed ${seed} loses work:\n${log.join("\n")}`);
-    if (name.startsWith("reload"))
-      assert.deepEqual(marksIn(after.work), marksIn(before.work), `Seed ${seed}`);
     before = after;
   }
 }

@@ -1,10 +1,12 @@
 import { standardKeymap } from "@codemirror/commands";
 import { foldKeymap } from "@codemirror/language";
-import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { openSearchPanel, searchKeymap } from "@codemirror/search";
 import { EditorSelection, EditorState, type Text, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { EditByHand } from "../work/workspace.ts";
 import { BY_PROGRAM, differenceOf, onEditsByHand, REFORMAT } from "./edits.ts";
+import { find } from "./find.ts";
+import { foldSigns } from "./fold-signs.ts";
 import { highlight, type Mark, setHighlight, setMarks, type TextRange, underlines } from "./marks.ts";
 import { sentences } from "./sentences.ts";
 import { syntax } from "./syntax.ts";
@@ -45,9 +47,10 @@ export class Editor {
       lineNumbers(),
       highlightSpecialChars(),
       syntax,
-      search({ top: true }),
+      find,
       underlines,
       highlight,
+      foldSigns,
       sentences(goBack),
       wrapping,
       EditorView.contentAttributes.of({ "aria-label": settings.name, tabindex: "0" }),

@@ -44,9 +44,9 @@ export const highlight = StateField.define<DecorationSet>({
   provide: (field) => EditorView.outerDecorations.from(field),
 });
 
-function underline({ span, message, isWarning }: Mark, text: Text) {
-  const decoration = Decoration.mark({ class: isWarning ? "underline warning" : "underline", message });
-  return visiblePlaces(span, text).map(({ start, end }) => decoration.range(start, end));
+function underline(mark: Mark, text: Text) {
+  const decoration = Decoration.mark({ class: mark.isWarning ? "underline warning" : "underline", mark });
+  return visiblePlaces(mark.span, text).map(({ start, end }) => decoration.range(start, end));
 }
 
 function visiblePlaces({ start, end }: TextRange, text: Text): TextRange[] {

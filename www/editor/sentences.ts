@@ -22,11 +22,16 @@ export function sentences(goBack: () => void): Extension {
     const messages = messagesAt(state, position).filter((message) => !alreadyShown.includes(message));
     return messages.length > 0 ? tooltipOf(position, "", messages) : null;
   });
-  // Sideways a sentence stays within its own box, so that it does not cover the result.
+  // A sentence stays within its own box, so that it covers neither the result nor the buttons above line 1.
   const space = tooltips({
-    tooltipSpace: ({ dom }) => {
-      const { left, right } = dom.getBoundingClientRect();
-      return { left: left + MARGIN_PIXELS, right: right - MARGIN_PIXELS, top: 0, bottom: innerHeight };
+    tooltipSpace: ({ scrollDOM }) => {
+      const { left, right, top } = scrollDOM.getBoundingClientRect();
+      return {
+        left: left + MARGIN_PIXELS,
+        right: right - MARGIN_PIXELS,
+        top: Math.max(0, top),
+        bottom: innerHeight,
+      };
     },
   });
   return [atCaret, underPointer, space];
@@ -35,7 +40,7 @@ export function sentences(goBack: () => void): Extension {
 function messagesAt(state: EditorState, position: number): string[] {
   const messages = new Set<string>();
   state.field(underlines).between(position, position, (_from, _to, { spec }) => {
-    messages.add(spec.message);
+    messages.add(spec.mark.message);
   });
   return [...messages].slice(0, MOST_SENTENCES);
 }

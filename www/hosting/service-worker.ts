@@ -37,7 +37,8 @@ function load(address: string): Promise<Response> {
 }
 
 async function keepFirstCopy(): Promise<void> {
-  for (const address of ADDRESSES) {
+  // Some hosts redirect both to the folder's name without its slash.
+  for (const address of [...ADDRESSES, folder.slice(0, -1)]) {
     if (await load(address).then(keep, () => false)) return;
   }
 }

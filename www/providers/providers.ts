@@ -29,10 +29,9 @@ export class Providers {
   #report: Report | undefined;
   /** Kept while only the answer changes. */
   #checked: ProviderReport | undefined;
-  #chosen: RewriteTarget | undefined;
-  #use: Use = "format";
   #wasAnswerEmpty = false;
-  #wasRequest = false;
+  /** Unknown for work that has just come in with its own choice of mode, as from a link. */
+  #wasRequest: boolean | undefined;
   #scrollTop = 0;
 
   constructor(workspace: Workspace, checker: Checker, tabs: Tabs, actions: RowActions) {
@@ -46,16 +45,36 @@ export class Providers {
       this.#report = undefined;
       this.#panel.inert = true;
     });
+    workspace.onReplace(({ options }) => {
+      if (options) this.#wasRequest = undefined;
+    });
     tabs.addEventListener("change", () => {
       if (tabs.selected === "providers") this.#refresh();
       else if (this.#report) workspace.schema.mark(underlinesOf(this.#report, "schema"));
     });
   }
 
+  /** The two choices are part of the work, so that a reload and a link show the same. */
+  get #chosen(): RewriteTarget | undefined {
+    return this.#workspace.options.target;
+  }
+
+  set #chosen(target: RewriteTarget | undefined) {
+    this.#workspace.setProviderChoice({ target });
+  }
+
+  get #use(): Use {
+    return this.#workspace.options.use ?? "format";
+  }
+
+  set #use(use: Use) {
+    this.#workspace.setProviderChoice({ use: use === "tool" ? use : undefined });
+  }
+
   /** The tab comes forward when the answer box is emptied, and steps back when it is filled. */
   show(report: Report): void {
     this.#report = report;
-    const isAnswerEmpty = this.#workspace.answer.length === 0;
+    const isAnswerEmpty = this.#workspace.answer.isBlank;
     // A schema that cannot be used has its faults listed among the violations.
     if (isAnswerEmpty === this.#wasAnswerEmpty || (isAnswerEmpty && report.status === "bad-schema")) {
       this.#refresh();
@@ -104,7 +123,7 @@ export class Providers {
       if (report !== this.#report) return;
       this.#checked = checked;
       // What a request is really sent as matters more than an earlier choice.
-      if (checked.asSent && !this.#wasRequest) this.#chosen = undefined;
+      if (checked.asSent && this.#wasRequest === false) this.#chosen = undefined;
       this.#wasRequest = checked.asSent !== undefined;
       this.#draw(checked, report);
     } catch (error) {

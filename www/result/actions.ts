@@ -5,10 +5,11 @@ import { copy } from "../ui/clipboard.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { byId, h } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
+import type { Tabs } from "../ui/tabs.ts";
 import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { gateOptions } from "./gates.ts";
-import { previewChange } from "./preview.ts";
+import { checkOptions } from "./gates.ts";
+import { previewChange, stateAfter } from "./preview.ts";
 import { noteOf } from "./summary.ts";
 
 const MENDS = {
@@ -33,7 +34,7 @@ export class Actions {
   readonly #current: () => Report | undefined;
 
   /** `current` gives the report on the text as it is now, if there is one yet. */
-  constructor(workspace: Workspace, checker: Checker, current: () => Report | undefined) {
+  constructor(workspace: Workspace, checker: Checker, tabs: Tabs, current: () => Report | undefined) {
     this.#workspace = workspace;
     this.#checker = checker;
     this.#current = current;
@@ -41,37 +42,48 @@ export class Actions {
     byId("fill-defaults").onclick = () => this.mend("fillDefaults");
     byId("retry").onclick = () => this.#ask((report) => checker.retryPrompt(report), offerRetryPrompt);
     byId("copy-report").onclick = () => {
-      const { schema, answer, options } = workspace.work;
-      this.#ask(
-        (report) =>
-          checker.markdown(report, schema, answer, { ...optionsOf(options), ...gateOptions(options) }),
-        (markdown) => copy(markdown, "Report", "It is Markdown, and quotes both texts."),
-      );
+      if (workspace.answer.isBlank || tabs.selected === "providers") this.#copyProviderCheck();
+      else this.#copyReport();
     };
-  }
-
-  enableFor(report: Report | undefined): void {
-    const status = report?.status ?? "stopped";
-    const isFaulty = ["invalid", "not-json"].includes(status) && this.#workspace.answer.length > 0;
-    const isEnabled = {
-      repair: isFaulty,
-      retry: report?.retryable === true && this.#workspace.answer.length > 0,
-      "fill-defaults": isFaulty || status === "valid" || status === "undecided",
-      "copy-report": report !== undefined,
-    };
-    for (const [id, enabled] of Object.entries(isEnabled)) byId<HTMLButtonElement>(id).disabled = !enabled;
   }
 
   mend(call: keyof typeof MENDS): void {
     const { schema, answer, options } = this.#workspace.work;
     const { title, whenImpossible, whenUnchanged } = MENDS[call];
     this.#ask(
-      () => this.#checker[call](schema, answer, { ...optionsOf(options), ...gateOptions(options) }),
-      (change, report) => {
+      async () => {
+        const change = await this.#checker[call](schema, answer, checkOptions(options));
+        if (!change) return undefined;
+        // The preview shows the very check that will follow Apply.
+        const after = stateAfter(change, options);
+        return {
+          change,
+          after,
+          report: await this.#checker.check(schema, after.answer, checkOptions(after.options)),
+        };
+      },
+      (mended, report) => {
         const isUnwrapped = noteOf(report, "unwrapped-answer") !== undefined;
-        if (change) previewChange(this.#workspace, { title, change, whenUnchanged, isUnwrapped });
+        if (mended) previewChange(this.#workspace, { ...mended, title, whenUnchanged, isUnwrapped });
         else openDialog(title, [h("p", {}, whenImpossible)]);
       },
+    );
+  }
+
+  #copyReport(): void {
+    const { schema, answer, options } = this.#workspace.work;
+    this.#ask(
+      (report) => this.#checker.markdown(report, schema, answer, checkOptions(options)),
+      (markdown) => copy(markdown, "Report", "It is Markdown, and quotes both texts."),
+    );
+  }
+
+  #copyProviderCheck(): void {
+    const { schema, options } = this.#workspace.work;
+    const target = options.target === "as-sent" ? undefined : options.target;
+    this.#ask(
+      () => this.#checker.providersMarkdown(schema, target, { ...optionsOf(options), use: options.use }),
+      (markdown) => copy(markdown, "Provider check", "It is Markdown, and quotes the schema."),
     );
   }
 

@@ -1,11 +1,10 @@
 // The schema's constraints in plain words, with those that fail marked.
-import type { Checker, ExplainedNode, Report, Violation } from "../../worker/library/types.ts";
+import type { Checker, ExplainedNode, Report } from "../../worker/library/types.ts";
 import { counted, messageOf } from "../../worker/wording/words.ts";
 import { button, byId, fill, h, remark, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { failuresByNode } from "./failures.ts";
+import { checkOptions } from "./gates.ts";
 import type { RowActions } from "./rows.ts";
 
 const DEEPEST_INDENT = 12;
@@ -31,20 +30,19 @@ export class Explanation {
     });
   }
 
-  async show(part: Report): Promise<void> {
+  /** `position` is the part's among those of its report. */
+  async show(part: Report, position: number): Promise<void> {
     if (part === this.#part) return;
     this.#part = part;
-    const { schema, options } = this.#workspace.work;
+    const { schema, answer, options } = this.#workspace.work;
     const contents = await this.#checker
-      .explain(schema, { ...optionsOf(options), tool: part.tool ?? options.tool })
+      .explainWith(schema, answer, position, { ...checkOptions(options), tool: part.tool ?? options.tool })
       .then(
         ({ nodes, truncated, schemaIssues, notes }) => {
           const cause = schemaIssues.find(({ fatal }) => fatal) ?? notes.at(-1);
           if (nodes.length === 0) return [remark(`There is nothing to explain yet. ${cause?.message ?? ""}`)];
-          const failures = failuresByNode(nodes, part.violations);
-          const tree = new PagedList("tree", nodes, (node) => this.#row(node, failures.get(node) ?? []), 200);
           return [
-            tree.element,
+            this.#tree(nodes, part),
             truncated && remark("The schema goes on, but is too large to explain in full."),
           ];
         },
@@ -56,28 +54,45 @@ export class Explanation {
     this.panel.scrollTop = this.#scrollTop;
   }
 
-  #row(node: ExplainedNode, failures: Violation[]): HTMLLIElement {
-    const { label, summary, span, depth } = node;
-    const [first] = failures;
-    const name = label || '""';
-    const row = h(
-      "li",
-      { className: first ? "fails" : "", ariaLevel: String(depth + 1) },
-      h(
+  #tree(nodes: ExplainedNode[], { violations }: Report): HTMLElement {
+    // These are marked in a definition that stands under another field, so their marks say where they are.
+    const reachedByLink = new Set(
+      nodes.flatMap((node) => (node.sameAs === undefined ? [] : (node.violations ?? []))),
+    );
+    const goTo = (node: ExplainedNode | undefined) => {
+      const row = node && tree.rowOf(node);
+      row?.scrollIntoView({ block: "center" });
+      row?.querySelector("button")?.focus({ preventScroll: true });
+    };
+    const markOf = ({ sameAs, violations: indices = [] }: ExplainedNode) => {
+      const own = indices.filter((index) => index < violations.length);
+      const [index = -1] = own;
+      const first = violations[index];
+      if (!first) return undefined;
+      const where =
+        sameAs !== undefined
+          ? " inside"
+          : reachedByLink.has(index) && `${own.length > 1 ? ", first" : ""} at ${first.path}`;
+      const onclick = () => this.#actions.showViolation(first);
+      const properties = { type: "button", className: "link failures", onclick } as const;
+      return h("button", properties, symbol("bad"), counted(own.length, "violation") + (where || ""));
+    };
+    const rowOf = (node: ExplainedNode) => {
+      const { label, summary, span, depth, sameAs } = node;
+      const name = label || '""';
+      const mark = markOf(node);
+      const sentence = h(
         "p",
         {},
         span ? button(name, () => this.#actions.show("schema", span), "link name") : h("b", {}, name),
-        ` ${summary}`,
-      ),
-      first &&
-        h(
-          "button",
-          { type: "button", className: "link failures", onclick: () => this.#actions.showViolation(first) },
-          symbol("bad"),
-          counted(failures.length, "violation"),
-        ),
-    );
-    row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
-    return row;
+        ` ${summary} `,
+        sameAs !== undefined && button("Go to it", () => goTo(nodes[sameAs]), "link"),
+      );
+      const row = h("li", { className: mark ? "fails" : "", ariaLevel: String(depth + 1) }, sentence, mark);
+      row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
+      return row;
+    };
+    const tree: PagedList<ExplainedNode> = new PagedList("tree", nodes, rowOf, 200);
+    return tree.element;
   }
 }

@@ -4,7 +4,6 @@ import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol, type Tone } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { caveatOfPass } from "./caveats.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
 import { statusRows } from "./status.ts";
@@ -12,6 +11,7 @@ import { noteOf, summarise, TONES } from "./summary.ts";
 
 /** Notes come first, since they often explain the violations, but must not bury them. */
 const NOTES_AT_FIRST = 5;
+const NOTES_ABOVE_VIOLATIONS = 2;
 
 export class Findings {
   readonly panel = byId("findings");
@@ -61,6 +61,14 @@ export class Findings {
       const chosen = part.schemaIssues.filter((issue) => issue.fatal === fatal);
       return new PagedList("rows", chosen, (issue) => issueRow(issue, actions)).element;
     };
+    const firstOffer = notes.find(({ kind }) => kind === "answer-inside");
+    const rowOfNote = (note: Note) =>
+      noteRow(note, actions, part.tools, note === firstOffer && actions.offerWhole());
+    const hasViolations = part.violations.length > 0;
+    const canWait = ({ about, severity }: Note) =>
+      hasViolations && about === "schema" && severity === "warning";
+    const notesAtFirst = hasViolations ? NOTES_ABOVE_VIOLATIONS : NOTES_AT_FIRST;
+    const leadingNotes = notes.filter((note) => !canWait(note));
     this.#violations = new PagedList("rows", part.violations, (violation) =>
       violationRow(violation, actions),
     );
@@ -69,10 +77,11 @@ export class Findings {
       this.#body,
       hasOwnVerdict && h("div", { className: "status compact" }, ...statusRows(part)),
       issues(true),
-      new PagedList("rows", notes, (note) => noteRow(note, actions, part.tools), NOTES_AT_FIRST).element,
+      new PagedList("rows", leadingNotes, rowOfNote, notesAtFirst).element,
       this.#violations.element,
       part.truncated && remark(`Only the first ${numeral(part.violations.length)} violations are listed.`),
       part.status === "valid" && remark("No violations."),
+      new PagedList("rows", notes.filter(canWait), rowOfNote, NOTES_AT_FIRST).element,
       issues(false),
       uncheckedFormats(part),
     );
@@ -90,7 +99,7 @@ export class Findings {
 function toneOf(part: Report): Tone {
   // One of several values may be sound by itself, and fail only because the others are there.
   if (part.violations.length === 0 && noteOf(part, "several-values")) return "neutral";
-  return caveatOfPass(part) ? "warning" : TONES[part.severity];
+  return part.caveat ? "warning" : TONES[part.severity];
 }
 
 function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {

@@ -2,11 +2,10 @@
 import type { Gate, GateName, Options, Report } from "../../worker/library/types.ts";
 import { GATE_LABELS, GATE_NAMES, gatesOf } from "../../worker/wording/gates.ts";
 import { button, byId, fill, h, symbol, type Tone } from "../ui/dom.ts";
-import type { Settings } from "../work/work.ts";
+import { optionsOf, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { RowActions } from "./rows.ts";
 
-const ESTIMATE_CAVEAT = "Misfit estimates these, and cannot see custom validators or strict modes.";
 const OUTCOMES = { accepted: "would accept it", refused: "would refuse it", none: "has no estimate" };
 
 /** A library that the user chose decides the outcome. "all", "none" and the likely one only change what is shown. */
@@ -15,6 +14,11 @@ export function gateOptions({ gate }: Settings): Options {
   if (name) return { gate: name };
   if (gate === "all") return { gates: GATE_NAMES };
   return gate === "none" ? {} : { likelyGate: true };
+}
+
+/** All that a check of the answer takes. */
+export function checkOptions(settings: Settings): Options {
+  return { ...optionsOf(settings), ...gateOptions(settings) };
 }
 
 export class GateLine {
@@ -30,24 +34,24 @@ export class GateLine {
     this.#menu.onchange = () => workspace.setOptions({ gate: this.#menu.value || undefined });
   }
 
-  /** Without a report, or an answer, the line has nothing to be about. */
   show(report: Report | undefined): void {
-    this.#line.hidden = report === undefined || this.#workspace.answer.length === 0;
     this.#answers.inert = false;
     this.#menu.value = this.#workspace.options.gate ?? "";
     // A link can name a library that this release does not have.
     if (this.#menu.selectedIndex < 0) this.#menu.value = "";
-    const rows = report ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
+    const hasAnswer = report && !this.#workspace.answer.isBlank;
+    const rows = hasAnswer ? gatesOf(report).map(([name, gate]) => this.#row(name, gate, report)) : [];
     fill(this.#answers, ...rows);
-    fill(byId("gates-caveat"), rows.length > 0 && ESTIMATE_CAVEAT);
+    this.#line.hidden = rows.length === 0;
   }
 
-  /** The text has changed, so no place may be shown. The menu stays, since it may have the focus. */
+  /** The text has changed, so no place may be shown. */
   expire(): void {
     this.#answers.inert = true;
   }
 
   blank(): void {
+    this.#line.hidden = true;
     fill(this.#answers);
   }
 

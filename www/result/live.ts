@@ -2,9 +2,8 @@
 import type { Checker, Report } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
 import { byId, ignoreDoubleClicks } from "../ui/dom.ts";
-import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { gateOptions } from "./gates.ts";
+import { checkOptions } from "./gates.ts";
 import type { Result } from "./result.ts";
 import { showChecking, showMessage, showStillChecking } from "./status.ts";
 
@@ -40,8 +39,7 @@ export function checkLive(workspace: Workspace, checker: Checker, result: Result
     try {
       outcome = /\S/.test(schema)
         ? await checker.check(schema, answer, {
-            ...optionsOf(options),
-            ...gateOptions(options),
+            ...checkOptions(options),
             decode: true,
           })
         : ["Paste a schema to begin", "Or choose one of the examples."];

@@ -3,7 +3,7 @@ import type { Checker, Report } from "../../worker/library/types.ts";
 import { carry } from "../editor/carry.ts";
 import { Editor } from "../editor/editor.ts";
 import type { TextRange } from "../editor/marks.ts";
-import { byId } from "../ui/dom.ts";
+import { button, byId } from "../ui/dom.ts";
 import { notify } from "../ui/notice.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { decodedUnderlinesOf } from "./underlines.ts";
@@ -28,7 +28,8 @@ export class ModelText {
       name: "The model's text",
       keepsCarriageReturns: true,
       takePaste: (pasted) => {
-        this.#replaceAnswer(pasted);
+        if (this.#isAllSelected) workspace.answer.overwrite(pasted);
+        else this.#refuseEdit(this.#offerToReplace(pasted));
         return true;
       },
     });
@@ -120,24 +121,28 @@ export class ModelText {
     return end - start === this.#editor.length;
   }
 
-  /** A paste here replaces the whole answer. Unless all was selected, that may surprise, so the old one is set aside. */
-  #replaceAnswer(answer: string): void {
-    if (this.#isAllSelected) this.#workspace.answer.overwrite(answer);
-    else this.#workspace.replace({ answer }, { by: "the paste" });
-  }
-
-  /** This text cannot be edited, so a key that would edit it leads to the one that can. */
+  /** Deleting all of this text empties the answer. No other key can edit it. */
   #onKey(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey } = event;
-    const isCharacter = key.length === 1 && !ctrlKey && !metaKey;
-    const isEdit = isCharacter || key === "Backspace" || key === "Delete";
+    const isDeletion = key === "Backspace" || key === "Delete";
+    const isEdit = isDeletion || key === "Enter" || (key.length === 1 && !ctrlKey && !metaKey);
     if (!isEdit || !this.#editor.hasFocus) return;
     event.preventDefault();
-    if (this.#isAllSelected && !isCharacter) {
-      this.#replaceAnswer("");
-      return;
-    }
-    this.#workspace.answer.focus();
-    notify("This is your paste, where edits are made.");
+    if (isDeletion && this.#isAllSelected) this.#workspace.answer.overwrite("");
+    else this.#refuseEdit();
+  }
+
+  /** The focus stays here. If it went to the paste, the rest of what is being typed would land there without its start. */
+  #refuseEdit(otherWay?: HTMLElement): void {
+    const edit = button("Edit the paste", () => this.#workspace.answer.focus(), "link");
+    notify("Nothing was changed: this view is read-only.", edit, otherWay);
+  }
+
+  #offerToReplace(answer: string): HTMLElement {
+    const replace = () => {
+      this.#workspace.answer.focus();
+      this.#workspace.replace({ answer }, { by: "the paste" });
+    };
+    return button("Replace the whole answer", replace, "link");
   }
 }

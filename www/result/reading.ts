@@ -19,19 +19,6 @@ export class Reading {
     this.#workspace = workspace;
     this.#actions = actions;
     this.#menu.onchange = () => workspace.setOptions({ tool: this.#menu.value || undefined });
-    byId("whole-answer").onclick = () => {
-      workspace.setOptions({ at: undefined });
-      byId("findings-tab").focus();
-    };
-    workspace.onChange(() => this.#showField());
-    this.#showField();
-  }
-
-  /** A chosen field, such as $.output, is always shown, since it also applies to every later paste. */
-  #showField(): void {
-    const { at } = this.#workspace.options;
-    byId("field-choice").hidden = at === undefined;
-    byId("field-path").textContent = at ?? "";
   }
 
   show(part: Report | undefined): void {

@@ -1,14 +1,15 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
 import type { Checker, Note, Report, Violation } from "../../worker/library/types.ts";
 import { Providers } from "../providers/providers.ts";
-import { byId, type Child, fill } from "../ui/dom.ts";
+import { button, byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { editDocument } from "../work/documents.ts";
 import { SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { Actions } from "./actions.ts";
-import { caveatOfPass } from "./caveats.ts";
+import { ApplicableControls } from "./applicable.ts";
 import { Explanation } from "./explanation.ts";
+import { connectFieldChoice, WHOLE_VALUE } from "./field-choice.ts";
 import { Findings } from "./findings.ts";
 import { GateLine } from "./gates.ts";
 import { ModelText } from "./model-text.ts";
@@ -30,6 +31,7 @@ export class Result {
   readonly #tabs: Tabs;
   readonly #offerBatch: (report: Report) => Child;
   readonly #actions: Actions;
+  readonly #controls: ApplicableControls;
   readonly #findings: Findings;
   readonly #gateLine: GateLine;
   readonly #explanation: Explanation;
@@ -64,14 +66,19 @@ export class Result {
       supplyDocument: (uri) => editDocument(workspace, uri),
       checkAt: (at) => {
         workspace.setOptions({ at });
-        byId("whole-answer").focus();
+        byId("end-field-choice").focus();
       },
+      offerWhole: () =>
+        workspace.options.at === undefined &&
+        button("The whole value is the answer", () => rowActions.checkAt(WHOLE_VALUE)),
       swap: () => {
         workspace.swap();
         workspace.schema.focus();
       },
     };
-    this.#actions = new Actions(workspace, checker, () => this.#report);
+    this.#actions = new Actions(workspace, checker, tabs, () => this.#report);
+    this.#controls = new ApplicableControls(workspace, checker, tabs);
+    connectFieldChoice(workspace, checker);
     this.#findings = new Findings(rowActions);
     this.#gateLine = new GateLine(workspace, rowActions);
     this.#explanation = new Explanation(workspace, checker, rowActions);
@@ -82,6 +89,8 @@ export class Result {
     byId("answer-find").onclick = () => this.#modelText.visibleEditor.find();
     // This listener comes before the one that starts the next check, so the last report is still here.
     workspace.onChange((_, isNewText) => {
+      // In a low window the whole pane scrolls, and a new result must start with its headline.
+      if (isNewText) byId("result").scrollTop = 0;
       if (isNewText) this.#bookmark = undefined;
       else if (this.#report) this.#bookmark = this.#currentBookmark();
     });
@@ -91,10 +100,9 @@ export class Result {
   show(report: Report): void {
     if (this.#changesPick(report)) return;
     this.#report = report;
-    showReport(report, this.#workspace.answer.length === 0);
+    showReport(report, this.#workspace.answer.isBlank);
     this.#gateLine.show(report);
     for (const side of SIDES) this.#workspace[side].mark(underlinesOf(report, side));
-    this.#actions.enableFor(report);
     this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
     this.#findings.panel.inert = false;
     const bookmark = this.#bookmark;
@@ -102,6 +110,7 @@ export class Result {
     this.#showPart(samePart ?? partToOpen(report), bookmark?.rowsInView);
     this.#findings.panel.scrollTop = bookmark?.scrollTop ?? 0;
     this.#providers.show(report);
+    this.#controls.show(report);
   }
 
   /** The text has changed, so nothing of the last report may be acted on. */
@@ -122,12 +131,13 @@ export class Result {
     this.#gateLine.blank();
     this.#reading.blank();
     this.#modelText.blank();
-    this.#actions.enableFor(undefined);
+    this.#controls.disable();
   }
 
   /** No report is coming. */
   clear(): void {
     this.blank();
+    this.#controls.show(undefined);
     this.#gateLine.show(undefined);
     this.#reading.show(undefined);
     this.#modelText.show(undefined);
@@ -193,7 +203,7 @@ export class Result {
 
   #showPart(part: Report, rowsInView?: number): void {
     this.#part = part;
-    const isAnswerEmpty = this.#workspace.answer.length === 0;
+    const isAnswerEmpty = this.#workspace.answer.isBlank;
     this.#findings.showPart(part, (note: Note) => !(isAnswerEmpty && note.about === "answer"), rowsInView);
     this.#reading.show(part);
     this.#modelText.show(part);
@@ -201,7 +211,8 @@ export class Result {
   }
 
   #explain(): void {
-    if (this.#part && this.#tabs.selected === "explanation") this.#explanation.show(this.#part);
+    if (!this.#report || !this.#part || this.#tabs.selected !== "explanation") return;
+    this.#explanation.show(this.#part, partsOf(this.#report).indexOf(this.#part));
   }
 }
 
@@ -209,6 +220,9 @@ export class Result {
 function partToOpen(report: Report): Report {
   const worst = partsOf(report).filter(({ outcome }) => outcome === report.outcome);
   return (
-    worst.find(({ violations }) => violations.length > 0) ?? worst.find(caveatOfPass) ?? worst[0] ?? report
+    worst.find(({ violations }) => violations.length > 0) ??
+    worst.find(({ caveat }) => caveat) ??
+    worst[0] ??
+    report
   );
 }

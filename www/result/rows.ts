@@ -26,6 +26,8 @@ export interface RowActions {
   rewriteFor(destination: Destination): void;
   swap(): void;
   checkAt(path: string): void;
+  /** A button that overrules the offer of a field, unless the user has already chosen one. */
+  offerWhole(): Child;
   supplyDocument(uri: string): void;
 }
 
@@ -61,7 +63,12 @@ function ruleControl({ schemaSpan, inDocument, schemaPath }: Violation, actions:
 }
 
 /** `tools` are the schemas to choose from, the likeliest first. */
-export function noteRow(note: Note, actions: RowActions, tools: string[] = []): HTMLLIElement {
+export function noteRow(
+  note: Note,
+  actions: RowActions,
+  tools: string[] = [],
+  alternative?: Child,
+): HTMLLIElement {
   const { kind, message, about, span, decodedSpan, at, destination } = note;
   const offered = kind === "choose-tool" ? tools.slice(0, OFFERED_TOOLS) : [];
   return row(
@@ -71,6 +78,7 @@ export function noteRow(note: Note, actions: RowActions, tools: string[] = []): 
     controls(
       span,
       at !== undefined && button(`Check ${at}`, () => actions.checkAt(at)),
+      alternative,
       ...offered.map((tool) => button(`Check against ${tool}`, () => actions.chooseTool(tool))),
       span && button(`Show in ${about}`, () => actions.show(about, span, decodedSpan), "link"),
       kind === "refused-here" &&

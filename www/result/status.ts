@@ -1,7 +1,6 @@
 // The status area: whether the answer passed, and Ajv's verdict.
 import type { Report } from "../../worker/library/types.ts";
 import { byId, fill, h, symbol } from "../ui/dom.ts";
-import { caveatOfPass, caveatOfVerdict } from "./caveats.ts";
 import { type Summary, summarise, summariseVerdict } from "./summary.ts";
 
 const status = byId("status");
@@ -14,8 +13,8 @@ export function statusRows(report: Report): HTMLElement[] {
   // A check that was stopped gives the same reason in both rows.
   const detail = summary.detail?.startsWith(verdict.detail ?? "") ? undefined : verdict.detail;
   return [
-    row("match", summary, caveatOfPass(report)),
-    row("verdict", { ...verdict, detail }, caveatOfVerdict(report), "Ajv's verdict (Salyro-style)"),
+    row("match", summary, report.caveat),
+    row("verdict", { ...verdict, detail }, report.verdictCaveat, "Ajv's verdict (Salyro-style)"),
   ];
 }
 

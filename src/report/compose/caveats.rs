@@ -1,6 +1,5 @@
 //! A sentence more for a headline or a verdict that would otherwise look better than it is.
 
-use crate::gates::GateName;
 use crate::phrases::series;
 use crate::report::advice::estimates;
 use crate::report::print::phrases::about_schema_line;
@@ -27,6 +26,7 @@ fn of_pass(report: &Report) -> Option<String> {
         .find(|issue| matches!(issue.code, IssueCode::MisspeltKeyword | IssueCode::IgnoredKeyword));
     let sentences = [
         refusals(report).or_else(|| lacking_formats(notes(NoteKind::FormatMismatch).count())),
+        notes(NoteKind::ClientsDiffer).next().map(|note| note.message.clone()),
         notes(NoteKind::LittleDescribed).next().map(|note| note.message.clone()),
         ignored_rule.map(|issue| issue.message.clone()),
     ];
@@ -36,10 +36,7 @@ fn of_pass(report: &Report) -> Option<String> {
 fn refusals(report: &Report) -> Option<String> {
     let refusing = report.gates.iter().filter(|(_, gate)| matches!(gate, Gate::Refused { .. }));
     let count = refusing.clone().count();
-    let names = refusing.map(|(&library, _)| match library {
-        GateName::Mcp => "an MCP client".into(),
-        _ => estimates::library(library).into(),
-    });
+    let names = refusing.map(|(&library, _)| estimates::library(library).into());
     (count > 0).then(|| format!("But {} would refuse it.", series(names, count, count, "and")))
 }
 
