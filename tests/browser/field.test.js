@@ -30,7 +30,7 @@ inBrowsers(["chromium"], (it) => {
   });
 
   it("takes the user's word that the whole value is the answer", async (tab) => {
-    await tab.check(ORDER, { id: "q1", prompt: "Take the order.", output: BAD_ORDER });
+    await tab.check(ORDER, { id: "q1", prompt: "Take the order.", output: JSON.stringify(BAD_ORDER) });
     await tab.click("The whole value is the answer");
     assert.match(await tab.status(), /^Does not match/);
     assert.deepEqual(await tab.paths(), ["$.prompt", "$.output"]);
