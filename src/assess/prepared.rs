@@ -184,6 +184,7 @@ impl<'a> Prepared<'a> {
                     library,
                     checked: self.checked(choice)?,
                     unread: self.pasted.unread(choice),
+                    zod: self.pasted.zod_schema(choice),
                 })
             }),
         }

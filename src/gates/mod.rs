@@ -25,6 +25,7 @@ pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated
 use self::parse::Parse;
 use crate::read::schemas::Role;
 use crate::read::source::Unread;
+use crate::read::source::zod::ZodSchema;
 use crate::schema::{Compiled, Patterns};
 use crate::text::json::Value;
 
@@ -64,6 +65,7 @@ pub struct Code<'s, 'a> {
     /// The schema as that library checks an answer.
     pub checked: &'s Compiled<'a>,
     pub unread: &'s [Unread],
+    pub zod: Option<&'s ZodSchema>,
 }
 
 /// What each gate makes of one schema, worked out on first use.
@@ -103,6 +105,7 @@ impl<'a> Subject<'_, 'a> {
         }
         let code = self.code.filter(|code| code.library == gate);
         let obstacle = match code {
+            Some(Code { zod: Some(_), .. }) => None,
             Some(code) => (!code.checked.is_usable()).then_some(Doubt::UnusableSchema),
             None => self.first_foreign(gate).cloned(),
         };
@@ -121,7 +124,9 @@ impl<'a> Subject<'_, 'a> {
         };
         let (schema, unread) = code.map_or((self.compiled, None), |code| (code.checked, Some(code.unread)));
         let mut parse = Parse::new(schema, unread, if is_zod { zod::read } else { pydantic::read }, steps);
-        let parsed = if is_zod {
+        let parsed = if let Some(types) = code.and_then(|code| code.zod) {
+            zod::declared::read(&mut parse, types, self.patterns, answer)
+        } else if is_zod {
             parse.read(Compiled::ROOT, answer)
         } else {
             pydantic::read_answer(&mut parse, answer)
@@ -131,6 +136,9 @@ impl<'a> Subject<'_, 'a> {
             parse.doubt = Some(Doubt::Limit);
         }
         let ruling = match (parse.first_error, parse.doubt) {
+            (Some(error), _) if is_zod && code.is_some() && error.code == "unrecognized_keys" => {
+                Ruling::Refused(error.objection(answer, zod::declared::place_of_keys, ""))
+            }
             (Some(error), _) if is_zod => Ruling::Refused(error.objection(answer, zod::place, "")),
             (Some(error), _) => Ruling::Refused(error.objection(answer, pydantic::place, "type=")),
             (None, Some(doubt)) => Ruling::Unknown(doubt),
@@ -161,10 +169,7 @@ impl<'a> Subject<'_, 'a> {
 /// A library lists every allowed value. Past this many, a sentence here ends in an ellipsis.
 const LISTED_VALUES: usize = 50;
 
-fn listed_values<'t>(
-    mut values: impl Iterator<Item = Value<'t>>,
-    print: fn(Value<'t>) -> String,
-) -> Vec<String> {
+fn listed_values<T>(mut values: impl Iterator<Item = T>, print: fn(T) -> String) -> Vec<String> {
     let mut printed: Vec<String> = values.by_ref().take(LISTED_VALUES).map(print).collect();
     if values.next().is_some() {
         printed.push("…".into());

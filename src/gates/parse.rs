@@ -248,10 +248,19 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     /// Reads an option of a union. Unless it passes, it leaves no trace.
     pub fn try_option(&mut self, option: Declared, value: Value<'v>) -> Result<OptionTrial<'v>, Abandoned> {
+        self.try_reading(&mut |parse| (parse.rules)(parse, option, value))
+    }
+
+    /// The same, for any way of reading a value.
+    #[inline(always)]
+    pub fn try_reading(
+        &mut self,
+        read: &mut impl FnMut(&mut Self) -> Parsed,
+    ) -> Result<OptionTrial<'v>, Abandoned> {
         let (outer_error, outer_doubt) = (self.first_error.take(), self.doubt.clone());
         let (error_count, tolerated, depth) = (self.error_count, self.tolerated.len(), self.depth);
         let was_in_trial = std::mem::replace(&mut self.is_in_trial, true);
-        let ended_early = (self.rules)(self, option, value).is_err();
+        let ended_early = read(self).is_err();
         let first_error = std::mem::replace(&mut self.first_error, outer_error);
         (self.is_in_trial, self.error_count, self.depth) = (was_in_trial, error_count, depth);
         if self.is_halted {

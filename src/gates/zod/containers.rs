@@ -104,18 +104,26 @@ fn record_of_listed_keys<'v>(
         }
     }
     let unknown = record.members().map(|member| member.key).filter(|&key| !names.lists(key));
-    let message = match &listed_values(unknown, Value::to_json)[..] {
-        [] => return Ok(()),
+    unrecognized_keys(record, unknown).map_or(Ok(()), |error| parse.raise(error))
+}
+
+pub fn unrecognized_keys<'v>(
+    object: Value<'v>,
+    keys: impl Iterator<Item = Value<'v>>,
+) -> Option<LibraryError<'v>> {
+    let message = match &listed_values(keys, Value::to_json)[..] {
+        [] => return None,
         [key] => format!("Unrecognized key: {key}"),
         keys => format!("Unrecognized keys: {}", keys.join(", ")),
     };
-    parse.raise(failed_check(record, "unrecognized_keys", message))
+    Some(failed_check(object, "unrecognized_keys", message))
 }
 
 /// An array that is too long is refused unread. One that is too short is read first.
 #[inline(never)]
 pub fn array<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<'v>) -> Parsed {
-    let mut size_error = check_size(array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact);
+    let mut size_error =
+        check_size(array, Kind::Array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact);
     if let Some(error) = size_error.take_if(|error| error.code == "too_big") {
         return parse.raise(LibraryError { is_fatal: true, ..error });
     }
@@ -136,7 +144,7 @@ pub fn tuple<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, items: &Items, arra
         for item in array.items().skip(items.prefix.len()) {
             parse.read(rest, item)?;
         }
-    } else if let Some(error) = check_size(array, array.len(), limits, EqualLimits::Bounds) {
+    } else if let Some(error) = check_size(array, Kind::Array, array.len(), limits, EqualLimits::Bounds) {
         return parse.raise(LibraryError { is_fatal: true, ..error });
     }
     let mut given = array.items();

@@ -1,20 +1,19 @@
 //! Zod 4's `parse`, on the schema of plain `z.object`s that prints this JSON Schema.
+//! Where the user pasted the code itself, `declared` reads the answer, with the same checks and sentences.
 
 mod containers;
+pub mod declared;
 mod scalars;
 mod unions;
 
 use super::form::{Declared, Form};
 use super::parse::{LibraryError, LocationPart, Parse, Parsed};
 use super::{Leniency, listed_values};
-use crate::schema::{Rule, Types};
+use crate::schema::Types;
 use crate::text::json::{Kind, Value, wtf8};
 
 pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
-    if parse.is_left_to_unread_code(node) {
-        return Ok(());
-    }
     // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the specification ignores it.
     if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
         parse.tolerate(value, Leniency::ReadsAs("nullable"));
@@ -54,7 +53,10 @@ fn type_name(value: Value) -> &'static str {
 #[inline(never)]
 fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> LibraryError<'v> {
     let expected = match form {
-        Form::Listed(values) => return LibraryError::new(at, "invalid_value", expected_values(values)),
+        Form::Listed(values) => {
+            let values = listed_values(values.listed_values(), Value::to_json);
+            return LibraryError::new(at, "invalid_value", expected_values(&values));
+        }
         Form::Union(_) => return LibraryError::new(at, "invalid_union", "Invalid input"),
         Form::Any | Form::Alias(_) => "unknown",
         Form::Never => "never",
@@ -71,16 +73,16 @@ fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> LibraryError<'v> 
 }
 
 fn invalid_type<'v>(at: Value<'v>, expected: &str, received: &str) -> LibraryError<'v> {
-    LibraryError::new(at, "invalid_type", format!("Invalid input: expected {expected}, received {received}"))
+    LibraryError::new(at, "invalid_type", invalid_type_message(expected, received))
 }
 
-fn expected_values(values: &Rule) -> String {
-    let lead = if values.listed_count() == 1 {
-        "Invalid input: expected"
-    } else {
-        "Invalid option: expected one of"
-    };
-    format!("{lead} {}", listed_values(values.listed_values(), Value::to_json).join("|"))
+fn invalid_type_message(expected: &str, received: &str) -> String {
+    format!("Invalid input: expected {expected}, received {received}")
+}
+
+fn expected_values(values: &[String]) -> String {
+    let lead = if values.len() == 1 { "Invalid input: expected" } else { "Invalid option: expected one of" };
+    format!("{lead} {}", values.join("|"))
 }
 
 /// The issue of a check on a value of the right type, which does not rule its option of a union out.

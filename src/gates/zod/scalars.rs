@@ -6,13 +6,13 @@ use super::{failed_check, invalid_type, read, unions};
 use crate::gates::form::{Declared, format_of, size_limits};
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency, print_number, url};
+use crate::read::source::zod::LARGEST_SAFE_INTEGER;
 use crate::schema::format::{fields, is_date, is_digits, is_made_of, is_uuid};
 use crate::schema::{Format, Node, Rule, Types};
 use crate::text::json::{Kind, Value, wtf8};
 
 /// Zod allows for this much rounding in a quotient, relative to its size.
 const MULTIPLE_TOLERANCE: f64 = 4.0 * f64::EPSILON;
-const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// The order of the user's checks is not printed. It is taken to be `.int().min().max().multipleOf()`.
 #[inline(never)]
@@ -23,40 +23,47 @@ pub fn number<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Valu
         return parse.raise(invalid_type(value, "number", received));
     }
     let rules = &parse.schema[declared.node].rules;
-    if declared.types == Types::INTEGER {
-        if number.fract() != 0.0 {
-            return parse.raise(invalid_type(value, "int", "number"));
+    // Zod 3 has no limit on an integer's size, and does not print one.
+    let has_limit = rules.iter().any(|rule| matches!(rule, Rule::Bound { .. }));
+    let is_checked = declared.types == Types::INTEGER && (has_limit || number.fract() != 0.0);
+    let check = |rule: &Rule| match *rule {
+        Rule::Bound { double, is_upper, is_exclusive, .. } => {
+            check_bound(value, number, double, is_upper, is_exclusive)
         }
-        // Zod 3 has no such limit, and does not print one.
-        let has_limit = rules.iter().any(|rule| matches!(rule, Rule::Bound { .. }));
-        if has_limit && number.abs() > LARGEST_SAFE_INTEGER {
-            let limit = print_number(LARGEST_SAFE_INTEGER.copysign(number));
-            return parse
-                .raise(out_of_bounds(value, number > 0.0, |sign| format!("int to be {sign}={limit}")));
-        }
+        Rule::MultipleOf(written, _) => check_multiple(value, number, written.number()?.to_f64()),
+        _ => None,
+    };
+    let error = if is_checked { check_safe_integer(value, number) } else { None };
+    error.or_else(|| rules.iter().rev().find_map(check)).map_or(Ok(()), |error| parse.raise(error))
+}
+
+pub fn check_safe_integer(value: Value<'_>, number: f64) -> Option<LibraryError<'_>> {
+    if number.fract() != 0.0 {
+        return Some(invalid_type(value, "int", "number"));
     }
-    for rule in rules.iter().rev() {
-        match *rule {
-            Rule::Bound { double, is_upper, is_exclusive, .. } => {
-                let is_beyond = if is_upper { number > double } else { number < double };
-                if is_beyond || is_exclusive && number == double {
-                    let or_equal = if is_exclusive { "" } else { "=" };
-                    let expected = |sign| format!("number to be {sign}{or_equal}{}", print_number(double));
-                    return parse.raise(out_of_bounds(value, is_upper, expected));
-                }
-            }
-            Rule::MultipleOf(written, _) => {
-                let divisor = written.number().map_or(1.0, |divisor| divisor.to_f64());
-                let ratio = number / divisor;
-                if (ratio - ratio.round()).abs() >= MULTIPLE_TOLERANCE * ratio.abs().max(1.0) {
-                    let message = format!("Invalid number: must be a multiple of {}", print_number(divisor));
-                    return parse.raise(failed_check(value, "not_multiple_of", message));
-                }
-            }
-            _ => {}
-        }
-    }
-    Ok(())
+    let expected = |sign| format!("int to be {sign}={}", print_number(LARGEST_SAFE_INTEGER.copysign(number)));
+    (number.abs() > LARGEST_SAFE_INTEGER).then(|| out_of_bounds(value, number > 0.0, expected))
+}
+
+pub fn check_bound(
+    value: Value<'_>,
+    number: f64,
+    limit: f64,
+    is_upper: bool,
+    is_exclusive: bool,
+) -> Option<LibraryError<'_>> {
+    let is_beyond = if is_upper { number > limit } else { number < limit };
+    let or_equal = if is_exclusive { "" } else { "=" };
+    let expected = |sign| format!("number to be {sign}{or_equal}{}", print_number(limit));
+    (is_beyond || is_exclusive && number == limit).then(|| out_of_bounds(value, is_upper, expected))
+}
+
+pub fn check_multiple(value: Value<'_>, number: f64, divisor: f64) -> Option<LibraryError<'_>> {
+    let ratio = number / divisor;
+    ((ratio - ratio.round()).abs() >= MULTIPLE_TOLERANCE * ratio.abs().max(1.0)).then(|| {
+        let message = format!("Invalid number: must be a multiple of {}", print_number(divisor));
+        failed_check(value, "not_multiple_of", message)
+    })
 }
 
 /// `expected` words the limit, given the sign `<` or `>`.
@@ -78,6 +85,7 @@ pub enum EqualLimits {
 /// The issue for a string or an array of this size, if it is outside the limits.
 pub fn check_size(
     value: Value<'_>,
+    of: Kind,
     size: usize,
     (least, most): (usize, usize),
     equal_limits: EqualLimits,
@@ -86,7 +94,7 @@ pub fn check_size(
         return None;
     }
     let (is_upper, limit) = if size < least { (false, least) } else { (true, most) };
-    let (noun, unit) = if value.is(Kind::String) { ("string", "characters") } else { ("array", "items") };
+    let (noun, unit) = if of == Kind::String { ("string", "characters") } else { ("array", "items") };
     Some(out_of_bounds(value, is_upper, |sign| match equal_limits {
         EqualLimits::Exact if least == most => format!("{noun} to have exactly {limit} {unit}"),
         _ => format!("{noun} to have {sign}={limit} {unit}"),
@@ -106,7 +114,9 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
     // Beside most formats the pattern is the format's own, which has just been checked.
     let has_users_pattern = format.is_none_or(|format| format == "uri" || format_noun(format).is_none());
     let length = wtf8::length(value.string().unwrap_or_default());
-    if let Some(error) = check_size(value, length, size_limits(node, Kind::String), EqualLimits::Exact) {
+    if let Some(error) =
+        check_size(value, Kind::String, length, size_limits(node, Kind::String), EqualLimits::Exact)
+    {
         return parse.raise(error);
     }
     for rule in &node.rules {

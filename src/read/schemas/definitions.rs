@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choice::{Choice, SchemaAddress};
 use super::{PastedSchema, SchemaRemark, is_bare};
+use crate::read::source::zod::ZodSchema;
 use crate::read::source::{self, Language, Offer, Unread};
 use crate::schema::Unreadable;
 use crate::text::excerpt::{Excerpt, Origin};
@@ -13,6 +14,7 @@ use crate::text::json::{self, Value};
 pub struct FromCode {
     checked: SchemaAddress,
     pub unread: Vec<Unread>,
+    zod: Option<ZodSchema>,
 }
 
 impl PastedSchema {
@@ -63,7 +65,7 @@ impl PastedSchema {
                     self.add_source(json::read(&schemas.printed.text), &schemas.printed.origin)?,
                 );
                 let checked = self.add_source(json::read(&schemas.checked), &Origin::nowhere())?;
-                choice.from_code = Some(FromCode { checked, unread: schemas.unread });
+                choice.from_code = Some(FromCode { checked, unread: schemas.unread, zod: schemas.zod });
             }
             choice.name = Some(name).filter(|name| !name.is_empty());
             choice.is_root = offer.root == Some(index);
@@ -75,6 +77,10 @@ impl PastedSchema {
     /// The schema as the code's own library checks an answer. Nothing unless it came from source code.
     pub fn checked_schema(&self, choice: usize) -> Option<Value<'_>> {
         Some(self.value(self.choices[choice].from_code.as_ref()?.checked).0)
+    }
+
+    pub fn zod_schema(&self, choice: usize) -> Option<&ZodSchema> {
+        self.choices[choice].from_code.as_ref()?.zod.as_ref()
     }
 
     pub fn unread(&self, choice: usize) -> &[Unread] {

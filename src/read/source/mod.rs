@@ -21,10 +21,13 @@
 
 mod code;
 mod files;
+mod javascript;
 mod language;
 mod offer;
 mod pydantic;
+mod typescript;
 mod unread;
+pub mod zod;
 
 use std::collections::BTreeMap;
 
@@ -73,8 +76,8 @@ pub fn read(
     let input = Input { code: &text, files: Files::new(documents), language, origin: &origin, picked };
     let offer: Offer = match language {
         Language::Pydantic => pydantic::read(&input)?,
-        Language::Zod => return Ok(None),
-        Language::TypeScript => return Ok(None),
+        Language::Zod => zod::read(&input)?,
+        Language::TypeScript => typescript::read(&input)?,
     };
     Ok(Some(offer).filter(|offer| !offer.definitions.is_empty()))
 }

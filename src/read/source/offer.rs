@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::zod::ZodSchema;
 use super::{Input, Unread, UnreadPlaces, past_limit};
 use crate::limits::{self, Limit};
 use crate::schema::Unreadable;
@@ -30,6 +31,8 @@ pub struct Schemas {
     /// As the library checks an answer, with facts and with the marks of `unread`.
     pub checked: Json<'static>,
     pub unread: UnreadPlaces,
+    /// Zod's estimate follows its types, since the order of its checks and wrappers matters.
+    pub zod: Option<ZodSchema>,
 }
 
 /// [`Schemas`] as JSON text. All of it maps back to what was pasted.
@@ -37,6 +40,7 @@ pub struct WrittenSchemas {
     pub printed: Excerpt<'static>,
     pub checked: String,
     pub unread: Vec<Unread>,
+    pub zod: Option<ZodSchema>,
 }
 
 pub struct Offer {
@@ -113,7 +117,7 @@ fn candidates(definitions: &[Definition]) -> Vec<usize> {
 }
 
 fn write(schemas: Schemas, name: &Range, origin: &Origin) -> Result<WrittenSchemas, Unreadable> {
-    let Schemas { mut printed, checked, unread } = schemas;
+    let Schemas { mut printed, checked, unread, zod } = schemas;
     if printed.depth().max(checked.depth()) > limits::NESTING {
         return Err(past_limit(Limit::Nesting(limits::NESTING)));
     }
@@ -125,6 +129,7 @@ fn write(schemas: Schemas, name: &Range, origin: &Origin) -> Result<WrittenSchem
         printed: writer.into_builder().finish(origin),
         checked: checked.to_json(),
         unread: unread.list.into_iter().map(located).collect(),
+        zod,
     })
 }
 

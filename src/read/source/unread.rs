@@ -51,8 +51,8 @@ impl Unread {
 }
 
 impl UnreadPlaces {
-    /// Lists the place, and ties it to a subschema of `checked`, which must be an object.
-    pub fn mark(&mut self, subschema: &mut Json, unread: Unread) {
+    /// Lists the place, and ties it to a subschema of `checked`, which must be an object. Gives its index.
+    pub fn mark(&mut self, subschema: &mut Json, unread: Unread) -> usize {
         let fact = match unread.reach {
             Reach::MayRefuse => Some(MAY_REFUSE),
             Reach::MayConvert => Some(MAY_CONVERT),
@@ -66,5 +66,6 @@ impl UnreadPlaces {
         if let Some(fact) = fact {
             subschema.get_or_add(fact, Json::integer(index as i64));
         }
+        index
     }
 }

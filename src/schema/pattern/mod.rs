@@ -66,6 +66,17 @@ impl<'a> Patterns<'a> {
         })
     }
 
+    /// The pattern with this text, if the schema has one.
+    pub fn with_source(&self, source: &str) -> Option<Pattern<'a>> {
+        let by_source = self.by_source();
+        let Copies { built, written } = by_source.get(source.as_bytes())?;
+        Some(Pattern {
+            written: *written.first()?,
+            fault: built.tree.as_ref().err().copied(),
+            built: built.clone(),
+        })
+    }
+
     /// Each place where a pattern with this text was seen.
     pub fn copies_of(&self, source: &str) -> Vec<Value<'a>> {
         self.by_source().get(source.as_bytes()).map(|copies| copies.written.clone()).unwrap_or_default()

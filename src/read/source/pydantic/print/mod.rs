@@ -57,7 +57,7 @@ impl Reader<'_> {
         let (mut printed, _) = self.write(&root, None);
         let (checked, unread) = self.write(&root, Some(UnreadPlaces::default()));
         printed.each_schema(&mut |schema| schema.children.sort_by(|one, other| one.name.cmp(&other.name)));
-        Schemas { printed, checked, unread: unread.unwrap_or_default() }
+        Schemas { printed, checked, unread: unread.unwrap_or_default(), zod: None }
     }
 
     fn write(&mut self, root: &Type, unread: Option<UnreadPlaces>) -> (Schema, Option<UnreadPlaces>) {

@@ -1,0 +1,429 @@
+//! The schemas that Zod would hold after running the code. The JSON Schema is printed from them, and the
+//! estimate in `gates::zod` follows them, so it knows all that printing leaves out.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use crate::read::source::Unread;
+use crate::read::source::javascript::Place;
+pub use crate::read::source::javascript::{Literal, Regex};
+use crate::text::tree::Json;
+
+/// Something in the code that was not read.
+pub type Gap = Arc<Unread>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TypeId(usize);
+
+#[derive(Default)]
+pub struct Types(Vec<Type>);
+
+/// One instance of a Zod schema. Each method makes a new one, as in Zod.
+#[derive(Clone)]
+pub struct Type {
+    pub kind: Kind,
+    /// In the order in which they run.
+    pub checks: Vec<Check>,
+    /// The user's own sentence for an issue.
+    pub message: Option<String>,
+    pub place: Place,
+    /// The instance that `.describe()` or a check was added to.
+    pub parent: Option<TypeId>,
+    /// The object of keywords from `.describe()` and `.meta()`.
+    pub annotations: Json<'static>,
+    /// From `.meta({ id })`: its name under `$defs`.
+    pub id: Option<String>,
+    /// What was not read, but cannot change whether a value passes, such as a computed description.
+    pub harmless_gaps: Vec<Gap>,
+    pub traits: Traits,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Any,
+    Never,
+    Null,
+    Undefined,
+    Scalar {
+        of: Scalar,
+        coerces: bool,
+    },
+    /// An enum or a literal, each value with its name.
+    Listed {
+        entries: Vec<(String, Literal)>,
+        is_enum: bool,
+    },
+    TemplateLiteral(Regex),
+    Array(TypeId),
+    Tuple {
+        items: Vec<TypeId>,
+        rest: Option<TypeId>,
+    },
+    Object(Object),
+    Record {
+        keys: TypeId,
+        values: TypeId,
+        mode: RecordMode,
+    },
+    Union {
+        options: Vec<TypeId>,
+        choice: Choice,
+    },
+    Intersection(TypeId, TypeId),
+    Wrapped(Wrapper, TypeId),
+    Pipe(TypeId, TypeId),
+    /// A function of the user's, which turns the value into something unknown.
+    Transform(Gap),
+    /// What JSON cannot hold, such as a `Map`, by Zod's name for it.
+    NotJson(&'static str),
+    Unread(Gap),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scalar {
+    String,
+    Number,
+    Boolean,
+    Date,
+    BigInt,
+}
+
+#[derive(Clone, Default)]
+pub struct Object {
+    pub fields: Vec<Field>,
+    /// The type of other keys. Without one they are dropped.
+    pub catchall: Option<TypeId>,
+    /// Shapes that were spread or extended, but not read. They may declare any other key.
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub place: Place,
+    pub of: TypeId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RecordMode {
+    /// If the keys are an enum, each is required.
+    Exhaustive,
+    Partial,
+    /// Keys that do not fit are let through.
+    Loose,
+}
+
+/// How a union picks its option.
+#[derive(Clone, PartialEq)]
+pub enum Choice {
+    First,
+    Only,
+    ByKey(String),
+}
+
+#[derive(Clone)]
+pub enum Wrapper {
+    Optional,
+    ExactOptional,
+    NonOptional,
+    Nullable,
+    Readonly,
+    Lazy,
+    /// A getter in a shape. It is read late, as `z.lazy` is, but is no schema of its own.
+    Getter,
+    Default(Fallback),
+    Prefault(Fallback),
+    Catch(Fallback),
+}
+
+/// A value that stands in for a missing or a bad one.
+#[derive(Clone)]
+pub struct Fallback {
+    /// Nothing if it is computed.
+    pub json: Option<Json<'static>>,
+    pub literal: Option<Literal>,
+}
+
+#[derive(Clone)]
+pub struct Check {
+    pub test: Test,
+    pub message: Option<String>,
+    /// `{ abort: true }`
+    pub aborts: bool,
+    pub place: Place,
+}
+
+#[derive(Clone)]
+pub enum Test {
+    Length {
+        least: Option<usize>,
+        most: Option<usize>,
+    },
+    Bound {
+        limit: f64,
+        is_upper: bool,
+        is_exclusive: bool,
+    },
+    MultipleOf(f64),
+    /// `.int()`, `z.int32()`, `z.float32()` and their kin.
+    NumberFormat {
+        least: f64,
+        most: f64,
+        is_integer: bool,
+    },
+    Format(Box<Format>),
+    Rewrite(fn(&str) -> String),
+    /// A refinement, or a check whose argument is computed.
+    Unread(Gap),
+    /// A function or an unknown method that may change the value, so that later checks cannot be run either.
+    UnreadRewrite(Gap),
+}
+
+#[derive(Clone)]
+pub struct Format {
+    /// The `format` that Zod prints, if any.
+    pub keyword: Option<String>,
+    pub pattern: Option<Regex>,
+    pub judge: Judge,
+    /// Zod's sentence for a string that fails.
+    pub complaint: String,
+}
+
+/// What decides whether a string has a format.
+#[derive(Clone)]
+pub enum Judge {
+    Pattern,
+    Url {
+        protocol: Option<Regex>,
+        hostname: Option<Regex>,
+    },
+    Ipv6,
+    Ipv6Range,
+    /// Zod 3's `.ip()`.
+    AnyIp,
+    Jwt,
+}
+
+/// What follows from a type's parts.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Traits {
+    /// What parsing does with a missing key.
+    pub absence: Absence,
+    /// The key is left out of `required`. That differs for `.catch()`, which takes a missing key all the same.
+    pub prints_optional: bool,
+    /// The result may lack the key.
+    pub yields_optional: bool,
+    /// Somewhere within is a transform, so a default is not a value of the input.
+    pub transforms: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Absence {
+    #[default]
+    Refused,
+    Allowed,
+    Defaulted,
+}
+
+impl Type {
+    pub fn new(kind: Kind, place: Place) -> Type {
+        Type {
+            kind,
+            checks: Vec::new(),
+            message: None,
+            place,
+            parent: None,
+            annotations: Json::object(),
+            id: None,
+            harmless_gaps: Vec::new(),
+            traits: Traits::default(),
+        }
+    }
+
+    /// What was not read of this type itself.
+    pub fn gaps(&self) -> impl Iterator<Item = &Gap> {
+        let of_kind = match &self.kind {
+            Kind::Unread(gap) | Kind::Transform(gap) => std::slice::from_ref(gap),
+            Kind::Object(object) => &object.gaps,
+            _ => &[],
+        };
+        let of_checks = self.checks.iter().filter_map(|check| match &check.test {
+            Test::Unread(gap) | Test::UnreadRewrite(gap) => Some(gap),
+            _ => None,
+        });
+        of_kind.iter().chain(of_checks).chain(&self.harmless_gaps)
+    }
+
+    /// About how many subschemas' worth of memory a copy of it takes, without its parts.
+    pub fn weight(&self) -> usize {
+        const BYTES_PER_SUBSCHEMA: usize = 128;
+        const BYTES_PER_ENTRY: usize = 32;
+        let of_text = |text: &str| BYTES_PER_ENTRY + text.len();
+        let of_kind = match &self.kind {
+            Kind::Listed { entries, .. } => {
+                entries.iter().map(|(name, value)| of_text(name) + value.to_text().len()).sum()
+            }
+            Kind::Object(object) => object.fields.iter().map(|field| of_text(&field.name)).sum(),
+            Kind::TemplateLiteral(regex) => regex.source.len(),
+            Kind::Wrapped(Wrapper::Default(value) | Wrapper::Prefault(value) | Wrapper::Catch(value), _) => {
+                value.json.as_ref().map_or(0, Json::weight)
+            }
+            Kind::Tuple { items: parts, .. } | Kind::Union { options: parts, .. } => {
+                BYTES_PER_ENTRY * parts.len()
+            }
+            _ => 0,
+        };
+        let of_checks = self.checks.iter().map(|check| {
+            let pattern = if let Test::Format(format) = &check.test { format.pattern.as_ref() } else { None };
+            of_text(check.message.as_deref().unwrap_or_default())
+                + pattern.map_or(0, |regex| regex.source.len())
+        });
+        let of_words = self.annotations.weight() + self.message.as_ref().map_or(0, String::len);
+        (of_kind + of_checks.sum::<usize>() + of_words + BYTES_PER_ENTRY * self.gaps().count())
+            / BYTES_PER_SUBSCHEMA
+    }
+}
+
+impl Kind {
+    /// The types within, in the order in which Zod prints them.
+    pub fn parts(&self) -> Vec<TypeId> {
+        match self {
+            Kind::Array(inner) | Kind::Wrapped(_, inner) => vec![*inner],
+            Kind::Tuple { items, rest } => items.iter().chain(rest).copied().collect(),
+            Kind::Object(object) => {
+                object.fields.iter().map(|field| field.of).chain(object.catchall).collect()
+            }
+            Kind::Union { options, .. } => options.clone(),
+            Kind::Record { keys: left, values: right, .. }
+            | Kind::Intersection(left, right)
+            | Kind::Pipe(left, right) => vec![*left, *right],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.0[id.0]
+    }
+}
+
+impl IndexMut<TypeId> for Types {
+    fn index_mut(&mut self, id: TypeId) -> &mut Type {
+        &mut self.0[id.0]
+    }
+}
+
+impl Types {
+    pub fn add(&mut self, new: Type) -> TypeId {
+        self.0.push(new);
+        TypeId(self.0.len() - 1)
+    }
+
+    /// The type that a getter gives. Of getters that only give each other, it is one of them.
+    pub fn past_getters(&self, mut id: TypeId) -> TypeId {
+        const MOST_GETTERS: usize = 16;
+        for _ in 0..MOST_GETTERS {
+            match self[id] {
+                Type { kind: Kind::Wrapped(Wrapper::Getter, inner), parent: None, .. } => id = inner,
+                _ => break,
+            }
+        }
+        id
+    }
+
+    /// Works out every type's traits. Parts come before what holds them, except behind `z.lazy`, and each
+    /// further round sees through one more of those.
+    pub fn settle(&mut self) {
+        const MOST_ROUNDS: usize = 16;
+        for _ in 0..MOST_ROUNDS {
+            let mut has_changed = false;
+            for index in 0..self.0.len() {
+                let traits = self.traits_of(&self.0[index].kind);
+                has_changed |= std::mem::replace(&mut self.0[index].traits, traits) != traits;
+            }
+            if !has_changed {
+                break;
+            }
+        }
+    }
+
+    fn traits_of(&self, kind: &Kind) -> Traits {
+        let transforms = kind.parts().iter().any(|&part| self[part].traits.transforms);
+        let required = Traits { transforms, ..Traits::default() };
+        let omissible = |absence| Traits { absence, prints_optional: true, ..required };
+        match kind {
+            Kind::Wrapped(wrapper, inner) => {
+                let inner = self[*inner].traits;
+                let absence = inner.absence.max(Absence::Allowed);
+                match wrapper {
+                    Wrapper::Optional | Wrapper::ExactOptional => {
+                        Traits { yields_optional: true, ..omissible(absence) }
+                    }
+                    Wrapper::Default(_) | Wrapper::Prefault(_) => omissible(Absence::Defaulted),
+                    Wrapper::Catch(_) => Traits { absence, ..inner },
+                    Wrapper::NonOptional => required,
+                    Wrapper::Nullable | Wrapper::Readonly | Wrapper::Lazy => {
+                        Traits { prints_optional: inner.absence != Absence::Refused, ..inner }
+                    }
+                    Wrapper::Getter => inner,
+                }
+            }
+            Kind::Union { options, .. } => {
+                let each = || options.iter().map(|&option| self[option].traits);
+                let absence = each().map(|traits| traits.absence).max().unwrap_or_default();
+                let yields_optional = each().any(|traits| traits.yields_optional);
+                Traits { absence, prints_optional: absence != Absence::Refused, yields_optional, transforms }
+            }
+            Kind::Pipe(from, to) => {
+                let absence = self[*from].traits.absence;
+                let prints_optional = match self[*from].kind {
+                    Kind::Transform(_) => self[*to].traits.prints_optional,
+                    _ => absence != Absence::Refused,
+                };
+                Traits {
+                    absence,
+                    prints_optional,
+                    yields_optional: self[*to].traits.yields_optional,
+                    transforms,
+                }
+            }
+            Kind::Transform(_) => Traits { transforms: true, ..omissible(Absence::Allowed) },
+            // It may be optional, so its absence is no certain fault.
+            Kind::Unread(_) => omissible(Absence::Allowed),
+            _ => required,
+        }
+    }
+
+    /// Every value that the type takes, if it lists them. With a `key`, those of that field of each of its objects.
+    pub fn listed_values(&self, id: TypeId, key: Option<&str>) -> Option<Vec<&Literal>> {
+        let (mut values, mut pending, mut seen) = (Vec::new(), vec![(id, key)], HashSet::new());
+        while let Some((id, key)) = pending.pop() {
+            if !seen.insert((id, key)) {
+                continue;
+            }
+            match (&self[id].kind, key) {
+                (Kind::Object(object), Some(key)) => {
+                    pending.push((object.fields.iter().find(|field| field.name == key)?.of, None));
+                }
+                (Kind::Listed { entries, .. }, None) => values.extend(entries.iter().map(|(_, value)| value)),
+                (Kind::Null, None) => values.push(&Literal::Null),
+                (Kind::Undefined, None) => {}
+                (Kind::Union { options, .. }, _) => {
+                    pending.extend(options.iter().rev().map(|&one| (one, key)))
+                }
+                (Kind::Wrapped(wrapper, inner), _) => {
+                    values.extend(matches!(wrapper, Wrapper::Nullable).then_some(&Literal::Null));
+                    pending.push((*inner, key));
+                }
+                (Kind::Pipe(from, _), _) => pending.push((*from, key)),
+                _ => return None,
+            }
+        }
+        Some(values)
+    }
+}
