@@ -59,6 +59,13 @@ Not known: whether OpenAI enforces `minLength` and `maxLength`, and whether Gemi
     for rule in rules::all().filter(|rule| rule.targets.is_empty()) {
         page += &row(rule, &CallSetting::for_mcp);
     }
+    page += "
+## A pasted error
+
+| Rule | Effect |
+| --- | --- |
+| `provider-error` | Refused: the option `error` [shows it](providers.md#a-providers-error), though no other rule does |
+";
     page
 }
 

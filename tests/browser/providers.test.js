@@ -8,6 +8,21 @@ const SCHEMA = JSON.stringify(
 );
 const ERROR = `openai.BadRequestError: Error code: 400 - {'error': {'message': "Invalid schema for response_format 'page': In context=('properties', 'link'), 'uri' is not a valid format.", 'type': 'invalid_request_error'}}`;
 
+const COMMAND = `curl https://api.openai.com/v1/chat/completions -d '{
+  "model": "gpt-4o",
+  "tools": [{"type": "function", "function": {
+    "name": "get_tide",
+    "strict": true,
+    "parameters": {
+      "type": "object",
+      "properties": {"unit": {"type": "string", "default": "m"}},
+      "required": ["unit"],
+      "additionalProperties": false
+    }
+  }}]
+}'`;
+const TOOL_ERROR = `{"error": {"message": "Invalid schema for function 'get_tide': In context=('properties', 'unit'), 'default' is not permitted.", "type": "invalid_request_error"}}`;
+
 const underlined = (tab) =>
   tab.page.$$eval("#schema-editor .underline", (marks) => marks.map((mark) => mark.textContent).join(""));
 
@@ -30,6 +45,18 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(JSON.parse(await tab.contents("Schema")).additionalProperties, false);
     await tab.press("Mod", "z");
     assert.deepEqual([await tab.contents("Schema"), await tab.contents("Answer")], [SCHEMA, ERROR]);
+  });
+
+  it("goes from a strict tool's 400 to an accepted request, and is never green before that", async (tab) => {
+    await tab.check(COMMAND, TOOL_ERROR);
+    await tab.click("Providers");
+    assert.match(await tab.waitFor('#providers [value="as-sent"]', "refused"), /OpenAI strict/);
+    await tab.click("Violations");
+    await tab.click("Rewrite the schema");
+    assert.match(await tab.text("dialog[open]"), /OpenAI strict.*accepted.*Removed "default"/s);
+    await tab.click("Apply");
+    await tab.waitFor('#providers [value="as-sent"]', "accepted");
+    assert.equal(await tab.contents("Schema"), COMMAND.replace(', "default": "m"', ""));
   });
 
   it("shows the providers while the answer box is empty, with the chosen one's findings underlined", async (tab) => {

@@ -22,6 +22,9 @@ const FILES = {
   "lost.json": holding({ $ref: "#/$defs/Lost" }),
   "broken.json": "{",
   "tools.json": listing(OPEN),
+  "twice.json": { tools: [...listing(OPEN).tools, { name: "x" }] },
+  "default.json": holding({ ...STRING, default: "c" }),
+  "error.txt": "Invalid schema for response_format 'n': In context=('properties', 'a'), 'default' is not permitted.",
   "request.json": {
     model: "gpt-5",
     tools: [{ type: "function", function: { name: "x", parameters: OPEN } }],
@@ -35,6 +38,12 @@ const EXIT_CODES = [
   ["providers closed.json open.json --target anthropic", 1],
   ["providers request.json", 0],
   ["providers request.json --target openai", 1],
+  ["providers tools.json", 0],
+  ["providers twice.json", 1],
+  ["providers default.json --target openai", 0],
+  ["providers default.json --target openai --error error.txt", 1],
+  ["rewrite default.json --target openai --error error.txt", 0],
+  ["rewrite closed.json --target openai --error error.txt", 2],
   ["providers tools.json --target openai", 1],
   ["providers tools.json --target openai --tool x", 0],
   ["providers open.json --target as-sent", 2],
@@ -60,6 +69,18 @@ for (const [command, code] of EXIT_CODES) {
     assert.equal(stderr.startsWith("misfit: "), code === 2, stderr);
   });
 }
+
+test("without a target, each has one line, and so has each refusal", () => {
+  const [targets, refusals] = misfit("providers tools.json", FILES)
+    .stdout.split("\n\n")
+    .map((paragraph) => paragraph.split("\n"));
+  assert.equal(targets.length, 7);
+  assert.match(targets[0], /as sent \(MCP clients\): accepted/);
+  assert.deepEqual(
+    refusals.map((line) => line.match(/refused \((.*)\) at # in y/)[1]),
+    ["OpenAI strict", "Anthropic strict"],
+  );
+});
 
 test("--json gives a line for each file, with the targets that were named", () => {
   const lines = misfit("providers open.json tools.json --target openai --json", FILES)
