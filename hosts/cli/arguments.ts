@@ -15,6 +15,7 @@ const FLAGS = {
   gate: { type: "string" },
   target: { type: "string", multiple: true },
   use: { type: "string" },
+  error: { type: "string" },
   formats: { type: "boolean" },
   document: { type: "string", multiple: true },
   "no-unwrap": { type: "boolean" },
@@ -49,6 +50,7 @@ const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
     ["target", "use"],
     ["providers", "rewrite", "restore"],
   ],
+  [["error"], ["providers", "rewrite", "restore"]],
 ];
 
 type Command = keyof typeof OPERANDS;
@@ -67,6 +69,8 @@ export interface Invocation extends Settings {
   command: Command;
   files: string[];
   documents: [uri: string, file: string][];
+  /** The file that holds a provider's error. */
+  errorFile?: string;
   timeoutMs?: number;
 }
 
@@ -86,7 +90,9 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
       throw mistake(`For "${command}", --target as-sent cannot go with another target.`);
   }
   const documents = (values.document ?? []).map(readDocument);
-  if ([...files, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1) {
+  if (
+    [...files, values.error, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1
+  ) {
     throw mistake("Only one file can be standard input (-).");
   }
   const options = {
@@ -106,6 +112,7 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
     command,
     files,
     documents,
+    errorFile: values.error,
     options,
     targets,
     format,

@@ -31,6 +31,7 @@ Options:
   --target TARGET       openai, openai-tools, anthropic, anthropic-tools, gemini,
                         gemini-openapi, or as-sent for a request; may be repeated
   --use USE             What a bare schema is sent as: format (default) or tool
+  --error FILE          A provider's error, to be believed and mended
   --formats             Also check "format" (Ajv's verdict never does)
   --document URI=FILE   A schema that a $ref needs; may be repeated
   --no-unwrap           Do not look inside requests, responses or prose

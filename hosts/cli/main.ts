@@ -22,7 +22,7 @@ async function run(words: string[]): Promise<number> {
     stdout.printed(invocation === "help" ? HELP : `${version}\n`);
     return EXIT.passed;
   }
-  const { command, files, options, timeoutMs } = invocation;
+  const { command, files, options, errorFile, timeoutMs } = invocation;
   if (command === "open") return openPage();
   if (command === "mcp") {
     // The SDK is a bundle of its own, which the other commands need not load.
@@ -32,12 +32,13 @@ async function run(words: string[]): Promise<number> {
   const schema = await readSource(files[0] as string);
   const documents = await readDocuments(invocation.documents);
   const texts = Object.entries(documents).map(([uri, { text }]) => [uri, text]);
+  const error = errorFile === undefined ? undefined : (await readSource(errorFile)).text;
   return SCHEMA_COMMANDS[command]({
     ...invocation,
     schema,
     documents,
     files: files.slice(1),
-    options: { ...options, documents: Object.fromEntries(texts) },
+    options: { ...options, documents: Object.fromEntries(texts), error },
     checker: createChecker({ timeoutMs }),
   });
 }

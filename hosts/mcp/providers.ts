@@ -28,13 +28,18 @@ const PARAMETERS = {
     description: "What a bare schema describes: the model's answer (the default), or a tool's arguments.",
   },
   tool: { type: "string", description: "Only the tool of this name, among several." },
+  error: {
+    type: "string",
+    description:
+      "The provider's error, as it came. It outweighs the rules, and a rewrite mends what it names.",
+  },
 };
 
 const CHECK = {
   name: "check_providers",
   title: "Provider check of a schema",
   description:
-    "List all that OpenAI, Anthropic and Gemini would refuse (HTTP 400), may refuse, or silently not enforce in a schema for structured output or a tool. Offline, from dated rules: no provider is called. Each target's `outcome` is accepted, doubtful or refused. For a whole request, `asSent` judges each schema in the mode that it is sent in.",
+    "List all that OpenAI, Anthropic and Gemini would refuse (HTTP 400), may refuse, or silently not enforce in a schema for structured output or a tool. Offline, from dated rules: no provider is called. Each target's `outcome` is accepted, doubtful or refused. For a whole request, `asSent` judges each schema in the mode that it is sent in. For an MCP tools/list, it is what MCP's clients demand.",
   run: check,
   parameters: objectWith({
     ...PARAMETERS,
@@ -55,7 +60,6 @@ const REWRITE_PARAMETERS = {
     ],
     description: `One target, or a list of those that must all take the schema. ${TARGETS_IN_WORDS} as-sent rewrites each schema of a request for its own mode.`,
   },
-  error: { type: "string", description: "The provider's error, as it came. What it names is mended too." },
 };
 
 const REWRITE = {
@@ -104,12 +108,16 @@ function textOf(schema: unknown): string {
   return text;
 }
 
-async function check(checker: Checker, { schema, target: wanted, use, tool }: ProviderCall): Promise<object> {
+async function check(
+  checker: Checker,
+  { schema, target: wanted, use, tool, error }: ProviderCall,
+): Promise<object> {
   const target = TARGETS.find((known) => known === wanted);
   if (wanted != null && !target) throw new Error(`The target must be one of ${TARGETS.join(", ")}.`);
   const { targets, asSent, problem, rulesDate } = await checker.checkProviders(textOf(schema), {
     use,
     tool: tool ?? undefined,
+    error: error ?? undefined,
   });
   if (problem !== undefined) throw new Error(problem);
   const named = target === undefined ? TARGETS : [target];

@@ -86,6 +86,9 @@ pub enum Task {
         as_sent: bool,
         /// What a bare schema is for.
         usage: Use,
+        /// The provider's error, as pasted.
+        #[cfg_attr(test, ts(optional))]
+        error: Option<String>,
     },
     /// `misfit rewrite`.
     Rewrite(RewriteRequest),
@@ -152,7 +155,9 @@ impl Command {
             Task::Normalize => run.mended(schema.fill_defaults(answer), "normalized", answer, source),
             Task::Explain => run.explain(),
             Task::Review => run.review(),
-            Task::Providers { targets, as_sent, usage } => run.providers(targets, *as_sent, *usage),
+            Task::Providers { targets, as_sent, usage, error } => {
+                run.providers(targets, *as_sent, *usage, error.as_deref())
+            }
             Task::Rewrite(request) => run.rewrite(request),
             Task::Restore(request) => run.restore(request, answer, source),
         };
@@ -237,8 +242,8 @@ impl Run<'_> {
         }
     }
 
-    fn providers(&mut self, targets: &[Target], as_sent: bool, usage: Use) -> Outcome {
-        let mut report = self.schema.check_providers(usage);
+    fn providers(&mut self, targets: &[Target], as_sent: bool, usage: Use, error: Option<&str>) -> Outcome {
+        let mut report = self.schema.check_providers_with_error(usage, error);
         report.targets.retain(|target, _| targets.is_empty() || targets.contains(target));
         let is_answered = self.answered_in_json(&report);
         let named = targets.iter().map(|target| &report.targets[target]);

@@ -28,6 +28,7 @@ pub struct Declaration<'a> {
     pub name: Option<&'a str>,
     pub has_namesake: bool,
     pub lacks_input_schema: bool,
+    pub has_misshapen_output: bool,
 }
 
 impl<'a> Sent<'a> {
@@ -66,6 +67,7 @@ impl<'a> Sent<'a> {
             name: self.name.filter(|_| self.choice.role != Role::Output).and_then(|(name, _)| name.as_str()),
             has_namesake: placement.is_some_and(|placement| placement.has_namesake),
             lacks_input_schema: placement.is_some_and(|placement| placement.lacks_input_schema),
+            has_misshapen_output: placement.is_some_and(|placement| placement.has_misshapen_output),
         }
     }
 

@@ -24,7 +24,8 @@ const FILES = {
   "tools.json": listing(OPEN),
   "twice.json": { tools: [...listing(OPEN).tools, { name: "x" }] },
   "default.json": holding({ ...STRING, default: "c" }),
-  "error.txt": "Invalid schema for response_format 'n': In context=('properties', 'a'), 'default' is not permitted.",
+  "error.txt":
+    "Invalid schema for response_format 'n': In context=('properties', 'a'), 'default' is not permitted.",
   "request.json": {
     model: "gpt-5",
     tools: [{ type: "function", function: { name: "x", parameters: OPEN } }],

@@ -229,7 +229,7 @@ export type Compatibility = {
   outcome: Acceptance;
   /** The findings in a few words: `2 faults, 1 not enforced`. */
   summary: string;
-  /** Where the rules that were applied may not be the server's own. */
+  /** What the outcome does not cover, such as a server whose rules may differ, or a request that was not converted. */
   caveat?: string;
   /** The gravest effect first, and within each in the order of the schema. */
   findings: Array<Finding>;
@@ -648,7 +648,10 @@ export type Printed = {
 export type ProviderReport = {
   /** For each target, every schema of the paste as if it were sent there. */
   targets: Record<Target, Compatibility>;
-  /** For a request: each of its schemas under the mode that it is sent in, and the request's own limits. */
+  /**
+   * For a request: each of its schemas under the mode that it is sent in, and the request's own limits. For an
+   * MCP `tools/list`: what the specification and its clients demand.
+   */
   asSent?: Compatibility;
   /** Why nothing could be checked. Every target then refuses, with this as its one finding. */
   problem?: string;
@@ -863,6 +866,8 @@ export type Task =
         asSent: boolean;
         /** What a bare schema is for. */
         usage: Use;
+        /** The provider's error, as pasted. */
+        error?: string;
       };
     }
   | { rewrite: RewriteRequest }

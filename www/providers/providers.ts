@@ -33,6 +33,8 @@ export class Providers {
   /** Unknown for work that has just come in with its own choice of mode, as from a link. */
   #wasRequest: boolean | undefined;
   #scrollTop = 0;
+  /** The answer box's text, if that is a provider's error about a schema. */
+  #error: string | undefined;
 
   constructor(workspace: Workspace, checker: Checker, tabs: Tabs, actions: RowActions) {
     this.#workspace = workspace;
@@ -41,7 +43,7 @@ export class Providers {
     this.#actions = actions;
     workspace.onChange((changed, isNewText) => {
       if (this.#report) this.#scrollTop = isNewText ? 0 : this.#panel.scrollTop;
-      if (changed !== "answer") this.#checked = undefined;
+      if (changed !== "answer" || this.#error !== undefined) this.#checked = undefined;
       this.#report = undefined;
       this.#panel.inert = true;
     });
@@ -74,6 +76,9 @@ export class Providers {
   /** The tab comes forward when the answer box is emptied, and steps back when it is filled. */
   show(report: Report): void {
     this.#report = report;
+    const hasError = report.notes.some(({ kind }) => kind === "refused-here");
+    this.#error = hasError ? this.#workspace.work.answer : undefined;
+    if (hasError) this.#checked = undefined;
     const isAnswerEmpty = this.#workspace.answer.isBlank;
     // A schema that cannot be used has its faults listed among the violations.
     if (isAnswerEmpty === this.#wasAnswerEmpty || (isAnswerEmpty && report.status === "bad-schema")) {
@@ -95,7 +100,7 @@ export class Providers {
   async rewriteFor({ target, use }: Destination): Promise<void> {
     const { schema, options } = this.#workspace.work;
     const checked = await this.#checker
-      .checkProviders(schema, { ...optionsOf(options), use })
+      .checkProviders(schema, { ...optionsOf(options), use, error: this.#error })
       .catch(() => undefined);
     if (!checked) return;
     // The error may come from another mode than the one that the pasted request has.
@@ -108,8 +113,7 @@ export class Providers {
   }
 
   #rewrite(target: RewriteTarget): Promise<void> {
-    const hasError = this.#report?.notes.some(({ destination }) => destination !== undefined) ?? false;
-    return previewRewrite(this.#workspace, this.#checker, { target, use: this.#use, clearsAnswer: hasError });
+    return previewRewrite(this.#workspace, this.#checker, { target, use: this.#use, error: this.#error });
   }
 
   async #refresh(): Promise<void> {
@@ -119,7 +123,11 @@ export class Providers {
     try {
       const checked =
         this.#checked ??
-        (await this.#checker.checkProviders(schema, { ...optionsOf(options), use: this.#use }));
+        (await this.#checker.checkProviders(schema, {
+          ...optionsOf(options),
+          use: this.#use,
+          error: this.#error,
+        }));
       if (report !== this.#report) return;
       this.#checked = checked;
       // What a request is really sent as matters more than an earlier choice.

@@ -29,19 +29,19 @@ const HEADINGS: [ChangeEffect, string][] = [
 interface RewriteRequest {
   target: RewriteTarget;
   use: Use;
-  /** The answer box holds the provider's error, which is not about the new schema. */
-  clearsAnswer: boolean;
+  /** The provider's error, if the answer box holds one. It is cleared, since it is not about the new schema. */
+  error?: string;
 }
 
 export async function previewRewrite(
   workspace: Workspace,
   checker: Checker,
-  { target, use, clearsAnswer }: RewriteRequest,
+  { target, use, error }: RewriteRequest,
 ): Promise<void> {
   const { schema, options } = workspace.work;
   const result = await checker
-    .attemptRewrite(schema, target, { ...optionsOf(options), use })
-    .catch((error) => ({ reason: messageOf(error) }));
+    .attemptRewrite(schema, target, { ...optionsOf(options), use, error })
+    .catch((thrown) => ({ reason: messageOf(thrown) }));
   if (!workspace.schema.holds(schema)) return;
   if ("reason" in result) {
     openDialog("No rewrite", [h("p", {}, result.reason)]);
@@ -56,7 +56,7 @@ export async function previewRewrite(
     return;
   }
   const apply = () => {
-    workspace.replace({ schema: result.text, ...(clearsAnswer && { answer: "" }) }, { by: "the rewrite" });
+    workspace.replace({ schema: result.text, ...(error && { answer: "" }) }, { by: "the rewrite" });
     announceApplied(workspace, "schema", counted(result.changes.length, "change"));
   };
   const body = [
@@ -96,6 +96,7 @@ function outcomeOf({ after }: Rewrite): Child[] {
       { className: "status compact" },
       h("div", { className: `answer-row match ${tone}` }, symbol(tone), headline),
     ),
+    after.caveat && h("p", {}, after.caveat),
     ...section("Left for you to decide", left),
   ];
 }

@@ -30,6 +30,7 @@ export function providers(job: Job): Promise<number> {
       targets: targets.filter((target) => target !== "as-sent"),
       asSent: targets.includes("as-sent"),
       usage: options.use ?? "format",
+      error: options.error,
     },
   };
   return forEach(job, [schema, ...files], (schema, file) =>

@@ -8,6 +8,7 @@ use crate::providers::rules::{self, Condition, ProviderRule};
 use crate::providers::sent::Sent;
 use crate::read::schemas::Role;
 use crate::read::schemas::target::{Target, Use};
+use crate::text::json::Kind;
 
 /// How the errors about a schema begin, whatever the rule, with the targets that may have sent them.
 const OPENINGS: [(&str, &[Target]); 10] = [
@@ -176,12 +177,19 @@ impl<'t> Complaint<'t> {
             .collect()
     }
 
-    /// Whether it refuses this `format`. Gemini gives only the place, and lists the formats that it does take.
-    pub fn names_format(&self, format: &str) -> bool {
+    /// Whether it refuses this subschema's `format`. Gemini lists the formats that it takes, and so refuses all others.
+    pub fn names_format(&self, site: Site, format: &str) -> bool {
+        if let Some((_, taken)) = self.text.split_once(".format: only ") {
+            let has_its_type = site.has_type(Kind::String) == taken.contains("STRING");
+            return has_its_type && !taken.contains(&format!("'{format}'"));
+        }
         let wordings =
             [format!("'{format}' is not a valid format"), format!("format '{format}' is not supported")];
         wordings.iter().any(|wording| self.text.contains(wording))
-            || self.location.is_some() && self.text.contains(".format: only ")
+    }
+
+    pub fn wants_types(&self) -> bool {
+        self.text.contains(rules::WANTS_TYPE)
     }
 
     pub fn is_about_a_pattern(&self) -> bool {

@@ -15,6 +15,8 @@ pub struct Lesson<'a> {
     refusals: [Option<Refusal<'a>>; MOST_REFUSALS],
     /// Gemini refused an object that lists no properties.
     pub wants_properties: bool,
+    /// Gemini refused a subschema without a type, so a value of any type must travel as a string.
+    pub wants_types: bool,
     /// Anthropic could not compile the grammar, whatever its published limits allow.
     pub has_large_grammar: bool,
 }
@@ -31,19 +33,22 @@ impl<'a> Lesson<'a> {
     pub(super) fn of(complaint: &Complaint, suspects: &[&Sent<'a>]) -> Self {
         let mut lesson = Lesson {
             wants_properties: complaint.wants_properties(),
+            wants_types: complaint.wants_types(),
             has_large_grammar: complaint.is_about_the_grammar(),
             ..Lesson::default()
         };
         let (keywords, mut patterns) = (complaint.named_keywords(), Vec::new());
         for sent in suspects {
             let inventory = Inventory::complete(&sent.tree);
-            for site in inventory.sites().filter(|&site| complaint.may_be_at(site)) {
+            for site in inventory.sites() {
+                let is_here = complaint.may_be_at(site);
                 for member in site.schema().members() {
                     let Some(keyword) = member.key.and_then(Value::as_str) else { continue };
                     let with_value = Refusal { keyword, value: member.source.and_then(Value::as_str) };
                     match keyword {
+                        "format" if complaint.names_format(site, &member.text) => _ = lesson.add(with_value),
+                        _ if !is_here => {}
                         _ if keywords.contains(&keyword) => _ = lesson.add(Refusal { keyword, value: None }),
-                        "format" if complaint.names_format(&member.text) => _ = lesson.add(with_value),
                         "pattern" if complaint.is_about_a_pattern() => patterns.push(with_value),
                         _ => {}
                     }
@@ -61,6 +66,7 @@ impl<'a> Lesson<'a> {
     /// Takes in what another line shows. False if there was no room for all of it.
     pub(super) fn absorb(&mut self, other: Lesson<'a>) -> bool {
         self.wants_properties |= other.wants_properties;
+        self.wants_types |= other.wants_types;
         self.has_large_grammar |= other.has_large_grammar;
         other.refusals.into_iter().flatten().all(|refusal| self.add(refusal))
     }

@@ -239,7 +239,9 @@ impl<'a> Rewriter<'a> {
                     format!("Added the type that its keywords describe: it must now be {types}."),
                 );
             }
-            _ if is_strict => self.encode_as_string(schema, "Any JSON value, written as a string."),
+            _ if is_strict || self.setting.lesson.wants_types => {
+                self.encode_as_string(schema, "Any JSON value, written as a string.")
+            }
             _ if schema.is_true() => {
                 schema.replace(Json::object());
                 self.record(Keeps, "Wrote {} for true.");

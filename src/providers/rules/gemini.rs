@@ -31,6 +31,7 @@ const LONGEST_PARAMETER_NAME: usize = 64;
 
 const UNKNOWN_NAME: &[&str] = &["Unknown name \"{keyword}\"*Cannot find field"];
 pub const WANTS_PROPERTIES: &str = "should be non-empty for OBJECT type";
+pub const WANTS_TYPE: &str = "type: must be specified when not using";
 const BESIDE_REFERENCE: &[&str] = &["Schema.ref was set alongside unsupported fields"];
 const LOOP: &[&str] = &["a ref loop of required fields was found"];
 const UNSPECIFIED: &[&str] = &["schema at*requires unspecified property"];
@@ -199,7 +200,7 @@ pub const RULES: &[ProviderRule] = &[
     rule(Doubtful, "go-type", OPEN_API, Is("type", is_untyped))
         .advice(r#"Give this subschema a "type"."#)
         .doubt("Older reports show a refusal, and a later probe was accepted.")
-        .remedy(Remedy::AddType).errors(&["type: must be specified when not using"]).source("danny-avila/LibreChat#6971", ""),
+        .remedy(Remedy::AddType).errors(&[WANTS_TYPE]).source("danny-avila/LibreChat#6971", ""),
     rule(Doubtful, "go-meta", OPEN_API, Member(has_illegal_field))
         .advice("Give {keyword} a value of the field's type, in place of {detail}.")
         .doubt("It is inferred from the types of the dialect's fields.")

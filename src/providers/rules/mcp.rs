@@ -41,6 +41,9 @@ pub const RULES: &[ProviderRule] = &[
     rule(Refused, "mcp-output", &[], Is("type", is_root_of_another_type)).when(for_formats)
         .advice(r#"Give the root of "outputSchema" "type": "object", or leave that schema out. Otherwise the client refuses the whole list."#)
         .source(CLIENT, "2026-12"),
+    rule(Refused, "mcp-output", &[], Declared(|own| own.has_misshapen_output)).when(for_tools)
+        .advice(r#"Make this tool's "outputSchema" an object, or leave it out: the client refuses even null."#)
+        .source(CLIENT, "2026-12"),
     rule(Refused, "mcp-output", &[], Finds("", why_it_does_not_compile)).when(for_formats)
         .advice(r#"Mend this "outputSchema": the client compiles each as it lists the tools, and Ajv throws ({detail})."#)
         .source(CLIENT, "2026-12"),

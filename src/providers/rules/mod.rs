@@ -15,7 +15,7 @@ pub use anthropic::{
     TOO_COMPLEX, has_counted_properties, union_properties,
 };
 pub use conditions::{contradicts, is_illegal, listed};
-pub use gemini::WANTS_PROPERTIES;
+pub use gemini::{WANTS_PROPERTIES, WANTS_TYPE};
 pub use learned::PASTED_ERROR;
 pub use names::SHORT_NAME;
 pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern};

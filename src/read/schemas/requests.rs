@@ -125,6 +125,8 @@ pub struct Placement {
     pub is_served: bool,
     /// It belongs to a tool in such a list that has no object for its `inputSchema`.
     pub lacks_input_schema: bool,
+    /// Its tool was sent with an `outputSchema` that is no object, such as null.
+    pub has_misshapen_output: bool,
 }
 
 impl PastedSchema {
@@ -338,6 +340,11 @@ impl<'a> Request<'a> {
             has_namesake: false,
             is_served: way.item.is_some() && (is_from_mcp || self.is_json_rpc && way.is_listed),
             lacks_input_schema: !way.item.is_some_and(has_input_schema),
+            has_misshapen_output: self.is_json_rpc
+                && way
+                    .item
+                    .and_then(|(_, tool)| tool.get("outputSchema"))
+                    .is_some_and(|own| !own.is(Kind::Object)),
             path: way.path,
             indexes: way.indexes,
             is_read_as_dialect,
