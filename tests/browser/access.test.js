@@ -16,7 +16,8 @@ const click = (name, awaited) => async (tab) => {
 const TOUR = {
   "first screen": [],
   highlight: [click("Show in JSON")],
-  explanation: [click("Schema explained", ".tree")],
+  field: [click("Choose what to check", "dialog[open]")],
+  explanation: [click("Cancel"), click("Schema explained", ".tree")],
   repair: [click("Violations"), example("A chat reply to repair"), click("Repair", "dialog[open]")],
   applied: [click("Apply"), (tab) => tab.status()],
   calls: [example("A response with two tool calls"), (tab) => tab.text("#model-text .underline")],
@@ -33,7 +34,7 @@ const TOUR = {
     (tab) => tab.paste("Answer", RUNAWAY),
     (tab) => tab.waitFor("#status", "Still"),
   ],
-  empty: [click("Clear"), (tab) => tab.click("Clear", 1), (tab) => tab.status()],
+  empty: [click("Clear"), click("Clear"), (tab) => tab.status()],
   help: [click("Help")],
 };
 

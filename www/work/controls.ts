@@ -1,5 +1,5 @@
 // The controls that put something into the workspace: Clear, the examples and the options.
-import { byId, h } from "../ui/dom.ts";
+import { byId, h, ignoreDoubleClicks } from "../ui/dom.ts";
 import { listDocuments } from "./documents.ts";
 import { EXAMPLES } from "./examples.ts";
 import { draftNamed, SIDES } from "./work.ts";
@@ -16,6 +16,8 @@ export function connectClear(workspace: Workspace): void {
   workspace.onChange(render);
   render();
   for (const side of SIDES) {
+    // Clear goes with the text, and Open takes its place under the pointer.
+    ignoreDoubleClicks(byId(`${side}-clear`).parentElement as HTMLElement);
     byId(`${side}-clear`).onclick = () => {
       workspace.replace({ [side]: "" }, { by: "Clear" });
       workspace[side].focus();
