@@ -6,6 +6,7 @@ import type {
   ProviderReport,
   Report,
   RewriteTarget,
+  Target,
   Use,
 } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
@@ -17,7 +18,7 @@ import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { findingsOf } from "./findings.ts";
 import { glance } from "./glance.ts";
-import { previewRewrite } from "./rewrite.ts";
+import { ALL_STRICT, previewRewrite } from "./rewrite.ts";
 
 export class Providers {
   readonly #panel = byId("providers");
@@ -112,7 +113,7 @@ export class Providers {
     await this.#rewrite(this.#chosen);
   }
 
-  #rewrite(target: RewriteTarget): Promise<void> {
+  #rewrite(target: RewriteTarget | Target[]): Promise<void> {
     return previewRewrite(this.#workspace, this.#checker, { target, use: this.#use, error: this.#error });
   }
 
@@ -162,6 +163,9 @@ export class Providers {
         { className: "provider-head" },
         !checked.asSent && this.#useControl(),
         chosen.outcome !== "accepted" && button(title, () => this.#rewrite(name), "primary"),
+        ALL_STRICT.some((target) => checked.targets[target].outcome !== "accepted") &&
+          !checked.asSent &&
+          button("Rewrite for all…", () => this.#rewrite(ALL_STRICT)),
       ),
       ...findingsOf(chosen, this.#actions),
       remark(

@@ -5,6 +5,7 @@ import type {
   Checker,
   Rewrite,
   RewriteTarget,
+  Target,
   Use,
 } from "../../worker/library/types.ts";
 import { counted, messageOf } from "../../worker/wording/words.ts";
@@ -18,16 +19,19 @@ import type { Workspace } from "../work/workspace.ts";
 import { placeOf } from "./findings.ts";
 import { TONES } from "./glance.ts";
 
+/** The mode in which each provider holds its model to a JSON Schema. */
+export const ALL_STRICT: Target[] = ["openai", "anthropic", "gemini"];
+
 /** Changes that alter which answers are valid come first. */
 const HEADINGS: [ChangeEffect, string][] = [
   ["widens", "Lets invalid answers through, so check them against the original"],
-  ["re-encodes", "Changes the answer's shape, so map it back"],
+  ["re-encodes", "Changes the answer's shape, so restore each answer with the original schema"],
   ["narrows", "Rules out some valid answers"],
   ["keeps", "Keeps the same valid answers"],
 ];
 
 interface RewriteRequest {
-  target: RewriteTarget;
+  target: RewriteTarget | Target[];
   use: Use;
   /** The provider's error, if the answer box holds one. It is cleared, since it is not about the new schema. */
   error?: string;

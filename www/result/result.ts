@@ -1,6 +1,7 @@
 // Puts a report on the page, and knows which part and which violation the user is at.
 import type { Checker, Note, Report, Violation } from "../../worker/library/types.ts";
 import { Providers } from "../providers/providers.ts";
+import { RestoreOffers } from "../providers/restore.ts";
 import { button, byId, type Child, fill } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { editDocument } from "../work/documents.ts";
@@ -36,6 +37,7 @@ export class Result {
   readonly #gateLine: GateLine;
   readonly #explanation: Explanation;
   readonly #providers: Providers;
+  readonly #restoreOffers: RestoreOffers;
   readonly #reading: Reading;
   readonly #modelText: ModelText;
   #bookmark: Bookmark | undefined;
@@ -85,6 +87,7 @@ export class Result {
     this.#reading = new Reading(workspace, rowActions);
     this.#modelText = new ModelText(workspace, checker);
     this.#providers = new Providers(workspace, checker, tabs, rowActions);
+    this.#restoreOffers = new RestoreOffers(workspace, checker, () => this.#report);
     byId("schema-find").onclick = () => workspace.schema.find();
     byId("answer-find").onclick = () => this.#modelText.visibleEditor.find();
     // This listener comes before the one that starts the next check, so the last report is still here.
@@ -111,6 +114,7 @@ export class Result {
     this.#findings.panel.scrollTop = bookmark?.scrollTop ?? 0;
     this.#providers.show(report);
     this.#controls.show(report);
+    this.#restoreOffers.show(report, this.#findings.panel);
   }
 
   /** The text has changed, so nothing of the last report may be acted on. */
