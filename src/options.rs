@@ -21,8 +21,15 @@ pub struct Options {
     /// One of [`Report::tools`](crate::Report::tools), for an answer that names none.
     pub tool: Option<String>,
     /// Where the answer is in the pasted value, or in each record of a batch. A string there is the model's text.
+    /// `[*]` picks the records of a list, as in `$.results[*].output`.
     #[cfg_attr(test, ts(as = "Option<String>"))]
     pub at: Option<JsonPath>,
+    /// For a batch: the field whose values split the log into runs, such as `$.model`.
+    #[cfg_attr(test, ts(as = "Option<String>"))]
+    pub by: Option<JsonPath>,
+    /// For a batch: the field that names a record's case in every run. By default `question_id`, `id` or the like.
+    #[cfg_attr(test, ts(as = "Option<String>"))]
+    pub id: Option<JsonPath>,
     /// Also check `format`, in the list only. Off by default.
     pub formats: bool,
     /// Schema texts by URI, for `$ref`s in the list. Nothing is ever fetched.
@@ -46,6 +53,8 @@ impl Default for Options {
             draft: None,
             tool: None,
             at: None,
+            by: None,
+            id: None,
             formats: false,
             documents: BTreeMap::new(),
             max_errors: limits::VIOLATIONS,

@@ -11,7 +11,11 @@ const FLAGS = {
   csv: { type: "boolean" },
   draft: { type: "string" },
   tool: { type: "string" },
-  at: { type: "string" },
+  markdown: { type: "boolean" },
+  at: { type: "string", multiple: true },
+  by: { type: "string" },
+  id: { type: "string" },
+  baseline: { type: "string" },
   gate: { type: "string" },
   target: { type: "string", multiple: true },
   use: { type: "string" },
@@ -43,6 +47,8 @@ const OPERANDS = {
 /** The flags that only some commands take. */
 const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
   [["csv"], ["batch"]],
+  [["markdown"], ["batch"]],
+  [["by", "baseline", "id"], ["batch"]],
   [["min-pass"], ["batch"]],
   [["failures"], ["batch"]],
   [["gate"], ["check", "batch"]],
@@ -63,6 +69,11 @@ export interface Settings {
   /** For a batch: the percentage that must pass, and the file for the records that do not. */
   minPass?: number;
   failures?: string;
+  /** For a batch: each `--at`, of which two logs can have one each, and the run that others are compared with. */
+  fields: string[];
+  baseline?: string;
+  /** Every file that is read. */
+  inputs: string[];
 }
 
 export interface Invocation extends Settings {
@@ -81,7 +92,11 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
   if (values.help || name === "help") return "help";
   const command = commandNamed(name, files);
   refuseStrayFlags(command, Object.keys(values));
-  if (values.csv && values.json) throw mistake("Give --json or --csv, not both.");
+  const [format = "text", otherFormat] = (["json", "csv", "markdown"] as const).filter(
+    (name) => values[name],
+  );
+  if (otherFormat) throw mistake(`Give --${format} or --${otherFormat}, not both.`);
+  if (values.by !== undefined && files.length > 2) throw mistake("--by splits one log, but two were given.");
   const targetNames = new Set(values.target?.flatMap((list) => list.split(",")));
   const targets = Array.from(targetNames, (text) => oneOf("target", REWRITE_TARGETS, text));
   if (command === "rewrite" || command === "restore") {
@@ -90,24 +105,22 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
       throw mistake(`For "${command}", --target as-sent cannot go with another target.`);
   }
   const documents = (values.document ?? []).map(readDocument);
-  if (
-    [...files, values.error, ...documents.map(([, file]) => file)].filter((file) => file === "-").length > 1
-  ) {
+  const inputs = [...files, ...documents.map(([, file]) => file)];
+  if ([...inputs, values.error].filter((file) => file === "-").length > 1) {
     throw mistake("Only one file can be standard input (-).");
   }
   const options = {
     draft: ifGiven(values.draft, (text) => oneOf("draft", DRAFTS, text, text.replace(/^(draft-?)?0?/, ""))),
     tool: values.tool,
     use: ifGiven(values.use, readUse),
-    at: values.at,
+    at: values.at?.at(-1),
+    by: values.by,
+    id: values.id,
     gate: ifGiven(values.gate, (text) => oneOf("gate", DECIDERS, text, text.toLowerCase())),
     formats: values.formats,
     unwrap: !values["no-unwrap"],
     maxErrors: ifGiven(values["max-errors"], readMaxErrors),
   };
-  let format: BatchFormat = "text";
-  if (values.json) format = "json";
-  if (values.csv) format = "csv";
   return {
     command,
     files,
@@ -119,6 +132,9 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
     timeoutMs: ifGiven(values.timeout, readTimeoutMs),
     minPass: ifGiven(values["min-pass"], readPercentage),
     failures: values.failures,
+    fields: values.at?.length === files.length - 1 ? values.at : [],
+    baseline: values.baseline,
+    inputs,
   };
 }
 

@@ -21,11 +21,16 @@ Lines, a JSON array, CSV or TSV. A file named - is standard input.
 Options:
   --json                Print the result as JSON
   --csv                 Print a batch's groups as CSV
+  --markdown            Print a batch's summary for a CI job or a pull request
+  --by PATH             Split a log into runs by a field, such as $.model
+  --baseline NAME       Which of those runs the others are compared with
+  --id PATH             The field that pairs the records of two runs
   --failures FILE       Write every failing record of a batch to a CSV file
   --min-pass PERCENT    Exit 0 if so much of a batch passes, and 1 if not
   --draft DRAFT         For a schema without $schema: 4, 6, 7, 2019-09, 2020-12
   --tool NAME           Which tool or OpenAPI schema, if the answer names none
-  --at PATH             The field that holds the answer, such as $.output
+  --at PATH             The field that holds the answer, such as $.output or
+                        $.results[*].output; two logs can have one each
   --gate NAME           Which validator decides: ajv (the default), or an
                         estimate of pydantic, zod or mcp
   --target TARGET       openai, openai-tools, anthropic, anthropic-tools, gemini,
@@ -43,6 +48,7 @@ Options:
 Exit code:
   0  Passed: the whole answer fits, and the validator does not refuse it
   1  Failed: invalid, not JSON, refused, cut off, or no answer at all;
-     for "providers", a target refuses the schema
+     for "providers", a target refuses the schema; for two runs, the second
+     is worse beyond chance, is below --min-pass, or lacks records
   2  Unchecked: Misfit could not tell, as with a bad schema or a missing file
 `;

@@ -73,7 +73,7 @@ enum Call {
 
     /// The text is a whole log.
     Batch,
-    /// The text is a log's first block. It gives an empty summary and the first order.
+    /// The text is a log's start. It gives [`batch::Survey::needs`], an empty summary and the first order.
     BeginBatch,
     Tally(Order),
     /// Adds tallies to a summary. The last are `complete`.
@@ -149,7 +149,10 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),
 
         Call::Batch => to_json(&schema()?.batch(bytes_of(text))),
-        Call::BeginBatch => to_json(&schema()?.survey(bytes_of(text)).begin()),
+        Call::BeginBatch => {
+            let survey = schema()?.survey(bytes_of(text));
+            to_json(&(survey.needs, survey.begin()))
+        }
         Call::Tally(order) => to_json(&schema()?.tally(bytes_of(text), order)),
         Call::Sum { summary, tallies, complete } => {
             let mut summary = summary.unwrap_or_default();
@@ -159,8 +162,9 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
             }
             to_json(&summary)
         }
-        Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text), None))),
+        Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text)))),
         Call::RowName(row, layout) => to_json(&row.name(&layout)),
+        Call::Compare(before, after, None) => to_json(&before.compare(&after)),
         Call::Compare(before, after, gate) => {
             to_json(&batch::compare(&before.to_run(gate), &after.to_run(gate)))
         }

@@ -1,5 +1,6 @@
 //! Slips that concern a whole schema or answer, and no one violation.
 
+use super::choose::is_bare_item;
 use super::prepared::Prepared;
 use crate::read::answers::is_response;
 use crate::read::keys::any_field;
@@ -75,7 +76,11 @@ pub fn extra_level<'v>(outline: &Outline, answer: Value<'v>) -> Option<Value<'v>
     let inner = if answer.len() == 1 { answer.values().next() } else { answer.get("properties") }?;
     let is_meant = match (answer.kind(), inner.kind()) {
         (Kind::Array, Kind::Object) => !outline.kinds.has(Kind::Array) && outline.names_any_key(inner),
-        (Kind::Object, Kind::Array) => outline.kinds.has(Kind::Array) && !outline.kinds.has(Kind::Object),
+        (Kind::Object, Kind::Array) => {
+            outline.kinds.has(Kind::Array)
+                && !outline.kinds.has(Kind::Object)
+                && !is_bare_item(answer, outline)
+        }
         (Kind::Object, Kind::Object) => outline.misses_every_key(answer) && outline.names_any_key(inner),
         _ => false,
     };

@@ -111,9 +111,13 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.paste("Schema", ORDER);
     await tab.dropOn("Answer", "run.csv", `id;output\r\n${row("q1", GOOD_ORDER)}${row("q2", BAD_ORDER)}`);
     await tab.waitFor("#batch-state", "no rate yet");
-    assert.deepEqual(await tab.texts("#batch-field > option"), ["$.output", "$.id", "the whole record"]);
+    assert.deepEqual(await tab.texts("#batch-fields > :first-child option"), [
+      "$.output",
+      "$.id",
+      "the whole record",
+    ]);
     assert.deepEqual(
-      [await tab.text("#batch-sample"), await tab.text("#batch-chart")],
+      [await tab.text(".batch-sample"), await tab.text("#batch-chart")],
       [JSON.stringify(GOOD_ORDER), ""],
     );
     await tab.click("Check this field");
@@ -146,6 +150,43 @@ inBrowsers(["chromium", "firefox"], (it) => {
     ]);
     await tab.click("Export CSV");
     assert.match((await tab.saved()).text, /"Passed","59","100","94","100","0\.35"/);
+  });
+
+  const cases = (failing, field, more) =>
+    Array.from({ length: 20 }, (_, index) => ({
+      question_id: `q${index}`,
+      [field]: JSON.stringify(index < failing ? BAD_ORDER : GOOD_ORDER),
+      ...more,
+    }));
+
+  it.once("compares two arrays case by case, each at its own field", async (tab) => {
+    await tab.paste("Schema", ORDER);
+    const [a, b] = [cases(1, "output"), cases(9, "completion")].map((run) => JSON.stringify(run));
+    await tab.dropAll("#answer-pane", { "a.json": a, "b.json": b });
+    await tab.click("Neither: compare two runs");
+    for (const name of ["a.json", "b.json"]) {
+      await tab.waitFor("#batch-state", `${name}: The records seem`);
+      await tab.click("Check this field");
+    }
+    assert.match(await tab.waitFor(".batch-notice", "worse"), /8 broke, 0 mended/);
+    await tab.click("Cases that broke");
+    await tab.click("q1");
+    await tab.waitFor('[role="status"]', "2 violations");
+    assert.equal(await tab.text("#field-path"), "$.completion");
+  });
+
+  it.once("splits one log into runs", async (tab) => {
+    await tab.paste("Schema", ORDER);
+    const log = jsonLines(...cases(9, "output", { model: "old" }), ...cases(1, "output", { model: "new" }));
+    await tab.dropOn("Answer", "run.jsonl", log);
+    await tab.waitFor("#batch-state", "no rate yet");
+    await tab.click("Check this field");
+    await tab.waitFor("#batch-chart", "30 of 40");
+    await tab.page.select("#batch-by", "$.model");
+    await tab.waitFor(".batch-notice", "better");
+    assert.match(await tab.text(".rates"), /55% pass in A: old.*95% pass in B: new/);
+    await tab.click("Export Markdown");
+    assert.match((await tab.saved()).text, /### Mended: 8 cases/);
   });
 
   it.once("says why there is no rate under a schema that cannot be used", async (tab) => {

@@ -186,3 +186,23 @@ test("with the option gate, that library decides what passes, and each other rec
     ["unchecked", ["Pydantic might refuse it: there is no estimate"]],
   );
 });
+
+test("a stop counts what had arrived from a source that has gone silent", async () => {
+  async function* slow() {
+    yield '{"qty": 1}\n{"qty": 0}\n{"qty": 1}\n{"qt';
+    checker.stop();
+    await new Promise(() => {});
+  }
+  const { total, passed, complete } = await checker.batch(STRICT, slow());
+  assert.deepEqual([total, passed, complete], [3, 2, false]);
+});
+
+test("a list inside a document streams, in pieces of any size, whatever the length of its records", async () => {
+  const long = records(30).map((record, index) => ({ prompt: "x".repeat(index % 7 ? 10 : 300_000), record }));
+  const log = text({ run: { results: long }, config: {} });
+  const cut = (size) => range(Math.ceil(log.length / size), (at) => log.slice(at * size, (at + 1) * size));
+  const { at } = await checker.batch(STRICT, cut(70_001));
+  const whole = await checker.batch(STRICT, [log], { at });
+  assert.deepEqual([at, whole.total, whole.valid], ["$.run.results[*].record.output", 30, 24]);
+  assert.deepEqual(await checker.batch(STRICT, cut(9973), { at }), whole);
+});

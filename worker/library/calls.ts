@@ -101,7 +101,7 @@ export const CALLS = {
     request<Printed>({ print: command }, subject(schema, options), admit(answer)),
   /** The exit code for the worst of these: 1 if any failed, or else 2 if any is unchecked, or else 0. */
   exitCode: (outcomes: Outcome[]) => request<number>({ exitCode: outcomes }),
-  /** What changed between two batches of one schema. With a `gate`, a record passes if that gate accepts it. */
+  /** What changed between two batches of one schema, case by case if they have ids. With a `gate`, a record passes if that gate accepts it. */
   compare: (before: BatchSummary, after: BatchSummary, { gate, ...others }: { gate?: GateName } = {}) => {
     refuseOthers(others);
     return request<Comparison>({ compare: [before, after, gate ?? null] });

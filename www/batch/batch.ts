@@ -1,6 +1,8 @@
 // The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
+import { CALLS } from "../../worker/library/calls.ts";
 import type { Checker, Layout, Report, Row } from "../../worker/library/types.ts";
 import { capitalised, counted, messageOf } from "../../worker/wording/words.ts";
+import { ask } from "../core.ts";
 import { gateOptions } from "../result/gates.ts";
 import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";
@@ -12,8 +14,9 @@ import { chartOf, rowName } from "./chart.ts";
 import { comparisonOf } from "./comparison.ts";
 import { offerExports } from "./exports.ts";
 import { FieldPicker } from "./field-picker.ts";
-import { type Run, runFile } from "./run.ts";
+import { namesOf, type Run, runFile } from "./run.ts";
 import { slicesOf } from "./source.ts";
+import { Splitter } from "./splitter.ts";
 
 const REDRAW_MS = 200;
 const RERUN_DELAY_MS = 400;
@@ -22,12 +25,17 @@ export class Batch {
   readonly #workspace: Workspace;
   readonly #checker: Checker;
   readonly #tabs: Tabs;
-  readonly #picker: FieldPicker;
+  readonly #splitter = new Splitter(
+    () => this.#start(),
+    () => this.#draw(),
+  );
   readonly #progress = byId<HTMLProgressElement>("batch-progress");
   /** None while the tab is closed, and two for a comparison. */
   #files: File[] = [];
-  /** The batch has its own field, since the editor may hold an answer of another shape. */
-  #at: string | undefined;
+  /** Each file has its own field, since another run or the editor may hold answers of another shape. */
+  #pickers: FieldPicker[] = [];
+  /** One for each file, once the run has ended. */
+  #finished: Run[] = [];
   #settings: Settings = {};
   /** The text that the first file was made of, if it was pasted. */
   #pasted: string | undefined;
@@ -41,14 +49,11 @@ export class Batch {
     this.#workspace = workspace;
     this.#checker = checker;
     this.#tabs = tabs;
-    this.#picker = new FieldPicker((path) => {
-      this.#at = path;
-      this.#start();
-    });
     byId("batch-stop").onclick = () => checker.stop();
     byId("batch-again").onclick = () => this.#start();
     byId("batch-close").onclick = () => this.#close();
-    byId("batch-compare").onclick = () => pickFile((file) => this.#show([...this.#files.slice(0, 1), file]));
+    byId("batch-compare").onclick = () =>
+      pickFile((file) => this.#show([...this.#files.slice(0, 1), file], this.#pickers[0]?.at));
     byId("batch-whole").onclick = () => {
       const [file] = this.#files;
       if (file) this.#openWhole(file);
@@ -67,7 +72,7 @@ export class Batch {
 
   /** One file, or two runs to compare. */
   openFiles(...files: File[]): void {
-    this.#pasted = this.#at = undefined;
+    this.#pasted = undefined;
     this.#followsEditor = false;
     this.#show(files);
   }
@@ -76,9 +81,8 @@ export class Batch {
   offerFor(report: Report): Child {
     if (!report.looksLikeBatch) return undefined;
     const open = () => {
-      this.#at = this.#workspace.options.at;
       this.#followsEditor = true;
-      this.#show([this.#takeEditorText()]);
+      this.#show([this.#takeEditorText()], this.#workspace.options.at);
     };
     return h(
       "p",
@@ -107,14 +111,19 @@ export class Batch {
   }
 
   #currentSettings(): Settings {
-    return { ...this.#workspace.options, at: this.#at };
+    return { ...this.#workspace.options, at: undefined };
   }
 
-  #show(files: File[]): void {
+  /** `at` is the first file's field, if that is known. */
+  #show(files: File[], at?: string): void {
     this.#files = files;
-    byId("batch-name").textContent = files.map(({ name }) => name).join(" and ");
+    byId("batch-name").textContent = namesOf(files).join(" and ");
     byId("batch-whole").hidden = this.#pasted !== undefined || files.length > 1;
-    this.#picker.show([], this.#at);
+    this.#pickers = (
+      files.length > 1 ? ["In A, the answer is in", "In B, the answer is in"] : ["The answer is in"]
+    ).map((label, side) => new FieldPicker(label, side === 0 ? at : undefined, () => this.#start()));
+    this.#splitter.clear();
+    fill(byId("batch-fields"), ...this.#pickers.map(({ element }) => element), this.#splitter.element);
     this.#tabs.select("batch");
     byId("batch").focus();
     this.#start();
@@ -139,31 +148,34 @@ export class Batch {
     this.#showRunning(true);
     try {
       const runs: Run[] = [];
-      for (const file of this.#files) {
-        const finished = await this.#check(file, isCurrent);
+      for (const [side, file] of this.#files.entries()) {
+        const finished = await this.#check(file, side, isCurrent);
         if (!isCurrent()) return;
         runs.push(finished);
-        if (!finished.summary.complete || finished.summary.whyNoRate) break;
+        if (!finished.summary.complete && !finished.summary.whyNoRate) break;
       }
-      await this.#finish(runs as [Run, ...Run[]], isCurrent);
+      this.#finish(runs);
     } catch (error) {
       if (isCurrent()) this.#reset(`The file could not be read. ${messageOf(error)} Open it again.`);
     }
   }
 
-  #check(file: File, isCurrent: () => boolean): Promise<Run> {
+  #check(file: File, side: number, isCurrent: () => boolean): Promise<Run> {
     let drawnAt = performance.now();
     return runFile(this.#checker, file, {
       ...optionsOf(this.#settings),
       ...gateOptions(this.#settings),
+      at: this.#pickers[side]?.at,
+      by: this.#splitter.by,
+      name: namesOf(this.#files)[side] ?? file.name,
       schema: this.#workspace.schema.text,
       onRead: (bytes) => {
         if (isCurrent()) this.#progress.value = bytes / file.size;
       },
       onProgress: (soFar) => {
         if (!isCurrent()) return;
-        // The answers are in a field that was not picked, so the run would end without a rate.
-        if (soFar.at !== undefined) this.#checker.stop();
+        // The run would end without a rate anyway.
+        if (soFar.at !== undefined || soFar.damage !== undefined) this.#checker.stop();
         if (this.#files.length > 1 || performance.now() - drawnAt < REDRAW_MS || soFar.whyNoRate) return;
         drawnAt = performance.now();
         fill(byId("batch-chart"), ...chartOf(soFar, () => {}));
@@ -176,6 +188,7 @@ export class Batch {
     clearTimeout(this.#rerunTimer);
     this.#checker.stop();
     this.#progress.value = 0;
+    this.#finished = [];
     this.#showRunning(false);
     byId("batch-state").textContent = state;
     byId("batch-exports").hidden = byId("batch-again").hidden = true;
@@ -183,32 +196,44 @@ export class Batch {
     return ++this.#runNumber;
   }
 
-  async #finish(runs: [Run, ...Run[]], isCurrent: () => boolean): Promise<void> {
-    const [first, second] = runs;
-    const { summary, file } = second ?? first;
-    const reason = summary.whyNoRate;
-    const comparison =
-      second && !reason ? await this.#checker.compare(first.summary, second.summary) : undefined;
-    if (!isCurrent()) return;
+  #finish(runs: Run[]): void {
+    this.#finished = runs;
     this.#showRunning(false);
-    this.#picker.show(summary.fields, this.#at);
-    if (reason) {
-      byId("batch-state").textContent = this.#files.length > 1 ? `${file.name}: ${reason}` : reason;
+    for (const [side, { summary }] of runs.entries()) {
+      this.#pickers[side]?.show(summary);
+      if (this.#files.length === 1) this.#splitter.show(summary);
+    }
+    this.#draw();
+  }
+
+  #draw(): void {
+    const files = this.#finished;
+    const last = files.at(-1);
+    if (!last) return;
+    const unrated = files.find(({ summary }) => summary.whyNoRate);
+    if (unrated) {
+      const lead = files.length > 1 ? `${unrated.name}: ` : "";
+      byId("batch-state").textContent = lead + unrated.summary.whyNoRate;
       fill(byId("batch-chart"));
       return;
     }
-    const answers = runs.map((run) => counted(run.summary.total, "answer")).join(" and ");
+    const { summary } = last;
+    const split = this.#splitter.chosenRuns.map(({ name = "", summary }) => ({ ...last, name, summary }));
+    const shown = split.length > 0 ? split : files;
+    const [first, second] = shown;
     const open = (run: Run, row: Row) => this.#openRow(run, row);
     const chart =
-      comparison && second
-        ? comparisonOf(comparison, [first, second], open)
-        : chartOf(summary, (row) => open(first, row));
+      first && second
+        ? comparisonOf(ask(CALLS.compare(first.summary, second.summary)), [first, second], open)
+        : chartOf(summary, (row) => open(last, row));
+    const answers = files.map((run) => counted(run.summary.total, "answer")).join(" and ");
+    const layouts = [...new Set(files.map((run) => layoutName(run.summary.layout)))].join(" and ");
     byId("batch-state").textContent = summary.complete
-      ? `Checked ${answers}, read as ${layoutName(summary.layout)}.`
+      ? `Checked ${answers}, read as ${layouts}.`
       : `Stopped after ${answers}.`;
-    fill(byId("batch-chart"), !summary.complete && stopNotice(file), ...(summary.total > 0 ? chart : []));
+    fill(byId("batch-chart"), ...noticesOf(last), ...(summary.total > 0 ? chart : []));
     byId("batch-again").hidden = summary.complete;
-    offerExports(runs);
+    offerExports(shown, files);
   }
 
   #showRunning(isRunning: boolean): void {
@@ -218,13 +243,13 @@ export class Batch {
     byId("batch-chart").inert = isRunning;
   }
 
-  async #openRow({ file, summary: { layout } }: Run, row: Row): Promise<void> {
+  async #openRow({ file, summary: { layout, fieldInRecord } }: Run, row: Row): Promise<void> {
     const name = rowName(row, layout);
     const back = () => {
       if (this.#isOpen) this.#tabs.select("batch");
     };
     try {
-      this.#putInEditor(await this.#checker.record(slicesOf(file), row, layout), name);
+      this.#putInEditor(await this.#checker.record(slicesOf(file), row, layout), name, fieldInRecord);
       notify(`${capitalised(name)} is in the editor.`, button("Back to the batch", back, "link"));
     } catch (error) {
       notify(`${capitalised(name)} could not be read. ${messageOf(error)}`);
@@ -233,12 +258,11 @@ export class Batch {
 
   async #openWhole(file: File): Promise<void> {
     const { text, problem } = await readFile(file);
-    if (text !== undefined) this.#putInEditor(text, file.name);
+    if (text !== undefined) this.#putInEditor(text, file.name, this.#pickers[0]?.at);
     if (problem) notify(problem);
   }
 
-  #putInEditor(answer: string, by: string): void {
-    const at = this.#at;
+  #putInEditor(answer: string, by: string, at: string | undefined): void {
     const { options } = this.#workspace;
     this.#followsEditor = false;
     this.#workspace.replace(
@@ -252,10 +276,18 @@ export class Batch {
 
 function layoutName(layout: Layout): string {
   if (layout.kind === "table") return layout.delimiter === "\t" ? "TSV" : "CSV";
+  if (layout.kind === "nested") return `the items at ${layout.items}`;
   return { lines: "JSON Lines", values: "one JSON value after another", array: "a JSON array" }[layout.kind];
 }
 
-function stopNotice({ name }: File): HTMLElement {
-  const sentence = `Stopped before the end of ${name}. These figures cover only the records before that.`;
-  return h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
+/** What the figures leave out. */
+function noticesOf({ name, summary: { complete, runs, by } }: Run): Child[] {
+  const notice = (sentence: string) =>
+    h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
+  const strays = runs?.find((run) => run.name === undefined)?.summary.total;
+  return [
+    !complete &&
+      notice(`Stopped before the end of ${name}. These figures cover only the records before that.`),
+    strays !== undefined && notice(`No run has the ${counted(strays, "record")} without ${by}.`),
+  ];
 }

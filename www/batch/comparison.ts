@@ -1,8 +1,8 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
-import type { Comparison, Difference, Rate, Row } from "../../worker/library/types.ts";
-import { numeral, percentage } from "../../worker/wording/words.ts";
+import type { CaseList, Comparison, Difference, ListedCase, Rate, Row } from "../../worker/library/types.ts";
+import { counted, numeral, percentage } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { type Child, h, symbol } from "../ui/dom.ts";
+import { button, type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import { BARS_AT_FIRST, exampleOf, nameOf, rateCard, rowsOf, track } from "./chart.ts";
 import type { Run } from "./run.ts";
@@ -13,15 +13,15 @@ const fractionOf = ({ count, total }: Rate) => count / total;
 const percentageOf = ({ count, total }: Rate) => percentage(count, total);
 
 export function comparisonOf(
-  { passed, groups, conclusion, intervals }: Comparison,
+  { passed, groups, conclusion, intervals, method, pairs, lacking }: Comparison,
   runs: [Run, Run],
   open: (run: Run, row: Row) => void,
 ): Child[] {
   const largest = Math.max(...groups.flatMap(({ before, after }) => [before, after].map(fractionOf)));
-  const card = (rate: Rate, letter: string, { file }: Run, interval: string) =>
+  const card = (rate: Rate, letter: string, { name }: Run, interval: string) =>
     rateCard(
       percentageOf(rate),
-      `pass in ${letter}: ${file.name}`,
+      `pass in ${letter}: ${name}`,
       `${numeral(rate.count)} of ${numeral(rate.total)}`,
       interval,
     );
@@ -49,11 +49,32 @@ export function comparisonOf(
     const body = () => [
       ...(first ? [exampleOf(first.group)] : []),
       ...found.flatMap(({ run, group }) => [
-        h("p", {}, `${numeral(group.count)} in ${run.file.name}`),
+        h("p", {}, `${numeral(group.count)} in ${run.name}`),
         ...rowsOf(group, run.summary, (row) => open(run, row)),
       ]),
     ];
     return h("li", {}, disclosure("group", head, body));
+  };
+
+  const cases = (title: string, { count, cases }: CaseList, run: Run) => {
+    const item = ({ id, row, label }: ListedCase) =>
+      h(
+        "li",
+        {},
+        row ? button(id, () => open(run, row)) : h("code", {}, id),
+        label && h("span", { className: "muted" }, ` ${label}`),
+      );
+    const head = [
+      h("span", { className: "group-name" }, title),
+      h("span", { className: "group-count" }, ` ${numeral(count)}`),
+    ];
+    const body = () => [
+      new PagedList("cases", cases, item, 24).element,
+      ...(count > cases.length
+        ? [h("p", { className: "muted" }, `These are the first ${numeral(cases.length)}.`)]
+        : []),
+    ];
+    return count > 0 && disclosure("group changed", head, body);
   };
 
   return [
@@ -64,6 +85,17 @@ export function comparisonOf(
       card(passed.after, "B", runs[1], intervals[1]),
     ),
     h("p", { className: `batch-notice ${TONES[passed.trend]}` }, symbol(TONES[passed.trend]), conclusion),
+    lacking > 0 &&
+      h(
+        "p",
+        { className: "batch-notice bad" },
+        symbol("bad"),
+        `B lacks ${counted(lacking, "record")} that A has.`,
+      ),
+    h("p", { className: "batch-remark muted" }, method),
+    pairs && cases("Cases that broke", pairs.broke, runs[1]),
+    pairs && cases("Cases that were mended", pairs.mended, runs[0]),
+    pairs && cases("Cases that B lacks", pairs.missing, runs[0]),
     groups.length > 0 && h("h4", {}, "Failures, by the change in points from A to B"),
     new PagedList("groups", groups, pair, BARS_AT_FIRST).element,
   ];

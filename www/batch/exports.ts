@@ -5,8 +5,9 @@ import { byId } from "../ui/dom.ts";
 import { saveFile } from "../ui/files.ts";
 import type { Run } from "./run.ts";
 
-export function offerExports(runs: Run[]): void {
-  const logs = runs.map(({ file, summary }) => ({ file: file.name, summary }));
+/** The failures are those of the whole `files`, of which the `shown` runs may be parts. */
+export function offerExports(shown: Run[], files: Run[]): void {
+  const logs = shown.map(({ name, summary }) => ({ file: name, summary }));
   byId("batch-exports").hidden = false;
   byId("batch-json").onclick = () => {
     const whole = JSON.parse(ask(CALLS.printBatch(logs, { format: "json" })).stdout);
@@ -14,8 +15,10 @@ export function offerExports(runs: Run[]): void {
   };
   byId("batch-csv").onclick = () =>
     saveFile("misfit-batch.csv", "text/csv", ask(request<string>({ batchCsv: logs })));
+  byId("batch-markdown").onclick = () =>
+    saveFile("misfit-batch.md", "text/markdown", ask(CALLS.printBatch(logs, { format: "markdown" })).stdout);
   byId("batch-failures").onclick = () => {
     const header = ask(CALLS.failuresCsv("header"));
-    saveFile("misfit-failures.csv", "text/csv", header, ...runs.flatMap((run) => run.failures));
+    saveFile("misfit-failures.csv", "text/csv", header, ...files.flatMap((run) => run.failures));
   };
 }

@@ -7,22 +7,35 @@ import { slicesOf } from "./source.ts";
 
 export interface Run {
   file: File;
+  /** What the page and the exports call it. */
+  name: string;
   summary: BatchSummary;
   /** Rows of CSV. A browser keeps large blobs on disk, so there can be any number. */
   failures: Blob[];
 }
 
+/** Two runs are often each a `results.json`, in folders of their own. */
+export function namesOf(files: File[]): string[] {
+  const areAlike = files[0]?.name === files[1]?.name;
+  return files.map(({ name }, side) => (areAlike ? `${name} (${side ? "B" : "A"})` : name));
+}
+
 export async function runFile(
   checker: Checker,
   file: File,
-  { schema, onRead, ...options }: BatchOptions & { schema: string; onRead(bytes: number): void },
+  {
+    schema,
+    name,
+    onRead,
+    ...options
+  }: BatchOptions & { schema: string; name: string; onRead(bytes: number): void },
 ): Promise<Run> {
   const failures: Blob[] = [];
   const keep = (piece: FailuresPiece) => void failures.push(new Blob([ask(CALLS.failuresCsv(piece))]));
   const summary = await checker.batch(schema, slicesOf(file, onRead), {
     ...options,
-    onFailures: (found) => keep({ rows: [file.name, found] }),
+    onFailures: (found) => keep({ rows: [name, found] }),
   });
-  if (!summary.complete) keep({ stop: file.name });
-  return { file, summary, failures };
+  if (!summary.complete) keep({ stop: name });
+  return { file, name, summary, failures };
 }

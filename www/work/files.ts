@@ -28,7 +28,7 @@ export function connectFiles(workspace: Workspace, openBatch: (...files: File[])
     } else if (first && second && files.every(({ name }) => BATCH_NAME.test(name))) {
       openBatch(first, second);
     } else if (first && second) {
-      takePair(first, second, open);
+      takePair(first, second, open, () => openBatch(first, second));
     } else if (first && (side || BATCH_NAME.test(first.name))) {
       open({ [side ?? "answer"]: first });
     } else if (first) {
@@ -47,7 +47,7 @@ export function connectFiles(workspace: Workspace, openBatch: (...files: File[])
 }
 
 /** Their names may tell which is the schema. Otherwise the user does. */
-function takePair(one: File, other: File, open: (files: Files) => void): void {
+function takePair(one: File, other: File, open: (files: Files) => void, compare: () => void): void {
   const ways = [
     { schema: one, answer: other },
     { schema: other, answer: one },
@@ -64,6 +64,7 @@ function takePair(one: File, other: File, open: (files: Files) => void): void {
     "Open two files",
     [question],
     ...ways.map((way) => ({ label: way.schema.name, run: () => open(way) })),
+    { label: "Neither: compare two runs", run: compare },
   );
 }
 

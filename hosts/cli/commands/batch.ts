@@ -10,22 +10,25 @@ import { runTask, write } from "./printed.ts";
 
 export async function batch(job: Job): Promise<number> {
   if ((await runTask(job, "review")) !== "passed") return EXIT.trouble;
-  const { format, minPass } = job;
-  const how = { format, minPass, stdout: stdout.terminal, stderr: stderr.terminal };
+  const { format, minPass, baseline } = job;
+  const how = { format, minPass, baseline, stdout: stdout.terminal, stderr: stderr.terminal };
   return exitCode([write(printBatch(await runEach(job), how)).outcome]);
 }
 
 async function runEach(job: Job): Promise<Log[]> {
-  const inputs = [job.schema.name, ...job.files];
+  const inputs = job.inputs;
   const failures = job.failures === undefined ? undefined : await openFailuresFile(job.failures, inputs);
   const logs: Log[] = [];
   try {
-    for (const file of job.files) {
-      const summary = await runWithProgress(job, file, failures);
+    for (const [index, file] of job.files.entries()) {
+      const options = { ...job.options, at: job.fields[index] ?? job.options.at };
+      const summary = await runWithProgress({ ...job, options }, file, failures);
       logs.push({ file: nameOf(file), summary });
       if (!summary.complete) await failures?.add({ stop: nameOf(file) });
       if (!summary.complete || summary.whyNoRate) break;
     }
+    // A run without a rate says nothing about the records, so an earlier export is worth more.
+    if (logs.every(({ summary }) => !summary.whyNoRate)) await failures?.keep();
   } finally {
     await failures?.close();
   }
@@ -42,9 +45,9 @@ async function runWithProgress(
     checker.stop();
     reading.abort();
   };
-  const onProgress = ({ total, passed, at }: BatchSummary) => {
-    // The answers are in a field that was not named, so the run would end without a rate.
-    if (at !== undefined) stop();
+  const onProgress = ({ total, passed, at, damage }: BatchSummary) => {
+    // The run would end without a rate anyway.
+    if (at !== undefined || damage !== undefined) stop();
     stderr.status(`${counted(total, "answer")}, ${numeral(passed)} passed. Ctrl+C stops and sums up.`);
   };
   process.once("SIGINT", stop);

@@ -13,7 +13,7 @@ mod record;
 mod rivals;
 mod wrappers;
 
-pub use record::{layout_clues, logged_output};
+pub use record::{has_telling_key, is_bare_item, layout_clues, logged_output};
 pub use rivals::{Rival, rivals_in};
 pub use wrappers::is_wrapper;
 
@@ -96,14 +96,16 @@ impl Chooser<'_, '_> {
                 self.take(text, &record, &Context::default())?;
                 continue;
             };
-            let (field, mut context) = answers::select_field(text, &record, path);
-            context.is_meant_whole = path.selectors().is_empty() && !root.is(Kind::String);
-            match field {
-                None => self.take_nothing(text, &context)?,
-                Some(field) if self.looks_inside && !context.is_meant_whole => {
-                    self.in_paste(&field, &context)?
+            let is_whole = path.selectors().is_empty() && path.way_to_items().is_empty();
+            for (field, mut context) in answers::select_fields(text, &record, path) {
+                context.is_meant_whole = is_whole && !root.is(Kind::String);
+                match field {
+                    None => self.take_nothing(text, &context)?,
+                    Some(field) if self.looks_inside && !context.is_meant_whole => {
+                        self.in_paste(&field, &context)?
+                    }
+                    Some(field) => self.take(&field, &json::read(&field.text), &context)?,
                 }
-                Some(field) => self.take(&field, &json::read(&field.text), &context)?,
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use crate::read::answers::{Naming, id_of, is_answer_name};
 use crate::read::keys::{holds_object, is_among};
 use crate::read::logs::{LayoutClues, TopArray};
 use crate::schema::{Level, Outline, Types, first_object};
-use crate::text::json::{self, Kind, Value};
+use crate::text::json::{self, Kind, Member, Value};
 
 /// A list's first records show what it is.
 const GLANCED_BYTES: usize = 256 * 1024;
@@ -18,6 +18,22 @@ pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
     let (level, object) = first_object(value);
     let is_telling = |name: &[u8]| outline.names(level, name) && !is_among(name, BOOKKEEPING_NAMES);
     outline.names_all_keys(value) || object.members().any(|member| is_telling(member.name()))
+}
+
+/// Whether the schema wants a list, and this is one of its items with no list around it. Then the lists within it,
+/// such as its `tags`, are its own, and none of them is the answer.
+pub fn is_bare_item(value: Value, outline: &Outline) -> bool {
+    let is_own = |member: Member| {
+        outline.names(Level::Items, member.name())
+            || !outline.names_some()
+                && !is_answer_name(member.name())
+                && member.value.items().all(|item| !outline.item_kinds.has_some(item.kind()))
+    };
+    value.is(Kind::Object)
+        && !outline.kinds.has(Kind::Object)
+        && outline.kinds.has(Kind::Array)
+        && outline.item_kinds.has(Kind::Object)
+        && value.members().filter(|member| member.value.is_container()).all(is_own)
 }
 
 /// The member that a log's record seems to keep the model's output in, judged by names alone. This finds

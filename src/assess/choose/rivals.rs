@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::record::{has_telling_key, logged_output};
+use super::record::{has_telling_key, is_bare_item, logged_output};
 use crate::limits;
 use crate::read::answers::{Naming, is_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
@@ -52,6 +52,9 @@ pub fn rivals_in<'a>(whole: Value, outline: &Outline<'a>, schema: Option<&Compil
     let mut search = Search { outline, schema, depth: 0, encodings: 0, shape_tests: 0 };
     let mut rivals = Rivals::within(whole);
     search.look_inside(whole, Naming::Neutral, &mut rivals);
+    if is_bare_item(whole, outline) {
+        rivals.best.retain(|rival| rival.is_encoded);
+    }
     // An output that is only prose is still likelier than the reference answer beside it.
     if rivals.best.iter().all(|rival| rival.naming == Naming::NotAnswer)
         && outline.names_some()

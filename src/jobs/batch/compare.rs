@@ -1,11 +1,18 @@
 //! What changed between two runs of one schema, and whether that is more than chance.
 //!
 //! A rate's interval is Wilson's, and a difference's is Newcombe's, which is built from the two. Both hold
-//! near 0% and 100%, where pass rates lie. The runs are taken as independent samples.
+//! near 0% and 100%, where pass rates lie. They take the runs as independent samples. Where the records can be
+//! paired, the paired test decides about the pass rate instead, since it sees smaller changes.
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Summary;
+use super::pairs::{Pairs, pair};
+use crate::report::print::counts::{counted, numeral};
+
+/// A change is beyond chance if chance gives one so large less often than this.
+const SIGNIFICANCE: f64 = 0.05;
 /// The normal quantile for 95%.
 const Z: f64 = 1.959_963_984_540_054;
 
@@ -31,7 +38,7 @@ pub struct GroupCount {
 
 /// Two runs side by side.
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Comparison {
     /// The share of records that pass.
@@ -42,6 +49,13 @@ pub struct Comparison {
     pub conclusion: String,
     /// For people: the interval of each run's pass rate.
     pub intervals: [String; 2],
+    /// The runs case by case, if their records have ids.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<Pairs>,
+    /// How many of the first run's records the second lacks. Without `pairs`, how many fewer it has.
+    pub lacking: usize,
+    /// For people: how the runs were compared.
+    pub method: String,
 }
 
 /// One share in both runs.
@@ -59,9 +73,9 @@ pub struct Difference {
     pub difference: f64,
     /// For people: the same in percentage points, such as `+2.5`.
     pub points: String,
-    /// The difference's 95% interval.
+    /// The difference's 95% interval, for independent samples.
     pub interval: [f64; 2],
-    /// Which way it went, if the interval leaves out zero.
+    /// Which way it went, if the interval leaves out zero. For the pass rate of paired runs, if the paired test says so.
     pub trend: Trend,
 }
 
@@ -134,17 +148,15 @@ fn points(difference: f64) -> String {
     }
 }
 
-fn conclusion(passed: &Difference) -> String {
-    let [low, high] = passed.interval.map(points);
-    let size = format!("{} points (95% interval {low} to {high})", passed.points);
-    match passed.trend {
+fn conclusion(trend: Trend, size: &str) -> String {
+    match trend {
         Trend::Better => format!("B is better: {size}."),
         Trend::Worse => format!("B is worse: {size}."),
         Trend::WithinChance => format!("The difference is within chance: {size}."),
     }
 }
 
-/// Compares a second run with a first.
+/// Compares a second run with a first, as independent samples. [`Summary::compare`] pairs them where it can.
 ///
 /// ```
 /// use misfit::batch::{Trend, Run, compare};
@@ -173,5 +185,62 @@ pub fn compare(before: &Run, after: &Run) -> Comparison {
     let passed = between("Passed", [before.passed, after.passed], [Trend::Better, Trend::Worse]);
     let intervals = [passed.before.interval, passed.after.interval]
         .map(|[low, high]| format!("95% interval {:.1} to {:.1}%", 100.0 * low, 100.0 * high));
-    Comparison { conclusion: conclusion(&passed), intervals, passed, groups }
+    let [low, high] = passed.interval.map(points);
+    let size = format!("{} points (95% interval {low} to {high})", passed.points);
+    Comparison {
+        conclusion: conclusion(passed.trend, &size),
+        method: "The runs count as independent samples.".into(),
+        pairs: None,
+        lacking: before.total.saturating_sub(after.total),
+        intervals,
+        passed,
+        groups,
+    }
+}
+
+impl Summary {
+    /// Compares a later run with this one: case by case if their records have ids, and otherwise as [`compare`] does.
+    ///
+    /// ```
+    /// let schema = misfit::Schema::new(r#"{"properties": {"n": {"minimum": 1}}}"#, Default::default());
+    /// let before = schema.batch(br#"[{"id": "a", "n": 1}, {"id": "b", "n": 1}]"#);
+    /// let after = schema.batch(br#"[{"id": "b", "n": 0}, {"id": "a", "n": 1}]"#);
+    /// assert_eq!(before.compare(&after).pairs.unwrap().broke.cases[0].id, "b");
+    /// ```
+    pub fn compare(&self, after: &Summary) -> Comparison {
+        let mut comparison = compare(&self.to_run(None), &after.to_run(None));
+        match pair(self, after) {
+            Ok(pairs) => comparison.decide_by(pairs),
+            Err(reason) => {
+                comparison.method = format!("The runs count as independent samples, since {reason}.")
+            }
+        }
+        comparison
+    }
+}
+
+impl Comparison {
+    fn decide_by(&mut self, pairs: Pairs) {
+        let Pairs { count, added, p_value, .. } = pairs;
+        let (broke, mended) = (pairs.broke.count, pairs.mended.count);
+        self.passed.trend = match p_value < SIGNIFICANCE {
+            true if broke > mended => Trend::Worse,
+            true => Trend::Better,
+            false => Trend::WithinChance,
+        };
+        let chance = if p_value < 0.001 { "p < 0.001".into() } else { format!("p = {p_value:.3}") };
+        let size = format!(
+            "{} points ({} broke, {} mended, {chance})",
+            self.passed.points,
+            numeral(broke),
+            numeral(mended)
+        );
+        self.conclusion = conclusion(self.passed.trend, &size);
+        self.method = format!("Paired by id: {}, with McNemar's exact test.", counted(count, "case"));
+        if added > 0 {
+            self.method += &format!(" It leaves out {} that only B has.", counted(added, "case"));
+        }
+        self.lacking = self.lacking.max(pairs.missing.count);
+        self.pairs = Some(pairs);
+    }
 }

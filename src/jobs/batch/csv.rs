@@ -36,19 +36,37 @@ impl Summary {
 }
 
 impl Comparison {
-    /// One row for the pass rate, and one for each group. `is_complete` says whether both runs were.
-    pub fn to_csv(&self, is_complete: bool) -> String {
-        let mut csv = header("label before before_total after after_total difference low high trend");
-        for change in [&self.passed].into_iter().chain(&self.groups) {
-            let counts = [change.before.count, change.before.total, change.after.count, change.after.total];
-            // Adding zero turns -0 into 0.
-            let shares = [change.difference, change.interval[0], change.interval[1]]
-                .map(|share| (share * 1e5).round() / 1e5 + 0.0);
-            let cells = [text(&change.label)].into_iter().chain(counts.map(number)).chain(shares.map(number));
-            csv += &row(cells.chain([text(&name_of(change.trend))]));
+    /// For each comparison, with the names of its runs: one row for the pass rate, and one for each group.
+    /// `is_complete` says whether all runs were.
+    pub fn to_csv(comparisons: &[(&Comparison, [&str; 2])], is_complete: bool) -> String {
+        const COLUMNS: &str = "label before before_total after after_total difference low high trend broke mended p_value before_run after_run";
+        let mut csv = header(COLUMNS);
+        for (comparison, names) in comparisons {
+            let groups = comparison.groups.iter().map(|group| (group, None));
+            for (change, pairs) in [(&comparison.passed, comparison.pairs.as_ref())].into_iter().chain(groups)
+            {
+                let counts =
+                    [change.before.count, change.before.total, change.after.count, change.after.total];
+                // Adding zero turns -0 into 0.
+                let shares = [change.difference, change.interval[0], change.interval[1]]
+                    .map(|share| (share * 1e5).round() / 1e5 + 0.0);
+                let mut cells = vec![text(&change.label)];
+                cells.extend(counts.map(number));
+                cells.extend(shares.map(number));
+                cells.push(text(&name_of(change.trend)));
+                cells.extend(pairs.map_or(["", "", ""].map(text), |pairs| {
+                    [
+                        number(pairs.broke.count),
+                        number(pairs.mended.count),
+                        number(format!("{:.3e}", pairs.p_value)),
+                    ]
+                }));
+                cells.extend(names.map(text));
+                csv += &row(cells);
+            }
         }
         if !is_complete {
-            csv += &row([STOPPED, "", "", "", "", "", "", "", ""].map(text));
+            csv += &row([STOPPED].into_iter().chain(COLUMNS.split(' ').skip(1).map(|_| "")).map(text));
         }
         csv
     }
@@ -70,9 +88,9 @@ pub enum FailuresPiece {
 impl FailuresPiece {
     /// Whole rows, each with its line break.
     pub fn to_csv(&self) -> String {
-        let row_of = |file, failure: &Failure| {
+        let row_of = |file: &str, failure: &Failure| {
             row([
-                text(file),
+                text(&failure.run.as_ref().map_or(file.into(), |run| format!("{file} ({run})"))),
                 number(failure.row.line),
                 number(failure.row.number),
                 text(failure.row.id.as_deref().unwrap_or_default()),

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::groups::Groups;
-use super::{Counts, Failure, GateCounts, Row, Tally};
+use super::labels::Labels;
+use super::{Case, Counts, Cursor, Failure, GateCounts, Row, Tally};
 use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment, Culprit};
@@ -12,11 +13,34 @@ use crate::jobs::repair;
 use crate::read::Text;
 use crate::read::answers::Absence;
 use crate::report::{Cause, Outcome, Side, Status, advice, compose};
-use crate::text::json::Paths;
+use crate::text::json::{JsonPath, Paths};
+
+/// The records of a block so far, or those of one run within it.
+#[derive(Default)]
+pub struct Ledger {
+    counts: Counts,
+    gates: BTreeMap<GateName, GateCounts>,
+    groups: Groups,
+    problem: Option<String>,
+    cases: Vec<Case>,
+}
+
+impl Ledger {
+    /// `gates` are those that were asked for, which are listed even if no record reached them.
+    pub fn into_tally(mut self, gates: &[GateName], cursor: Cursor) -> Tally {
+        for &gate in gates {
+            self.gates.entry(gate).or_default();
+        }
+        let Ledger { counts, gates, groups, problem, cases } = self;
+        let (failures, damage, runs) = Default::default();
+        Tally { counts, gates, groups: groups.list, failures, problem, damage, cases, runs, cursor }
+    }
+}
 
 /// One record, while its parts are assessed. It is only as good as its worst part.
 pub struct Judged<'g> {
-    groups: &'g mut Groups,
+    /// That of the whole block, and that of the record's run.
+    ledgers: [Option<&'g mut Ledger>; 2],
     lists_failures: bool,
     /// How many of its parts came out each way.
     parts: Counts,
@@ -27,19 +51,29 @@ pub struct Judged<'g> {
 }
 
 impl<'g> Judged<'g> {
-    pub fn new(groups: &'g mut Groups, lists_failures: bool) -> Self {
+    pub fn new(whole: &'g mut Ledger, run: Option<&'g mut Ledger>, lists_failures: bool) -> Self {
         let (parts, gates) = Default::default();
-        Judged { groups, lists_failures, parts, gates, problem: None, first_failure: None }
+        Judged {
+            ledgers: [Some(whole), run],
+            lists_failures,
+            parts,
+            gates,
+            problem: None,
+            first_failure: None,
+        }
     }
 
-    pub fn check<'a>(&mut self, prepared: &Prepared<'a>, record: &[u8]) {
+    /// `at` starts at the record.
+    pub fn check<'a>(&mut self, prepared: &Prepared<'a>, record: &[u8], at: Option<&JsonPath>) {
         let room = prepared.options.max_errors.max(1);
         let visit = &mut |part: &Assessment<'_, 'a>| {
             self.add_part(prepared, part);
             room
         };
         let text = assess::decode(Text::Bytes(record));
-        if let Err(limit) = assess::each(prepared, text, Unwrapping::of(prepared.options), visit) {
+        if let Err(limit) =
+            assess::each(prepared, text, Unwrapping { at, ..Unwrapping::of(prepared.options) }, visit)
+        {
             self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }
     }
@@ -47,7 +81,12 @@ impl<'g> Judged<'g> {
     pub fn give_up(&mut self, cause: Cause, sentence: &str) {
         self.parts.total += 1;
         self.parts.failed += usize::from(cause.outcome(Outcome::Unchecked) == Outcome::Failed);
-        self.groups.add_cause(cause, || sentence.into());
+        if cause.culprit() == Culprit::Setup {
+            self.problem = Some(sentence.into());
+        }
+        for ledger in self.ledgers.iter_mut().flatten() {
+            ledger.groups.add_cause(cause, || sentence.into());
+        }
         self.first_failure.get_or_insert_with(|| (cause, None, sentence.into()));
     }
 
@@ -80,16 +119,19 @@ impl<'g> Judged<'g> {
                 Outcome::Failed => {}
             }
         }
-        self.groups.add_part(prepared, part);
+        for ledger in self.ledgers.iter_mut().flatten() {
+            ledger.groups.add_part(prepared, part);
+        }
         if self.lists_failures && self.first_failure.is_none() {
             self.first_failure = failure_of(prepared, part);
         }
     }
 
-    pub fn add_to(self, tally: &mut Tally, row: impl FnOnce() -> Row) {
+    /// Enters the record in its ledgers. Its labels take a second reading, so they are asked for only where needed.
+    pub fn close<'l>(self, mut row: Row, is_case: bool, labels: impl Fn() -> &'l Labels) -> Option<Failure> {
         let all = |count| usize::from(count == self.parts.total);
         let any = |count| usize::from(count > 0);
-        tally.counts.add(&Counts {
+        let counts = Counts {
             total: 1,
             valid: all(self.parts.valid),
             accepted: all(self.parts.accepted),
@@ -98,22 +140,25 @@ impl<'g> Judged<'g> {
             failed: any(self.parts.failed),
             compared: any(self.parts.compared),
             repairable: self.parts.repairable,
-        });
-        for (gate, parts) in self.gates {
-            let records = tally.gates.entry(gate).or_default();
-            records.accepted += all(parts.accepted);
-            records.unknown += any(parts.unknown);
-        }
-        tally.problem = tally.problem.take().or(self.problem);
-        if self.groups.has_open_record() {
-            let row = row();
-            self.groups.close_record(&row);
-            if let Some((cause, path, message)) = self.first_failure
-                && self.lists_failures
-            {
-                tally.failures.push(Failure { row, cause, path, message });
+        };
+        for ledger in self.ledgers.into_iter().flatten() {
+            ledger.counts.add(&counts);
+            for (&gate, parts) in &self.gates {
+                let records = ledger.gates.entry(gate).or_default();
+                records.accepted += all(parts.accepted);
+                records.unknown += any(parts.unknown);
+            }
+            ledger.problem = ledger.problem.take().or_else(|| self.problem.clone());
+            if is_case && let Some(id) = &labels().id {
+                ledger.cases.push(Case(id.clone(), row.number, counts.passed == 1));
+            }
+            if ledger.groups.has_open_record() {
+                row.id = labels().id.clone();
+                ledger.groups.close_record(&row);
             }
         }
+        let (cause, path, message) = self.first_failure.filter(|_| self.lists_failures)?;
+        Some(Failure { row, cause, path, message, run: labels().run.clone() })
     }
 }
 

@@ -5,35 +5,42 @@
 
 mod compare;
 mod csv;
+mod damage;
+mod fields;
 mod groups;
 mod judged;
+mod labels;
+pub(crate) mod markdown;
+mod pairs;
 pub(crate) mod print;
 mod summary;
 mod survey;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 pub use compare::{Comparison, Difference, GroupCount, Rate, Run, Trend, compare};
 pub use csv::FailuresPiece;
-use groups::Groups;
+pub use fields::Field;
 pub use groups::{Group, GroupKind};
-use judged::Judged;
+use judged::{Judged, Ledger};
+use labels::Labels;
+use pairs::MOST_CASES;
+pub use pairs::{Case, CaseList, Ids, ListedCase, Pairs};
 use serde::{Deserialize, Serialize};
-pub use summary::Summary;
+use summary::MOST_RUNS;
+pub use summary::{NamedRun, Summary};
+pub use survey::Survey;
 pub(crate) use survey::survey;
-pub use survey::{Field, Survey};
 
-use crate::assess;
 use crate::assess::prepared::Prepared;
 use crate::gates::GateName;
-use crate::read::Text;
-use crate::read::answers::id_of;
 use crate::read::logs::Records;
 pub use crate::read::logs::{Cursor, Layout, Row};
 use crate::report::Cause;
-use crate::text::json;
+use crate::text::json::JsonPath;
 
-/// As much as hosts read at a time. A log's layout is told from its first block.
+/// As much as hosts read at a time.
 const BLOCK_BYTES: usize = 256 * 1024;
 
 /// What to do with a block of a log.
@@ -76,6 +83,13 @@ pub struct Tally {
     /// Why the first record that is not in `counts.compared` is not: no usable schema, or a missing field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+    /// The first damage to the file that leaves more than one record in doubt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<String>,
+    /// The records that have an id, in order.
+    pub cases: Vec<Case>,
+    /// With the option `by`: the same records again, for each value that they have there.
+    pub runs: Vec<(Option<String>, Tally)>,
     /// Where the next block starts. The bytes after it are of a record that is not whole yet.
     pub cursor: Cursor,
 }
@@ -129,11 +143,14 @@ pub struct Failure {
     pub path: Option<String>,
     /// One sentence on the cause.
     pub message: String,
+    /// Its value at the option `by`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 /// Goes a block at a time, so that the memory for failures does not grow with the log.
 pub(crate) fn summarise(prepared: &Prepared, log: &[u8]) -> Summary {
-    let (mut summary, mut order) = survey(prepared, &log[..log.len().min(BLOCK_BYTES)]).begin();
+    let (mut summary, mut order) = survey(prepared, log).begin();
     let mut end: usize = 0;
     while !order.is_last {
         let start = order.cursor.offset as usize;
@@ -149,32 +166,46 @@ pub(crate) fn summarise(prepared: &Prepared, log: &[u8]) -> Summary {
 }
 
 pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
+    let (options, layout) = (prepared.options, &order.cursor.layout);
     let mut records = Records::new(block, order.is_last, order.cursor.clone());
-    let mut tally = Tally {
-        counts: Counts::default(),
-        gates: prepared.options.gates.iter().map(|&gate| (gate, GateCounts::default())).collect(),
-        groups: Vec::new(),
-        failures: Vec::new(),
-        problem: None,
-        cursor: order.cursor.clone(),
-    };
-    let mut groups = Groups::default();
+    let (mut whole, mut runs) = (Ledger::default(), Vec::new());
+    let (mut failures, mut first_damage) = (Vec::new(), None);
+    let in_record = options.at.as_ref().and_then(JsonPath::in_item);
+    // Under `$.outputs[*]`, an item that is a string is the model's text, as a field would be.
+    let in_string = in_record.clone().or(options.at.as_ref().map(|_| JsonPath::default()));
     for record in records.by_ref().take(if order.only_first { 1 } else { usize::MAX }) {
-        let text = order.cursor.layout.text_of(record.bytes, prepared.options.at.as_ref());
-        let mut judged = Judged::new(&mut groups, order.lists_failures);
-        match &order.unchecked {
-            Some((cause, sentence)) => judged.give_up(*cause, sentence),
-            None if record.is_lost => judged
-                .give_up(Cause::CutOff, "The file ends before its array does, so records may be missing."),
-            None => judged.check(prepared, &text),
+        let text = layout.text_of(record.bytes);
+        let is_case = record.row.number <= MOST_CASES as u64;
+        let labels = LazyCell::new(|| Labels::of(&text, options));
+        let run = options.by.as_ref().and_then(|_| ledger_of_run(&mut runs, &labels.run));
+        let mut judged = Judged::new(&mut whole, run, order.lists_failures);
+        match (record.flaw, &order.unchecked) {
+            (Some(flaw), _) => {
+                let loss = damage::of_record(flaw, record.row.line, layout);
+                judged.give_up(loss.cause, &loss.sentence);
+                first_damage = first_damage.or(loss.spoils_rate.then_some(loss.sentence));
+            }
+            (None, Some((cause, sentence))) => judged.give_up(*cause, sentence),
+            (None, None) => {
+                let at = if text.starts_with(b"\"") { &in_string } else { &in_record };
+                judged.check(prepared, &text, at.as_ref());
+            }
         }
-        judged.add_to(&mut tally, || Row { id: id_in(&text), ..record.row });
+        failures.extend(judged.close(record.row, is_case, || &*labels));
     }
-    Tally { groups: groups.list, cursor: records.cursor, ..tally }
+    let finish = |ledger: Ledger| ledger.into_tally(&options.gates, records.cursor.clone());
+    let runs = runs.into_iter().map(|(name, ledger)| (name, finish(ledger))).collect();
+    Tally { failures, damage: first_damage, runs, ..finish(whole) }
 }
 
-fn id_in(record: &[u8]) -> Option<String> {
-    let (text, _) = assess::decode(Text::Bytes(record));
-    let reading = json::read_prefix(text, text.find('{')?);
-    Some(crate::phrases::clip(&id_of(reading.partial()?)?, 200))
+/// One run more than a summary keeps is enough to show it that there are too many.
+fn ledger_of_run<'r>(
+    runs: &'r mut Vec<(Option<String>, Ledger)>,
+    name: &Option<String>,
+) -> Option<&'r mut Ledger> {
+    let position = runs.iter().position(|(known, _)| known == name).unwrap_or(runs.len());
+    if position == runs.len() && position <= MOST_RUNS {
+        runs.push((name.clone(), Ledger::default()));
+    }
+    runs.get_mut(position).map(|(_, ledger)| ledger)
 }

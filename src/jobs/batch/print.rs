@@ -1,6 +1,6 @@
 //! A summary, or a comparison of two, as a bar chart for a terminal.
 
-use super::{Comparison, Group, Layout, Rate, Row, Summary, Trend};
+use super::{CaseList, Comparison, Group, Layout, Rate, Row, Summary, Trend};
 use crate::report::print::counts::{counted, numeral, percentage};
 use crate::report::print::phrases::{label_of, name_of};
 use crate::report::print::terminal::Lines;
@@ -9,6 +9,7 @@ use crate::report::print::terminal::Style::{Bold, Dim, Green, Plain, Red};
 const BAR_COLUMNS: f64 = 20.0;
 const GROUPS_SHOWN: usize = 20;
 const ROWS_SHOWN: usize = 3;
+const CASES_SHOWN: usize = 10;
 
 impl Row {
     /// `line 7 (q6)`. Outside JSON Lines, records can share a line or take several, so it is `record 3 (line 7, q6)`.
@@ -44,14 +45,9 @@ pub fn summary(out: &mut Lines, summary: &Summary, name: &str) {
     remainder(out, summary.groups.len());
 
     let counts = &summary.counts;
-    let share =
-        |count, word: &str| format!("{} ({}) {word}", numeral(count), percentage(count, counts.total));
-    let stop = if summary.complete { "" } else { " before the stop" };
-    let mut figures = vec![counted(counts.total, "answer") + stop, share(counts.passed, "passed")];
-    let unchecked = counts.total.saturating_sub(counts.passed + counts.failed);
-    figures.extend((unchecked > 0).then(|| share(unchecked, "could not be checked")));
-    figures.push(share(counts.valid, "valid"));
-    out.line(&[(Bold, &format!("{name}: ")), (Plain, &figures.join(", "))]);
+    let share = |count, word| share(count, counts.total, word);
+    out.line(&[(Bold, &format!("{name}: ")), (Plain, &figures(summary))]);
+    out.line(&[(Bold, "Checked: "), (Plain, &checked_field(summary, str::to_string))]);
     out.line(&[(Bold, "Ajv's verdict: "), (Plain, &share(counts.accepted, "accepted"))]);
     for (&gate, counts) in &summary.gates {
         let figure = match counts.unknown {
@@ -65,8 +61,43 @@ pub fn summary(out: &mut Lines, summary: &Summary, name: &str) {
     }
 }
 
-pub fn comparison(out: &mut Lines, comparison: &Comparison, names: [&str; 2]) {
-    let Comparison { passed, groups, conclusion, intervals } = comparison;
+fn share(count: usize, total: usize, word: &str) -> String {
+    format!("{} ({}) {word}", numeral(count), percentage(count, total))
+}
+
+/// `4 answers, 3 (75%) passed, 3 (75%) valid`.
+pub(super) fn figures(Summary { counts, complete, .. }: &Summary) -> String {
+    let share = |count, word| share(count, counts.total, word);
+    let stop = if *complete { "" } else { " before the stop" };
+    let mut figures = vec![counted(counts.total, "answer") + stop, share(counts.passed, "passed")];
+    let unchecked = counts.total.saturating_sub(counts.passed + counts.failed);
+    figures.extend((unchecked > 0).then(|| share(unchecked, "could not be checked")));
+    figures.push(share(counts.valid, "valid"));
+    figures.join(", ")
+}
+
+pub(super) fn checked_field(summary: &Summary, quote: fn(&str) -> String) -> String {
+    match summary.field.as_deref() {
+        None => "each record, or the provider's response in it".into(),
+        Some("$") => "each whole record".into(),
+        Some(path) => quote(path),
+    }
+}
+
+/// `75% pass (3 of 4; 95% interval 30.1 to 95.4%)`, for the first run or the second.
+pub(super) fn rate_of(Comparison { passed, intervals, .. }: &Comparison, side: usize) -> String {
+    let Rate { count, total, .. } = [passed.before, passed.after][side];
+    format!(
+        "{} pass ({} of {}; {})",
+        percentage(count, total),
+        numeral(count),
+        numeral(total),
+        intervals[side]
+    )
+}
+
+pub fn comparison(out: &mut Lines, comparison: &Comparison, runs: [(&str, &Summary); 2]) {
+    let Comparison { groups, conclusion, method, pairs, .. } = comparison;
     let largest =
         groups.iter().flat_map(|group| [group.before, group.after]).map(Rate::share).fold(0.0, f64::max);
     for group in groups.iter().take(GROUPS_SHOWN) {
@@ -84,14 +115,32 @@ pub fn comparison(out: &mut Lines, comparison: &Comparison, names: [&str; 2]) {
         out.line(&[]);
     }
     remainder(out, groups.len());
-    for (side, (letter, Rate { count, total, .. })) in
-        [('A', passed.before), ('B', passed.after)].into_iter().enumerate()
-    {
-        let (rate, interval) = (percentage(count, total), &intervals[side]);
-        let figures = format!("{rate} pass ({} of {}; {interval})", numeral(count), numeral(total));
-        out.line(&[(Bold, &format!("{letter}, {}: ", names[side])), (Plain, &figures)]);
+    if let Some(pairs) = pairs {
+        cases(out, "Broke", &pairs.broke);
+        cases(out, "Mended", &pairs.mended);
+        cases(out, "Missing from B", &pairs.missing);
     }
+    for (side, (name, summary)) in runs.into_iter().enumerate() {
+        out.line(&[(Bold, &format!("{}, {name}: ", ["A", "B"][side])), (Plain, &rate_of(comparison, side))]);
+        out.line(&[(Dim, &format!("   Checked: {}", checked_field(summary, str::to_string)))]);
+    }
+    out.line(&[(Plain, method)]);
     out.line(&[(Bold, conclusion)]);
+}
+
+fn cases(out: &mut Lines, title: &str, list: &CaseList) {
+    if list.count == 0 {
+        return;
+    }
+    out.line(&[(Bold, &format!("{title}: {}", counted(list.count, "case")))]);
+    for case in list.cases.iter().take(CASES_SHOWN) {
+        let why = case.label.as_ref().map(|label| format!("  {label}")).unwrap_or_default();
+        out.line(&[(Plain, &format!("  {}", case.id)), (Dim, &why)]);
+    }
+    if list.count > CASES_SHOWN {
+        out.line(&[(Dim, &format!("  and {} more; see --json", numeral(list.count - CASES_SHOWN)))]);
+    }
+    out.line(&[]);
 }
 
 fn bar(share: f64) -> String {

@@ -6,13 +6,18 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Field, GateCounts, Group, GroupCount, GroupKind, Layout, Order, Run, Survey, Tally};
+use super::pairs::MOST_CASES;
+use super::{
+    Case, Counts, Field, GateCounts, Group, GroupCount, GroupKind, Ids, Layout, Order, Run, Survey, Tally,
+};
 use crate::gates::GateName;
 use crate::report::print::counts::{counted, numeral};
 use crate::report::{Cause, Outcome};
+use crate::text::json::JsonPath;
 
 const MOST_GROUPS: usize = 1000;
 const MOST_ROWS: usize = 1000;
+pub(super) const MOST_RUNS: usize = 50;
 
 /// How a log fared. It is plain data, so it outlives a worker that is killed, and tallies can come from any worker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,12 +34,21 @@ pub struct Summary {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub gates: BTreeMap<GateName, GateCounts>,
+    /// The field that was checked, as the option `at` named it. Without it, each whole record was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// The part of `field` that starts at a record, which is the `at` for checking one record alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field_in_record: Option<String>,
     /// The records seem to hold their answer here. Pass it as the option `at`: until then, none counts as valid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
-    /// Why no record could be held to a schema, if none could.
+    /// Why the counts mean nothing: no record could be held to a schema, or the file is damaged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+    /// The `problem`, if it lies in how the file was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<String>,
     /// For people: why the counts are no pass rate. It is there with `at` or `problem`, and for an empty log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why_no_rate: Option<String>,
@@ -43,20 +57,62 @@ pub struct Summary {
     pub repair_remark: Option<String>,
     /// How the log is laid out.
     pub layout: Layout,
-    /// Values for the option `at`, the likeliest first. Empty if the records are the answers themselves.
+    /// Values for the option `at`, the likeliest first.
     pub fields: Vec<Field>,
+    /// Values for the option `by`, the likeliest first.
+    pub splits: Vec<String>,
     /// The ways in which records fail, the commonest first.
     pub groups: Vec<Group>,
     /// `false` while the run goes on, and if it was stopped.
     pub complete: bool,
+    /// Where the records have their ids.
+    pub ids: Ids,
+    /// The records that have an id, for pairing them with another run's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub cases: Vec<Case>,
+    /// The log has over 100,000 records, so no `cases` are kept.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub is_too_long_to_pair: bool,
+    /// The option `by`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// One for each value at `by`, in the order of their first records. There are none if there are over 50.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub runs: Vec<NamedRun>,
+}
+
+/// The records of a log that have one value at the option `by`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct NamedRun {
+    /// That value. The records that have none are a run without a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// How they fared.
+    pub summary: Summary,
 }
 
 impl Survey {
     /// A summary with no record yet, and the order for the log's first block.
     pub fn begin(self) -> (Summary, Order) {
-        let Survey { cursor, at, fields, .. } = self;
+        let Survey { cursor, at, fields, splits, chosen, by, ids, damage, .. } = self;
         let reason = at.as_ref().map(|at| format!("The records seem to hold their answer at {at}."));
-        let summary = Summary { at, fields, layout: cursor.layout.clone(), ..Summary::default() };
+        let summary = Summary {
+            field_in_record: chosen.as_ref().and_then(JsonPath::in_item).map(String::from),
+            field: chosen.map(String::from),
+            layout: cursor.layout.clone(),
+            at,
+            damage,
+            fields,
+            splits,
+            ids,
+            by,
+            ..Summary::default()
+        };
         let unchecked = reason.map(|reason| (Cause::AnswerInside, reason));
         (summary, Order { unchecked, ..Order::new(cursor, false) })
     }
@@ -65,6 +121,10 @@ impl Survey {
 impl Summary {
     /// Adds the next block's tally. Blocks may be checked in any order, but are added in the order of the log.
     pub fn add(&mut self, tally: Tally) {
+        // Runs that were dropped for their number stay dropped.
+        if self.counts.total == 0 || !self.runs.is_empty() {
+            self.add_runs(tally.runs);
+        }
         self.counts.add(&tally.counts);
         for (gate, more) in tally.gates {
             let counts = self.gates.entry(gate).or_default();
@@ -72,6 +132,9 @@ impl Summary {
             counts.unknown += more.unknown;
         }
         self.problem = self.problem.take().or(tally.problem).filter(|_| self.counts.compared == 0);
+        self.damage = self.damage.take().or(tally.damage);
+        self.cases.extend(tally.cases);
+        self.is_too_long_to_pair |= self.counts.total > MOST_CASES;
         self.add_groups(tally.groups);
         self.conclude();
     }
@@ -79,6 +142,7 @@ impl Summary {
     /// Says that the log's last block has been added.
     pub fn finish(&mut self) {
         self.complete = true;
+        self.runs.iter_mut().for_each(|run| run.summary.finish());
         self.conclude();
     }
 
@@ -106,7 +170,48 @@ impl Summary {
         }
     }
 
-    fn has_whole_rate(&self) -> bool {
+    /// A copy without `cases`, which are for pairing and too many to print.
+    pub fn without_cases(&self) -> Summary {
+        let mut copy = self.clone();
+        copy.cases = Vec::new();
+        copy.runs.iter_mut().for_each(|run| run.summary.cases = Vec::new());
+        copy
+    }
+
+    fn add_runs(&mut self, tallies: Vec<(Option<String>, Tally)>) {
+        for (name, tally) in tallies {
+            let position = self.runs.iter().position(|run| run.name == name).unwrap_or(self.runs.len());
+            if position == MOST_RUNS {
+                return self.runs.clear();
+            } else if position == self.runs.len() {
+                let summary = Summary {
+                    field: self.field.clone(),
+                    field_in_record: self.field_in_record.clone(),
+                    layout: self.layout.clone(),
+                    ids: self.ids.clone(),
+                    ..Summary::default()
+                };
+                self.runs.push(NamedRun { name, summary });
+            }
+            // Where other runs have the field, a run without it has failed, and is not set up wrongly.
+            self.runs[position].summary.add(Tally { problem: None, ..tally });
+        }
+    }
+
+    fn why_no_runs(&self) -> Option<String> {
+        let by = self.by.as_ref().filter(|_| self.counts.total > 0)?;
+        match &self.runs[..] {
+            [] => Some(format!(
+                "The records have over {MOST_RUNS} different values at {by}, which is too many runs."
+            )),
+            [NamedRun { name: None, .. }] => {
+                Some(format!("No record has {by}, so there is nothing to split by."))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_whole_rate(&self) -> bool {
         self.complete && self.why_no_rate.is_none() && self.counts.total > 0
     }
 
@@ -136,18 +241,28 @@ impl Summary {
             rows.into_iter().for_each(|row| others.push(row));
             merge(others);
         }
-        self.groups.sort_by_key(|group| (Reverse(group.count), group.rows.first().map(|row| row.number)));
+        let rank = |group: &Group| (Reverse(group.count), group.rows.first().map(|row| row.number));
+        self.groups.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| a.label.cmp(&b.label)));
     }
 
     /// Brings up to date all that follows from the counts.
     fn conclude(&mut self) {
         let Counts { total, passed, failed, repairable, .. } = self.counts;
+        if self.is_too_long_to_pair {
+            self.cases = Vec::new();
+            for NamedRun { summary, .. } in &mut self.runs {
+                (summary.cases, summary.is_too_long_to_pair) = (Vec::new(), true);
+            }
+        }
+        self.problem = self.damage.clone().or(self.problem.take());
         self.why_no_rate = match (&self.at, &self.problem) {
+            (_, Some(damage)) if self.damage.is_some() => Some(format!("There is no rate. {damage}")),
             (Some(_), _) => {
                 Some("The records seem to hold the answer in a field, so there is no rate yet.".into())
             }
             (_, Some(problem)) => Some(format!("No record could be checked. {problem}")),
-            _ => (total == 0 && self.complete).then(|| "It holds no answers.".into()),
+            _ if total == 0 && self.complete => Some("It holds no answers.".into()),
+            _ => self.why_no_runs(),
         };
         let mended = if repairable > 0 { numeral(repairable) } else { "none".into() };
         self.repair_remark =

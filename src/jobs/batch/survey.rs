@@ -1,113 +1,181 @@
 //! A look at the start of a log, before any record is checked: its layout, and which field holds the answers.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::fields::{self, Field};
+use super::{BLOCK_BYTES, Ids, damage, labels};
+use crate::assess::choose;
 use crate::assess::prepared::Prepared;
-use crate::assess::{choose, whole};
-use crate::phrases::clip;
-use crate::read::logs::{Cursor, Layout, Records};
-use crate::text::json::{self, JsonPath, Kind, Paths, Reading, Value};
+use crate::limits;
+use crate::read::logs::{Cursor, Layout, LayoutClues, Records};
+use crate::schema::Level;
+use crate::text::json::{self, JsonPath, Reading, Value};
 
 const SAMPLED_RECORDS: usize = 200;
-const MOST_FIELDS: usize = 30;
-const SAMPLE_CHARACTERS: usize = 200;
+/// Where records are long, the survey reads on until it has seen so many,
+const ENOUGH_RECORDS: usize = 20;
+/// or so many bytes with at least one.
+const ENOUGH_BYTES: usize = 16 << 20;
+/// A value that has not ended after so many bytes may be a document around the records. A shorter one may just
+/// be a record with a long prompt.
+const DOCUMENT_BYTES: usize = 4 << 20;
 
 /// What the start of a log shows.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Survey {
+    /// If fewer bytes than this were given and the log has more, survey it again with at least so many. Then the
+    /// result does not depend on the pieces in which the log arrives.
+    pub needs: usize,
     /// At the first record.
     pub cursor: Cursor,
-    /// The records seem to hold their answer here, and the option `at` is not set. Then none can be checked.
+    /// The records seem to hold their answer here, and the option `at` does not name a field. Then none is checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
-    /// Values for the option `at`, the likeliest first. Empty if the records are the answers themselves.
+    /// Values for the option `at`, the likeliest first.
     pub fields: Vec<Field>,
-}
-
-/// A field of a log's records.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Field {
-    /// As JSONPath.
-    pub path: String,
-    /// The start of its value in the first record that has one.
-    pub sample: String,
+    /// Values for the option `by`, the likeliest first.
+    pub splits: Vec<String>,
+    #[serde(skip)]
+    pub(super) chosen: Option<JsonPath>,
+    #[serde(skip)]
+    pub(super) by: Option<String>,
+    #[serde(skip)]
+    pub(super) ids: Ids,
+    #[serde(skip)]
+    pub(super) damage: Option<String>,
 }
 
 pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
-    let cursor = Cursor::at_start(start, choose::layout_clues(prepared, start));
-    let records = Records::new(&start[cursor.offset as usize..], true, cursor.clone()).take(SAMPLED_RECORDS);
-    let texts: Vec<_> = records
-        .map(|record| String::from_utf8_lossy(&cursor.layout.text_of(record.bytes, None)).into_owned())
-        .collect();
-    let readings: Vec<_> = texts.iter().map(|text| json::read_record(text)).collect();
-    let roots: Vec<_> = readings.iter().filter_map(Reading::value).collect();
-
-    let is_table = matches!(cursor.layout, Layout::Table { .. });
-    let mut paths =
-        if prepared.options.unwrap || is_table { likely_paths(prepared, &roots) } else { Vec::new() };
-    let is_chosen = prepared.options.at.is_some();
-    if is_chosen || is_table || !paths.is_empty() {
-        // A table's answers are in some column, and likelier in one with JSON than in its row numbers.
-        let mut others: Vec<_> =
-            roots.first().into_iter().flat_map(|root| root.members()).take(MOST_FIELDS).collect();
-        others.sort_by_key(|member| !member.value.source().contains(['{', '[']));
-        paths.extend(others.into_iter().map(|member| path_to(member.value)));
-    }
-    let mut fields: Vec<Field> = Vec::new();
-    for path in paths {
-        if fields.iter().all(|field| field.path != path) {
-            let sample = values_at(&path, &roots).find(|value| !value.is(Kind::Null)).map(sample_of);
-            fields.push(Field { sample: sample.unwrap_or_default(), path });
+    let mut length = BLOCK_BYTES;
+    loop {
+        let window = Window { bytes: &start[..start.len().min(length)], is_whole: start.len() <= length };
+        let mut sample = window.sample(prepared, prepared.options.at.as_ref());
+        let list = window.offered_list(prepared, &sample);
+        if list.is_some() {
+            sample = window.sample(prepared, list.as_ref());
         }
+        let enough = if length < ENOUGH_BYTES { ENOUGH_RECORDS } else { 1 };
+        if window.is_whole || sample.texts.len() >= enough || length == limits::ANSWER_BYTES {
+            return sample.into_survey(prepared, list, length + 1);
+        }
+        length = limits::ANSWER_BYTES.min(4 * length);
     }
-    let at = if is_chosen { None } else { fields.first().map(|field| field.path.clone()) };
-    Survey { cursor, at, fields }
 }
 
-/// The fields that some records offer and that most records have, the most often offered first.
-fn likely_paths(prepared: &Prepared, roots: &[Value]) -> Vec<String> {
-    let mut votes: Vec<(String, usize)> = Vec::new();
-    for &root in roots.iter().filter(|&&root| !choose::is_wrapper(prepared, root)) {
-        for (rank, path) in offered_paths(prepared, root).into_iter().enumerate() {
-            let weight = if rank == 0 { 1 } else { 0 };
-            match votes.iter_mut().find(|(known, _)| *known == path) {
-                Some((_, count)) => *count += weight,
-                None => votes.push((path, weight)),
+/// The start of a log.
+struct Window<'b> {
+    bytes: &'b [u8],
+    is_whole: bool,
+}
+
+/// The first whole records in a window.
+struct Sample {
+    cursor: Cursor,
+    texts: Vec<String>,
+}
+
+impl Window<'_> {
+    fn sample(&self, prepared: &Prepared, at: Option<&JsonPath>) -> Sample {
+        let cursor =
+            Cursor::at_start(self.bytes, LayoutClues { at, ..choose::layout_clues(prepared, self.bytes) });
+        let records = Records::new(&self.bytes[cursor.offset as usize..], self.is_whole, cursor.clone());
+        let texts = records
+            .take(SAMPLED_RECORDS)
+            .map(|record| String::from_utf8_lossy(&cursor.layout.text_of(record.bytes)).into_owned())
+            .collect();
+        Sample { cursor, texts }
+    }
+
+    /// A path such as `$.results[*]`, if what was taken for records are documents around the real ones.
+    fn offered_list(&self, prepared: &Prepared, sample: &Sample) -> Option<JsonPath> {
+        if prepared.options.at.is_some() || !prepared.options.unwrap {
+            return None;
+        }
+        let documents = match sample.cursor.layout {
+            Layout::Lines | Layout::Values => "$",
+            Layout::Array => "$[*]",
+            Layout::Nested { .. } | Layout::Table { .. } => return None,
+        };
+        let unfinished;
+        let text = match sample.texts.first() {
+            Some(text) => text,
+            None if self.bytes.len() < DOCUMENT_BYTES => return None,
+            None => {
+                unfinished = String::from_utf8_lossy(self.bytes);
+                &unfinished[unfinished.find('{')?..]
+            }
+        };
+        let reading = json::read_record(text);
+        let document = reading.partial()?;
+        let list = fields::list_of_records(prepared, document)?;
+        let path = fields::path_to(list, document);
+        let is_certain = match sample.texts.len() {
+            0 => list.is_open(),
+            1 => true,
+            // Each of many records may have a list of steps, of which only the last is the answer.
+            _ => {
+                let has_answer = |item| {
+                    choose::has_telling_key(item, prepared.outline())
+                        || choose::is_wrapper(prepared, item)
+                        || !fields::offered_paths(prepared, item).is_empty()
+                };
+                list.len() > 1
+                    && !fields::is_beside_answers(&path)
+                    && list.items().take(SAMPLED_RECORDS).all(has_answer)
+            }
+        };
+        is_certain.then(|| (fields::joined(documents, &path) + "[*]").parse().ok())?
+    }
+}
+
+impl Sample {
+    /// `list` is the path of the records, if the survey has found that itself.
+    fn into_survey(self, prepared: &Prepared, list: Option<JsonPath>, needs: usize) -> Survey {
+        let (Sample { cursor, texts }, options) = (self, prepared.options);
+        let readings: Vec<_> = texts.iter().map(|text| json::read_record(text)).collect();
+        let records: Vec<_> = readings.iter().filter_map(Reading::value).collect();
+        let is_table = matches!(cursor.layout, Layout::Table { .. });
+        let items = match &cursor.layout {
+            Layout::Nested { items } => items.to_string(),
+            _ => "$".into(),
+        };
+
+        let mut paths =
+            if options.unwrap || is_table { fields::likely_paths(prepared, &records) } else { Vec::new() };
+        let is_in_field = is_table || !paths.is_empty();
+        if list.is_some() && !is_in_field {
+            paths.push("$".into());
+        }
+        let members = fields::all_paths(&records);
+        let splits = fields::splitting_paths(&members, &records);
+        for path in members {
+            if !paths.contains(&path) {
+                paths.push(path);
             }
         }
+        let fields = Vec::from_iter(paths.iter().map(|path| Field::new(&items, path, &records)));
+
+        let in_record = options.at.as_ref().and_then(JsonPath::in_item).map(String::from);
+        let is_open_question = in_record.is_none() && (is_in_field || list.is_some());
+        let at = fields.first().map(|field| field.path.clone()).filter(|path| {
+            is_open_question && options.at.as_ref().is_none_or(|chosen| chosen.to_string() != *path)
+        });
+        let column = in_record.as_ref().or(paths.first());
+        let damage = damage::of_table(prepared, &cursor.layout, column.map(String::as_str), &records);
+        let ids = match &options.id {
+            Some(path) => Ids::At(path.to_string()),
+            None if in_record.is_none() && records.iter().any(|&record| has_models_id(prepared, record)) => {
+                Ids::InAnswers
+            }
+            None => Ids::Usual,
+        };
+        let (chosen, by) = (options.at.clone(), options.by.clone().map(String::from));
+        Survey { needs, cursor, at, fields, splits, chosen, by, ids, damage }
     }
-    // Every record has the path `$`, so there the votes count, and not the records that have it.
-    let support =
-        |(path, count): &(String, usize)| if path == "$" { *count } else { values_at(path, roots).count() };
-    votes.retain(|vote| 2 * support(vote) > roots.len());
-    votes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    votes.into_iter().map(|(path, _)| path).collect()
 }
 
-fn offered_paths(prepared: &Prepared, root: Value) -> Vec<String> {
-    let outline = prepared.outline();
-    let schema = prepared.default_choice().map(|choice| prepared.compiled(choice));
-    let mut paths: Vec<_> =
-        choose::rivals_in(root, outline, schema).into_iter().map(|rival| rival.path).collect();
-    paths.extend(whole::extra_level(outline, root).map(path_to));
-    paths.extend(choose::logged_output(root, outline).map(path_to));
-    paths
-}
-
-fn path_to(value: Value) -> String {
-    Paths::default().find(value.document().root(), value).json_path()
-}
-
-fn values_at<'v>(path: &str, roots: &[Value<'v>]) -> impl Iterator<Item = Value<'v>> {
-    let path = path.parse::<JsonPath>().ok();
-    roots.iter().filter_map(move |&root| path.as_ref()?.select(root))
-}
-
-fn sample_of(value: Value) -> String {
-    let text = if value.is(Kind::String) { value.to_text() } else { value.source().into() };
-    clip(&text, SAMPLE_CHARACTERS).split_whitespace().collect::<Vec<_>>().join(" ")
+fn has_models_id(prepared: &Prepared, record: Value) -> bool {
+    labels::usual_id(record).is_some_and(|id| prepared.outline().names(Level::Root, id.name()))
 }

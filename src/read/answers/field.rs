@@ -1,7 +1,8 @@
 //! Takes the answer from the field that the user chose.
 
-use super::protocol::{error_in, message_of_error};
+use super::protocol::{error_in, is_response, message_of_error};
 use super::{Absence, Context, Ending, Stop, Wrapper, beside, ending};
+use crate::read::keys::{field, is_among, is_blank_word};
 use crate::read::prose::values_in;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, JsonPath, Kind, Reading, Selector, Value};
@@ -13,64 +14,104 @@ pub fn records_in(text: &str) -> impl Iterator<Item = Reading<'_>> {
     whole.into_iter().chain(several.into_iter().flatten())
 }
 
-/// The text of a record's field, which is absent if the field is missing or null. `record` was read from `text`.
-pub fn select_field<'t>(
+/// The text of a record's field, which is absent if the field is missing or null. With `[*]` in the path, there is
+/// one for each item. `record` was read from `text`.
+pub fn select_fields<'t>(
     text: &'t Excerpt,
     record: &Reading,
     path: &JsonPath,
-) -> (Option<Excerpt<'t>>, Context) {
-    let wrapper = Wrapper { protocol: None, path: path.to_string(), pieces: 1 };
-    let mut context = Context { wrapper: Some(wrapper), ..Context::default() };
-    let field = follow(text, record, path.selectors(), &mut context);
-    if field.is_none() {
-        context.absence = Some(Absence::MissingField);
+) -> impl Iterator<Item = (Option<Excerpt<'t>>, Context)> {
+    let mut items = record.value().map(|root| path.items_in(root)).unwrap_or_default();
+    if items.is_empty() {
+        items.push(None);
     }
-    (field, context)
+    items.into_iter().map(move |item| {
+        let wrapper = Wrapper { protocol: None, path: path.to_string(), pieces: 1 };
+        let mut way = Way { context: Context { wrapper: Some(wrapper), ..Context::default() }, grade: None };
+        let field = item.and_then(|item| way.follow(text, record, item, path.selectors()));
+        if field.is_none() {
+            way.context.absence = Some(Absence::MissingField);
+            Stop::merge(&mut way.context.stop, way.grade);
+        }
+        (field, way.context)
+    })
 }
 
-/// Choosing a field must not hide a failure, so each object on the way adds the ending that it states.
-fn follow<'t>(
-    text: &'t Excerpt,
-    record: &Reading,
-    mut selectors: &[Selector],
-    context: &mut Context,
-) -> Option<Excerpt<'t>> {
-    let mut value = record.value()?;
-    if value.is_open() {
-        let range = text.origin.locate(value.range().end..value.range().end);
-        let cut = Stop { ending: Ending::CutOff, reason: "the record breaks off".into(), range };
-        Stop::merge(&mut context.stop, Some(cut));
-    }
-    while let [selector, rest @ ..] = selectors
-        && !value.is(Kind::String)
-    {
-        let inner = selector.select(value);
-        note_endings_beside(inner, value, text, context);
-        (value, selectors) = (inner?, rest);
-    }
-    match value.kind() {
-        Kind::Null => None,
-        Kind::String if selectors.is_empty() => Some(Excerpt::decoded(value, &text.origin)),
-        // Traces keep whole messages as JSON in a string, so a path may go on inside one.
-        Kind::String => {
-            let decoded = Excerpt::decoded(value, &text.origin);
-            let inner = records_in(&decoded.text).next()?;
-            follow(&decoded, &inner, selectors, context).map(Excerpt::into_owned)
+/// What is found on the way to a field. Choosing a field must not hide a failure, so each object on the way adds
+/// the ending that it states.
+struct Way {
+    context: Context,
+    /// An `error` or a `"status": "failed"`. An evaluation writes these of an answer that it marks wrong, so they
+    /// mean that the request failed only where the field has no answer.
+    grade: Option<Stop>,
+}
+
+impl Way {
+    fn follow<'t>(
+        &mut self,
+        text: &'t Excerpt,
+        record: &Reading,
+        mut value: Value,
+        mut selectors: &[Selector],
+    ) -> Option<Excerpt<'t>> {
+        if let Some(root) = record.value().filter(|root| root.is_open()) {
+            let range = text.origin.locate(root.range().end..root.range().end);
+            let cut = Stop { ending: Ending::CutOff, reason: "the record breaks off".into(), range };
+            Stop::merge(&mut self.context.stop, Some(cut));
         }
-        _ => {
-            context.slips_are_forgiven =
-                record.slips.iter().any(|slip| slip.range.start < value.range().start);
-            Some(text.slice(value.range()))
+        while let [selector, rest @ ..] = selectors
+            && !value.is(Kind::String)
+        {
+            let inner = selector.select(value);
+            self.note_endings_beside(inner, value, text);
+            (value, selectors) = (inner?, rest);
         }
+        if self.grade.is_some() && is_placeholder(value) {
+            Stop::merge(&mut self.context.stop, self.grade.take());
+        }
+        match value.kind() {
+            Kind::Null => None,
+            Kind::String if selectors.is_empty() => Some(Excerpt::decoded(value, &text.origin)),
+            // Traces keep whole messages as JSON in a string, so a path may go on inside one.
+            Kind::String => {
+                let decoded = Excerpt::decoded(value, &text.origin);
+                let inner = records_in(&decoded.text).next()?;
+                self.follow(&decoded, &inner, inner.value()?, selectors).map(Excerpt::into_owned)
+            }
+            _ => {
+                self.context.slips_are_forgiven =
+                    record.slips.first().is_some_and(|slip| slip.range.start < value.range().start);
+                Some(text.slice(value.range()))
+            }
+        }
+    }
+
+    fn note_endings_beside(&mut self, chosen: Option<Value>, holder: Value, text: &Excerpt) {
+        let is_beside = |evidence: Value| chosen.is_none_or(|chosen| !evidence.contains(chosen));
+        let is_graders_status = |evidence: Value| {
+            field(holder, "status").is_some_and(|status| status.id() == evidence.id())
+                && evidence.string().is_some_and(|word| is_among(word, &["failed", "error"]))
+        };
+        let stated = ending::stated_in(holder)
+            .filter(|&(_, evidence)| is_beside(evidence))
+            .map(|(ending, evidence)| (ending, evidence, is_graders_status(evidence)));
+        // A number is an HTTP status, which no grader gives.
+        let error = error_in(holder)
+            .filter(|&error| is_beside(error))
+            .map(|error| (Ending::Failed, message_of_error(error), !error.is(Kind::Number)));
+        for (ending, evidence, may_be_grade) in stated.chain(error) {
+            let is_grade = may_be_grade && !is_response(holder);
+            let stop = if is_grade { &mut self.grade } else { &mut self.context.stop };
+            Stop::merge(stop, Some(Stop::shown_by(ending, evidence, &text.origin)));
+        }
+        Stop::merge(&mut self.context.stop, beside::stop_beside(chosen, holder, text));
     }
 }
 
-fn note_endings_beside(field: Option<Value>, holder: Value, text: &Excerpt, context: &mut Context) {
-    let is_beside = |evidence: Value| field.is_none_or(|field| !evidence.contains(field));
-    let stated = ending::stated_in(holder).filter(|&(_, evidence)| is_beside(evidence));
-    let error = error_in(holder).filter(|&error| is_beside(error));
-    for (ending, evidence) in stated.chain(error.map(|error| (Ending::Failed, message_of_error(error)))) {
-        Stop::merge(&mut context.stop, Some(Stop::shown_by(ending, evidence, &text.origin)));
+/// Whether this is what a program writes where no answer came. The text `[]` is the model's own.
+fn is_placeholder(value: Value) -> bool {
+    match value.as_str().map(str::trim) {
+        Some(text) => is_blank_word(text) && !text.starts_with(['[', '{', '0']),
+        None => value.is_container() && value.len() == 0,
     }
-    Stop::merge(&mut context.stop, beside::stop_beside(field, holder, text));
 }

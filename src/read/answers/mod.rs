@@ -25,7 +25,7 @@ mod written_call;
 
 pub use answer::{Absence, Answer, Channel, Context, Message, Misdelivery, Rejecter, Wrapper};
 pub use ending::{Ending, Stop};
-pub use field::{records_in, select_field};
+pub use field::{records_in, select_fields};
 pub use framing::complaints::{Complaint, in_list as complaints_in, is_error_list};
 pub use framing::exception::{Exception, bare_error};
 pub use framing::rejection::message as rejected_by_server;

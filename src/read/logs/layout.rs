@@ -23,6 +23,12 @@ pub enum Layout {
     Values,
     /// The items of one array.
     Array,
+    /// The items of a list inside a larger document.
+    Nested {
+        /// Their path, such as `$.results[*]`.
+        #[cfg_attr(test, ts(as = "String"))]
+        items: JsonPath,
+    },
     /// CSV or TSV.
     Table {
         /// A comma, a semicolon or a tab.
@@ -34,11 +40,9 @@ pub enum Layout {
 
 impl Layout {
     /// The text that is checked for a record. A table's row becomes an object.
-    pub fn text_of<'b>(&self, record: &'b [u8], at: Option<&JsonPath>) -> Cow<'b, [u8]> {
+    pub fn text_of<'b>(&self, record: &'b [u8]) -> Cow<'b, [u8]> {
         match self {
-            Layout::Table { delimiter, columns } => {
-                table::row_as_json(record, *delimiter, columns, at).into()
-            }
+            Layout::Table { delimiter, columns } => table::row_as_json(record, *delimiter, columns).into(),
             _ => record.into(),
         }
     }
@@ -62,6 +66,15 @@ pub enum TopArray {
 
 /// Also gives the length of a table's header and what stands above it.
 pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
+    // In `$[*].output`, the `[*]` may just mean each line or row.
+    let leads_to_list = |at: &&JsonPath| match at.way_to_items() {
+        [] => false,
+        [None] => start.trim_ascii_start().starts_with(b"["),
+        _ => true,
+    };
+    if let Some(at) = clues.at.filter(leads_to_list) {
+        return (Layout::Nested { items: at.items() }, 0);
+    }
     let lines: Vec<_> = start
         .split(|&byte| byte == b'\n')
         .map(<[u8]>::trim_ascii)
@@ -129,7 +142,7 @@ fn is_whole_line(line: &[u8]) -> bool {
 fn after_first_value(bytes: &[u8]) -> &[u8] {
     match values::next_value(bytes, true) {
         Scan::Record(first) => bytes[first.end..].trim_ascii_start(),
-        Scan::Gap(_) | Scan::Unfinished => &[],
+        _ => &[],
     }
 }
 

@@ -1,10 +1,13 @@
 //! Cuts a log into its records, a block of bytes at a time, so that a file of any size takes flat memory.
 
 mod layout;
+mod nested;
+mod rows;
 mod table;
 mod values;
 
 pub use layout::{Layout, LayoutClues, TopArray};
+use nested::Descent;
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -27,6 +30,7 @@ pub struct Cursor {
     line: u64,
     records: u64,
     is_in_array: bool,
+    descent: Descent,
     /// The rest of this line belongs to a record that was too large.
     is_skipping: bool,
     /// The whole log stands in a code fence.
@@ -45,7 +49,7 @@ pub struct Row {
     pub start: u64,
     /// The byte after its last.
     pub end: u64,
-    /// Its own `custom_id`, `id` or `key`.
+    /// Its `custom_id`, `question_id`, `id` or the like, or what the option `id` names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
 }
@@ -54,13 +58,30 @@ pub struct Record<'b> {
     /// As it stands in the log.
     pub bytes: &'b [u8],
     pub row: Row,
-    /// It only stands for the rest of an array that never closes.
-    pub is_lost: bool,
+    pub flaw: Option<Flaw>,
+}
+
+/// Damage to the file itself, which is why a record is not checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flaw {
+    /// The record only stands for the rest of an array that never closes.
+    LostEnd,
+    /// The file ends within a quoted cell of its last line.
+    CutRow,
+    /// A document does not have the list that `at` names.
+    NoList,
+    /// A cell's quote is not closed, so it is not known where the row ends.
+    OpenQuote,
+    /// An item's bracket is not closed, and other items follow it.
+    OpenBracket,
+    /// A table's row is in another encoding.
+    NotUtf8,
 }
 
 /// What a layout's scanner finds at the start of some bytes.
 enum Scan {
     Record(Range),
+    Flawed(Range, Flaw),
     /// So many bytes that are no record.
     Gap(usize),
     /// The record may go on in the next block.
@@ -82,6 +103,7 @@ impl Cursor {
             line: 1,
             records: 0,
             is_in_array: false,
+            descent: Descent::default(),
             is_skipping: false,
             is_fenced,
         };
@@ -138,13 +160,13 @@ impl<'b> Records<'b> {
         self.rest = rest;
     }
 
-    fn take(&mut self, range: Range) -> Record<'b> {
+    fn take(&mut self, range: Range, flaw: Option<Flaw>) -> Record<'b> {
         self.advance(range.start);
         self.cursor.records += 1;
         let Cursor { records: number, line, offset: start, .. } = self.cursor;
         let bytes = &self.rest[..range.len()];
         self.advance(range.len());
-        Record { bytes, row: Row { number, line, start, end: self.cursor.offset, id: None }, is_lost: false }
+        Record { bytes, row: Row { number, line, start, end: self.cursor.offset, id: None }, flaw }
     }
 
     fn scan(&mut self) -> Scan {
@@ -156,11 +178,15 @@ impl<'b> Records<'b> {
         if self.cursor.is_fenced && self.rest.trim_ascii() == FENCE {
             return if self.is_last { Scan::Gap(self.rest.len()) } else { Scan::Unfinished };
         }
+        // A record past the limit is cut at the same byte, however much of it is at hand.
+        let bytes = &self.rest[..self.rest.len().min(limits::ANSWER_BYTES + 1)];
+        let is_last = self.is_last && bytes.len() == self.rest.len();
         match &self.cursor.layout {
-            Layout::Lines => values::next_line(self.rest, self.is_last),
-            Layout::Values => values::next_value(self.rest, self.is_last),
-            Layout::Array => values::next_item(self.rest, self.is_last, &mut self.cursor.is_in_array),
-            Layout::Table { delimiter, .. } => table::next_row(self.rest, self.is_last, *delimiter),
+            Layout::Lines => values::next_line(bytes, is_last),
+            Layout::Values => values::next_value(bytes, is_last),
+            Layout::Array => values::next_item(bytes, is_last, &mut self.cursor.is_in_array),
+            Layout::Nested { items } => self.cursor.descent.next_item(bytes, is_last, items.way_to_items()),
+            Layout::Table { delimiter, columns } => rows::next_row(bytes, is_last, *delimiter, columns),
         }
     }
 }
@@ -171,18 +197,19 @@ impl<'b> Iterator for Records<'b> {
     fn next(&mut self) -> Option<Record<'b>> {
         while !self.rest.is_empty() {
             match self.scan() {
-                Scan::Record(range) => return Some(self.take(range)),
+                Scan::Record(range) => return Some(self.take(range, None)),
+                Scan::Flawed(range, flaw) => return Some(self.take(range, Some(flaw))),
                 Scan::Gap(length) => self.advance(length),
                 Scan::Unfinished if self.rest.len() > limits::ANSWER_BYTES => {
                     self.cursor.is_skipping = true;
-                    return Some(self.take(0..self.rest.len()));
+                    return Some(self.take(0..limits::ANSWER_BYTES + 1, None));
                 }
                 Scan::Unfinished => return None,
             }
         }
         // An array that never closes has lost at least its end, which must not pass unseen.
-        if self.is_last && std::mem::take(&mut self.cursor.is_in_array) {
-            return Some(Record { is_lost: true, ..self.take(0..0) });
+        if self.is_last && (std::mem::take(&mut self.cursor.is_in_array) || self.cursor.descent.abandon()) {
+            return Some(self.take(0..0, Some(Flaw::LostEnd)));
         }
         None
     }

@@ -4,19 +4,19 @@ use std::borrow::Cow;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::{Layout, Scan};
+use super::Layout;
 use crate::read::answers::is_answer_name;
 use crate::text::json::{JsonPath, Kind, Selector};
 use crate::text::tree::quote;
 use crate::text::writer::Writer;
 
 const DELIMITERS: [char; 3] = ['\t', ',', ';'];
-/// A header stands within so many rows of the top.
-const TITLE_ROWS: usize = 5;
+/// A header stands within so many filled rows of the top.
+const TITLE_ROWS: usize = 12;
 const SAMPLED_ROWS: usize = 200;
 
 /// One row's cells, without their quoting.
-struct Cells {
+pub struct Cells {
     content: Vec<u8>,
     ends: Vec<usize>,
     /// The bytes that the row took.
@@ -24,26 +24,22 @@ struct Cells {
 }
 
 impl Cells {
-    /// Nothing if the bytes end before the row does, and more may follow.
-    fn read(bytes: &[u8], is_last: bool, delimiter: char) -> Option<Cells> {
+    /// The first row in these bytes.
+    pub fn read(bytes: &[u8], delimiter: char) -> Cells {
         thread_local! {
             // Building a reader's tables takes far longer than reading a row.
             static READERS: [std::cell::RefCell<csv_core::Reader>; 3] =
                 DELIMITERS.map(|delimiter| ReaderBuilder::new().delimiter(delimiter as u8).build().into());
         }
-        let position = DELIMITERS.iter().position(|known| *known == delimiter)?;
-        READERS.with(|readers| Cells::read_with(&mut readers[position].borrow_mut(), bytes, is_last))
+        let position = DELIMITERS.iter().position(|known| *known == delimiter).unwrap_or(0);
+        READERS.with(|readers| Cells::read_with(&mut readers[position].borrow_mut(), bytes))
     }
 
-    fn read_with(reader: &mut csv_core::Reader, bytes: &[u8], is_last: bool) -> Option<Cells> {
+    fn read_with(reader: &mut csv_core::Reader, bytes: &[u8]) -> Cells {
         reader.reset();
         let mut cells = Cells { content: vec![0; 1024], ends: vec![0; 16], length: 0 };
         let (mut written, mut count) = (0, 0);
         loop {
-            // The reader takes an empty input for the end of the file.
-            if cells.length == bytes.len() && !is_last {
-                return None;
-            }
             let (result, read, more_written, more_cells) = reader.read_record(
                 &bytes[cells.length..],
                 &mut cells.content[written..],
@@ -60,10 +56,10 @@ impl Cells {
             }
         }
         cells.ends.truncate(count);
-        Some(cells)
+        cells
     }
 
-    fn iter(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| &self.content[start..end])
     }
@@ -72,43 +68,28 @@ impl Cells {
         self.iter().nth(column).unwrap_or_default().trim_ascii()
     }
 
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.iter().all(|cell| cell.trim_ascii().is_empty())
     }
 }
 
-pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char) -> Scan {
-    let line_ends = bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-    if line_ends > 0 {
-        return Scan::Gap(line_ends);
-    }
-    match Cells::read(bytes, is_last, delimiter) {
-        // In a table of one column, pandas quotes a missing value so that its row is not lost.
-        Some(cells) if cells.is_blank() && bytes[..cells.length].trim_ascii() != b"\"\"" => {
-            Scan::Gap(cells.length)
+/// An empty cell is null.
+pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String]) -> Vec<u8> {
+    let cells = Cells::read(row, delimiter);
+    let mut contents: Vec<_> = cells.iter().take(columns.len()).map(Cow::Borrowed).collect();
+    // Cells past the header's last stay with that column, so that nothing is dropped unseen.
+    for extra in cells.iter().skip(columns.len()).filter(|cell| !cell.trim_ascii().is_empty()) {
+        if let Some(last) = contents.last_mut() {
+            last.to_mut().extend([&[delimiter as u8], extra].concat());
         }
-        Some(cells) => Scan::Record(0..cells.length),
-        None => Scan::Unfinished,
     }
-}
-
-/// An empty cell is null. Bytes that are not UTF-8 are kept in the answer's column, so that they are reported.
-pub fn row_as_json(row: &[u8], delimiter: char, columns: &[String], at: Option<&JsonPath>) -> Vec<u8> {
     let mut writer = Writer::spaced();
     writer.open(Kind::Object, None);
-    if let Some(cells) = Cells::read(row, true, delimiter) {
-        let mut contents: Vec<_> = cells.iter().take(columns.len()).map(Cow::Borrowed).collect();
-        // Cells past the header's last stay with that column, so that nothing is dropped unseen.
-        for extra in cells.iter().skip(columns.len()).filter(|cell| !cell.trim_ascii().is_empty()) {
-            contents[columns.len() - 1].to_mut().extend([&[delimiter as u8], extra].concat());
-        }
-        for (name, cell) in columns.iter().zip(contents.iter().map(|cell| &**cell)) {
-            writer.key(&quote(name), None);
-            match str::from_utf8(cell) {
-                Ok("") => writer.scalar("null", None),
-                Err(_) if column_of(at) == Some(name) => writer.scalar([b"\"", cell, b"\""].concat(), None),
-                _ => writer.scalar(quote(&String::from_utf8_lossy(cell)), None),
-            }
+    for (name, cell) in columns.iter().zip(contents) {
+        writer.key(&quote(name), None);
+        match &*String::from_utf8_lossy(&cell) {
+            "" => writer.scalar("null", None),
+            text => writer.scalar(quote(text), None),
         }
     }
     writer.close(Kind::Object, None);
@@ -136,10 +117,10 @@ struct Sample {
     rows: Vec<Cells>,
     /// The commonest number of cells in a row.
     width: usize,
-    /// The column with the most answers, and their number.
-    column: usize,
+    /// How many there are in the column that has the most.
     answers: usize,
     header: Option<usize>,
+    first_row: usize,
 }
 
 impl Sample {
@@ -147,7 +128,7 @@ impl Sample {
         let mut rows = Vec::new();
         let mut rest = start;
         while rows.len() < SAMPLED_ROWS && !rest.is_empty() {
-            let cells = Cells::read(rest, true, delimiter)?;
+            let cells = Cells::read(rest, delimiter);
             rest = &rest[cells.length..];
             rows.push(cells);
         }
@@ -163,16 +144,14 @@ impl Sample {
         let (column, answers) =
             answers_by_column.into_iter().enumerate().max_by_key(|(_, answers)| *answers)?;
         let names = |row: &Cells, name: &String| row.iter().any(|cell| cell.trim_ascii() == name.as_bytes());
-        let named = wanted.and_then(|name| rows.iter().position(|row| names(row, name)));
         let names_answer =
             |row: &Cells| row.ends.len() == width && row.iter().any(|cell| is_answer_name(cell.trim_ascii()));
-        let named = named.or_else(|| {
-            rows.iter()
-                .take_while(|row| !holds_answer(row.get(column)))
-                .take(TITLE_ROWS)
-                .position(names_answer)
-        });
-        let header = named.or_else(|| header_among(&rows, width, column));
+        let first_data = (0..rows.len()).find(|&position| is_data(&rows[position..], column));
+        let top = top_rows(&rows[..first_data.unwrap_or(rows.len())], width);
+        let named = wanted.and_then(|name| top.iter().position(|row| names(row, name)));
+        let named = named.or_else(|| top.iter().position(names_answer));
+        let header = named.or_else(|| header_among(top, width, column));
+        let first_row = header.map_or(first_data.unwrap_or(0), |header| header + 1);
         // Lines of JSON under a title are no table. In a column of its own, an answer is quoted.
         let has_quoted_answer =
             || start.split(|&byte| byte == b'\n').any(|line| matches!(line, [b'"', b'{' | b'[' | b'`', ..]));
@@ -182,15 +161,11 @@ impl Sample {
             && rows_of(&width) == filled().count()
             && !rows[0].content.contains(&b'{');
         let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
-        is_table.then_some(Sample { delimiter, rows, width, column, answers, header })
+        is_table.then_some(Sample { delimiter, rows, width, answers, header, first_row })
     }
 
     /// A column without a name of its own goes by its number.
     fn layout(self) -> (Layout, usize) {
-        let first_row = self.header.map_or_else(
-            || self.rows.iter().position(|row| is_data(row, self.column)).unwrap_or(0),
-            |header| header + 1,
-        );
         let mut columns: Vec<String> = Vec::new();
         let mut taken = hashbrown::HashSet::new();
         let mut written = self.header.into_iter().flat_map(|header| self.rows[header].iter());
@@ -199,34 +174,55 @@ impl Sample {
             let is_usable = !name.is_empty() && taken.insert(name.clone());
             columns.push(if is_usable { name } else { format!("column{number}") });
         }
-        let skipped = self.rows[..first_row].iter().map(|row| row.length).sum();
+        let skipped = self.rows[..self.first_row].iter().map(|row| row.length).sum();
         (Layout::Table { delimiter: self.delimiter, columns }, skipped)
     }
 }
 
+/// The rows that can be the header. None below a full row of names can: there, a cell that says `output` is data.
+fn top_rows(above_data: &[Cells], width: usize) -> &[Cells] {
+    let is_name = |cell: &[u8]| !matches!(cell.trim_ascii(), [] | [b'0'..=b'9', ..] | [.., b':']);
+    // pandas leaves the name of its index empty.
+    let is_full = |row: &Cells| {
+        width > 1
+            && row.ends.len() == width
+            && row.iter().enumerate().all(|(column, cell)| is_name(cell) || column == 0 && cell.is_empty())
+    };
+    let filled = above_data.iter().enumerate().filter(|(_, row)| !row.is_blank());
+    let last = filled.enumerate().find(|(count, (_, row))| count + 1 == TITLE_ROWS || is_full(row));
+    last.map_or(above_data, |(_, (position, _))| &above_data[..=position])
+}
+
 /// Title rows may stand above the header, but they leave the answers' column empty, or have a sentence in it.
 fn header_among(rows: &[Cells], width: usize, column: usize) -> Option<usize> {
-    let above_answers = || rows.iter().enumerate().take_while(|(_, row)| !is_data(row, column));
     let candidates =
-        || above_answers().filter(|(_, row)| row.ends.len() >= width && !row.get(column).is_empty());
+        || rows.iter().enumerate().filter(|(_, row)| row.ends.len() >= width && !row.get(column).is_empty());
     let names = |row: &Cells| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
     let fullest = candidates().find(|(_, row)| names(row) > 1 || !row.get(column).contains(&b' '));
     fullest.or_else(|| candidates().next()).map(|(position, _)| position)
 }
 
-/// A row that starts with its number is data too, where the answer is prose.
-fn is_data(row: &Cells, column: usize) -> bool {
+/// Whether the first of these rows is data. Where the answer is prose, its number shows that: `7`, or `q7` above `q8`.
+fn is_data(rows: &[Cells], column: usize) -> bool {
     let is_number = |cell: &[u8]| !cell.is_empty() && cell.iter().all(u8::is_ascii_digit);
-    let answer = row.get(column);
-    holds_answer(answer) || is_number(row.get(0)) && !answer.is_empty() && !is_number(answer)
+    let stem = |row: &Cells| {
+        let cell = row.get(0);
+        let digits = cell.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        (digits > 0).then(|| cell[..cell.len() - digits].to_vec())
+    };
+    let (row, answer) = (&rows[0], rows[0].get(column));
+    let is_numbered = is_number(row.get(0)) || stem(row).is_some() && stem(row) == rows.get(1).and_then(stem);
+    holds_answer(answer) || is_numbered && !answer.is_empty() && !is_number(answer)
 }
 
 /// A cell that a wrong delimiter has cut out of the middle of some JSON does not count.
 fn holds_answer(cell: &[u8]) -> bool {
     let cell = cell.trim_ascii();
     let count = |wanted: u8| cell.iter().filter(|&&byte| byte == wanted).count();
-    matches!(cell, [b'{', .., b'}'] | [b'[', b'{' | b'[' | b'"' | b'\n' | b'\r' | b'0'..=b'9', .., b']'])
-        && count(b'{') == count(b'}')
+    matches!(
+        cell,
+        [b'{', .., b'}'] | [b'[', b'{' | b'[' | b'"' | b'\'' | b'\n' | b'\r' | b'0'..=b'9', .., b']']
+    ) && count(b'{') == count(b'}')
         || memchr::memmem::find(cell, b"```").is_some() && count(b'{') > 0
         || cell.starts_with(b"<think>")
 }

@@ -1,6 +1,6 @@
 //! Finds where a line, an indented value or an array's item ends. A broken one never swallows the rest.
 
-use super::{FENCE, Scan};
+use super::{FENCE, Flaw, Scan};
 
 fn blank_length(bytes: &[u8]) -> usize {
     // Logs that were joined have a byte-order mark at the start of each.
@@ -95,20 +95,34 @@ pub fn next_item(bytes: &[u8], is_last: bool, is_in_array: &mut bool) -> Scan {
             *is_in_array = !*is_in_array;
             Scan::Gap(start + 1)
         }
-        (Some(b'{' | b'['), true) => {
-            let scan = container(bytes, start, is_last);
-            // A cut-off last item already shows that the array is cut off, so no record is added for that.
-            if is_last
-                && let Scan::Record(item) = &scan
-                && item.end == bytes.trim_ascii_end().len()
-            {
-                *is_in_array = matches!(container(&bytes[item.clone()], 0, false), Scan::Record(_));
-            }
-            scan
-        }
+        (Some(b'{' | b'['), true) => container_item(bytes, start, is_last, is_in_array),
         (Some(b',') | None, _) | (_, false) => next_value(bytes, is_last),
         (Some(_), true) => scalar(bytes, start, is_last),
     }
+}
+
+fn container_item(bytes: &[u8], start: usize, is_last: bool, is_in_array: &mut bool) -> Scan {
+    let Scan::Record(mut item) = container(bytes, start, is_last) else { return Scan::Unfinished };
+    // A brace too many belongs to this item, and is no item of its own.
+    item.end += bytes[item.end..].iter().take_while(|&&byte| byte == b'}').count();
+    if !bytes[item.end..].trim_ascii_start().is_empty() {
+        return Scan::Record(item);
+    } else if !is_last {
+        return Scan::Unfinished;
+    }
+    // A cut-off last item already shows that the array is cut off, so no record is added for that.
+    *is_in_array = matches!(container(&bytes[item.clone()], 0, false), Scan::Record(_));
+    if holds_its_like(&bytes[item.clone()]) {
+        Scan::Flawed(item, Flaw::OpenBracket)
+    } else {
+        Scan::Record(item)
+    }
+}
+
+/// Whether an item that runs to the end of the file has others within it that start as it does.
+fn holds_its_like(item: &[u8]) -> bool {
+    let Some(colon) = memchr::memchr(b':', item) else { return false };
+    item.ends_with(b"]") && memchr::memmem::find(&item[colon..], &item[..colon]).is_some()
 }
 
 /// The last line's blanks are kept for the next block, since they are a value's indentation.
@@ -121,7 +135,11 @@ fn only_blanks(bytes: &[u8], is_last: bool) -> Scan {
 }
 
 fn scalar(bytes: &[u8], start: usize, is_last: bool) -> Scan {
-    let from = if bytes[start] == b'"' { end_of_string(bytes, start) } else { start + 1 };
+    let from = if bytes[start] == b'"' { end_of_item_string(bytes, start) } else { start + 1 };
+    // A key shows an object that has lost its opening brace.
+    if bytes[start] == b'"' && bytes.get(from) == Some(&b':') {
+        return container(bytes, start, is_last);
+    }
     match bytes[from..].iter().position(|byte| matches!(byte, b',' | b']' | b'\n')) {
         Some(length) => Scan::Record(start..bytes[..from + length].trim_ascii_end().len()),
         None if is_last => Scan::Record(start..bytes.len()),
@@ -130,7 +148,7 @@ fn scalar(bytes: &[u8], start: usize, is_last: bool) -> Scan {
 }
 
 /// A string that is not closed ends with its line.
-fn end_of_string(bytes: &[u8], quote: usize) -> usize {
+pub fn end_of_string(bytes: &[u8], quote: usize) -> usize {
     let mut at = quote + 1;
     while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr3(bytes[quote], b'\\', b'\n', rest))
     {
@@ -145,20 +163,62 @@ fn end_of_string(bytes: &[u8], quote: usize) -> usize {
     bytes.len()
 }
 
+/// With a quote too many or too few, text and brackets would change places for the rest of the line. So a quote
+/// ends a string only if what follows it can follow a string.
+fn end_of_damaged_string(bytes: &[u8], opening: usize) -> usize {
+    let mut quote = opening;
+    loop {
+        let end = end_of_string(bytes, quote);
+        match bytes[end..].iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
+            None => return bytes.len(),
+            Some(b',' | b':' | b'}' | b']' | b')' | b'/' | b'\r' | b'\n') => return end,
+            Some(_) => {}
+        }
+        // In `"x},{"key"`, the quote opens the first key of the next object.
+        let text = bytes[quote + 1..end - 1].trim_ascii_end();
+        if let Some(before) =
+            text.strip_suffix(b"{").and_then(|text| text.trim_ascii_end().strip_suffix(b","))
+        {
+            let closers = before.iter().rev().take_while(|byte| matches!(byte, b'}' | b']' | b' ')).count();
+            return quote + 1 + before.len() - closers;
+        }
+        quote = end - 1;
+    }
+}
+
+/// The same for a string that is an array's item. In `"x,"y"`, the second quote opens the next item.
+fn end_of_item_string(bytes: &[u8], opening: usize) -> usize {
+    let end = end_of_string(bytes, opening);
+    let next = bytes[end..].iter().find(|byte| !matches!(byte, b' ' | b'\t'));
+    let is_followed_well = matches!(next, None | Some(b',' | b']' | b'\r' | b'\n'));
+    match bytes[opening..end - 1].trim_ascii_end().strip_suffix(b",") {
+        Some(text) if !is_followed_well => opening + text.len(),
+        _ => end_of_damaged_string(bytes, opening),
+    }
+}
+
 /// Ends at the closing bracket, or where a line opens a value with no more indentation than this one has.
 fn container(bytes: &[u8], start: usize, is_last: bool) -> Scan {
     let line_start = memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |end_of_line| end_of_line + 1);
     let indentation = blank_length(&bytes[line_start..]);
     let mut is_indented = false;
-    let mut open = Vec::new();
+    let (opening, mut open) =
+        if bytes[start] == b'"' { (b'{', vec![b'{']) } else { (bytes[start], Vec::new()) };
     let mut at = start;
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match byte {
-            b'"' => at = end_of_string(bytes, at - 1),
+            b'"' => at = end_of_damaged_string(bytes, at - 1),
             // Python's strings start only where a key or a value may. Elsewhere this is an apostrophe.
             b'\'' if matches!(bytes[..at - 1].trim_ascii_end(), [.., b'{' | b'[' | b',' | b':']) => {
                 at = end_of_string(bytes, at - 1)
+            }
+            // An object's comma is followed by a key. Before a brace, it shows that the object was not closed.
+            b',' if open.last() == Some(&b'{') && bytes[at..].trim_ascii_start().starts_with(b"{") => {
+                open.pop();
+                if open.is_empty() {
+                    return Scan::Record(start..at - 1);
+                }
             }
             b'{' | b'[' => open.push(byte),
             b'}' | b']' if open.len() == 1 => return Scan::Record(start..at),
@@ -166,8 +226,7 @@ fn container(bytes: &[u8], start: usize, is_last: bool) -> Scan {
             b'\n' => {
                 let next_indentation =
                     bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-                if bytes.get(at + next_indentation) == Some(&bytes[start]) && next_indentation <= indentation
-                {
+                if bytes.get(at + next_indentation) == Some(&opening) && next_indentation <= indentation {
                     let so_far = bytes[..at].trim_ascii_end();
                     let awaits_value = matches!(so_far.last(), Some(b'[' | b':'))
                         || so_far.ends_with(b",") && open.last() == Some(&b'[');

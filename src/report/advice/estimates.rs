@@ -31,7 +31,7 @@ pub fn library(gate: GateName) -> &'static str {
     }
 }
 
-fn why_none(gate: GateName, doubt: &Doubt) -> String {
+pub fn why_none(gate: GateName, doubt: &Doubt) -> String {
     let library = library(gate);
     match doubt {
         Doubt::UnusableSchema => "The schema cannot be used.".into(),

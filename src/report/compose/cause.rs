@@ -3,8 +3,8 @@
 use super::doubts;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
-use crate::gates::GateName;
 use crate::gates::ajv::AjvOutcome;
+use crate::gates::{Estimate, GateName, Ruling};
 use crate::report::advice::{self, answer_notes, gate, schema_notes, sentence};
 use crate::report::{Cause, Status, Verdict};
 use crate::text::json::Range;
@@ -41,6 +41,13 @@ pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_
         && matches!(assessment.cause, Cause::GateOnly | Cause::Match)
     {
         return objection.printed.clone();
+    }
+    let deciding =
+        assessment.estimates.iter().find(|estimate| Some(estimate.gate) == assessment.deciding_gate);
+    if let Some(Estimate { gate, ruling: Ruling::Unknown(doubt), .. }) = deciding
+        && matches!(assessment.cause, Cause::GateOnly | Cause::Match)
+    {
+        return advice::estimates::why_none(*gate, doubt);
     }
     particular_sentence(prepared, assessment).unwrap_or_else(|| format!("{}.", assessment.cause.headline()))
 }

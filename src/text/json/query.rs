@@ -1,16 +1,22 @@
-//! A JSONPath that names one value, as RFC 9535's singular queries do.
+//! A JSONPath that names one value, as RFC 9535's singular queries do, or one in each item of a list.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Value, read_prefix};
+use super::{Kind, Value, read_prefix};
 
 /// The way to one value, such as `$.output` or `$.steps[-1]["raw text"]`. The `$.` may be left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// `[*]` stands for each item of a list, as in `$.results[*].output`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct JsonPath(Vec<Selector>);
+pub struct JsonPath {
+    /// Up to and with the last `[*]`, which is `None` here.
+    way_to_items: Vec<Option<Selector>>,
+    /// All that follows it.
+    selectors: Vec<Selector>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Selector {
@@ -25,19 +31,56 @@ pub struct BadPath(String);
 
 impl fmt::Display for BadPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, r#"{:?} is not the path of one value, such as $.output or $.steps[0]["raw text"]"#, self.0)
+        write!(
+            f,
+            r#"{:?} is not the path of one value, such as $.output, $.steps[0]["raw text"] or $.results[*].output"#,
+            self.0
+        )
     }
 }
 
 impl std::error::Error for BadPath {}
 
 impl JsonPath {
+    /// The steps after the last `[*]`, or all of them if there is none.
     pub(crate) fn selectors(&self) -> &[Selector] {
-        &self.0
+        &self.selectors
     }
 
-    pub(crate) fn select<'v>(&self, root: Value<'v>) -> Option<Value<'v>> {
-        self.0.iter().try_fold(root, |value, selector| selector.select(value))
+    /// The steps up to and with the last `[*]`, each of which is `None`.
+    pub(crate) fn way_to_items(&self) -> &[Option<Selector>] {
+        &self.way_to_items
+    }
+
+    /// `$.results[*]` of `$.results[*].output`, and `$` of a path with no `[*]`.
+    pub(crate) fn items(&self) -> JsonPath {
+        JsonPath { way_to_items: self.way_to_items.clone(), selectors: Vec::new() }
+    }
+
+    /// `$.output` of `$.results[*].output`. Nothing where the path ends at the items.
+    pub(crate) fn in_item(&self) -> Option<JsonPath> {
+        let path = JsonPath { way_to_items: Vec::new(), selectors: self.selectors.clone() };
+        (self.way_to_items.is_empty() || !self.selectors.is_empty()).then_some(path)
+    }
+
+    /// The values that [`JsonPath::items`] names. `None` stands for a list that is not there.
+    pub(crate) fn items_in<'v>(&self, root: Value<'v>) -> Vec<Option<Value<'v>>> {
+        let mut values = vec![Some(root)];
+        for step in &self.way_to_items {
+            for value in std::mem::take(&mut values) {
+                match (step, value) {
+                    (Some(selector), Some(value)) => values.push(selector.select(value)),
+                    (None, Some(list)) if list.is(Kind::Array) => values.extend(list.items().map(Some)),
+                    _ => values.push(None),
+                }
+            }
+        }
+        values
+    }
+
+    /// Follows the steps after the last `[*]`.
+    pub(crate) fn select<'v>(&self, item: Value<'v>) -> Option<Value<'v>> {
+        self.selectors.iter().try_fold(item, |value, selector| selector.select(value))
     }
 }
 
@@ -61,13 +104,20 @@ impl FromStr for JsonPath {
             None => format!(".{text}"),
         };
         let mut rest = &*dotted;
-        let mut selectors = Vec::new();
+        let (mut way_to_items, mut selectors) = (Vec::new(), Vec::new());
         while !rest.is_empty() {
+            // A log is read from its start, so the way to its records cannot count from an end.
+            let counts_back = selectors.iter().any(|selector| matches!(selector, Selector::Index(..0)));
+            if let Some(after) = rest.strip_prefix("[*]").filter(|_| !counts_back) {
+                way_to_items.extend(selectors.drain(..).map(Some).chain([None]));
+                rest = after;
+                continue;
+            }
             let (selector, after) = first_selector(rest).ok_or_else(|| BadPath(text.into()))?;
             selectors.push(selector);
             rest = after;
         }
-        Ok(JsonPath(selectors))
+        Ok(JsonPath { way_to_items, selectors })
     }
 }
 
@@ -89,10 +139,11 @@ fn first_selector(text: &str) -> Option<(Selector, &str)> {
 impl fmt::Display for JsonPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut path = String::from("$");
-        for selector in &self.0 {
-            match selector {
-                Selector::Name(name) => super::path::push_name(&mut path, name.as_bytes()),
-                Selector::Index(index) => path += &format!("[{index}]"),
+        for step in self.way_to_items.iter().map(Option::as_ref).chain(self.selectors.iter().map(Some)) {
+            match step {
+                Some(Selector::Name(name)) => super::path::push_name(&mut path, name.as_bytes()),
+                Some(Selector::Index(index)) => path += &format!("[{index}]"),
+                None => path += "[*]",
             }
         }
         f.write_str(&path)

@@ -2,16 +2,19 @@
 import { type Request, request, type Subject } from "../calls.ts";
 import { Core } from "../direct/core.ts";
 import type { Order, Tally } from "../generated.ts";
+import { TOO_MANY_BYTES } from "../input.ts";
 import { Stopped } from "../thread/stopped.ts";
 import type { CoreModule, Thread } from "../thread/thread.ts";
 import type { BatchOptions, BatchSummary, Pieces } from "../types.ts";
-import { Feed } from "./feed.ts";
+import { BLOCK_BYTES, type Block, Feed } from "./feed.ts";
 
 /** A block takes milliseconds. One that takes this long is checked again record by record, to find the slow one. */
 const BLOCK_TIMEOUT_MS = 1000;
 /** Splitting runs no pattern, so it needs no tight deadline. */
 const SPLIT_TIMEOUT_MS = 60_000;
 const SUM_EVERY_MS = 100;
+/** Enough for most records, so that taking one does not copy the rest of its block. */
+const RECORD_BYTES = 4096;
 
 interface Batch {
   module: CoreModule;
@@ -19,6 +22,7 @@ interface Batch {
   /** For each record. */
   timeoutMs: number;
   subject: Subject;
+  /** Its reason is `"close"` if the worker may not be used again. */
   signal: AbortSignal;
 }
 
@@ -27,7 +31,7 @@ export async function runBatch(
   pieces: Pieces,
   { onProgress, onFailures }: BatchOptions,
 ): Promise<BatchSummary> {
-  const feed = new Feed(pieces);
+  const feed = new Feed(pieces, batch.signal);
   // The sum is made on this thread, so that it outlives a worker that is killed. Adding runs no pattern.
   const core = Core.of(await batch.module);
   const tallies: Tally[] = [];
@@ -37,7 +41,7 @@ export async function runBatch(
   function sum(complete: boolean): BatchSummary {
     const began = performance.now();
     summary = core.run(request<BatchSummary>({ sum: { summary, tallies: tallies.splice(0), complete } }));
-    // A summary of very many groups is slow to copy, so that takes at most a tenth of the time.
+    // A summary of very many groups or cases is slow to copy, so that takes at most a tenth of the time.
     dueAt = began + Math.max(SUM_EVERY_MS, 10 * (performance.now() - began));
     return summary;
   }
@@ -49,16 +53,14 @@ export async function runBatch(
   }
 
   try {
-    await feed.fill();
-    const begin = request<[BatchSummary, Order]>("beginBatch", batch.subject, feed.block);
-    const [empty, order] = await ask(batch, begin, SPLIT_TIMEOUT_MS);
+    const [empty, order] = await begin(batch, feed);
     summary = empty;
     for await (const tally of talliesOf(batch, feed, { ...order, listsFailures: onFailures !== undefined })) {
       tallies.push({ ...tally, failures: [] });
       if (tally.failures.length > 0) await onFailures?.(tally.failures);
       if (performance.now() >= dueAt) report();
     }
-    if (tallies.length > 0) report();
+    if (onProgress && tallies.length > 0) report();
   } catch (error) {
     if (!(error instanceof Stopped && batch.signal.aborted)) throw error;
   } finally {
@@ -67,51 +69,59 @@ export async function runBatch(
   return sum(!batch.signal.aborted);
 }
 
-async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerator<Tally> {
-  let { cursor } = first;
-  const blockTimeoutMs = first.unchecked ? SPLIT_TIMEOUT_MS : Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs);
-
-  /** Has the core take records off the feed. */
-  async function take(timeoutMs: number, order: Partial<Order>): Promise<Tally> {
-    const whole = { ...first, cursor, isLast: feed.isLast, ...order };
-    const tally = await ask(batch, request<Tally>({ tally: whole }, batch.subject, feed.block), timeoutMs);
-    cursor = tally.cursor;
-    feed.moveTo(cursor.offset);
-    return tally;
+/** The core says how much of the log it needs to see, which is more where records are long. */
+async function begin(batch: Batch, feed: Feed): Promise<[BatchSummary, Order]> {
+  let size = BLOCK_BYTES + 1;
+  while (true) {
+    const start = await feed.take(size);
+    const survey = request<[number, [BatchSummary, Order]]>("beginBatch", batch.subject, start.bytes);
+    const [needs, begun] = await ask(batch, survey, start, SPLIT_TIMEOUT_MS);
+    if (needs <= start.bytes.length || start.isLast || start.isInterrupted) return begun;
+    size = needs;
   }
-
-  /** The same, but a deadline or a crash is given back and not thrown. */
-  async function attempt(timeoutMs: number, order: Partial<Order>): Promise<Tally | Stopped> {
-    try {
-      return await take(timeoutMs, order);
-    } catch (error) {
-      if (error instanceof Stopped && !batch.signal.aborted) return error;
-      throw error;
-    }
-  }
-
-  async function* recordByRecord(): AsyncGenerator<Tally> {
-    while (true) {
-      let tally = await attempt(batch.timeoutMs, { onlyFirst: true });
-      if (tally instanceof Stopped) {
-        tally = await take(SPLIT_TIMEOUT_MS, { onlyFirst: true, unchecked: ["stopped", tally.message] });
-      }
-      if (tally.counts.total === 0) return;
-      yield tally;
-    }
-  }
-
-  feed.moveTo(cursor.offset);
-  do {
-    await feed.fill();
-    const tally = await attempt(blockTimeoutMs, {});
-    if (tally instanceof Stopped) yield* recordByRecord();
-    else yield tally;
-    feed.askForMore();
-  } while (!feed.isLast);
 }
 
-async function ask<Reply>(batch: Batch, request: Request<Reply>, timeoutMs: number): Promise<Reply> {
-  if (batch.signal.aborted) throw new Stopped("caller", "The batch was stopped.");
+async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerator<Tally> {
+  const blockTimeoutMs = first.unchecked ? SPLIT_TIMEOUT_MS : Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs);
+  let { cursor } = first;
+  let size = BLOCK_BYTES;
+  /** The end of a block that was too slow. */
+  let slowUntil = 0;
+
+  function check(block: Block, timeoutMs: number, order: Partial<Order>): Promise<Tally> {
+    const whole = { ...first, cursor, isLast: block.isLast, ...order };
+    return ask(batch, request<Tally>({ tally: whole }, batch.subject, block.bytes), block, timeoutMs);
+  }
+
+  while (true) {
+    feed.moveTo(cursor.offset);
+    const block = await feed.take(size);
+    // A block is larger than usual only for the sake of one long record, which gets a record's deadline.
+    const onlyFirst = !block.isInterrupted && (cursor.offset < slowUntil || size > BLOCK_BYTES);
+    let tally: Tally;
+    try {
+      tally = await check(block, onlyFirst ? batch.timeoutMs : blockTimeoutMs, { onlyFirst });
+    } catch (error) {
+      if (!(error instanceof Stopped) || batch.signal.aborted) throw error;
+      if (!onlyFirst) {
+        [slowUntil, size] = [cursor.offset + Math.max(1, block.bytes.length), RECORD_BYTES];
+        continue;
+      }
+      tally = await check(block, SPLIT_TIMEOUT_MS, { onlyFirst, unchecked: ["stopped", error.message] });
+    }
+    yield tally;
+    if (block.isInterrupted || (block.isLast && (!onlyFirst || tally.counts.total === 0))) return;
+    const usualSize = tally.cursor.offset < slowUntil ? RECORD_BYTES : BLOCK_BYTES;
+    // Where the block held no whole record, doubling it keeps the work on a long one linear.
+    size = tally.cursor.offset > cursor.offset ? usualSize : Math.min(2 * size, TOO_MANY_BYTES);
+    cursor = tally.cursor;
+  }
+}
+
+/** What had arrived when the wait for more was stopped is still checked. */
+async function ask<Reply>(batch: Batch, request: Request<Reply>, block: Block, timeoutMs: number) {
+  if (batch.signal.aborted && (!block.isInterrupted || batch.signal.reason === "close")) {
+    throw new Stopped("caller", "The batch was stopped.");
+  }
   return batch.thread.run({ ...request, isUnwatched: true }, timeoutMs);
 }

@@ -16,8 +16,8 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
   let batches = new AbortController();
-  const endBatches = () => {
-    batches.abort();
+  const endBatches = (reason: "stop" | "close") => {
+    batches.abort(reason);
     batches = new AbortController();
   };
 
@@ -50,11 +50,11 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
     },
     start: () => thread.start(),
     stop() {
-      endBatches();
+      endBatches("stop");
       thread.stop();
     },
     close() {
-      endBatches();
+      endBatches("close");
       thread.close();
     },
   };

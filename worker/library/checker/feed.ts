@@ -1,48 +1,68 @@
 // Holds the bytes of a log that the core has not taken yet. UTF-8 passes untouched, so that the core can name a bad byte.
 import { decoderFor } from "../decode.ts";
-import { TOO_MANY_BYTES } from "../input.ts";
 import type { Pieces } from "../types.ts";
 
-const BLOCK_BYTES = 256 * 1024;
+export const BLOCK_BYTES = 256 * 1024;
+
+/** Some bytes from the first record that the core has not checked yet. */
+export interface Block {
+  bytes: Uint8Array;
+  /** The log ends with them. */
+  isLast: boolean;
+  /** The run was stopped while it waited for more, and these are all that had arrived. */
+  isInterrupted: boolean;
+}
 
 export class Feed {
-  /** The bytes from the first record that the core has not checked yet. */
-  block: Uint8Array = new Uint8Array();
-  /** The log ends with this block. */
-  isLast = false;
   readonly #pieces: AsyncGenerator<Uint8Array>;
+  readonly #signal: AbortSignal;
+  #held: Uint8Array = new Uint8Array();
   #offset = 0;
-  #wanted = BLOCK_BYTES;
+  #hasEnded = false;
+  #isInterrupted = false;
 
-  constructor(pieces: Pieces) {
+  constructor(pieces: Pieces, signal: AbortSignal) {
     this.#pieces = inSlices(asUtf8(pieces));
+    this.#signal = signal;
   }
 
-  async fill(): Promise<void> {
-    const parts = [this.block];
-    let size = this.block.length;
-    while (size < this.#wanted && !this.isLast) {
-      const { value, done } = await this.#pieces.next();
-      this.isLast = done === true;
-      if (value) parts.push(value);
-      size += value?.length ?? 0;
+  /** The next bytes, which stay in the feed until `moveTo` passes them. */
+  async take(size: number): Promise<Block> {
+    const parts = [this.#held];
+    let length = this.#held.length;
+    while (length < size && !this.#hasEnded && !this.#signal.aborted) {
+      const next = await this.#nextUnlessStopped();
+      this.#isInterrupted = next === undefined;
+      this.#hasEnded = next?.done === true;
+      if (next?.value) parts.push(next.value);
+      length += next?.value?.length ?? 0;
     }
-    if (parts.length > 1) this.block = joined(parts);
+    if (parts.length > 1) this.#held = joined(parts);
+    const isInterrupted = this.#isInterrupted;
+    const bytes = this.#held.slice(0, isInterrupted ? length : size);
+    return { bytes, isLast: this.#hasEnded && length <= size, isInterrupted };
   }
 
   /** Drops what lies before this offset of the log. */
   moveTo(offset: number): void {
-    this.block = this.block.slice(offset - this.#offset);
+    this.#held = this.#held.subarray(offset - this.#offset);
     this.#offset = offset;
   }
 
-  /** What is left is the start of one record. Doubling keeps the work on a long one linear. */
-  askForMore(): void {
-    this.#wanted = Math.min(Math.max(BLOCK_BYTES, 2 * this.block.length), TOO_MANY_BYTES);
+  async close(): Promise<void> {
+    const closing = this.#pieces.return(undefined);
+    // A source that has gone silent closes only after its next piece, which may never come.
+    if (this.#isInterrupted) closing.catch(() => {});
+    else await closing;
   }
 
-  async close(): Promise<void> {
-    await this.#pieces.return(undefined);
+  #nextUnlessStopped(): Promise<IteratorResult<Uint8Array, undefined> | undefined> {
+    return new Promise((resolve, reject) => {
+      const stop = () => resolve(undefined);
+      this.#signal.addEventListener("abort", stop);
+      const forget = () => this.#signal.removeEventListener("abort", stop);
+      this.#pieces.next().then(resolve, reject).finally(forget);
+    });
   }
 }
 

@@ -254,7 +254,8 @@ impl<'a> Reader<'_, 'a> {
             }
             _ if let Some(literal) = value.literal() => Form::Literal(literal),
             _ => {
-                return self.unread(value.unknown().unwrap_or(self.evaluator.computed(span, context.scope())));
+                return self
+                    .unread(value.unknown().unwrap_or(self.evaluator.computed(span, context.scope())));
             }
         };
         self.make(form, self.place(span, context))

@@ -1,0 +1,118 @@
+//! Finds the records in a list that stands inside a larger document, as in `{"results": […]}`.
+//!
+//! The rest of the document is passed over token by token, so it may be of any size too.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Flaw, Scan, values};
+use crate::text::json::{self, Selector, Value};
+
+/// Where in the document the cursor is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Descent {
+    /// One for each object or array that has been entered on the way to the list.
+    entered: Vec<Entered>,
+    /// How deep the cursor is in a value that is not on the way.
+    aside: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Entered {
+    /// The index of the current item.
+    index: u64,
+    /// The current member has the name that the way goes on with.
+    named: bool,
+    /// The way did go on from here.
+    followed: bool,
+}
+
+impl Descent {
+    /// Whether a document was still open. It no longer is.
+    pub fn abandon(&mut self) -> bool {
+        let Descent { entered, aside } = std::mem::take(self);
+        !entered.is_empty() || aside > 0
+    }
+
+    /// `way` is as [`JsonPath::way_to_items`](json::JsonPath::way_to_items) gives it.
+    pub fn next_item(&mut self, bytes: &[u8], is_last: bool, way: &[Option<Selector>]) -> Scan {
+        if self.entered.len() < way.len() {
+            return self.next_token(bytes, is_last, way);
+        }
+        let mut is_in_list = true;
+        let scan = values::next_item(bytes, is_last, &mut is_in_list);
+        match scan {
+            _ if is_in_list => {}
+            Scan::Gap(_) => _ = self.entered.pop(),
+            // The file ends in this item, which says so itself.
+            _ => self.entered.clear(),
+        }
+        scan
+    }
+
+    fn next_token(&mut self, bytes: &[u8], is_last: bool, way: &[Option<Selector>]) -> Scan {
+        let Some(level) = self.entered.len().checked_sub(1) else {
+            return self.next_document(bytes, is_last, way);
+        };
+        match bytes[0] {
+            b'"' | b'\'' => return self.string(bytes, is_last, way[level].as_ref()),
+            b'{' | b'['
+                if self.aside == 0 && self.is_on_way(way, level) && opens(bytes[0], &way[level + 1]) =>
+            {
+                self.entered[level].followed = true;
+                self.entered.push(Entered::default());
+            }
+            b'{' | b'[' => self.aside += 1,
+            b'}' | b']' if self.aside > 0 => self.aside -= 1,
+            b'}' | b']' => {
+                if self.entered.pop().is_some_and(|left| !left.followed) && way[level].is_some() {
+                    return Scan::Flawed(0..1, Flaw::NoList);
+                }
+            }
+            b',' if self.aside == 0 => self.entered[level].index += 1,
+            _ => {
+                let plain = bytes[1..].iter().take_while(|byte| !b"\"'{}[],".contains(byte)).count();
+                return Scan::Gap(1 + plain);
+            }
+        }
+        Scan::Gap(1)
+    }
+
+    fn next_document(&mut self, bytes: &[u8], is_last: bool, way: &[Option<Selector>]) -> Scan {
+        if opens(bytes[0], &way[0]) {
+            self.entered.push(Entered::default());
+            return Scan::Gap(1);
+        }
+        match values::next_line(bytes, is_last) {
+            Scan::Record(line) => Scan::Flawed(line, Flaw::NoList),
+            other => other,
+        }
+    }
+
+    fn is_on_way(&self, way: &[Option<Selector>], level: usize) -> bool {
+        match way[level] {
+            Some(Selector::Name(_)) => self.entered[level].named,
+            Some(Selector::Index(index)) => index as u64 == self.entered[level].index,
+            None => true,
+        }
+    }
+
+    /// The last string before an object's value is that value's key.
+    fn string(&mut self, bytes: &[u8], is_last: bool, step: Option<&Selector>) -> Scan {
+        let end = values::end_of_string(bytes, 0);
+        if end == bytes.len() && !is_last {
+            return Scan::Unfinished;
+        }
+        if let (0, Some(Selector::Name(name)), Some(current)) = (self.aside, step, self.entered.last_mut()) {
+            let written = String::from_utf8_lossy(&bytes[..end]);
+            current.named = json::read(&written).value().and_then(Value::as_str) == Some(name);
+        }
+        Scan::Gap(end)
+    }
+}
+
+/// Whether this bracket opens the kind of value that the step looks into.
+fn opens(bracket: u8, step: &Option<Selector>) -> bool {
+    bracket == if matches!(step, Some(Selector::Name(_))) { b'{' } else { b'[' }
+}
