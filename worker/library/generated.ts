@@ -11,8 +11,15 @@ export type AllOptions = {
   draft?: Draft;
   /** One of `Report.tools`, for an answer that names none. */
   tool?: string;
-  /** Where the answer is in the pasted value, or in each record of a batch. A string there is the model's text. */
+  /**
+   * Where the answer is in the pasted value, or in each record of a batch. A string there is the model's text.
+   * `[*]` picks the records of a list, as in `$.results[*].output`.
+   */
   at?: string;
+  /** For a batch: the field whose values split the log into runs, such as `$.model`. */
+  by?: string;
+  /** For a batch: the field that names a record's case in every run. By default `question_id`, `id` or the like. */
+  id?: string;
   /** Also check `format`, in the list only. Off by default. */
   formats: boolean;
   /** Schema texts by URI, for `$ref`s in the list. Nothing is ever fetched. */
@@ -32,7 +39,7 @@ export type AllOptions = {
 export type AppliedDefault = { path: string; value: unknown };
 
 /**
- * How to show one log's summary, or the comparison of two.
+ * How to show one run's summary, or a comparison of runs, and what they must reach.
  *
  * ```
  * use misfit::{BatchCommand, Log, Outcome, Schema};
@@ -47,8 +54,13 @@ export type AppliedDefault = { path: string; value: unknown };
 export type BatchCommand = {
   /** By default, a bar chart. */
   format: BatchFormat;
-  /** The percentage of each log's records that must pass. By default, all must. */
+  /**
+   * The percentage of records that must pass. By default all of a single run's must. In a comparison it holds for
+   * the later run, and by default there is no such bar.
+   */
   minPass?: number;
+  /** Of the runs that the option `by` gave, the one that the others are compared with. By default, the first. */
+  baseline?: string;
   /** Where standard output goes. */
   stdout: Terminal;
   /** Where standard error goes. */
@@ -56,7 +68,7 @@ export type BatchCommand = {
 };
 
 /** What a `BatchCommand` prints. */
-export type BatchFormat = "text" | "json" | "csv";
+export type BatchFormat = "text" | "json" | "csv" | "markdown";
 
 /** The records that fail in one way. */
 export type BatchGroup = {
@@ -88,22 +100,40 @@ export type BatchSummary = {
   outcome: Outcome;
   /** For each gate that was estimated. */
   gates?: { [key in GateName]?: GateCounts };
+  /** The field that was checked, as the option `at` named it. Without it, each whole record was. */
+  field?: string;
+  /** The part of `field` that starts at a record, which is the `at` for checking one record alone. */
+  fieldInRecord?: string;
   /** The records seem to hold their answer here. Pass it as the option `at`: until then, none counts as valid. */
   at?: string;
-  /** Why no record could be held to a schema, if none could. */
+  /** Why the counts mean nothing: no record could be held to a schema, or the file is damaged. */
   problem?: string;
+  /** The `problem`, if it lies in how the file was written. */
+  damage?: string;
   /** For people: why the counts are no pass rate. It is there with `at` or `problem`, and for an empty log. */
   whyNoRate?: string;
   /** For people: how many of the failures a repair would mend, if there are any. */
   repairRemark?: string;
   /** How the log is laid out. */
   layout: Layout;
-  /** Values for the option `at`, the likeliest first. Empty if the records are the answers themselves. */
+  /** Values for the option `at`, the likeliest first. */
   fields: Array<Field>;
+  /** Values for the option `by`, the likeliest first. */
+  splits: Array<string>;
   /** The ways in which records fail, the commonest first. */
   groups: Array<BatchGroup>;
   /** `false` while the run goes on, and if it was stopped. */
   complete: boolean;
+  /** Where the records have their ids. */
+  ids: Ids;
+  /** The records that have an id, for pairing them with another run's. */
+  cases?: Array<Case>;
+  /** The log has over 100,000 records, so no `cases` are kept. */
+  isTooLongToPair?: boolean;
+  /** The option `by`. */
+  by?: string;
+  /** One for each value at `by`, in the order of their first records. There are none if there are over 50. */
+  runs?: Array<NamedRun>;
   /** All records. A blank line or an empty row is not a record. */
   total: number;
   /** Those that are valid by the specification. */
@@ -128,6 +158,17 @@ export type Branch = {
   label: string;
   /** Its first few. */
   violations: Array<Violation>;
+};
+
+/** A record that has an id: that, its number, and whether it passed. */
+export type Case = [string, number, boolean];
+
+/** Some cases, in the order of the first run. */
+export type CaseList = {
+  /** How many there are. */
+  count: number;
+  /** The first 1,000. */
+  cases: Array<ListedCase>;
 };
 
 /** What most needs attention. Of several that apply, it is the first here. */
@@ -219,6 +260,12 @@ export type Comparison = {
   conclusion: string;
   /** For people: the interval of each run's pass rate. */
   intervals: [string, string];
+  /** The runs case by case, if their records have ids. */
+  pairs?: Pairs;
+  /** How many of the first run's records the second lacks. Without `pairs`, how many fewer it has. */
+  lacking: number;
+  /** For people: how the runs were compared. */
+  method: string;
 };
 
 /** What one provider would make of a schema. */
@@ -266,6 +313,7 @@ export type Cursor = {
   line: number;
   records: number;
   isInArray: boolean;
+  descent: Descent;
   /** The rest of this line belongs to a record that was too large. */
   isSkipping: boolean;
   /** The whole log stands in a code fence. */
@@ -274,6 +322,14 @@ export type Cursor = {
 
 /** Who decides whether an answer passes. */
 export type Decider = "ajv" | "pydantic" | "zod" | "mcp";
+
+/** Where in the document the cursor is. */
+export type Descent = {
+  /** One for each object or array that has been entered on the way to the list. */
+  entered: Array<Entered>;
+  /** How deep the cursor is in a value that is not on the way. */
+  aside: number;
+};
 
 /** Where a schema was sent, and as what. */
 export type Destination = {
@@ -295,9 +351,9 @@ export type Difference = {
   difference: number;
   /** For people: the same in percentage points, such as `+2.5`. */
   points: string;
-  /** The difference's 95% interval. */
+  /** The difference's 95% interval, for independent samples. */
   interval: [number, number];
-  /** Which way it went, if the interval leaves out zero. */
+  /** Which way it went, if the interval leaves out zero. For the pass rate of paired runs, if the paired test says so. */
   trend: Trend;
 };
 
@@ -322,6 +378,15 @@ export type Edit = {
 
 /** What a provider does about a part of a schema. */
 export type Effect = "refused" | "doubtful" | "degraded" | "unenforced";
+
+export type Entered = {
+  /** The index of the current item. */
+  index: number;
+  /** The current member has the name that the way goes on with. */
+  named: boolean;
+  /** The way did go on from here. */
+  followed: boolean;
+};
 
 /** One schema of the tree. The tree is a list in document order, nested by `depth`. */
 export type ExplainedNode = {
@@ -365,6 +430,8 @@ export type Failure = {
   path?: string;
   /** One sentence on the cause. */
   message: string;
+  /** Its value at the option `by`. */
+  run?: string;
   /** Which record it is, from 1. */
   number: number;
   /** The line on which it starts, from 1. */
@@ -373,7 +440,7 @@ export type Failure = {
   start: number;
   /** The byte after its last. */
   end: number;
-  /** Its own `custom_id`, `id` or `key`. */
+  /** Its `custom_id`, `question_id`, `id` or the like, or what the option `id` names. */
   id?: string;
 };
 
@@ -472,6 +539,9 @@ export type Hint = {
 export type HintKind =
   "encoded-json" | "quoted-scalar" | "null-for-optional" | "near-key" | "near-value" | "leaked-markup";
 
+/** Where a log's records have their ids. */
+export type Ids = "usual" | "inAnswers" | { at: string };
+
 /** What an issue is about. */
 export type IssueCode =
   | "syntax"
@@ -504,6 +574,11 @@ export type Layout =
   | { kind: "values" }
   | { kind: "array" }
   | {
+      kind: "nested";
+      /** Their path, such as `$.results[*]`. */
+      items: string;
+    }
+  | {
       kind: "table";
       /** A comma, a semicolon or a tab. */
       delimiter: string;
@@ -511,11 +586,29 @@ export type Layout =
       columns: Array<string>;
     };
 
+/** One case of a `CaseList`. */
+export type ListedCase = {
+  /** What both runs call it. */
+  id: string;
+  /** Its record that fails, if a group has kept that row. */
+  row?: Row;
+  /** That group's label. */
+  label?: string;
+};
+
 /** A log that has been checked. */
 export type Log = {
   /** What the output calls it. */
   file: string;
   /** How it fared. */
+  summary: BatchSummary;
+};
+
+/** The records of a log that have one value at the option `by`. */
+export type NamedRun = {
+  /** That value. The records that have none are a run without a name. */
+  name?: string;
+  /** How they fared. */
   summary: BatchSummary;
 };
 
@@ -613,6 +706,22 @@ export type Order = {
 
 /** The one answer to "did it pass?". Later ones are worse, so the worst of several is their `max`. */
 export type Outcome = "passed" | "unchecked" | "failed";
+
+/** How the cases of a first run fared in a second. */
+export type Pairs = {
+  /** The cases that both runs have. */
+  count: number;
+  /** Those that pass only in the first. Their rows are in the second. */
+  broke: CaseList;
+  /** Those that pass only in the second. Their rows are in the first. */
+  mended: CaseList;
+  /** The cases that only the first run has. */
+  missing: CaseList;
+  /** How many only the second has. */
+  added: number;
+  /** Of McNemar's exact test, two-sided. */
+  pValue: number;
+};
 
 /** One of several calls, choices or values. */
 export type Part = {
@@ -774,7 +883,7 @@ export type Row = {
   start: number;
   /** The byte after its last. */
   end: number;
-  /** Its own `custom_id`, `id` or `key`. */
+  /** Its `custom_id`, `question_id`, `id` or the like, or what the option `id` names. */
   id?: string;
 };
 
@@ -843,6 +952,12 @@ export type Tally = {
   failures: Array<Failure>;
   /** Why the first record that is not in `counts.compared` is not: no usable schema, or a missing field. */
   problem?: string;
+  /** The first damage to the file that leaves more than one record in doubt. */
+  damage?: string;
+  /** The records that have an id, in order. */
+  cases: Array<Case>;
+  /** With the option `by`: the same records again, for each value that they have there. */
+  runs: Array<[string | null, Tally]>;
   /** Where the next block starts. The bytes after it are of a record that is not whole yet. */
   cursor: Cursor;
 };
