@@ -123,24 +123,33 @@ pub fn list_of_records<'v>(prepared: &Prepared, document: Value<'v>) -> Option<V
     // A conversation's turns are no records.
     let lists = members_within(document)
         .filter(|list| list.is(Kind::Array) && list.items().take(1).any(|item| item.get("role").is_none()));
-    let mut lists = Vec::from_iter(lists);
-    if let Some(likeliest) = offered_paths(prepared, document).first() {
-        let is_in = |list: &Value| likeliest.starts_with(&(path_to(*list, document) + "["));
-        return lists.into_iter().find(is_in);
-    }
-    if choose::has_telling_key(document, prepared.outline()) {
+    let mut lists = Vec::from_iter(lists.map(|list| (list, path_to(list, document))));
+    let likeliest = offered_paths(prepared, document).into_iter().next();
+    let has_likeliest =
+        |path: &str| likeliest.as_ref().is_some_and(|own| own.starts_with(&format!("{path}[")));
+    let is_document = match likeliest {
+        Some(_) => lists.iter().any(|(_, path)| has_likeliest(path)),
+        None => !choose::has_telling_key(document, prepared.outline()),
+    };
+    if !is_document {
         return None;
     }
-    // Where every output is prose, only the names in the items show what they are.
-    lists.retain(|list| {
-        !likely_paths(prepared, &Vec::from_iter(list.items().take(LISTED_RECORDS))).is_empty()
+    lists.retain(|(list, path)| {
+        has_likeliest(path)
+            || !likely_paths(prepared, &Vec::from_iter(list.items().take(LISTED_RECORDS))).is_empty()
     });
-    lists.into_iter().max_by_key(|list| list.len())
+    // A report also repeats its set-up, which can have answers too, such as those that a mock model was told to give.
+    let best = lists
+        .into_iter()
+        .min_by_key(|(list, path)| (is_beside_answers(path), !has_likeliest(path), Reverse(list.len())));
+    best.map(|(list, _)| list)
 }
 
-/// Whether the path leads through a prompt, its examples or a reference.
+/// Whether the path leads through a prompt, its examples, a reference or a run's settings.
 pub fn is_beside_answers(path: &str) -> bool {
+    const SETTINGS: &[&str] = &["args", "config", "settings", "options", "params", "plan"];
     path.split('.').any(|name| Naming::of(name.as_bytes()) == Naming::NotAnswer)
+        || path.split(['.', '_']).any(|word| is_among(word.as_bytes(), SETTINGS))
 }
 
 /// The record's members, then theirs, and so on.

@@ -19,7 +19,12 @@ impl Row {
             Layout::Lines => (line, None),
             _ => (format!("record {}", numeral(self.number as usize)), Some(line).filter(|_| self.line > 1)),
         };
-        let details = Vec::from_iter(place.into_iter().chain(self.id.clone().filter(|id| !id.is_empty())));
+        // Beside other numbers, a bare one would not say what it is.
+        let id = self
+            .id
+            .as_ref()
+            .map(|id| if id.parse::<u64>().is_ok() { format!("id {id}") } else { id.clone() });
+        let details = Vec::from_iter(place.into_iter().chain(id));
         if details.is_empty() { name } else { format!("{name} ({})", details.join(", ")) }
     }
 }

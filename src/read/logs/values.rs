@@ -58,13 +58,27 @@ fn value_and_tail(bytes: &[u8], from: usize, start: usize, is_last: bool) -> Sca
     let rest = &bytes[value.end..];
     let end = match rest.iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
         Some(b'{' | b'[' | b',' | b'\r' | b'\n') => value.end,
-        _ => match memchr::memchr(b'\n', rest) {
+        _ => match end_of_tail(rest, &bytes[value.clone()]) {
             Some(length) => value.end + rest[..length].trim_ascii_end().len(),
             None if is_last => value.end + rest.trim_ascii_end().len(),
             None => return Scan::Unfinished,
         },
     };
     Scan::Record(from..end)
+}
+
+/// The end of the line, or where a value starts as this one did, which is the next record.
+fn end_of_tail(tail: &[u8], value: &[u8]) -> Option<usize> {
+    let opening = opening_of(value);
+    let ends_here =
+        |&at: &usize| tail[at] == b'\n' || opening.is_some_and(|opening| tail[at..].starts_with(opening));
+    memchr::memchr2_iter(b'\n', value[0], tail).find(ends_here)
+}
+
+/// Up to the end of a first key on the first line, as in `{"id"`. A log's records mostly have the same.
+fn opening_of(value: &[u8]) -> Option<&[u8]> {
+    let colon = memchr::memchr2(b':', b'\n', value).filter(|&at| value[at] == b':')?;
+    Some(&value[..colon])
 }
 
 fn after_blanks(bytes: &[u8], at: usize) -> usize {
@@ -121,8 +135,8 @@ fn container_item(bytes: &[u8], start: usize, is_last: bool, is_in_array: &mut b
 
 /// Whether an item that runs to the end of the file has others within it that start as it does.
 fn holds_its_like(item: &[u8]) -> bool {
-    let Some(colon) = memchr::memchr(b':', item) else { return false };
-    item.ends_with(b"]") && memchr::memmem::find(&item[colon..], &item[..colon]).is_some()
+    item.ends_with(b"]")
+        && opening_of(item).is_some_and(|opening| memchr::memmem::find(&item[1..], opening).is_some())
 }
 
 /// The last line's blanks are kept for the next block, since they are a value's indentation.
