@@ -64,7 +64,7 @@ pub fn replace_if_elided(outline: &Outline, message: &mut Message, text: &Excerp
     }
     let copies = rivals_in(whole, outline, None).into_iter().filter(|rival| rival.is_named_as_answer());
     for path in copies.filter_map(|rival| rival.path.parse().ok()) {
-        if let (Some(body), mut context) = answers::select_field(text, wrapper, &path)
+        if let Some((Some(body), mut context)) = answers::select_fields(text, wrapper, &path).next()
             && !is_elided(&body.text)
         {
             Stop::merge(&mut context.stop, message.context.stop.take());

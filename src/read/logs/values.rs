@@ -234,6 +234,8 @@ fn container(bytes: &[u8], start: usize, is_last: bool) -> Scan {
                     return Scan::Record(start..at - 1);
                 }
             }
+            // The same among values that stand side by side, with no comma.
+            b'{' if open == b"{" && bytes[..at - 1].ends_with(b"}") => return Scan::Record(start..at - 1),
             b'{' | b'[' => open.push(byte),
             b'}' | b']' if open.len() == 1 => return Scan::Record(start..at),
             b'}' | b']' => open.truncate(open.len() - 1),
