@@ -42,7 +42,8 @@ function* definitionsIn(text) {
       (depth < 9 && !!node && startsWithZod(declared.get(node.name)?.init, depth + 1))
     );
   };
-  const isSchema = (node) => node.type === "CallExpression" && startsWithZod(node);
+  const isUse = (call) => /^(parse|safeParse|registry|toJSONSchema)/.test(call.callee.property?.name);
+  const isSchema = (node) => node.type === "CallExpression" && startsWithZod(node) && !isUse(node);
   for (const call of [...nodesIn(program, isSchema)].filter(isSchema)) {
     const own = declarations.find((it) => it.init === call);
     const [needed, names] = [new Set([own ?? call]), new Set()];

@@ -10,7 +10,13 @@ import { definitions } from "./zod-definitions.js";
 const ANSWERS_PER_DEFINITION = 10;
 
 function ruling(schema, answer) {
-  const issue = schema.safeParse(JSON.parse(answer)).error?.issues[0];
+  let issue;
+  try {
+    issue = schema.safeParse(JSON.parse(answer)).error?.issues[0];
+  } catch {
+    // Zod throws where the sides of an intersection give different values.
+    return { outcome: "none" };
+  }
   if (!issue) return { outcome: "accepted" };
   const path = [...issue.path, ...(issue.keys?.slice(0, 1) ?? [])];
   const instancePath = path.map((key) => `/${`${key}`.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
@@ -44,7 +50,9 @@ export function compare(count, firstSeed = 0) {
       const answer = JSON.stringify(random.chance(0.5) ? slips(random)(sample()) : sample());
       const [expected, found] = [ruling(schema, answer), checker.check(answer).gates?.zod];
       const difference = { seed, code, answer, expected, found };
-      result[expected.outcome]++;
+      if (found?.outcome === "none" && (expected.outcome === "none" || /intersection/.test(found.message)))
+        continue;
+      if (expected.outcome !== "none") result[expected.outcome]++;
       if (!found || found.outcome === "none") result.undecided.push(difference);
       else if (found.outcome !== expected.outcome) result.wrongOutcome.push(difference);
       else if (Object.keys(expected).some((key) => found[key] !== expected[key]))

@@ -78,7 +78,10 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         self.read(parse, id, input)?;
-        if field.traits.absence == Absence::Refused && parse.error_count == errors {
+        if field.traits.absence == Absence::Refused
+            && field.overriding_gap().is_none()
+            && parse.error_count == errors
+        {
             let message = super::invalid_type_message("nonoptional", "undefined");
             let error = LibraryError::new(input.at, "invalid_type", message);
             parse.raise(error.lacking(input.missing.unwrap_or_default()))?;

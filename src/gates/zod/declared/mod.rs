@@ -142,6 +142,7 @@ impl<'r> Reader<'r, '_> {
         parse.enter(input.at)?;
         let errors = parse.error_count;
         let mut held = match (&own.kind, &input.held) {
+            _ if let Some(gap) = own.overriding_gap() => self.reach(parse, gap),
             (Kind::Any, held) => held.clone(),
             (Kind::Unread(gap) | Kind::Transform(gap), _) => self.reach(parse, gap),
             (_, Held::Unknown) => doubt(parse, "a value that its own code has changed"),
@@ -155,7 +156,7 @@ impl<'r> Reader<'r, '_> {
             _ => self.leaf(parse, own, input)?,
         };
         // After an error the checks could add only later ones, which are not reported.
-        if !own.checks.is_empty() && parse.error_count == errors {
+        if !own.checks.is_empty() && own.overriding_gap().is_none() && parse.error_count == errors {
             held = self.run_checks(parse, own, input.holding(held))?;
         }
         parse.leave();

@@ -11,7 +11,10 @@ use crate::gates::listed_values;
 use crate::gates::parse::{LibraryError, Parse, STEPS_PER_OPTION};
 use crate::limits;
 use crate::read::source::zod::types::{Absence, Choice, Kind, Literal, Type, TypeId};
-use crate::text::json;
+use crate::text::json::{self, Member, Value};
+
+/// Of converted values with an object's members, in one intersection.
+const MOST_COMPARISONS: usize = 10_000;
 
 /// For each option, the values of its key. Nothing for an option whose key is unread.
 pub(super) type Tags<'r> = Vec<Option<Vec<&'r Literal>>>;
@@ -163,8 +166,21 @@ impl<'r> Reader<'r, '_> {
         let (mut results, mut strict_sides) = (Vec::new(), 0);
         let is_at_own_key =
             |error: &LibraryError| input.at.members().any(|member| member.key.id() == error.value.id());
-        for side in sides {
-            match self.attempt(parse, side, input)? {
+        for [side, other] in [sides, [sides[1], sides[0]]] {
+            let earlier = parse.tolerated.len();
+            let attempt = self.attempt(parse, side, input)?;
+            // Zod throws if one side converts a value that the other keeps as it is.
+            if let Some(changed) = parse.tolerated.get(earlier..).filter(|changed| !changed.is_empty()) {
+                let is_changed = |value: Value<'v>| changed.iter().any(|one| value.contains(one.value));
+                let is_shared =
+                    |member: Member<'v>| self.may_keep(other, member.name()) && is_changed(member.value);
+                let (work, is_array) =
+                    (changed.len().saturating_mul(input.at.len()), input.at.is(json::Kind::Array));
+                if is_array || work > MOST_COMPARISONS || input.at.members().any(is_shared) {
+                    doubt(parse, "an intersection whose sides give different values");
+                }
+            }
+            match attempt {
                 Ok(held) => results.push(input.holding(held).literal()),
                 Err(error) if error.code == "unrecognized_keys" && is_at_own_key(&error) => {
                     // The attempt has dropped any doubt, and the side's other keys still count.
@@ -197,6 +213,13 @@ impl<'r> Reader<'r, '_> {
             _ if matches!(input.held, Held::Undefined) => Held::Undefined,
             _ => Held::Unknown,
         })
+    }
+
+    /// Whether a key may be in what a type gives back.
+    fn may_keep(&self, id: TypeId, key: &[u8]) -> bool {
+        let Kind::Object(object) = &self.get(id).kind else { return true };
+        object.catchall.is_some_and(|rest| !matches!(self.get(rest).kind, Kind::Never))
+            || object.fields.iter().any(|field| field.name.as_bytes() == key)
     }
 
     fn has_gaps(&self, id: TypeId) -> bool {

@@ -396,7 +396,10 @@ impl<'a> Evaluator<'a> {
         match receiver {
             Value::Zod(_) | Value::Type(_) | Value::Unknown(_) => self.call_zod(receiver, zod_call),
             Value::Global(global) => self.call_global(global, name, &arguments),
-            Value::Function(closure) if name.is_empty() => self.apply(closure, &arguments),
+            Value::Function(closure) if name.is_empty() => self.apply(closure, &arguments).or_else(|| {
+                let given = arguments.get(closure.returned_parameter()?)?.type_id()?;
+                Some(Value::Type(self.handed_through(given, zod_call.whole)))
+            }),
             Value::Object(_) | Value::Module(_) => match self.member(receiver, name, span, scope)? {
                 Value::Function(closure) => self.apply(closure, &arguments),
                 _ => None,

@@ -156,6 +156,18 @@ impl<'a> Value<'a> {
     }
 }
 
+impl Closure<'_> {
+    /// The index of the parameter that its last statement returns.
+    pub fn returned_parameter(&self) -> Option<usize> {
+        let Statement::ReturnStatement(last) = self.statements.last()? else { return None };
+        let returned = last.argument.as_ref()?.get_identifier_reference()?.name;
+        self.parameters
+            .items
+            .iter()
+            .position(|parameter| parameter.pattern.get_identifier_name() == Some(returned))
+    }
+}
+
 impl Entry<'_> {
     /// Sorting by this gives JavaScript's order of keys: indexes ascending, and then the rest as they came.
     pub fn rank(key: &str) -> u32 {

@@ -184,6 +184,18 @@ impl<'a> Reader<'_, 'a> {
             {
                 self.built_in(&id.name, &arguments, place)
             }
+            // A class, which is declared but not read.
+            (Meaning::Missing(None), _)
+                if self
+                    .evaluator
+                    .modules
+                    .get(context.module)
+                    .outline
+                    .find_at_top(first_name(name))
+                    .is_some() =>
+            {
+                Ok(None)
+            }
             (Meaning::Missing(path), _) => {
                 self.unread(self.evaluator.undeclared(name.span(), context.scope(), path)).map(Some)
             }

@@ -80,7 +80,7 @@ fn type_at<'a>(evaluator: &mut Evaluator<'a>, site: Site<'a>) -> Option<TypeId> 
 
 /// What a type is, past `.optional()`, `z.lazy`, transforms and the like.
 fn core(types: &Types, mut id: TypeId) -> Option<&Kind> {
-    for _ in 0..limits::SOURCE_NESTING {
+    for _ in 0..2 * limits::NESTING {
         id = match &types[id].kind {
             Kind::Pipe(from, to) if matches!(types[*from].kind, Kind::Transform(_)) => *to,
             Kind::Wrapped(_, inner) | Kind::Pipe(inner, _) => *inner,

@@ -1,10 +1,12 @@
 //! The table of the methods that every schema has, and of those of enums, arrays and tuples.
 
+use std::sync::Arc;
+
 use super::build::Call;
 use super::checks::{self, Subject};
 use super::types::{Check, Choice, Fallback, Kind, Scalar, Test, Type, TypeId, Wrapper};
 use crate::read::source::Reach;
-use crate::read::source::javascript::{Evaluator, Value, placed};
+use crate::read::source::javascript::{Evaluator, Unknown, Value, placed};
 
 /// Methods that tell something of a schema even if it comes from another file.
 #[rustfmt::skip]
@@ -91,6 +93,15 @@ impl<'a> Evaluator<'a> {
             _ => return None,
         };
         Some(self.add_kind(kind, call.place()))
+    }
+
+    /// A schema that a helper returns after code that is not read. It is printed as it was given, though the
+    /// helper may have changed what it takes.
+    pub fn handed_through(&mut self, id: TypeId, helper: &Unknown) -> TypeId {
+        let mut new = self.derived(id);
+        let test = Test::Unread(Arc::new(helper.to_unread(Reach::MayConvert)));
+        new.checks.insert(0, Check { test, message: None, aborts: false, place: helper.place });
+        self.add(new)
     }
 
     /// A copy that remembers its parent, as Zod's does.

@@ -248,10 +248,17 @@ impl<'t> Printer<'t> {
 
     #[inline(never)]
     fn union(&mut self, options: &[TypeId], choice: &Choice) -> Printed {
+        // An unread option takes every value, so in a `oneOf` it would fail each value that another option takes.
+        let is_unread = |&option: &TypeId| match &self.types[option].kind {
+            Kind::Object(object) => !object.gaps.is_empty(),
+            kind => matches!(kind, Kind::Unread(_)),
+        };
+        let is_exclusive = *choice != Choice::First && !options.iter().any(is_unread);
         let options = self.parts(options)?;
-        Ok(match choice {
-            Choice::First => simplify::any_of(options),
-            _ => Json::object().with("oneOf", Json::array(options)),
+        Ok(if is_exclusive {
+            Json::object().with("oneOf", Json::array(options))
+        } else {
+            simplify::any_of(options)
         })
     }
 

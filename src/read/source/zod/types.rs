@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::read::source::Unread;
 use crate::read::source::javascript::Place;
 pub use crate::read::source::javascript::{Literal, Regex};
+use crate::read::source::{Reach, Unread};
 use crate::text::tree::Json;
 
 /// Something in the code that was not read.
@@ -239,6 +239,14 @@ impl Type {
             id: None,
             harmless_gaps: Vec::new(),
             traits: Traits::default(),
+        }
+    }
+
+    /// Unread code that has the whole type in its hands, so that not even a refusal is certain.
+    pub fn overriding_gap(&self) -> Option<&Gap> {
+        match &self.checks.first()?.test {
+            Test::Unread(gap) if gap.reach == Reach::MayConvert => Some(gap),
+            _ => None,
         }
     }
 
