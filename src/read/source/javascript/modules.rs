@@ -47,6 +47,9 @@ impl<'a> Module<'a> {
         for &declaration in &outline.types {
             types.entry(declaration.id().name.as_str()).or_default().push(declaration);
         }
+        // Two types of one name in different namespaces are not told apart, so neither is read.
+        let namespace = |declaration: &TypeDeclaration| outline.namespaces.get(&declaration.span().start);
+        types.retain(|_, parts| parts.iter().all(|part| namespace(part) == namespace(&parts[0])));
         Ok(Module { program: parsed.program, outline, types, shift: parsed.shift, import })
     }
 
@@ -57,6 +60,12 @@ impl<'a> Module<'a> {
 
     pub fn code(&self, span: Span) -> &'a str {
         span.source_text(self.program.source_text)
+    }
+
+    pub fn has_type_in(&self, namespace: &str, name: &str) -> bool {
+        let declared =
+            self.types.get(name).and_then(|parts| self.outline.namespaces.get(&parts[0].span().start));
+        declared == Some(&namespace)
     }
 
     /// The path and the name that a name at the top of the file is imported from.

@@ -35,6 +35,8 @@ pub struct Outline<'a> {
     /// An outer one comes before those within it.
     pub sites: Vec<Site<'a>>,
     pub types: Vec<TypeDeclaration<'a>>,
+    /// The name of the namespace around a type's declaration, by where that starts.
+    pub namespaces: HashMap<u32, &'a str>,
     /// Each use of a name as a type, in the order of the text.
     pub type_mentions: Vec<(&'a str, Span)>,
     /// The names of types that the code hands to a model, or casts parsed JSON to.
@@ -248,7 +250,11 @@ impl<'a> Visit<'a> for Walker<'a> {
             TSTypeName::IdentifierReference(name) => {
                 self.outline.type_mentions.push((name.name.as_str(), name.span))
             }
-            _ => self.deeper(&mut |walker| walk::walk_ts_type_name(walker, it)),
+            TSTypeName::QualifiedName(name) => {
+                self.outline.type_mentions.push((name.right.name.as_str(), name.right.span));
+                self.deeper(&mut |walker| walker.visit_ts_type_name(&name.left));
+            }
+            TSTypeName::ThisExpression(_) => {}
         }
     }
 
@@ -317,6 +323,14 @@ impl<'a> Visit<'a> for Walker<'a> {
             _ => {}
         }
         self.under_name(name, &mut |walker| walk::walk_declaration(walker, it));
+    }
+
+    fn visit_ts_namespace_declaration(&mut self, it: &TSNamespaceDeclaration<'a>) {
+        let earlier = self.outline.types.len();
+        self.deeper(&mut |walker| walk::walk_ts_namespace_declaration(walker, it));
+        for declaration in &self.outline.types[earlier..] {
+            self.outline.namespaces.entry(declaration.span().start).or_insert(it.id.name.as_str());
+        }
     }
 
     fn visit_ts_interface_declaration(&mut self, it: &TSInterfaceDeclaration<'a>) {

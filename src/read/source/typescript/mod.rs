@@ -31,7 +31,9 @@ pub fn read(input: &Input) -> Result<Offer, Unreadable> {
 fn definitions<'a>(evaluator: &Evaluator<'a>) -> (Vec<Definition>, Vec<TypeDeclaration<'a>>) {
     let main = evaluator.modules.get(MAIN);
     let (mut definitions, mut declarations, mut indexes) = (Vec::new(), Vec::new(), HashMap::new());
-    for &declaration in &main.outline.types {
+    let read =
+        || main.outline.types.iter().filter(|declared| main.types.contains_key(declared.id().name.as_str()));
+    for &declaration in read() {
         let id = declaration.id();
         indexes.entry(id.name.as_str()).or_insert_with(|| {
             definitions.push(Definition {
@@ -46,7 +48,7 @@ fn definitions<'a>(evaluator: &Evaluator<'a>) -> (Vec<Definition>, Vec<TypeDecla
         });
     }
     let mentions = &main.outline.type_mentions;
-    for declaration in &main.outline.types {
+    for declaration in read() {
         let span = declaration.span();
         let within = &mentions[mentions.partition_point(|(_, at)| at.start < span.start)..];
         let used =

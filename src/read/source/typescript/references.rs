@@ -159,6 +159,9 @@ impl<'a> Reader<'_, 'a> {
                 let TSTypeName::IdentifierReference(left) = &qualified.left else { return Ok(None) };
                 let right = qualified.right.name.as_str();
                 match self.meaning(context.module, left.name.as_str(), place) {
+                    _ if self.evaluator.modules.get(context.module).has_type_in(&left.name, right) => {
+                        Meaning::Declared(context.module, right)
+                    }
                     Meaning::Module(module) => match self.evaluator.modules.exporter(module, right) {
                         Some((module, name)) => self.meaning(module, name, place),
                         None => return Ok(None),
