@@ -1,8 +1,11 @@
 // A library's schema goes out through a rewrite, an answer comes back through `restore`, and the library judges it.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import path from "node:path";
 import { test } from "node:test";
 import { z } from "zod";
 import { check, restore, rewriteFor } from "../../dist/misfit.js";
+import { pythonWithPydantic } from "../../scripts/python.js";
 import { range } from "../support/helpers.js";
 import { seeded } from "../support/random.js";
 import { answerTo } from "./rewrites/answers.js";
@@ -17,7 +20,11 @@ function roundTrips(original) {
     const rewritten = rewriteFor(schema, target).text;
     const trips = range(ANSWERS_PER_REWRITE, (seed) => answerTo(JSON.parse(rewritten), seeded(seed))).map(
       (sent) => {
-        assert.equal(check(rewritten, sent, { at: "$" }).violations.length, 0, `${rewritten}\n${sent}`);
+        assert.equal(
+          check(rewritten, sent, { at: "$" }).verdict.outcome,
+          "accepted",
+          `${rewritten}\n${sent}`,
+        );
         return { sent, ...restore(schema, sent, target) };
       },
     );
@@ -64,4 +71,21 @@ test("Zod takes each restored answer that passes, though it refuses most of them
     }),
   );
   assert.ok(refusedAsSent.filter(Boolean).length > refusedAsSent.length / 2);
+});
+
+test("Pydantic takes each restored answer that passes, though it refuses many of them as they were sent", () => {
+  const gate = ["-B", path.join(import.meta.dirname, "rewrites", "pydantic_gate.py")];
+  const python = pythonWithPydantic();
+  const ask = (words, question) =>
+    JSON.parse(execFileSync(python, [...gate, ...words], { input: JSON.stringify(question) }));
+  const trips = ask(["schemas"]).flatMap((schema, model) =>
+    roundTrips(schema).map((trip) => ({ model, ...trip })),
+  );
+  const objectionsTo = (side) =>
+    ask(
+      [],
+      trips.map((trip) => [trip.model, trip[side]]),
+    ).filter(Boolean);
+  assert.deepEqual(objectionsTo("text"), []);
+  assert.ok(objectionsTo("sent").length > trips.length / 3);
 });

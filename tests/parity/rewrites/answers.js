@@ -11,6 +11,8 @@ const FORMATTED = {
 const WORDS = ["AB", "CDE", "12345", "word", "{}", "null"];
 const DEEPEST = 6;
 
+const leastItems = ({ minItems, description }) => description?.match(/minItems: (\d+)/)?.[1] ?? minItems;
+
 export function answerTo(root, random) {
   const { below: upTo, chance, pick } = random;
 
@@ -18,6 +20,8 @@ export function answerTo(root, random) {
     // A model reads descriptions, too.
     const named = format ?? description.match(/format: ([\w-]+)/)?.[1];
     if (named in FORMATTED) return FORMATTED[named];
+    const listed = description.match(/enum: (\[.*\])/)?.[1];
+    if (listed) return pick(JSON.parse(listed));
     if (description.includes("written as a string")) return JSON.stringify({ list: [upTo(10), null] });
     return pick(WORDS.filter((word) => new RegExp(pattern ?? "", "u").test(word))) ?? "";
   }
@@ -35,6 +39,8 @@ export function answerTo(root, random) {
       );
     if ("const" in schema) return schema.const;
     if (schema.enum) return pick(schema.enum);
+    // A Decimal is a number or a string, and its schema does not say which strings.
+    if (schema.anyOf?.map(({ type }) => type).join() === "number,string") return pick([1.5, "2.50"]);
     if (schema.anyOf)
       return value(
         choose(schema.anyOf, ({ type }) => type === "null"),
@@ -42,12 +48,15 @@ export function answerTo(root, random) {
       );
     switch (choose([schema.type].flat(), (type) => type === "null")) {
       case "object": {
-        const isGiven = ([name]) => schema.required?.includes(name) || (depth <= DEEPEST && chance(0.5));
+        // Pydantic needs a union's tag even where its schema calls that optional.
+        const isGiven = ([name, inner]) =>
+          schema.required?.includes(name) || "const" in inner || (depth <= DEEPEST && chance(0.5));
         const given = Object.entries(schema.properties ?? {}).filter(isGiven);
         return Object.fromEntries(given.map(([name, inner]) => [name, below(inner)]));
       }
       case "array":
-        return Array.from({ length: schema.minItems ?? (depth > DEEPEST ? 0 : upTo(3)) }, () =>
+        if (schema.description?.includes("prefixItems")) return schema.items.anyOf.map(below);
+        return Array.from({ length: leastItems(schema) ?? (depth > DEEPEST ? 0 : upTo(3)) }, () =>
           below(schema.items),
         );
       case "string":
