@@ -1,8 +1,5 @@
 // Compares the gates with the libraries on random schemas and answers.
 // As a script: node tests/parity/gates/compare.js zod|zod3|mcp|pydantic SCHEMAS [FIRST-SEED]
-// For pydantic, $PYTHON must have the packages that pydantic_oracle.py names.
-import { execFileSync } from "node:child_process";
-import path from "node:path";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
@@ -11,6 +8,7 @@ import { compile } from "../../../dist/misfit.js";
 import { seeded } from "../../support/random.js";
 import { generator } from "../generate.js";
 import { models } from "./models.js";
+import { askPydantic } from "./pydantic.js";
 import { SAMPLES, slips } from "./values.js";
 
 const ANSWERS_PER_SCHEMA = 20;
@@ -136,10 +134,7 @@ function pydanticCases(randoms) {
     const { root, classes } = models(random, "python");
     return { source: classes.join("\n"), model: root.python, answers: answersFor(random, root.sample) };
   });
-  const oracle = path.join(import.meta.dirname, "pydantic_oracle.py");
-  const options = { input: JSON.stringify(asked), maxBuffer: 2 ** 30 };
-  const told = JSON.parse(execFileSync(process.env.PYTHON ?? "python3", [oracle], options));
-  return told.map((result, index) => ({ ...result, answers: asked[index].answers }));
+  return askPydantic(asked);
 }
 
 export function compare(library, schemas, firstSeed = 0) {

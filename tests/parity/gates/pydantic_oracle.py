@@ -1,18 +1,32 @@
-"""Answers compare.js with the real Pydantic: pip install pydantic==2.14.4 email-validator"""
+"""Runs each case's source with the real Pydantic, and gives its schema and its word on each answer."""
 
 import json
 import sys
+import types
+import warnings
+
+from pydantic import TypeAdapter, ValidationError
+
+# The cases leave their imports out, as people do.
+IMPORTS = """
+import datetime as dt
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from enum import Enum, IntEnum
+from enum import Enum, IntEnum, StrEnum, auto
 from ipaddress import IPv4Address, IPv6Address
-from typing import Annotated, Any, Literal, Optional, Union
+from typing import *
 from uuid import UUID
 
-from pydantic import UUID4, AnyUrl, EmailStr, Field, HttpUrl, ValidationError, create_model
+from annotated_types import Ge, Gt, Interval, Le, Len, MaxLen, MinLen
+from pydantic import *
+from pydantic.alias_generators import to_camel, to_pascal, to_snake
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import NotRequired, Required, TypeAliasType, TypedDict
+from dataclasses import dataclass, field
 
 Letter = Enum("Letter", {"a": "a", "b": "b"}, type=str)
 Level = IntEnum("Level", {"low": 1, "high": 2})
+"""
 
 
 def pointer(location, value):
@@ -25,30 +39,41 @@ def pointer(location, value):
     return parts
 
 
-def judge(model, answer):
+def describe(error, answer):
+    location = error["loc"]
+    if error["type"] == "missing":
+        parts = [*pointer(location[:-1], answer), location[-1]]
+    else:
+        parts = pointer(location, answer)
+    place = ".".join(map(str, location))
+    return {
+        "outcome": "refused",
+        "instancePath": "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in parts),
+        "code": error["type"],
+        "printed": f"{place + ': ' if place else ''}{error['msg']} [type={error['type']}]",
+    }
+
+
+def judge(adapter, answer):
     try:
-        model.model_validate_json(answer)
+        adapter.validate_json(answer)
     except ValidationError as refusal:
-        error = refusal.errors()[0]
-        location = error["loc"]
-        is_missing = error["type"] == "missing"
-        parts = pointer(location[:-1], json.loads(answer)) + [location[-1]] if is_missing else pointer(location, json.loads(answer))
-        place = ".".join(map(str, location))
-        return {
-            "outcome": "refused",
-            "instancePath": "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in parts),
-            "code": error["type"],
-            "printed": f"{place + ': ' if place else ''}{error['msg']} [type={error['type']}]",
-        }
+        return describe(refusal.errors()[0], json.loads(answer))
+    except Exception:
+        # On a few values Pydantic itself fails with another exception. The caller's code has no model then either.
+        return {"outcome": "refused"}
     return {"outcome": "accepted"}
 
 
 def run(case):
-    names = dict(globals())
-    exec(case["source"], names)
-    model = names[case["model"]]
-    expected = [judge(model, answer) for answer in case["answers"]]
-    return {"schema": json.dumps(model.model_json_schema()), "expected": expected}
+    # Dataclasses and types in quotes look their names up in a module.
+    module = sys.modules["pasted"] = types.ModuleType("pasted")
+    exec(IMPORTS + case["source"], vars(module))
+    adapter = TypeAdapter(getattr(module, case["model"]))
+    expected = [judge(adapter, answer) for answer in case["answers"]]
+    return {"schema": json.dumps(adapter.json_schema()), "expected": expected}
 
 
-json.dump([run(case) for case in json.load(sys.stdin)], sys.stdout)
+warnings.simplefilter("ignore")
+# As bytes, since the encoding of standard input depends on the system.
+json.dump([run(case) for case in json.loads(sys.stdin.buffer.read())], sys.stdout)
