@@ -17,7 +17,8 @@ export function pythonWith(name, packages) {
   const python = path.join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
   const stamp = path.join(folder, "packages.txt");
   const wanted = packages.join("\n");
-  if (fs.existsSync(stamp) && fs.existsSync(python) && fs.readFileSync(stamp, "utf8") === wanted) return python;
+  if (fs.existsSync(stamp) && fs.existsSync(python) && fs.readFileSync(stamp, "utf8") === wanted)
+    return python;
   announce(`installing ${packages.join(", ")} in ${folder}`);
   run(systemPython(), "-m", "venv", "--clear", folder);
   run(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...packages);

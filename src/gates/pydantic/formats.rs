@@ -66,6 +66,9 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
     }
     let fits_the_rfc = |text| Format::named(format).is_none_or(|format| format.admits(text));
     if !value.as_str().is_some_and(fits_the_rfc) {
+        if is_strict && format == "uri" {
+            parse.take_on_trust(Doubt::Unmodelled("an irregular URL in strict mode"));
+        }
         parse.tolerate(value, Leniency::ReadsAs(type_name));
     }
     if format == "email" { plain_string(parse, node, value) } else { Ok(()) }

@@ -24,6 +24,8 @@ pub struct Assembled {
 }
 
 const ONLY_JSON: &str = "The text around the JSON could not be kept, so put this JSON back into it yourself.";
+const FROM_CODE: &str =
+    "This is JSON Schema, to send in place of the one that your code prints. Your code is not changed.";
 const NO_COMMENTS: &str = "Comments within a rewritten schema are not kept.";
 
 /// The whole paste with its new values, or only its JSON documents if it cannot be edited in place.
@@ -49,7 +51,7 @@ pub fn assemble(pasted: &PastedSchema, mut values: Vec<NewValue>) -> Assembled {
         _ if is_command => in_command(&pasted.text, &values),
         _ => in_text(&pasted.text, &values),
     };
-    let loss = has_comments.then_some(NO_COMMENTS);
+    let loss = if pasted.language.is_some() { Some(FROM_CODE) } else { has_comments.then_some(NO_COMMENTS) };
     if let Some(edits) = edits {
         return Assembled { text: edit::apply(&pasted.text, edits), loss };
     }

@@ -51,7 +51,14 @@ pub fn rewrite_each<'a>(
         let settings = aim.settings_of(sent);
         let targets: Vec<Target> = settings.iter().map(|setting| setting.target).collect();
         let explained = |obstacle| explain(obstacle, &targets, tool.as_deref());
-        let Some(rewritten) = rewrite_one(given, sent, &settings).map_err(explained)? else { continue };
+        let Some(rewritten) = rewrite_one(given, sent, &settings).map_err(explained)? else {
+            // Source code gives JSON Schema even where the target needs no change.
+            if pasted.language.is_some() {
+                let (written, origin) = pasted.written(sent.index);
+                replacements.push(NewValue { written, origin, text: written.source().into() });
+            }
+            continue;
+        };
         verify(&rewritten.tree, (given.compiled)(sent.index), given.options, &settings).map_err(explained)?;
         changes.extend(placed_changes(&rewritten, tool, &pasted.text, &mut positions));
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();

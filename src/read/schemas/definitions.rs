@@ -31,7 +31,12 @@ impl PastedSchema {
         let is_whole_schema = !is_embedded && (self.choices.len() > 1 || first.is_some_and(is_bare));
         let opening = self.text.trim_start_matches('\u{FEFF}').trim_start().strip_prefix(['{', '[']);
         let starts_as_json = opening.is_some_and(|rest| rest.trim_start().starts_with(['"', '{', '}']));
-        if has_request || is_whole_schema || starts_as_json {
+        // A request in a Python docstring is only an example, and the user may have picked a class over one.
+        let is_in_docstring = |remark: &SchemaRemark| matches!(remark, SchemaRemark::Embedded(range) if self.text[..range.start].matches(r#"""""#).count() % 2 == 1);
+        let picks_other =
+            picked.is_some() && self.choices.iter().all(|choice| choice.name.as_deref() != picked);
+        let is_passed_over = is_embedded && (picks_other || self.remarks.iter().any(is_in_docstring));
+        if has_request && !is_passed_over || is_whole_schema || starts_as_json {
             return None;
         }
         let language = Language::of(&self.text)?;

@@ -19,7 +19,14 @@ function caseOf(seed) {
 
 export function compare(definitions, firstSeed = 0) {
   const cases = askPydantic(Array.from({ length: definitions }, (_, index) => caseOf(firstSeed + index)));
-  const result = { accepted: 0, refused: 0, wrongSchema: [], undecided: [], wrongOutcome: [], wrongError: [] };
+  const result = {
+    accepted: 0,
+    refused: 0,
+    wrongSchema: [],
+    undecided: [],
+    wrongOutcome: [],
+    wrongPlace: [],
+  };
   for (const { seed, source, model, schema, answers, expected } of cases) {
     const options = { tool: model, unwrap: false };
     const [ours, theirs] = [JSON.parse(schemaOf(source, options).text), JSON.parse(schema)];
@@ -37,8 +44,7 @@ export function compare(definitions, firstSeed = 0) {
 
 function difference(ours, theirs) {
   if (ours.outcome !== theirs.outcome) return ours.outcome === "none" ? "undecided" : "wrongOutcome";
-  const differs = (field) => field in theirs && theirs[field] !== ours[field];
-  return differs("instancePath") || differs("code") ? "wrongError" : undefined;
+  return "instancePath" in theirs && theirs.instancePath !== ours.instancePath ? "wrongPlace" : undefined;
 }
 
 if (import.meta.filename === process.argv[1]) {

@@ -7,11 +7,26 @@ const DATETIMES = SAMPLES["date-time"];
 
 // An annotation, its samples, a default, and the arguments that `Field` may have for it.
 const SCALARS = [
-  ["str", PADDED, '"ab"', ["min_length=2", "max_length=3", 'pattern=r"^[ab]+$"', "coerce_numbers_to_str=True"]],
-  ["int", SAMPLES.integer, "2", ["ge=1", "lt=MOST", "multiple_of=3", "gt=-1, le=2 * 3", "strict=True", "strict=False"]],
+  [
+    "str",
+    PADDED,
+    '"ab"',
+    ["min_length=2", "max_length=3", 'pattern=r"^[ab]+$"', "coerce_numbers_to_str=True"],
+  ],
+  [
+    "int",
+    SAMPLES.integer,
+    "2",
+    ["ge=1", "lt=MOST", "multiple_of=3", "gt=-1, le=2 * 3", "strict=True", "strict=False"],
+  ],
   ["float", SAMPLES.number, "1.5", ["gt=0", "le=4.35", "allow_inf_nan=False", "strict=True"]],
   ["bool", SAMPLES.boolean, "False", ["strict=True"]],
-  ["Decimal", MONEY, 'Decimal("1.50")', ["max_digits=4", "decimal_places=1", "max_digits=4, decimal_places=2", "ge=0"]],
+  [
+    "Decimal",
+    MONEY,
+    'Decimal("1.50")',
+    ["max_digits=4", "decimal_places=1", "max_digits=4, decimal_places=2", "ge=0"],
+  ],
   ["date", SAMPLES.date, "date(2025, 3, 1)", ["strict=True"]],
   ["dt.datetime", DATETIMES, "None", ["strict=True"]],
   ["AwareDatetime", DATETIMES],
@@ -62,7 +77,12 @@ const CONFIG = [
   "frozen=True",
   'json_schema_extra={"examples": [{}]}',
 ];
-const REMARKS = ['description=f"Up to {MOST}"', 'title="A title"', "examples=[1]", 'json_schema_extra={"unit": "mm"}'];
+const REMARKS = [
+  'description=f"Up to {MOST}"',
+  'title="A title"',
+  "examples=[1]",
+  'json_schema_extra={"unit": "mm"}',
+];
 const NAMES = ["name", "qty", "due_on", "line_2b", "tags"];
 
 /** Gives the `source`, the name of its root `model`, and `sample`. */
@@ -98,10 +118,13 @@ export function pythonClasses({ pick, chance, times, below }) {
     const settings = [
       ...(type.constraints && chance(0.6) ? [pick(type.constraints)] : []),
       ...some(REMARKS, 0.1),
-      ...(alias ? [pick([`alias="${alias}"`, `validation_alias=AliasChoices("${alias}", "old_${name}")`])] : []),
+      ...(alias
+        ? [pick([`alias="${alias}"`, `validation_alias=AliasChoices("${alias}", "old_${name}")`])]
+        : []),
     ];
     const isAssigned = kind === "model" && settings.length > 0 && chance(0.7);
-    const annotation = isAssigned || !settings.length ? type.code : `Annotated[${type.code}, Field(${settings})]`;
+    const annotation =
+      isAssigned || !settings.length ? type.code : `Annotated[${type.code}, Field(${settings})]`;
     const value = isAssigned ? `Field(${fallback ?? "..."}, ${settings})` : fallback;
     const line =
       kind === "typedDict"
@@ -121,14 +144,18 @@ export function pythonClasses({ pick, chance, times, below }) {
     const write = (base, body) => (name) =>
       `${kind === "dataclass" ? "@dataclass\n" : ""}class ${name}(${base}):${indented([...docstring(), ...body])}`;
     let base = { model: "BaseModel", dataclass: "", typedDict: "TypedDict" }[kind];
-    if (lines.length > 1 && chance(0.3)) base = define(write(base, lines.splice(0, 1 + below(lines.length - 1))));
+    if (lines.length > 1 && chance(0.3))
+      base = define(write(base, lines.splice(0, 1 + below(lines.length - 1))));
     const keyOf = ({ name, alias }) => {
       const camel = name.replace(/_(\d?[a-z])/g, (_, start) => start.toUpperCase());
       return chance(0.15) ? name : (alias ?? (config.includes(CONFIG[4]) ? camel : name));
     };
     const sample = () => {
       const present = fields.filter(({ isOptional }) => !isOptional || chance(0.7));
-      return { ...(tag && { kind: tag }), ...Object.fromEntries(present.map((one) => [keyOf(one), one.sample()])) };
+      return {
+        ...(tag && { kind: tag }),
+        ...Object.fromEntries(present.map((one) => [keyOf(one), one.sample()])),
+      };
     };
     return { code: define(write(base, lines)), sample };
   }
@@ -143,20 +170,36 @@ export function pythonClasses({ pick, chance, times, below }) {
   const COMPOSED = [
     classOf,
     enumeration,
-    around((item) => `list[${item}]`, list, () => ({ fallback: "[]", constraints: lengths })),
+    around(
+      (item) => `list[${item}]`,
+      list,
+      () => ({ fallback: "[]", constraints: lengths }),
+    ),
     around((item) => `tuple[${item}, ...]`, list),
     around((item) => `Sequence[${item}]`, list),
-    around((first) => `Tuple[${first}, int]`, (first) => [first(), 1]),
-    around((inner) => `Optional[${inner}]`, orNull, ({ constraints }) => ({ constraints })),
+    around(
+      (first) => `Tuple[${first}, int]`,
+      (first) => [first(), 1],
+    ),
+    around(
+      (inner) => `Optional[${inner}]`,
+      orNull,
+      ({ constraints }) => ({ constraints }),
+    ),
     around((inner) => `Union[${inner}, float, str]`, same),
     around((inner) => define((name) => `${name} = ${inner}`), same),
-    around((inner) => define((name) => `${name} = TypeAliasType("${name}", ${inner})`), same),
+    around((inner) => define((name) => `${name} = TypeAliasType("${name}", list[${inner}])`), list),
     around((inner) => define((name) => `class ${name}(RootModel):\n    root: ${inner}`), same),
-    around((inner) => define((name) => `class ${name}(NamedTuple):\n    first: ${inner}\n    second: int = 1`), (first) => [first()]),
+    around(
+      (inner) => define((name) => `class ${name}(NamedTuple):\n    first: ${inner}\n    second: int = 1`),
+      (first) => [first()],
+    ),
     around(
       (inner) => {
         const generic = define((name) => `class ${name}(BaseModel, Generic[T]):\n    rows: list[T]`);
-        return define((name) => `class ${name}(${generic}[${inner}]):\n    after: Optional["${name}"] = None`);
+        return define(
+          (name) => `class ${name}(${generic}[${inner}]):\n    after: Optional["${name}"] = None`,
+        );
       },
       (row) => ({ rows: list(row), ...(chance(0.3) && { after: { rows: [row()] } }) }),
     ),

@@ -395,6 +395,16 @@ impl Reader<'_> {
     }
 
     fn configure(&mut self, model: &mut Model, entry: &Argument, namespace: NamespaceId) {
+        // These two say what a `TypedDict` does with other keys, and leave the rest to the model around it.
+        let extra = match (&*entry.name, &entry.value.form) {
+            ("extra_items", _) if entry.value.last_name() == "Any" => Some("allow"),
+            ("closed", Form::Boolean(true)) => Some("forbid"),
+            _ => None,
+        };
+        if let Some(extra) = extra {
+            let value = Json { place: Some(entry.range.clone()), ..Json::string(extra) };
+            return model.config.push(Setting { name: "extra", value, is_late: false });
+        }
         model.has_config = true;
         let Some(&(name, reach)) = vocabulary::find(CONFIG, &entry.name) else {
             match &*entry.name {

@@ -29,10 +29,15 @@ struct Found {
 
 impl Reader<'_> {
     /// In the order of the code.
-    pub fn definitions(&mut self, module: NamespaceId, code: &str) -> (Vec<Definition>, Vec<Target>) {
+    pub fn definitions(
+        &mut self,
+        module: NamespaceId,
+        code: &str,
+        picked: Option<&str>,
+    ) -> (Vec<Definition>, Vec<Target>) {
         // Reading a class may add those of a supplied file, which are not offered.
         let mut found: Vec<Found> =
-            (0..self.program.classes.len()).filter_map(|id| self.offered_class(id)).collect();
+            (0..self.program.classes.len()).filter_map(|id| self.offered_class(id, picked)).collect();
         let alias = |name: &str, value: &Node| {
             let target = Target::Annotation(value.clone(), module);
             Found {
@@ -76,12 +81,14 @@ impl Reader<'_> {
         if let Target::Class(class) = target { self.program.classes[*class].is_alias } else { true }
     }
 
-    fn offered_class(&mut self, id: usize) -> Option<Found> {
+    fn offered_class(&mut self, id: usize, picked: Option<&str>) -> Option<Found> {
         let (class, model) = (Rc::clone(&self.program.classes[id]), self.model(id, &[]));
         // One with an unknown base and no fields is more likely an exception or a client than a model.
         let is_offered = match model.kind {
             ClassKind::Plain => false,
-            ClassKind::Unknown => !model.fields.is_empty() || self.limit.is_some(),
+            ClassKind::Unknown => {
+                !model.fields.is_empty() || picked == Some(&*class.name) || self.limit.is_some()
+            }
             _ => true,
         };
         is_offered.then(|| Found {

@@ -136,7 +136,11 @@ impl Reader<'_> {
     /// What stands after the `=` of a field: `Field(…)`, or its default.
     pub fn add_assigned(&mut self, field: &mut Type, assigned: &Node, namespace: NamespaceId) {
         let (value, namespace) = match self.meaning(assigned, namespace) {
-            Meaning::Value(shared, namespace) if matches!(shared.form, Form::Call(..)) => (shared, namespace),
+            Meaning::Value(shared, namespace)
+                if matches!(shared.as_call().0.last_name(), "Field" | "field") =>
+            {
+                (shared, namespace)
+            }
             _ => (assigned.clone(), namespace),
         };
         let (callee, meaning) = (value.as_call().0, self.meaning(value.as_call().0, namespace));

@@ -45,7 +45,7 @@ pub fn read(input: &Input) -> Result<Offer, Unreadable> {
         work: 0,
         limit: None,
     };
-    let (definitions, targets) = reader.definitions(module, input.code);
+    let (definitions, targets) = reader.definitions(module, input.code, input.picked);
     input.offer(definitions, &mut |index| {
         let schemas = reader.print(&targets[index]);
         reader.limit.map_or(Ok(schemas), |limit| Err(past_limit(limit)))

@@ -148,6 +148,7 @@ impl Reader<'_> {
                 };
                 return Unread { missing_file: Some(file), ..unread(finding, &expr.range) };
             }
+            Meaning::Library(name) if name == "BaseModel" => "`BaseModel` does not say which model".into(),
             Meaning::Library(_) => format!("`{label}` is neither defined here nor known to Misfit"),
             _ if label == "…" => "a value was not computed".into(),
             _ => format!("`{label}` was not computed"),

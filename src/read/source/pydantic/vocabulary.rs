@@ -9,9 +9,9 @@ pub fn find<T>(table: &'static [(&'static str, T)], name: &str) -> Option<&'stat
     table.iter().find(|(own, _)| *own == name)
 }
 
-/// Whether the tables below hold the names of this module.
+/// Whether the tables below hold the names of this module. `dt`, `t` and `te` are what people call three of them.
 pub fn is_library(module: &str) -> bool {
-    const MODULES: &str = "abc annotated_types builtins collections collections.abc contextlib dataclasses datetime \
+    const MODULES: &str = "dt t te abc annotated_types builtins collections collections.abc contextlib dataclasses datetime \
         decimal enum functools inspect ipaddress pathlib re textwrap typing typing_extensions uuid pydantic \
         pydantic.alias_generators pydantic.aliases pydantic.config pydantic.dataclasses pydantic.fields \
         pydantic.functional_serializers pydantic.functional_validators pydantic.json_schema pydantic.main \
@@ -53,6 +53,7 @@ pub static PLAIN_TYPES: &[(&str, Plain)] = &[
     ("bool", Plain::Json("boolean")), ("NoneType", Plain::Json("null")),
     ("Decimal", Plain::Decimal),
     ("bytes", Plain::Format("binary")), ("Path", Plain::Format("path")), ("PurePath", Plain::Format("path")),
+    ("PosixPath", Plain::Format("path")), ("PurePosixPath", Plain::Format("path")),
     ("date", Plain::Format("date")), ("datetime", Plain::Format("date-time")),
     ("time", Plain::Format("time")), ("timedelta", Plain::Format("duration")),
     ("AwareDatetime", Plain::Zoned(true)), ("NaiveDatetime", Plain::Zoned(false)),
@@ -70,6 +71,7 @@ pub static PLAIN_TYPES: &[(&str, Plain)] = &[
     ("PastDatetime", Plain::Unchecked("date-time")), ("FutureDatetime", Plain::Unchecked("date-time")),
     ("FilePath", Plain::Unchecked("file-path")), ("DirectoryPath", Plain::Unchecked("directory-path")),
     ("NameEmail", Plain::Unchecked("name-email")), ("Pattern", Plain::Unchecked("regex")),
+    ("IPv4Network", Plain::Unchecked("ipv4network")), ("IPv6Network", Plain::Unchecked("ipv6network")),
     ("Base64Str", Plain::Unchecked("base64")), ("Base64Bytes", Plain::Unchecked("base64")),
 ];
 
@@ -83,6 +85,7 @@ pub static SHORTHANDS: &[(&str, &str)] = &[
     ("StrictInt", "Annotated[int, Strict()]"),    ("StrictFloat", "Annotated[float, Strict()]"),
     ("StrictStr", "Annotated[str, Strict()]"),    ("StrictBool", "Annotated[bool, Strict()]"),
     ("FiniteFloat", "Annotated[float, AllowInfNan(False)]"), ("Text", "str"),
+    ("JsonSchemaValue", "dict[str, Any]"),
 ];
 
 /// Pydantic's own classes that have a name under `$defs`.

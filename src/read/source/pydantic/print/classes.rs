@@ -38,7 +38,10 @@ impl Printer<'_, '_> {
         };
         schema.place = Some(class.range.clone());
         model.unread.iter().for_each(|unread| self.mark(&mut schema, unread));
-        if matches!(model.kind, ClassKind::Alias | ClassKind::NamedTuple) {
+        // The estimate takes a definition with a title and a list of values for an enum.
+        let is_literal = model.kind == ClassKind::RootModel && schema.has_any(&["const", "enum"]);
+        if matches!(model.kind, ClassKind::Alias | ClassKind::NamedTuple) || is_literal && self.is_checking()
+        {
             return schema;
         }
         let name = if is_model { name_with(&class.name, arguments) } else { class.name.clone() };
@@ -62,7 +65,7 @@ impl Printer<'_, '_> {
 
     fn enumeration(&self, model: &Model) -> Schema {
         let values = model.members.children.clone();
-        // Some of its values are not known, or it makes more as they are asked for.
+        // None of its values could be worked out, or it is only a base for other enums.
         if values.is_empty() {
             return Json::object();
         }
@@ -99,7 +102,7 @@ impl Printer<'_, '_> {
             // A dataclass does not look at such a field's key.
             let is_ignored = model.kind == ClassKind::Dataclass
                 && field.annotation.setting("init").is_some_and(Json::is_false);
-            if is_ignored && self.is_checking() {
+            if is_ignored && (self.is_checking() || field.is_required()) {
                 continue;
             }
             let Some(mut schema) = self.field(field, model, config) else { continue };
@@ -127,8 +130,9 @@ impl Printer<'_, '_> {
         }
         object.set("properties", properties);
         object.require(required);
-        if let Some(extra) =
-            find_setting(config, "extra").filter(|extra| matches!(&*extra.text, "allow" | "forbid"))
+        if let Some(extra) = find_setting(&model.config, "extra")
+            .or(find_setting(config, "extra"))
+            .filter(|extra| matches!(&*extra.text, "allow" | "forbid"))
         {
             object.set(
                 "additionalProperties",
