@@ -188,6 +188,11 @@ impl<'x> Assessment<'x, '_> {
         let is_whole_valid = self.cause == Cause::AnswerInside
             && self.findings.halt.is_none()
             && self.doubts.rivals.iter().all(|rival| !rival.is_encoded);
+        // To the specification, a constraint in a description is only text. So one that was not checked leaves
+        // the status alone, and only keeps the answer from passing.
+        let is_valid_as_written = self.cause == Cause::Incomplete
+            && self.findings.halt.is_none()
+            && self.choice.is_ok_and(|choice| prepared.has_unchecked_constraints(choice));
         if self.cause == Cause::TooLarge {
             Status::TooLarge
         } else if self.is_schema_unusable(prepared) {
@@ -197,6 +202,7 @@ impl<'x> Assessment<'x, '_> {
         } else if !self.findings.violations.is_empty() {
             Status::Invalid
         } else if is_whole_valid
+            || is_valid_as_written
             || matches!(self.cause, Cause::Match | Cause::GateOnly | Cause::NothingChecked)
         {
             Status::Valid
