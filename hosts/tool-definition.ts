@@ -7,7 +7,7 @@ export const TOOL_DESCRIPTION = [
   "Use it before you hand over JSON that must fit a schema, or to learn why some JSON was refused.",
   "Paths are RFC 6901 pointers. Types are never coerced, `format` is not checked, and no `$ref` is fetched.",
   "Only `valid: true` is a pass. If there are no errors and no pass, `schemaIssues` says why.",
-  "The schema and the data may be 256 KiB each.",
+  "The schema and the data may be 256 KiB each. The schema must be JSON, and not source code.",
 ].join(" ");
 
 export const TOOL_PARAMETERS = {

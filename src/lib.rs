@@ -49,7 +49,7 @@ pub use gates::GateName;
 pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};
 pub use jobs::repair::{Edit, Repair, RestoreOffer};
-pub use jobs::schema_of::{PlainSchema, SchemaLanguage, UnreadPlace};
+pub use jobs::schema_of::{PlainSchema, UnreadPlace};
 pub use jobs::{batch, tool};
 pub use options::{Decider, Options};
 pub use read::Text;

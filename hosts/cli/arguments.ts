@@ -37,6 +37,7 @@ const OPERANDS = {
   repair: ["SCHEMA", "ANSWER"],
   normalize: ["SCHEMA", "ANSWER"],
   explain: ["SCHEMA"],
+  schema: ["SCHEMA"],
   providers: ["SCHEMA..."],
   rewrite: ["SCHEMA"],
   restore: ["SCHEMA", "ANSWER"],

@@ -7,6 +7,7 @@ Usage:
   misfit repair SCHEMA ANSWER      Print the answer with mechanical slips mended
   misfit normalize SCHEMA ANSWER   Print the answer with the defaults filled in
   misfit explain SCHEMA            Print the schema's rules in plain words
+  misfit schema SCHEMA             Print the JSON Schema that code stands for
   misfit providers SCHEMA...       List what providers would refuse or ignore
   misfit rewrite SCHEMA --target T Print the schema as those providers take it
   misfit restore SCHEMA ANSWER --target T
@@ -14,9 +15,11 @@ Usage:
   misfit open                      Open the page in your browser
   misfit mcp                       Serve Misfit's tools to an agent, over stdio
 
-SCHEMA may be JSON or YAML, a whole API request or an OpenAPI document. ANSWER
-may be a whole response, a stream, or prose with JSON in it. A log may be JSON
-Lines, a JSON array, CSV or TSV. A file named - is standard input.
+SCHEMA may be JSON or YAML, a whole API request, an OpenAPI document, or code:
+Pydantic, Zod or TypeScript, which is never run. models.py:Invoice names one
+definition. ANSWER may be a whole response, a stream, or prose with JSON in it.
+A log may be JSON Lines, a JSON array, CSV or TSV. A file named - is standard
+input.
 
 Options:
   --json                Print the result as JSON
@@ -31,14 +34,14 @@ Options:
   --tool NAME           Which tool or OpenAPI schema, if the answer names none
   --at PATH             The field that holds the answer, such as $.output or
                         $.results[*].output; two logs can have one each
-  --gate NAME           Which validator decides: ajv (the default), or an
-                        estimate of pydantic, zod or mcp
+  --gate NAME           Which validator decides: ajv, pydantic, zod or mcp.
+                        By default the code's own library, or else ajv
   --target TARGET       openai, openai-tools, anthropic, anthropic-tools, gemini,
                         gemini-openapi, or as-sent for a request; may be repeated
   --use USE             What a bare schema is sent as: format (default) or tool
   --error FILE          A provider's error, to be believed and mended
   --formats             Also check "format" (Ajv's verdict never does)
-  --document URI=FILE   A schema that a $ref needs; may be repeated
+  --document URI=FILE   A file that a $ref or an import needs; may be repeated
   --no-unwrap           Do not look inside requests, responses or prose
   --max-errors N        How many violations to list (default 1000)
   --timeout SECONDS     The deadline for each answer (default 10)

@@ -4,13 +4,32 @@ import { createChecker } from "../../worker/library/index.ts";
 import { parseArguments } from "./arguments.ts";
 import { batch } from "./commands/batch.ts";
 import { openPage } from "./commands/open.ts";
-import { check, explain, normalize, providers, repair, restore, rewrite } from "./commands/printed.ts";
+import {
+  check,
+  explain,
+  normalize,
+  plainSchema,
+  providers,
+  repair,
+  restore,
+  rewrite,
+} from "./commands/printed.ts";
 import { EXIT } from "./exit-code.ts";
 import { HELP } from "./help.ts";
-import { readDocuments, readSource } from "./source.ts";
+import { readDocuments, readSchema, readSource } from "./source.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
 
-const SCHEMA_COMMANDS = { check, batch, explain, providers, rewrite, restore, normalize, repair };
+const SCHEMA_COMMANDS = {
+  check,
+  batch,
+  explain,
+  schema: plainSchema,
+  providers,
+  rewrite,
+  restore,
+  normalize,
+  repair,
+};
 
 async function run(words: string[]): Promise<number> {
   if (words.length === 0) {
@@ -29,7 +48,7 @@ async function run(words: string[]): Promise<number> {
     (await import("../mcp/server.ts")).serve(complain);
     return EXIT.passed;
   }
-  const schema = await readSource(files[0] as string);
+  const schema = await readSchema(files[0] as string);
   const documents = await readDocuments(invocation.documents);
   const texts = Object.entries(documents).map(([uri, { text }]) => [uri, text]);
   const error = errorFile === undefined ? undefined : (await readSource(errorFile)).text;
@@ -38,7 +57,13 @@ async function run(words: string[]): Promise<number> {
     schema,
     documents,
     files: files.slice(1),
-    options: { ...options, documents: Object.fromEntries(texts), error },
+    toolFlag: options.tool,
+    options: {
+      ...options,
+      tool: schema.definition ?? options.tool,
+      documents: Object.fromEntries(texts),
+      error,
+    },
     checker: createChecker({ timeoutMs }),
   });
 }

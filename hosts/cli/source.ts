@@ -1,5 +1,5 @@
 // Reads the user's files.
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { decoderFor } from "../../worker/library/decode.ts";
@@ -12,6 +12,8 @@ const MOST_BYTES = 2 * TOO_MANY_BYTES;
 export interface Source extends NamedText {
   /** What the module gets: the text, or the bytes if they are not UTF-8, so that it reports where. */
   content: Text;
+  /** For a schema: the `Invoice` of `models.py:Invoice`. */
+  definition?: string;
 }
 
 export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
@@ -39,6 +41,13 @@ export async function readSource(file: string): Promise<Source> {
     if (decoder.encoding !== "utf-8") throw new Error(`${name} starts as UTF-16, but is not valid UTF-16.`);
     return { name, text: new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes), content: bytes };
   }
+}
+
+/** Takes `FILE:NAME` apart, unless a file has that very name. So a colon in a name, or after a drive, is safe. */
+export async function readSchema(operand: string): Promise<Source> {
+  const [, file, definition] = operand.match(/^(.+):([^:/\\]+)$/s) ?? [];
+  if (file === undefined || existsSync(operand) || !existsSync(file)) return readSource(operand);
+  return { ...(await readSource(file)), definition };
 }
 
 export async function readDocuments(

@@ -1,10 +1,19 @@
 // The `check_answer` tool: what the page shows for a schema and an answer, in few tokens.
-import type { Checker, Gate, Options, Repair, Report, Text } from "../../worker/library/types.ts";
+import type {
+  Checker,
+  Gate,
+  Options,
+  Repair,
+  Report,
+  SchemaIssue,
+  Text,
+} from "../../worker/library/types.ts";
 import { DECIDERS, refusingGates } from "../../worker/wording/gates.ts";
 
 const DESCRIPTION = [
   "Find out whether a model's answer passes, why not, and mend it. Give both texts just as you have them:",
-  "the schema may be a whole API request or a tool definition, and the answer a whole response, a stream,",
+  "the schema may be a whole API request, a tool definition, or source code (Pydantic classes, Zod schemas or",
+  "TypeScript types, read and never run), and the answer a whole response, a stream,",
   "or JSON in a fence or in prose. You get each violation with a hint, notes on how the texts were read,",
   "what Ajv would say, an estimate for Pydantic, Zod or MCP's TypeScript SDK 1, and the repaired text if there is one.",
   'Only `outcome: "passed"` is a pass. "failed" and "unchecked" are not, even with `status: "valid"`,',
@@ -18,18 +27,32 @@ const MOST_LISTED = 20;
 /** A longer text would crowd a model's context, and a part of it is of no use. */
 const MOST_REPAIRED_CHARACTERS = 256 * 1024;
 
+export const DOCUMENTS = {
+  type: "object",
+  additionalProperties: { type: "string" },
+  description:
+    "The texts of files that the source code imports or a `$ref` needs, by name, such as places.py.",
+};
+
 const PARAMETERS = {
   type: "object",
   properties: {
-    schema: { type: "string", description: "The text of the schema, or of a request or tool that holds it." },
+    schema: {
+      type: "string",
+      description: "The text of the schema, of a request or tool that holds it, or of its source code.",
+    },
     answer: { type: "string", description: "The text of the answer, or of a response that holds it." },
     gate: {
       type: "string",
       enum: DECIDERS,
       description:
-        "The validator that decides `outcome`: ajv by default, or an estimate of Pydantic, Zod or MCP's TypeScript SDK 1.",
+        "The validator that decides `outcome`: ajv, or an estimate of Pydantic, Zod or MCP's TypeScript SDK 1. By default the source code's own library, or else ajv.",
     },
-    tool: { type: "string", description: "Which of several schemas to use, if the answer names none." },
+    tool: {
+      type: "string",
+      description: "Which of several schemas or definitions to use, if the answer names none.",
+    },
+    documents: DOCUMENTS,
     at: {
       type: "string",
       description:
@@ -66,7 +89,7 @@ export function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
   return typeof given === "string" ? given : JSON.stringify(given);
 }
 
-function optionsIn({ gate, tool, at, maxErrors }: CheckAnswerCall): Options {
+function optionsIn({ gate, tool, at, maxErrors, documents }: CheckAnswerCall): Options {
   const name = DECIDERS.find((known) => known === gate);
   if (gate != null && !name) throw new TypeError(`gate must be one of: ${DECIDERS.join(", ")}.`);
   const count = maxErrors ?? DEFAULT_VIOLATIONS;
@@ -78,8 +101,18 @@ function optionsIn({ gate, tool, at, maxErrors }: CheckAnswerCall): Options {
     likelyGate: (name ?? "ajv") === "ajv",
     tool: stringIn("tool", tool),
     at: stringIn("at", at),
+    documents: documentsIn(documents),
     maxErrors: Math.min(count, MOST_VIOLATIONS),
   };
+}
+
+export function documentsIn(given: unknown): Options["documents"] {
+  if (given == null) return undefined;
+  const isObject = typeof given === "object" && !Array.isArray(given);
+  if (!isObject || Object.values(given).some((text) => typeof text !== "string")) {
+    throw new TypeError("documents must be an object that has each file's text as a string.");
+  }
+  return given as Record<string, string>;
 }
 
 function stringIn(name: string, value: unknown): string | undefined {
@@ -136,10 +169,15 @@ export function compact(report: Report): object {
     ...outcomes(report),
     violations: listed.length > 0 ? listed : undefined,
     notes: firstFew(notes.map(({ kind, span, message, at }) => ({ kind, line: span?.line, message, at }))),
-    schemaIssues: firstFew(schemaIssues.map(({ schemaPath, message }) => ({ schemaPath, message }))),
+    schemaIssues: firstFew(schemaIssues.map(compactIssue)),
     tools: report.tool === undefined ? tools : undefined,
     truncated: truncated || Math.max(notes.length, schemaIssues.length) > MOST_LISTED || undefined,
   };
+}
+
+/** A place in source code that was not read has a line, and no path in the JSON Schema. */
+function compactIssue({ code, schemaPath, span, message, missingDocument }: SchemaIssue): object {
+  return { ...(code === "unread" ? { line: span.line } : { schemaPath }), message, missingDocument };
 }
 
 export function compactRepair({ text, edits, report }: Repair): object {

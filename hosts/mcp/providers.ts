@@ -8,7 +8,7 @@ import type {
   RewriteTarget,
   Target,
 } from "../../worker/library/types.ts";
-import { compact, compactRepair, textIn } from "./check-answer.ts";
+import { compact, compactRepair, DOCUMENTS, documentsIn, textIn } from "./check-answer.ts";
 
 /** What goes in and comes out passes through a model's context. */
 const MOST_SCHEMA_BYTES = 256 * 1024;
@@ -20,14 +20,15 @@ const TARGETS_IN_WORDS =
 const PARAMETERS = {
   schema: {
     description:
-      "A JSON Schema, a tool definition, a whole API request or an MCP tools/list result: an object, or its JSON text in a string.",
+      "A JSON Schema, a tool definition, a whole API request or an MCP tools/list result: an object, or its JSON text in a string. Source code in a string will do too: Pydantic, Zod or TypeScript.",
   },
   use: {
     type: "string",
     enum: ["format", "tool"],
     description: "What a bare schema describes: the model's answer (the default), or a tool's arguments.",
   },
-  tool: { type: "string", description: "Only the tool of this name, among several." },
+  tool: { type: "string", description: "Only the tool or definition of this name, among several." },
+  documents: DOCUMENTS,
   error: {
     type: "string",
     description:
@@ -66,7 +67,7 @@ const REWRITE = {
   name: "rewrite_schema",
   title: "Rewrite of a schema for providers",
   description:
-    "Change a schema as little as one provider, or several, need to accept it. `text` is the result. Each change says whether it keeps, narrows or widens the valid answers, or re-encodes them. After one that widens or re-encodes, pass each answer through restore_answer.",
+    "Change a schema as little as one provider, or several, need to accept it. `text` is the result, which for source code is JSON Schema. Each change says whether it keeps, narrows or widens the valid answers, or re-encodes them. After one that widens or re-encodes, pass each answer through restore_answer.",
   run: rewrite,
   parameters: objectWith(REWRITE_PARAMETERS, "target"),
 };
@@ -93,6 +94,7 @@ export const PROVIDER_TOOLS = [CHECK, REWRITE, RESTORE];
 interface ProviderCall extends Pick<ProviderOptions, "use" | "tool" | "error"> {
   schema: unknown;
   answer?: unknown;
+  documents?: unknown;
   target?: RewriteTarget | Target[];
 }
 
@@ -108,17 +110,18 @@ function textOf(schema: unknown): string {
   return text;
 }
 
-async function check(
-  checker: Checker,
-  { schema, target: wanted, use, tool, error }: ProviderCall,
-): Promise<object> {
+function optionsIn({ use, tool, error, documents }: ProviderCall): ProviderOptions {
+  return { use, tool: tool ?? undefined, error: error ?? undefined, documents: documentsIn(documents) };
+}
+
+async function check(checker: Checker, call: ProviderCall): Promise<object> {
+  const { schema, target: wanted } = call;
   const target = TARGETS.find((known) => known === wanted);
   if (wanted != null && !target) throw new Error(`The target must be one of ${TARGETS.join(", ")}.`);
-  const { targets, asSent, problem, rulesDate } = await checker.checkProviders(textOf(schema), {
-    use,
-    tool: tool ?? undefined,
-    error: error ?? undefined,
-  });
+  const { targets, asSent, problem, rulesDate } = await checker.checkProviders(
+    textOf(schema),
+    optionsIn(call),
+  );
   if (problem !== undefined) throw new Error(problem);
   const named = target === undefined ? TARGETS : [target];
   return {
@@ -129,9 +132,10 @@ async function check(
 }
 
 /** The arguments that say which rewrite is meant. */
-function rewriteOf({ target, use, tool, error }: ProviderCall): [RewriteTarget | Target[], ProviderOptions] {
+function rewriteOf(call: ProviderCall): [RewriteTarget | Target[], ProviderOptions] {
+  const { target } = call;
   if (target == null) throw new Error(`Name a target: ${TARGETS.join(", ")}, or as-sent.`);
-  return [target, { use, tool: tool ?? undefined, error: error ?? undefined }];
+  return [target, optionsIn(call)];
 }
 
 async function restore(checker: Checker, call: ProviderCall): Promise<object> {

@@ -76,6 +76,8 @@ pub enum Task {
     Normalize,
     /// `misfit explain`.
     Explain,
+    /// `misfit schema`. It passes only if all of the source code was read.
+    Schema,
     /// The remarks on the schema that come before a batch. It passes if the schema can be used.
     Review,
     /// `misfit providers`. With no target at all, a request is judged as it is sent, and a schema for every target.
@@ -154,6 +156,7 @@ impl Command {
             Task::Repair => run.mended(schema.repair(answer), "repaired", answer, source),
             Task::Normalize => run.mended(schema.fill_defaults(answer), "normalized", answer, source),
             Task::Explain => run.explain(),
+            Task::Schema => run.plain_schema(),
             Task::Review => run.review(),
             Task::Providers { targets, as_sent, usage, error } => {
                 run.providers(targets, *as_sent, *usage, error.as_deref())
@@ -227,6 +230,23 @@ impl Run<'_> {
             }
         }
         if nodes.is_empty() || explanation.truncated { Outcome::Unchecked } else { Outcome::Passed }
+    }
+
+    /// The JSON Schema alone goes to standard output, so that it can be piped.
+    fn plain_schema(&mut self) -> Outcome {
+        let (plain, explanation) = (self.schema.plain(), self.schema.explain());
+        if !self.answered_in_json(&plain)
+            && let Some(plain) = &plain
+        {
+            self.stdout.out.verbatim(&plain.text);
+        }
+        self.stderr.remarks(&explanation.schema_issues, &explanation.notes, self.stderr.schema);
+        let is_usable = !explanation.schema_issues.iter().any(|issue| issue.fatal);
+        match plain {
+            Some(plain) if is_usable && plain.unread.is_empty() => Outcome::Passed,
+            Some(_) => Outcome::Unchecked,
+            None => self.give_up("There is no single schema to print."),
+        }
     }
 
     fn review(&mut self) -> Outcome {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::assess::prepared::Prepared;
 use crate::read::schemas::SchemaRemark;
-use crate::read::source::Language;
+use crate::report::SchemaLanguage;
 use crate::report::advice::schema_notes;
 use crate::text::indent::indent;
 use crate::text::json::{Positions, Span};
@@ -20,24 +20,6 @@ pub struct PlainSchema {
     pub language: SchemaLanguage,
     /// What could not be read or cannot be run: imports, computed values and custom validators.
     pub unread: Vec<UnreadPlace>,
-}
-
-/// What a pasted schema is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum SchemaLanguage {
-    /// JSON, or nearly JSON.
-    Json,
-    /// YAML.
-    Yaml,
-    /// Python classes, as Pydantic 2 reads them.
-    Pydantic,
-    /// Zod schemas.
-    Zod,
-    /// TypeScript's own types.
-    TypeScript,
 }
 
 /// A place in source code that the JSON Schema does not stand for.
@@ -58,13 +40,8 @@ pub struct UnreadPlace {
 pub fn schema_of(prepared: &Prepared) -> Option<PlainSchema> {
     let (pasted, choice) = (prepared.pasted, prepared.default_choice()?);
     let is_yaml = pasted.remarks.iter().any(|remark| matches!(remark, SchemaRemark::Yaml));
-    let language = match pasted.language {
-        Some(Language::Pydantic) => SchemaLanguage::Pydantic,
-        Some(Language::Zod) => SchemaLanguage::Zod,
-        Some(Language::TypeScript) => SchemaLanguage::TypeScript,
-        None if is_yaml => SchemaLanguage::Yaml,
-        None => SchemaLanguage::Json,
-    };
+    let notation = if is_yaml { SchemaLanguage::Yaml } else { SchemaLanguage::Json };
+    let language = pasted.language.map_or(notation, SchemaLanguage::from);
     let mut positions = Positions::new(&pasted.text);
     let unread = pasted.unread(choice).iter().map(|unread| UnreadPlace {
         message: schema_notes::of_unread(unread),

@@ -3,12 +3,14 @@
 pub(crate) mod advice;
 pub(crate) mod compose;
 mod issue;
+mod language;
 mod note;
 pub mod print;
 mod verdict;
 mod violation;
 
 pub use issue::{IssueCode, SchemaIssue, UncheckedFormat};
+pub use language::SchemaLanguage;
 pub use note::{Note, NoteKind, Side};
 pub use verdict::{Gate, Verdict};
 pub use violation::{Branch, DocumentSpan, Hint, HintKind, Violation};
@@ -79,6 +81,9 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub looks_like_batch: bool,
+    /// What the schema is written in, if it is source code. Parts leave this out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<SchemaLanguage>,
     /// The choices for [`Options::tool`](crate::Options::tool), if there are several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
@@ -118,6 +123,7 @@ impl Report {
             checked_nodes: 0,
             truncated: false,
             looks_like_batch: false,
+            language: None,
             tools: Vec::new(),
             tool: None,
             decoded: None,

@@ -39,7 +39,7 @@ inBrowsers(["chromium"], (it) => {
     await tab.status();
     await tab.reload();
     await tab.status();
-    assert.deepEqual(await tab.texts("#gate-answers strong, .let-through"), ["Zod would refuse it"]);
+    assert.deepEqual(await tab.texts("#status .library .headline, .let-through"), ["Zod would refuse it"]);
   });
 
   it("lets the library that the user chose decide", async (tab) => {

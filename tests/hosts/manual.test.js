@@ -32,5 +32,6 @@ test("the page has an example of each command that prints a result", () => {
     "providers",
     "repair",
     "rewrite",
+    "schema",
   ]);
 });

@@ -121,3 +121,18 @@ test("a bad call of check_answer is an error that names its cause", async () => 
 test("the server ends with its input", () => {
   assert.deepEqual(misfit("mcp", {}, { input: "", timeout: 60_000 }), { status: 0, stdout: "", stderr: "" });
 });
+
+test("the tools take source code, and the files that it imports", async () => {
+  const schema = "from .places import Place\n\nclass Trip(BaseModel):\n    to: Place\n";
+  const documents = { "places.py": "class Place(BaseModel):\n    city: str\n" };
+  const ask = async (name, more) =>
+    (await client.callTool({ name, arguments: { schema, ...more } })).structuredContent;
+  const answer = '{"to": {"city": "Oslo"}}';
+  const { outcome, schemaIssues } = await ask("check_answer", { answer });
+  assert.deepEqual([outcome, schemaIssues[0].line], ["unchecked", 4]);
+  assert.match(schemaIssues[0].missingDocument, /places\.py$/);
+  const supplied = await ask("check_answer", { answer, documents });
+  assert.deepEqual([supplied.outcome, supplied.gate], ["passed", "pydantic"]);
+  const { text } = await ask("rewrite_schema", { target: "openai", documents });
+  assert.equal(JSON.parse(text).$defs.Place.additionalProperties, false);
+});

@@ -832,6 +832,8 @@ export type Report = {
   truncated: boolean;
   /** The text is a log of many records, and is better checked as a batch. */
   looksLikeBatch?: boolean;
+  /** What the schema is written in, if it is source code. Parts leave this out. */
+  language?: SchemaLanguage;
   /** The choices for `Options.tool`, if there are several. */
   tools?: Array<string>;
   /** Which of `tools` was used. */
@@ -972,6 +974,7 @@ export type Task =
   | "repair"
   | "normalize"
   | "explain"
+  | "schema"
   | "review"
   | {
       providers: {

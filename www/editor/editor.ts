@@ -3,13 +3,14 @@ import { foldKeymap } from "@codemirror/language";
 import { openSearchPanel, searchKeymap } from "@codemirror/search";
 import { EditorSelection, EditorState, type Text, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { SchemaLanguage } from "../../worker/library/types.ts";
 import type { EditByHand } from "../work/workspace.ts";
 import { BY_PROGRAM, differenceOf, onEditsByHand, REFORMAT } from "./edits.ts";
 import { find } from "./find.ts";
 import { foldSigns } from "./fold-signs.ts";
 import { highlight, type Mark, setHighlight, setMarks, type TextRange, underlines } from "./marks.ts";
 import { sentences } from "./sentences.ts";
-import { syntax } from "./syntax.ts";
+import { colourAs, syntax } from "./syntax.ts";
 import { wrapping } from "./wrapping.ts";
 
 /** How much text to keep in view around a place that is shown, if the box has the room. */
@@ -37,6 +38,7 @@ export class Editor {
   readonly #view: EditorView;
   readonly #strings = new WeakMap<Text, string>();
   #goBack: (() => void) | undefined;
+  #language: SchemaLanguage | undefined;
 
   constructor(parent: HTMLElement, settings: EditorSettings) {
     const goBack = () => {
@@ -96,6 +98,16 @@ export class Editor {
 
   get hasFocus(): boolean {
     return this.#view.contentDOM === document.activeElement;
+  }
+
+  /** Set while the text is source code, as the last check found. */
+  get language(): SchemaLanguage | undefined {
+    return this.#language;
+  }
+
+  set language(language: SchemaLanguage | undefined) {
+    if (language !== this.#language) this.#view.dispatch({ effects: colourAs(language) });
+    this.#language = language;
   }
 
   set isTabStop(isTabStop: boolean) {

@@ -8,11 +8,11 @@ import {
   StreamLanguage,
   syntaxHighlighting,
 } from "@codemirror/language";
-import type { EditorState } from "@codemirror/state";
+import { Compartment, type EditorState, type StateEffect } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
+import type { SchemaLanguage } from "../../worker/library/types.ts";
+import { CODE_TOKENS, LONGEST_COLOURED_LINE } from "./code-tokens.ts";
 
-/** The browser lays out a whole line at each key, and thousands of elements in one make that slow. */
-const LONGEST_COLOURED_LINE = 5000;
 /** The gutter looks for the end of each block in view, at each key. */
 const MOST_FOLDED_LINES = 5000;
 
@@ -42,7 +42,16 @@ const colours = HighlightStyle.define([
   { tag: tags.propertyName, class: "token-key" },
   { tag: tags.string, class: "token-string" },
   { tag: tags.literal, class: "token-literal" },
+  { tag: tags.keyword, class: "token-keyword" },
+  { tag: tags.comment, class: "token-comment" },
 ]);
+
+const tokensInUse = new Compartment();
+
+/** Without a language of source code, the text is coloured as JSON or YAML. */
+export function colourAs(language: SchemaLanguage | undefined): StateEffect<unknown> {
+  return tokensInUse.reconfigure((language && CODE_TOKENS[language]) ?? tokens);
+}
 
 /** The lines below this one that are indented further, up to a closing bracket if one follows them. */
 function indentedBlock({ doc }: EditorState, lineStart: number, lineEnd: number) {
@@ -75,7 +84,7 @@ function foldMarker(isOpen: boolean): HTMLElement {
 }
 
 export const syntax = [
-  tokens,
+  tokensInUse.of(tokens),
   syntaxHighlighting(colours),
   bracketMatching({ brackets: "[]{}" }),
   foldService.of(indentedBlock),

@@ -1,4 +1,4 @@
-// Shows what a rewrite would change, to copy it or to apply it as one undoable step.
+// Shows what a rewrite would change, to copy it or to apply it as one undoable step. It never replaces code.
 import type {
   Change,
   ChangeEffect,
@@ -63,6 +63,7 @@ export async function previewRewrite(
     workspace.replace({ schema: result.text, ...(error && { answer: "" }) }, { by: "the rewrite" });
     announceApplied(workspace, "schema", counted(result.changes.length, "change"));
   };
+  const isCode = workspace.schema.language !== undefined;
   const body = [
     ...outcomeOf(result),
     ...HEADINGS.flatMap(([effect, heading]) =>
@@ -71,14 +72,15 @@ export async function previewRewrite(
         result.changes.filter((change) => change.effect === effect),
       ),
     ),
-    h("h3", {}, "The schema afterwards"),
+    h("h3", {}, isCode ? "The JSON Schema to send" : "The schema afterwards"),
+    isCode && h("p", {}, "Your code stays as it is. Keep checking the answers against it."),
     textPreview(result.text),
   ];
   openDialog(
     title,
     body,
     { label: "Copy", run: () => copy(result.text, "Schema") },
-    { label: "Apply", run: apply },
+    ...(isCode ? [] : [{ label: "Apply", run: apply }]),
   );
 }
 

@@ -4,6 +4,7 @@ import { byId } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { optionsOf } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
+import { uncheckedFormatsOf } from "./gates.ts";
 import { partsOf } from "./parts.ts";
 import { isAboutReading } from "./reading.ts";
 
@@ -53,12 +54,13 @@ export class ApplicableControls {
 
   #render(): void {
     const report = this.#report;
-    const { answer, options } = this.#workspace;
+    const { schema, answer, options } = this.#workspace;
     const parts = report ? partsOf(report) : [];
     const hasAnswer = report !== undefined && !answer.isBlank;
     const hasStatus = (...statuses: Report["status"][]) => hasAnswer && statuses.includes(report.status);
     const isInterpreted = ({ notes }: Report) => notes.some((note) => isAboutReading(note) || note.at);
-    const isDraftFixed = this.#traits?.namesDraft && !options.documents;
+    const isDraftFixed = schema.language || (this.#traits?.namesDraft && !options.documents);
+    const hasUncheckedFormats = (part: Report) => uncheckedFormatsOf(part, schema.language).length > 0;
     // A batch takes the options, but has buttons of its own.
     const isBatch = this.#tabs.selected === "batch";
     const isFaulty = hasStatus("invalid", "not-json") && (report?.retryable || report?.cause === "violation");
@@ -69,8 +71,9 @@ export class ApplicableControls {
       retry: !isBatch && hasAnswer && report.retryable,
       "fill-defaults": !isBatch && mayLackDefaults,
       "copy-report": !isBatch && report,
+      "schema-format": !schema.language,
       "gate-option": options.gate || isBatch || hasAnswer,
-      "formats-option": options.formats || parts.some((part) => part.uncheckedFormats.length > 0),
+      "formats-option": options.formats || parts.some(hasUncheckedFormats),
       "as-it-stands-option": options.unwrap === false || isBatch || parts.some(isInterpreted),
       "draft-option": options.draft || (report && !isDraftFixed),
     };

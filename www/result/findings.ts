@@ -1,9 +1,10 @@
 // The list: what is wrong with one part of the answer, and the choice between parts.
-import type { Note, Report, Verdict, Violation } from "../../worker/library/types.ts";
+import type { Note, Report, SchemaIssue, Verdict, Violation } from "../../worker/library/types.ts";
 import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { byId, type Child, fill, h, remark, symbol, type Tone } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
+import { uncheckedFormatsOf } from "./gates.ts";
 import { isAboutReading } from "./reading.ts";
 import { issueRow, noteRow, type RowActions, violationRow } from "./rows.ts";
 import { statusRows } from "./status.ts";
@@ -19,6 +20,7 @@ export class Findings {
   readonly #body = h("div", {});
   #partButtons = new Map<Report, HTMLElement>();
   #verdict: Verdict | undefined;
+  #language: Report["language"];
   #violations: PagedList<Violation> | undefined;
 
   constructor(actions: RowActions) {
@@ -33,6 +35,7 @@ export class Findings {
   /** The frame that `showPart` fills. */
   show(report: Report, choose: (part: Report) => void, offer: Child): void {
     this.#verdict = report.verdict;
+    this.#language = report.language;
     const partButton = (label: string, part: Report) => {
       const properties = {
         type: "button",
@@ -57,8 +60,11 @@ export class Findings {
     for (const [other, button] of this.#partButtons) button.ariaPressed = String(other === part);
     const hasOwnVerdict = JSON.stringify(part.verdict) !== JSON.stringify(this.#verdict);
     const notes = part.notes.filter((note) => !isAboutReading(note) && isShown(note));
-    const issues = (fatal: boolean) => {
-      const chosen = part.schemaIssues.filter((issue) => issue.fatal === fatal);
+    // A missing file stands above the violations if unread code is all that keeps the answer from a result.
+    const leads = ({ fatal, missingDocument }: SchemaIssue) =>
+      fatal || (part.cause === "unread" && missingDocument !== undefined);
+    const issues = (areLeading: boolean) => {
+      const chosen = part.schemaIssues.filter((issue) => leads(issue) === areLeading);
       return new PagedList("rows", chosen, (issue) => issueRow(issue, actions)).element;
     };
     const firstOffer = notes.find(({ kind }) => kind === "answer-inside");
@@ -83,7 +89,7 @@ export class Findings {
       part.status === "valid" && remark("No violations."),
       new PagedList("rows", notes.filter(canWait), rowOfNote, NOTES_AT_FIRST).element,
       issues(false),
-      uncheckedFormats(part),
+      uncheckedFormats(uncheckedFormatsOf(part, this.#language)),
     );
   }
 
@@ -102,7 +108,7 @@ function toneOf(part: Report): Tone {
   return part.caveat ? "warning" : TONES[part.severity];
 }
 
-function uncheckedFormats({ uncheckedFormats: formats }: Report): Child {
+function uncheckedFormats(formats: Report["uncheckedFormats"]): Child {
   if (formats.length === 0) return undefined;
   const names = [...new Set(formats.map(({ format }) => format))].join(", ");
   const row = ({ format, schemaPath }: (typeof formats)[number]) =>

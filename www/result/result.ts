@@ -15,6 +15,7 @@ import { Findings } from "./findings.ts";
 import { GateLine } from "./gates.ts";
 import { ModelText } from "./model-text.ts";
 import { partsOf } from "./parts.ts";
+import { PlainSchemaView } from "./plain-schema.ts";
 import { Reading } from "./reading.ts";
 import type { RowActions } from "./rows.ts";
 import { dropAfterimage, showReport } from "./status.ts";
@@ -39,6 +40,8 @@ export class Result {
   readonly #providers: Providers;
   readonly #restoreOffers: RestoreOffers;
   readonly #reading: Reading;
+  readonly #plainSchema: PlainSchemaView;
+  readonly #rowActions: RowActions;
   readonly #modelText: ModelText;
   #bookmark: Bookmark | undefined;
   /** All three are unset from an edit until its report arrives. */
@@ -84,6 +87,8 @@ export class Result {
     this.#findings = new Findings(rowActions);
     this.#gateLine = new GateLine(workspace, rowActions);
     this.#explanation = new Explanation(workspace, checker, rowActions);
+    this.#rowActions = rowActions;
+    this.#plainSchema = new PlainSchemaView(workspace, checker, tabs);
     this.#reading = new Reading(workspace, rowActions);
     this.#modelText = new ModelText(workspace, checker);
     this.#providers = new Providers(workspace, checker, tabs, rowActions);
@@ -103,7 +108,9 @@ export class Result {
   show(report: Report): void {
     if (this.#changesPick(report)) return;
     this.#report = report;
-    showReport(report, this.#workspace.answer.isBlank);
+    // A check that was cut short does not say what the schema is written in.
+    if (!["stopped", "too-large"].includes(report.status)) this.#workspace.schema.language = report.language;
+    showReport(report, this.#workspace.answer.isBlank, this.#rowActions);
     this.#gateLine.show(report);
     for (const side of SIDES) this.#workspace[side].mark(underlinesOf(report, side));
     this.#findings.show(report, (part) => this.#showPart(part), this.#offerBatch(report));
@@ -141,6 +148,8 @@ export class Result {
   /** No report is coming. */
   clear(): void {
     this.blank();
+    this.#workspace.schema.language = undefined;
+    this.#plainSchema.show(undefined);
     this.#controls.show(undefined);
     this.#gateLine.show(undefined);
     this.#reading.show(undefined);
@@ -210,6 +219,7 @@ export class Result {
     const isAnswerEmpty = this.#workspace.answer.isBlank;
     this.#findings.showPart(part, (note: Note) => !(isAnswerEmpty && note.about === "answer"), rowsInView);
     this.#reading.show(part);
+    this.#plainSchema.show(part);
     this.#modelText.show(part);
     this.#explain();
   }

@@ -9,7 +9,7 @@ import type {
   Violation,
 } from "../../worker/library/types.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
+import { button, type Child, h, symbol, type Tone, withCode } from "../ui/dom.ts";
 import { TONES } from "./summary.ts";
 
 /** The most schemas that a note offers as buttons. The menu under the schema has them all. */
@@ -91,11 +91,14 @@ export function noteRow(
 
 export function issueRow(issue: SchemaIssue, actions: RowActions): HTMLLIElement {
   const { schemaPath, message, span, fatal, missingDocument, inDocument } = issue;
+  const isUnread = issue.code === "unread";
   return row(
     "issue",
     fatal ? "bad" : "warning",
-    h("p", { className: "row-title" }, h("code", { className: "path" }, schemaPath), " ", tag("schema")),
-    h("p", { className: "message" }, message),
+    // Code that was not read has no place in the JSON Schema.
+    !isUnread &&
+      h("p", { className: "row-title" }, h("code", { className: "path" }, schemaPath), " ", tag("schema")),
+    h("p", { className: "message" }, ...(isUnread ? withCode(message) : [message])),
     controls(
       inDocument?.span ?? span,
       inDocument
@@ -103,7 +106,11 @@ export function issueRow(issue: SchemaIssue, actions: RowActions): HTMLLIElement
         : button("Show in schema", () => actions.show("schema", span), "link"),
       missingDocument !== undefined &&
         missingDocument !== inDocument?.document &&
-        button("Supply the document", () => actions.supplyDocument(missingDocument), "link"),
+        button(
+          `Supply ${isUnread ? missingDocument : "the document"}`,
+          () => actions.supplyDocument(missingDocument),
+          "link",
+        ),
     ),
   );
 }

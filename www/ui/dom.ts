@@ -19,6 +19,11 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return h("button", { type: "button", className, onclick }, label);
 }
 
+/** The core puts a name from the user's source code in backticks. Here it is set as code instead. */
+export function withCode(text: string): Child[] {
+  return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 1 ? h("code", {}, piece) : piece));
+}
+
 export function remark(text: string): HTMLElement {
   return h("p", { className: "remark" }, text);
 }

@@ -7,7 +7,8 @@ import { type Kept, Workspace } from "./workspace.ts";
 const LABELS: Record<Side, { name: string; placeholder: string }> = {
   schema: {
     name: "Schema",
-    placeholder: "Paste or drop a JSON Schema, a tool definition, a whole request or an OpenAPI document.",
+    placeholder:
+      "Paste or drop a JSON Schema, a Pydantic class, a Zod schema or a TypeScript type. A tool definition, a whole request or an OpenAPI document will do too.",
   },
   answer: {
     name: "Answer",

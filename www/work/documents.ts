@@ -1,4 +1,4 @@
-// The documents that the user supplies for a `$ref`, since none is ever fetched.
+// The documents that the user supplies for a `$ref` or an import, since none is ever fetched.
 import type { TextRange } from "../editor/marks.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { button, byId, fill, h } from "../ui/dom.ts";
@@ -44,14 +44,20 @@ export function editDocument(workspace: Workspace, uri: string, place?: TextRang
     put(field.value, "the change");
   };
 
+  const [noun, effect] = workspace.schema.language
+    ? ["code", "It is read for the names that your code imports, and never run."]
+    : [
+        "schema",
+        "The list of violations will use it. Ajv's verdict will not, since Ajv is given one schema.",
+      ];
   const request = h(
     "p",
     {},
     "Paste, drop or ",
     button("open", () => pickFile(open), "link"),
-    " the schema that ",
+    ` the ${noun} that `,
     h("code", {}, uri),
-    " stands for. The list of violations will use it. Ajv's verdict will not, since Ajv is given one schema.",
+    ` stands for. ${effect}`,
   );
   const removal = supplied === undefined ? [] : [{ label: "Remove", run: () => put("", "its removal") }];
   const dialog = openDialog("Supply a document", [request, field, problem], ...removal, {

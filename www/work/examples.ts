@@ -1,3 +1,4 @@
+import * as code from "./code-examples.ts";
 import type { Work } from "./work.ts";
 
 const pretty = (value: unknown) => JSON.stringify(value, null, 2);
@@ -149,6 +150,9 @@ const example = (name: string, schema: string, answer: string): { name: string; 
 export const EXAMPLES = [
   example("An order with three faults", ORDER_SCHEMA, ORDER),
   example("A chat reply to repair", ORDER_SCHEMA, CHAT_REPLY),
+  example("A Pydantic class", code.PYDANTIC_CLASS, code.PYDANTIC_ANSWER),
+  example("A Zod schema", code.ZOD_SCHEMA, code.ZOD_ANSWER),
+  example("A TypeScript type", code.TYPESCRIPT_TYPE, code.TYPESCRIPT_ANSWER),
   example("A response with two tool calls", TOOLS, CALLS),
   example(
     "A union",

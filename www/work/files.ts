@@ -9,7 +9,7 @@ import { type Portion, SIDES } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
 const BATCH_NAME = /\.(jsonl|ndjson|csv|tsv)$/i;
-const SCHEMA_NAME = /schema|openapi|swagger|\.ya?ml$/i;
+const SCHEMA_NAME = /schema|openapi|swagger|\.(ya?ml|py|[cm]?[jt]sx?)$/i;
 
 type Files = Partial<Record<Side, File>>;
 

@@ -16,7 +16,8 @@ export async function batch(job: Job): Promise<number> {
 }
 
 async function runEach(job: Job): Promise<Log[]> {
-  const inputs = job.inputs;
+  // `models.py:Invoice` is no file, so the one that was really read is added.
+  const inputs = job.schema.definition ? [...job.inputs, job.schema.name] : job.inputs;
   const failures = job.failures === undefined ? undefined : await openFailuresFile(job.failures, inputs);
   const logs: Log[] = [];
   try {

@@ -10,4 +10,6 @@ export interface Job extends Settings {
   documents: Record<string, NamedText>;
   /** The files after the schema. */
   files: string[];
+  /** `--tool` as it was given. In `options`, the name in `models.py:Invoice` has taken its place. */
+  toolFlag?: string;
 }

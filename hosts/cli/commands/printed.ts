@@ -3,14 +3,14 @@ import { rewriteRequest } from "../../../worker/library/calls.ts";
 import { exitCode, print } from "../../../worker/library/index.ts";
 import type { Command, Outcome, Printed, RewriteRequest, Task } from "../../../worker/library/types.ts";
 import { EXIT } from "../exit-code.ts";
-import { readSource, type Source } from "../source.ts";
+import { readSchema, readSource, type Source } from "../source.ts";
 import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 
 export function check(job: Job): Promise<number> {
   const { checker, schema, files, format } = job;
   let said: string[] = [];
-  return forEach(job, files, async (answer, file) => {
+  return forEach(job, files, readSource, async (answer, file) => {
     const report = await checker.check(schema.content, answer.content, withLikelyLibrary(job));
     if (format === "json") {
       stdout.line(JSON.stringify({ file, ...report }));
@@ -33,9 +33,10 @@ export function providers(job: Job): Promise<number> {
       error: options.error,
     },
   };
-  return forEach(job, [schema, ...files], (schema, file) =>
-    runTask({ ...job, schema }, task, undefined, file),
-  );
+  return forEach(job, [schema, ...files], readSchema, (schema, file) => {
+    const tool = schema.definition ?? job.toolFlag;
+    return runTask({ ...job, schema, options: { ...options, tool } }, task, undefined, file);
+  });
 }
 
 export async function rewrite(job: Job): Promise<number> {
@@ -48,6 +49,7 @@ function rewriteRequestOf({ targets, options }: Job): RewriteRequest {
 }
 
 export const explain = async (job: Job) => exitCode([await runTask(job, "explain")]);
+export const plainSchema = async (job: Job) => exitCode([await runTask(job, "schema")]);
 export const repair = (job: Job) => mend(job, "repair");
 export const restore = (job: Job) => mend(job, { restore: rewriteRequestOf(job) });
 export const normalize = (job: Job) => mend(job, "normalize");
@@ -69,11 +71,12 @@ export async function runTask(job: Job, task: Task, answer?: Source, file?: stri
 async function forEach(
   { format }: Job,
   files: (Source | string)[],
+  read: (file: string) => Promise<Source>,
   step: (source: Source, file?: string) => Promise<Outcome>,
 ): Promise<number> {
   const outcomes: Outcome[] = [];
   for (const file of files) {
-    const source = typeof file === "string" ? await readSource(file).catch(complain) : file;
+    const source = typeof file === "string" ? await read(file).catch(complain) : file;
     if (!source) continue;
     if (format === "text" && outcomes.length > 0) stdout.line();
     outcomes.push(await step(source, files.length > 1 ? source.name : undefined));

@@ -65,6 +65,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
         let clues = choose::layout_clues(prepared, text.as_bytes());
         report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
     }
+    report.language = prepared.pasted.language.map(Into::into);
     gates::complete(prepared, &mut report);
     caveats::add(&mut report);
     report
@@ -77,6 +78,7 @@ pub fn check_as(prepared: &Prepared, choice: usize, text: &str) -> Report {
     let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1));
     let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text));
     part::add_remarks(prepared, Some(choice), limits::SCHEMA_REMARKS, &mut report);
+    report.language = prepared.pasted.language.map(Into::into);
     report
 }
 

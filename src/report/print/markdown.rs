@@ -109,12 +109,18 @@ fn results(report: &Report) -> String {
     };
     let mut lines = vec![line("Result", &result, None)];
     lines.extend(report.caveat.as_deref().map(plain));
+    let estimates = |is_deciding: bool| {
+        let gates =
+            report.gates.iter().filter(move |&(&library, _)| (Some(library) == report.gate) == is_deciding);
+        gates.map(|(&library, gate)| {
+            let (_, word, detail) = estimate(gate);
+            line(label_of(library), word, detail)
+        })
+    };
+    lines.extend(estimates(true));
     lines.push(line("Ajv's verdict", verdict, detail_of(&report.verdict).as_deref()));
     lines.extend(report.verdict_caveat.as_deref().map(plain));
-    for (library, gate) in &report.gates {
-        let (_, word, detail) = estimate(gate);
-        lines.push(line(label_of(*library), word, detail));
-    }
+    lines.extend(estimates(false));
     lines.join("\n\n")
 }
 

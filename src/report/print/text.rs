@@ -1,4 +1,5 @@
-//! A report for a terminal: what was noticed, each violation, and last the result and Ajv's verdict.
+//! A report for a terminal: what was noticed, each violation, and last the result and the validators' words,
+//! the deciding one first.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,6 +8,7 @@ use super::frame::Source;
 use super::phrases::{about_schema_line, estimate, label_of, name_of};
 use super::terminal::Style::{Cyan, Dim, Green, Plain, Red, Yellow};
 use super::terminal::{Lines, Style, Terminal, at_flag};
+use crate::gates::GateName;
 use crate::report::{
     Cause, DocumentSpan, Gate, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Verdict,
     Violation,
@@ -55,12 +57,16 @@ impl<'s> Printer<'s> {
             for violation in &report.violations {
                 self.violation(violation, answer);
             }
-            self.unchecked_formats(report);
+            // From source code, the library's own checks of formats are known and have been applied.
+            if whole.language.is_none() || report.gate.is_none() {
+                self.unchecked_formats(report);
+            }
             self.gap();
             let label = whole.parts.get(index).map(|part| format!(", {}", part.label)).unwrap_or_default();
             self.result(report, &format!("{}{label}", answer.name));
+            self.estimates(report, answer, &|library| Some(library) == report.gate);
             self.verdict(report);
-            self.estimates(report, answer);
+            self.estimates(report, answer, &|library| Some(library) != report.gate);
         }
     }
 
@@ -193,8 +199,8 @@ impl<'s> Printer<'s> {
         }
     }
 
-    fn estimates(&mut self, report: &Report, answer: &Source) {
-        for (&library, gate) in &report.gates {
+    fn estimates(&mut self, report: &Report, answer: &Source, is_wanted: &dyn Fn(GateName) -> bool) {
+        for (&library, gate) in report.gates.iter().filter(|&(&library, _)| is_wanted(library)) {
             let (style, word, detail) = estimate(gate);
             let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
             self.out.line_about(label_of(library), &[(style, word), (Plain, &detail)]);

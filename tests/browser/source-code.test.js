@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { inBrowsers } from "./driver.js";
+
+const LINE = `from pydantic import BaseModel, Field
+
+class Line(BaseModel):
+    qty: int = Field(ge=1)  # never none
+`;
+const TRIP = "from .places import Place\n\nclass Trip(BaseModel):\n    to: Place\n";
+
+inBrowsers(["chromium", "firefox"], (it) => {
+  it("goes from a pasted class to the rule in it", async (tab) => {
+    assert.match(await tab.check(LINE, { qty: 0 }), /Pydantic would refuse it.*greater_than_equal.*Ajv's/s);
+    assert.deepEqual(await tab.paths(), ["$.qty"]);
+    await tab.click("Show the rule");
+    assert.deepEqual(await tab.selection(), ["Schema", "ge=1"]);
+  });
+
+  it.once("selects a Zod method, for a violation and for a provider's finding", async (tab) => {
+    await tab.check("z.strictObject({ qty: z.number().min(1) })", { qty: 0 });
+    await tab.click("Show the rule");
+    assert.deepEqual(await tab.selection(), ["Schema", ".min(1)"]);
+    await tab.click("Providers");
+    await tab.page.locator('#providers button[value="anthropic"]').click();
+    await tab.click("Show in schema");
+    assert.deepEqual(await tab.selection(), ["Schema", ".min(1)"]);
+  });
+
+  it.once("lets the library decide, until the user chooses Ajv", async (tab) => {
+    await tab.check(LINE, { qty: "2" });
+    assert.deepEqual(await tab.texts("#status .match.bad"), []);
+    await tab.page.select("#gate", "none");
+    assert.match(await tab.status(), /^Does not match/);
+  });
+
+  it.once("colours code, shows its JSON Schema, and hides what is for JSON", async (tab) => {
+    const shown = () =>
+      Promise.all(["#plain-schema-tab", "#schema-format", "#draft-option"].map((id) => tab.isVisible(id)));
+    await tab.check(LINE, { qty: 1 });
+    assert.deepEqual(await tab.texts("#schema-editor .token-keyword"), ["from", "import", "class"]);
+    assert.deepEqual(await tab.texts("#schema-editor .token-comment"), ["# never none"]);
+    assert.deepEqual(await shown(), [true, false, false]);
+    await tab.click("JSON Schema");
+    await tab.waitFor("#plain-schema-editor", "minimum");
+    await tab.page.click("#copy-plain-schema");
+    assert.equal(JSON.parse(await tab.copied()).properties.qty.minimum, 1);
+    await tab.check({ type: "object" }, {});
+    assert.deepEqual(await shown(), [false, true, true]);
+    assert.ok(await tab.isVisible("#findings"));
+  });
+
+  it.once("offers the definitions", async (tab) => {
+    await tab.check(`${LINE}\nclass Note(BaseModel):\n    text: str\n`, { text: 1 });
+    await tab.page.select("#tool", "Note");
+    await tab.status();
+    assert.deepEqual(await tab.paths(), ["$.text"]);
+  });
+
+  it.once("underlines a name from another file, and takes that file", async (tab) => {
+    assert.match(await tab.check(TRIP, { to: { city: 1 } }), /^Fits, but/);
+    assert.deepEqual(await tab.texts("#schema-editor .underline"), ["Place"]);
+    await tab.click("Supply ");
+    await tab.page.type("dialog[open] textarea", "class Place(BaseModel):\n    city: str");
+    await tab.click("Use it");
+    await tab.waitFor("#findings", "$.to.city");
+    assert.deepEqual(await tab.texts("#schema-editor .underline"), []);
+  });
+
+  it.once("gives a rewrite to copy, and never in place of the code", async (tab) => {
+    await tab.check(LINE, { qty: 1 });
+    await tab.click("Providers");
+    await tab.click("Rewrite for OpenAI");
+    await tab.waitFor("dialog[open]", "Your code stays");
+    assert.deepEqual(await tab.texts("dialog[open] footer button"), ["Cancel", "Copy"]);
+    await tab.click("Copy");
+    assert.equal(JSON.parse(await tab.copied()).additionalProperties, false);
+    assert.equal(await tab.contents("Schema"), LINE);
+  });
+
+  it.once("has the first violation of each language's example in view", async (tab) => {
+    for (const name of ["A Pydantic class", "A Zod schema", "A TypeScript type"]) {
+      await tab.page.select("#examples", name);
+      await tab.status();
+      const isInView = await tab.page.$eval(
+        "#findings .violation",
+        (row) =>
+          row.getBoundingClientRect().bottom <= row.closest("#findings").getBoundingClientRect().bottom,
+      );
+      assert.ok(isInView, name);
+    }
+  });
+});
