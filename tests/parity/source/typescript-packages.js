@@ -19,7 +19,10 @@ function options(schema, root, depth = 0) {
       depth,
     );
   }
-  if (schema.anyOf) return [...new Set(schema.anyOf.flatMap((one) => options(one, root, depth)))].sort();
+  if (schema.anyOf) {
+    const each = new Set(schema.anyOf.flatMap((one) => options(one, root, depth)));
+    return [...each].filter((one) => !(one.startsWith('"') && each.has("string"))).sort();
+  }
   const values = schema.enum ?? ("const" in schema ? [schema.const] : undefined);
   if (values) return [...new Set(values.map((value) => JSON.stringify(value)))].sort();
   const inner = (part) => (part && depth < DEPTH ? options(part, root, depth + 1).join("|") : "any");

@@ -50,8 +50,8 @@ export function compare(count, firstSeed = 0) {
       const answer = JSON.stringify(random.chance(0.5) ? slips(random)(sample()) : sample());
       const [expected, found] = [ruling(schema, answer), checker.check(answer).gates?.zod];
       const difference = { seed, code, answer, expected, found };
-      if (found?.outcome === "none" && (expected.outcome === "none" || /intersection/.test(found.message)))
-        continue;
+      const isDoubted = found?.outcome === "none" && found.message.includes("intersection");
+      if (isDoubted || (expected.outcome === "none" && found?.outcome === "refused")) continue;
       if (expected.outcome !== "none") result[expected.outcome]++;
       if (!found || found.outcome === "none") result.undecided.push(difference);
       else if (found.outcome !== expected.outcome) result.wrongOutcome.push(difference);

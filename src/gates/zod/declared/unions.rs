@@ -122,12 +122,10 @@ impl<'r> Reader<'r, '_> {
         if !unread.is_empty() {
             return self.first_option(parse, own, &unread, input);
         }
+        let is_ambiguous = options.iter().filter(|&&option| self.may_lack(option, key, 0)).count() > 1;
         let undefined = |option| self.may_lack(option, key, 0).then(|| "undefined".to_owned());
         let names = each().flat_map(|(option, tags)| {
-            tags.iter()
-                .flatten()
-                .map(|tag| tag.to_text())
-                .chain(undefined(option).filter(|_| chosen.len() < 2))
+            tags.iter().flatten().map(|tag| tag.to_text()).chain(undefined(option).filter(|_| !is_ambiguous))
         });
         let expected = listed_values(names, |name| format!("'{name}'")).join(" | ");
         let at_key = given.map_or(Input::missing(object, key), Input::of);

@@ -1,6 +1,6 @@
 //! The pasted code, and the supplied files that it imports.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_span::Span;
@@ -23,6 +23,8 @@ pub struct Module<'a> {
     pub outline: Outline<'a>,
     /// An interface may be declared in several parts.
     pub types: HashMap<&'a str, Vec<TypeDeclaration<'a>>>,
+    /// Names that namespaces declare more than once. Only the declaration outside them is read.
+    pub shadowed: HashSet<&'a str>,
     shift: u32,
     /// For a supplied file, the import in the pasted code that first led to it.
     import: Option<Place>,
@@ -47,10 +49,16 @@ impl<'a> Module<'a> {
         for &declaration in &outline.types {
             types.entry(declaration.id().name.as_str()).or_default().push(declaration);
         }
-        // Two types of one name in different namespaces are not told apart, so neither is read.
         let namespace = |declaration: &TypeDeclaration| outline.namespaces.get(&declaration.span().start);
-        types.retain(|_, parts| parts.iter().all(|part| namespace(part) == namespace(&parts[0])));
-        Ok(Module { program: parsed.program, outline, types, shift: parsed.shift, import })
+        let mut shadowed = HashSet::new();
+        types.retain(|&name, parts| {
+            if parts.iter().any(|part| namespace(part) != namespace(&parts[0])) {
+                shadowed.insert(name);
+                parts.retain(|part| namespace(part).is_none());
+            }
+            !parts.is_empty()
+        });
+        Ok(Module { program: parsed.program, outline, types, shadowed, shift: parsed.shift, import })
     }
 
     pub fn place(&self, span: Span) -> Place {

@@ -31,8 +31,11 @@ pub fn read(input: &Input) -> Result<Offer, Unreadable> {
 fn definitions<'a>(evaluator: &Evaluator<'a>) -> (Vec<Definition>, Vec<TypeDeclaration<'a>>) {
     let main = evaluator.modules.get(MAIN);
     let (mut definitions, mut declarations, mut indexes) = (Vec::new(), Vec::new(), HashMap::new());
-    let read =
-        || main.outline.types.iter().filter(|declared| main.types.contains_key(declared.id().name.as_str()));
+    let is_shadowed = |declared: &TypeDeclaration| {
+        main.shadowed.contains(declared.id().name.as_str())
+            && main.outline.namespaces.contains_key(&declared.span().start)
+    };
+    let read = || main.outline.types.iter().filter(|declared| !is_shadowed(declared));
     for &declaration in read() {
         let id = declaration.id();
         indexes.entry(id.name.as_str()).or_insert_with(|| {

@@ -62,7 +62,9 @@ impl<'a> Reader<'_, 'a> {
         let (module, name, arguments) = (instance.module, instance.name, instance.arguments.clone());
         let outer = std::mem::replace(&mut self.generation, instance.generation);
         let declarations = self.evaluator.modules.get(module).types[name].clone();
-        let mut context = Context { module, parameters: Vec::new() };
+        let namespaces = &self.evaluator.modules.get(module).outline.namespaces;
+        let is_in_namespace = namespaces.contains_key(&declarations[0].span().start);
+        let mut context = Context { module, is_in_namespace, parameters: Vec::new() };
         let shape = if self.generation > MOST_GENERATIONS {
             self.unread(self.evaluator.computed(declarations[0].id().span, context.scope()))?
         } else {
@@ -152,6 +154,11 @@ impl<'a> Reader<'_, 'a> {
                     context.parameters.iter().rfind(|(name, _)| *name == id.name.as_str())
                 {
                     return Ok(Some(argument.clone()));
+                }
+                if context.is_in_namespace
+                    && self.evaluator.modules.get(context.module).shadowed.contains(id.name.as_str())
+                {
+                    return Ok(None);
                 }
                 self.meaning(context.module, id.name.as_str(), place)
             }

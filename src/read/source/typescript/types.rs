@@ -35,6 +35,7 @@ pub struct Reader<'e, 'a> {
 #[derive(Clone)]
 pub struct Context<'a> {
     pub module: ModuleId,
+    pub is_in_namespace: bool,
     /// The type parameters in force, the innermost last.
     pub parameters: Vec<(&'a str, Shape)>,
 }

@@ -1,5 +1,7 @@
 //! The keywords that Zod prints for a type's checks. Each points at the check that it came from.
 
+use hashbrown::HashSet;
+
 use super::types::{Check, Literal, Test};
 use crate::read::source::javascript::{Place, Regex, numeral, placed};
 use crate::text::tree::Json;
@@ -71,7 +73,15 @@ pub fn string(checks: &[Check]) -> Json<'static> {
 }
 
 pub fn patterns(checks: &[Check]) -> Vec<(&Regex, Place)> {
+    let mut cases = HashSet::new();
     let each = checks.iter().filter_map(|check| match &check.test {
+        // Each of these two is a single object in Zod, which lists it once.
+        Test::Format(format)
+            if let Some(case @ ("lowercase" | "uppercase")) = format.keyword.as_deref()
+                && !cases.insert(case) =>
+        {
+            None
+        }
         Test::Format(format) => Some((format.pattern.as_ref()?, check.place)),
         _ => None,
     });

@@ -199,8 +199,8 @@ impl<'t> Printer<'t> {
         let was_shallow = std::mem::replace(&mut self.is_shallow, true);
         let target = self.body(target)?;
         self.is_shallow = was_shallow;
-        // A copy has the same parts as the type that it was made from.
-        let has_parts = !target.has("$ref");
+        // A copy has the same parts as the type that it was made from. Zod repeats those of an intersection.
+        let has_parts = !target.has_any(&["$ref", "allOf"]);
         let is_repeat = |keyword: &Json| {
             has_parts && HOLDING_PARTS.contains(&&*keyword.name) && keyword.is_container()
                 || target.get(&keyword.name).is_some_and(|theirs| theirs.equals(keyword))
