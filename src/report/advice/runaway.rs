@@ -27,7 +27,7 @@ pub fn find(text: &str) -> Option<(String, Range)> {
         (length >= LEAST_REPEATED_BYTES.max(LEAST_REPEATS * piece)).then_some((piece, length))
     })?;
     let start = content.ceil_char_boundary(content.len() - length);
-    let repeated = quoted(content[start..content.ceil_char_boundary(start + piece)].as_bytes());
+    let repeated = quoted(&bytes[start..content.ceil_char_boundary(start + piece)]);
     let sentence = format!(
         "The model repeated {repeated} {} times until it was stopped, so more tokens will not help. Bound the list or the string with maxItems or maxLength, or set a penalty for repetition.",
         length / piece

@@ -49,7 +49,8 @@ pub enum Piece {
 /// A string value's content piece by piece, each with its place in the document's text.
 pub fn decoded_pieces(string: Value<'_>) -> impl Iterator<Item = Piece> {
     let range = string.range();
-    let quotes = Quotes::opening(string.source()).unwrap_or(DOUBLE);
+    // A key may have no quotes.
+    let quotes = Quotes::opening(string.source()).unwrap_or(Quotes { open: "", ..DOUBLE });
     let text = &string.document().text()[..range.end];
     let mut content = Literal::new(text, range.start + quotes.open.len(), quotes);
     std::iter::from_fn(move || content.next())
