@@ -14,7 +14,12 @@ export class Splitter {
     this.#menu.onchange = onSplit;
     for (const menu of this.#sides) menu.onchange = onChooseRun;
     const split = h("label", {}, "Split into runs by ", this.#menu);
-    this.element = h("div", { className: "batch-fields", hidden: true }, split, ...this.#sideLabels);
+    this.element = h(
+      "div",
+      { className: "batch-fields batch-split", hidden: true },
+      split,
+      ...this.#sideLabels,
+    );
   }
 
   get by(): string | undefined {
