@@ -125,7 +125,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.click("$.id");
     await tab.click("Record 2 (line 3, q2)");
     await tab.waitFor('[role="status"]', "2 violations");
-    assert.equal(await tab.text("#field-path"), "$.output");
+    assert.match(await tab.text("#field-choice"), /^Checking only \$\.output/);
   });
 
   it("exports every failing record, past the rows that a bar keeps", async (tab) => {
@@ -172,7 +172,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.click("Cases that broke");
     await tab.click("q1");
     await tab.waitFor('[role="status"]', "2 violations");
-    assert.equal(await tab.text("#field-path"), "$.completion");
+    assert.match(await tab.text("#field-choice"), /^Checking only \$\.completion/);
   });
 
   it.once("splits one log into runs", async (tab) => {
