@@ -174,8 +174,8 @@ impl Printer<'_, '_> {
 
     fn constrain(&mut self, schema: &mut Schema, shape: &Shape, constraints: &[Setting], config: &[Setting]) {
         let family = Family::of(shape);
-        let defaults =
-            CONFIG_DEFAULTS.iter().filter(|(key, _)| !key.starts_with("str_") || family == Family::Text);
+        let is_text = family == Family::Text || matches!(shape, Shape::Plain(Plain::Secret));
+        let defaults = CONFIG_DEFAULTS.iter().filter(|(key, _)| !key.starts_with("str_") || is_text);
         let defaults: Vec<Setting> = defaults
             .filter_map(|&(key, name)| {
                 Some(Setting { name, value: find_setting(config, key)?.clone(), is_late: false })
