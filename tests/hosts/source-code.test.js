@@ -51,6 +51,16 @@ test("the code's library decides and comes first, unless --gate ajv is given", (
   assert.equal(run("check models.py:Invoice quoted.json --gate ajv").status, 1);
 });
 
+test("what only the code shows is not blamed on a union", () => {
+  const files = {
+    "word.ts": "z.object({ word: z.string().regex(/^[a-z]+$/i) })",
+    "word.json": { word: "Ab" },
+  };
+  const { status, stdout } = run("check word.ts word.json", files);
+  assert.equal(status, 0);
+  assert.match(stdout, /let through: Zod accepts it, by something in the code/);
+});
+
 test("schema prints the JSON Schema alone on standard output", () => {
   const { status, stdout, stderr } = run("schema models.py:Invoice");
   assert.deepEqual([status, stderr], [0, ""]);

@@ -64,8 +64,9 @@ pub fn why_none(gate: GateName, doubt: &Doubt) -> String {
     }
 }
 
-/// Why the library would let this violation through, if it would.
-pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<String> {
+/// Why the library would let this violation through, if it would. `is_from_code` says that the estimate read the
+/// library's source code, and not only its JSON Schema.
+pub fn let_through(estimate: &Estimate, violation: &RawViolation, is_from_code: bool) -> Option<String> {
     let library = library(estimate.gate);
     let index = violation.value.index();
     let from = estimate.tolerated.partition_point(|tolerated| tolerated.value.index() < index);
@@ -91,14 +92,14 @@ pub fn let_through(estimate: &Estimate, violation: &RawViolation) -> Option<Stri
     });
     let habit = match (habit, &estimate.ruling) {
         (Some(habit), _) => habit,
-        (None, Ruling::Accepted) => general_habit(estimate.gate, violation).into(),
+        (None, Ruling::Accepted) => general_habit(estimate.gate, violation, is_from_code).into(),
         (None, _) => return None,
     };
     Some(format!("{library} {habit}."))
 }
 
 /// The likely reason, where the library accepts the answer and converted or dropped nothing at this value.
-fn general_habit(gate: GateName, violation: &RawViolation) -> &'static str {
+fn general_habit(gate: GateName, violation: &RawViolation, is_from_code: bool) -> &'static str {
     match (gate, violation.keyword) {
         (_, Some(Keyword::Format)) => "checks this format more loosely",
         (_, Some(Keyword::MultipleOf)) => "divides in floating point, and sees no remainder",
@@ -110,6 +111,8 @@ fn general_habit(gate: GateName, violation: &RawViolation) -> &'static str {
         (_, Some(Keyword::OneOf)) => {
             "picks one option by the discriminating property, and ignores the others"
         }
+        // Such as a regex's flags, or a field's second name.
+        _ if is_from_code => "accepts it, by something in the code that its JSON Schema does not show",
         _ => "takes the value as another option of the union",
     }
 }

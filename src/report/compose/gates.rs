@@ -46,8 +46,9 @@ pub fn add<'a>(
     report.likely_gate = assessment.likely_gate;
     for estimate in &assessment.estimates {
         report.gates.insert(estimate.gate, estimates::gate(estimate, notes));
+        let is_from_code = prepared.library_of_code() == Some(estimate.gate);
         for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
-            if let Some(reason) = estimates::let_through(estimate, violation) {
+            if let Some(reason) = estimates::let_through(estimate, violation, is_from_code) {
                 worded.let_through.insert(estimate.gate, reason);
             }
         }
