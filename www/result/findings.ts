@@ -60,9 +60,9 @@ export class Findings {
     for (const [other, button] of this.#partButtons) button.ariaPressed = String(other === part);
     const hasOwnVerdict = JSON.stringify(part.verdict) !== JSON.stringify(this.#verdict);
     const notes = part.notes.filter((note) => !isAboutReading(note) && isShown(note));
-    // A missing file stands above the violations if unread code is all that keeps the answer from a result.
+    // A missing file stands above the violations while the answer neither passes nor fails without it.
     const leads = ({ fatal, missingDocument }: SchemaIssue) =>
-      fatal || (part.cause === "unread" && missingDocument !== undefined);
+      fatal || (part.outcome === "unchecked" && missingDocument !== undefined);
     const issues = (areLeading: boolean) => {
       const chosen = part.schemaIssues.filter((issue) => leads(issue) === areLeading);
       return new PagedList("rows", chosen, (issue) => issueRow(issue, actions)).element;

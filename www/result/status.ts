@@ -31,7 +31,7 @@ function libraryRows(report: Report, actions?: RowActions): HTMLElement[] {
   const headline = `${GATE_LABELS[report.gate]} ${OUTCOMES[gate.outcome]}`;
   let detail: string | undefined;
   if (gate.outcome === "refused") detail = gate.printed;
-  if (gate.outcome === "none") detail = gate.message;
+  if (gate.outcome === "none") detail = gate.message.replaceAll("`", "");
   const element = row("library", { tone: toneOf(gate, report), headline, detail });
   const { span, decodedSpan } = gate.outcome === "refused" ? gate : {};
   if (span && actions) {
