@@ -24,6 +24,8 @@ const TOUR = {
   paste: [click("Show the paste"), click("Call 1"), (tab) => tab.press("F8"), (tab) => tab.press("Mod", "f")],
   union: [example("A union"), click("Other branches", ".branch-label")],
   disagreement: [example("Valid, but Ajv refuses it")],
+  code: [example("A Pydantic class")],
+  "JSON Schema": [click("JSON Schema", "#plain-schema .token-key")],
   values: [example("Forty answers, for a batch")],
   batch: [click("Check as batch"), click("$.status", ".lines")],
   "bad schema": [click("Close batch"), (tab) => tab.check({ $ref: "a.json", minimun: 1 }, "1")],

@@ -148,7 +148,7 @@ inBrowsers(["chromium"], (it) => {
         range.selectNodeContents(name);
         return range.getClientRects().length;
       });
-    assert.deepEqual(await tab.page.$$eval('[role="tab"]', lineCounts), [1, 1, 1, 1]);
+    assert.deepEqual(await tab.page.$$eval('[role="tab"]:not([hidden])', lineCounts), [1, 1, 1, 1]);
   });
 
   it("shows only the controls that apply", async (tab) => {
