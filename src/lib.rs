@@ -23,10 +23,7 @@
 
 // In the order of the way through: texts are read, an answer is validated and assessed, and that is put into words.
 // The blank lines keep rustfmt from sorting them.
-pub mod limits;
 mod text;
-
-mod schema;
 
 mod phrases;
 
@@ -35,7 +32,6 @@ mod read;
 mod gates;
 mod options;
 pub mod providers;
-mod validate;
 
 mod assess;
 mod report;
@@ -51,6 +47,8 @@ pub use jobs::explain::{ExplainedNode, Explanation};
 pub use jobs::repair::{Edit, Repair, RestoreOffer};
 pub use jobs::schema_of::{PlainSchema, UnreadPlace};
 pub use jobs::{batch, tool};
+pub use misfit_engine::limits;
+use misfit_engine::{schema, validate};
 pub use options::{Decider, Options};
 pub use read::Text;
 pub use report::advice::retry_prompt;

@@ -4,7 +4,6 @@
 //! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.
 //! If the user pasted the code itself, its library reads the schema that `read::source` made for it, and guesses nothing.
 
-pub mod ajv;
 mod estimate;
 mod form;
 pub mod mcp;
@@ -16,6 +15,8 @@ mod url;
 mod zod;
 
 use std::sync::OnceLock;
+
+pub use misfit_engine::ajv;
 
 use serde::{Deserialize, Serialize};
 

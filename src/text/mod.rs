@@ -1,9 +1,7 @@
-//! Reads, edits and writes JSON and YAML, and keeps track of where each value stands in the pasted text.
+//! Edits JSON and lays it out, keeping what the user wrote. The engine reads and writes it.
 
 pub mod edit;
-pub mod excerpt;
 pub mod indent;
-pub mod json;
 pub mod tree;
-pub mod writer;
-pub mod yaml;
+
+pub use misfit_engine::text::{excerpt, json, writer, yaml};

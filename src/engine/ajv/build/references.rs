@@ -1,12 +1,12 @@
 //! `$ref`, `$dynamicRef`, and the units that they call.
 
 use super::{Built, OpenSection, ProgramBuilder, Scope, is_async};
-use crate::gates::ajv::evaluated::{CellUpdate, Coverage, Coverages, allocate};
-use crate::gates::ajv::javascript::is_inherited;
-use crate::gates::ajv::keywords::holds_references;
-use crate::gates::ajv::program::{Check, Subsection, Unit, UnitId};
-use crate::gates::ajv::resolve::{RefTarget, Resolution};
-use crate::gates::ajv::{NoVerdict, SchemaFault, address};
+use crate::ajv::evaluated::{CellUpdate, Coverage, Coverages, allocate};
+use crate::ajv::javascript::is_inherited;
+use crate::ajv::keywords::holds_references;
+use crate::ajv::program::{Check, Subsection, Unit, UnitId};
+use crate::ajv::resolve::{RefTarget, Resolution};
+use crate::ajv::{NoVerdict, SchemaFault, address};
 use crate::schema::Keyword;
 use crate::text::json::Value;
 

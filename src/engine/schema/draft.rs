@@ -10,7 +10,7 @@ use crate::text::json::Value;
 
 /// A version of the JSON Schema specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Draft {
     /// Draft 4.
@@ -44,7 +44,7 @@ impl Draft {
         }
     }
 
-    pub(crate) fn keywords(self) -> KeywordSet {
+    pub fn keywords(self) -> KeywordSet {
         use Draft::*;
         static SETS: [KeywordSet; 5] = [
             KeywordSet::of_draft(V4),

@@ -22,7 +22,7 @@ mod build;
 mod evaluated;
 mod formats;
 mod identifiers;
-pub(super) mod javascript;
+pub mod javascript;
 mod keywords;
 mod oddity;
 mod outcome;

@@ -1,11 +1,11 @@
 //! Builds the keywords for objects, in Ajv's order.
 
 use super::{Built, OpenSection};
-use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::evaluated::{Coverage, Extent, PROPERTIES};
-use crate::gates::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
-use crate::gates::ajv::keywords::is_trivial;
-use crate::gates::ajv::program::{Check, NamedProperty, PropertyTable};
+use crate::ajv::NoVerdict;
+use crate::ajv::evaluated::{Coverage, Extent, PROPERTIES};
+use crate::ajv::javascript::{PROTO, entries, in_key_order, is_inherited};
+use crate::ajv::keywords::is_trivial;
+use crate::ajv::program::{Check, NamedProperty, PropertyTable};
 use crate::schema::{Keyword, KeywordSet, NameTable};
 use crate::text::json::{Kind, Value};
 

@@ -1,10 +1,10 @@
 //! `not`, `anyOf`, `oneOf`, `allOf` and `if`.
 
 use super::{Built, OpenSection};
-use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::evaluated::Coverage;
-use crate::gates::ajv::keywords::is_trivial;
-use crate::gates::ajv::program::{Check, Conditional, Subsection};
+use crate::ajv::NoVerdict;
+use crate::ajv::evaluated::Coverage;
+use crate::ajv::keywords::is_trivial;
+use crate::ajv::program::{Check, Conditional, Subsection};
 use crate::schema::Keyword;
 use crate::text::json::Value;
 

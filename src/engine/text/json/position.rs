@@ -6,7 +6,7 @@ use super::{Range, wtf8};
 
 /// A place in a text. What stands there is `text.slice(start, end)` in JavaScript, and `&text[span.bytes()]` in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Span {
     /// In UTF-16 units from the start of the text.
     pub start: usize,
@@ -24,7 +24,7 @@ pub struct Span {
 
 impl Span {
     /// For what has no place of its own.
-    pub(crate) const START: Span = Span { start: 0, end: 0, line: 1, column: 1, first_byte: 0, end_byte: 0 };
+    pub const START: Span = Span { start: 0, end: 0, line: 1, column: 1, first_byte: 0, end_byte: 0 };
 
     /// The same place in bytes. In a text that was given as bytes, they count from after any byte-order mark.
     ///

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::{ErrorMode, Interpreter, Passed};
-use crate::gates::ajv::evaluated::{CellId, Coverage};
-use crate::gates::ajv::javascript::{in_key_order, is_inherited};
-use crate::gates::ajv::program::{FlagId, PropertyTable, Rest, SectionId};
-use crate::gates::ajv::sentence::Reason;
-use crate::gates::ajv::{NoVerdict, Oddity};
+use crate::ajv::evaluated::{CellId, Coverage};
+use crate::ajv::javascript::{in_key_order, is_inherited};
+use crate::ajv::program::{FlagId, PropertyTable, Rest, SectionId};
+use crate::ajv::sentence::Reason;
+use crate::ajv::{NoVerdict, Oddity};
 use crate::schema::{Keyword, Pattern};
 use crate::text::json::{Member, Value};
 

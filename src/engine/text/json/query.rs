@@ -43,28 +43,28 @@ impl std::error::Error for BadPath {}
 
 impl JsonPath {
     /// The steps after the last `[*]`, or all of them if there is none.
-    pub(crate) fn selectors(&self) -> &[Selector] {
+    pub fn selectors(&self) -> &[Selector] {
         &self.selectors
     }
 
     /// The steps up to and with the last `[*]`, each of which is `None`.
-    pub(crate) fn way_to_items(&self) -> &[Option<Selector>] {
+    pub fn way_to_items(&self) -> &[Option<Selector>] {
         &self.way_to_items
     }
 
     /// `$.results[*]` of `$.results[*].output`, and `$` of a path with no `[*]`.
-    pub(crate) fn items(&self) -> JsonPath {
+    pub fn items(&self) -> JsonPath {
         JsonPath { way_to_items: self.way_to_items.clone(), selectors: Vec::new() }
     }
 
     /// `$.output` of `$.results[*].output`. Nothing where the path ends at the items.
-    pub(crate) fn in_item(&self) -> Option<JsonPath> {
+    pub fn in_item(&self) -> Option<JsonPath> {
         let path = JsonPath { way_to_items: Vec::new(), selectors: self.selectors.clone() };
         (self.way_to_items.is_empty() || !self.selectors.is_empty()).then_some(path)
     }
 
     /// The values that [`JsonPath::items`] names. `None` stands for a list that is not there.
-    pub(crate) fn items_in<'v>(&self, root: Value<'v>) -> Vec<Option<Value<'v>>> {
+    pub fn items_in<'v>(&self, root: Value<'v>) -> Vec<Option<Value<'v>>> {
         let mut values = vec![Some(root)];
         for step in &self.way_to_items {
             for value in std::mem::take(&mut values) {
@@ -79,7 +79,7 @@ impl JsonPath {
     }
 
     /// Follows the steps after the last `[*]`.
-    pub(crate) fn select<'v>(&self, item: Value<'v>) -> Option<Value<'v>> {
+    pub fn select<'v>(&self, item: Value<'v>) -> Option<Value<'v>> {
         self.selectors.iter().try_fold(item, |value, selector| selector.select(value))
     }
 }

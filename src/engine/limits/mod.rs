@@ -2,7 +2,7 @@
 //!
 //! A bound on one algorithm's own effort, or on how much one sentence quotes, stands beside that code.
 
-pub(crate) mod stack;
+pub mod stack;
 
 use std::fmt;
 
@@ -94,7 +94,7 @@ pub mod tool {
 
 /// A limit that the input went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Limit {
+pub enum Limit {
     Bytes(usize),
     Nesting(usize),
     PatternSize,

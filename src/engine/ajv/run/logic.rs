@@ -1,8 +1,8 @@
 //! `not`, the unions and `if`.
 
 use super::{ErrorMode, Interpreter, Passed};
-use crate::gates::ajv::program::{Conditional, SectionId, Subsection};
-use crate::gates::ajv::sentence::Reason;
+use crate::ajv::program::{Conditional, SectionId, Subsection};
+use crate::ajv::sentence::Reason;
 use crate::schema::Keyword;
 use crate::text::json::Value;
 

@@ -1,9 +1,9 @@
 //! Where Ajv's class for draft 7, with ajv-formats, builds something other than the class for 2020-12.
 
 use super::{Built, OpenSection};
-use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::formats::FormatTest;
-use crate::gates::ajv::program::Assertion;
+use crate::ajv::NoVerdict;
+use crate::ajv::formats::FormatTest;
+use crate::ajv::program::Assertion;
 use crate::schema::{Draft, Keyword, Keywords};
 use crate::text::json::{Kind, Value};
 

@@ -1,9 +1,9 @@
 //! Calls to units, and the cells that each call has.
 
 use super::{ErrorMode, Exit, Frame, Interpreter, Passed, STEPS_PER_NAME_SET};
-use crate::gates::ajv::evaluated::{CellId, CellUpdate, Coverage};
-use crate::gates::ajv::program::{Subsection, Unit, UnitId};
-use crate::gates::ajv::{NoVerdict, Oddity};
+use crate::ajv::evaluated::{CellId, CellUpdate, Coverage};
+use crate::ajv::program::{Subsection, Unit, UnitId};
+use crate::ajv::{NoVerdict, Oddity};
 use crate::text::json::Value;
 
 /// Node's stack holds about 120,000 words, and a frame has a few for each section in its unit.

@@ -1,10 +1,10 @@
 //! The checks that have no subschemas.
 
 use super::{COMPARED_BYTES_PER_STEP, ErrorMode, Interpreter, MATCH_WORK_PER_STEP, Passed, STEPS_PER_MATCH};
-use crate::gates::ajv::NoVerdict;
-use crate::gates::ajv::javascript::{self, DeepEqual, double};
-use crate::gates::ajv::program::Assertion;
-use crate::gates::ajv::sentence::Reason;
+use crate::ajv::NoVerdict;
+use crate::ajv::javascript::{self, DeepEqual, double};
+use crate::ajv::program::Assertion;
+use crate::ajv::sentence::Reason;
 use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
 use crate::text::json::{Equality, Value, wtf8};
 

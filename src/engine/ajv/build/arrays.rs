@@ -1,10 +1,10 @@
 //! Builds the keywords for arrays, in Ajv's order.
 
 use super::{Built, OpenSection};
-use crate::gates::ajv::evaluated::{Coverage, Extent, ITEMS};
-use crate::gates::ajv::javascript::double;
-use crate::gates::ajv::keywords;
-use crate::gates::ajv::program::{Assertion, Check};
+use crate::ajv::evaluated::{Coverage, Extent, ITEMS};
+use crate::ajv::javascript::double;
+use crate::ajv::keywords;
+use crate::ajv::program::{Assertion, Check};
 use crate::schema::{Keyword, Types};
 use crate::text::json::{Kind, Value};
 

@@ -1,11 +1,11 @@
 //! Runs the keywords for arrays, in Ajv's order.
 
 use super::{ErrorMode, HASHED_BYTES_PER_STEP, Interpreter, Passed};
-use crate::gates::ajv::Oddity;
-use crate::gates::ajv::evaluated::Coverage;
-use crate::gates::ajv::javascript::{DeepEqual, is_integer};
-use crate::gates::ajv::program::{FlagId, Rest, SectionId};
-use crate::gates::ajv::sentence::Reason;
+use crate::ajv::Oddity;
+use crate::ajv::evaluated::Coverage;
+use crate::ajv::javascript::{DeepEqual, is_integer};
+use crate::ajv::program::{FlagId, Rest, SectionId};
+use crate::ajv::sentence::Reason;
 use crate::schema::{Keyword, Types};
 use crate::text::json::{Value, twins};
 
