@@ -3,6 +3,8 @@
 //! It is a crate of its own so that WebAssembly can have it compiled for speed, and the rest of Misfit for size.
 //! Use the crate `misfit`. Nothing here is a stable interface.
 
+#![allow(clippy::len_without_is_empty, reason = "these are Misfit's own types, and nothing asks them that")]
+
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
 pub mod limits;
 

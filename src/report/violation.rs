@@ -25,6 +25,12 @@ pub struct Violation {
     /// One sentence: what was wanted, and what was found.
     pub message: String,
     /// The value, in the pasted answer.
+    ///
+    /// ```
+    /// let answer = r#"{"café": "crème"}"#;
+    /// let report = misfit::check(r#"{"additionalProperties": false}"#, answer, &Default::default());
+    /// assert_eq!(&answer[report.violations[0].span.bytes()], r#""crème""#);
+    /// ```
     pub span: Span,
     /// The keyword and its value, in the pasted schema.
     #[serde(skip_serializing_if = "Option::is_none")]

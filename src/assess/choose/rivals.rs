@@ -116,6 +116,8 @@ struct Setting<'v> {
     holder: Value<'v>,
     /// Absent if the holder is not even of the kind that the schema wants.
     holder_share: Option<Share>,
+    /// The schema names none of the holder's keys but such as `id` and `name`, which any record has.
+    holder_shares_only_bookkeeping: bool,
 }
 
 struct Search<'s, 'a> {
@@ -130,7 +132,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Takes the value for the answer, and looks for its rivals.
     fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
         let share = self.share(value);
-        let setting = Setting { naming, holder: value, holder_share: share };
+        let holder_shares_only_bookkeeping = !has_telling_key(value, self.outline);
+        let setting = Setting { naming, holder: value, holder_share: share, holder_shares_only_bookkeeping };
         // Where the schema names no key, only the kind of a value can tell it from a wrapper.
         let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
         if value.is(Kind::String) {
@@ -217,9 +220,9 @@ impl<'s, 'a> Search<'s, 'a> {
         if !self.outline.names_some() {
             return setting.holder_share.is_none();
         }
-        // A model that adds keys of its own lowers its share, so under a name like `output` one key will do.
-        share > setting.holder_share.unwrap_or(0)
-            || setting.naming == Naming::Answer && has_telling_key(value, self.outline)
+        // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
+        let is_in_record = setting.naming == Naming::Answer || setting.holder_shares_only_bookkeeping;
+        share > setting.holder_share.unwrap_or(0) || is_in_record && has_telling_key(value, self.outline)
     }
 
     fn is_response(&mut self, value: Value) -> bool {

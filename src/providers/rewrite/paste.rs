@@ -8,10 +8,11 @@ use super::assemble::{Assembled, NewValue, assemble};
 use super::one::{Rewritten, rewrite_one};
 use super::verify::verify;
 use super::{Obstacle, RawChange, RewriteRequest, names};
+
 use crate::options::Options;
 use crate::providers::check::{self, tool_label};
 use crate::providers::sent::Sent;
-use crate::providers::{Change, NoRewrite, Rewrite};
+use crate::providers::{Change, Effect, NoRewrite, Rewrite};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
@@ -69,6 +70,10 @@ pub fn rewrite_each<'a>(
     }
     let Assembled { text, loss } = assemble(pasted, replacements);
     let mut after = check_result(&text, !changes.is_empty(), given.options, &aim)?;
+    // Some faults, such as two tools of one name, have no remedy.
+    if let Some(left) = after.findings.iter().find(|finding| finding.effect == Effect::Refused) {
+        return Err(NoRewrite { reason: format!("A rewrite would still be refused. {}", left.message) });
+    }
     if let Some(loss) = loss {
         after.add_caveat(loss);
     }

@@ -9,7 +9,7 @@ use crate::text::json::{Kind, Member, Value};
 #[rustfmt::skip]
 const ANSWER_WORDS: &[&str] = &[
     "output", "outputs", "response", "completion", "answer", "result", "prediction", "predicted", "generation",
-    "generated", "actual", "reply", "raw", "text", "content", "arguments",
+    "generated", "actual", "reply", "raw", "text", "content", "arguments", "parsed", "extracted",
 ];
 /// A name with one of these in it is not: a prompt may hold an example, and an evaluation its reference.
 #[rustfmt::skip]

@@ -29,12 +29,6 @@ impl Span {
     /// The same place in bytes. In a text that was given as bytes, they count from after any byte-order mark.
     ///
     /// The JSON form of a span has no bytes, so the range of a span that was deserialised is empty.
-    ///
-    /// ```
-    /// let answer = r#"{"café": "crème"}"#;
-    /// let report = misfit::check(r#"{"additionalProperties": false}"#, answer, &Default::default());
-    /// assert_eq!(&answer[report.violations[0].span.bytes()], r#""crème""#);
-    /// ```
     pub fn bytes(self) -> std::ops::Range<usize> {
         self.first_byte..self.end_byte
     }

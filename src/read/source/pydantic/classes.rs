@@ -268,7 +268,8 @@ impl Reader<'_> {
             MemberForm::Annotated { value: Some(value), .. } | MemberForm::Assigned(value)
                 if model.kind == ClassKind::Enum =>
             {
-                if !name.starts_with("__") && !(name.starts_with('_') && name.ends_with('_')) {
+                let is_reserved = name.starts_with("__") || name.starts_with('_') && name.ends_with('_');
+                if !is_reserved {
                     self.add_enum_member(model, member, value, namespace);
                 }
             }
