@@ -1,11 +1,10 @@
 // The CSV of a batch's failing records. It is written beside its target, which it replaces only at the end.
-import { randomUUID } from "node:crypto";
 import { fstatSync, type Stats } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { failuresCsv } from "../../worker/library/index.ts";
 import type { FailuresPiece } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";
+import { failuresCsv } from "./core.ts";
 
 export interface FailuresFile {
   add(piece: FailuresPiece): Promise<void>;
@@ -56,7 +55,7 @@ function statsOf(file: string): Promise<Stats | undefined> {
 }
 
 function draftBeside(target: string): string {
-  return path.join(path.dirname(target), `.misfit-${randomUUID()}.part`);
+  return path.join(path.dirname(target), `.misfit-${crypto.randomUUID()}.part`);
 }
 
 async function isExport(file: string): Promise<boolean> {

@@ -48,8 +48,8 @@ export async function bundle(entry, options) {
     bundle: true,
     format: "esm",
     target: "es2022",
-    plugins: [embed],
     ...options,
+    plugins: [embed, ...(options?.plugins ?? [])],
     write: false,
   });
   return outputFiles.map((file) => file.text).join("");

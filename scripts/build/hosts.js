@@ -1,15 +1,18 @@
-// Bundles the command, the MCP server and the DSH plugin around the one dist/misfit.js.
+// Bundles the command, the MCP server and the DSH plugin. The last two import dist/misfit.js, while the command,
+// which must start quickly, reads the same WebAssembly from a file of its own.
 import fs from "node:fs";
 import path from "node:path";
 import { root } from "../run.js";
 import { bundle, writeDist } from "./bundle.js";
 import { declarations } from "./declarations.js";
 import { licencesOf } from "./licences.js";
+import { WASM } from "./wasm.js";
 
 /** Sources that are a file of their own in dist/, and so are imported rather than bundled again. */
 const OUTPUTS = {
   "worker/library/index.ts": "misfit.js",
   "hosts/cli/main.ts": "cli.js",
+  "hosts/cli/commands/open.ts": "open.js",
   "hosts/mcp/server.ts": "mcp.js",
   "hosts/dsh/index.ts": "dsh/index.js",
   "hosts/dsh/client/index.ts": "dsh/client.js",
@@ -38,6 +41,8 @@ export async function build() {
 
   await write("hosts/cli/main.ts", FOR_NODE);
   fs.chmodSync(path.join(root, "dist/cli.js"), 0o755);
+  writeDist("misfit.wasm", fs.readFileSync(WASM));
+  await write("hosts/cli/commands/open.ts", FOR_NODE);
   // Under this condition the SDK leaves out Ajv, which it would load and never use.
   await write("hosts/mcp/server.ts", { ...FOR_NODE, conditions: ["workerd"], minify: true });
   await write("hosts/dsh/index.ts", { ...FOR_NODE, external: ["@deepseek-ai/schemastery"] });

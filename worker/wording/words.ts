@@ -1,10 +1,12 @@
 // Wording that the page and the command share.
-const NUMBER = new Intl.NumberFormat("en");
-/** Made on first use, since it takes milliseconds and most runs need none. */
+
+// Made on first use, since each takes milliseconds and most runs need neither.
+let numberFormat: Intl.NumberFormat | undefined;
 let listFormat: Intl.ListFormat | undefined;
 
 export function numeral(count: number): string {
-  return NUMBER.format(count);
+  numberFormat ??= new Intl.NumberFormat("en");
+  return numberFormat.format(count);
 }
 
 export function counted(count: number, noun: string): string {

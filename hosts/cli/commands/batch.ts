@@ -1,6 +1,6 @@
-import { exitCode, printBatch } from "../../../worker/library/index.ts";
 import type { BatchSummary, Log } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
+import { exitCode, printBatch } from "../core.ts";
 import { EXIT } from "../exit-code.ts";
 import { type FailuresFile, openFailuresFile } from "../failures-file.ts";
 import { nameOf, readPieces } from "../source.ts";

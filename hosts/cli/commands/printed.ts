@@ -1,7 +1,7 @@
 // The commands whose words and exit codes come from the core (src/api/command.rs). Here files are read, and text written.
 import { rewriteRequest } from "../../../worker/library/calls.ts";
-import { exitCode, print } from "../../../worker/library/index.ts";
 import type { Command, Outcome, Printed, RewriteRequest, Task } from "../../../worker/library/types.ts";
+import { exitCode, print } from "../core.ts";
 import { EXIT } from "../exit-code.ts";
 import { readSchema, readSource, type Source } from "../source.ts";
 import { complain, stderr, stdout } from "../terminal.ts";

@@ -8,7 +8,7 @@ import type { Checker, Report, Span } from "../types.ts";
 import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
-const DEFAULT_TIMEOUT_MS = 10_000;
+export const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */
 const LOCATE_TIMEOUT_MS = 500;
 
