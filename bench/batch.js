@@ -4,14 +4,13 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { root } from "../scripts/run.js";
-import { INVOICES_SCHEMA, invoices } from "./data.js";
+import { INVOICE_SCHEMA, invoices } from "./data.js";
 import { misfit } from "./module.js";
 
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
 
 const megabytes = Number(process.argv[2] ?? 1000);
-const schema = JSON.stringify(JSON.parse(INVOICES_SCHEMA).items);
 /** @type {string[]} About a megabyte of answers, of which every tenth has a fault. */
 const lines = JSON.parse(invoices(1e6)).map((/** @type {object} */ invoice, /** @type {number} */ index) =>
   JSON.stringify(index % 10 ? invoice : { ...invoice, currency: "euro" }),
@@ -28,10 +27,10 @@ function secondsOf(work) {
 function measure(copies) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "misfit-bench-"));
   const [schemaFile, file] = [path.join(folder, "schema.json"), path.join(folder, "answers.jsonl")];
-  fs.writeFileSync(schemaFile, schema);
+  fs.writeFileSync(schemaFile, INVOICE_SCHEMA);
   for (let copy = 0; copy < copies; copy++) fs.appendFileSync(file, `${lines.join("\n")}\n`);
 
-  const compiled = misfit.compile(schema);
+  const compiled = misfit.compile(INVOICE_SCHEMA);
   let valid = 0;
   const loop = secondsOf(() => {
     for (let copy = 0; copy < copies; copy++) {

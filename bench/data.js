@@ -129,3 +129,25 @@ export function invoices(bytes) {
   }
   return `[${rows.join(",")}]`;
 }
+
+export const INVOICE_SCHEMA = JSON.stringify(JSON.parse(INVOICES_SCHEMA).items);
+
+/**
+ * JSON Lines of about 300 bytes, each with an invoice under `output`. Every tenth has a fault.
+ * @param {number} count
+ */
+export function invoiceLog(count) {
+  const some = JSON.parse(invoices(1e6));
+  const lines = Array.from({ length: count }, (_, index) => {
+    const invoice = some[index % some.length];
+    const output = index % 10 ? invoice : { ...invoice, currency: "euro" };
+    return JSON.stringify({
+      request: `req-${index}`,
+      model: "small-2",
+      startedAt: "2025-03-01T09:30:00Z",
+      latencyMs: 200 + (index % 900),
+      output,
+    });
+  });
+  return `${lines.join("\n")}\n`;
+}

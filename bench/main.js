@@ -1,8 +1,11 @@
-// npm run bench -- [--corpus FILE] [memory] [fresh] [cold] [warm] [hot] [steady] [large] [growth] [bounds]
+// npm run bench -- [--corpus FILE] [NAME...] runs the named measurements, or all of them: memory, fresh, cold,
+// warm, hot, steady, manifests, large, start, batch, printing, growth and bounds.
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { bounds } from "./bounds.js";
+import { batch, printing, start } from "./command.js";
 import { generateCorpus, readCorpus } from "./data.js";
+import { manifests } from "./manifests.js";
 import { growth, memory } from "./scale.js";
 import { cold, fresh, hot, large, steady, verified, warm } from "./speed.js";
 
@@ -19,6 +22,10 @@ if (races.length > 0) {
   const cases = verified(values.corpus ? readCorpus(values.corpus) : generateCorpus(500));
   for (const [, run] of races) run(cases);
 }
+if (isWanted("manifests")) manifests();
 if (isWanted("large")) large();
+if (isWanted("start")) start();
+if (isWanted("batch")) batch();
+if (isWanted("printing")) printing();
 if (isWanted("growth")) growth();
 if (isWanted("bounds")) bounds();
