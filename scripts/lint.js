@@ -1,4 +1,5 @@
 // Formatters, linters and the type checker. `tsc` reads the wasm's declarations, so build first.
+import { PYDANTIC, pythonWith } from "./python.js";
 import { run } from "./run.js";
 import { setUp } from "./setup.js";
 
@@ -13,3 +14,8 @@ clippy("--workspace", "--target", "wasm32-unknown-unknown");
 run(process.execPath, "scripts/types.js", "--check");
 run("npm", "exec", "--", "biome", "ci", "--error-on-warnings");
 run("npm", "exec", "--", "tsc");
+
+const python = pythonWith("lint", ["ruff==0.17.8", "mypy==2.5.0", ...PYDANTIC]);
+run(python, "-m", "ruff", "format", "--check", "--quiet");
+run(python, "-m", "ruff", "check", "--quiet");
+run(python, "-m", "mypy", "--strict", "--cache-dir=target/mypy", "bench");

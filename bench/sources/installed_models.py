@@ -22,7 +22,11 @@ def names_in(node: ast.AST) -> Iterator[str]:
         yield node.id
     elif isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 80:
         yield from node.value.replace("[", " ").replace("]", " ").replace(",", " ").split()
-    children = node.decorator_list if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else ast.iter_child_nodes(node)
+    children = (
+        node.decorator_list
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        else ast.iter_child_nodes(node)
+    )
     for child in children:
         if not isinstance(child, ast.Expr):
             yield from names_in(child)
@@ -35,14 +39,18 @@ def needing_other_files(tree: ast.Module) -> set[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
-                module = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
+                module = (
+                    "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
+                )
                 if module.split(".")[0] not in LIBRARIES:
                     foreign.add(alias.asname or alias.name.split(".")[0])
     for node in tree.body:
         if isinstance(node, ast.ClassDef):
             needs[node.name] = set(names_in(node))
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            needs[ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)] = set(names_in(node))
+            needs[ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)] = set(
+                names_in(node)
+            )
     while more := {name for name, needed in needs.items() if needed & foreign} - foreign:
         foreign |= more
     return foreign
@@ -60,7 +68,9 @@ def definitions_in(file: Path, module_name: str) -> Iterator[dict[str, Any]]:
     foreign = needing_other_files(tree)
     for name in names:
         found: Any = getattr(module, name, None)
-        if not isinstance(found, type) or not (issubclass(found, BaseModel) or dataclasses.is_dataclass(found) or is_typeddict(found)):
+        if not isinstance(found, type) or not (
+            issubclass(found, BaseModel) or dataclasses.is_dataclass(found) or is_typeddict(found)
+        ):
             continue
         try:
             schema = json.dumps(TypeAdapter(found).json_schema(), allow_nan=False)

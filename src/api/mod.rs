@@ -174,6 +174,11 @@ impl Schema {
         self.rewrite(&RewriteRequest::new(&[target], usage))
     }
 
+    /// A whole request, with each of its schemas rewritten for the mode that it is sent in.
+    pub fn rewrite_as_sent(&self) -> Result<Rewrite, NoRewrite> {
+        self.rewrite(&RewriteRequest::default())
+    }
+
     /// As [`rewrite_for`](Self::rewrite_for), for several targets at once, or for the modes that a request names.
     pub fn rewrite(&self, request: &RewriteRequest) -> Result<Rewrite, NoRewrite> {
         self.with_prepared(|prepared| {

@@ -1089,7 +1089,15 @@ export type Violation = {
   keyword: string;
   /** One sentence: what was wanted, and what was found. */
   message: string;
-  /** The value, in the pasted answer. */
+  /**
+   * The value, in the pasted answer.
+   *
+   * ```
+   * let answer = r#"{"café": "crème"}"#;
+   * let report = misfit::check(r#"{"additionalProperties": false}"#, answer, &Default::default());
+   * assert_eq!(&answer[report.violations[0].span.bytes()], r#""crème""#);
+   * ```
+   */
   span: Span;
   /** The keyword and its value, in the pasted schema. */
   schemaSpan?: Span;
