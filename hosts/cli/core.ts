@@ -25,8 +25,8 @@ export type CommandChecker = Pick<Checker, "check" | "print" | "batch" | "stop">
  * Most commands make one short call, which is over before a worker could start. So the first call is tried on
  * this thread. Later ones go to the worker, which keeps the schema compiled between them.
  */
-export function createChecker(timeoutMs = DEFAULT_TIMEOUT_MS): CommandChecker {
-  const checker = checkerFor(module, timeoutMs);
+export function createChecker(timeoutMs = DEFAULT_TIMEOUT_MS, batchWorkers = 1): CommandChecker {
+  const checker = checkerFor(module, timeoutMs, batchWorkers);
   let calls = 0;
   const tryFirst = <Result>(request: Request<Result>) =>
     calls++ === 0 ? tryHere(request, Math.min(TRY_MS, timeoutMs)) : undefined;

@@ -138,6 +138,22 @@ test("batch compares two runs, and calls no win that is within chance", () => {
   assert.deepEqual([comparison.passed.difference, runs.map(({ file }) => file)], [0.25, ["a", "b"]]);
 });
 
+test("a long file, which several workers share, is summed up like the same log from a pipe", () => {
+  const lines = Array.from({ length: 30_000 }, (_, id) =>
+    JSON.stringify({ id, n: id % 7, pad: "x".repeat(200) }),
+  );
+  lines[14_000] = "";
+  lines[18_000] = JSON.stringify({ n: 0, pad: "x".repeat(600_000) });
+  lines[22_000] = `"${"a".repeat(60)}!"`;
+  const files = { s: { ...s, pattern: "^(?=a)(a+)+$" }, log: lines.join("\n") };
+  const summaryOf = (log, options) =>
+    JSON.parse(misfit(`batch s ${log} --json --timeout 1`, files, options).stdout);
+  const summary = summaryOf("log");
+  assert.deepEqual([summary.total, summary.complete], [29_999, true]);
+  assert.deepEqual(summary.groups.find(({ kind }) => kind === "stopped").lines, [22_001]);
+  assert.deepEqual(summary, summaryOf("-", { input: files.log }));
+});
+
 test("Ctrl+C ends a batch with what it has, though its input stays open", async () => {
   const child = spawn(process.execPath, [cli, "batch", "s", "-", "--json"], { cwd: scratch({ s }) });
   // More than a pipe and a block hold, so some lines have been checked when it is all written.

@@ -1,3 +1,5 @@
+import { existsSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import type { BatchSummary, Log } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
 import { exitCode, printBatch } from "../core.ts";
@@ -7,6 +9,15 @@ import { nameOf, readPieces } from "../source.ts";
 import { stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 import { runTask, write } from "./printed.ts";
+
+/** Each takes memory of its own, and the one thread that feeds them cannot keep many more busy. */
+const MOST_WORKERS = 4;
+
+/** Several workers need the log read ahead, which a pipe that falls silent would hold up. */
+export function workersFor(logs: string[]): number {
+  const isFile = (log: string) => log !== "-" && existsSync(log) && statSync(log).isFile();
+  return logs.every(isFile) ? Math.min(MOST_WORKERS, availableParallelism()) : 1;
+}
 
 export async function batch(job: Job): Promise<number> {
   if ((await runTask(job, "review")) !== "passed") return EXIT.trouble;

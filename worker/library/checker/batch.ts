@@ -1,12 +1,13 @@
 // Feeds a log to the worker a block at a time. The core splits and checks the records, and adds them up.
 import { type Request, request, type Subject } from "../calls.ts";
 import { Core } from "../direct/core.ts";
-import type { Order, Tally } from "../generated.ts";
+import type { Cursor, Order, Tally } from "../generated.ts";
 import { TOO_MANY_BYTES } from "../input.ts";
 import { Stopped } from "../thread/stopped.ts";
 import type { CoreModule, Thread } from "../thread/thread.ts";
 import type { BatchOptions, BatchSummary, Pieces } from "../types.ts";
 import { BLOCK_BYTES, type Block, Feed } from "./feed.ts";
+import { Lookahead } from "./lookahead.ts";
 
 /** A block takes milliseconds. One that takes this long is checked again record by record, to find the slow one. */
 const BLOCK_TIMEOUT_MS = 1000;
@@ -21,6 +22,8 @@ interface Batch {
   thread: Thread;
   /** For each record. */
   timeoutMs: number;
+  /** How many workers may share a long log. */
+  workers: number;
   subject: Subject;
   /** Its reason is `"close"` if the worker may not be used again. */
   signal: AbortSignal;
@@ -82,15 +85,29 @@ async function begin(batch: Batch, feed: Feed): Promise<[BatchSummary, Order]> {
 }
 
 async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerator<Tally> {
-  const blockTimeoutMs = first.unchecked ? SPLIT_TIMEOUT_MS : Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs);
+  const requestFor = (cursor: Cursor, block: Block) => tallyRequest(batch, { ...first, cursor }, block);
+  const lookahead = new Lookahead({ ...batch, feed, requestFor, timeoutMs: timeoutOfBlock(batch, first) });
+  try {
+    yield* talliesInOrder(batch, feed, first, lookahead);
+  } finally {
+    lookahead.close();
+  }
+}
+
+async function* talliesInOrder(
+  batch: Batch,
+  feed: Feed,
+  first: Order,
+  lookahead: Lookahead,
+): AsyncGenerator<Tally> {
+  const blockTimeoutMs = timeoutOfBlock(batch, first);
   let { cursor } = first;
   let size = BLOCK_BYTES;
   /** The end of a block that was too slow. */
   let slowUntil = 0;
 
   function check(block: Block, timeoutMs: number, order: Partial<Order>): Promise<Tally> {
-    const whole = { ...first, cursor, isLast: block.isLast, ...order };
-    return ask(batch, request<Tally>({ tally: whole }, batch.subject, block.bytes), block, timeoutMs);
+    return ask(batch, tallyRequest(batch, { ...first, cursor, ...order }, block), block, timeoutMs);
   }
 
   while (true) {
@@ -100,10 +117,13 @@ async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerato
     const onlyFirst = !block.isInterrupted && (cursor.offset < slowUntil || size > BLOCK_BYTES);
     let tally: Tally;
     try {
-      tally = await check(block, onlyFirst ? batch.timeoutMs : blockTimeoutMs, { onlyFirst });
+      const isUsual = !onlyFirst && size === BLOCK_BYTES && !batch.signal.aborted;
+      const early = isUsual ? await lookahead.tallyAt(cursor, block) : undefined;
+      tally = early ?? (await check(block, onlyFirst ? batch.timeoutMs : blockTimeoutMs, { onlyFirst }));
     } catch (error) {
       if (!(error instanceof Stopped) || batch.signal.aborted) throw error;
       if (!onlyFirst) {
+        lookahead.close();
         [slowUntil, size] = [cursor.offset + Math.max(1, block.bytes.length), RECORD_BYTES];
         continue;
       }
@@ -116,6 +136,14 @@ async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerato
     size = tally.cursor.offset > cursor.offset ? usualSize : Math.min(2 * size, TOO_MANY_BYTES);
     cursor = tally.cursor;
   }
+}
+
+function timeoutOfBlock(batch: Batch, order: Order): number {
+  return order.unchecked ? SPLIT_TIMEOUT_MS : Math.min(BLOCK_TIMEOUT_MS, batch.timeoutMs);
+}
+
+function tallyRequest(batch: Batch, order: Order, { bytes, isLast }: Block): Request<Tally> {
+  return { ...request<Tally>({ tally: { ...order, isLast } }, batch.subject, bytes), isUnwatched: true };
 }
 
 /** What had arrived when the wait for more was stopped is still checked. */

@@ -12,7 +12,12 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema. */
 const LOCATE_TIMEOUT_MS = 500;
 
-export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): Checker & { start(): void } {
+/** With several `batchWorkers`, a batch reads ahead. That suits files, but would hold back the progress on a slow stream. */
+export function checkerFor(
+  module: CoreModule,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
+  batchWorkers = 1,
+): Checker & { start(): void } {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
   let batches = new AbortController();
@@ -39,6 +44,7 @@ export function checkerFor(module: CoreModule, timeoutMs = DEFAULT_TIMEOUT_MS): 
         module,
         thread,
         timeoutMs,
+        workers: batchWorkers,
         subject: subject(snapshot(schema), options),
         signal: batches.signal,
       };

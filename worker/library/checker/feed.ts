@@ -26,11 +26,12 @@ export class Feed {
     this.#signal = signal;
   }
 
-  /** The next bytes, which stay in the feed until `moveTo` passes them. */
-  async take(size: number): Promise<Block> {
+  /** The next bytes, which stay in the feed until `moveTo` passes them. `skipped` bytes come before them. */
+  async take(size: number, skipped = 0): Promise<Block> {
+    const end = skipped + size;
     const parts = [this.#held];
     let length = this.#held.length;
-    while (length < size && !this.#hasEnded && !this.#signal.aborted) {
+    while (length < end && !this.#hasEnded && !this.#signal.aborted) {
       const next = await this.#nextUnlessStopped();
       this.#isInterrupted = next === undefined;
       this.#hasEnded = next?.done === true;
@@ -39,8 +40,8 @@ export class Feed {
     }
     if (parts.length > 1) this.#held = joined(parts);
     const isInterrupted = this.#isInterrupted;
-    const bytes = this.#held.slice(0, isInterrupted ? length : size);
-    return { bytes, isLast: this.#hasEnded && length <= size, isInterrupted };
+    const bytes = this.#held.slice(skipped, isInterrupted ? length : end);
+    return { bytes, isLast: this.#hasEnded && length <= end, isInterrupted };
   }
 
   /** Drops what lies before this offset of the log. */
