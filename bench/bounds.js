@@ -23,6 +23,9 @@ const batch = async (schema, lines) =>
 /** @type {Call} */
 const fill = async (schema, answer) =>
   (await misfit.createChecker().fillDefaults(text(schema), text(answer)))?.edits.length;
+/** @type {Call} */
+const repairable = async (schema, lines) =>
+  (await misfit.createChecker().batch(text(schema), [text(lines)])).repairable;
 
 const LONG_KEY = "k".repeat(200_000);
 const formats = () => ({ properties: keyed(5000, () => ({ type: "string", format: "date" })) });
@@ -34,6 +37,12 @@ const branch = (/** @type {string} */ kind) => ({
 });
 const chunk = (/** @type {string} */ content, /** @type {string | null} */ finish_reason = null) =>
   `data: ${text({ object: "chat.completion.chunk", choices: [{ index: 0, delta: { content }, finish_reason }] })}\n\n`;
+const openApi = (/** @type {object} */ schemas) => ({ openapi: "3.0.3", info: {}, components: { schemas } });
+const colours = () => times(8000, (index) => `colour_${index}`);
+const lines = (/** @type {number} */ count, /** @type {(index: number) => unknown} */ make) =>
+  times(count, (index) => text(make(index))).join("\n");
+/** Zeros and ones in no order, so that each place is a new state of a pattern that looks at the last twenty. */
+const noise = () => times(1000, (index) => (index * 7919).toString(2)).join("");
 
 /** @type {Record<string, [expected: unknown, run: () => Promise<unknown>]>} */
 const CASES = {
@@ -138,6 +147,77 @@ const CASES = {
         { anyOf: times(3000, (index) => ({ properties: { [`other${index}`]: { type: "string" } } })) },
         { role: "assistant", content: "Hello", ...keyed(30_000, Number) },
       ),
+  ],
+  "repeats of nothing within each other": [
+    "too-large",
+    () => check({ pattern: "(?:(?:(?:x|){900}){900}){900}" }, '"x"'),
+  ],
+  "2,000 patterns that each count past 9,000": [
+    "valid",
+    () => check({ allOf: times(2000, (index) => ({ pattern: `^\\w{1,${9000 + index}}$` })) }, '"word"'),
+  ],
+  "a pattern with 20,000 states alive at once": [
+    "too-large",
+    () => check({ pattern: "[a-z]{20000}!" }, `"${"z".repeat(40_000)}"`),
+  ],
+  "1,000 patterns that each reach a new state at each character": [
+    "too-large",
+    () =>
+      check({ allOf: times(1000, (index) => ({ not: { pattern: `1[01]{20}x${index}` } })) }, `"${noise()}"`),
+  ],
+  "900 values in one reply of 2 MB, decoded": [
+    900,
+    async () => {
+      const stream = chunk(
+        lines(900, () => ({ note: "n".repeat(2000) })),
+        "stop",
+      );
+      return misfit.check(text({ required: ["note"] }), stream, { decode: true }).parts?.length;
+    },
+  ],
+  "a long key above 5,000 findings of providers": [
+    "refused",
+    async () => misfit.checkProviders(text({ properties: { [LONG_KEY]: formats() } })).targets.openai.outcome,
+  ],
+  "10,000 OpenAPI schemas, and 900 values": [
+    "not-json",
+    () => check(openApi(keyed(10_000, () => ({ properties: { id: {} } }))), '{"id": 1}\n'.repeat(900)),
+  ],
+  "30,000 OpenAPI schemas that refer to one enum of 8,000": [
+    "undecided",
+    () => {
+      const referrers = keyed(30_000, () => ({ $ref: "#/components/schemas/Colour" }));
+      return check(openApi({ Colour: { enum: colours() }, ...referrers }), '"colour_7999"');
+    },
+  ],
+  "an enum of 8,000, and 1,000 values that each miss it ten times": [
+    "not-json",
+    () =>
+      check(
+        { items: { enum: colours() } },
+        lines(1000, () => times(10, (index) => `color_${index}`)),
+      ),
+  ],
+  "the same enum, and a batch of 8,000 in capitals": [
+    8000,
+    () =>
+      repairable(
+        { properties: { c: { enum: colours() } } },
+        lines(8000, (index) => ({ c: `COLOUR_${index}` })),
+      ),
+  ],
+  "3,000 properties, and a batch of 3,000 keys in capitals": [
+    3000,
+    () =>
+      repairable(
+        { properties: keyed(3000, () => ({})), additionalProperties: false },
+        lines(3000, (index) => ({ [`KEY${index}`]: 1 })),
+      ),
+  ],
+  "a repair of encoded JSON that 5,000 rules refuse": [
+    "valid",
+    () =>
+      repair({ allOf: times(5000, () => ({ type: "object" })) }, JSON.stringify(text(keyed(20_000, Number)))),
   ],
 };
 

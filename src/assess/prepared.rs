@@ -10,7 +10,7 @@ use crate::read::Text;
 use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::read::source::Language;
-use crate::report::advice::{self, Notes, SchemaPlaces, gate, schema_notes};
+use crate::report::advice::{self, HintIndex, Notes, SchemaPlaces, gate, schema_notes};
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
 use crate::text::excerpt::Origin;
@@ -70,6 +70,7 @@ struct Derived<'a> {
     elision: OnceLock<Option<Range>>,
     review: OnceLock<SchemaReview>,
     enforcement: OnceLock<Option<Enforcement>>,
+    hint_index: OnceLock<Box<HintIndex<'a>>>,
 }
 
 /// What every report says about a schema, whatever the answer.
@@ -196,6 +197,10 @@ impl<'a> Prepared<'a> {
 
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
         self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
+    }
+
+    pub fn hint_index(&self, choice: usize) -> &HintIndex<'a> {
+        self.choices[choice].hint_index.get_or_init(Box::default)
     }
 
     pub fn lacks_keywords(&self, choice: usize) -> bool {

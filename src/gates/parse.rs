@@ -343,7 +343,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     pub fn matches(&mut self, pattern: &Pattern, string: Value) -> bool {
-        pattern.matches(string).unwrap_or_else(|_| {
+        pattern.matches_within(string, &mut self.steps).unwrap_or_else(|_| {
             self.take_on_trust(Doubt::Limit);
             true
         })

@@ -12,7 +12,7 @@ use crate::phrases::{quoted, series};
 use crate::read::schemas::target::{Destination, Target, Use};
 use crate::read::schemas::{Choice, PastedSchema};
 use crate::report::advice;
-use crate::text::json::{Positions, Span};
+use crate::text::json::{PathBudget, Positions, Span};
 
 /// Labels of schemas that one sentence lists.
 const LISTED_LABELS: usize = 12;
@@ -237,6 +237,7 @@ pub fn compatibility(
 ) -> Compatibility {
     let mut positions = Positions::new(&pasted.text);
     let (mut findings, mut counts) = (Vec::new(), Vec::new());
+    let mut paths = PathBudget::default();
     let truncated = with_hits(schemas, |hits| {
         for (effect, one, several) in EFFECTS {
             let own = hits.iter().filter(|(_, hit)| hit.effect == effect);
@@ -246,11 +247,16 @@ pub fn compatibility(
                 count => counts.push(format!("{count} {several}")),
             }
             for (sent, hit) in own.take(limits::SCHEMA_REMARKS - findings.len()) {
+                if !paths.has_room() {
+                    break;
+                }
                 let span = positions.span(sent.range_of(hit));
-                findings.push(finding(hit, span, tool_label(pasted, sent)));
+                let found = finding(hit, span, tool_label(pasted, sent));
+                paths.take(found.schema_path.len() + found.tool.as_ref().map_or(0, String::len));
+                findings.push(found);
             }
         }
-        hits.len() > limits::SCHEMA_REMARKS
+        hits.len() > findings.len()
     });
     let outcome = match findings.first().map(|finding| finding.effect) {
         Some(Effect::Refused) => Acceptance::Refused,

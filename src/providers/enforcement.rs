@@ -9,7 +9,7 @@ use super::setting::CallSetting;
 use super::{Effect, hits};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
-use crate::text::json::{Value, pointer_segment};
+use crate::text::json::{PathBudget, Value, pointer_segment};
 use crate::text::tree::Json;
 
 /// What the provider leaves unenforced in one schema.
@@ -34,7 +34,9 @@ impl Enforcement {
             let lower_case = literals.iter().map(|value| value.text.to_lowercase()).collect();
             (format!("{}/{}", hit.schema_path(), pointer_segment(hit.keyword)), (hit.rule.lapse, lower_case))
         });
-        Some(Enforcement { target: delivery.target, lapses: lapses.collect() })
+        let mut paths = PathBudget::default();
+        let lapses = lapses.take_while(|(path, _)| paths.take(path.len())).collect();
+        Some(Enforcement { target: delivery.target, lapses })
     }
 
     /// Why the provider let this value break the keyword at this `schemaPath`, if that is known.

@@ -25,6 +25,12 @@ pub const SOURCE_NODES: usize = 200_000;
 pub const WALK_DEPTH: usize = 6 * NESTING + 16;
 /// The pattern engine recurses over a pattern's alternatives.
 pub const PATTERN_ALTERNATIVES: usize = 4_000;
+/// Terms of one pattern, once its counted repeats are written out: `a{500}` has 500. A larger one gets no automaton.
+pub const PATTERN_TERMS: usize = 100_000;
+/// What writing out may add to all of a schema's patterns together, at some 150 bytes a term.
+pub const SCHEMA_PATTERN_TERMS: usize = 500_000;
+/// Rounds of repeats that read nothing, as in `(a?){5000}`, in one match. The backtracking engine remembers each.
+pub const EMPTY_ROUNDS: usize = 1_000_000;
 /// Keeps exponents within an `i128`.
 pub const EXPONENT_DIGITS: usize = 30;
 /// Exact division takes the product of the two numbers' lengths.
@@ -43,6 +49,8 @@ pub const USUAL_PATH_BYTES: usize = 256;
 pub const LONG_PATH_BYTES: usize = 8 * MIB;
 /// Calls, choices or values in one answer. More than this is a batch.
 pub const PARTS: usize = 1_000;
+/// How often the JSON in one long string is decoded for a hint. Thousands of rules may refuse the same string.
+pub const DECODINGS: usize = 16;
 /// Lines in the page's explanation of a schema, where references can multiply them.
 pub const EXPLAINED_NODES: usize = 10_000;
 /// Rounds of one rewrite, each of which applies one remedy throughout the schema. Real ones take about ten.
@@ -61,6 +69,11 @@ pub fn rewrite_growth(schema_bytes: usize) -> usize {
 /// has; real schemas take a few steps for each value.
 pub fn step_budget(input_bytes: usize) -> u64 {
     25_000_000 + 100 * input_bytes as u64
+}
+
+/// The bytes of decoded text in one report. Each of the values in one reply comes with all of that reply's text.
+pub fn decoded_budget(answer_bytes: usize) -> usize {
+    8 * MIB + 2 * answer_bytes
 }
 
 /// The bytes of JSON that a YAML text may stand for. Real aliases multiply a text a few times at most.
@@ -98,6 +111,7 @@ pub enum Limit {
     Bytes(usize),
     Nesting(usize),
     PatternSize,
+    EmptyRounds,
     WalkDepth,
     Steps,
     ExponentDigits,
@@ -123,6 +137,11 @@ impl fmt::Display for Limit {
                     grouped(PATTERN_ALTERNATIVES)
                 )
             }
+            Limit::EmptyRounds => write!(
+                f,
+                "has a pattern that could repeat an empty match more than the limit of {} times",
+                grouped(EMPTY_ROUNDS)
+            ),
             Limit::WalkDepth => {
                 write!(f, "leads through more than the limit of {} nested schemas", grouped(WALK_DEPTH))
             }

@@ -78,7 +78,11 @@ impl Draft {
         // "Here are the tags:" announces an answer whose schema has `tags`.
         let properties = schema.get("properties").into_iter().flat_map(Value::members);
         let mut names = self.own_names.clone();
-        names.extend(properties.filter_map(|property| property.key.as_str().map(pleasantries::plain_words)));
+        if !around.is_empty() {
+            names.extend(
+                properties.filter_map(|property| property.key.as_str().map(pleasantries::plain_words)),
+            );
+        }
 
         for around in around {
             let words = around.words();

@@ -6,7 +6,8 @@ use super::draft::Draft;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
 use crate::phrases::shown;
-use crate::report::advice::HintFinder;
+use crate::report::advice::near::Speller;
+use crate::report::advice::{HintFinder, Wanted};
 use crate::text::edit::Replacement;
 use crate::text::json::{Paths, Value};
 use crate::validate::{self, Allowance};
@@ -44,7 +45,8 @@ pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement>
         let opening = Replacement::new(root.range().start..inner.range().start, "").because(reason);
         return vec![opening, Replacement::new(inner.range().end..root.range().end, "")];
     }
-    let (mut hints, mut paths) = (HintFinder::new(schema, &found.required_nulls), Paths::default());
+    let (mut speller, mut paths) = (Speller::default(), Paths::default());
+    let mut hints = HintFinder::new(prepared, draft.choice, &found, Wanted::Fixes, &mut speller);
     let mut fixes: Vec<(Replacement, Option<u32>)> = Vec::new();
     for violation in &found.violations {
         let hint = hints.hint(violation, root, &paths.find(root, violation.value));

@@ -7,7 +7,7 @@ use crate::providers::hits::{Hit, range_of_schema};
 use crate::providers::inventory::Site;
 use crate::providers::sent::Sent;
 use crate::read::schemas::PastedSchema;
-use crate::text::json::Range;
+use crate::text::json::{PathBudget, Range};
 
 /// What a place has to do with the error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,11 +33,12 @@ pub struct ErrorPlaces<'a> {
     pasted: &'a PastedSchema,
     pub list: Vec<ErrorPlace>,
     seen: HashSet<String>,
+    paths: PathBudget,
 }
 
 impl<'a> ErrorPlaces<'a> {
     pub fn new(pasted: &'a PastedSchema) -> Self {
-        ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new() }
+        ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new(), paths: PathBudget::default() }
     }
 
     pub fn add_site(&mut self, sent: &Sent, site: Site, advice: &str) {
@@ -46,13 +47,16 @@ impl<'a> ErrorPlaces<'a> {
     }
 
     pub fn add_hit(&mut self, role: ErrorRole, sent: &Sent, hit: &Hit) {
-        self.add(role, sent, hit.schema_path(), sent.range_of(hit), &hit.message());
+        if self.paths.has_room() {
+            self.add(role, sent, hit.schema_path(), sent.range_of(hit), &hit.message());
+        }
     }
 
     fn add(&mut self, role: ErrorRole, sent: &Sent, schema_path: String, range: Range, advice: &str) {
         if !self.seen.insert(format!("{} {schema_path} {advice}", sent.index)) {
             return;
         }
+        self.paths.take(schema_path.len());
         let tool = tool_label(self.pasted, sent);
         let place = match (&tool, &*schema_path) {
             _ if sent.range_of_name().is_some_and(|name| name == range) => "a name".into(),

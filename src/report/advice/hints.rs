@@ -1,20 +1,25 @@
 //! Recognises the slips that models make. A hint adds to a violation, and may carry the edit that mends it.
 
 use std::cell::OnceCell;
+use std::sync::OnceLock;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
-use super::near::{Speller, are_ordinary_spellings};
+use super::near::{Speller, Spellings, are_ordinary_spellings};
+use crate::assess::prepared::Prepared;
+use crate::limits;
 use crate::phrases::{quoted, shown};
 use crate::read::answers::leaked_markup;
 use crate::report::HintKind;
 use crate::schema::{Compiled, Members, Rule};
 use crate::text::edit::Replacement;
 use crate::text::json::{self, Kind, Number, Path, PathStep, Range, Value, wtf8};
-use crate::validate::{Problem, RawViolation};
+use crate::validate::{Findings, Problem, RawViolation};
 
 /// The members of an object that are searched for a misspelt key.
 const SEARCHED_MEMBERS: usize = 1_000;
+/// A string of up to so many bytes is decoded as often as a rule refuses it.
+const SHORT_STRING: usize = 256;
 
 /// A hint, with what a repair needs to act on it.
 pub struct Diagnosis {
@@ -26,22 +31,52 @@ pub struct Diagnosis {
     pub renames_in: Option<u32>,
 }
 
+/// What the hints on all answers to one schema share.
+#[derive(Default)]
+pub struct HintIndex<'a> {
+    property_names: OnceLock<HashSet<&'a [u8]>>,
+    listed_values: Spellings<'a, Value<'a>>,
+    declared_keys: Spellings<'a, &'a [u8]>,
+}
+
+/// What the caller has a use for.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Hints,
+    /// A name with a wrong letter is never mended, so the search for the nearest one can be spared.
+    Fixes,
+}
+
 pub struct HintFinder<'s, 'a> {
     schema: &'s Compiled<'a>,
+    index: &'s HintIndex<'a>,
+    wanted: Wanted,
     required_nulls: &'s [u32],
     required_null_set: OnceCell<HashSet<u32>>,
-    property_names: OnceCell<HashSet<&'a [u8]>>,
-    speller: Speller,
+    speller: &'s mut Speller,
+    /// The sentence on leaked markup, by `Value::index` and by whether the value's members were searched too.
+    markup: HashMap<(u32, bool), Option<String>>,
+    /// How often each long string was decoded, by `Value::index`.
+    decodings: HashMap<u32, usize>,
 }
 
 impl<'s, 'a> HintFinder<'s, 'a> {
-    pub fn new(schema: &'s Compiled<'a>, required_nulls: &'s [u32]) -> Self {
+    pub fn new(
+        prepared: &'s Prepared<'a>,
+        choice: usize,
+        found: &'s Findings,
+        wanted: Wanted,
+        speller: &'s mut Speller,
+    ) -> Self {
         HintFinder {
-            schema,
-            required_nulls,
+            schema: prepared.compiled(choice),
+            index: prepared.hint_index(choice),
+            wanted,
+            required_nulls: &found.required_nulls,
             required_null_set: OnceCell::new(),
-            property_names: OnceCell::new(),
-            speller: Speller::default(),
+            speller,
+            markup: HashMap::new(),
+            decodings: HashMap::new(),
         }
     }
 
@@ -55,16 +90,16 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         // An argument that is missing may have been swallowed by the one before it.
         let is_missing = matches!(violation.problem, Problem::Missing { .. });
         let siblings = value.values().take(if is_missing { SEARCHED_MEMBERS } else { 0 });
-        if let Some(message) = siblings.chain([value]).find_map(markup_in) {
+        let markup = self.markup.entry((value.index(), is_missing));
+        if let Some(message) = markup.or_insert_with(|| siblings.chain([value]).find_map(markup_in)).clone() {
             return Some(Diagnosis { kind: HintKind::LeakedMarkup, message, fix: None, renames_in: None });
         }
         match &violation.problem {
             Problem::Type(_) | Problem::NotListed(_) if value.is(Kind::Null) => self.null_for_optional(path),
-            Problem::Type(types) => unquoted(value, &|inner| types.admits(inner, Number::is_whole)),
-            Problem::NotListed(rules) | Problem::UnknownTag(rules) => {
-                unquoted(value, &|inner| rules.iter().any(|rule| rule.lists(inner)))
-                    .or_else(|| self.near_value(value, rules))
-            }
+            Problem::Type(types) => self.unquoted(value, &|inner| types.admits(inner, Number::is_whole)),
+            Problem::NotListed(rules) | Problem::UnknownTag(rules) => self
+                .unquoted(value, &|inner| rules.iter().any(|rule| rule.lists(inner)))
+                .or_else(|| self.near_value(value, rules)),
             Problem::UnwantedMember { key, members } => {
                 let object = path.0.iter().rev().nth(1).map_or(root, |step| step.value());
                 self.near_declared_key(*key, object, (*members)?)
@@ -74,9 +109,20 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         }
     }
 
+    fn unquoted(&mut self, value: Value, is_wanted: &dyn Fn(Value) -> bool) -> Option<Diagnosis> {
+        if value.string()?.len() > SHORT_STRING {
+            let decodings = self.decodings.entry(value.index()).or_default();
+            *decodings += 1;
+            if *decodings > limits::DECODINGS {
+                return None;
+            }
+        }
+        unquoted(value, is_wanted)
+    }
+
     /// Whether any `properties` of the schema has this name.
     fn is_declared(&self, name: &[u8]) -> bool {
-        self.property_names.get_or_init(|| self.schema.property_names()).contains(name)
+        self.index.property_names.get_or_init(|| self.schema.property_names()).contains(name)
     }
 
     fn null_for_optional(&self, path: &Path) -> Option<Diagnosis> {
@@ -99,14 +145,21 @@ impl<'s, 'a> HintFinder<'s, 'a> {
     }
 
     fn near_value(&mut self, value: Value, rules: &[&Rule<'a>]) -> Option<Diagnosis> {
-        let listed = rules
-            .iter()
-            .flat_map(|rule| rule.listed_values())
-            .filter_map(|listed| Some((listed.as_str()?, listed)));
-        let near = self.speller.nearest(value.as_str()?, listed)?;
+        let written = value.as_str()?;
+        let near = match self.wanted {
+            Wanted::Hints => {
+                self.speller.nearest(written, rules.iter().flat_map(|rule| listed_strings(rule)))
+            }
+            Wanted::Fixes => {
+                let same_words = |rule: &&Rule<'a>| {
+                    self.index.listed_values.same_words(written, *rule, listed_strings(rule))
+                };
+                self.speller.nearest(written, rules.iter().flat_map(same_words))
+            }
+        }?;
         let meant = shown(near.candidate);
         // `Open` for `OPEN` is a slip. But one letter apart may be another word, as `altitude` and `latitude` are.
-        let is_slip = near.is_sure() && are_ordinary_spellings(value.as_str()?, near.candidate.as_str()?);
+        let is_slip = near.is_sure() && are_ordinary_spellings(written, near.candidate.as_str()?);
         let fix = is_slip.then(|| {
             Replacement::new(value.range(), near.candidate.to_json())
                 .because(format!("Changed {} to {meant}.", shown(value)))
@@ -122,7 +175,13 @@ impl<'s, 'a> HintFinder<'s, 'a> {
     fn near_declared_key(&mut self, key: Value, object: Value, members: &Members<'a>) -> Option<Diagnosis> {
         let names =
             members.properties.iter().filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
-        let near = self.speller.nearest(key.as_str()?, names)?;
+        let written = key.as_str()?;
+        let near = match self.wanted {
+            Wanted::Hints => self.speller.nearest(written, names),
+            Wanted::Fixes => self
+                .speller
+                .nearest(written, self.index.declared_keys.same_words(written, members, names).into_iter()),
+        }?;
         if object.len() > SEARCHED_MEMBERS
             || object.get(near.candidate).is_some()
             || near.candidate == key.string()?
@@ -141,6 +200,10 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         }
         Some(rename(object, near.candidate.key, missing, near.is_sure()))
     }
+}
+
+fn listed_strings<'a>(rule: &Rule<'a>) -> impl Iterator<Item = (&'a str, Value<'a>)> {
+    rule.listed_values().filter_map(|listed| Some((listed.as_str()?, listed)))
 }
 
 /// The sentence for a string that holds a piece of a call's markup.

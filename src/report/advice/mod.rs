@@ -20,7 +20,7 @@ mod sentences;
 pub mod slips;
 pub mod unreadable;
 
-pub use hints::HintFinder;
+pub use hints::{HintFinder, HintIndex, Wanted};
 pub use issues::{describe_issue, schema_issues};
 pub use notes::{BodyNotes, Notes};
 pub use places::SchemaPlaces;

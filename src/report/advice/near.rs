@@ -1,5 +1,9 @@
 //! Finds the name that a misspelt one was meant to be, at a bounded cost.
 
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::HashMap;
+
 /// Longer names are not compared.
 const LONGEST: usize = 64;
 /// Roughly the characters compared for one report, which take a few tenths of a second.
@@ -30,6 +34,49 @@ pub struct Speller {
 impl Default for Speller {
     fn default() -> Self {
         Speller { budget: BUDGET }
+    }
+}
+
+/// A schema's lists of names, each sorted by spelling when it is first asked for. So a batch reads a long `enum` once,
+/// and not once for each record that misses it.
+pub struct Spellings<'a, T> {
+    /// By the address of the list's owner, which stays where it is for as long as the schema is compiled.
+    lists: Mutex<HashMap<usize, BySpelling<'a, T>>>,
+}
+
+type BySpelling<'a, T> = HashMap<Vec<char>, Vec<(&'a str, T)>>;
+
+impl<T> Default for Spellings<'_, T> {
+    fn default() -> Self {
+        Spellings { lists: Mutex::default() }
+    }
+}
+
+impl<'a, T: Copy> Spellings<'a, T> {
+    /// Those of the owner's names that differ from the word only in case and separators. Two are enough to show a tie.
+    pub fn same_words<Owner>(
+        &self,
+        word: &str,
+        owner: &Owner,
+        names: impl Iterator<Item = (&'a str, T)>,
+    ) -> Vec<(&'a str, T)> {
+        if word.len() > LONGEST {
+            return Vec::new();
+        }
+        let folded = |word: &str| {
+            let mut letters = Vec::new();
+            fold(word, &mut letters);
+            letters
+        };
+        let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = lists.entry(std::ptr::from_ref(owner).addr()).or_insert_with(|| {
+            let mut list = BySpelling::new();
+            for entry in names.filter(|(name, _)| name.len() <= LONGEST) {
+                list.entry(folded(entry.0)).or_default().push(entry);
+            }
+            list
+        });
+        list.get(&folded(word)).into_iter().flatten().take(2).copied().collect()
     }
 }
 

@@ -67,8 +67,7 @@ pub fn answer_inside(path: &str) -> String {
 }
 
 /// Keys that nothing checks, and that look like a misspelling of an optional one.
-pub fn near_keys(schema: &Compiled, unnamed: &[UnnamedKey], notes: &mut BodyNotes) {
-    let mut speller = Speller::default();
+pub fn near_keys(schema: &Compiled, unnamed: &[UnnamedKey], speller: &mut Speller, notes: &mut BodyNotes) {
     let mut names_anywhere = None;
     let mut noted = HashSet::new();
     for &UnnamedKey { key, object, members } in unnamed {

@@ -1,5 +1,6 @@
 //! Turns what a check found into a report, with messages and places.
 
+mod budgets;
 mod cause;
 pub mod caveats;
 mod doubts;
@@ -12,6 +13,7 @@ mod violations;
 pub use cause::sentence_of_cause;
 pub use part::unreadable_schema;
 
+use self::budgets::Budgets;
 use super::advice::{self, Notes};
 use super::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict, Violation};
 use crate::assess::choose::{self, Unwrapping};
@@ -39,8 +41,9 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
     let most = prepared.options.max_errors.max(1);
     let mut violation_room = most;
     let mut remark_room = limits::SCHEMA_REMARKS;
+    let mut budgets = Budgets::for_report(prepared, text);
     let outcome = assess::each(prepared, answer, how, &mut |assessment| {
-        let mut report = part::word(prepared, assessment, &mut notes);
+        let mut report = part::word(prepared, assessment, &mut notes, &mut budgets);
         let remarks =
             part::add_remarks(prepared, assessment.choice.ok(), remark_room.max(LEAST_PER_PART), &mut report);
         remark_room = remark_room.saturating_sub(remarks);
@@ -76,7 +79,8 @@ pub fn check_as(prepared: &Prepared, choice: usize, text: &str) -> Report {
     let answer =
         Answer { body: &Excerpt::pasted(text), reading: &json::read(text), context: &Context::default() };
     let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1));
-    let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text));
+    let budgets = &mut Budgets::for_report(prepared, text);
+    let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text), budgets);
     part::add_remarks(prepared, Some(choice), limits::SCHEMA_REMARKS, &mut report);
     report.language = prepared.pasted.language.map(Into::into);
     report

@@ -1,5 +1,6 @@
 //! The report on one answer.
 
+use super::budgets::Budgets;
 use super::{cause, doubts, gates, providers, too_large, violations};
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, RawVerdict};
@@ -7,7 +8,7 @@ use crate::gates::ajv::{self, NoVerdict};
 use crate::read::answers::Rejecter;
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::report::advice::{
-    self, BodyNotes, Notes, answer_notes, complaints, gate, schema_notes, unreadable,
+    self, BodyNotes, HintFinder, Notes, Wanted, answer_notes, complaints, gate, schema_notes, unreadable,
 };
 use crate::report::{
     Cause, IssueCode, Note, NoteKind, Outcome, Report, SchemaIssue, Severity, Side, Status, Verdict,
@@ -17,13 +18,20 @@ use crate::text::json::Positions;
 use crate::validate::Halt;
 
 /// The report without the remarks on the schema, which [`add_remarks`] adds.
-pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes: &mut Notes) -> Report {
+pub fn word<'a>(
+    prepared: &Prepared<'a>,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut Notes,
+    budgets: &mut Budgets,
+) -> Report {
     let Assessment { answer, status, cause, outcome, .. } = *assessment;
     if let Some(limit) = answer.reading.limit() {
         return too_large(Side::Answer, limit);
     }
-    let is_decoded =
-        prepared.options.decode && answer.body.origin.is_decoded() && !answer.body.text.is_empty();
+    let is_decoded = prepared.options.decode
+        && answer.body.origin.is_decoded()
+        && !answer.body.text.is_empty()
+        && budgets.take_decoded(&answer.body.text);
     let mut body_notes = BodyNotes::new(notes, answer.body, is_decoded);
     answer_notes::source(answer, &mut body_notes);
     answer_notes::delivery(answer, &mut body_notes);
@@ -46,13 +54,15 @@ pub fn word<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>, notes:
         _ if assessment.doubts.are_swapped => {
             _ = body_notes.notes.add(NoteKind::Swapped, doubts::SWAPPED.into(), None)
         }
-        Ok(choice) => against_schema(prepared, choice, assessment, &mut body_notes, &mut report),
+        Ok(choice) => against_schema(prepared, choice, assessment, &mut body_notes, budgets, &mut report),
         // What the response lacks matters more than which schema it would have been held to.
         Err(_) if assessment.has_no_text() || prepared.pasted.fault.is_some() => {}
         Err(Unchosen::NoCall) if cause != Cause::NoAnswer => {}
         Err(Unchosen::Several)
-            if let Some(labels) =
-                answer.reading.value().and_then(|value| prepared.pasted.labels_by_fit(value)) =>
+            if let Some(labels) = answer
+                .reading
+                .value()
+                .and_then(|value| prepared.pasted.labels_by_fit(value, &mut budgets.fit_steps)) =>
         {
             report.notes.push(schema_notes::of_best_fit(&labels));
             report.tools = labels.into_iter().map(String::from).collect();
@@ -184,6 +194,7 @@ fn against_schema<'a>(
     choice: usize,
     assessment: &Assessment<'_, 'a>,
     notes: &mut BodyNotes,
+    budgets: &mut Budgets,
     report: &mut Report,
 ) {
     let Assessment { answer, findings, .. } = assessment;
@@ -203,10 +214,11 @@ fn against_schema<'a>(
     if let Some(root) = assessment.value {
         let root_path = answer.context.chosen_path().filter(|_| prepared.options.unwrap);
         doubts::of_whole(&assessment.doubts, root, root_path, notes);
-        doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, notes);
+        doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, &mut budgets.key_speller, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {
-            report.violations = violations::word(findings, root, prepared.places(choice), notes);
+            let hints = HintFinder::new(prepared, choice, findings, Wanted::Hints, &mut budgets.hint_speller);
+            report.violations = violations::word(findings, root, prepared.places(choice), hints, notes);
             report.truncated |= report.violations.len() < findings.violations.len();
         }
     }

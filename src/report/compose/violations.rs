@@ -11,9 +11,9 @@ pub fn word<'s, 'a>(
     found: &'s Findings<'s, 'a, '_>,
     root: Value,
     places: SchemaPlaces<'s, 'a>,
+    hints: HintFinder<'s, 'a>,
     notes: &mut BodyNotes,
 ) -> Vec<Violation> {
-    let hints = HintFinder::new(places.schema, &found.required_nulls);
     let (paths, budget) = (Paths::default(), PathBudget::default());
     Wording { root, places, notes, hints, paths, budget }.all(&found.violations)
 }

@@ -42,9 +42,13 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
             Forecast::Hangs => return Err(self.give_up(NoVerdict::Hangs(pattern.written.id()))),
             Forecast::MayOverflow => return Err(self.give_up(NoVerdict::PatternOverflow)),
         }
-        pattern.matches(string).map_err(|cause| {
+        pattern.matches_within(string, &mut self.budget).map_err(|cause| {
             self.give_up(match cause {
                 Unmatchable::TooLarge => NoVerdict::NearOverflow,
+                Unmatchable::EmptyRounds => {
+                    NoVerdict::Unmodelled("a pattern that repeats an empty match so often")
+                }
+                Unmatchable::Steps => NoVerdict::Steps,
                 Unmatchable::LoneSurrogate => NoVerdict::Unmodelled("a lone surrogate under this pattern"),
             })
         })

@@ -3,9 +3,6 @@
 use super::alphabet::Alphabet;
 use super::tree::{Boundary, PatternTree, Quantifier, Term};
 
-/// Counted repeats are written out. A pattern with more terms than this is left to regress.
-const MOST_TERMS: usize = 100_000;
-
 pub type StateId = u32;
 
 const MATCH: StateId = 0;
@@ -30,9 +27,10 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    /// Nothing for a pattern that looks around or refers back, or is too large.
+    /// Nothing for a pattern that looks around or refers back, or has too many kinds of character. Counted repeats
+    /// are written out, so the caller must have found room for them.
     pub fn new(tree: &PatternTree) -> Option<Automaton> {
-        let mut builder = AutomatonBuilder { states: vec![State::Match, State::Fail], terms: 0 };
+        let mut builder = AutomatonBuilder { states: vec![State::Match, State::Fail] };
         let start = builder.term(&tree.root, WaysIn::always(MATCH))?.fresh;
         Some(Automaton {
             alphabet: Alphabet::new(tree)?,
@@ -62,7 +60,6 @@ impl WaysIn {
 /// Builds from the end of the pattern, so that each term knows what follows it.
 struct AutomatonBuilder {
     states: Vec<State>,
-    terms: usize,
 }
 
 impl AutomatonBuilder {
@@ -72,10 +69,6 @@ impl AutomatonBuilder {
     }
 
     fn term(&mut self, term: &Term, next: WaysIn) -> Option<WaysIn> {
-        self.terms += 1;
-        if self.terms > MOST_TERMS {
-            return None;
-        }
         match term {
             Term::Ascii(byte) => Some(WaysIn::always(self.add(State::Ascii(*byte, next.advanced)))),
             Term::Class(class) => Some(WaysIn::always(self.add(State::Class(*class, next.advanced)))),

@@ -1,6 +1,7 @@
 //! Upper bounds on the time and stack that a backtracking engine needs, from the pattern alone.
 
 use super::tree::{PatternTree, Quantifier, Term};
+use crate::limits;
 
 /// About a tenth of a second in regress.
 const QUICK_STEPS: f64 = 1e7;
@@ -10,6 +11,8 @@ pub const HANGING_STEPS: u64 = 100_000_000_000;
 const V8_STACK_ENTRIES: usize = 16 << 20;
 /// A repeat that is bounded by less than this cannot fill that stack.
 const FEW_ROUNDS: u32 = 100_000;
+/// With fewer empty rounds than this for each character, regress's memory is in proportion to the string.
+const FEW_EMPTY_ROUNDS: usize = 100;
 
 /// Lengths of string, in bytes, up to which nothing can go wrong.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +42,59 @@ impl SafeLengths {
             finite: worst.length_within(HANGING_STEPS as f64),
             stack: stack_if(Stacking::PastLatin1),
             latin1_stack: stack_if(Stacking::Always),
+        }
+    }
+}
+
+/// The length of string, in bytes, from which regress could go past [`limits::EMPTY_ROUNDS`].
+pub fn too_long_to_backtrack(tree: &PatternTree) -> usize {
+    match Emptiness::of(&tree.root).rounds {
+        ..FEW_EMPTY_ROUNDS => usize::MAX,
+        rounds => limits::EMPTY_ROUNDS / rounds,
+    }
+}
+
+/// What a term can do without reading a character.
+#[derive(Clone, Copy)]
+struct Emptiness {
+    can_match: bool,
+    /// The rounds that its repeats must go even so: 20 for `(a?){20}`, and none for `a{20}` or `(a?)*`.
+    rounds: usize,
+}
+
+impl Emptiness {
+    const ALWAYS: Emptiness = Emptiness { can_match: true, rounds: 0 };
+    const NEVER: Emptiness = Emptiness { can_match: false, rounds: 0 };
+
+    fn of(term: &Term) -> Emptiness {
+        match term {
+            Term::Ascii(_) | Term::Class(_) => Emptiness::NEVER,
+            Term::Boundary(_) | Term::BackReference => Emptiness::ALWAYS,
+            Term::LookAround(inner) => Emptiness { can_match: true, ..Emptiness::of(inner) },
+            Term::Sequence(terms) => terms.iter().map(Emptiness::of).fold(Emptiness::ALWAYS, Emptiness::then),
+            Term::Choice(terms) => terms.iter().map(Emptiness::of).fold(Emptiness::NEVER, Emptiness::or),
+            Term::Repeat(body, quantifier) => Emptiness::of(body).repeated(quantifier.least as usize),
+        }
+    }
+
+    fn then(self, next: Emptiness) -> Emptiness {
+        Emptiness {
+            can_match: self.can_match && next.can_match,
+            rounds: self.rounds.saturating_add(next.rounds),
+        }
+    }
+
+    fn or(self, other: Emptiness) -> Emptiness {
+        Emptiness { can_match: self.can_match || other.can_match, rounds: self.rounds.max(other.rounds) }
+    }
+
+    fn repeated(self, least: usize) -> Emptiness {
+        match least {
+            0 => Emptiness { can_match: true, ..self },
+            _ if self.can_match => {
+                Emptiness { rounds: self.rounds.saturating_add(1).saturating_mul(least), ..self }
+            }
+            _ => self,
         }
     }
 }

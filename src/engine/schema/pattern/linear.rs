@@ -14,26 +14,81 @@ use super::tree::Boundary;
 
 pub struct Linear {
     pub automaton: Automaton,
+    /// It gives up when its cache is full, so that no search can take long unnoticed.
     dfa: DFA,
-    /// The DFA's states that strings have reached so far.
-    cache: Mutex<Cache>,
+    reached: Mutex<Reached>,
+}
+
+/// The DFA's states that strings have reached so far.
+struct Reached {
+    cache: Cache,
+    /// The size of the cache when it was last paid for.
+    paid_bytes: usize,
+}
+
+impl Reached {
+    fn nothing(dfa: &DFA) -> Reached {
+        let cache = dfa.create_cache();
+        Reached { paid_bytes: cache.memory_usage(), cache }
+    }
+
+    /// Takes a step for each byte of the new states, since the time to build a state goes with its size.
+    fn pay(&mut self, steps: &mut u64) -> Option<()> {
+        let bytes = self.cache.memory_usage();
+        let left = steps.checked_sub(bytes.saturating_sub(self.paid_bytes) as u64);
+        (self.paid_bytes, *steps) = (bytes, left.unwrap_or(0));
+        left.map(drop)
+    }
 }
 
 impl Linear {
     pub fn new(automaton: Automaton) -> Option<Linear> {
-        let config = DFA::config().skip_cache_capacity_check(true);
-        let dfa = DFA::builder().configure(config).build_from_nfa(to_nfa(&automaton)?).ok()?;
-        Some(Linear { cache: Mutex::new(dfa.create_cache()), automaton, dfa })
+        let dfa = to_dfa(to_nfa(&automaton)?, Some(0))?;
+        Some(Linear { reached: Mutex::new(Reached::nothing(&dfa)), automaton, dfa })
     }
 
-    pub fn matches(&self, string: &[u8]) -> bool {
+    /// Nothing if the steps run out.
+    pub fn matches(&self, string: &[u8], steps: &mut u64) -> Option<bool> {
         let symbols = self.automaton.alphabet.spell(string);
         let anchored = if self.automaton.is_anchored { Anchored::Yes } else { Anchored::No };
         let input = Input::new(&symbols).anchored(anchored).earliest(true);
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = self.dfa.try_search_fwd(&mut cache, &input);
-        found.expect("the DFA is given no byte to quit at, and no reason to give up").is_some()
+        let mut reached = self.reached.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = self.dfa.try_search_fwd(&mut reached.cache, &input);
+        reached.pay(steps)?;
+        match found {
+            Ok(found) => Some(found.is_some()),
+            Err(_) => {
+                *reached = Reached::nothing(&self.dfa);
+                self.matches_stepwise(&input, steps)
+            }
+        }
     }
+
+    /// For a string whose states may not fit in the cache. It pays after each symbol, and clears the cache as needed.
+    #[cold]
+    fn matches_stepwise(&self, input: &Input, steps: &mut u64) -> Option<bool> {
+        let dfa = to_dfa(self.dfa.get_nfa().clone(), None)?;
+        let mut reached = Reached::nothing(&dfa);
+        let mut state = dfa.start_state_forward(&mut reached.cache, input).ok()?;
+        for &symbol in input.haystack() {
+            let clears = reached.cache.clear_count();
+            state = dfa.next_state(&mut reached.cache, state, symbol).ok()?;
+            if state.is_match() || state.is_dead() {
+                return Some(state.is_match());
+            }
+            if reached.cache.clear_count() > clears {
+                reached.paid_bytes = 0;
+            }
+            reached.pay(steps)?;
+        }
+        Some(dfa.next_eoi_state(&mut reached.cache, state).ok()?.is_match())
+    }
+}
+
+/// A search gives up once it has cleared its cache `most_clears` times.
+fn to_dfa(nfa: NFA, most_clears: Option<usize>) -> Option<DFA> {
+    let config = DFA::config().skip_cache_capacity_check(true).minimum_cache_clear_count(most_clears);
+    DFA::builder().configure(config).build_from_nfa(nfa).ok()
 }
 
 /// The builder numbers states in the order that they are added, so each keeps its number.

@@ -1,18 +1,20 @@
 //! Reads a pattern that JavaScript's `u` flag refuses, as its author meant it.
 
-use super::{Matcher, syntax};
+use super::{AutomatonRoom, Matcher, syntax};
 
-pub fn build(source: &str) -> Option<Matcher> {
+pub fn build(source: &str, room: &AutomatonRoom) -> Option<Matcher> {
     let (flags, source) = leading_flags(source);
     let source = rewrite(source, flags.contains('m'));
+    let tree = syntax::parse(source.as_bytes()).ok();
     if flags.is_empty()
-        && let Ok(tree) = syntax::parse(source.as_bytes())
+        && let Some(tree) = &tree
     {
-        return Matcher::new(&tree, source.as_bytes());
+        return Matcher::new(tree, source.as_bytes(), room);
     }
+    let with_flags = |flags: &str| Matcher::backtracking(tree.as_ref(), source.as_bytes(), flags);
     // With the `u` flag if it can be had, so that `\p{L}` and emoji keep their meaning.
-    match Matcher::backtracking(source.as_bytes(), &format!("{flags}u")) {
-        None if !needs_foreign_engine(&source) => Matcher::backtracking(source.as_bytes(), flags),
+    match with_flags(&format!("{flags}u")) {
+        None if !needs_foreign_engine(&source) => with_flags(flags),
         matcher => matcher,
     }
 }

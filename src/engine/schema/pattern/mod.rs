@@ -9,6 +9,7 @@ mod backtracking;
 mod bounds;
 mod linear;
 mod loose;
+mod room;
 mod syntax;
 mod tree;
 mod watch;
@@ -21,11 +22,12 @@ use bounds::SafeLengths;
 use hashbrown::HashMap;
 use linear::Linear;
 use regress::{Flags, Regex};
+use room::AutomatonRoom;
 pub use syntax::PatternFault;
 use tree::PatternTree;
 pub use watch::{SlowMatch, watch_patterns};
 
-use crate::limits::stack;
+use crate::limits::{self, stack};
 use crate::text::json::{Value, ValueId, wtf8};
 
 /// The linear engine is quick while the string's length times the automaton's size is below this.
@@ -42,7 +44,10 @@ fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
 
 /// Every pattern of a schema by its text, so that each is built once however often it is written.
 #[derive(Default)]
-pub struct Patterns<'a>(Mutex<HashMap<&'a [u8], Copies<'a>>>);
+pub struct Patterns<'a> {
+    by_source: Mutex<HashMap<&'a [u8], Copies<'a>>>,
+    room: AutomatonRoom,
+}
 
 /// One text of a pattern, and each place where the schema has it.
 struct Copies<'a> {
@@ -55,7 +60,8 @@ impl<'a> Patterns<'a> {
         let source = written.string().unwrap_or_default();
         let mut by_source = self.by_source();
         let copies = by_source.entry(source).or_insert_with(|| {
-            let built = Built { tree: syntax::parse(source), matcher: OnceLock::new() };
+            let built =
+                Built { tree: syntax::parse(source), room: self.room.clone(), matcher: OnceLock::new() };
             Copies { built: Arc::new(built), written: Vec::new() }
         });
         copies.written.push(written);
@@ -91,7 +97,7 @@ impl<'a> Patterns<'a> {
     }
 
     fn by_source(&self) -> MutexGuard<'_, HashMap<&'a [u8], Copies<'a>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.by_source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -106,6 +112,7 @@ pub struct Pattern<'a> {
 /// What all copies of a pattern share.
 struct Built {
     tree: Result<PatternTree, PatternFault>,
+    room: AutomatonRoom,
     matcher: OnceLock<Option<Box<Matcher>>>,
 }
 
@@ -120,13 +127,19 @@ struct Matcher {
 
 enum Engine {
     Linear(Box<Linear>),
-    Backtracking(Regex),
+    Backtracking {
+        regex: Regex,
+        /// See [`bounds::too_long_to_backtrack`].
+        too_long: usize,
+    },
 }
 
 /// Why a match has no answer.
 #[derive(Clone, Copy)]
 pub enum Unmatchable {
     TooLarge,
+    EmptyRounds,
+    Steps,
     LoneSurrogate,
 }
 
@@ -149,9 +162,9 @@ impl Pattern<'_> {
         let build = || {
             let source = self.written.string().unwrap_or_default();
             let matcher = match &self.built.tree {
-                Ok(tree) => Matcher::new(tree, source),
+                Ok(tree) => Matcher::new(tree, source, &self.built.room),
                 Err(PatternFault::TooLarge) => None,
-                Err(_) => loose::build(&wtf8::lossy(source)),
+                Err(_) => loose::build(&wtf8::lossy(source), &self.built.room),
             };
             matcher.map(Box::new)
         };
@@ -159,23 +172,29 @@ impl Pattern<'_> {
         self.built.matcher.get_or_init(|| stack::with_room(build)).as_deref()
     }
 
+    /// For a match outside any walk, which gets a budget of its own.
     pub fn matches(&self, string: Value) -> Result<bool, Unmatchable> {
+        self.matches_within(string, &mut limits::step_budget(string.range().len()))
+    }
+
+    /// Takes from a walk's `steps` what it costs to build the states that this string is the first to reach.
+    pub fn matches_within(&self, string: Value, steps: &mut u64) -> Result<bool, Unmatchable> {
         let matcher = self.matcher().ok_or(Unmatchable::TooLarge)?;
         if matcher.needs_utf8 && string.as_str().is_none() {
             return Err(Unmatchable::LoneSurrogate);
         }
         let bytes = string.string().unwrap_or_default().len();
         if bytes <= matcher.safe.quick {
-            return Ok(matcher.matches(string));
+            return matcher.matches(string, steps);
         }
         watch::tell(SlowMatch::Begins {
             pattern: &self.written.to_text(),
             copy: self.written.index(),
             bytes,
         });
-        let matches = matcher.matches(string);
+        let matches = matcher.matches(string, steps);
         watch::tell(SlowMatch::Ends);
-        Ok(matches)
+        matches
     }
 
     #[inline]
@@ -191,10 +210,11 @@ impl Pattern<'_> {
 }
 
 impl Matcher {
-    fn new(tree: &PatternTree, source: &[u8]) -> Option<Matcher> {
+    fn new(tree: &PatternTree, source: &[u8], room: &AutomatonRoom) -> Option<Matcher> {
         let safe = SafeLengths::of(tree);
-        let Some(linear) = Automaton::new(tree).and_then(Linear::new) else {
-            return Some(Matcher { safe, ..Matcher::backtracking(source, "u")? });
+        let automaton = if room.take(tree, source) { Automaton::new(tree) } else { None };
+        let Some(linear) = automaton.and_then(Linear::new) else {
+            return Some(Matcher { safe, ..Matcher::backtracking(Some(tree), source, "u")? });
         };
         Some(Matcher {
             safe: SafeLengths { quick: QUICK_LINEAR_STEPS / linear.automaton.states.len(), ..safe },
@@ -204,21 +224,28 @@ impl Matcher {
         })
     }
 
-    fn backtracking(source: &[u8], flags: &str) -> Option<Matcher> {
+    fn backtracking(tree: Option<&PatternTree>, source: &[u8], flags: &str) -> Option<Matcher> {
         // These escapes can tell a lone surrogate from U+FFFD.
         let is_telling = |pair: &[u8]| matches!(pair, [b'\\', b'u' | b'p' | b'P' | b'k' | b'1'..=b'9']);
         Some(Matcher {
-            engine: Engine::Backtracking(backtracker(source, flags)?),
+            engine: Engine::Backtracking {
+                regex: backtracker(source, flags)?,
+                too_long: tree.map_or(usize::MAX, bounds::too_long_to_backtrack),
+            },
             safe: SafeLengths::default(),
             distances: Distances::default(),
             needs_utf8: !source.is_ascii() || source.windows(2).any(is_telling),
         })
     }
 
-    fn matches(&self, string: Value) -> bool {
+    fn matches(&self, string: Value, steps: &mut u64) -> Result<bool, Unmatchable> {
+        let bytes = string.string().unwrap_or_default();
         match &self.engine {
-            Engine::Linear(linear) => linear.matches(string.string().unwrap_or_default()),
-            Engine::Backtracking(regex) => regex.find(&string.to_text()).is_some(),
+            Engine::Linear(linear) => linear.matches(bytes, steps).ok_or(Unmatchable::Steps),
+            Engine::Backtracking { too_long, .. } if bytes.len() >= *too_long => {
+                Err(Unmatchable::EmptyRounds)
+            }
+            Engine::Backtracking { regex, .. } => Ok(regex.find(&string.to_text()).is_some()),
         }
     }
 

@@ -79,6 +79,20 @@ impl Class {
 }
 
 impl Term {
+    /// How many terms it has once its counted repeats are written out.
+    pub fn written_out(&self) -> usize {
+        let inner = match self {
+            Term::Sequence(terms) | Term::Choice(terms) => {
+                terms.iter().map(Term::written_out).fold(0, usize::saturating_add)
+            }
+            Term::Repeat(body, Quantifier { least, most, .. }) => {
+                body.written_out().saturating_mul(most.unwrap_or(least.saturating_add(1)) as usize)
+            }
+            _ => 0,
+        };
+        inner.saturating_add(1)
+    }
+
     /// Whether every match begins at the start of the string.
     pub fn is_anchored(&self) -> bool {
         match self {

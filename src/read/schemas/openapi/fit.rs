@@ -12,6 +12,8 @@ const VISITS: usize = 200;
 /// How many of an object's members, and of an array's items, are looked at.
 const SAMPLED_MEMBERS: usize = 32;
 const SAMPLED_ITEMS: usize = 2;
+/// What it costs to look at one keyword, or at one entry of a list.
+const STEPS_PER_ENTRY: usize = 4;
 
 /// A key that the schema names counts for more than a fault, since the answer is expected to have faults.
 const NAMED_KEY: i32 = 8;
@@ -20,13 +22,15 @@ const LISTED_VALUE: i32 = 2;
 const MISSING_KEY: i32 = -2;
 const UNUSED_KEY: i32 = -1;
 
-/// The schemas' indices. Those that fit equally keep their order. Nothing if none is like the answer at all.
+/// The schemas' indices. Those that fit equally keep their order. Nothing if none is like the answer at all, or if
+/// the steps run out.
 pub fn best_first<'a>(
     references: References<'a>,
     schemas: &[Value<'a>],
     answer: Value,
+    steps: &mut u64,
 ) -> Option<Vec<usize>> {
-    let mut judge = Judge { references, visits_left: 0 };
+    let mut judge = Judge { references, visits_left: 0, steps };
     let rank = |(index, &schema): (usize, &Value<'a>)| {
         judge.visits_left = VISITS;
         let score = judge.score(schema, answer);
@@ -37,20 +41,32 @@ pub fn best_first<'a>(
     let mut ranks: Vec<_> = schemas.iter().enumerate().map(rank).collect();
     ranks.sort_unstable();
     let (Reverse(best_score), ..) = *ranks.first()?;
-    (best_score > 0).then(|| ranks.into_iter().map(|(.., index)| index).collect())
+    (best_score > 0 && *steps > 0).then(|| ranks.into_iter().map(|(.., index)| index).collect())
 }
 
-struct Judge<'a> {
+struct Judge<'s, 'a> {
     references: References<'a>,
     visits_left: usize,
+    steps: &'s mut u64,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Judge<'_, 'a> {
+    /// Says whether any steps are left. Thousands of candidates may refer to one schema with a long list.
+    fn spend(&mut self, steps: usize) -> bool {
+        *self.steps = self.steps.saturating_sub(steps as u64);
+        *self.steps > 0
+    }
+
     fn score(&mut self, schema: Value<'a>, value: Value) -> i32 {
         if self.visits_left == 0 {
             return 0;
         }
         self.visits_left -= 1;
+        let length_of = |keyword| schema.get(keyword).map_or(0, Value::len);
+        let lists = || ["type", "enum", "allOf", "oneOf", "anyOf"].map(length_of).iter().sum::<usize>();
+        if *self.steps == 0 || !self.spend(STEPS_PER_ENTRY * (schema.len() + lists())) {
+            return 0;
+        }
         let types = schema.get("type").and_then(Types::listed_in).unwrap_or(Types::ANY);
         if !types.with_integers().has(value.kind()) {
             return if value.is(Kind::Null) { 0 } else { WRONG_KIND };
@@ -75,6 +91,11 @@ impl<'a> Judge<'a> {
 
     fn score_members(&mut self, schema: Value<'a>, object: Value) -> i32 {
         let members: Vec<_> = object.members().take(SAMPLED_MEMBERS).collect();
+        let length_of = |keyword| schema.get(keyword).map_or(0, Value::len);
+        if !self.spend((members.len() + STEPS_PER_ENTRY) * (length_of("required") + length_of("properties")))
+        {
+            return 0;
+        }
         let has = |name: Value| members.iter().any(|member| Some(member.name()) == name.string());
         let required = schema.get("required").into_iter().flat_map(Value::items);
         let mut score = required.filter(|&name| !has(name)).map(|_| MISSING_KEY).sum();

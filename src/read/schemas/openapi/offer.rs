@@ -11,6 +11,9 @@ use crate::read::schemas::{PastedSchema, SchemaRemark};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Fault, FaultKind, Value};
 
+/// What it costs to find a document's schemas and references, before any is compared with an answer.
+const STEPS_PER_BYTE: u64 = 10;
+
 impl PastedSchema {
     /// Gives `false` if the document has no schema.
     pub(in crate::read::schemas) fn add_openapi_schemas(&mut self, source: usize, root: Value) -> bool {
@@ -67,15 +70,17 @@ impl PastedSchema {
         Ok(())
     }
 
-    /// The labels, with the one that the answer is most like first. Only for the schemas of one OpenAPI document.
-    pub fn labels_by_fit(&self, answer: Value) -> Option<Vec<&str>> {
+    /// The labels, with the one that the answer is most like first. Only for the schemas of one OpenAPI document,
+    /// and while the steps last.
+    pub fn labels_by_fit(&self, answer: Value, steps: &mut u64) -> Option<Vec<&str>> {
         let source = self.choices.first()?.openapi_source?;
+        *steps = steps.checked_sub(STEPS_PER_BYTE * self.text.len() as u64)?;
         if self.choices.iter().any(|choice| choice.spec_schema.0 != source) {
             return None;
         }
         let schemas: Vec<Value> = (0..self.choices.len()).map(|index| self.spec_schema(index).0).collect();
         let root = schemas[0].document().root();
-        let order = fit::best_first(References::new(root, &places::all(root)), &schemas, answer)?;
+        let order = fit::best_first(References::new(root, &places::all(root)), &schemas, answer, steps)?;
         Some(order.into_iter().map(|index| &*self.choices[index].label).collect())
     }
 }
