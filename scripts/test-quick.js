@@ -5,8 +5,14 @@ import { filesOf, runNodeTests } from "./node-tests.js";
 import { run } from "./run.js";
 import { setUp } from "./setup.js";
 
-/** The first compares the WebAssembly with today's source, which may be newer. The second needs huge inputs. */
-const LEFT_OUT = ["cases.test.js", "limits.test.js"];
+const LEFT_OUT = [
+  // It compares the WebAssembly with today's source, which may be newer.
+  "cases.test.js",
+  // It needs huge inputs.
+  "limits.test.js",
+  // It needs the built page.
+  "size.test.js",
+];
 
 setUp();
 run("cargo", "test", "--quiet", "--locked");

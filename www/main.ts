@@ -21,11 +21,11 @@ async function start(): Promise<void> {
   connectDownload();
   connectHelp();
   showMessage("Starting…");
-  const core = compileCore();
+  const { underWay, core } = compileCore();
   const checker = checkerFor(core);
-  // Setting up the editors blocks this thread for long, so the worker is given what it needs to load meanwhile.
+  // Setting up the editors blocks this thread for long, so both workers are started first, to load meanwhile.
   checker.start();
-  await Promise.allSettled([core]);
+  await underWay;
 
   const workspace = await openWorkspace();
   const tabs = new Tabs();

@@ -1,17 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { root } from "../run.js";
 import { GLUE, WASM } from "./wasm.js";
 
+const BROTLI_DECODER = "node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm";
 const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
 
 /** @type {Record<string, () => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
 const EMBEDDED = {
   "embedded:wasm": () => fs.readFileSync(WASM).toString("base64"),
-  "embedded:wasm-gzip": () => gzipSync(fs.readFileSync(WASM), { level: 9 }).toString("base64"),
-  // A classic script, because Chromium starts no module worker on file://.
+  // A quarter smaller than gzip, at the price of a decoder: Chromium has none that a script can call.
+  "embedded:wasm-brotli": () => brotliCompressSync(fs.readFileSync(WASM)).toString("base64"),
+  "embedded:brotli-decoder-gzip": () =>
+    gzipSync(fs.readFileSync(path.join(root, BROTLI_DECODER)), { level: 9 }).toString("base64"),
+  // Classic scripts, because Chromium starts no module worker on file://.
+  "embedded:unpack-script": () => bundle("www/unpack-script.ts", { ...CLASSIC_SCRIPT, minify: true }),
   "embedded:worker-script": () =>
     bundle("worker/library/thread/worker-script.ts", { ...CLASSIC_SCRIPT, minify: true }),
 };

@@ -5,9 +5,19 @@ declare module "embedded:wasm" {
   export default base64;
 }
 
-declare module "embedded:wasm-gzip" {
+declare module "embedded:wasm-brotli" {
   const base64: string;
   export default base64;
+}
+
+declare module "embedded:brotli-decoder-gzip" {
+  const base64: string;
+  export default base64;
+}
+
+declare module "embedded:unpack-script" {
+  const source: string;
+  export default source;
 }
 
 declare module "embedded:glue" {
