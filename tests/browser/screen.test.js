@@ -170,7 +170,7 @@ inBrowsers(["chromium"], (it) => {
     await assertShown("repair retry fill-defaults copy-report gate formats as-it-stands draft");
     await tab.click("Clear");
     await assertShown("");
-    assert.equal(await tab.isVisible("#schema-clear"), false);
+    for (const id of ["#schema-clear", "#schema-format"]) assert.equal(await tab.isVisible(id), false, id);
   });
 
   it("gives the focus back after Dismiss", async (tab) => {

@@ -66,6 +66,36 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.deepEqual(await tab.texts("#schema-editor .underline"), []);
   });
 
+  it.once("puts a pasted traceback above a missing file, and offers no validator for it", async (tab) => {
+    const error =
+      "1 validation error for Trip\nto\n  Field required [type=missing, input_value={...}, input_type=dict]";
+    assert.match(await tab.check(TRIP, error), /^An error message/);
+    const rows = await tab.texts("#findings .row");
+    assert.match(rows[0], /error message/);
+    assert.match(rows.at(-1), /places\.py/);
+    assert.equal(await tab.isVisible("#gate-option"), false);
+  });
+
+  it.once("tells a batch's unchecked answers from its failures, under tabs with whole words", async (tab) => {
+    await tab.paste("Schema", TRIP);
+    await tab.dropOn("Answer", "run.jsonl", '{"to": 1}\n{"to": 2}\n{}\n');
+    await tab.waitFor("#batch-state", "Checked");
+    assert.match(await tab.text(".batch-notice"), /^2 answers could not be fully checked/);
+    await tab.page.setViewport({ width: 320, height: 568 });
+    const brokenNames = (tabs) =>
+      tabs
+        .filter((name) => {
+          const range = new Range();
+          range.selectNodeContents(name);
+          const lines = new Set([...range.getClientRects()].map(({ top }) => top));
+          return lines.size > name.textContent.split(" ").length;
+        })
+        .map((name) => name.textContent);
+    assert.deepEqual(await tab.page.$$eval('[role="tab"]', brokenNames), []);
+    await tab.dropAll("#answer-pane", { "a.jsonl": '{"to": 1}\n{}\n', "b.jsonl": "{}\n{}\n" });
+    assert.match(await tab.waitFor("#batch-chart", "b.jsonl"), /1 answer in A could not be fully checked/);
+  });
+
   it.once("gives a rewrite to copy, and never in place of the code", async (tab) => {
     await tab.check(LINE, { qty: 1 });
     await tab.click("Providers");

@@ -4,13 +4,13 @@ import type { Checker, Layout, Report, Row } from "../../worker/library/types.ts
 import { capitalised, counted, messageOf } from "../../worker/wording/words.ts";
 import { ask } from "../core.ts";
 import { gateOptions } from "../result/gates.ts";
-import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
+import { button, byId, type Child, fill, h } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { areSameSettings, isWhole, optionsOf, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { chartOf, rowName } from "./chart.ts";
+import { chartOf, rowName, warning } from "./chart.ts";
 import { comparisonOf } from "./comparison.ts";
 import { offerExports } from "./exports.ts";
 import { FieldPicker } from "./field-picker.ts";
@@ -226,7 +226,11 @@ export class Batch {
       first && second
         ? comparisonOf(ask(CALLS.compare(first.summary, second.summary)), [first, second], open)
         : chartOf(summary, (row) => open(last, row));
-    const answers = files.map((run) => counted(run.summary.total, "answer")).join(" and ");
+    const answers = files
+      .map(
+        (run, side) => counted(run.summary.total, "answer") + (files.length > 1 ? ` in ${"AB"[side]}` : ""),
+      )
+      .join(" and ");
     const layouts = [...new Set(files.map((run) => layoutName(run.summary.layout)))].join(" and ");
     byId("batch-state").textContent = summary.complete
       ? `Checked ${answers}, read as ${layouts}.`
@@ -282,12 +286,10 @@ function layoutName(layout: Layout): string {
 
 /** What the figures leave out. */
 function noticesOf({ name, summary: { complete, runs, by } }: Run): Child[] {
-  const notice = (sentence: string) =>
-    h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
   const strays = runs?.find((run) => run.name === undefined)?.summary.total;
   return [
     !complete &&
-      notice(`Stopped before the end of ${name}. These figures cover only the records before that.`),
-    strays !== undefined && notice(`No run has the ${counted(strays, "record")} without ${by}.`),
+      warning(`Stopped before the end of ${name}. These figures cover only the records before that.`),
+    strays !== undefined && warning(`No run has the ${counted(strays, "record")} without ${by}.`),
   ];
 }

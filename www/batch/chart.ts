@@ -6,7 +6,7 @@ import { GATE_LABELS } from "../../worker/wording/gates.ts";
 import { capitalised, counted, numeral, percentage } from "../../worker/wording/words.ts";
 import { ask } from "../core.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { button, type Child, h } from "../ui/dom.ts";
+import { button, type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 
 export const BARS_AT_FIRST = 25;
@@ -42,10 +42,22 @@ export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[
       rate(accepted, "accepted by Ajv"),
       ...gateRates,
     ),
+    uncheckedWarning(summary),
     repairRemark && h("p", { className: "batch-remark muted" }, repairRemark),
-    groups.length > 0 && h("h4", {}, "Failures, by the number of answers that have them"),
+    groups.length > 0 && h("h4", {}, "What was found, by the number of answers"),
     new PagedList("groups", groups, bar, BARS_AT_FIRST).element,
   ];
+}
+
+/** A rate counts these answers as not passing, which would otherwise read as a failure. */
+export function uncheckedWarning({ total, passed, failed }: BatchSummary, run?: "A" | "B"): Child {
+  const count = total - passed - failed;
+  const answers = counted(count, "answer") + (run ? ` in ${run}` : "");
+  return count > 0 && warning(`${answers} could not be fully checked, and did not count as passing.`);
+}
+
+export function warning(sentence: string): HTMLElement {
+  return h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
 }
 
 export function rowName(row: Row, layout: Layout): string {

@@ -4,7 +4,7 @@ import { counted, numeral, percentage } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { BARS_AT_FIRST, exampleOf, nameOf, rateCard, rowsOf, track } from "./chart.ts";
+import { BARS_AT_FIRST, exampleOf, nameOf, rateCard, rowsOf, track, uncheckedWarning } from "./chart.ts";
 import type { Run } from "./run.ts";
 
 const TONES = { better: "good", worse: "bad", "within-chance": "neutral" } as const;
@@ -85,6 +85,8 @@ export function comparisonOf(
       card(passed.after, "B", runs[1], intervals[1]),
     ),
     h("p", { className: `batch-notice ${TONES[passed.trend]}` }, symbol(TONES[passed.trend]), conclusion),
+    uncheckedWarning(runs[0].summary, "A"),
+    uncheckedWarning(runs[1].summary, "B"),
     lacking > 0 &&
       h(
         "p",

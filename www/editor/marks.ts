@@ -56,6 +56,8 @@ function visiblePlaces({ start, end }: TextRange, text: Text): TextRange[] {
     return before ? [{ start: end - before.length, end }] : [];
   }
   const brackets = text.sliceString(start, start + 1) + text.sliceString(end - 1, end);
+  // A key with its array or object, such as "required": […], is marked on the key's line alone.
+  if (['"}', '"]'].includes(brackets)) return [{ start, end: Math.min(end, text.lineAt(start).to) }];
   if (end - start <= LONGEST_UNDERLINED_CONTAINER || !["{}", "[]"].includes(brackets))
     return [{ start, end }];
   return [

@@ -162,10 +162,14 @@ export class Providers {
         "div",
         { className: "provider-head" },
         !checked.asSent && this.#useControl(),
-        chosen.outcome !== "accepted" && button(title, () => this.#rewrite(name), "primary"),
-        ALL_STRICT.some((target) => checked.targets[target].outcome !== "accepted") &&
-          !checked.asSent &&
-          button("Rewrite for all…", () => this.#rewrite(ALL_STRICT)),
+        h(
+          "div",
+          { className: "buttons" },
+          chosen.outcome !== "accepted" && button(title, () => this.#rewrite(name), "primary"),
+          ALL_STRICT.some((target) => checked.targets[target].outcome !== "accepted") &&
+            !checked.asSent &&
+            button("Rewrite for all…", () => this.#rewrite(ALL_STRICT)),
+        ),
       ),
       ...findingsOf(chosen, this.#actions),
       remark(

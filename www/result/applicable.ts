@@ -2,7 +2,7 @@
 import type { Checker, Report, SchemaTraits } from "../../worker/library/types.ts";
 import { byId } from "../ui/dom.ts";
 import type { Tabs } from "../ui/tabs.ts";
-import { optionsOf } from "../work/work.ts";
+import { optionsOf, SIDES } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 import { uncheckedFormatsOf } from "./gates.ts";
 import { partsOf } from "./parts.ts";
@@ -27,7 +27,9 @@ export class ApplicableControls {
     tabs.addEventListener("change", () => this.#report && this.#render());
     workspace.onChange((changed) => {
       if (changed !== "answer") this.#traitsAreOf = undefined;
+      this.#renderFormat();
     });
+    this.#renderFormat();
   }
 
   /** Without a report, only the options that are set apply. */
@@ -52,7 +54,16 @@ export class ApplicableControls {
     for (const id of ACTIONS) byId<HTMLButtonElement>(id).disabled = true;
   }
 
+  /** Format is for JSON, so neither an empty box nor source code has it. */
+  #renderFormat(): void {
+    for (const side of SIDES) {
+      const { length, language } = this.#workspace[side];
+      byId(`${side}-format`).hidden = length === 0 || language !== undefined;
+    }
+  }
+
   #render(): void {
+    this.#renderFormat();
     const report = this.#report;
     const { schema, answer, options } = this.#workspace;
     const parts = report ? partsOf(report) : [];
@@ -66,14 +77,16 @@ export class ApplicableControls {
     const isFaulty = hasStatus("invalid", "not-json") && (report?.retryable || report?.cause === "violation");
     const mayLackDefaults =
       (isFaulty || hasStatus("valid", "undecided")) && this.#traits?.hasDefaults !== false;
+    // A pasted error leaves a validator nothing to judge.
+    const isOnlyError =
+      report?.verdict.outcome === "none" && ["failed", "not-an-answer"].includes(report.cause);
     const applies = {
       repair: !isBatch && isFaulty,
       retry: !isBatch && hasAnswer && report.retryable,
       "fill-defaults": !isBatch && mayLackDefaults,
       "copy-report": !isBatch && report,
-      "schema-format": !schema.language,
-      "gate-option": options.gate || isBatch || hasAnswer,
-      "formats-option": options.formats || parts.some(hasUncheckedFormats),
+      "gate-option": options.gate || isBatch || (hasAnswer && !isOnlyError),
+      "formats-option": options.formats || (!isOnlyError && parts.some(hasUncheckedFormats)),
       "as-it-stands-option": options.unwrap === false || isBatch || parts.some(isInterpreted),
       "draft-option": options.draft || (report && !isDraftFixed),
     };

@@ -61,8 +61,9 @@ export class Findings {
     const hasOwnVerdict = JSON.stringify(part.verdict) !== JSON.stringify(this.#verdict);
     const notes = part.notes.filter((note) => !isAboutReading(note) && isShown(note));
     // A missing file stands above the violations while the answer neither passes nor fails without it.
+    const awaitsFiles = part.outcome === "unchecked" && part.cause !== "not-an-answer";
     const leads = ({ fatal, missingDocument }: SchemaIssue) =>
-      fatal || (part.outcome === "unchecked" && missingDocument !== undefined);
+      fatal || (awaitsFiles && missingDocument !== undefined);
     const issues = (areLeading: boolean) => {
       const chosen = part.schemaIssues.filter((issue) => leads(issue) === areLeading);
       return new PagedList("rows", chosen, (issue) => issueRow(issue, actions)).element;

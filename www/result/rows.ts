@@ -77,7 +77,7 @@ export function noteRow(
     h("p", { className: "message" }, message),
     controls(
       span,
-      at !== undefined && button(`Check ${at}`, () => actions.checkAt(at)),
+      at !== undefined && button(`Check ${at}`, () => actions.checkAt(at), "primary"),
       alternative,
       ...offered.map((tool) => button(`Check against ${tool}`, () => actions.chooseTool(tool))),
       span && button(`Show in ${about}`, () => actions.show(about, span, decodedSpan), "link"),

@@ -13,7 +13,7 @@ const LABELS: Record<Side, { name: string; placeholder: string }> = {
   answer: {
     name: "Answer",
     placeholder:
-      "Paste or drop the model's answer as you have it: JSON, a response, a stream or a chat reply.",
+      "Paste or drop the model's answer as you have it: JSON, a response, a stream or a chat reply. Or the error that you got.",
   },
 };
 

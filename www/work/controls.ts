@@ -5,12 +5,11 @@ import { EXAMPLES } from "./examples.ts";
 import { draftNamed, SIDES } from "./work.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Clear, and the other buttons that an empty box has no use for. */
+/** Clear, which like Find is hidden while its box is empty. */
 export function connectClear(workspace: Workspace): void {
   const render = () => {
     for (const side of SIDES) {
-      for (const name of ["find", "format", "clear"])
-        byId(`${side}-${name}`).hidden = workspace[side].length === 0;
+      for (const name of ["find", "clear"]) byId(`${side}-${name}`).hidden = workspace[side].length === 0;
     }
   };
   workspace.onChange(render);
