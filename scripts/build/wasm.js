@@ -1,6 +1,7 @@
 // The core as WebAssembly.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { parse } from "smol-toml";
 import { root, run } from "../run.js";
@@ -13,6 +14,9 @@ const { crate = ".", "out-dir": relativeOutDir = "pkg", ...settings } = config.b
 const directory = path.join(root, relativeOutDir);
 export const WASM = path.join(directory, "optimised.wasm");
 export const GLUE = path.join(directory, `${settings["out-name"]}.js`);
+
+/** Panic messages name their source files, which would publish the home folder of whoever builds. */
+const HIDE_CARGO_HOME = `--remap-path-prefix=${process.env.CARGO_HOME ?? path.join(os.homedir(), ".cargo")}=cargo`;
 
 export function build() {
   const flags = Object.entries({ ...settings, "out-dir": directory }).flatMap(([name, value]) => [
@@ -31,6 +35,8 @@ export function build() {
     ...flags,
     "--",
     "--locked",
+    "--config",
+    `target.wasm32-unknown-unknown.rustflags=${JSON.stringify([HIDE_CARGO_HOME])}`,
   );
   optimise(path.join(directory, `${settings["out-name"]}_bg.wasm`));
 }
