@@ -12,6 +12,9 @@ use super::alphabet::SymbolSet;
 use super::automaton::{Automaton, State, StateId};
 use super::tree::Boundary;
 
+/// Measuring the cache takes a tenth as long as a short match, so it is done once for this many symbols.
+const SYMBOLS_PER_PAYMENT: usize = 256;
+
 pub struct Linear {
     pub automaton: Automaton,
     /// It gives up when its cache is full, so that no search can take long unnoticed.
@@ -24,12 +27,14 @@ struct Reached {
     cache: Cache,
     /// The size of the cache when it was last paid for.
     paid_bytes: usize,
+    /// How many have been searched since then.
+    unpaid_symbols: usize,
 }
 
 impl Reached {
     fn nothing(dfa: &DFA) -> Reached {
         let cache = dfa.create_cache();
-        Reached { paid_bytes: cache.memory_usage(), cache }
+        Reached { paid_bytes: cache.memory_usage(), unpaid_symbols: 0, cache }
     }
 
     /// Takes a step for each byte of the new states, since the time to build a state goes with its size.
@@ -54,7 +59,11 @@ impl Linear {
         let input = Input::new(&symbols).anchored(anchored).earliest(true);
         let mut reached = self.reached.lock().unwrap_or_else(PoisonError::into_inner);
         let found = self.dfa.try_search_fwd(&mut reached.cache, &input);
-        reached.pay(steps)?;
+        reached.unpaid_symbols += symbols.len();
+        if reached.unpaid_symbols >= SYMBOLS_PER_PAYMENT || found.is_err() {
+            reached.unpaid_symbols = 0;
+            reached.pay(steps)?;
+        }
         match found {
             Ok(found) => Some(found.is_some()),
             Err(_) => {
