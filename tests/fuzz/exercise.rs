@@ -20,13 +20,14 @@ pub fn exercise(input: &[u8]) {
     let verdict = schema.verdict(answer);
     assert!(unwrap || report.verdict == verdict || report.cause == Cause::Swapped);
     assert_sound(&report, answer);
+    assert_in_proportion(&report, input);
     misfit::retry_prompt(&report);
 
     for edited in [schema.repair(answer), schema.fill_defaults(answer)].into_iter().flatten() {
         assert_ne!(edited.report.status, Status::NotJson, "an edit must leave JSON: {}", edited.text);
         assert_sound(&edited.report, edited.text.as_bytes());
     }
-    schema.check_providers(Use::Tool);
+    assert_in_proportion(&schema.check_providers(Use::Tool), input);
     if let Ok(rewrite) = schema.rewrite_for(Target::ALL[input.len() % Target::ALL.len()], Use::Format) {
         assert_ne!(rewrite.after.outcome, Acceptance::Refused, "{}", rewrite.text);
     }
@@ -43,6 +44,12 @@ pub fn exercise(input: &[u8]) {
         strict_schema: false,
         ..Default::default()
     });
+}
+
+/// A result that grows with the product of two sizes soon passes this, and one that grows with the input does not.
+fn assert_in_proportion(result: &impl std::fmt::Debug, input: &[u8]) {
+    let (bytes, most) = (format!("{result:?}").len(), (1 << 20) + 4096 * input.len());
+    assert!(bytes <= most, "{} bytes of input gave a result of {bytes}", input.len());
 }
 
 /// Where a log is split into blocks must not change its counts.
