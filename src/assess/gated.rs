@@ -1,7 +1,8 @@
 //! What the other gates are given, and what becomes of an answer if one of them decides.
 
 use super::{Assessment, Outcome};
-use crate::gates::{GateName, HandedText, Leniency, Objection, Ruling};
+use crate::gates::{Estimate, GateName, HandedText, Leniency, Objection, Ruling};
+use crate::text::json::Value;
 
 impl<'x> Assessment<'x, '_> {
     pub(super) fn gate_input(&self) -> HandedText<'x> {
@@ -32,6 +33,17 @@ impl<'x> Assessment<'x, '_> {
         deciding
             .flat_map(|estimate| &estimate.tolerated)
             .any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
+    }
+
+    /// Whether the library takes this key of the object as a field's other name.
+    pub fn knows_key(&self, object: Value, key: Value) -> bool {
+        let mut deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
+        deciding.any(|Estimate { tolerated, .. }| {
+            let Some(value) = key.string().and_then(|name| object.get(name)) else { return false };
+            let first = tolerated.partition_point(|one| one.value.index() < value.index());
+            let mut here = tolerated[first..].iter().take_while(|one| one.value.index() == value.index());
+            here.any(|one| matches!(one.leniency, Leniency::KnowsKey))
+        })
     }
 
     /// Each library other than Ajv that would refuse the answer, with its first error.

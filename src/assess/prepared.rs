@@ -192,7 +192,10 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {
-        SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.listed_schema(choice).1)
+        let mut places =
+            SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.listed_schema(choice).1);
+        places.is_from_code = self.pasted.language.is_some();
+        places
     }
 
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {

@@ -30,6 +30,8 @@ pub enum Leniency<'v> {
     FindsOtherKey {
         name: &'v [u8],
     },
+    /// The tolerated value stands under such another key.
+    KnowsKey,
     /// A required key is missing. The tolerated value is the object that lacks it.
     FillsDefault {
         name: &'v [u8],
@@ -53,6 +55,15 @@ pub struct Objection<'v> {
     pub message: String,
     /// The place, the message and the code on one line, much as the library prints them.
     pub printed: String,
+}
+
+impl Objection<'_> {
+    /// Whether Zod wants a `Date` object here, which no JSON can give it.
+    pub fn wants_date_object(&self) -> bool {
+        let received = self.message.strip_prefix("Invalid input: expected date, received ");
+        // `z.coerce.date()` has made a `Date` first.
+        received.is_some_and(|received| received != "Date")
+    }
 }
 
 /// Why there is no estimate for a library.

@@ -186,10 +186,15 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     /// Comes before a value is read as this subschema. If unread code applies to it, the answer can no longer be
     /// accepted. True if that code may convert the value, so that reading it would prove nothing.
-    #[inline(never)]
     pub fn is_left_to_unread_code(&mut self, node: &Node) -> bool {
+        self.reach_unread(node.source)
+    }
+
+    /// The same for any object that may have the mark of an unread place.
+    #[inline(never)]
+    pub fn reach_unread(&mut self, marked: Value) -> bool {
         let Some(places) = self.unread.filter(|places| !places.is_empty()) else { return false };
-        let Some((index, reach)) = Unread::of_subschema(node.source) else { return false };
+        let Some((index, reach)) = Unread::of_subschema(marked) else { return false };
         if self.doubt.is_none() {
             let finding = places.get(index).map(|unread| unread.finding.clone()).unwrap_or_default();
             self.take_on_trust(Doubt::Unread { index, finding });

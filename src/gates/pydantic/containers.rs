@@ -52,6 +52,9 @@ pub fn model<'v>(
     if parse.knows_code() && !sorted.extras.is_empty() {
         take_other_keys(parse, members, object, &mut sorted)?;
     }
+    if parse.knows_code() {
+        reach_defaults(parse, members, &sorted);
+    }
     for extra in parse.read_sorted(members, object, sorted, &|_| missing(object))? {
         let code = error_code(parse, node, "extra_error", "extra_forbidden");
         let message =
@@ -59,6 +62,17 @@ pub fn model<'v>(
         parse.refuse(extra.value, code, message)?;
     }
     Ok(())
+}
+
+/// Under `validate_default`, the default of a field that the answer leaves out may be refused.
+#[inline(never)]
+fn reach_defaults(parse: &mut Parse, members: &Members, sorted: &SortedMembers) {
+    let left_out = members.properties.iter().zip(&sorted.fields).filter(|(_, value)| value.is_none());
+    for field in left_out.filter_map(|((_, field), _)| field.schema) {
+        if let Some(mark) = parse.fact(&parse.schema[field], "if_missing") {
+            parse.reach_unread(mark);
+        }
+    }
 }
 
 /// A field that lacks its own key takes the first of its others, such as its name under `populate_by_name`.
@@ -80,6 +94,7 @@ fn take_other_keys<'v>(
         if let Some(found) = *value {
             sorted.extras.retain(|extra| extra.value.id() != found.id());
             parse.tolerate(object, Leniency::FindsOtherKey { name });
+            parse.tolerate(found, Leniency::KnowsKey);
         }
     }
     Ok(())

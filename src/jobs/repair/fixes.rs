@@ -5,9 +5,11 @@ use hashbrown::HashSet;
 use super::draft::Draft;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
+use crate::gates::HandedText;
+use crate::limits;
 use crate::phrases::shown;
 use crate::report::advice::near::Speller;
-use crate::report::advice::{HintFinder, Wanted};
+use crate::report::advice::{HintFinder, Wanted, estimates};
 use crate::text::edit::Replacement;
 use crate::text::json::{Paths, Value};
 use crate::validate::{self, Allowance};
@@ -32,7 +34,13 @@ const NEUTRAL_NAMES: [&str; 11] = [
 pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement> {
     let (schema, outline) = (prepared.compiled(draft.choice), prepared.outline_of(draft.choice));
     let allowance = Allowance::for_input(prepared.input_bytes(&draft.json.text), VIOLATIONS);
-    let found = validate::validate(schema, root, allowance);
+    let mut found = validate::validate(schema, root, allowance);
+    // What the deciding library accepts is no slip, such as a field's name in place of its alias.
+    if let Some(gate) = prepared.deciding_gate().filter(|_| !found.violations.is_empty()) {
+        let steps = limits::step_budget(prepared.input_bytes(&draft.json.text));
+        let estimate = prepared.gate_subject(draft.choice).estimate(gate, HandedText::Json(root), steps);
+        found.violations.retain(|violation| estimates::let_through(&estimate, violation, false).is_none());
+    }
     // With a repeated key, removing or renaming one member would bring back another.
     if found.violations.is_empty() || found.halt.is_some() || root.document().repeated_keys().next().is_some()
     {

@@ -1,6 +1,6 @@
-//! Takes code as people copy it: out of a chat's fences, or from the inside of a function.
+//! Takes code as people copy it: out of a chat's fences, from a REPL, or from the inside of a function.
 
-use super::Language;
+use super::{Language, repl};
 use crate::text::excerpt::{Excerpt, ExcerptBuilder};
 use crate::text::json::Range;
 
@@ -8,7 +8,10 @@ pub fn take(pasted: &Excerpt, language: Language) -> Excerpt<'static> {
     let text = &*pasted.text;
     let mut code = ExcerptBuilder::default();
     for block in blocks(text, language) {
-        let lines: Vec<Range> = lines_in(text, block.clone()).collect();
+        let mut lines: Vec<Range> = lines_in(text, block.clone()).collect();
+        if language == Language::Pydantic {
+            lines = repl::code_lines(text, lines);
+        }
         let margin = margin(lines.iter().map(|line| &text[line.clone()]));
         for line in lines {
             let cut = margin.min(indentation(&text[line.clone()]));

@@ -1,5 +1,7 @@
 //! Tells from a few signs which language a text is in, or which library that Misfit does not read.
 
+use super::repl;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     /// Python classes, as Pydantic 2 reads them.
@@ -58,7 +60,8 @@ fn after_name(text: &str) -> Option<&str> {
 
 /// `class Name(Base)`, `class Name:` beside a sign of a model, or `Name = TypedDict(`.
 fn has_python_model(text: &str) -> bool {
-    let after_classes = text.lines().filter_map(|line| after_name(line.trim_start().strip_prefix("class ")?));
+    let lines = text.lines().map(|line| repl::after_prompt(line).unwrap_or(line));
+    let after_classes = lines.filter_map(|line| after_name(line.trim_start().strip_prefix("class ")?));
     let openers: Vec<char> = after_classes.filter_map(|rest| rest.chars().next()).collect();
     let has_sign = || MODEL_SIGNS.iter().any(|sign| text.contains(sign));
     openers.contains(&'(')

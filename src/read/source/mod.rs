@@ -2,16 +2,19 @@
 //!
 //! This folder is the frame that the languages share, and each language has a reader in a folder of its own.
 //!
-//! 1. `language` tells the language, and `code` cuts the code out of fences and indentation.
+//! 1. `language` tells the language, and `code` cuts the code out of fences, a REPL's prompts and indentation.
 //! 2. The reader is given an [`Input`]. It lists the code's [`Definition`]s, and passes them to [`Input::offer`].
 //! 3. `offer` finds the root, and calls the reader back for the [`Schemas`] of each definition that is needed.
 //! 4. `read::schemas` makes a choice of each definition.
 //!
 //! A definition has two schemas. `printed` is what the library itself would print: the list of violations, Ajv and
-//! the providers get that one. `checked` is what the library really does, and only its estimate in `gates` reads it.
+//! the providers get that one. `checked` is what the library really does, and its estimate in `gates` reads it.
 //! It is JSON Schema too, and a subschema may have further keywords, called facts, for what JSON Schema cannot say:
 //! `{"type": "integer", "strict": true}`. A reader and its library's estimate agree on their names, and the estimate
 //! asks for one with `Parse::fact`.
+//!
+//! Zod's estimate is the exception. The order of its checks and wrappers matters, so it walks the declared types in
+//! [`Schemas::zod`], and not facts in `checked`.
 //!
 //! Whatever a reader does not know or cannot run, it passes to [`UnreadPlaces::mark`], with the subschema of
 //! `checked` that it affects. An answer that reaches that subschema is then never passed.
@@ -25,6 +28,7 @@ mod javascript;
 mod language;
 mod offer;
 mod pydantic;
+mod repl;
 mod typescript;
 mod unread;
 pub mod zod;

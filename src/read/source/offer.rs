@@ -44,7 +44,7 @@ pub struct WrittenSchemas {
 }
 
 pub struct Offer {
-    /// Each one's name. A file can have thousands, so only those that an answer could be for have their schemas.
+    /// Each one's name, the likely roots first. A file can have thousands, so only those that an answer could be for have their schemas.
     pub definitions: Vec<(String, Option<WrittenSchemas>)>,
     /// The one for an answer that names none.
     pub root: Option<usize>,
@@ -58,7 +58,7 @@ impl Input<'_> {
         schemas_of: &mut dyn FnMut(usize) -> Result<Schemas, Unreadable>,
     ) -> Result<Offer, Unreadable> {
         give_distinct_names(&mut definitions);
-        let candidates = candidates(&definitions);
+        let (candidates, order) = ranked(&definitions);
         let root = if let [only] = candidates[..] { Some(only) } else { None };
         let picked = definitions.iter().position(|definition| Some(&*definition.name) == self.picked);
         let mut offered: Vec<_> =
@@ -80,7 +80,10 @@ impl Input<'_> {
                 break;
             }
         }
-        Ok(Offer { definitions: offered, root })
+        Ok(Offer {
+            root: order.iter().position(|&index| Some(index) == root),
+            definitions: order.iter().map(|&index| std::mem::take(&mut offered[index])).collect(),
+        })
     }
 }
 
@@ -99,8 +102,9 @@ fn give_distinct_names(definitions: &mut [Definition]) {
     }
 }
 
-/// Those that the code hands to a model, or else those that no other uses.
-fn candidates(definitions: &[Definition]) -> Vec<usize> {
+/// The candidates for the root, and then all definitions from the likeliest root down. The candidates are those that
+/// the code hands to a model, or else those that no other uses.
+fn ranked(definitions: &[Definition]) -> (Vec<usize>, Vec<usize>) {
     let mut is_used = vec![false; definitions.len()];
     for (user, definition) in definitions.iter().enumerate() {
         definition.uses.iter().filter(|&&used| used != user).for_each(|&used| is_used[used] = true);
@@ -111,9 +115,12 @@ fn candidates(definitions: &[Definition]) -> Vec<usize> {
         &|index| !definitions[index].is_minor,
         &|index| !is_used[index],
     ];
-    let each =
-        tests.iter().map(|test| (0..definitions.len()).filter(|&index| test(index)).collect::<Vec<_>>());
-    each.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    let mut ranks: [Vec<usize>; 5] = Default::default();
+    for index in 0..definitions.len() {
+        ranks[tests.iter().take_while(|test| !test(index)).count()].push(index);
+    }
+    let candidates = ranks[..tests.len()].iter().find(|rank| !rank.is_empty());
+    (candidates.cloned().unwrap_or_default(), ranks.concat())
 }
 
 fn write(schemas: Schemas, name: &Range, origin: &Origin) -> Result<WrittenSchemas, Unreadable> {

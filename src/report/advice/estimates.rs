@@ -8,6 +8,8 @@ use crate::report::Gate;
 use crate::schema::{Keyword, Rule};
 use crate::validate::{Problem, RawViolation};
 
+pub const NO_DATE_IN_JSON: &str = "No answer can pass here: z.date() takes only a Date object, which JSON cannot hold. Use z.coerce.date() or z.iso.datetime() in the schema.";
+
 pub fn gate(estimate: &Estimate, notes: &mut BodyNotes) -> Gate {
     match &estimate.ruling {
         Ruling::Accepted => Gate::Accepted,
@@ -82,6 +84,9 @@ pub fn let_through(estimate: &Estimate, violation: &RawViolation, is_from_code: 
         }
         (Leniency::FindsOtherKey { name }, Problem::Missing { name: missing }) if name == missing => {
             Some("takes this field under another of its names".into())
+        }
+        (Leniency::KnowsKey, Problem::UnwantedMember { .. }) => {
+            Some("takes this key as another name of a field".into())
         }
         (_, Problem::UnwantedMember { .. }) => None,
         (Leniency::Converts(result), _) => {

@@ -6,9 +6,12 @@ use crate::report::DocumentSpan;
 use crate::schema::{Compiled, Keyword, NodeId, Supplied};
 use crate::text::excerpt::Origin;
 use crate::text::json::{PathStep, Paths, Positions, Range, Span, Value};
+use crate::validate::{Problem, RawViolation};
 
 pub struct SchemaPlaces<'s, 'a> {
     pub schema: &'s Compiled<'a>,
+    /// The schema was printed from source code, so its places lead there.
+    pub is_from_code: bool,
     origin: &'s Origin,
     positions: Positions<'s>,
     paths: Paths,
@@ -28,6 +31,7 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
     pub fn new(schema: &'s Compiled<'a>, pasted: &'s str, origin: &'s Origin) -> Self {
         SchemaPlaces {
             schema,
+            is_from_code: false,
             origin,
             positions: Positions::new(pasted),
             paths: Paths::default(),
@@ -63,6 +67,19 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
     pub fn of_keyword(&mut self, node: NodeId, keyword: Option<Keyword>) -> SchemaPlace {
         let source = self.schema[node].source;
         self.of(keyword.and_then(|keyword| source.get(keyword.name())).unwrap_or(source))
+    }
+
+    /// The rule that a violation breaks. Code has no list of required keys, so there it is the missing field itself.
+    pub fn of_violation(&mut self, violation: &RawViolation) -> SchemaPlace {
+        let mut place = self.of_keyword(violation.node, violation.keyword);
+        if let Problem::Missing { name } = violation.problem
+            && self.is_from_code
+            && let Some(required) = self.schema[violation.node].source.get("required")
+            && let Some(field) = required.items().find(|item| item.string() == Some(name))
+        {
+            place.range = place.range.and(Some(field.range()));
+        }
+        place
     }
 
     pub fn span(&mut self, place: &SchemaPlace) -> Option<Span> {

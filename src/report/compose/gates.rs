@@ -4,9 +4,10 @@ use super::mcp_clients;
 use super::part::verdict;
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, ask_ajv};
+use crate::gates::GateName;
 use crate::limits;
 use crate::report::advice::{self, BodyNotes, estimates};
-use crate::report::{Gate, NoteKind, Part, Report, Verdict};
+use crate::report::{Gate, HintKind, NoteKind, Part, Report, Verdict};
 use crate::validate::{self, Allowance};
 
 /// The report must already have the assessment's violations.
@@ -24,12 +25,11 @@ pub fn add<'a>(
         && findings.has_format_mismatch
     {
         let allowance = Allowance::for_input(prepared.input_bytes(&answer.body.text), limits::VIOLATIONS);
-        for mismatch in validate::format_mismatches(subject.compiled, root, allowance) {
-            notes.add(
-                NoteKind::FormatMismatch,
-                advice::sentence(subject.compiled, &mismatch),
-                mismatch.value.range(),
-            );
+        // Zod's code shows which `date-time` stands for a `z.date()`, where the right format would not help.
+        let schema =
+            subject.code.filter(|code| code.zod.is_some()).map_or(subject.compiled, |code| code.checked);
+        for mismatch in validate::format_mismatches(schema, root, allowance) {
+            notes.add(NoteKind::FormatMismatch, advice::sentence(schema, &mismatch), mismatch.value.range());
         }
     }
 
@@ -50,8 +50,15 @@ pub fn add<'a>(
         for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
             if let Some(reason) = estimates::let_through(estimate, violation, is_from_code) {
                 worded.let_through.insert(estimate.gate, reason);
+                // A key that the code knows as a field's other name is no misspelling.
+                worded.hint.take_if(|hint| is_from_code && hint.kind == HintKind::NearKey);
             }
         }
+    }
+    if let Some((_, objection)) = assessment.objections().find(|(gate, _)| *gate == GateName::Zod)
+        && let Some(value) = objection.value.filter(|_| objection.wants_date_object())
+    {
+        notes.add(NoteKind::SourceCode, estimates::NO_DATE_IN_JSON.into(), value.range());
     }
 }
 

@@ -171,9 +171,10 @@ fn tell_outcome(assessment: &Assessment, report: &mut Report) {
         && outcome == Outcome::Unchecked
         && matches!(cause, Cause::Unread | Cause::Violation)
     {
-        let lead = if cause == Cause::Unread { "Fits" } else { "Does not match" };
-        (report.headline, report.severity) =
-            (format!("{lead}, but {}", unread.finding).into(), Severity::Warning);
+        if cause == Cause::Unread {
+            report.headline = format!("Fits, but {}", unread.finding).into();
+        }
+        report.severity = Severity::Warning;
         return;
     }
     let fits = assessment.status == Status::Valid;
@@ -214,7 +215,9 @@ fn against_schema<'a>(
     if let Some(root) = assessment.value {
         let root_path = answer.context.chosen_path().filter(|_| prepared.options.unwrap);
         doubts::of_whole(&assessment.doubts, root, root_path, notes);
-        doubts::near_keys(prepared.compiled(choice), &findings.unnamed_keys, &mut budgets.key_speller, notes);
+        let mut unnamed = findings.unnamed_keys.clone();
+        unnamed.retain(|unnamed| !assessment.knows_key(unnamed.object, unnamed.key));
+        doubts::near_keys(prepared.compiled(choice), &unnamed, &mut budgets.key_speller, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {
             let hints = HintFinder::new(prepared, choice, findings, Wanted::Hints, &mut budgets.hint_speller);

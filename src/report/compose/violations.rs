@@ -37,7 +37,7 @@ impl<'s, 'a> Wording<'_, 's, 'a, '_, '_> {
     fn one(&mut self, violation: &validate::RawViolation<'s, 'a, '_>) -> Violation {
         let range = violation.value.range();
         let path = self.paths.find(self.root, violation.value);
-        let rule = self.places.of_keyword(violation.node, violation.keyword);
+        let rule = self.places.of_violation(violation);
         let hint = self.hints.hint(violation, self.root, &path);
         let (instance_path, json_path) = (path.pointer(), path.json_path());
         self.budget.take(instance_path.len() + json_path.len() + rule.path.len());

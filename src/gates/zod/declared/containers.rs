@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{Held, Input, Output, Reader, checks};
+use crate::gates::Doubt;
 use crate::gates::ajv::javascript::in_key_order;
 use crate::gates::parse::{LibraryError, Parse, Parsed};
 use crate::gates::zod::containers::unrecognized_keys;
@@ -12,6 +13,17 @@ use crate::text::json::{self, Value};
 
 /// Zod skips this key, so that an answer cannot set the result's prototype.
 const PROTO: &[u8] = b"__proto__";
+
+/// Every JavaScript object has these, so Zod finds a function under such a key where the answer has none.
+const INHERITED: [&str; 7] = [
+    "constructor",
+    "hasOwnProperty",
+    "isPrototypeOf",
+    "propertyIsEnumerable",
+    "toLocaleString",
+    "toString",
+    "valueOf",
+];
 
 impl Reader<'_, '_> {
     pub(super) fn container<'v>(
@@ -74,6 +86,11 @@ impl Reader<'_, '_> {
     #[inline(never)]
     fn missing_field<'v>(&self, parse: &mut Parse<'_, '_, 'v>, id: TypeId, input: &Input<'v, '_>) -> Parsed {
         let (field, errors) = (self.get(id), parse.error_count);
+        if input.missing.is_some_and(|key| INHERITED.contains(&key)) {
+            parse.take_on_trust(Doubt::Unmodelled(
+                "a missing key that every object inherits, such as \"constructor\"",
+            ));
+        }
         if field.traits.yields_optional && field.traits.absence != Absence::Refused {
             return Ok(());
         }

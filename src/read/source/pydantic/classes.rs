@@ -175,6 +175,8 @@ impl Reader<'_> {
             .iter()
             .filter(is_config)
             .for_each(|argument| self.configure(&mut model, argument, outer));
+        let overrides = &self.program.overrides;
+        model.unread.extend(overrides.get(&class.name).or(overrides.get("")).cloned());
         model
     }
 
@@ -186,8 +188,18 @@ impl Reader<'_> {
         outer: NamespaceId,
     ) -> Vec<(String, Type)> {
         if !class.type_parameters.is_empty() {
-            let given = arguments.iter().cloned().chain(std::iter::repeat(Type::any(&class.range)));
-            return class.type_parameters.iter().cloned().zip(given).collect();
+            let mut variables = Vec::new();
+            for (index, parameter) in class.type_parameters.iter().enumerate() {
+                let given = match (arguments.get(index), &parameter.fallback) {
+                    (Some(given), _) => given.clone(),
+                    (None, Some(fallback)) => {
+                        self.type_of(fallback, Scope { namespace: outer, variables: &variables })
+                    }
+                    (None, None) => Type::any(&class.range),
+                };
+                variables.push((parameter.name.clone(), given));
+            }
+            return variables;
         }
         let generic = bases.iter().find(|base| base.as_subscript().0.last_name() == "Generic");
         let parameters = self.type_variables(generic.map_or(bases, std::slice::from_ref), outer);
@@ -269,7 +281,9 @@ impl Reader<'_> {
                 if model.kind == ClassKind::Enum =>
             {
                 let is_reserved = name.starts_with("__") || name.starts_with('_') && name.ends_with('_');
-                if !is_reserved {
+                if name == "_ignore_" {
+                    model.unread.push(not_known(name, Reach::MayRefuse, range));
+                } else if !is_reserved {
                     self.add_enum_member(model, member, value, namespace);
                 }
             }

@@ -35,6 +35,15 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether this is a member of an enum that is no `str` or number, and so equals nothing in JSON.
+    pub fn is_plain_member(&mut self, expr: &Expr, namespace: NamespaceId) -> bool {
+        let Form::Attribute(owner, name) = &expr.form else { return false };
+        let Meaning::Class(class) = self.meaning(owner, namespace) else { return false };
+        let model = self.model(class, &[]);
+        model.members.has(name)
+            && !["str", "StrEnum", "int", "IntEnum", "float"].iter().any(|base| model.has_base(base))
+    }
+
     /// The value of `Colour.RED`.
     pub fn enum_member(&mut self, expr: &Expr, namespace: NamespaceId) -> Option<Constant> {
         let Form::Attribute(owner, name) = &expr.form else { return None };

@@ -11,6 +11,7 @@ mod enums;
 mod factories;
 mod metadata;
 mod names;
+mod overrides;
 mod parse;
 mod print;
 mod strings;

@@ -20,6 +20,8 @@ pub enum Meaning {
     },
     /// Only running the code would tell.
     Computed,
+    /// A field of the class that the name is used in.
+    Field,
 }
 
 impl Meaning {
@@ -85,6 +87,7 @@ impl Reader<'_> {
                 self.in_module(&module, &name, file, &range, hops)
             }
             Binding::Computed => Meaning::Computed,
+            Binding::Field => Meaning::Field,
         })
     }
 
@@ -150,6 +153,9 @@ impl Reader<'_> {
             }
             Meaning::Library(name) if name == "BaseModel" => "`BaseModel` does not say which model".into(),
             Meaning::Library(_) => format!("`{label}` is neither defined here nor known to Misfit"),
+            Meaning::Field => {
+                format!("the field `{label}` hides the type `{label}`, so Python takes that for None")
+            }
             _ if label == "…" => "a value was not computed".into(),
             _ => format!("`{label}` was not computed"),
         };

@@ -1,4 +1,4 @@
-//! Parses Python with ruff, and keeps what `syntax` has a place for. No other file knows ruff's types.
+//! Parses Python with ruff, and keeps what `syntax` has a place for. Only `overrides` knows ruff's types too.
 
 use std::rc::Rc;
 
@@ -8,8 +8,10 @@ use ruff_python_ast::{self as ast, Operator, Stmt};
 use ruff_python_parser::{Mode, lexer};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::syntax::{Argument, Binding, Class, Expr, Form, Member, MemberForm, NamespaceId, Node, Program};
-use super::{factories, vocabulary};
+use super::syntax::{
+    Argument, Binding, Class, Expr, Form, Member, MemberForm, NamespaceId, Node, Program, TypeParameter,
+};
+use super::{factories, overrides, vocabulary};
 use crate::limits::Limit;
 use crate::text::json::Range;
 
@@ -26,6 +28,7 @@ pub fn module(program: &mut Program, code: &str, site: Option<Range>) -> Result<
     let lowering = Lowering { code, site };
     if lowering.site.is_none() {
         HandedOver { lowering: &lowering, found: &mut program.handed_over }.visit_body(parsed.suite());
+        program.overrides = overrides::find(parsed.suite());
     }
     let namespace = program.add_namespace(None);
     lowering.statements(program, parsed.suite(), namespace);
@@ -223,7 +226,7 @@ impl Lowering<'_> {
                 Stmt::AnnAssign(assignment) if let ast::Expr::Name(name) = &*assignment.target => {
                     let annotation = self.expr(&assignment.annotation);
                     let value = assignment.value.as_deref().map(|value| self.expr(value));
-                    // In a class, `date: date = None` must not hide the type.
+                    // In a class, only a constant is a name that others use.
                     let is_constant =
                         matches!(annotation.as_subscript().0.last_name(), "ClassVar" | "Final" | "TypeAlias");
                     if let Some(value) = &value
@@ -249,7 +252,7 @@ impl Lowering<'_> {
                 Stmt::TypeAlias(alias) if let ast::Expr::Name(name) = &*alias.name => {
                     let class = Class {
                         namespace: program.add_namespace(Some(namespace)),
-                        type_parameters: type_parameters(alias.type_params.as_deref()),
+                        type_parameters: self.type_parameters(alias.type_params.as_deref()),
                         ..factories::alias(&name.id, self.place(name.range), self.expr(&alias.value))
                     };
                     add_class(program, &name.id, class, namespace);
@@ -347,6 +350,13 @@ impl Lowering<'_> {
 
     fn class(&self, program: &mut Program, class: &ast::StmtClassDef, outer: NamespaceId) -> Class {
         let namespace = program.add_namespace(Some(outer));
+        let members = self.statements(program, &class.body, namespace);
+        for Member { name, form, .. } in &members {
+            if matches!(form, MemberForm::Annotated { value: Some(value), .. } if matches!(value.form, Form::None))
+            {
+                program.namespaces[namespace].names.entry(name.clone()).or_insert(Binding::Field);
+            }
+        }
         Class {
             name: class.name.to_string(),
             range: self.place(class.name.range),
@@ -357,11 +367,24 @@ impl Lowering<'_> {
                 .as_deref()
                 .map(|arguments| self.arguments(arguments))
                 .unwrap_or_default(),
-            type_parameters: type_parameters(class.type_params.as_deref()),
+            type_parameters: self.type_parameters(class.type_params.as_deref()),
             docstring: docstring(&class.body),
-            members: self.statements(program, &class.body, namespace),
+            members,
             is_alias: false,
         }
+    }
+
+    fn type_parameters(&self, written: Option<&ast::TypeParams>) -> Vec<TypeParameter> {
+        let lower = |parameter: &ast::TypeParam| {
+            let bound = if let ast::TypeParam::TypeVar(variable) = parameter {
+                variable.bound.as_deref()
+            } else {
+                None
+            };
+            let fallback = parameter.default().or(bound).map(|fallback| self.expr(fallback));
+            TypeParameter { name: parameter.name().to_string(), fallback }
+        };
+        written.iter().flat_map(|all| &all.type_params).map(lower).collect()
     }
 
     /// A function matters only for the classes that it defines.
@@ -379,10 +402,6 @@ impl Lowering<'_> {
 
 fn docstring(body: &[Stmt]) -> Option<String> {
     Some(body.first()?.as_expr_stmt()?.value.as_string_literal_expr()?.value.to_str().replace("\r\n", "\n"))
-}
-
-fn type_parameters(written: Option<&ast::TypeParams>) -> Vec<String> {
-    written.iter().flat_map(|all| &all.type_params).map(|parameter| parameter.name().to_string()).collect()
 }
 
 /// Which of two values a name has would depend on the order in which the code runs, so it has neither.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use crate::read::source::Unread;
 use crate::text::json::Range;
 
 pub type ClassId = usize;
@@ -62,11 +63,17 @@ pub struct Class {
     /// The bases, and keywords such as `total=False`.
     pub arguments: Vec<Argument>,
     /// Those written as in `class Page[T]`.
-    pub type_parameters: Vec<String>,
+    pub type_parameters: Vec<TypeParameter>,
     pub docstring: Option<String>,
     pub members: Vec<Member>,
     /// It is `type Name = …`, and its one member is `root`.
     pub is_alias: bool,
+}
+
+pub struct TypeParameter {
+    pub name: String,
+    /// Its default or its bound, which it stands for until it is given a type.
+    pub fallback: Option<Node>,
 }
 
 /// A statement in a class's body.
@@ -104,6 +111,8 @@ pub enum Binding {
     },
     /// A function, a parameter, or a name that is given a value more than once.
     Computed,
+    /// A field that is given `None`. In its class it hides a type of that name, as in `date: Optional[date] = None`.
+    Field,
 }
 
 /// The names of a module, a class or a function.
@@ -122,6 +131,8 @@ pub struct Program {
     pub classes: Vec<Rc<Class>>,
     /// The types that the pasted code gives to a model.
     pub handed_over: Vec<Node>,
+    /// What the pasted code does to a class from outside it, by the class's name. The empty name is for any class.
+    pub overrides: HashMap<String, Unread>,
 }
 
 impl Program {

@@ -271,7 +271,13 @@ impl Reader<'_> {
             if value.is(Kind::String) { format!("'{}'", value.text) } else { value.to_json() }
         };
         let name = format!("Literal[{}]", values.iter().map(shown).collect::<Vec<_>>().join(", "));
-        Ok(Type::new(Shape::Literal(values), &name, range))
+        let mut literal = Type::new(Shape::Literal(values), &name, range);
+        if let Some(member) = items.iter().find(|item| self.is_plain_member(item, scope.namespace)) {
+            let finding =
+                format!("`{}` is of a plain `Enum`, which a `Literal` may not find in JSON", member.label());
+            literal.unread.push(unread(finding, &member.range));
+        }
+        Ok(literal)
     }
 
     /// `conint(ge=1)`, `NewType("Id", int)`, or a `TypeVar` that has not been given a type.

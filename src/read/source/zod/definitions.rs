@@ -1,12 +1,14 @@
 //! Which of the code's expressions are schemas to offer, and which of them use which.
 
+use std::sync::Arc;
+
 use hashbrown::{HashMap, HashSet};
 use oxc_span::{GetSpan, Span};
 
 use super::types::{Kind, TypeId, Types, Wrapper};
 use crate::limits;
-use crate::read::source::Definition;
 use crate::read::source::javascript::{Evaluator, MAIN, Scope, Site, Value, range};
+use crate::read::source::{Definition, Reach, Unread};
 
 struct Found<'a> {
     site: Site<'a>,
@@ -28,6 +30,7 @@ pub fn find(evaluator: &mut Evaluator) -> (Vec<Definition>, Vec<TypeId>) {
             let binding = outline.find(&name.name, name.span.start).filter(|_| site.is_handed_over);
             handed.extend(binding.map(|binding| outline.bindings[binding].span));
         } else if let Some(root) = type_at(evaluator, site) {
+            let root = with_later_changes(evaluator, site, root);
             found.push(Found { site, root });
         }
     }
@@ -40,6 +43,23 @@ pub fn find(evaluator: &mut Evaluator) -> (Vec<Definition>, Vec<TypeId>) {
         is_minor: core(&evaluator.zod.types, *root).is_none_or(|kind| kind.parts().is_empty()),
     });
     (definitions.collect(), found.iter().map(|found| found.root).collect())
+}
+
+/// After `let Order = z.object(…)`, the code may go on with `Order = Order.strict()`.
+fn with_later_changes(evaluator: &mut Evaluator, site: Site, root: TypeId) -> TypeId {
+    let outline = &evaluator.modules.get(MAIN).outline;
+    let binding = site.constant.and_then(|name| outline.find(site.name, name.start));
+    let Some(changed) = binding
+        .map(|binding| outline.bindings[binding])
+        .filter(|binding| binding.body().is_none() && Some(binding.span) == site.constant)
+    else {
+        return root;
+    };
+    let place = evaluator.place(changed.span, Scope::of(MAIN));
+    let finding = format!("the code changes `{}` later", site.name);
+    let gap = Arc::new(Unread::new(Reach::MayRefuse, finding, range(place)));
+    let change = evaluator.add_kind(Kind::Unread(gap), place);
+    evaluator.add_kind(Kind::Pipe(root, change), place)
 }
 
 fn type_at<'a>(evaluator: &mut Evaluator<'a>, site: Site<'a>) -> Option<TypeId> {

@@ -186,6 +186,10 @@ impl<'t> Printer<'t> {
             schema.set("$ref", Json::string(reference));
         }
         self.depth -= 1;
+        // No string is a `Date` object, whatever its format.
+        if self.marks.is_some() && matches!(own.kind, Kind::Scalar { of: Scalar::Date, coerces: false }) {
+            schema.remove("format");
+        }
         self.mark_gaps(&mut schema, id)?;
         Ok(schema)
     }

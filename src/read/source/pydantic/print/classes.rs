@@ -2,12 +2,14 @@
 
 use hashbrown::HashSet;
 
-use super::{Printer, Schema, add_extra, typed_as};
+use super::{Printer, Schema, add_extra, type_name, typed_as};
 use crate::read::source::pydantic::classes::{ClassKind, Field, Model};
 use crate::read::source::pydantic::strings::{clean_docstring, title_of_key};
 use crate::read::source::pydantic::types::{Setting, Shape, Type, find_setting, name_with};
-use crate::read::source::pydantic::unread;
+use crate::read::source::pydantic::vocabulary::Plain;
+use crate::read::source::pydantic::{constraints, unread};
 use crate::read::source::{Reach, Unread};
+use crate::text::json::Kind;
 use crate::text::tree::Json;
 
 fn is_on(config: &[Setting], key: &str) -> bool {
@@ -118,6 +120,12 @@ impl Printer<'_, '_> {
                     Json::array(keys.iter().map(|key| Json::string(key)).collect()),
                 );
             }
+            if has_doubtful_default(field, config) {
+                let (mut mark, finding) =
+                    (Json::object(), format!("the default of `{}` was not validated", field.name));
+                self.mark(&mut mark, &unread(finding, &field.range));
+                self.add_fact(&mut schema, "if_missing", mark);
+            }
             unread_in_class(field, model, config).iter().for_each(|unread| self.mark(&mut object, unread));
             if !seen.insert(key.clone()) {
                 self.mark(&mut object, &unread(format!("two fields have the key `{key}`"), &field.range));
@@ -198,10 +206,44 @@ fn has_own_title(annotation: &Type) -> bool {
     }
 }
 
+fn validates_default(field: &Field, config: &[Setting]) -> bool {
+    field.annotation.setting("validate_default").map_or(is_on(config, "validate_default"), Json::is_true)
+}
+
+/// Whether Pydantic validates the field's default, and might refuse it.
+fn has_doubtful_default(field: &Field, config: &[Setting]) -> bool {
+    let annotation = &field.annotation;
+    let is_sure = match (annotation.setting("default"), annotation.setting("default_factory")) {
+        (Some(default), _) => surely_takes(annotation, default),
+        // Null stands for what an unknown function makes.
+        (None, Some(made)) => !made.is(Kind::Null) && surely_takes(annotation, made),
+        (None, None) => return false,
+    };
+    let limits_strings = config.iter().any(|setting| setting.name.ends_with("_length"));
+    validates_default(field, config) && (limits_strings || !is_sure)
+}
+
+/// True only where it is plain to see, as with `0` for an `int` without bounds.
+fn surely_takes(annotation: &Type, value: &Json) -> bool {
+    let is_free = || !annotation.settings.iter().any(|setting| constraints::is_constraint(setting.name));
+    match &annotation.shape {
+        Shape::Union(options) if value.is(Kind::Null) => options.iter().any(Type::is_none),
+        _ if !is_free() => false,
+        Shape::Union(options) => options.iter().any(|option| surely_takes(option, value)),
+        Shape::Plain(Plain::Any) => true,
+        Shape::Plain(Plain::Json("number")) => value.is(Kind::Number),
+        Shape::Plain(Plain::Json(name)) => type_name(value) == *name,
+        Shape::Literal(values) => values.iter().any(|listed| listed.equals(value)),
+        Shape::Items(..) => value.is(Kind::Array) && value.children.is_empty(),
+        Shape::Dict(_) => value.is(Kind::Object) && value.children.is_empty(),
+        _ => false,
+    }
+}
+
 /// The field's unread places that an answer reaches even without the field's key.
 fn unread_in_class(field: &Field, model: &Model, config: &[Setting]) -> Vec<Unread> {
     let mut places = field.annotation.unread_in_class.clone();
-    if field.annotation.is_on("validate_default") || is_on(config, "validate_default") {
+    if validates_default(field, config) {
         let validators = model.validators.iter().filter(|validator| validator.applies_to(field));
         let on_default = validators.map(|validator| &validator.unread).chain(&field.annotation.unread);
         let may_refuse = on_default.filter(|unread| unread.reach != Reach::Nothing);

@@ -11,6 +11,7 @@
 //! | `type_error`   | a container   | The code of the error for a value of another kind               |
 //! | `extra_error`  | a class       | The code of the error for a key that it forbids                 |
 //! | `other_keys`   | a field       | The keys that are tried in turn if its own is missing           |
+//! | `if_missing`   | a field       | Has the mark of an unread place that only its default reaches   |
 //! | `named_tuple`  | a union       | An object is read as its second option, and all else as its first |
 
 mod classes;
@@ -349,9 +350,8 @@ impl Printer<'_, '_> {
     }
 }
 
-/// With the `type` that all the values have, if they have one.
-fn typed_as(values: &[Constant]) -> Schema {
-    let type_name = |value: &Constant| match value.kind {
+fn type_name(value: &Json) -> &'static str {
+    match value.kind {
         Kind::Null => "null",
         Kind::Boolean => "boolean",
         Kind::Number if value.text.contains(['.', 'e']) => "number",
@@ -359,7 +359,11 @@ fn typed_as(values: &[Constant]) -> Schema {
         Kind::String => "string",
         Kind::Array => "array",
         Kind::Object => "object",
-    };
+    }
+}
+
+/// With the `type` that all the values have, if they have one.
+fn typed_as(values: &[Constant]) -> Schema {
     match values.first().map(type_name) {
         Some(name) if values.iter().all(|value| type_name(value) == name) => Json::of_type(name),
         _ => Json::object(),
