@@ -1,24 +1,7 @@
 //! Providers' keys are spelt in camelCase on one wire and in snake_case in the next SDK.
 
+pub use crate::text::json::spelling::{field, has_same_letters, is_key};
 use crate::text::json::{Kind, Value};
-
-/// Whether `written` is the snake_case `name` in either spelling.
-#[inline]
-pub fn is_key(written: &[u8], name: &str) -> bool {
-    let name = name.as_bytes();
-    written.first() == name.first() && written.len() <= name.len() && has_same_letters(written, name)
-}
-
-pub fn has_same_letters(a: &[u8], b: &[u8]) -> bool {
-    let letter = |byte: &u8| (*byte != b'_').then(|| byte.to_ascii_lowercase());
-    a.iter().filter_map(letter).eq(b.iter().filter_map(letter))
-}
-
-/// The member's value. SDKs print absent fields as null, so that counts as absent too.
-pub fn field<'a>(object: Value<'a>, name: &str) -> Option<Value<'a>> {
-    let member = object.members().find(|member| is_key(member.name(), name))?;
-    Some(member.value).filter(|value| !value.is(Kind::Null))
-}
 
 /// The first of these fields that is present.
 pub fn any_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {

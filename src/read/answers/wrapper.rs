@@ -1,7 +1,7 @@
 //! Reads one JSON value as a wrapper around the model's messages, and says how sure that reading is.
 
 use super::framing::{console, rejection};
-use super::protocol::{Recognised, bare_tool_result, recognise, recognise_surely};
+use super::protocol::{Recognised, bare_tool_result, recognise, recognise_fragment, recognise_surely};
 use super::transcript::Transcript;
 use super::{Absence, Context, Message, Misdelivery, Rejecter, Stop, conversation};
 use crate::read::keys::{any_field, has_only, is_key, type_of};
@@ -53,6 +53,9 @@ impl Wrapped {
         }
         if let Some((messages, call_before_closing_words)) = conversation::last_answer(value, text) {
             return Some(Wrapped { evidence: Evidence::Fragment, messages, call_before_closing_words });
+        }
+        if value.is(Kind::Object) && recognise_fragment(value).is_none() {
+            return None;
         }
         Wrapped::read_events(value, text).or_else(|| Wrapped::read_fragments(value, text))
     }

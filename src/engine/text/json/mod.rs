@@ -15,6 +15,7 @@ mod query;
 mod reader;
 mod reading;
 mod scan;
+pub mod spelling;
 mod string;
 mod syntax;
 mod tape;

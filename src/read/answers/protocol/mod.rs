@@ -126,7 +126,12 @@ pub fn bare_tool_result(value: Value) -> Option<Recognised> {
 
 /// The shape of this value, judged without the schema. A whole response, an event or an error comes before a fragment.
 pub fn recognise(value: Value) -> Option<Recognised> {
-    recognise_surely(value).or_else(|| first_fitting(value, true))
+    recognise_surely(value).or_else(|| recognise_fragment(value))
+}
+
+/// For a value that [`recognise_surely`] has passed over.
+pub fn recognise_fragment(value: Value) -> Option<Recognised> {
+    first_fitting(value, true)
 }
 
 fn first_fitting(value: Value, is_fragment: bool) -> Option<Recognised> {
