@@ -31,7 +31,7 @@ inBrowsers(["chromium"], (it) => {
   it("sets the user's texts aside for an example, and the example not for the next", async (tab) => {
     await tab.check(ORDER, BAD_ORDER);
     await tab.page.focus("#examples");
-    for (const _ of [1, 2, 3, 4]) await tab.press("ArrowDown");
+    for (const _ of [1, 2, 3, 4, 5, 6, 7]) await tab.press("ArrowDown");
     assert.match(await tab.contents("Answer"), /"circle"/);
     await tab.click("Bring it back");
     assert.deepEqual((await texts(tab)).map(JSON.parse), [ORDER, BAD_ORDER]);

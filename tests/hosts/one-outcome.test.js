@@ -71,6 +71,7 @@ const CASES = [
   ["no-answer", "failed", tools("add"), reply({ content: "Whom shall I add?" })],
   ["unknown-tool", "unchecked", tools("add"), calling("remove")],
   ["choose-tool", "unchecked", tools("add", "update"), { age: 1 }],
+  ["unread", "unchecked", "const Code = z.object({ code: z.string().refine(isKnown) });", { code: "a" }],
   ["no-keywords", "unchecked", { name: "Ada" }, "1"],
   ["incomplete", "unchecked", { pattern: "^(?=.)\\p{L}" }, '"\\ud800"'],
   ["nothing-checked", "unchecked", PERSON, { colour: "red" }],
@@ -134,6 +135,7 @@ test("every cause has a case here", () => {
   const types = fs.readFileSync(new URL("../../worker/library/generated.ts", import.meta.url), "utf8");
   const causes = Array.from(types.match(/type Cause =[^;]*/)[0].matchAll(/"(.+?)"/g), ([, cause]) => cause);
   // MCP's deadline is ten seconds and cannot be set, so exit-codes.test.js has the case for "stopped".
-  const covered = new Set([...CASES.map(([cause]) => cause), "dropped-words", "stopped"]);
+  // Only `restore` gives "not-restored", and restore.toml has its cases.
+  const covered = new Set([...CASES.map(([cause]) => cause), "dropped-words", "stopped", "not-restored"]);
   assert.deepEqual([...covered].sort(), causes.sort());
 });

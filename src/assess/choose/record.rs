@@ -20,6 +20,12 @@ pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
     outline.names_all_keys(value) || object.members().any(|member| is_telling(member.name()))
 }
 
+/// Whether the schema names some of the object's keys, but only such as `type` and `name`, which any object may have.
+pub fn shares_only_bookkeeping(object: Value, outline: &Outline) -> bool {
+    let mut named = object.members().filter(|member| outline.names(Level::Root, member.name())).peekable();
+    named.peek().is_some() && named.all(|member| is_among(member.name(), BOOKKEEPING_NAMES))
+}
+
 /// Whether the schema wants a list, and this is one of its items with no list around it. Then the lists within it,
 /// such as its `tags`, are its own, and none of them is the answer.
 pub fn is_bare_item(value: Value, outline: &Outline) -> bool {

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::record::{has_telling_key, is_bare_item, logged_output};
+use super::record::{has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping};
 use crate::limits;
 use crate::read::answers::{Naming, is_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
@@ -256,7 +256,13 @@ impl<'s, 'a> Search<'s, 'a> {
                 continue;
             };
             let mut inside = Rivals::within(value);
-            self.visit(value, &[], setting, &mut inside);
+            // A script such as `echo '{"type": "module"}'`, in a value that has the schema's own keys, is no answer.
+            let is_in_data = setting.naming != Naming::Answer && !setting.holder_shares_only_bookkeeping;
+            if is_prose && is_in_data && shares_only_bookkeeping(value, self.outline) {
+                self.visit_parts(value, &[], setting, &mut inside);
+            } else {
+                self.visit(value, &[], setting, &mut inside);
+            }
             for mut rival in inside.best {
                 // A path can go on only in a string's first value.
                 if index > 0 || reading.value().is_none() {
