@@ -173,7 +173,8 @@ impl Groups {
             }
         }
         // If the answer is in a field, the violations are those of the record around it, which the model did not write.
-        if part.cause != Cause::AnswerInside {
+        // And a violation that the deciding library lets through is no failure.
+        if part.cause != Cause::AnswerInside && part.outcome != Outcome::Passed {
             self.add_violations(prepared, part);
         }
     }
