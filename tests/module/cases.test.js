@@ -12,8 +12,16 @@ async function replay({ call, schema, answer, options }) {
   const [name, given] = typeof call === "string" ? [call, {}] : Object.entries(call)[0];
   switch (name) {
     case "explain":
+    case "schemaOf":
+    case "schemaTraits":
     case "checkProviders":
       return misfit[name](schema, { ...options, ...given });
+    case "explainWith":
+      return misfit.explainWith(schema, answer, given.part, options);
+    case "fields":
+      return misfit.fields(answer);
+    case "providersMarkdown":
+      return misfit.providersMarkdown(schema, given.target, { ...options, use: given.use });
     case "rewriteFor":
     case "attemptRewrite":
       return misfit[name](schema, given.target, { ...options, use: given.use, error: given.error });
