@@ -12,7 +12,8 @@ if (unknown) {
 
 setUp();
 const steps = named.length > 0 ? named : STEPS;
-for (const step of STEPS.filter((step) => steps.includes(step))) {
-  // Imported late, because the steps need the packages that set-up installs.
-  await (await import(`./build/${step}.js`)).build();
-}
+// Imported late, because the steps need the packages that set-up installs.
+const build = async (/** @type {string} */ step) => (await import(`./build/${step}.js`)).build();
+if (steps.includes("wasm")) await build("wasm");
+// The others need only the WebAssembly. They run side by side, since packing it for the page takes seconds.
+await Promise.all(steps.filter((step) => step !== "wasm").map(build));

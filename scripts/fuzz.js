@@ -12,7 +12,7 @@ fs.mkdirSync(corpus, { recursive: true });
 for (const [index, seed] of [...ownSeeds(), ...seedsFromCases()].entries())
   fs.writeFileSync(path.join(corpus, `seed-${index}`), seed);
 
-installCargoTool("cargo-fuzz", "cargo-fuzz");
+installCargoTool("cargo-fuzz");
 // Natively the core has no unsafe code for a sanitiser to check. A pattern may backtrack, so a timeout is no finding.
 const fuzzer = [
   `-max_total_time=${process.argv[2] ?? 900}`,

@@ -10,7 +10,8 @@ const clippy = (...what) =>
 setUp();
 run("cargo", "fmt", "--all", "--check");
 clippy("--all-targets");
-clippy("--workspace", "--target", "wasm32-unknown-unknown");
+clippy("--workspace", "--exclude", "misfit-bindgen", "--target", "wasm32-unknown-unknown");
+clippy("--package", "misfit-bindgen");
 run(process.execPath, "scripts/types.js", "--check");
 run("npm", "exec", "--", "biome", "ci", "--error-on-warnings");
 run("npm", "exec", "--", "tsc");

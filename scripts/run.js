@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import os from "node:os";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -18,6 +19,22 @@ export function run(command, ...args) {
     shell: needsShell(command),
   });
   if (status !== 0) fail([command, ...args], status, error);
+}
+
+/**
+ * As {@link run}, but returns at once. The command gets only the processor time that others leave.
+ * @param {string} command
+ * @param {...string} args
+ * @returns {Promise<void>}
+ */
+export function runInBackground(command, ...args) {
+  const child = spawn(command, args, { cwd: root, stdio: "inherit", shell: needsShell(command) });
+  if (child.pid) os.setPriority(child.pid, os.constants.priority.PRIORITY_LOW);
+  process.once("exit", () => child.kill());
+  return new Promise((resolve) => {
+    child.on("error", (error) => fail([command, ...args], null, error));
+    child.on("exit", (status) => (status === 0 ? resolve() : fail([command, ...args], status)));
+  });
 }
 
 /**

@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { output, root, run } from "./run.js";
 
-const TARGET = "wasm32-unknown-unknown";
+export const TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
 
 /** Tools live outside the checkout, so that a second clone finds them ready. */
@@ -13,8 +13,6 @@ export const toolCache = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.ho
 export function setUp() {
   installPackages();
   installWasmTarget();
-  installCargoTool("wasm-pack", "wasm-pack");
-  installCargoTool("wasm-bindgen", "wasm-bindgen-cli", lockedVersion("wasm-bindgen"));
 }
 
 /** @param {string} what */
@@ -43,7 +41,7 @@ function installWasmTarget() {
   if (hasWasmTarget()) return;
   if (output("micromamba", "--version")) {
     announce(`installing Rust ${CONDA_RUST} with the WebAssembly target in ${prefix}`);
-    installFromConda(prefix, `rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack");
+    installFromConda(prefix, `rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`);
   } else if (output("rustup", "--version")) {
     announce("adding Rust's WebAssembly target");
     run("rustup", "target", "add", TARGET);
@@ -82,25 +80,15 @@ export function giveUp(message) {
   process.exit(1);
 }
 
-/**
- * @param {string} command
- * @param {string} crate
- * @param {string} [version] any will do if there is none
- */
-export function installCargoTool(command, crate, version) {
-  const isReady = () => output(command, "--version")?.endsWith(version ?? "");
+/** @param {string} command also the name of its crate */
+export function installCargoTool(command) {
+  const isReady = () => output(command, "--version") !== undefined;
   if (isReady()) return;
-  const prefix = path.join(toolCache, version ? `${command}-${version}` : command);
+  const prefix = path.join(toolCache, command);
   addToPath(prefix);
   if (isReady()) return;
-  announce(`building ${command} in ${prefix} (a few minutes, once)`);
-  run("cargo", "install", version ? `${crate}@${version}` : crate, "--locked", "--debug", "--root", prefix);
-}
-
-/** @param {string} crate */
-function lockedVersion(crate) {
-  const lock = fs.readFileSync(path.join(root, "Cargo.lock"), "utf8");
-  return lock.match(new RegExp(`name = "${crate}"\\s+version = "(.+)"`))?.[1];
+  announce(`building ${command} in ${prefix} (once)`);
+  run("cargo", "install", command, "--locked", "--debug", "--root", prefix);
 }
 
 /** @param {string} prefix */

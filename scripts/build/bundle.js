@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { brotliCompress, gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { root } from "../run.js";
 import { GLUE, WASM } from "./wasm.js";
@@ -12,7 +13,8 @@ const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import
 const EMBEDDED = {
   "embedded:wasm": () => fs.readFileSync(WASM).toString("base64"),
   // A quarter smaller than gzip, at the price of a decoder: Chromium has none that a script can call.
-  "embedded:wasm-brotli": () => brotliCompressSync(fs.readFileSync(WASM)).toString("base64"),
+  "embedded:wasm-brotli": async () =>
+    (await promisify(brotliCompress)(fs.readFileSync(WASM))).toString("base64"),
   "embedded:brotli-decoder-gzip": () =>
     gzipSync(fs.readFileSync(path.join(root, BROTLI_DECODER)), { level: 9 }).toString("base64"),
   // Classic scripts, because Chromium starts no module worker on file://.

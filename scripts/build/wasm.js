@@ -4,41 +4,42 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parse } from "smol-toml";
-import { root, run } from "../run.js";
+import { output, root, run, runInBackground } from "../run.js";
+import { TARGET } from "../setup.js";
 
-const config = /** @type {{ build: Record<string, string>, "wasm-opt": { flags: string[] } }} */ (
+/** @typedef {Record<"package" | "profile" | "out-dir" | "out-name", string>} Settings */
+
+const config = /** @type {{ build: Settings, "wasm-opt": { flags: string[] } }} */ (
   parse(fs.readFileSync(path.join(root, "wasm-pack.toml"), "utf8"))
 );
-const { crate = ".", "out-dir": relativeOutDir = "pkg", ...settings } = config.build;
+const { package: crate, profile, "out-dir": outDir, "out-name": outName } = config.build;
 
-const directory = path.join(root, relativeOutDir);
+const directory = path.join(root, outDir);
 export const WASM = path.join(directory, "optimised.wasm");
-export const GLUE = path.join(directory, `${settings["out-name"]}.js`);
+export const GLUE = path.join(directory, `${outName}.js`);
+
+const BINDGEN = ["--quiet", "--locked", "--package", "misfit-bindgen", "--profile", "tool"];
 
 /** Panic messages name their source files, which would publish the home folder of whoever builds. */
 const HIDE_CARGO_HOME = `--remap-path-prefix=${process.env.CARGO_HOME ?? path.join(os.homedir(), ".cargo")}=cargo`;
 
-export function build() {
-  const flags = Object.entries({ ...settings, "out-dir": directory }).flatMap(([name, value]) => [
-    `--${name}`,
-    value,
-  ]);
-  run(
-    "wasm-pack",
-    "--quiet",
-    "build",
-    crate,
-    "--profile",
-    "wasm",
-    "--no-opt",
-    "--no-pack",
-    ...flags,
-    "--",
-    "--locked",
-    "--config",
-    `target.wasm32-unknown-unknown.rustflags=${JSON.stringify([HIDE_CARGO_HOME])}`,
-  );
-  optimise(path.join(directory, `${settings["out-name"]}_bg.wasm`));
+export async function build() {
+  // The second half of the core's build keeps only one processor busy. The tool is built in the time left over.
+  const tool = runInBackground("cargo", "build", ...BINDGEN);
+  const compiled = compile();
+  await tool;
+  run("cargo", "run", ...BINDGEN, "--", compiled, directory, outName);
+  optimise(path.join(directory, `${outName}_bg.wasm`));
+}
+
+/** Gives the path of what rustc wrote. */
+function compile() {
+  const flags = `target.${TARGET}.rustflags=${JSON.stringify([HIDE_CARGO_HOME])}`;
+  const what = ["--package", crate, "--target", TARGET, "--profile", profile];
+  run("cargo", "build", "--locked", ...what, "--config", flags);
+  // The user's settings may put it somewhere other than target/.
+  const metadata = JSON.parse(output("cargo", "metadata", "--no-deps", "--format-version=1") ?? "");
+  return path.join(metadata.target_directory, TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
 }
 
 /**
