@@ -11,7 +11,7 @@ import { byId, ignoreDoubleClicks } from "./ui/dom.ts";
 import { dismissNotice } from "./ui/notice.ts";
 import { Tabs } from "./ui/tabs.ts";
 import { connectClear, connectExamples, connectOptions } from "./work/controls.ts";
-import { connectFiles } from "./work/files.ts";
+import { connectFiles, type Destinations } from "./work/files.ts";
 import { connectFormat } from "./work/format.ts";
 import { openWorkspace } from "./work/keeping.ts";
 import { connectSetAside } from "./work/set-aside-bar.ts";
@@ -21,6 +21,8 @@ async function start(): Promise<void> {
   connectDownload();
   connectHelp();
   showMessage("Starting…");
+  const started = Promise.withResolvers<Destinations>();
+  connectFiles(started.promise);
   const { underWay, core } = compileCore();
   const checker = checkerFor(core);
   // Setting up the editors blocks this thread for long, so both workers are started first, to load meanwhile.
@@ -40,7 +42,7 @@ async function start(): Promise<void> {
   const batch = new Batch(workspace, checkerFor(module), tabs);
   const result = new Result(workspace, checker, tabs, (report) => batch.offerFor(report));
   checkLive(workspace, checker, result);
-  connectFiles(workspace, (...files) => batch.openFiles(...files));
+  started.resolve({ workspace, batch });
   connectFormat(workspace, checkerFor(module));
   connectKeys(workspace, result);
   keepForOffline();

@@ -13,10 +13,19 @@ const SCHEMA_NAME = /schema|openapi|swagger|\.(ya?ml|py|[cm]?[jt]sx?)$/i;
 
 type Files = Partial<Record<Side, File>>;
 
-export function connectFiles(workspace: Workspace, openBatch: (...files: File[]) => void): void {
+/** Where files go. */
+export interface Destinations {
+  workspace: Workspace;
+  batch: { openFiles(...files: File[]): void };
+}
+
+/** Call it at once. A file that comes while the page is starting waits, where the browser would open it in the page's place. */
+export function connectFiles(started: Promise<Destinations>): void {
+  const openBatch = async (...files: File[]) => (await started).batch.openFiles(...files);
+
   async function open({ schema, answer }: Files): Promise<void> {
     const batch = answer && BATCH_NAME.test(answer.name) ? answer : undefined;
-    await putIntoBoxes(workspace, batch ? { schema } : { schema, answer });
+    await putIntoBoxes((await started).workspace, batch ? { schema } : { schema, answer });
     if (batch) openBatch(batch);
   }
 
