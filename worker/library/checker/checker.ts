@@ -9,8 +9,8 @@ import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
-/** Finding a pattern only compiles the schema. */
-const LOCATE_TIMEOUT_MS = 500;
+/** Finding a pattern only compiles the schema, but in a new worker, perhaps on a busy machine. */
+const LOCATE_TIMEOUT_MS = 3000;
 
 /** With several `batchWorkers`, a batch reads ahead. That suits files, but would hold back the progress on a slow stream. */
 export function checkerFor(
