@@ -10,6 +10,9 @@ const cacheDir = path.join(toolCache, "browsers");
 const isRoot = process.getuid?.() === 0;
 const programFiles = process.env.ProgramFiles ?? "C:\\Program Files";
 
+/** How long to wait for a browser. It is reached only when something is broken, however busy the machine is. */
+export const PATIENCE_MS = 120_000;
+
 const BROWSERS = {
   chromium: {
     setting: "MISFIT_CHROMIUM",
@@ -58,10 +61,15 @@ export async function launch(name = "chromium") {
   if (!executablePath) {
     throw new Error(`No ${name} was found. \`npm test\` installs one, or set ${BROWSERS[name].setting}.`);
   }
-  if (name === "firefox") return puppeteer.launch({ browser: "firefox", executablePath });
+  if (name === "firefox")
+    return puppeteer.launch({ browser: "firefox", executablePath, timeout: PATIENCE_MS });
   const args = ["--disable-gpu", "--disable-quic", "--disable-component-update"];
   // Chromium does not start as root with its sandbox.
-  return puppeteer.launch({ executablePath, args: isRoot ? [...args, "--no-sandbox"] : args });
+  return puppeteer.launch({
+    executablePath,
+    timeout: PATIENCE_MS,
+    args: isRoot ? [...args, "--no-sandbox"] : args,
+  });
 }
 
 /** @param {BrowserName} name */

@@ -4,7 +4,7 @@ import { inBrowsers } from "./driver.js";
 import { BACKTRACKING, BAD_ORDER, ORDER, RUNAWAY } from "./samples.js";
 
 const example = (name) => async (tab) => {
-  await tab.page.select("#examples", name);
+  await tab.select("#examples", name);
   await tab.status();
 };
 const click = (name, awaited) => async (tab) => {

@@ -182,7 +182,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.waitFor("#batch-state", "no rate yet");
     await tab.click("Check this field");
     await tab.waitFor("#batch-chart", "30 of 40");
-    await tab.page.select("#batch-by", "$.model");
+    await tab.select("#batch-by", "$.model");
     await tab.waitFor(".batch-notice", "better");
     assert.match(await tab.text(".rates"), /55% pass in A: old.*95% pass in B: new/);
     await tab.click("Export Markdown");
@@ -216,9 +216,10 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it("shows progress, and stops on request", async (tab) => {
     await tab.check(BACKTRACKING, '"a"');
     await tab.dropOn("Answer", "run.jsonl", jsonLines('"a"', RUNAWAY, RUNAWAY, RUNAWAY));
-    await tab.waitFor("#batch-chart", "1 of 1");
+    // The page does not settle until this batch is stopped.
+    await tab.until(() => document.getElementById("batch-chart").textContent.includes("1 of 1"));
     assert.ok(await (await tab.page.$("#batch-progress")).isVisible());
-    await tab.click("Stop");
+    await tab.page.click("#batch-stop");
     assert.equal(await tab.waitFor("#batch-state", "Stopped"), "Stopped after 1 answer.");
     assert.match(await tab.text(".batch-notice"), /Stopped before the end of run\.jsonl/);
     for (const [name, mark] of [

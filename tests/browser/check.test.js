@@ -37,7 +37,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("checks as the user types", async (tab) => {
     await tab.check({ maximum: 50 }, "5");
-    await tab.page.keyboard.type("1");
+    await tab.type("1");
     assert.match(await tab.status(), /must be <= 50/);
     await tab.press("Backspace");
     assert.match(await tab.status(), /accepted/);
@@ -60,9 +60,9 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it.once("offers a choice between tools, and forgets it with the schema", async (tab) => {
     const tools = [tool("order", ORDER), tool("ping", { type: "object" })];
     assert.match(await tab.check({ tools }, BAD_ORDER), /choose a schema/);
-    await tab.page.select("#tool", "order");
+    await tab.select("#tool", "order");
     assert.match(await tab.status(), /2 violations/);
-    await tab.page.select("#tool", "ping");
+    await tab.select("#tool", "ping");
     assert.match(await tab.status(), /accepted/);
     await tab.paste("Schema", tool("order", ORDER));
     assert.match(await tab.status(), /2 violations/);
@@ -128,7 +128,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.click("Check formats");
     assert.match(await tab.status(), /1 violation.*accepted/);
     assert.match(await tab.check({ const: 1 }, "2"), /1 violation/);
-    await tab.page.select("#draft", "4");
+    await tab.select("#draft", "4");
     assert.doesNotMatch(await tab.status(), /1 violation/);
   });
 

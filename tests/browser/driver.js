@@ -1,11 +1,13 @@
 // Drives the built page as a user does: by names, keys, the clipboard and dropped files.
+// Each action and each look first waits until the page has settled, so that no test depends on the machine's speed.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { browserNames, launch } from "../../scripts/browsers.js";
+import { browserNames, launch, PATIENCE_MS } from "../../scripts/browsers.js";
 import { root } from "../../scripts/run.js";
+import { recordOutput, stretchLongTimers, watchWork } from "./in-page.js";
 
 export const pageFile = path.join(root, "dist", "misfit.html");
 export const pageUrl = pathToFileURL(pageFile).href;
@@ -57,25 +59,6 @@ export function inBrowsers(names, define) {
   }
 }
 
-/** Runs in the page. Keeps what is copied and saved where a test can read it. */
-function recordOutput() {
-  if (navigator.clipboard)
-    navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text });
-  const blobs = new Map();
-  const createUrl = URL.createObjectURL;
-  URL.createObjectURL = (blob) => {
-    const url = createUrl(blob);
-    blobs.set(url, blob);
-    return url;
-  };
-  HTMLAnchorElement.prototype.click = function () {
-    blobs
-      .get(this.href)
-      .text()
-      .then((text) => Object.assign(window, { saved: { name: this.download, text } }));
-  };
-}
-
 export class Tab {
   errors = [];
 
@@ -83,11 +66,27 @@ export class Tab {
     const tab = new Tab();
     tab.page = await browser.newPage();
     tab.page.on("pageerror", (error) => tab.errors.push(error.message));
+    tab.page.setDefaultTimeout(PATIENCE_MS);
     await tab.page.setViewport({ width: 1366, height: 700 });
-    await tab.page.evaluateOnNewDocument(recordOutput);
-    await tab.page.goto(url);
-    await tab.status();
+    for (const script of [recordOutput, watchWork, stretchLongTimers])
+      await tab.page.evaluateOnNewDocument(script);
+    await tab.visit(url);
     return tab;
+  }
+
+  /** Goes to a copy of the page, and gives its first status. */
+  async visit(url) {
+    await this.#leave(() => this.page.goto(url));
+    return this.status();
+  }
+
+  /** Waits until the function, which runs in the page, gives something true. */
+  until(condition, ...values) {
+    return this.page.waitForFunction(condition, { polling: 10 }, ...values);
+  }
+
+  async settle() {
+    await this.until(() => window.isSettled());
   }
 
   /** Another tab of the same browser, for the rest of the test. */
@@ -99,12 +98,10 @@ export class Tab {
 
   /** The status area's text, once it has a result. */
   async status() {
-    await this.page.waitForFunction(
-      () =>
-        /^(?!Starting|Checking|Still checking)./.test(document.querySelector('[role="status"]').textContent),
-      { polling: 10 },
+    await this.until(
+      () => window.isSettled() && !document.getElementById("status").textContent.startsWith("Still checking"),
     );
-    return this.text('[role="status"]');
+    return this.#read('[role="status"]');
   }
 
   async check(schema, answer) {
@@ -114,12 +111,7 @@ export class Tab {
   }
 
   async reload() {
-    // Firefox can report the reload as done when the old page has only written its history entry.
-    await this.page.evaluate(() => Object.assign(window, { isOldPage: true }).isOldPage);
-    await this.page.reload();
-    await this.page.waitForFunction(() => !window.isOldPage && document.readyState === "complete", {
-      polling: 10,
-    });
+    await this.#leave(() => this.page.reload());
     return this.status();
   }
 
@@ -129,7 +121,8 @@ export class Tab {
     await this.pasteAtCursor(name, value);
   }
 
-  pasteAtCursor(name, value) {
+  async pasteAtCursor(name, value) {
+    await this.settle();
     return this.page.$eval(
       box(name),
       (element, text) => {
@@ -155,12 +148,14 @@ export class Tab {
   }
 
   /** Which box has the focus, and what is selected in it. */
-  selection() {
+  async selection() {
+    await this.settle();
     return this.page.evaluate(() => [document.activeElement.ariaLabel, getSelection().toString()]);
   }
 
-  focus(name) {
-    return this.page.focus(box(name));
+  async focus(name) {
+    await this.settle();
+    await this.page.focus(box(name));
   }
 
   /** `contents` is a string, an array of bytes, or `{ repeat, times }` for a large file. */
@@ -169,7 +164,8 @@ export class Tab {
   }
 
   /** Several files at once, by name. */
-  dropAll(selector, contentsByName) {
+  async dropAll(selector, contentsByName) {
+    await this.settle();
     return this.page.$eval(
       selector,
       (element, contentsByName) => {
@@ -193,30 +189,52 @@ export class Tab {
 
   /** Clicks the visible control whose text starts with this name. */
   async click(name, index = 0, options = {}) {
-    const control = await this.page.waitForFunction(
+    const control = await this.until(
       (name, index) =>
+        window.isSettled() &&
         [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, label")]
           .filter((control) => control.checkVisibility() && !control.disabled && !control.closest("[inert]"))
           .filter((control) => control.textContent.trim().startsWith(name))[index],
-      { polling: 10 },
       name,
       index,
     );
     await control.click(options);
   }
 
+  async clickOn(selector) {
+    await this.settle();
+    await this.page.click(selector);
+  }
+
+  async select(selector, value) {
+    await this.settle();
+    assert.deepEqual(await this.page.select(selector, value), [value]);
+  }
+
+  /** The page's clock stands still meanwhile, since a pause between two keys would begin a new undo step. */
+  async type(text) {
+    await this.settle();
+    await this.page.evaluate(() => {
+      const now = performance.now();
+      performance.now = () => now;
+    });
+    await this.page.keyboard.type(text);
+    await this.page.evaluate(() => delete performance.now);
+  }
+
   async press(...keys) {
+    await this.settle();
     const held = keys.map((key) => (key === "Mod" ? MODIFIER : key));
     for (const key of held) await this.page.keyboard.down(key);
     for (const key of held.reverse()) await this.page.keyboard.up(key);
   }
 
-  async text(selector) {
-    await this.page.waitForSelector(selector);
-    return this.page.$eval(selector, (element) => element.textContent.trim());
+  text(selector) {
+    return this.waitFor(selector, "");
   }
 
-  texts(selector) {
+  async texts(selector) {
+    await this.settle();
     return this.page.$$eval(selector, (elements) => elements.map((element) => element.textContent.trim()));
   }
 
@@ -226,30 +244,29 @@ export class Tab {
 
   /** Waits until the element's text has this in it, and gives the text. */
   async waitFor(selector, part) {
-    await this.page.waitForFunction(
-      (selector, part) => document.querySelector(selector)?.textContent.includes(part),
-      { polling: 10 },
+    await this.until(
+      (selector, part) => window.isSettled() && document.querySelector(selector)?.textContent.includes(part),
       selector,
       part,
     );
-    return this.text(selector);
+    return this.#read(selector);
   }
 
-  /** From now on the page's timers of four seconds or more run ten times as fast. */
-  hurry() {
-    return this.page.evaluate(() => {
-      const wait = setTimeout;
-      window.setTimeout = (act, delay) => wait(act, delay >= 4000 ? delay / 10 : delay);
-    });
+  /** From now on a check's deadline and a notice's end come four times as soon as they do for a user. */
+  async hurry() {
+    await this.settle();
+    await this.page.evaluate(() => Object.assign(window, { longTimerFactor: 1 / 4 }).longTimerFactor);
   }
 
-  isVisible(selector) {
+  async isVisible(selector) {
+    await this.settle();
     return this.page.$eval(selector, (element) => element.checkVisibility());
   }
 
   /** As when a link is pasted into the address bar of this tab. */
-  follow(fragment) {
-    return this.page.evaluate((hash) => Object.assign(location, { hash }).hash, fragment);
+  async follow(fragment) {
+    await this.settle();
+    await this.page.evaluate((hash) => Object.assign(location, { hash }).hash, fragment);
   }
 
   copied() {
@@ -260,8 +277,19 @@ export class Tab {
     return this.#take("saved");
   }
 
+  #read(selector) {
+    return this.page.$eval(selector, (element) => element.textContent.trim());
+  }
+
+  /** Firefox can report a navigation as done when the old page has only written its history entry. */
+  async #leave(navigate) {
+    await this.page.evaluate(() => Object.assign(window, { isOldPage: true }).isOldPage);
+    await navigate();
+    await this.until(() => !window.isOldPage && document.readyState === "complete");
+  }
+
   async #take(name) {
-    await this.page.waitForFunction((name) => window[name], { polling: 10 }, name);
+    await this.until((name) => window[name], name);
     return this.page.evaluate((name) => {
       const value = window[name];
       delete window[name];

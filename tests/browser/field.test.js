@@ -24,7 +24,7 @@ inBrowsers(["chromium"], (it) => {
     await tab.click("Choose what to check");
     await tab.text("dialog[open]");
     await tab.press("Mod", "a");
-    await tab.page.keyboard.type("$.meta\n");
+    await tab.type("$.meta\n");
     assert.match(await tab.status(), /^Matches/);
     assert.match(await tab.text("#field-choice"), /^Checking only \$\.meta/);
   });

@@ -27,7 +27,7 @@ inBrowsers(["chromium"], (it) => {
   it("says why a library lets a violation through, and keeps the choice of library", async (tab) => {
     await tab.check(INVOICE, { qty: "2" });
     assert.deepEqual(await tab.texts(".let-through"), ['Pydantic turns "2" into 2.']);
-    await tab.page.select("#gate", "all");
+    await tab.select("#gate", "all");
     await tab.status();
     const outcomes = [
       "Pydantic would accept it",
@@ -35,7 +35,7 @@ inBrowsers(["chromium"], (it) => {
       "MCP TypeScript SDK 1 would refuse it",
     ];
     assert.deepEqual(await tab.texts("#gate-answers strong"), outcomes);
-    await tab.page.select("#gate", "zod");
+    await tab.select("#gate", "zod");
     await tab.status();
     await tab.reload();
     await tab.status();
@@ -45,7 +45,7 @@ inBrowsers(["chromium"], (it) => {
   it("lets the library that the user chose decide", async (tab) => {
     await tab.check(INVOICE, { qty: "2" });
     assert.equal((await tab.texts("#status .match.bad")).length, 1);
-    await tab.page.select("#gate", "pydantic");
+    await tab.select("#gate", "pydantic");
     assert.match(await tab.status(), /^[^.]*Pydantic/);
     assert.deepEqual(await tab.texts("#status .match.bad"), []);
   });

@@ -33,7 +33,7 @@ async function host(context, exceptions = {}) {
 }
 
 async function visit(tab, url) {
-  await tab.page.goto(url);
+  await tab.visit(url);
   await tab.page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
 }
 
@@ -66,6 +66,10 @@ inBrowsers(["chromium", "firefox"], (it) => {
     site.page = site.page.replace("<title>", "<title>New ");
     await tab.reload();
     assert.match(await tab.page.title(), /^New /);
+    await tab.until(
+      async (url) => (await (await caches.match(url)).text()).includes("<title>New "),
+      site.url,
+    );
     site.goOffline();
     await tab.reload();
     assert.match(await tab.page.title(), /^New /);
@@ -89,11 +93,10 @@ inBrowsers(["chromium", "firefox"], (it) => {
       "/misfit/": away,
       "/misfit/index.html": away,
     });
-    await tab.page.goto(site.url.slice(0, -1));
+    await tab.visit(site.url.slice(0, -1));
     assert.ok((await tab.waitFor("#notice", "offline")).includes(site.url));
-    await tab.page.waitForFunction(
+    await tab.until(
       async (url) => (await navigator.serviceWorker.getRegistration(url)).active?.state === "activated",
-      { polling: 20 },
       site.url,
     );
     site.goOffline();
@@ -102,7 +105,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it.once("says so if a host has no service worker for it", async (tab, context) => {
     const site = await host(context, { "/misfit/service-worker.js": [404] });
-    await tab.page.goto(site.url);
+    await tab.visit(site.url);
     await tab.waitFor("#notice", "will not open offline");
   });
 
@@ -125,15 +128,16 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.check({ const: 1 }, '"older"');
     await visit(tab, `${site.url}?later`);
     await tab.paste("Answer", '"newer"');
+    await tab.status();
     await tab.page.goBack();
+    await tab.until(() => location.search === "");
     await tab.waitFor("#findings", "newer");
   });
 
   it("saves itself as a working file, without the user's text", downloadAndOpen);
 
   it.once("saves a hosted copy as the same single file", async (tab, context) => {
-    await tab.page.goto((await host(context)).url);
-    await tab.status();
+    await tab.visit((await host(context)).url);
     await downloadAndOpen(tab, context);
   });
 });

@@ -16,7 +16,7 @@ const wouldAsk = (tab) =>
 async function openLargeAnswer(tab) {
   await tab.dropOn("Answer", "large.json", LARGE_ANSWER);
   await tab.waitFor("#findings", "maxItems");
-  await tab.page.waitForFunction(() => Object.keys(sessionStorage).some((key) => key.includes("text")));
+  await tab.until(() => Object.keys(sessionStorage).some((key) => key.includes("text")));
 }
 
 inBrowsers(["chromium", "firefox"], (it) => {
@@ -45,7 +45,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await openLargeAnswer(tab);
     await tab.paste("Schema", { maxItems: 2 });
     await tab.page.goto("about:blank");
-    await tab.page.goto(pageUrl + VERSION_1_LINK);
+    await tab.visit(pageUrl + VERSION_1_LINK);
     await tab.click("Bring it back");
     assert.match(await tab.waitFor("#findings", "maxItems"), /at most 2 .*60,?001/);
   });
@@ -86,7 +86,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.equal(await wouldAsk(tab), true);
     tab.page.on("dialog", (dialog) => dialog.accept());
     await tab.page.goto("about:blank");
-    await tab.page.goto(pageUrl);
+    await tab.visit(pageUrl);
     assert.match(await tab.waitFor("#notice", "text"), /too large for this tab/);
     assert.equal(await tab.contents("Answer"), "");
     assert.match(await tab.contents("Schema"), /number/);
@@ -158,8 +158,8 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it("shares a provider check as it is seen: in a report, a link and a reload", async (tab, context) => {
     await tab.check({ type: "array", items: { type: "string" } }, "\n");
     await tab.waitFor("#providers", "Sent as");
-    await tab.page.click('#providers [value="anthropic"]');
-    await tab.page.select("#providers select", "tool");
+    await tab.clickOn('#providers [value="anthropic"]');
+    await tab.select("#providers select", "tool");
     const seen = (tab) => tab.waitFor('#providers [value="anthropic"][aria-pressed="true"]', "refused");
     const before = await seen(tab);
     await tab.click("Copy report");

@@ -128,7 +128,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
           ["Repair", /^Matches/],
           ["Fill defaults", /1 violation/],
         ]) {
-          await tab.page.select("#examples", "A union");
+          await tab.select("#examples", "A union");
           await setUp();
           await tab.status();
           await tab.click(mend);
@@ -153,12 +153,12 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it("takes the document that a $ref needs, typed or dropped", async (tab) => {
     assert.match(await tab.check({ $ref: "https://example.com/id.json" }, "1"), /cannot be used/);
     await tab.click("Supply the document");
-    await tab.page.keyboard.type('{"type": "string"}');
+    await tab.type('{"type": "string"}');
     await tab.click("Use it");
     assert.match(await tab.status(), /1 violation.*does not compile/);
     await tab.click("https://example.com/id.json");
     await tab.drop("dialog[open] textarea", "id.json", '{"type": "number"}');
-    await tab.page.waitForFunction(() => document.querySelector("textarea").value.includes("number"));
+    await tab.until(() => document.querySelector("textarea").value.includes("number"));
     await tab.click("Use it");
     assert.match(await tab.status(), /^Matches/);
     await tab.click("https://example.com/id.json");

@@ -88,6 +88,27 @@ inBrowsers(["chromium", "firefox"], (it, browserName) => {
     assert.match(await tab.waitFor("#notice", "latin.json"), /not valid UTF-8/);
   });
 
+  it.once("takes a file that is dropped while the page is still starting", async (tab) => {
+    await tab.page.evaluateOnNewDocument(() => {
+      const drop = () => {
+        const dataTransfer = { types: ["Files"], files: [new File(['"early"'], "answer.json")] };
+        const event = Object.assign(new Event("drop", { bubbles: true, cancelable: true }), { dataTransfer });
+        window.wasStarting = document.getElementById("status").textContent.startsWith("Starting");
+        document.getElementById("answer-pane").dispatchEvent(event);
+      };
+      // The page makes its first worker before its editors.
+      window.Worker = new Proxy(Worker, {
+        construct(target, values) {
+          if (!("wasStarting" in window)) drop();
+          return new target(...values);
+        },
+      });
+    });
+    await tab.reload();
+    await tab.waitFor("#findings", "early");
+    assert.ok(await tab.page.evaluate(() => window.wasStarting));
+  });
+
   // Puppeteer cannot answer Firefox's file picker.
   if (browserName !== "chromium") return;
   it("opens a file", async (tab, context) => {

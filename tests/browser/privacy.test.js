@@ -57,7 +57,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
       assert.deepEqual(await tab.texts("img:not(.cm-widgetBuffer), i"), []);
     };
     await tab.check({ tools: [tool(markup, schema), tool("other", {})] }, `{"${markup}": "${markup}!",}`);
-    await tab.page.select("#tool", markup);
+    await tab.select("#tool", markup);
     for (const selector of [".violation .path", ".violation .message", "#schema-reading"])
       await showsAsText(selector);
     await tab.click("Repair");

@@ -23,8 +23,12 @@ const COMMAND = `curl https://api.openai.com/v1/chat/completions -d '{
 }'`;
 const TOOL_ERROR = `{"error": {"message": "Invalid schema for function 'get_tide': In context=('properties', 'unit'), 'default' is not permitted.", "type": "invalid_request_error"}}`;
 
-const underlined = (tab) =>
-  tab.page.$$eval("#schema-editor .underline", (marks) => marks.map((mark) => mark.textContent).join(""));
+const underlined = async (tab) => {
+  await tab.settle();
+  return tab.page.$$eval("#schema-editor .underline", (marks) =>
+    marks.map((mark) => mark.textContent).join(""),
+  );
+};
 
 inBrowsers(["chromium", "firefox"], (it) => {
   it("goes from a pasted 400 to a rewrite that is accepted, and back in one step", async (tab) => {
@@ -70,7 +74,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
       /OpenAI.*refused.*Anthropic.*Gemini/s,
     );
     assert.match(await underlined(tab), /"type": "object".*"format": "uri"/);
-    await tab.page.click('#providers [value="anthropic"]');
+    await tab.clickOn('#providers [value="anthropic"]');
     assert.equal(await underlined(tab), '"type": "object"');
     await tab.click("Rewrite for Anthropic strict");
     await tab.text("dialog[open]");

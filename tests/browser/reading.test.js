@@ -57,14 +57,14 @@ inBrowsers(["chromium"], (it) => {
 
   it("finds an escape as it is written, and counts the matches", async (tab) => {
     await tab.check("{}", String.raw`["a\nb\n", "\\d"]`);
-    await tab.page.click("#answer-find");
+    await tab.clickOn("#answer-find");
     for (const [wanted, count] of [
       ["\\n", /^[12] of 2$/],
       ["\\\\d", /^1 of 1$/],
       ["x", /^None found$/],
     ]) {
       await tab.press("Mod", "a");
-      await tab.page.keyboard.type(`${wanted}\n`);
+      await tab.type(`${wanted}\n`);
       assert.match(await tab.text(".find-count"), count);
     }
     await tab.press("Escape");
@@ -79,15 +79,12 @@ inBrowsers(["chromium"], (it) => {
   it("puts the sentence of line 1 below it, clear of the buttons", async (tab) => {
     await tab.check({ type: "string" }, "1");
     await tab.click("Show in JSON");
-    await tab.page.waitForFunction(
-      () => {
-        const [sentence, header] = [".at-caret", "#answer-pane > header"].map((selector) =>
-          document.querySelector(selector)?.getBoundingClientRect(),
-        );
-        return sentence?.top >= header.bottom;
-      },
-      { timeout: 5000 },
-    );
+    await tab.until(() => {
+      const [sentence, header] = [".at-caret", "#answer-pane > header"].map((selector) =>
+        document.querySelector(selector)?.getBoundingClientRect(),
+      );
+      return sentence?.top >= header.bottom;
+    });
   });
 
   it("lets no key or paste in the model's own text change the answer, and leads to the paste for that", async (tab) => {
@@ -95,12 +92,12 @@ inBrowsers(["chromium"], (it) => {
     await tab.check(ORDER, pasted);
     await tab.page.waitForSelector("#model-text", { visible: true });
     await tab.click("Show in JSON", 1);
-    await tab.page.keyboard.type("10");
+    await tab.type("10");
     await tab.pasteAtCursor(MODEL_TEXT, "10");
     await tab.waitFor("#notice", "Replace the whole answer");
     assert.equal(await tab.text("#answer-editor .cm-content"), pasted);
     await tab.click("Edit the paste");
-    await tab.page.keyboard.type("10");
+    await tab.type("10");
     assert.match(await tab.status(), /1 violation/);
     assert.equal(await tab.isVisible("#model-text"), false);
     await tab.click("Show the model's own text");
@@ -132,8 +129,8 @@ inBrowsers(["chromium"], (it) => {
       true,
     );
     await tab.paste("Answer", [...Array(3000).fill(0), "needle", ...Array(3000).fill(0)]);
-    await tab.page.click("#answer-find");
-    await tab.page.keyboard.type("needle\n");
+    await tab.clickOn("#answer-find");
+    await tab.type("needle\n");
     assert.equal(await tab.text(".cm-searchMatch-selected"), "needle");
   });
 
@@ -155,7 +152,7 @@ components:
   it("shows a rule that is in a supplied document there", async (tab) => {
     await tab.check({ $ref: "./node.json" }, { next: 1 });
     await tab.click("Supply the document");
-    await tab.page.keyboard.type('{"type": "object", "properties": {"next": {"$ref": "./node.json"}}}');
+    await tab.type('{"type": "object", "properties": {"next": {"$ref": "./node.json"}}}');
     await tab.click("Use it");
     await tab.click("Show the rule");
     const selected = ({ value, selectionStart, selectionEnd }) => value.slice(selectionStart, selectionEnd);

@@ -8,7 +8,7 @@ const texts = async (tab) => [await tab.contents("Schema"), await tab.contents("
 
 async function supply(tab, text) {
   await tab.click("Supply the document");
-  await tab.page.keyboard.type(text);
+  await tab.type(text);
 }
 
 inBrowsers(["chromium", "firefox"], (it) => {
@@ -17,7 +17,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.page.focus("#answer-open");
     await tab.dropOn("Answer", "other.json", '"other"');
     await tab.waitFor("#set-aside", "answer from before other.json");
-    await tab.page.select("#examples", "A union");
+    await tab.select("#examples", "A union");
     await tab.press("Mod", "z");
     await tab.press("Mod", "z");
     assert.deepEqual(await texts(tab), ["{}", '"mine"']);
@@ -113,7 +113,7 @@ inBrowsers(["chromium"], (it) => {
       await tab.waitFor("#tool", "Choose…cd");
     };
     await tab.check(toolsOf("a", "b"), "1");
-    await tab.page.select("#tool", "b");
+    await tab.select("#tool", "b");
 
     await tab.paste("Schema", "{}");
     await tab.waitFor("#status", "accepted");
@@ -121,7 +121,7 @@ inBrowsers(["chromium"], (it) => {
     await tab.waitFor("#findings", 'Expected "b"');
 
     await openOther();
-    await tab.page.select("#tool", "d");
+    await tab.select("#tool", "d");
     await tab.waitFor("#findings", 'Expected "d"');
     await tab.press("Mod", "z");
     await tab.waitFor("#findings", 'Expected "b"');
@@ -139,7 +139,7 @@ inBrowsers(["chromium"], (it) => {
 
   it("closes a batch for an example or a link", async (tab) => {
     const ways = [
-      () => tab.page.select("#examples", "A union"),
+      () => tab.select("#examples", "A union"),
       () => tab.follow(fragmentOf({ schema: '{"const": 1}', answer: "2" })),
     ];
     for (const replace of ways) {

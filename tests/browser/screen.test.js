@@ -51,11 +51,11 @@ inBrowsers(["chromium"], (it) => {
   it("has every control within reach, the shown value in sight and a way back, in any window", async (tab) => {
     const lines = Array.from({ length: 60 }, (_, index) => ({ qty: index === 50 ? 0 : 1 }));
     await tab.check(TOOLS, "1");
-    await tab.page.select("#tool", "order");
+    await tab.select("#tool", "order");
     await tab.dropOn("Answer", "a-file-with-a-long-name.json", JSON.stringify({ id: 7, lines }, null, 2));
     await tab.waitFor("#status", "2 violations");
     const inSight = (selector, size) =>
-      tab.page.waitForFunction(isInSight, { polling: 10, timeout: 5000 }, selector).catch(() => {
+      tab.until(isInSight, selector).catch(() => {
         assert.fail(`${selector} is out of sight at ${size}`);
       });
     for (const size of WINDOWS) {
@@ -106,7 +106,7 @@ inBrowsers(["chromium"], (it) => {
 
   it("shows the schema that is in use, not a pick that the answer overrules", async (tab) => {
     await tab.check(TOOLS, GOOD_ORDER);
-    await tab.page.select("#tool", "tags");
+    await tab.select("#tool", "tags");
     await tab.paste("Answer", response({ tool_calls: [call("order", GOOD_ORDER)] }));
     await tab.status();
     assert.equal(await tab.text("#tool option:checked"), "order (named by the answer)");
@@ -127,14 +127,14 @@ inBrowsers(["chromium"], (it) => {
     await tab.page.setViewport({ width: 1366, height: 768 });
     const content = `Here:\n\`\`\`json\n${JSON.stringify(BAD_ORDER)}\n\`\`\``;
     await tab.check({ $schema: "http://json-schema.org/draft-07/schema#", ...ORDER }, response({ content }));
-    await tab.page.select("#gate", "all");
+    await tab.select("#gate", "all");
     await tab.waitFor("#gates", "Zod");
     assert.ok(await tab.page.evaluate(isInSight, ".violation .row-controls"));
   });
 
   it("cuts neither the status at 200% zoom nor a tab's name at 320 pixels", async (tab) => {
     await tab.check({ $schema: "http://json-schema.org/draft-07/schema#", ...ORDER }, BAD_ORDER);
-    await tab.page.select("#gate", "all");
+    await tab.select("#gate", "all");
     await tab.status();
     await tab.page.setViewport({ width: 683, height: 350 });
     const isCut = (boxes) => boxes.some((box) => box.scrollHeight > box.clientHeight);
@@ -153,13 +153,10 @@ inBrowsers(["chromium"], (it) => {
 
   it("shows only the controls that apply", async (tab) => {
     const assertShown = async (expected) => {
-      const shown = () =>
-        [...document.querySelectorAll("#result > footer :is(button, input, select)")]
-          .filter((control) => control.checkVisibility())
-          .map(({ id }) => id)
-          .join(" ");
-      await tab.page.waitForFunction(`(${shown})() === "${expected}"`, { timeout: 5000 }).catch(() => {});
-      assert.equal(await tab.page.evaluate(shown), expected);
+      const shown = (controls) => controls.filter((control) => control.checkVisibility()).map(({ id }) => id);
+      await tab.settle();
+      const ids = await tab.page.$$eval("#result > footer :is(button, input, select)", shown);
+      assert.equal(ids.join(" "), expected);
     };
     await tab.check({ $schema: "https://json-schema.org/draft/2020-12/schema", type: "object" }, {});
     await assertShown("copy-report gate");

@@ -21,7 +21,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.click("Show the rule");
     assert.deepEqual(await tab.selection(), ["Schema", ".min(1)"]);
     await tab.click("Providers");
-    await tab.page.locator('#providers button[value="anthropic"]').click();
+    await tab.clickOn('#providers button[value="anthropic"]');
     await tab.click("Show in schema");
     assert.deepEqual(await tab.selection(), ["Schema", ".min(1)"]);
   });
@@ -29,7 +29,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it.once("lets the library decide, until the user chooses Ajv", async (tab) => {
     await tab.check(LINE, { qty: "2" });
     assert.deepEqual(await tab.texts("#status .match.bad"), []);
-    await tab.page.select("#gate", "none");
+    await tab.select("#gate", "none");
     assert.match(await tab.status(), /^Does not match/);
   });
 
@@ -42,7 +42,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.deepEqual(await shown(), [true, false, false]);
     await tab.click("JSON Schema");
     await tab.waitFor("#plain-schema-editor", "minimum");
-    await tab.page.click("#copy-plain-schema");
+    await tab.clickOn("#copy-plain-schema");
     assert.equal(JSON.parse(await tab.copied()).properties.qty.minimum, 1);
     await tab.check({ type: "object" }, {});
     assert.deepEqual(await shown(), [false, true, true]);
@@ -51,7 +51,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it.once("offers the definitions", async (tab) => {
     await tab.check(`${LINE}\nclass Note(BaseModel):\n    text: str\n`, { text: 1 });
-    await tab.page.select("#tool", "Note");
+    await tab.select("#tool", "Note");
     await tab.status();
     assert.deepEqual(await tab.paths(), ["$.text"]);
   });
@@ -109,7 +109,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it.once("has the first violation of each language's example in view", async (tab) => {
     for (const name of ["A Pydantic class", "A Zod schema", "A TypeScript type"]) {
-      await tab.page.select("#examples", name);
+      await tab.select("#examples", name);
       await tab.status();
       const isInView = await tab.page.$eval(
         "#findings .violation",

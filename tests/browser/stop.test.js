@@ -31,7 +31,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
 
   it("shows that a check is running, stops it on request, and can run it again", async (tab) => {
     await tab.check({ tools: [tool("slow", BACKTRACKING), tool("quick", { type: "string" })] }, RUNAWAY);
-    await tab.page.select("#tool", "slow");
+    await tab.select("#tool", "slow");
     await tab.waitFor('[role="status"]', "Still checking");
     await tab.click("Stop");
     const status = await tab.status();
@@ -41,7 +41,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.click("Stop");
     await tab.status();
     assert.ok(await tab.isVisible("#tool"));
-    await tab.page.select("#tool", "quick");
+    await tab.select("#tool", "quick");
     assert.match(await tab.status(), /accepted/);
   });
 
@@ -67,12 +67,12 @@ inBrowsers(["chromium", "firefox"], (it) => {
       },
       RUNAWAY,
     );
-    await tab.page.waitForFunction(() => !document.querySelector(".result").textContent.includes("Matches"));
+    await tab.until(() => !document.querySelector(".result").textContent.includes("Matches"));
   });
 
   it.once("never shows the old result for new text, and an edit replaces the running check", async (tab) => {
     await startRunaway(tab);
-    assert.match(await tab.text('[role="status"]'), /hecking/);
+    assert.match(await tab.page.$eval('[role="status"]', (status) => status.textContent), /hecking/);
     await tab.waitFor('[role="status"]', "Still checking");
     assert.doesNotMatch(await tab.text(".result"), /accepted|No violations/);
     await tab.press("ArrowLeft");

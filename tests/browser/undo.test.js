@@ -8,15 +8,18 @@ const BOXES = { schema: "Schema", answer: "Answer" };
 
 /** Carries out a sequence's actions with the page's own controls. */
 function userOf(tab) {
-  const kept = () =>
-    tab.page.evaluate(() => {
+  const kept = async () => {
+    await tab.settle();
+    return tab.page.evaluate(() => {
       dispatchEvent(new Event("beforeunload"));
       return JSON.parse(sessionStorage.getItem("misfit.3"));
     });
-  const untilKept = async (text) => {
-    for (let tries = 0; !JSON.stringify((await kept()).work).includes(text); tries++)
-      assert.ok(tries < 1000, text);
   };
+  const untilKept = (text) =>
+    tab.until((text) => {
+      dispatchEvent(new Event("beforeunload"));
+      return JSON.stringify(JSON.parse(sessionStorage.getItem("misfit.3")).work).includes(text);
+    }, text);
   // Not with the pointer, whose second click on one spot would be taken for half of a double click.
   const press = (selector) =>
     tab.page.$eval(selector, (control) => {
@@ -30,21 +33,21 @@ function userOf(tab) {
       await user.openLink({ schema: "{}", answer: "linked", options: { documents: { "a.json": "{}" } } });
     }
     await press("#documents button");
-    await tab.page.keyboard.type(text);
+    await tab.type(text);
   };
   const user = {
     kept,
     async type(side, text) {
       await focus(side);
       await tab.press("Mod", "End");
-      await tab.page.keyboard.type(text);
+      await tab.type(text);
     },
     async openFile(side, text) {
       await tab.dropOn(BOXES[side], "file.json", text);
       await untilKept(text);
     },
     clear: (side) => press(`#${side}-clear`),
-    openExample: () => tab.page.select("#examples", "A union"),
+    openExample: () => tab.select("#examples", "A union"),
     async openLink(work) {
       await tab.follow(fragmentOf(work));
       await untilKept(JSON.stringify(work.options));
@@ -64,7 +67,7 @@ function userOf(tab) {
       await tab.page.$eval("#choose-field", (control) => control.click());
       await tab.text("dialog[open]");
       await tab.press("Mod", "a");
-      await tab.page.keyboard.type(`${at}\n`);
+      await tab.type(`${at}\n`);
     },
     bringBack: () => press("#bring-back"),
     async discard() {
@@ -110,23 +113,23 @@ inBrowsers(["chromium", "firefox"], (it) => {
   it("undoes a typed word in the answer, and leaves a later document and option alone", async (tab) => {
     await tab.check('{"$ref": "day.json"}', '"soon"');
     await tab.press("ArrowLeft");
-    await tab.page.keyboard.type("er");
+    await tab.type("er");
     await tab.click("Supply the document");
-    await tab.page.keyboard.type('{"format": "date"}');
+    await tab.type('{"format": "date"}');
     await tab.click("Use it");
     await tab.click("Check formats");
     await tab.focus("Answer");
     await tab.press("Mod", "z");
     await tab.waitFor("#findings .violation", '"soon"');
     await tab.press("Mod", "Shift", "z");
-    await tab.page.keyboard.type("!");
+    await tab.type("!");
     await tab.waitFor("#findings .violation", '"sooner!"');
   });
 
   it("keeps what is typed in the open document dialog through a reload", async (tab) => {
     await tab.check('{"$ref": "id.json"}', "1");
     await tab.click("Supply the document");
-    await tab.page.keyboard.type('{"type": "string"}');
+    await tab.type('{"type": "string"}');
     await tab.reload();
     await tab.click("Bring it back");
     assert.match(await tab.status(), /1 violation/);

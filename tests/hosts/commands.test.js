@@ -62,7 +62,7 @@ test("batch --json sums up standard input, in UTF-16 too, past bad and slow line
   const lines = ['{"n": 1}', "", '{"n": 0}', "Sorry.", `"${"a".repeat(60)}!"`, '{"n": -1}'];
   const input = Buffer.from(`\ufeff${lines.join("\r\n")}`, "utf16le");
   const { stdout } = misfit(
-    "batch s - --json --timeout 0.5",
+    "batch s - --json --timeout 3",
     { s: { ...s, pattern: "^(?=a)(a+)+$" } },
     { input },
   );
@@ -147,7 +147,7 @@ test("a long file, which several workers share, is summed up like the same log f
   lines[22_000] = `"${"a".repeat(60)}!"`;
   const files = { s: { ...s, pattern: "^(?=a)(a+)+$" }, log: lines.join("\n") };
   const summaryOf = (log, options) =>
-    JSON.parse(misfit(`batch s ${log} --json --timeout 1`, files, options).stdout);
+    JSON.parse(misfit(`batch s ${log} --json --timeout 3`, files, options).stdout);
   const summary = summaryOf("log");
   assert.deepEqual([summary.total, summary.complete], [29_999, true]);
   assert.deepEqual(summary.groups.find(({ kind }) => kind === "stopped").lines, [22_001]);

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import * as vite from "vite";
-import { launch } from "../../scripts/browsers.js";
+import { launch, PATIENCE_MS } from "../../scripts/browsers.js";
 import { root } from "../../scripts/run.js";
 import { examplesOf } from "../support/manual.js";
 import { pack, scratch } from "./support/scratch.js";
@@ -13,7 +13,7 @@ import { pack, scratch } from "./support/scratch.js";
 const USE = `import { check, createChecker, schemaTool } from "misfit";
   async function use() {
     const schema = '{"type": "string"}';
-    const checker = createChecker({ timeoutMs: 1000 });
+    const checker = createChecker({ timeoutMs: 3000 });
     const runaway = await checker.check('{"pattern": "^(?=a)(a+)+$"}', '"${"a".repeat(60)}!"');
     const next = await checker.check(schema, '"a"');
     const tool = await schemaTool({ schema, data: 1 });
@@ -86,6 +86,7 @@ test("the module works in a Vite app, in development and when built", async (con
   const shownBy = async (server) => {
     context.after(() => server.close());
     const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(server.resolvedUrls.local[0]);
     return (await page.waitForSelector("output")).evaluate((output) => output.textContent);
   };

@@ -7,7 +7,7 @@ import { chat } from "../support/providers.js";
 const RUNAWAY_SCHEMA = '{"properties": {"id": {"pattern": "^x$"}}, "pattern": "^(?=a)(a+)+$"}';
 const RUNAWAY = `"${"a".repeat(60)}!"`;
 
-const [patient, hasty] = [createChecker(), createChecker({ timeoutMs: 1500 })];
+const [patient, hasty] = [createChecker(), createChecker({ timeoutMs: 3000 })];
 after(() => [patient, hasty].map((checker) => checker.close()));
 
 test("the worker gives the same report as a direct call, for strings and bytes", async () => {

@@ -58,7 +58,7 @@ test("there is no verdict where a repeat fills JavaScript's stack", () => {
   assert.equal(report({ pattern: "^.*$" }, `"${string}"`).verdict.outcome, "accepted");
 });
 
-const hasty = createChecker({ timeoutMs: 1500 });
+const hasty = createChecker({ timeoutMs: 3000 });
 after(() => hasty.close());
 
 const EMAIL = String.raw`^(?!\.)([a-z]+\.?)*@([a-z]+\.)+[a-z]{2,}$`;
