@@ -40,8 +40,8 @@ mod jobs;
 
 mod api;
 
-pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, repair, schema_of};
-pub use gates::GateName;
+pub use api::{BatchCommand, BatchFormat, Log, Mistake, Schema, call, check, host, repair, schema_of};
+pub use gates::{GateName, validator};
 pub use jobs::defaults::Warning;
 pub use jobs::explain::{ExplainedNode, Explanation};
 pub use jobs::repair::{Edit, Repair, RestoreOffer};

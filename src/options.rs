@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::gates::GateName;
+use crate::gates::validator::Validator;
 use crate::limits;
 use crate::schema::Draft;
 use crate::text::json::JsonPath;
@@ -44,6 +45,29 @@ pub struct Options {
     pub gates: Vec<GateName>,
     /// Also estimate the gate that the schema most likely came from.
     pub likely_gate: bool,
+    /// The Pydantic class that the schema came from. It is run in place of the estimate, and decides by default.
+    #[cfg(not(target_family = "wasm"))]
+    #[serde(skip)]
+    pub validator: Option<Validator>,
+}
+
+impl Options {
+    /// Always nothing in WebAssembly, so that the page carries none of the code for it.
+    pub(crate) fn validator(&self) -> Option<&Validator> {
+        #[cfg(target_family = "wasm")]
+        return None;
+        #[cfg(not(target_family = "wasm"))]
+        self.validator.as_ref()
+    }
+
+    /// The same settings for another schema, which the validator knows nothing of.
+    pub(crate) fn without_validator(&self) -> Options {
+        Options {
+            #[cfg(not(target_family = "wasm"))]
+            validator: None,
+            ..self.clone()
+        }
+    }
 }
 
 impl Default for Options {
@@ -62,6 +86,8 @@ impl Default for Options {
             gate: None,
             gates: Vec::new(),
             likely_gate: false,
+            #[cfg(not(target_family = "wasm"))]
+            validator: None,
         }
     }
 }

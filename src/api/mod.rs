@@ -3,6 +3,7 @@
 mod batch_command;
 mod call;
 mod command;
+pub mod host;
 #[cfg(test)]
 mod typescript;
 

@@ -1,10 +1,31 @@
 //! What the other gates are given, and what becomes of an answer if one of them decides.
 
+use super::prepared::Prepared;
 use super::{Assessment, Outcome};
 use crate::gates::{Estimate, GateName, HandedText, Leniency, Objection, Ruling};
 use crate::text::json::Value;
 
-impl<'x> Assessment<'x, '_> {
+impl<'x, 'a> Assessment<'x, 'a> {
+    /// What a library says of the answer: an estimate, unless the caller's own class is there to be run.
+    pub(super) fn ask_gate(
+        &self,
+        prepared: &'x Prepared<'a>,
+        choice: usize,
+        gate: GateName,
+        steps: u64,
+    ) -> Estimate<'x> {
+        let estimate = || prepared.gate_subject(choice).estimate(gate, self.gate_input(), steps);
+        let Some(validator) = prepared.options.validator().filter(|_| gate == GateName::Pydantic) else {
+            return estimate();
+        };
+        let mut exact = self.run_validator(validator, prepared, choice);
+        // The class does not say why it takes what the schema forbids. The estimate can, as in `turns "2" into 2`.
+        if matches!(exact.ruling, Ruling::Accepted) && !self.findings.violations.is_empty() {
+            exact.tolerated = estimate().tolerated;
+        }
+        exact
+    }
+
     pub(super) fn gate_input(&self) -> HandedText<'x> {
         if let Some(value) = self.json() {
             return HandedText::Json(value);
@@ -29,10 +50,11 @@ impl<'x> Assessment<'x, '_> {
 
     /// Whether the library found a field under a key that its printed schema does not show.
     pub(super) fn uses_other_keys(&self) -> bool {
-        let deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
-        deciding
-            .flat_map(|estimate| &estimate.tolerated)
-            .any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
+        let mut deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
+        deciding.any(|Estimate { tolerated, run, .. }| {
+            run.as_ref().is_some_and(|run| run.has_filled_a_field)
+                || tolerated.iter().any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
+        })
     }
 
     /// Whether the library takes this key of the object as a field's other name.

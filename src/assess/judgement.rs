@@ -39,6 +39,9 @@ impl<'x> Assessment<'x, '_> {
             Some(gate) => self.outcome_by(gate),
             None => self.cause.outcome(if is_at_fault { Outcome::Failed } else { Outcome::Passed }),
         };
+        if prepared.options.validator().is_some() {
+            self.follow_validator();
+        }
     }
 
     /// The limit that was reached, and by which text.

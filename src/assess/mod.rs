@@ -9,6 +9,7 @@ mod outcome;
 pub mod prepared;
 mod unread;
 mod unseen;
+mod validated;
 pub mod whole;
 
 pub use cause::{Cause, Culprit};
@@ -160,7 +161,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
         }
         for &gate in prepared.options.gates.iter().chain(&self.deciding_gate).chain(&self.likely_gate) {
             if self.estimates.iter().all(|estimate| estimate.gate != gate) {
-                self.estimates.push(prepared.gate_subject(choice).estimate(gate, self.gate_input(), steps));
+                self.estimates.push(self.ask_gate(prepared, choice, gate, steps));
             }
         }
     }

@@ -112,7 +112,8 @@ impl<'a> Prepared<'a> {
 
     /// The library whose word an outcome follows. Without one, it follows the violations and Ajv.
     pub fn deciding_gate(&self) -> Option<GateName> {
-        self.options.gate.map_or(self.library_of_code(), Decider::library)
+        let own_library = self.options.validator().map(|_| GateName::Pydantic).or(self.library_of_code());
+        self.options.gate.map_or(own_library, Decider::library)
     }
 
     /// The library that the pasted source code is for. TypeScript's types have none.

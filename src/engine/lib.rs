@@ -6,6 +6,7 @@
 #![allow(clippy::len_without_is_empty, reason = "these are Misfit's own types, and nothing asks them that")]
 
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
+pub mod host;
 pub mod limits;
 
 pub mod text;

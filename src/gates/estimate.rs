@@ -1,7 +1,10 @@
 //! What Pydantic, Zod or the MCP client would say of an answer, as data.
 
+use std::borrow::Cow;
+
 use super::GateName;
 use super::ajv::NoVerdict;
+use super::validator::Run;
 use crate::text::json::Value;
 
 /// One library's answer.
@@ -10,6 +13,8 @@ pub struct Estimate<'v> {
     pub ruling: Ruling<'v>,
     /// In the order of the text.
     pub tolerated: Vec<Tolerated<'v>>,
+    /// Present if the caller's own class was run, so that the ruling is exact.
+    pub run: Option<Box<Run<'v>>>,
 }
 
 /// A value that the library takes, though the schema may forbid it.
@@ -47,11 +52,12 @@ pub enum Ruling<'v> {
 }
 
 /// A library's first error, in its own terms.
+#[derive(Clone)]
 pub struct Objection<'v> {
     /// For a missing key, its object. Absent for text that is not JSON.
     pub value: Option<Value<'v>>,
     pub instance_path: String,
-    pub code: &'static str,
+    pub code: Cow<'static, str>,
     pub message: String,
     /// The place, the message and the code on one line, much as the library prints them.
     pub printed: String,
@@ -90,11 +96,19 @@ pub enum Doubt {
     /// Ajv throws this while it compiles the schema.
     DoesNotCompile(String),
     Ajv(NoVerdict),
+    /// The caller's own class raised this exception, which is no `ValidationError`.
+    Crashed(String),
 }
 
 impl Objection<'_> {
     pub(super) fn of_text(code: &'static str, message: &str, printed: String) -> Self {
-        Objection { value: None, instance_path: String::new(), code, message: message.into(), printed }
+        Objection {
+            value: None,
+            instance_path: String::new(),
+            code: code.into(),
+            message: message.into(),
+            printed,
+        }
     }
 
     /// In JavaScript, text that is not JSON never reaches the library.

@@ -109,7 +109,7 @@ fn rule_with<'a: 'v, 'v>(
             value: Some(refusal.value),
             printed: format!("data{} {}", refusal.instance_path, refusal.message),
             instance_path: refusal.instance_path,
-            code: refusal.keyword,
+            code: refusal.keyword.into(),
             message: refusal.message,
         }),
         AjvOutcome::Unbuilt(Unbuilt::Refused(_, message)) => Ruling::Unknown(Doubt::DoesNotCompile(message)),

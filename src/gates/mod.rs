@@ -12,6 +12,7 @@ mod parse;
 mod printed;
 mod pydantic;
 mod url;
+pub mod validator;
 mod zod;
 
 use std::sync::OnceLock;
@@ -24,6 +25,7 @@ use self::ajv::javascript::print as print_number;
 use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
+pub use self::pydantic::objection_to_text;
 use crate::read::schemas::Role;
 use crate::read::source::Unread;
 use crate::read::source::zod::ZodSchema;
@@ -99,7 +101,7 @@ impl<'a> Subject<'_, 'a> {
     where
         'a: 'v,
     {
-        let only = |ruling| Estimate { gate, ruling, tolerated: Vec::new() };
+        let only = |ruling| Estimate { gate, ruling, tolerated: Vec::new(), run: None };
         let answer = if let HandedText::Json(value) = input { Some(value) } else { None };
         if gate == GateName::Mcp {
             return only(mcp::rule(self, answer, steps));
@@ -120,7 +122,7 @@ impl<'a> Subject<'_, 'a> {
             } else if matches!(input, HandedText::NonFiniteNumber) {
                 Ruling::Unknown(Doubt::NonFiniteNumber)
             } else {
-                Ruling::Refused(pydantic::objection_to_text())
+                Ruling::Refused(objection_to_text())
             });
         };
         let (schema, unread) = code.map_or((self.compiled, None), |code| (code.checked, Some(code.unread)));
@@ -146,7 +148,7 @@ impl<'a> Subject<'_, 'a> {
             (None, None) => Ruling::Accepted,
         };
         parse.tolerated.sort_by_cached_key(|tolerated| tolerated.value.index());
-        Estimate { gate, ruling, tolerated: parse.tolerated }
+        Estimate { gate, ruling, tolerated: parse.tolerated, run: None }
     }
 
     /// The first thing in the schema that this library would not have printed.

@@ -106,7 +106,7 @@ impl<'v> LibraryError<'v> {
         Objection {
             value: Some(self.value),
             instance_path: pointer(&location),
-            code: self.code,
+            code: self.code.into(),
             printed: format!("{place}{separator}{} [{code_label}{}]", self.message, self.code),
             message: self.message.to_string(),
         }
@@ -135,7 +135,7 @@ impl<'v> LibraryError<'v> {
 }
 
 /// The location as an RFC 6901 pointer.
-fn pointer(location: &[LocationPart]) -> String {
+pub fn pointer(location: &[LocationPart]) -> String {
     let mut pointer = String::new();
     for segment in location {
         match segment {
@@ -228,7 +228,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     pub fn spend(&mut self, steps: usize) -> Parsed {
-        self.steps = self.steps.checked_sub(steps as u64).ok_or_else(|| self.halt())?;
+        self.steps = misfit_engine::host::spend(self.steps, steps).ok_or_else(|| self.halt())?;
         Ok(())
     }
 

@@ -37,6 +37,10 @@ pub struct Report {
     /// The library whose word `outcome` follows. Absent where it follows the violations and Ajv's verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate: Option<GateName>,
+    /// What `gates` says of Pydantic is no estimate, but the word of the caller's own class.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(skip))]
+    pub has_validator: bool,
     /// What the JSON Schema specification says. An answer can be `valid` and still not pass.
     pub status: Status,
     /// The one thing to know first.
@@ -109,6 +113,7 @@ impl Report {
             severity: cause.severity(),
             outcome,
             gate: None,
+            has_validator: false,
             caveat: None,
             verdict_caveat: None,
             retryable: false,

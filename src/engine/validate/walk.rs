@@ -130,7 +130,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
 
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Flow {
-        let left = self.allowance.steps.checked_sub(steps as u64);
+        let left = crate::host::spend(self.allowance.steps, steps);
         self.allowance.steps = left.ok_or_else(|| self.halt(Halt::Limit(Limit::Steps)))?;
         Ok(())
     }

@@ -93,6 +93,6 @@ pub fn place(location: &[LocationPart]) -> String {
     location.iter().map(print).collect::<Vec<_>>().join(".")
 }
 
-pub fn objection_to_text() -> Objection<'static> {
+pub fn objection_to_text<'v>() -> Objection<'v> {
     Objection::of_text("json_invalid", "Invalid JSON", "Invalid JSON [type=json_invalid]".into())
 }

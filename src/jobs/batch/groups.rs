@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Row;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
+use crate::gates::GateName;
 use crate::phrases;
 use crate::report::advice;
 use crate::report::{Cause, Outcome, compose};
@@ -143,12 +144,15 @@ impl Groups {
 
     /// Gives the group if it is new, for the caller to describe.
     fn add(&mut self, kind: GroupKind, label: &str, example: impl FnOnce() -> String) -> Option<&mut Group> {
-        let position = *self.positions.entry_ref(label).or_insert(self.list.len());
-        self.open.push(position);
-        if position < self.list.len() {
+        if let Some(&position) = self.positions.get(label) {
+            self.open.push(position);
             return None;
         }
-        Some(self.list.push_mut(Group::new(kind, label, example())))
+        // A host may stop the record while its example is worded, so nothing is entered before that is done.
+        let group = Group::new(kind, label, example());
+        self.positions.insert(label.into(), self.list.len());
+        self.open.push(self.list.len());
+        Some(self.list.push_mut(group))
     }
 
     pub fn add_cause(&mut self, cause: Cause, example: impl FnOnce() -> String) {
@@ -157,6 +161,9 @@ impl Groups {
     }
 
     pub fn add_part<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) {
+        if prepared.options.validator().is_some() && self.add_validators_word(prepared, part) {
+            return;
+        }
         if !matches!(part.cause, Cause::Match | Cause::Violation) {
             self.add_cause(part.cause, || compose::sentence_of_cause(prepared, part));
         }
@@ -177,6 +184,30 @@ impl Groups {
         if part.cause != Cause::AnswerInside && part.outcome != Outcome::Passed {
             self.add_violations(prepared, part);
         }
+    }
+
+    /// Groups the errors of the caller's own class as violations are grouped. It says whether that is all there is to add.
+    fn add_validators_word<'a>(&mut self, prepared: &Prepared<'a>, part: &Assessment<'_, 'a>) -> bool {
+        if let Some(doubt) = part.validators_crash() {
+            let example = || advice::estimates::why_none(GateName::Pydantic, doubt);
+            self.add(GroupKind::Undecided, "Your class raised an exception", example);
+            return true;
+        }
+        let errors = part.validators_errors();
+        for (error, _, path) in &errors {
+            let (path, code) = (path.for_any_item(PATH_CHARACTERS), &error.objection.code);
+            let missing = error.missing.iter().map(|name| format!(" {}", phrases::quoted(name.as_bytes())));
+            let label = format!("{path} {code}{}", String::from_iter(missing));
+            if let Some(group) = self.add(GroupKind::Violation, &label, || error.sentence()) {
+                (group.path, group.keyword) = (Some(path), Some(code.to_string()));
+                group.property = error.missing.clone();
+            }
+        }
+        let is_all = !errors.is_empty() && part.cause.leaves_it_to_validator();
+        if is_all {
+            self.add_violations(prepared, part);
+        }
+        is_all
     }
 
     fn add_violations(&mut self, prepared: &Prepared, part: &Assessment) {

@@ -8,6 +8,7 @@ mod csv;
 mod damage;
 mod fields;
 mod groups;
+mod html;
 mod judged;
 mod labels;
 pub(crate) mod markdown;
@@ -25,6 +26,7 @@ pub use fields::Field;
 pub use groups::{Group, GroupKind};
 use judged::{Judged, Ledger};
 use labels::Labels;
+use misfit_engine::host;
 use pairs::MOST_CASES;
 pub use pairs::{Case, CaseList, Ids, ListedCase, Pairs};
 use serde::{Deserialize, Serialize};
@@ -41,7 +43,7 @@ use crate::report::Cause;
 use crate::text::json::JsonPath;
 
 /// As much as hosts read at a time.
-const BLOCK_BYTES: usize = 256 * 1024;
+pub const BLOCK_BYTES: usize = 256 * 1024;
 
 /// What to do with a block of a log.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -188,7 +190,10 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
             (None, Some((cause, sentence))) => judged.give_up(*cause, sentence),
             (None, None) => {
                 let at = if text.starts_with(b"\"") { &in_string } else { &in_record };
-                judged.check(prepared, &text, at.as_ref());
+                if let Err(sentence) = host::check_record(&mut || judged.check(prepared, &text, at.as_ref()))
+                {
+                    judged.give_up(Cause::Stopped, &sentence);
+                }
             }
         }
         failures.extend(judged.close(record.row, is_case, || &*labels));

@@ -17,6 +17,7 @@ impl Row {
         let line = format!("line {}", numeral(self.line as usize));
         let (name, place) = match layout {
             Layout::Lines => (line, None),
+            Layout::Given => (format!("record {}", numeral(self.number as usize)), None),
             _ => (format!("record {}", numeral(self.number as usize)), Some(line).filter(|_| self.line > 1)),
         };
         // Beside other numbers, a bare one would not say what it is.
@@ -59,7 +60,7 @@ pub fn summary(out: &mut Lines, summary: &Summary, name: &str) {
             0 => share(counts.accepted, "accepted"),
             unknown => format!("none for {}", counted(unknown, "answer")),
         };
-        out.line(&[(Bold, &format!("{}: ", label_of(gate))), (Plain, &figure)]);
+        out.line(&[(Bold, &format!("{}: ", label_of(gate, summary.has_validator))), (Plain, &figure)]);
     }
     if let Some(remark) = &summary.repair_remark {
         out.line(&[(Plain, remark)]);

@@ -34,6 +34,10 @@ pub struct Summary {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub gates: BTreeMap<GateName, GateCounts>,
+    /// What `gates` says of Pydantic is no estimate, but the word of the caller's own class.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(skip))]
+    pub has_validator: bool,
     /// The field that was checked, as the option `at` named it. Without it, each whole record was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
@@ -99,7 +103,7 @@ pub struct NamedRun {
 impl Survey {
     /// A summary with no record yet, and the order for the log's first block.
     pub fn begin(self) -> (Summary, Order) {
-        let Survey { cursor, at, fields, splits, chosen, by, ids, damage, .. } = self;
+        let Survey { cursor, at, fields, splits, chosen, by, ids, damage, has_validator, .. } = self;
         let reason = at.as_ref().map(|at| format!("The records seem to hold their answer at {at}."));
         let summary = Summary {
             field_in_record: chosen.as_ref().and_then(JsonPath::in_item).map(String::from),
@@ -111,6 +115,7 @@ impl Survey {
             splits,
             ids,
             by,
+            has_validator,
             ..Summary::default()
         };
         let unchecked = reason.map(|reason| (Cause::AnswerInside, reason));
@@ -189,6 +194,7 @@ impl Summary {
                     field_in_record: self.field_in_record.clone(),
                     layout: self.layout.clone(),
                     ids: self.ids.clone(),
+                    has_validator: self.has_validator,
                     ..Summary::default()
                 };
                 self.runs.push(NamedRun { name, summary });

@@ -45,6 +45,8 @@ pub struct Survey {
     pub(super) ids: Ids,
     #[serde(skip)]
     pub(super) damage: Option<String>,
+    #[serde(skip)]
+    pub(super) has_validator: bool,
 }
 
 pub fn survey(prepared: &Prepared, start: &[u8]) -> Survey {
@@ -96,7 +98,7 @@ impl Window<'_> {
         let documents = match sample.cursor.layout {
             Layout::Lines | Layout::Values => "$",
             Layout::Array => "$[*]",
-            Layout::Nested { .. } | Layout::Table { .. } => return None,
+            Layout::Nested { .. } | Layout::Table { .. } | Layout::Given => return None,
         };
         let unfinished;
         let text = match sample.texts.first() {
@@ -172,7 +174,8 @@ impl Sample {
             None => Ids::Usual,
         };
         let (chosen, by) = (options.at.clone(), options.by.clone().map(String::from));
-        Survey { needs, cursor, at, fields, splits, chosen, by, ids, damage }
+        let has_validator = options.validator().is_some();
+        Survey { needs, cursor, at, fields, splits, chosen, by, ids, damage, has_validator }
     }
 }
 

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::draft::Draft;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
-use crate::gates::HandedText;
+use crate::gates::{GateName, HandedText};
 use crate::limits;
 use crate::phrases::shown;
 use crate::report::advice::near::Speller;
@@ -38,8 +38,14 @@ pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement>
     // What the deciding library accepts is no slip, such as a field's name in place of its alias.
     if let Some(gate) = prepared.deciding_gate().filter(|_| !found.violations.is_empty()) {
         let steps = limits::step_budget(prepared.input_bytes(&draft.json.text));
-        let estimate = prepared.gate_subject(draft.choice).estimate(gate, HandedText::Json(root), steps);
-        found.violations.retain(|violation| estimates::let_through(&estimate, violation, false).is_none());
+        if let Some(validator) = prepared.options.validator().filter(|_| gate == GateName::Pydantic) {
+            validator.judge(root.source(), Some(root), VIOLATIONS).reconcile(&mut found.violations);
+        } else {
+            let estimate = prepared.gate_subject(draft.choice).estimate(gate, HandedText::Json(root), steps);
+            found
+                .violations
+                .retain(|violation| estimates::let_through(&estimate, violation, false).is_none());
+        }
     }
     // With a repeated key, removing or renaming one member would bring back another.
     if found.violations.is_empty() || found.halt.is_some() || root.document().repeated_keys().next().is_some()

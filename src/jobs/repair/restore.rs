@@ -66,7 +66,8 @@ fn attempt(prepared: &Prepared, pasted: Text, request: &RewriteRequest) -> Optio
     // The model saw the rewritten schema, so that is what tells its answer from the rest of the paste.
     let (mut draft, pasted) =
         if rewrite.changes.iter().any(|change| change.effect == providers::ChangeEffect::ReEncodes) {
-            let inputs = SchemaInputs::new(rewrite.text.as_str().into(), prepared.options.clone());
+            let inputs =
+                SchemaInputs::new(rewrite.text.as_str().into(), prepared.options.without_validator());
             let (mut draft, pasted) = only_answer(&Prepared::new(&inputs), pasted)?;
             // Of an OpenAPI document, only the schema that was picked is left.
             if inputs.pasted.choices.len() != prepared.pasted.choices.len() {

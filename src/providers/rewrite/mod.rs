@@ -150,6 +150,7 @@ impl<'a> Rewriter<'a> {
         }
         self.has_ignored_keywords = legal::ignored_keywords(compiled).next().is_some();
         for _ in 0..limits::REWRITE_ROUNDS {
+            misfit_engine::host::pulse();
             if may_move && takes_a_subset {
                 self.remove_impossible(root)?;
             }

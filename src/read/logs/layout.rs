@@ -36,9 +36,16 @@ pub enum Layout {
         /// Their names. One without a name is `column1`, `column2` and so on.
         columns: Vec<String>,
     },
+    /// Records that a program has in a list, each written after [`Layout::RECORD_MARK`]. So nothing is guessed about
+    /// where one ends, and it may be any text.
+    #[cfg_attr(test, ts(skip))]
+    Given,
 }
 
 impl Layout {
+    /// Starts each record of [`Layout::Given`]. UTF-8 never has this byte.
+    pub const RECORD_MARK: u8 = 0xF8;
+
     /// The text that is checked for a record. A table's row becomes an object.
     pub fn text_of<'b>(&self, record: &'b [u8]) -> Cow<'b, [u8]> {
         match self {
@@ -66,6 +73,9 @@ pub enum TopArray {
 
 /// Also gives the length of a table's header and what stands above it.
 pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
+    if start.first() == Some(&Layout::RECORD_MARK) {
+        return (Layout::Given, 0);
+    }
     // In `$[*].output`, the `[*]` may just mean each line or row.
     let leads_to_list = |at: &&JsonPath| match at.way_to_items() {
         [] => false,

@@ -111,6 +111,14 @@ impl Cursor {
         cursor
     }
 
+    /// Where the cursor stands after the whole records of a block. Finding that checks none of them, so a host
+    /// can hand the block to another thread and go on to the next.
+    pub fn after(&self, block: &[u8], is_last: bool) -> Cursor {
+        let mut records = Records::new(block, is_last, self.clone());
+        records.by_ref().for_each(drop);
+        records.cursor
+    }
+
     fn pass(&mut self, bytes: &[u8]) {
         self.offset += bytes.len() as u64;
         self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
@@ -164,6 +172,7 @@ impl<'b> Records<'b> {
         self.advance(range.start);
         self.cursor.records += 1;
         let Cursor { records: number, line, offset: start, .. } = self.cursor;
+        let line = if matches!(self.cursor.layout, Layout::Given) { number } else { line };
         let bytes = &self.rest[..range.len()];
         self.advance(range.len());
         Record { bytes, row: Row { number, line, start, end: self.cursor.offset, id: None }, flaw }
@@ -171,7 +180,8 @@ impl<'b> Records<'b> {
 
     fn scan(&mut self) -> Scan {
         if self.cursor.is_skipping {
-            let end_of_line = memchr::memchr(b'\n', self.rest);
+            let is_given = matches!(self.cursor.layout, Layout::Given);
+            let end_of_line = memchr::memchr(if is_given { Layout::RECORD_MARK } else { b'\n' }, self.rest);
             self.cursor.is_skipping = end_of_line.is_none();
             return Scan::Gap(end_of_line.unwrap_or(self.rest.len()));
         }
@@ -184,6 +194,11 @@ impl<'b> Records<'b> {
         match &self.cursor.layout {
             Layout::Lines => values::next_line(bytes, is_last),
             Layout::Values => values::next_value(bytes, is_last),
+            Layout::Given => match memchr::memchr(Layout::RECORD_MARK, &bytes[1..]) {
+                Some(length) => Scan::Record(1..1 + length),
+                None if is_last => Scan::Record(1..bytes.len()),
+                None => Scan::Unfinished,
+            },
             Layout::Array => values::next_item(bytes, is_last, &mut self.cursor.is_in_array),
             Layout::Nested { items } => self.cursor.descent.next_item(bytes, is_last, items.way_to_items()),
             Layout::Table { delimiter, columns } => rows::next_row(bytes, is_last, *delimiter, columns),

@@ -15,7 +15,7 @@ pub fn gate(estimate: &Estimate, notes: &mut BodyNotes) -> Gate {
         Ruling::Accepted => Gate::Accepted,
         Ruling::Refused(objection) => Gate::Refused {
             instance_path: objection.instance_path.clone(),
-            code: objection.code.into(),
+            code: objection.code.clone(),
             message: objection.message.clone(),
             printed: objection.printed.clone(),
             span: objection.value.map(|value| notes.span(value.range())),
@@ -63,6 +63,7 @@ pub fn why_none(gate: GateName, doubt: &Doubt) -> String {
         Doubt::Limit => "The input is too large or too deeply nested for an estimate.".into(),
         Doubt::DoesNotCompile(message) => format!("The client's Ajv cannot compile this schema: {message}"),
         Doubt::Ajv(reason) => no_verdict(*reason),
+        Doubt::Crashed(exception) => format!("The class gave no answer, because it raised {exception}"),
     }
 }
 

@@ -87,7 +87,7 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
         format!("{}: {}{hint}", violation.path, violation.message)
     });
     let by_validator = match (report.gate.and_then(|name| report.gates.get(&name)), &report.verdict) {
-        _ if report.status != Status::Valid => None,
+        _ if report.status != Status::Valid || !report.violations.is_empty() => None,
         (Some(Gate::Refused { printed, .. }), _) => Some(printed.clone()),
         (None, Verdict::Refused { instance_path, message, .. }) => {
             Some(format!("The value at \"{instance_path}\" {message}."))

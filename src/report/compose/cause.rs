@@ -38,7 +38,8 @@ pub fn disagreement<'a>(
 pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> String {
     let is_deciding = |(gate, _): &(GateName, _)| Some(*gate) == assessment.deciding_gate;
     if let Some((_, objection)) = assessment.objections().find(is_deciding)
-        && matches!(assessment.cause, Cause::GateOnly | Cause::Match)
+        && matches!(assessment.cause, Cause::GateOnly | Cause::Match | Cause::Violation)
+        && assessment.findings.violations.is_empty()
     {
         return objection.printed.clone();
     }

@@ -7,7 +7,7 @@ use crate::assess::{Assessment, ask_ajv};
 use crate::gates::GateName;
 use crate::limits;
 use crate::report::advice::{self, BodyNotes, estimates};
-use crate::report::{Gate, HintKind, NoteKind, Part, Report, Verdict};
+use crate::report::{Gate, HintKind, NoteKind, Part, Report, Verdict, Violation};
 use crate::validate::{self, Allowance};
 
 /// The report must already have the assessment's violations.
@@ -46,7 +46,7 @@ pub fn add<'a>(
     report.likely_gate = assessment.likely_gate;
     for estimate in &assessment.estimates {
         report.gates.insert(estimate.gate, estimates::gate(estimate, notes));
-        let is_from_code = prepared.library_of_code() == Some(estimate.gate);
+        let is_from_code = prepared.library_of_code() == Some(estimate.gate) || estimate.run.is_some();
         for (worded, violation) in report.violations.iter_mut().zip(&findings.violations) {
             if let Some(reason) = estimates::let_through(estimate, violation, is_from_code) {
                 worded.let_through.insert(estimate.gate, reason);
@@ -60,11 +60,38 @@ pub fn add<'a>(
     {
         notes.add(NoteKind::SourceCode, estimates::NO_DATE_IN_JSON.into(), value.range());
     }
+    if prepared.options.validator().is_some() {
+        report.has_validator = true;
+        add_validators_errors(assessment, notes, report);
+    }
+}
+
+/// Lists the errors of the caller's own class that no violation stands for, such as a custom validator's.
+fn add_validators_errors(assessment: &Assessment, notes: &mut BodyNotes, report: &mut Report) {
+    for (error, value, path) in assessment.validators_errors() {
+        report.violations.push(Violation {
+            instance_path: path.pointer(),
+            path: path.json_path(),
+            schema_path: String::new(),
+            keyword: error.objection.code.clone(),
+            message: error.sentence(),
+            span: notes.span(value.range()),
+            schema_span: None,
+            in_document: None,
+            decoded_span: notes.decoded_span(value.range()),
+            hint: None,
+            other_branches: Vec::new(),
+            let_through: Default::default(),
+            unenforced: None,
+        });
+    }
+    report.violations.sort_by_key(|violation| violation.span.start);
 }
 
 /// Every gate that was asked for has an entry, even where the check ended before any ran.
 pub fn complete(prepared: &Prepared, report: &mut Report) {
     report.gate = prepared.deciding_gate();
+    report.has_validator = prepared.options.validator().is_some();
     for &name in prepared.options.gates.iter().chain(&report.gate) {
         report.gates.entry(name).or_insert_with(|| Gate::None {
             message: "The check ended before the answer was compared with a schema.".into(),

@@ -159,7 +159,8 @@ impl PartLabel {
     }
 }
 
-/// The whole describes the first part that is not valid, or else the first that does not simply match.
+/// The whole describes a part that does not pass, if there is one: the first that is not valid, or else the first
+/// that does not simply match.
 /// Its verdict and its outcome are the worst of any part's.
 fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     let has_alternatives = parts.iter().any(|(label, _)| label.alternative > 0);
@@ -171,7 +172,8 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     let reports = || parts.iter().map(|part| &part.report);
     // The least comes first, and `false` is less than `true`.
     let rank = |report: &&Report| {
-        (report.status != Status::TooLarge, report.status == Status::Valid, report.cause == Cause::Match)
+        let (is_valid, is_match) = (report.status == Status::Valid, report.cause == Cause::Match);
+        (report.status != Status::TooLarge, report.outcome == Outcome::Passed, is_valid, is_match)
     };
     let Some(mut whole) = reports().min_by_key(rank).cloned() else {
         return too_large(Side::Answer, Limit::Parts);

@@ -185,6 +185,9 @@ fn tell_outcome(assessment: &Assessment, report: &mut Report) {
     let (headline, severity) = match outcome {
         Outcome::Passed => (format!("Does not match, but {validator} accepts it"), Severity::Info),
         Outcome::Failed => (format!("Matches the schema, but {validator} refuses it"), Severity::Error),
+        Outcome::Unchecked if report.has_validator => {
+            (format!("Undecided: no answer from {validator}"), Severity::Warning)
+        }
         Outcome::Unchecked => (format!("Undecided: no estimate for {validator}"), Severity::Warning),
     };
     (report.headline, report.severity) = (headline.into(), severity);

@@ -61,10 +61,12 @@ impl<'t> Source<'t> {
     }
 
     fn byte_at(&self, wanted_units: usize) -> usize {
+        let counts_code_points = misfit_engine::host::counts_code_points();
         let places_from = |(mut units, start): (usize, usize)| {
             self.text[start..].char_indices().map(move |(at, character)| {
-                units += character.len_utf16();
-                (units - character.len_utf16(), start + at)
+                let length = if counts_code_points { 1 } else { character.len_utf16() };
+                units += length;
+                (units - length, start + at)
             })
         };
         let offsets = self.offsets.get_or_init(|| places_from((0, 0)).step_by(STRIDE).collect());

@@ -114,7 +114,7 @@ fn results(report: &Report) -> String {
             report.gates.iter().filter(move |&(&library, _)| (Some(library) == report.gate) == is_deciding);
         gates.map(|(&library, gate)| {
             let (_, word, detail) = estimate(gate);
-            line(label_of(library), word, detail)
+            line(label_of(library, report.has_validator), word, detail)
         })
     };
     lines.extend(estimates(true));

@@ -15,9 +15,10 @@ pub fn name_of(variant: impl Serialize) -> String {
     to_json(&variant).replace('"', "")
 }
 
-/// What stands before a library's answer.
-pub fn label_of(library: GateName) -> &'static str {
+/// What stands before a library's answer. `has_validator` says that the caller's own Pydantic class was run.
+pub fn label_of(library: GateName, has_validator: bool) -> &'static str {
     match library {
+        GateName::Pydantic if has_validator => "Pydantic (your class)",
         GateName::Pydantic => "Pydantic (an estimate)",
         GateName::Zod => "Zod (an estimate)",
         GateName::Mcp => "MCP TypeScript SDK 1 (an estimate)",

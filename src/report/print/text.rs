@@ -57,8 +57,8 @@ impl<'s> Printer<'s> {
             for violation in &report.violations {
                 self.violation(violation, answer);
             }
-            // From source code, the library's own checks of formats are known and have been applied.
-            if whole.language.is_none() || report.gate.is_none() {
+            // With source code or a class, the library's own checks of formats have been applied.
+            if whole.language.is_none() && !whole.has_validator || report.gate.is_none() {
                 self.unchecked_formats(report);
             }
             self.gap();
@@ -133,7 +133,11 @@ impl<'s> Printer<'s> {
     fn violation(&mut self, violation: &Violation, answer: &Source) {
         let Violation { path, keyword, message, span, .. } = violation;
         let (source, rule_span) = self.place_of_rule(violation.schema_span, violation.in_document.as_ref());
-        let rule = if rule_span.is_some() { &source.place(rule_span) } else { &violation.schema_path };
+        let rule = match (rule_span, &*violation.schema_path) {
+            (Some(_), _) => format!("at {}", source.place(rule_span)),
+            (None, "") => "raised by your class".into(),
+            (None, path) => format!("at {path}"),
+        };
         self.gap();
         let out = &mut self.out;
         out.line_about(&answer.place(Some(*span)), &[(Red, path), (Plain, ": "), (Plain, message)]);
@@ -144,7 +148,7 @@ impl<'s> Printer<'s> {
         for (label, detail) in details {
             out.line(&[INDENT, (Cyan, label), (Plain, detail)]);
         }
-        out.line(&[INDENT, (Dim, &format!("rule: {keyword}, at {rule}"))]);
+        out.line(&[INDENT, (Dim, &format!("rule: {keyword}, {rule}"))]);
         for branch in &violation.other_branches {
             for Violation { path, message, .. } in &branch.violations {
                 out.line(&[INDENT, (Dim, &format!("also fails {}: {path}: {message}", branch.label))]);
@@ -203,7 +207,7 @@ impl<'s> Printer<'s> {
         for (&library, gate) in report.gates.iter().filter(|&(&library, _)| is_wanted(library)) {
             let (style, word, detail) = estimate(gate);
             let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
-            self.out.line_about(label_of(library), &[(style, word), (Plain, &detail)]);
+            self.out.line_about(label_of(library, report.has_validator), &[(style, word), (Plain, &detail)]);
             if let Gate::Refused { span: Some(span), .. } = gate
                 && report.violations.is_empty()
             {

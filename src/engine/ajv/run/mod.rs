@@ -163,7 +163,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
 
     #[inline]
     fn spend(&mut self, steps: usize) -> Result<(), Exit> {
-        self.budget = self.budget.checked_sub(steps as u64).ok_or_else(|| self.give_up(NoVerdict::Steps))?;
+        self.budget = crate::host::spend(self.budget, steps).ok_or_else(|| self.give_up(NoVerdict::Steps))?;
         Ok(())
     }
 

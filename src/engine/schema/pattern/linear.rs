@@ -40,7 +40,7 @@ impl Reached {
     /// Takes a step for each byte of the new states, since the time to build a state goes with its size.
     fn pay(&mut self, steps: &mut u64) -> Option<()> {
         let bytes = self.cache.memory_usage();
-        let left = steps.checked_sub(bytes.saturating_sub(self.paid_bytes) as u64);
+        let left = crate::host::spend(*steps, bytes.saturating_sub(self.paid_bytes));
         (self.paid_bytes, *steps) = (bytes, left.unwrap_or(0));
         left.map(drop)
     }

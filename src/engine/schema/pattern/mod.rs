@@ -27,6 +27,7 @@ pub use syntax::PatternFault;
 use tree::PatternTree;
 pub use watch::{SlowMatch, watch_patterns};
 
+use crate::host::{self, Backtracking};
 use crate::limits::{self, stack};
 use crate::text::json::{Value, ValueId, wtf8};
 
@@ -40,6 +41,15 @@ fn backtracker(source: &[u8], flags: &str) -> Option<Regex> {
         .windows(3)
         .any(|part| matches!(part, [0xED, 0xA0..=0xBF, _] | [b'\\', b'u', b'd' | b'D' | b'{']));
     Regex::from_unicode(wtf8::code_points(source), Flags { no_opt, ..flags.into() }).ok()
+}
+
+impl Backtracking<'_> {
+    /// Whether the pattern matches. This may never return.
+    pub fn run(self) -> bool {
+        stack::with_room(|| {
+            backtracker(self.pattern, self.flags).is_some_and(|regex| regex.find(self.string).is_some())
+        })
+    }
 }
 
 /// Every pattern of a schema by its text, so that each is built once however often it is written.
@@ -129,6 +139,8 @@ enum Engine {
     Linear(Box<Linear>),
     Backtracking {
         regex: Regex,
+        /// The pattern and the flags that it was built from, for a host that runs it in another process.
+        source: (Box<[u8]>, Box<str>),
         /// See [`bounds::too_long_to_backtrack`].
         too_long: usize,
     },
@@ -230,6 +242,7 @@ impl Matcher {
         Some(Matcher {
             engine: Engine::Backtracking {
                 regex: backtracker(source, flags)?,
+                source: (source.into(), flags.into()),
                 too_long: tree.map_or(usize::MAX, bounds::too_long_to_backtrack),
             },
             safe: SafeLengths::default(),
@@ -245,7 +258,14 @@ impl Matcher {
             Engine::Backtracking { too_long, .. } if bytes.len() >= *too_long => {
                 Err(Unmatchable::EmptyRounds)
             }
-            Engine::Backtracking { regex, .. } => Ok(regex.find(&string.to_text()).is_some()),
+            Engine::Backtracking { regex, source: (pattern, flags), .. } => {
+                let string = &*string.to_text();
+                host::pulse();
+                Ok(match host::installed().filter(|_| bytes.len() >= self.safe.quick) {
+                    Some(host) => host.backtrack(Backtracking { pattern, flags, string }),
+                    None => regex.find(string).is_some(),
+                })
+            }
         }
     }
 

@@ -61,6 +61,9 @@ fn units(bytes: &[u8]) -> usize {
     if bytes.is_ascii() {
         return bytes.len();
     }
+    if crate::host::counts_code_points() {
+        return wtf8::length(bytes);
+    }
     // A code point of four bytes takes a second unit.
     wtf8::length(bytes) + bytes.iter().filter(|&&byte| byte >= 0xF0).count()
 }

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use misfit_engine::host::{self, Backtracking};
+
 #[derive(Clone)]
 pub struct Regex {
     /// As `RegExp.prototype.source` gives it.
@@ -43,15 +45,25 @@ impl Regex {
     pub fn test(&self, text: &str) -> Option<bool> {
         let compile = || regress::Regex::with_flags(&self.source, &*self.flags).ok();
         let compiled = self.compiled.get_or_init(compile).as_ref()?;
-        let found = if self.flags.contains(['u', 'v']) || !text.contains(is_astral) {
-            compiled.find(text)
+        let string = if self.flags.contains(['u', 'v']) || !text.contains(is_astral) {
+            text
         } else if self.source.contains(is_astral) || self.source.contains(r"\u") {
             return None;
         } else {
             // Without `u`, an emoji is two units. Two private characters stand in for them.
-            compiled.find(&text.replace(is_astral, "\u{E000}\u{E000}"))
+            &text.replace(is_astral, "\u{E000}\u{E000}")
         };
-        Some(found.is_some_and(|found| found.start() == 0 || !self.flags.contains('y')))
+        let is_sticky = self.flags.contains('y');
+        if let Some(host) = host::installed() {
+            // A sticky match is one with no character before it.
+            let pattern = if is_sticky { &format!("(?<![^])(?:{})", self.source) } else { &self.source };
+            return Some(host.backtrack(Backtracking {
+                pattern: pattern.as_bytes(),
+                flags: &self.flags,
+                string,
+            }));
+        }
+        Some(compiled.find(string).is_some_and(|found| found.start() == 0 || !is_sticky))
     }
 }
 
