@@ -48,7 +48,7 @@ pub use jobs::repair::{Edit, Repair, RestoreOffer};
 pub use jobs::schema_of::{PlainSchema, UnreadPlace};
 pub use jobs::{batch, tool};
 pub use misfit_engine::limits;
-use misfit_engine::{schema, validate};
+use misfit_engine::{order, schema, validate};
 pub use options::{Decider, Options};
 pub use read::Text;
 pub use report::advice::retry_prompt;

@@ -20,9 +20,10 @@ use crate::jobs::repair::{Repair, RestoreOffer};
 use crate::jobs::schema_of::PlainSchema;
 use crate::limits::stack;
 use crate::options::Options;
+use crate::order::Order as _;
 use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, RewriteRequest, Target, Use};
 use crate::read::Text;
-use crate::report::{Report, Verdict};
+use crate::report::{Checked, Report, Verdict};
 use crate::text::json::Span;
 
 /// Checks one answer against one schema.
@@ -88,6 +89,24 @@ impl Schema {
     /// Every violation, and the verdict.
     pub fn check<'t>(&self, answer: impl Into<Text<'t>>) -> Report {
         self.with_prepared(|prepared| crate::report::compose::check(prepared, answer.into()))
+    }
+
+    /// As [`check`](Self::check), for a binding, which is spared the copying of a report that it has seen before.
+    ///
+    /// ```
+    /// let schema = misfit::Schema::new(r#"{"items": {"type": "integer"}}"#, Default::default());
+    /// assert!(matches!(schema.check_briefly("[1, 2]"), misfit::Checked::UsualPass(3)));
+    /// assert_eq!(schema.usual_pass(3), Some(schema.check("[1, 2]")));
+    /// ```
+    pub fn check_briefly<'t>(&self, answer: impl Into<Text<'t>>) -> Checked {
+        self.with_prepared(|prepared| crate::report::compose::check_briefly(prepared, answer.into()))
+    }
+
+    /// The report that [`Checked::UsualPass`] stands for. Nothing before there has been one.
+    pub fn usual_pass(&self, checked_nodes: u64) -> Option<Report> {
+        self.with_prepared(|prepared| {
+            Some(Report { checked_nodes, ..prepared.usual_pass.get()?.report.clone() })
+        })
     }
 
     /// Ajv's answer on this very text, without the cost of the list. Unlike `check`, it looks inside no wrapper.
@@ -221,7 +240,7 @@ impl Schema {
             }
             let mut copies = prepared.patterns.copies_of(pattern);
             // Ajv may have been running on another form of the schema, as of an OpenAPI document. Any copy then does.
-            copies.sort_by_key(|written| written.index() != copy);
+            copies.order_by_key(|written| written.index() != copy);
             copies.into_iter().find_map(|written| prepared.pattern_span(written))
         })
     }

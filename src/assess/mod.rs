@@ -142,17 +142,28 @@ impl<'x, 'a> Assessment<'x, 'a> {
         if self.doubts.are_swapped || prepared.elision(choice).is_some() {
             return;
         }
+        let mut is_valid = false;
         if let Some(root) = value
             && schema.is_usable()
         {
             let allowance = Allowance::for_input(prepared.input_bytes(&self.answer.body.text), room);
             self.value = Some(root);
             self.findings = validate::validate(schema, root, allowance);
+            is_valid = self.findings.violations.is_empty() && self.findings.halt.is_none();
             unseen::excuse(&mut self.findings.violations, self.answer, root);
             self.doubt(prepared, choice, root);
         }
         let steps = self.step_budget(prepared);
-        self.ajv = ask_ajv(prepared.ajv(choice), self.json(), steps);
+        self.ajv = match self.json() {
+            Some(json) if is_valid && prepared.ajv_agrees_on(choice, json) => {
+                debug_assert!(!matches!(
+                    prepared.ajv(choice).judge(json, steps),
+                    ajv::AjvOutcome::Refused(_)
+                ));
+                Some(ajv::AjvOutcome::Accepted(Default::default()))
+            }
+            json => ask_ajv(prepared.ajv(choice), json, steps),
+        };
         if self.has_no_text() {
             return;
         }

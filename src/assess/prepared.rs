@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::gates::GateName;
-use crate::gates::ajv::{Ajv, Unbuilt};
+use crate::gates::ajv::{Agreement, Ajv, Unbuilt};
 use crate::options::{Decider, Options};
 use crate::providers::{Enforcement, MovedConstraints};
 use crate::read::Text;
@@ -11,6 +11,7 @@ use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::read::source::Language;
 use crate::report::advice::{self, HintIndex, Notes, SchemaPlaces, gate, schema_notes};
+use crate::report::compose::UsualPass;
 use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
 use crate::text::excerpt::Origin;
@@ -46,6 +47,7 @@ pub struct Prepared<'a> {
     pub pasted: &'a PastedSchema,
     pub options: &'a Options,
     pub patterns: Patterns<'a>,
+    pub usual_pass: OnceLock<Box<UsualPass>>,
     library: &'a Library,
     moved: &'a [Option<Box<MovedConstraints>>],
     choices: Vec<Derived<'a>>,
@@ -64,6 +66,7 @@ struct Derived<'a> {
     as_written: OnceLock<Compiled<'a>>,
     checked: OnceLock<Compiled<'a>>,
     ajv: OnceLock<Ajv<'a>>,
+    agreement: OnceLock<Option<Agreement>>,
     other_gates: gates::Cache<'a>,
     outline: OnceLock<Outline<'a>>,
     lacks_keywords: OnceLock<bool>,
@@ -89,6 +92,7 @@ impl<'a> Prepared<'a> {
             pasted,
             options,
             patterns: Patterns::default(),
+            usual_pass: OnceLock::new(),
             library,
             moved,
             choices,
@@ -171,6 +175,16 @@ impl<'a> Prepared<'a> {
                 compiled.get().is_some_and(|list| list.source().id() == schema.id() && list.is_plain_2020());
             Ajv::new(schema, is_known_legal, &self.patterns)
         })
+    }
+
+    /// Whether Ajv is sure to accept this answer if it is valid.
+    pub fn ajv_agrees_on(&self, choice: usize, answer: Value) -> bool {
+        let agreement = self.choices[choice].agreement.get_or_init(|| {
+            let (schema, ajv) = (self.compiled(choice), self.ajv(choice));
+            let is_same_schema = schema.source().id() == self.pasted.ajv_schema(choice).id();
+            if is_same_schema && ajv.unbuilt().is_none() { Agreement::of(schema) } else { None }
+        });
+        agreement.as_ref().is_some_and(|agreement| agreement.covers(answer))
     }
 
     pub fn gate_subject(&self, choice: usize) -> gates::Subject<'_, 'a> {

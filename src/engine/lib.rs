@@ -8,6 +8,7 @@
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
 pub mod host;
 pub mod limits;
+pub mod order;
 
 pub mod text;
 

@@ -26,6 +26,7 @@ use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
 use self::parse::Parse;
 pub use self::pydantic::objection_to_text;
+use crate::order::Order;
 use crate::read::schemas::Role;
 use crate::read::source::Unread;
 use crate::read::source::zod::ZodSchema;
@@ -147,7 +148,7 @@ impl<'a> Subject<'_, 'a> {
             (None, Some(doubt)) => Ruling::Unknown(doubt),
             (None, None) => Ruling::Accepted,
         };
-        parse.tolerated.sort_by_cached_key(|tolerated| tolerated.value.index());
+        parse.tolerated.order_by_key(|tolerated| tolerated.value.index());
         Estimate { gate, ruling, tolerated: parse.tolerated, run: None }
     }
 

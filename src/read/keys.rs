@@ -1,6 +1,6 @@
 //! Providers' keys are spelt in camelCase on one wire and in snake_case in the next SDK.
 
-pub use crate::text::json::spelling::{field, has_same_letters, is_key};
+pub use crate::text::json::spelling::{KeySieve, field, has_same_letters, is_key};
 use crate::text::json::{Kind, Value};
 
 /// The first of these fields that is present.

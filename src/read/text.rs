@@ -19,7 +19,7 @@ impl<'t> Text<'t> {
             Text::Str(text) if text.len() <= most_bytes => (text, None),
             Text::Bytes(bytes) if bytes.len() <= most_bytes => {
                 let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-                let error = match str::from_utf8(bytes) {
+                let error = match simdutf8::compat::from_utf8(bytes) {
                     Ok(text) => return (text, None),
                     Err(error) => Fault { kind: FaultKind::Encoding, at: error.valid_up_to() },
                 };

@@ -9,6 +9,7 @@ pub mod print;
 mod verdict;
 mod violation;
 
+pub use compose::Checked;
 pub use issue::{IssueCode, SchemaIssue, UncheckedFormat};
 pub use language::SchemaLanguage;
 pub use note::{Note, NoteKind, Side};
@@ -27,7 +28,7 @@ use crate::gates::GateName;
 pub type Name = Cow<'static, str>;
 
 /// Whether an answer passed, and all that helps to act on that.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -155,7 +156,7 @@ impl Report {
 }
 
 /// One of several calls, choices or values.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Part {

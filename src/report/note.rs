@@ -7,7 +7,7 @@ use crate::read::schemas::target::Destination;
 use crate::text::json::Span;
 
 /// Something worth knowing that is not a violation.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 use super::excerpt::{Excerpt, ExcerptBuilder, Origin};
 use super::json::Range;
+use crate::order::Order;
 
 /// New text for one stretch. An empty range inserts, and empty text removes.
 pub struct Replacement {
@@ -35,7 +36,7 @@ pub fn apply_within(
     replacements: &mut Vec<Replacement>,
 ) -> Excerpt<'static> {
     // An insertion goes before a replacement that starts at the same place.
-    replacements.sort_by_key(|replacement| (replacement.range.start, !replacement.range.is_empty()));
+    replacements.order_by_key(|replacement| (replacement.range.start, !replacement.range.is_empty()));
     let mut builder = ExcerptBuilder::default();
     let mut at = range.start;
     replacements.retain(|replacement| {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use js_sys::TypeError;
-use misfit::{Mistake, Schema, Text, Verdict};
+use misfit::{Checked, Mistake, Report, Schema, Text, Verdict};
 use wasm_bindgen::prelude::*;
 
 use crate::compile;
@@ -54,7 +54,11 @@ pub fn call(
 
 /// A schema for many answers. Its calls take about a microsecond, so each has an entry of its own.
 #[wasm_bindgen]
-pub struct Compiled(Schema);
+pub struct Compiled {
+    schema: Schema,
+    /// The latest, if it was not the usual pass.
+    report: Option<Box<Report>>,
+}
 
 #[wasm_bindgen]
 impl Compiled {
@@ -65,16 +69,30 @@ impl Compiled {
         is_string: bool,
         options: Option<String>,
     ) -> Result<Compiled, TypeError> {
-        compile(inbox.text(0..length, is_string), options.as_deref()).map(Compiled).map_err(type_error)
+        let schema = compile(inbox.text(0..length, is_string), options.as_deref()).map_err(type_error)?;
+        Ok(Compiled { schema, report: None })
     }
 
-    pub fn check(&self, inbox: &Inbox, length: usize, is_string: bool) -> String {
-        serde_json::to_string(&self.0.check(inbox.text(0..length, is_string))).expect("it is plain data")
+    /// For the usual pass, its `checkedNodes`. For any other report, -1.
+    pub fn check(&mut self, inbox: &Inbox, length: usize, is_string: bool) -> f64 {
+        match self.schema.check_briefly(inbox.text(0..length, is_string)) {
+            Checked::UsualPass(checked_nodes) => checked_nodes as f64,
+            Checked::Other(report) => {
+                self.report = Some(report);
+                -1.0
+            }
+        }
+    }
+
+    /// That of the latest check. In the usual pass, `checkedNodes` is zero.
+    pub fn report(&mut self) -> String {
+        let report = self.report.take().or_else(|| self.schema.usual_pass(0).map(Box::new));
+        serde_json::to_string(&report.as_deref()).expect("it is plain data")
     }
 
     /// Nothing if the answer is accepted. A refusal is three lines, since for so little JSON costs more than the check.
     pub fn verdict(&self, inbox: &Inbox, length: usize, is_string: bool) -> Option<String> {
-        match self.0.verdict(inbox.text(0..length, is_string)) {
+        match self.schema.verdict(inbox.text(0..length, is_string)) {
             Verdict::Accepted => None,
             Verdict::Refused { keyword, message, instance_path, .. } if !message.contains('\n') => {
                 Some([&keyword, "\n", &message, "\n", &instance_path].concat())

@@ -3,7 +3,7 @@
 use super::record::has_telling_key;
 use super::rivals_in;
 use crate::providers;
-use crate::read::answers::{self, Absence, Context, Ending, Exception, Message, Stop};
+use crate::read::answers::{self, Absence, Context, Ending, Exception, Field, Message, Stop};
 use crate::read::keys::has_only;
 use crate::read::prose::values_in;
 use crate::schema::{Outline, first_object};
@@ -64,7 +64,8 @@ pub fn replace_if_elided(outline: &Outline, message: &mut Message, text: &Excerp
     }
     let copies = rivals_in(whole, outline, None).into_iter().filter(|rival| rival.is_named_as_answer());
     for path in copies.filter_map(|rival| rival.path.parse().ok()) {
-        if let Some((Some(body), mut context)) = answers::select_fields(text, wrapper, &path).next()
+        if let Field { text: Some(body), mut context, .. } =
+            answers::select_field(text, wrapper, wrapper.value(), &path)
             && !is_elided(&body.text)
         {
             Stop::merge(&mut context.stop, message.context.stop.take());

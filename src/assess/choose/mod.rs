@@ -22,11 +22,11 @@ use crate::limits::{self, Limit};
 use crate::options::Options;
 use crate::providers;
 use crate::read::answers::{
-    self, Absence, Answer, Candidate, Channel, Context, Exception, Form, Log, Message, Misdelivery, Paste,
-    Stop,
+    self, Absence, Answer, Candidate, Channel, Context, Exception, Field, Form, Log, Message, Misdelivery,
+    Paste, Stop,
 };
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{self, Fault, JsonPath, Kind, Reading};
+use crate::text::json::{self, Fault, JsonPath, Kind, Reading, Value};
 
 /// How to read the answer box. The default takes the text as it stands.
 #[derive(Clone, Copy, Default)]
@@ -35,11 +35,13 @@ pub struct Unwrapping<'u> {
     pub looks_inside: bool,
     /// The field that holds the answer.
     pub at: Option<&'u JsonPath>,
+    /// The text as [`json::read_record`] reads it, if the caller has done so.
+    pub record: Option<&'u Reading<'u>>,
 }
 
 impl Unwrapping<'_> {
     pub fn of(options: &Options) -> Unwrapping<'_> {
-        Unwrapping { looks_inside: options.unwrap, at: options.at.as_ref() }
+        Unwrapping { looks_inside: options.unwrap, at: options.at.as_ref(), record: None }
     }
 }
 
@@ -56,11 +58,14 @@ pub fn each_answer(
 ) -> Chosen {
     let mut chooser = Chooser { prepared, looks_inside: how.looks_inside, visit, room: limits::PARTS };
     let (bare, context) = (Excerpt::pasted(text), Context::default());
+    let record = how.record.filter(|record| record.is_json());
     match (fault, how.at) {
         (Some(fault), _) => chooser.take(&bare, &Reading::failed(fault), &context),
+        (None, Some(path)) if let Some(record) = record => chooser.in_record(&bare, record, path),
         (None, Some(path)) => chooser.in_fields(&Excerpt::without_byte_order_mark(text), path),
         (None, None) if how.looks_inside => {
-            chooser.in_paste(&Excerpt::without_byte_order_mark(text), &context)
+            let read = record.and_then(|record| Some((record, record.value()?)));
+            chooser.in_part(&Excerpt::without_byte_order_mark(text), read, &context)
         }
         (None, None) => chooser.take(&bare, &json::read(text), &context),
     }
@@ -91,24 +96,34 @@ impl Chooser<'_, '_> {
         if records.peek().is_none() {
             return self.take(text, &json::read_record(&text.text), &Context::default());
         }
-        for record in records {
-            let Some(root) = record.value() else {
-                self.take(text, &record, &Context::default())?;
-                continue;
-            };
-            let is_whole = path.selectors().is_empty() && path.way_to_items().is_empty();
-            for (field, mut context) in answers::select_fields(text, &record, path) {
-                context.is_meant_whole = is_whole && !root.is(Kind::String);
-                match field {
-                    None => self.take_nothing(text, &context)?,
-                    Some(field) if self.looks_inside && !context.is_meant_whole => {
-                        self.in_paste(&field, &context)?
-                    }
-                    Some(field) => self.take(&field, &json::read(&field.text), &context)?,
+        records.try_for_each(|record| self.in_record(text, &record, path))
+    }
+
+    fn in_record(&mut self, text: &Excerpt, record: &Reading, path: &JsonPath) -> Chosen {
+        let Some(root) = record.value() else { return self.take(text, record, &Context::default()) };
+        let is_whole = path.selectors().is_empty() && path.way_to_items().is_empty();
+        for item in path.items_in(root) {
+            let Field { text: field, value, context } = &mut answers::select_field(text, record, item, path);
+            context.is_meant_whole = is_whole && !root.is(Kind::String);
+            match field {
+                None => self.take_nothing(text, context)?,
+                Some(field) if self.looks_inside && !context.is_meant_whole => {
+                    self.in_part(field, value.map(|value| (record, value)), context)?
                 }
+                Some(field) => self.take(field, &json::read(&field.text), context)?,
             }
         }
         Ok(())
+    }
+
+    /// As `in_paste`, for a text that may have been read already, as a value of a log's record.
+    fn in_part(&mut self, text: &Excerpt, read: Option<(&Reading, Value)>, context: &Context) -> Chosen {
+        let container =
+            read.filter(|(_, value)| value.is_container() && value.range().len() == text.text.len());
+        match container.and_then(|(record, value)| record.part(value, &text.text)) {
+            Some(reading) => self.in_value(text, &reading, context),
+            None => self.in_paste(text, context),
+        }
     }
 
     fn in_paste(&mut self, text: &Excerpt, context: &Context) -> Chosen {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::record::{has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping};
 use crate::limits;
-use crate::read::answers::{Naming, is_response};
+use crate::read::answers::{Naming, is_response, may_be_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
 use crate::schema::{Compiled, Coverage, Node, NodeId, Outline};
 use crate::text::json::{self, Kind, Paths, Range, Value};
@@ -116,8 +116,8 @@ struct Setting<'v> {
     holder: Value<'v>,
     /// Absent if the holder is not even of the kind that the schema wants.
     holder_share: Option<Share>,
-    /// The schema names none of the holder's keys but such as `id` and `name`, which any record has.
-    holder_shares_only_bookkeeping: bool,
+    /// The schema names none of the holder's keys, or only such as `id` and `name`, which any record has.
+    holder_lacks_telling_key: bool,
 }
 
 struct Search<'s, 'a> {
@@ -132,8 +132,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Takes the value for the answer, and looks for its rivals.
     fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
         let share = self.share(value);
-        let holder_shares_only_bookkeeping = !has_telling_key(value, self.outline);
-        let setting = Setting { naming, holder: value, holder_share: share, holder_shares_only_bookkeeping };
+        let holder_lacks_telling_key = !has_telling_key(value, self.outline);
+        let setting = Setting { naming, holder: value, holder_share: share, holder_lacks_telling_key };
         // Where the schema names no key, only the kind of a value can tell it from a wrapper.
         let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
         if value.is(Kind::String) {
@@ -169,12 +169,18 @@ impl<'s, 'a> Search<'s, 'a> {
             return;
         }
         self.depth += 1;
-        for member in value.members().filter(|member| may_hold_json(member.value)) {
+        for member in value.members() {
+            if !self.may_hold_rival(member.value) {
+                continue;
+            }
             let rules = describers.iter().filter_map(|node| node.members());
             let inner = match member.value.is_container() {
                 true => self.describers(rules.flat_map(|members| members.schemas_for(member.key))),
                 false => Vec::new(),
             };
+            if is_described(member.value, &inner) && !member.value.holds_bracket() {
+                continue;
+            }
             // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
             let listed_name = (member.name() == b"value").then(|| value.get("key")?.string()).flatten();
             let naming = setting.naming.of_member(listed_name.unwrap_or(member.name()));
@@ -184,11 +190,20 @@ impl<'s, 'a> Search<'s, 'a> {
             let rules = describers.iter().filter_map(|node| node.items());
             let inner =
                 self.describers(rules.flat_map(|items| items.prefix.iter().copied().chain(items.rest)));
-            for item in value.items().filter(|&item| may_hold_json(item)) {
-                self.visit(item, &inner, setting, rivals);
+            for item in value.items() {
+                if self.may_hold_rival(item) {
+                    self.visit(item, &inner, setting, rivals);
+                }
             }
         }
         self.depth -= 1;
+    }
+
+    /// A quick test that most parts of plain data fail.
+    fn may_hold_rival(&self, value: Value) -> bool {
+        value.holds_bracket()
+            || value.is_container()
+                && (!self.outline.names_some() || self.outline.names_any_key(value) || may_be_response(value))
     }
 
     /// A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
@@ -199,12 +214,9 @@ impl<'s, 'a> Search<'s, 'a> {
         setting: Setting,
         rivals: &mut Rivals<'v>,
     ) {
-        let describes_it = |node: &&Node| {
-            if value.is(Kind::Array) { node.items().is_some() } else { node.members().is_some() }
-        };
         if value.is(Kind::String) {
             self.visit_text(value, setting, rivals);
-        } else if describers.iter().any(describes_it) {
+        } else if is_described(value, describers) {
             self.visit_parts(value, describers, setting, rivals);
         } else if self.is_response(value) {
             rivals.add(value, Rival { is_encoded: true, ..Rival::new(setting.naming, ALL + 1) });
@@ -221,12 +233,12 @@ impl<'s, 'a> Search<'s, 'a> {
             return setting.holder_share.is_none();
         }
         // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
-        let is_in_record = setting.naming == Naming::Answer || setting.holder_shares_only_bookkeeping;
+        let is_in_record = setting.naming == Naming::Answer || setting.holder_lacks_telling_key;
         share > setting.holder_share.unwrap_or(0) || is_in_record && has_telling_key(value, self.outline)
     }
 
     fn is_response(&mut self, value: Value) -> bool {
-        self.shape_tests += 1;
+        self.shape_tests += usize::from(may_be_response(value));
         self.shape_tests <= MOST_SHAPE_TESTS && self.outline.names_some() && is_response(value)
     }
 
@@ -257,7 +269,7 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             let mut inside = Rivals::within(value);
             // A script such as `echo '{"type": "module"}'`, in a value that has the schema's own keys, is no answer.
-            let is_in_data = setting.naming != Naming::Answer && !setting.holder_shares_only_bookkeeping;
+            let is_in_data = setting.naming != Naming::Answer && !setting.holder_lacks_telling_key;
             if is_prose && is_in_data && shares_only_bookkeeping(value, self.outline) {
                 self.visit_parts(value, &[], setting, &mut inside);
             } else {
@@ -275,8 +287,9 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 }
 
-fn may_hold_json(value: Value) -> bool {
-    value.is_container() || value.string().is_some_and(|text| memchr::memchr2(b'{', b'[', text).is_some())
+fn is_described(container: Value, describers: &[&Node]) -> bool {
+    let is_array = container.is(Kind::Array);
+    describers.iter().any(|node| if is_array { node.items().is_some() } else { node.members().is_some() })
 }
 
 /// Whether the object only repeats members of the holder, as a model's reasoning may repeat its answer.

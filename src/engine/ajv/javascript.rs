@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use crate::order::Order;
 use crate::text::json::{Equality, Kind, Member, Number, Value};
 
 pub const PROTO: &[u8] = b"__proto__";
@@ -33,9 +34,8 @@ pub fn in_key_order(object: Value<'_>) -> impl Iterator<Item = Member<'_>> {
     let mut sorted = None;
     if object.members().any(is_out_of_place) {
         let mut members: Vec<_> = object.members().collect();
-        members.sort_by_cached_key(|member| {
-            (array_index(member.name()).unwrap_or(u32::MAX), member.first_written())
-        });
+        members
+            .order_by_key(|member| (array_index(member.name()).unwrap_or(u32::MAX), member.first_written()));
         sorted = Some(members.into_iter());
     }
     let mut as_written = object.members();

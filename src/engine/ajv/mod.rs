@@ -18,6 +18,7 @@
 
 mod address;
 mod admit;
+mod agreement;
 mod build;
 mod evaluated;
 mod formats;
@@ -31,6 +32,7 @@ mod resolve;
 mod run;
 mod sentence;
 
+pub use agreement::Agreement;
 pub use oddity::{Oddities, Oddity};
 pub use outcome::{AjvOutcome, NoVerdict, SchemaFault, Unbuilt, WordedError};
 use program::Program;

@@ -40,19 +40,42 @@ pub struct Section<'a> {
     pub instructions: Vec<Instruction<'a>>,
     /// The types that pass with no instruction to run, as under most schemas of a property.
     unchecked: Types,
+    /// It asks for nothing but a type, limits and listed values.
+    pub is_simple: bool,
 }
 
 impl<'a> Section<'a> {
-    pub fn new(source: Value<'a>, early_types: Types, instructions: Vec<Instruction<'a>>) -> Self {
+    /// `earlier` are the program's sections so far, which the instructions refer to.
+    pub fn new(
+        source: Value<'a>,
+        early_types: Types,
+        instructions: Vec<Instruction<'a>>,
+        earlier: &[Section],
+    ) -> Self {
+        let bare_types = |branch: &Subsection| {
+            let section = &earlier[branch.section];
+            (section.instructions.is_empty() && branch.on_pass.is_empty())
+                .then(|| section.early_types.with_integers())
+        };
         let mut unchecked = early_types;
         for instruction in &instructions {
             unchecked = match (instruction.group, &instruction.check) {
                 (Some(kind), Check::DeferredType) => unchecked & Types::of(kind),
                 (Some(kind), _) => unchecked.without(kind),
+                // As in Pydantic's `Optional[str]`.
+                (None, Check::AnyOf { branches, .. }) => {
+                    let any =
+                        branches.iter().try_fold(Types::NONE, |any, branch| Some(any | bare_types(branch)?));
+                    unchecked & any.unwrap_or(Types::NONE)
+                }
                 (None, _) => Types::NONE,
             };
         }
-        Section { source, early_types, instructions, unchecked }
+        let is_simple = instructions.iter().all(|instruction| {
+            use Assertion::{Const, Enum, Limit};
+            matches!(instruction.check, Check::DeferredType | Check::Assert(Const(_) | Enum(_) | Limit(..)))
+        });
+        Section { source, early_types, instructions, unchecked, is_simple }
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod pattern;
 pub mod pointer;
 mod reach;
 mod shape;
+mod sketch;
 mod substance;
 mod types;
 pub mod uri;
@@ -28,5 +29,6 @@ pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule}
 pub use outline::{Coverage, Level, Outline, first_object};
 pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
 pub use shape::{ValueShape, is_anchor};
+pub use sketch::{Sketch, tolerated_edits};
 pub use substance::{has_foreign_key, lacks_keywords};
 pub use types::Types;

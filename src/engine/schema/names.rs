@@ -15,20 +15,29 @@ pub struct NameTable<'a, T> {
     entries: Vec<(&'a [u8], T)>,
     /// Empty while there are few names.
     places: HashTable<u32>,
+    /// The [`mark`] of each name, which rules out most others without a search.
+    marks: u64,
 }
 
 fn hash(name: &[u8]) -> u64 {
     FixedState::default().hash_one(name)
 }
 
+/// One bit, chosen by the name's length and first letter.
+#[inline(always)]
+fn mark(name: &[u8]) -> u64 {
+    1 << ((name.len() + 7 * usize::from(name.first().copied().unwrap_or(0))) % 64)
+}
+
 impl<'a, T> NameTable<'a, T> {
     pub fn with_capacity(capacity: usize) -> Self {
-        NameTable { entries: Vec::with_capacity(capacity), places: HashTable::new() }
+        NameTable { entries: Vec::with_capacity(capacity), places: HashTable::new(), marks: 0 }
     }
 
     /// Adds a name that is not in the table yet, and gives its place.
     pub fn push(&mut self, name: &'a [u8], entry: T) -> usize {
         self.entries.push((name, entry));
+        self.marks |= mark(name);
         if self.entries.len() > FEW {
             let hash_at = |place: &u32| hash(self.entries[*place as usize].0);
             self.places.reserve(self.entries.capacity() - self.places.len(), hash_at);
@@ -44,6 +53,7 @@ impl<'a, T> NameTable<'a, T> {
     pub fn find(&self, name: &[u8], likely: usize) -> Option<usize> {
         match self.entries.get(likely) {
             Some((known, _)) if wtf8::same(known, name) => Some(likely),
+            _ if self.marks & mark(name) == 0 => None,
             _ => self.search(name),
         }
     }
@@ -58,7 +68,7 @@ impl<'a, T> NameTable<'a, T> {
     }
 
     pub fn get(&self, name: &[u8]) -> Option<&T> {
-        self.search(name).map(|place| &self[place])
+        self.find(name, usize::MAX).map(|place| &self[place])
     }
 
     pub fn name(&self, place: usize) -> &'a [u8] {

@@ -1,16 +1,22 @@
 //! A compiled schema. Nodes refer to each other by index, so recursion needs no shared pointers.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
 use super::draft::Dialect;
-use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Supplied, Types};
+use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Sketch, Supplied, Types};
 use crate::limits::Limit;
 use crate::text::json::{Decimal, Equality, Exact, Kind, Number, Value, ValueSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A reference's place in the list of targets, which is filled in once every node exists.
 #[derive(Clone, Copy)]
@@ -106,6 +112,8 @@ pub struct Members<'a> {
     pub required_count: usize,
     pub patterns: Vec<(Arc<Pattern<'a>>, NodeId)>,
     pub additional: Option<NodeId>,
+    /// Of the properties that are not required.
+    pub(super) sketches: OnceLock<Box<[Sketch]>>,
 }
 
 pub struct Property {
@@ -156,6 +164,11 @@ impl<'a> Compiled<'a> {
 
     pub fn draft(&self) -> Draft {
         self.resources[0].dialect.draft
+    }
+
+    /// Whether no subschema has an address of its own, and no other document is used.
+    pub fn is_one_resource(&self) -> bool {
+        self.resources.len() == 1
     }
 
     pub fn node_count(&self) -> usize {
@@ -261,6 +274,15 @@ impl<'a> Rule<'a> {
 }
 
 impl Members<'_> {
+    /// False only if the key is far from every optional property.
+    #[inline(never)]
+    pub fn may_misspell_optional(&self, key: Value) -> bool {
+        let optional = self.properties.iter().filter(|(_, property)| !property.is_required);
+        let sketches = self.sketches.get_or_init(|| optional.map(|(name, _)| Sketch::of(name)).collect());
+        let written = Sketch::of(key.string().unwrap_or_default());
+        sketches.iter().any(|meant| written.may_misspell(meant))
+    }
+
     /// The schemas that apply to a member with this key.
     pub fn schemas_for(&self, key: Value) -> Vec<NodeId> {
         let named = key.string().and_then(|name| self.properties.get(name)?.schema);

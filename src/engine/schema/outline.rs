@@ -1,8 +1,6 @@
 //! What a schema expects at the top of an answer. This tells data from a wrapper before any walk.
 
-use hashbrown::HashSet;
-
-use super::{Compiled, Items, Keyword, Node, NodeId, Rule, Types};
+use super::{Compiled, Items, Keyword, NameTable, Node, NodeId, Rule, Types};
 use crate::text::json::{Kind, Value};
 
 /// Where keys stand in an answer.
@@ -32,18 +30,23 @@ pub struct Outline<'a> {
     keys: [ExpectedKeys<'a>; 2],
 }
 
-#[derive(Default)]
 struct ExpectedKeys<'a> {
-    names: HashSet<&'a [u8]>,
+    names: NameTable<'a, ()>,
     /// There are rules for members that are not named, as in a map.
     describes_others: bool,
 }
 
 impl<'a> ExpectedKeys<'a> {
+    fn new() -> Self {
+        ExpectedKeys { names: NameTable::with_capacity(0), describes_others: false }
+    }
+
     fn add(&mut self, schema: &Compiled<'a>, node: &Node<'a>) {
-        self.names.extend(
-            node.members().iter().flat_map(|members| members.properties.iter()).map(|(name, _)| name),
-        );
+        for (name, _) in node.members().iter().flat_map(|members| members.properties.iter()) {
+            if self.names.get(name).is_none() {
+                self.names.push(name, ());
+            }
+        }
         self.describes_others |= node.rules.iter().any(|rule| covers_unnamed_keys(schema, rule));
     }
 }
@@ -54,7 +57,7 @@ impl<'a> Outline<'a> {
         'a: 's,
     {
         let (mut kinds, mut item_kinds) = (Types::NONE, Types::NONE);
-        let (mut root_keys, mut item_keys) = (ExpectedKeys::default(), ExpectedKeys::default());
+        let (mut root_keys, mut item_keys) = (ExpectedKeys::new(), ExpectedKeys::new());
         for schema in schemas {
             let at_root = schema.possibly_with([Compiled::ROOT]);
             at_root.clone().for_each(|node| root_keys.add(schema, node));
@@ -68,29 +71,37 @@ impl<'a> Outline<'a> {
     }
 
     pub fn names(&self, level: Level, key: &[u8]) -> bool {
-        self.keys[level as usize].names.contains(key)
+        self.keys[level as usize].names.get(key).is_some()
     }
 
     /// Whether it names any key at all.
     pub fn names_some(&self) -> bool {
-        self.keys.iter().any(|keys| !keys.names.is_empty())
+        self.keys.iter().any(|keys| keys.names.len() > 0)
     }
 
     /// Whether it names every key of an object, or of an array's first item. False if there is no key.
     pub fn names_all_keys(&self, value: Value) -> bool {
         let (level, object) = first_object(value);
-        object.is(Kind::Object)
-            && object.len() > 0
-            && object.members().all(|member| self.names(level, member.name()))
+        object.is(Kind::Object) && object.len() > 0 && self.count_named(level, object) == object.len()
+    }
+
+    fn count_named(&self, level: Level, object: Value) -> usize {
+        let (names, mut likely, mut count) = (&self.keys[level as usize].names, 0, 0);
+        for member in object.members() {
+            if let Some(place) = names.find(member.name(), likely) {
+                (likely, count) = (place + 1, count + 1);
+            }
+        }
+        count
     }
 
     /// Of an object's keys, or of those of an array's first items.
     pub fn coverage(&self, value: Value) -> Coverage {
         let level = first_object(value).0;
         let mut coverage = Coverage::default();
-        for member in value.items().take(SAMPLED_ITEMS).chain([value]).flat_map(Value::members) {
-            coverage.keys += 1;
-            coverage.named += usize::from(self.names(level, member.name()));
+        for object in value.items().take(SAMPLED_ITEMS).chain([value]).filter(|one| one.is(Kind::Object)) {
+            coverage.keys += object.len();
+            coverage.named += self.count_named(level, object);
         }
         coverage
     }
@@ -99,7 +110,7 @@ impl<'a> Outline<'a> {
     pub fn checks_only_named_keys(&self, value: Value) -> bool {
         let level = first_object(value).0;
         let named_at = if value.is(Kind::Array) { Level::Items } else { Level::Root };
-        !self.keys[named_at as usize].names.is_empty() && !self.keys[level as usize].describes_others
+        self.keys[named_at as usize].names.len() > 0 && !self.keys[level as usize].describes_others
     }
 
     /// Whether it names a key of an object, or of any of an array's items.

@@ -10,7 +10,7 @@ const KINDS_VISITS: usize = 256;
 
 impl<'a> Compiled<'a> {
     /// Calls `visit` on each schema that this one applies to the same value.
-    pub(super) fn each_in_place(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
+    pub(crate) fn each_in_place(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
         for rule in &self[node].rules {
             match rule {
                 Rule::Ref(link) | Rule::DynamicRef(link, _) => {
@@ -29,7 +29,7 @@ impl<'a> Compiled<'a> {
     }
 
     /// Calls `visit` on each schema that this one applies to a part of the value.
-    fn each_within(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
+    pub(crate) fn each_within(&self, node: NodeId, mut visit: impl FnMut(NodeId)) {
         for rule in &self[node].rules {
             match rule {
                 Rule::Items(items) => items.schemas().for_each(&mut visit),

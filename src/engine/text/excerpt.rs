@@ -1,16 +1,23 @@
 //! A text taken or decoded from another, that remembers where each part came from.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::json::{Piece, Range, Value, decoded_pieces, wtf8};
+use super::json::{Piece, Range, Value, decoded_pieces, pieces_of_literal, wtf8};
 
 /// Maps an excerpt's ranges to the pasted text. The default is the pasted text itself.
 #[derive(Clone, Default)]
-pub struct Origin(Option<Arc<Map>>);
+pub struct Origin {
+    /// The start and the length of the excerpt, where it is only a part of the text that `map` is for.
+    window: Option<(u32, u32)>,
+    map: Option<Arc<Map>>,
+}
 
 struct Map {
-    stretches: Vec<Stretch>,
+    /// Those of a `literal` are found only when a place is asked for, which in a batch is seldom.
+    stretches: OnceLock<Vec<Stretch>>,
+    /// A copy of the string that was decoded, and where it starts in the outer text.
+    literal: Option<(Box<str>, u32)>,
     length: usize,
     outer: Origin,
 }
@@ -24,12 +31,23 @@ struct Stretch {
 }
 
 impl Map {
+    fn stretches(&self) -> &[Stretch] {
+        self.stretches.get_or_init(|| {
+            let Some((literal, start)) = &self.literal else { return Vec::new() };
+            let mut builder = ExcerptBuilder::default();
+            builder.add_pieces(literal, &mut pieces_of_literal(literal, 0));
+            let moved =
+                |stretch: Stretch| Stretch { from: stretch.from + start, to: stretch.to + start, ..stretch };
+            builder.stretches.into_iter().map(moved).collect()
+        })
+    }
+
     /// Where an offset lies in the outer text, by the stretch that holds the byte at `by`.
     fn outer_offset(&self, offset: usize, by: usize) -> usize {
-        let position =
-            self.stretches.partition_point(|stretch| stretch.start as usize <= by).saturating_sub(1);
-        let Some(stretch) = self.stretches.get(position) else { return 0 };
-        let end = self.stretches.get(position + 1).map_or(self.length, |next| next.start as usize);
+        let stretches = self.stretches();
+        let position = stretches.partition_point(|stretch| stretch.start as usize <= by).saturating_sub(1);
+        let Some(stretch) = stretches.get(position) else { return 0 };
+        let end = stretches.get(position + 1).map_or(self.length, |next| next.start as usize);
         let inside = stretch.from as usize + offset.saturating_sub(stretch.start as usize);
         if offset >= end { stretch.to as usize } else { inside.min(stretch.to as usize) }
     }
@@ -42,7 +60,8 @@ impl Origin {
     }
 
     pub fn locate(&self, range: Range) -> Range {
-        let Some(map) = &self.0 else { return range };
+        let range = self.beyond_window(range);
+        let Some(map) = &self.map else { return range };
         let start = map.outer_offset(range.start, range.start);
         // An end belongs to the stretch of the last byte before it.
         let end = if range.is_empty() { start } else { map.outer_offset(range.end, range.end - 1) };
@@ -54,14 +73,27 @@ impl Origin {
         self.locate(at..at).start
     }
 
+    /// The range in the text of which the excerpt is a part.
+    fn beyond_window(&self, range: Range) -> Range {
+        let Some((start, length)) = self.window else { return range };
+        let moved = |offset: usize| start as usize + offset.min(length as usize);
+        moved(range.start)..moved(range.end.max(range.start))
+    }
+
     fn within(&self, range: &Range) -> Origin {
-        let stretches = vec![Stretch { start: 0, from: range.start as u32, to: range.end as u32 }];
-        Origin(Some(Arc::new(Map { stretches, length: range.len(), outer: self.clone() })))
+        let range = self.beyond_window(range.clone());
+        Origin { window: Some((range.start as u32, range.len() as u32)), map: self.map.clone() }
+    }
+
+    fn through(map: Map) -> Origin {
+        Origin { window: None, map: Some(Arc::new(map)) }
     }
 
     /// Whether the excerpt is more than a plain stretch of the pasted text.
     pub fn is_decoded(&self) -> bool {
-        self.0.as_ref().is_some_and(|map| map.stretches.len() > 1 || map.outer.is_decoded())
+        self.map
+            .as_ref()
+            .is_some_and(|map| map.literal.is_some() || map.stretches().len() > 1 || map.outer.is_decoded())
     }
 }
 
@@ -82,6 +114,14 @@ impl<'t> Excerpt<'t> {
 
     /// A string value's content.
     pub fn decoded(string: Value, origin: &Origin) -> Excerpt<'static> {
+        let (text, literal) = (string.to_text(), string.source());
+        let has_escapes = literal.starts_with('"') && literal.contains('\\') && !string.is_open();
+        // A single escape is one stretch, and so does not count as decoded.
+        if has_escapes && text.len() > char::MAX.len_utf8() {
+            let literal = Some((literal.into(), string.range().start as u32));
+            let map = Map { stretches: OnceLock::new(), literal, length: text.len(), outer: origin.clone() };
+            return Excerpt { text: text.into_owned().into(), origin: Origin::through(map) };
+        }
         let mut builder = ExcerptBuilder::default();
         builder.decode(string);
         builder.finish(origin)
@@ -155,9 +195,13 @@ impl ExcerptBuilder {
     pub fn decode(&mut self, string: Value) {
         let start = string.range().start + 1;
         self.push(&[], start..start);
-        for piece in decoded_pieces(string) {
+        self.add_pieces(string.document().text(), &mut decoded_pieces(string));
+    }
+
+    fn add_pieces(&mut self, text: &str, pieces: &mut dyn Iterator<Item = Piece>) {
+        for piece in pieces {
             match piece {
-                Piece::Plain(range) => self.copy(string.document().text(), range),
+                Piece::Plain(range) => self.copy(text, range),
                 Piece::Point(range, point) => {
                     self.begin_stretch(range);
                     wtf8::push(&mut self.bytes, 0, point);
@@ -181,7 +225,8 @@ impl ExcerptBuilder {
         }
         let stretches = std::mem::take(&mut self.stretches);
         let text = self.into_text();
-        let map = Map { stretches, length: text.len(), outer: outer.clone() };
-        Excerpt { text: text.into(), origin: Origin(Some(Arc::new(map))) }
+        let map =
+            Map { stretches: stretches.into(), literal: None, length: text.len(), outer: outer.clone() };
+        Excerpt { text: text.into(), origin: Origin::through(map) }
     }
 }

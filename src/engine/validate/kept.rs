@@ -6,6 +6,7 @@
 use super::walk::{EndWalk, Flow, Mode, Walk};
 use super::{Findings, Halt, Problem, RawViolation};
 use crate::limits::Limit;
+use crate::order::Order;
 use crate::schema::{Compiled, Keyword, NodeId};
 use crate::text::json::Value;
 
@@ -68,7 +69,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     /// Leaves one more than there is room for, which shows that there are more.
     fn trim(&mut self) {
         let violations = &mut self.found.violations;
-        violations.sort_by_cached_key(RawViolation::identity);
+        violations.order_by_key(RawViolation::identity);
         violations.dedup_by_key(|violation| violation.identity());
         if let Some(first_left_out) = violations.get(self.room) {
             self.horizon = self.horizon.min(first_left_out.value.index());

@@ -3,6 +3,7 @@
 use super::intent::{self, Intent};
 use super::walk::{EndWalk, Evaluated, Flow, Mode, Walk};
 use super::{OtherBranch, Problem, RawViolation};
+use crate::order::Order;
 use crate::schema::{Keyword, NodeId};
 use crate::text::json::Value;
 
@@ -153,7 +154,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         let flow =
             self.in_mode(Mode::Glance, start + GLANCED_VIOLATIONS - 1, |walk| walk.visit(node, value, None));
         let mut violations = self.found.violations.split_off(start);
-        violations.sort_by_cached_key(RawViolation::identity);
+        violations.order_by_key(RawViolation::identity);
         flow.map(|_| violations)
     }
 }

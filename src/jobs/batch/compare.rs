@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Summary;
 use super::pairs::{Pairs, pair};
+use crate::order::Order;
 use crate::report::print::counts::{counted, numeral};
 
 /// A change is beyond chance if chance gives one so large less often than this.
@@ -179,7 +180,7 @@ pub fn compare(before: &Run, after: &Run) -> Comparison {
         .into_iter()
         .map(|(label, counts)| between(label, counts, [Trend::Worse, Trend::Better]))
         .collect();
-    groups.sort_by(|a, b| {
+    groups.order_by(|a, b| {
         b.difference.abs().total_cmp(&a.difference.abs()).then_with(|| a.label.cmp(&b.label))
     });
     let passed = between("Passed", [before.passed, after.passed], [Trend::Better, Trend::Worse]);

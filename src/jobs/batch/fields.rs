@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::summary::MOST_RUNS;
 use crate::assess::prepared::Prepared;
 use crate::assess::{choose, whole};
+use crate::order::Order;
 use crate::phrases::clip;
 use crate::read::answers::{Naming, is_answer_name};
 use crate::read::keys::{field, holds_object, is_among};
@@ -59,7 +60,7 @@ pub fn likely_paths(prepared: &Prepared, records: &[Value]) -> Vec<String> {
     let support =
         |(path, count): &(String, usize)| if path == "$" { *count } else { values_at(path, records).count() };
     votes.retain(|vote| 2 * support(vote) > records.len());
-    votes.sort_by_key(|(_, count)| Reverse(*count));
+    votes.order_by_key(|(_, count)| Reverse(*count));
     votes.into_iter().map(|(path, _)| path).collect()
 }
 
@@ -94,7 +95,7 @@ pub fn all_paths(records: &[Value]) -> Vec<String> {
             }
         }
     }
-    paths.sort_by_key(|(_, has_json)| !has_json);
+    paths.order_by_key(|(_, has_json)| !has_json);
     paths.into_iter().map(|(path, _)| path).collect()
 }
 
@@ -111,7 +112,7 @@ pub fn splitting_paths(paths: &[String], records: &[Value]) -> Vec<String> {
     };
     let mut found = Vec::from_iter(paths.iter().filter(splits).cloned());
     let names_run = |word: &str| is_among(word.as_bytes(), &["model", "provider", "run", "variant"]);
-    found.sort_by_key(|path| !path.split(['.', '_']).any(names_run));
+    found.order_by_key(|path| !path.split(['.', '_']).any(names_run));
     found
 }
 

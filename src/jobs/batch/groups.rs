@@ -7,6 +7,7 @@ use super::Row;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::gates::GateName;
+use crate::order::Order;
 use crate::phrases;
 use crate::report::advice;
 use crate::report::{Cause, Outcome, compose};
@@ -135,7 +136,7 @@ impl Groups {
     }
 
     pub fn close_record(&mut self, row: &Row) {
-        self.open.sort_unstable();
+        self.open.order_by(Ord::cmp);
         self.open.dedup();
         for position in self.open.drain(..) {
             self.list[position].push(row.clone());

@@ -10,10 +10,9 @@ use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment, Culprit};
 use crate::gates::GateName;
 use crate::jobs::repair;
-use crate::read::Text;
 use crate::read::answers::Absence;
 use crate::report::{Cause, Outcome, Side, Status, advice, compose};
-use crate::text::json::{JsonPath, Paths};
+use crate::text::json::{Fault, Paths};
 
 /// The records of a block so far, or those of one run within it.
 #[derive(Default)]
@@ -63,17 +62,14 @@ impl<'g> Judged<'g> {
         }
     }
 
-    /// `at` starts at the record.
-    pub fn check<'a>(&mut self, prepared: &Prepared<'a>, record: &[u8], at: Option<&JsonPath>) {
+    /// The record is as [`assess::decode`] gives it.
+    pub fn check<'a>(&mut self, prepared: &Prepared<'a>, record: (&str, Option<Fault>), how: Unwrapping) {
         let room = prepared.options.max_errors.max(1);
         let visit = &mut |part: &Assessment<'_, 'a>| {
             self.add_part(prepared, part);
             room
         };
-        let text = assess::decode(Text::Bytes(record));
-        if let Err(limit) =
-            assess::each(prepared, text, Unwrapping { at, ..Unwrapping::of(prepared.options) }, visit)
-        {
+        if let Err(limit) = assess::each(prepared, record, how, visit) {
             self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }
     }
@@ -127,7 +123,7 @@ impl<'g> Judged<'g> {
         }
     }
 
-    /// Enters the record in its ledgers. Its labels take a second reading, so they are asked for only where needed.
+    /// Enters the record in its ledgers. Its labels are asked for only where needed.
     pub fn close<'l>(self, mut row: Row, is_case: bool, labels: impl Fn() -> &'l Labels) -> Option<Failure> {
         let all = |count| usize::from(count == self.parts.total);
         let any = |count| usize::from(count > 0);

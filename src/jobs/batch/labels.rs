@@ -2,12 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::assess;
 use crate::options::Options;
 use crate::phrases::clip;
-use crate::read::Text;
 use crate::read::keys::has_same_letters;
-use crate::text::json::{self, JsonPath, Kind, Member, Value};
+use crate::text::json::{self, JsonPath, Kind, Member, Reading, Value};
 
 const LABEL_CHARACTERS: usize = 200;
 
@@ -27,11 +25,12 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// A broken record is read as far as it goes.
-    pub fn of(record: &[u8], options: &Options) -> Labels {
-        let (text, _) = assess::decode(Text::Bytes(record));
-        let Some(start) = text.find('{') else { return Labels::default() };
-        let reading = json::read_record(&text[start..]);
+    /// `reading` is that of a record that starts as an object. Any other is read from its first brace, as far as it goes.
+    pub fn of(record: &str, reading: Option<&Reading>, options: &Options) -> Labels {
+        let Some(reading) = reading else {
+            let Some(start) = record.find('{') else { return Labels::default() };
+            return Labels::of(record, Some(&json::read_record(&record[start..])), options);
+        };
         let Some(root) = reading.partial() else { return Labels::default() };
         let label_at = |path: &JsonPath| label_of(path.select(root)?);
         Labels {

@@ -35,12 +35,15 @@ pub use summary::{NamedRun, Summary};
 pub use survey::Survey;
 pub(crate) use survey::survey;
 
+use crate::assess;
+use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::gates::GateName;
+use crate::read::Text;
 use crate::read::logs::Records;
 pub use crate::read::logs::{Cursor, Layout, Row};
 use crate::report::Cause;
-use crate::text::json::JsonPath;
+use crate::text::json::{self, JsonPath};
 
 /// As much as hosts read at a time.
 pub const BLOCK_BYTES: usize = 256 * 1024;
@@ -177,8 +180,10 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
     let in_string = in_record.clone().or(options.at.as_ref().map(|_| JsonPath::default()));
     for record in records.by_ref().take(if order.only_first { 1 } else { usize::MAX }) {
         let text = layout.text_of(record.bytes);
+        let decoded = assess::decode(Text::Bytes(&text));
+        let reading = decoded.0.starts_with('{').then(|| json::read_record(decoded.0));
         let is_case = record.row.number <= MOST_CASES as u64;
-        let labels = LazyCell::new(|| Labels::of(&text, options));
+        let labels = LazyCell::new(|| Labels::of(decoded.0, reading.as_ref(), options));
         let run = options.by.as_ref().and_then(|_| ledger_of_run(&mut runs, &labels.run));
         let mut judged = Judged::new(&mut whole, run, order.lists_failures);
         match (record.flaw, &order.unchecked) {
@@ -190,8 +195,8 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
             (None, Some((cause, sentence))) => judged.give_up(*cause, sentence),
             (None, None) => {
                 let at = if text.starts_with(b"\"") { &in_string } else { &in_record };
-                if let Err(sentence) = host::check_record(&mut || judged.check(prepared, &text, at.as_ref()))
-                {
+                let how = Unwrapping { at: at.as_ref(), record: reading.as_ref(), ..Unwrapping::of(options) };
+                if let Err(sentence) = host::check_record(&mut || judged.check(prepared, decoded, how)) {
                     judged.give_up(Cause::Stopped, &sentence);
                 }
             }

@@ -11,6 +11,7 @@ use super::{
     Case, Counts, Field, GateCounts, Group, GroupCount, GroupKind, Ids, Layout, Order, Run, Survey, Tally,
 };
 use crate::gates::GateName;
+use crate::order::Order as _;
 use crate::report::print::counts::{counted, numeral};
 use crate::report::{Cause, Outcome};
 use crate::text::json::JsonPath;
@@ -240,7 +241,7 @@ impl Summary {
         let mut rows: Vec<_> =
             groups.into_iter().filter_map(&mut merge).flat_map(|group| group.rows).collect();
         if !rows.is_empty() {
-            rows.sort_by_key(|row| row.number);
+            rows.order_by_key(|row| row.number);
             rows.dedup();
             let example = format!("More than {MOST_GROUPS} different failures were found.");
             let mut others = Group::new(GroupKind::Other, "Other violations", example);
@@ -248,7 +249,7 @@ impl Summary {
             merge(others);
         }
         let rank = |group: &Group| (Reverse(group.count), group.rows.first().map(|row| row.number));
-        self.groups.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| a.label.cmp(&b.label)));
+        self.groups.order_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| a.label.cmp(&b.label)));
     }
 
     /// Brings up to date all that follows from the counts.

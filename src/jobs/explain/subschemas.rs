@@ -1,5 +1,6 @@
 //! The schemas directly below a rule, each with its role.
 
+use crate::order::Order;
 use crate::phrases::shown;
 use crate::report::advice::branch_name;
 use crate::schema::{Compiled, NodeId, Rule};
@@ -56,7 +57,7 @@ pub fn all_below(schema: &Compiled, node: NodeId) -> Vec<Subschema> {
     let mut below: Vec<_> = rules.flat_map(|(position, rule)| subschemas(schema, rule, position)).collect();
     let start_within =
         |source: Value| if schema[node].source.contains(source) { source.range().start } else { 0 };
-    below.sort_by_cached_key(|subschema| start_within(schema[subschema.node].source));
+    below.order_by_key(|subschema| start_within(schema[subschema.node].source));
     below
 }
 

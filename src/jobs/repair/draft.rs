@@ -4,6 +4,7 @@ use super::{Edit, Repair, brackets, pleasantries};
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::jobs::defaults::Warning;
+use crate::order::Order;
 use crate::phrases::clip;
 use crate::read::answers::{Answer, Surrounding, SurroundingKind};
 use crate::report::advice::slips;
@@ -124,7 +125,7 @@ impl Draft {
         }
         caveats::add(&mut report);
         let mut positions = Positions::new(pasted);
-        self.edits.sort_by_key(|(_, range)| range.start);
+        self.edits.order_by_key(|(_, range)| range.start);
         let edits =
             self.edits.into_iter().map(|(message, range)| Edit { message, span: positions.span(range) });
         Repair { text: self.json.text.into_owned(), edits: edits.collect(), report, warnings }

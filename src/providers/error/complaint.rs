@@ -2,6 +2,7 @@
 
 use super::location::{self, ErrorPath};
 use crate::limits;
+use crate::order::Order;
 use crate::providers::hits::Hit;
 use crate::providers::inventory::Site;
 use crate::providers::rules::{self, Condition, ProviderRule};
@@ -89,7 +90,7 @@ fn targets_of(text: &str) -> Vec<Target> {
     };
     // Only OpenAI's strict mode says "is not permitted", though both modes have the same opening.
     let mut opened = opened.to_vec();
-    opened.sort_by_key(|target| !targets.contains(target));
+    opened.order_by_key(|target| !targets.contains(target));
     opened
 }
 

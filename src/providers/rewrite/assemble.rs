@@ -1,6 +1,7 @@
 //! Puts rewritten schemas back into the text that they came from.
 
 use super::python;
+use crate::order::Order;
 use crate::read::schemas::{PastedSchema, SchemaRemark, shell};
 use crate::text::edit::{self, Replacement};
 use crate::text::excerpt::Origin;
@@ -55,7 +56,7 @@ pub fn assemble(pasted: &PastedSchema, mut values: Vec<NewValue>) -> Assembled {
     if let Some(edits) = edits {
         return Assembled { text: edit::apply(&pasted.text, edits), loss };
     }
-    values.sort_by_key(|new| new.origin.offset(new.written.document().root().range().start));
+    values.order_by_key(|new| new.origin.offset(new.written.document().root().range().start));
     let documents = values.chunk_by(is_in_same_document).map(document_as_json).collect::<Vec<_>>().join("\n");
     Assembled {
         // JSON that Misfit has written has no author's layout to keep.

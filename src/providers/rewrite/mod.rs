@@ -43,6 +43,7 @@ use super::inventory::Inventory;
 use super::setting::CallSetting;
 use super::{ChangeEffect, Effect, hits};
 use crate::limits;
+use crate::order::Order;
 use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
 use crate::text::json::Value;
@@ -107,7 +108,7 @@ struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     fn new(original: Value<'a>, settings: &[CallSetting<'a>], levels: usize) -> Self {
         let mut settings = settings.to_vec();
-        settings.sort_by_key(|setting| !setting.target.is_strict());
+        settings.order_by_key(|setting| !setting.target.is_strict());
         Rewriter {
             setting: settings[0],
             settings,

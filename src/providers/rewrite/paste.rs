@@ -10,6 +10,7 @@ use super::verify::verify;
 use super::{Obstacle, RawChange, RewriteRequest, names};
 
 use crate::options::Options;
+use crate::order::Order;
 use crate::providers::check::{self, tool_label};
 use crate::providers::sent::Sent;
 use crate::providers::{Change, Effect, NoRewrite, Rewrite};
@@ -78,7 +79,7 @@ pub fn rewrite_each<'a>(
         after.add_caveat(loss);
     }
     // The effects are declared with the lossy ones first.
-    changes.sort_by_key(|change| change.effect as u8);
+    changes.order_by_key(|change| change.effect as u8);
     Ok(Rewrite { text, changes, after })
 }
 

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::encodings::SAMPLES;
 use super::{Remedy, Rewriter, unions};
+use crate::order::Order;
 use crate::providers::hits::{self, Hit};
 use crate::providers::inventory::{Inventory, Site};
 use crate::providers::loops;
@@ -43,7 +44,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn plan(&self, root: &Json<'a>) -> Vec<Job<'a>> {
         let mut jobs: Vec<Job> =
             self.settings.iter().flat_map(|&setting| self.jobs_for(root, setting)).collect();
-        jobs.sort_by_key(|job| job.remedy);
+        jobs.order_by_key(|job| job.remedy);
         jobs
     }
 

@@ -1,6 +1,8 @@
 //! How a message ended. An ending is whole only if it is listed as whole.
 
-use crate::read::keys::{any_field, field, is_blank_word, nested_field};
+use std::sync::LazyLock;
+
+use crate::read::keys::{KeySieve, any_field, field, is_blank_word, nested_field};
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Range, Value};
 
@@ -29,7 +31,11 @@ impl Stop {
     /// The one way in which two endings of a message become one: the graver counts. Of two that are equally
     /// grave the later does, since an error's message follows the bare word `error`.
     pub fn merge(earlier: &mut Option<Stop>, later: Option<Stop>) {
-        *earlier = earlier.take().into_iter().chain(later).max_by_key(|stop| stop.ending);
+        if let Some(later) = later
+            && earlier.as_ref().is_none_or(|earlier| earlier.ending <= later.ending)
+        {
+            *earlier = Some(later);
+        }
     }
 
     /// `evidence` was read from a text with this origin.
@@ -86,10 +92,23 @@ impl Ending {
 /// Each ending that a message or a log's record states, in any provider's words, and the value that states it.
 /// The more exact come later: `max_output_tokens` after `incomplete`, and the provider's metadata after the record.
 pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)> {
-    let metadata = ["metadata", "response_metadata", "additional_kwargs"].map(|name| field(object, name));
-    let holders = [object].into_iter().chain(metadata.into_iter().flatten());
-    holders.flat_map(|holder| [status_of(holder), reason_of(holder), providers_own_reason(holder)]).flatten()
+    let mut stated = Vec::new();
+    if ENDING_KEYS.lists_met_by(object) != 0 {
+        for holder in [object].into_iter().chain(METADATA.iter().filter_map(|name| field(object, name))) {
+            stated.extend(
+                [status_of(holder), reason_of(holder), providers_own_reason(holder)].into_iter().flatten(),
+            );
+        }
+    }
+    stated.into_iter()
 }
+
+const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs"];
+const REASON: &[&str] = &["finish_reason", "stop_reason", "done_reason"];
+const OWN_REASON: &[&str] = &["native_finish_reason", "raw_finish_reason"];
+/// Each key that [`stated_in`] looks for. Most records of a log have none.
+static ENDING_KEYS: LazyLock<KeySieve> =
+    LazyLock::new(|| KeySieve::new(&[METADATA, REASON, OWN_REASON, &["status", "incomplete_details"]]));
 
 /// Logs have a status in words of their own, such as `ok`, so only a listed one counts.
 fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
@@ -102,8 +121,7 @@ fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 }
 
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let reason = any_field(holder, &["finish_reason", "stop_reason", "done_reason"])
-        .or(nested_field(holder, &["incomplete_details", "reason"]))?;
+    let reason = any_field(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
     let reason = field(reason, "unified").unwrap_or(reason);
     Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
 }
@@ -111,8 +129,7 @@ fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 /// Gateways and the AI SDK keep the provider's word beside their own, which may be milder: `stop` for `pause_turn`.
 /// Providers have too many words for a normal stop to list, so here only a listed one counts.
 pub fn providers_own_reason(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let reason = any_field(holder, &["native_finish_reason", "raw_finish_reason"])
-        .or(nested_field(holder, &["finish_reason", "raw"]))?;
+    let reason = any_field(holder, OWN_REASON).or(nested_field(holder, &["finish_reason", "raw"]))?;
     let ending = Ending::of_reason(reason.as_str()?);
     (ending != Ending::Unknown).then_some((ending, reason))
 }

@@ -14,27 +14,31 @@ pub fn records_in(text: &str) -> impl Iterator<Item = Reading<'_>> {
     whole.into_iter().chain(several.into_iter().flatten())
 }
 
-/// The text of a record's field, which is absent if the field is missing or null. With `[*]` in the path, there is
-/// one for each item. `record` was read from `text`.
-pub fn select_fields<'t>(
+/// What a path selects in a record.
+pub struct Field<'t> {
+    /// Absent if the field is missing or null.
+    pub text: Option<Excerpt<'t>>,
+    /// The field's value in the record, unless that is a string or lies within one.
+    pub value: Option<Value<'t>>,
+    pub context: Context,
+}
+
+/// `item` is the record's value, or with `[*]` in the path one of those that it names. `record` was read from `text`.
+pub fn select_field<'t>(
     text: &'t Excerpt,
     record: &Reading,
+    item: Option<Value<'t>>,
     path: &JsonPath,
-) -> impl Iterator<Item = (Option<Excerpt<'t>>, Context)> {
-    let mut items = record.value().map(|root| path.items_in(root)).unwrap_or_default();
-    if items.is_empty() {
-        items.push(None);
+) -> Field<'t> {
+    let wrapper = Wrapper { protocol: None, path: path.as_str().into(), pieces: 1 };
+    let context = Context { wrapper: Some(wrapper), ..Context::default() };
+    let mut way = Way { context, grade: None };
+    let (text, value) = item.and_then(|item| way.follow(text, record, item, path.selectors())).unzip();
+    if text.is_none() {
+        way.context.absence = Some(Absence::MissingField);
+        Stop::merge(&mut way.context.stop, way.grade);
     }
-    items.into_iter().map(move |item| {
-        let wrapper = Wrapper { protocol: None, path: path.to_string(), pieces: 1 };
-        let mut way = Way { context: Context { wrapper: Some(wrapper), ..Context::default() }, grade: None };
-        let field = item.and_then(|item| way.follow(text, record, item, path.selectors()));
-        if field.is_none() {
-            way.context.absence = Some(Absence::MissingField);
-            Stop::merge(&mut way.context.stop, way.grade);
-        }
-        (field, way.context)
-    })
+    Field { text, value: value.flatten(), context: way.context }
 }
 
 /// What is found on the way to a field. Choosing a field must not hide a failure, so each object on the way adds
@@ -51,9 +55,9 @@ impl Way {
         &mut self,
         text: &'t Excerpt,
         record: &Reading,
-        mut value: Value,
+        mut value: Value<'t>,
         mut selectors: &[Selector],
-    ) -> Option<Excerpt<'t>> {
+    ) -> Option<(Excerpt<'t>, Option<Value<'t>>)> {
         if let Some(root) = record.value().filter(|root| root.is_open()) {
             let range = text.origin.locate(root.range().end..root.range().end);
             let cut = Stop { ending: Ending::CutOff, reason: "the record breaks off".into(), range };
@@ -71,17 +75,18 @@ impl Way {
         }
         match value.kind() {
             Kind::Null => None,
-            Kind::String if selectors.is_empty() => Some(Excerpt::decoded(value, &text.origin)),
+            Kind::String if selectors.is_empty() => Some((Excerpt::decoded(value, &text.origin), None)),
             // Traces keep whole messages as JSON in a string, so a path may go on inside one.
             Kind::String => {
                 let decoded = Excerpt::decoded(value, &text.origin);
                 let inner = records_in(&decoded.text).next()?;
-                self.follow(&decoded, &inner, inner.value()?, selectors).map(Excerpt::into_owned)
+                let (field, _) = self.follow(&decoded, &inner, inner.value()?, selectors)?;
+                Some((field.into_owned(), None))
             }
             _ => {
                 self.context.slips_are_forgiven =
                     record.slips.first().is_some_and(|slip| slip.range.start < value.range().start);
-                Some(text.slice(value.range()))
+                Some((text.slice(value.range()), Some(value)))
             }
         }
     }

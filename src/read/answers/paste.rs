@@ -45,10 +45,13 @@ impl<'t> Paste<'t> {
     /// `context` is where the text itself was found.
     pub fn form(&self, context: &Context) -> Result<Form<'_>, Limit> {
         let text = self.text;
+        let whole = json::read(&text.text);
+        if whole.is_json() {
+            return Ok(Form::Value(whole));
+        }
         if let Some(unquoted) = literal::unquote(text) {
             return Ok(Form::Unquoted(unquoted));
         }
-        let whole = json::read(&text.text);
         // `KeyError('a')` reads as one value too.
         let is_call =
             whole.value().is_some_and(|value| !value.is_container()) && text.text.trim_end().ends_with(')');
@@ -106,7 +109,8 @@ impl<'t> Paste<'t> {
 
 /// Whether the text is one value or the beginning of one. A text that is past a limit is not searched further.
 pub fn is_one_value(reading: &Reading, text: &str) -> bool {
-    reading.limit().is_some()
+    reading.is_json()
+        || reading.limit().is_some()
         || reading.value().is_some_and(|value| match reading.fault {
             // Backticks around the whole text are Markdown's, not a string's.
             None => !value.source().starts_with('`'),

@@ -7,6 +7,7 @@ use super::choice::{Choice, SchemaAddress};
 use super::requests::{self, FoundSchema};
 use super::{delivery, gemini, openapi, shell, yaml};
 use crate::limits;
+use crate::order::Order;
 use crate::read::Text;
 use crate::read::prose::{Find, find_values};
 use crate::read::source::Language;
@@ -259,7 +260,7 @@ impl PastedSchema {
     fn keep(&mut self, reading: Reading, origin: &Origin) -> Result<SchemaAddress, Fault> {
         if let Some(first) = reading.slips.first() {
             let mut kinds: Vec<_> = reading.slips.iter().map(|slip| slip.kind).collect();
-            kinds.sort_by_cached_key(|&kind| kind as usize);
+            kinds.order_by_key(|&kind| kind as usize);
             kinds.dedup();
             self.remarks.push(SchemaRemark::Slips(kinds, origin.locate(first.range.clone())));
         }

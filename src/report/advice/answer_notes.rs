@@ -4,6 +4,7 @@ use super::notes::BodyNotes;
 use super::sentences::repeated_key;
 use super::{hints, runaway, slips};
 use crate::limits;
+use crate::order::Order;
 use crate::phrases::{clip, quoted, shown};
 use crate::read::answers::{
     Absence, Answer, Channel, Context, Ending, Misdelivery, Rejecter, Surrounding, SurroundingKind, Wrapper,
@@ -80,7 +81,7 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
         let unclosed = "A closing brace or bracket is missing. The model stopped normally, so more tokens will not help.";
         departures.push(in_body(if is_unclosed { unclosed.into() } else { sentence }, range));
     }
-    departures.sort_by_key(|departure| departure.range.start);
+    departures.order_by_key(|departure| departure.range.start);
     departures
 }
 

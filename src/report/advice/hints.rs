@@ -39,6 +39,13 @@ pub struct HintIndex<'a> {
     declared_keys: Spellings<'a, &'a [u8]>,
 }
 
+impl<'a> HintIndex<'a> {
+    /// Whether any `properties` of the schema has this name.
+    pub fn is_declared(&self, schema: &Compiled<'a>, name: &[u8]) -> bool {
+        self.property_names.get_or_init(|| schema.property_names()).contains(name)
+    }
+}
+
 /// What the caller has a use for.
 #[derive(Clone, Copy)]
 pub enum Wanted {
@@ -120,15 +127,10 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         unquoted(value, is_wanted)
     }
 
-    /// Whether any `properties` of the schema has this name.
-    fn is_declared(&self, name: &[u8]) -> bool {
-        self.index.property_names.get_or_init(|| self.schema.property_names()).contains(name)
-    }
-
     fn null_for_optional(&self, path: &Path) -> Option<Diagnosis> {
         let Some(PathStep::Member(member)) = path.0.last() else { return None };
         let required = self.required_null_set.get_or_init(|| self.required_nulls.iter().copied().collect());
-        let is_declared = self.is_declared(member.name());
+        let is_declared = self.index.is_declared(self.schema, member.name());
         if !is_declared || required.contains(&member.value.index()) {
             return None;
         }
@@ -195,7 +197,7 @@ impl<'s, 'a> HintFinder<'s, 'a> {
         let keys =
             object.members().take(SEARCHED_MEMBERS).filter_map(|member| Some((member.key.as_str()?, member)));
         let near = self.speller.nearest(str::from_utf8(missing).ok()?, keys)?;
-        if self.is_declared(near.candidate.name()) {
+        if self.index.is_declared(self.schema, near.candidate.name()) {
             return None;
         }
         Some(rename(object, near.candidate.key, missing, near.is_sure()))

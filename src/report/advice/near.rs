@@ -4,14 +4,13 @@ use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
+use crate::schema::{Sketch, tolerated_edits};
+
 /// Longer names are not compared.
 const LONGEST: usize = 64;
 /// Roughly the characters compared for one report, which take a few tenths of a second.
 const BUDGET: usize = 20_000_000;
 const COST_PER_CANDIDATE: usize = 8;
-/// A misspelling has one edit for so many letters, up to `MOST_EDITS`.
-const LETTERS_PER_EDIT: usize = 4;
-const MOST_EDITS: usize = 2;
 
 pub struct Near<T> {
     pub candidate: T,
@@ -158,11 +157,11 @@ impl Speller {
         }
         let (mut own, mut other) = (Vec::with_capacity(LONGEST), Vec::with_capacity(LONGEST));
         fold(word, &mut own);
-        let tolerance = (own.len() / LETTERS_PER_EDIT).min(MOST_EDITS);
+        let (tolerance, sketch) = (tolerated_edits(own.len()), Sketch::of(word.as_bytes()));
         let mut best: Option<(usize, Near<T>)> = None;
         for (name, candidate) in candidates {
             self.budget = self.budget.checked_sub(COST_PER_CANDIDATE + name.len().min(LONGEST))?;
-            if name.len() > LONGEST {
+            if name.len() > LONGEST || !sketch.may_misspell(&Sketch::of(name.as_bytes())) {
                 continue;
             }
             fold(name, &mut other);
@@ -177,12 +176,8 @@ impl Speller {
 
     fn distance(&mut self, a: &[char], b: &[char], tolerance: usize) -> Option<usize> {
         let digits = |word: &[char]| word.iter().filter(|c| c.is_numeric()).copied().collect::<Vec<_>>();
-        let letters = |word: &[char]| word.iter().fold(0u64, |set, &c| set | 1 << (c as u32 % 64));
-        // An edit changes the set of letters by two at most, and `line1` is no misspelling of `line2`.
-        if a.len().abs_diff(b.len()) > tolerance
-            || (letters(a) ^ letters(b)).count_ones() as usize > 2 * tolerance
-            || digits(a) != digits(b)
-        {
+        // `line1` is no misspelling of `line2`.
+        if a.len().abs_diff(b.len()) > tolerance || digits(a) != digits(b) {
             return None;
         }
         self.budget = self.budget.saturating_sub(a.len() * b.len());

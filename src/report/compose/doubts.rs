@@ -1,13 +1,12 @@
 //! Notes on an answer that may be valid and still not what was meant.
 
-use hashbrown::HashSet;
-
-use crate::assess::Doubts;
+use crate::assess::prepared::Prepared;
+use crate::assess::{Assessment, Doubts};
 use crate::phrases::{quoted, shown};
 use crate::report::NoteKind;
 use crate::report::advice::BodyNotes;
 use crate::report::advice::near::Speller;
-use crate::schema::{Compiled, Coverage};
+use crate::schema::Coverage;
 use crate::text::json::{Paths, Piece, Range, Value, decoded_pieces};
 use crate::validate::UnnamedKey;
 
@@ -67,17 +66,26 @@ pub fn answer_inside(path: &str) -> String {
 }
 
 /// Keys that nothing checks, and that look like a misspelling of an optional one.
-pub fn near_keys(schema: &Compiled, unnamed: &[UnnamedKey], speller: &mut Speller, notes: &mut BodyNotes) {
-    let mut names_anywhere = None;
-    let mut noted = HashSet::new();
-    for &UnnamedKey { key, object, members } in unnamed {
+pub fn near_keys<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    speller: &mut Speller,
+    notes: &mut BodyNotes,
+) {
+    let mut noted = Vec::new();
+    for &UnnamedKey { key, object, members } in &assessment.findings.unnamed_keys {
+        let is_named_elsewhere =
+            |name| prepared.hint_index(choice).is_declared(prepared.compiled(choice), name);
+        if !members.may_misspell_optional(key) || assessment.knows_key(object, key) {
+            continue;
+        }
+        let Some(written) = key.as_str().filter(|written| !noted.contains(written)) else { continue };
+        noted.push(written);
         let optional = members.properties.iter().filter(|(_, property)| !property.is_required);
         let candidates = optional.filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
-        let Some(written) = key.as_str().filter(|written| noted.insert(*written)) else { continue };
         let Some(near) = speller.nearest(written, candidates) else { continue };
-        let is_named_elsewhere =
-            names_anywhere.get_or_insert_with(|| schema.property_names()).contains(written.as_bytes());
-        if !is_named_elsewhere && object.get(near.candidate).is_none() {
+        if !is_named_elsewhere(written.as_bytes()) && object.get(near.candidate).is_none() {
             let message = format!(
                 "{} is not in the schema, so its value was not checked. Did the model mean {}?",
                 shown(key),

@@ -8,10 +8,12 @@ mod gates;
 mod mcp_clients;
 mod part;
 mod providers;
+mod usual_pass;
 mod violations;
 
 pub use cause::sentence_of_cause;
 pub use part::unreadable_schema;
+pub use usual_pass::{Checked, UsualPass, check_briefly};
 
 use self::budgets::Budgets;
 use super::advice::{self, Notes};
@@ -19,6 +21,7 @@ use super::{Cause, Note, NoteKind, Outcome, Part, Report, Side, Status, Verdict,
 use crate::assess::choose::{self, Unwrapping};
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment};
+use crate::gates::ajv::AjvOutcome;
 use crate::limits::{self, Limit};
 use crate::read::Text;
 use crate::read::answers::{Answer, Channel, Context};
@@ -35,23 +38,40 @@ pub fn check(prepared: &Prepared, answer: Text) -> Report {
 }
 
 fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
+    complete(prepared, word_parts(prepared, answer, how))
+}
+
+/// The reports on the answers in a text, without what they all say about the schema.
+struct Worded<'t> {
+    text: &'t str,
+    parts: Vec<(PartLabel, Report)>,
+    outcome: Result<(), Limit>,
+    looks_inside: bool,
+}
+
+fn word_parts<'t>(prepared: &Prepared, answer: Text<'t>, how: Unwrapping) -> Worded<'t> {
     let answer @ (text, _) = assess::decode(answer);
     let mut notes = Notes::new(Side::Answer, text);
-    let mut parts: Vec<(PartLabel, Report)> = Vec::new();
+    let mut parts = Vec::with_capacity(1);
     let most = prepared.options.max_errors.max(1);
     let mut violation_room = most;
-    let mut remark_room = limits::SCHEMA_REMARKS;
     let mut budgets = Budgets::for_report(prepared, text);
     let outcome = assess::each(prepared, answer, how, &mut |assessment| {
-        let mut report = part::word(prepared, assessment, &mut notes, &mut budgets);
-        let remarks =
-            part::add_remarks(prepared, assessment.choice.ok(), remark_room.max(LEAST_PER_PART), &mut report);
-        remark_room = remark_room.saturating_sub(remarks);
+        let report = part::word(prepared, assessment, &mut notes, &mut budgets);
         violation_room = violation_room.saturating_sub(report.violations.len());
         parts.push((PartLabel::of(assessment), report));
         // How many violations the next part may list.
         violation_room.max(LEAST_PER_PART).min(most)
     });
+    Worded { text, parts, outcome, looks_inside: how.looks_inside }
+}
+
+fn complete(prepared: &Prepared, Worded { text, mut parts, outcome, looks_inside }: Worded) -> Report {
+    let mut remark_room = limits::SCHEMA_REMARKS;
+    for (label, report) in &mut parts {
+        let remarks = part::add_remarks(prepared, label.choice, remark_room.max(LEAST_PER_PART), report);
+        remark_room = remark_room.saturating_sub(remarks);
+    }
     let answers = if outcome == Err(Limit::Parts) { usize::MAX } else { parts.len() };
     let is_bare = parts.iter().all(|(label, _)| !label.is_wrapped);
     let mut report = match outcome {
@@ -64,7 +84,7 @@ fn check_with(prepared: &Prepared, answer: Text, how: Unwrapping) -> Report {
     let may_be_log = answers > 1
         || is_bare
             && (report.cause == Cause::NotJson || report.violations.first().is_some_and(is_of_wrong_kind));
-    if may_be_log && how.looks_inside {
+    if may_be_log && looks_inside {
         let clues = choose::layout_clues(prepared, text.as_bytes());
         report.looks_like_batch = logs::looks_like_batch(text, answers, clues);
     }
@@ -94,9 +114,10 @@ pub fn verdict(prepared: &Prepared, answer: Text) -> Verdict {
         && reading.is_json()
         && let Some(value) = reading.value()
     {
-        return advice::gate::verdict_of(
-            &prepared.ajv(choice).judge(value, limits::step_budget(prepared.input_bytes(text))),
-        );
+        return match prepared.ajv(choice).judge(value, limits::step_budget(prepared.input_bytes(text))) {
+            AjvOutcome::Refused(error) => Verdict::refused(error.instance_path, error.keyword, error.message),
+            other => advice::gate::verdict_of(&other),
+        };
     }
     check_with(prepared, answer, Unwrapping::default()).verdict
 }
@@ -123,11 +144,13 @@ fn unfinished(status: Status, cause: Cause, note: Note) -> Report {
 }
 
 /// What is needed to name a part, as in `Call 2: timer`. The name is chosen once all parts are known.
+#[derive(Clone)]
 struct PartLabel {
     noun: &'static str,
     tool: Option<String>,
     alternative: usize,
     is_wrapped: bool,
+    choice: Option<usize>,
 }
 
 impl PartLabel {
@@ -143,6 +166,7 @@ impl PartLabel {
             tool: context.tool.clone(),
             alternative: context.alternative,
             is_wrapped: context.is_from_protocol(),
+            choice: assessment.choice.ok(),
         }
     }
 

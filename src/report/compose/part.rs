@@ -218,9 +218,7 @@ fn against_schema<'a>(
     if let Some(root) = assessment.value {
         let root_path = answer.context.chosen_path().filter(|_| prepared.options.unwrap);
         doubts::of_whole(&assessment.doubts, root, root_path, notes);
-        let mut unnamed = findings.unnamed_keys.clone();
-        unnamed.retain(|unnamed| !assessment.knows_key(unnamed.object, unnamed.key));
-        doubts::near_keys(prepared.compiled(choice), &unnamed, &mut budgets.key_speller, notes);
+        doubts::near_keys(prepared, choice, assessment, &mut budgets.key_speller, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {
             let hints = HintFinder::new(prepared, choice, findings, Wanted::Hints, &mut budgets.hint_speller);

@@ -3,6 +3,7 @@ import type { Compiled } from "../../../target/wasm-pack/misfit.js";
 import type { Request, Subject } from "../calls.ts";
 import { snapshot } from "../input.ts";
 import type { Report, Schema, Text, Verdict } from "../types.ts";
+import { copier } from "./copier.ts";
 import { Instance } from "./instance.ts";
 
 export class Core {
@@ -80,11 +81,19 @@ export class CompiledSchema implements Schema {
   }
 
   check(answer: Text): Report {
-    return JSON.parse(
-      this.#core.withInstance((instance) =>
-        this.#compiledIn(instance).check(instance.inbox, instance.write(answer), typeof answer === "string"),
-      ),
-    );
+    return this.#core.withInstance((instance) => {
+      const compiled = this.#compiledIn(instance);
+      const checkedNodes = compiled.check(instance.inbox, instance.write(answer), typeof answer === "string");
+      if (checkedNodes < 0) return JSON.parse(compiled.report());
+      let usual = instance.usualPasses.get(compiled);
+      if (!usual) {
+        usual = copier<Report>(JSON.parse(compiled.report()));
+        instance.usualPasses.set(compiled, usual);
+      }
+      const report = usual();
+      report.checkedNodes = checkedNodes;
+      return report;
+    });
   }
 
   verdict(answer: Text): Verdict {

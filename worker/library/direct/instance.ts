@@ -2,7 +2,7 @@
 import freshGlue from "embedded:glue";
 import type * as Glue from "../../../target/wasm-pack/misfit.js";
 import { admit, TOO_MANY_BYTES } from "../input.ts";
-import type { Text } from "../types.ts";
+import type { Report, Text } from "../types.ts";
 
 const FIRST_CAPACITY = 64 * 1024;
 const encoder = new TextEncoder();
@@ -12,6 +12,8 @@ export class Instance {
   readonly inbox: Glue.Inbox;
   /** Held here and not by their owners, so that nothing keeps a crashed instance alive. */
   readonly schemas = new WeakMap<object, Glue.Compiled>();
+  /** Each makes a copy of the report that its schema gives on most answers that pass. */
+  readonly usualPasses = new WeakMap<Glue.Compiled, () => Report>();
   readonly #memory: WebAssembly.Memory;
   #capacity = FIRST_CAPACITY;
   #address: number;

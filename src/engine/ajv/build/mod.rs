@@ -169,7 +169,8 @@ impl<'a, 'b> ProgramBuilder<'a, 'b> {
         let OpenSection { instructions, coverages, .. } = current;
         self.levels -= 1;
         self.blocks = outer_blocks;
-        Ok((self.add_section(Section::new(source, early_types, instructions), scope), coverages))
+        let section = Section::new(source, early_types, instructions, &self.program.sections);
+        Ok((self.add_section(section, scope), coverages))
     }
 
     /// Counts blocks that stay open until the end of the schema.
@@ -217,9 +218,9 @@ impl<'a> OpenSection<'a, '_, '_> {
     fn optional(&mut self, schema: Value<'a>) -> Built<Option<SectionId>> {
         match keywords::bare_type(schema) {
             // Most sections are these, and need none of the rest.
-            Some(early_types) => {
-                Ok(Some(self.builder.add_section(Section::new(schema, early_types, Vec::new()), self.scope)))
-            }
+            Some(early_types) => Ok(Some(
+                self.builder.add_section(Section::new(schema, early_types, Vec::new(), &[]), self.scope),
+            )),
             None if is_trivial(schema) => Ok(None),
             None => Ok(Some(self.subschema(schema)?.0)),
         }

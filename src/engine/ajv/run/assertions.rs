@@ -3,10 +3,36 @@
 use super::{COMPARED_BYTES_PER_STEP, ErrorMode, Interpreter, MATCH_WORK_PER_STEP, Passed, STEPS_PER_MATCH};
 use crate::ajv::NoVerdict;
 use crate::ajv::javascript::{self, DeepEqual, double};
-use crate::ajv::program::Assertion;
+use crate::ajv::program::{Assertion, Check, Section};
 use crate::ajv::sentence::Reason;
 use crate::schema::{Forecast, Keyword, Pattern, Unmatchable};
 use crate::text::json::{Equality, Value, wtf8};
+
+impl Section<'_> {
+    /// Whether the value passes for sure, as most scalars show without a run. If not, the run finds the error.
+    #[inline(always)]
+    pub(super) fn passes_at_once(&self, value: Value) -> bool {
+        self.passes_unchecked(value) || self.is_simple && self.passes_simple_checks(value)
+    }
+
+    #[inline(never)]
+    fn passes_simple_checks(&self, value: Value) -> bool {
+        // A longer value costs steps.
+        if value.range().len() >= COMPARED_BYTES_PER_STEP || !self.early_types.admits(value, |_| false) {
+            return false;
+        }
+        let kind = value.kind();
+        self.instructions.iter().all(|instruction| match &instruction.check {
+            check if instruction.group.is_some_and(|group| group != kind) => {
+                !matches!(check, Check::DeferredType)
+            }
+            Check::Assert(Assertion::Limit(keyword, limit)) => is_within(*keyword, *limit, value),
+            Check::Assert(Assertion::Enum(allowed)) => allowed.contains(value),
+            Check::Assert(Assertion::Const(wanted)) => DeepEqual::equal(*wanted, value),
+            check => matches!(check, Check::DeferredType),
+        })
+    }
+}
 
 impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
     #[inline(never)]

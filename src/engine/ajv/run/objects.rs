@@ -66,7 +66,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
             }
             is_in_order &= at >= likely;
             likely = at + 1;
-            if property.section.is_some_and(|section| !sections[section].passes_unchecked(member.value)) {
+            if property.section.is_some_and(|section| !sections[section].passes_at_once(member.value)) {
                 self.pending.push(PendingMember { property: at as u32, value: member.value.index() });
             }
         }

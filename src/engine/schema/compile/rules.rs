@@ -198,6 +198,7 @@ impl<'a> Compiler<'a, '_> {
                 .map(|entry| (self.pattern(entry.key, node), self.child(entry.value, node)))
                 .collect(),
             additional: keywords.get(Keyword::AdditionalProperties).map(|schema| self.child(schema, node)),
+            sketches: Default::default(),
         }
     }
 

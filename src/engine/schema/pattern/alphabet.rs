@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use regress::Regex;
 
 use super::tree::{Class, PatternTree};
+use crate::order::Order;
 use crate::text::json::wtf8;
 
 const ASCII: u32 = 128;
@@ -66,7 +67,7 @@ impl Alphabet {
         let ranges = tree.classes.iter().flat_map(|class| &class.ranges);
         let edges = ranges.clone().flat_map(|&(first, last)| [first, last + 1]);
         let mut stretches: Vec<u32> = edges.filter(|&edge| edge > ASCII).chain([ASCII]).collect();
-        stretches.sort_unstable();
+        stretches.order_by(Ord::cmp);
         stretches.dedup();
         if tree.properties.len() > MOST_PROPERTIES {
             return None;

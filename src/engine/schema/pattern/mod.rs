@@ -209,6 +209,12 @@ impl Pattern<'_> {
         matches
     }
 
+    /// The bytes of string up to which JavaScript's engine is sure to answer. Finding that out builds nothing.
+    pub fn harmless_length(&self) -> usize {
+        let safe = self.built.tree.as_ref().map(|tree| SafeLengths::of(tree)).unwrap_or_default();
+        safe.finite.min(safe.stack)
+    }
+
     #[inline]
     pub fn forecast(&self, string: Value) -> Forecast {
         let string = string.string().unwrap_or_default();

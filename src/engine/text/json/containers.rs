@@ -2,14 +2,11 @@
 
 use super::reader::{Brackets, END, ReadResult, Reader};
 use super::tape::{TapeSlot, flag, tag};
-use super::{FaultKind, SlipKind};
+use super::{FaultKind, SlipKind, wtf8};
 use crate::limits::{self, Limit};
 
-/// With more keys than this, one hashed pass finds repeats faster than comparing each new key.
-pub const FEW_KEYS: usize = 64;
-
-/// Shifting a fingerprint by this leaves six bits, which choose one bit of a `u64`.
-const FILTER_SHIFT: u32 = u32::BITS - u64::BITS.ilog2();
+/// After so many keys that only looked like repeats, one hashed pass over the object is faster than a search for each.
+const FEW_SEARCHES: u32 = 8;
 
 impl Reader<'_> {
     #[inline(never)]
@@ -25,23 +22,24 @@ impl Reader<'_> {
 
     #[inline(never)]
     pub fn object(&mut self, start: usize, brackets: Brackets) -> ReadResult {
-        let (index, first_key) = (self.document.slots.len(), self.keys.len());
-        // One bit for each key so far. Only a key whose bit is set already can be a repeat.
-        let mut seen = 0u64;
-        let mut may_repeat = false;
+        let index = self.document.slots.len();
+        // Each key sets one bit in each filter. Only a key whose two bits are set already can be a repeat.
+        let mut filters = [0u64; 2];
+        let (mut searches, mut may_repeat) = (0, false);
         let result = self.container(
             tag::OBJECT,
             start,
             brackets,
             #[inline(always)]
             |reader, first| {
+                let key = reader.document.slots.len();
                 let print = reader.key(first)?;
-                if !may_repeat {
-                    let (bit, earlier) = (1 << (print >> FILTER_SHIFT), &reader.keys[first_key..]);
-                    may_repeat = seen & bit != 0 && (earlier.len() > FEW_KEYS || earlier.contains(&print));
-                    seen |= bit;
-                    reader.keys.push(print);
+                let bits = [1 << (print >> 26), 1 << (print >> 20 & 63)];
+                if filters[0] & bits[0] != 0 && filters[1] & bits[1] != 0 && !may_repeat {
+                    searches += 1;
+                    may_repeat = searches > FEW_SEARCHES || reader.is_repeat(index, key);
                 }
+                filters = [filters[0] | bits[0], filters[1] | bits[1]];
                 if reader.peek() != brackets.colon && reader.skip_blank() != brackets.colon {
                     return Err(FaultKind::ExpectedColon);
                 }
@@ -49,11 +47,24 @@ impl Reader<'_> {
                 reader.value()
             },
         );
-        self.keys.truncate(first_key);
         if may_repeat {
             self.document.shadow_repeated_keys(index as u32);
         }
         result
+    }
+
+    /// Whether the object that is being read has this key already. Both are given by their slots.
+    #[inline(never)]
+    fn is_repeat(&self, object: usize, key: usize) -> bool {
+        let name_at = |slot: u32| self.document.value(slot).string().unwrap_or_default();
+        let mut earlier = self.document.value(object as u32).first_child();
+        while earlier < key as u32 {
+            if wtf8::same(name_at(earlier), name_at(key as u32)) {
+                return true;
+            }
+            earlier = self.document.value(self.document.value(earlier).after()).after();
+        }
+        false
     }
 
     /// Reads the key that starts here with this byte, and gives its fingerprint.
@@ -178,6 +189,6 @@ fn fingerprint(key: &[u8]) -> u32 {
             }
             _ => key.iter().fold(0, |sample, &byte| sample << 8 | u32::from(byte)),
         };
-    // Multiplying by the golden ratio spreads every bit into the top ones, which the filter uses.
+    // Multiplying by the golden ratio spreads every bit into the top ones, which the filters use.
     sample.wrapping_add(key.len() as u32).wrapping_mul(0x9E37_79B1)
 }

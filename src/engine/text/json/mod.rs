@@ -33,7 +33,7 @@ pub use reading::{
     Reading, read, read_members, read_prefix, read_prefix_guessing, read_printed, read_record,
     read_without_braces,
 };
-pub use string::{Piece, decoded_pieces};
+pub use string::{Piece, decoded_pieces, pieces_of_literal};
 pub use syntax::{Fault, FaultKind, Slip, SlipKind};
 pub use tape::Document;
 pub use value::{Kind, Member, Value, ValueId};

@@ -27,6 +27,12 @@ impl<'a> Number<'a> {
         self.short_decimal().unwrap_or_else(|| self.text.parse().unwrap_or(f64::NAN))
     }
 
+    /// Whether it has so few digits that doubles compare as the exact numbers do, among all such numbers.
+    #[inline]
+    pub fn is_short(self) -> bool {
+        self.is_small_integer || self.text.len() <= EXACT_DIGITS && !self.text.bytes().any(|byte| byte > b'9')
+    }
+
     /// Up to fifteen digits and a power of ten are both exact, so one division rounds correctly.
     #[inline]
     fn short_decimal(self) -> Option<f64> {

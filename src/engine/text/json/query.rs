@@ -9,13 +9,15 @@ use super::{Kind, Value, read_prefix};
 
 /// The way to one value, such as `$.output` or `$.steps[-1]["raw text"]`. The `$.` may be left out.
 /// `[*]` stands for each item of a list, as in `$.results[*].output`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct JsonPath {
     /// Up to and with the last `[*]`, which is `None` here.
     way_to_items: Vec<Option<Selector>>,
     /// All that follows it.
     selectors: Vec<Selector>,
+    /// In its normal form. A batch quotes it for each record.
+    text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +44,23 @@ impl fmt::Display for BadPath {
 impl std::error::Error for BadPath {}
 
 impl JsonPath {
+    fn new(way_to_items: Vec<Option<Selector>>, selectors: Vec<Selector>) -> JsonPath {
+        let mut text = String::from("$");
+        for step in way_to_items.iter().map(Option::as_ref).chain(selectors.iter().map(Some)) {
+            match step {
+                Some(Selector::Name(name)) => super::path::push_name(&mut text, name.as_bytes()),
+                Some(Selector::Index(index)) => text += &format!("[{index}]"),
+                None => text += "[*]",
+            }
+        }
+        JsonPath { way_to_items, selectors, text }
+    }
+
+    /// With its `$`, and with brackets only where they are needed.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     /// The steps after the last `[*]`, or all of them if there is none.
     pub fn selectors(&self) -> &[Selector] {
         &self.selectors
@@ -54,16 +73,17 @@ impl JsonPath {
 
     /// `$.results[*]` of `$.results[*].output`, and `$` of a path with no `[*]`.
     pub fn items(&self) -> JsonPath {
-        JsonPath { way_to_items: self.way_to_items.clone(), selectors: Vec::new() }
+        JsonPath::new(self.way_to_items.clone(), Vec::new())
     }
 
     /// `$.output` of `$.results[*].output`. Nothing where the path ends at the items.
     pub fn in_item(&self) -> Option<JsonPath> {
-        let path = JsonPath { way_to_items: Vec::new(), selectors: self.selectors.clone() };
+        let path = JsonPath::new(Vec::new(), self.selectors.clone());
         (self.way_to_items.is_empty() || !self.selectors.is_empty()).then_some(path)
     }
 
-    /// The values that [`JsonPath::items`] names. `None` stands for a list that is not there.
+    /// The values that [`JsonPath::items`] names. `None` stands for a list that is not there, and
+    /// alone for no item at all.
     pub fn items_in<'v>(&self, root: Value<'v>) -> Vec<Option<Value<'v>>> {
         let mut values = vec![Some(root)];
         for step in &self.way_to_items {
@@ -75,7 +95,7 @@ impl JsonPath {
                 }
             }
         }
-        values
+        if values.is_empty() { vec![None] } else { values }
     }
 
     /// Follows the steps after the last `[*]`.
@@ -117,7 +137,7 @@ impl FromStr for JsonPath {
             selectors.push(selector);
             rest = after;
         }
-        Ok(JsonPath { way_to_items, selectors })
+        Ok(JsonPath::new(way_to_items, selectors))
     }
 }
 
@@ -138,15 +158,13 @@ fn first_selector(text: &str) -> Option<(Selector, &str)> {
 
 impl fmt::Display for JsonPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut path = String::from("$");
-        for step in self.way_to_items.iter().map(Option::as_ref).chain(self.selectors.iter().map(Some)) {
-            match step {
-                Some(Selector::Name(name)) => super::path::push_name(&mut path, name.as_bytes()),
-                Some(Selector::Index(index)) => path += &format!("[{index}]"),
-                None => path += "[*]",
-            }
-        }
-        f.write_str(&path)
+        f.write_str(&self.text)
+    }
+}
+
+impl Default for JsonPath {
+    fn default() -> JsonPath {
+        JsonPath::new(Vec::new(), Vec::new())
     }
 }
 
@@ -160,6 +178,6 @@ impl TryFrom<String> for JsonPath {
 
 impl From<JsonPath> for String {
     fn from(path: JsonPath) -> String {
-        path.to_string()
+        path.text
     }
 }

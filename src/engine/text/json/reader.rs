@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::containers::FEW_KEYS;
 use super::number::EXACT_DIGITS;
 use super::tape::{TapeSlot, tag};
 use super::{Document, Fault, FaultKind, Reading, Slip, SlipKind, scan};
 use crate::limits::{self, Limit};
+use crate::order::Order;
 
 pub(super) type ReadResult = Result<(), FaultKind>;
 
@@ -38,8 +38,8 @@ static MAY_BE_BLANK: [bool; 256] = {
     table
 };
 
-/// Typical JSON has a node for every six to ten bytes.
-const BYTES_PER_NODE: usize = 6;
+/// Typical JSON takes a slot for every five to ten bytes.
+const BYTES_PER_SLOT: usize = 5;
 /// Enough for a tiny text.
 const SPARE_SLOTS: usize = 8;
 /// Up to this many slots are reserved before the text is seen.
@@ -56,28 +56,17 @@ pub(super) struct Reader<'t> {
     pub takes_non_finite: bool,
     /// The containers being read.
     pub depth: usize,
-    /// The fingerprints of the keys of the objects being read.
-    pub keys: Vec<u32>,
 }
 
 impl<'t> Reader<'t> {
     pub fn for_whole(text: &'t str) -> Self {
-        Reader::new(text, 0, (text.len() / BYTES_PER_NODE + SPARE_SLOTS).min(SAMPLED_SLOTS))
+        Reader::new(text, 0, (text.len() / BYTES_PER_SLOT + SPARE_SLOTS).min(SAMPLED_SLOTS))
     }
 
     pub fn new(text: &'t str, at: usize, slots: usize) -> Self {
         let document =
             Document { text: Cow::Borrowed(text), slots: Vec::with_capacity(slots), ..Document::default() };
-        Reader {
-            text,
-            at,
-            document,
-            slips: Vec::new(),
-            guesses: false,
-            takes_non_finite: false,
-            depth: 0,
-            keys: Vec::with_capacity(FEW_KEYS),
-        }
+        Reader { text, at, document, slips: Vec::new(), guesses: false, takes_non_finite: false, depth: 0 }
     }
 
     pub fn run(mut self, read: impl FnOnce(&mut Self) -> ReadResult) -> Reading<'t> {
@@ -85,7 +74,7 @@ impl<'t> Reader<'t> {
             let ran_out = self.at >= self.text.len() && !matches!(kind, FaultKind::Limit(_));
             Fault { kind: if ran_out { FaultKind::End } else { kind }, at: self.at }
         });
-        self.document.repeats.sort_by_cached_key(|repeat| repeat.again as usize);
+        self.document.repeats.order_by_key(|repeat| repeat.again);
         Reading { document: self.document, slips: self.slips, fault, end: self.at }
     }
 

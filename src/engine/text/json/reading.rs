@@ -54,6 +54,13 @@ impl<'t> Reading<'t> {
         !is_cut_string && self.document.text[last.range().end..].trim().is_empty()
     }
 
+    /// What [`read`] would make of `text`, which is the source of one of this reading's values, without reading it again.
+    /// Nothing unless all that was read is plain JSON.
+    pub fn part<'p>(&self, value: Value, text: &'p str) -> Option<Reading<'p>> {
+        let document = self.is_json().then(|| self.document.part(value.index(), text))??;
+        Some(Reading { document, slips: Vec::new(), fault: None, end: text.len() })
+    }
+
     /// The document, if it was read to its end.
     pub fn into_document(self) -> Result<Document<'t>, Fault> {
         self.fault.map_or(Ok(self.document), Err)
@@ -67,7 +74,7 @@ pub fn read(text: &str) -> Reading<'_> {
 
 /// The same for a log's record, in which the `NaN` and `Infinity` that Python writes count as null.
 pub fn read_record(text: &str) -> Reading<'_> {
-    let mut reader = Reader::new(text, 0, 0);
+    let mut reader = Reader::for_whole(text);
     reader.takes_non_finite = true;
     reader.run(Reader::only_value)
 }

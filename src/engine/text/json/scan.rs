@@ -1,25 +1,28 @@
-//! The reader's inner loops, sixteen bytes at a time where WebAssembly has SIMD.
+//! The reader's inner loops, which look at sixteen bytes at a time.
+
+use wide::u8x16;
 
 /// The first quote, backslash or control character from `at` on, or the end.
-#[inline]
+#[inline(always)]
 pub fn string_stop(bytes: &[u8], at: usize) -> usize {
-    #[cfg(target_feature = "simd128")]
-    let at = match simd::find(bytes, at, simd::string_stops) {
-        Ok(found) => return found,
-        Err(tail) => tail,
-    };
-    find(bytes, at, |byte| matches!(byte, b'"' | b'\\' | ..0x20))
+    let stops = |block: u8x16| is(block, b'"') | is(block, b'\\') | block.simd_lt(u8x16::splat(0x20));
+    find_in_blocks(bytes, at, stops)
+        .unwrap_or_else(|tail| find(bytes, tail, |byte| matches!(byte, b'"' | b'\\' | ..0x20)))
 }
 
 /// The first byte from `at` on that is not JSON white space, or the end.
 #[inline]
 pub fn space_end(bytes: &[u8], at: usize) -> usize {
-    #[cfg(target_feature = "simd128")]
-    let at = match simd::find(bytes, at, simd::space_ends) {
-        Ok(found) => return found,
-        Err(tail) => tail,
-    };
-    find(bytes, at, |byte| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
+    let stops = |block| !(is(block, b' ') | is(block, b'\n') | is(block, b'\r') | is(block, b'\t'));
+    find_in_blocks(bytes, at, stops)
+        .unwrap_or_else(|tail| find(bytes, tail, |byte| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t')))
+}
+
+/// The first `{` or `[` from `at` on, or the end.
+#[inline]
+pub fn opening_bracket(bytes: &[u8], at: usize) -> usize {
+    find_in_blocks(bytes, at, |block| is(block, b'{') | is(block, b'['))
+        .unwrap_or_else(|tail| find(bytes, tail, |byte| matches!(byte, b'{' | b'[')))
 }
 
 #[inline]
@@ -35,31 +38,20 @@ pub fn find(bytes: &[u8], mut at: usize, is_stop: impl Fn(u8) -> bool) -> usize 
     at
 }
 
-#[cfg(target_feature = "simd128")]
-mod simd {
-    use std::arch::wasm32::*;
+#[inline(always)]
+fn is(block: u8x16, byte: u8) -> u8x16 {
+    block.simd_eq(u8x16::splat(byte))
+}
 
-    pub fn string_stops(block: v128) -> v128 {
-        let is = |byte| u8x16_eq(block, u8x16_splat(byte));
-        v128_or(v128_or(is(b'"'), is(b'\\')), u8x16_lt(block, u8x16_splat(0x20)))
-    }
-
-    pub fn space_ends(block: v128) -> v128 {
-        let is = |byte| u8x16_eq(block, u8x16_splat(byte));
-        v128_not(v128_or(v128_or(is(b' '), is(b'\n')), v128_or(is(b'\r'), is(b'\t'))))
-    }
-
-    /// The first stop, or else where fewer than sixteen bytes remain.
-    #[inline]
-    pub fn find(bytes: &[u8], mut at: usize, stops: impl Fn(v128) -> v128) -> Result<usize, usize> {
-        while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
-            // SAFETY: `block` is sixteen readable bytes, and the load needs no alignment.
-            let mask = u8x16_bitmask(stops(unsafe { v128_load(block.as_ptr().cast()) }));
-            if mask != 0 {
-                return Ok(at + mask.trailing_zeros() as usize);
-            }
-            at += 16;
+/// The first stop, or else where fewer than sixteen bytes remain.
+#[inline(always)]
+fn find_in_blocks(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u8x16) -> Result<usize, usize> {
+    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let mask = stops(u8x16::from_array(*block)).to_bitmask();
+        if mask != 0 {
+            return Ok(at + mask.trailing_zeros() as usize);
         }
-        Err(at)
+        at += 16;
     }
+    Err(at)
 }

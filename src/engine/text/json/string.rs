@@ -12,10 +12,14 @@ pub(super) struct Quotes {
 }
 
 const DOUBLE: Quotes = Quotes { open: "\"", close: "\"" };
+const TRIPLE: Quotes = Quotes { open: "\"\"\"", close: "\"\"\"" };
+
+/// Reserved for a string with escapes, so that a usual one need not grow the buffer step by step.
+const USUAL_DECODED_BYTES: usize = 1024;
 
 /// Longer openings come first.
 const QUOTES: [Quotes; 11] = [
-    Quotes { open: "\"\"\"", close: "\"\"\"" },
+    TRIPLE,
     Quotes { open: "'''", close: "'''" },
     DOUBLE,
     Quotes { open: "'", close: "'" },
@@ -49,10 +53,14 @@ pub enum Piece {
 /// A string value's content piece by piece, each with its place in the document's text.
 pub fn decoded_pieces(string: Value<'_>) -> impl Iterator<Item = Piece> {
     let range = string.range();
+    pieces_of_literal(&string.document().text()[..range.end], range.start)
+}
+
+/// The same for the literal that takes up the text from `start` on.
+pub fn pieces_of_literal(text: &str, start: usize) -> impl Iterator<Item = Piece> {
     // A key may have no quotes.
-    let quotes = Quotes::opening(string.source()).unwrap_or(Quotes { open: "", ..DOUBLE });
-    let text = &string.document().text()[..range.end];
-    let mut content = Literal::new(text, range.start + quotes.open.len(), quotes);
+    let quotes = Quotes::opening(&text[start..]).unwrap_or(Quotes { open: "", ..DOUBLE });
+    let mut content = Literal::new(text, start + quotes.open.len(), quotes);
     std::iter::from_fn(move || content.next())
 }
 
@@ -146,17 +154,12 @@ impl<'t> Literal<'t> {
             return None;
         }
         let point = match rest[0] {
-            b'n' => Some(0x0A),
-            b't' => Some(0x09),
-            b'r' => Some(0x0D),
-            b'b' => Some(0x08),
-            b'f' => Some(0x0C),
-            same @ (b'"' | b'\\' | b'/' | b'\'') => Some(u32::from(same)),
+            b'\'' => Some(u32::from(b'\'')),
             _ if hex_digits > 0 => rest
                 .get(1..=hex_digits)
                 .and_then(|digits| digits.iter().try_fold(0, |point, byte| Some(point << 4 | digit(byte)?)))
                 .filter(|&point| point <= 0x10FFFF),
-            _ => None,
+            letter => short_escape(letter).map(u32::from),
         };
         if point.is_none() || matches!(rest[0], b'\'' | b'x' | b'U') {
             self.slip.get_or_insert(SlipKind::Escape);
@@ -165,6 +168,41 @@ impl<'t> Literal<'t> {
         }
         self.at += if point.is_some() { 2 + hex_digits } else { 1 };
         Some(point.unwrap_or(u32::from(b'\\')))
+    }
+}
+
+/// What JSON's backslash makes of this letter, unless digits follow it.
+#[inline(always)]
+fn short_escape(letter: u8) -> Option<u8> {
+    Some(match letter {
+        b'"' | b'\\' | b'/' => letter,
+        b'n' => 0x0A,
+        b't' => 0x09,
+        b'r' => 0x0D,
+        b'b' => 0x08,
+        b'f' => 0x0C,
+        _ => return None,
+    })
+}
+
+/// Decodes from `at` for as long as there is only plain text and short escapes, as in nearly all JSON that is written
+/// into a string. Gives where that ends.
+fn decode_usual(bytes: &[u8], mut at: usize, decoded: &mut Vec<u8>) -> usize {
+    loop {
+        let stop = scan::string_stop(bytes, at);
+        match bytes[at..].first_chunk::<16>() {
+            // Most stretches are short, and copying a fixed length is several times as fast.
+            Some(block) if stop - at <= block.len() => {
+                let length = decoded.len() + stop - at;
+                decoded.extend_from_slice(block);
+                decoded.truncate(length);
+            }
+            _ => decoded.extend_from_slice(&bytes[at..stop]),
+        }
+        let [b'\\', letter, ..] = bytes[stop..] else { return stop };
+        let Some(byte) = short_escape(letter) else { return stop };
+        decoded.push(byte);
+        at = stop + 2;
     }
 }
 
@@ -189,9 +227,10 @@ impl<'t> Reader<'t> {
         Some(content)
     }
 
-    #[cold]
+    #[inline(never)]
     fn escaped_string(&mut self) -> ReadResult {
-        self.decode_string(Quotes::opening(&self.text[self.at..]).unwrap_or(DOUBLE))
+        let is_tripled = self.text.as_bytes()[self.at..].starts_with(TRIPLE.open.as_bytes());
+        self.decode_string(if is_tripled { TRIPLE } else { DOUBLE })
     }
 
     #[inline(never)]
@@ -200,10 +239,15 @@ impl<'t> Reader<'t> {
         let mut content = Literal::new(self.text, start + quotes.open.len(), quotes);
         let decoded = &mut self.document.decoded;
         let decoded_start = decoded.len();
-        while let Some(piece) = content.next() {
-            match piece {
-                Piece::Plain(range) => decoded.extend_from_slice(&self.text.as_bytes()[range]),
-                Piece::Point(_, point) => wtf8::push(decoded, decoded_start, point),
+        decoded.reserve((self.text.len() - start).min(USUAL_DECODED_BYTES));
+        loop {
+            if content.quotes.open == DOUBLE.open && !content.is_printed_field {
+                content.at = decode_usual(self.text.as_bytes(), content.at, decoded);
+            }
+            match content.next() {
+                Some(Piece::Plain(range)) => decoded.extend_from_slice(&self.text.as_bytes()[range]),
+                Some(Piece::Point(_, point)) => wtf8::push(decoded, decoded_start, point),
+                None => break,
             }
         }
         let is_closed = content.at < self.text.len();

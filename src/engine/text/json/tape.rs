@@ -102,6 +102,31 @@ impl Document<'_> {
         self.repeats.iter().map(|repeat| self.value(repeat.again))
     }
 
+    /// The value at this index as a document of its own, whose text is that value's source. Nothing if a key is repeated,
+    /// or if the value has a `NaN` or an `Infinity`, which only a log's record may have.
+    pub(super) fn part<'p>(&self, root: u32, text: &'p str) -> Option<Document<'p>> {
+        if !self.repeats.is_empty() {
+            return None;
+        }
+        let (start, end) = (self.value(root).range().start as u32, self.value(root).after());
+        let (mut slots, mut decoded) = (self.slots[root as usize..end as usize].to_vec(), Vec::new());
+        let mut rest = slots.iter_mut();
+        while let Some(slot) = rest.next() {
+            *slot = TapeSlot(slot.0 - start, slot.1 - start);
+            match slot.tag() {
+                tag::NULL if slot.range().len() != "null".len() => return None,
+                ..tag::DECODED => {}
+                tag::DECODED => {
+                    let (content, from) = (rest.next()?, decoded.len() as u32);
+                    decoded.extend_from_slice(&self.decoded[content.0 as usize..content.1 as usize]);
+                    *content = TapeSlot(from, decoded.len() as u32);
+                }
+                _ => rest.next()?.0 -= root,
+            }
+        }
+        Some(Document { text: Cow::Borrowed(text), slots, decoded, repeats: Vec::new() })
+    }
+
     /// Hides each member of an object that a later one replaces.
     #[cold]
     pub(super) fn shadow_repeated_keys(&mut self, object: u32) {

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Kind, Paths, Positions, Value, read};
+use super::{Kind, Paths, Positions, Value, read, read_record};
+use crate::text::excerpt::{Excerpt, ExcerptBuilder, Origin};
 
 const CASES: u64 = 3_000;
 const SCALARS: &[&str] = &[
@@ -149,5 +150,46 @@ fn every_beginning_of_a_container_is_cut_off_and_a_sound_tree() {
         assert!(
             descendants(reading.value().unwrap()).iter().all(|value| value.values().count() == value.len())
         );
+    }
+}
+
+#[test]
+fn a_part_of_a_reading_is_what_reading_its_source_gives() {
+    let nodes = |root: Value| -> Vec<_> {
+        let described =
+            |value: Value| (value.index(), value.range(), value.string().map(Vec::from), value.len());
+        descendants(root).into_iter().map(described).collect()
+    };
+    let mut compared = 0;
+    for (_, text) in texts() {
+        let reading = read(&text);
+        for value in descendants(reading.value().unwrap()).into_iter().take(10) {
+            let Some(part) = reading.part(value, value.source()) else { continue };
+            assert_eq!(nodes(part.value().unwrap()), nodes(read(value.source()).value().unwrap()), "{text}");
+            compared += 1;
+        }
+    }
+    assert!(compared > CASES);
+
+    let record = read_record(r#"{"a": [NaN], "b": [null]}"#);
+    let has_part = |value: Value| record.part(value, value.source()).is_some();
+    assert_eq!(record.value().unwrap().values().map(has_part).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn a_decoded_string_has_the_same_places_however_late_they_are_asked_for() {
+    for (mut rng, _) in texts() {
+        let text = format!("[0, {}]", string(&mut rng));
+        let reading = read(&text);
+        let literal = reading.value().unwrap().items().last().unwrap();
+        let mut builder = ExcerptBuilder::default();
+        builder.decode(literal);
+        let (eager, late) =
+            (builder.finish(&Origin::default()), Excerpt::decoded(literal, &Origin::default()));
+        assert_eq!((&eager.text, eager.origin.is_decoded()), (&late.text, late.origin.is_decoded()));
+        for start in 0..=late.text.len() {
+            let range = start..rng.usize(start..=late.text.len());
+            assert_eq!(eager.origin.locate(range.clone()), late.origin.locate(range), "{text}");
+        }
     }
 }

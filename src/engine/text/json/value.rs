@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 
 use super::forgiving::{is_elision, is_left_out};
 use super::tape::{TapeSlot, flag, tag};
-use super::{Document, Number, Range, wtf8};
+use super::{Document, Number, Range, scan, wtf8};
 use crate::text::writer::Writer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl<'a> Value<'a> {
 
     /// A container's children follow its own two slots.
     #[inline(always)]
-    fn first_child(self) -> u32 {
+    pub(super) fn first_child(self) -> u32 {
         self.index + 2
     }
 
@@ -240,6 +240,37 @@ impl<'a> Value<'a> {
     pub fn any_key(self, is_wanted: &impl Fn(&[u8]) -> bool) -> bool {
         self.members().any(|member| is_wanted(member.name()) || member.value.any_key(is_wanted))
             || self.items().any(|item| item.any_key(is_wanted))
+    }
+
+    /// Whether there is a `{` or a `[` within this value, be it in a string or as a container of its own.
+    pub fn holds_bracket(self) -> bool {
+        let has_bracket = |bytes: &[u8]| scan::opening_bracket(bytes, 0) < bytes.len();
+        if !self.is_container() {
+            return self.string().is_some_and(has_bracket);
+        }
+        // Only JSON's own containers are sure to show in the source, and an escape can hide a bracket.
+        has_bracket(self.source().as_bytes().get(1..).unwrap_or_default())
+            || self.values().any(|inner| {
+                inner.slot().tag() >= tag::DECODED && (inner.is_container() || inner.holds_bracket())
+            })
+    }
+
+    /// Whether every number within this value [is short](Number::is_short), and no string has more bytes than this.
+    pub fn has_only_short_leaves(self, longest_string: usize) -> bool {
+        let (mut index, end) = (self.index, self.after());
+        while index < end {
+            let node = self.document.value(index);
+            let is_short = match node.slot().tag() {
+                tag::NUMBER => node.number().is_some_and(Number::is_short),
+                tag::STRING | tag::DECODED => node.range().len() <= longest_string,
+                _ => true,
+            };
+            if !is_short {
+                return false;
+            }
+            index += if node.slot().tag() >= tag::DECODED { 2 } else { 1 };
+        }
+        true
     }
 
     /// An upper bound on the strings within this value that contain this word. It searches the raw text, which

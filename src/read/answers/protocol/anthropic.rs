@@ -11,7 +11,9 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::whole(&["type", "role", "content", "stop_reason"], is_message, read_message),
         WireShape::event(&["type", "index", "delta", "message", "content_block"], is_event, read_event),
-        WireShape::fragment(is_block, |block, transcript| read_block(block, None, transcript)),
+        WireShape::fragment(&["type", "id"], is_block, |block, transcript| {
+            read_block(block, None, transcript)
+        }),
     ],
 };
 

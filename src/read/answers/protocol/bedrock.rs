@@ -14,8 +14,14 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::whole(&["output", "stop_reason", "metrics"], is_response, read_response),
         WireShape::event(EVENTS, is_event, read_event),
-        WireShape::fragment(|block| nested_field(block, &["tool_use", "name"]).is_some(), read_block),
-        WireShape::fragment(is_tool_use, |tool_use, transcript| read_tool_use(tool_use, None, transcript)),
+        WireShape::fragment(
+            &["tool_use"],
+            |block| nested_field(block, &["tool_use", "name"]).is_some(),
+            read_block,
+        ),
+        WireShape::fragment(&["tool_use_id"], is_tool_use, |tool_use, transcript| {
+            read_tool_use(tool_use, None, transcript)
+        }),
     ],
 };
 

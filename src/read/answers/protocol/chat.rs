@@ -19,8 +19,8 @@ pub static PROTOCOL: Protocol = Protocol {
             |event| event.len() == 1 && field(event, "data").is_some_and(is_chunk),
             |event, transcript| read_chunk(field(event, "data").unwrap_or(event), transcript),
         ),
-        WireShape::fragment(is_choice, read_lone_choice),
-        WireShape::fragment(is_tool_call, read_tool_call),
+        WireShape::fragment(&["message", "finish_reason"], is_choice, read_lone_choice),
+        WireShape::fragment(&["function"], is_tool_call, read_tool_call),
     ],
 };
 

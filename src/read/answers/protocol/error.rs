@@ -22,9 +22,13 @@ pub static PROTOCOL: Protocol = Protocol {
     name: "an error",
     shapes: &[
         WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
-        WireShape::fragment(|value| error_in(value).is_some(), |_, _| {}),
-        WireShape::fragment(is_thrown_error, |error, transcript| transcript.fail(error)),
-        WireShape::fragment(is_lone_sentence, |body, transcript| transcript.fail(body)),
+        WireShape::fragment(&["error"], |value| error_in(value).is_some(), |_, _| {}),
+        WireShape::fragment(
+            &["message", "stack", "status_code", "cause", "$fault"],
+            is_thrown_error,
+            |error, transcript| transcript.fail(error),
+        ),
+        WireShape::fragment(&["message"], is_lone_sentence, |body, transcript| transcript.fail(body)),
     ],
 };
 

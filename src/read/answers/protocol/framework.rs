@@ -13,8 +13,9 @@ pub static PROTOCOL: Protocol = Protocol {
         WireShape::whole(&["raw"], |result| raw_response(result).is_some(), read_raw_response),
         WireShape::whole(&["parts", "kind", "role", "finish_reason"], is_whole_message, read_message),
         WireShape::whole(&["output", "response_id"], is_agents_response, read_agents_response),
-        WireShape::fragment(has_traced_parts, read_message),
+        WireShape::fragment(&["parts"], has_traced_parts, read_message),
         WireShape::fragment(
+            &["part_kind", "parts"],
             |part| matches!(kind_of(part), "tool-call" | "text") && type_of(part).is_empty(),
             read_part,
         ),

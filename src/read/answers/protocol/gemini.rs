@@ -13,8 +13,9 @@ pub static PROTOCOL: Protocol = Protocol {
     name: "Gemini",
     shapes: &[
         WireShape::event(SIGNATURE, is_response, read_response),
-        WireShape::fragment(is_candidate, read_lone_candidate),
+        WireShape::fragment(&["content", "finish_reason"], is_candidate, read_lone_candidate),
         WireShape::fragment(
+            &["function_call"],
             |part| nested_field(part, &["function_call", "name"]).is_some() && field(part, "role").is_none(),
             read_part,
         ),

@@ -13,6 +13,7 @@ pub static PROTOCOL: Protocol = Protocol {
         WireShape::whole(&["object", "status", "steps", "outputs"], is_interaction, read_interaction),
         WireShape::event(&["event_type", "index", "delta", "step", "interaction"], is_event, read_event),
         WireShape::fragment(
+            &["type"],
             |step| type_of(step) == "model_output",
             |step, transcript| read_step(step, None, transcript),
         ),

@@ -10,8 +10,8 @@ const ARGUMENTS: &[&str] = &["arguments", "args", "parameters", "input"];
 pub static PROTOCOL: Protocol = Protocol {
     name: "a part of a response",
     shapes: &[
-        WireShape::fragment(is_message, read_lone_message),
-        WireShape::fragment(is_plain_call, read_plain_call),
+        WireShape::fragment(&["role", "content", "parts", "tool_calls"], is_message, read_lone_message),
+        WireShape::fragment(ARGUMENTS, is_plain_call, read_plain_call),
     ],
 };
 

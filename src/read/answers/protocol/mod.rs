@@ -23,7 +23,10 @@ pub use framework::speaker as framework_speaker;
 pub use langchain::speaker as langchain_speaker;
 pub use partial_args::PartialArguments;
 
+use std::sync::LazyLock;
+
 use super::transcript::Transcript;
+use crate::read::keys::KeySieve;
 use crate::text::json::{Kind, Value};
 
 /// The first shape that fits counts, so the more particular protocols come first.
@@ -53,7 +56,8 @@ pub struct Protocol {
 
 pub struct WireShape {
     pub strength: Strength,
-    /// The top-level keys that give the shape away. It is data if the schema names all of these that it has.
+    /// The top-level keys that give the shape away. A value that has none of them is not tested further. A whole
+    /// response or an event is data if the schema names all of these that it has.
     pub signature: Keys,
     fits: Test,
     pub read: Reducer,
@@ -85,8 +89,8 @@ impl WireShape {
         WireShape { strength: Strength::Event, signature, fits, read }
     }
 
-    const fn fragment(fits: Test, read: Reducer) -> WireShape {
-        WireShape { strength: Strength::Fragment, signature: &[], fits, read }
+    const fn fragment(signature: Keys, fits: Test, read: Reducer) -> WireShape {
+        WireShape { strength: Strength::Fragment, signature, fits, read }
     }
 }
 
@@ -110,12 +114,17 @@ impl Recognised {
 
 /// Whether this is a provider's whole response, or one event of its stream.
 pub fn is_response(value: Value) -> bool {
-    recognise_surely(value).is_some_and(|recognised| recognised.shape.strength != Strength::Error)
+    SHAPES.first_fitting(value, SHAPES.responses).is_some()
+}
+
+/// A quicker test, which every response and event passes.
+pub fn may_be_response(value: Value) -> bool {
+    SHAPES.signatures.lists_met_by(value) & SHAPES.responses != 0
 }
 
 /// Like [`recognise`], without the lone messages and calls that plain data can look like.
 pub fn recognise_surely(value: Value) -> Option<Recognised> {
-    first_fitting(value, false)
+    SHAPES.first_fitting(value, !SHAPES.fragments)
 }
 
 /// An MCP tool's result that has only `content`. Nothing in it tells it from a model's message.
@@ -131,13 +140,55 @@ pub fn recognise(value: Value) -> Option<Recognised> {
 
 /// For a value that [`recognise_surely`] has passed over.
 pub fn recognise_fragment(value: Value) -> Option<Recognised> {
-    first_fitting(value, true)
+    SHAPES.first_fitting(value, SHAPES.fragments)
 }
 
-fn first_fitting(value: Value, is_fragment: bool) -> Option<Recognised> {
-    let protocols = if value.is(Kind::Object) { &PROTOCOLS[..] } else { &[] };
-    protocols
-        .iter()
-        .flat_map(|&protocol| protocol.shapes.iter().map(move |shape| Recognised { protocol, shape }))
-        .find(|candidate| candidate.is_fragment() == is_fragment && (candidate.shape.fits)(value))
+static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::new);
+
+/// The shapes of all protocols in one list. A set of them is a number, with a bit for each.
+struct Shapes {
+    list: Vec<Recognised>,
+    /// Spares plain data the tests of nearly all shapes, which would take longer than checking it.
+    signatures: KeySieve,
+    responses: u64,
+    fragments: u64,
+}
+
+impl Shapes {
+    fn new() -> Shapes {
+        let shapes_of = |&protocol: &&'static Protocol| {
+            protocol.shapes.iter().map(move |shape| Recognised { protocol, shape })
+        };
+        let list: Vec<_> = PROTOCOLS.iter().flat_map(shapes_of).collect();
+        let signatures = KeySieve::new(&list.iter().map(|one| one.shape.signature).collect::<Vec<_>>());
+        let set_of = |strength| {
+            list.iter().rev().fold(0, |set, one| set << 1 | u64::from(one.shape.strength == strength))
+        };
+        let (responses, fragments) =
+            (set_of(Strength::Whole) | set_of(Strength::Event), set_of(Strength::Fragment));
+        Shapes { list, signatures, responses, fragments }
+    }
+
+    fn first_fitting(&self, value: Value, among: u64) -> Option<Recognised> {
+        if !value.is(Kind::Object) {
+            return None;
+        }
+        // A printed object can be told by its class, and one of Bedrock's errors by the end of its only key.
+        let needs_no_key = value.len() == 1 && among & !self.responses != 0
+            || value.source().as_bytes().first() != Some(&b'{');
+        let suspects = if needs_no_key { among } else { among & self.signatures.lists_met_by(value) };
+        let found = self.first_among(value, suspects);
+        debug_assert_eq!(found, self.first_among(value, among), "a signature lacks a key");
+        Some(self.list[found?])
+    }
+
+    fn first_among(&self, value: Value, mut suspects: u64) -> Option<usize> {
+        loop {
+            let index = suspects.trailing_zeros() as usize;
+            if (self.list.get(index)?.shape.fits)(value) {
+                return Some(index);
+            }
+            suspects &= suspects - 1;
+        }
+    }
 }

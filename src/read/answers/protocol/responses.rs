@@ -16,9 +16,13 @@ pub static PROTOCOL: Protocol = Protocol {
             is_event,
             read_event,
         ),
-        WireShape::fragment(is_item, read_lone_item),
-        WireShape::fragment(|value| type_of(value) == "output_text", read_part),
-        WireShape::fragment(|value| has_field(value, "output_text", Kind::String), read_response),
+        WireShape::fragment(&["type"], is_item, read_lone_item),
+        WireShape::fragment(&["type"], |value| type_of(value) == "output_text", read_part),
+        WireShape::fragment(
+            &["output_text"],
+            |value| has_field(value, "output_text", Kind::String),
+            read_response,
+        ),
     ],
 };
 

@@ -13,7 +13,11 @@ pub static PROTOCOL: Protocol = Protocol {
     shapes: &[
         WireShape::event(&["type", "delta", "tool_call_id", "input_text_delta"], is_event, read_event),
         WireShape::whole(&["finish_reason", "text", "object", "steps"], is_result, read_result),
-        WireShape::fragment(|part| type_of(part) == "tool-call" || is_untyped_call(part), read_call),
+        WireShape::fragment(
+            &["type", "tool_name"],
+            |part| type_of(part) == "tool-call" || is_untyped_call(part),
+            read_call,
+        ),
     ],
 };
 

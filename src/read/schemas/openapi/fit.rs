@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::references::References;
+use crate::order::Order;
 use crate::schema::Types;
 use crate::text::json::{Kind, Value};
 
@@ -39,7 +40,7 @@ pub fn best_first<'a>(
         (Reverse(score), is_union, index)
     };
     let mut ranks: Vec<_> = schemas.iter().enumerate().map(rank).collect();
-    ranks.sort_unstable();
+    ranks.order_by(Ord::cmp);
     let (Reverse(best_score), ..) = *ranks.first()?;
     (best_score > 0 && *steps > 0).then(|| ranks.into_iter().map(|(.., index)| index).collect())
 }

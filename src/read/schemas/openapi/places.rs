@@ -2,6 +2,7 @@
 
 use super::direction::Direction;
 use super::{components, members_at, snippet};
+use crate::order::Order;
 use crate::text::json::{Kind, Value};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "options", "head", "trace", "query"];
@@ -76,7 +77,7 @@ impl<'a> Places<'a> {
         media_types.retain(|(media_type, own)| {
             may_be_json(media_type) && own.get("schema").is_some() || own.get("itemSchema").is_some()
         });
-        media_types.sort_by_cached_key(|(media_type, _)| usize::from(!is_plain_json(media_type)));
+        media_types.order_by_key(|(media_type, _)| usize::from(!is_plain_json(media_type)));
         let Some(&(_, first)) = media_types.first() else { return };
         self.add_media_type(name, first, Some(direction));
         let schemas_of = |own: Value<'a>| ["schema", "itemSchema"].map(|key| own.get(key).map(Value::source));

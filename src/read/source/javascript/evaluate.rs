@@ -10,6 +10,7 @@ use super::outline::Source;
 use super::value::Why;
 use super::{Closure, Entry, MAIN, Members, ModuleId, Place, Site, Unknown, Value};
 use crate::limits::{self, Limit};
+use crate::order::Order;
 use crate::read::source::{Input, Unread, past_limit, zod};
 use crate::schema::Unreadable;
 
@@ -144,7 +145,7 @@ impl<'a> Evaluator<'a> {
             let position = *positions.entry(entry.key).or_insert(entries.len());
             if position == entries.len() { entries.push(entry) } else { entries[position] = entry }
         }
-        entries.sort_by_key(|entry| Entry::rank(entry.key));
+        entries.order_by_key(|entry| Entry::rank(entry.key));
         let (entries, unknowns) =
             (self.allocator.alloc_slice_copy(&entries), self.allocator.alloc_slice_copy(unknowns));
         Some(Value::Object(Members { entries, unknowns }))

@@ -6,6 +6,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 
 use crate::limits;
+use crate::order::Order;
 
 /// Keys under which SDKs take the schema for a model's answer or a tool's arguments.
 #[rustfmt::skip]
@@ -130,9 +131,9 @@ impl<'a> Outline<'a> {
                 outline.bindings[binding].source = Source::Unknown;
             }
         }
-        outline.mentions.sort_by_key(|(_, span)| span.start);
-        outline.type_mentions.sort_by_key(|(_, span)| span.start);
-        outline.sites.sort_by_key(|site| site.expression.span().start);
+        outline.mentions.order_by_key(|(_, span)| span.start);
+        outline.type_mentions.order_by_key(|(_, span)| span.start);
+        outline.sites.order_by_key(|site| site.expression.span().start);
         (!is_too_deep).then_some(outline)
     }
 

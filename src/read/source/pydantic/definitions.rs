@@ -10,6 +10,7 @@ use super::names::Meaning;
 use super::syntax::{Binding, Class, Expr, Form, MemberForm, NamespaceId, Node};
 use super::types::{Scope, Shape, Type};
 use super::vocabulary::{self, GENERIC_TYPES, LIBRARY_CLASSES};
+use crate::order::Order;
 use crate::read::source::Definition;
 use crate::text::json::Range;
 
@@ -64,7 +65,7 @@ impl Reader<'_> {
                 found.push(alias(name, &handed));
             }
         }
-        found.sort_by_key(|one| one.range.start);
+        found.order_by_key(|one| one.range.start);
 
         let indexes: HashMap<String, usize> =
             found.iter().enumerate().map(|(index, one)| (one.name.clone(), index)).collect();

@@ -5,6 +5,7 @@ use super::names::Meaning;
 use super::syntax::{Argument, ClassId, Expr, Form, NamespaceId, Node, keyword, positional};
 use super::vocabulary::{self, TEXT_FUNCTIONS};
 use super::{Reader, strings};
+use crate::order::Order;
 use crate::read::source::Unread;
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -213,7 +214,7 @@ fn function(name: &str, mut given: Vec<Constant>) -> Option<Constant> {
 /// Pydantic prints a set in order.
 fn sorted(mut items: Vec<Constant>) -> Constant {
     let number = |item: &Constant| item.number().filter(|_| item.is(Kind::Number)).unwrap_or(0.0);
-    items.sort_by(|one, other| number(one).total_cmp(&number(other)).then(one.text.cmp(&other.text)));
+    items.order_by(|one, other| number(one).total_cmp(&number(other)).then(one.text.cmp(&other.text)));
     items.dedup_by(|one, other| one.equals(other));
     Json::array(items)
 }

@@ -7,6 +7,7 @@ use super::checks::{self, Subject};
 use super::formats::escape;
 use super::types::{Choice, Kind, RecordMode, Scalar, Test, Type, TypeId, Wrapper};
 use crate::limits;
+use crate::order::Order;
 use crate::read::source::Reach;
 use crate::read::source::javascript::{Entry, Evaluator, Literal, Place, Regex, Value};
 
@@ -258,7 +259,7 @@ pub(super) fn listed(values: &[Value], is_enum: bool) -> Option<Kind> {
     if is_enum {
         let mut seen = HashSet::new();
         entries.retain(|(name, _)| seen.insert(name.clone()));
-        entries.sort_by_key(|(name, _)| Entry::rank(name));
+        entries.order_by_key(|(name, _)| Entry::rank(name));
     }
     Some(Kind::Listed { entries, is_enum })
 }

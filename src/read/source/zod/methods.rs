@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::build::Call;
 use super::checks::{self, Subject};
 use super::types::{Check, Choice, Fallback, Kind, Scalar, Test, Type, TypeId, Wrapper};
+use crate::order::Order;
 use crate::read::source::Reach;
 use crate::read::source::javascript::{Evaluator, Unknown, Value, placed};
 
@@ -84,7 +85,7 @@ impl<'a> Evaluator<'a> {
                 self.spend(names.len().saturating_mul(entries.len()) / 16)?;
                 let position = |name: &str| names.iter().position(|given| *given == name);
                 entries.retain(|(name, _)| position(name).is_some() == (call.name == "extract"));
-                entries.sort_by_cached_key(|(name, _)| position(name));
+                entries.order_by_key(|(name, _)| position(name));
                 Kind::Listed { entries, is_enum: true }
             }
             (Kind::Tuple { items, .. }, "rest") => {

@@ -8,6 +8,7 @@ use super::build::Call;
 use super::constructors::listed;
 use super::types::{Field, Gap, Kind, Object, Type, TypeId, Wrapper};
 use crate::limits;
+use crate::order::Order;
 use crate::read::source::Reach;
 use crate::read::source::javascript::{Entry, Evaluator, Members, Unknown, Value};
 
@@ -162,6 +163,6 @@ fn extend(object: &mut Object, more: Object) {
             None => object.fields.push(field),
         }
     }
-    object.fields.sort_by_key(|field| Entry::rank(&field.name));
+    object.fields.order_by_key(|field| Entry::rank(&field.name));
     object.gaps.extend(more.gaps);
 }

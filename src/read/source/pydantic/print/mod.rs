@@ -28,6 +28,7 @@ use super::types::{Setting, Shape, Type, find_setting};
 use super::values::Constant;
 use super::vocabulary::{CONFIG_DEFAULTS, Generic, Plain};
 use super::{NODE_BYTES, Reader, unread};
+use crate::order::Order;
 use crate::read::source::{Schemas, Unread, UnreadPlaces};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -57,7 +58,7 @@ impl Reader<'_> {
         let root = self.type_of_target(target);
         let (mut printed, _) = self.write(&root, None);
         let (checked, unread) = self.write(&root, Some(UnreadPlaces::default()));
-        printed.each_schema(&mut |schema| schema.children.sort_by(|one, other| one.name.cmp(&other.name)));
+        printed.each_schema(&mut |schema| schema.children.order_by(|one, other| one.name.cmp(&other.name)));
         Schemas { printed, checked, unread: unread.unwrap_or_default(), zod: None }
     }
 
@@ -87,7 +88,7 @@ impl Reader<'_> {
                 class.set_all(schema.children);
                 schema = class;
             }
-            definitions.children.sort_by(|one, other| one.name.cmp(&other.name));
+            definitions.children.order_by(|one, other| one.name.cmp(&other.name));
         }
         if !definitions.children.is_empty() {
             schema.set("$defs", definitions);

@@ -4,6 +4,7 @@ use hashbrown::HashSet;
 
 use super::{Printer, Schema};
 use crate::limits;
+use crate::order::Order;
 use crate::read::source::pydantic::classes::ClassKind;
 use crate::read::source::pydantic::constraints::{self, Family};
 use crate::read::source::pydantic::types::{Setting, Shape, Type};
@@ -91,7 +92,7 @@ impl Printer<'_, '_> {
             }
             return schema;
         };
-        mapping.children.sort_by(|one, other| one.name.cmp(&other.name));
+        mapping.children.order_by(|one, other| one.name.cmp(&other.name));
         let mut discriminator =
             Json::object().with("mapping", mapping).with("propertyName", Json::string(&key));
         if self.is_checking() {
