@@ -10,5 +10,6 @@ const { browserNames, ensureBrowsers } = await import("./browsers.js");
 await ensureBrowsers();
 
 run("cargo", "test", "--quiet", "--locked");
+run(process.execPath, "scripts/test-python.js");
 const browserRuns = browserNames.map((name) => `tests/browser/${name}.js`);
 runNodeTests([...browserRuns, ...["hosts", "module", "page", "parity"].flatMap(filesOf)]);

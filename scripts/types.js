@@ -1,11 +1,11 @@
-// node scripts/types.js writes TypeScript's types from Rust's. With --check it only fails if they are out of date.
+// node scripts/types.js writes TypeScript's and Python's types from Rust's. With --check it only fails if they are out of date.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { forPython } from "./python-types.js";
 import { root, run } from "./run.js";
 import { giveUp, setUp } from "./setup.js";
 
-const GENERATED = "worker/library/generated.ts";
 const HEADER = "// Written by `node scripts/types.js` from the Rust types of the same names. Edit those.\n\n";
 
 setUp();
@@ -18,10 +18,13 @@ run("npm", "exec", "--", "biome", "format", "--write", "--vcs-enabled=false", `-
 const fresh = fs.readFileSync(file, "utf8");
 fs.rmSync(folder, { recursive: true });
 
-if (!process.argv.includes("--check")) {
-  fs.writeFileSync(path.join(root, GENERATED), fresh);
-} else if (fresh !== fs.readFileSync(path.join(root, GENERATED), "utf8")) {
-  giveUp(`${GENERATED} is out of date. Run node scripts/types.js.`);
+const generated = { "worker/library/generated.ts": fresh, "hosts/python/misfit/types.py": forPython(fresh) };
+for (const [name, text] of Object.entries(generated)) {
+  if (!process.argv.includes("--check")) {
+    fs.writeFileSync(path.join(root, name), text);
+  } else if (text !== fs.readFileSync(path.join(root, name), "utf8")) {
+    giveUp(`${name} is out of date. Run node scripts/types.js.`);
+  }
 }
 
 /**

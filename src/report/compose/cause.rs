@@ -36,6 +36,9 @@ pub fn disagreement<'a>(
 }
 
 pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> String {
+    if let Some(crash) = prepared.options.validator().and_then(|_| assessment.validators_crash()) {
+        return advice::estimates::why_none(GateName::Pydantic, crash);
+    }
     let is_deciding = |(gate, _): &(GateName, _)| Some(*gate) == assessment.deciding_gate;
     if let Some((_, objection)) = assessment.objections().find(is_deciding)
         && matches!(assessment.cause, Cause::GateOnly | Cause::Match | Cause::Violation)
