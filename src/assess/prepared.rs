@@ -120,6 +120,11 @@ impl<'a> Prepared<'a> {
         self.options.gate.map_or(own_library, Decider::library)
     }
 
+    /// Whether the caller's own Pydantic class is run, and the outcome follows it.
+    pub fn is_decided_by_class(&self) -> bool {
+        self.options.validator().is_some() && self.deciding_gate() == Some(GateName::Pydantic)
+    }
+
     /// The library that the pasted source code is for. TypeScript's types have none.
     pub fn library_of_code(&self) -> Option<GateName> {
         match self.pasted.language? {
@@ -163,7 +168,11 @@ impl<'a> Prepared<'a> {
             checks_formats: self.options.formats || self.pasted.language == Some(Language::TypeScript),
             library: self.library,
         };
-        schema::compile(schema, settings, &self.patterns)
+        let mut compiled = schema::compile(schema, settings, &self.patterns);
+        if self.is_decided_by_class() {
+            compiled.skip_unreadable_keywords();
+        }
+        compiled
     }
 
     pub fn ajv(&self, choice: usize) -> &Ajv<'a> {

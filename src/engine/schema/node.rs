@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::draft::Dialect;
 use super::{Draft, Format, Issue, IssueKind, Keyword, NameTable, Pattern, Sketch, Supplied, Types};
@@ -199,12 +199,32 @@ impl<'a> Compiled<'a> {
         !self.issues.iter().any(|issue| issue.is_fatal)
     }
 
+    /// Goes on without each keyword whose value is illegal or whose pattern cannot be read. That is safe only where
+    /// the code that the schema came from is run too, and decides.
+    pub fn skip_unreadable_keywords(&mut self) {
+        let mut skipped = HashSet::new();
+        for node in &mut self.nodes {
+            node.rules.retain(|rule| match rule {
+                Rule::Pattern(pattern) if pattern.fault.is_some() && !pattern.is_readable() => {
+                    skipped.insert(pattern.written.id());
+                    false
+                }
+                _ => true,
+            });
+        }
+        for issue in &mut self.issues {
+            issue.is_fatal &=
+                !matches!(issue.kind, IssueKind::IllegalValue(..)) && !skipped.contains(&issue.at.id());
+        }
+    }
+
     /// Whether the 2020-12 meta-schema is sure to accept the schema, even with its numbers rounded as Ajv rounds them.
     pub fn is_plain_2020(&self) -> bool {
         let is_harmless = |issue: &Issue| match issue.kind {
             IssueKind::NotInDraft(keyword, _) => {
                 matches!(keyword, Keyword::LegacyId | Keyword::AdditionalItems)
             }
+            IssueKind::IllegalValue(..) => false,
             _ => !issue.is_fatal,
         };
         self.resources.iter().all(|resource| resource.dialect.keywords == Draft::V2020.keywords())

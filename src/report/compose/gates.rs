@@ -23,6 +23,7 @@ pub fn add<'a>(
 
     if let Some(root) = assessment.value
         && findings.has_format_mismatch
+        && !prepared.is_decided_by_class()
     {
         let allowance = Allowance::for_input(prepared.input_bytes(&answer.body.text), limits::VIOLATIONS);
         // Zod's code shows which `date-time` stands for a `z.date()`, where the right format would not help.
