@@ -100,7 +100,7 @@ def compare(before: BatchSummary, after: BatchSummary, *, gate: types.GateName |
     if not (isinstance(before, BatchSummary) and isinstance(after, BatchSummary)):
         raise TypeError("compare takes two results of misfit.batch.")
     comparison = _call_core({"compare": [before._data(), after._data(), gate]})
-    return Comparison(comparison, None if gate else [before, after])
+    return Comparison._of(comparison, None if gate else [before, after])
 
 
 def schema_of(schema: object, **options: Unpack[Options]) -> PlainSchema | None:

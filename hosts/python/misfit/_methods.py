@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import html
 import json
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._result import Result
 from ._texts import as_string, to_json
 
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
 _TERMINAL = {"colour": False, "width": 100}
 
 
 class SchemaSource(NamedTuple):
-    """A schema as the core was given it."""
+    """A schema as the core is given it. The options are JSON."""
 
     name: str
     text: str | bytes
@@ -34,13 +37,28 @@ class _Printable(Result):
         return f"<pre>{html.escape(str(self))}</pre>"
 
 
-class VerdictMethods(Result):
+class _WithOutcome(Result):
+    """Most callers read only the outcome, so it is there from the start."""
+
+    __slots__ = ("outcome",)
+    outcome: str
+
+    @classmethod
+    def _of(cls, source: dict[str, Any] | str, context: Any = None) -> Self:
+        result = super()._of(source, context)
+        result.outcome = result._data()["outcome"]
+        return result
+
     def __bool__(self) -> bool:
-        """Whether Ajv accepts the answer."""
-        return bool(self._data()["outcome"] == "accepted")
+        """Whether it passed. So `assert report` cannot pass by mistake."""
+        return self.outcome in ("passed", "accepted")
 
 
-class ReportMethods(_Printable):
+class VerdictMethods(_WithOutcome):
+    pass
+
+
+class ReportMethods(_WithOutcome, _Printable):
     _summary_fields = ("outcome", "headline")
     _context: tuple[SchemaSource, str | bytes]
 
@@ -64,15 +82,13 @@ class ReportMethods(_Printable):
         if not self:
             raise NotPassedError(f"{self._data()['headline']}\n\n{self}", self)
 
-    def __bool__(self) -> bool:
-        """Whether the answer passed."""
-        return bool(getattr(self, "outcome") == "passed")  # noqa: B009 (the subclass declares it)
-
     def __str__(self) -> str:
         """As `misfit check` prints it."""
         schema, answer = self._context
         # A finished report needs no schema, and so nothing is compiled or run again.
-        return _printed(_native.Compiled("", None, None, None), {"report": self._data()}, schema, answer)
+        return _printed(
+            _native.Compiled(SchemaSource("", "", None), None, None), {"report": self._data()}, schema, answer
+        )
 
 
 class RepairMethods(Result):
@@ -93,10 +109,10 @@ class ProviderReportMethods(_Printable):
     def __str__(self) -> str:
         """As `misfit providers` prints it."""
         schema, task = self._context
-        return _printed(_native.Compiled(schema.text, schema.options, None, None), task, schema, "")
+        return _printed(_native.Compiled(schema, None, None), task, schema, "")
 
 
-class BatchSummaryMethods(Result):
+class BatchSummaryMethods(_WithOutcome):
     _summary_fields = ("outcome", "total", "passed", "failed")
     # The name of the log.
     _context: str
@@ -112,10 +128,6 @@ class BatchSummaryMethods(Result):
         printed = _print_logs([self], min_pass)
         if printed["outcome"] != "passed":
             raise NotPassedError(f"{self._context}: {printed['outcome']}\n\n{_both_streams(printed)}", self)
-
-    def __bool__(self) -> bool:
-        """Whether every record passed."""
-        return bool(self._data()["outcome"] == "passed")
 
     def __str__(self) -> str:
         """As `misfit batch` prints it."""
@@ -154,7 +166,7 @@ def _printed(
         "stdout": _TERMINAL,
         "stderr": _TERMINAL,
     }
-    return _both_streams(json.loads(compiled.call(to_json({"print": command}), answer)))
+    return _both_streams(json.loads(compiled._call_core(to_json({"print": command}), answer)))
 
 
 def _print_logs(summaries: list[BatchSummaryMethods], min_pass: float | None = None) -> Any:

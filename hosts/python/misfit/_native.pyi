@@ -1,7 +1,10 @@
 from collections.abc import Callable, Iterator
-from typing import Any, final
+from typing import final
 
-from typing_extensions import Self
+from typing_extensions import Self, disjoint_base
+
+from ._methods import SchemaSource
+from .types import Report, Verdict
 
 __all__ = [
     "RECORD_MARK",
@@ -22,23 +25,23 @@ class InternalError(RuntimeError): ...
 
 @final
 class Finished:
-    @property
-    def outcome(self) -> Any: ...
     def to_json(self) -> str: ...
 
-@final
+@disjoint_base
 class Compiled:
     def __new__(
-        cls,
-        schema: str | bytes,
-        options: str | None,
-        timeout: float | None,
-        validate: Callable[[str, int], object] | None,
+        cls, source: SchemaSource, timeout: float | None, validate: Callable[[str, int], object] | None
     ) -> Self: ...
-    def check(self, answer: str | bytes) -> Finished: ...
-    def verdict(self, answer: str | bytes) -> Finished | None: ...
-    def call(self, call: str, text: str | bytes) -> str: ...
-    def batch(
+    @property
+    def _source(self) -> SchemaSource: ...
+    def check(self, answer: object) -> Report:
+        """Whether the answer passes, and every violation. It is an SDK's response, a dict, a list, text or bytes."""
+
+    def verdict(self, answer: object) -> Verdict:
+        """Ajv's answer on this very text, which is the fastest check. It opens no wrapper, and a class has no say."""
+
+    def _call_core(self, call: str, text: str | bytes) -> str: ...
+    def _run_batch(
         self,
         pieces: Iterator[bytes],
         on_progress: Callable[[str], object] | None,

@@ -52,14 +52,15 @@ def _read(kind: Any) -> Model:
         schema = adapter.json_schema(schema_generator=_LenientGenerator)
         validate_json = adapter.validate_json
     text = pydantic_core.to_json(schema, indent=2, inf_nan_mode="null").decode()
+    has_fields = hasattr(kind, "model_validate_json") and not issubclass(kind, pydantic.RootModel)
     name = getattr(kind, "__name__", None) or schema.get("title", "the type")
-    return Model(f"<schema of {name}>", text, functools.partial(_validate, validate_json))
+    return Model(f"<schema of {name}>", text, functools.partial(_validate, validate_json, has_fields))
 
 
 _remembered = functools.lru_cache(maxsize=256)(_read)
 
 
-def _validate(validate_json: Callable[[str], object], text: str, most_errors: int) -> object:
+def _validate(validate_json: Callable[[str], Any], has_fields: bool, text: str, most_errors: int) -> object:
     try:
         value = validate_json(text)
     except pydantic.ValidationError as refusal:
@@ -69,6 +70,6 @@ def _validate(validate_json: Callable[[str], object], text: str, most_errors: in
         place = traceback.extract_tb(crash.__traceback__)[-1]
         return f"{type(crash).__name__}: {crash} ({os.path.basename(place.filename)}, line {place.lineno})"
     # Whether some field has its value from the answer. Keys that are only kept as extras do not count.
-    if isinstance(value, pydantic.BaseModel) and not isinstance(value, pydantic.RootModel):
-        return len(value.model_fields_set) > len(value.model_extra or ())
-    return False
+    # A validator may have returned something other than an instance.
+    filled = getattr(value, "model_fields_set", ()) if has_fields else ()
+    return len(filled) > 0 and len(filled) > len(value.model_extra or ())

@@ -10,16 +10,44 @@ from typing import TYPE_CHECKING, Any, ClassVar, Union, get_args, get_origin, ge
 
 from . import _native
 
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class _Field:
+    """Builds a field's value, and stores it on the result, where the next look-up finds it first."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Result | None, kind: type) -> Any:
+        if result is None:
+            return self
+        data = result._data().get(camel_case(self._name))
+        value = _build(fields_of(kind)[self._name], data, result._context_of_fields())
+        setattr(result, self._name, value)
+        return value
+
 
 class Result:
     """Something that Misfit returned. It can be compared, copied and pickled."""
 
+    __slots__ = ("_context", "_source")
     _summary_fields: ClassVar[tuple[str, ...]] = ()
+    _source: dict[str, Any] | str | _native.Finished
+    # What a result needs to print itself, such as the texts that its spans point into.
+    _context: Any
 
-    def __init__(self, source: dict[str, Any] | str | _native.Finished, context: Any = None) -> None:
-        self._source = source
-        # What a result needs to print itself, such as the texts that its spans point into.
-        self._context = context
+    def __init_subclass__(cls) -> None:
+        for name in cls.__annotations__:
+            if not hasattr(cls, name):
+                setattr(cls, name, _Field(name))
+
+    @classmethod
+    def _of(cls, source: dict[str, Any] | str, context: Any = None) -> Self:
+        result = cls()
+        result._source, result._context = source, context
+        return result
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, with the keys of `misfit --json` and of the JavaScript module."""
@@ -36,25 +64,11 @@ class Result:
     def _context_of_fields(self) -> Any:
         return self._context
 
-    # Hidden from type checkers, which would otherwise take any misspelt field.
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            hint = fields_of(type(self)).get(name)
-            if hint is None:
-                raise AttributeError(f"{type(self).__name__} has no field {name!r}", name=name, obj=self)
-            value = _build(hint, self._data().get(camel_case(name)), self._context_of_fields())
-            setattr(self, name, value)
-            return value
-
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *fields_of(type(self))})
-
     def __eq__(self, other: object) -> bool:
         return self._data() == other._data() if isinstance(other, type(self)) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._data(), self._context)
+        return self._of, (self._data(), self._context)
 
     def __repr__(self) -> str:
         present = (name for name in fields_of(type(self)) if camel_case(name) in self._data())
@@ -92,4 +106,4 @@ def _build(hint: Any, data: Any, context: Any) -> Any:
         return tuple(data)
     if container in (Union, types.UnionType):
         return _build(arguments[0], data, context)
-    return hint(data, context) if isinstance(hint, type) and issubclass(hint, Result) else data
+    return hint._of(data, context) if isinstance(hint, type) and issubclass(hint, Result) else data

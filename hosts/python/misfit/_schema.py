@@ -22,21 +22,17 @@ from .types import (
     PlainSchema,
     ProviderReport,
     Repair,
-    Report,
     Rewrite,
     Target,
     Use,
-    Verdict,
 )
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
 RewriteTarget = Target | Sequence[Target] | Literal["as-sent"]
 
 _DEFAULT_TIMEOUT = 10.0
-_ACCEPTED = Verdict({"outcome": "accepted"})
-_ACCEPTED.outcome = "accepted"
 
 _R = TypeVar("_R", bound=Result)
 
@@ -74,44 +70,30 @@ class Options(TypedDict, total=False):
     """Also estimate the library that the schema most likely came from."""
 
 
-class Schema:
+class Schema(_native.Compiled):
     """A schema that is compiled once, for many answers. Threads can share it.
 
     It is a Pydantic class, a dict, or text: JSON, YAML, a request or source code. A bad one shows in each report.
     """
 
-    def __init__(self, schema: object, **options: Unpack[Options]) -> None:
-        self._given = schema, options
+    _given: tuple[object, Options]
+
+    def __new__(cls, schema: object, **options: Unpack[Options]) -> Self:
         timeout = options.get("timeout", _DEFAULT_TIMEOUT)
         if timeout is not None and (
             type(timeout) is bool or not isinstance(timeout, (int, float)) or not timeout > 0
         ):
             raise TypeError(f"timeout must be a number of seconds above zero, or None, but is {timeout!r}.")
         name, text, validate = ("schema", schema, None) if type(schema) is str else _read(schema)
-        self._source = SchemaSource(name, text, _options_json(options) if options else None)
+        source = SchemaSource(name, text, _options_json(options) if options else None)
         try:
-            self._compiled = _native.Compiled(text, self._source.options, timeout, validate)
+            self = super().__new__(cls, source, timeout, validate)
         except TypeError as mistake:
             # The core spells an option as JavaScript does.
             spelt = re.sub(r'(?<=at ")\w+', lambda name: _NAMES.get(name[0], name[0]), str(mistake), count=1)
             raise TypeError(spelt) from None
-
-    def check(self, answer: object) -> Report:
-        """Whether the answer passes, and every violation. It is an SDK's response, a dict, a list, text or bytes."""
-        text = answer if type(answer) is str else text_of(answer)
-        finished = self._compiled.check(text)
-        report = Report(finished, (self._source, text))
-        report.outcome = finished.outcome
-        return report
-
-    def verdict(self, answer: object) -> Verdict:
-        """Ajv's answer on this very text, which is the fastest check. It opens no wrapper, and a class has no say."""
-        finished = self._compiled.verdict(answer if type(answer) is str else text_of(answer))
-        if finished is None:
-            return _ACCEPTED
-        verdict = Verdict(finished)
-        verdict.outcome = finished.outcome
-        return verdict
+        self._given = schema, options
+        return self
 
     def repair(self, answer: object) -> Repair | None:
         """Mends the slips that have a single reading. `None` for an answer that is cut off, refused or doubled."""
@@ -134,19 +116,19 @@ class Schema:
 
         def tell_progress(summary: str) -> None:
             if on_progress is not None:
-                on_progress(BatchSummary(summary, name))
+                on_progress(BatchSummary._of(summary, name))
 
         def tell_failures(failures: str) -> None:
             if on_failures is not None:
-                on_failures([Failure(failure) for failure in json.loads(failures)])
+                on_failures([Failure._of(failure) for failure in json.loads(failures)])
 
         with contextlib.closing(pieces_of(log)) as pieces:
-            summary = self._compiled.batch(
+            summary = self._run_batch(
                 pieces,
                 None if on_progress is None else tell_progress,
                 None if on_failures is None else tell_failures,
             )
-        return BatchSummary(summary, name)
+        return BatchSummary._of(summary, name)
 
     def schema_of(self) -> PlainSchema | None:
         """The plain JSON Schema that this stands for. `None` if there is none, or several to choose from."""
@@ -158,7 +140,7 @@ class Schema:
         """What each provider would refuse or ignore. `error` is one that a provider gave for this schema."""
         call = {"checkProviders": {"use": use, "error": _words_of(error)}}
         task = {"providers": {"targets": [], "asSent": False, "usage": use, "error": _words_of(error)}}
-        return ProviderReport(self._compiled.call(to_json(call), ""), (self._source, task))
+        return ProviderReport._of(self._call_core(to_json(call), ""), (self._source, task))
 
     def rewrite_for(
         self, target: RewriteTarget, *, use: Use = "format", error: str | BaseException | None = None
@@ -179,8 +161,8 @@ class Schema:
         return self._call(Repair, {"restore": request}, text_of(answer))
 
     def _call(self, kind: type[_R], call: object, text: str | bytes = "") -> _R | None:
-        result = self._compiled.call(to_json(call), text)
-        return None if result == "null" else kind(result, (self._source, text))
+        result = self._call_core(to_json(call), text)
+        return None if result == "null" else kind._of(result, (self._source, text))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _compile_again, self._given

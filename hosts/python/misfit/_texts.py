@@ -8,6 +8,7 @@ import enum
 import itertools
 import json
 import os
+import traceback
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -62,6 +63,9 @@ def text_of(given: object) -> str | bytes:
     if given is None or isinstance(given, (int, float)):
         # Most likely a slip, such as the `content` of a message that has none.
         raise TypeError(f"Expected text, bytes, a dict, a list or an SDK's response, but got {given!r}.")
+    if isinstance(given, BaseException):
+        # As a traceback ends. The core reads the answer that it quotes, or the cut-off that it names.
+        return "".join(traceback.format_exception_only(given))
     # A response of httpx or requests.
     if hasattr(given, "status_code") and isinstance(body := getattr(given, "content", None), bytes):
         return body
@@ -75,7 +79,7 @@ def as_string(text: str | bytes) -> str:
 
 def name_of(log: object) -> str:
     name = log if isinstance(log, (str, os.PathLike)) else getattr(log, "name", None)
-    return os.fsdecode(name) if isinstance(name, (str, os.PathLike)) else "records"
+    return os.fsdecode(name) if isinstance(name, (str, os.PathLike)) else "<records>"
 
 
 def pieces_of(log: Any) -> Generator[bytes, None, None]:

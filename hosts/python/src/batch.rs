@@ -15,7 +15,7 @@ use misfit::batch::{BLOCK_BYTES, Order, Survey, Tally};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator};
 
-use crate::schema::to_json;
+use crate::results::to_json;
 use crate::supervisor::{Interruption, SIGNAL_INTERVAL, Watch, check_signals};
 
 /// With a second block waiting, a thread is never idle.

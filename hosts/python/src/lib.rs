@@ -3,6 +3,7 @@
 
 mod batch;
 mod matcher;
+mod results;
 mod schema;
 mod supervisor;
 mod text;
@@ -25,7 +26,9 @@ mod _native {
     #[pymodule_export]
     use crate::matcher::serve_matches;
     #[pymodule_export]
-    use crate::schema::{Compiled, Finished};
+    use crate::results::Finished;
+    #[pymodule_export]
+    use crate::schema::Compiled;
     #[pymodule_export]
     use crate::supervisor::InternalError;
     use crate::supervisor::{self, Supervisor};

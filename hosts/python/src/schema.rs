@@ -1,23 +1,26 @@
-//! A compiled schema, and results that stay in Rust until Python reads more of them than their outcome.
+//! The base of `misfit.Schema`. It has the two calls whose speed matters most, and the means for the others.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use misfit::{Checked, Options, Outcome, Report, Schema, Text, Verdict};
+use misfit::{Checked, Options, Schema, Text, Verdict};
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyString};
+use pyo3::types::PyIterator;
 
 use crate::batch::Batch;
+use crate::results::{self, Kept};
 use crate::supervisor::{self, Interruption};
-use crate::text::Borrowed;
+use crate::text::{Borrowed, text_of};
 use crate::validator;
 
-#[pyclass(frozen, module = "misfit._native")]
+#[pyclass(frozen, subclass, module = "misfit._native")]
 pub struct Compiled {
-    schema: Schema,
+    pub schema: Schema,
+    /// The `SchemaSource` of `misfit/_methods.py`, which each report keeps in order to print itself.
+    #[pyo3(get, name = "_source")]
+    source: Py<PyAny>,
     timeout: Option<Duration>,
     has_validator: bool,
     /// The size of the schema, until a first call has compiled it.
@@ -26,15 +29,12 @@ pub struct Compiled {
 
 #[pymethods]
 impl Compiled {
-    /// The options are JSON. `validate` runs the class that the schema came from.
+    /// `validate` runs the class that the schema came from.
     #[new]
-    fn new(
-        schema: &Bound<PyAny>,
-        options: Option<&Bound<PyAny>>,
-        timeout: Option<f64>,
-        validate: Option<Py<PyAny>>,
-    ) -> PyResult<Self> {
-        let mut read = match options {
+    fn new(source: &Bound<PyAny>, timeout: Option<f64>, validate: Option<Py<PyAny>>) -> PyResult<Self> {
+        let (_name, schema, options): (Bound<PyAny>, Bound<PyAny>, Option<Bound<PyAny>>) =
+            source.extract()?;
+        let mut read = match &options {
             Some(json) => Options::from_json(&Borrowed::new(json)?.to_str())
                 .map_err(|mistake| PyTypeError::new_err(mistake.to_string()))?,
             None => Options::default(),
@@ -42,42 +42,45 @@ impl Compiled {
         read.validator = validate.map(validator::from_function);
         // A timeout too large for the clock is as good as none.
         let timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let text = Borrowed::new(schema)?;
+        let text = Borrowed::new(&schema)?;
         let bytes = text.size() + read.documents.values().map(String::len).sum::<usize>();
         Ok(Compiled {
             // Reading a schema runs no pattern and is bounded by its size, so it has no deadline.
             schema: supervisor::run_sized(schema.py(), None, bytes, || {
                 Schema::new(text.text(), read.clone())
             })?,
+            source: source.clone().unbind(),
             timeout,
             has_validator: read.validator.is_some(),
             bytes_to_compile: bytes.into(),
         })
     }
 
-    fn check(this: &Bound<Self>, answer: &Bound<PyAny>) -> PyResult<Finished> {
-        let (compiled, schema) = (this.get(), &this.get().schema);
-        Ok(Finished(match compiled.run(answer, |text| schema.check_briefly(text))? {
+    /// Whether the answer passes, and every violation. It is an SDK's response, a dict, a list, text or bytes.
+    fn check<'py>(this: &Bound<'py, Self>, answer: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, compiled, answer) = (this.py(), this.get(), text_of(answer)?);
+        let kept = match compiled.run(&answer, |text| compiled.schema.check_briefly(text))? {
             Ok(Checked::UsualPass(checked_nodes)) => Kept::UsualPass(this.clone().unbind(), checked_nodes),
             Ok(Checked::Other(report)) => Kept::Report(report),
             Err(Interruption::Stopped(stoppage)) => {
-                Kept::Report(Box::new(supervisor::run(this.py(), None, || schema.stopped(&stoppage))?))
+                Kept::Report(Box::new(supervisor::run(py, None, || compiled.schema.stopped(&stoppage))?))
             }
             Err(other) => return Err(other.into()),
-        }))
+        };
+        kept.into_result(py, (&compiled.source, answer))
     }
 
-    /// Nothing if the answer is accepted, since that verdict is always the same.
-    fn verdict(&self, answer: &Bound<PyAny>) -> PyResult<Option<Finished>> {
-        let verdict = match self.run(answer, |text| self.schema.verdict(text))? {
-            Ok(Verdict::Accepted) => return Ok(None),
+    /// Ajv's answer on this very text, which is the fastest check. It opens no wrapper, and a class has no say.
+    fn verdict<'py>(&self, answer: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let verdict = match self.run(&text_of(answer)?, |text| self.schema.verdict(text))? {
             Err(Interruption::Stopped(stoppage)) => Verdict::None { message: stoppage.to_string() },
             finished => finished?,
         };
-        Ok(Some(Finished(Kept::Verdict(verdict))))
+        results::verdict(answer.py(), verdict)
     }
 
     /// Makes any of the core's calls. The call and its result are JSON.
+    #[pyo3(name = "_call_core")]
     fn call(&self, call: &Bound<PyAny>, text: &Bound<PyAny>) -> PyResult<String> {
         let (py, call, text) = (call.py(), Borrowed::new(call)?, self.borrow_answer(text)?);
         supervisor::run(py, self.timeout, || misfit::call(&call.to_str(), Some(&self.schema), text.text()))?
@@ -85,6 +88,7 @@ impl Compiled {
     }
 
     /// Checks a log that arrives in pieces of bytes. The summary, and what the callbacks are given, is JSON.
+    #[pyo3(name = "_run_batch")]
     fn batch(
         &self,
         py: Python,
@@ -119,48 +123,4 @@ impl Compiled {
         self.bytes_to_compile.store(0, Relaxed);
         Ok(supervisor::run_sized(py, self.timeout, bytes, work))
     }
-}
-
-/// A report or a verdict.
-#[pyclass(frozen, module = "misfit._native")]
-pub struct Finished(Kept);
-
-enum Kept {
-    /// See [`Checked::UsualPass`].
-    UsualPass(Py<Compiled>, u64),
-    Report(Box<Report>),
-    Verdict(Verdict),
-}
-
-#[pymethods]
-impl Finished {
-    #[getter]
-    fn outcome<'py>(&self, py: Python<'py>) -> &Bound<'py, PyString> {
-        match &self.0 {
-            Kept::UsualPass(..) => intern!(py, "passed"),
-            Kept::Report(report) => match report.outcome {
-                Outcome::Passed => intern!(py, "passed"),
-                Outcome::Unchecked => intern!(py, "unchecked"),
-                Outcome::Failed => intern!(py, "failed"),
-            },
-            Kept::Verdict(Verdict::Accepted) => intern!(py, "accepted"),
-            Kept::Verdict(Verdict::Refused { .. }) => intern!(py, "refused"),
-            Kept::Verdict(Verdict::SchemaRefused { .. }) => intern!(py, "schema-refused"),
-            Kept::Verdict(Verdict::None { .. }) => intern!(py, "none"),
-        }
-    }
-
-    fn to_json(&self) -> String {
-        match &self.0 {
-            Kept::UsualPass(compiled, checked_nodes) => {
-                to_json(&compiled.get().schema.usual_pass(*checked_nodes))
-            }
-            Kept::Report(report) => to_json(report),
-            Kept::Verdict(verdict) => to_json(verdict),
-        }
-    }
-}
-
-pub fn to_json(result: &impl serde::Serialize) -> String {
-    serde_json::to_string(result).expect("results have only strings as keys")
 }

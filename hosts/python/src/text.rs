@@ -4,7 +4,18 @@ use std::borrow::Cow;
 
 use misfit::Text;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyString};
+
+/// The answer itself if it is a string or bytes. Anything else is for `misfit/_texts.py` to turn into text.
+#[inline]
+pub fn text_of<'py>(answer: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    static TEXT_OF: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if answer.is_exact_instance_of::<PyString>() || answer.is_exact_instance_of::<PyBytes>() {
+        return Ok(answer.clone());
+    }
+    TEXT_OF.import(answer.py(), "misfit._texts", "text_of")?.call1((answer,))
+}
 
 /// Both types are immutable, so they can be read while other threads run.
 pub enum Borrowed<'o> {
@@ -14,7 +25,18 @@ pub enum Borrowed<'o> {
 
 impl<'o> Borrowed<'o> {
     /// A lone surrogate reads as U+FFFD, as it does in JavaScript. Each is one code point, so spans still fit.
+    #[inline]
     pub fn new(object: &'o Bound<PyAny>) -> PyResult<Self> {
+        // Under the stable ABI, asking for the exact type costs no call.
+        if let Ok(string) = object.cast_exact::<PyString>()
+            && let Ok(text) = string.to_str()
+        {
+            return Ok(Borrowed::Str(text.into()));
+        }
+        Borrowed::mended(object)
+    }
+
+    fn mended(object: &'o Bound<PyAny>) -> PyResult<Self> {
         let text = Borrowed::exactly(object)?;
         let Borrowed::Bytes(Cow::Owned(mut bytes)) = text else { return Ok(text) };
         for start in 0..bytes.len() {

@@ -80,7 +80,7 @@ def test_threads_give_the_summary_that_one_thread_does(write):
     run = schema.batch(
         log, on_progress=lambda so_far: totals.append(so_far.total), on_failures=failures.extend
     )
-    assert run.to_dict() == json.loads(schema._compiled.call('"batch"', log))
+    assert run.to_dict() == json.loads(schema._call_core('"batch"', log))
     assert [failure.number for failure in failures] == list(range(1, 2001, 7))
     assert totals[0] < totals[-1] == 2000
 

@@ -42,7 +42,7 @@ def replay(call, schema, answer, options):
             return misfit.batch(schema, answer.encode(), **keywords)
         case _:
             # The package has no function for the calls of the page and of the agents' tool.
-            return json.loads(misfit.Schema(schema, **keywords)._compiled.call(json.dumps(call), answer))
+            return json.loads(misfit.Schema(schema, **keywords)._call_core(json.dumps(call), answer))
 
 
 def without_units(value):

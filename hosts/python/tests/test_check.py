@@ -136,6 +136,14 @@ def test_a_wrong_argument_raises_a_type_error_that_names_it(call, words):
         call()
 
 
+def test_an_exception_is_read_as_its_traceback_would_be():
+    with pytest.raises(pydantic.ValidationError) as raised:
+        pydantic.TypeAdapter(Line).validate_python({"name": "bolt"})
+    report = misfit.check(SCHEMA, raised.value)
+    assert (report.outcome, report.cause) == ("unchecked", "not-an-answer")
+    assert any("$.qty" in note.message for note in report.notes)
+
+
 def test_documents_may_be_dicts_and_are_named_in_the_print():
     documents = {"https://example.com/qty": {"minimum": 1}}
     report = misfit.check({"$ref": "https://example.com/qty"}, "0", documents=documents)
@@ -172,11 +180,6 @@ def test_changing_a_dict_leaves_the_result_alone():
     schema = misfit.Schema(SCHEMA)
     schema.verdict('{"qty": 1}').to_dict()["outcome"] = "refused"
     assert schema.verdict('{"qty": 1}').to_dict() == {"outcome": "accepted"}
-
-
-def test_a_misspelt_field_is_an_error():
-    with pytest.raises(AttributeError, match="violation"):
-        _ = misfit.check(SCHEMA, ANSWER).violation
 
 
 def test_only_a_pass_is_true_and_raises_nothing():

@@ -2,6 +2,7 @@
 
 import contextvars
 import dataclasses
+import datetime
 import json
 from typing import Annotated, Literal
 
@@ -261,6 +262,23 @@ def test_validators_run_in_the_callers_context_and_may_call_misfit():
     padding = " " * 100_000
     run = misfit.batch(Annotated[int, AfterValidator(is_enough)], [f"{qty}{padding}" for qty in range(8)])
     assert (run.passed, run.failed) == (6, 2)
+
+
+@pytest.mark.parametrize(
+    "field", [Field(pattern=r"^\p{Han}+$"), Field(max_length=1, json_schema_extra={"required": True})]
+)
+def test_a_keyword_that_misfit_cannot_read_is_left_to_the_class(field):
+    schema = misfit.Schema(list[Annotated[str, field]])
+    report = schema.check(["京"])
+    assert (report.outcome, report.verdict.outcome) == ("passed", "schema-refused")
+    assert [issue.fatal for issue in report.schema_issues] == [False]
+    assert [violation.path for violation in schema.check(["京", "no"]).violations] == ["$[1]"]
+
+
+def test_formats_are_left_to_the_class():
+    report = misfit.check(list[datetime.date], ["2025-02-30"])
+    assert (faults(report), report.notes) == ([("$[0]", "date_from_datetime_parsing", '"2025-02-30"')], [])
+    assert "not enforced" not in str(report)
 
 
 def test_any_type_that_pydantic_takes_is_a_schema():
