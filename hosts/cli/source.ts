@@ -8,6 +8,8 @@ import type { NamedText, Text } from "../../worker/library/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */
 const MOST_BYTES = 2 * TOO_MANY_BYTES;
+/** With the usual 64 KiB, a long log spends a tenth of its time on handing pieces over. */
+const PIECE_BYTES = 1024 * 1024;
 
 export interface Source extends NamedText {
   /** What the module gets: the text, or the bytes if they are not UTF-8, so that it reports where. */
@@ -21,7 +23,7 @@ export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
 /** The signal ends the pieces early, even while the stream is silent. */
 export async function* readPieces(file: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   try {
-    const stream = file === "-" ? process.stdin : createReadStream(file);
+    const stream = file === "-" ? process.stdin : createReadStream(file, { highWaterMark: PIECE_BYTES });
     yield* signal ? addAbortSignal(signal, stream) : stream;
   } catch (error) {
     if (signal?.aborted) return;

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{BatchCommand, Command, Log, Schema};
 use crate::gates::GateName;
-use crate::jobs::batch::{self, FailuresPiece, Layout, Order, Row, Summary, Tally};
+use crate::jobs::batch::{self, Cursor, FailuresPiece, Layout, Order, Row, Summary, Tally};
 use crate::jobs::{choices, tool};
 use crate::limits::{self, stack};
 use crate::options::Options;
@@ -76,6 +76,8 @@ enum Call {
     /// The text is a log's start. It gives [`batch::Survey::needs`], an empty summary and the first order.
     BeginBatch,
     Tally(Order),
+    /// The text is a block that starts at the cursor, and is not the last.
+    CursorAfter(Cursor),
     /// Adds tallies to a summary. The last are `complete`.
     Sum {
         summary: Option<Box<Summary>>,
@@ -154,6 +156,7 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
             to_json(&(survey.needs, survey.begin()))
         }
         Call::Tally(order) => to_json(&schema()?.tally(bytes_of(text), order)),
+        Call::CursorAfter(cursor) => to_json(&cursor.after(bytes_of(text), false)),
         Call::Sum { summary, tallies, complete } => {
             let mut summary = summary.unwrap_or_default();
             tallies.into_iter().for_each(|tally| summary.add(tally));

@@ -1,12 +1,7 @@
 //! Providers' keys are spelt in camelCase on one wire and in snake_case in the next SDK.
 
-pub use crate::text::json::spelling::{KeySieve, field, has_same_letters, is_key};
+pub use crate::text::json::spelling::{KeySieve, any_field, field, has_same_letters, is_among, is_key};
 use crate::text::json::{Kind, Value};
-
-/// The first of these fields that is present.
-pub fn any_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
-    names.iter().find_map(|name| field(object, name))
-}
 
 /// The field at the end of a chain of fields.
 pub fn nested_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
@@ -54,9 +49,4 @@ pub fn holds_object(string: Value) -> bool {
 pub fn is_blank_word(text: &str) -> bool {
     const WORDS: [&str; 12] = ["", "none", "null", "nan", "na", "n/a", "<na>", "-", "0", "0.0", "[]", "{}"];
     is_among(text.as_bytes(), &WORDS)
-}
-
-/// In any case of letters.
-pub fn is_among(word: &[u8], words: &[&str]) -> bool {
-    words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }

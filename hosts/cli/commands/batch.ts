@@ -12,11 +12,14 @@ import { runTask, write } from "./printed.ts";
 
 /** Each takes memory of its own, and the one thread that feeds them cannot keep many more busy. */
 const MOST_WORKERS = 4;
+/** A shorter log is done before more workers would pay for their start. */
+const LEAST_SHARED_BYTES = 4 * 1024 * 1024;
 
 /** Several workers need the log read ahead, which a pipe that falls silent would hold up. */
 export function workersFor(logs: string[]): number {
   const isFile = (log: string) => log !== "-" && existsSync(log) && statSync(log).isFile();
-  return logs.every(isFile) ? Math.min(MOST_WORKERS, availableParallelism()) : 1;
+  const isLong = (log: string) => statSync(log).size >= LEAST_SHARED_BYTES;
+  return logs.every(isFile) && logs.some(isLong) ? Math.min(MOST_WORKERS, availableParallelism()) : 1;
 }
 
 export async function batch(job: Job): Promise<number> {

@@ -17,7 +17,7 @@ const BOOKKEEPING_NAMES: &[&str] = &["id", "key", "name", "type", "status", "mod
 pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
     let (level, object) = first_object(value);
     let is_telling = |name: &[u8]| outline.names(level, name) && !is_among(name, BOOKKEEPING_NAMES);
-    outline.names_all_keys(value) || object.members().any(|member| is_telling(member.name()))
+    object.members().any(|member| is_telling(member.name())) || outline.names_all_keys(value)
 }
 
 /// Whether the schema names some of the object's keys, but only such as `type` and `name`, which any object may have.

@@ -120,6 +120,13 @@ struct Setting<'v> {
     holder_lacks_telling_key: bool,
 }
 
+impl Setting<'_> {
+    /// Whether the holder looks more like a log's record than like an answer.
+    fn is_in_record(&self) -> bool {
+        self.naming == Naming::Answer || self.holder_lacks_telling_key
+    }
+}
+
 struct Search<'s, 'a> {
     outline: &'s Outline<'a>,
     schema: Option<&'s Compiled<'a>>,
@@ -233,8 +240,8 @@ impl<'s, 'a> Search<'s, 'a> {
             return setting.holder_share.is_none();
         }
         // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
-        let is_in_record = setting.naming == Naming::Answer || setting.holder_lacks_telling_key;
-        share > setting.holder_share.unwrap_or(0) || is_in_record && has_telling_key(value, self.outline)
+        share > setting.holder_share.unwrap_or(0)
+            || setting.is_in_record() && has_telling_key(value, self.outline)
     }
 
     fn is_response(&mut self, value: Value) -> bool {
@@ -269,8 +276,7 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             let mut inside = Rivals::within(value);
             // A script such as `echo '{"type": "module"}'`, in a value that has the schema's own keys, is no answer.
-            let is_in_data = setting.naming != Naming::Answer && !setting.holder_lacks_telling_key;
-            if is_prose && is_in_data && shares_only_bookkeeping(value, self.outline) {
+            if is_prose && !setting.is_in_record() && shares_only_bookkeeping(value, self.outline) {
                 self.visit_parts(value, &[], setting, &mut inside);
             } else {
                 self.visit(value, &[], setting, &mut inside);

@@ -130,7 +130,7 @@ pub fn may_be_answer(outline: &Outline, bystander: &Bystander, is_in_stream: boo
 
 /// Whether this is a validator's list of errors, which the schema does not ask for.
 pub fn is_validators_output(prepared: &Prepared, value: Value) -> bool {
-    answers::is_error_list(value)
-        && !prepared.outline().names_any_key(value)
+    !prepared.outline().names_any_key(value)
+        && answers::is_error_list(value)
         && !(value.is(Kind::Array) && prepared.admits(value))
 }

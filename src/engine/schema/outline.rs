@@ -82,17 +82,16 @@ impl<'a> Outline<'a> {
     /// Whether it names every key of an object, or of an array's first item. False if there is no key.
     pub fn names_all_keys(&self, value: Value) -> bool {
         let (level, object) = first_object(value);
-        object.is(Kind::Object) && object.len() > 0 && self.count_named(level, object) == object.len()
+        object.is(Kind::Object) && object.len() > 0 && self.namings(level, object).all(|is_named| is_named)
     }
 
-    fn count_named(&self, level: Level, object: Value) -> usize {
-        let (names, mut likely, mut count) = (&self.keys[level as usize].names, 0, 0);
-        for member in object.members() {
-            if let Some(place) = names.find(member.name(), likely) {
-                (likely, count) = (place + 1, count + 1);
-            }
-        }
-        count
+    /// Whether it names each key of the object.
+    #[inline(always)]
+    fn namings(&self, level: Level, object: Value) -> impl Iterator<Item = bool> {
+        let (names, mut likely) = (&self.keys[level as usize].names, 0);
+        object
+            .members()
+            .map(move |member| names.find(member.name(), likely).map(|place| likely = place + 1).is_some())
     }
 
     /// Of an object's keys, or of those of an array's first items.
@@ -101,7 +100,7 @@ impl<'a> Outline<'a> {
         let mut coverage = Coverage::default();
         for object in value.items().take(SAMPLED_ITEMS).chain([value]).filter(|one| one.is(Kind::Object)) {
             coverage.keys += object.len();
-            coverage.named += self.count_named(level, object);
+            coverage.named += self.namings(level, object).filter(|&is_named| is_named).count();
         }
         coverage
     }

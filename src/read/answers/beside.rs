@@ -19,7 +19,9 @@ pub fn stop_beside(chosen: Option<Value>, holder: Value, text: &Excerpt) -> Opti
     let listed = holder.items().filter_map(|item| Some((item.get("key")?.string()?, item.get("value")?)));
     let mut responses = Vec::new();
     for (name, value) in holder.members().map(|member| (member.name(), member.value)).chain(listed) {
-        if chosen.is_some_and(|chosen| value.contains(chosen)) {
+        if !value.is(Kind::Object) && name.len() < ".finish_reason".len()
+            || chosen.is_some_and(|chosen| value.contains(chosen))
+        {
             continue;
         }
         if name.ends_with(b".finish_reason") || name.ends_with(b".finish_reasons") {

@@ -15,8 +15,7 @@ const ANSWER_WORDS: &[&str] = &[
 #[rustfmt::skip]
 const OTHER_WORDS: &[&str] = &[
     "prompt", "prompts", "input", "inputs", "request", "system", "question", "schema", "example", "examples",
-    "expected", "reference", "target", "ideal", "gold", "golden", "truth", "correct", "label", "messages", "contents",
-    "properties",
+    "expected", "reference", "target", "ideal", "gold", "golden", "truth", "correct", "label", "contents", "properties",
 ];
 
 /// What a field's name says about it. Later ones are likelier to hold the answer.
@@ -29,15 +28,26 @@ pub enum Naming {
 
 impl Naming {
     pub fn of(name: &[u8]) -> Naming {
-        // `output.messages` holds the answer, where `messages` alone is the prompt.
-        let is_output = words_of(name).any(|word| word.eq_ignore_ascii_case(b"output"));
-        let tells_otherwise =
-            |word: &[u8]| is_among(word, OTHER_WORDS) && !(is_output && is_among(word, &["messages"]));
-        if words_of(name).any(tells_otherwise) {
-            return Naming::NotAnswer;
+        let (mut is_output, mut is_messages, mut last) = (false, false, &name[..0]);
+        for word in words_of(name) {
+            if word.eq_ignore_ascii_case(b"messages") {
+                is_messages = true;
+            } else if is_among(word, OTHER_WORDS) {
+                return Naming::NotAnswer;
+            }
+            is_output |= word.eq_ignore_ascii_case(b"output");
+            if !word.eq_ignore_ascii_case(b"json") {
+                last = word;
+            }
         }
-        let last = words_of(name).filter(|word| !word.eq_ignore_ascii_case(b"json")).last();
-        if last.is_some_and(|word| is_among(word, ANSWER_WORDS)) { Naming::Answer } else { Naming::Neutral }
+        // `output.messages` holds the answer, where `messages` alone is the prompt.
+        if is_messages && !is_output {
+            Naming::NotAnswer
+        } else if is_among(last, ANSWER_WORDS) {
+            Naming::Answer
+        } else {
+            Naming::Neutral
+        }
     }
 
     /// The naming of a member of this field. Everything under a prompt or a reference is `NotAnswer`.

@@ -11,6 +11,7 @@ const LONGEST: usize = 64;
 /// Roughly the characters compared for one report, which take a few tenths of a second.
 const BUDGET: usize = 20_000_000;
 const COST_PER_CANDIDATE: usize = 8;
+const COST_PER_LETTER: usize = 8;
 
 pub struct Near<T> {
     pub candidate: T,
@@ -175,14 +176,39 @@ impl Speller {
     }
 
     fn distance(&mut self, a: &[char], b: &[char], tolerance: usize) -> Option<usize> {
-        let digits = |word: &[char]| word.iter().filter(|c| c.is_numeric()).copied().collect::<Vec<_>>();
+        self.budget = self.budget.saturating_sub(COST_PER_LETTER * a.len());
         // `line1` is no misspelling of `line2`.
-        if a.len().abs_diff(b.len()) > tolerance || digits(a) != digits(b) {
-            return None;
+        let is_digit = |letter: &&char| letter.is_numeric();
+        edits(a, b, tolerance).filter(|_| a.iter().filter(is_digit).eq(b.iter().filter(is_digit)))
+    }
+}
+
+/// How many letters must be changed, added, dropped or swapped with the next. With at most two, trying each way is
+/// quicker than filling a table.
+fn edits(mut a: &[char], mut b: &[char], most: usize) -> Option<usize> {
+    while let ([first, a_rest @ ..], [other, b_rest @ ..]) = (a, b)
+        && first == other
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    if a.is_empty() || b.is_empty() || most == 0 {
+        return Some(a.len() + b.len()).filter(|&count| count <= most);
+    }
+    let is_swapped = a.get(1) == b.first() && b.get(1) == a.first();
+    let ways = [(1, 1), (1, 0), (0, 1), (2, 2)].into_iter().take(if is_swapped { 4 } else { 3 });
+    Some(1 + ways.filter_map(|(in_a, in_b)| edits(&a[in_a..], &b[in_b..], most - 1)).min()?)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn counts_the_edits_that_strsim_counts() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut word = || -> String { (0..random.usize(..7)).map(|_| random.char('a'..='c')).collect() };
+        for _ in 0..20_000 {
+            let (a, b) = (word(), word());
+            let found = super::edits(&Vec::from_iter(a.chars()), &Vec::from_iter(b.chars()), 2);
+            assert_eq!(found, Some(strsim::osa_distance(&a, &b)).filter(|&count| count <= 2), "{a} {b}");
         }
-        self.budget = self.budget.saturating_sub(a.len() * b.len());
-        let text = |word: &[char]| word.iter().collect::<String>();
-        let distance = if a == b { 0 } else { strsim::osa_distance(&text(a), &text(b)) };
-        (distance <= tolerance).then_some(distance)
     }
 }

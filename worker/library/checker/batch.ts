@@ -37,6 +37,7 @@ export async function runBatch(
   const feed = new Feed(pieces, batch.signal);
   // The sum is made on this thread, so that it outlives a worker that is killed. Adding runs no pattern.
   const core = Core.of(await batch.module);
+  const lookahead = new Lookahead({ ...batch, feed });
   const tallies: Tally[] = [];
   let summary: BatchSummary | undefined;
   let dueAt = 0;
@@ -58,7 +59,8 @@ export async function runBatch(
   try {
     const [empty, order] = await begin(batch, feed);
     summary = empty;
-    for await (const tally of talliesOf(batch, feed, { ...order, listsFailures: onFailures !== undefined })) {
+    const first = { ...order, listsFailures: onFailures !== undefined };
+    for await (const tally of talliesOf(batch, feed, first, lookahead)) {
       tallies.push({ ...tally, failures: [] });
       if (tally.failures.length > 0) await onFailures?.(tally.failures);
       if (performance.now() >= dueAt) report();
@@ -67,6 +69,7 @@ export async function runBatch(
   } catch (error) {
     if (!(error instanceof Stopped && batch.signal.aborted)) throw error;
   } finally {
+    lookahead.close();
     await feed.close();
   }
   return sum(!batch.signal.aborted);
@@ -84,23 +87,14 @@ async function begin(batch: Batch, feed: Feed): Promise<[BatchSummary, Order]> {
   }
 }
 
-async function* talliesOf(batch: Batch, feed: Feed, first: Order): AsyncGenerator<Tally> {
-  const requestFor = (cursor: Cursor, block: Block) => tallyRequest(batch, { ...first, cursor }, block);
-  const lookahead = new Lookahead({ ...batch, feed, requestFor, timeoutMs: timeoutOfBlock(batch, first) });
-  try {
-    yield* talliesInOrder(batch, feed, first, lookahead);
-  } finally {
-    lookahead.close();
-  }
-}
-
-async function* talliesInOrder(
+async function* talliesOf(
   batch: Batch,
   feed: Feed,
   first: Order,
   lookahead: Lookahead,
 ): AsyncGenerator<Tally> {
   const blockTimeoutMs = timeoutOfBlock(batch, first);
+  const requestFor = (cursor: Cursor, block: Block) => tallyRequest(batch, { ...first, cursor }, block);
   let { cursor } = first;
   let size = BLOCK_BYTES;
   /** The end of a block that was too slow. */
@@ -118,12 +112,12 @@ async function* talliesInOrder(
     let tally: Tally;
     try {
       const isUsual = !onlyFirst && size === BLOCK_BYTES && !batch.signal.aborted;
-      const early = isUsual ? await lookahead.tallyAt(cursor, block) : undefined;
+      const early = isUsual ? await lookahead.tallyAt(cursor, block, requestFor, blockTimeoutMs) : undefined;
       tally = early ?? (await check(block, onlyFirst ? batch.timeoutMs : blockTimeoutMs, { onlyFirst }));
     } catch (error) {
       if (!(error instanceof Stopped) || batch.signal.aborted) throw error;
       if (!onlyFirst) {
-        lookahead.close();
+        lookahead.forget();
         [slowUntil, size] = [cursor.offset + Math.max(1, block.bytes.length), RECORD_BYTES];
         continue;
       }

@@ -3,6 +3,7 @@ import { decoderFor } from "../decode.ts";
 import type { Pieces } from "../types.ts";
 
 export const BLOCK_BYTES = 256 * 1024;
+const SPARE_BYTES = 32 * BLOCK_BYTES;
 
 /** Some bytes from the first record that the core has not checked yet. */
 export interface Block {
@@ -29,19 +30,27 @@ export class Feed {
   /** The next bytes, which stay in the feed until `moveTo` passes them. `skipped` bytes come before them. */
   async take(size: number, skipped = 0): Promise<Block> {
     const end = skipped + size;
-    const parts = [this.#held];
-    let length = this.#held.length;
-    while (length < end && !this.#hasEnded && !this.#signal.aborted) {
+    while (this.#held.length < end && !this.#hasEnded && !this.#signal.aborted) {
       const next = await this.#nextUnlessStopped();
       this.#isInterrupted = next === undefined;
       this.#hasEnded = next?.done === true;
-      if (next?.value) parts.push(next.value);
-      length += next?.value?.length ?? 0;
+      if (next?.value) this.#append(next.value);
     }
-    if (parts.length > 1) this.#held = joined(parts);
-    const isInterrupted = this.#isInterrupted;
-    const bytes = this.#held.slice(skipped, isInterrupted ? length : end);
+    const [isInterrupted, { length }] = [this.#isInterrupted, this.#held];
+    const bytes = this.#held.subarray(skipped, isInterrupted ? length : end);
     return { bytes, isLast: this.#hasEnded && length <= end, isInterrupted };
+  }
+
+  /** Copies, since a caller may fill its buffer again. Blocks are views, so nothing is ever written over. */
+  #append(piece: Uint8Array): void {
+    const length = this.#held.length + piece.length;
+    if (this.#held.byteOffset + length > this.#held.buffer.byteLength) {
+      const larger = new Uint8Array(length + Math.max(length, SPARE_BYTES));
+      larger.set(this.#held);
+      this.#held = larger.subarray(0, this.#held.length);
+    }
+    this.#held = new Uint8Array(this.#held.buffer, this.#held.byteOffset, length);
+    this.#held.set(piece, length - piece.length);
   }
 
   /** Drops what lies before this offset of the log. */
@@ -79,11 +88,11 @@ export async function bytesBetween(pieces: Pieces, start: number, end: number): 
   return joined(parts);
 }
 
-/** Copies, since a caller may fill the same buffer again. */
+/** So that a log which is given as one piece is not copied whole. */
 async function* inSlices(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   for await (const piece of pieces) {
     for (let start = 0; start < piece.length; start += BLOCK_BYTES) {
-      yield new Uint8Array(piece.subarray(start, start + BLOCK_BYTES));
+      yield piece.subarray(start, start + BLOCK_BYTES);
     }
   }
 }

@@ -3,7 +3,7 @@ import script from "embedded:worker-script";
 
 /** What a browser's worker and Node's have in common. */
 export interface NativeWorker {
-  post(message: unknown): void;
+  post(message: unknown, handedOver?: ArrayBuffer[]): void;
   /** An idle worker must not keep a process alive. */
   setBusy(isBusy: boolean): void;
   kill(): void;
@@ -21,7 +21,11 @@ const spawnInBrowser: Spawn = (onMessage, onCrash) => {
     event.preventDefault();
     onCrash(event.message ?? "it could not be started");
   };
-  return { post: (message) => worker.postMessage(message), setBusy() {}, kill: () => worker.terminate() };
+  return {
+    post: (message, handedOver = []) => worker.postMessage(message, handedOver),
+    setBusy() {},
+    kill: () => worker.terminate(),
+  };
 };
 
 const spawnInNode: Spawn = (onMessage, onCrash) => {
@@ -30,7 +34,7 @@ const spawnInNode: Spawn = (onMessage, onCrash) => {
   const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(script)}`), { execArgv: [] });
   worker.on("message", onMessage).on("error", (error) => onCrash(error.message));
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, handedOver = []) => worker.postMessage(message, handedOver),
     setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
     kill: () => void worker.terminate(),
   };

@@ -36,6 +36,11 @@ export class Thread {
     this.#module = module;
   }
 
+  /** How many calls it has not answered yet. */
+  get load(): number {
+    return this.#waiting.length + (this.#running ? 1 : 0);
+  }
+
   /** Starts the worker ahead of the first request. */
   start(): void {
     this.#worker ??= this.#spawn();
@@ -70,10 +75,13 @@ export class Thread {
     const call = isFree ? this.#waiting.shift() : undefined;
     if (call) {
       this.#running = call;
-      this.#worker?.post({ ProcessInput: [0, call.request] });
+      // Posting a view would copy all of its buffer, twice. A copy of its own can be handed over.
+      const text = typeof call.request.text === "string" ? call.request.text : new Uint8Array(call.request.text);
+      const handedOver = typeof text === "string" ? [] : [text.buffer as ArrayBuffer];
+      this.#worker?.post({ ProcessInput: [0, { ...call.request, text }] }, handedOver);
       this.#timer = setTimeout(() => this.#expire(call), Math.min(call.timeoutMs, LONGEST_DELAY_MS));
     }
-    this.#worker?.setBusy(this.#running !== undefined || this.#waiting.length > 0);
+    this.#worker?.setBusy(this.load > 0);
   }
 
   #expire(call: Call): void {

@@ -35,11 +35,11 @@ fn class_of(message: Value<'_>) -> &str {
 /// `ai`, `human` or `other`, if this is one of LangChain's messages.
 pub fn speaker(message: Value) -> Option<&'static str> {
     let fields = fields_of(message);
+    field(fields, "content")?;
     let is_serialised = field(message, "lc").is_some() && class_of(message).contains("Message");
     if !is_serialised && any_field(fields, &["additional_kwargs", "response_metadata"]).is_none() {
         return None;
     }
-    field(fields, "content")?;
     Some(match class_of(message) {
         "" if field(fields, "tool_call_id").is_some() => "other",
         "" | "ai" | "AIMessage" | "AIMessageChunk" => "ai",
