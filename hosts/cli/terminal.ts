@@ -43,11 +43,11 @@ class Output {
     this.#stream.write(`${visible(text)}\n`);
   }
 
-  /** A line that the next one replaces, on a terminal only. */
-  status(text: string): void {
+  /** A line that the next one replaces, on a terminal only. Elsewhere its numbers are not even laid out, which is slow. */
+  status(text: () => string): void {
     if (!this.#stream.isTTY) return;
     this.#stream.cursorTo(0);
-    this.#stream.write(visible(text).slice(0, this.terminal.width - 1));
+    this.#stream.write(visible(text()).slice(0, this.terminal.width - 1));
     this.#stream.clearLine(1);
   }
 }

@@ -702,6 +702,10 @@ export type Order = {
   unchecked?: [Cause, string];
   /** Fill in `Tally.failures`. */
   listsFailures: boolean;
+  /**
+   * Fill in [`Tally::cases`], which only a comparison of runs needs.
+   */
+  listsCases: boolean;
 };
 
 /** The one answer to "did it pass?". Later ones are worse, so the worst of several is their `max`. */

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import type { BatchSummary, Log } from "../../../worker/library/types.ts";
+import type { BatchPlan } from "../../../worker/library/checker/batch.ts";
+import type { BatchSummary, Log, Options } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
 import { exitCode, printBatch } from "../core.ts";
 import { EXIT } from "../exit-code.ts";
@@ -16,10 +17,14 @@ const MOST_WORKERS = 4;
 const LEAST_SHARED_BYTES = 4 * 1024 * 1024;
 
 /** Several workers need the log read ahead, which a pipe that falls silent would hold up. */
-export function workersFor(logs: string[]): number {
+function workersFor(logs: string[]): number {
   const isFile = (log: string) => log !== "-" && existsSync(log) && statSync(log).isFile();
   const isLong = (log: string) => statSync(log).size >= LEAST_SHARED_BYTES;
   return logs.every(isFile) && logs.some(isLong) ? Math.min(MOST_WORKERS, availableParallelism()) : 1;
+}
+
+export function planFor(logs: string[], options: Options): BatchPlan {
+  return { workers: workersFor(logs), mayBeCompared: logs.length > 1 || options.by !== undefined };
 }
 
 export async function batch(job: Job): Promise<number> {
@@ -63,7 +68,7 @@ async function runWithProgress(
   const onProgress = ({ total, passed, at, damage }: BatchSummary) => {
     // The run would end without a rate anyway.
     if (at !== undefined || damage !== undefined) stop();
-    stderr.status(`${counted(total, "answer")}, ${numeral(passed)} passed. Ctrl+C stops and sums up.`);
+    stderr.status(() => `${counted(total, "answer")}, ${numeral(passed)} passed. Ctrl+C stops and sums up.`);
   };
   process.once("SIGINT", stop);
   try {
@@ -74,6 +79,6 @@ async function runWithProgress(
     });
   } finally {
     process.off("SIGINT", stop);
-    stderr.status("");
+    stderr.status(() => "");
   }
 }

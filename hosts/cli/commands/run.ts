@@ -2,7 +2,7 @@
 import type { Invocation } from "../arguments.ts";
 import { createChecker } from "../core.ts";
 import { readDocuments, readSchema, readSource } from "../source.ts";
-import { batch, workersFor } from "./batch.ts";
+import { batch, planFor } from "./batch.ts";
 import { check, explain, normalize, plainSchema, providers, repair, restore, rewrite } from "./printed.ts";
 
 const COMMANDS = {
@@ -35,6 +35,6 @@ export async function runWithSchema(command: keyof typeof COMMANDS, invocation: 
       documents: Object.fromEntries(texts),
       error,
     },
-    checker: createChecker(timeoutMs, command === "batch" ? workersFor(files.slice(1)) : 1),
+    checker: createChecker(timeoutMs, command === "batch" ? planFor(files.slice(1), options) : undefined),
   });
 }

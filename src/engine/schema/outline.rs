@@ -82,25 +82,26 @@ impl<'a> Outline<'a> {
     /// Whether it names every key of an object, or of an array's first item. False if there is no key.
     pub fn names_all_keys(&self, value: Value) -> bool {
         let (level, object) = first_object(value);
-        object.is(Kind::Object) && object.len() > 0 && self.namings(level, object).all(|is_named| is_named)
-    }
-
-    /// Whether it names each key of the object.
-    #[inline(always)]
-    fn namings(&self, level: Level, object: Value) -> impl Iterator<Item = bool> {
         let (names, mut likely) = (&self.keys[level as usize].names, 0);
-        object
-            .members()
-            .map(move |member| names.find(member.name(), likely).map(|place| likely = place + 1).is_some())
+        for member in object.members() {
+            let Some(place) = names.find(member.name(), likely) else { return false };
+            likely = place + 1;
+        }
+        likely > 0
     }
 
     /// Of an object's keys, or of those of an array's first items.
     pub fn coverage(&self, value: Value) -> Coverage {
-        let level = first_object(value).0;
+        let names = &self.keys[first_object(value).0 as usize].names;
         let mut coverage = Coverage::default();
-        for object in value.items().take(SAMPLED_ITEMS).chain([value]).filter(|one| one.is(Kind::Object)) {
-            coverage.keys += object.len();
-            coverage.named += self.namings(level, object).filter(|&is_named| is_named).count();
+        for object in value.items().take(SAMPLED_ITEMS).chain([value]) {
+            let mut likely = 0;
+            for member in object.members() {
+                coverage.keys += 1;
+                if let Some(place) = names.find(member.name(), likely) {
+                    (likely, coverage.named) = (place + 1, coverage.named + 1);
+                }
+            }
         }
         coverage
     }

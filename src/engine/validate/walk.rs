@@ -142,13 +142,24 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
         if !node.types.has(value.kind()) || self.found.visits > self.allowance.visits {
             self.check_type_and_visits(id, value)?;
         }
-        if node.rules.is_empty() {
+        if node.rules.is_empty() || self.passes_at_once(&node.rules, value)? {
             Ok(())
         } else if node.has_unevaluated {
             self.apply_rules_with_own_record(id, value, evaluated)
         } else {
             self.apply_rules(id, value, evaluated)
         }
+    }
+
+    /// Most schemas of a property have one simple rule, which needs none of the bookkeeping of `apply_rules`.
+    #[inline(always)]
+    fn passes_at_once(&mut self, rules: &[Rule<'a>], value: Value<'v>) -> Flow<bool> {
+        let [rule @ (Rule::Bound { .. } | Rule::Size { .. } | Rule::Enum(..) | Rule::Const(_))] = rules
+        else {
+            return Ok(false);
+        };
+        self.spend(2)?;
+        self.holds(rule, value)
     }
 
     /// The rare part of `visit`, kept out of line: the limit on visits, integers, and a wrong type.

@@ -63,12 +63,21 @@ pub struct Order {
     pub unchecked: Option<(Cause, String)>,
     /// Fill in [`Tally::failures`].
     pub lists_failures: bool,
+    /// Fill in [`Tally::cases`], which only a comparison of runs needs.
+    pub lists_cases: bool,
 }
 
 impl Order {
     /// Checks every record of the block.
     pub fn new(cursor: Cursor, is_last: bool) -> Order {
-        Order { cursor, is_last, only_first: false, unchecked: None, lists_failures: false }
+        Order {
+            cursor,
+            is_last,
+            only_first: false,
+            unchecked: None,
+            lists_failures: false,
+            lists_cases: true,
+        }
     }
 }
 
@@ -182,7 +191,7 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
         let text = layout.text_of(record.bytes);
         let decoded = assess::decode(Text::Bytes(&text));
         let reading = decoded.0.starts_with('{').then(|| json::read_record(decoded.0));
-        let is_case = record.row.number <= MOST_CASES as u64;
+        let is_case = order.lists_cases && record.row.number <= MOST_CASES as u64;
         let labels = LazyCell::new(|| Labels::of(decoded.0, reading.as_ref(), options));
         let run = options.by.as_ref().and_then(|_| ledger_of_run(&mut runs, &labels.run));
         let mut judged = Judged::new(&mut whole, run, order.lists_failures);

@@ -17,13 +17,19 @@ const SUM_EVERY_MS = 100;
 /** Enough for most records, so that taking one does not copy the rest of its block. */
 const RECORD_BYTES = 4096;
 
-interface Batch {
+/** What only the command knows about its logs. */
+export interface BatchPlan {
+  /** How many may share a log. Several read ahead, which would hold back the progress on a slow stream. */
+  workers: number;
+  /** Keeping each record's id takes a fifth of the time, and only a comparison needs them. */
+  mayBeCompared: boolean;
+}
+
+interface Batch extends BatchPlan {
   module: CoreModule;
   thread: Thread;
   /** For each record. */
   timeoutMs: number;
-  /** How many workers may share a long log. */
-  workers: number;
   subject: Subject;
   /** Its reason is `"close"` if the worker may not be used again. */
   signal: AbortSignal;
@@ -59,7 +65,7 @@ export async function runBatch(
   try {
     const [empty, order] = await begin(batch, feed);
     summary = empty;
-    const first = { ...order, listsFailures: onFailures !== undefined };
+    const first = { ...order, listsFailures: onFailures !== undefined, listsCases: batch.mayBeCompared };
     for await (const tally of talliesOf(batch, feed, first, lookahead)) {
       tallies.push({ ...tally, failures: [] });
       if (tally.failures.length > 0) await onFailures?.(tally.failures);

@@ -5,18 +5,17 @@ import { snapshot } from "../input.ts";
 import { Stopped, type Suspect } from "../thread/stopped.ts";
 import { type CoreModule, Thread } from "../thread/thread.ts";
 import type { Checker, Report, Span } from "../types.ts";
-import { runBatch } from "./batch.ts";
+import { type BatchPlan, runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 /** Finding a pattern only compiles the schema, but in a new worker, perhaps on a busy machine. */
 const LOCATE_TIMEOUT_MS = 3000;
 
-/** With several `batchWorkers`, a batch reads ahead. That suits files, but would hold back the progress on a slow stream. */
 export function checkerFor(
   module: CoreModule,
   timeoutMs = DEFAULT_TIMEOUT_MS,
-  batchWorkers = 1,
+  plan: BatchPlan = { workers: 1, mayBeCompared: true },
 ): Checker & { start(): void } {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
@@ -44,7 +43,7 @@ export function checkerFor(
         module,
         thread,
         timeoutMs,
-        workers: batchWorkers,
+        ...plan,
         subject: subject(snapshot(schema), options),
         signal: batches.signal,
       };

@@ -76,7 +76,8 @@ export class Thread {
     if (call) {
       this.#running = call;
       // Posting a view would copy all of its buffer, twice. A copy of its own can be handed over.
-      const text = typeof call.request.text === "string" ? call.request.text : new Uint8Array(call.request.text);
+      const text =
+        typeof call.request.text === "string" ? call.request.text : new Uint8Array(call.request.text);
       const handedOver = typeof text === "string" ? [] : [text.buffer as ArrayBuffer];
       this.#worker?.post({ ProcessInput: [0, { ...call.request, text }] }, handedOver);
       this.#timer = setTimeout(() => this.#expire(call), Math.min(call.timeoutMs, LONGEST_DELAY_MS));

@@ -39,6 +39,11 @@ impl<'a> Number<'a> {
         if self.text.len() > EXACT_DIGITS {
             return None;
         }
+        if let (true, [b'0'..=b'9', ..]) = (self.is_small_integer, self.text.as_bytes()) {
+            return Some(
+                self.text.bytes().fold(0i64, |number, byte| number * 10 + i64::from(byte - b'0')) as f64
+            );
+        }
         // The divisor carries the sign, and grows tenfold with each digit after the point.
         let (mut digits, mut scale, mut growth) = (0i64, 1i64, 1);
         for &byte in self.text.as_bytes() {

@@ -201,6 +201,7 @@ impl<'t> Reader<'t> {
             self.digits()?;
         }
         if matches!(self.peek(), b'e' | b'E') {
+            self.document.may_have_long_number = true;
             self.at += 1;
             if matches!(self.peek(), b'+' | b'-') {
                 self.at += 1;
@@ -208,6 +209,9 @@ impl<'t> Reader<'t> {
             if self.digits()? > limits::EXPONENT_DIGITS {
                 return Err(FaultKind::Limit(Limit::ExponentDigits));
             }
+        }
+        if self.at - start > EXACT_DIGITS {
+            self.document.may_have_long_number = true;
         }
         let is_small = self.at == whole_end && digits <= EXACT_DIGITS;
         self.push(if is_small { tag::SMALL_INTEGER } else { tag::NUMBER }, start);

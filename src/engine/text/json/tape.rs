@@ -77,6 +77,8 @@ pub struct Document<'t> {
     pub(super) decoded: Vec<u8>,
     /// Ordered by `again`.
     pub(super) repeats: Vec<Repeat>,
+    /// False only if every number [is short](super::Number::is_short).
+    pub(super) may_have_long_number: bool,
 }
 
 impl Document<'_> {
@@ -124,7 +126,7 @@ impl Document<'_> {
                 _ => rest.next()?.0 -= root,
             }
         }
-        Some(Document { text: Cow::Borrowed(text), slots, decoded, repeats: Vec::new() })
+        Some(Document { text: Cow::Borrowed(text), slots, decoded, repeats: Vec::new(), ..*self })
     }
 
     /// Hides each member of an object that a later one replaces.

@@ -248,29 +248,21 @@ impl<'a> Value<'a> {
         if !self.is_container() {
             return self.string().is_some_and(has_bracket);
         }
-        // Only JSON's own containers are sure to show in the source, and an escape can hide a bracket.
-        has_bracket(self.source().as_bytes().get(1..).unwrap_or_default())
-            || self.values().any(|inner| {
-                inner.slot().tag() >= tag::DECODED && (inner.is_container() || inner.holds_bracket())
-            })
+        // A container can be written without one, as Python's tuples are, and an escape can hide one. Both take two slots.
+        let children = if self.is(Kind::Object) { 2 * self.len() } else { self.len() };
+        let has_wide_child = (self.after() - self.first_child()) as usize > children;
+        has_wide_child && self.values().any(|inner| inner.is_container() || inner.holds_bracket())
+            || has_bracket(self.source().as_bytes().get(1..).unwrap_or_default())
     }
 
     /// Whether every number within this value [is short](Number::is_short), and no string has more bytes than this.
     pub fn has_only_short_leaves(self, longest_string: usize) -> bool {
-        let (mut index, end) = (self.index, self.after());
-        while index < end {
-            let node = self.document.value(index);
-            let is_short = match node.slot().tag() {
-                tag::NUMBER => node.number().is_some_and(Number::is_short),
-                tag::STRING | tag::DECODED => node.range().len() <= longest_string,
-                _ => true,
-            };
-            if !is_short {
-                return false;
-            }
-            index += if node.slot().tag() >= tag::DECODED { 2 } else { 1 };
-        }
-        true
+        let is_short = |leaf: Value| match leaf.number() {
+            Some(number) => number.is_short(),
+            None => leaf.range().len() <= longest_string,
+        };
+        !self.document.may_have_long_number && self.range().len() <= longest_string
+            || self.leaves().all(is_short)
     }
 
     /// An upper bound on the strings within this value that contain this word. It searches the raw text, which
