@@ -3,7 +3,6 @@
 import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { CALLS, type Calls, callsThrough, type Request } from "../../worker/library/calls.ts";
-import type { BatchPlan } from "../../worker/library/checker/batch.ts";
 import { checkerFor, DEFAULT_TIMEOUT_MS } from "../../worker/library/checker/checker.ts";
 import { Core } from "../../worker/library/direct/core.ts";
 import type { Checker } from "../../worker/library/types.ts";
@@ -26,10 +25,13 @@ export type CommandChecker = Pick<Checker, "check" | "print" | "batch" | "stop">
  * Most commands make one short call, which is over before a worker could start. So the first call is tried on
  * this thread. Later ones go to the worker, which keeps the schema compiled between them.
  */
-export function createChecker(timeoutMs = DEFAULT_TIMEOUT_MS, plan?: BatchPlan): CommandChecker {
-  const checker = checkerFor(module, timeoutMs, plan);
+export function createChecker(
+  timeoutMs = DEFAULT_TIMEOUT_MS,
+  batches?: { mayBeCompared: boolean },
+): CommandChecker {
+  const checker = checkerFor(module, timeoutMs, batches);
   // A batch is sure to need the worker, which can start while the schema is looked over.
-  if (plan) checker.start();
+  if (batches) checker.start();
   let calls = 0;
   const tryFirst = <Result>(request: Request<Result>) =>
     calls++ === 0 ? tryHere(request, Math.min(TRY_MS, timeoutMs)) : undefined;

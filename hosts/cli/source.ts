@@ -1,10 +1,10 @@
 // Reads the user's files.
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { decoderFor } from "../../worker/library/decode.ts";
 import { TOO_MANY_BYTES } from "../../worker/library/input.ts";
-import type { NamedText, Text } from "../../worker/library/types.ts";
+import type { NamedText, Pieces, Text } from "../../worker/library/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */
 const MOST_BYTES = 2 * TOO_MANY_BYTES;
@@ -31,6 +31,12 @@ export async function* readPieces(file: string, signal?: AbortSignal): AsyncGene
     const cause = code === "EISDIR" ? "it is a directory" : (getSystemErrorMap().get(errno)?.[1] ?? message);
     throw new Error(`Cannot read ${nameOf(file)}: ${cause}.`);
   }
+}
+
+/** A pipe has no size, so it is not read ahead. */
+export function readLog(file: string, signal: AbortSignal): Pieces {
+  const size = file !== "-" && existsSync(file) ? statSync(file).size : undefined;
+  return Object.assign(readPieces(file, signal), { size });
 }
 
 export async function readSource(file: string): Promise<Source> {

@@ -206,3 +206,15 @@ test("a list inside a document streams, in pieces of any size, whatever the leng
   assert.deepEqual([at, whole.total, whole.valid], ["$.run.results[*].record.output", 30, 24]);
   assert.deepEqual(await checker.batch(STRICT, cut(9973), { at }), whole);
 });
+
+test("a long log whose size is known is shared among workers, and summed up like one whose size is not", async () => {
+  const many = records(5000).map((record) => ({ ...record, prompt: "Count them. ".repeat(80) }));
+  many[2500].prompt = "Count them. ".repeat(50_000);
+  for (const log of [lines(many), indented(many), TABLES.CSV(many)]) {
+    assert.ok(log.length > 4 * 1024 * 1024);
+    const summaryOf = (pieces) => checker.batch(STRICT, pieces, { at: "$.output" });
+    const shared = await summaryOf(log);
+    assert.deepEqual([shared.total, shared.passed, shared.cases.length], [5000, 4000, 5000]);
+    assert.deepEqual(shared, await summaryOf([log]));
+  }
+});

@@ -19,8 +19,11 @@ export type * from "./generated.ts";
 /** The text of a schema or an answer. Bytes are UTF-8. */
 export type Text = string | Uint8Array;
 
-/** A log in pieces of any size: strings, or a file's bytes. */
-export type Pieces = AsyncIterable<Text> | Iterable<Text>;
+/**
+ * A log in pieces of any size: strings, or a file's bytes. With its `size` in bytes, a long log is read ahead and shared among
+ * several workers. So give none for a stream that may fall silent.
+ */
+export type Pieces = (AsyncIterable<Text> | Iterable<Text>) & { size?: number | undefined };
 
 export interface Options extends Partial<AllOptions> {}
 

@@ -32,7 +32,8 @@ export async function runFile(
 ): Promise<Run> {
   const failures: Blob[] = [];
   const keep = (piece: FailuresPiece) => void failures.push(new Blob([ask(CALLS.failuresCsv(piece))]));
-  const summary = await checker.batch(schema, slicesOf(file, onRead), {
+  const pieces = Object.assign(slicesOf(file, onRead), { size: file.size });
+  const summary = await checker.batch(schema, pieces, {
     ...options,
     onFailures: (found) => keep({ rows: [name, found] }),
   });

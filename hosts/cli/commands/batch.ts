@@ -1,31 +1,12 @@
-import { existsSync, statSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import type { BatchPlan } from "../../../worker/library/checker/batch.ts";
-import type { BatchSummary, Log, Options } from "../../../worker/library/types.ts";
+import type { BatchSummary, Log } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
 import { exitCode, printBatch } from "../core.ts";
 import { EXIT } from "../exit-code.ts";
 import { type FailuresFile, openFailuresFile } from "../failures-file.ts";
-import { nameOf, readPieces } from "../source.ts";
+import { nameOf, readLog } from "../source.ts";
 import { stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 import { runTask, write } from "./printed.ts";
-
-/** Each takes memory of its own, and the one thread that feeds them cannot keep many more busy. */
-const MOST_WORKERS = 4;
-/** A shorter log is done before more workers would pay for their start. */
-const LEAST_SHARED_BYTES = 4 * 1024 * 1024;
-
-/** Several workers need the log read ahead, which a pipe that falls silent would hold up. */
-function workersFor(logs: string[]): number {
-  const isFile = (log: string) => log !== "-" && existsSync(log) && statSync(log).isFile();
-  const isLong = (log: string) => statSync(log).size >= LEAST_SHARED_BYTES;
-  return logs.every(isFile) && logs.some(isLong) ? Math.min(MOST_WORKERS, availableParallelism()) : 1;
-}
-
-export function planFor(logs: string[], options: Options): BatchPlan {
-  return { workers: workersFor(logs), mayBeCompared: logs.length > 1 || options.by !== undefined };
-}
 
 export async function batch(job: Job): Promise<number> {
   if ((await runTask(job, "review")) !== "passed") return EXIT.trouble;
@@ -72,7 +53,7 @@ async function runWithProgress(
   };
   process.once("SIGINT", stop);
   try {
-    return await checker.batch(schema.content, readPieces(file, reading.signal), {
+    return await checker.batch(schema.content, readLog(file, reading.signal), {
       ...options,
       onProgress,
       onFailures: failures && ((found) => failures.add({ rows: [nameOf(file), found] })),

@@ -2,7 +2,7 @@
 import type { Invocation } from "../arguments.ts";
 import { createChecker } from "../core.ts";
 import { readDocuments, readSchema, readSource } from "../source.ts";
-import { batch, planFor } from "./batch.ts";
+import { batch } from "./batch.ts";
 import { check, explain, normalize, plainSchema, providers, repair, restore, rewrite } from "./printed.ts";
 
 const COMMANDS = {
@@ -23,6 +23,7 @@ export async function runWithSchema(command: keyof typeof COMMANDS, invocation: 
   const documents = await readDocuments(invocation.documents);
   const texts = Object.entries(documents).map(([uri, { text }]) => [uri, text]);
   const error = errorFile === undefined ? undefined : (await readSource(errorFile)).text;
+  const mayBeCompared = files.length > 2 || options.by !== undefined;
   return COMMANDS[command]({
     ...invocation,
     schema,
@@ -35,6 +36,6 @@ export async function runWithSchema(command: keyof typeof COMMANDS, invocation: 
       documents: Object.fromEntries(texts),
       error,
     },
-    checker: createChecker(timeoutMs, command === "batch" ? planFor(files.slice(1), options) : undefined),
+    checker: createChecker(timeoutMs, command === "batch" ? { mayBeCompared } : undefined),
   });
 }

@@ -17,20 +17,14 @@ const SUM_EVERY_MS = 100;
 /** Enough for most records, so that taking one does not copy the rest of its block. */
 const RECORD_BYTES = 4096;
 
-/** What only the command knows about its logs. */
-export interface BatchPlan {
-  /** How many may share a log. Several read ahead, which would hold back the progress on a slow stream. */
-  workers: number;
-  /** Keeping each record's id takes a fifth of the time, and only a comparison needs them. */
-  mayBeCompared: boolean;
-}
-
-interface Batch extends BatchPlan {
+interface Batch {
   module: CoreModule;
   thread: Thread;
   /** For each record. */
   timeoutMs: number;
   subject: Subject;
+  /** Keeping each record's id takes a fifth of the time, and only a comparison needs them. */
+  mayBeCompared: boolean;
   /** Its reason is `"close"` if the worker may not be used again. */
   signal: AbortSignal;
 }
@@ -43,7 +37,7 @@ export async function runBatch(
   const feed = new Feed(pieces, batch.signal);
   // The sum is made on this thread, so that it outlives a worker that is killed. Adding runs no pattern.
   const core = Core.of(await batch.module);
-  const lookahead = new Lookahead({ ...batch, feed });
+  const lookahead = new Lookahead({ ...batch, feed, pieces });
   const tallies: Tally[] = [];
   let summary: BatchSummary | undefined;
   let dueAt = 0;

@@ -5,7 +5,7 @@ import { snapshot } from "../input.ts";
 import { Stopped, type Suspect } from "../thread/stopped.ts";
 import { type CoreModule, Thread } from "../thread/thread.ts";
 import type { Checker, Report, Span } from "../types.ts";
-import { type BatchPlan, runBatch } from "./batch.ts";
+import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
@@ -15,7 +15,7 @@ const LOCATE_TIMEOUT_MS = 3000;
 export function checkerFor(
   module: CoreModule,
   timeoutMs = DEFAULT_TIMEOUT_MS,
-  plan: BatchPlan = { workers: 1, mayBeCompared: true },
+  { mayBeCompared = true } = {},
 ): Checker & { start(): void } {
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a number above zero.");
   const thread = new Thread(module);
@@ -43,7 +43,7 @@ export function checkerFor(
         module,
         thread,
         timeoutMs,
-        ...plan,
+        mayBeCompared,
         subject: subject(snapshot(schema), options),
         signal: batches.signal,
       };

@@ -5,9 +5,15 @@
 import { type Request, request } from "../calls.ts";
 import { Core } from "../direct/core.ts";
 import type { Cursor, Tally } from "../generated.ts";
+import { processors } from "../thread/spawn.ts";
 import { type CoreModule, Thread } from "../thread/thread.ts";
+import type { Pieces } from "../types.ts";
 import { BLOCK_BYTES, type Block, type Feed } from "./feed.ts";
 
+/** Each takes memory of its own, and the one thread that feeds them cannot keep many more busy. */
+const MOST_WORKERS = 4;
+/** A shorter log is done before more workers would pay for their start. */
+const LEAST_SHARED_BYTES = 4 * 1024 * 1024;
 /** With more blocks waiting, a worker is never idle. */
 const BLOCKS_PER_WORKER = 3;
 
@@ -22,9 +28,9 @@ interface Sent {
 
 interface Plan {
   module: CoreModule;
-  /** The batch's own worker, which is one of the `workers`. */
+  /** The batch's own worker, which takes its share. */
   thread: Thread;
-  workers: number;
+  pieces: Pieces;
   feed: Feed;
 }
 
@@ -35,7 +41,11 @@ export class Lookahead {
 
   constructor(plan: Plan) {
     this.#plan = plan;
-    this.#others = Array.from({ length: plan.workers - 1 }, () => new Thread(plan.module));
+    const { pieces } = plan;
+    const size =
+      typeof pieces === "string" || pieces instanceof Uint8Array ? pieces.length : (pieces.size ?? 0);
+    const workers = size < LEAST_SHARED_BYTES ? 1 : Math.min(MOST_WORKERS, processors());
+    this.#others = Array.from({ length: workers - 1 }, () => new Thread(plan.module));
     for (const thread of this.#others) thread.start();
   }
 
@@ -53,9 +63,10 @@ export class Lookahead {
     return this.#sent.shift()?.tally;
   }
 
-  /** Ends the work on the blocks that were sent. */
+  /** Drops the blocks that were sent. The batch's own worker finishes its few, since it may have other calls too. */
   forget(): void {
-    if (this.#sent.splice(0).length > 0) for (const thread of this.#threads) thread.stop();
+    this.#sent.length = 0;
+    for (const thread of this.#others) thread.stop();
   }
 
   close(): void {
@@ -63,20 +74,17 @@ export class Lookahead {
     for (const thread of this.#others) thread.close();
   }
 
-  get #threads(): Thread[] {
-    return [this.#plan.thread, ...this.#others];
-  }
-
   async #sendBlocks(current: Cursor, requestFor: RequestFor, timeoutMs: number): Promise<void> {
-    const { feed, module, workers } = this.#plan;
+    const { feed, module, thread: own } = this.#plan;
+    const threads = [own, ...this.#others];
     const core = Core.of(await module);
-    while (this.#sent.length < BLOCKS_PER_WORKER * workers) {
+    while (this.#sent.length < BLOCKS_PER_WORKER * threads.length) {
       const cursor = this.#sent.at(-1)?.next ?? current;
       const block = await feed.take(BLOCK_BYTES, cursor.offset - current.offset);
       if (block.isInterrupted || block.isLast || block.bytes.length < BLOCK_BYTES) return;
       const next = core.run(request<Cursor>({ cursorAfter: cursor }, undefined, block.bytes));
       if (next.offset === cursor.offset) return;
-      const thread = this.#threads.reduce((best, other) => (other.load < best.load ? other : best));
+      const thread = threads.reduce((best, other) => (other.load < best.load ? other : best));
       const sent = requestFor(cursor, block);
       const tally = thread.run(sent, timeoutMs);
       // Nobody waits for the tally of a block that is forgotten.

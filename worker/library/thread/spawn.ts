@@ -42,3 +42,8 @@ const spawnInNode: Spawn = (onMessage, onCrash) => {
 
 export const spawn: Spawn = (...handlers) =>
   typeof Worker === "undefined" ? spawnInNode(...handlers) : spawnInBrowser(...handlers);
+
+export const processors = (): number =>
+  typeof Worker === "undefined"
+    ? process.getBuiltinModule("node:os").availableParallelism()
+    : navigator.hardwareConcurrency;
