@@ -5,6 +5,8 @@ import { recordedCalls } from "../tests/support/cases.js";
 import { root, run } from "./run.js";
 import { installCargoTool } from "./setup.js";
 
+const MOST_BYTES = 1500;
+
 const folder = path.join(root, "tests/fuzz");
 const corpus = path.join(folder, "corpus/check");
 
@@ -13,15 +15,17 @@ for (const [index, seed] of [...ownSeeds(), ...seedsFromCases()].entries())
   fs.writeFileSync(path.join(corpus, `seed-${index}`), seed);
 
 installCargoTool("cargo-fuzz");
-// Natively the core has no unsafe code for a sanitiser to check. A pattern may backtrack, so a timeout is no finding.
-const fuzzer = [
-  `-max_total_time=${process.argv[2] ?? 900}`,
-  "-max_len=1500",
-  "-fork=1",
-  "-timeout=10",
-  "-ignore_timeouts=1",
+const fuzzer = [`-max_total_time=${process.argv[2] ?? 900}`, `-max_len=${MOST_BYTES}`, "-timeout=30"];
+// Natively the core has no unsafe code for a sanitiser to check.
+const build = [
+  "--fuzz-dir",
+  folder,
+  "--sanitizer",
+  "none",
+  "--debug-assertions",
+  "--release",
+  "--codegen-units=16",
 ];
-const build = ["--fuzz-dir", folder, "--sanitizer", "none", "--debug-assertions", "--release"];
 run("cargo", "fuzz", "run", ...build, "check", "--", ...fuzzer);
 
 /** A seed is a schema, a zero byte, and an answer. */
@@ -31,5 +35,6 @@ function ownSeeds() {
 }
 
 function seedsFromCases() {
-  return new Set(recordedCalls().map(({ schema, answer }) => `${schema}\0${answer ?? ""}`));
+  const seeds = recordedCalls().map(({ schema, answer }) => `${schema}\0${answer ?? ""}`);
+  return new Set(seeds.filter((seed) => Buffer.byteLength(seed) <= MOST_BYTES));
 }

@@ -2,6 +2,7 @@
 
 #[path = "fuzz/exercise.rs"]
 mod exercise;
+#[expect(dead_code, reason = "only the inputs of the cases are needed here")]
 mod tables;
 
 use fastrand::Rng;
@@ -14,10 +15,7 @@ const SEED_BYTES: usize = 2_000;
 fn seeds() -> Vec<String> {
     let own = include_str!("fuzz/seeds.txt").lines();
     let mut seeds: Vec<_> = own.map(|line| line.replace(" ⇒ ", "\0").replace('⏎', "\n")).collect();
-    // The patterns of `budgets` are too large for an automaton. A mutant of one can backtrack for
-    // minutes, and this test has no deadline to stop it.
-    let is_seed = |trial: &tables::Trial| trial.case["wrappings"].is_null() && trial.table != "budgets";
-    let cases = tables::trials().into_iter().filter(is_seed);
+    let cases = tables::trials().into_iter().filter(|trial| trial.case["wrappings"].is_null());
     let cases = cases.map(|trial| format!("{}\0{}", trial.schema, trial.answer.unwrap_or_default()));
     seeds.extend(cases.filter(|seed| seed.len() <= SEED_BYTES));
     seeds

@@ -1,5 +1,10 @@
 #![no_main]
 
+mod cost;
 mod exercise;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| exercise::exercise(input));
+libfuzzer_sys::fuzz_target!(init: cost::assert_that_each_flag_can_fire(), |input: &[u8]| {
+    if let Some(excess) = cost::excess(input.len(), || exercise::exercise(input)) {
+        panic!("{} bytes of input took {excess:?}", input.len());
+    }
+});

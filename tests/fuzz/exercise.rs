@@ -1,11 +1,25 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
-use misfit::batch::Order;
-use misfit::providers::{Acceptance, Target, Use};
-use misfit::{Cause, GateName, Options, Report, Schema, Span, Status, tool};
+use std::panic::{catch_unwind, resume_unwind};
 
-/// The input is a schema, a zero byte, and an answer.
-pub fn exercise(input: &[u8]) {
+use misfit::batch::Order;
+use misfit::providers::{Acceptance, RewriteRequest, Target, Use};
+use misfit::{Cause, GateName, Options, Report, Schema, SlowMatch, Span, Status, tool};
+
+/// The input is a schema, a zero byte, and an answer. Says whether its check ran into a limit.
+///
+/// A pattern that backtracks is the one thing that no budget bounds. So the input is dropped when the core warns of a
+/// match that could take long, and whatever else takes long is a finding.
+pub fn exercise(input: &[u8]) -> bool {
+    struct Dropped;
+    let drop_input: fn(SlowMatch) = |_| resume_unwind(Box::new(Dropped));
+    match catch_unwind(|| misfit::watch_patterns(drop_input, || make_every_call(input))) {
+        Err(panic) if !panic.is::<Dropped>() => resume_unwind(panic),
+        outcome => outcome.unwrap_or(false),
+    }
+}
+
+fn make_every_call(input: &[u8]) -> bool {
     let mut texts = input.splitn(2, |&byte| byte == 0);
     let (schema_text, answer) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
     let unwrap = !input.len().is_multiple_of(8);
@@ -28,10 +42,20 @@ pub fn exercise(input: &[u8]) {
         assert_sound(&edited.report, edited.text.as_bytes());
     }
     assert_in_proportion(&schema.check_providers(Use::Tool), input);
-    if let Ok(rewrite) = schema.rewrite_for(Target::ALL[input.len() % Target::ALL.len()], Use::Format) {
+    assert_in_proportion(&schema.check_providers_with_error(Use::Format, str::from_utf8(answer).ok()), input);
+    let one = [Target::ALL[input.len() % Target::ALL.len()]];
+    let several = [Target::OpenAi, Target::Anthropic, Target::Gemini];
+    let request =
+        RewriteRequest::new(if input.len().is_multiple_of(7) { &several } else { &one }, Use::Format);
+    if let Ok(rewrite) = schema.rewrite(&request) {
         assert_ne!(rewrite.after.outcome, Acceptance::Refused, "{}", rewrite.text);
+        assert_in_proportion(&rewrite, input);
+        if let Some(restored) = schema.restore(answer, &request) {
+            assert_sound(&restored.report, restored.text.as_bytes());
+        }
     }
-    schema.explain();
+    schema.plain();
+    schema.explain_with(answer, 0);
     schema.pattern_span("a", 0);
     assert_blocks_add_up(&schema, answer);
     let lossy = |bytes| String::from_utf8_lossy(bytes).into_owned();
@@ -44,6 +68,7 @@ pub fn exercise(input: &[u8]) {
         strict_schema: false,
         ..Default::default()
     });
+    report.cause == Cause::TooLarge
 }
 
 /// A result that grows with the product of two sizes soon passes this, and one that grows with the input does not.
