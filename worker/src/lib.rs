@@ -1,16 +1,13 @@
 //! The WebAssembly boundary. It holds no logic: texts go to [`misfit::call`], and its JSON comes back.
 
 mod direct;
+#[cfg(target_arch = "wasm32")]
+mod heap;
 mod watch;
 mod worker;
 
 use misfit::{Mistake, Options, Schema, Text};
 use wasm_bindgen::prelude::*;
-
-/// A small check spends a tenth of its time in the standard allocator, and about half as much in this one.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// A panic would otherwise reach JavaScript as a bare "unreachable".
 #[wasm_bindgen(start)]
