@@ -36,6 +36,8 @@ pub struct Assessment<'x, 'a> {
     pub choice: Result<usize, Unchosen<'x>>,
     /// The value that was held to the schema.
     pub value: Option<Value<'x>>,
+    /// The steps that each walk over this answer may take.
+    pub steps: u64,
     pub findings: Findings<'x, 'a, 'x>,
     /// Absent where Ajv is given no JSON, and has not refused the schema first.
     pub ajv: Option<ajv::AjvOutcome<'x>>,
@@ -74,11 +76,43 @@ pub fn each<'a>(
     how: Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
+    each_within(u64::MAX, prepared, answer, how, visit)
+}
+
+/// The same for a record of a log, which has fewer steps than a text that is checked alone.
+pub fn each_in_record<'a>(
+    prepared: &Prepared<'a>,
+    record: (&str, Option<crate::text::json::Fault>),
+    how: Unwrapping,
+    visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
+) -> Result<(), Limit> {
+    each_within(
+        limits::record_step_budget(prepared.pasted.text.len(), record.0.len()),
+        prepared,
+        record,
+        how,
+        visit,
+    )
+}
+
+fn each_within<'a>(
+    most_steps: u64,
+    prepared: &Prepared<'a>,
+    answer: (&str, Option<crate::text::json::Fault>),
+    how: Unwrapping,
+    visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
+) -> Result<(), Limit> {
+    let mut number = 0;
     let mut room = prepared.options.max_errors.max(1);
     let mut is_past_limit = false;
     choose::each_answer(prepared, answer, how, &mut |answer| {
         if !is_past_limit {
-            let assessment = Assessment::of(prepared, prepared.choose_for(answer.context), &answer, room);
+            number += 1;
+            // The values in one reply all have that whole reply as their body.
+            let own_bytes = answer.reading.partial().map_or(0, |value| value.range().len());
+            let steps = limits::part_step_budget(prepared.pasted.text.len(), own_bytes, number);
+            let choice = prepared.choose_for(answer.context);
+            let assessment = Assessment::of(prepared, choice, &answer, room, steps.min(most_steps));
             is_past_limit = assessment.status == Status::TooLarge;
             room = visit(&assessment);
         }
@@ -96,11 +130,13 @@ impl<'x, 'a> Assessment<'x, 'a> {
         choice: Result<usize, Unchosen<'x>>,
         answer: &'x Answer<'x>,
         room: usize,
+        steps: u64,
     ) -> Self {
         let mut assessment = Assessment {
             answer,
             choice,
             value: None,
+            steps,
             findings: Findings::default(),
             ajv: None,
             estimates: Vec::new(),
@@ -130,11 +166,6 @@ impl<'x, 'a> Assessment<'x, 'a> {
         if self.answer.is_json() { self.answer.reading.value() } else { None }
     }
 
-    /// The steps that each walk over this answer may take.
-    pub fn step_budget(&self, prepared: &Prepared) -> u64 {
-        limits::step_budget(prepared.input_bytes(&self.answer.body.text))
-    }
-
     fn compare(&mut self, prepared: &'x Prepared<'a>, choice: usize, room: usize) {
         let schema = prepared.compiled(choice);
         let value = self.answer.reading.value();
@@ -146,14 +177,14 @@ impl<'x, 'a> Assessment<'x, 'a> {
         if let Some(root) = value
             && schema.is_usable()
         {
-            let allowance = Allowance::for_input(prepared.input_bytes(&self.answer.body.text), room);
+            let allowance = Allowance::of_steps(self.steps, room);
             self.value = Some(root);
             self.findings = validate::validate(schema, root, allowance);
             is_valid = self.findings.violations.is_empty() && self.findings.halt.is_none();
             unseen::excuse(&mut self.findings.violations, self.answer, root);
             self.doubt(prepared, choice, root);
         }
-        let steps = self.step_budget(prepared);
+        let steps = self.steps;
         self.ajv = match self.json() {
             Some(json) if is_valid && prepared.ajv_agrees_on(choice, json) => {
                 debug_assert!(!matches!(

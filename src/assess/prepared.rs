@@ -347,7 +347,9 @@ impl<'a> Prepared<'a> {
     pub fn admits(&self, value: Value) -> bool {
         let Some(choice) = self.default_choice else { return false };
         let schema = self.compiled(choice);
-        let allowance = Allowance::for_input(self.input_bytes(value.source()), 0);
+        // This may be asked of each record of a log.
+        let steps = limits::record_step_budget(self.pasted.text.len(), value.source().len());
+        let allowance = Allowance::of_steps(steps, 0);
         schema.is_usable()
             && !self.lacks_keywords(choice)
             && Prober::new(schema, allowance).passes(Compiled::ROOT, value)

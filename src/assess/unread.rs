@@ -25,8 +25,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
             Some(estimate) if let Ruling::Unknown(Doubt::Unread { index, .. }) = estimate.ruling => index,
             Some(_) => return None,
             None => {
-                let allowance = Allowance::for_input(prepared.input_bytes(&self.answer.body.text), 0);
-                first_reached(prepared.checked(choice)?, self.value?, allowance)?
+                first_reached(prepared.checked(choice)?, self.value?, Allowance::of_steps(self.steps, 0))?
             }
         };
         unread.get(index)

@@ -70,6 +70,7 @@ pub struct Parse<'s, 'a: 'v, 'v> {
     is_halted: bool,
     /// What is left of the budget.
     steps: u64,
+    pub pattern_steps: u64,
     depth: usize,
 }
 
@@ -165,6 +166,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
             is_in_trial: false,
             is_halted: false,
             steps,
+            pattern_steps: limits::pattern_step_budget(steps),
             depth: 0,
         }
     }
@@ -348,7 +350,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     }
 
     pub fn matches(&mut self, pattern: &Pattern, string: Value) -> bool {
-        pattern.matches_within(string, &mut self.steps).unwrap_or_else(|_| {
+        pattern.matches_within(string, &mut self.pattern_steps).unwrap_or_else(|_| {
             self.take_on_trust(Doubt::Limit);
             true
         })

@@ -111,19 +111,17 @@ pub fn in_declaration<'s, 'a>(
     rules::all().filter_map(hit).collect()
 }
 
-/// The hits in a schema that is sent alone.
-pub fn in_lone_schema<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
-    let mut hits = of_rules(rules::all(), inventory);
-    hits.extend(in_request(std::slice::from_ref(inventory)).into_iter().map(|(_, hit)| hit));
+/// The hits for which the provider refuses a schema that is sent alone, or may.
+pub fn obstacles<'s, 'a>(inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
+    let rules =
+        rules::all().filter(|rule| rule.effect_in(&inventory.setting).is_some_and(Effect::is_obstacle));
+    let mut hits = of_rules(rules, inventory);
+    let on_totals = in_request(std::slice::from_ref(inventory)).into_iter().map(|(_, hit)| hit);
+    hits.extend(on_totals.filter(|hit| hit.effect.is_obstacle()));
     hits
 }
 
 impl<'s, 'a> Hit<'s, 'a> {
-    /// Whether the provider refuses the schema for it, or may.
-    pub fn is_obstacle(&self) -> bool {
-        matches!(self.effect, Effect::Refused | Effect::Doubtful)
-    }
-
     pub fn schema_path(&self) -> String {
         format!("#{}", self.site.pointer())
     }

@@ -216,6 +216,11 @@ impl<'s, 'a> Site<'s, 'a> {
         self.entry().rank
     }
 
+    /// Whether that keyword holds its subschemas in an array, as `anyOf` does.
+    pub fn is_in_array(self) -> bool {
+        self.parent().is_some_and(|parent| parent.children[self.entry().keyword].is(Kind::Array))
+    }
+
     pub fn is_definition(self) -> bool {
         DEFINITIONS.contains(&self.under())
     }

@@ -24,6 +24,6 @@ pub(crate) use error::{Diagnosis, ErrorRole, UNMATCHED, find_schema_error};
 pub(crate) use moved::MovedConstraints;
 pub use report::*;
 pub use rewrite::RewriteRequest;
-pub(crate) use rewrite::{Restored, RewriteInput, restore, rewrite_each, rewrite_for};
+pub(crate) use rewrite::{Restored, RewriteInput, has_shape, restore, rewrite_each, rewrite_for};
 
 pub use crate::read::schemas::target::{Destination, Target, Use};

@@ -91,6 +91,13 @@ pub enum Effect {
     Unenforced,
 }
 
+impl Effect {
+    /// Whether the provider refuses the schema for it, or may.
+    pub(crate) fn is_obstacle(self) -> bool {
+        matches!(self, Effect::Refused | Effect::Doubtful)
+    }
+}
+
 /// One place where a provider's rule applies.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]

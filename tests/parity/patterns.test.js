@@ -77,14 +77,16 @@ function nested(random, depth) {
   return times(1, 2, () => times(0, 3, term).join("")).join("|");
 }
 
-test("nested patterns match as the JavaScript engine has them, in both of our engines", () => {
+test("nested patterns match as the JavaScript engine has them, in each of our engines", () => {
   const outcomes = { accepted: 0, refused: 0, none: 0 };
   for (let seed = 0; seed < PATTERNS / 10; seed++) {
     const random = seeded(seed);
     const depth = 1 + (seed % 2);
     const source = `^(?:${nested(random, depth)})$`;
     // A look-ahead that always holds sends the pattern to regress, which can loop on three repeats within each other.
-    const schemas = (depth === 1 ? [source, `(?=)${source}`] : [source]).map((pattern) =>
+    const backtracked = depth === 1 ? [`(?=)${source}`] : [];
+    // A branch that no short string takes leaves it too large for an automaton, so it is swept.
+    const schemas = [source, `${source}|x{100001}`, ...backtracked].map((pattern) =>
       compile(JSON.stringify({ pattern })),
     );
     const regex = new RegExp(source, "u");

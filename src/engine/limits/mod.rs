@@ -71,9 +71,34 @@ pub fn step_budget(input_bytes: usize) -> u64 {
     25_000_000 + 100 * input_bytes as u64
 }
 
+/// The steps of one walk over the part of a paste that has this `number`, from 1. The second part has half of what does
+/// not come from its own size, the third a third, and so on. So a thousand parts have less than eight times what one has.
+pub fn part_step_budget(schema_bytes: usize, part_bytes: usize, number: usize) -> u64 {
+    let shared = step_budget(schema_bytes);
+    shared / number as u64 + (step_budget(schema_bytes + part_bytes) - shared)
+}
+
+/// The most steps of one walk over a record of a log. They depend on no other record, so that its result is the same
+/// wherever the log is cut. The share of the schema lets it go through a `oneOf` of thousands of constants many times.
+pub fn record_step_budget(schema_bytes: usize, record_bytes: usize) -> u64 {
+    (100_000 + 10 * schema_bytes as u64 + 1_000 * record_bytes as u64)
+        .min(step_budget(schema_bytes + record_bytes))
+}
+
+/// The steps that the patterns of one walk may take besides. The first string to reach a state of an automaton pays for
+/// building it, so with a part's or a record's small budget, a result would depend on what was checked before.
+pub fn pattern_step_budget(walk_steps: u64) -> u64 {
+    walk_steps.max(step_budget(0))
+}
+
 /// The bytes of decoded text in one report. Each of the values in one reply comes with all of that reply's text.
 pub fn decoded_budget(answer_bytes: usize) -> usize {
     8 * MIB + 2 * answer_bytes
+}
+
+/// The bytes of schema that one report goes through to find where providers' errors point. Each error takes it whole.
+pub fn diagnosis_budget(schema_bytes: usize) -> usize {
+    MIB + schema_bytes
 }
 
 /// The bytes of JSON that a YAML text may stand for. Real aliases multiply a text a few times at most.

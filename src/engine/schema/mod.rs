@@ -27,7 +27,10 @@ pub use library::{Library, Supplied, Unreadable, meta_schemas};
 pub use names::NameTable;
 pub use node::{Compiled, Items, LinkId, Members, Node, NodeId, ResourceId, Rule};
 pub use outline::{Coverage, Level, Outline, first_object};
-pub use pattern::{Forecast, Pattern, PatternFault, Patterns, SlowMatch, Unmatchable, watch_patterns};
+pub use pattern::{
+    Forecast, Modes, Pattern, PatternFault, Patterns, SlowMatch, Sweeper, Unmatchable, watch_patterns,
+    watched,
+};
 pub use shape::{ValueShape, is_anchor};
 pub use sketch::{Sketch, tolerated_edits};
 pub use substance::{has_foreign_key, lacks_keywords};

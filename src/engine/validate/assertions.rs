@@ -76,7 +76,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
     #[inline(never)]
     pub(super) fn matches(&mut self, pattern: &Pattern, string: Value<'v>) -> Flow<bool> {
         self.spend(STEPS_PER_MATCH + string.range().len() / BYTES_PER_STEP)?;
-        pattern.matches_within(string, &mut self.allowance.steps).map_err(|cause| {
+        pattern.matches_within(string, &mut self.pattern_steps).map_err(|cause| {
             self.halt(match cause {
                 Unmatchable::TooLarge => Halt::Limit(Limit::PatternSize),
                 Unmatchable::EmptyRounds => Halt::Limit(Limit::EmptyRounds),

@@ -33,12 +33,11 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn for_input(bytes: usize, violations: usize) -> Self {
-        Allowance {
-            violations,
-            steps: limits::step_budget(bytes),
-            visits: u64::MAX,
-            reference_chain: usize::MAX,
-        }
+        Allowance::of_steps(limits::step_budget(bytes), violations)
+    }
+
+    pub fn of_steps(steps: u64, violations: usize) -> Self {
+        Allowance { violations, steps, visits: u64::MAX, reference_chain: usize::MAX }
     }
 }
 

@@ -52,6 +52,7 @@ pub struct Walk<'s, 'a, 'v> {
     /// Whether to check formats though the options do not, to find the values that get a warning.
     pub asserts_every_format: bool,
     pub allowance: Allowance,
+    pub pattern_steps: u64,
     pub references: References,
     pub lookup: MemberFinder<'v>,
     depth: usize,
@@ -66,6 +67,7 @@ impl<'s, 'a: 'v, 'v> Walk<'s, 'a, 'v> {
             room: allowance.violations,
             asserts_every_format: false,
             allowance,
+            pattern_steps: limits::pattern_step_budget(allowance.steps),
             horizon: u32::MAX,
             reported: 0,
             references: References::default(),

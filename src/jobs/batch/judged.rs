@@ -69,7 +69,7 @@ impl<'g> Judged<'g> {
             self.add_part(prepared, part);
             room
         };
-        if let Err(limit) = assess::each(prepared, record, how, visit) {
+        if let Err(limit) = assess::each_in_record(prepared, record, how, visit) {
             self.give_up(Cause::TooLarge, &advice::past_limit(Side::Answer, limit));
         }
     }

@@ -31,11 +31,18 @@ impl<'s, 'a> MemberRules<'s, 'a> {
         self.named.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The rules and patterns that [`Self::schemas_for`] tries on each member.
+    pub fn tries(&self) -> usize {
+        self.open.iter().map(|members| 1 + members.patterns.len()).sum()
+    }
+
     pub fn schemas_for(&self, member: Member) -> Vec<NodeId> {
         let mut schemas = self.declared(member.name()).to_vec();
         schemas.extend(self.open.iter().flat_map(|members| members.schemas_for(member.key)));
-        let mut seen = HashSet::new();
-        schemas.retain(|&schema| seen.insert(schema));
+        if schemas.len() > 1 {
+            let mut seen = HashSet::new();
+            schemas.retain(|&schema| seen.insert(schema));
+        }
         schemas
     }
 }

@@ -4,6 +4,7 @@
 //! outside any branch go in first, then those one branch deep, and so on.
 
 mod member_rules;
+mod plan;
 mod pointer;
 mod round;
 
@@ -43,6 +44,8 @@ pub struct Filler<'s, 'a> {
     containers: HashSet<(ValueId, u64)>,
     pub warnings: Vec<Warning>,
     pub is_cut_short: bool,
+    /// The last round left nothing for another to find.
+    is_done: bool,
 }
 
 impl<'s, 'a> Filler<'s, 'a> {
@@ -56,17 +59,20 @@ impl<'s, 'a> Filler<'s, 'a> {
             containers: Default::default(),
             warnings: Vec::new(),
             is_cut_short: false,
+            is_done: false,
         }
     }
 
     /// The next edits to `text`, which must be JSON. Nothing once all are made.
     pub fn round(&mut self, text: &str) -> Option<Vec<Replacement>> {
-        if self.is_cut_short {
+        if self.is_cut_short || self.is_done {
             return None;
         }
         let reading = json::read(text);
         self.warnings.clear();
-        let Round { prober, replacements, has_deferred, .. } = Round::run(self, text, reading.value()?);
+        let Round { prober, replacements, has_deferred, may_uncover_more, .. } =
+            Round::run(self, text, reading.value()?);
+        self.is_done = !may_uncover_more;
         self.allowance.steps = prober.steps_left();
         if replacements.is_empty() {
             self.reach += 1;

@@ -1,28 +1,34 @@
 //! One pass over the answer, which gathers the defaults that can go in now.
 
-use hashbrown::HashSet;
+use std::rc::Rc;
 
-use super::member_rules::MemberRules;
+use hashbrown::{HashMap, HashSet};
+
+use super::plan::{Filling, Plan};
+use super::pointer::Place;
 use super::{Filler, Pointer, Warning};
 use crate::limits;
 use crate::phrases::{quoted, shown};
 use crate::report::advice::near::Speller;
-use crate::schema::{Compiled, Items, Node, NodeId, Rule};
+use crate::schema::{Compiled, Node, NodeId, Rule};
 use crate::text::edit::Replacement;
-use crate::text::json::{Equality, Exact, Kind, Member, PathBudget, Value, wtf8};
+use crate::text::json::{Kind, Member, PathBudget, PathStep, Value, wtf8};
 use crate::text::tree::layout;
 use crate::validate::{BYTES_PER_STEP, ENTRIES_PER_STEP, Prober};
 
 /// What looking at one schema is reckoned to cost, in steps of the walk.
 const STEPS_PER_SCHEMA: usize = 4;
+/// The same for putting one default in, or for saying why not.
+const STEPS_PER_DEFAULT: usize = 16;
+
+/// The plans that are kept may have this size together. Each mix of branches has a plan of its own.
+const KEPT_PLANS_SIZE: usize = 200_000;
 
 /// The schemas of one value: those that surely apply, and those in branches that the value does not decide.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Schemas {
     sure: Vec<NodeId>,
     undecided: Vec<NodeId>,
-    /// The branches taken on the way here.
-    branches: usize,
 }
 
 pub struct Round<'f, 's, 'a, 'v> {
@@ -31,6 +37,11 @@ pub struct Round<'f, 's, 'a, 'v> {
     pub replacements: Vec<Replacement>,
     /// A branch lay too deep for this round, so another must follow.
     pub has_deferred: bool,
+    /// What went in may call for more: it has members of its own, or may decide a branch.
+    pub may_uncover_more: bool,
+    /// By a value's schemas, with the branches that it took.
+    plans: HashMap<Schemas, Rc<Plan<'s, 'a>>>,
+    plans_size: usize,
     warning_paths: PathBudget,
     speller: Speller,
 }
@@ -39,49 +50,62 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
     pub fn run(filler: &'f mut Filler<'s, 'a>, text: &str, root: Value<'v>) -> Self {
         let mut round = Round {
             prober: Prober::new(filler.schema, filler.allowance),
+            speller: Speller::with_budget(filler.allowance.steps),
             filler,
             replacements: Vec::new(),
             has_deferred: false,
+            may_uncover_more: false,
+            plans: HashMap::new(),
+            plans_size: 0,
             warning_paths: PathBudget::default(),
-            speller: Speller::default(),
         };
         // Each round has read the whole text again.
         round.spend(text.len() / BYTES_PER_STEP);
-        round.visit(root, Schemas { sure: vec![Compiled::ROOT], ..Schemas::default() }, &Pointer::default());
+        round.visit(
+            root,
+            Schemas { sure: vec![Compiled::ROOT], undecided: Vec::new() },
+            0,
+            &Place::default(),
+        );
+        // A misspelt key may have been missed, and a default put in beside it.
+        round.filler.is_cut_short |= round.speller.has_run_out;
         round
     }
 
-    fn visit(&mut self, value: Value<'v>, mut schemas: Schemas, pointer: &Pointer) {
-        if !value.is_container()
-            || self.filler.is_cut_short
-            || schemas.sure.is_empty() && schemas.undecided.is_empty()
-        {
+    /// `branches` is how many were taken on the way here.
+    fn visit(&mut self, value: Value<'v>, schemas: Schemas, mut branches: usize, place: &Place<'_, 'v>) {
+        if !value.is_container() || schemas.sure.is_empty() && schemas.undecided.is_empty() {
             return;
         }
-        let (sure, undecided) = self.decide(&mut schemas, value);
-        self.spend(STEPS_PER_SCHEMA * (sure.len() + undecided.len()));
-        let branches = schemas.branches;
+        let plan = self.plan_for(value, schemas, &mut branches);
         if value.is(Kind::Array) {
-            let [sure, undecided]: [Vec<_>; 2] =
-                [sure, undecided].map(|nodes| nodes.into_iter().filter_map(Node::items).collect());
             for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
-                if !self.spend(sure.len() + undecided.len()) {
+                if !self.spend(STEPS_PER_SCHEMA * (plan.items[0].len() + plan.items[1].len())) {
                     return;
                 }
-                let of = |rules: &[&Items]| rules.iter().filter_map(|items| items.schema_at(index)).collect();
-                let schemas = Schemas { sure: of(&sure), undecided: of(&undecided), branches };
-                self.visit(item, schemas, &pointer.child(&index.to_string()));
+                let [sure, undecided] = (plan.items.each_ref())
+                    .map(|rules| rules.iter().filter_map(|items| items.schema_at(index)).collect());
+                self.visit(
+                    item,
+                    Schemas { sure, undecided },
+                    branches,
+                    &place.child(PathStep::Item(index, item)),
+                );
             }
         } else {
-            let rules = [MemberRules::of(&sure), MemberRules::of(&undecided)];
-            self.fill(value, &rules, pointer);
+            self.fill(value, &plan, place);
             for member in value.members().filter(|member| member.value.is_container()) {
-                if !self.spend(STEPS_PER_SCHEMA * rules.iter().map(|rules| rules.open.len()).sum::<usize>()) {
+                let [sure, undecided] = plan.members.each_ref().map(|rules| rules.schemas_for(member));
+                let tries = plan.members[0].tries() + plan.members[1].tries();
+                if !self.spend(STEPS_PER_SCHEMA * (tries + sure.len() + undecided.len())) {
                     return;
                 }
-                let [sure, undecided] = rules.each_ref().map(|rules| rules.schemas_for(member));
-                let schemas = Schemas { sure, undecided, branches };
-                self.visit(member.value, schemas, &pointer.child(&member.key.to_text()));
+                self.visit(
+                    member.value,
+                    Schemas { sure, undecided },
+                    branches,
+                    &place.child(PathStep::Member(member)),
+                );
             }
         }
     }
@@ -92,14 +116,45 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
         !self.filler.is_cut_short
     }
 
-    /// Follows references, and each branch that the value decides. Gives the sure nodes and the undecided ones.
-    fn decide(&mut self, schemas: &mut Schemas, value: Value<'v>) -> (Vec<&'s Node<'a>>, Vec<&'s Node<'a>>) {
+    #[inline(never)]
+    fn plan_for(&mut self, value: Value<'v>, mut schemas: Schemas, branches: &mut usize) -> Rc<Plan<'s, 'a>> {
+        if let Some(plan) = self.plans.get(&schemas).filter(|plan| !plan.has_choices) {
+            return plan.clone();
+        }
+        let (sure, has_choices) = self.decide(&mut schemas, value, branches);
+        self.may_uncover_more |= has_choices;
+        self.spend(schemas.undecided.len());
+        if let Some(plan) = self.plans.get(&schemas) {
+            return plan.clone();
+        }
         let schema = self.filler.schema;
-        let mut sure: Vec<&Node<'a>> = Vec::new();
-        let mut seen = HashSet::new();
-        while !schemas.sure.is_empty() && !self.filler.is_cut_short {
-            let mut fresh: Vec<_> = schema.always_with(std::mem::take(&mut schemas.sure)).collect();
-            self.spend(fresh.len());
+        let undecided = schema.possibly_with(schemas.undecided.iter().copied()).collect();
+        let most = usize::try_from(self.prober.steps_left()).unwrap_or(usize::MAX) / STEPS_PER_SCHEMA;
+        let plan = Rc::new(Plan::new(schema, [sure, undecided], has_choices, most));
+        self.spend(STEPS_PER_SCHEMA.saturating_mul(plan.size));
+        self.plans_size += plan.size;
+        if self.plans_size > KEPT_PLANS_SIZE {
+            (self.plans, self.plans_size) = Default::default();
+        }
+        self.plans.insert(schemas, plan.clone());
+        plan
+    }
+
+    /// Follows references, and adds to the schemas each branch that the value decides. Gives all the nodes that surely
+    /// apply, and whether there was anything to decide.
+    fn decide(
+        &mut self,
+        schemas: &mut Schemas,
+        value: Value<'v>,
+        branches: &mut usize,
+    ) -> (Vec<&'s Node<'a>>, bool) {
+        let schema = self.filler.schema;
+        let (mut sure, mut seen) = (Vec::new(), HashSet::new());
+        let (mut followed, mut has_choices) = (0, false);
+        while followed < schemas.sure.len() && !self.filler.is_cut_short {
+            let mut fresh: Vec<_> = schema.always_with(schemas.sure[followed..].iter().copied()).collect();
+            followed = schemas.sure.len();
+            self.spend(STEPS_PER_SCHEMA * fresh.len());
             fresh.retain(|node| seen.insert(node.source.id()));
             sure.extend(&fresh);
             let is_choice = |rule: &&Rule| {
@@ -109,16 +164,17 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
             if choices.is_empty() {
                 break;
             }
-            if schemas.branches == self.filler.reach {
+            has_choices = true;
+            if *branches == self.filler.reach {
                 self.has_deferred = true;
                 break;
             }
-            schemas.branches += 1;
+            *branches += 1;
             for rule in choices {
                 self.take_branch(rule, value, schemas);
             }
         }
-        (sure, schema.possibly_with(std::mem::take(&mut schemas.undecided)).collect())
+        (sure, has_choices)
     }
 
     /// Adds the branches of a union or a condition to the value's schemas, as sure or as undecided.
@@ -148,23 +204,29 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
     }
 
     /// Adds the default of each property that the object lacks.
-    fn fill(&mut self, object: Value<'v>, [sure, undecided]: &[MemberRules<'s, 'a>; 2], pointer: &Pointer) {
-        let mut seen: HashSet<&[u8]> = object.members().map(Member::name).collect();
-        let mut has_members = object.len() > 0;
-        let is_named = |name| sure.named.get(name).or(undecided.named.get(name)).is_some();
-        let unnamed: Vec<_> = object.members().filter(|member| !is_named(member.name())).collect();
-        for (name, _) in sure.named.iter().chain(undecided.named.iter()) {
-            if !self.spend(1) || !seen.insert(name) {
-                continue;
+    #[inline(never)]
+    fn fill(&mut self, object: Value<'v>, plan: &Plan<'s, 'a>, place: &Place) {
+        if plan.defaults.len() == 0 || !self.spend(plan.defaults.len() + object.len()) {
+            return;
+        }
+        let (mut is_given, mut unnamed) = (vec![false; plan.defaults.len()], Vec::new());
+        for member in object.members() {
+            match plan.defaults.find(member.name(), 0) {
+                Some(index) => is_given[index] = true,
+                None if plan.names(member.name()) => {}
+                None => unnamed.push(member),
             }
-            let Some(default) = self.default_for(sure.declared(name), undecided.declared(name)) else {
-                continue;
-            };
-            let path = pointer.child(&wtf8::lossy(name));
-            let default = self.near_key(name, &unnamed).map_or(default, Err);
-            match default.and_then(|default| self.admit(default, &path)) {
-                Ok(default) => {
-                    self.insert(object, name, default, path, has_members);
+        }
+        let mut has_members = object.len() > 0;
+        for ((name, filling), _) in plan.defaults.iter().zip(is_given).filter(|(_, is_given)| !is_given) {
+            if !self.spend(STEPS_PER_DEFAULT) {
+                return;
+            }
+            let path = place.pointer().child(&wtf8::lossy(name));
+            let filling = self.near_key(name, &unnamed).map_or(filling.as_ref().map_err(String::clone), Err);
+            match filling.and_then(|filling| self.admit(filling.default, &path).map(|()| filling)) {
+                Ok(filling) => {
+                    self.insert(object, name, filling, path, has_members);
                     has_members = true;
                 }
                 Err(message)
@@ -181,6 +243,7 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
     /// Why no default may go in, if the model seems to have given this property under another spelling. A default
     /// for `currency` beside its `Currency` would make the answer pass with a value that the model did not choose.
     fn near_key(&mut self, name: &[u8], unnamed: &[Member]) -> Option<String> {
+        unnamed.first()?;
         let keys = unnamed.iter().filter_map(|member| Some((member.key.as_str()?, member.key)));
         let near = self.speller.nearest(str::from_utf8(name).ok()?, keys)?;
         Some(format!(
@@ -190,28 +253,7 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
         ))
     }
 
-    /// The default that these schemas of a property give, if any does, or why it cannot be used.
-    fn default_for(&mut self, sure: &[NodeId], undecided: &[NodeId]) -> Option<Result<Value<'a>, String>> {
-        let schema = self.filler.schema;
-        let defaults = self.defaults_in(schema.always_with(sure.iter().copied()));
-        let Some(&first) = defaults.first() else {
-            let in_branch = *self.defaults_in(schema.possibly_with([sure, undecided].concat())).first()?;
-            return Some(Err(format!(
-                "The default {} is in a branch that the data does not decide.",
-                shown(in_branch)
-            )));
-        };
-        Some(match defaults[1..].iter().find(|&&other| !Exact::equal(first, other)) {
-            Some(&other) => Err(format!("The defaults {} and {} conflict.", shown(first), shown(other))),
-            None => Ok(first),
-        })
-    }
-
-    fn defaults_in(&mut self, nodes: impl Iterator<Item = &'s Node<'a>>) -> Vec<Value<'a>> {
-        nodes.take_while(|_| self.spend(1)).filter_map(|node| node.source.get("default")).collect()
-    }
-
-    fn admit(&self, default: Value<'a>, path: &Pointer) -> Result<Value<'a>, String> {
+    fn admit(&self, default: Value<'a>, path: &Pointer) -> Result<(), String> {
         let mut outer = path.digests().skip(1).map(|digest| (default.id(), digest));
         if default.is_container() && outer.any(|place| self.filler.containers.contains(&place)) {
             return Err("This default would repeat inside itself without end.".into());
@@ -219,19 +261,27 @@ impl<'f, 's, 'a: 'v, 'v> Round<'f, 's, 'a, 'v> {
         if path.depth() + default.depth() > limits::NESTING {
             return Err("This default would nest the data too deeply.".into());
         }
-        Ok(default)
+        Ok(())
     }
 
-    fn insert(&mut self, object: Value, name: &[u8], default: Value<'a>, path: Pointer, has_members: bool) {
+    fn insert(
+        &mut self,
+        object: Value,
+        name: &[u8],
+        filling: &Filling<'a>,
+        path: Pointer,
+        has_members: bool,
+    ) {
+        let default = filling.default;
         let edit = layout::add_member(object, name, default, !has_members);
         let Some(room) = self.filler.room.checked_sub(edit.text.len()) else {
             self.filler.is_cut_short = true;
             return;
         };
         self.filler.room = room;
-        let reason = format!("Added {} with its default, {}.", quoted(name), shown(default));
-        self.replacements.push(edit.because(reason));
+        self.replacements.push(edit.because(&filling.reason));
         if default.is_container() {
+            self.may_uncover_more = true;
             self.filler.containers.extend(path.digests().next().map(|digest| (default.id(), digest)));
         }
         self.filler.applied.push((path, default));

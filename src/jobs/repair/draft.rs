@@ -9,10 +9,10 @@ use crate::phrases::clip;
 use crate::read::answers::{Answer, Surrounding, SurroundingKind};
 use crate::report::advice::slips;
 use crate::report::compose::{caveats, check_as};
-use crate::report::{Cause, Outcome};
+use crate::report::{Cause, Outcome, Report, Status};
 use crate::text::edit::{self, Replacement};
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{self, Positions, Range, SlipKind, Value, wtf8};
+use crate::text::json::{self, Positions, Range, SlipKind, wtf8};
 
 /// An edit quotes so many characters of the words that it drops.
 const QUOTED_WORDS: usize = 300;
@@ -25,6 +25,10 @@ pub struct Draft {
     pub own_names: Vec<String>,
     /// Some dropped words may change what the answer means, as "I made this up" would.
     pub drops_meaning: bool,
+    /// The steps that each walk over it may take.
+    pub steps: u64,
+    /// It is the answer's own JSON, in which the check found no violation.
+    pub is_known_valid: bool,
     /// What was done so far, and where in the pasted text.
     edits: Vec<(String, Range)>,
 }
@@ -58,16 +62,26 @@ impl Draft {
         }
 
         let json = edit::apply_within(&body.text, &body.origin, kept, &mut replacements);
-        if !json::read(&json.text).is_json() {
+        let is_unchanged = answer.is_json() && json.text == body.text;
+        if !is_unchanged && !json::read(&json.text).is_json() {
             return None;
         }
         let own_names = own_names(prepared, choice, context.tool.as_deref());
-        let mut draft = Draft { json, choice, own_names, drops_meaning: false, edits: Vec::new() };
+        let is_known_valid = is_unchanged && assessment.status == Status::Valid;
+        let mut draft = Draft {
+            json,
+            choice,
+            own_names,
+            drops_meaning: false,
+            steps: assessment.steps,
+            is_known_valid,
+            edits: Vec::new(),
+        };
         if context.wrapper.is_some() {
             let message = "Took the answer out of its wrapper, and left out the rest.";
             draft.edits.push((message.into(), body.origin.locate(value.range())));
         }
-        draft.note_dropped_words(answer, &around, prepared.compiled(choice).source());
+        draft.note_dropped_words(answer, &around, prepared);
         draft
             .edits
             .extend(replacements.into_iter().map(|mend| (mend.reason, body.origin.locate(mend.range))));
@@ -75,14 +89,13 @@ impl Draft {
     }
 
     /// Quotes what stood around the JSON, and finds out whether that or a comment may have mattered.
-    fn note_dropped_words(&mut self, answer: &Answer, around: &[Surrounding], schema: Value) {
+    fn note_dropped_words(&mut self, answer: &Answer, around: &[Surrounding], prepared: &Prepared) {
         // "Here are the tags:" announces an answer whose schema has `tags`.
-        let properties = schema.get("properties").into_iter().flat_map(Value::members);
+        let index = || pleasantries::names_of_properties(prepared.compiled(self.choice).source());
         let mut names = self.own_names.clone();
-        if !around.is_empty() {
-            names.extend(
-                properties.filter_map(|property| property.key.as_str().map(pleasantries::plain_words)),
-            );
+        for around in around {
+            let properties = prepared.hint_index(self.choice).property_words.get_or_init(index);
+            names.extend(pleasantries::names_possibly_in(around.words(), properties));
         }
 
         for around in around {
@@ -110,7 +123,7 @@ impl Draft {
         let edited = edit::apply_within(text, origin, 0..text.len(), &mut replacements);
         let told = replacements.into_iter().filter(|replacement| !replacement.reason.is_empty());
         self.edits.extend(told.map(|replacement| (replacement.reason, origin.locate(replacement.range))));
-        self.json = edited;
+        (self.json, self.is_known_valid) = (edited, false);
     }
 
     /// Lists an edit at this range of the current text.
@@ -118,8 +131,12 @@ impl Draft {
         self.edits.push((message, self.json.origin.locate(range)));
     }
 
-    pub fn finish(mut self, prepared: &Prepared, pasted: &str, warnings: Option<Vec<Warning>>) -> Repair {
-        let mut report = check_as(prepared, self.choice, &self.json.text);
+    /// On the text as it now stands.
+    pub fn report(&self, prepared: &Prepared) -> Report {
+        check_as(prepared, self.choice, &self.json.text)
+    }
+
+    pub fn finish(mut self, mut report: Report, pasted: &str, warnings: Option<Vec<Warning>>) -> Repair {
         if self.drops_meaning && report.outcome == Outcome::Passed {
             report.set_cause(Cause::DroppedWords);
         }

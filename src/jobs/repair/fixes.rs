@@ -6,7 +6,6 @@ use super::draft::Draft;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
 use crate::gates::{GateName, HandedText};
-use crate::limits;
 use crate::phrases::shown;
 use crate::report::advice::near::Speller;
 use crate::report::advice::{HintFinder, Wanted, estimates};
@@ -33,15 +32,15 @@ const NEUTRAL_NAMES: [&str; 11] = [
 
 pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement> {
     let (schema, outline) = (prepared.compiled(draft.choice), prepared.outline_of(draft.choice));
-    let allowance = Allowance::for_input(prepared.input_bytes(&draft.json.text), VIOLATIONS);
+    let allowance = Allowance::of_steps(draft.steps, VIOLATIONS);
     let mut found = validate::validate(schema, root, allowance);
     // What the deciding library accepts is no slip, such as a field's name in place of its alias.
     if let Some(gate) = prepared.deciding_gate().filter(|_| !found.violations.is_empty()) {
-        let steps = limits::step_budget(prepared.input_bytes(&draft.json.text));
         if let Some(validator) = prepared.options.validator().filter(|_| gate == GateName::Pydantic) {
             validator.judge(root.source(), Some(root), VIOLATIONS).reconcile(&mut found.violations);
         } else {
-            let estimate = prepared.gate_subject(draft.choice).estimate(gate, HandedText::Json(root), steps);
+            let estimate =
+                prepared.gate_subject(draft.choice).estimate(gate, HandedText::Json(root), draft.steps);
             found
                 .violations
                 .retain(|violation| estimates::let_through(&estimate, violation, false).is_none());
@@ -59,7 +58,7 @@ pub fn find(prepared: &Prepared, draft: &Draft, root: Value) -> Vec<Replacement>
         let opening = Replacement::new(root.range().start..inner.range().start, "").because(reason);
         return vec![opening, Replacement::new(inner.range().end..root.range().end, "")];
     }
-    let (mut speller, mut paths) = (Speller::default(), Paths::default());
+    let (mut speller, mut paths) = (Speller::with_budget(draft.steps), Paths::default());
     let mut hints = HintFinder::new(prepared, draft.choice, &found, Wanted::Fixes, &mut speller);
     let mut fixes: Vec<(Replacement, Option<u32>)> = Vec::new();
     for violation in &found.violations {

@@ -19,7 +19,7 @@ use crate::assess::{self, Assessment};
 use crate::limits;
 use crate::read::Text;
 use crate::read::answers::{Answer, Context};
-use crate::report::{Outcome, Report};
+use crate::report::{Outcome, Report, Status};
 use crate::text::json::{self, Span};
 use crate::validate::Allowance;
 
@@ -55,22 +55,27 @@ pub struct Edit {
 
 pub fn repair(prepared: &Prepared, pasted: Text) -> Option<Repair> {
     let (mut draft, pasted) = only_answer(prepared, pasted)?;
-    mend(prepared, &mut draft)?;
-    Some(draft.finish(prepared, pasted, None))
+    // One round is nearly always enough, and the report shows that without a further search.
+    let has_changed = mend(prepared, &mut draft, 1)?;
+    let mut report = draft.report(prepared);
+    if has_changed && report.status != Status::Valid && mend(prepared, &mut draft, ROUNDS - 1)? {
+        report = draft.report(prepared);
+    }
+    Some(draft.finish(report, pasted, None))
 }
 
 /// Whether a repair would make this answer pass.
 pub fn would_mend(prepared: &Prepared, failed: &Assessment) -> bool {
     let Some(mut draft) = Draft::of(prepared, failed) else { return false };
     if draft.drops_meaning
-        || mend(prepared, &mut draft).is_none()
+        || mend(prepared, &mut draft, ROUNDS).is_none()
         || failed.answer.is_json() && draft.json.text == failed.answer.body.text
     {
         return false;
     }
     let mended =
         Answer { body: &draft.json, reading: &json::read(&draft.json.text), context: &Context::default() };
-    Assessment::of(prepared, Ok(draft.choice), &mended, 1).outcome == Outcome::Passed
+    Assessment::of(prepared, Ok(draft.choice), &mended, 1, draft.steps).outcome == Outcome::Passed
 }
 
 pub fn fill_defaults(prepared: &Prepared, pasted: Text) -> Option<Repair> {
@@ -78,13 +83,14 @@ pub fn fill_defaults(prepared: &Prepared, pasted: Text) -> Option<Repair> {
     let schema = Some(prepared.compiled(draft.choice)).filter(|schema| schema.is_usable())?;
     let mut filler = defaults::Filler::new(
         schema,
-        Allowance::for_input(prepared.input_bytes(&draft.json.text), 0),
+        Allowance::of_steps(draft.steps, 0),
         limits::ANSWER_BYTES.min(16 * pasted.len() + limits::SCHEMA_BYTES),
     );
     while let Some(replacements) = filler.round(&draft.json.text) {
         draft.apply(replacements);
     }
-    Some(draft.finish(prepared, pasted, Some(filler.warnings)))
+    let report = draft.report(prepared);
+    Some(draft.finish(report, pasted, Some(filler.warnings)))
 }
 
 /// A draft of the answer, if the text has exactly one, and that text.
@@ -100,17 +106,18 @@ fn only_answer<'t>(prepared: &Prepared, pasted: Text<'t>) -> Option<(Draft, &'t 
     Some((draft?, pasted.0))
 }
 
-fn mend(prepared: &Prepared, draft: &mut Draft) -> Option<()> {
-    if !prepared.compiled(draft.choice).is_usable() {
-        return Some(());
+/// Says whether the text has changed.
+fn mend(prepared: &Prepared, draft: &mut Draft, rounds: usize) -> Option<bool> {
+    if draft.is_known_valid || !prepared.compiled(draft.choice).is_usable() {
+        return Some(false);
     }
-    for _ in 0..ROUNDS {
+    for round in 0..rounds {
         let reading = json::read(&draft.json.text);
         let replacements = fixes::find(prepared, draft, reading.value()?);
         if replacements.is_empty() {
-            break;
+            return Some(round > 0);
         }
         draft.apply(replacements);
     }
-    Some(())
+    Some(true)
 }

@@ -3,6 +3,10 @@
 //! "Here is the JSON:" can go. "If there were an invoice, it would look like this:" cannot, and there is no end
 //! of ways to say such a thing. So the harmless words are listed, and any other word is taken to matter.
 
+use hashbrown::{HashMap, HashSet};
+
+use crate::text::json::Value;
+
 /// Whole clauses that say nothing, before the answer or after it.
 const COURTESIES: &str = "sure|sure thing|certainly|of course|absolutely|ok|okay|alright|all right|great|got it|\
     understood|done|all done|hi|hello|thanks|thank you|no problem|you're welcome|you are welcome|happy to help|\
@@ -66,6 +70,28 @@ pub fn plain_words(text: &str) -> String {
     let text = text.to_lowercase().replace('’', "'");
     let words = text.split(|c: char| c.is_whitespace() || DECORATION.contains(c));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The names of a schema's properties as plain words, by their first letters and digits: `line items` is under `line`.
+pub fn names_of_properties(schema: Value) -> HashMap<String, Vec<String>> {
+    let mut names = HashMap::<String, Vec<String>>::new();
+    let properties = schema.get("properties").into_iter().flat_map(Value::members);
+    for name in properties.filter_map(|property| property.key.as_str().map(plain_words)) {
+        let first = runs_of_letters(&name).next().unwrap_or_default().into();
+        names.entry(first).or_default().push(name);
+    }
+    names
+}
+
+/// Those of the names that start with some word of the text. So a batch does not try every name on each record.
+pub fn names_possibly_in(text: &str, names: &HashMap<String, Vec<String>>) -> Vec<String> {
+    let text = text.to_lowercase();
+    let words: HashSet<&str> = runs_of_letters(&text).chain([""]).collect();
+    words.into_iter().filter_map(|word| names.get(word)).flatten().cloned().collect()
+}
+
+fn runs_of_letters(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty())
 }
 
 fn clauses(text: &str, own_names: &[String]) -> impl Iterator<Item = String> {

@@ -35,7 +35,7 @@ pub struct RestoreOffer {
 }
 
 pub fn restore(prepared: &Prepared, pasted: Text, request: &RewriteRequest) -> Option<Repair> {
-    attempt(prepared, pasted, request).map(|(offer, _)| offer.restored)
+    attempt(prepared, pasted, request, false).map(|offer| offer.restored)
 }
 
 pub fn offer_restore(prepared: &Prepared, pasted: Text) -> Option<RestoreOffer> {
@@ -46,14 +46,17 @@ pub fn offer_restore(prepared: &Prepared, pasted: Text) -> Option<RestoreOffer> 
     if !may_be_encoded || prepared.pasted.text.len() > MOST_SCHEMA_BYTES_FOR_OFFER {
         return None;
     }
-    LIKELY_TARGETS.into_iter().find_map(|targets| {
-        let (offer, was_encoded) = attempt(prepared, pasted, &RewriteRequest::new(targets, Use::Format))?;
-        was_encoded.then_some(offer)
-    })
+    let offer = |targets| attempt(prepared, pasted, &RewriteRequest::new(targets, Use::Format), true);
+    LIKELY_TARGETS.into_iter().find_map(offer)
 }
 
-/// The restored answer, and whether it had the rewrite's shape and not the original's.
-fn attempt(prepared: &Prepared, pasted: Text, request: &RewriteRequest) -> Option<(RestoreOffer, bool)> {
+/// For a rewrite that `is_guessed`, nothing unless the answer has its shape and not the original's.
+fn attempt(
+    prepared: &Prepared,
+    pasted: Text,
+    request: &RewriteRequest,
+    is_guessed: bool,
+) -> Option<RestoreOffer> {
     let input = RewriteInput {
         pasted: prepared.pasted,
         options: prepared.options,
@@ -80,37 +83,45 @@ fn attempt(prepared: &Prepared, pasted: Text, request: &RewriteRequest) -> Optio
             only_answer(prepared, pasted)?
         };
 
-    let (mut faults, mut was_encoded) = (Vec::new(), false);
+    let (mut faults, mut was_encoded, mut cause) = (Vec::new(), false, Cause::NotRestored);
     if let Some((_, plan)) = plans.iter().find(|(choice, _)| *choice == draft.choice) {
         let reading = json::read(&draft.json.text);
-        let (restored, range) =
-            reading.value().map(|answer| (providers::restore(plan, answer), answer.range()))?;
+        let answer = reading.value().filter(|&answer| !is_guessed || providers::has_shape(plan, answer))?;
+        let (restored, range) = (providers::restore(plan, answer), answer.range());
         drop(reading);
-        let Restored { text, edits, had_the_shape, .. } = restored;
+        let Restored { text, edits, .. } = restored;
         faults = restored.faults;
-        was_encoded = had_the_shape && !(edits.is_empty() && faults.is_empty());
+        if restored.is_past_limit {
+            cause = Cause::TooLarge;
+        }
+        was_encoded = !(edits.is_empty() && faults.is_empty());
         if !edits.is_empty() {
             edits.into_iter().for_each(|(message, range)| draft.tell(message, range));
             draft.apply(vec![Replacement::new(range, text)]);
         }
     }
-    let mut restored = draft.finish(prepared, pasted, None);
-    fail_for(faults, &restored.text, &mut restored.report);
-    Some((RestoreOffer { label: rewrite.after.label, restored }, was_encoded))
+    if is_guessed && !was_encoded {
+        return None;
+    }
+    let report = draft.report(prepared);
+    let mut restored = draft.finish(report, pasted, None);
+    fail_for(faults, cause, &restored.text, &mut restored.report);
+    Some(RestoreOffer { label: rewrite.after.label, restored })
 }
 
 /// A value that was left as it came may even fit the original, as any string fits `{}`. It fails all the same.
-fn fail_for(faults: Vec<(String, Vec<usize>)>, text: &str, report: &mut Report) {
+fn fail_for(faults: Vec<(String, Vec<usize>)>, cause: Cause, text: &str, report: &mut Report) {
     if faults.is_empty() {
         return;
     }
     let (reading, mut notes) = (json::read(text), Notes::new(Side::Answer, text));
+    let kind = if cause == Cause::TooLarge { NoteKind::Limit } else { NoteKind::NotRestored };
     for (message, route) in faults.into_iter().take(limits::SCHEMA_REMARKS) {
         let value = reading
             .value()
             .and_then(|root| route.into_iter().try_fold(root, |outer, index| outer.values().nth(index)));
-        notes.add(NoteKind::NotRestored, message, value.map(Value::range));
+        notes.add(kind, message, value.map(Value::range));
     }
     report.notes.splice(0..0, notes.list);
-    report.set_cause(Cause::NotRestored);
+    report.set_cause(cause);
 }

@@ -217,7 +217,9 @@ impl<'t> Complaint<'t> {
 
     /// How well a hit matches. Nothing if the error lacks the wording of the hit's rule, or names another place.
     pub fn affinity(&self, hit: &Hit) -> Option<usize> {
-        if !hit.is_obstacle() || !(hit.rule.is_learned || is_worded_by(hit.rule, self.text, hit.keyword)) {
+        if !hit.effect.is_obstacle()
+            || !(hit.rule.is_learned || is_worded_by(hit.rule, self.text, hit.keyword))
+        {
             return None;
         }
         // OpenAI drops a map or a free-form object, and then complains that its parent lacks that property.

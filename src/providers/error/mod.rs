@@ -40,6 +40,11 @@ pub struct Diagnosis<'a> {
 }
 
 impl<'a> Diagnosis<'a> {
+    /// Whether the error is about a schema at all.
+    pub fn is_possible(error: &str) -> bool {
+        !message::lines_about_schemas(error).is_empty()
+    }
+
     pub fn of(pasted: &'a PastedSchema, picked: Option<&str>, error: &str) -> Self {
         let mut diagnosis = Diagnosis::default();
         let lines = message::lines_about_schemas(error);

@@ -1,14 +1,17 @@
 //! Puts the constraints in descriptions back as keywords, so that an answer is held to them. The SDK that moved them
 //! still checks them, and raises on an answer that the provider let through.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use hashbrown::HashSet;
 
 use super::entries::entries;
 use super::{may_be_in, moved_constraints};
-use crate::providers::inventory::Inventory;
+use crate::providers::inventory::{Inventory, Site};
 use crate::schema::Keyword;
 use crate::text::excerpt::Origin;
-use crate::text::json::{self, Document, Kind, Range, Value};
+use crate::text::json::{self, Document, Kind, PathBudget, Range, Value, pointer_segment};
 use crate::text::tree::Json;
 
 /// One schema's constraints that stand only in descriptions.
@@ -16,8 +19,8 @@ use crate::text::tree::Json;
 pub struct MovedConstraints {
     /// The schema with those that can be checked as keywords. Each maps back to its description.
     reinstated: Option<(Document<'static>, Origin)>,
-    /// The `schemaPath` that each of those keywords has there.
-    paths: HashSet<String>,
+    /// The `schemaPath` that each of those keywords has there, as a digest: they may all repeat one long key.
+    paths: HashSet<u64>,
     pub checked: Vec<MovedConstraint>,
     pub unchecked: Vec<MovedConstraint>,
 }
@@ -25,8 +28,8 @@ pub struct MovedConstraints {
 pub struct MovedConstraint {
     /// Such as `minimum: 1`.
     pub written: String,
-    /// Of the subschema.
-    pub schema_path: String,
+    /// Of the subschema. Absent once the paths before it have been very long.
+    pub schema_path: Option<String>,
     /// Of the description, in the pasted text.
     pub range: Range,
 }
@@ -61,7 +64,9 @@ impl MovedConstraints {
         reinstates: bool,
     ) -> Vec<(Vec<usize>, Keyword, Json<'static>)> {
         let (inventory, mut additions) = (Inventory::complete(tree), Vec::new());
+        let (mut digests, mut budget) = (Vec::new(), PathBudget::default());
         for site in inventory.sites() {
+            digests.push(digest_of_path(site, &digests));
             let Some(description) = site.get("description").filter(|own| own.is(Kind::String)) else {
                 continue;
             };
@@ -70,8 +75,7 @@ impl MovedConstraints {
             else {
                 continue;
             };
-            let (place, schema_path) =
-                (key.range().start..source.range().end, format!("#{}", site.pointer()));
+            let place = key.range().start..source.range().end;
             for entry in entries(block, site.has_type(Kind::String)) {
                 let name = entry.keyword.name();
                 // A real keyword comes first. But for Anthropic a `minItems` of 1 stands in for the one that moved.
@@ -81,14 +85,12 @@ impl MovedConstraints {
                     continue;
                 }
                 let range = origin.locate(place.clone());
-                let constraint = MovedConstraint {
-                    written: entry.written.into(),
-                    schema_path: schema_path.clone(),
-                    range,
-                };
+                let schema_path = budget.has_room().then(|| format!("#{}", site.pointer()));
+                budget.take(schema_path.as_ref().map_or(0, String::len));
+                let constraint = MovedConstraint { written: entry.written.into(), schema_path, range };
                 match entry.checkable_value(&site, &place).filter(|_| reinstates) {
                     Some(value) => {
-                        self.paths.insert(format!("{schema_path}/{name}"));
+                        self.paths.insert(digest(digests[site.index], name));
                         self.checked.push(constraint);
                         additions.push((site.route(), entry.keyword, value));
                     }
@@ -106,7 +108,26 @@ impl MovedConstraints {
 
     /// Whether the keyword at this `schemaPath` was put back, or is inside one that was.
     pub fn has_keyword_at(&self, schema_path: &str) -> bool {
-        let mut ends = schema_path.match_indices('/').map(|(at, _)| at).chain([schema_path.len()]);
-        ends.any(|end| self.paths.contains(&schema_path[..end]))
+        let mut outer = 0;
+        schema_path.split('/').any(|segment| {
+            outer = digest(outer, segment);
+            self.paths.contains(&outer)
+        })
+    }
+}
+
+/// The digest of a path, from its last segment and the digest of those before.
+fn digest(outer: u64, segment: &str) -> u64 {
+    FixedState::default().hash_one((outer, segment))
+}
+
+/// `earlier` has the digests of the sites before this one, and so of its parent.
+fn digest_of_path(site: Site, earlier: &[u64]) -> u64 {
+    let Some(parent) = site.parent() else { return digest(0, "#") };
+    let keyword = digest(earlier[parent.index], site.under());
+    match site.rank() {
+        None => keyword,
+        Some(rank) if site.is_in_array() => digest(keyword, &rank.to_string()),
+        Some(_) => digest(keyword, &pointer_segment(&site.name)),
     }
 }

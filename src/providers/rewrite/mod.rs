@@ -37,7 +37,7 @@ pub use paste::{RewriteInput, rewrite_each, rewrite_for};
 use plan::Job;
 pub use remedy::Remedy;
 pub use request::RewriteRequest;
-pub use shape::{Restored, restore};
+pub use shape::{Restored, has_shape, restore};
 
 use super::inventory::Inventory;
 use super::setting::CallSetting;
@@ -273,9 +273,7 @@ impl<'a> Rewriter<'a> {
     fn check_nothing_is_refused(&self, root: &Json<'a>) -> Mended {
         for &setting in &self.settings {
             let inventory = Inventory::new(root, setting);
-            if let Some(hit) =
-                hits::in_lone_schema(&inventory).iter().find(|hit| hit.effect == Effect::Refused)
-            {
+            if let Some(hit) = hits::obstacles(&inventory).iter().find(|hit| hit.effect == Effect::Refused) {
                 return Err(Obstacle::Because(format!("At {}: {}", hit.schema_path(), hit.message())));
             }
         }

@@ -33,9 +33,7 @@ pub fn rewrite_one<'a>(
     sent: &Sent<'a>,
     settings: &[CallSetting<'a>],
 ) -> Mended<Option<Rewritten<'a>>> {
-    let objects = |&setting: &CallSetting| {
-        hits::in_lone_schema(&Inventory::new(&sent.tree, setting)).iter().any(hits::Hit::is_obstacle)
-    };
+    let objects = |&setting: &CallSetting| !hits::obstacles(&Inventory::new(&sent.tree, setting)).is_empty();
     if !settings.iter().any(objects) {
         return Ok(None);
     }

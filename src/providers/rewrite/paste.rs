@@ -9,15 +9,17 @@ use super::one::{Rewritten, rewrite_one};
 use super::verify::verify;
 use super::{Obstacle, RawChange, RewriteRequest, names};
 
+use crate::limits;
 use crate::options::Options;
 use crate::order::Order;
+use crate::phrases::clip;
 use crate::providers::check::{self, tool_label};
 use crate::providers::sent::Sent;
 use crate::providers::{Change, Effect, NoRewrite, Rewrite};
 use crate::read::schemas::PastedSchema;
 use crate::read::schemas::target::Target;
 use crate::schema::Compiled;
-use crate::text::json::{Kind, PathStep, Paths, Positions};
+use crate::text::json::{Kind, PathBudget, PathStep, Paths, Positions};
 use crate::text::tree::{layout, quote};
 
 /// What there is to rewrite.
@@ -48,6 +50,7 @@ pub fn rewrite_each<'a>(
     let mut positions = Positions::new(&pasted.text);
     let (mut replacements, mut changes) =
         names::rename(pasted, &aim.settings_of_all(&schemas), &mut positions);
+    let mut budget = PathBudget::default();
     for sent in schemas.iter().filter(|sent| !sent.choice.is_stand_in) {
         let tool = tool_label(pasted, sent);
         let settings = aim.settings_of(sent);
@@ -62,7 +65,7 @@ pub fn rewrite_each<'a>(
             continue;
         };
         verify(&rewritten.tree, (given.compiled)(sent.index), given.options, &settings).map_err(explained)?;
-        changes.extend(placed_changes(&rewritten, tool, &pasted.text, &mut positions));
+        changes.extend(placed_changes(&rewritten, tool, &pasted.text, &mut positions, &mut budget));
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
         let (written, origin) = pasted.written(sent.index);
         let text = if written.is(Kind::String) { quote(&text) } else { text };
@@ -101,13 +104,13 @@ fn placed_changes(
     tool: Option<String>,
     text: &str,
     positions: &mut Positions,
+    budget: &mut PathBudget,
 ) -> Vec<Change> {
     let mut paths = Paths::default();
     let (mut changes, mut seen) = (Vec::new(), HashSet::new());
     for RawChange { effect, at, message } in &rewritten.changes {
         let path = paths.find(rewritten.original, *at);
-        let schema_path = format!("#{}", path.pointer());
-        if seen.insert(format!("{schema_path} {message}")) {
+        if seen.insert((path.0.last().map(|step| step.value().index()), message)) {
             // A member is shown by its key, and anything else by its first character.
             let start = rewritten.origin.locate(at.range()).start;
             let span = positions.span(match path.0.last() {
@@ -116,10 +119,12 @@ fn placed_changes(
             });
             changes.push(Change {
                 effect: *effect,
-                schema_path,
+                schema_path: format!("#{}", budget.pointer(path)),
                 message: message.clone(),
                 span,
-                tool: tool.clone(),
+                tool: tool.as_deref().map(|tool| {
+                    if budget.take(tool.len()) { tool.into() } else { clip(tool, limits::USUAL_PATH_BYTES) }
+                }),
             });
         }
     }

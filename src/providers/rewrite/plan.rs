@@ -66,7 +66,7 @@ impl<'a> Rewriter<'a> {
             at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
             may_reverse: may_reverse(site, &reversed),
         };
-        let obstacles = hits::in_lone_schema(&inventory).into_iter().filter(Hit::is_obstacle);
+        let obstacles = hits::obstacles(&inventory).into_iter();
         let mut jobs: Vec<Job> =
             obstacles.filter_map(|hit| Some(job(self.remedy_for(&hit)?, hit.site, hit.keyword))).collect();
         if setting.target.takes_a_subset() && jobs.iter().any(|job| job.remedy.needs_whole_subschemas()) {

@@ -34,6 +34,8 @@ pub struct Diagnosis {
 /// What the hints on all answers to one schema share.
 #[derive(Default)]
 pub struct HintIndex<'a> {
+    /// For a repair, which may drop the words "Here are the tags:" if the schema has `tags`.
+    pub property_words: OnceLock<HashMap<String, Vec<String>>>,
     property_names: OnceLock<HashSet<&'a [u8]>>,
     listed_values: Spellings<'a, Value<'a>>,
     declared_keys: Spellings<'a, &'a [u8]>,
@@ -121,6 +123,7 @@ impl<'s, 'a> HintFinder<'s, 'a> {
             let decodings = self.decodings.entry(value.index()).or_default();
             *decodings += 1;
             if *decodings > limits::DECODINGS {
+                self.speller.has_run_out = true;
                 return None;
             }
         }

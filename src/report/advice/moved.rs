@@ -27,7 +27,7 @@ pub fn notes(moved: &MovedConstraints, pasted: &str) -> Vec<Note> {
             clip(&left.written, SHOWN_CHARACTERS)
         );
         notes.add(NoteKind::Unenforced, message, Some(left.range.clone())).schema_path =
-            Some(left.schema_path.clone());
+            left.schema_path.clone();
     }
     notes.list
 }

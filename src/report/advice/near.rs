@@ -29,11 +29,19 @@ impl<T> Near<T> {
 
 pub struct Speller {
     budget: usize,
+    /// Some search was given up.
+    pub has_run_out: bool,
+}
+
+impl Speller {
+    pub fn with_budget(budget: u64) -> Self {
+        Speller { budget: budget.try_into().unwrap_or(usize::MAX), has_run_out: false }
+    }
 }
 
 impl Default for Speller {
     fn default() -> Self {
-        Speller { budget: BUDGET }
+        Speller { budget: BUDGET, has_run_out: false }
     }
 }
 
@@ -161,7 +169,9 @@ impl Speller {
         let (tolerance, sketch) = (tolerated_edits(own.len()), Sketch::of(word.as_bytes()));
         let mut best: Option<(usize, Near<T>)> = None;
         for (name, candidate) in candidates {
-            self.budget = self.budget.checked_sub(COST_PER_CANDIDATE + name.len().min(LONGEST))?;
+            let left = self.budget.checked_sub(COST_PER_CANDIDATE + name.len().min(LONGEST));
+            self.has_run_out |= left.is_none();
+            self.budget = left?;
             if name.len() > LONGEST || !sketch.may_misspell(&Sketch::of(name.as_bytes())) {
                 continue;
             }

@@ -17,8 +17,7 @@ pub fn disagreement<'a>(
     assessment: &Assessment<'_, 'a>,
 ) -> Option<(String, Range)> {
     let (schema, root) = (prepared.compiled(choice), assessment.value?);
-    let oddity_at =
-        |disputed| prepared.ajv(choice).oddity_at(root, disputed, assessment.step_budget(prepared));
+    let oddity_at = |disputed| prepared.ajv(choice).oddity_at(root, disputed, assessment.steps);
     match (assessment.status, &assessment.ajv, assessment.findings.violations.first()) {
         (Status::Valid, Some(AjvOutcome::Refused(refusal)), _) => {
             Some((gate::why_refused(refusal, oddity_at(refusal.value), schema), refusal.value.range()))

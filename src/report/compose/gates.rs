@@ -18,14 +18,14 @@ pub fn add<'a>(
     notes: &mut BodyNotes,
     report: &mut Report,
 ) {
-    let Assessment { answer, findings, .. } = assessment;
+    let findings = &assessment.findings;
     let subject = prepared.gate_subject(choice);
 
     if let Some(root) = assessment.value
         && findings.has_format_mismatch
         && !prepared.is_decided_by_class()
     {
-        let allowance = Allowance::for_input(prepared.input_bytes(&answer.body.text), limits::VIOLATIONS);
+        let allowance = Allowance::of_steps(assessment.steps, limits::VIOLATIONS);
         // Zod's code shows which `date-time` stands for a `z.date()`, where the right format would not help.
         let schema =
             subject.code.filter(|code| code.zod.is_some()).map_or(subject.compiled, |code| code.checked);
@@ -40,7 +40,7 @@ pub fn add<'a>(
 
     let positions = &mut notes.notes.positions;
     if let Some(ajv) = subject.ajv_without_schema_line() {
-        let outcome = ask_ajv(ajv, assessment.json(), assessment.step_budget(prepared));
+        let outcome = ask_ajv(ajv, assessment.json(), assessment.steps);
         report.verdict_without_schema_line = Some(verdict(prepared, assessment, outcome.as_ref(), positions));
     }
 

@@ -18,7 +18,7 @@ pub fn difference<'a>(
         assessment.value.is_some() && findings.halt.is_none() && !options.formats && options.draft.is_none();
     let stances = [
         ("TypeScript SDK 1", Stance::of(&sdk_1.ruling)),
-        ("TypeScript SDK 2", mcp::sdk_2_stance(subject, answer, assessment.step_budget(prepared))),
+        ("TypeScript SDK 2", mcp::sdk_2_stance(subject, answer, assessment.steps)),
         (
             "Python's SDK",
             mcp::python_stance(subject, is_plain_list.then_some(findings.violations.is_empty())),

@@ -98,7 +98,8 @@ fn complete(prepared: &Prepared, Worded { text, mut parts, outcome, looks_inside
 pub fn check_as(prepared: &Prepared, choice: usize, text: &str) -> Report {
     let answer =
         Answer { body: &Excerpt::pasted(text), reading: &json::read(text), context: &Context::default() };
-    let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1));
+    let steps = limits::step_budget(prepared.input_bytes(text));
+    let assessment = Assessment::of(prepared, Ok(choice), &answer, prepared.options.max_errors.max(1), steps);
     let budgets = &mut Budgets::for_report(prepared, text);
     let mut report = part::word(prepared, &assessment, &mut Notes::new(Side::Answer, text), budgets);
     part::add_remarks(prepared, Some(choice), limits::SCHEMA_REMARKS, &mut report);

@@ -70,8 +70,9 @@ pub fn word<'a>(
         Err(unchosen) => report.notes.push(schema_notes::of_unchosen(prepared.pasted, unchosen)),
     }
     report.notes.append(&mut notes.list);
-    report.notes.extend(providers::notes_on_error(prepared, assessment));
+    report.notes.extend(providers::notes_on_error(prepared, assessment, budgets));
     report.notes.extend(notes_on_complaints(prepared, assessment));
+    budgets.tell_shortfalls(&mut report.notes);
     tell_outcome(assessment, &mut report);
     report.gate = assessment.deciding_gate;
     report.retryable = advice::has_corrections(&report);

@@ -1,5 +1,6 @@
 //! Adds to a report what is known of the provider: where its error points, and what it does not enforce.
 
+use super::budgets::Budgets;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::providers::{self, Diagnosis, ErrorRole};
@@ -9,11 +10,14 @@ use crate::report::{Note, NoteKind, Report, Side};
 use crate::validate::RawViolation;
 
 /// The notes on the schema that a failed request's error gives rise to.
-pub fn notes_on_error(prepared: &Prepared, assessment: &Assessment) -> Vec<Note> {
+pub fn notes_on_error(prepared: &Prepared, assessment: &Assessment, budgets: &mut Budgets) -> Vec<Note> {
     let Some(stop) = assessment.answer.context.stop.as_ref().filter(|stop| stop.ending == Ending::Failed)
     else {
         return Vec::new();
     };
+    if !Diagnosis::is_possible(&stop.reason) || !budgets.take_diagnosis(prepared) {
+        return Vec::new();
+    }
     let mut notes = Notes::new(Side::Schema, &prepared.pasted.text);
     let diagnosis = Diagnosis::of(prepared.pasted, prepared.options.tool.as_deref(), &stop.reason);
     if diagnosis.is_unmatched() {

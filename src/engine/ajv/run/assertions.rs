@@ -68,7 +68,7 @@ impl<'a: 'v, 'v> Interpreter<'_, 'a, 'v> {
             Forecast::Hangs => return Err(self.give_up(NoVerdict::Hangs(pattern.written.id()))),
             Forecast::MayOverflow => return Err(self.give_up(NoVerdict::PatternOverflow)),
         }
-        pattern.matches_within(string, &mut self.budget).map_err(|cause| {
+        pattern.matches_within(string, &mut self.pattern_budget).map_err(|cause| {
             self.give_up(match cause {
                 Unmatchable::TooLarge => NoVerdict::NearOverflow,
                 Unmatchable::EmptyRounds => {

@@ -112,6 +112,7 @@ struct Interpreter<'p, 'a, 'v> {
     /// Why the run was given up.
     halt: Option<NoVerdict>,
     budget: u64,
+    pattern_budget: u64,
     depth: usize,
     /// The sections of all the units that have been called and have not returned: a measure of Node's stack.
     open_sections: usize,
@@ -135,6 +136,7 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
             inquiry: None,
             halt: None,
             budget,
+            pattern_budget: limits::pattern_step_budget(budget),
             depth: 0,
             open_sections: 0,
         }

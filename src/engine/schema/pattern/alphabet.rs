@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use regress::Regex;
 
-use super::tree::{Class, PatternTree};
+use super::tree::{Class, PatternTree, has_property, is_in};
 use crate::order::Order;
 use crate::text::json::wtf8;
 
@@ -115,20 +115,15 @@ impl Alphabet {
             return point as u8;
         }
         let stretch = self.stretches.partition_point(|&start| start <= point) - 1;
-        let held = self.properties.iter().enumerate().filter(|(_, property)| has(property, point));
+        let held = self.properties.iter().enumerate().filter(|(_, property)| has_property(property, point));
         let combination: usize = held.map(|(index, _)| 1 << index).sum();
         self.symbols[stretch << self.properties.len() | combination]
     }
 }
 
-fn has(property: &Regex, point: u32) -> bool {
-    char::from_u32(point).is_some_and(|character| property.find(character.encode_utf8(&mut [0; 4])).is_some())
-}
-
 /// Whether the class lists a code point whose properties are the bits of `held`. Negation comes later.
 fn lists(class: &Class, point: u32, held: usize) -> bool {
-    class.ranges.iter().any(|&(first, last)| (first..=last).contains(&point))
-        || class.properties.iter().any(|index| held & 1 << index != 0)
+    is_in(&class.ranges, point) || class.properties.iter().any(|index| held & 1 << index != 0)
 }
 
 fn ascii_in(class: &Class, properties: &[Regex]) -> SymbolSet {
@@ -138,7 +133,7 @@ fn ascii_in(class: &Class, properties: &[Regex]) -> SymbolSet {
     }
     for &index in &class.properties {
         (0..ASCII)
-            .filter(|&point| has(&properties[index], point))
+            .filter(|&point| has_property(&properties[index], point))
             .for_each(|point| listed.insert(point as u8));
     }
     listed

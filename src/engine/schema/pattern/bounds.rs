@@ -17,8 +17,8 @@ const FEW_EMPTY_ROUNDS: usize = 100;
 /// Lengths of string, in bytes, up to which nothing can go wrong.
 #[derive(Clone, Copy, Default)]
 pub struct SafeLengths {
-    /// Backtracking is over in a moment.
-    pub quick: usize,
+    /// On a shorter string, the match is over in a moment. Some patterns take for ever even on an empty one.
+    pub slow: usize,
     /// V8 does not hang.
     pub finite: usize,
     /// V8's stack suffices.
@@ -38,7 +38,7 @@ impl SafeLengths {
         let deepest = V8_STACK_ENTRIES / (4 + 2 * tree.captures);
         let stack_if = |stacking| if worst.stacking >= stacking { deepest } else { usize::MAX };
         SafeLengths {
-            quick: worst.length_within(QUICK_STEPS),
+            slow: worst.length_within(QUICK_STEPS),
             finite: worst.length_within(HANGING_STEPS as f64),
             stack: stack_if(Stacking::PastLatin1),
             latin1_stack: stack_if(Stacking::Always),
@@ -46,7 +46,7 @@ impl SafeLengths {
     }
 }
 
-/// The length of string, in bytes, from which regress could go past [`limits::EMPTY_ROUNDS`].
+/// The length of string, in bytes, from which a backtracking engine could go past [`limits::EMPTY_ROUNDS`].
 pub fn too_long_to_backtrack(tree: &PatternTree) -> usize {
     match Emptiness::of(&tree.root).rounds {
         ..FEW_EMPTY_ROUNDS => usize::MAX,

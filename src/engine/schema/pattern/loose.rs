@@ -1,17 +1,22 @@
 //! Reads a pattern that JavaScript's `u` flag refuses, as its author meant it.
 
-use super::{AutomatonRoom, Matcher, syntax};
+use std::sync::Arc;
+
+use super::{AutomatonRoom, Matcher, Modes, syntax};
 
 pub fn build(source: &str, room: &AutomatonRoom) -> Option<Matcher> {
     let (flags, source) = leading_flags(source);
-    let source = rewrite(source, flags.contains('m'));
-    let tree = syntax::parse(source.as_bytes()).ok();
-    if flags.is_empty()
-        && let Some(tree) = &tree
-    {
-        return Matcher::new(tree, source.as_bytes(), room);
+    let modes = Modes { ignores_case: flags.contains('i'), is_multiline: flags.contains('m') };
+    let source = rewrite(source, flags);
+    let tree = syntax::parse(source.as_bytes()).ok().map(Arc::new);
+    match &tree {
+        Some(tree) if !modes.ignores_case && !modes.is_multiline => {
+            return Matcher::new(tree, source.as_bytes(), room);
+        }
+        Some(tree) if !tree.root.needs_backtracking() => return Some(Matcher::sweeping(tree, modes)),
+        _ => {}
     }
-    let with_flags = |flags: &str| Matcher::backtracking(tree.as_ref(), source.as_bytes(), flags);
+    let with_flags = |flags: &str| Matcher::backtracking(tree.as_deref(), source.as_bytes(), flags);
     // With the `u` flag if it can be had, so that `\p{L}` and emoji keep their meaning.
     match with_flags(&format!("{flags}u")) {
         None if !needs_foreign_engine(&source) => with_flags(flags),
@@ -33,10 +38,10 @@ fn needs_foreign_engine(source: &str) -> bool {
     [r"\p{", r"\P{", ":]]"].iter().any(|syntax| unescaped.contains(syntax))
 }
 
-/// Spells Python's groups and anchors as JavaScript does, and escapes punctuation by its code.
-fn rewrite(source: &str, is_multiline: bool) -> String {
+/// Spells Python's groups, anchors and `(?s)` as JavaScript does, and escapes punctuation by its code.
+fn rewrite(source: &str, flags: &str) -> String {
     // Under the `m` flag, `^` and `$` also match at line breaks, where Python's `\A` and `\Z` do not.
-    let (start, end) = if is_multiline { ("(?<![^])", "(?![^])") } else { ("^", "$") };
+    let (start, end) = if flags.contains('m') { ("(?<![^])", "(?![^])") } else { ("^", "$") };
     let mut out = String::with_capacity(source.len());
     let mut in_class = false;
     let mut rest = source;
@@ -59,6 +64,7 @@ fn rewrite(source: &str, is_multiline: bool) -> String {
                     taken += 1;
                 }
             }
+            ('.', _) if !in_class && flags.contains('s') => out.push_str("[^]"),
             ('(', _) if !in_class && rest.starts_with("(?P<") => {
                 out.push_str("(?<");
                 taken = "(?P<".len();

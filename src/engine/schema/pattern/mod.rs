@@ -1,7 +1,8 @@
 //! Patterns: parsed when the schema is compiled, built when a string first reaches them, and shared by the
 //! validator and the model of Ajv.
 //!
-//! A pattern is matched in linear time if it has an automaton. The rest go to regress, which backtracks.
+//! A pattern is matched in linear time if it has an automaton, and otherwise by a sweep. Both count their steps. Only
+//! one that looks around or refers back, or whose syntax only regress reads, goes to regress, which backtracks.
 
 mod alphabet;
 mod automaton;
@@ -10,6 +11,7 @@ mod bounds;
 mod linear;
 mod loose;
 mod room;
+mod sweep;
 mod syntax;
 mod tree;
 mod watch;
@@ -23,9 +25,10 @@ use hashbrown::HashMap;
 use linear::Linear;
 use regress::{Flags, Regex};
 use room::AutomatonRoom;
+pub use sweep::{Modes, Sweeper};
 pub use syntax::PatternFault;
 use tree::PatternTree;
-pub use watch::{SlowMatch, watch_patterns};
+pub use watch::{SlowMatch, watch_patterns, watched};
 
 use crate::host::{self, Backtracking};
 use crate::limits::{self, stack};
@@ -70,8 +73,11 @@ impl<'a> Patterns<'a> {
         let source = written.string().unwrap_or_default();
         let mut by_source = self.by_source();
         let copies = by_source.entry(source).or_insert_with(|| {
-            let built =
-                Built { tree: syntax::parse(source), room: self.room.clone(), matcher: OnceLock::new() };
+            let built = Built {
+                tree: syntax::parse(source).map(Arc::new),
+                room: self.room.clone(),
+                matcher: OnceLock::new(),
+            };
             Copies { built: Arc::new(built), written: Vec::new() }
         });
         copies.written.push(written);
@@ -121,7 +127,7 @@ pub struct Pattern<'a> {
 
 /// What all copies of a pattern share.
 struct Built {
-    tree: Result<PatternTree, PatternFault>,
+    tree: Result<Arc<PatternTree>, PatternFault>,
     room: AutomatonRoom,
     matcher: OnceLock<Option<Box<Matcher>>>,
 }
@@ -133,16 +139,17 @@ struct Matcher {
     /// Regress takes part in matching and reads only UTF-8, and U+FFFD in place of a lone surrogate could change
     /// the answer.
     needs_utf8: bool,
+    /// See [`bounds::too_long_to_backtrack`]. It holds for a sweep too, since nobody knows what V8 would do there.
+    too_long: usize,
 }
 
 enum Engine {
     Linear(Box<Linear>),
+    Sweep(Sweeper),
     Backtracking {
         regex: Regex,
         /// The pattern and the flags that it was built from, for a host that runs it in another process.
         source: (Box<[u8]>, Box<str>),
-        /// See [`bounds::too_long_to_backtrack`].
-        too_long: usize,
     },
 }
 
@@ -189,24 +196,17 @@ impl Pattern<'_> {
         self.matches_within(string, &mut limits::step_budget(string.range().len()))
     }
 
-    /// Takes from a walk's `steps` what it costs to build the states that this string is the first to reach.
+    /// Takes from `steps` what a sweep costs, or the building of states that this string is the first to reach.
     pub fn matches_within(&self, string: Value, steps: &mut u64) -> Result<bool, Unmatchable> {
         let matcher = self.matcher().ok_or(Unmatchable::TooLarge)?;
         if matcher.needs_utf8 && string.as_str().is_none() {
             return Err(Unmatchable::LoneSurrogate);
         }
         let bytes = string.string().unwrap_or_default().len();
-        if bytes <= matcher.safe.quick {
+        if bytes < matcher.safe.slow {
             return matcher.matches(string, steps);
         }
-        watch::tell(SlowMatch::Begins {
-            pattern: &self.written.to_text(),
-            copy: self.written.index(),
-            bytes,
-        });
-        let matches = matcher.matches(string, steps);
-        watch::tell(SlowMatch::Ends);
-        matches
+        watched(&self.written.to_text(), self.written.index(), bytes, &mut || matcher.matches(string, steps))
     }
 
     /// The bytes of string up to which JavaScript's engine is sure to answer. Finding that out builds nothing.
@@ -228,18 +228,32 @@ impl Pattern<'_> {
 }
 
 impl Matcher {
-    fn new(tree: &PatternTree, source: &[u8], room: &AutomatonRoom) -> Option<Matcher> {
+    fn new(tree: &Arc<PatternTree>, source: &[u8], room: &AutomatonRoom) -> Option<Matcher> {
         let safe = SafeLengths::of(tree);
+        if tree.root.needs_backtracking() {
+            return Some(Matcher { safe, ..Matcher::backtracking(Some(tree), source, "u")? });
+        }
         let automaton = if room.take(tree, source) { Automaton::new(tree) } else { None };
         let Some(linear) = automaton.and_then(Linear::new) else {
-            return Some(Matcher { safe, ..Matcher::backtracking(Some(tree), source, "u")? });
+            return Some(Matcher::sweeping(tree, Modes::default()));
         };
         Some(Matcher {
-            safe: SafeLengths { quick: QUICK_LINEAR_STEPS / linear.automaton.states.len(), ..safe },
+            safe: SafeLengths { slow: QUICK_LINEAR_STEPS / linear.automaton.states.len(), ..safe },
             engine: Engine::Linear(Box::new(linear)),
             distances: Distances::default(),
             needs_utf8: !tree.properties.is_empty(),
+            too_long: usize::MAX,
         })
+    }
+
+    fn sweeping(tree: &Arc<PatternTree>, modes: Modes) -> Matcher {
+        Matcher {
+            engine: Engine::Sweep(Sweeper::new(tree.clone(), modes)),
+            safe: SafeLengths { slow: usize::MAX, ..SafeLengths::of(tree) },
+            distances: Distances::default(),
+            needs_utf8: !tree.properties.is_empty(),
+            too_long: bounds::too_long_to_backtrack(tree),
+        }
     }
 
     fn backtracking(tree: Option<&PatternTree>, source: &[u8], flags: &str) -> Option<Matcher> {
@@ -249,8 +263,8 @@ impl Matcher {
             engine: Engine::Backtracking {
                 regex: backtracker(source, flags)?,
                 source: (source.into(), flags.into()),
-                too_long: tree.map_or(usize::MAX, bounds::too_long_to_backtrack),
             },
+            too_long: tree.map_or(usize::MAX, bounds::too_long_to_backtrack),
             safe: SafeLengths::default(),
             distances: Distances::default(),
             needs_utf8: !source.is_ascii() || source.windows(2).any(is_telling),
@@ -261,13 +275,12 @@ impl Matcher {
         let bytes = string.string().unwrap_or_default();
         match &self.engine {
             Engine::Linear(linear) => linear.matches(bytes, steps).ok_or(Unmatchable::Steps),
-            Engine::Backtracking { too_long, .. } if bytes.len() >= *too_long => {
-                Err(Unmatchable::EmptyRounds)
-            }
-            Engine::Backtracking { regex, source: (pattern, flags), .. } => {
+            _ if bytes.len() >= self.too_long => Err(Unmatchable::EmptyRounds),
+            Engine::Sweep(sweeper) => sweeper.matches(bytes, steps).ok_or(Unmatchable::Steps),
+            Engine::Backtracking { regex, source: (pattern, flags) } => {
                 let string = &*string.to_text();
                 host::pulse();
-                Ok(match host::installed().filter(|_| bytes.len() >= self.safe.quick) {
+                Ok(match host::installed().filter(|_| bytes.len() >= self.safe.slow) {
                     Some(host) => host.backtrack(Backtracking { pattern, flags, string }),
                     None => regex.find(string).is_some(),
                 })

@@ -66,7 +66,21 @@ pub struct Class {
     pub is_negated: bool,
 }
 
+pub fn is_in(ranges: &[PointRange], point: u32) -> bool {
+    ranges.iter().any(|&(first, last)| (first..=last).contains(&point))
+}
+
+pub fn has_property(property: &Regex, point: u32) -> bool {
+    char::from_u32(point).is_some_and(|character| property.find(character.encode_utf8(&mut [0; 4])).is_some())
+}
+
 impl Class {
+    /// Whether a range or a property has the character. Negation is left to the caller.
+    pub fn lists(&self, point: u32, properties: &[Regex]) -> bool {
+        is_in(&self.ranges, point)
+            || self.properties.iter().any(|&index| has_property(&properties[index], point))
+    }
+
     /// Adds all that lies outside these ranges, which are in order.
     pub fn add_all_but(&mut self, ranges: &[PointRange]) {
         let mut start = 0;
@@ -91,6 +105,16 @@ impl Term {
             _ => 0,
         };
         inner.saturating_add(1)
+    }
+
+    /// Whether it looks around or refers back, which only a backtracking engine can do.
+    pub fn needs_backtracking(&self) -> bool {
+        match self {
+            Term::LookAround(_) | Term::BackReference => true,
+            Term::Sequence(terms) | Term::Choice(terms) => terms.iter().any(Term::needs_backtracking),
+            Term::Repeat(body, _) => body.needs_backtracking(),
+            Term::Ascii(_) | Term::Class(_) | Term::Boundary(_) => false,
+        }
     }
 
     /// Whether every match begins at the start of the string.

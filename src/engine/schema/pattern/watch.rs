@@ -30,7 +30,15 @@ pub fn watch_patterns<T>(watcher: fn(SlowMatch), work: impl FnOnce() -> T) -> T 
     result
 }
 
-pub(super) fn tell(event: SlowMatch) {
+/// Runs a match that could take long. The other arguments are those of [`SlowMatch::Begins`].
+pub fn watched<T>(pattern: &str, copy: u32, bytes: usize, search: &mut dyn FnMut() -> T) -> T {
+    tell(SlowMatch::Begins { pattern, copy, bytes });
+    let found = search();
+    tell(SlowMatch::Ends);
+    found
+}
+
+fn tell(event: SlowMatch) {
     if let Some(watcher) = WATCHER.get() {
         watcher(event);
     }

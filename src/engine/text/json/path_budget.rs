@@ -1,5 +1,6 @@
 //! Bounds the paths in a result.
 
+use super::{Path, PathStep};
 use crate::limits;
 
 /// Ends a list whose paths are very long. Each entry repeats the keys above it, so one long key could
@@ -20,5 +21,20 @@ impl PathBudget {
         let has_room = self.has_room();
         self.spent = self.spent.saturating_add(bytes.saturating_sub(limits::USUAL_PATH_BYTES));
         has_room
+    }
+
+    /// For a list that must be whole. Once there is no room, it gives the pointer of the nearest value around this one
+    /// whose path has the usual length.
+    pub fn pointer(&mut self, mut path: Path) -> String {
+        if !self.has_room() {
+            let mut bytes = 0;
+            path.0.retain(|step| {
+                bytes += if let PathStep::Member(member) = step { member.name().len() + 1 } else { 2 };
+                bytes <= limits::USUAL_PATH_BYTES
+            });
+        }
+        let pointer = path.pointer();
+        self.take(pointer.len());
+        pointer
     }
 }

@@ -72,11 +72,13 @@ fn units(bytes: &[u8]) -> usize {
 pub struct Positions<'t> {
     bytes: &'t [u8],
     strides: Vec<Position>,
+    /// The offset that was asked for last. Lists are mostly in the order of the text, so the next is often just after it.
+    latest: Option<(usize, Position)>,
 }
 
 impl<'t> Positions<'t> {
     pub fn new(text: &'t str) -> Self {
-        Positions { bytes: text.as_bytes(), strides: Vec::new() }
+        Positions { bytes: text.as_bytes(), strides: Vec::new(), latest: None }
     }
 
     pub fn span(&mut self, range: Range) -> Span {
@@ -105,6 +107,10 @@ impl<'t> Positions<'t> {
         for known in self.strides.len() - 1..stride {
             self.strides.push(self.strides[known].after(&self.bytes[known * STRIDE..][..STRIDE]));
         }
-        self.strides[stride].after(&self.bytes[stride * STRIDE..offset])
+        let latest = self.latest.filter(|(latest, _)| (stride * STRIDE..=offset).contains(latest));
+        let (start, known) = latest.unwrap_or((stride * STRIDE, self.strides[stride]));
+        let position = known.after(&self.bytes[start..offset]);
+        self.latest = Some((offset, position));
+        position
     }
 }

@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
 }
 
 fn test(parse: &mut Parse, regex: &Regex, text: &str) -> bool {
-    regex.test(text).unwrap_or_else(|| {
+    regex.test(text, &mut parse.pattern_steps).unwrap_or_else(|| {
         doubt(parse, "a regular expression that Misfit cannot run on this string");
         true
     })

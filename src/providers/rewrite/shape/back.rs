@@ -16,29 +16,41 @@ pub struct Restored {
     pub edits: Vec<(String, Range)>,
     /// Why a value could not be mapped back, and the child indexes that lead to it in `text`. It is left as it came.
     pub faults: Vec<(String, Vec<usize>)>,
-    /// The answer had the types, keys and listed values that the rewritten schema asks for.
-    pub had_the_shape: bool,
+    /// The steps ran out, so the answer is left as it came. That is the one fault.
+    pub is_past_limit: bool,
+}
+
+/// Whether the answer has the types, keys and listed values that the rewritten schema asks for.
+pub fn has_shape(rewritten: &Rewritten, answer: Value) -> bool {
+    let mut guide = guide_for(rewritten, answer);
+    guide.distance(&rewritten.tree, &Json::read(answer)) == 0 && guide.steps.is_some()
 }
 
 /// A value that is in the original's shape already stays as it is.
 pub fn restore(rewritten: &Rewritten, answer: Value) -> Restored {
     let mut value = Json::read(answer);
-    let mut guide = Guide::new(&rewritten.tree, &rewritten.old_names, Side::Rewritten);
-    let restored =
-        Restored { had_the_shape: guide.distance(&rewritten.tree, &value) == 0, ..Restored::default() };
-    let mut restorer = Restorer { guide, route: Vec::new(), restored };
+    let mut restorer =
+        Restorer { guide: guide_for(rewritten, answer), route: Vec::new(), restored: Restored::default() };
     restorer.restore(&rewritten.tree, &mut value);
-    // The tree has only the last value of a repeated key, so printing it would lose the others.
-    if answer.document().repeated_keys().next().is_some() && !restorer.restored.edits.is_empty() {
-        let fault = "An object in this answer repeats a key, so mapping it back would lose a value.".into();
-        return Restored {
-            text: answer.source().into(),
-            edits: Vec::new(),
-            faults: vec![(fault, Vec::new())],
-            ..restorer.restored
-        };
+    let is_past_limit = restorer.guide.steps.is_none();
+    let fault = if is_past_limit {
+        "Mapping this answer back takes more steps than the limit for input of this size."
+    } else if answer.document().repeated_keys().next().is_some() && !restorer.restored.edits.is_empty() {
+        // The tree has only the last value of a repeated key, so printing it would lose the others.
+        "An object in this answer repeats a key, so mapping it back would lose a value."
+    } else {
+        return Restored { text: layout::print(&value, answer).into_text(), ..restorer.restored };
+    };
+    Restored {
+        text: answer.source().into(),
+        edits: Vec::new(),
+        faults: vec![(fault.into(), Vec::new())],
+        is_past_limit,
     }
-    Restored { text: layout::print(&value, answer).into_text(), ..restorer.restored }
+}
+
+fn guide_for<'s, 'a>(rewritten: &'s Rewritten<'a>, answer: Value) -> Guide<'s, 'a> {
+    Guide::new(&rewritten.tree, &rewritten.old_names, Side::Rewritten, answer.range().len())
 }
 
 struct Restorer<'s, 'a> {
@@ -136,6 +148,7 @@ impl<'s, 'a> Restorer<'s, 'a> {
 
     fn restore_children(&mut self, schema: &'s Json<'a>, value: &mut Json) -> Result<(), String> {
         let properties = self.guide.properties(schema);
+        self.guide.spend(properties.len());
         let is_absent = |member: &Json| {
             member.is(Kind::Null)
                 && properties.get(&*member.name).is_some_and(|own| Mark::NullIsAbsent.is_on(own))

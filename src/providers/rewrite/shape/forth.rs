@@ -15,7 +15,7 @@ pub struct Reshaper<'s, 'a> {
 impl<'s, 'a> Reshaper<'s, 'a> {
     pub fn new(root: &'s Json<'a>, old_names: &'s OldNames, room: usize) -> Self {
         Reshaper {
-            guide: Guide::new(root, old_names, Side::Original),
+            guide: Guide::new(root, old_names, Side::Original, 0),
             room: Some(room),
             is_in_default: false,
         }
@@ -23,6 +23,7 @@ impl<'s, 'a> Reshaper<'s, 'a> {
 
     pub fn reshape(&mut self, schema: &'s Json<'a>, value: &mut Json<'a>) {
         let parts = self.guide.parts(schema, value);
+        self.room = self.guide.steps.and(self.room);
         let marked = |mark: Mark| parts.iter().find(|part| mark.is_on_type_of(part));
         if let Some(wrapper) = parts.iter().find_map(|part| wrapper_of(part)) {
             self.reshape(wrapper, value);

@@ -7,7 +7,9 @@
 mod back;
 mod forth;
 
-pub use back::{Restored, restore};
+use std::rc::Rc;
+
+pub use back::{Restored, has_shape, restore};
 pub use forth::Reshaper;
 use hashbrown::{HashMap, HashSet};
 
@@ -68,6 +70,12 @@ const ONE_KEY: u32 = 1;
 const ONE_VALUE: u32 = 100;
 const OTHER_TYPE: u32 = u32::MAX;
 
+// What it is reckoned to cost, in steps of a walk, to hold a value against a part of a schema or one of its properties.
+const STEPS_PER_PART: usize = 30;
+const STEPS_PER_PROPERTY: usize = 4;
+
+type Properties<'s, 'a> = HashMap<&'s str, &'s Json<'a>>;
+
 /// Finds the parts of a rewritten schema that describe a value.
 ///
 /// It looks at types, keys and listed values only. An answer that breaks a bound must still be mapped back, so that
@@ -79,19 +87,31 @@ struct Guide<'s, 'a> {
     side: Side,
     /// For each branch of a union and each value. Without it, a recursive union would take exponential time.
     distances: HashMap<(*const Json<'a>, Option<ValueId>), u32>,
+    /// Of each schema, as [`Guide::properties`] gives them.
+    properties: HashMap<*const Json<'a>, Rc<Properties<'s, 'a>>>,
     depth: usize,
+    /// Nothing once they are spent. From then on nothing that the guide says can be trusted.
+    steps: Option<u64>,
 }
 
 impl<'s, 'a> Guide<'s, 'a> {
-    fn new(root: &'s Json<'a>, old_names: &'s OldNames, side: Side) -> Self {
+    fn new(root: &'s Json<'a>, old_names: &'s OldNames, side: Side, value_bytes: usize) -> Self {
         let referents = definitions_of(root).chain([(String::new(), root)]).collect();
-        Guide { referents, old_names, side, distances: HashMap::new(), depth: 0 }
+        let (distances, properties) = Default::default();
+        let steps = Some(limits::step_budget(root.weight() + value_bytes));
+        Guide { referents, old_names, side, distances, properties, depth: 0, steps }
+    }
+
+    /// Says whether the work may go on.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.and_then(|left| misfit_engine::host::spend(left, steps));
+        self.steps.is_some()
     }
 
     /// The schema, what it refers to, and the nearest branch of each union.
     fn parts(&mut self, schema: &'s Json<'a>, value: &Json) -> Vec<&'s Json<'a>> {
         let (mut parts, mut pending, mut followed) = (Vec::new(), vec![schema], HashSet::new());
-        while let Some(part) = pending.pop() {
+        while let Some(part) = pending.pop().filter(|_| self.spend(STEPS_PER_PART)) {
             parts.push(part);
             if let Some(pointer) = pointer_of(part).filter(|pointer| followed.insert(pointer.clone())) {
                 pending.extend(self.referents.get(&pointer));
@@ -110,6 +130,9 @@ impl<'s, 'a> Guide<'s, 'a> {
         let key = (std::ptr::from_ref(branch), value.source.map(|source| source.id()));
         if let Some(&known) = self.distances.get(&key) {
             return known;
+        }
+        if self.steps.is_none() {
+            return OTHER_TYPE;
         }
         // A branch that leads back to itself, with no step into the value, is never the nearest.
         self.distances.insert(key, OTHER_TYPE);
@@ -148,8 +171,13 @@ impl<'s, 'a> Guide<'s, 'a> {
         // Gemini's dialect lists numbers as strings.
         let is_it =
             |listed: &Json| listed.equals(value) || value.is(Kind::Number) && listed.text == value.text;
-        let is_unlisted = schema.literals().is_some_and(|listed| !listed.iter().any(is_it));
+        let literals = schema.literals();
+        let is_unlisted = literals.is_some_and(|listed| !listed.iter().any(is_it));
         let mut distance = if is_unlisted { ONE_VALUE } else { 0 };
+        self.spend(literals.map_or(0, <[_]>::len) + value.children.len());
+        if !value.is_container() {
+            return distance;
+        }
         if value.is(Kind::Object) {
             distance += self.distance_of_keys(schema, value);
         }
@@ -174,8 +202,9 @@ impl<'s, 'a> Guide<'s, 'a> {
         }
     }
 
-    fn distance_of_keys(&self, schema: &'s Json<'a>, object: &Json) -> u32 {
+    fn distance_of_keys(&mut self, schema: &'s Json<'a>, object: &Json) -> u32 {
         let (properties, members) = (self.properties(schema), object.by_name());
+        self.spend(STEPS_PER_PROPERTY * properties.len());
         let required: HashSet<&str> = schema.required_names().into_iter().collect();
         let is_missing = |(name, property): &(&&str, &&Json)| {
             let may_be_absent = self.side == Side::Original && Mark::WasOptional.is_on(property);
@@ -188,11 +217,15 @@ impl<'s, 'a> Guide<'s, 'a> {
     }
 
     /// The schema's properties, by the names that they have on this side.
-    fn properties(&self, schema: &'s Json<'a>) -> HashMap<&'s str, &'s Json<'a>> {
+    fn properties(&mut self, schema: &'s Json<'a>) -> Rc<Properties<'s, 'a>> {
+        if let Some(known) = self.properties.get(&std::ptr::from_ref(schema)) {
+            return known.clone();
+        }
         let name = |property: &'s Json| {
             if self.side == Side::Original { self.old_name(property) } else { &property.name }
         };
-        schema.list("properties").iter().map(|property| (name(property), property)).collect()
+        let properties: Properties = schema.list("properties").iter().map(|own| (name(own), own)).collect();
+        self.properties.entry(schema).or_insert(properties.into()).clone()
     }
 
     fn old_name(&self, property: &'s Json) -> &'s str {
@@ -208,7 +241,7 @@ fn wrapper_of<'s, 'a>(schema: &'s Json<'a>) -> Option<&'s Json<'a>> {
 /// What the schema says of one member or item of a value.
 fn schema_of_child<'s, 'a>(
     schema: &'s Json<'a>,
-    properties: &HashMap<&str, &'s Json<'a>>,
+    properties: &Properties<'s, 'a>,
     value: &Json,
     index: usize,
 ) -> Option<&'s Json<'a>> {

@@ -103,6 +103,9 @@ impl<'a> Evaluator<'a> {
 
     /// As `JSON.stringify` would have it. Nothing if any part is unknown.
     pub fn json(&mut self, value: Value, depth: usize) -> Option<Json<'static>> {
+        /// A node of the tree takes about as much memory as this many other steps.
+        const STEPS_PER_NODE: usize = 3;
+        self.spend(STEPS_PER_NODE)?;
         self.spend_on_text(value.text().map_or(0, str::len)).filter(|()| depth < limits::SOURCE_NESTING)?;
         Some(match value {
             Value::Number(number) => {

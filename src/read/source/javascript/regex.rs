@@ -4,12 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use misfit_engine::host::{self, Backtracking};
 
+use crate::schema::{Modes, Sweeper, watched};
+
 #[derive(Clone)]
 pub struct Regex {
     /// As `RegExp.prototype.source` gives it.
     pub source: String,
     pub flags: String,
     compiled: Arc<OnceLock<Option<regress::Regex>>>,
+    sweeper: Arc<OnceLock<Option<Sweeper>>>,
 }
 
 impl Regex {
@@ -31,20 +34,21 @@ impl Regex {
         if source.is_empty() {
             source.push_str("(?:)");
         }
-        Regex { source, flags: flags.into(), compiled: Arc::default() }
+        Regex { source, flags: flags.into(), compiled: Arc::default(), sweeper: Arc::default() }
     }
 
     /// Whether it treats this text as a JSON Schema pattern would, which always has the flag `u` and no other.
     pub fn acts_as_pattern_on(&self, text: &str) -> bool {
-        let has_unicode_escapes = || [r"\p", r"\P", r"\u{"].iter().any(|escape| self.source.contains(escape));
         !self.flags.contains(['i', 'm', 's', 'v', 'y'])
-            && (self.flags.contains('u') || !has_unicode_escapes() && !text.contains(is_astral))
+            && (self.flags.contains('u') || !self.has_unicode_escapes() && !text.contains(is_astral))
     }
 
-    /// As `test`. Nothing if the result cannot be known.
-    pub fn test(&self, text: &str) -> Option<bool> {
-        let compile = || regress::Regex::with_flags(&self.source, &*self.flags).ok();
-        let compiled = self.compiled.get_or_init(compile).as_ref()?;
+    fn has_unicode_escapes(&self) -> bool {
+        [r"\p", r"\P", r"\u{"].iter().any(|escape| self.source.contains(escape))
+    }
+
+    /// As `test`. Nothing if the result cannot be known, or not in so many steps.
+    pub fn test(&self, text: &str, steps: &mut u64) -> Option<bool> {
         let string = if self.flags.contains(['u', 'v']) || !text.contains(is_astral) {
             text
         } else if self.source.contains(is_astral) || self.source.contains(r"\u") {
@@ -53,6 +57,35 @@ impl Regex {
             // Without `u`, an emoji is two units. Two private characters stand in for them.
             &text.replace(is_astral, "\u{E000}\u{E000}")
         };
+        match self.sweeper_for(string) {
+            Some(sweeper) => sweeper.matches(string.as_bytes(), steps),
+            None => watched(&self.source, 0, string.len(), &mut || self.backtrack(string)),
+        }
+    }
+
+    /// The engine that counts its steps, where it is sure to answer as JavaScript does.
+    fn sweeper_for(&self, string: &str) -> Option<&Sweeper> {
+        let modes = Modes { ignores_case: self.flags.contains('i'), is_multiline: self.flags.contains('m') };
+        let build = || {
+            // It reads the syntax of the flag `u`, under which `k` and the Kelvin sign differ only in case.
+            let has_pairs = self.source.contains(is_astral) || self.source.to_lowercase().contains(r"\ud");
+            let differs = if self.flags.contains('u') {
+                modes.ignores_case
+            } else {
+                has_pairs || self.has_unicode_escapes()
+            };
+            if differs || self.flags.contains(['s', 'v', 'y']) {
+                None
+            } else {
+                Sweeper::of(&self.source, modes)
+            }
+        };
+        self.sweeper.get_or_init(build).as_ref().filter(|_| !modes.ignores_case || string.is_ascii())
+    }
+
+    fn backtrack(&self, string: &str) -> Option<bool> {
+        let compile = || regress::Regex::with_flags(&self.source, &*self.flags).ok();
+        let compiled = self.compiled.get_or_init(compile).as_ref()?;
         let is_sticky = self.flags.contains('y');
         if let Some(host) = host::installed() {
             // A sticky match is one with no character before it.
