@@ -43,6 +43,24 @@ const lines = (/** @type {number} */ count, /** @type {(index: number) => unknow
   times(count, (index) => text(make(index))).join("\n");
 /** Zeros and ones in no order, so that each place is a new state of a pattern that looks at the last twenty. */
 const noise = () => times(1000, (index) => (index * 7919).toString(2)).join("");
+/** Each of 30 definitions refers twice to the next. */
+const doubling = () => ({
+  $ref: "#/$defs/key0",
+  $defs: keyed(31, (index) =>
+    index < 30 ? { allOf: times(2, () => ({ $ref: `#/$defs/key${index + 1}` })) } : { type: "object" },
+  ),
+});
+const object = (/** @type {object} */ properties) => ({ type: "object", properties });
+const wide = () => object(keyed(5000, () => object({ a: { type: "string" } })));
+const underLongKey = (/** @type {object} */ schema) =>
+  object({ [LONG_KEY]: object(keyed(2000, () => schema)) });
+const OPEN_OBJECT_ERROR = {
+  error: {
+    type: "invalid_request_error",
+    message:
+      "Invalid schema for response_format 'x': In context=(), 'additionalProperties' is required to be supplied and to be false.",
+  },
+};
 
 /** @type {Record<string, [expected: unknown, run: () => Promise<unknown>]>} */
 const CASES = {
@@ -218,6 +236,73 @@ const CASES = {
     "valid",
     () =>
       repair({ allOf: times(5000, () => ({ type: "object" })) }, JSON.stringify(text(keyed(20_000, Number)))),
+  ],
+  "100 values, each with 18 million steps of work": [
+    "too-large",
+    () =>
+      check(
+        { items: { allOf: times(20_000, (index) => ({ minimum: -index })) } },
+        lines(100, () => times(300, () => 1)),
+      ),
+  ],
+  "references that double 30 times, and a batch of 300": [0, () => batch(doubling(), "{}\n".repeat(300))],
+  "5,000 properties, and a batch of 10,000 answers in prose": [
+    10_000,
+    async () => {
+      const log = lines(10_000, () => ({ output: 'Here is key1: {"key1": {}}' }));
+      return (await misfit.createChecker().batch(text(wide()), [log], { at: "$.output" })).repairable;
+    },
+  ],
+  "the same, and 500 errors of a provider": [
+    "not-json",
+    () =>
+      check(
+        wide(),
+        lines(500, () => OPEN_OBJECT_ERROR),
+      ),
+  ],
+  "the same, and defaults for 20,000 rows": [
+    0,
+    () =>
+      fill(
+        { items: wide() },
+        times(20_000, () => ({})),
+      ),
+  ],
+  "a long key above 2,000 changes of a rewrite": [
+    2003,
+    async () =>
+      misfit.rewriteFor(text(underLongKey({ type: "integer", minimum: 1 })), "anthropic")?.changes.length,
+  ],
+  "the same above 2,000 constraints in descriptions": [
+    "valid",
+    () => check(underLongKey({ type: "integer", description: "{minimum: 1}" }), {}),
+  ],
+  "restoring 10,000 values under an anyOf of 500": [
+    "too-large",
+    async () => {
+      const anyOf = times(500, (index) => object({ [`key${index}`]: { type: "string" } }));
+      const answer = { value: times(10_000, () => ({ key0: null })) };
+      return misfit.restore(text({ type: "array", items: { anyOf } }), text(answer), "openai")?.report.cause;
+    },
+  ],
+  "a pattern too large for an automaton, that would backtrack": [
+    "invalid",
+    () => check({ pattern: "^(a+)+$|b{200000}" }, `"${"a".repeat(100_000)}!"`),
+  ],
+  "a Zod pattern that ignores case, and would backtrack": [
+    "invalid",
+    () => check("const Name = z.string().regex(/^([a-z]+ ?)*$/i)", `"${"a".repeat(100_000)}!"`),
+  ],
+  "a Zod default whose list doubles 40 times": [
+    "too-large",
+    () => {
+      const lists = times(40, (index) => `const list${index + 1} = [list${index}, list${index}];`);
+      return check(
+        `const list0 = [1]; ${lists.join(" ")} const A = z.object({ a: z.any().default(list40) });`,
+        {},
+      );
+    },
   ],
 };
 

@@ -1,10 +1,11 @@
 // npm run bench -- [--corpus FILE] [NAME...] runs the named measurements, or all of them: memory, fresh, cold,
-// warm, hot, steady, manifests, large, start, batch, printing, growth and bounds.
+// warm, hot, steady, manifests, large, start, batch, printing, growth, features and bounds.
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { bounds } from "./bounds.js";
 import { batch, printing, start } from "./command.js";
 import { generateCorpus, readCorpus } from "./data.js";
+import { features } from "./features.js";
 import { manifests } from "./manifests.js";
 import { growth, memory } from "./scale.js";
 import { cold, fresh, hot, large, steady, verified, warm } from "./speed.js";
@@ -28,4 +29,5 @@ if (isWanted("start")) start();
 if (isWanted("batch")) batch();
 if (isWanted("printing")) printing();
 if (isWanted("growth")) growth();
+if (isWanted("features")) await features();
 if (isWanted("bounds")) bounds();

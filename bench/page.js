@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { ensureBrowsers, launch } from "../scripts/browsers.js";
 import { root } from "../scripts/run.js";
+import { pageFeatures } from "./page-features.js";
 
 const OPENINGS = 7;
 const KEYS = 40;
@@ -138,6 +139,8 @@ try {
     console.log(`${(bytes / 1e6).toFixed(1)} MB ${indent ? "indented" : "on one line"}, 1,000 violations:`);
     console.log(`  key to frame: ${spread(toFrame)}; last key to result: ${toResult.at(-1)?.toFixed(0)} ms`);
   }
+  await page.close();
+  await pageFeatures(async () => (await open(browser)).page);
 } finally {
   await browser.close();
 }
