@@ -235,6 +235,7 @@ pub fn compatibility(
     schemas: &[(&Sent, CallSetting)],
     label: String,
 ) -> Compatibility {
+    misfit_engine::host::pulse();
     let mut positions = Positions::new(&pasted.text);
     let (mut findings, mut counts) = (Vec::new(), Vec::new());
     let mut paths = PathBudget::default();

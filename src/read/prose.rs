@@ -85,6 +85,8 @@ impl<'t> Iterator for Finder<'t> {
     type Item = Find<'t>;
 
     fn next(&mut self) -> Option<Find<'t>> {
+        // Megabytes of prose take seconds, and no walk gives the host a pulse meanwhile.
+        misfit_engine::host::pulse();
         while let Some(&byte) = self.text.as_bytes().get(self.at) {
             let start = self.at;
             self.at += 1;
