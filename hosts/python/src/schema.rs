@@ -98,7 +98,7 @@ impl Compiled {
     ) -> PyResult<String> {
         let Compiled { ref schema, timeout, has_validator, .. } = *self;
         let batch = Batch { schema, timeout, has_validator, on_progress, on_failures };
-        supervisor::detached(py, || batch.run(pieces))
+        supervisor::run(py, None, || batch.run(pieces))?
     }
 }
 

@@ -89,21 +89,16 @@ thread_local! {
 /// meanwhile enter the core with the GIL held: each would wait for the other. It changes only under the GIL.
 static DETACHED_CALLS: AtomicUsize = AtomicUsize::new(0);
 
-/// Releases the GIL for work that enters the core.
-pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> T {
-    DETACHED_CALLS.fetch_add(1, Relaxed);
-    let result = py.detach(work);
-    DETACHED_CALLS.fetch_sub(1, Relaxed);
-    result
-}
-
 /// Does the work without the GIL.
 pub fn run<T: Send>(
     py: Python,
     timeout: Option<Duration>,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Interruption> {
-    detached(py, || Watch::new(timeout).over(work))
+    DETACHED_CALLS.fetch_add(1, Relaxed);
+    let result = py.detach(|| Watch::new(timeout).over(work));
+    DETACHED_CALLS.fetch_sub(1, Relaxed);
+    result
 }
 
 /// As [`run`], for work on so many bytes that does no harm if it is begun twice.

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "hosts/python/README.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "hosts/python/DESCRIPTION.md"])
 def test_the_examples_print_what_they_say(page, tmp_path):
     # A page's examples build on each other.
     text = (ROOT / page).read_text(encoding="utf-8")
