@@ -9,6 +9,7 @@
 
 mod calls;
 mod copies;
+mod place;
 mod record;
 mod rivals;
 mod wrappers;

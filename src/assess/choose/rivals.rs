@@ -6,11 +6,12 @@
 
 use std::cmp::Reverse;
 
+use super::place::Place;
 use super::record::{has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping};
 use crate::limits;
 use crate::read::answers::{Naming, is_response, may_be_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
-use crate::schema::{Compiled, Coverage, Node, NodeId, Outline};
+use crate::schema::{Compiled, Coverage, Outline};
 use crate::text::json::{self, Kind, Paths, Range, Value};
 
 const MOST_RIVALS: usize = 3;
@@ -32,9 +33,9 @@ pub struct Rival {
     share: Share,
 }
 
-/// Of a value's keys, in parts per million.
+/// Of a value's keys, in parts per billion. So one key of any text that is within the limits is more than nothing.
 type Share = u64;
-const ALL: Share = 1_000_000;
+const ALL: Share = 1_000_000_000;
 
 fn share_of(Coverage { named, keys }: Coverage) -> Share {
     (ALL * named as u64).checked_div(keys as u64).unwrap_or(0)
@@ -107,23 +108,19 @@ impl<'v> Rivals<'v> {
     }
 }
 
-/// What the search knows of a value from the way down to it.
-#[derive(Clone, Copy)]
-struct Setting<'v> {
-    /// What the names above it say.
-    naming: Naming,
-    /// The value around it that is taken for the answer, and that a rival must beat.
-    holder: Value<'v>,
-    /// Absent if the holder is not even of the kind that the schema wants.
-    holder_share: Option<Share>,
-    /// The schema names none of the holder's keys, or only such as `id` and `name`, which any record has.
-    holder_lacks_telling_key: bool,
+/// The value that is taken for the answer, and that a rival within it must beat.
+struct Holder<'v> {
+    value: Value<'v>,
+    /// Absent if it is not even of the kind that the schema wants.
+    share: Option<Share>,
+    /// The schema names none of its keys, or only such as `id` and `name`, which any record has.
+    lacks_telling_key: bool,
 }
 
-impl Setting<'_> {
-    /// Whether the holder looks more like a log's record than like an answer.
-    fn is_in_record(&self) -> bool {
-        self.naming == Naming::Answer || self.holder_lacks_telling_key
+impl Holder<'_> {
+    /// Whether it looks more like a log's record around this place than like an answer.
+    fn is_record_around(&self, place: &Place) -> bool {
+        self.lacks_telling_key || place.naming() == Naming::Answer
     }
 }
 
@@ -139,15 +136,13 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Takes the value for the answer, and looks for its rivals.
     fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
         let share = self.share(value);
-        let holder_lacks_telling_key = !has_telling_key(value, self.outline);
-        let setting = Setting { naming, holder: value, holder_share: share, holder_lacks_telling_key };
+        let holder = Holder { value, share, lacks_telling_key: !has_telling_key(value, self.outline) };
         // Where the schema names no key, only the kind of a value can tell it from a wrapper.
         let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
         if value.is(Kind::String) {
-            self.visit_text(value, setting, rivals);
+            self.visit_text(value, &Place::of_answer(naming), &holder, rivals);
         } else if !is_unbeatable {
-            let describers = self.describers([Compiled::ROOT]);
-            self.visit_parts(value, &describers, setting, rivals);
+            self.visit_parts(value, &Place::of_answer(naming), &holder, rivals);
         }
     }
 
@@ -156,101 +151,56 @@ impl<'s, 'a> Search<'s, 'a> {
         is_of_wanted_kind.then(|| share_of(self.outline.coverage(value)))
     }
 
-    /// The subschemas that may apply with these, and that say something about a value's members or items.
-    fn describers(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<&'s Node<'a>> {
-        let Some(schema) = self.schema else { return Vec::new() };
-        schema
-            .possibly_with(nodes)
-            .filter(|node| node.members().is_some() || node.items().is_some())
-            .collect()
-    }
-
-    fn visit_parts<'v>(
-        &mut self,
-        value: Value<'v>,
-        describers: &[&Node],
-        setting: Setting,
-        rivals: &mut Rivals<'v>,
-    ) {
+    fn visit_parts<'v>(&mut self, value: Value<'v>, place: &Place, holder: &Holder, rivals: &mut Rivals<'v>) {
         if self.depth == limits::NESTING {
             return;
         }
         self.depth += 1;
-        for member in value.members() {
-            if !self.may_hold_rival(member.value) {
-                continue;
-            }
-            let rules = describers.iter().filter_map(|node| node.members());
-            let inner = match member.value.is_container() {
-                true => self.describers(rules.flat_map(|members| members.schemas_for(member.key))),
-                false => Vec::new(),
-            };
-            if is_described(member.value, &inner) && !member.value.holds_bracket() {
-                continue;
-            }
-            // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
-            let listed_name = (member.name() == b"value").then(|| value.get("key")?.string()).flatten();
-            let naming = setting.naming.of_member(listed_name.unwrap_or(member.name()));
-            self.visit(member.value, &inner, Setting { naming, ..setting }, rivals);
-        }
-        if value.is(Kind::Array) {
-            let rules = describers.iter().filter_map(|node| node.items());
-            let inner =
-                self.describers(rules.flat_map(|items| items.prefix.iter().copied().chain(items.rest)));
-            for item in value.items() {
-                if self.may_hold_rival(item) {
-                    self.visit(item, &inner, setting, rivals);
-                }
+        let of_items = place.of_items();
+        for (key, part) in value.parts_that_may_hold_json() {
+            match key {
+                Some(key) => self.visit(part, &place.of_member(value, key), holder, rivals),
+                None => self.visit(part, &of_items, holder, rivals),
             }
         }
         self.depth -= 1;
     }
 
-    /// A quick test that most parts of plain data fail.
-    fn may_hold_rival(&self, value: Value) -> bool {
-        value.holds_bracket()
-            || value.is_container()
-                && (!self.outline.names_some() || self.outline.names_any_key(value) || may_be_response(value))
-    }
-
-    /// A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
-    fn visit<'v>(
-        &mut self,
-        value: Value<'v>,
-        describers: &[&Node],
-        setting: Setting,
-        rivals: &mut Rivals<'v>,
-    ) {
+    fn visit<'v>(&mut self, value: Value<'v>, place: &Place, holder: &Holder, rivals: &mut Rivals<'v>) {
+        let schema = self.schema;
+        // A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
+        let is_foreign = || schema.is_none_or(|schema| !place.is_described(value, schema));
         if value.is(Kind::String) {
-            self.visit_text(value, setting, rivals);
-        } else if is_described(value, describers) {
-            self.visit_parts(value, describers, setting, rivals);
-        } else if self.is_response(value) {
-            rivals.add(value, Rival { is_encoded: true, ..Rival::new(setting.naming, ALL + 1) });
-        } else if let Some(share) = self.share(value).filter(|&share| self.beats(value, share, setting)) {
-            rivals.add(value, Rival::new(setting.naming, share));
-            self.look_inside(value, setting.naming, rivals);
+            self.visit_text(value, place, holder, rivals);
+        } else if may_be_response(value) && is_foreign() && self.is_response(value) {
+            rivals.add(value, Rival { is_encoded: true, ..Rival::new(place.naming(), ALL + 1) });
+        } else if let Some(share) = self.share(value)
+            && self.beats(value, share, place, holder)
+            && is_foreign()
+        {
+            rivals.add(value, Rival::new(place.naming(), share));
+            self.look_inside(value, place.naming(), rivals);
         } else {
-            self.visit_parts(value, &[], setting, rivals);
+            self.visit_parts(value, place, holder, rivals);
         }
     }
 
-    fn beats(&self, value: Value, share: Share, setting: Setting) -> bool {
+    fn beats(&self, value: Value, share: Share, place: &Place, holder: &Holder) -> bool {
         if !self.outline.names_some() {
-            return setting.holder_share.is_none();
+            return holder.share.is_none();
         }
         // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
-        share > setting.holder_share.unwrap_or(0)
-            || setting.is_in_record() && has_telling_key(value, self.outline)
+        share > holder.share.unwrap_or(0)
+            || share > 0 && has_telling_key(value, self.outline) && holder.is_record_around(place)
     }
 
     fn is_response(&mut self, value: Value) -> bool {
-        self.shape_tests += usize::from(may_be_response(value));
+        self.shape_tests += 1;
         self.shape_tests <= MOST_SHAPE_TESTS && self.outline.names_some() && is_response(value)
     }
 
     /// Looks at the JSON that is written in a string: bare, in a fence or in prose.
-    fn visit_text<'v>(&mut self, string: Value<'v>, setting: Setting, rivals: &mut Rivals<'v>) {
+    fn visit_text<'v>(&mut self, string: Value<'v>, place: &Place, holder: &Holder, rivals: &mut Rivals<'v>) {
         if self.encodings == MOST_ENCODINGS {
             return;
         }
@@ -270,16 +220,16 @@ impl<'s, 'a> Search<'s, 'a> {
         self.encodings += 1;
         for (index, reading) in readings.enumerate() {
             let Some(value) =
-                reading.partial().filter(|&value| !is_prose || !is_quoted_from(value, setting.holder))
+                reading.partial().filter(|&value| !is_prose || !is_quoted_from(value, holder.value))
             else {
                 continue;
             };
-            let mut inside = Rivals::within(value);
+            let (mut inside, within) = (Rivals::within(value), place.within_string());
             // A script such as `echo '{"type": "module"}'`, in a value that has the schema's own keys, is no answer.
-            if is_prose && !setting.is_in_record() && shares_only_bookkeeping(value, self.outline) {
-                self.visit_parts(value, &[], setting, &mut inside);
+            if is_prose && shares_only_bookkeeping(value, self.outline) && !holder.is_record_around(place) {
+                self.visit_parts(value, &within, holder, &mut inside);
             } else {
-                self.visit(value, &[], setting, &mut inside);
+                self.visit(value, &within, holder, &mut inside);
             }
             for mut rival in inside.best {
                 // A path can go on only in a string's first value.
@@ -291,11 +241,6 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         self.encodings -= 1;
     }
-}
-
-fn is_described(container: Value, describers: &[&Node]) -> bool {
-    let is_array = container.is(Kind::Array);
-    describers.iter().any(|node| if is_array { node.items().is_some() } else { node.members().is_some() })
 }
 
 /// Whether the object only repeats members of the holder, as a model's reasoning may repeat its answer.

@@ -112,8 +112,8 @@ pub struct Members<'a> {
     pub required_count: usize,
     pub patterns: Vec<(Arc<Pattern<'a>>, NodeId)>,
     pub additional: Option<NodeId>,
-    /// Of the properties that are not required.
-    pub(super) sketches: OnceLock<Box<[Sketch]>>,
+    /// Of the properties that are not required, with their places.
+    pub(super) sketches: OnceLock<Box<[(Sketch, usize)]>>,
 }
 
 pub struct Property {
@@ -293,14 +293,16 @@ impl<'a> Rule<'a> {
     }
 }
 
-impl Members<'_> {
-    /// False only if the key is far from every optional property.
+impl<'a> Members<'a> {
+    /// The optional properties of which this key may be a misspelling, at a glance.
     #[inline(never)]
-    pub fn may_misspell_optional(&self, key: Value) -> bool {
-        let optional = self.properties.iter().filter(|(_, property)| !property.is_required);
-        let sketches = self.sketches.get_or_init(|| optional.map(|(name, _)| Sketch::of(name)).collect());
+    pub fn optional_near(&self, key: Value) -> Vec<&'a [u8]> {
+        let optional = (0..self.properties.len()).filter(|&place| !self.properties[place].is_required);
+        let sketched = |place| (Sketch::of(self.properties.name(place)), place);
+        let sketches = self.sketches.get_or_init(|| optional.map(sketched).collect());
         let written = Sketch::of(key.string().unwrap_or_default());
-        sketches.iter().any(|meant| written.may_misspell(meant))
+        let near = sketches.iter().filter(|(meant, _)| written.may_misspell(meant));
+        near.map(|&(_, place)| self.properties.name(place)).collect()
     }
 
     /// The schemas that apply to a member with this key.

@@ -7,6 +7,7 @@ use crate::text::json::{Kind, Member, Value};
 
 /// How far `kinds` looks. It only steers advice, so a rough answer for a tangled schema will do.
 const KINDS_VISITS: usize = 256;
+const FEW_NODES: usize = 32;
 
 impl<'a> Compiled<'a> {
     /// Calls `visit` on each schema that this one applies to the same value.
@@ -83,6 +84,23 @@ impl<'a> Compiled<'a> {
         closure(nodes, |node, add| self.each_in_place(node, add)).into_iter().map(|node| &self[node])
     }
 
+    pub fn possibly_at_root(&self) -> Vec<NodeId> {
+        closure([Self::ROOT], |node, add| self.each_in_place(node, add))
+    }
+
+    /// All that may apply to the member with this key, or without one to any item, of a value under these nodes.
+    pub fn possibly_for_part(&self, nodes: &[NodeId], key: Option<Value>) -> Vec<NodeId> {
+        let mut direct = Vec::new();
+        for rule in nodes.iter().flat_map(|&node| &self[node].rules) {
+            match (rule, key) {
+                (Rule::Members(members), Some(key)) => direct.extend(members.schemas_for(key)),
+                (Rule::Items(items), None) => direct.extend(items.schemas()),
+                _ => {}
+            }
+        }
+        closure(direct, |node, add| self.each_in_place(node, add))
+    }
+
     /// The kinds of value that can pass, as far as `type`, `const` and `enum` tell.
     pub fn kinds(&self, node: NodeId) -> Types {
         self.kinds_within(node, &mut (0..KINDS_VISITS))
@@ -156,15 +174,16 @@ fn closure(
 ) -> Vec<NodeId> {
     let mut found: Vec<NodeId> = start.into_iter().collect();
     let mut seen = HashSet::new();
-    let (starts, mut done) = (found.len(), 0);
+    let mut done = 0;
     while let Some(&node) = found.get(done) {
         done += 1;
         next(node, &mut |node| {
-            // Filled only now, since most nodes lead nowhere and so need no set.
-            if seen.is_empty() {
-                seen.extend(found[..starts].iter().copied());
+            // Most nodes lead to a few others at most, and so need no set.
+            if seen.is_empty() && found.len() > FEW_NODES {
+                seen.extend(found.iter().copied());
             }
-            if seen.insert(node) {
+            let is_new = if seen.is_empty() { !found.contains(&node) } else { seen.insert(node) };
+            if is_new {
                 found.push(node);
             }
         });

@@ -77,13 +77,13 @@ pub fn near_keys<'a>(
     for &UnnamedKey { key, object, members } in &assessment.findings.unnamed_keys {
         let is_named_elsewhere =
             |name| prepared.hint_index(choice).is_declared(prepared.compiled(choice), name);
-        if !members.may_misspell_optional(key) || assessment.knows_key(object, key) {
+        let optional = members.optional_near(key);
+        if optional.is_empty() || assessment.knows_key(object, key) {
             continue;
         }
         let Some(written) = key.as_str().filter(|written| !noted.contains(written)) else { continue };
         noted.push(written);
-        let optional = members.properties.iter().filter(|(_, property)| !property.is_required);
-        let candidates = optional.filter_map(|(name, _)| Some((str::from_utf8(name).ok()?, name)));
+        let candidates = optional.into_iter().filter_map(|name| Some((str::from_utf8(name).ok()?, name)));
         let Some(near) = speller.nearest(written, candidates) else { continue };
         if !is_named_elsewhere(written.as_bytes()) && object.get(near.candidate).is_none() {
             let message = format!(
@@ -105,7 +105,9 @@ pub fn suspect_escapes(root: Value, notes: &mut BodyNotes) {
             Piece::Plain(_) => None,
         })
     };
-    for word in root.escaped_strings().filter_map(first_suspect).take(MOST_ESCAPES) {
+    for word in
+        root.strings_with_control_before_letter().into_iter().filter_map(first_suspect).take(MOST_ESCAPES)
+    {
         let (escape, written) = (&text[word.start..word.start + 2], &text[word.clone()]);
         let message = format!(
             "JSON reads the {escape} of {written} as a control character, so the backslash is lost. Write \\{written}."

@@ -182,6 +182,12 @@ impl<'p, 'a: 'v, 'v> Interpreter<'p, 'a, 'v> {
         if patterns.is_empty() && matches!(rest, Rest::Forbidden) {
             return self.fail(Reason::Plain(Keyword::AdditionalProperties), object, mode);
         }
+        // In a map of strings, say, there is no need to sort the members or to look them up.
+        if let ([], Rest::Checked(section)) = (patterns, rest)
+            && object.members().all(|member| self.program.sections[section].passes_at_once(member.value))
+        {
+            return Ok(true);
+        }
         self.leftovers(Keyword::AdditionalProperties, rest, object, mode, &mut |run, member| {
             let mut is_taken =
                 properties.names.get(member.name()).is_some_and(|property| property.is_declared);

@@ -1,5 +1,7 @@
 //! The reader's inner loops, which look at sixteen bytes at a time.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 /// The first quote, backslash or control character from `at` on, or the end.
@@ -18,11 +20,13 @@ pub fn space_end(bytes: &[u8], at: usize) -> usize {
         .unwrap_or_else(|tail| find(bytes, tail, |byte| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t')))
 }
 
-/// The first `{` or `[` from `at` on, or the end.
+/// Whether there is a `{` or a `[` in the range. The bytes after it fill up the last block.
 #[inline]
-pub fn opening_bracket(bytes: &[u8], at: usize) -> usize {
-    find_in_blocks(bytes, at, |block| is(block, b'{') | is(block, b'['))
-        .unwrap_or_else(|tail| find(bytes, tail, |byte| matches!(byte, b'{' | b'[')))
+pub fn has_opening_bracket(bytes: &[u8], range: Range<usize>) -> bool {
+    let padded = &bytes[..bytes.len().min(range.end + 15)];
+    let first = find_in_blocks(padded, range.start, |block| is(block, b'{') | is(block, b'['))
+        .unwrap_or_else(|tail| find(&bytes[..range.end], tail, |byte| matches!(byte, b'{' | b'[')));
+    first < range.end
 }
 
 #[inline]

@@ -242,17 +242,9 @@ impl<'a> Value<'a> {
             || self.items().any(|item| item.any_key(is_wanted))
     }
 
-    /// Whether there is a `{` or a `[` within this value, be it in a string or as a container of its own.
-    pub fn holds_bracket(self) -> bool {
-        let has_bracket = |bytes: &[u8]| scan::opening_bracket(bytes, 0) < bytes.len();
-        if !self.is_container() {
-            return self.string().is_some_and(has_bracket);
-        }
-        // A container can be written without one, as Python's tuples are, and an escape can hide one. Both take two slots.
-        let children = if self.is(Kind::Object) { 2 * self.len() } else { self.len() };
-        let has_wide_child = (self.after() - self.first_child()) as usize > children;
-        has_wide_child && self.values().any(|inner| inner.is_container() || inner.holds_bracket())
-            || has_bracket(self.source().as_bytes().get(1..).unwrap_or_default())
+    /// Those of the items or members, with their keys, that are containers or strings with a `{` or a `[`.
+    pub fn parts_that_may_hold_json(self) -> JsonHolders<'a> {
+        JsonHolders { items: self.items(), members: self.members() }
     }
 
     /// Whether every number within this value [is short](Number::is_short), and no string has more bytes than this.
@@ -285,11 +277,15 @@ impl<'a> Value<'a> {
         self.values().flat_map(Value::elided_values).collect()
     }
 
-    /// The strings within this value, keys too, that have escapes.
-    pub fn escaped_strings(self) -> impl Iterator<Item = Value<'a>> {
-        // A document without escapes need not be gone through.
-        let end = if self.document.decoded.is_empty() { self.index } else { self.after() };
-        self.nodes_before(end).filter(|value| value.slot().tag() == tag::DECODED)
+    /// The strings within this value, keys too, that have a letter straight after a control character, as `"\frac"` has.
+    pub fn strings_with_control_before_letter(self) -> Vec<Value<'a>> {
+        let has_pair =
+            |text: &[u8]| text.windows(2).any(|pair| pair[0] < b' ' && pair[1].is_ascii_alphabetic());
+        // Only an escape or a slip makes a control character, so most documents need not be gone through.
+        let end = if has_pair(&self.document.decoded) { self.after() } else { self.index };
+        let is_suspect =
+            |value: &Value| value.slot().tag() == tag::DECODED && value.string().is_some_and(has_pair);
+        self.nodes_before(end).filter(is_suspect).collect()
     }
 
     /// The value as compact JSON, with its numbers as written.
@@ -336,6 +332,29 @@ impl<'a> Iterator for MemberIter<'a> {
                 return Some(Member { key, value });
             }
         }
+    }
+}
+
+/// A type of its own, so that the search is compiled for speed, and not with its caller.
+pub struct JsonHolders<'a> {
+    items: ItemIter<'a>,
+    members: MemberIter<'a>,
+}
+
+impl<'a> Iterator for JsonHolders<'a> {
+    type Item = (Option<Value<'a>>, Value<'a>);
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let may_hold_json = |value: Value| match value.slot().tag() {
+            tag::STRING => scan::has_opening_bracket(value.document.text.as_bytes(), value.range()),
+            tag::DECODED => value.string().is_some_and(|text| scan::has_opening_bracket(text, 0..text.len())),
+            _ => value.is_container(),
+        };
+        let member = self.members.find(|member| may_hold_json(member.value));
+        member
+            .map(|member| (Some(member.key), member.value))
+            .or_else(|| Some((None, self.items.find(|&item| may_hold_json(item))?)))
     }
 }
 

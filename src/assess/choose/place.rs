@@ -1,0 +1,79 @@
+//! Where a value stands in the search for rivals. What the schema and the names above it say about a place takes long to
+//! work out, and matters only for the few values that look like a rival. So it is worked out when it is first asked for.
+
+use std::cell::OnceCell;
+
+use crate::read::answers::Naming;
+use crate::schema::{Compiled, Node, NodeId};
+use crate::text::json::{Kind, Value};
+
+pub struct Place<'p> {
+    /// The place of the container, and the step from there. Absent where a search starts.
+    way: Option<(&'p Place<'p>, Step<'p>)>,
+    naming: OnceCell<Naming>,
+    /// The subschemas that may apply here.
+    schemas: OnceCell<Vec<NodeId>>,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'v> {
+    Member { object: Value<'v>, key: Value<'v> },
+    Item,
+}
+
+impl<'p> Place<'p> {
+    /// That of a value which is taken for the answer.
+    pub fn of_answer(naming: Naming) -> Self {
+        Place { way: None, naming: naming.into(), schemas: OnceCell::new() }
+    }
+
+    /// That of the JSON in a string, which no subschema describes.
+    pub fn within_string(&self) -> Self {
+        Place { way: None, naming: self.naming().into(), schemas: Vec::new().into() }
+    }
+
+    pub fn of_member(&'p self, object: Value<'p>, key: Value<'p>) -> Self {
+        self.after(Step::Member { object, key })
+    }
+
+    /// One for all the items of a list.
+    pub fn of_items(&'p self) -> Self {
+        self.after(Step::Item)
+    }
+
+    fn after(&'p self, step: Step<'p>) -> Self {
+        Place { way: Some((self, step)), naming: OnceCell::new(), schemas: OnceCell::new() }
+    }
+
+    /// What the names on the way here say.
+    pub fn naming(&self) -> Naming {
+        *self.naming.get_or_init(|| match self.way {
+            Some((outer, Step::Member { object, key })) => {
+                let name = key.string().unwrap_or_default();
+                // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
+                let listed_name = (name == b"value").then(|| object.get("key")?.string()).flatten();
+                outer.naming().of_member(listed_name.unwrap_or(name))
+            }
+            Some((outer, Step::Item)) => outer.naming(),
+            None => Naming::Neutral,
+        })
+    }
+
+    /// Whether a subschema that may apply here says something about the members or the items of this container.
+    pub fn is_described(&self, container: Value, schema: &Compiled) -> bool {
+        let is_array = container.is(Kind::Array);
+        let describes =
+            |node: &Node| if is_array { node.items().is_some() } else { node.members().is_some() };
+        self.schemas(schema).iter().any(|&id| describes(&schema[id]))
+    }
+
+    fn schemas(&self, schema: &Compiled) -> &[NodeId] {
+        self.schemas.get_or_init(|| match self.way {
+            Some((outer, Step::Member { key, .. })) => {
+                schema.possibly_for_part(outer.schemas(schema), Some(key))
+            }
+            Some((outer, Step::Item)) => schema.possibly_for_part(outer.schemas(schema), None),
+            None => schema.possibly_at_root(),
+        })
+    }
+}
