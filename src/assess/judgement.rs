@@ -8,7 +8,7 @@ use crate::limits::Limit;
 use crate::read::answers::{Absence, Channel, Ending, Misdelivery, Rejecter};
 use crate::read::schemas::{Role, Unchosen};
 use crate::report::Side;
-use crate::schema::Unreadable;
+use crate::schema::{Level, Unreadable};
 use crate::validate::Halt;
 
 /// Ajv's verdict, before it is put into words.
@@ -154,6 +154,13 @@ impl<'x> Assessment<'x, '_> {
                 |choice| self.value.is_some_and(|root| !prepared.outline_of(choice).names_any_key(root));
             rival.is_encoded || !has_violation || self.choice.is_ok_and(names_no_key)
         };
+        // Under a schema for any object, or for schemas, an answer may well be one.
+        let wants_other_keys = |choice| {
+            let outline = prepared.outline_of(choice);
+            outline.names_some()
+                && !outline.names(Level::Root, b"properties")
+                && !self.answer.context.is_meant_whole
+        };
         if self.doubts.rivals.first().is_some_and(is_wrapper_likely) {
             Cause::AnswerInside
         } else if !self.answer.is_json() {
@@ -169,7 +176,10 @@ impl<'x> Assessment<'x, '_> {
             || self.answer.context.rejecter == Some(Rejecter::Code)
         {
             Cause::Incomplete
-        } else if self.doubts.misses_every_key && !self.uses_other_keys() {
+        } else if self.doubts.misses_every_key && !self.uses_other_keys()
+            || self.doubts.slips_past
+            || self.doubts.is_schema_echo && self.choice.is_ok_and(wants_other_keys)
+        {
             Cause::NothingChecked
         } else if matches!(self.ajv, Some(AjvOutcome::Accepted(_))) {
             Cause::Match

@@ -61,6 +61,8 @@ pub struct Doubts<'x> {
     pub is_schema_echo: bool,
     /// The schema names none of the answer's keys.
     pub misses_every_key: bool,
+    /// The schema has rules only for another kind of value, and no `type`.
+    pub slips_past: bool,
     /// The value inside the one level that the schema does not have.
     pub extra_level: Option<Value<'x>>,
     /// Fields that look more like the answer than the whole does.
@@ -213,11 +215,20 @@ impl<'x, 'a> Assessment<'x, 'a> {
         let doubts = &mut self.doubts;
         doubts.is_schema_echo = whole::is_schema_echo(prepared.compiled(choice), outline, root);
         let coverage = outline.coverage(root);
-        if doubts.is_schema_echo || coverage.keys > 0 && coverage.named == coverage.keys {
+        let is_all_named = coverage.keys > 0 && coverage.named == coverage.keys;
+        // Where the text inside fits too, the answer passes whichever of the two is meant.
+        let hides_failure = || {
+            self.findings.violations.is_empty()
+                && choose::wraps_answer_text(root, outline, &|inner| {
+                    inner.is_open() || !prepared.admits(inner)
+                })
+        };
+        if doubts.is_schema_echo || is_all_named && !hides_failure() {
             return;
         }
         if self.findings.violations.is_empty() {
             doubts.misses_every_key = outline.misses_every_key(root);
+            doubts.slips_past = whole::slips_past(prepared.compiled(choice), outline, root);
             let is_little = 2 * coverage.named < coverage.keys && outline.checks_only_named_keys(root);
             doubts.little_described = (is_little && !doubts.misses_every_key).then_some(coverage);
         }

@@ -6,7 +6,7 @@ use crate::read::answers::is_response;
 use crate::read::keys::any_field;
 use crate::read::prose::values_in;
 use crate::read::schemas::{PastedSchema, holds_schemas, is_bare};
-use crate::schema::{Compiled, Level, Outline, has_foreign_key, lacks_keywords};
+use crate::schema::{Compiled, Level, Outline, Rule, has_foreign_key, lacks_keywords};
 use crate::text::json::{Equality, Exact, Kind, Value};
 
 const REQUEST_KEYS: [&str; 7] =
@@ -69,6 +69,15 @@ pub fn is_schema_echo(schema: &Compiled, outline: &Outline, answer: Value) -> bo
         && answer.len() > 0
         && (Exact::equal(schema.source(), answer)
             || describes_properties(answer) && !outline.names(Level::Root, b"properties"))
+}
+
+/// Whether the schema describes only an object or a list, and lets this value through for lack of a `type`.
+pub fn slips_past(schema: &Compiled, outline: &Outline, answer: Value) -> bool {
+    let is_structure =
+        |rule: &Rule| matches!(rule, Rule::Members(_) | Rule::Items(_) | Rule::Ref(_) | Rule::AllOf(_));
+    !outline.kinds.has_some(answer.kind())
+        && outline.names_some()
+        && schema.possibly_with([Compiled::ROOT]).all(|node| node.rules.iter().all(is_structure))
 }
 
 /// The value that the model seems to have meant, if it put one more level around it.

@@ -32,7 +32,7 @@ function providerObjects() {
   return [...found, { error: { message: "No." } }, { content: ANSWER, additional_kwargs: {} }];
 }
 
-test("clean JSON whose top-level keys the schema names gets the same report with unwrap on and off", () => {
+test("clean JSON whose top-level keys the schema names gets the same report with unwrap on and off, unless it would pass over a failing text", () => {
   const objects = providerObjects();
   const { pick, below } = seeded(1);
   for (const round of range(3000)) {
@@ -43,7 +43,16 @@ test("clean JSON whose top-level keys the schema names gets the same report with
     );
     const rules = [{}, {}, { type: "string" }, { type: "object" }, { maxLength: 3 }];
     const schema = { properties: Object.fromEntries(Object.keys(answer).map((key) => [key, pick(rules)])) };
-    assert.deepEqual(report(schema, answer), report(schema, answer, { unwrap: false }), text(answer));
+    const [unwrapped, asItStands] = [report(schema, answer), report(schema, answer, { unwrap: false })];
+    if (unwrapped.cause === "answer-inside" && asItStands.status === "valid") {
+      const offered = unwrapped.notes.filter(({ at }) => at).map(({ at }) => report(schema, answer, { at }));
+      assert.ok(
+        offered.some(({ outcome }) => outcome !== "passed"),
+        text(answer),
+      );
+    } else {
+      assert.deepEqual(unwrapped, asItStands, text(answer));
+    }
   }
 });
 

@@ -14,7 +14,7 @@ mod record;
 mod rivals;
 mod wrappers;
 
-pub use record::{has_telling_key, is_bare_item, layout_clues, logged_output};
+pub use record::{has_telling_key, is_bare_item, layout_clues, logged_output, wraps_answer_text};
 pub use rivals::{Rival, rivals_in};
 pub use wrappers::is_wrapper;
 

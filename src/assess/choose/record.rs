@@ -5,7 +5,8 @@ use crate::assess::prepared::Prepared;
 use crate::read::answers::{Naming, id_of, is_answer_name};
 use crate::read::keys::{holds_object, is_among};
 use crate::read::logs::{LayoutClues, TopArray};
-use crate::schema::{Level, Outline, Types, first_object};
+use crate::read::prose::values_in;
+use crate::schema::{Coverage, Level, Outline, Types, first_object};
 use crate::text::json::{self, Kind, Member, Value};
 
 /// A list's first records show what it is.
@@ -24,6 +25,24 @@ pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
 pub fn shares_only_bookkeeping(object: Value, outline: &Outline) -> bool {
     let mut named = object.members().filter(|member| outline.names(Level::Root, member.name())).peekable();
     named.peek().is_some() && named.all(|member| is_among(member.name(), BOOKKEEPING_NAMES))
+}
+
+/// Whether a field such as `content` has JSON text of which the schema names half of the keys or more. Then the object
+/// may be a message around the answer, even if the schema names `role` and `content` too.
+pub fn wraps_answer_text(object: Value, outline: &Outline, counts: &dyn Fn(Value) -> bool) -> bool {
+    let is_described = |inner: Value| {
+        let Coverage { named, keys } = outline.coverage(inner);
+        named > 0 && 2 * named >= keys && counts(inner)
+    };
+    let is_answer_text = |leaf: Value| {
+        leaf.string().is_some_and(|text| memchr::memchr(b'{', text).is_some())
+            && values_in(&leaf.to_text()).any(|reading| reading.partial().is_some_and(is_described))
+    };
+    // Every answer comes here, so there is time only for the plainest names.
+    object.members().any(|member| {
+        matches!(member.name(), b"content" | b"message" | b"text" | b"output" | b"response" | b"arguments")
+            && member.value.leaves().any(is_answer_text)
+    })
 }
 
 /// Whether the schema wants a list, and this is one of its items with no list around it. Then the lists within it,

@@ -7,7 +7,9 @@
 use std::cmp::Reverse;
 
 use super::place::Place;
-use super::record::{has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping};
+use super::record::{
+    has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping, wraps_answer_text,
+};
 use crate::limits;
 use crate::read::answers::{Naming, is_response, may_be_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
@@ -141,7 +143,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
         if value.is(Kind::String) {
             self.visit_text(value, &Place::of_answer(naming), &holder, rivals);
-        } else if !is_unbeatable {
+        } else if !is_unbeatable || wraps_answer_text(value, self.outline, &|_| true) {
             self.visit_parts(value, &Place::of_answer(naming), &holder, rivals);
         }
     }

@@ -5,7 +5,8 @@ use super::rivals_in;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
 use crate::read::answers::{self, Absence, Bystander, Channel, Evidence, Log, Message, Signature, Wrapped};
-use crate::read::prose::values_in;
+use crate::read::keys::text_field;
+use crate::read::prose::{opens_json_or_fence, values_in};
 use crate::read::schemas::Role;
 use crate::schema::{Level, Outline, first_object};
 use crate::text::excerpt::Excerpt;
@@ -103,6 +104,13 @@ fn is_fragment_meant(prepared: &Prepared, fragment: Value, wrapped: &Wrapped) ->
         return false;
     }
     let bodies = || wrapped.messages.iter().map(|message| &*message.body.text);
+    // A schema for any map, such as `dict[str, str]`, fits every message. The map that it wants is the one inside.
+    if !outline.names_some()
+        && text_field(fragment, "role") == Some("assistant")
+        && bodies().any(opens_json_or_fence)
+    {
+        return true;
+    }
     let holds_named_key = bodies()
         .flat_map(values_in)
         .any(|reading| reading.partial().is_some_and(|value| outline.names_any_key(value)));

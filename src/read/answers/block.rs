@@ -36,6 +36,8 @@ pub struct Block {
     pub is_plain_call: bool,
     /// A stream gave this call the index of an earlier one.
     pub shares_index: bool,
+    /// The framework says that it refused this call's arguments.
+    pub is_refused: bool,
     pub partial_arguments: Option<Box<PartialArguments>>,
     /// Where the block was announced, which stands for arguments that never come.
     pub anchor: Range,

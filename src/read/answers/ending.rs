@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::read::keys::{KeySieve, any_field, field, is_blank_word, nested_field};
+use crate::read::keys::{KeySieve, any_field, field, is_blank_word, is_key, nested_field};
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Range, Value};
 
@@ -65,7 +65,7 @@ const REASONS: &[(Ending, &[&str])] = &[
     (Ending::CutOff, &[
         "length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded", "error_limit",
         "incomplete", "pause_turn", "budget_exceeded", "compaction", "continuation", "requires_continuation",
-        "max_messages", "steered", "reasoning_deadline_exceeded",
+        "max_messages", "steered", "reasoning_deadline_exceeded", "limit",
     ]),
     (Ending::Refused, &[
         "refusal", "content_filter", "content_filtered", "guardrail_intervened", "error_toxic", "safety", "recitation",
@@ -96,19 +96,23 @@ pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)>
     if ENDING_KEYS.lists_met_by(object) != 0 {
         for holder in [object].into_iter().chain(METADATA.iter().filter_map(|name| field(object, name))) {
             stated.extend(
-                [status_of(holder), reason_of(holder), providers_own_reason(holder)].into_iter().flatten(),
+                [status_of(holder), reason_of(holder), providers_own_reason(holder), cut_off_flag(holder)]
+                    .into_iter()
+                    .flatten(),
             );
         }
     }
     stated.into_iter()
 }
 
-const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs"];
+const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs", "meta_info"];
 const REASON: &[&str] = &["finish_reason", "stop_reason", "done_reason"];
-const OWN_REASON: &[&str] = &["native_finish_reason", "raw_finish_reason"];
+const OWN_REASON: &[&str] = &["native_finish_reason", "raw_finish_reason", "completion_reason", "stop_type"];
+const CUT_OFF_FLAGS: &[&str] = &["truncated", "is_truncated", "stopped_limit"];
 /// Each key that [`stated_in`] looks for. Most records of a log have none.
-static ENDING_KEYS: LazyLock<KeySieve> =
-    LazyLock::new(|| KeySieve::new(&[METADATA, REASON, OWN_REASON, &["status", "incomplete_details"]]));
+static ENDING_KEYS: LazyLock<KeySieve> = LazyLock::new(|| {
+    KeySieve::new(&[METADATA, REASON, OWN_REASON, CUT_OFF_FLAGS, &["status", "incomplete_details"]])
+});
 
 /// Logs have a status in words of their own, such as `ok`, so only a listed one counts.
 fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
@@ -122,8 +126,16 @@ fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
     let reason = any_field(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
-    let reason = field(reason, "unified").unwrap_or(reason);
+    let reason = any_field(reason, &["unified", "type"]).unwrap_or(reason);
     Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
+}
+
+/// The key is the evidence, since `true` alone tells a reader nothing.
+fn cut_off_flag(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    let is_flag = |name| CUT_OFF_FLAGS.iter().any(|flag| is_key(name, flag));
+    let set =
+        holder.members().find(|member| member.value.boolean() == Some(true) && is_flag(member.name()))?;
+    Some((Ending::CutOff, set.key))
 }
 
 /// Gateways and the AI SDK keep the provider's word beside their own, which may be milder: `stop` for `pause_turn`.

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::answer::{Absence, Context, Message, Misdelivery, Wrapper};
+use super::answer::{Absence, Context, Message, Misdelivery, Rejecter, Wrapper};
 use super::block::{Block, BlockKind};
 use super::{Channel, Ending, Stop, reasoning};
 use crate::text::excerpt::Origin;
@@ -78,6 +78,7 @@ impl Turn {
             is_value: block.is_value,
             is_plain_call: block.is_plain_call,
             shares_index: block.shares_index,
+            rejecter: block.is_refused.then_some(Rejecter::Code),
             ..Context::default()
         };
         match block.kind {

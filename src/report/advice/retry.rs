@@ -48,7 +48,9 @@ pub fn has_corrections(report: &Report) -> bool {
 fn is_about_the_model(report: &Report) -> bool {
     let is_culprit =
         report.cause.culprit() == Culprit::Answer || report.note(NoteKind::RejectedByServer).is_some();
-    report.outcome != Outcome::Passed && is_culprit
+    // Such a note says that the library takes no JSON at all there, as with `z.date()`.
+    let is_hopeless = report.gate.is_some() && report.note(NoteKind::SourceCode).is_some();
+    report.outcome != Outcome::Passed && is_culprit && !is_hopeless
 }
 
 fn faults(report: &Report) -> impl Iterator<Item = String> {
@@ -68,8 +70,8 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
             Side::Schema => "It called none of the tools. Answer with a call.".into(),
             Side::Answer => "It had no answer in it.".into(),
         }),
-        NoteKind::UnknownTool | NoteKind::NotRestored => Some(note.message.clone()),
-        NoteKind::SchemaEcho | NoteKind::ExtraLevel if report.status != Status::Valid => {
+        NoteKind::UnknownTool | NoteKind::NotRestored | NoteKind::SchemaEcho => Some(note.message.clone()),
+        NoteKind::ExtraLevel if report.status != Status::Valid => {
             Some(note.message.clone())
         }
         _ => None,

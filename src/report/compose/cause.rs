@@ -89,7 +89,7 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
             Some(Halt::Unmatchable(string)) => Some(advice::unmatchable(string)),
             _ => None,
         },
-        Cause::NothingChecked => Some(doubts::NOTHING_CHECKED.into()),
+        Cause::NothingChecked => Some(doubts::why_nothing_checked(&assessment.doubts).into()),
         Cause::GateOnly => match disagreement(prepared, choice.ok()?, assessment) {
             Some((message, _)) => Some(message),
             None => match gate::verdict_of(assessment.ajv.as_ref()?) {

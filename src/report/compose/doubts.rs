@@ -22,20 +22,19 @@ const COMMANDS: &[&str] = &[
 ];
 
 pub const SWAPPED: &str = "The answer is a schema, and the schema looks like an answer. Swap the two.";
-pub const NOTHING_CHECKED: &str = "The schema names none of the answer's keys and requires none of its own, so nothing in the answer was checked.";
+const SCHEMA_ECHO: &str = "The answer is a schema, not a value that fits one.";
+const NO_TYPE: &str =
+    r#"The schema has no "type", and no rule for this kind of value, so nothing in the answer was checked."#;
+const NOTHING_CHECKED: &str = "The schema names none of the answer's keys and requires none of its own, so nothing in the answer was checked.";
 
 /// `root_path` is the value of the option `at` that selects the root, if there is one.
 pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &mut BodyNotes) {
     let offer = |path: &str| root_path.map(|root_path| joined(root_path, path));
     if doubts.is_schema_echo {
-        notes.add(
-            NoteKind::SchemaEcho,
-            "The answer is a schema, not a value that fits one.".into(),
-            root.range(),
-        );
+        notes.add(NoteKind::SchemaEcho, SCHEMA_ECHO.into(), root.range());
     }
-    if doubts.misses_every_key {
-        notes.notes.add(NoteKind::NothingChecked, NOTHING_CHECKED.into(), None);
+    if doubts.misses_every_key || doubts.slips_past {
+        notes.notes.add(NoteKind::NothingChecked, why_nothing_checked(doubts).into(), None);
     }
     if let Some(inner) = doubts.extra_level {
         let path = Paths::default().find(root, inner);
@@ -53,6 +52,14 @@ pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &m
             "The schema names only {named} of the answer's {keys} keys. The values of the others were not checked."
         );
         notes.notes.add(NoteKind::LittleDescribed, message, None);
+    }
+}
+
+pub fn why_nothing_checked(doubts: &Doubts) -> &'static str {
+    match doubts {
+        Doubts { is_schema_echo: true, .. } => SCHEMA_ECHO,
+        Doubts { slips_past: true, .. } => NO_TYPE,
+        _ => NOTHING_CHECKED,
     }
 }
 

@@ -61,14 +61,14 @@ fn is_lone_sentence(value: Value) -> bool {
         && has_only(value, &[&["message", "Message", "id"][..], &TELLING].concat())
 }
 
-/// The `error` of a body that is written just as OpenAI, Anthropic, Google or OpenRouter write theirs. A model that
-/// reports an error of its own has no reason to add a `param`, or a `type` such as `rate_limit_error`.
+/// The `error` of a body that is written as providers write theirs: an object with a `message`, which stands alone or
+/// has marks that a model has no reason to add, such as a `param` or the `type` `rate_limit_error`.
 pub fn unmistakable_error(body: Value<'_>) -> Option<Value<'_>> {
     let error = body.get("error").filter(|&error| field(error, "message").is_some())?;
     let has_http_code =
         has_field(error, "code", Kind::Number) && any_field(error, &["status", "metadata"]).is_some();
     let has_marks = type_of(error).ends_with("_error") || error.get("param").is_some() || has_http_code;
-    (has_marks && has_only(body, ENVELOPE)).then_some(error)
+    (body.len() == 1 || has_marks && has_only(body, ENVELOPE)).then_some(error)
 }
 
 /// What a web framework or a proxy says when it fails. Only within a stream is that a sure sign.

@@ -55,8 +55,12 @@ fn is_chunk(message: Value) -> bool {
 fn read_message(message: Value, transcript: &mut Transcript) {
     let fields = fields_of(message);
     read_text(fields, transcript);
-    let parsed = items_of(fields, "tool_calls").chain(items_of(fields, "invalid_tool_calls"));
-    for call in parsed.chain(nested_field(fields, &["additional_kwargs", "function_call"])) {
+    items_of(fields, "tool_calls").for_each(|call| chat::read_tool_call(call, transcript));
+    for call in items_of(fields, "invalid_tool_calls") {
+        chat::read_tool_call(call, transcript);
+        transcript.turn().blocks.last_mut().into_iter().for_each(|block| block.is_refused = true);
+    }
+    if let Some(call) = nested_field(fields, &["additional_kwargs", "function_call"]) {
         chat::read_tool_call(call, transcript);
     }
     read_ending(fields, transcript);

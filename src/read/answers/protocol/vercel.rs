@@ -80,6 +80,9 @@ pub fn read_call(call: Value, transcript: &mut Transcript) {
         }
     }
     transcript.fill(key, BlockKind::Call, any_field(call, &["input", "args"]));
+    if let Some(block) = transcript.block_in(key) {
+        block.is_refused |= type_of(call) == "tool-input-error" || is_true(call, "invalid");
+    }
 }
 
 /// A part of a `UIMessage`, as `useChat` keeps it.
