@@ -3,7 +3,7 @@
 use super::fields::values_at;
 use crate::assess::choose;
 use crate::assess::prepared::Prepared;
-use crate::read::logs::{Flaw, Layout};
+use crate::read::logs::{Flaw, Layout, is_id_name};
 use crate::report::Cause;
 use crate::report::print::counts::numeral;
 use crate::text::json::{self, Value};
@@ -59,6 +59,9 @@ pub fn of_table(
     let Layout::Table { columns, .. } = layout else { return None };
     if columns.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
         return Some(format!("The header is not UTF-8. {SAVE_AS_UTF8}"));
+    }
+    if prepared.options.at.is_none() && columns.iter().all(|name| is_id_name(name.as_bytes())) {
+        return Some("The table has only ids, and no column of answers.".into());
     }
     let column = column?;
     let cells = Vec::from_iter(values_at(column, rows).filter_map(Value::as_str).map(str::trim));

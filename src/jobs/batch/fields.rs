@@ -84,7 +84,7 @@ pub fn offered_paths(prepared: &Prepared, record: Value) -> Vec<String> {
     paths
 }
 
-/// The members of the first records. The answer is likelier in one with JSON than in a row's number.
+/// The members of the first records. The answer is likelier in one with JSON, or named `output`, than in a row's number.
 pub fn all_paths(records: &[Value]) -> Vec<String> {
     let mut paths: Vec<(String, bool)> = Vec::new();
     for &record in records.iter().take(LISTED_RECORDS) {
@@ -95,7 +95,7 @@ pub fn all_paths(records: &[Value]) -> Vec<String> {
             }
         }
     }
-    paths.order_by_key(|(_, has_json)| !has_json);
+    paths.order_by_key(|(path, has_json)| (!has_json, !is_answer_name(&path.as_bytes()["$".len()..])));
     paths.into_iter().map(|(path, _)| path).collect()
 }
 

@@ -271,9 +271,15 @@ impl Summary {
             _ if total == 0 && self.complete => Some("It holds no answers.".into()),
             _ => self.why_no_runs(),
         };
-        let mended = if repairable > 0 { numeral(repairable) } else { "none".into() };
-        self.repair_remark =
-            (failed > 0).then(|| format!("Repair would mend {mended} of {}.", counted(failed, "failure")));
+        self.repair_remark = match (repairable, failed) {
+            (_, 0) => None,
+            (0, 1) => Some("Repair would not mend the failure.".into()),
+            (_, 1) => Some("Repair would mend the failure.".into()),
+            (0, _) => Some(format!("Repair would mend none of {}.", counted(failed, "failure"))),
+            _ => {
+                Some(format!("Repair would mend {} of {}.", numeral(repairable), counted(failed, "failure")))
+            }
+        };
         self.outcome = match self.has_whole_rate() {
             true if passed == total => Outcome::Passed,
             true if failed > 0 => Outcome::Failed,

@@ -109,7 +109,11 @@ pub fn detect(start: &[u8], clues: LayoutClues) -> (Layout, usize) {
 
 fn may_be_table(lines: &[&[u8]], clues: LayoutClues) -> bool {
     let Some(&first) = lines.first() else { return false };
-    let is_header = || clues.at.is_some() || first.split(|&byte| byte == b'\t').any(is_answer_name);
+    let is_header = || {
+        clues.at.is_some()
+            || table::is_id_name(first)
+            || first.split(|&byte| byte == b'\t').any(is_answer_name)
+    };
     let whole_lines = lines.iter().filter(|line| is_whole_line(line)).count();
     !matches!(first, [b'{' | b'[', ..])
         && (2 * whole_lines <= lines.len() || is_header() && !is_whole_line(first))

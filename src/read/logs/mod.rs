@@ -9,6 +9,7 @@ mod values;
 pub use layout::{Layout, LayoutClues, TopArray};
 use nested::Descent;
 use serde::{Deserialize, Serialize};
+pub use table::is_id_name;
 
 use crate::limits;
 use crate::text::json::Range;

@@ -160,7 +160,9 @@ impl Sample {
             && width > 1
             && rows_of(&width) == filled().count()
             && !rows[0].content.contains(&b'{');
-        let is_table = named.is_some() || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
+        let lists_ids = answers == 0 && header == Some(0) && rows[0].iter().any(is_id_name);
+        let is_table =
+            named.is_some() || lists_ids || is_regular || answers > 0 && (width > 1 || has_quoted_answer());
         is_table.then_some(Sample { delimiter, rows, width, answers, header, first_row })
     }
 
@@ -177,6 +179,11 @@ impl Sample {
         let skipped = self.rows[..self.first_row].iter().map(|row| row.length).sum();
         (Layout::Table { delimiter: self.delimiter, columns }, skipped)
     }
+}
+
+/// As `id` and `question_id` are.
+pub fn is_id_name(name: &[u8]) -> bool {
+    name.trim_ascii().rsplit(|&byte| byte == b'_').next().is_some_and(|word| word.eq_ignore_ascii_case(b"id"))
 }
 
 /// The rows that can be the header. None below a full row of names can: there, a cell that says `output` is data.
