@@ -87,6 +87,7 @@ enum Call {
     /// The text is one record of a log with this layout.
     Record(Layout),
     RowName(Row, Layout),
+    Percentage(usize, usize),
     Compare(Box<Summary>, Box<Summary>, Option<GateName>),
     PrintBatch(Vec<Log>, BatchCommand),
     BatchCsv(Vec<Log>),
@@ -167,6 +168,7 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         }
         Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text)))),
         Call::RowName(row, layout) => to_json(&row.name(&layout)),
+        Call::Percentage(part, whole) => to_json(&crate::report::print::counts::percentage(part, whole)),
         Call::Compare(before, after, None) => to_json(&before.compare(&after)),
         Call::Compare(before, after, gate) => {
             to_json(&batch::compare(&before.to_run(gate), &after.to_run(gate)))

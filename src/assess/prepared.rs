@@ -219,6 +219,7 @@ impl<'a> Prepared<'a> {
         let mut places =
             SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.listed_schema(choice).1);
         places.is_from_code = self.pasted.language.is_some();
+        places.unread = self.pasted.unread(choice);
         places
     }
 

@@ -12,41 +12,48 @@ use crate::text::json::Value;
 use crate::validate::{Allowance, Prober};
 
 impl<'x, 'a> Assessment<'x, 'a> {
-    /// The first such place that keeps the answer from passing. With `gate: "ajv"`, the user has waived them.
+    /// The first such place that keeps the answer from passing.
     pub(super) fn find_unread(&self, prepared: &'x Prepared<'a>) -> Option<&'x Unread> {
-        let choice = self.choice.ok()?;
-        let unread = prepared.pasted.unread(choice);
-        if unread.is_empty() || prepared.options.gate == Some(Decider::Ajv) {
+        let unread = prepared.pasted.unread(self.choice.ok()?);
+        if unread.is_empty() {
             return None;
         }
         // The code's own library knows best where an answer leads, since it follows aliases and conversions.
         let own_library = self.deciding_gate.filter(|&gate| Some(gate) == prepared.library_of_code());
-        let index = match self.estimates.iter().find(|estimate| Some(estimate.gate) == own_library) {
-            Some(estimate) if let Ruling::Unknown(Doubt::Unread { index, .. }) = estimate.ruling => index,
-            Some(_) => return None,
-            None => {
-                first_reached(prepared.checked(choice)?, self.value?, Allowance::of_steps(self.steps, 0))?
+        match self.estimates.iter().find(|estimate| Some(estimate.gate) == own_library) {
+            Some(estimate) if let Ruling::Unknown(Doubt::Unread { index, .. }) = estimate.ruling => {
+                unread.get(index)
             }
-        };
-        unread.get(index)
+            Some(_) => None,
+            None => self.all_unread(prepared).first().copied(),
+        }
+    }
+
+    /// All that the schema leads the answer to. With `gate: "ajv"` the user asks about the JSON Schema alone, so
+    /// a validator does not count then, but a type that the schema lacks still does.
+    pub fn all_unread(&self, prepared: &'x Prepared<'a>) -> Vec<&'x Unread> {
+        let (Ok(choice), Some(value)) = (self.choice, self.value) else { return Vec::new() };
+        let Some(schema) = prepared.checked(choice) else { return Vec::new() };
+        let reached = reached(schema, value, Allowance::of_steps(self.steps, 0));
+        let counts = |unread: &Unread| unread.is_gap_in_schema || prepared.options.gate != Some(Decider::Ajv);
+        let places = prepared.pasted.unread(choice).iter().enumerate();
+        places
+            .filter(|(index, unread)| reached.contains(index) && counts(unread))
+            .map(|(_, unread)| unread)
+            .collect()
     }
 }
 
 /// Follows the answer through the schema, and through each option of a union that it fits.
-fn first_reached<'a: 'v, 'v>(
-    schema: &Compiled<'a>,
-    answer: Value<'v>,
-    allowance: Allowance,
-) -> Option<usize> {
+fn reached<'a: 'v, 'v>(schema: &Compiled<'a>, answer: Value<'v>, allowance: Allowance) -> HashSet<usize> {
+    let mut found = HashSet::new();
     let mut prober = Prober::new(schema, allowance);
     let (mut pending, mut seen) = (vec![(Compiled::ROOT, answer)], HashSet::new());
     while let Some((node, value)) = pending.pop() {
         if !seen.insert((node, value.index())) {
             continue;
         }
-        if let Some((index, _)) = Unread::of_subschema(schema[node].source) {
-            return Some(index);
-        }
+        found.extend(Unread::all_of_subschema(schema[node].source).map(|(index, _)| index));
         for rule in &schema[node].rules {
             match rule {
                 Rule::Ref(link) => pending.extend(schema.target(*link).map(|target| (target, value))),
@@ -76,5 +83,5 @@ fn first_reached<'a: 'v, 'v>(
             }
         }
     }
-    None
+    found
 }

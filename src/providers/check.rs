@@ -11,6 +11,7 @@ use crate::limits;
 use crate::phrases::{quoted, series};
 use crate::read::schemas::target::{Destination, Target, Use};
 use crate::read::schemas::{Choice, PastedSchema};
+use crate::read::source::Reach;
 use crate::report::advice;
 use crate::text::json::{PathBudget, Positions, Span};
 
@@ -136,7 +137,21 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
 
 /// As if every schema were sent to each of these targets.
 pub fn for_targets(pasted: &PastedSchema, schemas: &[Sent], targets: &[Target], usage: Use) -> Compatibility {
-    compatibility(pasted, &sent_to(schemas, targets, usage), label_of(targets))
+    let mut checked = compatibility(pasted, &sent_to(schemas, targets, usage), label_of(targets));
+    if let Some(gap) = gap_in_code(pasted, schemas) {
+        checked.add_caveat(&gap);
+        if checked.outcome == Acceptance::Accepted {
+            (checked.outcome, checked.summary) = (Acceptance::Doubtful, "some code was not read".into());
+        }
+    }
+    checked
+}
+
+/// A sentence for schemas from source code that lack something of what the library would print.
+pub fn gap_in_code(pasted: &PastedSchema, schemas: &[Sent]) -> Option<String> {
+    let mut unread = schemas.iter().flat_map(|sent| pasted.unread(sent.index));
+    let gap = unread.find(|unread| unread.is_gap_in_schema && unread.reach != Reach::Nothing)?;
+    Some(format!("This schema may differ from the one that your code prints, since {}.", gap.finding))
 }
 
 /// Such as `OpenAI strict and Anthropic strict`.

@@ -11,7 +11,6 @@ mod loops;
 #[cfg(test)]
 mod manual;
 mod moved;
-mod pattern;
 mod report;
 mod rewrite;
 mod rules;

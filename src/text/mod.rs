@@ -2,6 +2,7 @@
 
 pub mod edit;
 pub mod indent;
+pub mod pattern;
 pub mod tree;
 
 pub use misfit_engine::text::{excerpt, json, writer, yaml};

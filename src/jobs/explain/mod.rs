@@ -196,7 +196,7 @@ impl<'s, 'a> Explainer<'s, 'a> {
         } else if is_elsewhere {
             format!("The same as {}.{}", place.path, summary::description(schema, &chain[..references]))
         } else {
-            summary(schema, &chain)
+            summary(schema, &chain, self.places.gap_in(&place))
         };
         let presence = match subschema.is_required {
             Some(true) => "Required. ",

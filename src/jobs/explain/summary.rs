@@ -1,6 +1,7 @@
 //! What one schema asks for, in a sentence.
 
 use crate::phrases::{self, capitalised, clip, counted, quoted, series, shown};
+use crate::read::source::Unread;
 use crate::report::advice::rule_phrase;
 use crate::schema::{Compiled, Keyword, Members, NodeId, Rule, Types};
 use crate::text::json::Kind;
@@ -9,7 +10,8 @@ const LISTED_NAMES: usize = 12;
 const DESCRIPTION_CHARACTERS: usize = 200;
 
 /// The chain ends in the schema with the rules. Those before it may add a description or a default.
-pub fn summary(schema: &Compiled, chain: &[NodeId]) -> String {
+/// `gap` is the place in the source code that this schema stands for, if that was not read.
+pub fn summary(schema: &Compiled, chain: &[NodeId], gap: Option<&Unread>) -> String {
     let node = &schema[chain[chain.len() - 1]];
     let annotation = |name| chain.iter().find_map(|&node| schema[node].source.get(name));
     let mut phrases = Vec::new();
@@ -21,7 +23,11 @@ pub fn summary(schema: &Compiled, chain: &[NodeId]) -> String {
         rules.clone().filter_map(|rule| rule_phrase(rule).or_else(|| structure_phrase(schema, rule))),
     );
     if phrases.is_empty() {
-        phrases.push(if rules.next().is_none() { "any value" } else { "as below" }.into());
+        phrases.push(match (rules.next(), gap) {
+            (Some(_), _) => "as below".into(),
+            (None, Some(gap)) => format!("not known, since {}", gap.finding),
+            (None, None) => "any value".into(),
+        });
     }
     if !node.rules.iter().any(|rule| matches!(rule, Rule::Format(_))) {
         phrases.extend(annotation("format").map(|name| format!("format {} (not checked)", shown(name))));

@@ -5,11 +5,11 @@ use super::lesson::Lesson;
 use super::places::{ErrorPlaces, ErrorRole};
 use crate::providers::check::with_hits;
 use crate::providers::inventory::{Inventory, Referent};
-use crate::providers::pattern::largest_repeat;
 use crate::providers::rules::PATTERN_TOO_COMPLEX;
 use crate::providers::sent::Sent;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::target::{Destination, Use};
+use crate::text::pattern::largest_repeat;
 
 /// Who gave the error.
 #[derive(Clone, Copy)]

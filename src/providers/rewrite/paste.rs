@@ -81,6 +81,9 @@ pub fn rewrite_each<'a>(
     if let Some(loss) = loss {
         after.add_caveat(loss);
     }
+    if let Some(gap) = check::gap_in_code(pasted, &schemas) {
+        after.add_caveat(&gap);
+    }
     // The effects are declared with the lossy ones first.
     changes.order_by_key(|change| change.effect as u8);
     Ok(Rewrite { text, changes, after })

@@ -2,7 +2,7 @@
 
 use super::Rewriter;
 use crate::providers::ChangeEffect::Keeps;
-use crate::providers::pattern::{self, Feature};
+use crate::text::pattern::{self, Feature};
 use crate::text::tree::Json;
 
 impl<'a> Rewriter<'a> {

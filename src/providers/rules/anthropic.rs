@@ -7,13 +7,13 @@ use crate::phrases::clip;
 use crate::providers::Effect::{Degraded, Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{DEFINITIONS, Inventory, Referent, Site};
 use crate::providers::moved::moved_constraints;
-use crate::providers::pattern::{Feature, largest_repeat};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::Api;
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Keyword;
 use crate::text::json::Kind;
+use crate::text::pattern::{Feature, largest_repeat};
 use crate::text::tree::Json;
 
 const STRICT: &[Target] = &[Target::Anthropic];

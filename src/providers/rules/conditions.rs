@@ -2,11 +2,11 @@
 
 use crate::phrases::{quoted, series};
 use crate::providers::inventory::{Referent, Site};
-use crate::providers::pattern::{self, Feature};
 use crate::providers::rewrite::Remedy;
 use crate::read::schemas::target::Use;
 use crate::schema::{Draft, Keyword, Types};
 use crate::text::json::Kind;
+use crate::text::pattern::{self, Feature};
 use crate::text::tree::{Among, Json};
 
 const LISTED_NAMES: usize = 8;

@@ -5,13 +5,13 @@ use super::conditions::*;
 use super::{ProviderRule, for_tools, rule};
 use crate::providers::Effect::{Degraded, Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{Inventory, Site};
-use crate::providers::pattern::{self, Feature};
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::Api;
 use crate::read::schemas::target::Target;
 use crate::schema::Patterns;
 use crate::text::json::Kind;
+use crate::text::pattern::{self, Feature};
 use crate::text::tree::Json;
 
 const STRICT: &[Target] = &[Target::OpenAi];

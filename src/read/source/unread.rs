@@ -13,6 +13,8 @@ pub struct Unread {
     pub reach: Reach,
     /// The file that would supply it, such as `places.py`.
     pub missing_file: Option<String>,
+    /// The JSON Schema may lack something because of it, as it lacks an imported type. A validator is never printed.
+    pub is_gap_in_schema: bool,
 }
 
 /// What the unread code could do to a value of its subschema.
@@ -34,19 +36,32 @@ pub struct UnreadPlaces {
     indexes: HashMap<(usize, String), usize>,
 }
 
-/// The facts whose value is an index into the list.
+/// The facts whose value is a list of indexes into the list.
 const MAY_REFUSE: &str = "unreadMayRefuse";
 const MAY_CONVERT: &str = "unreadMayConvert";
 
 impl Unread {
     pub fn new(reach: Reach, finding: String, range: Range) -> Unread {
-        Unread { finding, range, reach, missing_file: None }
+        Unread { finding, range, reach, missing_file: None, is_gap_in_schema: true }
     }
 
-    /// The unread place that a subschema of `checked` is marked with, as its index and its reach.
+    /// For what happens only when the code runs, and leaves the JSON Schema as it is.
+    pub fn at_run_time(reach: Reach, finding: String, range: Range) -> Unread {
+        Unread { is_gap_in_schema: false, ..Unread::new(reach, finding, range) }
+    }
+
+    /// The first unread place that a subschema of `checked` is marked with, as its index and its reach.
     pub fn of_subschema(subschema: Value) -> Option<(usize, Reach)> {
-        let marked = |fact, reach| Some((subschema.get(fact)?.source().parse().ok()?, reach));
-        marked(MAY_CONVERT, Reach::MayConvert).or_else(|| marked(MAY_REFUSE, Reach::MayRefuse))
+        Unread::all_of_subschema(subschema).next()
+    }
+
+    /// Those that may convert a value come first.
+    pub fn all_of_subschema(subschema: Value) -> impl Iterator<Item = (usize, Reach)> {
+        let marked = move |fact, reach| {
+            let indexes = subschema.get(fact).into_iter().flat_map(Value::items);
+            indexes.filter_map(move |index| Some((index.source().parse().ok()?, reach)))
+        };
+        marked(MAY_CONVERT, Reach::MayConvert).chain(marked(MAY_REFUSE, Reach::MayRefuse))
     }
 }
 
@@ -64,7 +79,7 @@ impl UnreadPlaces {
             self.list.len() - 1
         });
         if let Some(fact) = fact {
-            subschema.get_or_add(fact, Json::integer(index as i64));
+            subschema.get_or_add(fact, Json::array(Vec::new())).children.push(Json::integer(index as i64));
         }
         index
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::limits;
+use crate::read::source::{Reach, Unread};
 use crate::report::DocumentSpan;
 use crate::schema::{Compiled, Keyword, NodeId, Supplied};
 use crate::text::excerpt::Origin;
@@ -12,6 +14,8 @@ pub struct SchemaPlaces<'s, 'a> {
     pub schema: &'s Compiled<'a>,
     /// The schema was printed from source code, so its places lead there.
     pub is_from_code: bool,
+    /// What was not read of that code.
+    pub unread: &'s [Unread],
     origin: &'s Origin,
     positions: Positions<'s>,
     paths: Paths,
@@ -32,6 +36,7 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
         SchemaPlaces {
             schema,
             is_from_code: false,
+            unread: &[],
             origin,
             positions: Positions::new(pasted),
             paths: Paths::default(),
@@ -84,6 +89,14 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
 
     pub fn span(&mut self, place: &SchemaPlace) -> Option<Span> {
         Some(self.positions.span(self.origin.locate(place.range.clone()?)))
+    }
+
+    /// The first thing there that could not be read, and that the schema therefore lacks.
+    pub fn gap_in(&self, place: &SchemaPlace) -> Option<&'s Unread> {
+        let range = self.origin.locate(place.range.clone()?);
+        let overlaps = |unread: &Unread| unread.range.start < range.end && range.start < unread.range.end;
+        let mut listed = self.unread.iter().take(limits::SCHEMA_REMARKS);
+        listed.find(|unread| unread.is_gap_in_schema && unread.reach != Reach::Nothing && overlaps(unread))
     }
 
     /// The start of the pasted schema. An issue in another document points there, since it must have a span.

@@ -7,6 +7,7 @@ use crate::limits;
 use crate::phrases::{capitalised, quoted, series};
 use crate::read::schemas::{PastedSchema, Role, SchemaRemark, Unchosen};
 use crate::read::source::{Language, Unread, Unsupported};
+use crate::report::print::counts::counted;
 use crate::report::{IssueCode, Note, NoteKind, SchemaIssue, Severity, Side};
 use crate::text::json::Positions;
 
@@ -115,6 +116,18 @@ pub fn of_source_code(pasted: &PastedSchema) -> Option<Note> {
         (None, None) => return None,
     };
     Some(Note { severity: Severity::Error, ..Note::new(NoteKind::SourceCode, Side::Schema, message, None) })
+}
+
+/// The headline for an answer that fits as far as the code was read. `reached` may have `first` among them.
+pub fn fits_but(first: &Unread, reached: &[&Unread]) -> String {
+    let mut others =
+        reached.iter().filter(|other| other.range != first.range || other.finding != first.finding);
+    let rest = match (others.next(), others.count()) {
+        (None, _) => String::new(),
+        (Some(second), 0) if second.finding != first.finding => format!(", and {}", second.finding),
+        (Some(_), more) => format!(", and the answer reaches {}", counted(1 + more, "more unread place")),
+    };
+    format!("Fits, but {}{rest}", first.finding)
 }
 
 pub fn of_unread(unread: &Unread) -> String {

@@ -73,7 +73,7 @@ pub fn word<'a>(
     report.notes.extend(providers::notes_on_error(prepared, assessment, budgets));
     report.notes.extend(notes_on_complaints(prepared, assessment));
     budgets.tell_shortfalls(&mut report.notes);
-    tell_outcome(assessment, &mut report);
+    tell_outcome(prepared, assessment, &mut report);
     report.gate = assessment.deciding_gate;
     report.retryable = advice::has_corrections(&report);
     report
@@ -166,14 +166,14 @@ fn notes_on_complaints(prepared: &Prepared, assessment: &Assessment) -> Vec<Note
 }
 
 /// Where the validator that decides answers otherwise than the violations suggest, the headline says so.
-fn tell_outcome(assessment: &Assessment, report: &mut Report) {
+fn tell_outcome<'x, 'a>(prepared: &'x Prepared<'a>, assessment: &Assessment<'x, 'a>, report: &mut Report) {
     let Assessment { cause, outcome, deciding_gate, .. } = *assessment;
     if let Some(unread) = assessment.unread
         && outcome == Outcome::Unchecked
         && matches!(cause, Cause::Unread | Cause::Violation)
     {
         if cause == Cause::Unread {
-            report.headline = format!("Fits, but {}", unread.finding).into();
+            report.headline = schema_notes::fits_but(unread, &assessment.all_unread(prepared)).into();
         }
         report.severity = Severity::Warning;
         return;

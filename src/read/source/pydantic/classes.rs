@@ -321,11 +321,10 @@ impl Reader<'_> {
                     .iter()
                     .for_each(|decorator| self.decorate_method(model, member, decorator, namespace));
                 if let Some(&(_, reach)) = vocabulary::find(HOOKS, name) {
-                    model.unread.push(Unread::new(
-                        reach,
-                        format!("the method `{name}` was not run"),
-                        range.clone(),
-                    ));
+                    let unread =
+                        Unread::new(reach, format!("the method `{name}` was not run"), range.clone());
+                    // Only a hook that runs on the finished object is sure to leave the schema alone.
+                    model.unread.push(Unread { is_gap_in_schema: reach != Reach::MayRefuse, ..unread });
                 }
             }
             MemberForm::Class(config) if name == "Config" => {

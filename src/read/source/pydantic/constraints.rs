@@ -1,11 +1,12 @@
 //! How a constraint such as `ge=1` is printed and checked, on each family of types.
 
-use super::types::{Setting, Shape};
-use super::unread;
+use super::types::{Setting, Shape, find_setting};
 use super::values::Constant;
 use super::vocabulary::{Generic, Plain};
+use super::{unchecked, unread};
 use crate::read::source::Unread;
 use crate::text::json::{self, Kind};
+use crate::text::pattern::{self, Feature};
 use crate::text::tree::Json;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,8 +47,15 @@ const KEYWORDS: [(&str, Family, &str); 14] = [
 ];
 
 /// The constraints that Pydantic does not print. Each is a fact of the same name for its estimate.
-const FACTS: [&str; 6] =
-    ["strict", "allow_inf_nan", "max_digits", "decimal_places", "strip_whitespace", "coerce_numbers_to_str"];
+const FACTS: [&str; 7] = [
+    "strict",
+    "allow_inf_nan",
+    "max_digits",
+    "decimal_places",
+    "strip_whitespace",
+    "coerce_numbers_to_str",
+    "regex_engine",
+];
 
 pub fn is_constraint(name: &str) -> bool {
     FACTS.contains(&name) || KEYWORDS.iter().any(|(own, ..)| *own == name)
@@ -81,6 +89,20 @@ pub fn print(schema: &mut Constant, family: Family, setting: &Setting) {
     if let (Some(keyword), Some(limit)) = (keyword, limit(setting)) {
         schema.set(keyword, limit);
     }
+}
+
+/// Pydantic's default engine is Rust's, which has no look-around and no back-reference. It raises a `SchemaError`
+/// for one when the class is defined.
+pub fn uncompilable_pattern(own: &[Setting], from_config: &[Setting]) -> Option<Unread> {
+    let source = find_setting(own, "pattern")?;
+    let engine = find_setting(own, "regex_engine").or(find_setting(from_config, "regex_engine"));
+    if engine.is_some_and(|engine| engine.text == "python-re")
+        || !pattern::uses(&source.text, &[Feature::Lookaround, Feature::Backreference])
+    {
+        return None;
+    }
+    let finding = "Pydantic cannot build the class: a `pattern` that looks around or refers back needs `regex_engine=\"python-re\"`";
+    Some(unchecked(finding.into(), &source.place.clone().unwrap_or_default()))
 }
 
 /// Adds the constraint to the schema that the estimate reads, or gives the reason why it cannot be checked.

@@ -86,6 +86,9 @@ impl Reader<'_> {
     ) {
         let Argument { value, range, .. } = argument;
         let name = vocabulary::find(OLDER_SETTINGS, name).map_or(name, |row| row.1);
+        if name == "pattern" && self.is_compiled_pattern(value, namespace) {
+            annotated.set("regex_engine", Json::string("python-re"), range);
+        }
         match name {
             "default" if matches!(value.form, Form::Ellipsis) => {}
             "default_factory" => {
@@ -131,6 +134,13 @@ impl Reader<'_> {
                 Err(unread) => annotated.unread.push(Unread { reach: Reach::Nothing, ..unread }),
             },
         }
+    }
+
+    /// Pydantic leaves what `re.compile` has made to Python's own engine.
+    fn is_compiled_pattern(&mut self, pattern: &Expr, namespace: NamespaceId) -> bool {
+        let is_compiled = |value: &Expr| value.as_call().0.last_name() == "compile";
+        is_compiled(pattern)
+            || matches!(self.meaning(pattern, namespace), Meaning::Value(value, _) if is_compiled(&value))
     }
 
     /// What stands after the `=` of a field: `Field(…)`, or its default.

@@ -103,10 +103,15 @@ fn unread(finding: String, range: &Range) -> Unread {
     Unread::new(Reach::MayRefuse, finding, range.clone())
 }
 
+/// The same for a check that Pydantic makes, and its JSON Schema does not show.
+fn unchecked(finding: String, range: &Range) -> Unread {
+    Unread::at_run_time(Reach::MayRefuse, finding, range.clone())
+}
+
 fn not_known(name: &str, reach: Reach, range: &Range) -> Unread {
     Unread::new(reach, format!("`{name}` is not known to Misfit"), range.clone())
 }
 
 fn not_run(name: &str, reach: Reach, range: &Range) -> Unread {
-    Unread::new(reach, format!("the validator `{name}` was not run"), range.clone())
+    Unread::at_run_time(reach, format!("the validator `{name}` was not run"), range.clone())
 }

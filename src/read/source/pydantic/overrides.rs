@@ -41,7 +41,7 @@ impl Overrides {
             if let Some(&(name, reach)) = row.filter(|_| !keyword.value.is_none_literal_expr()) {
                 let class = method.value.as_name_expr().filter(|_| method.attr.starts_with("model_"));
                 let finding = format!("the argument `{name}` of `{}` was not applied", method.attr.as_str());
-                let unread = Unread::new(reach, finding, keyword.range.into());
+                let unread = Unread::at_run_time(reach, finding, keyword.range.into());
                 self.0.insert(class.map_or("", |class| class.id.as_str()).into(), unread);
             }
         }

@@ -342,7 +342,7 @@ fn plain_type(name: &str, range: &Range) -> Option<Type> {
     let &(_, plain) = vocabulary::find(PLAIN_TYPES, name)?;
     let mut found = Type::new(Shape::Plain(plain), name, range);
     if let Plain::Unchecked(_) = plain {
-        found.unread.push(Unread::new(
+        found.unread.push(Unread::at_run_time(
             Reach::MayRefuse,
             format!("the check of `{name}` was not run"),
             range.clone(),

@@ -225,13 +225,13 @@ pub static CONFIG: &[(&str, Reach)] = &[
     ("extra", MayRefuse), ("strict", MayConvert), ("allow_inf_nan", MayRefuse), ("validate_default", MayRefuse),
     ("populate_by_name", MayConvert), ("validate_by_name", MayConvert), ("validate_by_alias", MayConvert),
     ("alias_generator", MayConvert), ("coerce_numbers_to_str", MayConvert), ("str_strip_whitespace", MayConvert),
-    ("str_min_length", MayRefuse), ("str_max_length", MayRefuse),
+    ("str_min_length", MayRefuse), ("str_max_length", MayRefuse), ("regex_engine", MayRefuse),
     ("title", Nothing), ("json_schema_extra", Nothing), ("use_attribute_docstrings", Nothing),
 ];
 
 pub const HARMLESS_CONFIG: &str = "frozen validate_assignment arbitrary_types_allowed from_attributes use_enum_values \
     protected_namespaces json_encoders defer_build hide_input_in_errors ignored_types revalidate_instances cache_strings \
-    str_to_lower str_to_upper serialize_by_alias validate_return validation_error_cause regex_engine \
+    str_to_lower str_to_upper serialize_by_alias validate_return validation_error_cause \
     json_schema_serialization_defaults_required ser_json_inf_nan url_preserve_empty_path orm_mode schema_extra";
 
 /// The keys of `model_config` that are a default for a setting of every field.
@@ -239,6 +239,7 @@ pub const HARMLESS_CONFIG: &str = "frozen validate_assignment arbitrary_types_al
 pub static CONFIG_DEFAULTS: &[(&str, &str)] = &[
     ("strict", "strict"), ("allow_inf_nan", "allow_inf_nan"), ("coerce_numbers_to_str", "coerce_numbers_to_str"),
     ("str_strip_whitespace", "strip_whitespace"), ("str_min_length", "min_length"), ("str_max_length", "max_length"),
+    ("regex_engine", "regex_engine"),
 ];
 
 type TextFunction = fn(&str) -> String;

@@ -4,7 +4,8 @@ use hashbrown::HashSet;
 
 use super::shape::{Form, Shape};
 use super::types::{Read, Reader};
-use crate::read::source::javascript::{Literal, Place, placed};
+use crate::read::source::javascript::{Literal, Place, placed, range};
+use crate::read::source::{Reach, Unread};
 use crate::text::tree::Json;
 
 #[rustfmt::skip]
@@ -33,10 +34,11 @@ impl Reader<'_, '_> {
                 Form::Documented(self.make(Form::Scalar("string"), place)?, keyword("format", format))
             }
             ("Array" | "ReadonlyArray", [items]) => Form::Array(items.clone()),
-            ("Set" | "ReadonlySet", [items]) => Form::Documented(
-                self.make(Form::Array(items.clone()), place)?,
-                keyword("uniqueItems", Json::boolean(true)),
-            ),
+            ("Set" | "ReadonlySet", [items]) => {
+                let finding =
+                    format!("JSON has no `{name}`, and whether the code makes one of the array is not known");
+                Form::Set(items.clone(), Unread::at_run_time(Reach::MayRefuse, finding, range(place)))
+            }
             ("Readonly" | "Promise" | "Awaited", [inner]) => return Ok(Some(inner.clone())),
             ("Record", [keys, values]) => {
                 Form::Object(self.object_with_keys(keys, &mut |_, _| Ok(values.clone()))?)

@@ -30,6 +30,8 @@ pub enum Form {
     /// A template literal, as a pattern without anchors.
     Pattern(String),
     Array(Shape),
+    /// It is printed as an array, which only some code of the user's could turn into one.
+    Set(Shape, Unread),
     Tuple {
         items: Vec<Shape>,
         required: usize,
@@ -66,7 +68,7 @@ impl Placed {
     pub fn new(form: Form, place: Place) -> Placed {
         const BYTES_PER_SHAPE: usize = 64;
         let (parts, bytes): (Vec<&Shape>, usize) = match &form {
-            Form::Array(inner) => (vec![inner], 0),
+            Form::Array(inner) | Form::Set(inner, _) => (vec![inner], 0),
             Form::Documented(inner, keywords) => (vec![inner], keywords.weight()),
             Form::Tuple { items, rest, .. } => (items.iter().chain(rest).collect(), 0),
             Form::Object(Object { fields, rest, gaps }) => {
@@ -112,6 +114,9 @@ impl Printer<'_> {
                 of_type("string").with("pattern", Json::string(&format!("^{pattern}$")))
             }
             Form::Array(items) => of_type("array").with("items", self.print(items)),
+            Form::Set(items, _) => {
+                of_type("array").with("items", self.print(items)).with("uniqueItems", Json::boolean(true))
+            }
             Form::Tuple { items, required, rest } => self.tuple(items, *required, rest.as_deref()),
             Form::Object(object) => self.object(object),
             Form::Union(options) => self.union(options),
@@ -129,7 +134,7 @@ impl Printer<'_> {
             }
         };
         let gaps = match &shape.form {
-            Form::Unread(gap) => std::slice::from_ref(gap),
+            Form::Unread(gap) | Form::Set(_, gap) => std::slice::from_ref(gap),
             Form::Object(object) => &object.gaps,
             _ => &[],
         };

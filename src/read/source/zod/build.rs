@@ -50,7 +50,7 @@ impl<'a> Call<'a, '_> {
             Some(function) => format!("the function `{function}` in `{}` was not run", self.name),
             None => format!("the function in `{}` was not run", self.name),
         };
-        Arc::new(Unread::new(reach, finding, range(self.place())))
+        Arc::new(Unread::at_run_time(reach, finding, range(self.place())))
     }
 
     /// The user's sentence for an issue, from the argument at this index.

@@ -7,7 +7,7 @@ use crate::read::source::pydantic::classes::{ClassKind, Field, Model};
 use crate::read::source::pydantic::strings::{clean_docstring, title_of_key};
 use crate::read::source::pydantic::types::{Setting, Shape, Type, find_setting, name_with};
 use crate::read::source::pydantic::vocabulary::Plain;
-use crate::read::source::pydantic::{constraints, unread};
+use crate::read::source::pydantic::{constraints, unchecked, unread};
 use crate::read::source::{Reach, Unread};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -123,7 +123,7 @@ impl Printer<'_, '_> {
             if has_doubtful_default(field, config) {
                 let (mut mark, finding) =
                     (Json::object(), format!("the default of `{}` was not validated", field.name));
-                self.mark(&mut mark, &unread(finding, &field.range));
+                self.mark(&mut mark, &unchecked(finding, &field.range));
                 self.add_fact(&mut schema, "if_missing", mark);
             }
             unread_in_class(field, model, config).iter().for_each(|unread| self.mark(&mut object, unread));

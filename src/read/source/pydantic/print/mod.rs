@@ -27,7 +27,7 @@ use super::syntax::ClassId;
 use super::types::{Setting, Shape, Type, find_setting};
 use super::values::Constant;
 use super::vocabulary::{CONFIG_DEFAULTS, Generic, Plain};
-use super::{NODE_BYTES, Reader, unread};
+use super::{NODE_BYTES, Reader, unchecked};
 use crate::order::Order;
 use crate::read::source::{Schemas, Unread, UnreadPlaces};
 use crate::text::json::Kind;
@@ -51,6 +51,8 @@ struct Printer<'p, 'i> {
     first_name: String,
     /// Whether anything refers to that class once more.
     is_first_class_repeated: bool,
+    /// Why Pydantic could not build the class. Every answer reaches this.
+    unbuildable: Option<Unread>,
 }
 
 impl Reader<'_> {
@@ -71,6 +73,7 @@ impl Reader<'_> {
             pending: VecDeque::new(),
             first_name: String::new(),
             is_first_class_repeated: false,
+            unbuildable: None,
         };
         let mut schema = printer.schema(root, &[], &[]).unwrap_or(Json::object());
         let mut definitions = Json::object();
@@ -89,6 +92,9 @@ impl Reader<'_> {
                 schema = class;
             }
             definitions.children.order_by(|one, other| one.name.cmp(&other.name));
+        }
+        if let Some(reason) = printer.unbuildable.take() {
+            printer.mark(&mut schema, &reason);
         }
         if !definitions.children.is_empty() {
             schema.set("$defs", definitions);
@@ -184,6 +190,9 @@ impl Printer<'_, '_> {
             })
             .filter(|setting| !setting.value.is(Kind::Null))
             .collect();
+        if family == Family::Text && self.unbuildable.is_none() {
+            self.unbuildable = constraints::uncompilable_pattern(constraints, &defaults);
+        }
         for setting in defaults.iter().chain(constraints) {
             if self.is_checking() {
                 if let Err(unread) = constraints::check(schema, family, setting) {
@@ -238,7 +247,7 @@ impl Printer<'_, '_> {
                 if !self.is_surely_hashable(item) {
                     self.mark(
                         schema,
-                        &unread(
+                        &unchecked(
                             "whether the set's items can be hashed was not checked".into(),
                             &container.range,
                         ),
@@ -250,7 +259,7 @@ impl Printer<'_, '_> {
                 *schema = Json::object();
                 self.mark(
                     schema,
-                    &unread(
+                    &unchecked(
                         "an `Iterable` is checked only as the code goes through it".into(),
                         &container.range,
                     ),

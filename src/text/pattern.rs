@@ -1,4 +1,4 @@
-//! The features of a regular expression that some provider cannot compile.
+//! The features of a regular expression that some provider or library cannot compile.
 
 use crate::text::json::Range;
 
