@@ -6,7 +6,7 @@ import * as esbuild from "esbuild";
 import { root } from "../run.js";
 import { GLUE, WASM } from "./wasm.js";
 
-const BROTLI_DECODER = "node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm";
+export const BROTLI_DECODER = "node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm";
 const CLASSIC_SCRIPT = /** @type {const} */ ({ format: "iife", define: { "import.meta.url": '""' } });
 
 /** @type {Record<string, () => string | Promise<string>>} What worker/library/embedded.d.ts declares. */
@@ -71,4 +71,15 @@ export function writeDist(name, contents) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, contents);
   console.error(`Wrote dist/${name} (${Math.ceil(Buffer.byteLength(contents) / 1000)} kB)`);
+}
+
+/**
+ * @param {string[]} inputs
+ * @returns {esbuild.Plugin}
+ */
+export function listInputs(inputs) {
+  return {
+    name: "list-inputs",
+    setup: (build) => build.onEnd(({ metafile }) => void inputs.push(...Object.keys(metafile?.inputs ?? {}))),
+  };
 }

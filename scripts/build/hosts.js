@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { root } from "../run.js";
-import { bundle, writeDist } from "./bundle.js";
+import { bundle, listInputs, writeDist } from "./bundle.js";
 import { declarations } from "./declarations.js";
-import { licencesOf } from "./licences.js";
+import { cratesOfCore, licencesOf, packagesOf } from "./licences.js";
 import { WASM } from "./wasm.js";
 
 /** Sources that are a file of their own in dist/, and so are imported rather than bundled again. */
@@ -50,7 +50,7 @@ export async function build() {
   copy("hosts/dsh/manifest.json", "dsh/package.json");
   copy("hosts/dsh/patch.yml", "dsh/patch.yml");
   writeDist("misfit.d.ts", declarations("worker/library/index.ts"));
-  writeDist("hosts-licences.txt", licencesOf(inputs));
+  writeDist("hosts-licences.txt", licencesOf([...packagesOf(inputs), ...cratesOfCore()]));
 }
 
 /**
@@ -71,16 +71,5 @@ function importSiblings(importer) {
         return { path: relative.startsWith(".") ? relative : `./${relative}`, external: true };
       });
     },
-  };
-}
-
-/**
- * @param {string[]} inputs
- * @returns {import("esbuild").Plugin}
- */
-function listInputs(inputs) {
-  return {
-    name: "list-inputs",
-    setup: (build) => build.onEnd(({ metafile }) => void inputs.push(...Object.keys(metafile?.inputs ?? {}))),
   };
 }

@@ -3,12 +3,16 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { root } from "../run.js";
-import { bundle, writeDist } from "./bundle.js";
+import { BROTLI_DECODER, bundle, listInputs, writeDist } from "./bundle.js";
+import { cratesOfCore, licencesOf, packagesOf } from "./licences.js";
 
 const SERVICE_WORKER = "service-worker.js";
 
 export async function build() {
-  const script = await bundle("www/main.ts", { format: "iife", minify: true });
+  const inputs = [BROTLI_DECODER];
+  const plugins = [listInputs(inputs)];
+  const script = await bundle("www/main.ts", { format: "iife", minify: true, plugins, metafile: true });
+  const licences = licencesOf([...packagesOf(inputs), ...cratesOfCore()]);
   // The target keeps esbuild from rewriting nested rules and light-dark().
   const style = await bundle("www/styles/index.css", { minify: true, target: "esnext" });
   if (/<!--|<\/script/i.test(script)) throw new Error("The page's script would end its own element.");
@@ -19,7 +23,9 @@ export async function build() {
     fillSlots(read("index.html"), {
       policy: `<meta http-equiv="Content-Security-Policy" content="${policy}">${extra}`,
       style: `<style>${style}</style>`,
-      help: read("help.html"),
+      help: fillSlots(read("help.html"), {
+        licences: licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+      }),
       script: `<script>${script}</script>`,
     });
   // "Download this page" turns the hosted copy back into the file by this element.

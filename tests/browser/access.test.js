@@ -130,5 +130,14 @@ inBrowsers(["chromium", "firefox"], (it) => {
     for (const topic of ["counts as a schema", "not compile", "differ", "length", "not checked", "freeze"]) {
       assert.ok(questions.includes(topic), topic);
     }
+    const licences = await tab.text(".licences");
+    for (const part of [
+      "@codemirror/view. Copyright",
+      "brotli-dec-wasm",
+      "serde_json",
+      "Permission is hereby",
+    ]) {
+      assert.ok(licences.includes(part), part);
+    }
   });
 });
