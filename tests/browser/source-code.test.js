@@ -74,6 +74,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     assert.match(rows[0], /error message/);
     assert.match(rows.at(-1), /places\.py/);
     assert.equal(await tab.isVisible("#gate-option"), false);
+    assert.equal(await tab.isVisible("#answer-format"), false);
   });
 
   it.once("tells a batch's unchecked answers from its failures, under tabs with whole words", async (tab) => {
@@ -81,6 +82,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.dropOn("Answer", "run.jsonl", '{"to": 1}\n{"to": 2}\n{}\n');
     await tab.waitFor("#batch-state", "Checked");
     assert.match(await tab.text(".batch-notice"), /^2 answers could not be fully checked/);
+    assert.deepEqual(await tab.texts(".group:has(.bar.unchecked) .group-count"), ["2"]);
     await tab.page.setViewport({ width: 320, height: 568 });
     const brokenNames = (tabs) =>
       tabs

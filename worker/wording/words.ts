@@ -19,13 +19,6 @@ export function listed(words: string[]): string {
   return listFormat.format(words);
 }
 
-/** Never 100% while something fails, nor 0% while something passes. */
-export function percentage(part: number, whole: number): string {
-  if (part === 0) return "0%";
-  if (part === whole) return "100%";
-  return `${Math.min(999, Math.max(1, Math.round((1000 * part) / whole))) / 10}%`;
-}
-
 export function clipped(text: string, most: number): string {
   if (text.length <= most) return text;
   return `${text.slice(0, most).toWellFormed()}\n… and ${counted(text.length - most, "more character")}`;

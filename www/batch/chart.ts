@@ -3,13 +3,15 @@
 import { request } from "../../worker/library/calls.ts";
 import type { BatchGroup, BatchSummary, GateName, Layout, Row } from "../../worker/library/types.ts";
 import { GATE_LABELS } from "../../worker/wording/gates.ts";
-import { capitalised, counted, numeral, percentage } from "../../worker/wording/words.ts";
+import { capitalised, counted, numeral } from "../../worker/wording/words.ts";
 import { ask } from "../core.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 
 export const BARS_AT_FIRST = 25;
+/** Answers of these kinds are not known to fail, so their bars are not red. */
+const UNCHECKED: BatchGroup["kind"][] = ["undecided", "bad-schema", "too-large", "stopped"];
 
 export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[] {
   const { total, passed, valid, accepted, repairRemark, groups, gates = {} } = summary;
@@ -25,7 +27,7 @@ export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[
     const head = [
       nameOf(group),
       h("span", { className: "group-count" }, ` ${numeral(group.count)} `),
-      track(group.count / largest),
+      track(group.count / largest, UNCHECKED.includes(group.kind) ? "unchecked" : ""),
     ];
     return h(
       "li",
@@ -62,6 +64,10 @@ export function warning(sentence: string): HTMLElement {
 
 export function rowName(row: Row, layout: Layout): string {
   return ask(request<string>({ rowName: [row, layout] }));
+}
+
+export function percentage(part: number, whole: number): string {
+  return ask(request<string>({ percentage: [part, whole] }));
 }
 
 export function rateCard(figure: string, label: string, ...details: string[]): HTMLElement {

@@ -1,10 +1,19 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
 import type { CaseList, Comparison, Difference, ListedCase, Rate, Row } from "../../worker/library/types.ts";
-import { counted, numeral, percentage } from "../../worker/wording/words.ts";
+import { counted, numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
 import { button, type Child, h, symbol } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
-import { BARS_AT_FIRST, exampleOf, nameOf, rateCard, rowsOf, track, uncheckedWarning } from "./chart.ts";
+import {
+  BARS_AT_FIRST,
+  exampleOf,
+  nameOf,
+  percentage,
+  rateCard,
+  rowsOf,
+  track,
+  uncheckedWarning,
+} from "./chart.ts";
 import type { Run } from "./run.ts";
 
 const TONES = { better: "good", worse: "bad", "within-chance": "neutral" } as const;

@@ -1,7 +1,7 @@
 // The choice of a field that splits one log into runs, and of the two runs that are compared.
 import type { BatchSummary, NamedRun } from "../../worker/library/types.ts";
-import { percentage } from "../../worker/wording/words.ts";
 import { fill, h } from "../ui/dom.ts";
+import { percentage } from "./chart.ts";
 
 export class Splitter {
   readonly element: HTMLElement;

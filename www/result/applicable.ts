@@ -9,6 +9,8 @@ import { partsOf } from "./parts.ts";
 import { isAboutReading } from "./reading.ts";
 
 const ACTIONS = ["repair", "retry", "fill-defaults", "copy-report"];
+/** Reading through a longer text at each key would be felt. */
+const MOST_SEARCHED_CHARACTERS = 200_000;
 
 export class ApplicableControls {
   readonly #workspace: Workspace;
@@ -54,11 +56,12 @@ export class ApplicableControls {
     for (const id of ACTIONS) byId<HTMLButtonElement>(id).disabled = true;
   }
 
-  /** Format is for JSON, so neither an empty box nor source code has it. */
+  /** Format indents JSON that starts a line, so neither an empty box, source code nor a traceback has it. */
   #renderFormat(): void {
     for (const side of SIDES) {
-      const { length, language } = this.#workspace[side];
-      byId(`${side}-format`).hidden = length === 0 || language !== undefined;
+      const editor = this.#workspace[side];
+      const mayHaveJson = editor.length > MOST_SEARCHED_CHARACTERS || /^\s*[[{]|\n[[{]/.test(editor.text);
+      byId(`${side}-format`).hidden = !mayHaveJson || editor.language !== undefined;
     }
   }
 
