@@ -32,7 +32,7 @@ function providerObjects() {
   return [...found, { error: { message: "No." } }, { content: ANSWER, additional_kwargs: {} }];
 }
 
-test("clean JSON whose top-level keys the schema names gets the same report with unwrap on and off, unless it would pass over a failing text", () => {
+test("clean JSON whose top-level keys the schema names gets the same report with unwrap on and off, unless it may hide a failure", () => {
   const objects = providerObjects();
   const { pick, below } = seeded(1);
   for (const round of range(3000)) {
@@ -50,6 +50,8 @@ test("clean JSON whose top-level keys the schema names gets the same report with
         offered.some(({ outcome }) => outcome !== "passed"),
         text(answer),
       );
+    } else if (Object.keys(answer).length === 1 && answer.error?.message) {
+      assert.equal(unwrapped.cause, "failed", text(answer));
     } else {
       assert.deepEqual(unwrapped, asItStands, text(answer));
     }
