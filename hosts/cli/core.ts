@@ -8,8 +8,8 @@ import { Core } from "../../worker/library/direct/core.ts";
 import type { Checker } from "../../worker/library/types.ts";
 
 /**
- * How long a call may run on this thread before it is made again in a worker. In a new process, reading 60 kB of source code
- * takes a quarter of a second, and that work must not be thrown away.
+ * How long a call may run on this thread before it is made again in a worker. In a new process, the rewrite of a large
+ * schema can take half a second, and that work should not be thrown away.
  */
 const TRY_MS = 1000;
 /** Longer texts may well outlast the try, and beside their check a worker's start hardly shows. */

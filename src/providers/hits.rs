@@ -1,6 +1,8 @@
 //! Applies the rules to a schema. Each place where one applies is a hit. The report words the hits, a rewrite
 //! mends them, and a pasted error is matched against them.
 
+use hashbrown::HashSet;
+
 use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rules::{self, Condition, ProviderRule};
@@ -29,8 +31,19 @@ pub fn of_rules<'s, 'a>(
     rules: impl IntoIterator<Item = &'static ProviderRule>,
     inventory: &'s Inventory<'s, 'a>,
 ) -> Vec<Hit<'s, 'a>> {
+    // Most rules are about keywords that a schema has nowhere, and need not be tried on each subschema.
+    let written: HashSet<&str> =
+        inventory.sites().flat_map(|site| site.schema().members()).map(|member| &*member.name).collect();
+    let may_be_met = |rule: &&ProviderRule| match rule.condition {
+        Condition::Has(keywords) | Condition::HasWhere(keywords, _) => {
+            keywords.iter().any(|keyword| written.contains(keyword))
+        }
+        Condition::Declared(_) | Condition::Totals(..) => false,
+        _ => true,
+    };
+    let rules = rules.into_iter().filter(may_be_met);
     let applying: Vec<_> =
-        rules.into_iter().filter_map(|rule| Some((rule, rule.effect_in(&inventory.setting)?))).collect();
+        rules.filter_map(|rule| Some((rule, rule.effect_in(&inventory.setting)?))).collect();
     let mut hits = Vec::new();
     for site in inventory.sites() {
         for &(rule, effect) in &applying {

@@ -92,7 +92,9 @@ impl<'a> Json<'a> {
             if written.is(Kind::Array) { &written.children[..] } else { std::slice::from_ref(written) };
         let mut types = Types::NONE;
         for name in names.iter().filter(|name| name.is(Kind::String)) {
-            types = types | Types::named(name.text.to_ascii_lowercase().as_bytes())?;
+            types = types
+                | Types::named(name.text.as_bytes())
+                    .or_else(|| Types::named(name.text.to_ascii_lowercase().as_bytes()))?;
         }
         if types == Types::NONE { None } else { Some(types) }
     }
