@@ -7,8 +7,7 @@ import { INVOICE_SCHEMA, INVOICES_SCHEMA, invoiceLog, invoices } from "./data.js
 /**
  * @typedef {object} InPage
  * @property {string[]} [files] The names under which the answer is dropped.
- * @property {string[]} [clicks] The buttons, by the start of their names.
- * @property {[selector: string, words: string]} shows
+ * @property {(string | [selector: string, words: string])[]} steps A button to click, or a text to wait for.
  */
 
 /**
@@ -100,7 +99,7 @@ const CHECK = {
   call: (calls, { schema, answer }) => calls.check(schema, answer),
   command: ["check", "schema", "answer"],
   mcp: ["check_answer"],
-  page: { shows: ["#status", "1 violation"] },
+  page: { steps: [["#status", "1 violation"]] },
   shows: /"cause":"violation"/,
 };
 
@@ -122,7 +121,7 @@ export const FEATURES = {
     input: inCode(CODE.Pydantic),
     call: (calls, { schema }) => calls.schemaOf(schema),
     command: ["schema", "schema"],
-    page: { clicks: ["JSON Schema"], shows: ["#plain-schema", "minLength"] },
+    page: { steps: ["JSON Schema", ["#plain-schema", "minLength"]] },
     shows: /minLength/,
   },
   "a framework's trace": {
@@ -144,7 +143,7 @@ export const FEATURES = {
     call: (calls, { schema }) => calls.checkProviders(schema),
     command: ["providers", "schema"],
     mcp: ["check_providers"],
-    page: { clicks: ["Providers"], shows: ["#providers", "refused"] },
+    page: { steps: ["Providers", ["#providers", "refused"]] },
     shows: /oa-closed/,
   },
   "a rewrite for three targets": {
@@ -152,7 +151,7 @@ export const FEATURES = {
     call: (calls, { schema }) => calls.rewriteFor(schema, [...TARGETS]),
     command: ["rewrite", "schema", ...TARGET_FLAGS],
     mcp: ["rewrite_schema", { target: TARGETS }],
-    page: { clicks: ["Providers", "Rewrite for all"], shows: ["dialog[open]", "pairs"] },
+    page: { steps: ["Providers", "Rewrite for all", ["dialog[open]", "pairs"]] },
     shows: /list of pairs/,
   },
   restore: {
@@ -169,14 +168,14 @@ export const FEATURES = {
     call: (calls, { schema, answer }) => calls.restore(schema, answer, "openai"),
     command: ["restore", "schema", "answer", "--target", "openai"],
     mcp: ["restore_answer", { target: "openai" }],
-    page: { clicks: ["Restore"], shows: ["dialog[open]", "pairs"] },
+    page: { steps: ["Restore", ["dialog[open]", "pairs"]] },
     shows: /"outcome":"passed"/,
   },
   explanation: {
     input: wideSchema,
     call: (calls, { schema }) => calls.explain(schema),
     command: ["explain", "schema"],
-    page: { clicks: ["Schema explained"], shows: ["#explanation", "part0"] },
+    page: { steps: ["Schema explained", ["#explanation", "part0"]] },
     shows: /at least 2/,
   },
   "repair, of a slip in every row": {
@@ -186,7 +185,7 @@ export const FEATURES = {
     }),
     call: (calls, { schema, answer }) => calls.repair(schema, answer),
     command: ["repair", "schema", "answer"],
-    page: { clicks: ["Repair"], shows: ["dialog[open]", "Removed the quotes"] },
+    page: { steps: ["Repair", ["dialog[open]", "Removed the quotes"]] },
     mcp: ["check_answer"],
     shows: /Removed the quotes/,
   },
@@ -197,7 +196,7 @@ export const FEATURES = {
     }),
     call: (calls, { schema, answer }) => calls.fillDefaults(schema, answer),
     command: ["normalize", "schema", "answer"],
-    page: { clicks: ["Fill defaults"], shows: ["dialog[open]", "with its default"] },
+    page: { steps: ["Fill defaults", ["dialog[open]", "with its default"]] },
     shows: /with its default/,
   },
   "a batch with --by": {
@@ -225,8 +224,13 @@ export const FEATURES = {
     command: ["batch", "schema", "answer", "answer", "--at", "$.output", "--id", "$.request"],
     page: {
       files: ["a.jsonl", "b.jsonl"],
-      clicks: ["Neither: compare", "Check this field", "Check this field"],
-      shows: ["#batch", "broke"],
+      steps: [
+        ["#batch-state", "a.jsonl: The records seem"],
+        "Check this field",
+        ["#batch-state", "b.jsonl: The records seem"],
+        "Check this field",
+        ["#batch-chart", "currency"],
+      ],
     },
     shows: /"pairs"/,
   },

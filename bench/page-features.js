@@ -8,12 +8,9 @@ const ROUNDS = 3;
 /**
  * Runs in the page. Gives the milliseconds that it took.
  * @param {import("./feature-jobs.js").Input} input
- * @param {InPage} steps
+ * @param {InPage} inPage
  */
-async function carryOut(
-  { schema, answer },
-  { files = ["answer.txt"], clicks = [], shows: [selector, words] },
-) {
+async function carryOut({ schema, answer }, { files = ["answer.txt"], steps }) {
   /** @type {<T>(find: () => T, what: string) => Promise<T>} */
   const until = async (find, what) => {
     for (const end = performance.now() + 30_000; performance.now() < end; ) {
@@ -21,9 +18,7 @@ async function carryOut(
       const found = find();
       if (found) return found;
     }
-    throw new Error(
-      `The page shows no "${what}". It says: ${document.getElementById("status")?.textContent}`,
-    );
+    throw new Error(`The page shows no "${what}".`);
   };
   const click = async (/** @type {string} */ name) => {
     const buttons = () => [
@@ -48,8 +43,10 @@ async function carryOut(
   const start = performance.now();
   drop("schema-pane", ["schema.txt"], schema);
   if (answer) drop("answer-pane", files, answer);
-  for (const name of clicks) await click(name);
-  await until(() => document.querySelector(selector)?.textContent.includes(words), words);
+  for (const step of steps) {
+    if (typeof step === "string") await click(step);
+    else await until(() => document.querySelector(step[0])?.textContent.includes(step[1]), step[1]);
+  }
   await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - start;
 }
@@ -57,14 +54,14 @@ async function carryOut(
 /** @param {() => Promise<import("puppeteer-core").Page>} openTab */
 export async function pageFeatures(openTab) {
   console.log("Features, in a new tab: ms on a small input, and on a large one");
-  for (const [name, { input, page: steps }] of Object.entries(FEATURES)) {
-    if (!steps) continue;
+  for (const [name, { input, page: inPage }] of Object.entries(FEATURES)) {
+    if (!inPage) continue;
     const cells = [];
     for (const size of SIZES) {
       const times = [];
       while (times.length < ROUNDS) {
         const tab = await openTab();
-        times.push(await tab.evaluate(carryOut, input(size), steps));
+        times.push(await tab.evaluate(carryOut, input(size), inPage));
         await tab.close();
       }
       cells.push(
