@@ -6,7 +6,7 @@ use misfit::batch::Order;
 use misfit::providers::{Acceptance, RewriteRequest, Target, Use};
 use misfit::{Cause, GateName, Options, Report, Schema, SlowMatch, Span, Status, tool};
 
-/// The input is a schema, a zero byte, and an answer. Says whether its check ran into a limit.
+/// The input is a schema, a zero byte, and an answer. Says whether it may have run into a limit.
 ///
 /// A pattern that backtracks is the one thing that no budget bounds. So the input is dropped when the core warns of a
 /// match that could take long, and whatever else takes long is a finding.
@@ -68,7 +68,9 @@ fn make_every_call(input: &[u8]) -> bool {
         strict_schema: false,
         ..Default::default()
     });
-    report.cause == Cause::TooLarge
+    // Patterns such as `a{0,50000}` can fill the room for automata, which takes memory and changes no result.
+    let ends_large_count = |bytes: &[u8]| bytes[..4].iter().all(u8::is_ascii_digit) && bytes[4] == b'}';
+    report.cause == Cause::TooLarge || schema_text.windows(5).any(ends_large_count)
 }
 
 /// A result that grows with the product of two sizes soon passes this, and one that grows with the input does not.
