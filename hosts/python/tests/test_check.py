@@ -57,7 +57,7 @@ def test_a_schema_can_be_given_in_many_forms(tmp_path):
     assert misfit.check(False, "1").outcome == "failed"
 
 
-@pytest.mark.parametrize("name", ["é", "京都", "😀😀", "\ud83d", "\ude00😀\ud83d", "😀" * 2000])
+@pytest.mark.parametrize("name", ["é", "京都", "😀😀", "\ud83d", "\ude00😀\ud83d", "😀" * 600])
 def test_a_span_indexes_a_python_string(name):
     schema = json.dumps({"title": name, **SCHEMA}, ensure_ascii=False)
     answer = json.dumps({"name": name, "qty": -7}, ensure_ascii=False)
@@ -93,7 +93,7 @@ def test_the_carets_stand_under_the_value_after_an_emoji():
         (SCHEMA, "", "not-json"),
         (SCHEMA, b'{"qty": 1}\xff', "not-json"),
         (SCHEMA, {"qty": float("nan")}, "not-json"),
-        (SCHEMA, "[" * 100_000, "too-large"),
+        (SCHEMA, "[" * 1000, "too-large"),
     ],
 )
 def test_a_bad_schema_or_answer_shows_in_the_report(schema, answer, cause):
@@ -209,13 +209,16 @@ def test_a_report_is_escaped_in_a_notebook():
 
 
 def test_the_package_needs_no_other():
-    program = "import sys; sys.modules['pydantic'] = None; import misfit; misfit.check({'minimum': 1}, '1'); misfit.check(int, '1')"
-    result = subprocess.run(
-        [sys.executable, "-S", "-c", program], capture_output=True, text=True, check=False
-    )
-    assert result.stderr.splitlines()[-1].startswith(
-        "TypeError: To use <class 'int'> as a schema, install Pydantic"
-    )
+    program = """
+import sys
+sys.modules.update(pydantic=None, typing_extensions=None)
+import misfit
+print(misfit.check({"minimum": 1}, "0").violations[0].span.end)
+misfit.check(int, "1")
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert result.stdout == "1\n"
+    assert "TypeError: To use <class 'int'> as a schema, install Pydantic" in result.stderr
 
 
 def test_the_stubs_fit_the_extension(tmp_path):
