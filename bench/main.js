@@ -1,5 +1,5 @@
 // npm run bench -- [--corpus FILE] [NAME...] runs the named measurements, or all of them: memory, fresh, cold,
-// warm, hot, steady, manifests, large, start, batch, printing, growth, features and bounds.
+// reports, warm, hot, steady, manifests, large, start, batch, printing, growth, features and bounds.
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { bounds } from "./bounds.js";
@@ -8,7 +8,7 @@ import { generateCorpus, readCorpus } from "./data.js";
 import { features } from "./features.js";
 import { manifests } from "./manifests.js";
 import { growth, memory } from "./scale.js";
-import { cold, fresh, hot, large, steady, verified, warm } from "./speed.js";
+import { cold, fresh, hot, large, reports, steady, verified, warm } from "./speed.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,7 +18,7 @@ const isWanted = (/** @type {string} */ name) => positionals.length === 0 || pos
 
 console.log(`Node ${process.version} on ${os.availableParallelism()} × ${os.cpus()[0]?.model}`);
 if (isWanted("memory")) memory();
-const races = Object.entries({ fresh, cold, warm, hot, steady }).filter(([name]) => isWanted(name));
+const races = Object.entries({ fresh, cold, reports, warm, hot, steady }).filter(([name]) => isWanted(name));
 if (races.length > 0) {
   const cases = verified(values.corpus ? readCorpus(values.corpus) : generateCorpus(500));
   for (const [, run] of races) run(cases);

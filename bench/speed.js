@@ -82,8 +82,9 @@ export function cold(cases) {
  * Misfit and Ajv, each with the schemas compiled, and each schema's answers checked so many times in a row.
  * @param {Case[]} cases
  * @param {number} repeats
+ * @param {"verdict" | "check"} call
  */
-function compiledContestants(cases, repeats) {
+function compiledContestants(cases, repeats, call = "verdict") {
   /** @param {import("./peers.js").Peer} peer */
   const contestant = (peer) => {
     const jobs = cases.map(({ schema, answers }) => ({ validate: peer(schema), answers }));
@@ -97,9 +98,9 @@ function compiledContestants(cases, repeats) {
   };
   const ours = contestant((text) => {
     const schema = misfit.compile(text);
-    return (answer) => schema.verdict(answer);
+    return call === "check" ? (answer) => schema.check(answer) : (answer) => schema.verdict(answer);
   });
-  return { "Misfit verdict": ours, Ajv: contestant(ajvPeer) };
+  return { [`Misfit ${call}`]: ours, Ajv: contestant(ajvPeer) };
 }
 
 const answerCount = (/** @type {Case[]} */ cases) =>
@@ -124,16 +125,34 @@ export function hot(cases) {
   printRace(title, race(compiledContestants(some, repeats), 60), repeats * answerCount(some));
 }
 
+/**
+ * Only the answers that Ajv accepts, or only the others.
+ * @param {Case[]} cases
+ * @param {boolean} areAccepted
+ */
+function onlyAnswers(cases, areAccepted) {
+  const kept = cases.map(({ schema, answers }) => {
+    const validate = ajvPeer(schema);
+    return { schema, answers: answers.filter((answer) => (validate(answer) === null) === areAccepted) };
+  });
+  return kept.filter(({ answers }) => answers.length > 0);
+}
+
+/**
+ * The whole report, where Ajv gives its first error at most.
+ * @param {Case[]} cases
+ */
+export function reports(cases) {
+  for (const areAccepted of [true, false]) {
+    const [some, repeats] = [onlyAnswers(sample(cases, 320), areAccepted), 5];
+    const title = `Reports: each of ${some.length} schemas' ${areAccepted ? "valid" : "refused"} answers ${repeats} times in a row`;
+    printRace(title, race(compiledContestants(some, repeats, "check"), 40), repeats * answerCount(some));
+  }
+}
+
 /** @param {Case[]} cases */
 export function steady(cases) {
-  const accepted = cases.map(({ schema, answers }) => {
-    const compiled = misfit.compile(schema);
-    return { schema, answers: answers.filter((answer) => compiled.verdict(answer).outcome === "accepted") };
-  });
-  const ratios = sample(
-    accepted.filter(({ answers }) => answers.length > 0),
-    30,
-  ).map((one) => {
+  const ratios = sample(onlyAnswers(cases, true), 30).map((one) => {
     const times = race(compiledContestants([one], Math.ceil(1000 / one.answers.length)), 30);
     return (times.Ajv ?? 0) / (times["Misfit verdict"] ?? 0);
   });

@@ -702,9 +702,7 @@ export type Order = {
   unchecked?: [Cause, string];
   /** Fill in `Tally.failures`. */
   listsFailures: boolean;
-  /**
-   * Fill in [`Tally::cases`], which only a comparison of runs needs.
-   */
+  /** Fill in `Tally.cases`, which only a comparison of runs needs. */
   listsCases: boolean;
 };
 

@@ -3,7 +3,6 @@ import type { Compiled } from "../../../target/wasm-pack/misfit.js";
 import type { Request, Subject } from "../calls.ts";
 import { snapshot } from "../input.ts";
 import type { Report, Schema, Text, Verdict } from "../types.ts";
-import { copier } from "./copier.ts";
 import { Instance } from "./instance.ts";
 
 export class Core {
@@ -85,12 +84,9 @@ export class CompiledSchema implements Schema {
       const compiled = this.#compiledIn(instance);
       const checkedNodes = compiled.check(instance.inbox, instance.write(answer), typeof answer === "string");
       if (checkedNodes < 0) return JSON.parse(compiled.report());
-      let usual = instance.usualPasses.get(compiled);
-      if (!usual) {
-        usual = copier<Report>(JSON.parse(compiled.report()));
-        instance.usualPasses.set(compiled, usual);
-      }
-      const report = usual();
+      const { usualPasses } = instance;
+      if (!usualPasses.has(compiled)) usualPasses.set(compiled, JSON.parse(compiled.report()));
+      const report = deepCopy(usualPasses.get(compiled)) as Report;
       report.checkedNodes = checkedNodes;
       return report;
     });
@@ -130,4 +126,13 @@ function readVerdict(text: string | undefined): Verdict {
     keyword: text.slice(0, keywordEnd),
     message: text.slice(keywordEnd + 1, messageEnd),
   };
+}
+
+/** Of a JSON value. It is several times as fast as parsing or `structuredClone`. */
+function deepCopy(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(deepCopy);
+  const copy: Record<string, unknown> = {};
+  for (const name of Object.keys(value)) copy[name] = deepCopy((value as Record<string, unknown>)[name]);
+  return copy;
 }

@@ -12,8 +12,8 @@ export class Instance {
   readonly inbox: Glue.Inbox;
   /** Held here and not by their owners, so that nothing keeps a crashed instance alive. */
   readonly schemas = new WeakMap<object, Glue.Compiled>();
-  /** Each makes a copy of the report that its schema gives on most answers that pass. */
-  readonly usualPasses = new WeakMap<Glue.Compiled, () => Report>();
+  /** The report that each schema gives on most answers that pass. Callers get copies. */
+  readonly usualPasses = new WeakMap<Glue.Compiled, Report>();
   readonly #memory: WebAssembly.Memory;
   #capacity = FIRST_CAPACITY;
   #address: number;
