@@ -8,7 +8,7 @@ import type { NamedText, Pieces, Text } from "../../worker/library/types.ts";
 
 /** Past the core's limit even in UTF-16, so an endless stream ends here. */
 const MOST_BYTES = 2 * TOO_MANY_BYTES;
-/** With the usual 64 KiB, a long log spends a tenth of its time on handing pieces over. */
+/** Each piece passes through several generators, so a long log is read in fewer than at the usual 64 KiB. */
 const PIECE_BYTES = 1024 * 1024;
 
 export interface Source extends NamedText {

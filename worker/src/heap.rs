@@ -14,7 +14,7 @@ const PAGE_BYTES: usize = 64 * 1024;
 /// The memory grows by at least one part in so many.
 const LEAST_GROWTH: usize = 8;
 
-/// A small check spends a tenth of its time in the standard allocator, and about half as much in this one.
+/// A check makes many small allocations, at which Talc is faster than the standard allocator.
 #[global_allocator]
 static ALLOCATOR: TalcSyncCell<Growth, WasmBinning> = TalcSyncCell::new_wasm(Growth { heap_end: None });
 

@@ -23,7 +23,7 @@ interface Batch {
   /** For each record. */
   timeoutMs: number;
   subject: Subject;
-  /** Keeping each record's id takes a fifth of the time, and only a comparison needs them. */
+  /** Keeping each record's id takes time, and only a comparison needs them. */
   mayBeCompared: boolean;
   /** Its reason is `"close"` if the worker may not be used again. */
   signal: AbortSignal;

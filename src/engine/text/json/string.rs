@@ -191,7 +191,7 @@ fn decode_usual(bytes: &[u8], mut at: usize, decoded: &mut Vec<u8>) -> usize {
     loop {
         let stop = scan::string_stop(bytes, at);
         match bytes[at..].first_chunk::<16>() {
-            // Most stretches are short, and copying a fixed length is several times as fast.
+            // Most stretches are short, and copying a fixed length needs no call.
             Some(block) if stop - at <= block.len() => {
                 let length = decoded.len() + stop - at;
                 decoded.extend_from_slice(block);
