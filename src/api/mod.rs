@@ -105,7 +105,7 @@ impl Schema {
     /// The report that [`Checked::UsualPass`] stands for. Nothing before there has been one.
     pub fn usual_pass(&self, checked_nodes: u64) -> Option<Report> {
         self.with_prepared(|prepared| {
-            Some(Report { checked_nodes, ..prepared.usual_pass.get()?.report.clone() })
+            Some(Report { checked_nodes, ..prepared.kept_words.usual_pass.get()?.report.clone() })
         })
     }
 

@@ -1,4 +1,4 @@
-//! What the other gates are given, and what becomes of an answer if one of them decides.
+//! What Pydantic, Zod and the MCP client are asked, and what becomes of an answer if one of them decides.
 
 use super::prepared::Prepared;
 use super::{Assessment, Outcome};
@@ -40,32 +40,43 @@ impl<'x, 'a> Assessment<'x, 'a> {
 
     /// The outcome if this library decides, in place of the violations and Ajv.
     pub fn outcome_by(&self, gate: GateName) -> Outcome {
-        let estimate = self.estimates.iter().find(|estimate| estimate.gate == gate);
-        self.cause.outcome(match estimate.map(|estimate| &estimate.ruling) {
+        self.cause.outcome(match self.estimate_of(gate).map(|estimate| &estimate.ruling) {
             Some(Ruling::Accepted) => Outcome::Passed,
             Some(Ruling::Refused(_)) => Outcome::Failed,
             Some(Ruling::Unknown(_)) | None => Outcome::Unchecked,
         })
     }
 
-    /// Whether the library found a field under a key that its printed schema does not show.
+    /// What the library that decides says. Nothing where the violations and Ajv decide.
+    pub fn deciding_estimate(&self) -> Option<&Estimate<'x>> {
+        self.estimate_of(self.deciding_gate?)
+    }
+
+    pub fn estimate_of(&self, gate: GateName) -> Option<&Estimate<'x>> {
+        self.estimates.iter().find(|estimate| estimate.gate == gate)
+    }
+
+    /// Whether the deciding library found a field under a key that its printed schema does not show, such as an alias.
     pub(super) fn uses_other_keys(&self) -> bool {
-        let mut deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
-        deciding.any(|Estimate { tolerated, run, .. }| {
+        self.deciding_estimate().is_some_and(|Estimate { tolerated, run, .. }| {
             run.as_ref().is_some_and(|run| run.has_filled_a_field)
                 || tolerated.iter().any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
         })
     }
 
-    /// Whether the library takes this key of the object as a field's other name.
+    /// Whether the deciding library takes this key of the object as a field's other name.
     pub fn knows_key(&self, object: Value, key: Value) -> bool {
-        let mut deciding = self.estimates.iter().filter(|estimate| Some(estimate.gate) == self.deciding_gate);
-        deciding.any(|Estimate { tolerated, .. }| {
-            let Some(value) = key.string().and_then(|name| object.get(name)) else { return false };
-            let first = tolerated.partition_point(|one| one.value.index() < value.index());
-            let mut here = tolerated[first..].iter().take_while(|one| one.value.index() == value.index());
-            here.any(|one| matches!(one.leniency, Leniency::KnowsKey))
-        })
+        let Some(estimate) = self.deciding_estimate() else { return false };
+        let Some(value) = key.string().and_then(|name| object.get(name)) else { return false };
+        estimate.leniencies_at(value).any(|leniency| matches!(leniency, Leniency::KnowsKey))
+    }
+
+    /// The value that Zod refuses because `z.date()` wants a `Date` object, which no JSON can give it.
+    pub fn impossible_date(&self) -> Option<Value<'x>> {
+        match &self.estimate_of(GateName::Zod)?.ruling {
+            Ruling::Refused(objection) if objection.wants_date_object() => objection.value,
+            _ => None,
+        }
     }
 
     /// Each library other than Ajv that would refuse the answer, with its first error.

@@ -2,12 +2,12 @@
 
 use super::choose::Rival;
 use super::prepared::Prepared;
-use super::{Assessment, Cause, Outcome, Status};
+use super::{Assessment, Cause, Culprit, Outcome, Status};
 use crate::gates::ajv::{AjvOutcome, Unbuilt};
 use crate::limits::Limit;
+use crate::read::Side;
 use crate::read::answers::{Absence, Channel, Ending, Misdelivery, Rejecter};
 use crate::read::schemas::{Role, Unchosen};
-use crate::report::Side;
 use crate::schema::{Level, Unreadable};
 use crate::validate::Halt;
 
@@ -41,6 +41,18 @@ impl<'x> Assessment<'x, '_> {
         };
         if prepared.options.validator().is_some() {
             self.follow_validator();
+        }
+    }
+
+    /// What must change for the answer to pass.
+    pub fn culprit(&self) -> Culprit {
+        if self.deciding_gate.is_some() && self.impossible_date().is_some() {
+            Culprit::Setup
+        } else if self.answer.context.rejecter == Some(Rejecter::Server) {
+            // The request failed, but because of what the model wrote.
+            Culprit::Answer
+        } else {
+            self.cause.culprit()
         }
     }
 

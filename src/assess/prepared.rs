@@ -3,19 +3,17 @@
 use std::sync::OnceLock;
 
 use crate::gates::GateName;
-use crate::gates::ajv::{Agreement, Ajv, Unbuilt};
+use crate::gates::ajv::{Agreement, Ajv};
 use crate::options::{Decider, Options};
 use crate::providers::{Enforcement, MovedConstraints};
 use crate::read::Text;
 use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::read::source::Language;
-use crate::report::advice::{self, HintIndex, Notes, SchemaPlaces, gate, schema_notes};
-use crate::report::compose::UsualPass;
-use crate::report::{Note, NoteKind, SchemaIssue, Side, UncheckedFormat};
+use crate::report::compose::KeptWords;
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
 use crate::text::excerpt::Origin;
-use crate::text::json::{PathBudget, Positions, Range, Span, Value};
+use crate::text::json::{Positions, Range, Span, Value};
 use crate::validate::{Allowance, Prober};
 use crate::{gates, limits};
 
@@ -47,16 +45,16 @@ pub struct Prepared<'a> {
     pub pasted: &'a PastedSchema,
     pub options: &'a Options,
     pub patterns: Patterns<'a>,
-    pub usual_pass: OnceLock<Box<UsualPass>>,
+    /// Only `report` reads and fills this.
+    pub kept_words: KeptWords<'a>,
     library: &'a Library,
     moved: &'a [Option<Box<MovedConstraints>>],
     choices: Vec<Derived<'a>>,
     /// The schema for an answer that names no tool.
     default_choice: Option<usize>,
     has_tools: bool,
-    /// Of all the schemas, for when there is no default.
+    /// One outline of all the schemas, for when there is no default.
     joint_outline: OnceLock<Outline<'a>>,
-    review_without_choice: OnceLock<SchemaReview>,
 }
 
 /// What is made from one schema.
@@ -71,17 +69,7 @@ struct Derived<'a> {
     outline: OnceLock<Outline<'a>>,
     lacks_keywords: OnceLock<bool>,
     elision: OnceLock<Option<Range>>,
-    review: OnceLock<SchemaReview>,
     enforcement: OnceLock<Option<Enforcement>>,
-    hint_index: OnceLock<Box<HintIndex<'a>>>,
-}
-
-/// What every report says about a schema, whatever the answer.
-#[derive(Default)]
-pub struct SchemaReview {
-    pub notes: Vec<Note>,
-    pub issues: Vec<SchemaIssue>,
-    pub formats: Vec<UncheckedFormat>,
 }
 
 impl<'a> Prepared<'a> {
@@ -92,14 +80,13 @@ impl<'a> Prepared<'a> {
             pasted,
             options,
             patterns: Patterns::default(),
-            usual_pass: OnceLock::new(),
+            kept_words: KeptWords::for_schemas(pasted.choices.len()),
             library,
             moved,
             choices,
             default_choice: pasted.choose(None, None, options.tool.as_deref(), Channel::Text).ok(),
             has_tools: pasted.has_tools(),
             joint_outline: OnceLock::new(),
-            review_without_choice: OnceLock::new(),
         }
     }
 
@@ -150,8 +137,8 @@ impl<'a> Prepared<'a> {
         self.choices[choice].as_written.get_or_init(|| self.compile(self.pasted.spec_schema(choice).0))
     }
 
-    /// The schema that the list of violations is made from.
-    fn listed_schema(&self, choice: usize) -> (Value<'a>, &'a Origin) {
+    /// The schema that violations are found with, and the map from it back to the paste.
+    pub fn listed_schema(&self, choice: usize) -> (Value<'a>, &'a Origin) {
         self.moved(choice).and_then(MovedConstraints::reinstated).unwrap_or(self.pasted.spec_schema(choice))
     }
 
@@ -215,20 +202,8 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn places(&self, choice: usize) -> SchemaPlaces<'_, 'a> {
-        let mut places =
-            SchemaPlaces::new(self.compiled(choice), &self.pasted.text, self.listed_schema(choice).1);
-        places.is_from_code = self.pasted.language.is_some();
-        places.unread = self.pasted.unread(choice);
-        places
-    }
-
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
         self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
-    }
-
-    pub fn hint_index(&self, choice: usize) -> &HintIndex<'a> {
-        self.choices[choice].hint_index.get_or_init(Box::default)
     }
 
     pub fn lacks_keywords(&self, choice: usize) -> bool {
@@ -240,40 +215,6 @@ impl<'a> Prepared<'a> {
     /// Where a console left part of the schema out.
     pub fn elision(&self, choice: usize) -> Option<Range> {
         self.choices[choice].elision.get_or_init(|| self.pasted.elision(choice)).clone()
-    }
-
-    pub fn review(&self, choice: Option<usize>) -> &SchemaReview {
-        let Some(choice) = choice else {
-            let notes = || SchemaReview {
-                notes: schema_notes::of_schema(self.pasted, None),
-                ..SchemaReview::default()
-            };
-            return self.review_without_choice.get_or_init(notes);
-        };
-        self.choices[choice].review.get_or_init(|| {
-            let (compiled, mut places) = (self.compiled(choice), self.places(choice));
-            let mut budget = PathBudget::default();
-            let formats = compiled.unchecked_formats.iter().take(limits::SCHEMA_REMARKS);
-            let formats = formats.map(|&name| UncheckedFormat {
-                format: name.to_text().into(),
-                schema_path: places.of(name).path,
-            });
-            SchemaReview {
-                formats: formats.take_while(|format| budget.take(format.schema_path.len())).collect(),
-                issues: [
-                    advice::schema_issues(&compiled.issues, &mut places),
-                    schema_notes::unread_issues(self.pasted, choice),
-                ]
-                .concat(),
-                notes: [
-                    schema_notes::of_schema(self.pasted, Some(choice)),
-                    self.warnings(choice),
-                    self.moved(choice)
-                        .map_or(Vec::new(), |moved| advice::moved::notes(moved, &self.pasted.text)),
-                ]
-                .concat(),
-            }
-        })
     }
 
     /// Nothing unless the schema came in a request to a provider whose behaviour is known.
@@ -291,33 +232,6 @@ impl<'a> Prepared<'a> {
         self.options.unwrap && self.moved(choice).is_some_and(|moved| !moved.unchecked.is_empty())
     }
 
-    /// Why the schema checks nothing, or does not compile in Ajv.
-    fn warnings(&self, choice: usize) -> Vec<Note> {
-        let schema = self.compiled(choice);
-        let mut notes = Notes::new(Side::Schema, &self.pasted.text);
-        let lacks_keywords = self.lacks_keywords(choice);
-        if let Some(range) = self.elision(choice) {
-            notes.add(NoteKind::Elided, schema_notes::ELIDED.into(), Some(range));
-        } else if (lacks_keywords || !schema.is_usable())
-            && let Some(note) = schema_notes::of_source_code(self.pasted)
-        {
-            notes.list.push(note);
-        } else if lacks_keywords {
-            notes.add(NoteKind::NoKeywords, schema_notes::NO_KEYWORDS.into(), None);
-        }
-        if let Some(&Unbuilt::Refused(fault, _)) = self.ajv(choice).unbuilt()
-            && schema.is_usable()
-            && schema.limit().is_none()
-        {
-            let mut places = self.places(choice);
-            let span = gate::culprit(fault, schema)
-                .map(|value| places.of(value))
-                .and_then(|place| places.span(&place));
-            notes.add(NoteKind::GateRefusesSchema, gate::what_to_change(fault, schema), None).span = span;
-        }
-        notes.list
-    }
-
     /// Nothing for a pattern in another document.
     pub fn pattern_span(&self, pattern: Value) -> Option<Span> {
         let mut schemas = (0..self.choices.len()).map(|choice| self.listed_schema(choice));
@@ -325,7 +239,7 @@ impl<'a> Prepared<'a> {
         Some(Positions::new(&self.pasted.text).span(origin.locate(pattern.range())))
     }
 
-    /// The bytes that a step budget is reckoned from.
+    /// The size of both texts, which decides how many steps a walk may take.
     pub fn input_bytes(&self, answer: &str) -> usize {
         self.pasted.text.len() + answer.len()
     }
@@ -334,7 +248,7 @@ impl<'a> Prepared<'a> {
         self.has_tools
     }
 
-    /// Of the schema for an answer that names no tool, or of all the schemas if there is no such one.
+    /// The outline of the default schema. If the paste has several and no default, it covers them all.
     pub fn outline(&self) -> &Outline<'a> {
         match self.default_choice {
             Some(choice) => self.outline_of(choice),
@@ -344,7 +258,7 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// Whether the value fits the schema for an answer that names no tool.
+    /// Whether the value fits the default schema.
     pub fn admits(&self, value: Value) -> bool {
         let Some(choice) = self.default_choice else { return false };
         let schema = self.compiled(choice);
@@ -356,7 +270,7 @@ impl<'a> Prepared<'a> {
             && Prober::new(schema, allowance).passes(Compiled::ROOT, value)
     }
 
-    /// Whether that schema has, at any level, an object like this one or like this list's first item.
+    /// Whether the default schema has, at any level, an object like this one or like this list's first item.
     pub fn describes_at_some_level(&self, value: Value) -> bool {
         self.default_choice
             .is_some_and(|choice| self.compiled(choice).has_subschema_like(first_object(value).1))

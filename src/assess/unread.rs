@@ -20,7 +20,7 @@ impl<'x, 'a> Assessment<'x, 'a> {
         }
         // The code's own library knows best where an answer leads, since it follows aliases and conversions.
         let own_library = self.deciding_gate.filter(|&gate| Some(gate) == prepared.library_of_code());
-        match self.estimates.iter().find(|estimate| Some(estimate.gate) == own_library) {
+        match own_library.and_then(|gate| self.estimate_of(gate)) {
             Some(estimate) if let Ruling::Unknown(Doubt::Unread { index, .. }) = estimate.ruling => {
                 unread.get(index)
             }

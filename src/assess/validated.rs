@@ -3,7 +3,7 @@
 use super::prepared::Prepared;
 use super::{Assessment, Cause};
 use crate::gates::validator::{PlacedError, Validator};
-use crate::gates::{Doubt, Estimate, GateName, HandedText, Ruling, objection_to_text};
+use crate::gates::{Doubt, Estimate, HandedText, Ruling, objection_to_text};
 use crate::text::json::{self, Path, Paths, Value};
 
 impl<'x> Assessment<'x, '_> {
@@ -60,12 +60,10 @@ impl<'x> Assessment<'x, '_> {
 
     /// The exception that kept the class from deciding, where nothing else did.
     pub fn validators_crash(&self) -> Option<&Doubt> {
-        let is_up_to_it =
-            self.deciding_gate == Some(GateName::Pydantic) && self.cause.leaves_it_to_validator();
-        self.estimates.iter().filter(|_| is_up_to_it).find_map(|estimate| match &estimate.ruling {
-            Ruling::Unknown(crash @ Doubt::Crashed(_)) => Some(crash),
+        match &self.deciding_estimate()?.ruling {
+            Ruling::Unknown(crash @ Doubt::Crashed(_)) if self.cause.leaves_it_to_validator() => Some(crash),
             _ => None,
-        })
+        }
     }
 
     /// Nothing unless a whole JSON answer arrived. The errors of a cut-off one, say, are beside the point.

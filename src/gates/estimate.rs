@@ -17,6 +17,18 @@ pub struct Estimate<'v> {
     pub run: Option<Box<Run<'v>>>,
 }
 
+impl<'v> Estimate<'v> {
+    /// The ways in which the library is lenient with this value.
+    pub fn leniencies_at(&self, value: Value) -> impl Iterator<Item = &Leniency<'v>> {
+        let index = value.index();
+        let from = self.tolerated.partition_point(|one| one.value.index() < index);
+        self.tolerated[from..]
+            .iter()
+            .take_while(move |one| one.value.index() == index)
+            .map(|one| &one.leniency)
+    }
+}
+
 /// A value that the library takes, though the schema may forbid it.
 pub struct Tolerated<'v> {
     pub value: Value<'v>,

@@ -8,4 +8,4 @@ pub mod schemas;
 pub mod source;
 mod text;
 
-pub use text::Text;
+pub use text::{Side, Text};

@@ -1,7 +1,20 @@
 //! What callers hand in.
 
+use serde::{Deserialize, Serialize};
+
 use crate::limits::Limit;
 use crate::text::json::{Fault, FaultKind};
+
+/// One of the two texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    /// The schema.
+    Schema,
+    /// The answer.
+    Answer,
+}
 
 /// A schema's or an answer's text. Anything that takes one also takes a `&str` or `&[u8]`.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ mod violation;
 pub use compose::Checked;
 pub use issue::{IssueCode, SchemaIssue, UncheckedFormat};
 pub use language::SchemaLanguage;
-pub use note::{Note, NoteKind, Side};
+pub use note::{Note, NoteKind};
 pub use verdict::{Gate, Verdict};
 pub use violation::{Branch, DocumentSpan, Hint, HintKind, Violation};
 
@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::assess::{Cause, Outcome, Severity, Status};
 use crate::gates::GateName;
+pub use crate::read::Side;
 
 /// A name from a fixed set, such as a keyword or a headline.
 pub type Name = Cow<'static, str>;
@@ -141,6 +142,7 @@ impl Report {
     pub(crate) fn set_cause(&mut self, cause: Cause) {
         (self.cause, self.outcome) = (cause, cause.outcome(self.outcome));
         (self.headline, self.severity) = (cause.headline().into(), cause.severity());
+        self.retryable = advice::has_corrections(self, cause.culprit());
     }
 
     /// The first note of this kind.

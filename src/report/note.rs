@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Severity;
+use super::{Severity, Side};
 use crate::read::schemas::target::Destination;
 use crate::text::json::Span;
 
@@ -149,15 +149,4 @@ impl NoteKind {
             _ => Severity::Warning,
         }
     }
-}
-
-/// One of the two texts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    /// The schema.
-    Schema,
-    /// The answer.
-    Answer,
 }

@@ -1,6 +1,6 @@
 //! Lists the values in a reply that the model wrote as more than plain JSON, each with what stands around it.
 
-use super::reply::{self, Reply, surroundings};
+use super::reply::{Reply, ValueInReply, surroundings};
 use super::spelled_call::{SpelledCall, spelled_calls};
 use super::{Channel, Context, Misdelivery, Stop, is_one_value, written_call};
 use crate::limits::Limit;
@@ -68,7 +68,7 @@ pub fn candidates_in_reply<'t>(
         return Ok(vec![Candidate { reading: Some(reading), context }]);
     }
     let count = reply.candidates.len();
-    let with_context = |(index, value): (usize, reply::Candidate<'t>)| {
+    let with_context = |(index, value): (usize, ValueInReply<'t>)| {
         let mut context = context_of(&value, text, &context, count);
         context.is_unsafe_to_extract |= reply.is_in_doubt;
         // Each earlier value was ended by the next one.
@@ -80,8 +80,8 @@ pub fn candidates_in_reply<'t>(
     Ok(reply.candidates.into_iter().enumerate().map(with_context).collect())
 }
 
-fn context_of(value: &reply::Candidate, text: &Excerpt, reply: &Context, count: usize) -> Context {
-    let reply::Candidate { reading, lead_in, is_set_apart } = value;
+fn context_of(value: &ValueInReply, text: &Excerpt, reply: &Context, count: usize) -> Context {
+    let ValueInReply { reading, lead_in, is_set_apart } = value;
     let is_only_and_broken = reading.fault.is_some() && count == 1;
     let end = if is_only_and_broken { text.text.len() } else { reading.end };
     let mut context = reply.clone();

@@ -55,7 +55,7 @@ enum Prominence {
     Fenced,
 }
 
-pub struct Candidate<'t> {
+pub struct ValueInReply<'t> {
     pub reading: Reading<'t>,
     /// From the previous value to this one.
     pub lead_in: Range,
@@ -66,7 +66,7 @@ pub struct Candidate<'t> {
 #[derive(Default)]
 pub struct Reply<'t> {
     /// The values that are most plainly the answer, if there are any.
-    pub candidates: Vec<Candidate<'t>>,
+    pub candidates: Vec<ValueInReply<'t>>,
     /// Where the answer may begin, after any reasoning.
     pub start: usize,
     /// The answer may not be all that the model meant: a correction or `...` follows it, or it comes with a refusal.
@@ -117,8 +117,8 @@ impl<'t> Reply<'t> {
                 reply.is_in_doubt = false;
             }
             if rank == best && reply.candidates.len() <= limits::PARTS {
-                reply.candidates.push(Candidate { reading, lead_in, is_set_apart });
-            } else if rank == (true, Prominence::Prose) && (is_set_apart || reply.has_rival_in(value)) {
+                reply.candidates.push(ValueInReply { reading, lead_in, is_set_apart });
+            } else if rank == (true, Prominence::Prose) && (is_set_apart || reply.may_be_revised_by(value)) {
                 reply.is_in_doubt = true;
             }
         }
@@ -130,7 +130,7 @@ impl<'t> Reply<'t> {
     }
 
     /// Whether a later value starts with the same key as the answer, and so may be a new version of it.
-    fn has_rival_in(&self, later: Value) -> bool {
+    fn may_be_revised_by(&self, later: Value) -> bool {
         let answer = self.candidates.first().and_then(|candidate| candidate.reading.partial());
         let firsts = answer.and_then(|answer| answer.members().next()).zip(later.members().next());
         firsts.is_some_and(|(own, other)| own.name() == other.name())

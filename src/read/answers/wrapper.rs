@@ -55,7 +55,8 @@ impl Wrapped {
             return Some(Wrapped { evidence: Evidence::Fragment, messages, call_before_closing_words });
         }
         if value.is(Kind::Object) {
-            return Wrapped::from_fragments(value, text, recognise_fragment);
+            // Plain data ends here.
+            recognise_fragment(value)?;
         }
         Wrapped::read_events(value, text).or_else(|| Wrapped::read_fragments(value, text))
     }
@@ -67,14 +68,6 @@ impl Wrapped {
 
     /// Reads one message, call or block, or a list of them.
     pub fn read_fragments(value: Value, text: &Excerpt) -> Option<Wrapped> {
-        Wrapped::from_fragments(value, text, recognise)
-    }
-
-    fn from_fragments(
-        value: Value,
-        text: &Excerpt,
-        recognise: fn(Value) -> Option<Recognised>,
-    ) -> Option<Wrapped> {
         let is_block_without_answer = |item: Value| {
             item.is_open()
                 || !type_of(item).is_empty()

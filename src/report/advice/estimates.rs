@@ -71,31 +71,31 @@ pub fn why_none(gate: GateName, doubt: &Doubt) -> String {
 /// library's source code, and not only its JSON Schema.
 pub fn let_through(estimate: &Estimate, violation: &RawViolation, is_from_code: bool) -> Option<String> {
     let library = library(estimate.gate);
-    let index = violation.value.index();
-    let from = estimate.tolerated.partition_point(|tolerated| tolerated.value.index() < index);
-    let mut here = estimate.tolerated[from..].iter().take_while(|tolerated| tolerated.value.index() == index);
-    let habit = here.find_map(|tolerated| match (&tolerated.leniency, &violation.problem) {
-        (Leniency::DropsKey, Problem::UnwantedMember { .. }) => Some("drops this key".into()),
-        (
-            Leniency::DropsRepeats,
-            Problem::Duplicates { .. } | Problem::Breaks(Rule::Size { is_upper: true, .. }),
-        ) => Some("makes a set of this, and drops the repeats".into()),
-        (Leniency::FillsDefault { name, default }, Problem::Missing { name: missing }) if name == missing => {
-            Some(format!("fills in the default, {}", shown(*default)))
-        }
-        (Leniency::FindsOtherKey { name }, Problem::Missing { name: missing }) if name == missing => {
-            Some("takes this field under another of its names".into())
-        }
-        (Leniency::KnowsKey, Problem::UnwantedMember { .. }) => {
-            Some("takes this key as another name of a field".into())
-        }
-        (_, Problem::UnwantedMember { .. }) => None,
-        (Leniency::Converts(result), _) => {
-            Some(format!("turns {} into {}", shown(violation.value), clip(result, SHOWN)))
-        }
-        (Leniency::ReadsAs(what), _) => Some(format!("reads {} as {what}", shown(violation.value))),
-        _ => None,
-    });
+    let habit =
+        estimate.leniencies_at(violation.value).find_map(|leniency| match (leniency, &violation.problem) {
+            (Leniency::DropsKey, Problem::UnwantedMember { .. }) => Some("drops this key".into()),
+            (
+                Leniency::DropsRepeats,
+                Problem::Duplicates { .. } | Problem::Breaks(Rule::Size { is_upper: true, .. }),
+            ) => Some("makes a set of this, and drops the repeats".into()),
+            (Leniency::FillsDefault { name, default }, Problem::Missing { name: missing })
+                if name == missing =>
+            {
+                Some(format!("fills in the default, {}", shown(*default)))
+            }
+            (Leniency::FindsOtherKey { name }, Problem::Missing { name: missing }) if name == missing => {
+                Some("takes this field under another of its names".into())
+            }
+            (Leniency::KnowsKey, Problem::UnwantedMember { .. }) => {
+                Some("takes this key as another name of a field".into())
+            }
+            (_, Problem::UnwantedMember { .. }) => None,
+            (Leniency::Converts(result), _) => {
+                Some(format!("turns {} into {}", shown(violation.value), clip(result, SHOWN)))
+            }
+            (Leniency::ReadsAs(what), _) => Some(format!("reads {} as {what}", shown(violation.value))),
+            _ => None,
+        });
     let habit = match (habit, &estimate.ruling) {
         (Some(habit), _) => habit,
         (None, Ruling::Accepted) => general_habit(estimate.gate, violation, is_from_code).into(),

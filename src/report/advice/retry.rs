@@ -14,11 +14,8 @@ const MOST_LINES: usize = 20;
 /// ```
 pub fn retry_prompt(report: &Report) -> String {
     let mut lines: Vec<String> = Vec::new();
-    for (index, part) in report.each_part().enumerate() {
+    for (index, part) in report.each_part().enumerate().filter(|(_, part)| part.retryable) {
         let label = report.parts.get(index).map(|part| format!("{}, ", part.label)).unwrap_or_default();
-        if !is_about_the_model(part) {
-            continue;
-        }
         for line in faults(part).map(|fault| format!("- {label}{fault}")) {
             if lines.last() != Some(&line) {
                 lines.push(line);
@@ -39,18 +36,11 @@ pub fn retry_prompt(report: &Report) -> String {
     )
 }
 
-/// Whether the retry prompt for a report without parts would say anything.
-pub fn has_corrections(report: &Report) -> bool {
-    is_about_the_model(report) && (!report.violations.is_empty() || faults(report).next().is_some())
-}
-
-/// Whether the answer did not pass, for a reason that the model can mend.
-fn is_about_the_model(report: &Report) -> bool {
-    let is_culprit =
-        report.cause.culprit() == Culprit::Answer || report.note(NoteKind::RejectedByServer).is_some();
-    // Such a note says that the library takes no JSON at all there, as with `z.date()`.
-    let is_hopeless = report.gate.is_some() && report.note(NoteKind::SourceCode).is_some();
-    report.outcome != Outcome::Passed && is_culprit && !is_hopeless
+/// Whether the retry prompt has anything to say about a report without parts. This sets [`Report::retryable`].
+pub fn has_corrections(report: &Report, culprit: Culprit) -> bool {
+    report.outcome != Outcome::Passed
+        && culprit == Culprit::Answer
+        && (!report.violations.is_empty() || faults(report).next().is_some())
 }
 
 fn faults(report: &Report) -> impl Iterator<Item = String> {

@@ -4,7 +4,7 @@ use super::doubts;
 use crate::assess::Assessment;
 use crate::assess::prepared::Prepared;
 use crate::gates::ajv::AjvOutcome;
-use crate::gates::{Estimate, GateName, Ruling};
+use crate::gates::{Estimate, Ruling};
 use crate::report::advice::{self, answer_notes, gate, schema_notes, sentence};
 use crate::report::{Cause, Status, Verdict};
 use crate::text::json::Range;
@@ -35,24 +35,25 @@ pub fn disagreement<'a>(
 }
 
 pub fn sentence_of_cause<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> String {
-    if let Some(crash) = prepared.options.validator().and_then(|_| assessment.validators_crash()) {
-        return advice::estimates::why_none(GateName::Pydantic, crash);
+    sentence_of_library(assessment)
+        .or_else(|| particular_sentence(prepared, assessment))
+        .unwrap_or_else(|| format!("{}.", assessment.cause.headline()))
+}
+
+/// The deciding library's own words, where no violation says why the answer does not pass.
+fn sentence_of_library(assessment: &Assessment) -> Option<String> {
+    let Estimate { gate, ruling, .. } = assessment.deciding_estimate()?;
+    let (cause, has_violation) = (assessment.cause, !assessment.findings.violations.is_empty());
+    let fits = matches!(cause, Cause::GateOnly | Cause::Match);
+    match ruling {
+        Ruling::Refused(objection) if !has_violation && (fits || cause == Cause::Violation) => {
+            Some(objection.printed.clone())
+        }
+        Ruling::Unknown(doubt) if fits || assessment.validators_crash().is_some() => {
+            Some(advice::estimates::why_none(*gate, doubt))
+        }
+        _ => None,
     }
-    let is_deciding = |(gate, _): &(GateName, _)| Some(*gate) == assessment.deciding_gate;
-    if let Some((_, objection)) = assessment.objections().find(is_deciding)
-        && matches!(assessment.cause, Cause::GateOnly | Cause::Match | Cause::Violation)
-        && assessment.findings.violations.is_empty()
-    {
-        return objection.printed.clone();
-    }
-    let deciding =
-        assessment.estimates.iter().find(|estimate| Some(estimate.gate) == assessment.deciding_gate);
-    if let Some(Estimate { gate, ruling: Ruling::Unknown(doubt), .. }) = deciding
-        && matches!(assessment.cause, Cause::GateOnly | Cause::Match)
-    {
-        return advice::estimates::why_none(*gate, doubt);
-    }
-    particular_sentence(prepared, assessment).unwrap_or_else(|| format!("{}.", assessment.cause.headline()))
 }
 
 fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 'a>) -> Option<String> {

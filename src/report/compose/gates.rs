@@ -4,8 +4,8 @@ use super::mcp_clients;
 use super::part::verdict;
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, ask_ajv};
-use crate::gates::GateName;
 use crate::limits;
+use crate::order::Order;
 use crate::report::advice::{self, BodyNotes, estimates};
 use crate::report::{Gate, HintKind, NoteKind, Part, Report, Verdict, Violation};
 use crate::validate::{self, Allowance};
@@ -56,9 +56,7 @@ pub fn add<'a>(
             }
         }
     }
-    if let Some((_, objection)) = assessment.objections().find(|(gate, _)| *gate == GateName::Zod)
-        && let Some(value) = objection.value.filter(|_| objection.wants_date_object())
-    {
+    if let Some(value) = assessment.impossible_date() {
         notes.add(NoteKind::SourceCode, estimates::NO_DATE_IN_JSON.into(), value.range());
     }
     if prepared.options.validator().is_some() {
@@ -86,7 +84,7 @@ fn add_validators_errors(assessment: &Assessment, notes: &mut BodyNotes, report:
             unenforced: None,
         });
     }
-    report.violations.sort_by_key(|violation| violation.span.start);
+    report.violations.order_by_key(|violation| violation.span.start);
 }
 
 /// Every gate that was asked for has an entry, even where the check ended before any ran.

@@ -11,7 +11,7 @@ pub fn difference<'a>(
     choice: usize,
     assessment: &Assessment<'_, 'a>,
 ) -> Option<String> {
-    let sdk_1 = assessment.estimates.iter().find(|estimate| estimate.gate == GateName::Mcp)?;
+    let sdk_1 = assessment.estimate_of(GateName::Mcp)?;
     let (subject, answer) = (prepared.gate_subject(choice), assessment.json()?);
     let (options, findings) = (prepared.options, &assessment.findings);
     let is_plain_list =

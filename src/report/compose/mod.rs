@@ -5,6 +5,7 @@ mod cause;
 pub mod caveats;
 mod doubts;
 mod gates;
+mod kept_words;
 mod mcp_clients;
 mod part;
 mod providers;
@@ -12,8 +13,11 @@ mod usual_pass;
 mod violations;
 
 pub use cause::sentence_of_cause;
+pub use kept_words::KeptWords;
 pub use part::unreadable_schema;
-pub use usual_pass::{Checked, UsualPass, check_briefly};
+pub use usual_pass::{Checked, check_briefly};
+
+use std::cmp::Reverse;
 
 use self::budgets::Budgets;
 use super::advice::{self, Notes};
@@ -184,9 +188,8 @@ impl PartLabel {
     }
 }
 
-/// The whole describes a part that does not pass, if there is one: the first that is not valid, or else the first
-/// that does not simply match.
-/// Its verdict and its outcome are the worst of any part's.
+/// The report on several answers repeats that of the first with the worst outcome. Among those, one that is past a
+/// limit comes first, then one that is not valid. Its verdict is `accepted` only if every part's is.
 fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     let has_alternatives = parts.iter().any(|(label, _)| label.alternative > 0);
     let labelled = |(position, (label, report)): (usize, (PartLabel, Report))| Part {
@@ -198,7 +201,7 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     // The least comes first, and `false` is less than `true`.
     let rank = |report: &&Report| {
         let (is_valid, is_match) = (report.status == Status::Valid, report.cause == Cause::Match);
-        (report.status != Status::TooLarge, report.outcome == Outcome::Passed, is_valid, is_match)
+        (Reverse(report.outcome), report.status != Status::TooLarge, is_valid, is_match)
     };
     let Some(mut whole) = reports().min_by_key(rank).cloned() else {
         return too_large(Side::Answer, Limit::Parts);
@@ -208,12 +211,6 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     {
         whole.verdict = other.verdict.clone();
         whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
-    }
-    if let Some(worse) = reports().rev().max_by_key(|report| report.outcome)
-        && worse.outcome > whole.outcome
-    {
-        (whole.outcome, whole.severity) = (worse.outcome, worse.severity);
-        whole.headline = worse.headline.clone();
     }
     whole.retryable = reports().any(|report| report.retryable);
     gates::join(&parts, &mut whole);

@@ -75,7 +75,7 @@ pub fn word<'a>(
     budgets.tell_shortfalls(&mut report.notes);
     tell_outcome(prepared, assessment, &mut report);
     report.gate = assessment.deciding_gate;
-    report.retryable = advice::has_corrections(&report);
+    report.retryable = advice::has_corrections(&report, assessment.culprit());
     report
 }
 

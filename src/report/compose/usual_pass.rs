@@ -33,7 +33,7 @@ pub fn check_briefly(prepared: &Prepared, answer: Text) -> Checked {
         && bare.notes.is_empty()
     {
         let (choice, checked_nodes) = (label.choice, std::mem::take(&mut bare.checked_nodes));
-        let usual = prepared.usual_pass.get_or_init(|| {
+        let usual = prepared.kept_words.usual_pass.get_or_init(|| {
             let parts = vec![(label.clone(), bare.clone())];
             let report = complete(prepared, Worded { text: "", parts, outcome: Ok(()), looks_inside: false });
             Box::new(UsualPass { choice, bare: bare.clone(), report })
