@@ -47,13 +47,13 @@ fn no_record_passes_with_a_failing_answer_inside() {
     for seed in 0..TRIALS {
         let rng = &mut Rng::with_seed(seed);
         let mut value = json!({"label": "meh"});
-        let mut holders = Vec::new();
         for _ in 0..rng.usize(1..4) {
-            holders.push(pick(rng, RECORD_KEYS));
-            value = record_around(rng, value, holders[holders.len() - 1]).into();
+            let holder = pick(rng, RECORD_KEYS);
+            value = record_around(rng, value, holder).into();
         }
-        // A schema that names the key of the hiding place asks for the record itself.
-        let shared = RECORD_KEYS.iter().filter(|key| !holders.contains(key) && rng.bool());
+        // The schema may name any of the record's keys, those of the hiding places too.
+        let in_ten = [0, 5, 9, 10][rng.usize(..4)];
+        let shared = RECORD_KEYS.iter().filter(|_| rng.u8(..10) < in_ten);
         let mut properties: Map<_, _> = shared.map(|key| (key.to_string(), json!({}))).collect();
         properties.insert("label".into(), json!({"enum": ["pos", "neg"]}));
         let (schema, record) =

@@ -2,7 +2,7 @@
 
 use super::choose::Rival;
 use super::prepared::Prepared;
-use super::{Assessment, Cause, Culprit, Outcome, Status};
+use super::{Assessment, Cause, Culprit, Escape, Outcome, Status};
 use crate::gates::ajv::{AjvOutcome, Unbuilt};
 use crate::limits::Limit;
 use crate::read::Side;
@@ -51,6 +51,9 @@ impl<'x> Assessment<'x, '_> {
         } else if self.answer.context.rejecter == Some(Rejecter::Server) {
             // The request failed, but because of what the model wrote.
             Culprit::Answer
+        } else if self.cause == Cause::CutOff && self.answer.ending() == Ending::Unknown {
+            // Nothing shows that a shorter answer would help.
+            Culprit::Paste
         } else {
             self.cause.culprit()
         }
@@ -188,8 +191,10 @@ impl<'x> Assessment<'x, '_> {
             || self.answer.context.rejecter == Some(Rejecter::Code)
         {
             Cause::Incomplete
-        } else if self.doubts.misses_every_key && !self.uses_other_keys()
-            || self.doubts.slips_past
+        } else if self
+            .doubts
+            .escape
+            .is_some_and(|escape| !matches!(escape, Escape::OtherKeys) || !self.uses_other_keys())
             || self.doubts.is_schema_echo && self.choice.is_ok_and(wants_other_keys)
         {
             Cause::NothingChecked

@@ -3,6 +3,7 @@
 
 mod cause;
 pub mod choose;
+mod doubts;
 mod gated;
 mod judgement;
 mod outcome;
@@ -13,7 +14,8 @@ mod validated;
 pub mod whole;
 
 pub use cause::{Cause, Culprit};
-use choose::{Rival, Unwrapping};
+use choose::Unwrapping;
+pub use doubts::{Doubts, Escape};
 pub use judgement::RawVerdict;
 pub use outcome::{Outcome, Severity, Status};
 
@@ -25,8 +27,7 @@ use crate::read::Text;
 use crate::read::answers::Answer;
 use crate::read::schemas::Unchosen;
 use crate::read::source::Unread;
-use crate::schema::Coverage;
-use crate::text::json::Value;
+use crate::text::json::{Fault, Value};
 use crate::validate::{self, Allowance, Findings};
 
 /// Borrows from the answer and the compiled schema (`'x`), and from the schema's text (`'a`).
@@ -54,27 +55,10 @@ pub struct Assessment<'x, 'a> {
     pub outcome: Outcome,
 }
 
-/// Signs that what was checked is not what the user meant to check.
-#[derive(Default)]
-pub struct Doubts<'x> {
-    pub are_swapped: bool,
-    pub is_schema_echo: bool,
-    /// The schema names none of the answer's keys.
-    pub misses_every_key: bool,
-    /// The schema has rules only for another kind of value, and no `type`.
-    pub slips_past: bool,
-    /// The value inside the one level that the schema does not have.
-    pub extra_level: Option<Value<'x>>,
-    /// Fields that look more like the answer than the whole does.
-    pub rivals: Vec<Rival>,
-    /// Present if the answer fits, but the schema names fewer than half of its keys.
-    pub little_described: Option<Coverage>,
-}
-
 /// Calls `visit` on the assessment of each answer in the text. It gives how many violations the next may list.
 pub fn each<'a>(
     prepared: &Prepared<'a>,
-    answer: (&str, Option<crate::text::json::Fault>),
+    answer: (&str, Option<Fault>),
     how: Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
@@ -84,7 +68,7 @@ pub fn each<'a>(
 /// The same for a record of a log, which has fewer steps than a text that is checked alone.
 pub fn each_in_record<'a>(
     prepared: &Prepared<'a>,
-    record: (&str, Option<crate::text::json::Fault>),
+    record: (&str, Option<Fault>),
     how: Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
@@ -100,7 +84,7 @@ pub fn each_in_record<'a>(
 fn each_within<'a>(
     most_steps: u64,
     prepared: &Prepared<'a>,
-    answer: (&str, Option<crate::text::json::Fault>),
+    answer: (&str, Option<Fault>),
     how: Unwrapping,
     visit: &mut dyn FnMut(&Assessment<'_, 'a>) -> usize,
 ) -> Result<(), Limit> {
@@ -121,7 +105,7 @@ fn each_within<'a>(
     })
 }
 
-pub fn decode(answer: Text<'_>) -> (&str, Option<crate::text::json::Fault>) {
+pub fn decode(answer: Text<'_>) -> (&str, Option<Fault>) {
     answer.decode(limits::ANSWER_BYTES)
 }
 
@@ -184,7 +168,8 @@ impl<'x, 'a> Assessment<'x, 'a> {
             self.findings = validate::validate(schema, root, allowance);
             is_valid = self.findings.violations.is_empty() && self.findings.halt.is_none();
             unseen::excuse(&mut self.findings.violations, self.answer, root);
-            self.doubt(prepared, choice, root);
+            self.doubts =
+                Doubts::of(prepared, choice, self.answer.context, root, self.findings.violations.is_empty());
         }
         let steps = self.steps;
         self.ajv = match self.json() {
@@ -204,42 +189,9 @@ impl<'x, 'a> Assessment<'x, 'a> {
             self.likely_gate = prepared.gate_subject(choice).likely_gate();
         }
         for &gate in prepared.options.gates.iter().chain(&self.deciding_gate).chain(&self.likely_gate) {
-            if self.estimates.iter().all(|estimate| estimate.gate != gate) {
+            if self.estimate_of(gate).is_none() {
                 self.estimates.push(self.ask_gate(prepared, choice, gate, steps));
             }
-        }
-    }
-
-    fn doubt(&mut self, prepared: &Prepared, choice: usize, root: Value<'x>) {
-        let outline = prepared.outline_of(choice);
-        let doubts = &mut self.doubts;
-        doubts.is_schema_echo = whole::is_schema_echo(prepared.compiled(choice), outline, root);
-        let coverage = outline.coverage(root);
-        let is_all_named = coverage.keys > 0 && coverage.named == coverage.keys;
-        // Where the text inside fits too, the answer passes whichever of the two is meant.
-        let hides_failure = || {
-            self.findings.violations.is_empty()
-                && choose::wraps_answer_text(root, outline, &|inner| {
-                    inner.is_open() || !prepared.admits(inner)
-                })
-        };
-        if doubts.is_schema_echo || is_all_named && !hides_failure() {
-            return;
-        }
-        if self.findings.violations.is_empty() {
-            doubts.misses_every_key = outline.misses_every_key(root);
-            doubts.slips_past = whole::slips_past(prepared.compiled(choice), outline, root);
-            let is_little = 2 * coverage.named < coverage.keys && outline.checks_only_named_keys(root);
-            doubts.little_described = (is_little && !doubts.misses_every_key).then_some(coverage);
-        }
-        doubts.extra_level = whole::extra_level(outline, root);
-        // A protocol or the user has said that this is the answer. A string that holds JSON gets a hint instead,
-        // unless its quotes show that a console printed it.
-        let context = self.answer.context;
-        let is_settled = context.is_from_protocol() || context.is_meant_whole || !prepared.options.unwrap;
-        let is_python_string = root.source().starts_with('\'');
-        if !is_settled && doubts.extra_level.is_none() && (root.is_container() || is_python_string) {
-            doubts.rivals = choose::rivals_in(root, outline, Some(prepared.compiled(choice)));
         }
     }
 }

@@ -6,8 +6,8 @@ use crate::read::answers::is_response;
 use crate::read::keys::any_field;
 use crate::read::prose::values_in;
 use crate::read::schemas::{PastedSchema, holds_schemas, is_bare};
-use crate::schema::{Compiled, Level, Outline, Rule, has_foreign_key, lacks_keywords};
-use crate::text::json::{Equality, Exact, Kind, Value};
+use crate::schema::{Compiled, Keyword, Level, Outline, Rule, has_foreign_key, lacks_keywords};
+use crate::text::json::{Equality, Exact, Kind, Member, Value};
 
 const REQUEST_KEYS: [&str; 7] =
     ["messages", "input", "contents", "tools", "function", "response_format", "json_schema"];
@@ -78,6 +78,19 @@ pub fn slips_past(schema: &Compiled, outline: &Outline, answer: Value) -> bool {
     !outline.kinds.has_some(answer.kind())
         && outline.names_some()
         && schema.possibly_with([Compiled::ROOT]).all(|node| node.rules.iter().all(is_structure))
+}
+
+/// For a schema that asks for a `type` at most: a key under which its author seems to have put rules.
+pub fn key_of_unused_rules<'a>(schema: &Compiled<'a>) -> Option<Value<'a>> {
+    if !schema[Compiled::ROOT].rules.is_empty() {
+        return None;
+    }
+    let holds_rules = |member: &Member| match Keyword::named(member.name()) {
+        Some(Keyword::Defs | Keyword::Definitions) => member.value.values().any(is_bare),
+        Some(_) => false,
+        None => !member.name().starts_with(b"x-") && member.value.values().chain([member.value]).any(is_bare),
+    };
+    schema.source().members().find(holds_rules).map(|member| member.key)
 }
 
 /// The value that the model seems to have meant, if it put one more level around it.

@@ -14,7 +14,7 @@ mod record;
 mod rivals;
 mod wrappers;
 
-pub use record::{has_telling_key, is_bare_item, layout_clues, logged_output, wraps_answer_text};
+pub use record::{has_telling_key, is_bare_item, layout_clues, logged_output};
 pub use rivals::{Rival, rivals_in};
 pub use wrappers::is_wrapper;
 
@@ -180,15 +180,11 @@ impl Chooser<'_, '_> {
         else {
             return self.take(text, reading, context);
         };
-        if context.is_from_protocol() {
-            // What the model itself wrote is no response, but it may be a call that it wrote as JSON.
-            if context.channel == Channel::Text
-                && !context.is_value
-                && let Some(calls) = wrappers::written_calls(self.prepared, value, text)
-            {
-                let context = Context { misdelivery: Some(Misdelivery::CallAsText), ..context.clone() };
-                return self.in_messages(calls.into_messages(text, reading, &context));
-            }
+        if let Some(calls) = wrappers::written_calls(self.prepared, value, text, context) {
+            let context = Context { misdelivery: Some(Misdelivery::CallAsText), ..context.clone() };
+            return self.in_messages(calls.into_messages(text, reading, &context));
+        } else if context.is_from_protocol() {
+            // What the model itself wrote is no response, whatever it looks like.
         } else if let Some(wrapped) = wrappers::open(self.prepared, value, text) {
             let mut messages = wrapped.into_messages(text, reading, context);
             if let [only] = &mut messages[..] {

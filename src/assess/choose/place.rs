@@ -3,8 +3,8 @@
 
 use std::cell::OnceCell;
 
-use crate::read::answers::Naming;
-use crate::schema::{Compiled, Node, NodeId};
+use crate::read::answers::{Naming, is_from_person};
+use crate::schema::{Compiled, NodeId, Rule};
 use crate::text::json::{Kind, Value};
 
 pub struct Place<'p> {
@@ -49,6 +49,9 @@ impl<'p> Place<'p> {
     pub fn naming(&self) -> Naming {
         *self.naming.get_or_init(|| match self.way {
             Some((outer, Step::Member { object, key })) => {
+                if is_from_person(object) {
+                    return Naming::NotAnswer;
+                }
                 let name = key.string().unwrap_or_default();
                 // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
                 let listed_name = (name == b"value").then(|| object.get("key")?.string()).flatten();
@@ -61,10 +64,9 @@ impl<'p> Place<'p> {
 
     /// Whether a subschema that may apply here says something about the members or the items of this container.
     pub fn is_described(&self, container: Value, schema: &Compiled) -> bool {
-        let is_array = container.is(Kind::Array);
-        let describes =
-            |node: &Node| if is_array { node.items().is_some() } else { node.members().is_some() };
-        self.schemas(schema).iter().any(|&id| describes(&schema[id]))
+        let is_for_its_kind = |rule: &Rule| matches!(rule, Rule::Items(_)) == container.is(Kind::Array);
+        let mut rules = self.schemas(schema).iter().flat_map(|&node| &schema[node].rules);
+        rules.any(|rule| is_for_its_kind(rule) && schema.describes_inside(rule))
     }
 
     fn schemas(&self, schema: &Compiled) -> &[NodeId] {

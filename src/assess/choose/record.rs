@@ -2,11 +2,10 @@
 
 use super::rivals_in;
 use crate::assess::prepared::Prepared;
-use crate::read::answers::{Naming, id_of, is_answer_name};
-use crate::read::keys::{holds_object, is_among};
+use crate::read::answers::{Naming, id_of, is_answer_name, is_output, states_ending};
+use crate::read::keys::{holds_object, is_among, text_field};
 use crate::read::logs::{LayoutClues, TopArray};
-use crate::read::prose::values_in;
-use crate::schema::{Coverage, Level, Outline, Types, first_object};
+use crate::schema::{Level, Outline, Types, first_object};
 use crate::text::json::{self, Kind, Member, Value};
 
 /// A list's first records show what it is.
@@ -25,24 +24,6 @@ pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
 pub fn shares_only_bookkeeping(object: Value, outline: &Outline) -> bool {
     let mut named = object.members().filter(|member| outline.names(Level::Root, member.name())).peekable();
     named.peek().is_some() && named.all(|member| is_among(member.name(), BOOKKEEPING_NAMES))
-}
-
-/// Whether a field such as `content` has JSON text of which the schema names half of the keys or more. Then the object
-/// may be a message around the answer, even if the schema names `role` and `content` too.
-pub fn wraps_answer_text(object: Value, outline: &Outline, counts: &dyn Fn(Value) -> bool) -> bool {
-    let is_described = |inner: Value| {
-        let Coverage { named, keys } = outline.coverage(inner);
-        named > 0 && 2 * named >= keys && counts(inner)
-    };
-    let is_answer_text = |leaf: Value| {
-        leaf.string().is_some_and(|text| memchr::memchr(b'{', text).is_some())
-            && values_in(&leaf.to_text()).any(|reading| reading.partial().is_some_and(is_described))
-    };
-    // Every answer comes here, so there is time only for the plainest names.
-    object.members().any(|member| {
-        matches!(member.name(), b"content" | b"message" | b"text" | b"output" | b"response" | b"arguments")
-            && member.value.leaves().any(is_answer_text)
-    })
 }
 
 /// Whether the schema wants a list, and this is one of its items with no list around it. Then the lists within it,
@@ -66,12 +47,45 @@ pub fn is_bare_item(value: Value, outline: &Outline) -> bool {
 pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
     let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
     let has_prompt = unnamed().any(|member| Naming::of(member.name()) == Naming::NotAnswer);
-    let is_record =
-        !has_telling_key(record, outline) && (has_prompt || outline.names_some() && id_of(record).is_some());
-    let is_like_output =
-        |value: Value| holds_object(value) || is_record && (value.is(Kind::String) || !outline.names_some());
-    let output = unnamed().find(|member| is_answer_name(member.name()) && is_like_output(member.value))?;
+    let lacks_telling_key = !has_telling_key(record, outline);
+    let is_record = lacks_telling_key && (has_prompt || outline.names_some() && id_of(record).is_some());
+    let is_like_output = |member: Member| {
+        holds_object(member.value)
+            || is_record && (member.value.is(Kind::String) || !outline.names_some())
+            || lacks_telling_key && outline.names_some() && is_output(member)
+    };
+    let output = unnamed().find(|&member| is_answer_name(member.name()) && is_like_output(member))?;
     Some(output.value)
+}
+
+/// The same for a value that has some of the schema's keys, and so may pass on them. An evaluation's record does, with
+/// its reference answer: `{"label": "pos", "prediction": "I cannot say"}`. So does a message, under a schema with `content`.
+pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
+    if outline.names_some() && !outline.names_any_key(value) {
+        return None;
+    }
+    let is_unnamed = |name: &[u8]| !outline.names(Level::Root, name);
+    let unnamed = || value.members().filter(|member| is_unnamed(member.name()));
+    let is_message =
+        text_field(value, "role") == Some("assistant") && (is_unnamed(b"role") || is_unnamed(b"content"));
+    if is_message || unnamed().any(states_ending) {
+        return value.members().find(|member| is_answer_name(member.name())).map(|member| member.value);
+    }
+    // A span shares only such keys as `name`, and keeps its output among its attributes.
+    let in_attributes = || {
+        let attributes = value.get("attributes").filter(|_| !has_telling_key(value, outline))?;
+        attributes.members().find(|&member| is_output(member))
+    };
+    let output = unnamed().find(|&member| is_output(member)).or_else(in_attributes)?;
+    outline.checks_only_named_keys(value).then_some(output.value)
+}
+
+/// The `text` of `{"text": …, "tokens": 9}`, and so on inwards.
+pub fn innermost_output(mut output: Value) -> Value {
+    while let Some(inner) = output.members().find(|member| is_answer_name(member.name())) {
+        output = inner.value;
+    }
+    output
 }
 
 /// What the schema and the options say about the layout of a log that starts with these bytes.

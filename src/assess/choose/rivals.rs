@@ -2,19 +2,24 @@
 //!
 //! Under a schema that names `label`, the record `{"text": …, "label": "pos", "output": {"label": "meh"}}` fits.
 //! But the schema names a third of its keys, and all of the keys of `output`. So `output` is a *rival*.
+//! If the schema names `text` and `output` as well, no part can have a larger share. But it still does not say what
+//! `output` holds, and `{"label": "meh"}` does not fit it. That makes a rival too.
+//!
 //! A rival is a guess: it keeps the value from passing and is offered to the user, but is never checked unasked.
 
 use std::cmp::Reverse;
 
 use super::place::Place;
 use super::record::{
-    has_telling_key, is_bare_item, logged_output, shares_only_bookkeeping, wraps_answer_text,
+    has_telling_key, innermost_output, is_bare_item, logged_output, output_beside_answers_keys,
+    shares_only_bookkeeping,
 };
 use crate::limits;
 use crate::read::answers::{Naming, is_response, may_be_response};
 use crate::read::prose::{Find, find_values_guessing, opens_json_or_fence};
-use crate::schema::{Compiled, Coverage, Outline};
+use crate::schema::{Compiled, Coverage, Outline, first_object};
 use crate::text::json::{self, Kind, Paths, Range, Value};
+use crate::validate::{self, Allowance, Problem, RawViolation};
 
 const MOST_RIVALS: usize = 3;
 /// Strings of JSON within strings of JSON are followed this deep, since each level reads its text again.
@@ -22,6 +27,9 @@ const MOST_ENCODINGS: usize = 6;
 /// Telling a provider's response by its shape is slow, so only the first objects are asked. The answer inside
 /// a later one is still found by its keys.
 const MOST_SHAPE_TESTS: usize = 500;
+/// So many parts of one answer are validated to see whether they are rivals, each up to so many violations.
+const MOST_TRIALS: usize = 50;
+const VIOLATIONS_PER_TRIAL: usize = 20;
 
 #[derive(Clone)]
 pub struct Rival {
@@ -33,9 +41,11 @@ pub struct Rival {
     naming: Naming,
     /// How much of it the schema names.
     share: Share,
+    /// It is known not to fit the schema.
+    fails: bool,
 }
 
-/// Of a value's keys, in parts per billion. So one key of any text that is within the limits is more than nothing.
+/// The part of a value's keys that the schema names, in billionths, so that even one key of millions is more than none.
 type Share = u64;
 const ALL: Share = 1_000_000_000;
 
@@ -52,19 +62,20 @@ pub fn rivals_in<'a>(whole: Value, outline: &Outline<'a>, schema: Option<&Compil
     if is_list_of_answers || whole.is(Kind::String) && outline.kinds.has(Kind::String) {
         return Vec::new();
     }
-    let mut search = Search { outline, schema, depth: 0, encodings: 0, shape_tests: 0 };
+    let mut search = Search { outline, schema, depth: 0, encodings: 0, shape_tests: 0, trials: 0 };
     let mut rivals = Rivals::within(whole);
     search.look_inside(whole, Naming::Neutral, &mut rivals);
     if is_bare_item(whole, outline) {
         rivals.best.retain(|rival| rival.is_encoded);
     }
-    // An output that is only prose is still likelier than the reference answer beside it.
-    if rivals.best.iter().all(|rival| rival.naming == Naming::NotAnswer)
-        && outline.names_some()
-        && !has_telling_key(whole, outline)
-        && let Some(output) = logged_output(whole, outline)
-    {
-        rivals.add(output, Rival::new(Naming::Answer, 0));
+    // An output that is prose, null or broken has no keys to go by. Only its name shows that the whole is a record.
+    if rivals.best.iter().all(Rival::is_prompt_or_reference) {
+        let may_be_record = outline.names_some() && !has_telling_key(whole, outline);
+        if may_be_record && let Some(output) = logged_output(whole, outline) {
+            rivals.add(innermost_output(output), Rival::new(Naming::Answer, 0));
+        } else if let Some(output) = output_beside_answers_keys(whole, outline) {
+            rivals.add(innermost_output(output), Rival::new(Naming::Neutral, 0));
+        }
     }
     rivals.best
 }
@@ -72,15 +83,22 @@ pub fn rivals_in<'a>(whole: Value, outline: &Outline<'a>, schema: Option<&Compil
 impl Rival {
     /// [`Rivals::add`] gives it its place.
     fn new(naming: Naming, share: Share) -> Rival {
-        Rival { path: "$".into(), range: 0..0, is_encoded: false, naming, share }
+        Rival { path: "$".into(), range: 0..0, is_encoded: false, naming, share, fails: false }
     }
 
     pub fn is_named_as_answer(&self) -> bool {
-        self.naming == Naming::Answer
+        self.naming.is_answer()
     }
 
-    fn rank(&self) -> Reverse<(Naming, bool, Share)> {
-        Reverse((self.naming, self.is_encoded, self.share))
+    /// It stands under a name such as `prompt` or `expected`, or in a user's message.
+    pub fn is_prompt_or_reference(&self) -> bool {
+        self.naming == Naming::NotAnswer
+    }
+
+    /// Of two that are alike in all else, the one that fails comes first: a reference answer or an earlier attempt that
+    /// fits must not stand in for it.
+    fn rank(&self) -> Reverse<(Naming, bool, Share, Naming, bool)> {
+        Reverse((self.naming.min(Naming::Answer), self.is_encoded, self.share, self.naming, self.fails))
     }
 }
 
@@ -117,12 +135,14 @@ struct Holder<'v> {
     share: Option<Share>,
     /// The schema names none of its keys, or only such as `id` and `name`, which any record has.
     lacks_telling_key: bool,
+    /// No part can have a larger share: the schema names all of its keys, or names none and wants its kind of value.
+    is_unbeatable: bool,
 }
 
 impl Holder<'_> {
     /// Whether it looks more like a log's record around this place than like an answer.
     fn is_record_around(&self, place: &Place) -> bool {
-        self.lacks_telling_key || place.naming() == Naming::Answer
+        self.lacks_telling_key || place.naming().is_answer()
     }
 }
 
@@ -132,22 +152,44 @@ struct Search<'s, 'a> {
     depth: usize,
     encodings: usize,
     shape_tests: usize,
+    trials: usize,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
     /// Takes the value for the answer, and looks for its rivals.
     fn look_inside<'v>(&mut self, value: Value<'v>, naming: Naming, rivals: &mut Rivals<'v>) {
-        let share = self.share(value);
-        let holder = Holder { value, share, lacks_telling_key: !has_telling_key(value, self.outline) };
-        // Where the schema names no key, only the kind of a value can tell it from a wrapper.
-        let is_unbeatable = if self.outline.names_some() { share == Some(ALL) } else { share.is_some() };
+        // `[{"generated_text": …}]` is a list, but no list of strings.
+        let is_unwanted = |item: Value| item.is(Kind::Object) && !self.outline.item_kinds.has(Kind::Object);
+        let share = self.share(value).filter(|_| !value.items().take(1).any(is_unwanted));
+        let holder = Holder {
+            value,
+            share,
+            lacks_telling_key: !has_telling_key(value, self.outline),
+            is_unbeatable: if self.outline.names_some() { share == Some(ALL) } else { share.is_some() },
+        };
+        let place = Place::of_answer(naming);
         if value.is(Kind::String) {
-            self.visit_text(value, &Place::of_answer(naming), &holder, rivals);
-        } else if !is_unbeatable || wraps_answer_text(value, self.outline, &|_| true) {
-            self.visit_parts(value, &Place::of_answer(naming), &holder, rivals);
+            self.visit_text(value, &place, &holder, rivals);
+        } else if holder.is_unbeatable {
+            let (of_items, object) = (place.of_items(), first_object(value).1);
+            let around = if value.is(Kind::Array) { &of_items } else { &place };
+            for member in self.outline.unchecked_members(value) {
+                let place = around.of_member(object, member.key);
+                if member.value.is(Kind::String) || self.is_undescribed(member.value, &place) {
+                    self.visit(member.value, &place, &holder, rivals);
+                }
+            }
+        } else {
+            self.visit_parts(value, &place, &holder, rivals);
         }
     }
 
+    /// A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
+    fn is_undescribed(&self, container: Value, place: &Place) -> bool {
+        self.schema.is_none_or(|schema| !place.is_described(container, schema))
+    }
+
+    /// Nothing for a value of another kind than the schema wants.
     fn share(&self, value: Value) -> Option<Share> {
         let is_of_wanted_kind = value.is_container() && self.outline.kinds.has_some(value.kind());
         is_of_wanted_kind.then(|| share_of(self.outline.coverage(value)))
@@ -169,18 +211,17 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn visit<'v>(&mut self, value: Value<'v>, place: &Place, holder: &Holder, rivals: &mut Rivals<'v>) {
-        let schema = self.schema;
-        // A value that the schema describes, as it does a tree's child, is the answer's own part and no rival.
-        let is_foreign = || schema.is_none_or(|schema| !place.is_described(value, schema));
         if value.is(Kind::String) {
             self.visit_text(value, place, holder, rivals);
-        } else if may_be_response(value) && is_foreign() && self.is_response(value) {
+        } else if !holder.is_unbeatable && self.is_stray_response(value, place) {
             rivals.add(value, Rival { is_encoded: true, ..Rival::new(place.naming(), ALL + 1) });
         } else if let Some(share) = self.share(value)
             && self.beats(value, share, place, holder)
-            && is_foreign()
+            && self.is_undescribed(value, place)
+            && let fails = self.would_fail(value, place)
+            && (fails || !self.may_be_own_part(value, place, holder))
         {
-            rivals.add(value, Rival::new(place.naming(), share));
+            rivals.add(value, Rival { fails, ..Rival::new(place.naming(), share) });
             self.look_inside(value, place.naming(), rivals);
         } else {
             self.visit_parts(value, place, holder, rivals);
@@ -188,15 +229,50 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn beats(&self, value: Value, share: Share, place: &Place, holder: &Holder) -> bool {
-        if !self.outline.names_some() {
-            return holder.share.is_none();
+        match (self.outline.names_some(), holder.is_unbeatable) {
+            // A record may have an empty list of its own, such as `"errors": []`.
+            (false, false) => value.len() > 0 || place.naming().is_answer() || self.encodings > 0,
+            (false, true) => place.naming().is_answer(),
+            (true, true) => 2 * share >= ALL && !self.is_alike_by_chance(value, place, holder),
+            // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
+            (true, false) => {
+                share > holder.share.unwrap_or(0)
+                    || share > 0 && has_telling_key(value, self.outline) && holder.is_record_around(place)
+            }
         }
-        // A model that adds keys of its own lowers its share, so where the holder looks like a record, one key will do.
-        share > holder.share.unwrap_or(0)
-            || share > 0 && has_telling_key(value, self.outline) && holder.is_record_around(place)
     }
 
-    fn is_response(&mut self, value: Value) -> bool {
+    /// As `"employer": {"name": "Acme"}` is like the person around it.
+    fn is_alike_by_chance(&self, part: Value, place: &Place, holder: &Holder) -> bool {
+        shares_only_bookkeeping(part, self.outline) && !holder.is_record_around(place)
+    }
+
+    /// Such a part is a rival only if it would fail. Otherwise the answer passes whichever of the two is meant.
+    fn may_be_own_part(&self, part: Value, place: &Place, holder: &Holder) -> bool {
+        holder.is_unbeatable || self.is_alike_by_chance(part, place, holder)
+    }
+
+    /// Whether the part would fail if it were the answer.
+    fn would_fail(&mut self, part: Value, place: &Place) -> bool {
+        self.trials += 1;
+        let is_named_as_answer = place.naming().is_answer();
+        let Some(schema) = self.schema.filter(|_| !part.is_open() && self.trials <= MOST_TRIALS) else {
+            return is_named_as_answer;
+        };
+        let steps = limits::record_step_budget(schema.source().range().len(), part.range().len());
+        let found = validate::validate(schema, part, Allowance::of_steps(steps, VIOLATIONS_PER_TRIAL));
+        // Under a name such as `metadata`, an object may share a key with the answer and lack the others.
+        let is_wrong_value = |violation: &RawViolation| {
+            violation.value.id() != part.id() && !matches!(violation.problem, Problem::UnwantedMember { .. })
+        };
+        found.violations.iter().any(|violation| is_named_as_answer || is_wrong_value(violation))
+    }
+
+    /// Whether this is a provider's response, in a place where the schema does not ask for one.
+    fn is_stray_response(&mut self, value: Value, place: &Place) -> bool {
+        if !may_be_response(value) || !self.is_undescribed(value, place) {
+            return false;
+        }
         self.shape_tests += 1;
         self.shape_tests <= MOST_SHAPE_TESTS && self.outline.names_some() && is_response(value)
     }
@@ -214,6 +290,8 @@ impl<'s, 'a> Search<'s, 'a> {
             Some(reading) => Box::new([reading].into_iter()),
             // A bracket in prose proves nothing by its kind alone.
             None if is_prose && !self.outline.names_some() => return,
+            // An answer's own prose may well quote some JSON.
+            None if is_prose && holder.is_unbeatable && !place.naming().is_answer() => return,
             None => Box::new(find_values_guessing(&text).filter_map(|find| match find {
                 Find::Value(reading) | Find::Broken(reading) | Find::Piece(reading) => Some(reading),
                 _ => None,
@@ -228,7 +306,7 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             let (mut inside, within) = (Rivals::within(value), place.within_string());
             // A script such as `echo '{"type": "module"}'`, in a value that has the schema's own keys, is no answer.
-            if is_prose && shares_only_bookkeeping(value, self.outline) && !holder.is_record_around(place) {
+            if is_prose && self.is_alike_by_chance(value, place, holder) {
                 self.visit_parts(value, &within, holder, &mut inside);
             } else {
                 self.visit(value, &within, holder, &mut inside);

@@ -4,7 +4,9 @@ use super::record::has_telling_key;
 use super::rivals_in;
 use crate::assess::prepared::Prepared;
 use crate::assess::whole;
-use crate::read::answers::{self, Absence, Bystander, Channel, Evidence, Log, Message, Signature, Wrapped};
+use crate::read::answers::{
+    self, Absence, Bystander, Channel, Context, Evidence, Log, Message, Misdelivery, Signature, Wrapped,
+};
 use crate::read::keys::text_field;
 use crate::read::prose::{opens_json_or_fence, values_in};
 use crate::read::schemas::Role;
@@ -36,15 +38,24 @@ pub fn is_wrapper(prepared: &Prepared, value: Value) -> bool {
     open(prepared, value, &Excerpt::pasted(value.document().text())).is_some()
 }
 
-/// The calls that a model wrote as JSON into its reply.
-pub fn written_calls(prepared: &Prepared, value: Value, text: &Excerpt) -> Option<Wrapped> {
-    let wants_text = prepared.pasted.has_response_format() || !prepared.has_tools();
-    if wants_text && prepared.outline().names_all_keys(value) {
+/// The calls that a model wrote as JSON into its reply. `context` is where the value was found.
+pub fn written_calls(
+    prepared: &Prepared,
+    value: Value,
+    text: &Excerpt,
+    context: &Context,
+) -> Option<Wrapped> {
+    // After a marker such as `<tool_call>`, it is a call even if the schema happens to name `name`.
+    let is_announced = context.misdelivery == Some(Misdelivery::CallAsText);
+    let is_reply =
+        context.channel == Channel::Text && !context.is_value && (is_announced || context.is_from_protocol());
+    let wants_text = || prepared.pasted.has_response_format() || !prepared.has_tools();
+    if !is_reply || wants_text() && prepared.outline().names_all_keys(value) {
         return None;
     }
     let wrapped = Wrapped::read_fragments(value, text)?;
     let are_calls = wrapped.messages.iter().all(|message| message.context.channel == Channel::Call);
-    (are_calls && is_meant_as_wrapper(prepared, value, &wrapped)).then_some(wrapped)
+    (are_calls && (is_announced || is_meant_as_wrapper(prepared, value, &wrapped))).then_some(wrapped)
 }
 
 fn is_meant_as_wrapper(prepared: &Prepared, value: Value, wrapped: &Wrapped) -> bool {

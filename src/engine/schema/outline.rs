@@ -1,7 +1,7 @@
 //! What a schema expects at the top of an answer. This tells data from a wrapper before any walk.
 
 use super::{Compiled, Items, Keyword, NameTable, Node, NodeId, Rule, Types};
-use crate::text::json::{Kind, Value};
+use crate::text::json::{Kind, Member, Value};
 
 /// Where keys stand in an answer.
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ pub struct Outline<'a> {
 }
 
 struct ExpectedKeys<'a> {
-    names: NameTable<'a, ()>,
+    /// With each: whether the schema plainly describes the inside of that member.
+    names: NameTable<'a, bool>,
     /// There are rules for members that are not named, as in a map.
     describes_others: bool,
 }
@@ -42,9 +43,12 @@ impl<'a> ExpectedKeys<'a> {
     }
 
     fn add(&mut self, schema: &Compiled<'a>, node: &Node<'a>) {
-        for (name, _) in node.members().iter().flat_map(|members| members.properties.iter()) {
+        let is_described = |own: NodeId| {
+            schema[own].rules.iter().any(|rule| matches!(rule, Rule::Ref(_)) || schema.describes_inside(rule))
+        };
+        for (name, property) in node.members().iter().flat_map(|members| members.properties.iter()) {
             if self.names.get(name).is_none() {
-                self.names.push(name, ());
+                self.names.push(name, property.schema.is_some_and(is_described));
             }
         }
         self.describes_others |= node.rules.iter().any(|rule| covers_unnamed_keys(schema, rule));
@@ -104,6 +108,19 @@ impl<'a> Outline<'a> {
             }
         }
         coverage
+    }
+
+    /// The members of an object, or of a list's first item, in which another value could pass unchecked: strings
+    /// with a bracket in them, and arrays and objects that the schema names without plainly describing their inside.
+    #[inline(never)]
+    pub fn unchecked_members<'v>(&self, value: Value<'v>) -> Vec<Member<'v>> {
+        let (level, object) = first_object(value);
+        let names = &self.keys[level as usize].names;
+        let is_unchecked = |member: &Member| match member.value.is_container() {
+            true => names.get(member.name()) == Some(&false),
+            false => member.value.may_hold_json(),
+        };
+        object.members().filter(is_unchecked).collect()
     }
 
     /// Whether a key that is not named goes unchecked, though the schema lists the keys that it expects.

@@ -101,6 +101,20 @@ impl<'a> Compiled<'a> {
         closure(direct, |node, add| self.each_in_place(node, add))
     }
 
+    /// Whether the rule asks something of members or items. `"additionalProperties": true` and `"items": {}` do not.
+    pub fn describes_inside(&self, rule: &Rule) -> bool {
+        let asks = |node: NodeId| self[node].types != Types::ANY || !self[node].rules.is_empty();
+        match rule {
+            Rule::Members(members) => {
+                members.properties.len() > 0
+                    || !members.patterns.is_empty()
+                    || members.additional.is_some_and(asks)
+            }
+            Rule::Items(items) => items.schemas().any(asks),
+            _ => false,
+        }
+    }
+
     /// The kinds of value that can pass, as far as `type`, `const` and `enum` tell.
     pub fn kinds(&self, node: NodeId) -> Types {
         self.kinds_within(node, &mut (0..KINDS_VISITS))

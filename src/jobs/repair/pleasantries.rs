@@ -40,7 +40,7 @@ const SIGNING_OFF: &str = "if|you|you'd|i|me|this|that|it|is|there|there's|are|t
     details|information|json|today|what you need|what you were looking for|meets your needs";
 
 /// The words in tags that only mark where an answer or a call is, as in `<final_answer>` and `<|message|>`.
-const IN_TAGS: &str = "json|answer|final|output|result|response|data|tool|call|calls|use|function|python tag|\
+const IN_TAGS: &str = "json|answer|final|output|result|response|data|tool call|tool calls|tool use|call|calls|function|python tag|\
     start|end|begin|of|box|turn|im|eot|eom|id|channel|message|constrain|return";
 
 /// What OpenAI's Harmony format and Mistral write between their markers and the answer.

@@ -3,6 +3,7 @@
 use super::answer::{Absence, Message};
 use super::block::BlockKind;
 use super::protocol::{error_in, framework_speaker, langchain_speaker, recognise, recognise_surely};
+use super::reply::opens_as_refusal;
 use super::transcript::Transcript;
 use super::{Channel, record};
 use crate::read::keys::{any_field, field, items_of, text_field, type_of};
@@ -82,11 +83,12 @@ fn read_turn(items: &[Utterance], conversation: Value, text: &Excerpt) -> Vec<Me
     transcript.finish()
 }
 
-/// Text such as "Done!", which ended well and has no JSON in it. A citation such as `[1]` does not count as JSON.
+/// Text such as "Done!", which ended well, is no refusal and has no JSON in it. A citation such as `[1]` does not count as JSON.
 fn is_closing_words(message: &Message) -> bool {
     let text = &message.body.text;
     message.context.channel == Channel::Text
         && !message.context.stops_short()
+        && !opens_as_refusal(text)
         && !opens_json_or_fence(text)
         && !values_in(text).any(|reading| reading.partial().is_some_and(|value| value.source().contains('{')))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::read::keys::{KeySieve, any_field, field, is_blank_word, is_key, nested_field};
+use crate::read::keys::{KeySieve, any_field, has_same_letters, is_blank_word, is_key, nested_field};
 use crate::text::excerpt::{Excerpt, Origin};
-use crate::text::json::{Kind, Range, Value};
+use crate::text::json::{Kind, Member, Range, Value};
 
 /// In rising order of gravity: of two endings reported for one message, the graver counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,7 @@ impl Stop {
     }
 }
 
-/// In lower case with underscores. Gateways pass on each other's words, so all protocols share the lists.
+/// Case and separators do not count. Gateways pass on each other's words, so all protocols share the lists.
 #[rustfmt::skip]
 const REASONS: &[(Ending, &[&str])] = &[
     (Ending::Whole, &[
@@ -83,8 +83,9 @@ const REASONS: &[(Ending, &[&str])] = &[
 impl Ending {
     pub fn of_reason(reason: &str) -> Ending {
         // Python prints an enum as `FinishReason.STOP`.
-        let reason = reason.rsplit('.').next().unwrap_or(reason).to_ascii_lowercase().replace('-', "_");
-        let listed = REASONS.iter().find(|(_, reasons)| reasons.contains(&&*reason));
+        let reason = reason.rsplit('.').next().unwrap_or(reason).replace('-', "_");
+        let is_it = |listed: &&str| has_same_letters(listed.as_bytes(), reason.as_bytes());
+        let listed = REASONS.iter().find(|(_, reasons)| reasons.iter().any(is_it));
         listed.map_or(Ending::Unknown, |(ending, _)| *ending)
     }
 }
@@ -94,9 +95,11 @@ impl Ending {
 pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)> {
     let mut stated = Vec::new();
     if ENDING_KEYS.lists_met_by(object) != 0 {
-        for holder in [object].into_iter().chain(METADATA.iter().filter_map(|name| field(object, name))) {
+        for holder in
+            [object].into_iter().chain(METADATA.iter().filter_map(|name| in_any_case(object, &[name])))
+        {
             stated.extend(
-                [status_of(holder), reason_of(holder), providers_own_reason(holder), cut_off_flag(holder)]
+                [status_of(holder), reason_of(holder), providers_own_reason(holder), flag_in(holder)]
                     .into_iter()
                     .flatten(),
             );
@@ -107,35 +110,69 @@ pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)>
 
 const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs", "meta_info"];
 const REASON: &[&str] = &["finish_reason", "stop_reason", "done_reason"];
-const OWN_REASON: &[&str] = &["native_finish_reason", "raw_finish_reason", "completion_reason", "stop_type"];
+const OWN_REASON: &[&str] =
+    &["native_finish_reason", "raw_finish_reason", "completion_reason", "stop_type", "stop_reason"];
 const CUT_OFF_FLAGS: &[&str] = &["truncated", "is_truncated", "stopped_limit"];
 /// Each key that [`stated_in`] looks for. Most records of a log have none.
 static ENDING_KEYS: LazyLock<KeySieve> = LazyLock::new(|| {
-    KeySieve::new(&[METADATA, REASON, OWN_REASON, CUT_OFF_FLAGS, &["status", "incomplete_details"]])
+    KeySieve::new(&[
+        METADATA,
+        REASON,
+        OWN_REASON,
+        CUT_OFF_FLAGS,
+        &["status", "state", "incomplete_details", "is_error"],
+    ])
 });
+
+/// Whether this is a reason to stop, details that have one, or `"is_error": true`. A model's own answer has none of them.
+pub fn states_ending(member: Member) -> bool {
+    let is_one_of = |names: &[&str]| names.iter().any(|name| is_key(member.name(), name));
+    let is_listed = |reason: &str| Ending::of_reason(reason) != Ending::Unknown;
+    is_one_of(REASON) && member.value.as_str().is_some_and(is_listed)
+        || is_one_of(&["is_error"]) && member.value.boolean() == Some(true)
+        || is_one_of(METADATA) && reason_of(member.value).is_some()
+}
+
+/// Go and C# write `FinishReason`.
+fn in_any_case<'v>(holder: Value<'v>, names: &[&str]) -> Option<Value<'v>> {
+    let is_named =
+        |member: &Member| names.iter().any(|name| has_same_letters(member.name(), name.as_bytes()));
+    let capitalised = || {
+        holder
+            .members()
+            .filter(|member| member.name().first().is_some_and(u8::is_ascii_uppercase))
+            .find(is_named)
+    };
+    any_field(holder, names).or_else(|| Some(capitalised()?.value))
+}
 
 /// Logs have a status in words of their own, such as `ok`, so only a listed one counts.
 fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let status = field(holder, "status")?;
+    let status =
+        nested_field(holder, &["status", "state"]).or_else(|| any_field(holder, &["status", "state"]))?;
     let ending = match status.as_str()? {
-        "queued" | "in_progress" => Ending::CutOff,
+        "queued" | "in_progress" | "streaming" | "input-streaming" => Ending::CutOff,
         word => Ending::of_reason(word),
     };
     (ending != Ending::Unknown).then_some((ending, status))
 }
 
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let reason = any_field(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
+    let reason = in_any_case(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
     let reason = any_field(reason, &["unified", "type"]).unwrap_or(reason);
     Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
 }
 
 /// The key is the evidence, since `true` alone tells a reader nothing.
-fn cut_off_flag(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    let is_flag = |name| CUT_OFF_FLAGS.iter().any(|flag| is_key(name, flag));
-    let set =
-        holder.members().find(|member| member.value.boolean() == Some(true) && is_flag(member.name()))?;
-    Some((Ending::CutOff, set.key))
+fn flag_in(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
+    holder.members().filter(|member| member.value.boolean() == Some(true)).find_map(|member| {
+        match member.name() {
+            name if is_key(name, "is_error") => Some((Ending::Failed, member.key)),
+            name => {
+                CUT_OFF_FLAGS.iter().any(|flag| is_key(name, flag)).then_some((Ending::CutOff, member.key))
+            }
+        }
+    })
 }
 
 /// Gateways and the AI SDK keep the provider's word beside their own, which may be milder: `stop` for `pause_turn`.

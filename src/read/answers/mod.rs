@@ -24,7 +24,7 @@ mod wrapper;
 mod written_call;
 
 pub use answer::{Absence, Answer, Channel, Context, Message, Misdelivery, Rejecter, Wrapper};
-pub use ending::{Ending, Stop};
+pub use ending::{Ending, Stop, states_ending};
 pub use field::{Field, records_in, select_field};
 pub use framing::complaints::{Complaint, in_list as complaints_in, is_error_list};
 pub use framing::exception::{Exception, bare_error};
@@ -33,7 +33,7 @@ pub use log::{Bystander, Log};
 pub use model_text::{Candidate, candidates_in_reply, spelled_calls_in_reply};
 pub use paste::{Form, Paste, is_one_value};
 pub use protocol::{is_response, may_be_response, unmistakable_error};
-pub use record::{Naming, id_of, is_answer_name};
+pub use record::{Naming, id_of, is_answer_name, is_from_person, is_output};
 pub use reply::{Surrounding, SurroundingKind};
 pub use spelled_call::{Notation, SpelledCall};
 pub use wrapper::{Evidence, Signature, Wrapped};

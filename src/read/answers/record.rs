@@ -2,20 +2,22 @@
 
 use std::borrow::Cow;
 
-use crate::read::keys::{has_same_letters, is_among};
+use crate::read::keys::{any_field, has_same_letters, is_among};
 use crate::text::json::{Kind, Member, Value};
 
 /// A name that ends in one of these is the model's answer, as `model_response` is.
 #[rustfmt::skip]
 const ANSWER_WORDS: &[&str] = &[
-    "output", "outputs", "response", "completion", "answer", "result", "prediction", "predicted", "generation",
-    "generated", "actual", "reply", "raw", "text", "content", "arguments", "parsed", "extracted",
+    "answer", "result", "generation", "generated", "actual", "reply", "raw", "text", "content", "arguments", "parsed", "extracted",
 ];
+/// So is one that ends in one of these. A log has them, and a model seldom adds them to an answer.
+const OUTPUT_WORDS: &[&str] = &["output", "outputs", "response", "completion", "prediction", "predicted"];
 /// A name with one of these in it is not: a prompt may hold an example, and an evaluation its reference.
 #[rustfmt::skip]
 const OTHER_WORDS: &[&str] = &[
     "prompt", "prompts", "input", "inputs", "request", "system", "question", "schema", "example", "examples",
     "expected", "reference", "target", "ideal", "gold", "golden", "truth", "correct", "label", "contents", "properties",
+    "assert", "thinking",
 ];
 
 /// What a field's name says about it. Later ones are likelier to hold the answer.
@@ -23,38 +25,45 @@ const OTHER_WORDS: &[&str] = &[
 pub enum Naming {
     NotAnswer,
     Neutral,
+    /// Such as `text` or `answer`, which data and data sets have too.
     Answer,
+    /// Such as `prediction` or `output_text`.
+    Output,
 }
 
 impl Naming {
     pub fn of(name: &[u8]) -> Naming {
-        let (mut is_output, mut is_messages, mut last) = (false, false, &name[..0]);
+        let (mut has_output_word, mut is_messages, mut last) = (false, false, &name[..0]);
         for word in words_of(name) {
             if word.eq_ignore_ascii_case(b"messages") {
                 is_messages = true;
             } else if is_among(word, OTHER_WORDS) {
                 return Naming::NotAnswer;
             }
-            is_output |= word.eq_ignore_ascii_case(b"output");
+            has_output_word |= is_among(word, OUTPUT_WORDS);
             if !word.eq_ignore_ascii_case(b"json") {
                 last = word;
             }
         }
-        // `output.messages` holds the answer, where `messages` alone is the prompt.
-        if is_messages && !is_output {
-            Naming::NotAnswer
-        } else if is_among(last, ANSWER_WORDS) {
-            Naming::Answer
-        } else {
-            Naming::Neutral
+        match (has_output_word, is_among(last, ANSWER_WORDS)) {
+            // `output.messages` holds the answer, where `messages` alone is the prompt.
+            (false, _) if is_messages => Naming::NotAnswer,
+            (false, true) => Naming::Answer,
+            (true, ends_as_answer) if ends_as_answer || is_among(last, OUTPUT_WORDS) => Naming::Output,
+            _ => Naming::Neutral,
         }
+    }
+
+    pub fn is_answer(self) -> bool {
+        self >= Naming::Answer
     }
 
     /// The naming of a member of this field. Everything under a prompt or a reference is `NotAnswer`.
     pub fn of_member(self, name: &[u8]) -> Naming {
         match Naming::of(name) {
-            own if own == Naming::Neutral || self == Naming::NotAnswer => self,
-            own => own,
+            _ if self == Naming::NotAnswer => self,
+            Naming::NotAnswer => Naming::NotAnswer,
+            own => own.max(self),
         }
     }
 }
@@ -68,7 +77,21 @@ fn words_of(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Whether logs give this name to the model's answer. A sentence that ends in such a word is no name.
 pub fn is_answer_name(name: &[u8]) -> bool {
     const MOST_WORDS: usize = 3;
-    words_of(name).count() <= MOST_WORDS && Naming::of(name) == Naming::Answer
+    words_of(name).count() <= MOST_WORDS && Naming::of(name).is_answer()
+}
+
+/// Whether the name alone shows that a model's output is logged here. Of numbers, only a `prediction` is one.
+pub fn is_output(Member { key, value }: Member) -> bool {
+    let name = key.string().unwrap_or_default();
+    let is_text_or_label =
+        !matches!(value.kind(), Kind::Number | Kind::Boolean) || name.starts_with(b"predict");
+    is_text_or_label && Naming::of(name) == Naming::Output && (!name.contains(&b' ') || is_answer_name(name))
+}
+
+/// Whether this is a message that a user or the program wrote to the model.
+pub fn is_from_person(message: Value) -> bool {
+    let speaker = any_field(message, &["role", "from"]).and_then(Value::string);
+    speaker.is_some_and(|speaker| is_among(speaker, &["user", "human", "system", "developer"]))
 }
 
 /// Whether the record has a member that is named as an answer. A request's `text` is only its settings.

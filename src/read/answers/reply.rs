@@ -168,7 +168,7 @@ impl<'t> Reply<'t> {
     }
 }
 
-fn opens_as_refusal(reply: &str) -> bool {
+pub fn opens_as_refusal(reply: &str) -> bool {
     let prose = reply
         .trim_start()
         .chars()

@@ -79,8 +79,8 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
             (None, Ok(_)) => schema_notes::UNSTRUCTURED.into(),
         }),
         Cause::AnswerInside => {
-            let path = doubts::joined(answer.context.chosen_path()?, &assessment.doubts.rivals.first()?.path);
-            Some(doubts::answer_inside(&path))
+            let rival = assessment.doubts.rivals.first()?;
+            Some(doubts::answer_inside(rival, &doubts::joined(answer.context.chosen_path()?, &rival.path)))
         }
         Cause::NotJson => answer_notes::departures(answer).into_iter().next().map(|first| first.sentence),
         Cause::Violation => Some(sentence(prepared.compiled(choice.ok()?), findings.violations.first()?)),
@@ -90,7 +90,7 @@ fn particular_sentence<'a>(prepared: &Prepared<'a>, assessment: &Assessment<'_, 
             Some(Halt::Unmatchable(string)) => Some(advice::unmatchable(string)),
             _ => None,
         },
-        Cause::NothingChecked => Some(doubts::why_nothing_checked(&assessment.doubts).into()),
+        Cause::NothingChecked => Some(doubts::why_nothing_checked(&assessment.doubts)),
         Cause::GateOnly => match disagreement(prepared, choice.ok()?, assessment) {
             Some((message, _)) => Some(message),
             None => match gate::verdict_of(assessment.ajv.as_ref()?) {

@@ -2,7 +2,7 @@
 
 use crate::phrases::series;
 use crate::report::advice::estimates;
-use crate::report::print::phrases::about_schema_line;
+use crate::report::print::phrases::detail_of;
 use crate::report::{Cause, Gate, IssueCode, NoteKind, Outcome, Report, Verdict};
 
 /// Words the caveats of a finished report, and of each of its parts.
@@ -55,8 +55,24 @@ fn of_verdict(report: &Report) -> Option<String> {
         _ if report.verdict != Verdict::Accepted || report.outcome == Outcome::Passed => return None,
         (_, Cause::CutOff) => "Ajv sees only the JSON, so it cannot tell that the answer was cut off.",
         (_, Cause::Refusal | Cause::Failed) => "Ajv sees only the JSON, and not how the response ended.",
-        (_, Cause::Violation) => "Ajv would let it through. The note below says why.",
+        (_, Cause::Violation) => "Ajv would let it through. A note says why.",
         _ => "Ajv would let it through, which does not show that the answer is right.",
     };
     Some(sentence.into())
+}
+
+/// Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it.
+fn about_schema_line(report: &Report) -> Option<String> {
+    let verdict = report.verdict_without_schema_line.as_ref()?;
+    let opening = match verdict {
+        Verdict::Accepted => {
+            r#"The "$schema" line is the only cause. Without it, Ajv would accept the answer."#
+        }
+        Verdict::Refused { .. } => {
+            r#"The "$schema" line is the only cause. Without it, Ajv would refuse the answer: "#
+        }
+        Verdict::SchemaRefused { .. } => r#"The "$schema" line is not the only cause. Without it: "#,
+        Verdict::None { .. } => r#"Without the "$schema" line there would be no verdict. "#,
+    };
+    Some([opening, &detail_of(verdict).unwrap_or_default()].concat())
 }

@@ -1,13 +1,14 @@
 //! Notes on an answer that may be valid and still not what was meant.
 
+use crate::assess::choose::Rival;
 use crate::assess::prepared::Prepared;
-use crate::assess::{Assessment, Doubts};
-use crate::phrases::{quoted, shown};
+use crate::assess::{Assessment, Doubts, Escape};
+use crate::phrases::{SHOWN_ADDRESS, clip, quoted, shown};
 use crate::report::NoteKind;
 use crate::report::advice::BodyNotes;
 use crate::report::advice::near::Speller;
 use crate::schema::Coverage;
-use crate::text::json::{Paths, Piece, Range, Value, decoded_pieces};
+use crate::text::json::{Member, Paths, Piece, Range, Value, decoded_pieces};
 use crate::validate::UnnamedKey;
 
 /// One mistake tends to repeat, and the first few show it.
@@ -22,10 +23,8 @@ const COMMANDS: &[&str] = &[
 ];
 
 pub const SWAPPED: &str = "The answer is a schema, and the schema looks like an answer. Swap the two.";
+const SEEMS_A_PROMPT: &str = "though that looks like a prompt or a reference answer, and not the model's own";
 const SCHEMA_ECHO: &str = "The answer is a schema, not a value that fits one.";
-const NO_TYPE: &str =
-    r#"The schema has no "type", and no rule for this kind of value, so nothing in the answer was checked."#;
-const NOTHING_CHECKED: &str = "The schema names none of the answer's keys and requires none of its own, so nothing in the answer was checked.";
 
 /// `root_path` is the value of the option `at` that selects the root, if there is one.
 pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &mut BodyNotes) {
@@ -33,8 +32,8 @@ pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &m
     if doubts.is_schema_echo {
         notes.add(NoteKind::SchemaEcho, SCHEMA_ECHO.into(), root.range());
     }
-    if doubts.misses_every_key || doubts.slips_past {
-        notes.notes.add(NoteKind::NothingChecked, why_nothing_checked(doubts).into(), None);
+    if doubts.escape.is_some() {
+        notes.notes.add(NoteKind::NothingChecked, why_nothing_checked(doubts), None);
     }
     if let Some(inner) = doubts.extra_level {
         let path = Paths::default().find(root, inner);
@@ -44,7 +43,11 @@ pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &m
     }
     for (rank, rival) in doubts.rivals.iter().enumerate() {
         let Some(path) = offer(&rival.path) else { continue };
-        let message = if rank == 0 { answer_inside(&path) } else { format!("Or it may be at {path}.") };
+        let message = match rank {
+            0 => answer_inside(rival, &path),
+            _ if rival.is_prompt_or_reference() => format!("Or it may be at {path}, {SEEMS_A_PROMPT}."),
+            _ => format!("Or it may be at {path}."),
+        };
         notes.add(NoteKind::AnswerInside, message, rival.range.clone()).at = Some(path);
     }
     if let Some(Coverage { named, keys }) = doubts.little_described.filter(|_| doubts.rivals.is_empty()) {
@@ -55,12 +58,17 @@ pub fn of_whole(doubts: &Doubts, root: Value, root_path: Option<&str>, notes: &m
     }
 }
 
-pub fn why_nothing_checked(doubts: &Doubts) -> &'static str {
-    match doubts {
-        Doubts { is_schema_echo: true, .. } => SCHEMA_ECHO,
-        Doubts { slips_past: true, .. } => NO_TYPE,
-        _ => NOTHING_CHECKED,
-    }
+pub fn why_nothing_checked(doubts: &Doubts) -> String {
+    let reason = match doubts.escape {
+        None => return SCHEMA_ECHO.into(),
+        Some(Escape::OtherKeys) => "The schema names none of the answer's keys and requires none of its own",
+        Some(Escape::OtherKind) => r#"The schema has no "type", and no rule for this kind of value"#,
+        Some(Escape::RulesUnused(key)) => &format!(
+            r#"The schema's rules stand under {}, and no "properties" or "$ref" leads to them"#,
+            shown(key)
+        ),
+    };
+    format!("{reason}, so nothing in the answer was checked.")
 }
 
 /// `$.output` and `$.label` make `$.output.label`.
@@ -68,8 +76,41 @@ pub fn joined(outer_path: &str, inner_path: &str) -> String {
     format!("{outer_path}{}", &inner_path["$".len()..])
 }
 
-pub fn answer_inside(path: &str) -> String {
-    format!("The answer seems to be at {path}. So far, only the value around it was checked.")
+pub fn answer_inside(rival: &Rival, path: &str) -> String {
+    let guess = if rival.is_prompt_or_reference() {
+        format!("The answer may be at {path}, {SEEMS_A_PROMPT}")
+    } else {
+        format!("The answer seems to be at {path}")
+    };
+    format!("{guess}. So far, only the value around it was checked.")
+}
+
+/// The first object within a fitting answer whose subschema names keys, and none of those that it has.
+pub fn unchecked_object<'a>(
+    prepared: &Prepared<'a>,
+    choice: usize,
+    assessment: &Assessment<'_, 'a>,
+    notes: &mut BodyNotes,
+) {
+    let Some(root) = assessment.value.filter(|_| assessment.findings.violations.is_empty()) else { return };
+    let is_unchecked = |&&UnnamedKey { key, object, members }: &&UnnamedKey| {
+        let names = || object.members().map(Member::name);
+        // Each object is looked at once, for its first key.
+        object.members().next().is_some_and(|first| first.key.id() == key.id())
+            && object.id() != root.id()
+            && members.patterns.is_empty()
+            && names().all(|name| members.properties.get(name).is_none())
+            // Another part of an `allOf` may name them.
+            && !names().any(|name| prepared.hint_index(choice).is_declared(prepared.compiled(choice), name))
+    };
+    if let Some(&UnnamedKey { object, .. }) = assessment.findings.unnamed_keys.iter().find(is_unchecked) {
+        let path = Paths::default().find(root, object).json_path();
+        let message = format!(
+            "The schema expects other keys at {} than the answer has, so nothing there was checked.",
+            clip(&path, SHOWN_ADDRESS)
+        );
+        notes.add(NoteKind::LittleDescribed, message, object.range());
+    }
 }
 
 /// Keys that nothing checks, and that look like a misspelling of an optional one.

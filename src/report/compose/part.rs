@@ -5,7 +5,7 @@ use super::{cause, doubts, gates, providers, too_large, violations};
 use crate::assess::prepared::Prepared;
 use crate::assess::{Assessment, RawVerdict};
 use crate::gates::ajv::{self, NoVerdict};
-use crate::read::answers::Rejecter;
+use crate::read::answers::{Absence, Ending, Rejecter};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::report::advice::{
     self, BodyNotes, HintFinder, Notes, Wanted, answer_notes, complaints, gate, schema_notes, unreadable,
@@ -73,7 +73,7 @@ pub fn word<'a>(
     report.notes.extend(providers::notes_on_error(prepared, assessment, budgets));
     report.notes.extend(notes_on_complaints(prepared, assessment));
     budgets.tell_shortfalls(&mut report.notes);
-    tell_outcome(prepared, assessment, &mut report);
+    sharpen_headline(prepared, assessment, &mut report);
     report.gate = assessment.deciding_gate;
     report.retryable = advice::has_corrections(&report, assessment.culprit());
     report
@@ -165,8 +165,12 @@ fn notes_on_complaints(prepared: &Prepared, assessment: &Assessment) -> Vec<Note
         .map_or(Vec::new(), |choice| complaints::notes(complaints, prepared.places(choice)))
 }
 
-/// Where the validator that decides answers otherwise than the violations suggest, the headline says so.
-fn tell_outcome<'x, 'a>(prepared: &'x Prepared<'a>, assessment: &Assessment<'x, 'a>, report: &mut Report) {
+/// Sharpens the headline where the cause alone would mislead, as when the validator that decides takes an invalid answer.
+fn sharpen_headline<'x, 'a>(
+    prepared: &'x Prepared<'a>,
+    assessment: &Assessment<'x, 'a>,
+    report: &mut Report,
+) {
     let Assessment { cause, outcome, deciding_gate, .. } = *assessment;
     if let Some(unread) = assessment.unread
         && outcome == Outcome::Unchecked
@@ -177,6 +181,11 @@ fn tell_outcome<'x, 'a>(prepared: &'x Prepared<'a>, assessment: &Assessment<'x, 
         }
         report.severity = Severity::Warning;
         return;
+    }
+    if cause == Cause::CutOff && assessment.answer.ending() == Ending::Unknown {
+        report.headline = "May be cut off".into();
+    } else if cause == Cause::NoAnswer && assessment.answer.context.absence == Some(Absence::Unanswered) {
+        report.headline = "No answer to the last message".into();
     }
     let fits = assessment.status == Status::Valid;
     if !cause.leaves_it_to_validator() || outcome == if fits { Outcome::Passed } else { Outcome::Failed } {
@@ -219,6 +228,7 @@ fn against_schema<'a>(
     if let Some(root) = assessment.value {
         let root_path = answer.context.chosen_path().filter(|_| prepared.options.unwrap);
         doubts::of_whole(&assessment.doubts, root, root_path, notes);
+        doubts::unchecked_object(prepared, choice, assessment, notes);
         doubts::near_keys(prepared, choice, assessment, &mut budgets.key_speller, notes);
         doubts::suspect_escapes(root, notes);
         if !findings.violations.is_empty() {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::terminal::Style;
 use crate::gates::GateName;
-use crate::report::{Gate, Report, Verdict};
+use crate::report::{Gate, Verdict};
 
 pub fn to_json(result: &impl Serialize) -> String {
     serde_json::to_string(result).expect("results have only strings as keys")
@@ -45,20 +45,4 @@ pub fn detail_of(verdict: &Verdict) -> Option<String> {
             Some(message.clone())
         }
     }
-}
-
-/// Where Ajv refuses the `$schema` line: whether that is all, and what it would answer without it.
-pub fn about_schema_line(report: &Report) -> Option<String> {
-    let verdict = report.verdict_without_schema_line.as_ref()?;
-    let opening = match verdict {
-        Verdict::Accepted => {
-            r#"The "$schema" line is the only cause. Without it, Ajv would accept the answer."#
-        }
-        Verdict::Refused { .. } => {
-            r#"The "$schema" line is the only cause. Without it, Ajv would refuse the answer: "#
-        }
-        Verdict::SchemaRefused { .. } => r#"The "$schema" line is not the only cause. Without it: "#,
-        Verdict::None { .. } => r#"Without the "$schema" line there would be no verdict. "#,
-    };
-    Some([opening, &detail_of(verdict).unwrap_or_default()].concat())
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::counts::counted;
 use super::frame::Source;
-use super::phrases::{about_schema_line, estimate, label_of, name_of};
+use super::phrases::{estimate, label_of, name_of};
 use super::terminal::Style::{Cyan, Dim, Green, Plain, Red, Yellow};
 use super::terminal::{Lines, Style, Terminal, at_flag};
 use crate::gates::GateName;
@@ -198,8 +198,8 @@ impl<'s> Printer<'s> {
             Verdict::None { message } => ((Yellow, "none"), format!(": {message}")),
         };
         self.out.line_about("Ajv's verdict", &[word, (Plain, &detail)]);
-        if let Some(sentence) = about_schema_line(report) {
-            self.out.line(&[INDENT, (Plain, &sentence)]);
+        if let Some(sentence) = &report.verdict_caveat {
+            self.out.line(&[INDENT, (Plain, sentence)]);
         }
     }
 

@@ -148,6 +148,16 @@ impl<'t> Reader<'t> {
         if word.is_empty() && after.starts_with('<') {
             return self.printed_enum();
         }
+        // A class that writes its own print may leave a string unquoted, as vLLM does in `finish_reason=stop`.
+        if word.starts_with(char::is_lowercase)
+            && after.starts_with([',', ')'])
+            && self.text[..start].ends_with('=')
+        {
+            self.at += word.len();
+            self.slip(SlipKind::PrintedObject, start..self.at, None);
+            self.push_word(start, word);
+            return Ok(());
+        }
         let is_cut_literal =
             LITERALS.iter().any(|(python, _, json)| python.starts_with(word) || json.starts_with(word));
         if after.is_empty() && is_cut_literal {

@@ -242,7 +242,17 @@ impl<'a> Value<'a> {
             || self.items().any(|item| item.any_key(is_wanted))
     }
 
-    /// Those of the items or members, with their keys, that are containers or strings with a `{` or a `[`.
+    /// Whether it is an array, an object, or a string with a `{` or a `[`.
+    #[inline(always)]
+    pub fn may_hold_json(self) -> bool {
+        match self.slot().tag() {
+            tag::STRING => scan::has_opening_bracket(self.document.text.as_bytes(), self.range()),
+            tag::DECODED => self.string().is_some_and(|text| scan::has_opening_bracket(text, 0..text.len())),
+            _ => self.is_container(),
+        }
+    }
+
+    /// Those of the items or members that [may hold JSON](Self::may_hold_json), with their keys.
     pub fn parts_that_may_hold_json(self) -> JsonHolders<'a> {
         JsonHolders { items: self.items(), members: self.members() }
     }
@@ -346,15 +356,10 @@ impl<'a> Iterator for JsonHolders<'a> {
 
     #[inline(never)]
     fn next(&mut self) -> Option<Self::Item> {
-        let may_hold_json = |value: Value| match value.slot().tag() {
-            tag::STRING => scan::has_opening_bracket(value.document.text.as_bytes(), value.range()),
-            tag::DECODED => value.string().is_some_and(|text| scan::has_opening_bracket(text, 0..text.len())),
-            _ => value.is_container(),
-        };
-        let member = self.members.find(|member| may_hold_json(member.value));
+        let member = self.members.find(|member| member.value.may_hold_json());
         member
             .map(|member| (Some(member.key), member.value))
-            .or_else(|| Some((None, self.items.find(|&item| may_hold_json(item))?)))
+            .or_else(|| Some((None, self.items.find(|item| item.may_hold_json())?)))
     }
 }
 

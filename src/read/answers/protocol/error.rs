@@ -18,11 +18,13 @@ const ENVELOPE: &[&str] = &[
 const SIGNATURE: &[&str] =
     &["error", "type", "object", "request_id", "jsonrpc", "key", "custom_id", "record_id"];
 
+const ERROR_KEYS: &[&str] = &["error", "last_error", "error_message"];
+
 pub static PROTOCOL: Protocol = Protocol {
     name: "an error",
     shapes: &[
         WireShape { strength: Strength::Error, signature: SIGNATURE, fits: is_error_body, read: read_error },
-        WireShape::fragment(&["error"], |value| error_in(value).is_some(), |_, _| {}),
+        WireShape::fragment(ERROR_KEYS, |value| error_in(value).is_some(), |_, _| {}),
         WireShape::fragment(
             &["message", "stack", "status_code", "cause", "$fault"],
             is_thrown_error,
@@ -92,7 +94,7 @@ fn read_error(body: Value, transcript: &mut Transcript) {
 
 /// The object's `error`, unless that says there was none. Boto writes it with a capital.
 pub fn error_in(object: Value<'_>) -> Option<Value<'_>> {
-    field(object, "error").or_else(|| object.get("Error")).filter(|&error| reports_failure(error))
+    any_field(object, ERROR_KEYS).or_else(|| object.get("Error")).filter(|&error| reports_failure(error))
 }
 
 fn reports_failure(error: Value) -> bool {

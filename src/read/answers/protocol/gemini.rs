@@ -1,9 +1,9 @@
 //! Gemini's `generateContent`. A stream's chunks are responses too, and only the last has a reason to stop.
 
 use super::{Protocol, WireShape};
-use crate::read::answers::Ending;
 use crate::read::answers::block::BlockKind;
 use crate::read::answers::transcript::Transcript;
+use crate::read::answers::{Ending, is_from_person};
 use crate::read::keys::{any_field, field, has_field, is_filled, is_true, items_of, nested_field};
 use crate::text::json::{Kind, Value};
 
@@ -31,7 +31,9 @@ fn is_response(value: Value) -> bool {
 
 fn is_candidate(value: Value) -> bool {
     match field(value, "content") {
-        Some(content) if content.len() > 0 => any_field(content, &["parts", "role"]).is_some(),
+        Some(content) if content.len() > 0 => {
+            any_field(content, &["parts", "role"]).is_some() && !is_from_person(content)
+        }
         _ => {
             has_field(value, "finish_reason", Kind::String)
                 && any_field(value, &["text", "message"]).is_none()
@@ -65,7 +67,12 @@ fn read_lone_candidate(candidate: Value, transcript: &mut Transcript) {
 
 fn read_candidate(candidate: Value, transcript: &mut Transcript) {
     parts_of(candidate).for_each(|part| read_part(part, transcript));
-    transcript.stop(field(candidate, "finish_reason"));
+    // Python's `to_dict` gives the number that the reason has in Google's protocol buffers.
+    match field(candidate, "finish_reason") {
+        Some(reason) if reason.source() == "1" => transcript.end(Ending::Whole, reason),
+        Some(reason) if reason.source() == "2" => transcript.end(Ending::CutOff, reason),
+        reason => transcript.stop(reason),
+    }
 }
 
 pub fn read_part(part: Value, transcript: &mut Transcript) {

@@ -2,7 +2,9 @@
 
 use super::{Protocol, WireShape, anthropic, bedrock, chat, gemini, responses, vercel};
 use crate::read::answers::transcript::Transcript;
-use crate::read::keys::{any_field, field, has_field, holds_object, items_of, text_field, type_of};
+use crate::read::keys::{
+    any_field, field, has_field, holds_object, items_of, nested_field, text_field, type_of,
+};
 use crate::text::json::{Kind, Value};
 
 const ARGUMENTS: &[&str] = &["arguments", "args", "parameters", "input"];
@@ -65,15 +67,17 @@ pub fn read_message(message: Value, transcript: &mut Transcript) {
     transcript.reason(message);
 }
 
-/// Text, or a list of any protocol's blocks.
+/// Text, or a list of any protocol's blocks. MCP's sampling gives one block without a list.
 pub fn read_content(content: Option<Value>, transcript: &mut Transcript) {
-    let Some(blocks) = content.filter(|content| content.is(Kind::Array)) else {
+    let is_block = |value: Value| type_of(value) == "text" && has_field(value, "text", Kind::String);
+    let Some(blocks) = content.filter(|&content| content.is(Kind::Array) || is_block(content)) else {
         return transcript.text(content);
     };
-    for block in blocks.items() {
+    for block in blocks.items().chain(is_block(blocks).then_some(blocks)) {
         match type_of(block) {
             "" => bedrock::read_block(block, transcript),
-            "text" => transcript.text(field(block, "text")),
+            // OpenAI's Assistants keep the text one level down.
+            "text" => transcript.text(nested_field(block, &["text", "value"]).or(field(block, "text"))),
             "output_text" | "refusal" => responses::read_part(block, transcript),
             "tool-call" => vercel::read_call(block, transcript),
             _ => anthropic::read_block(block, None, transcript),

@@ -100,7 +100,8 @@ fn read_item(item: Value, key: BlockKey, transcript: &mut Transcript) {
 
 pub fn read_part(part: Value, transcript: &mut Transcript) {
     match type_of(part) {
-        "output_text" => transcript.text(field(part, "text")),
+        // The second is Realtime's.
+        "output_text" | "text" => transcript.text(field(part, "text")),
         "refusal" => transcript.refuse(field(part, "refusal")),
         _ => {}
     }
