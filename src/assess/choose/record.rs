@@ -2,7 +2,7 @@
 
 use super::rivals_in;
 use crate::assess::prepared::Prepared;
-use crate::read::answers::{Naming, id_of, is_answer_name, is_output, states_ending};
+use crate::read::answers::{Naming, id_of, is_answer_name, is_output, keys_of_endings};
 use crate::read::keys::{holds_object, is_among, text_field};
 use crate::read::logs::{LayoutClues, TopArray};
 use crate::schema::{Level, Outline, Types, first_object};
@@ -65,10 +65,9 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
         return None;
     }
     let is_unnamed = |name: &[u8]| !outline.names(Level::Root, name);
-    let unnamed = || value.members().filter(|member| is_unnamed(member.name()));
     let is_message =
         text_field(value, "role") == Some("assistant") && (is_unnamed(b"role") || is_unnamed(b"content"));
-    if is_message || unnamed().any(states_ending) {
+    if is_message || keys_of_endings(value).any(is_unnamed) {
         return value.members().find(|member| is_answer_name(member.name())).map(|member| member.value);
     }
     // A span shares only such keys as `name`, and keeps its output among its attributes.
@@ -76,7 +75,10 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
         let attributes = value.get("attributes").filter(|_| !has_telling_key(value, outline))?;
         attributes.members().find(|&member| is_output(member))
     };
-    let output = unnamed().find(|&member| is_output(member)).or_else(in_attributes)?;
+    let output = value
+        .members()
+        .find(|&member| is_unnamed(member.name()) && is_output(member))
+        .or_else(in_attributes)?;
     outline.checks_only_named_keys(value).then_some(output.value)
 }
 

@@ -6,6 +6,8 @@ pub mod stack;
 
 use std::fmt;
 
+use crate::text::numeral;
+
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 
@@ -159,43 +161,35 @@ impl fmt::Display for Limit {
                 write!(
                     f,
                     "has a pattern past the limit of {NESTING} nested groups or {} alternatives",
-                    grouped(PATTERN_ALTERNATIVES)
+                    numeral(PATTERN_ALTERNATIVES)
                 )
             }
             Limit::EmptyRounds => write!(
                 f,
                 "has a pattern that could repeat an empty match more than the limit of {} times",
-                grouped(EMPTY_ROUNDS)
+                numeral(EMPTY_ROUNDS)
             ),
             Limit::WalkDepth => {
-                write!(f, "leads through more than the limit of {} nested schemas", grouped(WALK_DEPTH))
+                write!(f, "leads through more than the limit of {} nested schemas", numeral(WALK_DEPTH))
             }
             Limit::Steps => write!(f, "takes more steps to check than the limit for input of this size"),
             Limit::ExponentDigits => {
                 write!(f, "has an exponent longer than the limit of {EXPONENT_DIGITS} digits")
             }
             Limit::DivisorDigits => {
-                write!(f, "has a multipleOf longer than the limit of {} digits", grouped(DIVISOR_DIGITS))
+                write!(f, "has a multipleOf longer than the limit of {} digits", numeral(DIVISOR_DIGITS))
             }
             Limit::Parts => {
-                write!(f, "holds more than the limit of {} values; check it as a batch", grouped(PARTS))
+                write!(f, "holds more than the limit of {} values; check it as a batch", numeral(PARTS))
             }
             Limit::Aliases => {
                 write!(f, "has YAML aliases that expand past the limit for a text of this size")
             }
             Limit::ReferenceChain(most) => write!(f, "has a $ref chain longer than the limit of {most}"),
-            Limit::SchemaNodes(most) => write!(f, "has more than the limit of {} subschemas", grouped(most)),
+            Limit::SchemaNodes(most) => write!(f, "has more than the limit of {} subschemas", numeral(most)),
             Limit::Visits(most) => {
-                write!(f, "needs more than the limit of {} nodes visited", grouped(most as usize))
+                write!(f, "needs more than the limit of {} nodes visited", numeral(most as usize))
             }
         }
-    }
-}
-
-fn grouped(number: usize) -> String {
-    if number < 1_000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1_000), number % 1_000)
     }
 }

@@ -124,13 +124,18 @@ static ENDING_KEYS: LazyLock<KeySieve> = LazyLock::new(|| {
     ])
 });
 
-/// Whether this is a reason to stop, details that have one, or `"is_error": true`. A model's own answer has none of them.
-pub fn states_ending(member: Member) -> bool {
-    let is_one_of = |names: &[&str]| names.iter().any(|name| is_key(member.name(), name));
-    let is_listed = |reason: &str| Ending::of_reason(reason) != Ending::Unknown;
-    is_one_of(REASON) && member.value.as_str().is_some_and(is_listed)
-        || is_one_of(&["is_error"]) && member.value.boolean() == Some(true)
-        || is_one_of(METADATA) && reason_of(member.value).is_some()
+/// The keys under which the object has a reason to stop, details with one, or `"is_error": true`. A model's own answer
+/// has none.
+pub fn keys_of_endings(object: Value<'_>) -> impl Iterator<Item = &[u8]> {
+    let states_ending = |member: &Member| {
+        let is_one_of = |names: &[&str]| names.iter().any(|name| is_key(member.name(), name));
+        let is_listed = |reason: &str| Ending::of_reason(reason) != Ending::Unknown;
+        is_one_of(REASON) && member.value.as_str().is_some_and(is_listed)
+            || is_one_of(&["is_error"]) && member.value.boolean() == Some(true)
+            || is_one_of(METADATA) && reason_of(member.value).is_some()
+    };
+    let members = (ENDING_KEYS.lists_met_by(object) != 0).then(|| object.members());
+    members.into_iter().flatten().filter(states_ending).map(Member::name)
 }
 
 /// Go and C# write `FinishReason`.

@@ -24,7 +24,7 @@ mod wrapper;
 mod written_call;
 
 pub use answer::{Absence, Answer, Channel, Context, Message, Misdelivery, Rejecter, Wrapper};
-pub use ending::{Ending, Stop, states_ending};
+pub use ending::{Ending, Stop, keys_of_endings};
 pub use field::{Field, records_in, select_field};
 pub use framing::complaints::{Complaint, in_list as complaints_in, is_error_list};
 pub use framing::exception::{Exception, bare_error};

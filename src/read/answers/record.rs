@@ -85,7 +85,11 @@ pub fn is_output(Member { key, value }: Member) -> bool {
     let name = key.string().unwrap_or_default();
     let is_text_or_label =
         !matches!(value.kind(), Kind::Number | Kind::Boolean) || name.starts_with(b"predict");
-    is_text_or_label && Naming::of(name) == Naming::Output && (!name.contains(&b' ') || is_answer_name(name))
+    // The first test spares most keys the slower second one.
+    is_text_or_label
+        && words_of(name).any(|word| is_among(word, OUTPUT_WORDS))
+        && Naming::of(name) == Naming::Output
+        && (!name.contains(&b' ') || is_answer_name(name))
 }
 
 /// Whether this is a message that a user or the program wrote to the model.

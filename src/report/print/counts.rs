@@ -1,12 +1,6 @@
 //! Counts in words.
 
-/// `12,345`.
-pub fn numeral(count: usize) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", numeral(count / 1000), count % 1000),
-    }
-}
+pub use misfit_engine::text::numeral;
 
 /// `1 answer` or `1,200 answers`, for a noun whose plural ends in "s".
 pub fn counted(count: usize, noun: &str) -> String {
