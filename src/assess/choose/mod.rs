@@ -131,10 +131,7 @@ impl Chooser<'_, '_> {
         let paste = Paste::new(text);
         match paste.form(context)? {
             Form::Value(reading) => self.in_text(text, reading, context),
-            Form::Unquoted(inside) => {
-                self.in_paste(&inside, &Context { is_unquoted: true, ..context.clone() })
-            }
-            Form::Body(body) => self.in_paste(&body, context),
+            Form::Inner(inner, context) => self.in_paste(&inner, &context),
             Form::Quoted(messages) => self.in_messages(messages),
             Form::Exception(exception) => self.in_exception(&exception),
             Form::NoAnswer(context) => match copies::in_servers_error(self.prepared.outline(), &context) {

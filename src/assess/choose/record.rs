@@ -2,10 +2,10 @@
 
 use super::rivals_in;
 use crate::assess::prepared::Prepared;
-use crate::read::answers::{Naming, id_of, is_answer_name, is_output, keys_of_endings};
+use crate::read::answers::{Naming, id_of, is_answer_name, is_output, is_prediction, keys_of_endings};
 use crate::read::keys::{holds_object, is_among, text_field};
 use crate::read::logs::{LayoutClues, TopArray};
-use crate::schema::{Level, Outline, Types, first_object};
+use crate::schema::{Coverage, Level, Outline, Types, first_object};
 use crate::text::json::{self, Kind, Member, Value};
 
 /// A list's first records show what it is.
@@ -47,12 +47,11 @@ pub fn is_bare_item(value: Value, outline: &Outline) -> bool {
 pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
     let unnamed = || record.members().filter(|member| !outline.names(Level::Root, member.name()));
     let has_prompt = unnamed().any(|member| Naming::of(member.name()) == Naming::NotAnswer);
-    let lacks_telling_key = !has_telling_key(record, outline);
-    let is_record = lacks_telling_key && (has_prompt || outline.names_some() && id_of(record).is_some());
+    let is_record =
+        !has_telling_key(record, outline) && (has_prompt || outline.names_some() && id_of(record).is_some());
     let is_like_output = |member: Member| {
-        holds_object(member.value)
-            || is_record && (member.value.is(Kind::String) || !outline.names_some())
-            || lacks_telling_key && outline.names_some() && is_output(member)
+        let may_be_output = member.value.is(Kind::String) || !outline.names_some() || is_output(member);
+        holds_object(member.value) || is_record && may_be_output
     };
     let output = unnamed().find(|&member| is_answer_name(member.name()) && is_like_output(member))?;
     Some(output.value)
@@ -70,16 +69,23 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
     if is_message || keys_of_endings(value).any(is_unnamed) {
         return value.members().find(|member| is_answer_name(member.name())).map(|member| member.value);
     }
+    if !outline.checks_only_named_keys(value) {
+        return None;
+    }
     // A span shares only such keys as `name`, and keeps its output among its attributes.
-    let in_attributes = || {
-        let attributes = value.get("attributes").filter(|_| !has_telling_key(value, outline))?;
-        attributes.members().find(|&member| is_output(member))
-    };
-    let output = value
-        .members()
-        .find(|&member| is_unnamed(member.name()) && is_output(member))
-        .or_else(in_attributes)?;
-    outline.checks_only_named_keys(value).then_some(output.value)
+    if let Some(attributes) = value.get("attributes").filter(|_| !has_telling_key(value, outline))
+        && let Some(output) = attributes.members().find(|&member| is_output(member))
+    {
+        return Some(output.value);
+    }
+    let output = value.members().find(|&member| is_unnamed(member.name()) && is_output(member))?;
+    // A chatty model may add a lone `response` to its answer. A record has other keys of its own too.
+    let Coverage { named, keys } = outline.coverage(value);
+    let is_record = keys - named > 1
+        || is_prediction(output.name())
+        || output.value.is_container()
+        || holds_object(output.value);
+    is_record.then_some(output.value)
 }
 
 /// The `text` of `{"text": …, "tokens": 9}`, and so on inwards.

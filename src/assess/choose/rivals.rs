@@ -146,6 +146,16 @@ impl Holder<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// The answer passes whether the part or the whole is meant.
+    Fits,
+    /// It has other keys or other nesting, and so may be another thing: the `arguments` of a call that has a `name`, say.
+    OtherShape,
+    /// It has the answer's shape, and breaks a rule.
+    WrongValue,
+}
+
 struct Search<'s, 'a> {
     outline: &'s Outline<'a>,
     schema: Option<&'s Compiled<'a>>,
@@ -218,10 +228,10 @@ impl<'s, 'a> Search<'s, 'a> {
         } else if let Some(share) = self.share(value)
             && self.beats(value, share, place, holder)
             && self.is_undescribed(value, place)
-            && let fails = self.would_fail(value, place)
-            && (fails || !self.may_be_own_part(value, place, holder))
+            && let fit = self.fit_of(value, place)
+            && (fit == Fit::WrongValue || !self.may_be_own_part(value, place, holder))
         {
-            rivals.add(value, Rival { fails, ..Rival::new(place.naming(), share) });
+            rivals.add(value, Rival { fails: fit != Fit::Fits, ..Rival::new(place.naming(), share) });
             self.look_inside(value, place.naming(), rivals);
         } else {
             self.visit_parts(value, place, holder, rivals);
@@ -247,25 +257,27 @@ impl<'s, 'a> Search<'s, 'a> {
         shares_only_bookkeeping(part, self.outline) && !holder.is_record_around(place)
     }
 
-    /// Such a part is a rival only if it would fail. Otherwise the answer passes whichever of the two is meant.
+    /// Such a part is a rival only if it has a wrong value.
     fn may_be_own_part(&self, part: Value, place: &Place, holder: &Holder) -> bool {
         holder.is_unbeatable || self.is_alike_by_chance(part, place, holder)
     }
 
-    /// Whether the part would fail if it were the answer.
-    fn would_fail(&mut self, part: Value, place: &Place) -> bool {
+    /// How the part would fare if it were the answer. One that is not validated is suspected only for its name.
+    fn fit_of(&mut self, part: Value, place: &Place) -> Fit {
         self.trials += 1;
-        let is_named_as_answer = place.naming().is_answer();
         let Some(schema) = self.schema.filter(|_| !part.is_open() && self.trials <= MOST_TRIALS) else {
-            return is_named_as_answer;
+            return if place.naming().is_answer() { Fit::WrongValue } else { Fit::Fits };
         };
         let steps = limits::record_step_budget(schema.source().range().len(), part.range().len());
         let found = validate::validate(schema, part, Allowance::of_steps(steps, VIOLATIONS_PER_TRIAL));
-        // Under a name such as `metadata`, an object may share a key with the answer and lack the others.
-        let is_wrong_value = |violation: &RawViolation| {
-            violation.value.id() != part.id() && !matches!(violation.problem, Problem::UnwantedMember { .. })
+        let fit_by = |violation: &RawViolation| match violation.problem {
+            _ if !self.outline.names_some() => Fit::WrongValue,
+            Problem::UnwantedMember { .. } => Fit::OtherShape,
+            Problem::Type(_) if violation.value.is_container() => Fit::OtherShape,
+            _ if violation.value.id() == part.id() => Fit::OtherShape,
+            _ => Fit::WrongValue,
         };
-        found.violations.iter().any(|violation| is_named_as_answer || is_wrong_value(violation))
+        found.violations.iter().map(fit_by).max().unwrap_or(Fit::Fits)
     }
 
     /// Whether this is a provider's response, in a place where the schema does not ask for one.

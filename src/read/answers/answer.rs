@@ -1,6 +1,6 @@
 //! One value to check, and all that is known about where it was found.
 
-use super::{Complaint, Ending, Stop, Surrounding};
+use super::{Complaint, Ending, ParserError, Stop, Surrounding};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{FaultKind, Range, Reading, Slip, SlipKind};
 
@@ -39,14 +39,16 @@ pub struct Context {
     pub slips_are_forgiven: bool,
     /// The user said with `at: "$"` that this whole value is the answer, whatever it looks like.
     pub is_meant_whole: bool,
-    /// The paste had it as Python's literals, such as `b'…'`.
-    pub is_unquoted: bool,
+    /// A console's marks were taken off: Python's quotes, as in `b'…'`, or a notebook's `Out[3]:`.
+    pub is_from_console: bool,
     /// It is a streamed call with the index of an earlier one.
     pub shares_index: bool,
     /// Who refused it, if it was found in an error.
     pub rejecter: Option<Rejecter>,
     /// What a validator said in that error.
     pub complaints: Vec<Complaint>,
+    /// Or what a JSON parser said.
+    pub parser_error: Option<ParserError>,
     pub stop: Option<Stop>,
     pub absence: Option<Absence>,
     pub misdelivery: Option<Misdelivery>,

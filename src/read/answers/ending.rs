@@ -138,6 +138,18 @@ pub fn keys_of_endings(object: Value<'_>) -> impl Iterator<Item = &[u8]> {
     members.into_iter().flatten().filter(states_ending).map(Member::name)
 }
 
+/// A reason to stop in text that could not be read, such as the rest of a response whose start was not pasted.
+pub fn mentioned_in(text: &str) -> Option<(Ending, &str)> {
+    let (_, rest) = ["stop_reason", "stopReason", "finish_reason", "finishReason"]
+        .iter()
+        .find_map(|key| text.split_once(key))?;
+    let reason = rest
+        .trim_start_matches(['"', '\'', ':', '=', ' '])
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    Some((Ending::of_reason(reason), reason)).filter(|(ending, _)| *ending > Ending::Unknown)
+}
+
 /// Go and C# write `FinishReason`.
 fn in_any_case<'v>(holder: Value<'v>, names: &[&str]) -> Option<Value<'v>> {
     let is_named =

@@ -6,12 +6,12 @@ use super::protocol::{Recognised, recognise};
 use super::reply::surroundings;
 use super::transcript::Transcript;
 use super::wrapper::{Signature, hand_down};
-use super::{Context, Message};
+use super::{Context, Ending, Message};
 use crate::limits::{self, Limit};
 use crate::read::keys::{any_field, field};
 use crate::read::prose::{Find, find_values};
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{Kind, Reading, Value};
+use crate::text::json::{self, Kind, Reading, Value};
 
 /// What the providers' responses and events in a text say, and the other values beside them.
 pub struct Log<'t> {
@@ -124,8 +124,15 @@ impl<'t> LogReader<'t> {
 
     fn add(&mut self, reading: Reading<'t>, recognised: Option<Recognised>) -> Result<(), Limit> {
         let Some(value) = reading.partial() else { return Err(reading.limit().unwrap_or(Limit::Parts)) };
-        self.end = reading.end;
         let is_streaming = self.transcript.is_streaming();
+        // `[... 12 more lines]` reads as a list, and belongs to the gap too.
+        let gap_end =
+            if value.is(Kind::Array) && !reading.is_json() { reading.end } else { value.range().start };
+        let gap = self.end.min(gap_end)..gap_end;
+        if is_streaming && !self.transcript.has_stopped() && shows_loss(&self.log.text.text[gap.clone()]) {
+            self.transcript.end_because(Ending::CutOff, "part of the stream is missing here", gap);
+        }
+        self.end = reading.end;
         let response = recognised.filter(|recognised| !recognised.is_fragment());
         if let Some(response) = response {
             self.log.signature.get_or_insert_with(|| Signature::of(value, response));
@@ -173,6 +180,13 @@ impl<'t> LogReader<'t> {
         hand_down(&mut log.messages, first_response.as_ref().map(|response| (text, response)), outer);
         Some(log)
     }
+}
+
+/// Whether the text between two of a stream's events says that lines were left out, or is the rest of a damaged event.
+/// The pieces on its two sides could join into an answer that the model never gave.
+fn shows_loss(gap: &str) -> bool {
+    let is_mark = |line: &str| json::is_elision(line.trim_start_matches([' ', '[', '(']));
+    gap.lines().any(is_mark) || ["\":", "truncated", "omitted"].iter().any(|sign| gap.contains(sign))
 }
 
 /// Whether a value within a stream is one of the stream's own, such as a ping.

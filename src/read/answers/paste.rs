@@ -21,12 +21,11 @@ pub struct Paste<'t> {
 pub enum Form<'t> {
     /// One value, or the beginning of one.
     Value(Reading<'t>),
-    /// The body of an HTTP response that reports no error.
-    Body(Excerpt<'t>),
+    /// A text to read in place of this one: an HTTP body, what a console's print stands for, or an answer without the
+    /// exception after it.
+    Inner(Excerpt<'t>, Context),
     /// Many values, of which some are a provider's responses or a stream's events.
     Log(Log<'t>),
-    /// The text that Python's literals stand for.
-    Unquoted(Excerpt<'static>),
     /// An error that quotes the model's answer.
     Quoted(Vec<Message>),
     /// An exception that does not say which part of it is the answer, if any is.
@@ -49,8 +48,11 @@ impl<'t> Paste<'t> {
         if whole.is_json() {
             return Ok(Form::Value(whole));
         }
-        if let Some(unquoted) = literal::unquote(text) {
-            return Ok(Form::Unquoted(unquoted));
+        if let Some(printed) = literal::unquote(text).or_else(|| console::after_prompt(text)) {
+            return Ok(Form::Inner(printed, Context { is_from_console: true, ..context.clone() }));
+        }
+        if let Some((end, thrown)) = Exception::after_answer(text, context) {
+            return Ok(Form::Inner(text.slice(0..end), thrown));
         }
         // `KeyError('a')` reads as one value too.
         let is_call =
@@ -95,7 +97,7 @@ impl<'t> Paste<'t> {
 
     fn form_of_http(&self, response: http::HttpResponse, context: &Context) -> Form<'t> {
         let body = self.text.slice(response.body);
-        let Some(status_line) = response.failure else { return Form::Body(body) };
+        let Some(status_line) = response.failure else { return Form::Inner(body, context.clone()) };
         let mut stop = Stop::failure(self.text, status_line);
         let reading = json::read(&body.text);
         let message = reading.value().map(message_of_error).and_then(Value::as_str);

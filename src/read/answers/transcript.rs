@@ -143,24 +143,25 @@ impl Transcript {
     pub fn resume(&mut self, id: Option<Value>, text: Option<Value>) {
         let id = id.map(Value::source);
         let turn = self.turn();
-        if let Some(ending) = turn.stop.as_ref().map(|stop| stop.ending) {
-            let is_another_response = match (turn.id.as_deref(), id) {
-                (Some(earlier), Some(id)) if earlier != id => true,
-                _ => {
-                    text.is_some_and(|text| opens_json_or_fence(&text.to_text()))
-                        && turn.blocks.last().is_none_or(is_finished)
-                }
-            };
-            if is_another_response {
-                let alternative = self.alternative;
-                self.close();
-                self.alternative = alternative;
-            } else if ending == Ending::Whole {
-                turn.stop = None;
-                turn.awaits_end = true;
-            }
+        let has_other_id = turn.id.as_deref().zip(id).is_some_and(|(earlier, id)| earlier != id);
+        let starts_afresh = || {
+            text.is_some_and(|text| opens_json_or_fence(&text.to_text()))
+                && turn.blocks.last().is_none_or(is_finished)
+        };
+        let is_another_response = match turn.stop {
+            Some(_) => has_other_id || starts_afresh(),
+            None => has_other_id && turn.has_steady_id,
+        };
+        if is_another_response {
+            let alternative = self.alternative;
+            self.close();
+            self.alternative = alternative;
+        } else if turn.stop.take_if(|stop| stop.ending == Ending::Whole).is_some() {
+            turn.awaits_end = true;
         }
-        self.turn().id = id.map(String::from);
+        let turn = self.turn();
+        turn.has_steady_id = id.is_some() && turn.id.as_deref() == id;
+        turn.id = id.map(String::from);
     }
 }
 
@@ -322,7 +323,7 @@ impl Transcript {
         self.add_stop(Stop::shown_by(ending, evidence, &self.origin));
     }
 
-    fn end_because(&mut self, ending: Ending, reason: &str, range: Range) {
+    pub fn end_because(&mut self, ending: Ending, reason: &str, range: Range) {
         self.add_stop(Stop { ending, reason: reason.into(), range: self.origin.locate(range) });
     }
 

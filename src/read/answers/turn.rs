@@ -13,6 +13,8 @@ pub struct Turn {
     pub alternative: usize,
     /// The response's id, where its chunks repeat one.
     pub id: Option<String>,
+    /// The last two chunks had that id, so another id begins another response. Some gateways give each chunk its own.
+    pub has_steady_id: bool,
     pub blocks: Vec<Block>,
     /// The block that each of a stream's indices or ids stands for.
     pub keys: HashMap<String, usize>,

@@ -3,7 +3,7 @@
 use super::framing::{console, rejection};
 use super::protocol::{Recognised, bare_tool_result, recognise, recognise_fragment, recognise_surely};
 use super::transcript::Transcript;
-use super::{Absence, Context, Message, Misdelivery, Rejecter, Stop, conversation};
+use super::{Absence, Context, Message, Misdelivery, Rejecter, Stop, conversation, ending};
 use crate::read::keys::{any_field, has_only, is_key, type_of};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{Kind, Reading, Value};
@@ -161,6 +161,16 @@ pub(super) fn hand_down(messages: &mut [Message], printed: Option<(&Excerpt, &Re
     });
     if let Some(Message { context, .. }) = messages.last_mut() {
         Stop::merge(&mut context.stop, outer.stop.clone());
+        for around in &outer.surroundings {
+            let stop = |(ending, reason): (_, &str)| Stop {
+                ending,
+                reason: reason.into(),
+                range: around.range.clone(),
+            };
+            Stop::merge(&mut context.stop, ending::mentioned_in(&around.text).map(stop));
+        }
+        context.complaints.clone_from(&outer.complaints);
+        context.parser_error = outer.parser_error;
         context.absence = hidden.map(Absence::Elided).or(context.absence.take());
     }
     for Message { body, context } in messages {

@@ -2,7 +2,7 @@
 
 use super::notes::BodyNotes;
 use super::sentences::repeated_key;
-use super::{hints, runaway, slips};
+use super::{complaints, hints, runaway, slips};
 use crate::limits;
 use crate::order::Order;
 use crate::phrases::{clip, quoted, shown};
@@ -43,7 +43,7 @@ pub fn departures(answer: &Answer) -> Vec<Departure> {
     for around in surroundings {
         if context.among.is_some() {
             // The rest is mostly the other values, which are no more at fault than this one.
-            let sentence = "A parser reads one JSON value, and this text has more.".into();
+            let sentence = MORE_VALUES.into();
             departures.push(Departure {
                 sentence,
                 range: around.range.start..around.range.start,
@@ -95,7 +95,8 @@ fn within_body(answer: &Answer, around: &Surrounding) -> Option<Range> {
     (answer.body.origin.locate(range.clone()) == around.range).then_some(range)
 }
 
-const PRINTED: &str = "This is a value as Python or Node prints it, not JSON. Print it with json.dumps, model_dump_json or JSON.stringify.";
+pub const MORE_VALUES: &str = "A parser reads one JSON value, and this text has more.";
+pub const PRINTED: &str = "This is a value as Python or Node prints it, not JSON. Print it with json.dumps, model_dump_json or JSON.stringify.";
 
 /// Where the value is, if it is an object that a console printed, or a dict in Python's quotes with several keys.
 fn printed_value(answer: &Answer) -> Option<Range> {
@@ -124,8 +125,8 @@ pub fn source(answer: &Answer, notes: &mut BodyNotes) {
         _ if !context.surroundings.is_empty() => {
             add(NoteKind::UnwrappedAnswer, "The JSON was taken from the text around it.".into());
         }
-        _ if context.is_unquoted => {
-            add(NoteKind::UnwrappedAnswer, "The text was taken out of Python's quotes.".into());
+        _ if context.is_from_console => {
+            add(NoteKind::UnwrappedAnswer, "The text was taken out of Python's quotes or prompt.".into());
         }
         _ => {}
     }
@@ -234,6 +235,9 @@ pub fn delivery(answer: &Answer, notes: &mut BodyNotes) {
         if matches!(context.absence, Some(Absence::Pending | Absence::Unanswered)) {
             note.severity = Severity::Warning;
         }
+    }
+    if let Some(error) = context.parser_error {
+        notes.notes.add(NoteKind::ReportedError, complaints::of_parser(error).into(), None);
     }
     if context.rejecter == Some(Rejecter::Server) {
         let message =

@@ -1,8 +1,8 @@
-//! Notes on a pasted error of Pydantic, Zod or Ajv: where in the schema it points, and when the caller is at fault.
+//! Notes on a pasted error of a parser or a validator: where in the schema it points, and when the caller is at fault.
 
 use super::SchemaPlaces;
 use crate::phrases::clip;
-use crate::read::answers::Complaint;
+use crate::read::answers::{Complaint, ParserError};
 use crate::report::{Note, NoteKind, Side};
 use crate::schema::{Compiled, Node, NodeId};
 use crate::text::json;
@@ -32,6 +32,35 @@ pub fn notes(complaints: &[Complaint], mut places: SchemaPlaces) -> Vec<Note> {
         note
     };
     complaints.iter().map(note).collect()
+}
+
+pub fn of_parser(error: ParserError) -> &'static str {
+    match error {
+        ParserError::Fence => {
+            "The parser met a code fence: the model put its JSON between lines of ```. Take the fence off before parsing, or use the provider's structured output."
+        }
+        ParserError::EmptyText => {
+            "The parser was given an empty text. The model may have called a tool, refused, or spent all its tokens on reasoning, so look at the whole response."
+        }
+        ParserError::BadStart => {
+            "The parser failed at the first character, so the text was empty, or began with a code fence or with words."
+        }
+        ParserError::TextAfterValue => {
+            "The parser read one whole value and found more after it, such as a second value or a closing remark."
+        }
+        ParserError::BadKey => {
+            "The parser wanted a key in double quotes. The usual causes are single quotes, a trailing comma and a comment."
+        }
+        ParserError::ControlCharacter => {
+            "The parser met a raw line break or tab inside a string, where JSON wants \\n or \\t."
+        }
+        ParserError::NoText => {
+            "The code gave the parser no text at all. A message has no content when the model calls a tool or refuses, so look at the whole response."
+        }
+        ParserError::ParsedValue => {
+            "The code gave the parser a value that was parsed already. Use it as it is."
+        }
+    }
 }
 
 /// The deepest subschema on the path, the path as JSONPath, and whether the schema describes its last step.

@@ -1,5 +1,6 @@
 //! A short message to send back to the model.
 
+use super::answer_notes::{MORE_VALUES, PRINTED};
 use crate::assess::Culprit;
 use crate::report::{Gate, HintKind, NoteKind, Outcome, Report, Severity, Side, Status, Verdict};
 
@@ -14,6 +15,10 @@ const MOST_LINES: usize = 20;
 /// ```
 pub fn retry_prompt(report: &Report) -> String {
     let mut lines: Vec<String> = Vec::new();
+    let has_several_values = |part: &Report| part.retryable && part.note(NoteKind::SeveralValues).is_some();
+    if report.each_part().any(has_several_values) {
+        lines.push("- It held several JSON values. Send exactly one.".into());
+    }
     for (index, part) in report.each_part().enumerate().filter(|(_, part)| part.retryable) {
         let label = report.parts.get(index).map(|part| format!("{}, ", part.label)).unwrap_or_default();
         for line in faults(part).map(|fault| format!("- {label}{fault}")) {
@@ -40,7 +45,9 @@ pub fn retry_prompt(report: &Report) -> String {
 pub fn has_corrections(report: &Report, culprit: Culprit) -> bool {
     report.outcome != Outcome::Passed
         && culprit == Culprit::Answer
-        && (!report.violations.is_empty() || faults(report).next().is_some())
+        && (!report.violations.is_empty()
+            || report.note(NoteKind::SeveralValues).is_some()
+            || faults(report).next().is_some())
 }
 
 fn faults(report: &Report) -> impl Iterator<Item = String> {
@@ -51,7 +58,10 @@ fn faults(report: &Report) -> impl Iterator<Item = String> {
         NoteKind::RejectedByServer => Some("The server could not accept it as it was written.".into()),
         NoteKind::CutOff if report.note(NoteKind::Runaway).is_none() => Some("It was cut off. Keep it shorter, so that it ends.".into()),
         NoteKind::Refusal => Some("It was a refusal, not JSON.".into()),
-        NoteKind::SeveralValues => Some("It held several JSON values. Send exactly one.".into()),
+        NoteKind::Syntax if note.message == MORE_VALUES => None,
+        NoteKind::Syntax if note.message == PRINTED => {
+            Some("It was not JSON. Put keys and strings in double quotes, and write true, false and null.".into())
+        }
         NoteKind::Syntax if note.about == Side::Answer && report.note(NoteKind::CutOff).is_none() => {
             Some(note.message.clone())
         }

@@ -68,6 +68,9 @@ pub fn fault(fault: Fault, text: &str) -> (String, Range) {
             format!("JSON has no {found}.")
         }
         FaultKind::ExpectedValue => expected("a JSON value"),
+        FaultKind::ExpectedKey if rest.starts_with("\\\"") => {
+            "These quotes have backslashes, as they do inside a JSON string. If the text was copied out of one, copy the string's own quotes too.".into()
+        }
         FaultKind::ExpectedKey => expected("a key in double quotes"),
         FaultKind::ExpectedColon => expected("a colon after the key"),
         FaultKind::ExpectedCommaOr(close) if close.is_ascii() && rest.starts_with("```") => {
@@ -79,6 +82,9 @@ pub fn fault(fault: Fault, text: &str) -> (String, Range) {
         FaultKind::ExpectedCommaOr(_) => expected("a comma"),
         FaultKind::Number => {
             "A JSON number has no leading zero, and needs digits after \"-\", \".\" and \"e\".".into()
+        }
+        FaultKind::Trailing if found == ":" && text.trim_start().starts_with('"') => {
+            "The opening brace is missing. If the request began the answer with \"{\", put that back in front.".into()
         }
         FaultKind::Trailing => expected("the text to end after the value"),
         FaultKind::Encoding => "The bytes from here on are not UTF-8.".into(),

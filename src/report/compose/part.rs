@@ -216,7 +216,10 @@ fn against_schema<'a>(
         notes.notes.add(NoteKind::NoAnswer, schema_notes::UNSTRUCTURED.into(), None).severity =
             Severity::Warning;
     }
-    if assessment.cause == Cause::Incomplete && answer.context.rejecter == Some(Rejecter::Code) {
+    if assessment.cause == Cause::Incomplete
+        && answer.context.rejecter == Some(Rejecter::Code)
+        && answer.context.parser_error.is_none()
+    {
         notes.notes.add(NoteKind::ReportedError, answer_notes::REFUSED_BY_CODE.into(), None);
     }
     if findings.violations.is_empty() {

@@ -1,6 +1,7 @@
 //! What consoles print: Python's objects, and Node's `[Object]` in place of what lies deep.
 
 use crate::read::keys::is_key;
+use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Paths, Range, Reading, SlipKind, Value};
 
 /// The keys on the way from the top of any response to its text and calls.
@@ -9,6 +10,27 @@ const WAY_TO_ANSWER: &[&str] = &[
     "choices", "candidates", "output", "result", "kwargs", "messages", "message", "delta", "content", "parts", "text",
     "tool_calls", "invalid_tool_calls", "function", "function_call", "tool_use",
 ];
+
+/// What a notebook or Python's console printed, without the `Out[3]:` or the line of `>>> …` before it. A string
+/// there is given as its content.
+pub fn after_prompt<'t>(text: &'t Excerpt) -> Option<Excerpt<'t>> {
+    let pasted = Some(text.text.trim_start()).filter(|_| !text.origin.is_decoded())?;
+    let printed = match pasted.strip_prefix("Out[") {
+        Some(rest) => rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix("]:")?,
+        None => pasted.strip_prefix(">>> ")?.split_once('\n')?.1,
+    };
+    // Several prompts are a whole session, in which nothing says which print is the answer.
+    if printed.lines().any(|line| [">>> ", "Out["].iter().any(|prompt| line.trim_start().starts_with(prompt)))
+    {
+        return None;
+    }
+    let printed = text.slice(text.text.len() - printed.len()..text.text.len());
+    let reading = json::read(&printed.text);
+    let string = reading.value().filter(|value| reading.fault.is_none() && value.source().starts_with('\''));
+    let content = string.map(|string| Excerpt::decoded(string, &printed.origin));
+    drop(reading);
+    Some(content.unwrap_or(printed))
+}
 
 /// The first thing left out that could hold an answer. Where none was found, anything could.
 pub fn hidden_answer(reading: &Reading, was_answer_found: bool) -> Option<Range> {

@@ -60,5 +60,6 @@ pub fn read(stream: &Excerpt) -> Option<EventStream> {
 }
 
 fn is_words(data: &str) -> bool {
-    data.starts_with(char::is_alphabetic) && !is_among(data.as_bytes(), &HEARTBEATS)
+    (data.starts_with(char::is_alphabetic) || data.starts_with("[ERROR"))
+        && !is_among(data.as_bytes(), &HEARTBEATS)
 }

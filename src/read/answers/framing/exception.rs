@@ -1,28 +1,32 @@
 //! What SDKs, frameworks and validators print when they throw: the answer if they quote it, and why they gave up.
 
 use super::complaints;
+use super::parser_error::ParserError;
 use super::traceback::{self, TRACEBACK, prose_of};
 use crate::read::answers::transcript::Transcript;
 use crate::read::answers::{Absence, Channel, Context, Ending, Log, Message, Rejecter, Stop, Wrapper};
 use crate::read::prose::values_in;
 use crate::text::excerpt::Excerpt;
-use crate::text::json::{self, Range, Reading};
+use crate::text::json::{self, Range, Reading, Value};
 
 /// Words by which Pydantic, Zod, jsonschema and Ajv give their complaints away.
-const VALIDATOR_WORDS: [&str; 6] = [
+const VALIDATOR_WORDS: [&str; 8] = [
     " validation error for ",
     " validation errors for ",
     "ZodError",
+    "✖ Invalid ",
+    "\n  → at ",
     "\nFailed validating '",
     "[type=missing, input_value=",
     "errors.pydantic.dev",
 ];
 
+const LANGCHAINS_OPENING: &str = "Invalid json output: ";
 /// The words before and after an answer that LangChain, the AI SDK, LiteLLM, DSPy or the Agents SDK quotes.
 /// They say where a broken answer ends. A whole one is found without them too.
 const QUOTATIONS: [(&str, &str); 9] = [
     (" from completion ", ". Got: "),
-    ("Invalid json output: ", "\nFor troubleshooting"),
+    (LANGCHAINS_OPENING, "\nFor troubleshooting"),
     (" arguments:\n\n", "\n\nare not valid JSON"),
     ("Failed to parse. Text: \"", "\". Error: "),
     ("Type validation failed: Value: ", "\nError message: "),
@@ -103,6 +107,7 @@ impl Exception {
             wrapper: Some(Wrapper { protocol: Some("an exception"), path: String::new(), pieces: 1 }),
             rejecter: Some(Rejecter::Code),
             complaints: complaints::in_text(&said.text),
+            parser_error: ParserError::in_text(&said.text),
             stop: outer.stop.clone(),
             ..Context::default()
         };
@@ -114,6 +119,16 @@ impl Exception {
             Stop::merge(&mut context.stop, stop_at_words(&said, ending, words));
         }
         Some(Exception { said, is_from_validator, context })
+    }
+
+    /// For an answer that was pasted with the exception after it: where the answer ends, and its context.
+    pub fn after_answer(text: &Excerpt, outer: &Context) -> Option<(usize, Context)> {
+        let start = traceback::start_after_json(&text.text)?;
+        let rest = text.slice(start..text.text.len());
+        let thrown = Exception::read(&rest, outer).filter(|_| provider_error(&rest.text).is_none())?;
+        let Context { rejecter, complaints, parser_error, stop, .. } = thrown.context;
+        let context = Context { rejecter, complaints, parser_error, stop, ..outer.clone() };
+        Some((text.text[..start].trim_end().len(), context))
     }
 
     /// The answer, where the exception says which part of it that is. Of several attempts, it is the last.
@@ -187,7 +202,11 @@ fn quotation_in(text: &str) -> Option<Range> {
         let start = prose.find(opening)? + opening.len();
         let whole = json::read_prefix(text, start);
         let whole = whole.value().filter(|value| value.is_container() && !value.is_open());
-        let Some(length) = text[start..].find(closing) else { return Some(whole?.range()) };
+        let Some(length) = text[start..].find(closing) else {
+            // A reply with words around its JSON runs to the end of the message.
+            let reply = (opening == LANGCHAINS_OPENING).then_some(start..text.trim_end().len().max(start));
+            return whole.map(Value::range).or(reply);
+        };
         let quoted = text[start..start + length].trim_end();
         // The AI SDK ends its sentence after the answer.
         let quoted = if closing.contains("Error message") {

@@ -6,5 +6,6 @@ pub mod events;
 pub mod exception;
 pub mod http;
 pub mod literal;
+pub mod parser_error;
 pub mod rejection;
 pub mod traceback;

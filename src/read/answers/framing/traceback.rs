@@ -31,6 +31,20 @@ pub fn is_exception(text: &str) -> bool {
         || name_at(prose.trim_start().trim_start_matches("Uncaught ")).is_some_and(is_named)
 }
 
+/// Where an exception begins on a line of its own, in a text that has JSON before it and opens with no exception.
+pub fn start_after_json(text: &str) -> Option<usize> {
+    // One that is followed by a closing bracket or fence is part of the model's own text.
+    if text.trim_end().ends_with(['}', '`']) || is_exception(text) {
+        return None;
+    }
+    let json = text.find('{')?;
+    let mut line_starts = text[json..].match_indices('\n').map(|(at, _)| json + at + 1);
+    let is_error =
+        |name: &str| name.len() > "Error".len() && (name.ends_with("Error") || name.ends_with("Exception"));
+    line_starts
+        .find(|&start| text[start..].starts_with(TRACEBACK) || name_at(&text[start..]).is_some_and(is_error))
+}
+
 /// The text with its frames turned to spaces, so that every offset stays as it was.
 pub fn without_frames(text: &Excerpt) -> Excerpt<'static> {
     let header = node_header_length(&text.text);
