@@ -188,8 +188,9 @@ impl PartLabel {
     }
 }
 
-/// The report on several answers repeats that of the first with the worst outcome. Among those, one that is past a
-/// limit comes first, then one that is not valid. Its verdict is `accepted` only if every part's is.
+/// The report on several answers repeats that of one part. A part that is past a limit comes first, since no later one
+/// was checked. Then comes the first with the worst outcome, and among those one that is not valid.
+/// The outcome is the worst of all, and the verdict is `accepted` only if every part's is.
 fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     let has_alternatives = parts.iter().any(|(label, _)| label.alternative > 0);
     let labelled = |(position, (label, report)): (usize, (PartLabel, Report))| Part {
@@ -201,7 +202,7 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     // The least comes first, and `false` is less than `true`.
     let rank = |report: &&Report| {
         let (is_valid, is_match) = (report.status == Status::Valid, report.cause == Cause::Match);
-        (Reverse(report.outcome), report.status != Status::TooLarge, is_valid, is_match)
+        (report.status != Status::TooLarge, Reverse(report.outcome), is_valid, is_match)
     };
     let Some(mut whole) = reports().min_by_key(rank).cloned() else {
         return too_large(Side::Answer, Limit::Parts);
@@ -211,6 +212,10 @@ fn whole_of(parts: Vec<(PartLabel, Report)>) -> Report {
     {
         whole.verdict = other.verdict.clone();
         whole.notes.retain(|note| note.kind != NoteKind::Disagreement);
+    }
+    if let Some(failed) = reports().find(|report| report.outcome > whole.outcome) {
+        (whole.outcome, whole.severity) = (failed.outcome, failed.severity);
+        whole.headline = failed.headline.clone();
     }
     whole.retryable = reports().any(|report| report.retryable);
     gates::join(&parts, &mut whole);
