@@ -65,7 +65,7 @@ pub struct Record<'b> {
 /// Damage to the file itself, which is why a record is not checked.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flaw {
-    /// The record only stands for the rest of an array that never closes.
+    /// The file ends before its array does. The record is empty, and stands for whatever was lost.
     LostEnd,
     /// The file ends within a quoted cell of its last line.
     CutRow,
@@ -140,7 +140,8 @@ fn without_comments(text: &[u8]) -> &[u8] {
     if matches!(rest.trim_ascii_start(), [b'{' | b'[', ..]) { rest } else { text }
 }
 
-/// Whether a pasted text that gave so many answers is better checked as a batch. A stream has more lines than answers.
+/// Whether a pasted text that gave so many answers is better checked as a batch. A provider's stream is not: its many
+/// lines give one answer.
 pub fn looks_like_batch(text: &str, answers: usize, clues: LayoutClues) -> bool {
     let start = &text.as_bytes()[..text.len().min(GLANCED_BYTES)];
     let cursor = Cursor::at_start(start, clues);

@@ -11,9 +11,9 @@ use crate::text::json::{self, Selector, Value};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Descent {
-    /// One for each object or array that has been entered on the way to the list.
+    /// The objects and arrays that are open along the path, the outermost first.
     entered: Vec<Entered>,
-    /// How deep the cursor is in a value that is not on the way.
+    /// How deep the cursor is in a value that the path does not lead into.
     aside: u64,
 }
 
@@ -22,20 +22,22 @@ pub struct Descent {
 struct Entered {
     /// The index of the current item.
     index: u64,
-    /// The current member has the name that the way goes on with.
+    /// The current member's name is the path's next step.
     named: bool,
-    /// The way did go on from here.
+    /// The path has been followed into one of its members or items.
     followed: bool,
+    /// The current item has begun.
+    has_item: bool,
 }
 
 impl Descent {
-    /// Whether a document was still open. It no longer is.
+    /// For the end of the file. Says whether that came in the middle of a document.
     pub fn abandon(&mut self) -> bool {
         let Descent { entered, aside } = std::mem::take(self);
         !entered.is_empty() || aside > 0
     }
 
-    /// `way` is as [`JsonPath::way_to_items`](json::JsonPath::way_to_items) gives it.
+    /// `way` has the path's steps up to the records. For `$.results[*].output` they are `results` and `None`, for `[*]`.
     pub fn next_item(&mut self, bytes: &[u8], is_last: bool, way: &[Option<Selector>]) -> Scan {
         if self.entered.len() < way.len() {
             return self.next_token(bytes, is_last, way);
@@ -55,6 +57,17 @@ impl Descent {
         let Some(level) = self.entered.len().checked_sub(1) else {
             return self.next_document(bytes, is_last, way);
         };
+        // In `$.runs[*].outputs[*]`, a run that is `null` has no list, and must not be passed over in silence.
+        let starts_item = way[level].is_none()
+            && !self.entered[level].has_item
+            && !bytes[0].is_ascii_whitespace()
+            && !b",]".contains(&bytes[0]);
+        if starts_item {
+            self.entered[level].has_item = true;
+            if !opens(bytes[0], &way[level + 1]) {
+                return Scan::Flawed(0..0, Flaw::NoList);
+            }
+        }
         match bytes[0] {
             b'"' | b'\'' => return self.string(bytes, is_last, way[level].as_ref()),
             b'{' | b'['
@@ -70,7 +83,14 @@ impl Descent {
                     return Scan::Flawed(0..1, Flaw::NoList);
                 }
             }
-            b',' if self.aside == 0 => self.entered[level].index += 1,
+            b',' if self.aside == 0 => {
+                self.entered[level].index += 1;
+                self.entered[level].has_item = false;
+            }
+            // White space ends where an item may begin.
+            byte if byte.is_ascii_whitespace() => {
+                return Scan::Gap(bytes.len() - bytes.trim_ascii_start().len());
+            }
             _ => {
                 let plain = bytes[1..].iter().take_while(|byte| !b"\"'{}[],".contains(byte)).count();
                 return Scan::Gap(1 + plain);

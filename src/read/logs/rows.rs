@@ -1,6 +1,6 @@
 //! Finds where a table's row ends. A quote that is not closed never swallows the rows below it unseen.
 
-use super::table::Cells;
+use super::table::{Cells, column_names};
 use super::{Flaw, Scan};
 
 pub fn next_row(bytes: &[u8], is_last: bool, delimiter: char, columns: &[String]) -> Scan {
@@ -83,8 +83,8 @@ fn is_filler(row: &[u8], delimiter: char, columns: &[String]) -> bool {
         // In a table of one column, pandas quotes a missing value so that its row is not lost.
         return row.trim_ascii() != b"\"\"" && cells().is_blank();
     }
-    let names = || columns.iter().map(String::as_bytes);
+    // Looking for a bracket spares nearly every row of data the reading of its cells.
     columns.len() > 1
-        && names().next_back().is_some_and(|last| row.strip_suffix(b"\"").unwrap_or(row).ends_with(last))
-        && cells().iter().eq(names())
+        && memchr::memchr2(b'{', b'[', row).is_none()
+        && column_names(cells().iter(), columns.len()) == columns
 }

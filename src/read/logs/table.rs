@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
+use hashbrown::HashMap;
 
 use super::Layout;
 use crate::read::answers::is_answer_name;
@@ -103,10 +104,10 @@ fn column_of(at: Option<&JsonPath>) -> Option<&String> {
     }
 }
 
-/// The layout and the length of all up to the first row of data, if the text is a table with answers in a column.
+/// If the text is a table with answers in a column: its layout, and how many bytes stand above its first row of data.
 pub fn detect(start: &[u8], at: Option<&JsonPath>) -> Option<(Layout, usize)> {
     let tables = DELIMITERS.into_iter().filter_map(|delimiter| Sample::read(start, delimiter, column_of(at)));
-    // Of equals the first wins: commas in a TSV's cells are likelier than tabs in a CSV's.
+    // In a tie the tab wins, since commas in a TSV's cells are likelier than tabs in a CSV's.
     let best = tables.min_by_key(|table| std::cmp::Reverse((table.answers, table.width)))?;
     Some(best.layout())
 }
@@ -117,7 +118,7 @@ struct Sample {
     rows: Vec<Cells>,
     /// The commonest number of cells in a row.
     width: usize,
-    /// How many there are in the column that has the most.
+    /// The most cells in any one column that look like answers.
     answers: usize,
     header: Option<usize>,
     first_row: usize,
@@ -166,27 +167,41 @@ impl Sample {
         is_table.then_some(Sample { delimiter, rows, width, answers, header, first_row })
     }
 
-    /// A column without a name of its own goes by its number.
     fn layout(self) -> (Layout, usize) {
-        let mut columns: Vec<String> = Vec::new();
-        let mut taken = hashbrown::HashSet::new();
-        let mut written = self.header.into_iter().flat_map(|header| self.rows[header].iter());
-        for number in 1..=self.width.max(self.header.map_or(0, |header| self.rows[header].ends.len())) {
-            let name = String::from_utf8_lossy(written.next().unwrap_or_default()).trim().to_string();
-            let is_usable = !name.is_empty() && taken.insert(name.clone());
-            columns.push(if is_usable { name } else { format!("column{number}") });
-        }
+        let header = self.header.into_iter().flat_map(|header| self.rows[header].iter());
+        let columns = column_names(header, self.width);
         let skipped = self.rows[..self.first_row].iter().map(|row| row.length).sum();
         (Layout::Table { delimiter: self.delimiter, columns }, skipped)
     }
 }
 
-/// As `id` and `question_id` are.
+/// A column without a name goes by its number, as `column3`. Two that are both headed `output` become
+/// `output (column 2)` and `output (column 3)`, so that `$.output` cannot check one and overlook the other.
+pub fn column_names<'h>(header: impl Iterator<Item = &'h [u8]>, width: usize) -> Vec<String> {
+    let mut names = Vec::from_iter(header.map(|cell| String::from_utf8_lossy(cell).trim().to_string()));
+    names.resize(names.len().max(width), String::new());
+    let mut columns_by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    for (column, name) in names.iter_mut().enumerate() {
+        if name.is_empty() {
+            *name = format!("column{}", column + 1);
+        }
+        columns_by_name.entry(name.clone()).or_default().push(column);
+    }
+    for (name, columns) in columns_by_name.into_iter().filter(|(_, columns)| columns.len() > 1) {
+        // Tables that were joined repeat their id. The first keeps its name, so that the rows still have one.
+        for column in columns.into_iter().skip(usize::from(is_id_name(name.as_bytes()))) {
+            names[column] = format!("{name} (column {})", column + 1);
+        }
+    }
+    names
+}
+
+/// Whether this is a name such as `id` or `question_id`.
 pub fn is_id_name(name: &[u8]) -> bool {
     name.trim_ascii().rsplit(|&byte| byte == b'_').next().is_some_and(|word| word.eq_ignore_ascii_case(b"id"))
 }
 
-/// The rows that can be the header. None below a full row of names can: there, a cell that says `output` is data.
+/// The rows that can be the header. They end at the first with a name in every cell: below it, `output` is data.
 fn top_rows(above_data: &[Cells], width: usize) -> &[Cells] {
     let is_name = |cell: &[u8]| !matches!(cell.trim_ascii(), [] | [b'0'..=b'9', ..] | [.., b':']);
     // pandas leaves the name of its index empty.
