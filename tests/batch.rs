@@ -1,4 +1,4 @@
-//! A log's summary from Rust, however the log is cut into blocks.
+//! A log's summary from Rust, however the log is cut into blocks, and comparisons of two.
 
 use misfit::batch::Summary;
 use misfit::{Options, Outcome, Schema};
@@ -61,6 +61,7 @@ const LAYOUTS: &[[&str; 5]] = &[
         RECORD,
         "$.run.list[*].output",
     ],
+    [r#"{"runs": [ {"list": []}, {"list": ["#, ", ", "]} ]}", RECORD, "$.runs[*].list[*].output"],
     ["{\n \"list\": [\n  ", ",\n  ", "\n ]\n}\n", INDENTED, "$.list[*].output"],
     [
         "id,model,prompt,output\r\n",
@@ -121,7 +122,8 @@ fn any_cutting_of_a_broken_log_gives_the_same_summary() {
 #[test]
 fn long_records_get_their_field_and_their_rate_however_they_are_cut() {
     let mut random = fastrand::Rng::with_seed(23);
-    for (position, &layout) in LAYOUTS.iter().enumerate() {
+    // A list within a list is read on request, but is not offered.
+    for (position, &layout) in LAYOUTS.iter().filter(|layout| !layout[4].contains("runs")).enumerate() {
         let sizes = [[300_000, 10, 10, 10], [150_000, 150_000, 10, 10]][position % 2];
         let mut log = log_of(layout, 4, |index| sizes[index]);
         let mut same_when_cut = |schema: &Schema, log: &[u8]| {
@@ -152,5 +154,50 @@ fn no_lost_quote_or_bracket_hides_the_records_after_it() {
             let Summary { counts, why_no_rate, .. } = schema.batch(&damaged);
             assert!(counts.total >= 11 || why_no_rate.is_some(), "{}", String::from_utf8_lossy(&damaged));
         }
+    }
+}
+
+/// JSON Lines of so many records, each with these members.
+fn run_of(count: usize, members: impl Fn(usize) -> String) -> Summary {
+    let log = String::from_iter((0..count).map(|index| format!("{{{}}}\n", members(index))));
+    let options = Options { at: Some("$.output".parse().unwrap()), ..Options::default() };
+    Schema::new(r#"{"properties": {"qty": {"minimum": 1}}}"#, options).batch(log.as_bytes())
+}
+
+fn output(passes: bool) -> String {
+    format!(r#""output": {{"qty": {}}}"#, u8::from(passes))
+}
+
+#[test]
+fn long_runs_are_paired_too() {
+    let [before, after] = [0, 6].map(|failing| {
+        run_of(100_010, |index| format!(r#""id": {index}, {}"#, output(index < 100_010 - failing)))
+    });
+    let comparison = before.compare(&after);
+    assert_eq!(
+        (comparison.outcome, &*comparison.pairs.unwrap().broke.cases[0].id),
+        (Outcome::Failed, "100004")
+    );
+}
+
+#[test]
+fn records_without_an_id_cannot_break_unseen() {
+    let run = |others_pass| {
+        run_of(100, |index| match index {
+            ..60 => format!(r#""id": {index}, {}"#, output(true)),
+            _ => output(others_pass),
+        })
+    };
+    assert_eq!(run(true).compare(&run(false)).outcome, Outcome::Failed);
+}
+
+#[test]
+fn a_first_run_that_was_not_checked_is_no_low_bar() {
+    let half = run_of(100, |index| output(index % 2 == 0));
+    let unchecked = run_of(100, |_| r#""output": {"detail": "Busy"}"#.into());
+    let without_field = run_of(100, |_| r#""text": 1"#.into());
+    assert_eq!(half.compare(&half).outcome, Outcome::Passed);
+    for before in [unchecked, without_field] {
+        assert_eq!(before.compare(&half).outcome, Outcome::Unchecked);
     }
 }

@@ -1,15 +1,17 @@
 //! What `misfit batch` prints once its logs have been checked, and how it ends.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 
 use super::{InFile, Printed};
-use crate::jobs::batch::{Comparison, Counts, Field, Ids, Summary, Trend, markdown, print};
+use crate::jobs::batch::{Comparison, Counts, Objection, Summary, Trend, markdown, print};
 use crate::report::Outcome;
 use crate::report::print::Terminal;
 use crate::report::print::counts::{counted, numeral, percentage};
 use crate::report::print::markup::plain;
 use crate::report::print::phrases::name_of;
-use crate::report::print::terminal::Style::{Dim, Plain};
+use crate::report::print::terminal::Style::{Dim, Green, Plain, Red, Yellow};
 use crate::report::print::terminal::{Lines, at_flag};
 
 const FIELDS_SHOWN: usize = 4;
@@ -33,6 +35,9 @@ pub struct BatchCommand {
     pub format: BatchFormat,
     /// The percentage of records that must pass. By default all of a single run's must. In a comparison it holds for
     /// the later run, and by default there is no such bar.
+    /// In JSON, a number up to 1 is refused as a likely share: write `98` for 98%, or `"0.5%"`.
+    #[serde(deserialize_with = "percentage_to_reach")]
+    #[cfg_attr(test, ts(type = "number | string", optional))]
     pub min_pass: Option<f64>,
     /// Of the runs that the option `by` gave, the one that the others are compared with. By default, the first.
     pub baseline: Option<String>,
@@ -40,6 +45,21 @@ pub struct BatchCommand {
     pub stdout: Terminal,
     /// Where standard error goes.
     pub stderr: Terminal,
+}
+
+/// 0.98 most likely means 98%, and nearly any run would clear it as 0.98%.
+fn percentage_to_reach<'de, D: Deserializer<'de>>(json: D) -> Result<Option<f64>, D::Error> {
+    let Some(given) = Option::<&RawValue>::deserialize(json)? else { return Ok(None) };
+    let text = given.get().trim_matches('"');
+    let is_bar = |&percent: &f64| {
+        (0.0..=100.0).contains(&percent) && (percent == 0.0 || percent > 1.0 || text.ends_with('%'))
+    };
+    match text.trim_end_matches('%').parse().ok().filter(is_bar) {
+        None => {
+            Err(D::Error::custom(format!("expected a percentage, such as 98 or 0.5%, but found {given}")))
+        }
+        percent => Ok(percent),
+    }
 }
 
 /// What a [`BatchCommand`] prints.
@@ -109,7 +129,7 @@ impl<'l> Runs<'l> {
         }
         let have_rates = runs.iter().all(|(_, summary)| summary.why_no_rate.is_none());
         let later = runs.iter().skip(1).filter(|_| have_rates);
-        let comparisons = later.map(|(_, summary)| runs[0].1.compare(summary)).collect();
+        let comparisons = later.map(|&run| Comparison::of([runs[0], run], None)).collect();
         Runs { runs, comparisons }
     }
 
@@ -120,9 +140,10 @@ impl<'l> Runs<'l> {
             .map(|(change, &run)| (change, [self.runs[0], run]))
     }
 
-    /// The one that is shown where there is no comparison.
+    /// Where there is no comparison: the only run, or the one that has no rate.
     fn single(&self) -> Option<Run<'l>> {
-        self.runs.last().copied().filter(|_| self.comparisons.is_empty())
+        let unrated = self.runs.iter().find(|(_, summary)| summary.why_no_rate.is_some());
+        unrated.or(self.runs.last()).copied().filter(|_| self.comparisons.is_empty())
     }
 
     fn single_with_rate(&self) -> Option<Run<'l>> {
@@ -133,7 +154,7 @@ impl<'l> Runs<'l> {
         self.runs.iter().all(|(_, summary)| summary.complete)
     }
 
-    fn write_text(&self, out: &mut Lines) {
+    fn write_text(&self, out: &mut Lines, outcome: Outcome) {
         if let Some((name, summary)) = self.single_with_rate() {
             print::summary(out, summary, name);
         }
@@ -143,11 +164,22 @@ impl<'l> Runs<'l> {
             }
             print::comparison(out, comparison, runs);
         }
+        if self.single_with_rate().is_some() || !self.comparisons.is_empty() {
+            let style = match outcome {
+                Outcome::Passed => Green,
+                Outcome::Unchecked => Yellow,
+                Outcome::Failed => Red,
+            };
+            // A run can pass a comparison with any rate, so the word alone would promise too much.
+            let is_relative = outcome == Outcome::Passed && !self.comparisons.is_empty();
+            let why = if is_relative { ", since no run is worse than the first beyond chance" } else { "" };
+            out.line_about("Outcome", &[(style, &name_of(outcome)), (Plain, why)]);
+        }
     }
 
     fn write_json(&self, out: &mut Lines, outcome: Outcome) {
         if let Some((_, summary)) = self.single() {
-            return out.json(&summary.without_cases());
+            return out.json(&Summary { outcome, ..summary.without_cases() });
         }
         let summaries = Vec::from_iter(self.runs.iter().map(|(_, summary)| summary.without_cases()));
         let is_one = self.comparisons.len() == 1;
@@ -177,7 +209,7 @@ impl<'l> Runs<'l> {
     fn to_markdown(&self, outcome: Outcome, objections: &[Objection]) -> String {
         let mut blocks = vec![format!("## Misfit: {}", name_of(outcome))];
         // A sentence can start with a file's name, which must not become a heading or a list.
-        blocks.extend(objections.iter().map(|objection| format!("**Why:** {}", plain(&objection.sentence))));
+        blocks.extend(objections.iter().map(|objection| format!("**Why:** {}", plain(&objection.message))));
         blocks.extend(
             self.single_with_rate().into_iter().flat_map(|(name, summary)| markdown::summary(summary, name)),
         );
@@ -186,56 +218,57 @@ impl<'l> Runs<'l> {
     }
 }
 
-/// A reason not to pass that the chart does not show.
-struct Objection {
-    outcome: Outcome,
-    sentence: String,
-    /// Fields that the user should choose from.
-    offer: Vec<Field>,
-}
-
-impl Objection {
-    fn new(outcome: Outcome, sentence: String) -> Self {
-        Objection { outcome, sentence, offer: Vec::new() }
-    }
-}
-
 impl BatchCommand {
     /// One run passes if all its records do, or `min_pass` of them. Of several runs, each later one is held to the
     /// first: it fails if it is worse beyond chance, is below `min_pass`, or lacks records that the first has.
     pub fn run(&self, logs: &[Log]) -> Printed {
         let runs = Runs::of(logs, self.baseline.as_deref());
-        let mut objections = Vec::from_iter(logs.iter().filter_map(why_no_rate));
-        let mut outcome = if logs.is_empty() { Outcome::Unchecked } else { Outcome::Passed };
-        if objections.is_empty() {
-            objections.extend(self.unknown_baseline(&runs));
-        }
-        if objections.is_empty() {
-            objections.extend(logs.iter().filter(|_| runs.single().is_none()).filter_map(records_in_no_run));
-            for (comparison, both) in runs.compared() {
-                objections.extend(self.objections_to_change(comparison, both));
-            }
-            if let Some(run @ (name, summary)) = runs.single() {
-                objections.extend(self.shortfall(run));
-                outcome = if self.min_pass.is_some() { Outcome::Passed } else { summary.outcome };
-                objections.extend((outcome == Outcome::Unchecked).then(|| some_unchecked(name)));
-            }
-        }
-        outcome = objections.iter().map(|objection| objection.outcome).fold(outcome, Outcome::max);
+        let objections = self.objections(logs, &runs);
+        let by_records = match runs.single() {
+            _ if logs.is_empty() => Outcome::Unchecked,
+            Some((_, summary)) if self.min_pass.is_none() && objections.is_empty() => summary.outcome,
+            _ => Outcome::Passed,
+        };
+        let outcome = objections.iter().map(|objection| objection.outcome).fold(by_records, Outcome::max);
 
         let (mut stdout, mut stderr) = (Lines::new(self.stdout), Lines::new(self.stderr));
         match self.format {
             _ if logs.is_empty() => {}
-            BatchFormat::Text => runs.write_text(&mut stdout),
+            BatchFormat::Text => runs.write_text(&mut stdout, outcome),
             BatchFormat::Json => runs.write_json(&mut stdout, outcome),
             BatchFormat::Csv => stdout.verbatim(&runs.to_csv()),
             BatchFormat::Markdown => stdout.verbatim(&runs.to_markdown(outcome, &objections)),
         }
-        for Objection { sentence, offer, .. } in objections {
-            stderr.complaint(&sentence);
-            offer_fields(&offer, &mut stderr);
+        objections.iter().for_each(|objection| stderr.complaint(&objection.message));
+        if let Some(Log { summary, .. }) = logs.iter().find(|log| needs_field(&log.summary)) {
+            offer_fields(summary, &mut stderr);
         }
         Printed { outcome, stdout: stdout.finish(), stderr: stderr.finish(), said: Default::default() }
+    }
+
+    fn objections(&self, logs: &[Log], runs: &Runs) -> Vec<Objection> {
+        let mut objections = Vec::from_iter(logs.iter().filter_map(no_rate));
+        if objections.is_empty() {
+            objections.extend(self.unknown_baseline(runs));
+        }
+        if !objections.is_empty() {
+            return objections;
+        }
+        if let Some(run @ (name, summary)) = runs.single() {
+            let is_in_doubt = self.min_pass.is_none() && summary.outcome == Outcome::Unchecked;
+            let advice =
+                format!("Some answers in {name} could not be checked. misfit check on one of them says why.");
+            return Vec::from_iter(self.shortfall(run).or(is_in_doubt.then(|| Objection::unchecked(advice))));
+        }
+        objections.extend(logs.iter().filter_map(records_in_no_run));
+        for (comparison, [(first, _), later @ (name, _)]) in runs.compared() {
+            objections.extend(self.shortfall(later));
+            if comparison.passed.trend == Trend::Worse {
+                objections.push(Objection::failed(format!("{name} is worse than {first}, beyond chance.")));
+            }
+            objections.extend(comparison.objections.iter().cloned());
+        }
+        objections
     }
 
     fn unknown_baseline(&self, Runs { runs, .. }: &Runs) -> Option<Objection> {
@@ -246,7 +279,7 @@ impl BatchCommand {
             _ if names.contains(&baseline) => return None,
             _ => format!("No run is named {baseline}. The runs are: {}.", names.join(", ")),
         };
-        Some(Objection::new(Outcome::Unchecked, sentence))
+        Some(Objection::unchecked(sentence))
     }
 
     fn shortfall(&self, (name, summary): Run) -> Option<Objection> {
@@ -254,32 +287,7 @@ impl BatchCommand {
             self.min_pass.filter(|&percent| summary.outcome_with_bar(percent) != Outcome::Passed)?;
         let Counts { total, passed, .. } = summary.counts;
         let rate = format!("{} of {} pass ({})", numeral(passed), numeral(total), percentage(passed, total));
-        Some(Objection::new(Outcome::Failed, format!("In {name}, {rate}, which is below {percent}%.")))
-    }
-
-    fn objections_to_change(&self, comparison: &Comparison, runs: [Run; 2]) -> Vec<Objection> {
-        let [(first, _), later @ (name, summary)] = runs;
-        let mut objections = Vec::from_iter(self.shortfall(later));
-        let mut object = |outcome, sentence| objections.push(Objection::new(outcome, sentence));
-        if comparison.passed.trend == Trend::Worse {
-            object(Outcome::Failed, format!("{name} is worse than {first}, beyond chance."));
-        }
-        if comparison.lacking > 0 {
-            object(
-                Outcome::Failed,
-                format!("{name} lacks {} that {first} has.", counted(comparison.lacking, "record")),
-            );
-        }
-        if let (Ids::At(path), None) = (&summary.ids, &comparison.pairs) {
-            object(
-                Outcome::Unchecked,
-                format!("The records cannot be paired by {path}. {}", comparison.method),
-            );
-        }
-        if summary.counts.passed + summary.counts.failed == 0 {
-            objections.push(some_unchecked(name));
-        }
-        objections
+        Some(Objection::failed(format!("In {name}, {rate}, which is below {percent}%.")))
     }
 }
 
@@ -290,32 +298,15 @@ impl Log {
     }
 }
 
-fn why_no_rate(Log { file, summary }: &Log) -> Option<Objection> {
-    let sentence = match summary {
-        _ if summary.has_whole_rate() => return None,
-        Summary { damage: Some(damage), .. } => format!("There is no rate for {file}. {damage}"),
-        Summary { at: Some(at), .. } => {
-            format!(
-                "The records of {file} seem to hold the answer in a field. To check it, add {}.",
-                at_flag(at)
-            )
-        }
-        Summary { problem: Some(problem), .. } => format!("No record of {file} could be checked. {problem}"),
-        Summary { complete: false, .. } => {
-            "The run was stopped. The figures cover only the records before that.".into()
-        }
-        Summary { counts: Counts { total: 1.., .. }, why_no_rate: Some(reason), .. } => {
-            format!("{file}: {reason}")
-        }
-        _ => format!("{file} holds no answers."),
-    };
-    let needs_field = summary.damage.is_none()
-        && (summary.at.is_some() || summary.problem.is_some() && summary.field.is_some());
-    let offer = if needs_field { summary.fields.clone() } else { Vec::new() };
-    Some(Objection { offer, ..Objection::new(Outcome::Unchecked, sentence) })
+fn no_rate(Log { file, summary }: &Log) -> Option<Objection> {
+    let mut objection = Objection::no_rate(file, summary)?;
+    if let (Some(at), None) = (&summary.at, &summary.damage) {
+        objection.message += &format!(" To check it, add {}.", at_flag(at));
+    }
+    Some(objection)
 }
 
-/// They may be any run's failures, so the comparison is in doubt.
+/// Records that lack the field of `by` may be any run's failures, so the comparison is in doubt.
 fn records_in_no_run(Log { file, summary }: &Log) -> Option<Objection> {
     let count = summary.runs.iter().find(|run| run.name.is_none())?.summary.counts.total;
     let sentence = format!(
@@ -323,18 +314,17 @@ fn records_in_no_run(Log { file, summary }: &Log) -> Option<Objection> {
         counted(count, "record"),
         summary.by.as_ref()?
     );
-    Some(Objection::new(Outcome::Unchecked, sentence))
+    Some(Objection::unchecked(sentence))
 }
 
-fn some_unchecked(name: &str) -> Objection {
-    let sentence =
-        format!("Some answers in {name} could not be checked. misfit check on one of them says why.");
-    Objection::new(Outcome::Unchecked, sentence)
+/// Whether no field has been chosen yet, or one that no record has.
+fn needs_field(Summary { damage, at, problem, field, .. }: &Summary) -> bool {
+    damage.is_none() && (at.is_some() || problem.is_some() && field.is_some())
 }
 
-fn offer_fields(offer: &[Field], out: &mut Lines) {
-    let fields = offer.iter().take(FIELDS_SHOWN).map(|field| (&*field.path, &*field.sample));
-    for (path, sample) in fields.chain(offer.first().map(|_| ("$", "the whole record"))) {
+fn offer_fields(Summary { fields, .. }: &Summary, out: &mut Lines) {
+    let offered = fields.iter().take(FIELDS_SHOWN).map(|field| (&*field.path, &*field.sample));
+    for (path, sample) in offered.chain(fields.first().map(|_| ("$", "the whole record"))) {
         out.line(&[(Plain, &format!("  {}  ", at_flag(path))), (Dim, sample)]);
     }
 }

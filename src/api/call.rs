@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::host::Stoppage;
 use super::{BatchCommand, Command, Log, Schema};
 use crate::gates::GateName;
-use crate::jobs::batch::{self, Cursor, FailuresPiece, Layout, Order, Row, Summary, Tally};
+use crate::jobs::batch::{Comparison, Cursor, FailuresPiece, Layout, Order, Row, Summary, Tally};
 use crate::jobs::{choices, tool};
 use crate::limits::{self, stack};
 use crate::options::Options;
@@ -65,6 +67,8 @@ enum Call {
 
     /// Where the schema has this pattern.
     PatternSpan(String, u32),
+    /// A sentence or two on why the host ended a call.
+    WhyStopped(Stoppage),
     /// The report on a check that the host had to kill.
     Stopped {
         message: String,
@@ -73,7 +77,7 @@ enum Call {
 
     /// The text is a whole log.
     Batch,
-    /// The text is a log's start. It gives [`batch::Survey::needs`], an empty summary and the first order.
+    /// The text is a log's start. It gives [`Survey::needs`](crate::batch::Survey::needs), an empty summary and the first order.
     BeginBatch,
     Tally(Order),
     /// The text is a block that starts at the cursor, and is not the last.
@@ -89,7 +93,8 @@ enum Call {
     RowName(Row, Layout),
     Percentage(usize, usize),
     Compare(Box<Summary>, Box<Summary>, Option<GateName>),
-    PrintBatch(Vec<Log>, BatchCommand),
+    /// With a [`BatchCommand`].
+    PrintBatch(Vec<Log>, Box<RawValue>),
     BatchCsv(Vec<Log>),
     FailuresCsv(FailuresPiece),
 }
@@ -149,6 +154,7 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         }
 
         Call::PatternSpan(pattern, copy) => to_json(&schema()?.pattern_span(&pattern, copy)),
+        Call::WhyStopped(stoppage) => to_json(&stoppage.to_string()),
         Call::Stopped { message, span } => to_json(&compose::stopped(message, span)),
 
         Call::Batch => to_json(&schema()?.batch(bytes_of(text))),
@@ -169,11 +175,8 @@ pub fn call(call: &str, schema: Option<&Schema>, text: Text) -> Result<String, M
         Call::Record(layout) => to_json(&String::from_utf8_lossy(&layout.text_of(bytes_of(text)))),
         Call::RowName(row, layout) => to_json(&row.name(&layout)),
         Call::Percentage(part, whole) => to_json(&crate::report::print::counts::percentage(part, whole)),
-        Call::Compare(before, after, None) => to_json(&before.compare(&after)),
-        Call::Compare(before, after, gate) => {
-            to_json(&batch::compare(&before.to_run(gate), &after.to_run(gate)))
-        }
-        Call::PrintBatch(logs, command) => to_json(&command.run(&logs)),
+        Call::Compare(before, after, gate) => to_json(&Comparison::of([("A", &before), ("B", &after)], gate)),
+        Call::PrintBatch(logs, command) => to_json(&read_options::<BatchCommand>(command.get())?.run(&logs)),
         Call::BatchCsv(logs) => to_json(&Log::csv_of(&logs)),
         Call::FailuresCsv(piece) => to_json(&piece.to_csv()),
     })
@@ -189,16 +192,20 @@ fn bytes_of(text: Text<'_>) -> &[u8] {
 impl Options {
     /// Reads options as the module spells them, such as `{"maxErrors": 5}`. The error names the option at fault.
     pub fn from_json(json: &str) -> Result<Options, Mistake> {
-        serde_json::from_str(json).map_err(|error| {
-            // serde does not say which option has a wrong value, so each is tried alone.
-            let given: BTreeMap<&str, &RawValue> = serde_json::from_str(json).unwrap_or_default();
-            let culprit = given.into_iter().find_map(|option| {
-                let error = serde_json::from_str::<Options>(&to_json(&BTreeMap::from([option]))).err()?;
-                Some(Mistake::from_serde(&format!("Bad options, at {:?}", option.0), &error))
-            });
-            culprit.unwrap_or_else(|| Mistake::from_serde("Bad options", &error))
-        })
+        read_options(json)
     }
+}
+
+fn read_options<T: DeserializeOwned>(json: &str) -> Result<T, Mistake> {
+    serde_json::from_str(json).map_err(|error| {
+        // serde does not say which option has a wrong value, so each is tried alone.
+        let given: BTreeMap<&str, &RawValue> = serde_json::from_str(json).unwrap_or_default();
+        let culprit = given.into_iter().find_map(|option| {
+            let error = serde_json::from_str::<T>(&to_json(&BTreeMap::from([option]))).err()?;
+            Some(Mistake::from_serde(&format!("Bad options, at {:?}", option.0), &error))
+        });
+        culprit.unwrap_or_else(|| Mistake::from_serde("Bad options", &error))
+    })
 }
 
 /// A call or an option that is malformed. A bad schema or answer is no mistake of the caller's: it shows in the result.

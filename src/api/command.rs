@@ -28,7 +28,7 @@ use crate::report::{NoteKind, Outcome, Report};
 /// ```
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Command {
     /// What to do.
@@ -36,19 +36,25 @@ pub struct Command {
     /// The schema, for its name and to quote from.
     pub schema: NamedText,
     /// The same for each of the option `documents`, by address.
+    #[serde(default)]
     pub documents: BTreeMap<String, NamedText>,
     /// What to call the answer.
+    #[serde(default)]
     pub answer_name: String,
     /// Print the result as one line of JSON.
+    #[serde(default)]
     pub json: bool,
-    /// In JSON, the value of a first member `file`, which tells several results apart.
+    /// In JSON, the value of a member `file`, which tells several results apart.
     #[cfg_attr(test, ts(optional))]
     pub file: Option<String>,
     /// [`Printed::said`] of the step before, so that remarks on the schema are not repeated.
+    #[serde(default)]
     pub said: BTreeSet<String>,
     /// Where standard output goes.
+    #[serde(default)]
     pub stdout: Terminal,
     /// Where standard error goes.
+    #[serde(default)]
     pub stderr: Terminal,
 }
 

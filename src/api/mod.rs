@@ -91,7 +91,8 @@ impl Schema {
         self.with_prepared(|prepared| crate::report::compose::check(prepared, answer.into()))
     }
 
-    /// As [`check`](Self::check), for a binding, which is spared the copying of a report that it has seen before.
+    /// As [`check`](Self::check), but faster for a binding. Most answers that pass have the same report but for one
+    /// number, so for those it gives only that number.
     ///
     /// ```
     /// let schema = misfit::Schema::new(r#"{"items": {"type": "integer"}}"#, Default::default());
@@ -250,10 +251,10 @@ impl Schema {
     }
 }
 
-/// A result with the name of its file as the first member, which tells several results apart.
+/// A result with the name of its file, which tells several results apart. That comes last, so that `outcome` stays first.
 #[derive(Serialize)]
 struct InFile<'a, T> {
-    file: &'a str,
     #[serde(flatten)]
     result: &'a T,
+    file: &'a str,
 }

@@ -40,6 +40,7 @@ fn write_declarations() {
     all.visit::<crate::PlainSchema>();
     all.visit::<super::Command>();
     all.visit::<super::Printed>();
+    all.visit::<super::host::Stoppage>();
     all.visit::<Explanation>();
     all.visit::<providers::ProviderReport>();
     all.visit::<providers::Rewrite>();

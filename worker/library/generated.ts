@@ -57,8 +57,9 @@ export type BatchCommand = {
   /**
    * The percentage of records that must pass. By default all of a single run's must. In a comparison it holds for
    * the later run, and by default there is no such bar.
+   * In JSON, a number up to 1 is refused as a likely share: write `98` for 98%, or `"0.5%"`.
    */
-  minPass?: number;
+  minPass?: number | string;
   /** Of the runs that the option `by` gave, the one that the others are compared with. By default, the first. */
   baseline?: string;
   /** Where standard output goes. */
@@ -72,6 +73,8 @@ export type BatchFormat = "text" | "json" | "csv" | "markdown";
 
 /** The records that fail in one way. */
 export type BatchGroup = {
+  /** The worst outcome among its records. It is `passed` for a mere remark, as that Ajv refuses the schema's draft. */
+  outcome: Outcome;
   /** For programs. */
   kind: GroupKind;
   /** For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off". */
@@ -98,7 +101,7 @@ export type BatchGroup = {
 export type BatchSummary = {
   /** `passed` if every record passes and `failed` if any fails. A log with no rate, or not read to its end, is `unchecked`. */
   outcome: Outcome;
-  /** For each gate that was estimated. */
+  /** For each library, such as Pydantic, whose answer was estimated. */
   gates?: { [key in GateName]?: GateCounts };
   /** The field that was checked, as the option `at` named it. Without it, each whole record was. */
   field?: string;
@@ -127,8 +130,8 @@ export type BatchSummary = {
   /** Where the records have their ids. */
   ids: Ids;
   /** The records that have an id, for pairing them with another run's. */
-  cases?: Array<Case>;
-  /** The log has over 100,000 records, so no `cases` are kept. */
+  cases?: Cases;
+  /** The `cases` would take over 32 MiB, as two million short ids do, so none are kept. */
   isTooLongToPair?: boolean;
   /** The option `by`. */
   by?: string;
@@ -144,8 +147,10 @@ export type BatchSummary = {
   refused: number;
   /** Those whose outcome is `passed`. */
   passed: number;
-  /** Those whose outcome is `failed`. The rest could not be checked. */
+  /** Those whose outcome is `failed`. */
   failed: number;
+  /** Those whose outcome is `unchecked`. They count against the pass rate too. */
+  unchecked: number;
   /** Those for which there was a usable schema, and the field that `at` names. */
   compared: number;
   /** The failed ones that would pass after a repair. */
@@ -160,9 +165,6 @@ export type Branch = {
   violations: Array<Violation>;
 };
 
-/** A record that has an id: that, its number, and whether it passed. */
-export type Case = [string, number, boolean];
-
 /** Some cases, in the order of the first run. */
 export type CaseList = {
   /** How many there are. */
@@ -170,6 +172,9 @@ export type CaseList = {
   /** The first 1,000. */
   cases: Array<ListedCase>;
 };
+
+/** The records that have an id, packed for a comparison to read. */
+export type Cases = string;
 
 /** What most needs attention. Of several that apply, it is the first here. */
 export type Cause =
@@ -240,7 +245,7 @@ export type Command = {
   answerName: string;
   /** Print the result as one line of JSON. */
   json: boolean;
-  /** In JSON, the value of a first member `file`, which tells several results apart. */
+  /** In JSON, the value of a member `file`, which tells several results apart. */
   file?: string;
   /** `Printed.said` of the step before, so that remarks on the schema are not repeated. */
   said: Array<string>;
@@ -252,11 +257,15 @@ export type Command = {
 
 /** Two runs side by side. */
 export type Comparison = {
+  /** Whether the second run, "B", passes. It fails if it is worse beyond chance, and `objections` has any other reason. */
+  outcome: Outcome;
+  /** Why else B does not pass: it lacks records, say, or a run has no rate. */
+  objections: Array<Objection>;
   /** The share of records that pass. */
   passed: Difference;
   /** Each way of failing that either run has, the largest change first. */
   groups: Array<Difference>;
-  /** For people: whether the second run, "B", is better or worse, and by how much. */
+  /** For people: whether B is better or worse, and by how much. */
   conclusion: string;
   /** For people: the interval of each run's pass rate. */
   intervals: [string, string];
@@ -296,8 +305,10 @@ export type Counts = {
   refused: number;
   /** Those whose outcome is `passed`. */
   passed: number;
-  /** Those whose outcome is `failed`. The rest could not be checked. */
+  /** Those whose outcome is `failed`. */
   failed: number;
+  /** Those whose outcome is `unchecked`. They count against the pass rate too. */
+  unchecked: number;
   /** Those for which there was a usable schema, and the field that `at` names. */
   compared: number;
   /** The failed ones that would pass after a repair. */
@@ -325,9 +336,9 @@ export type Decider = "ajv" | "pydantic" | "zod" | "mcp";
 
 /** Where in the document the cursor is. */
 export type Descent = {
-  /** One for each object or array that has been entered on the way to the list. */
+  /** The objects and arrays that are open along the path, the outermost first. */
   entered: Array<Entered>;
-  /** How deep the cursor is in a value that is not on the way. */
+  /** How deep the cursor is in a value that the path does not lead into. */
   aside: number;
 };
 
@@ -382,10 +393,12 @@ export type Effect = "refused" | "doubtful" | "degraded" | "unenforced";
 export type Entered = {
   /** The index of the current item. */
   index: number;
-  /** The current member has the name that the way goes on with. */
+  /** The current member's name is the path's next step. */
   named: boolean;
-  /** The way did go on from here. */
+  /** The path has been followed into one of its members or items. */
   followed: boolean;
+  /** The current item has begun. */
+  has_item: boolean;
 };
 
 /** One schema of the tree. The tree is a list in document order, nested by `depth`. */
@@ -501,7 +514,7 @@ export type Gate =
       message: string;
     };
 
-/** What one gate would make of the records. */
+/** What one library, such as Pydantic, would make of the records. */
 export type GateCounts = {
   /** Those that arrived whole, and that it accepts. */
   accepted: number;
@@ -582,7 +595,7 @@ export type Layout =
       kind: "table";
       /** A comma, a semicolon or a tab. */
       delimiter: string;
-      /** Their names. One without a name is `column1`, `column2` and so on. */
+      /** The columns' names. One without a name is `column3`, and one that shares its name `output (column 3)`. */
       columns: Array<string>;
     };
 
@@ -689,6 +702,14 @@ export type NoteKind =
   | "gate-would-hang"
   | "format-mismatch"
   | "clients-differ";
+
+/** A reason why a run does not pass, such as that it lacks records. */
+export type Objection = {
+  /** What it makes of the run: `failed` or `unchecked`. */
+  outcome: Outcome;
+  /** For people. */
+  message: string;
+};
 
 /** What to do with a block of a log. */
 export type Order = {
@@ -944,11 +965,32 @@ export type Span = {
  */
 export type Status = "too-large" | "stopped" | "bad-schema" | "not-json" | "invalid" | "undecided" | "valid";
 
+/** What ended a check. */
+export type StopReason = { deadline: number } | "caller" | { crash: string } | { noProcess: string };
+
+/** Why a host ended a check. Its `Display` is a sentence or two for the user. */
+export type Stoppage = {
+  /** What went wrong. */
+  reason: StopReason;
+  /** The pattern to blame. */
+  pattern?: Suspect;
+};
+
+/** A pattern, as `watchPatterns` named it. */
+export type Suspect = {
+  /** As the schema has it. */
+  source: string;
+  /** Which place in the schema it is, if several have the same pattern. */
+  copy: number;
+  /** `false` if the host did not follow each of its many matches, and so only suspects it. */
+  isRunning: boolean;
+};
+
 /** How the records of one block fared. */
 export type Tally = {
   /** How many records came out each way. */
   counts: Counts;
-  /** For each gate that was estimated. */
+  /** For each library, such as Pydantic, whose answer was estimated. */
   gates: { [key in GateName]?: GateCounts };
   /** In the order of their first records. */
   groups: Array<BatchGroup>;
@@ -959,7 +1001,7 @@ export type Tally = {
   /** The first damage to the file that leaves more than one record in doubt. */
   damage?: string;
   /** The records that have an id, in order. */
-  cases: Array<Case>;
+  cases: Cases;
   /** With the option `by`: the same records again, for each value that they have there. */
   runs: Array<[string | null, Tally]>;
   /** Where the next block starts. The bytes after it are of a record that is not whole yet. */

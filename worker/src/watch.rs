@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use misfit::SlowMatch;
+use misfit::host::Suspect;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -17,17 +18,8 @@ extern "C" {
 }
 
 #[derive(Serialize)]
-enum Message<'p> {
-    Pattern(Option<Suspect<'p>>),
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Suspect<'p> {
-    source: &'p str,
-    copy: u32,
-    /// False for a pattern that is matched too often to post each time, and so may or may not be running.
-    is_running: bool,
+enum Message {
+    Pattern(Option<Suspect>),
 }
 
 #[derive(Default)]
@@ -35,7 +27,8 @@ struct Watch {
     patterns: BTreeMap<String, Matches>,
     /// The match that is running was posted, so its end must be too.
     is_posted: bool,
-    last_unposted: Option<(String, u32)>,
+    /// The latest pattern whose matches are no longer all posted. Between posted matches, it is the one to suspect.
+    last_unposted: Option<Suspect>,
 }
 
 #[derive(Default)]
@@ -59,8 +52,7 @@ impl Watch {
             SlowMatch::Begins { pattern, copy, bytes } => self.begin(pattern, copy, bytes),
             SlowMatch::Ends if self.is_posted => {
                 self.is_posted = false;
-                let unposted = self.last_unposted.as_ref();
-                post(unposted.map(|(source, copy)| Suspect { source, copy: *copy, is_running: false }));
+                post(self.last_unposted.clone());
             }
             SlowMatch::Ends => {}
         }
@@ -70,12 +62,12 @@ impl Watch {
         let matches = self.patterns.entry(source.into()).or_default();
         matches.count += 1;
         if matches.count == POSTED_MATCHES {
-            self.last_unposted = Some((source.into(), copy));
+            self.last_unposted = Some(Suspect { source: source.into(), copy, is_running: false });
         }
         if matches.count <= POSTED_MATCHES || bytes > matches.longest {
             matches.longest = matches.longest.max(bytes);
             self.is_posted = true;
-            post(Some(Suspect { source, copy, is_running: true }));
+            post(Some(Suspect { source: source.into(), copy, is_running: true }));
         }
     }
 }

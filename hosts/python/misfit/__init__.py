@@ -96,7 +96,10 @@ def batch(
 
 
 def compare(before: BatchSummary, after: BatchSummary, *, gate: types.GateName | None = None) -> Comparison:
-    """What changed between two batches, case by case if they have ids. With a `gate`, its word is what passes."""
+    """Whether a second batch holds up against a first (`outcome`), and what changed, case by case if they have ids.
+
+    With a `gate`, a record passes if that library accepts it.
+    """
     if not (isinstance(before, BatchSummary) and isinstance(after, BatchSummary)):
         raise TypeError("compare takes two results of misfit.batch.")
     comparison = _call_core({"compare": [before._data(), after._data(), gate]})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
@@ -12,8 +13,6 @@ from ._texts import as_string, to_json
 
 if TYPE_CHECKING:
     from typing_extensions import Self
-
-_TERMINAL = {"colour": False, "width": 100}
 
 
 class SchemaSource(NamedTuple):
@@ -118,13 +117,11 @@ class BatchSummaryMethods(_WithOutcome):
     _context: str
 
     def raise_for_outcome(self, min_pass: float | None = None) -> None:
-        """Raises `NotPassedError` unless every record passed, or `min_pass` percent of them.
+        """Raises `NotPassedError` unless every record passed, or `min_pass` percent of them, such as 98.
 
         With the option `by`, it raises if a later run is worse than the first, as `misfit batch` does.
         """
         __tracebackhide__ = True
-        if min_pass is not None and not 0 <= min_pass <= 100:
-            raise TypeError("min_pass must be a percentage, from 0 to 100.")
         printed = _print_logs([self], min_pass)
         if printed["outcome"] != "passed":
             raise NotPassedError(f"{self._context}: {printed['outcome']}\n\n{_both_streams(printed)}", self)
@@ -137,19 +134,32 @@ class BatchSummaryMethods(_WithOutcome):
         return _native.batch_html(to_json(self._data()), self._context)
 
 
-class ComparisonMethods(_Printable):
-    _summary_fields = ("conclusion",)
+class ComparisonMethods(_WithOutcome, _Printable):
+    _summary_fields = ("outcome", "conclusion")
     # Both runs. Nothing if a gate was named, since the command compares no runs in that way.
     _context: list[BatchSummaryMethods] | None
 
     def __str__(self) -> str:
         """As `misfit batch` prints it for two logs."""
-        return _both_streams(_print_logs(self._context)) if self._context else str(self._data()["conclusion"])
+        if self._context:
+            return _both_streams(_print_logs(self._context))
+        data = self._data()
+        return "\n".join([data["conclusion"], *(objection["message"] for objection in data["objections"])])
 
 
 def call_core(call: dict[str, Any]) -> Any:
     """Makes one of the calls of src/api/call.rs that need no schema."""
-    return json.loads(_native.call(to_json(call)))
+    try:
+        return json.loads(_native.call(to_json(call)))
+    except TypeError as mistake:
+        raise in_snake_case(mistake) from None
+
+
+def in_snake_case(mistake: TypeError) -> TypeError:
+    """The core names an option as JavaScript spells it, as in `Bad options, at "minPass": …`."""
+    lead, colon, fault = str(mistake).partition(":")
+    respelt = re.sub("(?<=[a-z])[A-Z]", lambda capital: f"_{capital[0].lower()}", lead)
+    return TypeError(respelt + colon + fault)
 
 
 def _printed(
@@ -161,10 +171,6 @@ def _printed(
         "schema": {"name": schema.name, "text": as_string(schema.text)},
         "documents": {uri: {"name": uri, "text": text} for uri, text in documents.items()},
         "answerName": "answer",
-        "json": False,
-        "said": [],
-        "stdout": _TERMINAL,
-        "stderr": _TERMINAL,
     }
     return _both_streams(json.loads(compiled._call_core(to_json({"print": command}), answer)))
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import json
-import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, get_origin
 
 from . import _native
-from ._methods import SchemaSource
+from ._methods import SchemaSource, in_snake_case
 from ._result import Result, camel_case
 from ._texts import as_string, name_of, pieces_of, text_of, to_json
 from .types import (
@@ -89,9 +88,7 @@ class Schema(_native.Compiled):
         try:
             self = super().__new__(cls, source, timeout, validate)
         except TypeError as mistake:
-            # The core spells an option as JavaScript does.
-            spelt = re.sub(r'(?<=at ")\w+', lambda name: _NAMES.get(name[0], name[0]), str(mistake), count=1)
-            raise TypeError(spelt) from None
+            raise in_snake_case(mistake) from None
         self._given = schema, options
         return self
 
@@ -171,9 +168,6 @@ class Schema(_native.Compiled):
         schema, options = self._given
         arguments = [f"{schema!r:.80}", *(f"{name}={value!r:.80}" for name, value in options.items())]
         return f"Schema({', '.join(arguments)})"
-
-
-_NAMES = {camel_case(name): name for name in Options.__annotations__}
 
 
 def _compile_again(schema: object, options: Options) -> Schema:

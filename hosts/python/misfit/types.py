@@ -11,8 +11,8 @@ from ._result import Result
 Acceptance = Literal["accepted", "doubtful", "refused"]
 """Whether a request would be taken."""
 
-Case = tuple[str, int, bool]
-"""A record that has an id: that, its number, and whether it passed."""
+Cases = str
+"""The records that have an id, packed for a comparison to read."""
 
 Cause = Literal[
     "too-large",
@@ -185,6 +185,8 @@ Use = Literal["format", "tool"]
 class BatchGroup(Result):
     """The records that fail in one way."""
 
+    outcome: Outcome
+    """The worst outcome among its records. It is `passed` for a mere remark, as that Ajv refuses the schema's draft."""
     kind: GroupKind
     """For programs."""
     label: str
@@ -213,7 +215,7 @@ class BatchSummary(_methods.BatchSummaryMethods):
     outcome: Outcome
     """`passed` if every record passes and `failed` if any fails. A log with no rate, or not read to its end, is `unchecked`."""
     gates: dict[GateName, GateCounts]
-    """For each gate that was estimated."""
+    """For each library, such as Pydantic, whose answer was estimated."""
     field: str | None
     """The field that was checked, as the option `at` named it. Without it, each whole record was."""
     field_in_record: str | None
@@ -240,10 +242,10 @@ class BatchSummary(_methods.BatchSummaryMethods):
     """`false` while the run goes on, and if it was stopped."""
     ids: Ids
     """Where the records have their ids."""
-    cases: list[Case]
+    cases: Cases | None
     """The records that have an id, for pairing them with another run's."""
     is_too_long_to_pair: bool
-    """The log has over 100,000 records, so no `cases` are kept."""
+    """The `cases` would take over 32 MiB, as two million short ids do, so none are kept."""
     by: str | None
     """The option `by`."""
     runs: list[NamedRun]
@@ -259,7 +261,9 @@ class BatchSummary(_methods.BatchSummaryMethods):
     passed: int
     """Those whose outcome is `passed`."""
     failed: int
-    """Those whose outcome is `failed`. The rest could not be checked."""
+    """Those whose outcome is `failed`."""
+    unchecked: int
+    """Those whose outcome is `unchecked`. They count against the pass rate too."""
     compared: int
     """Those for which there was a usable schema, and the field that `at` names."""
     repairable: int
@@ -302,12 +306,16 @@ class Change(Result):
 class Comparison(_methods.ComparisonMethods):
     """Two runs side by side."""
 
+    outcome: Outcome
+    """Whether the second run, "B", passes. It fails if it is worse beyond chance, and `objections` has any other reason."""
+    objections: list[Objection]
+    """Why else B does not pass: it lacks records, say, or a run has no rate."""
     passed: Difference
     """The share of records that pass."""
     groups: list[Difference]
     """Each way of failing that either run has, the largest change first."""
     conclusion: str
-    """For people: whether the second run, "B", is better or worse, and by how much."""
+    """For people: whether B is better or worse, and by how much."""
     intervals: tuple[str, str]
     """For people: the interval of each run's pass rate."""
     pairs: Pairs | None
@@ -455,7 +463,7 @@ class Gate(Result):
 
 
 class GateCounts(Result):
-    """What one gate would make of the records."""
+    """What one library, such as Pydantic, would make of the records."""
 
     accepted: int
     """Those that arrived whole, and that it accepts."""
@@ -481,7 +489,7 @@ class Layout(Result):
     delimiter: str | None
     """A comma, a semicolon or a tab."""
     columns: list[str]
-    """Their names. One without a name is `column1`, `column2` and so on."""
+    """The columns' names. One without a name is `column3`, and one that shares its name `output (column 3)`."""
 
 
 class ListedCase(Result):
@@ -525,6 +533,15 @@ class Note(Result):
     """On a note about the schema: the subschema that it, or a pasted provider's error, is about."""
     destination: Destination | None
     """On a note about a provider's error: where the schema must have been sent, and so what to rewrite it for."""
+
+
+class Objection(Result):
+    """A reason why a run does not pass, such as that it lacks records."""
+
+    outcome: Outcome
+    """What it makes of the run: `failed` or `unchecked`."""
+    message: str
+    """For people."""
 
 
 class Pairs(Result):

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use misfit::SlowMatch;
-use misfit::host::{Backtracking, Host, StopReason, Stoppage};
+use misfit::host::{Backtracking, Host, StopReason, Stoppage, Suspect};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
 use pyo3::prelude::*;
 
@@ -67,7 +67,7 @@ pub struct Watch {
     pub is_abandoned: Option<Arc<AtomicBool>>,
     /// Take each match that may never end to have failed. That is only for work whose result is a suggestion.
     pub skips_backtracking: bool,
-    running_pattern: Option<(String, u32)>,
+    running_pattern: Option<Suspect>,
 }
 
 /// What this thread is doing in the core.
@@ -165,7 +165,9 @@ impl Watch {
         let note_pattern = |event: SlowMatch| {
             with_watch(|watch| {
                 watch.running_pattern = match event {
-                    SlowMatch::Begins { pattern, copy, .. } => Some((pattern.into(), copy)),
+                    SlowMatch::Begins { pattern, copy, .. } => {
+                        Some(Suspect { source: pattern.into(), copy, is_running: true })
+                    }
                     SlowMatch::Ends => None,
                 }
             });
@@ -176,7 +178,7 @@ impl Watch {
     /// Whether it is time to ask Python about signals.
     fn look_at_clock(&mut self, now: Instant) -> Result<bool, Interruption> {
         if let Some(timeout) = self.timeout.filter(|&timeout| now - self.began > timeout) {
-            return Err(self.stop(StopReason::Deadline(timeout)));
+            return Err(self.stop(StopReason::Deadline(timeout.as_secs_f64())));
         }
         if let Some(is_abandoned) = &self.is_abandoned {
             return if is_abandoned.load(Relaxed) { Err(Interruption::Abandoned) } else { Ok(false) };

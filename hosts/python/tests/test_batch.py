@@ -47,6 +47,14 @@ def test_each_item_of_an_iterable_is_one_record_whatever_it_holds():
     assert misfit.batch({"type": "array"}, [[1, 2], [3]]).total == 2
 
 
+def test_a_list_that_the_path_names_is_within_each_record():
+    good, bad = ({"output": {"qty": qty}} for qty in (1, 0))
+    records = [{**good, "tries": tries} for tries in ([good, good], [good, bad], None)]
+    run = misfit.batch(SCHEMA, records, at="$.tries[*].output")
+    assert (run.total, run.passed, run.failed) == (3, 1, 2)
+    assert misfit.batch(SCHEMA, [good, bad], at="$[*].output").passed == 1
+
+
 def test_a_log_that_is_empty_or_needs_a_field_does_not_pass():
     assert misfit.batch(SCHEMA, []).outcome == "unchecked"
     run = misfit.batch(SCHEMA, RECORDS)
@@ -102,6 +110,9 @@ def test_a_run_can_be_held_to_a_bar():
     for bar in (None, 70):
         with pytest.raises(misfit.NotPassedError, match=r"\$\.qty minimum"):
             run.raise_for_outcome(min_pass=bar)
+    # As 0.95%, this run would clear it.
+    with pytest.raises(TypeError, match='"min_pass": expected a percentage'):
+        run.raise_for_outcome(min_pass=0.95)
 
 
 def test_two_runs_are_compared_case_by_case():
@@ -109,6 +120,13 @@ def test_two_runs_are_compared_case_by_case():
     comparison = misfit.compare(*(misfit.batch(SCHEMA, log, at="$.output") for log in (RECORDS, later)))
     assert [case.id for case in comparison.pairs.broke.cases] == ["q1", "q2"]
     assert "Broke: 2 cases" in str(comparison)
+
+
+def test_a_comparison_is_true_only_if_the_second_run_holds_up():
+    whole, short = (misfit.batch(SCHEMA, log, at="$.output") for log in (RECORDS, RECORDS[:1]))
+    assert misfit.compare(whole, whole)
+    assert not misfit.compare(whole, short)
+    assert misfit.compare(misfit.batch(SCHEMA, RECORDS), whole).outcome == "unchecked"
 
 
 class Page(HTMLParser):

@@ -8,9 +8,13 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
+use super::objection::{self, Objection};
 use super::pairs::{Pairs, pair};
+use crate::gates::GateName;
 use crate::order::Order;
+use crate::report::Outcome;
 use crate::report::print::counts::{counted, numeral};
+use crate::report::print::phrases::name_of;
 
 /// A change is beyond chance if chance gives one so large less often than this.
 const SIGNIFICANCE: f64 = 0.05;
@@ -42,11 +46,15 @@ pub struct GroupCount {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Comparison {
+    /// Whether the second run, "B", passes. It fails if it is worse beyond chance, and `objections` has any other reason.
+    pub outcome: Outcome,
+    /// Why else B does not pass: it lacks records, say, or a run has no rate.
+    pub objections: Vec<Objection>,
     /// The share of records that pass.
     pub passed: Difference,
     /// Each way of failing that either run has, the largest change first.
     pub groups: Vec<Difference>,
-    /// For people: whether the second run, "B", is better or worse, and by how much.
+    /// For people: whether B is better or worse, and by how much.
     pub conclusion: String,
     /// For people: the interval of each run's pass rate.
     pub intervals: [String; 2],
@@ -188,11 +196,14 @@ pub fn compare(before: &Run, after: &Run) -> Comparison {
         .map(|[low, high]| format!("95% interval {:.1} to {:.1}%", 100.0 * low, 100.0 * high));
     let [low, high] = passed.interval.map(points);
     let size = format!("{} points (95% interval {low} to {high})", passed.points);
+    let lacking = before.total.saturating_sub(after.total);
     Comparison {
+        outcome: if passed.trend == Trend::Worse || lacking > 0 { Outcome::Failed } else { Outcome::Passed },
+        objections: Vec::new(),
         conclusion: conclusion(passed.trend, &size),
         method: "The runs count as independent samples.".into(),
         pairs: None,
-        lacking: before.total.saturating_sub(after.total),
+        lacking,
         intervals,
         passed,
         groups,
@@ -209,18 +220,41 @@ impl Summary {
     /// assert_eq!(before.compare(&after).pairs.unwrap().broke.cases[0].id, "b");
     /// ```
     pub fn compare(&self, after: &Summary) -> Comparison {
-        let mut comparison = compare(&self.to_run(None), &after.to_run(None));
-        match pair(self, after) {
-            Ok(pairs) => comparison.decide_by(pairs),
-            Err(reason) => {
-                comparison.method = format!("The runs count as independent samples, since {reason}.")
-            }
-        }
-        comparison
+        Comparison::of([("A", self), ("B", after)], None)
     }
 }
 
 impl Comparison {
+    /// The objections call the runs by these names. With a `gate`, a record passes if that library accepts it.
+    pub(crate) fn of(runs: [(&str, &Summary); 2], gate: Option<GateName>) -> Comparison {
+        let [(_, before), (_, after)] = runs;
+        let mut comparison = compare(&before.to_run(gate), &after.to_run(gate));
+        // The cases do not record what each library makes of them.
+        match gate.is_none().then(|| pair(before, after)) {
+            Some(Ok(pairs)) => comparison.decide_by(pairs),
+            Some(Err(reason)) => {
+                comparison.method = format!("The runs count as independent samples, since {reason}.")
+            }
+            None => {}
+        }
+        let lacks_gate = |(name, summary): (&str, &Summary)| {
+            let library = gate.filter(|gate| !summary.gates.contains_key(gate))?;
+            Some(Objection::unchecked(format!("{name} was not checked with the gate {}.", name_of(library))))
+        };
+        let unusable = runs.map(|run| Objection::no_rate(run.0, run.1).or_else(|| lacks_gate(run)));
+        comparison.objections = unusable.into_iter().flatten().collect();
+        if !comparison.objections.is_empty() {
+            comparison.conclusion = "The runs cannot be compared.".into();
+            comparison.passed.trend = Trend::WithinChance;
+        } else {
+            comparison.objections = objection::to_second_run(&comparison, runs, gate);
+        }
+        let by_rate = if comparison.passed.trend == Trend::Worse { Outcome::Failed } else { Outcome::Passed };
+        comparison.outcome =
+            comparison.objections.iter().map(|objection| objection.outcome).fold(by_rate, Outcome::max);
+        comparison
+    }
+
     fn decide_by(&mut self, pairs: Pairs) {
         let Pairs { count, added, p_value, .. } = pairs;
         let (broke, mended) = (pairs.broke.count, pairs.mended.count);

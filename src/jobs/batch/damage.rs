@@ -1,12 +1,13 @@
 //! What is wrong with a log as a file, in words. Where that could falsify the rate, there is none.
 
-use super::fields::values_at;
+use super::fields::{path_to, values_at};
 use crate::assess::choose;
 use crate::assess::prepared::Prepared;
+use crate::read::keys::holds_object;
 use crate::read::logs::{Flaw, Layout, is_id_name};
 use crate::report::Cause;
 use crate::report::print::counts::numeral;
-use crate::text::json::{self, Value};
+use crate::text::json::{self, Kind, Value};
 
 const SAVE_AS_UTF8: &str = r#"Save the file again as UTF-8: in Excel, choose "CSV UTF-8" under Save As, and in pandas, leave out "encoding"."#;
 
@@ -47,6 +48,30 @@ pub fn of_record(flaw: Flaw, line: u64, layout: &Layout) -> Loss {
         (Flaw::NotUtf8, _) => (Cause::NotJson, format!("Line {line} is not UTF-8. {SAVE_AS_UTF8}")),
     };
     Loss { cause, sentence, spoils_rate: matches!(flaw, Flaw::OpenQuote | Flaw::OpenBracket | Flaw::NotUtf8) }
+}
+
+/// For a file that is one object with a member for each answer, as in `{"q1": {…}, "q2": {…}, "q3": {…}}`. Offering
+/// `$.q1` as the field would give the rate of a single answer. `likeliest` is the field that would be offered.
+pub fn of_keyed_answers(prepared: &Prepared, likeliest: &str, records: &[Value]) -> Option<String> {
+    // Two may be an answer and its reference.
+    const FEWEST_ANSWERS: usize = 3;
+    let &[document] = records else { return None };
+    let answer = values_at(likeliest, records).next()?;
+    let has_answer = |holder: &Value| holder.members().any(|member| member.value.range() == answer.range());
+    let holder =
+        [document].into_iter().chain(document.members().map(|member| member.value)).find(has_answer)?;
+    let is_like_it = |value: Value| match answer.kind() {
+        Kind::String => holds_object(value),
+        _ => choose::has_telling_key(value, prepared.outline()),
+    };
+    let answers = holder.members().filter(|member| is_like_it(member.value)).count();
+    (answers >= FEWEST_ANSWERS && 2 * answers > holder.len()).then(|| {
+        format!(
+            "The answers seem to be the members of one object, at {}. Save them as a list or as JSON Lines: in \
+             pandas, give to_json orient=\"records\".",
+            path_to(holder, document)
+        )
+    })
 }
 
 /// What a table's header and first rows show. `column` is the path of its answers.

@@ -22,6 +22,9 @@ const PATH_CHARACTERS: usize = 500;
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "BatchGroup"))]
 #[non_exhaustive]
 pub struct Group {
+    /// The worst outcome among its records. It is `passed` for a mere remark, as that Ajv refuses the schema's draft.
+    #[serde(default)]
+    pub outcome: Outcome,
     /// For programs.
     pub kind: GroupKind,
     /// For people, and unique among the groups: `$.lines[*].qty minimum`, or "Cut off".
@@ -49,10 +52,11 @@ pub struct Group {
 
 impl Group {
     pub(super) fn new(kind: GroupKind, label: &str, example: String) -> Group {
-        Group { kind, label: label.into(), example, ..Group::default() }
+        Group { outcome: Outcome::Passed, kind, label: label.into(), example, ..Group::default() }
     }
 
-    pub(super) fn push(&mut self, row: Row) {
+    pub(super) fn push(&mut self, row: Row, outcome: Outcome) {
+        self.outcome = self.outcome.max(outcome);
         self.count += 1;
         self.lines.push(row.line);
         self.rows.push(row);
@@ -60,6 +64,7 @@ impl Group {
 
     /// Adds the same group of a later block.
     pub(super) fn append(&mut self, later: Group, most_rows: usize) {
+        self.outcome = self.outcome.max(later.outcome);
         self.count += later.count;
         self.rows.extend(later.rows);
         self.lines.extend(later.lines);
@@ -91,7 +96,7 @@ pub enum GroupKind {
     NoAnswer,
     /// The model's text is not JSON as sent.
     NotJson,
-    /// The answer is valid, and a gate does not accept it.
+    /// The answer is valid, and Ajv or another library does not accept it.
     GateOnly,
     /// Not everything could be checked.
     Undecided,
@@ -135,11 +140,11 @@ impl Groups {
         !self.open.is_empty()
     }
 
-    pub fn close_record(&mut self, row: &Row) {
+    pub fn close_record(&mut self, row: &Row, outcome: Outcome) {
         self.open.order_by(Ord::cmp);
         self.open.dedup();
         for position in self.open.drain(..) {
-            self.list[position].push(row.clone());
+            self.list[position].push(row.clone(), outcome);
         }
     }
 

@@ -1,13 +1,12 @@
 //! A summary as HTML tables, for a notebook. All of the user's words are escaped here.
 
-use super::print::{checked_field, figures};
+use super::phrases::{checked_field, figures, first_rows};
 use super::{Group, Summary};
 use crate::report::print::counts::{counted, numeral, percentage};
 use crate::report::print::phrases::name_of;
 use crate::report::print::terminal::visible;
 
 const GROUPS_SHOWN: usize = 50;
-const ROWS_SHOWN: usize = 3;
 /// Notebooks align cells to the right, which suits only numbers.
 const LEFT: &str = r#" style="text-align: left""#;
 
@@ -40,15 +39,13 @@ impl Summary {
         format!(r#"<div class="tex2jax_ignore mathjax_ignore">{}</div>"#, blocks.concat())
     }
 
-    fn cells_of(&self, Group { label, count, example, rows, .. }: &Group) -> Vec<String> {
-        let names = rows.iter().take(ROWS_SHOWN).map(|row| row.name(&self.layout));
-        let places = Vec::from_iter(names.chain((*count > ROWS_SHOWN).then(|| "…".into()))).join(", ");
+    fn cells_of(&self, group @ Group { label, count, example, .. }: &Group) -> Vec<String> {
         vec![
             code(label),
             numeral(*count),
             percentage(*count, self.counts.total),
             escaped(example),
-            escaped(&places),
+            escaped(&first_rows(group, &self.layout)),
         ]
     }
 }

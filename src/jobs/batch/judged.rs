@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::cases::Case;
 use super::groups::Groups;
 use super::labels::Labels;
-use super::{Case, Counts, Cursor, Failure, GateCounts, Row, Tally};
+use super::{Cases, Counts, Cursor, Failure, GateCounts, Row, Tally};
 use crate::assess::choose::Unwrapping;
 use crate::assess::prepared::Prepared;
 use crate::assess::{self, Assessment, Culprit};
@@ -21,7 +22,7 @@ pub struct Ledger {
     gates: BTreeMap<GateName, GateCounts>,
     groups: Groups,
     problem: Option<String>,
-    cases: Vec<Case>,
+    cases: Cases,
 }
 
 impl Ledger {
@@ -41,7 +42,9 @@ pub struct Judged<'g> {
     /// That of the whole block, and that of the record's run.
     ledgers: [Option<&'g mut Ledger>; 2],
     lists_failures: bool,
-    /// How many of its parts came out each way.
+    /// The worst of its parts' outcomes.
+    outcome: Outcome,
+    /// How many of its parts are valid, accepted and so on.
     parts: Counts,
     /// What each gate makes of the parts.
     gates: BTreeMap<GateName, GateCounts>,
@@ -55,6 +58,7 @@ impl<'g> Judged<'g> {
         Judged {
             ledgers: [Some(whole), run],
             lists_failures,
+            outcome: Outcome::Passed,
             parts,
             gates,
             problem: None,
@@ -76,7 +80,7 @@ impl<'g> Judged<'g> {
 
     pub fn give_up(&mut self, cause: Cause, sentence: &str) {
         self.parts.total += 1;
-        self.parts.failed += usize::from(cause.outcome(Outcome::Unchecked) == Outcome::Failed);
+        self.outcome = self.outcome.max(cause.outcome(Outcome::Unchecked));
         if cause.culprit() == Culprit::Setup {
             self.problem = Some(sentence.into());
         }
@@ -90,20 +94,20 @@ impl<'g> Judged<'g> {
         let is_doubted = part.is_valid_in_name_only();
         let cannot_be_compared = part.cause.culprit() == Culprit::Setup;
         let lacks_field = part.answer.context.absence == Some(Absence::MissingField);
-        // With a schema that has rules, an answer that has no value counts against the rate.
+        // An answer with no value, such as a refusal, counts against the rate, unless the schema asks for nothing.
         let has_rules = || part.choice.is_ok_and(|choice| !prepared.lacks_keywords(choice));
+        self.outcome = self.outcome.max(part.outcome);
         let parts = &mut self.parts;
         parts.total += 1;
         parts.valid += usize::from(part.status == Status::Valid && !is_doubted);
         parts.accepted += usize::from(part.is_accepted() && !is_doubted);
         parts.refused += usize::from(part.is_refused());
-        parts.passed += usize::from(part.outcome == Outcome::Passed);
-        parts.failed += usize::from(part.outcome == Outcome::Failed);
         parts.compared +=
             usize::from(!cannot_be_compared && !lacks_field && (part.value.is_some() || has_rules()));
         // Repair takes only a text with one answer.
-        parts.repairable =
-            usize::from(parts.total == 1 && parts.failed == 1 && repair::would_mend(prepared, part));
+        parts.repairable = usize::from(
+            parts.total == 1 && part.outcome == Outcome::Failed && repair::would_mend(prepared, part),
+        );
         if cannot_be_compared && self.problem.is_none() {
             self.problem = Some(compose::sentence_of_cause(prepared, part));
         }
@@ -123,7 +127,7 @@ impl<'g> Judged<'g> {
         }
     }
 
-    /// Enters the record in its ledgers. Its labels are asked for only where needed.
+    /// Adds the record to its ledgers. Finding its id takes time, so `labels` is called only where that is needed.
     pub fn close<'l>(self, mut row: Row, is_case: bool, labels: impl Fn() -> &'l Labels) -> Option<Failure> {
         let all = |count| usize::from(count == self.parts.total);
         let any = |count| usize::from(count > 0);
@@ -132,8 +136,9 @@ impl<'g> Judged<'g> {
             valid: all(self.parts.valid),
             accepted: all(self.parts.accepted),
             refused: any(self.parts.refused),
-            passed: all(self.parts.passed),
-            failed: any(self.parts.failed),
+            passed: usize::from(self.outcome == Outcome::Passed),
+            failed: usize::from(self.outcome == Outcome::Failed),
+            unchecked: usize::from(self.outcome == Outcome::Unchecked),
             compared: any(self.parts.compared),
             repairable: self.parts.repairable,
         };
@@ -146,11 +151,11 @@ impl<'g> Judged<'g> {
             }
             ledger.problem = ledger.problem.take().or_else(|| self.problem.clone());
             if is_case && let Some(id) = &labels().id {
-                ledger.cases.push(Case(id.clone(), row.number, counts.passed == 1));
+                ledger.cases.push(Case { id, number: row.number, passed: counts.passed == 1 });
             }
             if ledger.groups.has_open_record() {
                 row.id = labels().id.clone();
-                ledger.groups.close_record(&row);
+                ledger.groups.close_record(&row, self.outcome);
             }
         }
         let (cause, path, message) = self.first_failure.filter(|_| self.lists_failures)?;

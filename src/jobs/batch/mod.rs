@@ -3,6 +3,7 @@
 //! [`Schema::batch`](crate::Schema::batch) does it all in one call. A host that streams a log, or that must be able to
 //! kill a check, takes the steps itself: [`Survey::begin`], a [`Tally`] for each block, and [`Summary::add`].
 
+mod cases;
 mod compare;
 mod csv;
 mod damage;
@@ -12,7 +13,9 @@ mod html;
 mod judged;
 mod labels;
 pub(crate) mod markdown;
+mod objection;
 mod pairs;
+mod phrases;
 pub(crate) mod print;
 mod summary;
 mod survey;
@@ -20,6 +23,7 @@ mod survey;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+pub use cases::Cases;
 pub use compare::{Comparison, Difference, GroupCount, Rate, Run, Trend, compare};
 pub use csv::FailuresPiece;
 pub use fields::Field;
@@ -27,8 +31,8 @@ pub use groups::{Group, GroupKind};
 use judged::{Judged, Ledger};
 use labels::Labels;
 use misfit_engine::host;
-use pairs::MOST_CASES;
-pub use pairs::{Case, CaseList, Ids, ListedCase, Pairs};
+pub use objection::Objection;
+pub use pairs::{CaseList, Ids, ListedCase, Pairs};
 use serde::{Deserialize, Serialize};
 use summary::MOST_RUNS;
 pub use summary::{NamedRun, Summary};
@@ -88,7 +92,7 @@ impl Order {
 pub struct Tally {
     /// How many records came out each way.
     pub counts: Counts,
-    /// For each gate that was estimated.
+    /// For each library, such as Pydantic, whose answer was estimated.
     pub gates: BTreeMap<GateName, GateCounts>,
     /// In the order of their first records.
     pub groups: Vec<Group>,
@@ -101,7 +105,7 @@ pub struct Tally {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<String>,
     /// The records that have an id, in order.
-    pub cases: Vec<Case>,
+    pub cases: Cases,
     /// With the option `by`: the same records again, for each value that they have there.
     pub runs: Vec<(Option<String>, Tally)>,
     /// Where the next block starts. The bytes after it are of a record that is not whole yet.
@@ -123,15 +127,18 @@ pub struct Counts {
     pub refused: usize,
     /// Those whose outcome is `passed`.
     pub passed: usize,
-    /// Those whose outcome is `failed`. The rest could not be checked.
+    /// Those whose outcome is `failed`.
     pub failed: usize,
+    /// Those whose outcome is `unchecked`. They count against the pass rate too.
+    #[serde(default)]
+    pub unchecked: usize,
     /// Those for which there was a usable schema, and the field that `at` names.
     pub compared: usize,
     /// The failed ones that would pass after a repair.
     pub repairable: usize,
 }
 
-/// What one gate would make of the records.
+/// What one library, such as Pydantic, would make of the records.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -184,14 +191,13 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
     let mut records = Records::new(block, order.is_last, order.cursor.clone());
     let (mut whole, mut runs) = (Ledger::default(), Vec::new());
     let (mut failures, mut first_damage) = (Vec::new(), None);
-    let in_record = options.at.as_ref().and_then(JsonPath::in_item);
+    let in_record = options.at.as_ref().and_then(|at| layout.path_in_record(at));
     // Under `$.outputs[*]`, an item that is a string is the model's text, as a field would be.
     let in_string = in_record.clone().or(options.at.as_ref().map(|_| JsonPath::default()));
     for record in records.by_ref().take(if order.only_first { 1 } else { usize::MAX }) {
         let text = layout.text_of(record.bytes);
         let decoded = assess::decode(Text::Bytes(&text));
         let reading = decoded.0.starts_with('{').then(|| json::read_record(decoded.0));
-        let is_case = order.lists_cases && record.row.number <= MOST_CASES as u64;
         let labels = LazyCell::new(|| Labels::of(decoded.0, reading.as_ref(), options));
         let run = options.by.as_ref().and_then(|_| ledger_of_run(&mut runs, &labels.run));
         let mut judged = Judged::new(&mut whole, run, order.lists_failures);
@@ -210,14 +216,14 @@ pub(crate) fn tally(prepared: &Prepared, block: &[u8], order: Order) -> Tally {
                 }
             }
         }
-        failures.extend(judged.close(record.row, is_case, || &*labels));
+        failures.extend(judged.close(record.row, order.lists_cases, || &*labels));
     }
     let finish = |ledger: Ledger| ledger.into_tally(&options.gates, records.cursor.clone());
     let runs = runs.into_iter().map(|(name, ledger)| (name, finish(ledger))).collect();
     Tally { failures, damage: first_damage, runs, ..finish(whole) }
 }
 
-/// One run more than a summary keeps is enough to show it that there are too many.
+/// It keeps one run more than a summary does, from which the summary can tell that there are too many.
 fn ledger_of_run<'r>(
     runs: &'r mut Vec<(Option<String>, Ledger)>,
     name: &Option<String>,

@@ -6,17 +6,10 @@
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::cases::Case;
 use super::{Row, Summary};
-use crate::report::print::counts::numeral;
 
-/// A longer log keeps no cases, so that memory stays bounded.
-pub const MOST_CASES: usize = 100_000;
 const MOST_LISTED: usize = 1000;
-
-/// A record that has an id: that, its number, and whether it passed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Case(pub String, pub u64, pub bool);
 
 /// Where a log's records have their ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +20,7 @@ pub enum Ids {
     /// Under a name such as `question_id`, if they have any.
     #[default]
     Usual,
-    /// The same, but the schema describes that member. So the model wrote it, and may have got it wrong.
+    /// Under such a name, which the schema describes. So the model wrote the id, and may have got it wrong.
     InAnswers,
     /// At the option `id`.
     At(String),
@@ -93,65 +86,93 @@ impl CaseList {
 
 /// Fails with the reason why the runs cannot be paired, as a clause.
 pub fn pair(before: &Summary, after: &Summary) -> Result<Pairs, String> {
-    let [earlier, mut later] = [cases_by_id(before)?, cases_by_id(after)?];
-    if !earlier.keys().any(|id| later.contains_key(id)) {
-        return Err("the runs share no id".into());
+    let (earlier, later) = (usable_cases(before)?, usable_cases(after)?);
+    // If such records broke, no pair would show it.
+    if earlier.iter().filter(|case| case.passed).count() < before.counts.passed {
+        return Err("some records that passed have no id".into());
     }
     let [failing_before, failing_after] = [before, after].map(failing_rows);
-    let mut pairs = Pairs::default();
-    let mut unmatched = Vec::new();
-    for case @ Case(id, number, passed) in &before.cases {
-        let Some(Case(_, later_number, passes)) = later.get_mut(id.as_str()).and_then(Vec::pop) else {
+    let (mut pairs, mut unmatched, mut partners) = (Pairs::default(), Vec::new(), Partners::among(&later));
+    for case in earlier {
+        let Some(partner) = partners.take(case.id) else {
             unmatched.push(case);
             continue;
         };
         pairs.count += 1;
-        match (passed, passes) {
-            (true, false) => pairs.broke.push(id, failing_after.get(later_number)),
-            (false, true) => pairs.mended.push(id, failing_before.get(number)),
+        match (case.passed, partner.passed) {
+            (true, false) => pairs.broke.push(case.id, failing_after.get(&partner.number)),
+            (false, true) => pairs.mended.push(case.id, failing_before.get(&case.number)),
             _ => {}
         }
     }
-    pairs.added = after.cases.len() - pairs.count;
-    if !unmatched.is_empty() && after.ids == Ids::InAnswers {
+    if pairs.count == 0 {
+        return Err("the runs share no id".into());
+    } else if !unmatched.is_empty() && after.ids == Ids::InAnswers {
         return Err("the ids are part of the answers, and differ".into());
     }
+    pairs.added = later.len() - pairs.count;
     // A record can be too broken to show its id. If there are enough of those, they are the cases that were not found.
-    let failed_cases = after.cases.iter().filter(|Case(.., passed)| !passed).count();
+    let failed_cases = later.iter().filter(|case| !case.passed).count();
     let failed_without_id = after.counts.total.saturating_sub(after.counts.passed + failed_cases);
     let are_broken = unmatched.len() <= failed_without_id;
-    for Case(id, _, passed) in unmatched {
+    for case in unmatched {
         pairs.count += usize::from(are_broken);
-        match (are_broken, passed) {
-            (true, true) => pairs.broke.push(id, None),
+        match (are_broken, case.passed) {
+            (true, true) => pairs.broke.push(case.id, None),
             (true, false) => {}
-            (false, _) => pairs.missing.push(id, None),
+            (false, _) => pairs.missing.push(case.id, None),
         }
     }
     pairs.p_value = exact_test(pairs.broke.count, pairs.mended.count);
     Ok(pairs)
 }
 
-/// A case that was asked several times has several records. They are paired in order, so the last comes first here.
-fn cases_by_id(run: &Summary) -> Result<HashMap<&str, Vec<&Case>>, String> {
-    let mut by_id: HashMap<&str, Vec<&Case>> = HashMap::new();
-    for case in run.cases.iter().rev() {
-        by_id.entry(case.0.as_str()).or_default().push(case);
-    }
-    let most_repeats = by_id.values().map(Vec::len).max().unwrap_or(0);
+fn usable_cases(run: &Summary) -> Result<Vec<Case<'_>>, String> {
+    let cases = Vec::from_iter(run.cases.iter());
+    let are_few = 2 * cases.len() <= run.counts.total;
     match &run.ids {
-        _ if run.is_too_long_to_pair => Err(format!("a log has over {} records", numeral(MOST_CASES))),
-        Ids::At(path) if 2 * run.cases.len() <= run.counts.total => {
-            Err(format!("too few records have {path}"))
-        }
-        Ids::At(_) => Ok(by_id),
-        _ if 2 * run.cases.len() <= run.counts.total => Err("too few records have an id".into()),
-        _ if most_repeats > by_id.len() => Err("many records have the same id".into()),
-        _ => Ok(by_id),
+        _ if run.is_too_long_to_pair => Err("a log has more ids than are kept".into()),
+        Ids::At(path) if are_few => Err(format!("too few records have {path}")),
+        Ids::At(_) => Ok(cases),
+        _ if are_few => Err("too few records have an id".into()),
+        _ if repeats_an_id_too_often(&cases) => Err("many records have the same id".into()),
+        _ => Ok(cases),
     }
 }
 
-/// By the record's number. Of several groups, the largest counts.
+/// Where one id comes more often than there are different ones, it names something like the run, and not a case.
+fn repeats_an_id_too_often(cases: &[Case]) -> bool {
+    let mut repeats: HashMap<&str, usize> = HashMap::new();
+    cases.iter().for_each(|case| *repeats.entry(case.id).or_default() += 1);
+    repeats.values().any(|&count| count > repeats.len())
+}
+
+/// The second run's cases that have not been paired yet. Records with one id, as from several epochs, go in order.
+struct Partners<'c> {
+    cases: &'c [Case<'c>],
+    /// The position of the first with each id.
+    first: HashMap<&'c str, usize>,
+    /// For each case, the position of the next with its id.
+    next: Vec<Option<usize>>,
+}
+
+impl<'c> Partners<'c> {
+    fn among(cases: &'c [Case<'c>]) -> Self {
+        let (mut first, mut next) = (HashMap::new(), vec![None; cases.len()]);
+        for (position, case) in cases.iter().enumerate().rev() {
+            next[position] = first.insert(case.id, position);
+        }
+        Partners { cases, first, next }
+    }
+
+    fn take(&mut self, id: &'c str) -> Option<Case<'c>> {
+        let position = self.first.remove(id)?;
+        self.first.extend(self.next[position].map(|next| (id, next)));
+        Some(self.cases[position])
+    }
+}
+
+/// By the record's number. A record that is in several groups goes with the largest.
 fn failing_rows(run: &Summary) -> Failing<'_> {
     let groups = run.groups.iter().rev();
     groups.flat_map(|group| group.rows.iter().map(move |row| (row.number, (row, &group.label)))).collect()

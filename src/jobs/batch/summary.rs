@@ -6,15 +6,13 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::pairs::MOST_CASES;
 use super::{
-    Case, Counts, Field, GateCounts, Group, GroupCount, GroupKind, Ids, Layout, Order, Run, Survey, Tally,
+    Cases, Counts, Field, GateCounts, Group, GroupCount, GroupKind, Ids, Layout, Order, Run, Survey, Tally,
 };
 use crate::gates::GateName;
 use crate::order::Order as _;
 use crate::report::print::counts::{counted, numeral};
 use crate::report::{Cause, Outcome};
-use crate::text::json::JsonPath;
 
 const MOST_GROUPS: usize = 1000;
 const MOST_ROWS: usize = 1000;
@@ -31,7 +29,7 @@ pub struct Summary {
     /// How many records came out each way.
     #[serde(flatten)]
     pub counts: Counts,
-    /// For each gate that was estimated.
+    /// For each library, such as Pydantic, whose answer was estimated.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub gates: BTreeMap<GateName, GateCounts>,
@@ -73,10 +71,10 @@ pub struct Summary {
     /// Where the records have their ids.
     pub ids: Ids,
     /// The records that have an id, for pairing them with another run's.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Cases::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
-    pub cases: Vec<Case>,
-    /// The log has over 100,000 records, so no `cases` are kept.
+    pub cases: Cases,
+    /// The `cases` would take over 32 MiB, as two million short ids do, so none are kept.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub is_too_long_to_pair: bool,
@@ -107,7 +105,10 @@ impl Survey {
         let Survey { cursor, at, fields, splits, chosen, by, ids, damage, has_validator, .. } = self;
         let reason = at.as_ref().map(|at| format!("The records seem to hold their answer at {at}."));
         let summary = Summary {
-            field_in_record: chosen.as_ref().and_then(JsonPath::in_item).map(String::from),
+            field_in_record: chosen
+                .as_ref()
+                .and_then(|at| cursor.layout.path_in_record(at))
+                .map(String::from),
             field: chosen.map(String::from),
             layout: cursor.layout.clone(),
             at,
@@ -127,7 +128,7 @@ impl Survey {
 impl Summary {
     /// Adds the next block's tally. Blocks may be checked in any order, but are added in the order of the log.
     pub fn add(&mut self, tally: Tally) {
-        // Runs that were dropped for their number stay dropped.
+        // Once there were too many runs, `runs` has been emptied, and must not fill again.
         if self.counts.total == 0 || !self.runs.is_empty() {
             self.add_runs(tally.runs);
         }
@@ -139,8 +140,8 @@ impl Summary {
         }
         self.problem = self.problem.take().or(tally.problem).filter(|_| self.counts.compared == 0);
         self.damage = self.damage.take().or(tally.damage);
-        self.cases.extend(tally.cases);
-        self.is_too_long_to_pair |= self.counts.total > MOST_CASES;
+        self.cases.append(&tally.cases);
+        self.is_too_long_to_pair |= self.cases.are_too_many();
         self.add_groups(tally.groups);
         self.conclude();
     }
@@ -179,8 +180,8 @@ impl Summary {
     /// A copy without `cases`, which are for pairing and too many to print.
     pub fn without_cases(&self) -> Summary {
         let mut copy = self.clone();
-        copy.cases = Vec::new();
-        copy.runs.iter_mut().for_each(|run| run.summary.cases = Vec::new());
+        copy.cases = Cases::default();
+        copy.runs.iter_mut().for_each(|run| run.summary.cases = Cases::default());
         copy
     }
 
@@ -200,7 +201,7 @@ impl Summary {
                 };
                 self.runs.push(NamedRun { name, summary });
             }
-            // Where other runs have the field, a run without it has failed, and is not set up wrongly.
+            // A field that one run lacks and others have is no mistyped path, so that run still gets a rate.
             self.runs[position].summary.add(Tally { problem: None, ..tally });
         }
     }
@@ -238,14 +239,14 @@ impl Summary {
             }
             None
         };
-        let mut rows: Vec<_> =
-            groups.into_iter().filter_map(&mut merge).flat_map(|group| group.rows).collect();
-        if !rows.is_empty() {
+        let surplus = Vec::from_iter(groups.into_iter().filter_map(&mut merge));
+        if let Some(outcome) = surplus.iter().map(|group| group.outcome).max() {
+            let mut rows = Vec::from_iter(surplus.into_iter().flat_map(|group| group.rows));
             rows.order_by_key(|row| row.number);
             rows.dedup();
             let example = format!("More than {MOST_GROUPS} different failures were found.");
             let mut others = Group::new(GroupKind::Other, "Other violations", example);
-            rows.into_iter().for_each(|row| others.push(row));
+            rows.into_iter().for_each(|row| others.push(row, outcome));
             merge(others);
         }
         let rank = |group: &Group| (Reverse(group.count), group.rows.first().map(|row| row.number));
@@ -256,9 +257,9 @@ impl Summary {
     fn conclude(&mut self) {
         let Counts { total, passed, failed, repairable, .. } = self.counts;
         if self.is_too_long_to_pair {
-            self.cases = Vec::new();
+            self.cases = Cases::default();
             for NamedRun { summary, .. } in &mut self.runs {
-                (summary.cases, summary.is_too_long_to_pair) = (Vec::new(), true);
+                (summary.cases, summary.is_too_long_to_pair) = (Cases::default(), true);
             }
         }
         self.problem = self.damage.clone().or(self.problem.take());
@@ -268,7 +269,7 @@ impl Summary {
                 Some("The records seem to hold the answer in a field, so there is no rate yet.".into())
             }
             (_, Some(problem)) => Some(format!("No record could be checked. {problem}")),
-            _ if total == 0 && self.complete => Some("It holds no answers.".into()),
+            _ if total == 0 && self.complete => Some("The log holds no answers.".into()),
             _ => self.why_no_runs(),
         };
         self.repair_remark = match (repairable, failed) {
@@ -296,6 +297,7 @@ impl Counts {
         self.refused += more.refused;
         self.passed += more.passed;
         self.failed += more.failed;
+        self.unchecked += more.unchecked;
         self.compared += more.compared;
         self.repairable += more.repairable;
     }

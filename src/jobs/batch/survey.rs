@@ -12,9 +12,9 @@ use crate::schema::Level;
 use crate::text::json::{self, JsonPath, Reading, Value};
 
 const SAMPLED_RECORDS: usize = 200;
-/// Where records are long, the survey reads on until it has seen so many,
+/// Where records are long, the survey reads on until it has seen so many.
 const ENOUGH_RECORDS: usize = 20;
-/// or so many bytes with at least one.
+/// After so many bytes, one record is enough.
 const ENOUGH_BYTES: usize = 16 << 20;
 /// A value that has not ended after so many bytes may be a document around the records. A shorter one may just
 /// be a record with a long prompt.
@@ -90,7 +90,7 @@ impl Window<'_> {
         Sample { cursor, texts }
     }
 
-    /// A path such as `$.results[*]`, if what was taken for records are documents around the real ones.
+    /// A path such as `$.results[*]`, if the sample's records are whole reports, each with the real records in a list.
     fn offered_list(&self, prepared: &Prepared, sample: &Sample) -> Option<JsonPath> {
         if prepared.options.at.is_some() || !prepared.options.unwrap {
             return None;
@@ -159,13 +159,17 @@ impl Sample {
         }
         let fields = Vec::from_iter(paths.iter().map(|path| Field::new(&items, path, &records)));
 
-        let in_record = options.at.as_ref().and_then(JsonPath::in_item).map(String::from);
+        let in_record = options.at.as_ref().and_then(|at| cursor.layout.path_in_record(at)).map(String::from);
         let is_open_question = in_record.is_none() && (is_in_field || list.is_some());
         let at = fields.first().map(|field| field.path.clone()).filter(|path| {
             is_open_question && options.at.as_ref().is_none_or(|chosen| chosen.to_string() != *path)
         });
         let column = in_record.as_ref().or(paths.first());
-        let damage = damage::of_table(prepared, &cursor.layout, column.map(String::as_str), &records);
+        let damage = damage::of_table(prepared, &cursor.layout, column.map(String::as_str), &records)
+            .or_else(|| {
+                let is_unasked = options.at.is_none() && list.is_none() && !is_table;
+                damage::of_keyed_answers(prepared, at.as_deref().filter(|_| is_unasked)?, &records)
+            });
         let ids = match &options.id {
             Some(path) => Ids::At(path.to_string()),
             None if in_record.is_none() && records.iter().any(|&record| has_models_id(prepared, record)) => {

@@ -33,7 +33,7 @@ pub enum Layout {
     Table {
         /// A comma, a semicolon or a tab.
         delimiter: char,
-        /// Their names. One without a name is `column1`, `column2` and so on.
+        /// The columns' names. One without a name is `column3`, and one that shares its name `output (column 3)`.
         columns: Vec<String>,
     },
     /// Records that a program has in a list, each written after [`Layout::RECORD_MARK`]. So nothing is guessed about
@@ -46,6 +46,13 @@ impl Layout {
     /// Starts each record of [`Layout::Given`]. UTF-8 never has this byte.
     pub const RECORD_MARK: u8 = 0xF8;
 
+    /// What is left of `at` for one record: `$.output` of `$.results[*].output`. Nothing if it ends at the records.
+    pub(crate) fn path_in_record(&self, at: &JsonPath) -> Option<JsonPath> {
+        // Given records were not found by following the path, so a list that it names is within each.
+        let has_own_list = *self == Layout::Given && !matches!(at.way_to_items(), [] | [None]);
+        if has_own_list { Some(at.clone()) } else { at.in_item() }
+    }
+
     /// The text that is checked for a record. A table's row becomes an object.
     pub fn text_of<'b>(&self, record: &'b [u8]) -> Cow<'b, [u8]> {
         match self {
@@ -55,7 +62,7 @@ impl Layout {
     }
 }
 
-/// What decides where the text alone does not.
+/// What the schema and the options suggest, for a log whose layout its text alone does not tell.
 #[derive(Clone, Copy)]
 pub struct LayoutClues<'h> {
     pub top_array: TopArray,
