@@ -2,9 +2,9 @@
 import { parseArgs } from "node:util";
 import { DRAFTS } from "../../worker/library/input.ts";
 import { REWRITE_TARGETS } from "../../worker/library/providers.ts";
-import type { BatchFormat, ProviderOptions, RewriteTarget, Use } from "../../worker/library/types.ts";
+import type { BatchFormat, ProviderOptions, RewriteTarget } from "../../worker/library/types.ts";
 import { DECIDERS } from "../../worker/wording/gates.ts";
-import { listed } from "../../worker/wording/words.ts";
+import { listed, messageOf } from "../../worker/wording/words.ts";
 
 const FLAGS = {
   json: { type: "boolean" },
@@ -47,17 +47,12 @@ const OPERANDS = {
 
 /** The flags that only some commands take. */
 const FLAG_OWNERS: [flags: (keyof typeof FLAGS)[], commands: Command[]][] = [
-  [["csv"], ["batch"]],
-  [["markdown"], ["batch"]],
-  [["by", "baseline", "id"], ["batch"]],
-  [["min-pass"], ["batch"]],
-  [["failures"], ["batch"]],
-  [["gate"], ["check", "batch"]],
+  [["csv", "markdown", "by", "baseline", "id", "min-pass", "failures"], ["batch"]],
+  [["gate"], ["check", "batch", "repair", "normalize", "restore"]],
   [
-    ["target", "use"],
+    ["target", "use", "error"],
     ["providers", "rewrite", "restore"],
   ],
-  [["error"], ["providers", "rewrite", "restore"]],
 ];
 
 type Command = keyof typeof OPERANDS;
@@ -68,7 +63,7 @@ export interface Settings {
   targets: RewriteTarget[];
   format: BatchFormat;
   /** For a batch: the percentage that must pass, and the file for the records that do not. */
-  minPass?: number;
+  minPass?: string;
   failures?: string;
   /** For a batch: each `--at`, of which two logs can have one each, and the run that others are compared with. */
   fields: string[];
@@ -98,6 +93,10 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
   );
   if (otherFormat) throw mistake(`Give --${format} or --${otherFormat}, not both.`);
   if (values.by !== undefined && files.length > 2) throw mistake("--by splits one log, but two were given.");
+  const fields = values.at ?? [];
+  if (fields.length > (command === "batch" ? files.length - 1 : 1)) {
+    throw mistake("Give --at once, or once for each of two logs.");
+  }
   const targetNames = new Set(values.target?.flatMap((list) => list.split(",")));
   const targets = Array.from(targetNames, (text) => oneOf("target", REWRITE_TARGETS, text));
   if (command === "rewrite" || command === "restore") {
@@ -113,8 +112,8 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
   const options = {
     draft: ifGiven(values.draft, (text) => oneOf("draft", DRAFTS, text, text.replace(/^(draft-?)?0?/, ""))),
     tool: values.tool,
-    use: ifGiven(values.use, readUse),
-    at: values.at?.at(-1),
+    use: ifGiven(values.use, (text) => oneOf("use", ["format", "tool"] as const, text)),
+    at: fields[0],
     by: values.by,
     id: values.id,
     gate: ifGiven(values.gate, (text) => oneOf("gate", DECIDERS, text, text.toLowerCase())),
@@ -131,9 +130,9 @@ export function parseArguments(args: string[]): Invocation | "help" | "version" 
     targets,
     format,
     timeoutMs: ifGiven(values.timeout, readTimeoutMs),
-    minPass: ifGiven(values["min-pass"], readPercentage),
+    minPass: values["min-pass"],
     failures: values.failures,
-    fields: values.at?.length === files.length - 1 ? values.at : [],
+    fields,
     baseline: values.baseline,
     inputs,
   };
@@ -153,10 +152,10 @@ function refuseStrayFlags(command: Command, given: string[]): void {
     throw mistake(`"${command}" does not take --${given[0]}.`);
   }
   for (const [flags, owners] of FLAG_OWNERS) {
-    if (owners.includes(command) || !flags.some((flag) => given.includes(flag))) continue;
+    const stray = flags.find((flag) => given.includes(flag));
+    if (!stray || owners.includes(command)) continue;
     const who = listed(owners.map((owner) => `"${owner}"`));
-    const what = listed(flags.map((flag) => `--${flag}`));
-    throw mistake(`Only ${who} ${owners.length > 1 ? "take" : "takes"} ${what}.`);
+    throw mistake(`Only ${who} ${owners.length > 1 ? "take" : "takes"} --${stray}.`);
   }
 }
 
@@ -184,25 +183,10 @@ function oneOf<Name>(flag: string, names: readonly Name[], typed: string, spelli
   return name;
 }
 
-function readUse(text: string): Use {
-  if (text !== "format" && text !== "tool") throw mistake(`--use must be format or tool, but is "${text}".`);
-  return text;
-}
-
 function readMaxErrors(text: string): number {
   if (!/^[1-9]\d*$/.test(text))
     throw mistake(`--max-errors must be a whole number from 1, but is "${text}".`);
   return Number(text);
-}
-
-/** 0.98 is refused: it most likely means 98%, and as 0.98% any run would clear it. */
-function readPercentage(text: string): number {
-  const percentage = Number(text.replace(/%$/, ""));
-  const isShare = percentage > 0 && percentage <= 1 && !text.endsWith("%");
-  if (!/^\d/.test(text) || !(percentage <= 100) || isShare) {
-    throw mistake(`--min-pass must be a percentage, such as 98 or 0.5%, but is "${text}".`);
-  }
-  return percentage;
 }
 
 function readTimeoutMs(text: string): number {
@@ -218,6 +202,13 @@ function readDocument(text: string): [uri: string, file: string] {
 
 function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {
   return text === undefined ? undefined : read(text);
+}
+
+/** The core names an option as JavaScript spells it, as in `Bad options, at "minPass": …`. */
+export function namingTheFlag(error: unknown): unknown {
+  const [, option, fault] = messageOf(error).match(/^Bad options, at "(\w+)": (.*)/s) ?? [];
+  const flag = option?.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  return flag === undefined ? error : mistake(`--${flag}: ${fault}`);
 }
 
 function mistake(message: string): Error {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
-import { parseArguments } from "./arguments.ts";
+import { namingTheFlag, parseArguments } from "./arguments.ts";
 import { EXIT } from "./exit-code.ts";
 import { HELP } from "./help.ts";
 import { complain, stderr, stdout } from "./terminal.ts";
@@ -31,6 +31,6 @@ async function run(words: string[]): Promise<number> {
 try {
   process.exitCode = await run(process.argv.slice(2));
 } catch (error) {
-  complain(error);
+  complain(namingTheFlag(error));
   process.exitCode = EXIT.trouble;
 }

@@ -21,7 +21,7 @@ export interface Source extends NamedText {
 export const nameOf = (file: string) => (file === "-" ? "<stdin>" : file);
 
 /** The signal ends the pieces early, even while the stream is silent. */
-export async function* readPieces(file: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+async function* readPieces(file: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   try {
     const stream = file === "-" ? process.stdin : createReadStream(file, { highWaterMark: PIECE_BYTES });
     yield* signal ? addAbortSignal(signal, stream) : stream;

@@ -1,4 +1,5 @@
-// The two output streams. Text that the core has not escaped is escaped here, so no control character gets out.
+// The two output streams. The core escapes all that it prints. A complaint about a flag or a file may come before
+// the core is loaded, so it is escaped here in the same way, and no control character gets out.
 import { styleText } from "node:util";
 import type { Terminal } from "../../worker/library/types.ts";
 import { messageOf } from "../../worker/wording/words.ts";

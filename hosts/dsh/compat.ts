@@ -28,6 +28,11 @@ export async function* withoutIdleEscalations(
   }
 }
 
+/** For Misfit's own tool, which needs no rights, and would refuse the two as unknown arguments. */
+export function withoutEscalation<Call>(call: Call): Call {
+  return call instanceof Object ? { ...call, [PERMISSIONS]: undefined, [JUSTIFICATION]: undefined } : call;
+}
+
 /** Removing them never grants anything: the call then runs with the rights that the session has. */
 function idleMembers(
   call: Record<string, unknown>,

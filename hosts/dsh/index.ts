@@ -1,8 +1,8 @@
 // The plugin's entry point in DSH's own process.
-import { schemaTool } from "../../worker/library/index.ts";
+import { schemaTool, type ToolCall } from "../../worker/library/index.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
 import { answerPage } from "./bridge.ts";
-import { withoutIdleEscalations } from "./compat.ts";
+import { withoutEscalation, withoutIdleEscalations } from "./compat.ts";
 import type { Context } from "./host.ts";
 import { RunningCalls } from "./running-calls.ts";
 import { SECTION, type Settings, watchSettings } from "./settings.ts";
@@ -20,7 +20,7 @@ export function apply(ctx: Context, config: Settings): void {
     parameters: TOOL_PARAMETERS,
     isConcurrencySafe: () => true,
     // As text, because DSH refuses values such as -0 that a schema's default may hold.
-    execute: async (call: Parameters<typeof schemaTool>[0]) => JSON.stringify(await schemaTool(call)),
+    execute: async (call: ToolCall) => JSON.stringify(await schemaTool(withoutEscalation(call))),
     output: { schema: { type: "string" }, render: (_: unknown, text: string) => [{ type: "text", text }] },
   });
 

@@ -1,14 +1,6 @@
 // The `check_answer` tool: what the page shows for a schema and an answer, in few tokens.
-import type {
-  Checker,
-  Gate,
-  Options,
-  Repair,
-  Report,
-  SchemaIssue,
-  Text,
-} from "../../worker/library/types.ts";
-import { DECIDERS, refusingGates } from "../../worker/wording/gates.ts";
+import type { Checker, Gate, Options, Repair, Report, SchemaIssue } from "../../worker/library/types.ts";
+import { DECIDERS, refusingGates, withLikelyLibrary } from "../../worker/wording/gates.ts";
 
 const DESCRIPTION = [
   "Find out whether a model's answer passes, why not, and mend it. Give both texts just as you have them:",
@@ -71,11 +63,26 @@ export const CHECK_ANSWER = {
   parameters: PARAMETERS,
 };
 
-type CheckAnswerCall = Partial<Record<keyof typeof PARAMETERS.properties, unknown>>;
+/** The core refuses an option of the wrong type, and names it. */
+interface CheckAnswerCall extends Options {
+  schema?: unknown;
+  answer?: unknown;
+}
 
 /** Throws a `TypeError` for a malformed call. */
 async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<object> {
-  const [schema, answer, options] = [textIn(call, "schema"), textIn(call, "answer"), optionsIn(call)];
+  const { gate, tool, at, documents, maxErrors = DEFAULT_VIOLATIONS } = call;
+  if (!Number.isInteger(maxErrors) || maxErrors < 1) {
+    throw new TypeError(`maxErrors must be a whole number from 1 to ${MOST_VIOLATIONS}.`);
+  }
+  const options = withLikelyLibrary({
+    gate,
+    tool,
+    at,
+    documents,
+    maxErrors: Math.min(maxErrors, MOST_VIOLATIONS),
+  });
+  const [schema, answer] = [textIn(call, "schema"), textIn(call, "answer")];
   const report = await checker.check(schema, answer, options);
   const isWorthRepairing = report.status === "invalid" || report.status === "not-json";
   const repair = isWorthRepairing ? await checker.repair(schema, answer, options) : null;
@@ -83,41 +90,10 @@ async function checkAnswer(checker: Checker, call: CheckAnswerCall): Promise<obj
 }
 
 /** Models often send the value where its text was asked for. */
-export function textIn(call: CheckAnswerCall, name: "schema" | "answer"): Text {
+export function textIn(call: CheckAnswerCall, name: "schema" | "answer"): string {
   const given = call[name];
   if (given === undefined) throw new TypeError(`The call needs the ${name}.`);
   return typeof given === "string" ? given : JSON.stringify(given);
-}
-
-function optionsIn({ gate, tool, at, maxErrors, documents }: CheckAnswerCall): Options {
-  const name = DECIDERS.find((known) => known === gate);
-  if (gate != null && !name) throw new TypeError(`gate must be one of: ${DECIDERS.join(", ")}.`);
-  const count = maxErrors ?? DEFAULT_VIOLATIONS;
-  if (typeof count !== "number" || !Number.isInteger(count) || count < 1) {
-    throw new TypeError(`maxErrors must be a whole number from 1 to ${MOST_VIOLATIONS}.`);
-  }
-  return {
-    gate: name,
-    likelyGate: (name ?? "ajv") === "ajv",
-    tool: stringIn("tool", tool),
-    at: stringIn("at", at),
-    documents: documentsIn(documents),
-    maxErrors: Math.min(count, MOST_VIOLATIONS),
-  };
-}
-
-export function documentsIn(given: unknown): Options["documents"] {
-  if (given == null) return undefined;
-  const isObject = typeof given === "object" && !Array.isArray(given);
-  if (!isObject || Object.values(given).some((text) => typeof text !== "string")) {
-    throw new TypeError("documents must be an object that has each file's text as a string.");
-  }
-  return given as Record<string, string>;
-}
-
-function stringIn(name: string, value: unknown): string | undefined {
-  if (value != null && typeof value !== "string") throw new TypeError(`${name} must be a string.`);
-  return value ?? undefined;
 }
 
 /** Of several parts, only those that have something to say are given. */

@@ -1,5 +1,6 @@
 // The tools that tell an agent whether a provider will take a schema, rewrite it so that one will, and map
 // the answers back.
+import { rewriteRequest } from "../../worker/library/calls.ts";
 import { REWRITE_TARGETS, TARGETS } from "../../worker/library/providers.ts";
 import type {
   Checker,
@@ -8,7 +9,7 @@ import type {
   RewriteTarget,
   Target,
 } from "../../worker/library/types.ts";
-import { compact, compactRepair, DOCUMENTS, documentsIn, textIn } from "./check-answer.ts";
+import { compact, compactRepair, DOCUMENTS, textIn } from "./check-answer.ts";
 
 /** What goes in and comes out passes through a model's context. */
 const MOST_SCHEMA_BYTES = 256 * 1024;
@@ -91,35 +92,33 @@ const RESTORE = {
 /** Each `run` throws for a malformed call. */
 export const PROVIDER_TOOLS = [CHECK, REWRITE, RESTORE];
 
-interface ProviderCall extends Pick<ProviderOptions, "use" | "tool" | "error"> {
-  schema: unknown;
+interface ProviderCall extends Pick<ProviderOptions, "use" | "tool" | "error" | "documents"> {
+  schema?: unknown;
   answer?: unknown;
-  documents?: unknown;
   target?: RewriteTarget | Target[];
 }
 
-function objectWith(properties: object, ...alsoRequired: string[]): object {
+function objectWith(properties: object, ...alsoRequired: string[]) {
   return { type: "object", properties, required: ["schema", ...alsoRequired] };
 }
 
-function textOf(schema: unknown): string {
-  if (schema === undefined) throw new Error("Give a schema.");
-  const text = typeof schema === "string" ? schema : JSON.stringify(schema);
+function schemaIn(call: ProviderCall): string {
+  const text = textIn(call, "schema");
   if (Buffer.byteLength(text) > MOST_SCHEMA_BYTES)
     throw new Error("The schema is larger than the limit of 256 KiB.");
   return text;
 }
 
 function optionsIn({ use, tool, error, documents }: ProviderCall): ProviderOptions {
-  return { use, tool: tool ?? undefined, error: error ?? undefined, documents: documentsIn(documents) };
+  return { use, tool, error, documents };
 }
 
 async function check(checker: Checker, call: ProviderCall): Promise<object> {
-  const { schema, target: wanted } = call;
-  const target = TARGETS.find((known) => known === wanted);
-  if (wanted != null && !target) throw new Error(`The target must be one of ${TARGETS.join(", ")}.`);
+  const target = TARGETS.find((known) => known === call.target);
+  if (call.target !== undefined && !target)
+    throw new Error(`The target must be one of ${TARGETS.join(", ")}.`);
   const { targets, asSent, problem, rulesDate } = await checker.checkProviders(
-    textOf(schema),
+    schemaIn(call),
     optionsIn(call),
   );
   if (problem !== undefined) throw new Error(problem);
@@ -134,12 +133,12 @@ async function check(checker: Checker, call: ProviderCall): Promise<object> {
 /** The arguments that say which rewrite is meant. */
 function rewriteOf(call: ProviderCall): [RewriteTarget | Target[], ProviderOptions] {
   const { target } = call;
-  if (target == null) throw new Error(`Name a target: ${TARGETS.join(", ")}, or as-sent.`);
+  if (target === undefined) throw new Error(`Name a target: ${TARGETS.join(", ")}, or as-sent.`);
   return [target, optionsIn(call)];
 }
 
 async function restore(checker: Checker, call: ProviderCall): Promise<object> {
-  const [schema, answer, [target, options]] = [textOf(call.schema), textIn(call, "answer"), rewriteOf(call)];
+  const [schema, answer, [target, options]] = [schemaIn(call), textIn(call, "answer"), rewriteOf(call)];
   const restored = await checker.restore(schema, answer, target, { ...options, maxErrors: MOST_LISTED });
   if (restored) return { ...compactRepair(restored), ...compact(restored.report), stillWrong: undefined };
   const rewrite = await checker.attemptRewrite(schema, target, options);
@@ -147,11 +146,17 @@ async function restore(checker: Checker, call: ProviderCall): Promise<object> {
     "reason" in rewrite
       ? rewrite.reason
       : "The text does not hold exactly one whole answer. check_answer says why.";
-  return { outcome: "unchecked", text: null, reason };
+  // The command's outcome, which is `failed` for an answer that was cut off or refused.
+  const command = {
+    task: { restore: rewriteRequest(target, options) },
+    schema: { name: "schema", text: schema },
+  };
+  const { outcome } = await checker.print(command, schema, answer, options);
+  return { outcome, text: null, reason };
 }
 
 async function rewrite(checker: Checker, call: ProviderCall): Promise<object> {
-  const result = await checker.attemptRewrite(textOf(call.schema), ...rewriteOf(call));
+  const result = await checker.attemptRewrite(schemaIn(call), ...rewriteOf(call));
   if ("reason" in result) return { text: null, reason: result.reason };
   const { text, changes, after } = result;
   const listed = changes.slice(0, MOST_LISTED).map(({ span: _, ...change }) => change);

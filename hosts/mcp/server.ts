@@ -8,6 +8,7 @@ import {
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { name, version } from "../../package.json";
 import { createChecker, schemaTool, type ToolCall } from "../../worker/library/index.ts";
+import { refuseUnknown } from "../../worker/library/input.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_PARAMETERS } from "../tool-definition.ts";
 import { CHECK_ANSWER } from "./check-answer.ts";
 import { cutLongLines, MOST_MESSAGE_BYTES } from "./long-messages.ts";
@@ -39,7 +40,13 @@ function createServer(): McpServer {
   // The SDK turns what is thrown into a result with `isError`.
   for (const { name, parameters, run, ...words } of [CHECK_ANSWER, ...PROVIDER_TOOLS]) {
     const definition = { ...words, inputSchema: unchecked(parameters), annotations };
-    server.registerTool(name, definition, (call) => run(checker, call as never).then(asResult));
+    server.registerTool(name, definition, async (call) => {
+      // Models send null for an argument that they do not use. As the answer, it is the JSON value.
+      const isGiven = ([name, value]: [string, unknown]) => value !== null || name === "answer";
+      const given = Object.fromEntries(Object.entries(call as object).filter(isGiven));
+      refuseUnknown(given, Object.keys(parameters.properties));
+      return asResult(await run(checker, given as never));
+    });
   }
   return server;
 }

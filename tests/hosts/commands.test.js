@@ -84,7 +84,7 @@ test("batch skips a byte-order mark, and counts a line that is not UTF-8 as not 
 
 test("batch does not pass an empty file, and names a bad schema's fault", () => {
   const empty = misfit("batch s a", { s, a: "\n" });
-  assert.deepEqual([empty.status, empty.stderr], [2, "misfit: a holds no answers.\n"]);
+  assert.deepEqual([empty.status, empty.stderr], [2, "misfit: a: The log holds no answers.\n"]);
   assert.match(misfit("batch s a", { s: { type: "int" }, a: "1" }).stderr, /^s:1:2: schema error: /);
 });
 
@@ -114,6 +114,17 @@ test("--min-pass sets the exit code, and takes no share for a percentage", () =>
     (bar) => misfit(`batch s a --at output --min-pass ${bar}`, { s, a }).status,
   );
   assert.deepEqual(codes, [0, 1, 2, 2]);
+  const run = (flags) => misfit(`batch s a --at output ${flags}`, { s, a });
+  assert.match(run("--min-pass 0.98").stderr, /^misfit: --min-pass: expected a percentage/);
+  assert.match(run("--min-pass 0.98%").stdout, /Outcome: passed\n$/);
+  assert.equal(JSON.parse(run("--min-pass 99 --json").stdout).outcome, "passed");
+});
+
+test("a second --at for one file is refused, since only one of the two would be checked", () => {
+  for (const command of ["check", "batch"]) {
+    const { status, stderr } = misfit(`${command} s a --at id --at output`, { s, a: logOf(1) });
+    assert.deepEqual([status, /Give --at once/.test(stderr)], [2, true]);
+  }
 });
 
 test("--failures writes every failing record, and never over an input", () => {

@@ -44,7 +44,7 @@ for (const [name, a, b, flags, status, said] of [
   ["too broken to show its ids", log(0), `${log(0, 92)}${"{\n".repeat(8)}`, "", 1, /8 broke/],
   ["paired by a field that is not there", log(4), log(4), "--id case", 2, /cannot be paired by \$\.case/],
   ["in another field", log(4), log(4).replaceAll("output", "text"), "--at text", 0, /\$\.output.*\$\.text/s],
-  ["empty", log(4), "\n", "", 2, /b holds no answers/],
+  ["empty", log(4), "\n", "", 2, /b: The log holds no answers/],
 ]) {
   test(`a second run that is ${name} exits with ${status}`, () => {
     const run = misfit(`batch s a b --at output ${flags}`.trim(), { s, a, b });

@@ -15,7 +15,7 @@ after(() => client.close());
 
 const call = (args) => client.callTool({ name: "schema", arguments: args });
 
-test("the server lists four read-only tools, and their parameters", async () => {
+test("the server lists five read-only tools, and their parameters", async () => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
@@ -109,12 +109,19 @@ test("check_answer cuts a long list, and says so", async () => {
 test("a bad call of check_answer is an error that names its cause", async () => {
   for (const [call, cause] of [
     [{ schema: "{}" }, /needs the answer/],
-    [{ schema: "{}", answer: "1", gate: "joi" }, /gate must be one of: ajv, pydantic, zod, mcp/],
+    [{ schema: "{}", answer: "1", gate: "joi" }, /"gate".*one of `ajv`, `pydantic`, `zod`, `mcp`/],
     [{ schema: "{}", answer: "1", maxErrors: 0 }, /maxErrors must be a whole number/],
   ]) {
     const { isError, content } = await checkAnswer(call);
     assert.equal(isError, true);
     assert.match(content[0].text, cause);
+  }
+});
+
+test("every tool refuses an argument that it does not know, and names it", async () => {
+  for (const { name } of (await client.listTools()).tools) {
+    const { isError, content } = await client.callTool({ name, arguments: { schema: "{}", formats: true } });
+    assert.deepEqual([name, isError, /formats.*unknown/.test(content[0].text)], [name, true, true]);
   }
 });
 

@@ -139,12 +139,12 @@ test("an agent restores an answer, and learns of a constraint that the rewrite h
   const [good, bad, cut] = await Promise.all([pairs("a"), pairs("a", "b", "c"), '{"value": ['].map(restore));
   assert.deepEqual([good.outcome, good.text], ["passed", '{"a":0}']);
   assert.deepEqual([bad.outcome, bad.violations[0].path], ["failed", "$.c"]);
-  assert.deepEqual([cut.outcome, cut.text], ["unchecked", null]);
+  assert.deepEqual([cut.outcome, cut.text], ["failed", null]);
 });
 
 test("an agent's bad call is an error that names the cause", async () => {
   const calls = [
-    ["check_providers", {}, /Give a schema/],
+    ["check_providers", {}, /needs the schema/],
     ["check_providers", { schema: "{" }, /not JSON/],
     ["check_providers", { schema: OPEN, target: "mistral" }, /must be one of/],
     ["restore_answer", { schema: OPEN, target: "openai" }, /needs the answer/],

@@ -1,7 +1,7 @@
 // Logs that cross the worker in several blocks, the callbacks, and comparisons. tests/cases/batches.toml has the rest.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { createChecker, failuresCsv, printBatch } from "../../dist/misfit.js";
+import { compare, createChecker, failuresCsv, printBatch } from "../../dist/misfit.js";
 import { range, text } from "../support/helpers.js";
 
 const checker = createChecker();
@@ -214,7 +214,7 @@ test("a long log whose size is known is shared among workers, and summed up like
     assert.ok(log.length > 4 * 1024 * 1024);
     const summaryOf = (pieces) => checker.batch(STRICT, pieces, { at: "$.output" });
     const shared = await summaryOf(log);
-    assert.deepEqual([shared.total, shared.passed, shared.cases.length], [5000, 4000, 5000]);
+    assert.deepEqual([shared.total, shared.passed, compare(shared, shared).pairs.count], [5000, 4000, 5000]);
     assert.deepEqual(shared, await summaryOf([log]));
   }
 });

@@ -1,6 +1,6 @@
 // The one definition of the module's calls. Each only describes a request: `direct/` answers it on the caller's
 // thread, and `checker/` in a worker. What a call does is in src/api/call.rs.
-import { admit, optionsJson, refuseOthers } from "./input.ts";
+import { admit, optionsJson, refuseUnknown } from "./input.ts";
 import type {
   BatchCommand,
   BatchSummary,
@@ -97,14 +97,21 @@ export const CALLS = {
       admit(schema),
     ),
   /** What the command `misfit` prints for one step, such as the report on one answer. */
-  print: (command: Command, schema: Text, answer: Text = "", options?: Options) =>
-    request<Printed>({ print: command }, subject(schema, options), admit(answer)),
+  print: (
+    command: Pick<Command, "task" | "schema"> & Partial<Command>,
+    schema: Text,
+    answer: Text = "",
+    options?: Options,
+  ) => request<Printed>({ print: command }, subject(schema, options), admit(answer)),
   /** The exit code for the worst of these: 1 if any failed, or else 2 if any is unchecked, or else 0. */
   exitCode: (outcomes: Outcome[]) => request<number>({ exitCode: outcomes }),
-  /** What changed between two batches of one schema, case by case if they have ids. With a `gate`, a record passes if that gate accepts it. */
-  compare: (before: BatchSummary, after: BatchSummary, { gate, ...others }: { gate?: GateName } = {}) => {
-    refuseOthers(others);
-    return request<Comparison>({ compare: [before, after, gate ?? null] });
+  /**
+   * Whether a second batch holds up against a first (`outcome`), and what changed, case by case if they have ids.
+   * With a `gate`, a record passes if that library accepts it.
+   */
+  compare: (before: BatchSummary, after: BatchSummary, options: { gate?: GateName } = {}) => {
+    refuseUnknown(options, ["gate"]);
+    return request<Comparison>({ compare: [before, after, options.gate ?? null] });
   },
   /** What `misfit batch` prints for one log, or for two that it compares, and the outcome with `minPass`. */
   printBatch: (logs: Log[], options?: Partial<BatchCommand>) =>

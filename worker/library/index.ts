@@ -4,7 +4,7 @@ import { fromBase64 } from "./base64.ts";
 import { type Calls, callsThrough, subject } from "./calls.ts";
 import { checkerFor } from "./checker/checker.ts";
 import { CompiledSchema, Core } from "./direct/core.ts";
-import { refuseOthers } from "./input.ts";
+import { refuseUnknown } from "./input.ts";
 import { toolFor } from "./tool.ts";
 import type { Checker, Options, Schema, Text, ToolCall, ToolResult } from "./types.ts";
 
@@ -26,10 +26,10 @@ export const {
   fields,
   fillDefaults,
   indent,
-  printBatch,
   markdown,
   offerRestore,
   print,
+  printBatch,
   providersMarkdown,
   repair,
   restore,
@@ -46,9 +46,8 @@ export function compile(schema: Text, options?: Options): Schema {
 
 /** The same calls in a worker that is killed at the deadline, ten seconds by default, and replaced. */
 export function createChecker(options?: { timeoutMs?: number }): Checker {
-  const { timeoutMs, ...others } = options ?? {};
-  refuseOthers(others);
-  return checkerFor(module, timeoutMs);
+  refuseUnknown(options ?? {}, ["timeoutMs"]);
+  return checkerFor(module, options?.timeoutMs);
 }
 
 /** The tool that agents call. It always runs in a worker, under limits of its own, and never rejects. */

@@ -33,13 +33,17 @@ export function optionsJson(options: ProviderOptions | undefined): string | unde
   const { use: _use, error: _error, ...sent }: Record<string, unknown> = { ...options };
   // JSON has no Infinity, which is a natural `maxErrors`.
   if ((options.maxErrors ?? 0) > MOST_ERRORS) sent.maxErrors = MOST_ERRORS;
-  // JSON would drop a function, and a misspelt `onProgress` would go unnoticed.
+  // JSON would drop a function, and a misspelt `onProgress` would go unnoticed. No option takes this value instead.
   for (const name in sent) if (typeof sent[name] === "function") sent[name] = [[]];
   return JSON.stringify(sent);
 }
 
-/** For options that never reach the core. */
-export function refuseOthers(others: object): void {
-  const [name] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
-  if (name !== undefined) throw new TypeError(`Bad options, at ${JSON.stringify(name)}: unknown field.`);
+/** For options that the core never sees, and so cannot refuse itself. */
+export function refuseUnknown(given: object, known: string[]): void {
+  const [name] =
+    Object.entries(given).find(([name, value]) => value !== undefined && !known.includes(name)) ?? [];
+  if (name === undefined) return;
+  throw new TypeError(
+    `Bad options, at ${JSON.stringify(name)}: unknown field, expected ${known.join(", ")}.`,
+  );
 }

@@ -1,5 +1,6 @@
 // Hands an agent's call to the core as JSON text, in a worker.
 import { request } from "./calls.ts";
+import { refuseUnknown } from "./input.ts";
 import { Stopped } from "./thread/stopped.ts";
 import { Thread } from "./thread/thread.ts";
 import type { ToolCall, ToolResult } from "./types.ts";
@@ -33,6 +34,7 @@ function callForCore(call: ToolCall, action: string): object {
   expect("strictSchema", strictSchema, "boolean");
   expect("maxErrors", maxErrors, "number");
   if (schema === undefined) throw new TypeError("The call needs a schema.");
+  refuseUnknown(call, ["action", "schema", "data", "dataText", "strictSchema", "maxErrors"]);
   if (data != null && dataText != null) throw new TypeError("Give data or dataText, not both.");
   const dataJson = data === undefined ? null : toJson(data);
   return {

@@ -1,7 +1,6 @@
 import type { BatchSummary, Log } from "../../../worker/library/types.ts";
 import { counted, numeral } from "../../../worker/wording/words.ts";
 import { exitCode, printBatch } from "../core.ts";
-import { EXIT } from "../exit-code.ts";
 import { type FailuresFile, openFailuresFile } from "../failures-file.ts";
 import { nameOf, readLog } from "../source.ts";
 import { stderr, stdout } from "../terminal.ts";
@@ -9,9 +8,12 @@ import type { Job } from "./job.ts";
 import { runTask, write } from "./printed.ts";
 
 export async function batch(job: Job): Promise<number> {
-  if ((await runTask(job, "review")) !== "passed") return EXIT.trouble;
   const { format, minPass, baseline } = job;
   const how = { format, minPass, baseline, stdout: stdout.terminal, stderr: stderr.terminal };
+  // A mistaken --min-pass is refused here, and not after a long run.
+  printBatch([], how);
+  const review = await runTask(job, "review");
+  if (review !== "passed") return exitCode([review]);
   return exitCode([write(printBatch(await runEach(job), how)).outcome]);
 }
 

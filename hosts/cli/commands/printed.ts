@@ -1,6 +1,7 @@
 // The commands whose words and exit codes come from the core (src/api/command.rs). Here files are read, and text written.
 import { rewriteRequest } from "../../../worker/library/calls.ts";
 import type { Command, Outcome, Printed, RewriteRequest, Task } from "../../../worker/library/types.ts";
+import { withLikelyLibrary } from "../../../worker/wording/gates.ts";
 import { exitCode, print } from "../core.ts";
 import { EXIT } from "../exit-code.ts";
 import { readSchema, readSource, type Source } from "../source.ts";
@@ -8,17 +9,13 @@ import { complain, stderr, stdout } from "../terminal.ts";
 import type { Job } from "./job.ts";
 
 export function check(job: Job): Promise<number> {
-  const { checker, schema, files, format } = job;
+  const { checker, schema, files, options } = job;
   let said: string[] = [];
   return forEach(job, files, readSource, async (answer, file) => {
-    const report = await checker.check(schema.content, answer.content, withLikelyLibrary(job));
-    if (format === "json") {
-      stdout.line(JSON.stringify({ file, ...report }));
-    } else {
-      // A finished report needs no schema and cannot hang, so it is worded here, clear of the deadline.
-      const command = { ...commandFor(job, { report }, answer), said };
-      ({ said } = write(print(command, "", answer.content)));
-    }
+    const report = await checker.check(schema.content, answer.content, withLikelyLibrary(options));
+    // A finished report needs no schema and cannot hang, so it is worded here, clear of the deadline.
+    const command = { ...commandFor(job, { report }, answer), said, file };
+    ({ said } = write(print(command, "", answer.content)));
     return report.outcome;
   });
 }
@@ -56,7 +53,7 @@ export const normalize = (job: Job) => mend(job, "normalize");
 
 async function mend(job: Job, task: Task): Promise<number> {
   const answer = await readSource(job.files[0] as string);
-  return exitCode([await runTask({ ...job, options: withLikelyLibrary(job) }, task, answer)]);
+  return exitCode([await runTask({ ...job, options: withLikelyLibrary(job.options) }, task, answer)]);
 }
 
 export async function runTask(job: Job, task: Task, answer?: Source, file?: string): Promise<Outcome> {
@@ -82,11 +79,6 @@ async function forEach(
     outcomes.push(await step(source, files.length > 1 ? source.name : undefined));
   }
   return outcomes.length < files.length ? EXIT.trouble : exitCode(outcomes);
-}
-
-/** As on the page, the library that the schema likely came from is estimated, unless the user named one. */
-function withLikelyLibrary({ options }: Job): Job["options"] {
-  return { ...options, likelyGate: (options.gate ?? "ajv") === "ajv" };
 }
 
 function commandFor({ schema, documents, format }: Job, task: Task, answer?: Source): Command {

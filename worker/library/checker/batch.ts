@@ -143,7 +143,7 @@ function tallyRequest(batch: Batch, order: Order, { bytes, isLast }: Block): Req
 /** What had arrived when the wait for more was stopped is still checked. */
 async function ask<Reply>(batch: Batch, request: Request<Reply>, block: Block, timeoutMs: number) {
   if (batch.signal.aborted && (!block.isInterrupted || batch.signal.reason === "close")) {
-    throw new Stopped("caller", "The batch was stopped.");
+    throw new Stopped(await batch.module, { reason: "caller" });
   }
   return batch.thread.run({ ...request, isUnwatched: true }, timeoutMs);
 }

@@ -2,9 +2,9 @@
 import { CALLS, callsThrough, type Request, request, type Subject, subject } from "../calls.ts";
 import { Core } from "../direct/core.ts";
 import { snapshot } from "../input.ts";
-import { Stopped, type Suspect } from "../thread/stopped.ts";
+import { Stopped } from "../thread/stopped.ts";
 import { type CoreModule, Thread } from "../thread/thread.ts";
-import type { Checker, Report, Span } from "../types.ts";
+import type { Checker, Report, Span, Suspect } from "../types.ts";
 import { runBatch } from "./batch.ts";
 import { bytesBetween } from "./feed.ts";
 
@@ -34,7 +34,6 @@ export function checkerFor(
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
         const span = await locatePattern(module, check.subject, error.pattern);
-        // The worker is gone. This call reads no schema, so it cannot hang the caller's thread.
         return Core.of(await module).run(request<Report>({ stopped: { message: error.message, span } }));
       }
     },

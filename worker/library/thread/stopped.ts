@@ -1,32 +1,16 @@
 // The error of a call that was cut short.
-
-/** The pattern to blame if the worker is killed. As `Suspect` in worker/src/watch.rs. */
-export interface Suspect {
-  source: string;
-  /** Which place of the schema it is, if several have the same pattern. */
-  copy: number;
-  isRunning: boolean;
-}
-
-const SHOWN_CHARACTERS = 100;
+import { request } from "../calls.ts";
+import { Core } from "../direct/core.ts";
+import type { Stoppage } from "../types.ts";
 
 export class Stopped extends Error {
   override name = "Stopped";
-  readonly by: "deadline" | "caller" | "crash";
   /** The pattern that the message names. */
-  readonly pattern: Suspect | undefined;
+  readonly pattern: Stoppage["pattern"];
 
-  constructor(by: Stopped["by"], message: string, suspect?: Suspect) {
-    super(suspect ? `${message} ${blame(suspect)}` : message);
-    this.by = by;
-    this.pattern = suspect;
+  /** The worker is gone, so the core words it on this thread. That reads no schema, and cannot hang. */
+  constructor(module: WebAssembly.Module, stoppage: Stoppage) {
+    super(Core.of(module).run(request<string>({ whyStopped: stoppage })));
+    this.pattern = stoppage.pattern;
   }
-}
-
-function blame({ source, isRunning }: Suspect): string {
-  const shown = JSON.stringify(
-    source.length > SHOWN_CHARACTERS ? `${source.slice(0, SHOWN_CHARACTERS)}…` : source,
-  );
-  const cause = isRunning ? `The pattern ${shown} was running.` : `The likely cause is the pattern ${shown}.`;
-  return `${cause} A pattern that backtracks can hang Ajv too.`;
 }

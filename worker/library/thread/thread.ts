@@ -1,24 +1,24 @@
 // Owns a worker: starts it, sends it one request at a time, and kills it at the deadline.
 import type { Request } from "../calls.ts";
+import type { Stoppage, StopReason, Suspect } from "../types.ts";
 import { type NativeWorker, spawn } from "./spawn.ts";
-import { Stopped, type Suspect } from "./stopped.ts";
+import { Stopped } from "./stopped.ts";
 
 /** The compiled module. A worker can start while it is still on its way. */
 export type CoreModule = WebAssembly.Module | Promise<WebAssembly.Module>;
 
+type Reply = { json: string } | { mistake: string };
+
 /** gloo-worker's own envelopes, and news of a pattern. */
-type FromWorker =
-  | "WorkerLoaded"
-  | { ProcessOutput: [number, { json: string } | { mistake: string }] }
-  | { Pattern: Suspect | undefined };
+type FromWorker = "WorkerLoaded" | { ProcessOutput: [number, Reply] } | { Pattern: Suspect | undefined };
 
 /** A request, and the promise that waits for its reply. */
 interface Call {
   request: Request;
   timeoutMs: number;
+  /** The pattern to blame if the worker is killed now. */
   suspect?: Suspect | undefined;
-  resolve(json: string): void;
-  reject(error: unknown): void;
+  end(ending: Reply | Stoppage): void;
 }
 
 /** `setTimeout` fires at once for anything longer. */
@@ -49,24 +49,25 @@ export class Thread {
 
   /** The time counts from when the worker takes the request, not while it waits its turn. */
   async run<Result>(request: Request<Result>, timeoutMs: number): Promise<Result> {
-    const json = await new Promise<string>((resolve, reject) => {
-      this.#waiting.push({ request, timeoutMs, resolve, reject });
+    const ending = await new Promise<Reply | Stoppage>((end) => {
+      this.#waiting.push({ request, timeoutMs, end });
       this.#advance();
     });
-    return JSON.parse(json);
+    if ("json" in ending) return JSON.parse(ending.json);
+    if ("mistake" in ending) throw new TypeError(ending.mistake);
+    throw new Stopped(await this.#module, ending);
   }
 
   /** Ends every call. A worker that is idle or still loading is kept. */
   stop(): void {
-    const stopped = (suspect?: Suspect) => new Stopped("caller", "The check was stopped.", suspect);
-    for (const call of this.#waiting.splice(0)) call.reject(stopped());
-    if (this.#running) this.#kill(stopped(this.#running.suspect));
+    for (const call of this.#waiting.splice(0)) call.end({ reason: "caller" });
+    if (this.#running) this.#kill("caller");
     this.#advance();
   }
 
   close(): void {
     this.stop();
-    this.#kill(undefined);
+    this.#kill("caller");
   }
 
   #advance(): void {
@@ -88,9 +89,7 @@ export class Thread {
   #expire(call: Call): void {
     // One more turn of the event loop: the reply may have come while the caller's thread was busy.
     this.#timer = setTimeout(() => {
-      this.#kill(
-        new Stopped("deadline", `The check was stopped after ${call.timeoutMs / 1000} s.`, call.suspect),
-      );
+      this.#kill({ deadline: call.timeoutMs / 1000 });
       this.#advance();
     }, 1);
   }
@@ -115,9 +114,7 @@ export class Thread {
       if (this.#running) this.#running.suspect = message.Pattern;
     } else {
       const [, reply] = message.ProcessOutput;
-      const call = this.#finish();
-      if ("mistake" in reply) call?.reject(new TypeError(reply.mistake));
-      else call?.resolve(reply.json);
+      this.#finish()?.end(reply);
     }
     this.#advance();
   }
@@ -125,17 +122,16 @@ export class Thread {
   #crash(cause: string): void {
     // A worker that cannot start fails a waiting call too, or it would be restarted for ever.
     this.#running ??= this.#waiting.shift();
-    this.#kill(
-      new Stopped("crash", `The worker crashed (${cause}), and was replaced.`, this.#running?.suspect),
-    );
+    this.#kill({ crash: cause });
     this.#advance();
   }
 
-  #kill(reason: Stopped | undefined): void {
+  #kill(reason: StopReason): void {
     this.#worker?.kill();
     this.#worker = undefined;
     this.#isLoaded = false;
-    this.#finish()?.reject(reason);
+    const call = this.#finish();
+    call?.end({ reason, pattern: call.suspect });
   }
 
   #finish(): Call | undefined {
