@@ -23,6 +23,7 @@ async function run(tab, schema, contents) {
 inBrowsers(["chromium", "firefox"], (it) => {
   it("gives a file's pass rates, and groups its failures", async (tab) => {
     assert.equal(await run(tab, ORDER, RUN), "Checked 7 answers, read as JSON Lines.");
+    assert.equal(await tab.text("#batch-outcome"), "Failed");
     assert.deepEqual(await tab.texts(".rates > p"), [
       "28.6% pass 2 of 7",
       "28.6% match the schema 2 of 7",
@@ -185,6 +186,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.select("#batch-by", "$.model");
     await tab.waitFor(".batch-notice", "better");
     assert.match(await tab.text(".rates"), /55% pass in A: old.*95% pass in B: new/);
+    assert.equal(await tab.text("#batch-outcome"), "Passed: B is no worse");
     await tab.click("Export Markdown");
     assert.match((await tab.saved()).text, /### Mended: 8 cases/);
   });

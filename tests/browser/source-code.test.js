@@ -82,7 +82,7 @@ inBrowsers(["chromium", "firefox"], (it) => {
     await tab.dropOn("Answer", "run.jsonl", '{"to": 1}\n{"to": 2}\n{}\n');
     await tab.waitFor("#batch-state", "Checked");
     assert.match(await tab.text(".batch-notice"), /^2 answers could not be fully checked/);
-    assert.deepEqual(await tab.texts(".group:has(.bar.unchecked) .group-count"), ["2"]);
+    assert.deepEqual(await tab.texts(".group:has(.bar.not-failed) .group-count"), ["2"]);
     await tab.page.setViewport({ width: 320, height: 568 });
     const brokenNames = (tabs) =>
       tabs

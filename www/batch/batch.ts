@@ -1,16 +1,16 @@
 // The Batch tab. It has a worker of its own, so that the editors stay live meanwhile.
 import { CALLS } from "../../worker/library/calls.ts";
-import type { Checker, Layout, Report, Row } from "../../worker/library/types.ts";
+import type { Checker, Layout, Log, Outcome, Report, Row } from "../../worker/library/types.ts";
 import { capitalised, counted, messageOf } from "../../worker/wording/words.ts";
 import { ask } from "../core.ts";
 import { gateOptions } from "../result/gates.ts";
-import { button, byId, type Child, fill, h } from "../ui/dom.ts";
+import { button, byId, type Child, fill, h, symbol } from "../ui/dom.ts";
 import { pickFile, readFile } from "../ui/files.ts";
 import { notify } from "../ui/notice.ts";
 import type { Tabs } from "../ui/tabs.ts";
 import { areSameSettings, isWhole, optionsOf, type Settings } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
-import { chartOf, rowName, warning } from "./chart.ts";
+import { chartOf, notice, OUTCOME_TONES, rowName } from "./chart.ts";
 import { comparisonOf } from "./comparison.ts";
 import { offerExports } from "./exports.ts";
 import { FieldPicker } from "./field-picker.ts";
@@ -193,6 +193,7 @@ export class Batch {
     byId("batch-state").textContent = state;
     byId("batch-exports").hidden = byId("batch-again").hidden = true;
     fill(byId("batch-chart"));
+    showOutcome(undefined);
     return ++this.#runNumber;
   }
 
@@ -210,6 +211,13 @@ export class Batch {
     const files = this.#finished;
     const last = files.at(-1);
     if (!last) return;
+    const logs = files.map(
+      ({ name, summary }): Log => ({ file: name, summary: this.#splitter.narrowed(summary) }),
+    );
+    showOutcome(
+      ask(CALLS.printBatch(logs)).outcome,
+      files.length > 1 || this.#splitter.chosenRuns.length > 0,
+    );
     const unrated = files.find(({ summary }) => summary.whyNoRate);
     if (unrated) {
       const lead = files.length > 1 ? `${unrated.name}: ` : "";
@@ -219,8 +227,7 @@ export class Batch {
     }
     const { summary } = last;
     const split = this.#splitter.chosenRuns.map(({ name = "", summary }) => ({ ...last, name, summary }));
-    const shown = split.length > 0 ? split : files;
-    const [first, second] = shown;
+    const [first, second] = split.length > 0 ? split : files;
     const open = (run: Run, row: Row) => this.#openRow(run, row);
     const chart =
       first && second
@@ -235,9 +242,9 @@ export class Batch {
     byId("batch-state").textContent = summary.complete
       ? `Checked ${answers}, read as ${layouts}.`
       : `Stopped after ${answers}.`;
-    fill(byId("batch-chart"), ...noticesOf(last), ...(summary.total > 0 ? chart : []));
+    fill(byId("batch-chart"), ...noticesOf(last, second !== undefined), ...(summary.total > 0 ? chart : []));
     byId("batch-again").hidden = summary.complete;
-    offerExports(shown, files);
+    offerExports(logs, files);
   }
 
   #showRunning(isRunning: boolean): void {
@@ -284,12 +291,26 @@ function layoutName(layout: Layout): string {
   return { lines: "JSON Lines", values: "one JSON value after another", array: "a JSON array" }[layout.kind];
 }
 
-/** What the figures leave out. */
-function noticesOf({ name, summary: { complete, runs, by } }: Run): Child[] {
+function showOutcome(outcome: Outcome | undefined, isCompared = false): void {
+  const element = byId("batch-outcome");
+  element.hidden = outcome === undefined;
+  if (outcome === undefined) return;
+  element.className = OUTCOME_TONES[outcome];
+  // A run can pass a comparison with any rate, so the word alone would promise too much.
+  const words = isCompared && outcome === "passed" ? "Passed: B is no worse" : capitalised(outcome);
+  fill(element, symbol(OUTCOME_TONES[outcome]), words);
+}
+
+/** What the figures leave out. A comparison says itself that a run was stopped. */
+function noticesOf({ name, summary: { complete, runs, by } }: Run, isCompared: boolean): Child[] {
   const strays = runs?.find((run) => run.name === undefined)?.summary.total;
   return [
     !complete &&
-      warning(`Stopped before the end of ${name}. These figures cover only the records before that.`),
-    strays !== undefined && warning(`No run has the ${counted(strays, "record")} without ${by}.`),
+      !isCompared &&
+      notice(
+        "warning",
+        `Stopped before the end of ${name}. These figures cover only the records before that.`,
+      ),
+    strays !== undefined && notice("warning", `No run has the ${counted(strays, "record")} without ${by}.`),
   ];
 }

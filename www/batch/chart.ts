@@ -6,12 +6,11 @@ import { GATE_LABELS } from "../../worker/wording/gates.ts";
 import { capitalised, counted, numeral } from "../../worker/wording/words.ts";
 import { ask } from "../core.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { button, type Child, h, symbol } from "../ui/dom.ts";
+import { button, type Child, h, symbol, type Tone } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 
 export const BARS_AT_FIRST = 25;
-/** Answers of these kinds are not known to fail, so their bars are not red. */
-const UNCHECKED: BatchGroup["kind"][] = ["undecided", "bad-schema", "too-large", "stopped"];
+export const OUTCOME_TONES = { passed: "good", unchecked: "warning", failed: "bad" } as const;
 
 export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[] {
   const { total, passed, valid, accepted, repairRemark, groups, gates = {} } = summary;
@@ -27,7 +26,7 @@ export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[
     const head = [
       nameOf(group),
       h("span", { className: "group-count" }, ` ${numeral(group.count)} `),
-      track(group.count / largest, UNCHECKED.includes(group.kind) ? "unchecked" : ""),
+      track(group.count / largest, group.outcome === "failed" ? "" : "not-failed"),
     ];
     return h(
       "li",
@@ -52,14 +51,15 @@ export function chartOf(summary: BatchSummary, open: (row: Row) => void): Child[
 }
 
 /** A rate counts these answers as not passing, which would otherwise read as a failure. */
-export function uncheckedWarning({ total, passed, failed }: BatchSummary, run?: "A" | "B"): Child {
-  const count = total - passed - failed;
-  const answers = counted(count, "answer") + (run ? ` in ${run}` : "");
-  return count > 0 && warning(`${answers} could not be fully checked, and did not count as passing.`);
+export function uncheckedWarning({ unchecked }: BatchSummary, run?: "A" | "B"): Child {
+  const answers = counted(unchecked, "answer") + (run ? ` in ${run}` : "");
+  return (
+    unchecked > 0 && notice("warning", `${answers} could not be fully checked, and did not count as passing.`)
+  );
 }
 
-export function warning(sentence: string): HTMLElement {
-  return h("p", { className: "batch-notice warning" }, symbol("warning"), sentence);
+export function notice(tone: Tone, sentence: string): HTMLElement {
+  return h("p", { className: `batch-notice ${tone}` }, symbol(tone), sentence);
 }
 
 export function rowName(row: Row, layout: Layout): string {

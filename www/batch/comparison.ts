@@ -1,13 +1,15 @@
 // Two runs side by side: both rates, and a pair of bars for each way of failing.
 import type { CaseList, Comparison, Difference, ListedCase, Rate, Row } from "../../worker/library/types.ts";
-import { counted, numeral } from "../../worker/wording/words.ts";
+import { numeral } from "../../worker/wording/words.ts";
 import { disclosure } from "../ui/disclosure.ts";
-import { button, type Child, h, symbol } from "../ui/dom.ts";
+import { button, type Child, h } from "../ui/dom.ts";
 import { PagedList } from "../ui/paged-list.ts";
 import {
   BARS_AT_FIRST,
   exampleOf,
   nameOf,
+  notice,
+  OUTCOME_TONES,
   percentage,
   rateCard,
   rowsOf,
@@ -22,7 +24,7 @@ const fractionOf = ({ count, total }: Rate) => count / total;
 const percentageOf = ({ count, total }: Rate) => percentage(count, total);
 
 export function comparisonOf(
-  { passed, groups, conclusion, intervals, method, pairs, lacking }: Comparison,
+  { passed, groups, conclusion, intervals, method, pairs, objections }: Comparison,
   runs: [Run, Run],
   open: (run: Run, row: Row) => void,
 ): Child[] {
@@ -93,16 +95,10 @@ export function comparisonOf(
       card(passed.before, "A", runs[0], intervals[0]),
       card(passed.after, "B", runs[1], intervals[1]),
     ),
-    h("p", { className: `batch-notice ${TONES[passed.trend]}` }, symbol(TONES[passed.trend]), conclusion),
+    notice(TONES[passed.trend], conclusion),
+    ...objections.map(({ outcome, message }) => notice(OUTCOME_TONES[outcome], message)),
     uncheckedWarning(runs[0].summary, "A"),
     uncheckedWarning(runs[1].summary, "B"),
-    lacking > 0 &&
-      h(
-        "p",
-        { className: "batch-notice bad" },
-        symbol("bad"),
-        `B lacks ${counted(lacking, "record")} that A has.`,
-      ),
     h("p", { className: "batch-remark muted" }, method),
     pairs && cases("Cases that broke", pairs.broke, runs[1]),
     pairs && cases("Cases that were mended", pairs.mended, runs[0]),

@@ -1,13 +1,13 @@
 // The buttons that save a batch's results.
 import { CALLS, request } from "../../worker/library/calls.ts";
+import type { Log } from "../../worker/library/types.ts";
 import { ask } from "../core.ts";
 import { byId } from "../ui/dom.ts";
 import { saveFile } from "../ui/files.ts";
 import type { Run } from "./run.ts";
 
-/** The failures are those of the whole `files`, of which the `shown` runs may be parts. */
-export function offerExports(shown: Run[], files: Run[]): void {
-  const logs = shown.map(({ name, summary }) => ({ file: name, summary }));
+/** `logs` have the runs that are shown. The failures are those of the whole `files`. */
+export function offerExports(logs: Log[], files: Run[]): void {
   byId("batch-exports").hidden = false;
   byId("batch-json").onclick = () => {
     const whole = JSON.parse(ask(CALLS.printBatch(logs, { format: "json" })).stdout);

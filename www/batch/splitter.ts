@@ -31,6 +31,13 @@ export class Splitter {
     return this.#runs.length < 2 ? [] : this.#sides.flatMap((menu) => this.#runs[menu.selectedIndex] ?? []);
   }
 
+  /** The summary with only the chosen runs, and the records that are in none. */
+  narrowed(summary: BatchSummary): BatchSummary {
+    const { chosenRuns } = this;
+    const strays = summary.runs?.filter(({ name }) => name === undefined) ?? [];
+    return chosenRuns.length > 0 ? { ...summary, runs: [...chosenRuns, ...strays] } : summary;
+  }
+
   clear(): void {
     this.#runs = [];
     fill(this.#menu);

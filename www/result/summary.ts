@@ -58,6 +58,6 @@ export function summariseVerdict(verdict: Verdict): Summary {
 }
 
 /** Ajv's error, after its place in the answer. Text that is not JSON has no such place. */
-export function refusalOf({ keyword, instancePath, message }: Verdict & { outcome: "refused" }): string {
+function refusalOf({ keyword, instancePath, message }: Verdict & { outcome: "refused" }): string {
   return keyword === "json" ? message : `${instancePath || "(root)"} ${message}`;
 }
