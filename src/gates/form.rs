@@ -1,11 +1,11 @@
 //! Works back from a schema to the Pydantic or Zod types that generate it: `{"type": "array"}` is a list.
 //! Here and in the libraries' folders, a library "prints" a schema when it generates one.
 
-use crate::schema::{Compiled, Items, Keyword, Members, Node, NodeId, Rule, Types};
+use crate::schema::{Compiled, Items, Keyword, Members, Node, NodeId, Pattern, Rule, Types};
 use crate::text::json::{Kind, Value};
 
 /// A subschema, narrowed to one of its types where it lists several.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub node: NodeId,
     pub types: Types,
@@ -58,7 +58,7 @@ impl Declared {
         Declared { node, types: schema[node].types }
     }
 
-    /// For keys, and for further rules on a string, where printers leave the type out.
+    /// For `propertyNames`, and for the parts of a string's `allOf`, where the libraries leave `"type": "string"` out.
     pub fn string_at(schema: &Compiled, node: NodeId) -> Declared {
         let types = schema[node].types;
         Declared { node, types: if types == Types::ANY { STRING } else { types } }
@@ -190,6 +190,10 @@ pub fn size_limits(node: &Node, kind: Kind) -> (usize, usize) {
         }
     }
     (least, most)
+}
+
+pub fn pattern_of<'s, 'a>(node: &'s Node<'a>) -> Option<&'s Pattern<'a>> {
+    node.rules.iter().find_map(|rule| if let Rule::Pattern(pattern) = rule { Some(&**pattern) } else { None })
 }
 
 pub fn format_of<'a>(node: &Node<'a>) -> Option<&'a str> {

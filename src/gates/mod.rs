@@ -2,7 +2,7 @@
 //!
 //! `ajv` gives the verdict, and is exact. A JSON Schema does not hold the other libraries' custom validators
 //! or strict modes, so theirs are estimates: what the plainest code that prints this schema would say.
-//! If the user pasted the code itself, its library reads the schema that `read::source` made for it, and guesses nothing.
+//! If the user pasted the code itself, its library's estimate follows what `read::source` made of it, and guesses nothing.
 
 mod estimate;
 mod form;
@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::ajv::javascript::print as print_number;
 use self::ajv::{Ajv, SchemaFault, Setup, Unbuilt};
 pub use self::estimate::{Doubt, Estimate, Leniency, Objection, Ruling, Tolerated};
-use self::parse::Parse;
+use self::parse::{LocationPart, Parse};
 pub use self::pydantic::objection_to_text;
 use crate::order::Order;
 use crate::read::schemas::Role;
@@ -78,6 +78,7 @@ pub struct Cache<'a> {
     likely: OnceLock<Option<GateName>>,
     foreign_to_pydantic: OnceLock<Option<Doubt>>,
     foreign_to_zod: OnceLock<Option<Doubt>>,
+    guessed_zod: OnceLock<ZodSchema>,
     mcp: OnceLock<Ajv<'a>>,
     mcp_2020: OnceLock<Ajv<'a>>,
     without_schema_line: OnceLock<Ajv<'a>>,
@@ -127,11 +128,15 @@ impl<'a> Subject<'_, 'a> {
             });
         };
         let (schema, unread) = code.map_or((self.compiled, None), |code| (code.checked, Some(code.unread)));
-        let mut parse = Parse::new(schema, unread, if is_zod { zod::read } else { pydantic::read }, steps);
-        let parsed = if let Some(types) = code.and_then(|code| code.zod) {
-            zod::declared::read(&mut parse, types, self.patterns, answer)
-        } else if is_zod {
-            parse.read(Compiled::ROOT, answer)
+        let mut parse = Parse::new(schema, unread, steps);
+        let parsed = if is_zod {
+            let guessed = || self.cache.guessed_zod.get_or_init(|| zod::guess_types(schema));
+            zod::read(
+                &mut parse,
+                code.and_then(|code| code.zod).unwrap_or_else(guessed),
+                self.patterns,
+                answer,
+            )
         } else {
             pydantic::read_answer(&mut parse, answer)
         };
@@ -140,8 +145,12 @@ impl<'a> Subject<'_, 'a> {
             parse.doubt = Some(Doubt::Limit);
         }
         let ruling = match (parse.first_error, parse.doubt) {
+            // The error points at the first such key, and Zod's own path is that of their object.
             (Some(error), _) if is_zod && code.is_some() && error.code == "unrecognized_keys" => {
-                Ruling::Refused(error.objection(answer, zod::declared::place_of_keys, ""))
+                let place_of_object = |location: &[LocationPart]| {
+                    zod::place(location.split_last().map_or(&[], |(_, object)| object))
+                };
+                Ruling::Refused(error.objection(answer, place_of_object, ""))
             }
             (Some(error), _) if is_zod => Ruling::Refused(error.objection(answer, zod::place, "")),
             (Some(error), _) => Ruling::Refused(error.objection(answer, pydantic::place, "type=")),

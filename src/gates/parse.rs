@@ -1,21 +1,17 @@
-//! What Pydantic's and Zod's rules share while they read an answer: the first error, the limits, and options.
+//! What Pydantic's and Zod's rules share while they read an answer: the first error, the limits, and trying a union's options.
 
 use std::borrow::Cow;
 
-use super::form::{Declared, default_of};
 use super::{Doubt, Leniency, Objection, Tolerated};
 use crate::limits;
 use crate::read::source::{Reach, Unread};
-use crate::schema::{Compiled, Members, Node, NodeId, Pattern};
-use crate::text::json::{Member, PathStep, Paths, Value, pointer_segment, wtf8};
+use crate::schema::{Compiled, Node, Pattern};
+use crate::text::json::{PathStep, Paths, Value, pointer_segment};
 
 /// Ends an option that has failed, or the whole reading if a limit was reached.
 pub struct Abandoned;
 
 pub type Parsed = Result<(), Abandoned>;
-
-/// How one library reads a value as the type that is declared for it.
-pub type Rules<'s, 'a, 'v> = fn(&mut Parse<'s, 'a, 'v>, Declared, Value<'v>) -> Parsed;
 
 pub type Message = Cow<'static, str>;
 
@@ -26,7 +22,7 @@ pub struct LibraryError<'v> {
     pub missing: Option<String>,
     pub code: &'static str,
     pub message: Message,
-    /// Words that Pydantic puts into the location after these values, innermost first.
+    /// Words that Pydantic puts into the location after these values, innermost first, as `Dog` in `pets.0.Dog.age`.
     pub labels: Vec<(Value<'v>, String)>,
     /// Zod goes on after a value that has the right type and fails a check.
     pub is_fatal: bool,
@@ -37,13 +33,6 @@ pub enum LocationPart<'e> {
     Key(Cow<'e, str>),
     Index(usize),
     Label(&'e str),
-}
-
-/// An object's members, sorted by what a model makes of them.
-pub struct SortedMembers<'v> {
-    /// The value of each of the model's fields, in the model's order.
-    pub fields: Vec<Option<Value<'v>>>,
-    pub extras: Vec<Member<'v>>,
 }
 
 /// What reading a value as one option of a union came to.
@@ -58,7 +47,7 @@ pub struct Parse<'s, 'a: 'v, 'v> {
     pub schema: &'s Compiled<'a>,
     /// Present if the schema came from this library's own source code, and so has facts and marks.
     unread: Option<&'s [Unread]>,
-    rules: Rules<'s, 'a, 'v>,
+
     pub first_error: Option<LibraryError<'v>>,
     pub error_count: usize,
     pub tolerated: Vec<Tolerated<'v>>,
@@ -74,7 +63,7 @@ pub struct Parse<'s, 'a: 'v, 'v> {
     depth: usize,
 }
 
-/// An alias, a union and a container for each level of the answer.
+/// Each level of the answer may take three types to read: a reference, a union and a container.
 const MOST_DEPTH: usize = 3 * limits::NESTING + 16;
 
 // What work costs, in steps of the budget.
@@ -102,13 +91,12 @@ impl<'v> LibraryError<'v> {
         code_label: &str,
     ) -> Objection<'v> {
         let location = self.location(root);
-        let place = print_place(&location);
-        let separator = if place.is_empty() { "" } else { ": " };
+        let printed = one_line(&print_place(&location), &self.message, &[code_label, self.code].concat());
         Objection {
             value: Some(self.value),
             instance_path: pointer(&location),
             code: self.code.into(),
-            printed: format!("{place}{separator}{} [{code_label}{}]", self.message, self.code),
+            printed,
             message: self.message.to_string(),
         }
     }
@@ -135,6 +123,12 @@ impl<'v> LibraryError<'v> {
     }
 }
 
+/// An error much as the libraries print it: `lines.1.qty: Field required [type=missing]`.
+pub fn one_line(place: &str, message: &str, code: &str) -> String {
+    let separator = if place.is_empty() { "" } else { ": " };
+    format!("{place}{separator}{message} [{code}]")
+}
+
 /// The location as an RFC 6901 pointer.
 pub fn pointer(location: &[LocationPart]) -> String {
     let mut pointer = String::new();
@@ -149,16 +143,10 @@ pub fn pointer(location: &[LocationPart]) -> String {
 }
 
 impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
-    pub fn new(
-        schema: &'s Compiled<'a>,
-        unread: Option<&'s [Unread]>,
-        rules: Rules<'s, 'a, 'v>,
-        steps: u64,
-    ) -> Self {
+    pub fn new(schema: &'s Compiled<'a>, unread: Option<&'s [Unread]>, steps: u64) -> Self {
         Parse {
             schema,
             unread,
-            rules,
             first_error: None,
             error_count: 0,
             tolerated: Vec::new(),
@@ -169,11 +157,6 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
             pattern_steps: limits::pattern_step_budget(steps),
             depth: 0,
         }
-    }
-
-    #[inline(always)]
-    pub fn read(&mut self, node: NodeId, value: Value<'v>) -> Parsed {
-        (self.rules)(self, Declared::at(self.schema, node), value)
     }
 
     /// Whether the schema was read from the library's own code, so that nothing need be guessed back from it.
@@ -188,11 +171,6 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
 
     /// Comes before a value is read as this subschema. If unread code applies to it, the answer can no longer be
     /// accepted. True if that code may convert the value, so that reading it would prove nothing.
-    pub fn is_left_to_unread_code(&mut self, node: &Node) -> bool {
-        self.reach_unread(node.source)
-    }
-
-    /// The same for any object that may have the mark of an unread place.
     #[inline(never)]
     pub fn reach_unread(&mut self, marked: Value) -> bool {
         let Some(places) = self.unread.filter(|places| !places.is_empty()) else { return false };
@@ -253,12 +231,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         self.depth -= 1;
     }
 
-    /// Reads an option of a union. Unless it passes, it leaves no trace.
-    pub fn try_option(&mut self, option: Declared, value: Value<'v>) -> Result<OptionTrial<'v>, Abandoned> {
-        self.try_reading(&mut |parse| (parse.rules)(parse, option, value))
-    }
-
-    /// The same, for any way of reading a value.
+    /// Reads a value as an option of a union. Unless it passes, it leaves no trace.
     #[inline(always)]
     pub fn try_reading(
         &mut self,
@@ -289,64 +262,6 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
         {
             error.labels.push((after, label()));
         }
-    }
-
-    /// Reads a model's fields in its own order, and then the other members. Gives those that the schema forbids.
-    /// `missing` makes the error for a required field that is not there and has no default.
-    #[inline(always)]
-    pub fn read_model(
-        &mut self,
-        model: &Members<'v>,
-        object: Value<'v>,
-        missing: &dyn Fn(NodeId) -> LibraryError<'v>,
-    ) -> Result<Vec<Member<'v>>, Abandoned> {
-        let sorted = self.sort_members(model, object)?;
-        self.read_sorted(model, object, sorted, missing)
-    }
-
-    /// As `read_model`, for a caller that has more to do with the members first.
-    #[inline(always)]
-    pub fn read_sorted(
-        &mut self,
-        model: &Members<'v>,
-        object: Value<'v>,
-        SortedMembers { fields, extras }: SortedMembers<'v>,
-        missing: &dyn Fn(NodeId) -> LibraryError<'v>,
-    ) -> Result<Vec<Member<'v>>, Abandoned> {
-        for ((name, field), value) in model.properties.iter().zip(fields) {
-            match (field.schema, value) {
-                (Some(schema), Some(value)) => self.read(schema, value)?,
-                (Some(schema), None) if field.is_required => match default_of(self.schema, schema) {
-                    Some(default) => self.tolerate(object, Leniency::FillsDefault { name, default }),
-                    None => self.raise(missing(schema).lacking(wtf8::lossy(name)))?,
-                },
-                _ => {}
-            }
-        }
-        match model.additional {
-            Some(rest) if self.schema[rest].is_never() => return Ok(extras),
-            Some(rest) => extras.iter().try_for_each(|extra| self.read(rest, extra.value))?,
-            None => {}
-        }
-        Ok(Vec::new())
-    }
-
-    #[inline(never)]
-    pub fn sort_members(
-        &mut self,
-        model: &Members,
-        object: Value<'v>,
-    ) -> Result<SortedMembers<'v>, Abandoned> {
-        self.spend(model.properties.len())?;
-        let (mut fields, mut extras) = (vec![None; model.properties.len()], Vec::new());
-        let mut likely = 0;
-        for member in object.members() {
-            match model.properties.find(member.name(), likely) {
-                Some(field) => (fields[field], likely) = (Some(member.value), field + 1),
-                None => extras.push(member),
-            }
-        }
-        Ok(SortedMembers { fields, extras })
     }
 
     pub fn matches(&mut self, pattern: &Pattern, string: Value) -> bool {

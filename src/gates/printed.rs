@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::form::{Declared, Form, keys_of};
 use super::{Doubt, GateName};
 use crate::schema::Keyword::{self, *};
-use crate::schema::{Compiled, KeywordSet, Keywords, Node, Rule};
+use crate::schema::{Compiled, KeywordSet, Keywords, NodeId, Rule};
 use crate::text::json::{Paths, Value};
 
 const ON_SCALARS: KeywordSet = KeywordSet::of(&[
@@ -35,7 +35,7 @@ pub fn first_foreign(schema: &Compiled, library: GateName) -> Option<Doubt> {
     let mut seen = HashSet::new();
     while let Some(declared) = queue.pop_front() {
         let (node, form) = (&schema[declared.node], declared.form(schema));
-        if let Some(keyword) = foreign_keyword(node, &form, library) {
+        if let Some(keyword) = foreign_keyword(schema, declared.node, &form, library) {
             return Some(Doubt::NotPrinted { keyword, schema_path: path_of(schema, node.source) });
         }
         for inner in within(schema, declared, form) {
@@ -49,8 +49,8 @@ pub fn first_foreign(schema: &Compiled, library: GateName) -> Option<Doubt> {
     None
 }
 
-fn foreign_keyword(node: &Node, form: &Form, library: GateName) -> Option<&'static str> {
-    let is_zod = library == GateName::Zod;
+fn foreign_keyword(schema: &Compiled, id: NodeId, form: &Form, library: GateName) -> Option<&'static str> {
+    let (node, is_zod) = (&schema[id], library == GateName::Zod);
     let keywords = Keywords::read(node.source, |_| {});
     let allowed = match form {
         Form::Never if !is_zod => return Some(if keywords.has(Not) { "not" } else { "false" }),
@@ -62,6 +62,12 @@ fn foreign_keyword(node: &Node, form: &Form, library: GateName) -> Option<&'stat
         Form::Union(union) if !is_zod && union.is_exclusive && node.source.get("discriminator").is_none() => {
             return Some("oneOf");
         }
+        Form::Listed(values) if is_zod && values.listed_values().any(Value::is_container) => {
+            return Some(if keywords.has(Const) { "const" } else { "enum" });
+        }
+        // `z.looseRecord` prints patterns alone, and `z.record` of an enum requires all of its keys or none.
+        Form::Map if is_zod && keywords.has(PatternProperties) => KeywordSet::of(&[Type, PatternProperties]),
+        Form::Map if is_zod && requires_each_key(schema, id) => ON_MAPS.union(KeywordSet::of(&[Required])),
         // Each of its types is looked at in turn.
         Form::Union(_) if keywords.has(Type) => return None,
         Form::Union(union) => KeywordSet::of(&[if union.is_exclusive { OneOf } else { AnyOf }]),
@@ -75,7 +81,7 @@ fn foreign_keyword(node: &Node, form: &Form, library: GateName) -> Option<&'stat
         Form::List(_) if !is_zod => ON_ARRAYS.union(KeywordSet::of(&[UniqueItems])),
         Form::List(_) | Form::Tuple(_) => ON_ARRAYS,
         Form::Model(_) => ON_MODELS,
-        Form::Map if is_zod && keywords.has(PropertyNames) => ON_MAPS.union(KeywordSet::of(&[Required])),
+
         Form::Map if is_zod => ON_MAPS,
         Form::Map => ON_MAPS.union(KeywordSet::of(&[MinProperties, MaxProperties])),
     };
@@ -86,6 +92,14 @@ fn foreign_keyword(node: &Node, form: &Form, library: GateName) -> Option<&'stat
         _ => keyword.constrains() && !allowed.has(*keyword),
     };
     keywords.present.iter().find(is_foreign).map(Keyword::name)
+}
+
+fn requires_each_key(schema: &Compiled, map: NodeId) -> bool {
+    let required = schema[map].members().map_or(0, |members| members.required_count);
+    match keys_of(schema, map).map(|keys| keys.resolved(schema).form(schema)) {
+        Some(Form::Listed(keys)) => keys.listed_count() == required,
+        keys => matches!(keys, Some(Form::Union(_))),
+    }
 }
 
 /// The subschemas that reading a value of this form may go on to.

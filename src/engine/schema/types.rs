@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr};
 
 use crate::text::json::{Kind, Number, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Types(u8);
 
 /// In the order of the bits, which is `Kind`'s.

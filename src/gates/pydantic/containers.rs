@@ -1,13 +1,13 @@
 //! Models, dicts, lists, sets and tuples.
 
 use super::python::{dict_parts, is_set};
-use super::{formats, read};
+use super::{formats, read, read_at};
 use crate::gates::Leniency;
-use crate::gates::form::{Declared, Form, keys_of, size_limits};
-use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed, SortedMembers};
+use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
 use crate::phrases::counted;
-use crate::schema::{Items, Members, Node};
-use crate::text::json::{Exact, Kind, Value, twins};
+use crate::schema::{Items, Members, Node, NodeId};
+use crate::text::json::{Exact, Kind, Member, Value, twins, wtf8};
 
 const UNEXPECTED: &str = "unexpected_keyword_argument";
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
@@ -48,14 +48,20 @@ pub fn model<'v>(
     if !object.is(Kind::Object) {
         return parse.refuse(object, error_code(parse, node, "type_error", "model_type"), NOT_AN_OBJECT);
     }
-    let mut sorted = parse.sort_members(members, object)?;
-    if parse.knows_code() && !sorted.extras.is_empty() {
-        take_other_keys(parse, members, object, &mut sorted)?;
+    let (values, extras) = sort_members(parse, members, object)?;
+    for ((name, field), value) in members.properties.iter().zip(values) {
+        match (field.schema, value) {
+            (Some(schema), Some(value)) => read_at(parse, schema, value)?,
+            (Some(schema), None) => left_out(parse, object, name, schema, field.is_required)?,
+            (None, _) => {}
+        }
     }
-    if parse.knows_code() {
-        reach_defaults(parse, members, &sorted);
-    }
-    for extra in parse.read_sorted(members, object, sorted, &|_| missing(object))? {
+    let Some(rest) = members.additional else { return Ok(()) };
+    for extra in extras {
+        if !parse.schema[rest].is_never() {
+            read_at(parse, rest, extra.value)?;
+            continue;
+        }
         let code = error_code(parse, node, "extra_error", "extra_forbidden");
         let message =
             if code == UNEXPECTED { "Unexpected keyword argument" } else { "Extra inputs are not permitted" };
@@ -64,27 +70,25 @@ pub fn model<'v>(
     Ok(())
 }
 
-/// Under `validate_default`, the default of a field that the answer leaves out may be refused.
+/// The value of each of the model's fields, in the model's order, and the members that no field takes.
 #[inline(never)]
-fn reach_defaults(parse: &mut Parse, members: &Members, sorted: &SortedMembers) {
-    let left_out = members.properties.iter().zip(&sorted.fields).filter(|(_, value)| value.is_none());
-    for field in left_out.filter_map(|((_, field), _)| field.schema) {
-        if let Some(mark) = parse.fact(&parse.schema[field], "if_missing") {
-            parse.reach_unread(mark);
-        }
-    }
-}
-
-/// A field that lacks its own key takes the first of its others, such as its name under `populate_by_name`.
-#[inline(never)]
-fn take_other_keys<'v>(
+fn sort_members<'v>(
     parse: &mut Parse<'_, '_, 'v>,
     members: &Members<'v>,
     object: Value<'v>,
-    sorted: &mut SortedMembers<'v>,
-) -> Parsed {
+) -> Result<(Vec<Option<Value<'v>>>, Vec<Member<'v>>), Abandoned> {
+    parse.spend(members.properties.len())?;
+    let (mut values, mut extras) = (vec![None; members.properties.len()], Vec::new());
+    let mut likely = 0;
+    for member in object.members() {
+        match members.properties.find(member.name(), likely) {
+            Some(field) => (values[field], likely) = (Some(member.value), field + 1),
+            None => extras.push(member),
+        }
+    }
+    // A field that lacks its own key takes the first of its others, such as its name under `populate_by_name`.
     for ((name, field), value) in
-        members.properties.iter().zip(&mut sorted.fields).filter(|(_, value)| value.is_none())
+        members.properties.iter().zip(&mut values).filter(|(_, value)| value.is_none())
     {
         let Some(keys) = field.schema.and_then(|field| parse.fact(&parse.schema[field], "other_keys")) else {
             continue;
@@ -92,9 +96,31 @@ fn take_other_keys<'v>(
         parse.spend(keys.len() * object.len())?;
         *value = keys.items().find_map(|key| object.get(key.string()?));
         if let Some(found) = *value {
-            sorted.extras.retain(|extra| extra.value.id() != found.id());
+            extras.retain(|extra| extra.value.id() != found.id());
             parse.tolerate(object, Leniency::FindsOtherKey { name });
             parse.tolerate(found, Leniency::KnowsKey);
+        }
+    }
+    Ok((values, extras))
+}
+
+/// A field that the object does not have.
+#[inline(never)]
+fn left_out<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    object: Value<'v>,
+    name: &'v [u8],
+    field: NodeId,
+    is_required: bool,
+) -> Parsed {
+    // Under `validate_default`, its default may be refused.
+    if let Some(mark) = parse.fact(&parse.schema[field], "if_missing") {
+        parse.reach_unread(mark);
+    }
+    if is_required {
+        match default_of(parse.schema, field) {
+            Some(default) => parse.tolerate(object, Leniency::FillsDefault { name, default }),
+            None => parse.raise(missing(object).lacking(wtf8::lossy(name)))?,
         }
     }
     Ok(())
@@ -118,7 +144,7 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
         parse.label_since(errors_before_key, member.key, &|| "[key]".into());
         parsed?;
         if let Some(values) = values {
-            parse.read(values, member.value)?;
+            read_at(parse, values, member.value)?;
         }
     }
     if parse.error_count > errors_before {
@@ -192,7 +218,7 @@ pub fn tuple<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, items: &Items, arra
     }
     for (index, item) in array.items().enumerate() {
         if let Some(schema) = items.schema_at(index) {
-            parse.read(schema, item)?;
+            read_at(parse, schema, item)?;
         }
     }
     if array.len() < least { parse.raise(missing(array).lacking(array.len())) } else { Ok(()) }

@@ -5,11 +5,12 @@ use std::net::{IpAddr, Ipv6Addr};
 use uuid::{Uuid, Variant};
 
 use super::{Validated, email, is_on, python, times};
-use crate::gates::form::{format_of, size_limits};
+use crate::gates::form::{format_of, pattern_of, size_limits};
 use crate::gates::parse::{Parse, Parsed};
-use crate::gates::{Doubt, Leniency, url};
+use crate::gates::url::Url;
+use crate::gates::{Doubt, Leniency};
 use crate::phrases::counted;
-use crate::schema::{Format, Node, Pattern, Rule};
+use crate::schema::{Format, Node, Pattern};
 use crate::text::json;
 use crate::text::json::{Kind, Value, wtf8};
 use crate::text::tree::quote;
@@ -43,7 +44,7 @@ pub fn string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>) 
         "date-time" => ("a datetime", times::datetime(value, has_zone)),
         "time" => ("a time", times::time(value)),
         "duration" => ("a timedelta", times::timedelta(value)),
-        "uri" => ("a URL", any_url(node, value, parse.fact(node, "schemes"))),
+        "uri" => ("a URL", any_url(parse, node, value)),
         "email" => ("an email address", email_address(value)),
         "uuid" | "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => {
             ("a UUID", uuid(value, format["uuid".len()..].parse().ok()))
@@ -106,12 +107,7 @@ fn check_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>
         let message = format!("String should have at most {}", counted(most, Kind::String));
         return parse.refuse(value, "string_too_long", message);
     }
-    for rule in &node.rules {
-        if let Rule::Pattern(wanted) = rule {
-            pattern(parse, wanted, value, string)?;
-        }
-    }
-    Ok(())
+    pattern_of(node).map_or(Ok(()), |wanted| pattern(parse, wanted, value, string))
 }
 
 pub fn pattern<'v>(
@@ -140,22 +136,30 @@ pub fn pattern<'v>(
     Ok(())
 }
 
-/// `schemes` are those that the user's code allows, where an empty list allows any.
-fn any_url(node: &Node, value: Value, schemes: Option<Value>) -> Validated {
+fn any_url(parse: &mut Parse, node: &Node, value: Value) -> Validated {
     let text = value.as_str().ok_or_else(|| ("url_type", "URL input should be a string or URL".into()))?;
-    let (_, most) = size_limits(node, Kind::String);
+    let (least, most) = size_limits(node, Kind::String);
     if text.len() > most {
         return Err(("url_too_long", format!("URL should have at most {}", counted(most, Kind::String))));
     }
-    let scheme = if text.is_empty() { Err("input is empty") } else { url::scheme_of(text) };
-    let scheme = scheme.map_err(|cause| ("url_parsing", format!("Input should be a valid URL, {cause}")))?;
-    let allowed: Vec<&str> = match schemes {
+    let url = if text.is_empty() { Err("input is empty") } else { Url::parse(text) };
+    let url = url.map_err(|cause| ("url_parsing", format!("Input should be a valid URL, {cause}")))?;
+    // An empty list allows any scheme.
+    let allowed: Vec<&str> = match parse.fact(node, "schemes") {
         Some(schemes) => schemes.items().filter_map(Value::as_str).collect(),
         None if most == HTTP_URL_LENGTH => vec!["http", "https"],
         None => Vec::new(),
     };
-    if !allowed.is_empty() && !allowed.contains(&&*scheme) {
+    if !allowed.is_empty() && !allowed.contains(&&*url.scheme) {
         return Err(("url_scheme", format!("URL scheme should be '{}'", allowed.join("' or '"))));
+    }
+    // `Field(max_length=…)` measures the URL as Pydantic writes it, perhaps with a slash added and `é` as `%C3%A9`.
+    let escaped = text.bytes().filter(|byte| !byte.is_ascii_alphanumeric() && !b":/?#.-_=&%".contains(byte));
+    let may_grow_too_long = most != HTTP_URL_LENGTH && text.len() + 2 * escaped.count() + 1 > most;
+    if url.has_doubtful_host() {
+        parse.take_on_trust(Doubt::Unmodelled("an international host name"));
+    } else if least > 1 || may_grow_too_long {
+        parse.take_on_trust(Doubt::Unmodelled("the length of a URL once it is normalised"));
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ mod unions;
 use super::Objection;
 use super::form::{Declared, Form};
 use super::parse::{LocationPart, Parse, Parsed};
-use crate::schema::{Compiled, Node};
+use crate::schema::{Compiled, Node, NodeId};
 use crate::text::json::{Kind, Value};
 
 /// Pydantic's JSON reader goes no deeper.
@@ -29,7 +29,7 @@ pub fn read_answer<'v>(parse: &mut Parse<'_, '_, 'v>, answer: Value<'v>) -> Pars
     if answer.source().contains("\\u") && has_lone_surrogate(answer) {
         return parse.refuse(answer, "json_invalid", "Invalid JSON: lone surrogate in hex escape");
     }
-    parse.read(Compiled::ROOT, answer)
+    read_at(parse, Compiled::ROOT, answer)
 }
 
 fn has_lone_surrogate(value: Value) -> bool {
@@ -38,9 +38,14 @@ fn has_lone_surrogate(value: Value) -> bool {
         || value.values().any(has_lone_surrogate)
 }
 
-pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
+#[inline(always)]
+fn read_at<'v>(parse: &mut Parse<'_, '_, 'v>, node: NodeId, value: Value<'v>) -> Parsed {
+    read(parse, Declared::at(parse.schema, node), value)
+}
+
+fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
     let node = &parse.schema[declared.node];
-    if parse.is_left_to_unread_code(node) {
+    if parse.reach_unread(node.source) {
         return Ok(());
     }
     parse.enter(value)?;

@@ -224,7 +224,7 @@ pub fn enum_member<'v>(
     value: Value<'v>,
 ) -> Parsed {
     let (types, definition) = (class.types, &parse.schema[class.node]);
-    if parse.is_left_to_unread_code(definition) {
+    if parse.reach_unread(definition.source) {
         return Ok(());
     }
     let number = if is_on(parse, definition, "plain_enum") || is_on(parse, field, "strict") {

@@ -65,7 +65,7 @@ fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Va
     let mut fails_only_as_decimal = false;
     for &option in options {
         let tolerated = parse.tolerated.len();
-        if let Some(error) = parse.try_option(option, value)?.first_error {
+        if let Some(error) = parse.try_reading(&mut |parse| read(parse, option, value))?.first_error {
             first_error.get_or_insert(error);
         } else if let Some([number, string]) = decimal
             && (option == number || option == string)

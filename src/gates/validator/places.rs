@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{MESSAGE_CHARACTERS, PlacedError, Step, ValidationError};
-use crate::gates::parse::{LocationPart, pointer};
+use crate::gates::parse::{LocationPart, one_line, pointer};
 use crate::gates::{Objection, pydantic};
 use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Paths, Value};
@@ -29,14 +29,14 @@ impl ValidationError {
         let route = root.and_then(|root| self.likeliest_route(root, steps, paths));
         let taken = route.iter().flat_map(|route| &route.taken).map(|&position| &steps[position]);
         let place = pydantic::place(&Vec::from_iter(self.location.iter().map(Step::as_part)));
-        let separator = if place.is_empty() { "" } else { ": " };
+
         let message = clip(&self.message, MESSAGE_CHARACTERS);
         PlacedError {
             objection: Objection {
                 value: route.as_ref().map(|route| route.value),
                 instance_path: pointer(&Vec::from_iter(taken.chain(missing).map(Step::as_part))),
                 code: self.code.clone().into(),
-                printed: format!("{place}{separator}{message} [type={}]", self.code),
+                printed: one_line(&place, &message, &format!("type={}", self.code)),
                 message,
             },
             missing: missing.map(Step::token),

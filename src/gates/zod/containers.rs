@@ -1,159 +1,236 @@
 //! Objects, records, arrays and tuples.
 
-use super::scalars::{EqualLimits, check_size};
-use super::{failed_check, invalid_type, mismatch, unions};
-use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
-use crate::gates::parse::{LibraryError, Parse, Parsed, SortedMembers};
-use crate::gates::{Leniency, listed_values};
-use crate::schema::{Compiled, Items, Members, Node, NodeId, Rule};
-use crate::text::json::{Kind, Value, wtf8};
+use hashbrown::{HashMap, HashSet};
 
-/// `z.strictObject` is printed like `z.object`, so a key that is not allowed is taken to be dropped.
-#[inline(never)]
-pub fn object<'v>(parse: &mut Parse<'_, '_, 'v>, members: &Members<'v>, object: Value<'v>) -> Parsed {
-    let schema = parse.schema;
-    let missing = |field| {
-        issue_for_undefined(schema, Declared::at(schema, field), object, &mut 0)
-            .unwrap_or_else(|| invalid_type(object, "nonoptional", "undefined"))
-    };
-    for extra in parse.read_model(members, object, &missing)? {
-        parse.tolerate(extra.value, Leniency::DropsKey);
-    }
-    Ok(())
-}
+use super::input::{Held, Input, Output};
+use super::issues::{self, EqualLimits, check_size};
+use super::{Reader, checks, doubt, leniency};
+use crate::gates::ajv::javascript::{PROTO, in_key_order, is_inherited};
+use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::read::source::zod::types::{Absence, Kind, Literal, Object, RecordMode, Type, TypeId};
+use crate::text::json::{self, Value};
 
-/// How many unions are searched for an option that takes `undefined`. References among them may loop.
-const MOST_LOOKS: usize = 64;
-
-/// Nothing if the schema takes `undefined`, as `z.any()` does. `looks` counts the unions searched so far.
-fn issue_for_undefined<'v>(
-    schema: &Compiled,
-    declared: Declared,
-    container: Value<'v>,
-    looks: &mut usize,
-) -> Option<LibraryError<'v>> {
-    let form = declared.resolved(schema).form(schema);
-    match &form {
-        Form::Any => return None,
-        Form::Union(union) if unions::tagged(schema, union).is_some() => {
-            return Some(invalid_type(container, "object", "undefined"));
+impl Reader<'_, '_> {
+    pub(super) fn container<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let (is_object, is_array) =
+            (input.given(json::Kind::Object).is_some(), input.given(json::Kind::Array).is_some());
+        match &own.kind {
+            Kind::Object(object) if is_object => self.object(parse, own, object, input)?,
+            &Kind::Record { keys, values, mode } if is_object => {
+                self.record(parse, own, (keys, values), mode, input)?
+            }
+            Kind::Array(items) if is_array => self.array(parse, own, *items, input)?,
+            Kind::Tuple { items, rest } if is_array => self.tuple(parse, own, items, *rest, input)?,
+            Kind::Object(_) => return input.refuse_type(parse, own, "object"),
+            Kind::Record { .. } => return input.refuse_type(parse, own, "record"),
+            Kind::Array(_) => return input.refuse_type(parse, own, "array"),
+            _ => return input.refuse_type(parse, own, "tuple"),
         }
-        Form::Union(union) if *looks < MOST_LOOKS => {
-            *looks += 1;
-            let mut issue = |option| issue_for_undefined(schema, option, container, looks);
-            match union.options[..] {
-                [only] => return issue(only),
-                _ if union.options.iter().any(|&option| issue(option).is_none()) => return None,
-                _ => {}
+        Ok(Held::Given)
+    }
+
+    #[inline(never)]
+    fn object<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        object: &Object,
+        input: &Input<'v, '_>,
+    ) -> Parsed {
+        parse.spend(object.fields.len())?;
+        let (mut values, mut others) = (vec![None; object.fields.len()], Vec::new());
+        for member in in_key_order(input.at) {
+            match own.position_of(member.name()) {
+                Some(position) => values[position] = Some(member.value),
+                None => others.push(member),
             }
         }
-        _ => {}
-    }
-    Some(mismatch(&form, container, "undefined"))
-}
-
-/// In a record or a tuple, a value that is not there is read as `undefined`, which may do.
-fn read_undefined<'v>(parse: &mut Parse<'_, '_, 'v>, node: NodeId, within: Value<'v>, name: &str) -> Parsed {
-    match issue_for_undefined(parse.schema, Declared::at(parse.schema, node), within, &mut 0) {
-        Some(error) if default_of(parse.schema, node).is_none() => parse.raise(error.lacking(name)),
-        _ => Ok(()),
-    }
-}
-
-#[inline(never)]
-pub fn record<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, record: Value<'v>) -> Parsed {
-    let members = parse.schema[declared.node].members();
-    let keys = keys_of(parse.schema, declared.node).map(|keys| keys.resolved(parse.schema));
-    if let Some(Form::Listed(names)) = keys.map(|keys| keys.form(parse.schema)) {
-        return record_of_listed_keys(parse, names, members, record);
-    }
-    for member in record.members() {
-        if let Some(keys) = keys
-            && parse.try_option(keys, member.key)?.first_error.is_some()
-        {
-            parse.refuse(member.key, "invalid_key", "Invalid key in record")?;
-            continue;
-        }
-        for values in members.map(|members| members.schemas_for(member.key)).unwrap_or_default() {
-            parse.read(values, member.value)?;
-        }
-    }
-    Ok(())
-}
-
-/// `z.record` of an enum requires each of its keys, and `z.partialRecord` none.
-#[inline(never)]
-fn record_of_listed_keys<'v>(
-    parse: &mut Parse<'_, '_, 'v>,
-    names: &Rule,
-    members: Option<&Members<'v>>,
-    record: Value<'v>,
-) -> Parsed {
-    if let Some(members) = members
-        && let Some(values) = members.additional
-    {
-        let SortedMembers { fields: required, extras: others } = parse.sort_members(members, record)?;
-        for ((name, _), value) in members.properties.iter().zip(required) {
+        leniency::of_keys(parse, own, input.at, &values, &others);
+        for (field, value) in object.fields.iter().zip(values) {
             match value {
-                Some(value) => parse.read(values, value)?,
-                None => read_undefined(parse, values, record, &wtf8::lossy(name))?,
+                // Zod skips this key, so that an answer cannot set the result's prototype.
+                _ if field.name.as_bytes() == PROTO => {}
+                Some(value) => drop(self.read(parse, field.of, &Input::of(value))?),
+                None => self.missing_field(parse, field.of, &Input::missing(input.at, &field.name))?,
             }
         }
-        for member in others.into_iter().filter(|member| names.lists(member.key)) {
-            parse.read(values, member.value)?;
+        if let Some(gap) = object.gaps.first() {
+            self.reach(parse, gap);
+            return Ok(());
         }
+        let Some(catchall) = object.catchall else { return Ok(()) };
+
+        if matches!(self.get(catchall).kind, Kind::Never) {
+            return refuse_keys(parse, own, input, others.iter().map(|member| member.key).collect());
+        }
+        for member in others.iter().filter(|member| member.name() != PROTO) {
+            self.read(parse, catchall, &Input::of(member.value))?;
+        }
+        Ok(())
     }
-    let unknown = record.members().map(|member| member.key).filter(|&key| !names.lists(key));
-    unrecognized_keys(record, unknown).map_or(Ok(()), |error| parse.raise(error))
+
+    #[inline(never)]
+    fn missing_field<'v>(&self, parse: &mut Parse<'_, '_, 'v>, id: TypeId, input: &Input<'v, '_>) -> Parsed {
+        let (field, errors) = (self.get(id), parse.error_count);
+        // Where the answer has no such key, Zod finds the function that every object inherits.
+        if input.missing.is_some_and(|key| is_inherited(key.as_bytes())) {
+            doubt(parse, "a missing key that every object inherits, such as \"constructor\"");
+        }
+        if field.traits.yields_optional && field.traits.absence != Absence::Refused {
+            return Ok(());
+        }
+        self.read(parse, id, input)?;
+        if field.traits.absence == Absence::Refused
+            && field.overriding_gap().is_none()
+            && parse.error_count == errors
+        {
+            let message = issues::invalid_type("nonoptional", "undefined");
+            let error = LibraryError::new(input.at, "invalid_type", message);
+            parse.raise(error.lacking(input.missing.unwrap_or_default()))?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn record<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        (keys, values): (TypeId, TypeId),
+        mode: RecordMode,
+        input: &Input<'v, '_>,
+    ) -> Parsed {
+        let listed = self.schema.types.listed_values(keys, None);
+        parse.spend(listed.as_ref().map_or(0, Vec::len))?;
+        let mut unrecognized = Vec::new();
+        if let Some(names) = listed.as_ref().filter(|_| mode != RecordMode::Partial) {
+            let mut unclaimed: HashMap<_, _> =
+                input.at.members().map(|member| (member.name(), member.value)).collect();
+            let mut seen = HashSet::new();
+            for name in names.iter().filter(|name| matches!(name, Literal::Text(_) | Literal::Number(_))) {
+                let name = name.to_text();
+                if seen.insert(name.clone()) {
+                    let value = unclaimed.remove(name.as_bytes());
+                    self.read(parse, values, &value.map_or(Input::missing(input.at, &name), Input::of))?;
+                }
+            }
+            let others = in_key_order(input.at).filter(|member| unclaimed.contains_key(member.name()));
+            unrecognized.extend(others.filter(|_| mode != RecordMode::Loose).map(|member| member.key));
+        } else {
+            for member in in_key_order(input.at).filter(|member| member.name() != PROTO) {
+                match self.takes_key(parse, keys, member.key)? {
+                    true => drop(self.read(parse, values, &Input::of(member.value))?),
+                    false if mode == RecordMode::Loose => {}
+                    false if listed.is_some() => unrecognized.push(member.key),
+                    false => drop(Input::of(member.key).refuse(
+                        parse,
+                        own,
+                        "invalid_key",
+                        "Invalid key in record",
+                    )?),
+                }
+            }
+        }
+        refuse_keys(parse, own, input, unrecognized)
+    }
+
+    /// A key that spells a number is also tried as one.
+    #[inline(never)]
+    fn takes_key<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        keys: TypeId,
+        key: Value<'v>,
+    ) -> Result<bool, Abandoned> {
+        if self.attempt(parse, keys, &Input::of(key))?.is_ok() {
+            return Ok(true);
+        }
+        let text = key.to_text();
+        let mut parts = text.strip_prefix('-').unwrap_or(&text).splitn(2, '.');
+        let is_plain =
+            parts.all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()));
+        let Some(number) = text.parse().ok().filter(|_| is_plain) else { return Ok(false) };
+        Ok(self.attempt(parse, keys, &Input::of(key).holding(Held::Made(Literal::Number(number))))?.is_ok())
+    }
+
+    /// An array that is too long is refused unread.
+    #[inline(never)]
+    fn array<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        items: TypeId,
+        input: &Input<'v, '_>,
+    ) -> Parsed {
+        for check in &own.checks {
+            if let Some(error) = checks::length(check, input, json::Kind::Array, input.at.len())
+                && error.code == "too_big"
+            {
+                return parse.raise(LibraryError {
+                    is_fatal: true,
+                    ..checks::in_own_words(error, check, own, input)
+                });
+            }
+        }
+        for item in input.at.items() {
+            self.read(parse, items, &Input::of(item))?;
+        }
+        Ok(())
+    }
+
+    /// A tuple of fixed length is measured first. Of one with a rest, the rest is read first.
+    #[inline(never)]
+    fn tuple<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        items: &[TypeId],
+        rest: Option<TypeId>,
+        input: &Input<'v, '_>,
+    ) -> Parsed {
+        parse.spend(items.len())?;
+        let count_until_last = |is_needed: fn(&Type) -> bool| {
+            items.iter().rposition(|&item| is_needed(self.get(item))).map_or(0, |last| last + 1)
+        };
+        let limits = (count_until_last(|item| item.traits.absence == Absence::Refused), items.len());
+        if let Some(rest) = rest {
+            for item in input.at.items().skip(items.len()) {
+                self.read(parse, rest, &Input::of(item))?;
+            }
+        } else if let Some(error) =
+            check_size(input.at, json::Kind::Array, input.at.len(), limits, EqualLimits::Bounds)
+        {
+            return parse.raise(input.issue(own, error.code, error.message));
+        }
+        let (needed, mut given) = (count_until_last(|item| !item.traits.yields_optional), input.at.items());
+        for (index, &item) in items.iter().enumerate() {
+            match given.next() {
+                Some(value) => self.read(parse, item, &Input::of(value))?,
+                None if index < needed => {
+                    self.read(parse, item, &Input::missing(input.at, &index.to_string()))?
+                }
+                None => break,
+            };
+        }
+        Ok(())
+    }
 }
 
-pub fn unrecognized_keys<'v>(
-    object: Value<'v>,
-    keys: impl Iterator<Item = Value<'v>>,
-) -> Option<LibraryError<'v>> {
-    let message = match &listed_values(keys, Value::to_json)[..] {
-        [] => return None,
-        [key] => format!("Unrecognized key: {key}"),
-        keys => format!("Unrecognized keys: {}", keys.join(", ")),
-    };
-    Some(failed_check(object, "unrecognized_keys", message))
-}
-
-/// An array that is too long is refused unread. One that is too short is read first.
+/// From source code, the issue is placed at the first of the keys, which is what the user has to find.
 #[inline(never)]
-pub fn array<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<'v>) -> Parsed {
-    let mut size_error =
-        check_size(array, Kind::Array, array.len(), size_limits(node, Kind::Array), EqualLimits::Exact);
-    if let Some(error) = size_error.take_if(|error| error.code == "too_big") {
-        return parse.raise(LibraryError { is_fatal: true, ..error });
-    }
-    if let Some(items) = node.items().and_then(|items| items.rest) {
-        for item in array.items() {
-            parse.read(items, item)?;
-        }
-    }
-    size_error.map_or(Ok(()), |error| parse.raise(error))
-}
-
-/// A tuple of fixed length is measured first. Of one with a rest, the rest is read first.
-#[inline(never)]
-pub fn tuple<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, items: &Items, array: Value<'v>) -> Parsed {
-    let (least, _) = size_limits(node, Kind::Array);
-    let limits = (least, items.prefix.len());
-    if let Some(rest) = items.rest.filter(|&rest| !parse.schema[rest].is_never()) {
-        for item in array.items().skip(items.prefix.len()) {
-            parse.read(rest, item)?;
-        }
-    } else if let Some(error) = check_size(array, Kind::Array, array.len(), limits, EqualLimits::Bounds) {
-        return parse.raise(LibraryError { is_fatal: true, ..error });
-    }
-    let mut given = array.items();
-    for (index, &schema) in items.prefix.iter().enumerate() {
-        match given.next() {
-            Some(item) => parse.read(schema, item)?,
-            None if index < least => read_undefined(parse, schema, array, &index.to_string())?,
-            None => break,
-        }
-    }
-    Ok(())
+pub(super) fn refuse_keys<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    own: &Type,
+    input: &Input<'v, '_>,
+    keys: Vec<Value<'v>>,
+) -> Parsed {
+    let Some(&first) = keys.first() else { return Ok(()) };
+    let issue = input.issue(own, "unrecognized_keys", issues::unrecognized_keys(&keys));
+    let value = if parse.knows_code() { first } else { input.at };
+    parse.raise(LibraryError { value, is_fatal: false, ..issue })
 }

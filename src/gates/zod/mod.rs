@@ -1,109 +1,219 @@
-//! Zod 4's `parse`, on the schema of plain `z.object`s that prints this JSON Schema.
-//! Where the user pasted the code itself, `declared` reads the answer, with the same checks and sentences.
+//! Zod 4's `parse`. It follows the types that the user's code declares, or those that `guess` makes of a JSON Schema.
 
+mod checks;
+mod coerce;
 mod containers;
-pub mod declared;
-mod scalars;
+mod guess;
+mod input;
+mod intersections;
+mod issues;
+mod leniency;
 mod unions;
 
-use super::form::{Declared, Form};
-use super::parse::{LibraryError, LocationPart, Parse, Parsed};
-use super::{Leniency, listed_values};
-use crate::schema::Types;
-use crate::text::json::{Kind, Value, wtf8};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-pub fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>) -> Parsed {
-    let node = &parse.schema[declared.node];
-    // OpenAI's printer for Zod 3 writes this beside an `enum` or a reference too, where the specification ignores it.
-    if value.is(Kind::Null) && node.source.get("nullable").and_then(Value::boolean) == Some(true) {
-        parse.tolerate(value, Leniency::ReadsAs("nullable"));
-        return Ok(());
+pub use guess::guess_types;
+use hashbrown::HashMap;
+pub use issues::place;
+
+use self::input::{Held, Input, Output};
+use super::parse::{Abandoned, LibraryError, Parse, Parsed};
+use super::{Doubt, Leniency};
+use crate::read::source::Reach;
+use crate::read::source::zod::ZodSchema;
+use crate::read::source::zod::types::{Absence, Fallback, Gap, Kind, Literal, Type, TypeId, Wrapper};
+use crate::schema::Patterns;
+use crate::text::json::{self, Value};
+
+struct Reader<'r, 'a> {
+    schema: &'r ZodSchema,
+    patterns: &'r Patterns<'a>,
+    /// The values that each option of a discriminated union lists for its key.
+    tags: RefCell<HashMap<TypeId, Rc<unions::Tags<'r>>>>,
+}
+
+pub fn read<'v>(
+    parse: &mut Parse<'_, '_, 'v>,
+    schema: &ZodSchema,
+    patterns: &Patterns,
+    answer: Value<'v>,
+) -> Parsed {
+    let reader = Reader { schema, patterns, tags: RefCell::default() };
+    reader.read(parse, schema.root, &Input::of(answer)).map(drop)
+}
+
+impl<'r> Reader<'r, '_> {
+    fn get(&self, id: TypeId) -> &'r Type {
+        &self.schema.types[id]
     }
-    parse.enter(value)?;
-    let form = declared.form(parse.schema);
-    match form {
-        Form::Any => {}
-        Form::Alias(target) => read(parse, target, value)?,
-        Form::Intersection(parts) => {
-            for &part in parts {
-                parse.read(part, value)?;
+
+    fn read<'v>(&self, parse: &mut Parse<'_, '_, 'v>, id: TypeId, input: &Input<'v, '_>) -> Output {
+        let own = self.get(id);
+        parse.enter(input.at)?;
+        let errors = parse.error_count;
+        let mut held = match (&own.kind, &input.held) {
+            _ if let Some(gap) = own.overriding_gap() => self.reach(parse, gap),
+            (Kind::Any, held) => held.clone(),
+            (Kind::Unread(gap) | Kind::Transform(gap), _) => self.reach(parse, gap),
+            (_, Held::Unknown) => doubt(parse, "a value that its own code has changed"),
+            (Kind::Wrapped(wrapper, inner), _) => self.wrapped(parse, own, wrapper, *inner, input)?,
+            (Kind::Pipe(from, to), _) => self.pipe(parse, *from, *to, input)?,
+            (Kind::Union { options, choice }, _) => self.union(parse, id, options, choice, input)?,
+            (Kind::Intersection(left, right), _) => self.intersection(parse, [*left, *right], input)?,
+            (Kind::Object(_) | Kind::Record { .. } | Kind::Array(_) | Kind::Tuple { .. }, _) => {
+                self.container(parse, own, input)?
             }
+            _ => self.leaf(parse, own, input)?,
+        };
+        // After an error the checks could add only later ones, which are not reported.
+        if !own.checks.is_empty() && own.overriding_gap().is_none() && parse.error_count == errors {
+            held = self.run_checks(parse, own, input.holding(held))?;
         }
-        Form::Union(union) => unions::union(parse, &union, value)?,
-        Form::Listed(values) if values.lists(value) => {}
-        Form::Null if value.is(Kind::Null) => {}
-        Form::Boolean if value.is(Kind::Boolean) => {}
-        Form::Integer | Form::Number if value.is(Kind::Number) => scalars::number(parse, declared, value)?,
-        Form::String if value.is(Kind::String) => scalars::string(parse, node, value)?,
-        Form::Model(members) if value.is(Kind::Object) => containers::object(parse, members, value)?,
-        Form::Map if value.is(Kind::Object) => containers::record(parse, declared, value)?,
-        Form::List(_) if value.is(Kind::Array) => containers::array(parse, node, value)?,
-        Form::Tuple(items) if value.is(Kind::Array) => containers::tuple(parse, node, items, value)?,
-        _ => parse.raise(mismatch(&form, value, type_name(value)))?,
+        parse.leave();
+        Ok(held)
     }
-    parse.leave();
-    Ok(())
-}
 
-fn type_name(value: Value) -> &'static str {
-    Types::of(value.kind()).names().next().unwrap_or_default()
-}
-
-/// The issue for a value that is not of the form at all. A missing one is received as `undefined`.
-#[inline(never)]
-fn mismatch<'v>(form: &Form, at: Value<'v>, received: &str) -> LibraryError<'v> {
-    let expected = match form {
-        Form::Listed(values) => {
-            let values = listed_values(values.listed_values(), Value::to_json);
-            return LibraryError::new(at, "invalid_value", expected_values(&values));
+    /// The answer has come to code that was not read.
+    #[inline(never)]
+    fn reach(&self, parse: &mut Parse, gap: &Gap) -> Held {
+        match self.schema.unread_index(gap) {
+            _ if parse.doubt.is_some() || gap.reach == Reach::Nothing => {}
+            Some(index) => parse.take_on_trust(Doubt::Unread { index, finding: gap.finding.clone() }),
+            None => parse.take_on_trust(Doubt::Unmodelled("code that was not read")),
         }
-        Form::Union(_) => return LibraryError::new(at, "invalid_union", "Invalid input"),
-        Form::Any | Form::Alias(_) => "unknown",
-        Form::Never => "never",
-        Form::Null => "null",
-        Form::Boolean => "boolean",
-        Form::Integer | Form::Number => "number",
-        Form::String => "string",
-        Form::List(_) => "array",
-        Form::Tuple(_) => "tuple",
-        Form::Model(_) | Form::Intersection(_) => "object",
-        Form::Map => "record",
-    };
-    invalid_type(at, expected, received)
-}
+        Held::Unknown
+    }
 
-fn invalid_type<'v>(at: Value<'v>, expected: &str, received: &str) -> LibraryError<'v> {
-    LibraryError::new(at, "invalid_type", invalid_type_message(expected, received))
-}
-
-fn invalid_type_message(expected: &str, received: &str) -> String {
-    format!("Invalid input: expected {expected}, received {received}")
-}
-
-fn expected_values(values: &[String]) -> String {
-    let lead = if values.len() == 1 { "Invalid input: expected" } else { "Invalid option: expected one of" };
-    format!("{lead} {}", values.join("|"))
-}
-
-/// The issue of a check on a value of the right type, which does not rule its option of a union out.
-fn failed_check<'v>(value: Value<'v>, code: &'static str, message: String) -> LibraryError<'v> {
-    LibraryError { is_fatal: false, ..LibraryError::new(value, code, message) }
-}
-
-/// As `z.prettifyError` has it: `lines[1].qty`.
-pub fn place(location: &[LocationPart]) -> String {
-    let mut path = String::new();
-    for segment in location {
-        match segment {
-            LocationPart::Key(name)
-                if name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '$') =>
-            {
-                path.extend(["[", &wtf8::quote(name.as_bytes()), "]"]);
+    #[inline(never)]
+    fn leaf<'v>(&self, parse: &mut Parse<'_, '_, 'v>, own: &Type, input: &Input<'v, '_>) -> Output {
+        let expected = match &own.kind {
+            Kind::Scalar { of, coerces } => return coerce::scalar(parse, own, *of, *coerces, input),
+            Kind::Listed { entries, .. } => {
+                let is_listed = if let Some(text) = input.given(json::Kind::String).and_then(Value::string) {
+                    own.position_of(text).is_some()
+                } else {
+                    parse.spend(entries.len() / 4)?;
+                    input.literal().is_some_and(|literal| entries.iter().any(|(_, value)| *value == literal))
+                };
+                if is_listed {
+                    return Ok(input.held.clone());
+                }
+                let message = issues::invalid_value(entries.iter().map(|(_, value)| value));
+                return input.refuse(parse, own, "invalid_value", message);
             }
-            LocationPart::Key(name) => path.extend([if path.is_empty() { "" } else { "." }, name]),
-            LocationPart::Index(index) => path.extend(["[", &index.to_string(), "]"]),
-            LocationPart::Label(_) => {}
+            Kind::TemplateLiteral(pattern) if let Some(Literal::Text(text)) = input.literal() => {
+                if self.matches(parse, pattern, &text, input) {
+                    return Ok(input.held.clone());
+                }
+                return input.refuse(parse, own, "invalid_format", "Invalid input");
+            }
+            Kind::TemplateLiteral(_) => "string",
+            Kind::Null => "null",
+            Kind::Undefined => "undefined",
+            Kind::NotJson(name) => name,
+            _ => "never",
+        };
+        if expected != "string" && expected == input.type_name() {
+            return Ok(input.held.clone());
+        }
+        input.refuse_type(parse, own, expected)
+    }
+
+    fn wrapped<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        wrapper: &Wrapper,
+        inner: TypeId,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let is_undefined = matches!(input.held, Held::Undefined);
+        match wrapper {
+            Wrapper::Nullable if input.type_name() == "null" => {
+                leniency::of_null(parse, own, input.at);
+                Ok(input.held.clone())
+            }
+            Wrapper::Optional if is_undefined && self.get(inner).traits.absence != Absence::Defaulted => {
+                Ok(Held::Undefined)
+            }
+            Wrapper::Optional if is_undefined => {
+                Ok(self.attempt(parse, inner, input)?.unwrap_or(Held::Undefined))
+            }
+            Wrapper::Default(fallback) if is_undefined => Ok(made(fallback)),
+            Wrapper::Prefault(fallback) if is_undefined => {
+                self.read(parse, inner, &input.holding(made(fallback)))
+            }
+            Wrapper::Catch(fallback) => self.catch(parse, inner, fallback, input),
+            Wrapper::NonOptional => match self.read(parse, inner, input)? {
+                Held::Undefined => input.refuse_type(parse, own, "nonoptional"),
+                held => Ok(held),
+            },
+            _ => self.read(parse, inner, input),
         }
     }
-    path
+
+    /// Reads a value, and gives its first issue in place of raising it.
+    fn attempt<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        id: TypeId,
+        input: &Input<'v, '_>,
+    ) -> Result<Result<Held, Box<LibraryError<'v>>>, Abandoned> {
+        let mut held = Held::Unknown;
+        let trial =
+            parse.try_reading(&mut |parse| self.read(parse, id, input).map(|output| held = output))?;
+        Ok(trial
+            .first_error
+            .map_or(Ok(held), |error| Err(Box::new(LibraryError { is_fatal: trial.ended_early, ..error }))))
+    }
+
+    /// It catches issues, and no exception. So unread code within, which may throw, still leaves a doubt.
+    #[inline(never)]
+    fn catch<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        inner: TypeId,
+        fallback: &Fallback,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        Ok(self.attempt(parse, inner, input)?.unwrap_or_else(|_| {
+            if let (None, Some(json)) = (input.missing, &fallback.json) {
+                parse.tolerate(input.at, Leniency::Converts(json.to_json()));
+            }
+            made(fallback)
+        }))
+    }
+
+    #[inline(never)]
+    fn pipe<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        from: TypeId,
+        to: TypeId,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let held = match self.attempt(parse, from, input)? {
+            // An object comes out with its defaults filled in and its other keys dropped.
+            Ok(Held::Given) if input.at.is_container() && !matches!(self.get(from).kind, Kind::Any) => {
+                Held::Unknown
+            }
+            Ok(held) => held,
+            Err(error) => {
+                let is_fatal = error.is_fatal || error.code != "unrecognized_keys";
+                return parse.raise(LibraryError { is_fatal, ..*error }).map(|()| Held::Unknown);
+            }
+        };
+        self.read(parse, to, &input.holding(held))
+    }
+}
+
+fn made(fallback: &Fallback) -> Held {
+    fallback.literal.clone().map_or(Held::Unknown, Held::Made)
+}
+
+/// Takes the value on trust, since Misfit cannot tell what Zod does with `what`.
+fn doubt(parse: &mut Parse, what: &'static str) -> Held {
+    parse.take_on_trust(Doubt::Unmodelled(what));
+    Held::Unknown
 }

@@ -1,109 +1,148 @@
-//! `.nullable()`, `z.union`, `z.discriminatedUnion` and `z.xor`.
+//! `z.union`, `z.xor` and `z.discriminatedUnion`.
 
-use super::{invalid_type, read, type_name};
-use crate::gates::form::{Declared, Form, OptionTags, Union};
+use std::rc::Rc;
+
+use super::Reader;
+use super::input::{Held, Input, Output, literal_of};
 use crate::gates::listed_values;
-use crate::gates::parse::{LibraryError, Parse, Parsed, STEPS_PER_OPTION};
-use crate::schema::{Compiled, Draft};
-use crate::text::json::{Kind, Value, wtf8};
+use crate::gates::parse::{Parse, STEPS_PER_OPTION};
+use crate::read::source::zod::types::{Absence, Choice, Kind, Literal, Type, TypeId};
+use crate::text::json;
 
-/// The key that tells a union's options apart, and the values that each lists for it.
-pub struct Tagged<'s, 'a> {
-    key: &'a [u8],
-    tags: Vec<OptionTags<'s, 'a>>,
-}
+/// For each option, the values of its key. Nothing for an option whose key is unread.
+pub(super) type Tags<'r> = Vec<Option<Vec<&'r Literal>>>;
 
-#[inline(never)]
-pub fn union<'v>(parse: &mut Parse<'_, '_, 'v>, union: &Union, value: Value<'v>) -> Parsed {
-    if union.is_nullable && value.is(Kind::Null) {
-        return Ok(());
-    }
-    if let [only] = union.options[..] {
-        return read(parse, only, value);
-    }
-    parse.spend(STEPS_PER_OPTION * union.options.len())?;
-    match tagged(parse.schema, union) {
-        Some(tagged) => discriminated(parse, &tagged, value),
-        None if union.is_exclusive => only_option(parse, &union.options, value),
-        None => any_option(parse, &union.options, value),
-    }
-}
-
-/// Zod 4 prints a discriminated union as `oneOf`. The printers for draft 7 write `anyOf`, as for any other.
-pub fn tagged<'s, 'a>(schema: &'s Compiled<'a>, union: &Union) -> Option<Tagged<'s, 'a>> {
-    /// A tag is nearly always among the first fields, and each one tried costs a look at every option.
-    const MOST_KEYS: usize = 8;
-    /// How many of an option's tags are compared with those of the next option.
-    const MOST_TAGS: usize = 8;
-    if !union.is_exclusive && schema.draft() > Draft::V7 {
-        return None;
-    }
-    let Form::Model(first) = union.options.first()?.resolved(schema).form(schema) else { return None };
-    let is_listed =
-        |node| matches!(Declared::at(schema, node).resolved(schema).form(schema), Form::Listed(_));
-    let keys =
-        first.properties.iter().filter(|(_, field)| field.is_required && field.schema.is_some_and(is_listed));
-    let are_apart = |[one, next]: &[OptionTags; 2]| {
-        one.option == next.option
-            || !one.values.listed_values().take(MOST_TAGS).any(|tag| next.values.lists(tag))
-    };
-    keys.take(MOST_KEYS).find_map(|(key, _)| {
-        let tags = union.tags(schema, key)?;
-        tags.array_windows().all(are_apart).then_some(Tagged { key, tags })
-    })
-}
-
-#[inline(never)]
-fn discriminated<'v>(parse: &mut Parse<'_, '_, 'v>, union: &Tagged, object: Value<'v>) -> Parsed {
-    if !object.is(Kind::Object) {
-        return parse.raise(invalid_type(object, "object", type_name(object)));
-    }
-    let tag = object.get(union.key);
-    if let Some(tag) = tag
-        && let Some(chosen) = union.tags.iter().find(|tags| tags.values.lists(tag))
-    {
-        return read(parse, chosen.option, object);
-    }
-    let quoted =
-        |tag: Value| format!("'{}'", if tag.is(Kind::String) { tag.to_text() } else { tag.source().into() });
-    let expected = listed_values(union.tags.iter().flat_map(|tags| tags.values.listed_values()), quoted);
-    let message = format!("Invalid discriminator value. Expected {}", expected.join(" | "));
-    match tag {
-        Some(tag) => parse.refuse(tag, "invalid_union", message),
-        None => {
-            parse.raise(LibraryError::new(object, "invalid_union", message).lacking(wtf8::lossy(union.key)))
+impl<'r> Reader<'r, '_> {
+    #[inline(never)]
+    pub(super) fn union<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        id: TypeId,
+        options: &[TypeId],
+        choice: &Choice,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        parse.spend(STEPS_PER_OPTION * options.len())?;
+        match (choice, options) {
+            (Choice::ByKey(key), _) => self.discriminated(parse, id, options, key, input),
+            (_, [only]) => self.read(parse, *only, input),
+            (Choice::First, _) => self.first_option(parse, self.get(id), options, input),
+            (Choice::Only, _) => self.only_option(parse, self.get(id), options, input),
         }
     }
-}
 
-/// Where just one option has the right type and only fails a check, its issue stands for the union.
-pub fn any_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
-    let mut near_misses = Vec::new();
-    for &option in options {
-        let trial = parse.try_option(option, value)?;
-        match trial.first_error {
-            None => return Ok(()),
-            Some(_) if trial.ended_early => {}
-            Some(error) => near_misses.push(error),
+    /// Where just one option has the right type and only fails a check, its issue stands for the union.
+    fn first_option<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        options: &[TypeId],
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let (mut near_misses, mut uncertain) = (Vec::new(), None);
+        let was_certain = parse.doubt.is_none();
+        for &option in options {
+            match self.attempt(parse, option, input)? {
+                // Unread code may refuse it here, but a later option may take it for certain.
+                Ok(_) if was_certain && parse.doubt.is_some() => uncertain = uncertain.or(parse.doubt.take()),
+                Ok(held) => return Ok(if uncertain.is_some() { Held::Unknown } else { held }),
+                Err(error) => near_misses.extend((!error.is_fatal).then_some(error)),
+            }
+        }
+        if uncertain.is_some() {
+            parse.doubt = uncertain;
+            return Ok(Held::Unknown);
+        }
+        match near_misses.pop() {
+            Some(error) if near_misses.is_empty() => parse.raise(*error).map(|()| Held::Unknown),
+            _ => input.refuse(parse, own, "invalid_union", "Invalid input"),
         }
     }
-    match near_misses.pop() {
-        Some(error) if near_misses.is_empty() => parse.raise(error),
-        _ => parse.refuse(value, "invalid_union", "Invalid input"),
-    }
-}
 
-/// `z.xor`: exactly one option must pass.
-fn only_option<'v>(parse: &mut Parse<'_, '_, 'v>, options: &[Declared], value: Value<'v>) -> Parsed {
-    let mut passes = 0;
-    for &option in options {
-        if parse.try_option(option, value)?.first_error.is_none() {
-            passes += 1;
+    /// `z.xor`: exactly one option must pass.
+    fn only_option<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        own: &Type,
+        options: &[TypeId],
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let mut passes = Vec::new();
+        for &option in options {
+            passes.extend(self.attempt(parse, option, input)?.ok());
+        }
+        match passes.pop() {
+            None => input.refuse(parse, own, "invalid_union", "Invalid input"),
+            Some(held) if passes.is_empty() => Ok(held),
+            Some(_) if parse.doubt.is_some() => Ok(Held::Unknown),
+            Some(_) => {
+                input.refuse(parse, own, "invalid_union", "Invalid input: more than one option matched")
+            }
         }
     }
-    match passes {
-        0 => parse.refuse(value, "invalid_union", "Invalid input"),
-        1 => Ok(()),
-        _ => parse.refuse(value, "invalid_union", "Invalid input: more than one option matched"),
+
+    fn discriminated<'v>(
+        &self,
+        parse: &mut Parse<'_, '_, 'v>,
+        id: TypeId,
+        options: &[TypeId],
+        key: &str,
+        input: &Input<'v, '_>,
+    ) -> Output {
+        let own = self.get(id);
+        let Some(object) = input.given(json::Kind::Object) else {
+            return input.refuse_type(parse, own, "object");
+        };
+        let list = || {
+            Rc::new(
+                options.iter().map(|&option| self.schema.types.listed_values(option, Some(key))).collect(),
+            )
+        };
+        let tags = Rc::clone(self.tags.borrow_mut().entry(id).or_insert_with(list));
+        parse.spend(tags.iter().flatten().map(Vec::len).sum())?;
+        let (given, each) = (object.get(key), || options.iter().copied().zip(tags.iter()));
+        let tag = given.and_then(literal_of);
+        let chosen: Vec<_> = match &tag {
+            Some(tag) => {
+                each().filter(|(_, tags)| tags.as_ref().is_some_and(|tags| tags.contains(&tag))).collect()
+            }
+            None => each().filter(|&(option, _)| given.is_none() && self.may_lack(option, key, 0)).collect(),
+        };
+        if let [(option, _)] = chosen[..] {
+            return self.read(parse, option, input);
+        }
+        let unread: Vec<_> = each().filter(|(_, tags)| tags.is_none()).map(|(option, _)| option).collect();
+        if !unread.is_empty() {
+            return self.first_option(parse, own, &unread, input);
+        }
+        let is_ambiguous = options.iter().filter(|&&option| self.may_lack(option, key, 0)).count() > 1;
+        let undefined = |option| self.may_lack(option, key, 0).then(|| "undefined".to_owned());
+        let names = each().flat_map(|(option, tags)| {
+            tags.iter().flatten().map(|tag| tag.to_text()).chain(undefined(option).filter(|_| !is_ambiguous))
+        });
+        let expected = listed_values(names, |name| format!("'{name}'")).join(" | ");
+        let at_key = given.map_or(Input::missing(object, key), Input::of);
+        at_key.refuse(
+            parse,
+            own,
+            "invalid_union",
+            format!("Invalid discriminator value. Expected {expected}"),
+        )
+    }
+
+    /// Whether an option may be without its key.
+    fn may_lack(&self, option: TypeId, key: &str, depth: usize) -> bool {
+        /// Unions within unions are searched, and may loop.
+        const MOST_DEPTH: usize = 3;
+        match &self.get(option).kind {
+            Kind::Object(object) => {
+                let field =
+                    object.fields.iter().find(|field| field.name == key).map(|field| self.get(field.of));
+                field.is_some_and(|field| field.traits.absence != Absence::Refused)
+            }
+            kind => {
+                depth < MOST_DEPTH && kind.parts().iter().any(|&part| self.may_lack(part, key, depth + 1))
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Zod's string formats. The patterns are those of Zod 4.6 (MIT, Colin McDonnell), since it prints them.
 
+use std::net::{IpAddr, Ipv6Addr};
+
 use super::types::{Format, Judge};
 use crate::read::source::javascript::{Regex, Value};
 
@@ -66,7 +68,7 @@ impl<'a> Options<'a> {
 /// The format of `z.NAME()`, `z.iso.NAME()` and `z.string().NAME()`.
 pub fn named(name: &str, options: &mut Options) -> Option<Format> {
     let ipv6 = || IPV6.replace('H', "[0-9a-fA-F]");
-    let judged = |judge, format| Format { judge, ..format };
+    let judged = |fits, format| Format { judge: Judge::Function(fits), ..format };
     Some(match name {
         "date" => format("date", "ISO date", &format!("^{DATE}$")),
         "time" => {
@@ -78,10 +80,10 @@ pub fn named(name: &str, options: &mut Options) -> Option<Format> {
         "url" | "httpUrl" => url(name == "httpUrl", options),
         "ip" => match options.take("version", Value::text) {
             Some(version) => named(&format!("ip{version}"), options)?,
-            None => judged(Judge::AnyIp, format("", "IP address", "")),
+            None => judged(|text| text.parse::<IpAddr>().is_ok(), format("", "IP address", "")),
         },
         "ipv4" => format("ipv4", "IPv4 address", &format!(r"^(?:(?:{OCTET})\.){{3}}(?:{OCTET})$")),
-        "ipv6" => judged(Judge::Ipv6, format("ipv6", "IPv6 address", &format!("^{}$", ipv6()))),
+        "ipv6" => judged(is_ipv6, format("ipv6", "IPv6 address", &format!("^{}$", ipv6()))),
         "cidrv4" => format(
             "cidrv4",
             "IPv4 range",
@@ -89,15 +91,35 @@ pub fn named(name: &str, options: &mut Options) -> Option<Format> {
         ),
         "cidrv6" => {
             let pattern = format!(r"^{}\/(12[0-8]|1[01][0-9]|[1-9]?[0-9])$", ipv6());
-            judged(Judge::Ipv6Range, format("cidrv6", "IPv6 range", &pattern))
+            judged(is_ipv6_range, format("cidrv6", "IPv6 range", &pattern))
         }
-        "jwt" => judged(Judge::Jwt, format("jwt", "JWT", "")),
+        "jwt" => Format { judge: Judge::Jwt, ..format("jwt", "JWT", "") },
         _ => {
             let &(_, keyword, noun, pattern) = FIXED.iter().find(|row| row.0 == name)?;
             let fixed = format(keyword, noun, pattern);
             let own = if name == "email" { options.take("pattern", Value::regex) } else { None };
             Format { pattern: own.or(fixed.pattern), ..fixed }
         }
+    })
+}
+
+/// The format that Zod prints with this `format`, as it is without options.
+pub fn format_printed_as(keyword: &str) -> Option<Format> {
+    let name = match keyword {
+        "date-time" => "datetime",
+        "uri" => "url",
+        _ => keyword,
+    };
+    named(name, &mut Options::new(Value::Undefined))
+}
+
+fn is_ipv6(text: &str) -> bool {
+    text.parse::<Ipv6Addr>().is_ok()
+}
+
+fn is_ipv6_range(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(address, prefix)| {
+        is_ipv6(address) && prefix.parse().is_ok_and(|bits: u8| bits <= 128 && bits.to_string() == prefix)
     })
 }
 

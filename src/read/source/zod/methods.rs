@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
     pub fn handed_through(&mut self, id: TypeId, helper: &Unknown) -> TypeId {
         let mut new = self.derived(id);
         let test = Test::Unread(Arc::new(helper.to_unread(Reach::MayConvert)));
-        new.checks.insert(0, Check { test, message: None, aborts: false, place: helper.place });
+        new.checks.insert(0, Check::new(test, helper.place));
         self.add(new)
     }
 
@@ -118,8 +118,7 @@ impl<'a> Evaluator<'a> {
             Kind::Scalar { of: Scalar::String, .. } | Kind::Array(_) => Subject::Sized,
             _ => Subject::Other,
         };
-        let unread =
-            |gap| Check { test: Test::Unread(gap), message: None, aborts: false, place: call.place() };
+        let unread = |gap| Check::new(Test::Unread(gap), call.place());
         if matches!(call.name, "check" | "with") {
             new.checks.extend(call.arguments.iter().map(|&argument| match argument {
                 Value::Check(index) => self.zod.checks[index].clone(),

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use build::{Builder, Call, member_of_namespace};
 pub use checks::trim;
-pub use formats::{HTTP_PROTOCOL, escape};
+pub use formats::{HTTP_PROTOCOL, escape, format_printed_as};
 use hashbrown::HashMap;
 pub use methods::takes_unknown_receiver;
 use oxc_allocator::Allocator;
@@ -43,6 +43,10 @@ pub struct ZodSchema {
 }
 
 impl ZodSchema {
+    pub fn without_gaps(types: Types, root: TypeId) -> ZodSchema {
+        ZodSchema { types: Arc::new(types), root, unread_indexes: HashMap::new() }
+    }
+
     pub fn unread_index(&self, gap: &Gap) -> Option<usize> {
         self.unread_indexes.get(&Arc::as_ptr(gap).addr()).copied()
     }

@@ -2,13 +2,14 @@
 //! estimate in `gates::zod` follows them, so it knows all that printing leaves out.
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use crate::read::source::javascript::Place;
 pub use crate::read::source::javascript::{Literal, Regex};
 use crate::read::source::{Reach, Unread};
+use crate::schema::NodeId;
 use crate::text::tree::Json;
 
 /// Something in the code that was not read.
@@ -38,6 +39,10 @@ pub struct Type {
     /// What was not read, but cannot change whether a value passes, such as a computed description.
     pub harmless_gaps: Vec<Gap>,
     pub traits: Traits,
+    /// Present if there is no code, and `gates::zod` has guessed the type from this subschema.
+    pub guessed_from: Option<NodeId>,
+    /// For [`Type::position_of`], which is first called when the types no longer change.
+    pub positions: OnceLock<HashMap<Box<[u8]>, usize>>,
 }
 
 #[derive(Clone)]
@@ -139,7 +144,7 @@ pub enum Wrapper {
 }
 
 /// A value that stands in for a missing or a bad one.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Fallback {
     /// Nothing if it is computed.
     pub json: Option<Json<'static>>,
@@ -173,6 +178,8 @@ pub enum Test {
         most: f64,
         is_integer: bool,
     },
+    /// Zod 3's `.int()`, which takes a whole number of any size.
+    Whole,
     Format(Box<Format>),
     Rewrite(fn(&str) -> String),
     /// A refinement, or a check whose argument is computed.
@@ -199,11 +206,12 @@ pub enum Judge {
         protocol: Option<Regex>,
         hostname: Option<Regex>,
     },
-    Ipv6,
-    Ipv6Range,
-    /// Zod 3's `.ip()`.
-    AnyIp,
+    Function(fn(&str) -> bool),
     Jwt,
+    /// For a guessed type: the pattern that the JSON Schema has with this text.
+    PatternInSchema(String),
+    /// For a guessed type: a format that Misfit has no check for.
+    Unknown,
 }
 
 /// What follows from a type's parts.
@@ -239,7 +247,25 @@ impl Type {
             id: None,
             harmless_gaps: Vec::new(),
             traits: Traits::default(),
+            guessed_from: None,
+            positions: OnceLock::new(),
         }
+    }
+
+    /// Where an object has the field with this name, or an enum this string.
+    pub fn position_of(&self, name: &[u8]) -> Option<usize> {
+        let index = || {
+            let names: Vec<Option<&String>> = match &self.kind {
+                Kind::Object(object) => object.fields.iter().map(|field| Some(&field.name)).collect(),
+                Kind::Listed { entries, .. } => entries
+                    .iter()
+                    .map(|(_, value)| if let Literal::Text(text) = value { Some(text) } else { None })
+                    .collect(),
+                _ => Vec::new(),
+            };
+            names.into_iter().zip(0..).filter_map(|(name, at)| Some((name?.as_bytes().into(), at))).collect()
+        };
+        self.positions.get_or_init(index).get(name).copied()
     }
 
     /// Unread code that has the whole type in its hands, so that not even a refusal is certain.
@@ -291,6 +317,12 @@ impl Type {
         let of_words = self.annotations.weight() + self.message.as_ref().map_or(0, String::len);
         (of_kind + of_checks.sum::<usize>() + of_words + BYTES_PER_ENTRY * self.gaps().count())
             / BYTES_PER_SUBSCHEMA
+    }
+}
+
+impl Check {
+    pub fn new(test: Test, place: Place) -> Check {
+        Check { test, message: None, aborts: false, place }
     }
 }
 

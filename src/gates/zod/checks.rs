@@ -1,11 +1,11 @@
 //! A type's checks, in the order in which the code adds them.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
-
-use super::{Held, Input, Output, Reader, doubt};
+use super::input::{Held, Input, Output};
+use super::issues::{self, EqualLimits};
+use super::{Reader, doubt, leniency};
 use crate::gates::parse::{LibraryError, Parse};
-use crate::gates::zod::scalars::{self, EqualLimits};
-use crate::gates::{Doubt, Leniency, url};
+use crate::gates::url::Url;
+use crate::gates::{Doubt, Leniency};
 use crate::read::source::zod::types::{Check, Format, Judge, Literal, Regex, Test, Type};
 use crate::read::source::zod::{HTTP_PROTOCOL, trim};
 use crate::text::json::Kind;
@@ -38,9 +38,11 @@ impl Reader<'_, '_> {
                 }
                 (Test::Format(format), Some(Literal::Text(text))) => {
                     let fits = self.has_format(parse, format, text, &input);
-                    (!fits).then(|| {
-                        super::super::failed_check(input.at, "invalid_format", format.complaint.clone())
-                    })
+                    if fits {
+                        leniency::of_format(parse, own, format, input.at);
+                    }
+                    (!fits)
+                        .then(|| issues::failed_check(input.at, "invalid_format", format.complaint.clone()))
                 }
                 (Test::Length { .. }, Some(Literal::Text(text))) => {
                     length(check, &input, Kind::String, text.chars().count())
@@ -49,18 +51,22 @@ impl Reader<'_, '_> {
                     length(check, &input, Kind::Array, array.len())
                 }
                 (&Test::Bound { limit, is_upper, is_exclusive }, &Some(Literal::Number(number))) => {
-                    scalars::check_bound(input.at, number, limit, is_upper, is_exclusive)
+                    issues::check_bound(input.at, number, limit, is_upper, is_exclusive)
                 }
                 (&Test::MultipleOf(divisor), &Some(Literal::Number(number))) => {
-                    scalars::check_multiple(input.at, number, divisor)
+                    issues::check_multiple(input.at, number, divisor)
                 }
                 (&Test::NumberFormat { least, most, is_integer }, &Some(Literal::Number(number))) => {
                     let bound =
-                        |limit, is_upper| scalars::check_bound(input.at, number, limit, is_upper, false);
-                    let integer =
-                        if is_integer { scalars::check_safe_integer(input.at, number) } else { None };
-                    integer.or_else(|| bound(least, false)).or_else(|| bound(most, true))
+                        |limit, is_upper| issues::check_bound(input.at, number, limit, is_upper, false);
+                    let integer = issues::check_integer(input.at, number)
+                        .or_else(|| issues::check_safe_range(input.at, number));
+                    integer
+                        .filter(|_| is_integer)
+                        .or_else(|| bound(least, false))
+                        .or_else(|| bound(most, true))
                 }
+                (Test::Whole, &Some(Literal::Number(number))) => issues::check_integer(input.at, number),
                 _ => return Ok(doubt(parse, "a check on a value of another type")),
             };
             error.map_or(Ok(()), |error| parse.raise(in_own_words(error, check, own, &input)))?;
@@ -72,7 +78,6 @@ impl Reader<'_, '_> {
     }
 
     fn has_format(&self, parse: &mut Parse, format: &Format, text: &str, input: &Input) -> bool {
-        let is_ipv6 = |text: &str| text.parse::<Ipv6Addr>().is_ok();
         match &format.judge {
             Judge::Pattern => {
                 format.pattern.as_ref().is_none_or(|pattern| self.matches(parse, pattern, text, input))
@@ -80,12 +85,14 @@ impl Reader<'_, '_> {
             Judge::Url { protocol, hostname } => {
                 is_url(parse, trim(text), protocol.as_ref(), hostname.as_ref())
             }
-            Judge::Ipv6 => is_ipv6(text),
-            Judge::AnyIp => is_ipv6(text) || text.parse::<Ipv4Addr>().is_ok(),
-            Judge::Ipv6Range => text.split_once('/').is_some_and(|(address, prefix)| {
-                is_ipv6(address)
-                    && prefix.parse().is_ok_and(|bits: u8| bits <= 128 && bits.to_string() == prefix)
-            }),
+            Judge::Function(fits) => fits(text),
+            Judge::PatternInSchema(source) if let Some(pattern) = self.patterns.with_source(source) => {
+                parse.matches(&pattern, input.at)
+            }
+            Judge::PatternInSchema(_) | Judge::Unknown => {
+                parse.take_on_trust(Doubt::Format(format.keyword.clone().unwrap_or("pattern".into())));
+                true
+            }
             Judge::Jwt => {
                 parse.take_on_trust(Doubt::Format("jwt".into()));
                 text.split('.').count() == 3
@@ -93,7 +100,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Where it can, it uses the schema's own pattern, whose engine never backtracks.
+    /// The printed schema usually has the same pattern, with an engine that never backtracks. That is used where it can be.
     pub(super) fn matches(&self, parse: &mut Parse, regex: &Regex, text: &str, input: &Input) -> bool {
         if let Some(string) = input.given(Kind::String).filter(|_| regex.acts_as_pattern_on(text))
             && let Some(pattern) = self.patterns.with_source(&regex.source)
@@ -120,7 +127,7 @@ pub(super) fn length<'v>(
 ) -> Option<LibraryError<'v>> {
     let Test::Length { least, most } = check.test else { return None };
     let equal_limits = if least == most { EqualLimits::Exact } else { EqualLimits::Bounds };
-    scalars::check_size(input.at, of, size, (least.unwrap_or(0), most.unwrap_or(usize::MAX)), equal_limits)
+    issues::check_size(input.at, of, size, (least.unwrap_or(0), most.unwrap_or(usize::MAX)), equal_limits)
 }
 
 /// The check's own message comes first, and then its type's.
@@ -136,22 +143,19 @@ pub(super) fn in_own_words<'v>(
 }
 
 fn is_url(parse: &mut Parse, text: &str, protocol: Option<&Regex>, hostname: Option<&Regex>) -> bool {
-    let Ok(scheme) = url::scheme_of(text) else { return false };
+    let Ok(url) = Url::parse(text) else { return false };
     let after_scheme = text.split_once(':').map_or("", |(_, rest)| rest);
     let is_http_only = protocol.is_some_and(|protocol| protocol.source == HTTP_PROTOCOL);
     if is_http_only && !after_scheme.starts_with("//")
-        || protocol.is_some_and(|protocol| !test(parse, protocol, &scheme))
+        || protocol.is_some_and(|protocol| !test(parse, protocol, &url.scheme))
     {
         return false;
     }
-    let Some(hostname) = hostname else { return true };
-    let authority =
-        after_scheme.trim_start_matches(['/', '\\']).split(['/', '\\', '?', '#']).next().unwrap_or_default();
-    let host = authority.rsplit('@').next().unwrap_or_default();
-    let host = host.rsplit_once(':').filter(|_| !host.ends_with(']')).map_or(host, |(host, _)| host);
-    if !scheme.starts_with("http") || !host.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'%') {
-        doubt(parse, "a host name that has to be normalised first");
-        return true;
-    }
-    test(parse, hostname, &host.to_ascii_lowercase())
+    match (hostname, url.plain_host()) {
+        _ if url.has_doubtful_host() => doubt(parse, "an international host name"),
+        (Some(hostname), Some(host)) => return test(parse, hostname, host),
+        (Some(_), None) => doubt(parse, "a host name that has to be normalised first"),
+        (None, _) => return true,
+    };
+    true
 }

@@ -1,9 +1,10 @@
 //! Strings, numbers, booleans and dates, and what `z.coerce` makes of other values.
 
-use super::{Held, Input, Output, doubt, literal_of};
+use super::input::{Held, Input, Output, literal_of};
+use super::{doubt, issues};
 use crate::gates::ajv::javascript::is_truthy;
 use crate::gates::parse::Parse;
-use crate::gates::zod::invalid_type_message;
+
 use crate::gates::{Leniency, print_number};
 use crate::read::source::zod::trim;
 use crate::read::source::zod::types::{Literal, Scalar, Type};
@@ -36,7 +37,7 @@ pub(super) fn scalar<'v>(
     };
     if of == Scalar::Number && !to_number(input).is_finite() {
         let received = print_number(to_number(input));
-        return input.refuse(parse, own, "invalid_type", invalid_type_message(expected, &received));
+        return input.refuse(parse, own, "invalid_type", issues::invalid_type(expected, &received));
     }
     let Some(converted) = converted else { return Ok(input.held.clone()) };
     if input.missing.is_none() {
@@ -60,7 +61,7 @@ fn date<'v>(parse: &mut Parse<'_, '_, 'v>, own: &Type, input: &Input<'v, '_>) ->
         is_iso
     };
     if !is_valid {
-        return input.refuse(parse, own, "invalid_type", invalid_type_message("date", "Date"));
+        return input.refuse(parse, own, "invalid_type", issues::invalid_type("date", "Date"));
     }
     if input.missing.is_none() {
         parse.tolerate(input.at, Leniency::ReadsAs("a date"));
