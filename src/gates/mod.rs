@@ -28,8 +28,8 @@ use self::parse::{LocationPart, Parse};
 pub use self::pydantic::objection_to_text;
 use crate::order::Order;
 use crate::read::schemas::Role;
-use crate::read::source::Unread;
 use crate::read::source::zod::ZodSchema;
+use crate::read::source::{Reach, Unread};
 use crate::schema::{Compiled, Patterns};
 use crate::text::json::Value;
 
@@ -143,6 +143,10 @@ impl<'a> Subject<'_, 'a> {
         if parsed.is_err() {
             // Nothing but a limit abandons the whole answer.
             parse.doubt = Some(Doubt::Limit);
+        }
+        let mut places = unread.unwrap_or_default().iter().enumerate();
+        if let Some((index, place)) = places.find(|(_, place)| place.reach == Reach::EveryAnswer) {
+            parse.doubt = Some(Doubt::Unread { index, finding: place.finding.clone() });
         }
         let ruling = match (parse.first_error, parse.doubt) {
             // The error points at the first such key, and Zod's own path is that of their object.

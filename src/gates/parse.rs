@@ -174,7 +174,7 @@ impl<'s, 'a: 'v, 'v> Parse<'s, 'a, 'v> {
     #[inline(never)]
     pub fn reach_unread(&mut self, marked: Value) -> bool {
         let Some(places) = self.unread.filter(|places| !places.is_empty()) else { return false };
-        let Some((index, reach)) = Unread::of_subschema(marked) else { return false };
+        let Some((index, reach)) = Unread::all_of_subschema(marked).next() else { return false };
         if self.doubt.is_none() {
             let finding = places.get(index).map(|unread| unread.finding.clone()).unwrap_or_default();
             self.take_on_trust(Doubt::Unread { index, finding });

@@ -24,7 +24,7 @@ pub fn guess_types(schema: &Compiled) -> ZodSchema {
         guess.types[id] = guess.work_out(declared);
     }
     guess.types.settle();
-    ZodSchema::without_gaps(guess.types, root)
+    ZodSchema { types: guess.types.into(), root, unread: Default::default() }
 }
 
 struct Guess<'s, 'a> {

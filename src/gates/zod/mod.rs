@@ -77,10 +77,11 @@ impl<'r> Reader<'r, '_> {
     /// The answer has come to code that was not read.
     #[inline(never)]
     fn reach(&self, parse: &mut Parse, gap: &Gap) -> Held {
-        match self.schema.unread_index(gap) {
-            _ if parse.doubt.is_some() || gap.reach == Reach::Nothing => {}
-            Some(index) => parse.take_on_trust(Doubt::Unread { index, finding: gap.finding.clone() }),
-            None => parse.take_on_trust(Doubt::Unmodelled("code that was not read")),
+        if parse.doubt.is_none() && gap.reach != Reach::Nothing {
+            parse.take_on_trust(match self.schema.unread.index_of(gap) {
+                Some(index) => Doubt::Unread { index, finding: gap.finding.clone() },
+                None => Doubt::Unmodelled("code that was not read"),
+            });
         }
         Held::Unknown
     }

@@ -70,7 +70,7 @@ fn lines_in(text: &str, range: Range) -> impl Iterator<Item = Range> {
     })
 }
 
-fn indentation(line: &str) -> usize {
+pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 

@@ -17,11 +17,13 @@
 //! [`Schemas::zod`], and not facts in `checked`.
 //!
 //! Whatever a reader does not know or cannot run, it passes to [`UnreadPlaces::mark`], with the subschema of
-//! `checked` that it affects. An answer that reaches that subschema is then never passed.
+//! `checked` that it affects. An answer that reaches that subschema is then never passed. Code that the library
+//! would refuse to build is marked in the same way, and every answer reaches it.
 //!
 //! Every range and every node's `place` is in [`Input::code`]. What comes from a supplied file is placed at the name
 //! that leads to it. A node without a place gets its parent's.
 
+mod by_name;
 mod code;
 mod files;
 mod javascript;
@@ -56,15 +58,28 @@ pub struct Input<'i> {
     picked: Option<&'i str>,
 }
 
+/// Why a parser gave no tree.
+enum Unparsed {
+    /// With the parser's message.
+    Syntax(String, Range),
+    Limit(Limit),
+}
+
 impl Input<'_> {
-    /// The code does not parse. The message is the parser's.
-    pub fn syntax_error(&self, message: String, range: Range) -> Unreadable {
-        Unreadable::Code { language: self.language.written_in(), message, range: self.origin.locate(range) }
+    fn unreadable(&self, unparsed: Unparsed) -> Unreadable {
+        match unparsed {
+            Unparsed::Syntax(message, range) => Unreadable::Code {
+                language: self.language.written_in(),
+                message,
+                range: self.origin.locate(range),
+            },
+            Unparsed::Limit(limit) => past_limit(limit),
+        }
     }
 }
 
 /// For a reader whose own recursion or output has gone past one of the `limits::SOURCE_…`.
-pub fn past_limit(limit: Limit) -> Unreadable {
+fn past_limit(limit: Limit) -> Unreadable {
     Unreadable::Json(Fault { kind: FaultKind::Limit(limit), at: 0 })
 }
 

@@ -1,7 +1,6 @@
 //! The definitions that the code offers, which of them is the root, and their schemas as text.
 
-use hashbrown::HashMap;
-
+use super::by_name::Namesakes;
 use super::zod::ZodSchema;
 use super::{Input, Unread, UnreadPlaces, past_limit};
 use crate::limits::{self, Limit};
@@ -44,7 +43,8 @@ pub struct WrittenSchemas {
 }
 
 pub struct Offer {
-    /// Each one's name, the likely roots first. A file can have thousands, so only those that an answer could be for have their schemas.
+    /// Each one's name, the likely roots first. A file can have thousands, so only those that an answer could be for
+    /// have their schemas.
     pub definitions: Vec<(String, Option<WrittenSchemas>)>,
     /// The one for an answer that names none.
     pub root: Option<usize>,
@@ -63,7 +63,7 @@ impl Input<'_> {
         let picked = definitions.iter().position(|definition| Some(&*definition.name) == self.picked);
         let mut offered: Vec<_> =
             definitions.iter().map(|definition| (definition.name.clone(), None)).collect();
-        // A call may name any candidate. They are written for as long as that stays cheap.
+        // An answer that is a tool call may name any candidate, so all are written, until they add up to too much.
         let mut bytes = 0;
         for index in picked.map_or(candidates, |picked| vec![picked]) {
             let is_needed = picked.or(root).is_some();
@@ -90,15 +90,13 @@ impl Input<'_> {
 /// A second `Item` becomes `Item #2`, and bare expressions among others are numbered, so that each can be picked.
 fn give_distinct_names(definitions: &mut [Definition]) {
     let has_several = definitions.len() > 1;
-    let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut namesakes = Namesakes::default();
     for (number, Definition { name, .. }) in (1..).zip(definitions) {
-        let count = counts.entry(name.clone()).or_default();
-        *count += 1;
-        if name.is_empty() && has_several {
-            *name = format!("schema {number}");
-        } else if *count > 1 {
-            *name = format!("{name} #{count}");
-        }
+        *name = if name.is_empty() && has_several {
+            format!("schema {number}")
+        } else {
+            namesakes.distinct(name, " #")
+        };
     }
 }
 
@@ -124,11 +122,13 @@ fn ranked(definitions: &[Definition]) -> (Vec<usize>, Vec<usize>) {
 }
 
 fn write(schemas: Schemas, name: &Range, origin: &Origin) -> Result<WrittenSchemas, Unreadable> {
-    let Schemas { mut printed, checked, unread, zod } = schemas;
+    let Schemas { mut printed, mut checked, mut unread, zod } = schemas;
+    unread.mark_root(&mut checked);
     if printed.depth().max(checked.depth()) > limits::NESTING {
         return Err(past_limit(Limit::Nesting(limits::NESTING)));
     }
     inherit_places(&mut printed, name);
+    // `layout` copies the style of a JSON text, which here is two spaces to a level.
     let sample = json::read("{\n  \"lays out\": \"like this\"\n}");
     let writer = sample.value().map_or_else(|| printed.written(), |sample| layout::print(&printed, sample));
     let located = |unread: Unread| Unread { range: origin.locate(unread.range), ..unread };

@@ -24,19 +24,21 @@ pub enum Reach {
     MayRefuse,
     /// It may also mend a value before the subschema sees it, so not even a refusal is certain.
     MayConvert,
+    /// The library may throw before it looks at any answer, as on a validator for a field that does not exist.
+    EveryAnswer,
     /// It changes only what is printed, as a computed description does.
     Nothing,
 }
 
 /// The unread places of one definition.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct UnreadPlaces {
     pub(super) list: Vec<Unread>,
     /// By where each starts, and its finding. A place in an alias is met again at each use.
     indexes: HashMap<(usize, String), usize>,
 }
 
-/// The facts whose value is a list of indexes into the list.
+// The keywords that mark a subschema. The value of each is a list of indexes of unread places.
 const MAY_REFUSE: &str = "unreadMayRefuse";
 const MAY_CONVERT: &str = "unreadMayConvert";
 
@@ -50,12 +52,8 @@ impl Unread {
         Unread { is_gap_in_schema: false, ..Unread::new(reach, finding, range) }
     }
 
-    /// The first unread place that a subschema of `checked` is marked with, as its index and its reach.
-    pub fn of_subschema(subschema: Value) -> Option<(usize, Reach)> {
-        Unread::all_of_subschema(subschema).next()
-    }
-
-    /// Those that may convert a value come first.
+    /// The index and the reach of each place that a subschema of `checked` is marked with. Those that may convert a
+    /// value come first.
     pub fn all_of_subschema(subschema: Value) -> impl Iterator<Item = (usize, Reach)> {
         let marked = move |fact, reach| {
             let indexes = subschema.get(fact).into_iter().flat_map(Value::items);
@@ -66,10 +64,14 @@ impl Unread {
 }
 
 impl UnreadPlaces {
-    /// Lists the place, and ties it to a subschema of `checked`, which must be an object. Gives its index.
-    pub fn mark(&mut self, subschema: &mut Json, unread: Unread) -> usize {
+    pub fn index_of(&self, unread: &Unread) -> Option<usize> {
+        self.indexes.get(&(unread.range.start, unread.finding.clone())).copied()
+    }
+
+    /// Lists the place, and ties it to a subschema of `checked`, which must be an object.
+    pub fn mark(&mut self, subschema: &mut Json, unread: Unread) {
         let fact = match unread.reach {
-            Reach::MayRefuse => Some(MAY_REFUSE),
+            Reach::MayRefuse | Reach::EveryAnswer => Some(MAY_REFUSE),
             Reach::MayConvert => Some(MAY_CONVERT),
             Reach::Nothing => None,
         };
@@ -81,6 +83,12 @@ impl UnreadPlaces {
         if let Some(fact) = fact {
             subschema.get_or_add(fact, Json::array(Vec::new())).children.push(Json::integer(index as i64));
         }
-        index
+    }
+
+    /// Ties the places that every answer reaches to the whole of `checked`.
+    pub(super) fn mark_root(&mut self, root: &mut Json) {
+        if let Some(unread) = self.list.iter().find(|unread| unread.reach == Reach::EveryAnswer) {
+            self.mark(root, unread.clone());
+        }
     }
 }

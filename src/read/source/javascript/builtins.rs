@@ -2,7 +2,7 @@
 
 use oxc_span::Span;
 
-use super::{Evaluator, Place, Scope, Value, numeral};
+use super::{Evaluator, LARGEST_SAFE_INTEGER, Place, Scope, Value, trim};
 use crate::limits;
 use crate::read::source::zod;
 use crate::text::tree::Json;
@@ -31,8 +31,8 @@ impl<'a> Evaluator<'a> {
             (Value::List(items), "length") => Value::Number(items.len() as f64),
             (Value::List(items), _) => *items.get(key.parse::<usize>().ok()?)?,
             (Value::Regex { .. }, "source") => self.text(&object.regex()?.source)?,
-            (Value::Global("Number"), "MAX_SAFE_INTEGER") => Value::Number(zod::LARGEST_SAFE_INTEGER),
-            (Value::Global("Number"), "MIN_SAFE_INTEGER") => Value::Number(-zod::LARGEST_SAFE_INTEGER),
+            (Value::Global("Number"), "MAX_SAFE_INTEGER") => Value::Number(LARGEST_SAFE_INTEGER),
+            (Value::Global("Number"), "MIN_SAFE_INTEGER") => Value::Number(-LARGEST_SAFE_INTEGER),
             (Value::Global("Number"), "MAX_VALUE") => Value::Number(f64::MAX),
             (Value::Global("Number"), "EPSILON") => Value::Number(f64::EPSILON),
             (Value::Global("Math"), "PI") => Value::Number(std::f64::consts::PI),
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         arguments: &[Value<'a>],
     ) -> Option<Value<'a>> {
         match (receiver, method, arguments) {
-            (Value::Text(text), "trim", []) => Some(Value::Text(text.trim())),
+            (Value::Text(text), "trim", []) => Some(Value::Text(trim(text))),
             (Value::List(items), "concat", [Value::List(more)]) => self.list(&[items, more].concat()),
             (Value::List(items), "join", [] | [Value::Text(_)]) => {
                 let separator = arguments.first().and_then(|separator| separator.text()).unwrap_or(",");
@@ -108,13 +108,7 @@ impl<'a> Evaluator<'a> {
         self.spend(STEPS_PER_NODE)?;
         self.spend_on_text(value.text().map_or(0, str::len)).filter(|()| depth < limits::SOURCE_NESTING)?;
         Some(match value {
-            Value::Number(number) => {
-                if number.is_finite() {
-                    numeral(number)
-                } else {
-                    Json::null()
-                }
-            }
+            Value::Number(number) if !number.is_finite() => Json::null(),
             Value::List(items) => {
                 Json::array(items.iter().map(|&item| self.json(item, depth + 1)).collect::<Option<_>>()?)
             }

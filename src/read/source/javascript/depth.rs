@@ -46,8 +46,8 @@ impl Level {
     }
 }
 
-/// Where the text first nests deeper than the limit, counting brackets and operators such as `!` and `=>`.
-pub fn too_deep_at(text: &str) -> Option<usize> {
+/// Whether the text nests deeper than the limit, counting brackets and operators such as `!` and `=>`.
+pub fn is_too_deep(text: &str) -> bool {
     let bytes = text.as_bytes();
     let (mut level, mut outer_levels) = (Level::default(), Vec::new());
     // Whether the last token ended a value, and whether a statement may have ended since.
@@ -112,11 +112,11 @@ pub fn too_deep_at(text: &str) -> Option<usize> {
             outer_levels.push(std::mem::replace(&mut level, inner));
         }
         if level.depth() > limits::NESTING {
-            return Some(start);
+            return true;
         }
         (after_value, after_statement) = (ends_value, false);
     }
-    None
+    false
 }
 
 fn is_in_word(byte: u8) -> bool {

@@ -4,20 +4,29 @@
 mod builtins;
 mod depth;
 mod evaluate;
+mod expressions;
+mod functions;
 mod modules;
+mod names;
 mod outline;
 mod parse;
 mod regex;
+pub mod schema;
 mod value;
+mod walk;
 
-pub use evaluate::{Evaluator, Scope};
+pub use evaluate::Evaluator;
 pub use modules::{MAIN, ModuleId};
+pub use names::Scope;
 pub use outline::{Site, TypeDeclaration};
-pub use regex::Regex;
-pub use value::{Closure, Entry, Literal, Members, Unknown, Value};
+pub use regex::{Regex, escape};
+pub use value::{Closure, Entry, Literal, Members, Unknown, Value, trim};
+pub use walk::HANDING_KEYS;
 
 use crate::text::json::Range;
 use crate::text::tree::Json;
+
+pub const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// A stretch of the pasted code.
 pub type Place = oxc_span::Span;

@@ -7,9 +7,9 @@ use oxc_span::Span;
 
 use super::Place;
 use super::outline::{Outline, Source, TypeDeclaration};
-use super::parse::{Unparsed, parse};
-use crate::limits::{self, Limit};
-use crate::read::source::{Files, Input, past_limit};
+use super::parse::{TOO_DEEP, parse};
+
+use crate::read::source::{Files, Input, Unparsed};
 use crate::schema::Unreadable;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,6 +25,7 @@ pub struct Module<'a> {
     pub types: HashMap<&'a str, Vec<TypeDeclaration<'a>>>,
     /// Names that namespaces declare more than once. Only the declaration outside them is read.
     pub shadowed: HashSet<&'a str>,
+    /// The length of what `parse` put before the code.
     shift: u32,
     /// For a supplied file, the import in the pasted code that first led to it.
     import: Option<Place>,
@@ -44,7 +45,7 @@ const MOST_EXPORTERS: usize = 100;
 impl<'a> Module<'a> {
     fn read(allocator: &'a Allocator, code: &str, import: Option<Place>) -> Result<Self, Unparsed> {
         let parsed = parse(allocator, code)?;
-        let outline = Outline::of(parsed.program).ok_or(Unparsed::TooDeep)?;
+        let outline = Outline::of(parsed.program).ok_or(TOO_DEEP)?;
         let mut types: HashMap<_, Vec<_>> = HashMap::new();
         for &declaration in &outline.types {
             types.entry(declaration.id().name.as_str()).or_default().push(declaration);
@@ -87,10 +88,8 @@ impl<'a> Module<'a> {
 
 impl<'a> Modules<'a> {
     pub fn read(allocator: &'a Allocator, input: &Input<'a>) -> Result<Self, Unreadable> {
-        let main = Module::read(allocator, input.code, None).map_err(|unparsed| match unparsed {
-            Unparsed::TooDeep => past_limit(Limit::Nesting(limits::NESTING)),
-            Unparsed::Syntax(message, range) => input.syntax_error(message, range),
-        })?;
+        let main =
+            Module::read(allocator, input.code, None).map_err(|unparsed| input.unreadable(unparsed))?;
         Ok(Modules { allocator, files: input.files, loaded: vec![main], by_name: HashMap::new() })
     }
 

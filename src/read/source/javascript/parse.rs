@@ -5,7 +5,9 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::depth::too_deep_at;
+use super::depth::is_too_deep;
+use crate::limits::{self, Limit};
+use crate::read::source::Unparsed;
 use crate::text::json::Range;
 
 pub struct Parsed<'a> {
@@ -14,12 +16,9 @@ pub struct Parsed<'a> {
     pub shift: u32,
 }
 
-pub enum Unparsed {
-    TooDeep,
-    Syntax(String, Range),
-}
+pub(super) const TOO_DEEP: Unparsed = Unparsed::Limit(Limit::Nesting(limits::NESTING));
 
-/// What goes before and after the code.
+/// What is put before and after a piece to make a whole file of it.
 type Completion = (&'static str, &'static str);
 
 const WHOLE: Completion = ("", "");
@@ -28,13 +27,18 @@ const PROPERTIES: Completion = ("({", "\n})");
 const CLASS_MEMBERS: Completion = ("class Piece {", "\n}");
 
 /// If no way of reading it works, the error is that of the one that got furthest.
-pub fn parse<'a>(allocator: &'a Allocator, code: &str) -> Result<Parsed<'a>, Unparsed> {
-    if too_deep_at(code).is_some() {
-        return Err(Unparsed::TooDeep);
+pub(super) fn parse<'a>(allocator: &'a Allocator, code: &str) -> Result<Parsed<'a>, Unparsed> {
+    if is_too_deep(code) {
+        return Err(TOO_DEEP);
     }
     let (plain, with_jsx) = (SourceType::ts(), SourceType::tsx());
-    let mut attempts = [WHOLE, WHOLE, EXPRESSIONS, PROPERTIES, CLASS_MEMBERS].map(|around| (around, plain));
-    attempts[1].1 = with_jsx;
+    let mut attempts = [
+        (WHOLE, plain),
+        (WHOLE, with_jsx),
+        (EXPRESSIONS, plain),
+        (PROPERTIES, plain),
+        (CLASS_MEMBERS, plain),
+    ];
     // `{ name: z.string() }` would parse as a block with a label, and lose its key.
     if starts_as_properties(code) {
         attempts.rotate_left(2);

@@ -103,3 +103,13 @@ impl Regex {
 fn is_astral(character: char) -> bool {
     character.len_utf16() == 2
 }
+
+/// The pattern that matches just this text.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        escaped.extend(r".*+?^${}()|[]\".contains(character).then_some('\\'));
+        escaped.push(character);
+    }
+    escaped
+}

@@ -216,3 +216,8 @@ impl Unknown<'_> {
         Unread { missing_file, ..Unread::new(reach, finding, super::range(self.place)) }
     }
 }
+
+/// JavaScript's white space differs from Unicode's in two characters.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace() && c != '\u{85}')
+}

@@ -2,133 +2,15 @@
 
 use std::rc::Rc;
 
-use super::metadata::{is_text, named_entries};
-use super::names::Meaning;
+use super::model::{ClassKind, Field, Model};
 use super::syntax::{
     Argument, Class, ClassId, Expr, Form, Member, MemberForm, NamespaceId, Node, keyword, positional,
 };
-use super::types::{Scope, Setting, Type, find_setting, name_with};
-use super::values::Constant;
-use super::vocabulary::{
-    self, ALIAS_GENERATORS, BASES, CONFIG, HARMLESS_CONFIG, HARMLESS_DECORATORS, HOOKS, VALIDATORS,
-};
-use super::{Reader, not_known, not_run, unread};
+use super::types::{Scope, Type, name_with};
+use super::validators::not_run_decorator;
+use super::vocabulary::{self, BASES, HARMLESS_DECORATORS, HOOKS};
+use super::{Reader, not_known, unread};
 use crate::read::source::{Reach, Unread};
-use crate::text::json::{Kind, Range};
-use crate::text::tree::Json;
-
-/// A class is of the last of these that it or a base is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ClassKind {
-    /// One that Pydantic cannot make from JSON. It can still lend its fields to a model.
-    Plain,
-    /// It has a base that was not read, which is taken to be a model.
-    Unknown,
-    Dataclass,
-    Model,
-    RootModel,
-    TypedDict,
-    NamedTuple,
-    Enum,
-    /// `type Name = …`.
-    Alias,
-}
-
-#[derive(Clone)]
-pub struct Model {
-    pub kind: ClassKind,
-    pub fields: Vec<Field>,
-    /// An enum's values, by name.
-    pub members: Constant,
-    pub config: Vec<Setting>,
-    /// Without one, a dataclass or a `TypedDict` takes the configuration of the model that it is in.
-    pub has_config: bool,
-    pub is_deprecated: bool,
-    /// What was not read, and affects the class as a whole.
-    pub unread: Vec<Unread>,
-    pub validators: Vec<FieldValidator>,
-    /// The library's classes that it descends from.
-    bases: Vec<&'static str>,
-}
-
-#[derive(Clone)]
-pub struct Field {
-    pub name: String,
-    pub range: Range,
-    pub annotation: Type,
-    pub docstring: Option<String>,
-    /// A `TypedDict` lets the key be missing.
-    pub may_be_missing: bool,
-}
-
-#[derive(Clone)]
-pub struct FieldValidator {
-    /// `*` is every field.
-    fields: Vec<String>,
-    pub unread: Unread,
-    /// It replaces the check of the field's type.
-    pub is_plain: bool,
-}
-
-impl Model {
-    fn empty() -> Model {
-        Model {
-            kind: ClassKind::Plain,
-            fields: Vec::new(),
-            members: Json::object(),
-            config: Vec::new(),
-            has_config: false,
-            is_deprecated: false,
-            unread: Vec::new(),
-            validators: Vec::new(),
-            bases: Vec::new(),
-        }
-    }
-
-    pub fn has_base(&self, name: &str) -> bool {
-        self.bases.contains(&name)
-    }
-
-    /// A field that is declared again keeps its place in the order.
-    fn add_field(&mut self, field: Field) {
-        match self.fields.iter_mut().find(|earlier| earlier.name == field.name) {
-            Some(earlier) => *earlier = field,
-            None => self.fields.push(field),
-        }
-    }
-
-    fn add_unknown(&mut self, unread: Unread) {
-        self.unread.push(Unread { reach: Reach::MayConvert, ..unread });
-    }
-}
-
-impl FieldValidator {
-    pub fn applies_to(&self, field: &Field) -> bool {
-        self.fields.iter().any(|name| name == "*" || *name == field.name)
-    }
-}
-
-impl Field {
-    /// Its keys under `validation_alias` or `serialization_alias`. None if it goes by its name.
-    pub fn alias(&self, purpose: &str, config: &[Setting]) -> Vec<String> {
-        match self.annotation.setting(purpose).or(self.annotation.setting("alias")) {
-            Some(choices) if choices.is(Kind::Array) => {
-                choices.items().iter().map(|key| key.text.to_string()).collect()
-            }
-            Some(alias) => vec![alias.text.to_string()],
-            None => {
-                let generator = find_setting(config, "alias_generator");
-                let row = generator.and_then(|name| vocabulary::find(ALIAS_GENERATORS, &name.text));
-                row.map(|(_, generate)| generate(&self.name)).into_iter().collect()
-            }
-        }
-    }
-
-    pub fn is_required(&self) -> bool {
-        !self.may_be_missing
-            && ["default", "default_factory"].iter().all(|name| self.annotation.setting(name).is_none())
-    }
-}
 
 impl Reader<'_> {
     /// The class with these types for its type variables.
@@ -138,7 +20,7 @@ impl Reader<'_> {
         if let Some(known) = self.models.get(&key) {
             return Rc::clone(known);
         }
-        // This is what a class finds that needs itself in order to be read, as one that is its own base does.
+        // A class that is needed while it is being read, as one that is its own base is, gives this stand-in.
         let circle = unread(format!("`{}` refers to itself", class.name), &class.range);
         let unfinished = Rc::new(Model { kind: ClassKind::Unknown, unread: vec![circle], ..Model::empty() });
         let marker = Expr { form: Form::Other, range: class.range.clone() };
@@ -212,12 +94,7 @@ impl Reader<'_> {
             let (head, items) = base.as_subscript();
             let meaning = self.meaning(head, scope.namespace);
             let name = meaning.library_name();
-            let class = if let Meaning::Class(class) = meaning {
-                Some(class)
-            } else {
-                self.library_class(name, &base.range)
-            };
-            if let Some(class) = class {
+            if let Some(class) = self.class_of(&meaning, &base.range) {
                 let arguments = self.types_of(items, scope);
                 parents.push(self.model(class, &arguments));
             } else if let Some(&(name, kind)) = vocabulary::find(BASES, name) {
@@ -328,26 +205,7 @@ impl Reader<'_> {
                 }
             }
             MemberForm::Class(config) if name == "Config" => {
-                let config = Rc::clone(&self.program.classes[*config]);
-                model.unread.extend(
-                    config
-                        .arguments
-                        .iter()
-                        .map(|base| not_known(&base.value.label(), Reach::MayConvert, &base.range)),
-                );
-                for Member { name, range, form } in &config.members {
-                    let value = match form {
-                        MemberForm::Assigned(value) | MemberForm::Annotated { value: Some(value), .. } => {
-                            value.clone()
-                        }
-                        _ => Rc::new(Expr { form: Form::Name(name.clone()), range: range.clone() }),
-                    };
-                    self.configure(
-                        model,
-                        &Argument { name: name.clone(), value, range: range.clone() },
-                        config.namespace,
-                    );
-                }
+                self.configure_by_class(model, &Rc::clone(&self.program.classes[*config]));
             }
             MemberForm::Assigned(_) | MemberForm::Class(_) => {}
             MemberForm::Other => {
@@ -355,95 +213,4 @@ impl Reader<'_> {
             }
         }
     }
-
-    fn decorate_method(
-        &mut self,
-        model: &mut Model,
-        method: &Member,
-        decorator: &Expr,
-        namespace: NamespaceId,
-    ) {
-        let (callee, arguments) = decorator.as_call();
-        let meaning = self.meaning(callee, namespace);
-        let Some(&(_, names_fields)) = vocabulary::find(VALIDATORS, meaning.library_name()) else {
-            if !vocabulary::is_among(HARMLESS_DECORATORS, meaning.library_name())
-                && callee.last_name() != "setter"
-            {
-                model.add_unknown(not_run_decorator(callee));
-            }
-            return;
-        };
-        let mode = keyword(arguments, "mode");
-        let is_given =
-            |name| keyword(arguments, name).is_some_and(|value| !matches!(value.form, Form::Boolean(false)));
-        let runs_first = mode.is_some_and(|mode| !is_text(mode, "after")) || is_given("pre");
-        let unread = not_run(
-            &method.name,
-            if runs_first { Reach::MayConvert } else { Reach::MayRefuse },
-            &method.range,
-        );
-        let fields: Vec<Node> = positional(arguments).cloned().collect();
-        match self.items(&fields, namespace) {
-            // With `always`, it runs for a field that the answer does not have.
-            Ok(fields) if names_fields && !is_given("always") => model.validators.push(FieldValidator {
-                fields: fields.into_iter().map(|field| field.text.into()).collect(),
-                unread,
-                is_plain: mode.is_some_and(|mode| is_text(mode, "plain")),
-            }),
-            _ => model.unread.push(unread),
-        }
-    }
-
-    /// With a `ConfigDict(…)`, a dict, or the name of one.
-    fn configure_all(&mut self, model: &mut Model, config: &Expr, namespace: NamespaceId) {
-        if let Err(circle) = self.enter(config) {
-            return model.add_unknown(circle);
-        }
-        model.has_config = true;
-        match (named_entries(config), self.meaning(config, namespace)) {
-            (Some(entries), _) => entries.iter().for_each(|entry| self.configure(model, entry, namespace)),
-            (None, Meaning::Value(shared, namespace)) => self.configure_all(model, &shared, namespace),
-            (None, meaning) => model.add_unknown(self.why_unread(config, &meaning)),
-        }
-        self.leave();
-    }
-
-    fn configure(&mut self, model: &mut Model, entry: &Argument, namespace: NamespaceId) {
-        // These two say what a `TypedDict` does with other keys, and leave the rest to the model around it.
-        let extra = match (&*entry.name, &entry.value.form) {
-            ("extra_items", _) if entry.value.last_name() == "Any" => Some("allow"),
-            ("closed", Form::Boolean(true)) => Some("forbid"),
-            _ => None,
-        };
-        if let Some(extra) = extra {
-            let value = Json { place: Some(entry.range.clone()), ..Json::string(extra) };
-            return model.config.push(Setting { name: "extra", value, is_late: false });
-        }
-        model.has_config = true;
-        let Some(&(name, reach)) = vocabulary::find(CONFIG, &entry.name) else {
-            match &*entry.name {
-                "" | "**" => self.configure_all(model, &entry.value, namespace),
-                name if vocabulary::is_among(HARMLESS_CONFIG, name) => {}
-                name => model.add_unknown(not_known(name, Reach::MayConvert, &entry.range)),
-            }
-            return;
-        };
-        let value =
-            match vocabulary::find(ALIAS_GENERATORS, self.meaning(&entry.value, namespace).library_name()) {
-                Some((generator, _)) => Ok(Json::string(generator)),
-                None => self.value(&entry.value, namespace),
-            };
-        match value {
-            Ok(value) => model.config.push(Setting {
-                name,
-                value: Json { place: Some(entry.range.clone()), ..value },
-                is_late: false,
-            }),
-            Err(unread) => model.unread.push(Unread { reach, ..unread }),
-        }
-    }
-}
-
-fn not_run_decorator(callee: &Expr) -> Unread {
-    unread(format!("the decorator `{}` was not run", callee.label()), &callee.range)
 }

@@ -3,7 +3,7 @@
 use super::types::{Setting, Shape, find_setting};
 use super::values::Constant;
 use super::vocabulary::{Generic, Plain};
-use super::{unchecked, unread};
+use super::{unbuildable, unread};
 use crate::read::source::Unread;
 use crate::text::json::{self, Kind};
 use crate::text::pattern::{self, Feature};
@@ -101,8 +101,8 @@ pub fn uncompilable_pattern(own: &[Setting], from_config: &[Setting]) -> Option<
     {
         return None;
     }
-    let finding = "Pydantic cannot build the class: a `pattern` that looks around or refers back needs `regex_engine=\"python-re\"`";
-    Some(unchecked(finding.into(), &source.place.clone().unwrap_or_default()))
+    let fault = "a `pattern` that looks around or refers back needs `regex_engine=\"python-re\"`";
+    Some(unbuildable(fault, &source.place.clone().unwrap_or_default()))
 }
 
 /// Adds the constraint to the schema that the estimate reads, or gives the reason why it cannot be checked.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::Reader;
-use super::classes::ClassKind;
+use super::model::ClassKind;
 use super::names::Meaning;
 use super::syntax::{Binding, Class, Expr, Form, MemberForm, NamespaceId, Node};
 use super::types::{Scope, Shape, Type};

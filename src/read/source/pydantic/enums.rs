@@ -1,7 +1,7 @@
 //! The members of an enum.
 
 use super::Reader;
-use super::classes::Model;
+use super::model::Model;
 use super::names::Meaning;
 use super::syntax::{Expr, Form, Member, NamespaceId};
 use super::values::Constant;

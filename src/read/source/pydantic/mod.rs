@@ -5,18 +5,21 @@
 //! `print` then writes the two schemas. A construct that no table knows becomes an unread place.
 
 mod classes;
+mod config;
 mod constraints;
 mod definitions;
 mod enums;
-mod factories;
+
 mod metadata;
+mod model;
 mod names;
-mod overrides;
+
 mod parse;
 mod print;
 mod strings;
 mod syntax;
 mod types;
+mod validators;
 mod values;
 mod vocabulary;
 
@@ -24,7 +27,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use self::classes::Model;
+use self::model::Model;
 use self::syntax::{ClassId, Expr, NamespaceId, Program};
 use super::{Files, Input, Offer, Reach, Unread, past_limit};
 use crate::limits::{self, Limit};
@@ -33,10 +36,8 @@ use crate::text::json::Range;
 
 pub fn read(input: &Input) -> Result<Offer, Unreadable> {
     let mut program = Program::default();
-    let module = parse::module(&mut program, input.code, None).map_err(|fault| match fault {
-        parse::Fault::Syntax(message, range) => input.syntax_error(message, range),
-        parse::Fault::Limit(limit) => past_limit(limit),
-    })?;
+    let module =
+        parse::module(&mut program, input.code, None).map_err(|unparsed| input.unreadable(unparsed))?;
     let mut reader = Reader {
         program,
         files: input.files,
@@ -106,6 +107,15 @@ fn unread(finding: String, range: &Range) -> Unread {
 /// The same for a check that Pydantic makes, and its JSON Schema does not show.
 fn unchecked(finding: String, range: &Range) -> Unread {
     Unread::at_run_time(Reach::MayRefuse, finding, range.clone())
+}
+
+/// No answer can pass, since Python raises an error when it comes to the class. `fault` says why.
+fn unbuildable(fault: &str, range: &Range) -> Unread {
+    Unread::at_run_time(
+        Reach::EveryAnswer,
+        format!("Pydantic cannot build the class: {fault}"),
+        range.clone(),
+    )
 }
 
 fn not_known(name: &str, reach: Reach, range: &Range) -> Unread {

@@ -118,9 +118,12 @@ impl Reader<'_> {
             .or_insert_with(|| parse::module(&mut self.program, code, Some(site.clone())).ok())
     }
 
-    /// The class that `vocabulary` has the source of under this name.
-    pub fn library_class(&mut self, name: &str, site: &Range) -> Option<ClassId> {
-        let &(name, code) = vocabulary::LIBRARY_CLASSES.iter().find(|(own, _)| *own == name)?;
+    /// A class of the user's, or one of Pydantic's own that `vocabulary` has the source of.
+    pub fn class_of(&mut self, meaning: &Meaning, site: &Range) -> Option<ClassId> {
+        if let Meaning::Class(class) = meaning {
+            return Some(*class);
+        }
+        let &(name, code) = vocabulary::find(vocabulary::LIBRARY_CLASSES, meaning.library_name())?;
         let read = || parse::module(&mut self.program, code, Some(site.clone())).ok();
         let module = (*self.modules.entry(name).or_insert_with(read))?;
         if let Binding::Class(class) = self.program.namespaces[module].names.get(name)? {

@@ -1,5 +1,7 @@
 //! Python's and Pydantic's functions on strings, as far as titles, descriptions and aliases need them.
 
+use crate::read::source::code::indentation;
+
 /// `str.title`: a letter is a capital unless it follows another letter.
 fn title_case(text: &str) -> String {
     let (mut titled, mut follows_letter) = (String::new(), false);
@@ -58,10 +60,6 @@ pub fn to_snake(camel: &str) -> String {
         snake.push(if c == '-' { '_' } else { c });
     }
     snake.to_lowercase()
-}
-
-fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 fn least_indentation(lines: &[&str]) -> usize {

@@ -163,9 +163,7 @@ impl Reader<'_> {
         }
         let meaning = self.meaning(head, scope.namespace);
         let name = meaning.library_name();
-        let class =
-            if let Meaning::Class(class) = meaning { Some(class) } else { self.library_class(name, range) };
-        if let Some(class) = class {
+        if let Some(class) = self.class_of(&meaning, range) {
             let arguments = self.types_of(items, scope);
             let name = name_with(&self.program.classes[class].name, &arguments);
             Ok(Type::new(Shape::Class(class, arguments), &name, range))

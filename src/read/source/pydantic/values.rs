@@ -1,6 +1,6 @@
 //! Works out constant expressions, as the JSON that Pydantic would print for them.
 
-use super::classes::ClassKind;
+use super::model::ClassKind;
 use super::names::Meaning;
 use super::syntax::{Argument, ClassId, Expr, Form, NamespaceId, Node, keyword, positional};
 use super::vocabulary::{self, TEXT_FUNCTIONS};

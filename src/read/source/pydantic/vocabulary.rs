@@ -1,6 +1,6 @@
 //! The names that Misfit knows from Python and Pydantic. To teach it another, add a row.
 
-use super::classes::ClassKind;
+use super::model::ClassKind;
 use super::strings;
 use crate::read::source::Reach::{self, MayConvert, MayRefuse, Nothing};
 
@@ -258,16 +258,3 @@ pub static TEXT_FUNCTIONS: &[(&str, TextFunction)] = &[
     ("str", str::to_owned), ("Decimal", str::to_owned), ("Path", str::to_owned), ("UUID", str::to_owned),
     ("compile", str::to_owned), ("SecretStr", |text| if text.is_empty() { "" } else { "**********" }.into()),
 ];
-
-// ---- Where code gives a type to a model
-
-#[rustfmt::skip]
-pub const HANDING_KEYWORDS: [&str; 13] = [
-    "response_model", "response_format", "response_schema", "text_format", "output_type", "output_format", "output_schema",
-    "output_cls", "output_pydantic", "result_type", "pydantic_object", "args_schema", "schema",
-];
-/// They are given the type as their first argument.
-pub const HANDING_FUNCTIONS: [&str; 4] =
-    ["with_structured_output", "as_structured_llm", "pydantic_function_tool", "TypeAdapter"];
-/// They are called on the type.
-pub const HANDING_METHODS: [&str; 2] = ["model_json_schema", "model_validate_json"];

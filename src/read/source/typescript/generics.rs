@@ -78,9 +78,7 @@ impl Reader<'_, '_> {
     }
 
     fn literals(&mut self, shape: &Shape) -> Read<Option<Vec<Literal>>> {
-        let literal =
-            |option: &Shape| if let Form::Literal(it) = &option.form { Some(it.clone()) } else { None };
-        Ok(self.options(shape)?.iter().map(literal).collect())
+        Ok(self.options(shape)?.iter().map(|option| option.literal().cloned()).collect())
     }
 
     /// The options of a union that are, or are not, assignable to a type.

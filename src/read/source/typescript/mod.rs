@@ -6,6 +6,7 @@
 mod docs;
 mod generics;
 mod objects;
+mod print;
 mod references;
 mod shape;
 mod types;

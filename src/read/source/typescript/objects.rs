@@ -7,6 +7,7 @@ use oxc_span::GetSpan;
 use super::shape::{Field, Form, Object, Shape};
 use super::types::{Context, Read, Reader};
 use crate::read::source::Reach;
+use crate::read::source::by_name::last_of_each;
 use crate::read::source::javascript::{Literal, Place, TypeDeclaration};
 
 impl<'a> Reader<'_, 'a> {
@@ -38,9 +39,7 @@ impl<'a> Reader<'_, 'a> {
                 ),
             }
         }
-        let mut distinct = Object::default();
-        self.extend(&mut distinct, object)?;
-        Ok(distinct)
+        Ok(Object { fields: last_of_each(object.fields, |field| &field.name), ..object })
     }
 
     /// JSON says `undefined` by leaving the key out. Only aliases are followed, since an object may contain itself.
@@ -95,12 +94,8 @@ impl<'a> Reader<'_, 'a> {
     /// A later field replaces an earlier one of its name.
     fn extend(&mut self, object: &mut Object, more: Object) -> Read<()> {
         self.spend(object.fields.len() + more.fields.len() + more.gaps.len())?;
-        let mut positions: HashMap<_, _> =
-            (0..).zip(&object.fields).map(|(at, field)| (field.name.clone(), at)).collect();
-        for field in more.fields {
-            let at = *positions.entry(field.name.clone()).or_insert(object.fields.len());
-            if at == object.fields.len() { object.fields.push(field) } else { object.fields[at] = field }
-        }
+        object.fields =
+            last_of_each([std::mem::take(&mut object.fields), more.fields].concat(), |field| &field.name);
         object.rest = more.rest.or(object.rest.take());
         object.gaps.extend(more.gaps);
         Ok(())
@@ -218,9 +213,7 @@ impl<'a> Reader<'_, 'a> {
                 _ => object.rest = Some((key.clone(), value_for(self, &key)?)),
             }
         }
-        let mut distinct = Object::default();
-        self.extend(&mut distinct, object)?;
-        Ok(distinct)
+        Ok(Object { fields: last_of_each(object.fields, |field| &field.name), ..object })
     }
 
     /// `{ [K in Keys]: Value }`.

@@ -6,15 +6,15 @@ use hashbrown::{HashMap, HashSet};
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 
+use super::print::document;
 use super::references::Instance;
-use super::shape::{Form, Placed, Printer, Shape, check_size};
+use super::shape::{Form, Placed, Shape, check_size};
 use crate::limits::{self, Limit};
+use crate::read::source::by_name::Namesakes;
 use crate::read::source::javascript::{
-    Evaluator, Literal, MAIN, ModuleId, Place, Scope, TypeDeclaration, Unknown,
+    Evaluator, Literal, MAIN, ModuleId, Place, Scope, TypeDeclaration, Unknown, escape,
 };
-use crate::read::source::zod::escape;
 use crate::read::source::{Reach, Schemas, UnreadPlaces};
-use crate::text::tree::Json;
 
 pub type Read<T = Shape> = Result<T, Limit>;
 
@@ -25,7 +25,7 @@ pub struct Reader<'e, 'a> {
     pub instances: Vec<Instance<'a>>,
     /// By the declaration's file and name, and the addresses of its arguments.
     pub instance_indexes: HashMap<(ModuleId, &'a str, Vec<usize>), usize>,
-    /// That of the instance which is being read.
+    /// How many generic instances led to the one that is being read.
     pub generation: usize,
     depth: usize,
     steps: usize,
@@ -62,16 +62,9 @@ impl<'e, 'a> Reader<'e, 'a> {
             shapes
                 .push(reader.shape_of_instance(shapes.len())?.ok_or(Limit::Nesting(limits::SOURCE_NESTING))?);
         }
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        let distinct_name = |instance: &Instance<'a>| match *counts
-            .entry(instance.name)
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-        {
-            1 => instance.name.to_owned(),
-            count => format!("{}-{count}", instance.name),
-        };
-        let names: Vec<_> = reader.instances.iter().map(distinct_name).collect();
+        let mut namesakes = Namesakes::default();
+        let names: Vec<_> =
+            reader.instances.iter().map(|instance| namesakes.distinct(instance.name, "-")).collect();
         let mut unread = UnreadPlaces::default();
         let (printed, checked) =
             (document(&shapes, &names, None)?, document(&shapes, &names, Some(&mut unread))?);
@@ -304,26 +297,4 @@ impl<'e, 'a> Reader<'e, 'a> {
         let each = texts.into_iter().map(|text| self.make(Form::Literal(Literal::Text(text)), place));
         Ok(Some(Form::Union(each.collect::<Read<_>>()?)))
     }
-}
-
-/// The root, with the instances that it refers to under `$defs`.
-fn document(
-    shapes: &[Shape],
-    names: &[String],
-    mut unread: Option<&mut UnreadPlaces>,
-) -> Read<Json<'static>> {
-    let mut document = Json::object().with("$schema", Json::string(crate::read::source::zod::DIALECT));
-    let (mut definitions, mut referred, mut seen, mut size) = (Json::object(), vec![0], HashSet::new(), 0);
-    for turn in 0.. {
-        let Some(&index) = referred.get(turn) else { break };
-        if !seen.insert(index) {
-            continue;
-        }
-        size += shapes[index].size;
-        check_size(size)?;
-        let schema =
-            Printer { names, referred: &mut referred, unread: unread.as_deref_mut() }.print(&shapes[index]);
-        if index == 0 { document.set_all(schema.children) } else { definitions.push(&names[index], schema) }
-    }
-    Ok(if definitions.children.is_empty() { document } else { document.with("$defs", definitions) })
 }

@@ -1,9 +1,9 @@
 //! The table of checks, such as `.min(1)`, `z.minLength(1)` and `.email()`.
 
-use super::LARGEST_SAFE_INTEGER;
 use super::build::Call;
 use super::formats::{self, Options};
 use super::types::{Check, Format, Scalar, Test};
+use super::{LARGEST_SAFE_INTEGER, trim};
 use crate::read::source::Reach;
 use crate::read::source::javascript::Value;
 
@@ -111,9 +111,4 @@ fn format(call: Call) -> Option<Test> {
     let mut options = Options::new(call.argument(0));
     let format = formats::named(call.name, &mut options)?;
     options.are_all_read().then(|| Test::Format(Box::new(format)))
-}
-
-/// JavaScript's white space differs from Unicode's in two characters.
-pub fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace() && c != '\u{85}')
 }

@@ -4,12 +4,12 @@ use hashbrown::HashSet;
 
 use super::build::Call;
 use super::checks::{self, Subject};
-use super::formats::escape;
+
 use super::types::{Choice, Kind, RecordMode, Scalar, Test, Type, TypeId, Wrapper};
 use crate::limits;
 use crate::order::Order;
 use crate::read::source::Reach;
-use crate::read::source::javascript::{Entry, Evaluator, Literal, Place, Regex, Value};
+use crate::read::source::javascript::{Entry, Evaluator, Literal, Place, Regex, Value, escape};
 
 /// Functions that do what the method of the same name does to their first argument.
 #[rustfmt::skip]

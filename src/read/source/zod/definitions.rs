@@ -7,7 +7,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::types::{Kind, TypeId, Types, Wrapper};
 use crate::limits;
-use crate::read::source::javascript::{Evaluator, MAIN, Scope, Site, Value, range};
+use crate::read::source::javascript::{Evaluator, HANDING_KEYS, MAIN, Scope, Site, Value, range};
 use crate::read::source::{Definition, Reach, Unread};
 
 struct Found<'a> {
@@ -69,7 +69,7 @@ fn type_at<'a>(evaluator: &mut Evaluator<'a>, site: Site<'a>) -> Option<TypeId> 
     let is_name = expression.is_member_expression() || expression.is_identifier_reference();
     if !(expression.is_call_expression()
         || is_object && site.may_be_shape
-        || is_name && site.is_named_or_handed())
+        || is_name && (site.constant.is_some() || site.is_handed_over))
     {
         return None;
     }
@@ -85,7 +85,7 @@ fn type_at<'a>(evaluator: &mut Evaluator<'a>, site: Site<'a>) -> Option<TypeId> 
             let is_shape = members.entries.iter().all(|entry| is_field(entry.value))
                 && members.entries.iter().any(|entry| entry.value.type_id().is_some_and(is_known));
             // `{ search: z.object(…), book: z.object(…) }` is more likely a list of schemas, or a call's options.
-            let has_options = members.entries.iter().any(|entry| Site::is_handing_key(entry.key));
+            let has_options = members.entries.iter().any(|entry| HANDING_KEYS.contains(&entry.key));
             let is_list =
                 kinds().all(|kind| matches!(kind, Kind::Object(_))) || has_options && kinds().count() == 1;
             if !is_shape || is_list && !site.is_handed_over {

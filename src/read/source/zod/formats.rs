@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr};
 
 use super::types::{Format, Judge};
-use crate::read::source::javascript::{Regex, Value};
+use crate::read::source::javascript::{Regex, Value, escape};
 
 const DATE: &str = r"(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))";
 const HOURS_AND_MINUTES: &str = r"(?:[01]\d|2[0-3]):[0-5]\d";
@@ -149,16 +149,6 @@ pub fn containing(method: &str, text: &str) -> Format {
     };
     let complaint = format!("Invalid string: must {verb} \"{text}\"");
     Format { keyword: Some(keyword.into()), complaint, ..matching(&Regex::new(&pattern, "")) }
-}
-
-/// The pattern that matches just this text.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        escaped.extend(r".*+?^${}()|[]\".contains(character).then_some('\\'));
-        escaped.push(character);
-    }
-    escaped
 }
 
 fn time(precision: Option<f64>, needs_seconds: bool) -> String {

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::types::{Check, Literal, Test};
+use super::types::{Check, Test};
 use crate::read::source::javascript::{Place, Regex, numeral, placed};
 use crate::text::tree::Json;
 
@@ -37,12 +37,8 @@ pub fn add_lengths(schema: &mut Json<'static>, checks: &[Check], noun: &str) {
     }
 }
 
-pub fn of_type(name: &str) -> Json<'static> {
-    Json::object().with("type", Json::string(name))
-}
-
 pub fn string(checks: &[Check]) -> Json<'static> {
-    let mut schema = of_type("string");
+    let mut schema = Json::of_type("string");
     add_lengths(&mut schema, checks, "Length");
     let formats = || {
         checks.iter().filter_map(|check| {
@@ -89,7 +85,7 @@ pub fn patterns(checks: &[Check]) -> Vec<(&Regex, Place)> {
 }
 
 pub fn number(checks: &[Check]) -> Json<'static> {
-    let mut schema = of_type("number");
+    let mut schema = Json::of_type("number");
     // By whether it is upper, and then by whether it is exclusive.
     let mut limits: [[Limit<f64>; 2]; 2] = Default::default();
     let mut divisors: Vec<(f64, Place)> = Vec::new();
@@ -134,18 +130,4 @@ pub fn number(checks: &[Check]) -> Json<'static> {
         );
     }
     schema
-}
-
-pub fn listed(entries: &[(String, Literal)], is_enum: bool) -> Json<'static> {
-    let Some((_, first)) = entries.first() else { return never() };
-    let has_one_type = entries.iter().all(|(_, value)| value.type_name() == first.type_name());
-    let schema = if has_one_type { of_type(first.type_name()) } else { Json::object() };
-    match entries {
-        [_] if !is_enum => schema.with("const", first.to_json()),
-        _ => schema.with("enum", Json::array(entries.iter().map(|(_, value)| value.to_json()).collect())),
-    }
-}
-
-pub fn never() -> Json<'static> {
-    Json::object().with("not", Json::object())
 }

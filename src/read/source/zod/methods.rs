@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        new.harmless_gaps.extend((!is_whole).then(|| call.gap(Reach::Nothing)));
+        new.side_gaps.extend((!is_whole).then(|| call.gap(Reach::Nothing)));
         self.add(new)
     }
 
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
         let is_unread = json.is_none() && !matches!(value, Some(Value::Undefined));
         let fallback = Fallback { json, literal: value.and_then(Value::literal) };
         let mut new = Type::new(Kind::Wrapped(wrapper(fallback), id), call.place());
-        new.harmless_gaps.extend(is_unread.then(|| call.gap(Reach::Nothing)));
+        new.side_gaps.extend(is_unread.then(|| call.gap(Reach::Nothing)));
         self.add(new)
     }
 }

@@ -8,48 +8,33 @@ mod checks;
 mod constructors;
 mod definitions;
 mod formats;
-pub(super) mod keywords;
+mod keywords;
 mod methods;
 mod objects;
 mod print;
 mod simplify;
+mod traits;
 pub mod types;
 
 use std::sync::Arc;
 
 pub use build::{Builder, Call, member_of_namespace};
-pub use checks::trim;
-pub use formats::{HTTP_PROTOCOL, escape, format_printed_as};
-use hashbrown::HashMap;
+pub use formats::{HTTP_PROTOCOL, format_printed_as};
 pub use methods::takes_unknown_receiver;
 use oxc_allocator::Allocator;
-pub use print::DIALECT;
-pub use simplify::any_of;
 pub use types::TypeId;
-use types::{Gap, Types};
+use types::Types;
 
 use super::javascript::Evaluator;
-use super::{Input, Offer};
+pub use super::javascript::{LARGEST_SAFE_INTEGER, trim};
+use super::{Input, Offer, UnreadPlaces};
 use crate::schema::Unreadable;
-
-pub const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// One definition, as Zod holds it.
 pub struct ZodSchema {
     pub types: Arc<Types>,
     pub root: TypeId,
-    /// Each gap's index among the definition's unread places, by its address.
-    unread_indexes: HashMap<usize, usize>,
-}
-
-impl ZodSchema {
-    pub fn without_gaps(types: Types, root: TypeId) -> ZodSchema {
-        ZodSchema { types: Arc::new(types), root, unread_indexes: HashMap::new() }
-    }
-
-    pub fn unread_index(&self, gap: &Gap) -> Option<usize> {
-        self.unread_indexes.get(&Arc::as_ptr(gap).addr()).copied()
-    }
+    pub unread: UnreadPlaces,
 }
 
 pub fn read(input: &Input) -> Result<Offer, Unreadable> {

@@ -10,6 +10,7 @@ use super::types::{Field, Gap, Kind, Object, Type, TypeId, Wrapper};
 use crate::limits;
 use crate::order::Order;
 use crate::read::source::Reach;
+use crate::read::source::by_name::last_of_each;
 use crate::read::source::javascript::{Entry, Evaluator, Members, Unknown, Value};
 
 impl<'a> Evaluator<'a> {
@@ -155,14 +156,8 @@ fn unread_object(gap: Gap) -> Object {
 }
 
 fn extend(object: &mut Object, more: Object) {
-    let positions: HashMap<_, _> =
-        (0..).zip(&object.fields).map(|(at, field)| (field.name.clone(), at)).collect();
-    for field in more.fields {
-        match positions.get(&field.name) {
-            Some(&at) => object.fields[at] = field,
-            None => object.fields.push(field),
-        }
-    }
+    object.fields =
+        last_of_each([std::mem::take(&mut object.fields), more.fields].concat(), |field| &field.name);
     object.fields.order_by_key(|field| Entry::rank(&field.name));
     object.gaps.extend(more.gaps);
 }

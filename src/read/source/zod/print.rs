@@ -6,20 +6,19 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::keywords::{self, never, of_type};
 use super::types::{Choice, Gap, Kind, Literal, Object, RecordMode, Scalar, Type, TypeId, Types, Wrapper};
-use super::{ZodSchema, simplify};
+use super::{ZodSchema, keywords, simplify};
 use crate::limits::{self, Limit};
+use crate::read::source::javascript::schema::{address, any_of, constant, document, never, one_of_values};
 use crate::read::source::javascript::{placed, range};
 use crate::read::source::{Schemas, Unread, UnreadPlaces, past_limit};
 use crate::schema::Unreadable;
-use crate::text::json::pointer_segment;
+
 use crate::text::tree::{Json, distinct};
 
 type Printed = Result<Json<'static>, Limit>;
 
-pub const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
-
+/// The keywords whose values a copy of a type, as `.describe()` makes one, shares with the original.
 #[rustfmt::skip]
 const HOLDING_PARTS: [&str; 9] = [
     "additionalProperties", "anyOf", "items", "oneOf", "patternProperties", "prefixItems", "properties",
@@ -29,10 +28,10 @@ const HOLDING_PARTS: [&str; 9] = [
 pub fn schemas(types: &Arc<Types>, root: TypeId) -> Result<Schemas, Unreadable> {
     let mut printer = Printer::new(types, root).map_err(past_limit)?;
     let printed = printer.document().map_err(past_limit)?;
-    (printer.marks, printer.spent) = (Some(Marks::default()), 0);
+    (printer.marks, printer.spent) = (Some(UnreadPlaces::default()), 0);
     let checked = printer.document().map_err(past_limit)?;
-    let Marks { unread, indexes } = printer.marks.unwrap_or_default();
-    let zod = Some(ZodSchema { types: types.clone(), root, unread_indexes: indexes });
+    let unread = printer.marks.unwrap_or_default();
+    let zod = Some(ZodSchema { types: types.clone(), root, unread: unread.clone() });
     Ok(Schemas { printed, checked, unread, zod })
 }
 
@@ -40,21 +39,15 @@ struct Printer<'t> {
     types: &'t Types,
     root: TypeId,
     /// The types that are printed once and referred to: the root, those with an `id`, and those that contain themselves.
-    references: HashMap<TypeId, String>,
+    references: HashMap<TypeId, Json<'static>>,
     /// Those under `$defs`, with their names.
     definitions: Vec<(String, TypeId)>,
     /// Present while the schema with the marks of unread places is printed.
-    marks: Option<Marks>,
+    marks: Option<UnreadPlaces>,
     /// Parts are printed as `{}`, to compare only a type's own keywords.
     is_shallow: bool,
     depth: usize,
     spent: usize,
-}
-
-#[derive(Default)]
-struct Marks {
-    unread: UnreadPlaces,
-    indexes: HashMap<usize, usize>,
 }
 
 /// Zod's first pass, which finds the types that contain themselves. Its order gives them their numbers.
@@ -102,7 +95,7 @@ impl<'t> Printer<'t> {
     fn new(types: &'t Types, root: TypeId) -> Result<Self, Limit> {
         let (root, mut survey) = (types.past_getters(root), Survey::default());
         survey.visit(types, root)?;
-        let (mut references, mut definitions) = (HashMap::from([(root, "#".to_owned())]), Vec::new());
+        let (mut references, mut definitions) = (HashMap::from([(root, Json::string("#"))]), Vec::new());
         let (mut numbers, mut taken) = (0.., HashSet::new());
         for id in survey.order {
             let name = match &types[id].id {
@@ -110,7 +103,7 @@ impl<'t> Printer<'t> {
                 _ if id == root || !survey.cycles.contains(&id) => continue,
                 _ => format!("__schema{}", numbers.next().unwrap_or_default()),
             };
-            references.insert(id, format!("#/$defs/{}", pointer_segment(&name)));
+            references.insert(id, address(&name));
             definitions.push((name, id));
         }
         Ok(Printer {
@@ -128,14 +121,12 @@ impl<'t> Printer<'t> {
     fn document(&mut self) -> Printed {
         let root =
             if self.types[self.root].id.is_some() { self.schema(self.root)? } else { self.body(self.root)? };
-        let mut document =
-            Json { place: root.place.clone(), ..Json::object().with("$schema", Json::string(DIALECT)) };
-        document.set_all(root.children);
+
         let mut definitions = Json::object();
         for (name, id) in self.definitions.clone() {
             definitions.push(&name, self.body(id)?);
         }
-        Ok(if definitions.children.is_empty() { document } else { document.with("$defs", definitions) })
+        Ok(document(root, definitions))
     }
 
     fn spend(&mut self, nodes: usize) -> Result<(), Limit> {
@@ -155,7 +146,7 @@ impl<'t> Printer<'t> {
         let id = self.types.past_getters(id);
         match self.references.get(&id) {
             Some(reference) => {
-                Ok(placed(Json::object().with("$ref", Json::string(reference)), self.types[id].place))
+                Ok(placed(Json::object().with("$ref", reference.clone()), self.types[id].place))
             }
             None => self.body(id),
         }
@@ -183,7 +174,7 @@ impl<'t> Printer<'t> {
         }
         let mut ancestors = std::iter::successors(own.parent, |&ancestor| self.types[ancestor].parent);
         if let Some(reference) = ancestors.find_map(|ancestor| self.references.get(&ancestor)) {
-            schema.set("$ref", Json::string(reference));
+            schema.set("$ref", reference.clone());
         }
         self.depth -= 1;
         // No string is a `Date` object, whatever its format.
@@ -213,14 +204,12 @@ impl<'t> Printer<'t> {
         Ok(())
     }
 
-    /// Also those on the side of a pipe that is not printed.
+    /// Marks the type's unread places, and those on the side of a pipe that is not printed.
     #[inline(never)]
     fn mark_gaps(&mut self, schema: &mut Json<'static>, id: TypeId) -> Result<(), Limit> {
         let types = self.types;
         let Some(marks) = self.marks.as_mut() else { return Ok(()) };
-        let mut mark = |gap: &Gap| {
-            marks.indexes.insert(Arc::as_ptr(gap).addr(), marks.unread.mark(schema, Unread::clone(gap)));
-        };
+        let mut mark = |gap: &Gap| marks.mark(schema, Unread::clone(gap));
         types[id].gaps().for_each(&mut mark);
         let Kind::Pipe(from, to) = types[id].kind else { return Ok(()) };
         let hidden = if matches!(types[from].kind, Kind::Transform(_)) { from } else { to };
@@ -235,14 +224,14 @@ impl<'t> Printer<'t> {
     #[inline(never)]
     fn structure(&mut self, own: &Type) -> Printed {
         let mut schema = match &own.kind {
-            Kind::Array(items) => of_type("array").with("items", self.part(*items)?),
+            Kind::Array(items) => Json::of_type("array").with("items", self.part(*items)?),
             Kind::Tuple { items, rest } => self.tuple(items, *rest)?,
             Kind::Object(object) => return self.object(object),
             &Kind::Record { keys, values, mode } => return self.record(keys, values, mode),
             Kind::Union { options, choice } => return self.union(options, choice),
             &Kind::Intersection(left, right) => return self.intersection(left, right),
             Kind::Wrapped(_, inner) => {
-                return Ok(simplify::any_of(vec![self.part(*inner)?, of_type("null")]));
+                return Ok(any_of(vec![self.part(*inner)?, Json::of_type("null")]));
             }
             _ => return Ok(leaf(own)),
         };
@@ -259,16 +248,12 @@ impl<'t> Printer<'t> {
         };
         let is_exclusive = *choice != Choice::First && !options.iter().any(is_unread);
         let options = self.parts(options)?;
-        Ok(if is_exclusive {
-            Json::object().with("oneOf", Json::array(options))
-        } else {
-            simplify::any_of(options)
-        })
+        Ok(if is_exclusive { Json::object().with("oneOf", Json::array(options)) } else { any_of(options) })
     }
 
     #[inline(never)]
     fn tuple(&mut self, items: &[TypeId], rest: Option<TypeId>) -> Printed {
-        let mut schema = of_type("array").with("prefixItems", Json::array(self.parts(items)?));
+        let mut schema = Json::of_type("array").with("prefixItems", Json::array(self.parts(items)?));
         schema.push("items", rest.map_or(Ok(Json::boolean(false)), |rest| self.part(rest))?);
         if let Some(last) = items.iter().rposition(|&item| !self.types[item].traits.prints_optional) {
             schema.push("minItems", Json::integer(last as i64 + 1));
@@ -285,10 +270,8 @@ impl<'t> Printer<'t> {
                 required.push(placed(Json::string(&field.name), field.place));
             }
         }
-        let mut schema = of_type("object").with("properties", properties);
-        if !required.is_empty() {
-            schema.push("required", Json::array(required));
-        }
+        let mut schema = Json::of_type("object").with("properties", properties);
+        schema.require(required);
         // Where a shape is unread, any other key may be one of its fields.
         if let Some(rest) = object.catchall.filter(|_| object.gaps.is_empty()) {
             let is_closed = matches!(self.types[rest].kind, Kind::Never);
@@ -304,7 +287,7 @@ impl<'t> Printer<'t> {
 
     #[inline(never)]
     fn record(&mut self, keys: TypeId, values: TypeId, mode: RecordMode) -> Printed {
-        let mut schema = of_type("object");
+        let mut schema = Json::of_type("object");
         let patterns = keywords::patterns(&self.types[keys].checks);
         if mode == RecordMode::Loose && !patterns.is_empty() {
             let by_pattern = schema.get_or_add("patternProperties", Json::object());
@@ -322,9 +305,7 @@ impl<'t> Printer<'t> {
             let required =
                 distinct(names.map(|name| Json::string(&name.to_text())).collect::<Vec<_>>().iter());
             self.spend(required.len())?;
-            if !required.is_empty() {
-                schema.push("required", Json::array(required));
-            }
+            schema.require(required);
         }
         Ok(schema)
     }
@@ -361,14 +342,19 @@ impl<'t> Printer<'t> {
 fn leaf(own: &Type) -> Json<'static> {
     match &own.kind {
         Kind::Never | Kind::Undefined => never(),
-        Kind::Null => of_type("null"),
+        Kind::Null => Json::of_type("null"),
         Kind::Scalar { of: Scalar::String, .. } => keywords::string(&own.checks),
         Kind::Scalar { of: Scalar::Number, .. } => keywords::number(&own.checks),
-        Kind::Scalar { of: Scalar::Boolean, .. } => of_type("boolean"),
-        Kind::Scalar { of: Scalar::BigInt, .. } => of_type("integer"),
-        Kind::Scalar { of: Scalar::Date, .. } => of_type("string").with("format", Json::string("date-time")),
-        Kind::Listed { entries, is_enum } => keywords::listed(entries, *is_enum),
-        Kind::TemplateLiteral(regex) => of_type("string").with("pattern", Json::string(&regex.source)),
+        Kind::Scalar { of: Scalar::Boolean, .. } => Json::of_type("boolean"),
+        Kind::Scalar { of: Scalar::BigInt, .. } => Json::of_type("integer"),
+        Kind::Scalar { of: Scalar::Date, .. } => {
+            Json::of_type("string").with("format", Json::string("date-time"))
+        }
+        Kind::Listed { entries, is_enum: false } if let [(_, only)] = &entries[..] => constant(only),
+        Kind::Listed { entries, .. } => {
+            one_of_values(&Vec::from_iter(entries.iter().map(|(_, value)| value)))
+        }
+        Kind::TemplateLiteral(regex) => Json::of_type("string").with("pattern", Json::string(&regex.source)),
         _ => Json::object(),
     }
 }

@@ -2,25 +2,10 @@
 
 use hashbrown::HashMap;
 
-use super::keywords::of_type;
 use crate::text::json::Kind;
 use crate::text::tree::{Json, distinct};
 
 type Schema = Json<'static>;
-
-/// An `anyOf` of bare types becomes one `type`.
-pub fn any_of(options: Vec<Schema>) -> Schema {
-    let is_bare = |option: &Schema| option.children.len() == 1 && option.has("type");
-    if options.is_empty() || !options.iter().all(is_bare) {
-        return Json::object().with("anyOf", Json::array(options));
-    }
-    let each = options.iter().flat_map(|option| {
-        let types = &option.children[0];
-        if types.is(Kind::Array) { types.items() } else { std::slice::from_ref(types) }
-    });
-    let mut types = distinct(each);
-    Json::object().with("type", if types.len() == 1 { types.remove(0) } else { Json::array(types) })
-}
 
 /// Plain objects become one, since closed ones would refuse each other's keys. One union among them is multiplied out.
 pub fn all_of(parts: Vec<Schema>) -> Schema {
@@ -68,11 +53,8 @@ fn fold(objects: &[&Schema]) -> Option<Schema> {
             properties.push(name, merged.unwrap_or_else(|| Json::object().with("allOf", Json::array(parts))));
         }
     }
-    let mut folded = of_type("object").with("properties", properties);
-    let required = distinct(objects.iter().flat_map(|object| object.list("required")));
-    if !required.is_empty() {
-        folded.push("required", Json::array(required));
-    }
+    let mut folded = Json::of_type("object").with("properties", properties);
+    folded.require(distinct(objects.iter().flat_map(|object| object.list("required"))));
     let mut catchalls = distinct(objects.iter().filter_map(|object| catchall(object)));
     if objects.iter().all(|object| object.get("additionalProperties").is_some_and(Json::is_false)) {
         folded.push("additionalProperties", Json::boolean(false));

@@ -6,20 +6,22 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::{HashMap, HashSet};
 
+pub use super::traits::Absence;
+use super::traits::Traits;
 use crate::read::source::javascript::Place;
 pub use crate::read::source::javascript::{Literal, Regex};
 use crate::read::source::{Reach, Unread};
 use crate::schema::NodeId;
 use crate::text::tree::Json;
 
-/// Something in the code that was not read.
+/// Something in the code that was not read. The copies of a type share it.
 pub type Gap = Arc<Unread>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TypeId(usize);
 
 #[derive(Default)]
-pub struct Types(Vec<Type>);
+pub struct Types(pub(super) Vec<Type>);
 
 /// One instance of a Zod schema. Each method makes a new one, as in Zod.
 #[derive(Clone)]
@@ -36,8 +38,8 @@ pub struct Type {
     pub annotations: Json<'static>,
     /// From `.meta({ id })`: its name under `$defs`.
     pub id: Option<String>,
-    /// What was not read, but cannot change whether a value passes, such as a computed description.
-    pub harmless_gaps: Vec<Gap>,
+    /// Unread places that are no step in reading a value, such as a computed description.
+    pub side_gaps: Vec<Gap>,
     pub traits: Traits,
     /// Present if there is no code, and `gates::zod` has guessed the type from this subschema.
     pub guessed_from: Option<NodeId>,
@@ -214,27 +216,6 @@ pub enum Judge {
     Unknown,
 }
 
-/// What follows from a type's parts.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Traits {
-    /// What parsing does with a missing key.
-    pub absence: Absence,
-    /// The key is left out of `required`. That differs for `.catch()`, which takes a missing key all the same.
-    pub prints_optional: bool,
-    /// The result may lack the key.
-    pub yields_optional: bool,
-    /// Somewhere within is a transform, so a default is not a value of the input.
-    pub transforms: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Absence {
-    #[default]
-    Refused,
-    Allowed,
-    Defaulted,
-}
-
 impl Type {
     pub fn new(kind: Kind, place: Place) -> Type {
         Type {
@@ -245,7 +226,7 @@ impl Type {
             parent: None,
             annotations: Json::object(),
             id: None,
-            harmless_gaps: Vec::new(),
+            side_gaps: Vec::new(),
             traits: Traits::default(),
             guessed_from: None,
             positions: OnceLock::new(),
@@ -268,7 +249,8 @@ impl Type {
         self.positions.get_or_init(index).get(name).copied()
     }
 
-    /// Unread code that has the whole type in its hands, so that not even a refusal is certain.
+    /// Unread code that may have changed the whole type, as `patch` may in `patch(z.string())`. Not even a refusal is
+    /// certain then.
     pub fn overriding_gap(&self) -> Option<&Gap> {
         match &self.checks.first()?.test {
             Test::Unread(gap) if gap.reach == Reach::MayConvert => Some(gap),
@@ -287,7 +269,7 @@ impl Type {
             Test::Unread(gap) | Test::UnreadRewrite(gap) => Some(gap),
             _ => None,
         });
-        of_kind.iter().chain(of_checks).chain(&self.harmless_gaps)
+        of_kind.iter().chain(of_checks).chain(&self.side_gaps)
     }
 
     /// About how many subschemas' worth of memory a copy of it takes, without its parts.
@@ -374,69 +356,6 @@ impl Types {
             }
         }
         id
-    }
-
-    /// Works out every type's traits. Parts come before what holds them, except behind `z.lazy`, and each
-    /// further round sees through one more of those.
-    pub fn settle(&mut self) {
-        const MOST_ROUNDS: usize = 16;
-        for _ in 0..MOST_ROUNDS {
-            let mut has_changed = false;
-            for index in 0..self.0.len() {
-                let traits = self.traits_of(&self.0[index].kind);
-                has_changed |= std::mem::replace(&mut self.0[index].traits, traits) != traits;
-            }
-            if !has_changed {
-                break;
-            }
-        }
-    }
-
-    fn traits_of(&self, kind: &Kind) -> Traits {
-        let transforms = kind.parts().iter().any(|&part| self[part].traits.transforms);
-        let required = Traits { transforms, ..Traits::default() };
-        let omissible = |absence| Traits { absence, prints_optional: true, ..required };
-        match kind {
-            Kind::Wrapped(wrapper, inner) => {
-                let inner = self[*inner].traits;
-                let absence = inner.absence.max(Absence::Allowed);
-                match wrapper {
-                    Wrapper::Optional | Wrapper::ExactOptional => {
-                        Traits { yields_optional: true, ..omissible(absence) }
-                    }
-                    Wrapper::Default(_) | Wrapper::Prefault(_) => omissible(Absence::Defaulted),
-                    Wrapper::Catch(_) => Traits { absence, ..inner },
-                    Wrapper::NonOptional => required,
-                    Wrapper::Nullable | Wrapper::Readonly | Wrapper::Lazy => {
-                        Traits { prints_optional: inner.absence != Absence::Refused, ..inner }
-                    }
-                    Wrapper::Getter => inner,
-                }
-            }
-            Kind::Union { options, .. } => {
-                let each = || options.iter().map(|&option| self[option].traits);
-                let absence = each().map(|traits| traits.absence).max().unwrap_or_default();
-                let yields_optional = each().any(|traits| traits.yields_optional);
-                Traits { absence, prints_optional: absence != Absence::Refused, yields_optional, transforms }
-            }
-            Kind::Pipe(from, to) => {
-                let absence = self[*from].traits.absence;
-                let prints_optional = match self[*from].kind {
-                    Kind::Transform(_) => self[*to].traits.prints_optional,
-                    _ => absence != Absence::Refused,
-                };
-                Traits {
-                    absence,
-                    prints_optional,
-                    yields_optional: self[*to].traits.yields_optional,
-                    transforms,
-                }
-            }
-            Kind::Transform(_) => Traits { transforms: true, ..omissible(Absence::Allowed) },
-            // It may be optional, so its absence is no certain fault.
-            Kind::Unread(_) => omissible(Absence::Allowed),
-            _ => required,
-        }
     }
 
     /// Every value that the type takes, if it lists them. With a `key`, those of that field of each of its objects.

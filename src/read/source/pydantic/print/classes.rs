@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Printer, Schema, add_extra, type_name, typed_as};
-use crate::read::source::pydantic::classes::{ClassKind, Field, Model};
+use crate::read::source::pydantic::model::{ClassKind, Field, Model};
 use crate::read::source::pydantic::strings::{clean_docstring, title_of_key};
 use crate::read::source::pydantic::types::{Setting, Shape, Type, find_setting, name_with};
 use crate::read::source::pydantic::vocabulary::Plain;

@@ -29,6 +29,7 @@ use super::values::Constant;
 use super::vocabulary::{CONFIG_DEFAULTS, Generic, Plain};
 use super::{NODE_BYTES, Reader, unchecked};
 use crate::order::Order;
+use crate::read::source::by_name::Namesakes;
 use crate::read::source::{Schemas, Unread, UnreadPlaces};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -43,16 +44,13 @@ struct Printer<'p, 'i> {
     unread: Option<UnreadPlaces>,
     /// The name under `$defs` of each class, by its own name with any type arguments.
     names: HashMap<(ClassId, String), String>,
-    /// How many classes have asked for each name under `$defs`.
-    namesakes: HashMap<String, usize>,
+    namesakes: Namesakes,
     /// The classes that are referred to and not yet written, each with the configuration where it was first met.
     pending: VecDeque<(String, Type, Vec<Setting>)>,
     /// Of the class that was met first, which may be the root.
     first_name: String,
     /// Whether anything refers to that class once more.
     is_first_class_repeated: bool,
-    /// Why Pydantic could not build the class. Every answer reaches this.
-    unbuildable: Option<Unread>,
 }
 
 impl Reader<'_> {
@@ -69,11 +67,10 @@ impl Reader<'_> {
             reader: self,
             unread,
             names: HashMap::new(),
-            namesakes: HashMap::new(),
+            namesakes: Namesakes::default(),
             pending: VecDeque::new(),
             first_name: String::new(),
             is_first_class_repeated: false,
-            unbuildable: None,
         };
         let mut schema = printer.schema(root, &[], &[]).unwrap_or(Json::object());
         let mut definitions = Json::object();
@@ -93,9 +90,7 @@ impl Reader<'_> {
             }
             definitions.children.order_by(|one, other| one.name.cmp(&other.name));
         }
-        if let Some(reason) = printer.unbuildable.take() {
-            printer.mark(&mut schema, &reason);
-        }
+
         if !definitions.children.is_empty() {
             schema.set("$defs", definitions);
         }
@@ -190,8 +185,10 @@ impl Printer<'_, '_> {
             })
             .filter(|setting| !setting.value.is(Kind::Null))
             .collect();
-        if family == Family::Text && self.unbuildable.is_none() {
-            self.unbuildable = constraints::uncompilable_pattern(constraints, &defaults);
+        if family == Family::Text
+            && let Some(fault) = constraints::uncompilable_pattern(constraints, &defaults)
+        {
+            self.mark(schema, &fault);
         }
         for setting in defaults.iter().chain(constraints) {
             if self.is_checking() {
@@ -275,7 +272,7 @@ impl Printer<'_, '_> {
             Shape::Union(parts) | Shape::Tuple(parts) => {
                 parts.iter().all(|part| self.is_surely_hashable(part))
             }
-            Shape::Class(class, _) => self.reader.model(*class, &[]).kind == super::classes::ClassKind::Enum,
+            Shape::Class(class, _) => self.reader.model(*class, &[]).kind == super::model::ClassKind::Enum,
             Shape::Items(..) | Shape::Dict(_) => false,
         }
     }
@@ -340,13 +337,8 @@ impl Printer<'_, '_> {
                 name.clone()
             }
             None => {
-                let mut name =
-                    own_name.replace(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c), "_");
-                let count = self.namesakes.entry(name.clone()).or_default();
-                *count += 1;
-                if *count > 1 {
-                    name = format!("{name}__{count}");
-                }
+                let name = own_name.replace(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c), "_");
+                let name = self.namesakes.distinct(&name, "__");
                 if self.names.is_empty() {
                     self.first_name = name.clone();
                 }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::syntax::{Argument, Class, Expr, Form, Member, MemberForm, Node, keyword, positional};
+use crate::read::source::pydantic::syntax::{
+    Argument, Class, Expr, Form, Member, MemberForm, Node, keyword, positional,
+};
 use crate::text::json::Range;
 
 /// Nothing for another call, or for one whose members are computed. The caller gives the class its namespace.

@@ -1,206 +1,24 @@
-//! Parses Python with ruff, and keeps what `syntax` has a place for. Only `overrides` knows ruff's types too.
+//! Turns ruff's statements into classes, their members, and the names that each namespace binds.
 
 use std::rc::Rc;
 
-use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Operator, Stmt};
-use ruff_python_parser::{Mode, lexer};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::{self as ast, Stmt};
+use ruff_text_size::Ranged;
 
-use super::syntax::{
-    Argument, Binding, Class, Expr, Form, Member, MemberForm, NamespaceId, Node, Program, TypeParameter,
+use super::{Lowering, factories};
+use crate::read::source::pydantic::syntax::{
+    Binding, Class, Form, Member, MemberForm, NamespaceId, Node, Program, TypeParameter,
 };
-use super::{factories, overrides, vocabulary};
-use crate::limits::Limit;
 use crate::text::json::Range;
 
-pub enum Fault {
-    Syntax(String, Range),
-    Limit(Limit),
-}
-
-/// Adds a module to the program. Everything in a supplied file is placed at its `site`, the import that leads to it.
-pub fn module(program: &mut Program, code: &str, site: Option<Range>) -> Result<NamespaceId, Fault> {
-    check_depth(code).map_err(Fault::Limit)?;
-    let parsed = ruff_python_parser::parse_module(code)
-        .map_err(|error| Fault::Syntax(error.error.to_string(), error.location.into()))?;
-    let lowering = Lowering { code, site };
-    if lowering.site.is_none() {
-        HandedOver { lowering: &lowering, found: &mut program.handed_over }.visit_body(parsed.suite());
-        program.overrides = overrides::find(parsed.suite());
-    }
-    let namespace = program.add_namespace(None);
-    lowering.statements(program, parsed.suite(), namespace);
-    Ok(namespace)
-}
-
-/// The expression in a string, such as a forward reference. All of it is placed at `site`.
-pub fn expression(text: &str, site: &Range) -> Option<Node> {
-    let code = format!("({text}\n)");
-    check_depth(&code).ok()?;
-    let parsed = ruff_python_parser::parse_expression(&code).ok()?;
-    Some(Lowering { code: &code, site: Some(site.clone()) }.expr(parsed.expr()))
-}
-
-/// A syntax tree is built and dropped recursively, and `a.b.c` or `- - a` make one deep without any bracket. So the
-/// operators since the last comma are counted in each open bracket, with the levels of indentation.
-fn check_depth(code: &str) -> Result<(), Limit> {
-    const MOST_DEPTH: usize = 400;
-    let mut tokens = lexer::lex(code, Mode::Module);
-    let (mut outer_depths, mut depth, mut lambdas) = (Vec::new(), 0, 0);
-    loop {
-        match tokens.next_token() {
-            TokenKind::EndOfFile => return Ok(()),
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::Indent => {
-                depth += 1;
-                outer_depths.push(depth);
-            }
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = outer_depths.pop().unwrap_or(0),
-            TokenKind::Dedent => depth = outer_depths.pop().map_or(0, |inner| inner - 1),
-            TokenKind::Comma => depth = outer_depths.last().copied().unwrap_or(0),
-            TokenKind::Newline => (depth, lambdas) = (outer_depths.last().copied().unwrap_or(0), 0),
-            TokenKind::Lambda | TokenKind::Yield => lambdas += 1,
-            kind if kind.is_operator() || kind.is_keyword() => depth += 1,
-            _ => {}
-        }
-        if depth + lambdas > MOST_DEPTH {
-            return Err(Limit::Nesting(MOST_DEPTH));
-        }
-    }
-}
-
-struct Lowering<'c> {
-    code: &'c str,
-    site: Option<Range>,
-}
-
 impl Lowering<'_> {
-    fn place(&self, range: TextRange) -> Range {
-        self.site.clone().unwrap_or(range.into())
-    }
-
-    fn node(&self, form: Form, range: TextRange) -> Node {
-        Rc::new(Expr { form, range: self.place(range) })
-    }
-
-    fn each(&self, exprs: &[ast::Expr]) -> Vec<Node> {
-        exprs.iter().map(|expr| self.expr(expr)).collect()
-    }
-
-    fn expr(&self, expr: &ast::Expr) -> Node {
-        use ast::Expr as Ruff;
-        let form = match expr {
-            Ruff::Name(name) => Form::Name(name.id.to_string()),
-            Ruff::Attribute(dotted) => Form::Attribute(self.expr(&dotted.value), dotted.attr.to_string()),
-            Ruff::Subscript(subscript) => {
-                let items = match &*subscript.slice {
-                    Ruff::Tuple(tuple) if !tuple.elts.is_empty() => self.each(&tuple.elts),
-                    item => vec![self.expr(item)],
-                };
-                Form::Subscript(self.expr(&subscript.value), items)
-            }
-            Ruff::Call(call) => Form::Call(self.expr(&call.func), self.arguments(&call.arguments)),
-            // The table of Unicode's names is left out of the build.
-            Ruff::StringLiteral(_) | Ruff::FString(_) if self.code[expr.range()].contains("\\N{") => {
-                Form::Other
-            }
-            Ruff::StringLiteral(string) => Form::Text(string.value.to_str().replace("\r\n", "\n")),
-            Ruff::BytesLiteral(bytes) => {
-                String::from_utf8(bytes.value.bytes().collect()).map_or(Form::Other, Form::Text)
-            }
-            Ruff::FString(string) => self.formatted(&string.value),
-            Ruff::NumberLiteral(number) => match &number.value {
-                ast::Number::Int(whole) if whole.to_string().bytes().all(|byte| byte.is_ascii_digit()) => {
-                    Form::Number(whole.to_string())
-                }
-                ast::Number::Float(float) if float.is_finite() => Form::Number(format!("{float:?}")),
-                _ => Form::Other,
-            },
-            Ruff::BooleanLiteral(boolean) => Form::Boolean(boolean.value),
-            Ruff::NoneLiteral(_) => Form::None,
-            Ruff::EllipsisLiteral(_) => Form::Ellipsis,
-            Ruff::List(list) => Form::Sequence(self.each(&list.elts)),
-            Ruff::Tuple(tuple) => Form::Sequence(self.each(&tuple.elts)),
-            Ruff::Set(set) => Form::Set(self.each(&set.elts)),
-            Ruff::Dict(dict) => {
-                let entry = |item: &ast::DictItem| {
-                    (item.key.as_ref().map(|key| self.expr(key)), self.expr(&item.value))
-                };
-                Form::Dict(dict.items.iter().map(entry).collect())
-            }
-            Ruff::Starred(starred) => Form::Starred(self.expr(&starred.value)),
-            Ruff::BinOp(operation) if operation.op == Operator::BitOr => Form::Union(self.options(expr)),
-            Ruff::BinOp(operation) => Form::Arithmetic(
-                self.expr(&operation.left),
-                operation.op.as_str(),
-                self.expr(&operation.right),
-            ),
-            Ruff::UnaryOp(negation) if negation.op == ast::UnaryOp::USub => Form::Arithmetic(
-                self.node(Form::Number("0".into()), expr.range()),
-                "-",
-                self.expr(&negation.operand),
-            ),
-            Ruff::Lambda(_) => Form::Lambda,
-            _ => Form::Other,
-        };
-        self.node(form, expr.range())
-    }
-
-    fn options(&self, mut union: &ast::Expr) -> Vec<Node> {
-        let mut options = Vec::new();
-        while let ast::Expr::BinOp(operation) = union
-            && operation.op == Operator::BitOr
-        {
-            options.push(self.expr(&operation.right));
-            union = &operation.left;
-        }
-        options.push(self.expr(union));
-        options.reverse();
-        options
-    }
-
-    fn formatted(&self, string: &ast::FStringValue) -> Form {
-        let text = |text: &str, range| self.node(Form::Text(text.replace("\r\n", "\n")), range);
-        let mut parts = Vec::new();
-        for part in string {
-            match part {
-                ast::FStringPart::Literal(literal) => parts.push(text(&literal.value, literal.range)),
-                ast::FStringPart::FString(inner) => {
-                    parts.extend(inner.elements.iter().map(|element| match element {
-                        ast::InterpolatedStringElement::Literal(literal) => {
-                            text(&literal.value, literal.range)
-                        }
-                        ast::InterpolatedStringElement::Interpolation(hole)
-                            if hole.format_spec.is_none()
-                                && hole.debug_text.is_none()
-                                && hole.conversion.is_none() =>
-                        {
-                            self.expr(&hole.expression)
-                        }
-                        other => self.node(Form::Other, other.range()),
-                    }))
-                }
-            }
-        }
-        Form::Formatted(parts)
-    }
-
-    fn arguments(&self, arguments: &ast::Arguments) -> Vec<Argument> {
-        let argument = |name: &str, value, range| Argument {
-            name: name.into(),
-            value: self.expr(value),
-            range: self.place(range),
-        };
-        let by_position = arguments.args.iter().map(|value| argument("", value, value.range()));
-        let by_name = arguments.keywords.iter().map(|keyword| {
-            argument(keyword.arg.as_ref().map_or("**", |name| name.as_str()), &keyword.value, keyword.range)
-        });
-        by_position.chain(by_name).collect()
-    }
-
     /// Binds the names that these statements define. Gives the statements as the members that they would be in a class.
-    fn statements(&self, program: &mut Program, body: &[Stmt], namespace: NamespaceId) -> Vec<Member> {
+    pub(super) fn statements(
+        &self,
+        program: &mut Program,
+        body: &[Stmt],
+        namespace: NamespaceId,
+    ) -> Vec<Member> {
         let mut members = Vec::new();
         for (index, statement) in body.iter().enumerate() {
             let mut add = |name: &str, range, form| {
@@ -443,50 +261,5 @@ fn forget(program: &mut Program, target: &ast::Expr, namespace: NamespaceId) {
             several.elts.iter().for_each(|target| forget(program, target, namespace))
         }
         _ => {}
-    }
-}
-
-/// Finds the types that the code gives to a model.
-struct HandedOver<'h> {
-    lowering: &'h Lowering<'h>,
-    found: &'h mut Vec<Node>,
-}
-
-impl<'a> Visitor<'a> for HandedOver<'_> {
-    fn visit_expr(&mut self, expr: &'a ast::Expr) {
-        let mut add = |handed| self.found.push(self.lowering.expr(handed));
-        let takes_type = |name: &str| vocabulary::HANDING_KEYWORDS.contains(&name);
-        match expr {
-            ast::Expr::Call(call) => {
-                let keywords = call.arguments.keywords.iter();
-                keywords
-                    .filter(|one| one.arg.as_deref().is_some_and(takes_type))
-                    .for_each(|one| add(&one.value));
-                match &*call.func {
-                    ast::Expr::Attribute(method)
-                        if vocabulary::HANDING_METHODS.contains(&method.attr.as_str()) =>
-                    {
-                        add(&method.value);
-                    }
-                    ast::Expr::Attribute(ast::ExprAttribute { attr: ast::Identifier { id, .. }, .. })
-                    | ast::Expr::Name(ast::ExprName { id, .. })
-                        if vocabulary::HANDING_FUNCTIONS.contains(&id.as_str()) =>
-                    {
-                        call.arguments.args.iter().take(1).for_each(add);
-                    }
-                    _ => {}
-                }
-            }
-            ast::Expr::Dict(dict) => {
-                for item in &dict.items {
-                    let key = item.key.as_ref().and_then(ast::Expr::as_string_literal_expr);
-                    if key.is_some_and(|key| takes_type(key.value.to_str())) {
-                        add(&item.value);
-                    }
-                }
-            }
-            _ => {}
-        }
-        visitor::walk_expr(self, expr);
     }
 }
