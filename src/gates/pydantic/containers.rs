@@ -1,10 +1,10 @@
 //! Models, dicts, lists, sets and tuples.
 
 use super::python::{dict_parts, is_set};
-use super::{formats, read, read_at};
-use crate::gates::Leniency;
-use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
+use super::{is_on, patterns, read, read_at};
+use crate::gates::form::{Declared, Form, default_of, format_of, keys_of, size_limits};
 use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
+use crate::gates::{Doubt, Leniency};
 use crate::phrases::counted;
 use crate::schema::{Items, Members, Node, NodeId};
 use crate::text::json::{Exact, Kind, Member, Value, twins, wtf8};
@@ -132,13 +132,20 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
         return parse.refuse(object, "dict_type", NOT_AN_OBJECT);
     }
     let node = &parse.schema[declared.node];
-    let keys = keys_of(parse.schema, declared.node);
+    // Only a printed schema leaves the type of its keys out.
+    let keys = keys_of(parse.schema, declared.node)
+        .map(|keys| if parse.knows_code() { Declared::at(parse.schema, keys.node) } else { keys });
     let (key_pattern, values) = dict_parts(node);
     let errors_before = parse.error_count;
     for member in object.members() {
+        if member.first_written() != member.key.index() {
+            parse
+                .take_on_trust(Doubt::Unmodelled("a key that a dict has twice, since it checks both values"));
+        }
         let errors_before_key = parse.error_count;
         let parsed = keys.map_or(Ok(()), |keys| read(parse, keys, member.key)).and_then(|()| {
-            key_pattern.map_or(Ok(()), |pattern| formats::pattern(parse, pattern, member.key, member.key))
+            key_pattern
+                .map_or(Ok(()), |pattern| patterns::check(parse, pattern, false, member.key, member.key))
         });
         // An error that abandons the dict needs its label too.
         parse.label_since(errors_before_key, member.key, &|| "[key]".into());
@@ -151,7 +158,12 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
         return Ok(());
     }
     let (least, most) = size_limits(node, Kind::Object);
-    if object.len() < least {
+    if depends_on_repeats(object.len(), least, most)
+        && may_merge(parse, keys, object.members().map(|member| member.key))
+    {
+        parse.take_on_trust(Doubt::Unmodelled("the size of a dict whose keys may turn out equal"));
+        Ok(())
+    } else if object.len() < least {
         parse.raise(too_short(object, "Dictionary", least, object.len()))
     } else if object.len() > most {
         parse.raise(too_long(object, "Dictionary", most, None))
@@ -175,10 +187,12 @@ pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<
     };
     let length = if is_set { distinct_items(parse, array)? } else { array.len() };
     let (least, most) = size_limits(node, Kind::Array);
-    if length > most {
+    let items = node.items().and_then(|items| items.rest).map(|items| Declared::at(parse.schema, items));
+    if is_set && depends_on_repeats(length, least, most) && may_merge(parse, items, array.items()) {
+        parse.take_on_trust(Doubt::Unmodelled("the size of a set whose items may turn out equal"));
+    } else if length > most {
         return parse.raise(too_long(array, noun, most, if is_set { None } else { Some(length) }));
     }
-    let items = node.items().and_then(|items| items.rest).map(|items| Declared::at(parse.schema, items));
     let takes_anything = items.is_none_or(|items| matches!(items.form(parse.schema), Form::Any));
     let errors_before = parse.error_count;
     for item in array.items() {
@@ -192,6 +206,32 @@ pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<
         return parse.raise(too_short(array, noun, least, length));
     }
     Ok(())
+}
+
+/// Whether a container of this size could be on the other side of a limit if some of its values were one.
+fn depends_on_repeats(size: usize, least: usize, most: usize) -> bool {
+    size > most.max(1) || (2..=size).contains(&least)
+}
+
+/// Whether values that differ in JSON may be equal once they are converted, as `1` and `"1"` are for an `int`.
+fn may_merge<'v>(
+    parse: &Parse,
+    declared: Option<Declared>,
+    mut values: impl Iterator<Item = Value<'v>>,
+) -> bool {
+    let Some(declared) = declared.map(|declared| declared.resolved(parse.schema)) else {
+        return values.any(|value| value.is(Kind::Boolean));
+    };
+    let node = &parse.schema[declared.node];
+    let rewrites = ["strip_whitespace", "to_lower", "to_upper", "coerce_numbers_to_str"];
+    match declared.form(parse.schema) {
+        Form::String => format_of(node).is_some() || rewrites.iter().any(|fact| is_on(parse, node, fact)),
+        Form::Integer | Form::Number => values.any(|value| value.is(Kind::String) || value.is(Kind::Boolean)),
+        Form::Listed(listed) => !values.all(|value| listed.lists(value)),
+        // In Python, `True` equals `1`.
+        Form::Any => values.any(|value| value.is(Kind::Boolean)),
+        _ => true,
+    }
 }
 
 #[inline(never)]

@@ -4,13 +4,13 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use uuid::{Uuid, Variant};
 
-use super::{Validated, email, is_on, python, times};
+use super::{Validated, email, is_on, patterns, python, times};
 use crate::gates::form::{format_of, pattern_of, size_limits};
 use crate::gates::parse::{Parse, Parsed};
 use crate::gates::url::Url;
 use crate::gates::{Doubt, Leniency};
 use crate::phrases::counted;
-use crate::schema::{Format, Node, Pattern};
+use crate::schema::{Format, Node};
 use crate::text::json;
 use crate::text::json::{Kind, Value, wtf8};
 use crate::text::tree::quote;
@@ -107,33 +107,9 @@ fn check_string<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, value: Value<'v>
         let message = format!("String should have at most {}", counted(most, Kind::String));
         return parse.refuse(value, "string_too_long", message);
     }
-    pattern_of(node).map_or(Ok(()), |wanted| pattern(parse, wanted, value, string))
-}
-
-pub fn pattern<'v>(
-    parse: &mut Parse<'_, '_, 'v>,
-    pattern: &Pattern,
-    value: Value<'v>,
-    string: Value,
-) -> Parsed {
-    let source = pattern.written.to_text();
-    // In Pydantic's engine these classes take in every script. In JavaScript's they are ASCII.
-    let has_wide_letter = |c: char| !c.is_ascii() && c.is_alphanumeric();
-    let uses = |classes: &[&str]| classes.iter().any(|class| source.contains(class));
-    let text = string.to_text();
-    let is_beyond_ascii = !text.is_ascii()
-        && (uses(&["\\w", "\\W", "\\b", "\\B"]) && text.contains(has_wide_letter)
-            || uses(&["\\d", "\\D"]) && text.contains(|c: char| !c.is_ascii() && c.is_numeric()));
-    let is_match = parse.matches(pattern, string);
-    // Wider classes can only spoil a match where the pattern negates one, or looks for its edge.
-    let could_differ = !is_match || uses(&["\\W", "\\D", "\\b", "\\B", "[^"]);
-    if is_beyond_ascii && could_differ {
-        parse.take_on_trust(Doubt::Unmodelled("letters beyond ASCII under a pattern with \\w, \\d or \\b"));
-    } else if !is_match {
-        let message = format!("String should match pattern '{source}'");
-        return parse.refuse(value, "string_pattern_mismatch", message);
-    }
-    Ok(())
+    let Some(pattern) = pattern_of(node) else { return Ok(()) };
+    let is_python_re = parse.fact(node, "regex_engine").and_then(Value::as_str) == Some("python-re");
+    patterns::check(parse, pattern, is_python_re, value, string)
 }
 
 fn any_url(parse: &mut Parse, node: &Node, value: Value) -> Validated {

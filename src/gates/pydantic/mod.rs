@@ -5,11 +5,13 @@ mod containers;
 mod decimals;
 mod email;
 mod formats;
+mod patterns;
 mod python;
 mod scalars;
 mod times;
 mod unions;
 
+use self::scalars::NumberType;
 use super::Objection;
 use super::form::{Declared, Form};
 use super::parse::{LocationPart, Parse, Parsed};
@@ -50,7 +52,7 @@ fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>)
     }
     parse.enter(value)?;
     match declared.form(parse.schema) {
-        // A schema with either of the last two is not one of Pydantic's, and never gets here.
+        // Pydantic prints neither `Never` nor an intersection, so a schema with one does not get here.
         Form::Any | Form::Never | Form::Intersection(_) => {}
         Form::Alias(target) => match python::enum_class(parse.schema, target) {
             Some(values) => scalars::enum_member(parse, node, target, values, value)?,
@@ -65,17 +67,11 @@ fn read<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, value: Value<'v>)
         Form::Null if value.is(Kind::Null) => {}
         Form::Null => parse.refuse(value, "none_required", "Input should be null")?,
         Form::Boolean => scalars::boolean(parse, node, value)?,
-        Form::Integer if is_on(parse, node, "strict") => {
-            scalars::number(parse, node, value, scalars::to_strict_integer)?
-        }
-        Form::Integer => scalars::number(parse, node, value, scalars::to_integer)?,
+        Form::Integer => scalars::number(parse, node, value, NumberType::Int)?,
         Form::Number if is_on(parse, node, "decimal") => {
-            scalars::number(parse, node, value, scalars::to_decimal)?
+            scalars::number(parse, node, value, NumberType::Decimal)?
         }
-        Form::Number if is_on(parse, node, "strict") => {
-            scalars::number(parse, node, value, scalars::to_strict_float)?
-        }
-        Form::Number => scalars::number(parse, node, value, scalars::to_float)?,
+        Form::Number => scalars::number(parse, node, value, NumberType::Float)?,
         Form::String => formats::string(parse, node, value)?,
     }
     parse.leave();

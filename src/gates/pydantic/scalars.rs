@@ -9,11 +9,17 @@ use crate::gates::parse::{Parse, Parsed};
 use crate::gates::{Doubt, Leniency, print_number};
 use crate::schema::format::is_digits;
 use crate::schema::{Node, Rule, Types};
-use crate::text::json::{Kind, Value};
+use crate::text::json::{self, Kind, Number, Value};
 
 /// The code and the sentence of an error whose words never vary.
 type FixedError = (&'static str, &'static str);
-type Conversion = fn(Value) -> Result<f64, FixedError>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NumberType {
+    Int,
+    Float,
+    Decimal,
+}
 
 const NOT_AN_INTEGER: FixedError = ("int_type", "Input should be a valid integer");
 const NOT_A_FLOAT: FixedError = ("float_type", "Input should be a valid number");
@@ -36,7 +42,7 @@ fn without_underscores(text: &str) -> Option<String> {
     if text.split('_').any(str::is_empty) { None } else { Some(text.replace('_', "")) }
 }
 
-pub fn to_integer(value: Value) -> Result<f64, FixedError> {
+fn to_integer(value: Value) -> Result<f64, FixedError> {
     if value.is(Kind::String) {
         let text = value.to_text();
         if text.len() > MOST_DIGITS {
@@ -60,18 +66,6 @@ pub fn to_integer(value: Value) -> Result<f64, FixedError> {
     }
 }
 
-pub fn to_strict_integer(value: Value) -> Result<f64, FixedError> {
-    value
-        .number()
-        .filter(|number| number.is_written_whole())
-        .map(|number| number.to_f64())
-        .ok_or(NOT_AN_INTEGER)
-}
-
-pub fn to_strict_float(value: Value) -> Result<f64, FixedError> {
-    value.number().map(|number| number.to_f64()).ok_or(NOT_A_FLOAT)
-}
-
 /// A sign and digits, and after any point only zeros.
 fn integer_in(text: &str) -> Option<f64> {
     let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
@@ -83,7 +77,7 @@ fn integer_in(text: &str) -> Option<f64> {
     Some(if whole.starts_with('-') { -size } else { size })
 }
 
-pub fn to_float(value: Value) -> Result<f64, FixedError> {
+fn to_float(value: Value) -> Result<f64, FixedError> {
     if !value.is(Kind::String) {
         return numeric(value).ok_or(NOT_A_FLOAT);
     }
@@ -92,9 +86,12 @@ pub fn to_float(value: Value) -> Result<f64, FixedError> {
     parsed.ok_or(("float_parsing", "Input should be a valid number, unable to parse string as a number"))
 }
 
-pub fn to_decimal(value: Value) -> Result<f64, FixedError> {
+fn to_decimal(value: Value) -> Result<f64, FixedError> {
     if let Some(number) = value.number() {
-        return Ok(number.to_f64());
+        // One with a point or an exponent is read as a float first.
+        return Some(number.to_f64())
+            .filter(|float| float.is_finite() || number.is_written_whole())
+            .ok_or(NOT_FINITE);
     }
     if !value.is(Kind::String) {
         return Err(("decimal_type", "Decimal input should be an integer, float, string or Decimal object"));
@@ -108,7 +105,7 @@ pub fn to_decimal(value: Value) -> Result<f64, FixedError> {
 }
 
 pub fn fits_decimal(node: &Node, value: Value) -> bool {
-    to_decimal(value).is_ok_and(|number| check_limits(node, value, number).is_ok())
+    to_decimal(value).is_ok_and(|number| check_limits(node, NumberType::Decimal, value, number).is_ok())
 }
 
 /// Converts the value to a number, and checks its limits.
@@ -117,9 +114,19 @@ pub fn number<'v>(
     parse: &mut Parse<'_, '_, 'v>,
     node: &Node,
     value: Value<'v>,
-    convert: Conversion,
+    wanted: NumberType,
 ) -> Parsed {
-    let number = match convert(value) {
+    let is_strict = is_on(parse, node, "strict");
+    let converted = match wanted {
+        NumberType::Int if is_strict && !value.number().is_some_and(Number::is_written_whole) => {
+            Err(NOT_AN_INTEGER)
+        }
+        NumberType::Float if is_strict && !value.is(Kind::Number) => Err(NOT_A_FLOAT),
+        NumberType::Int => to_integer(value),
+        NumberType::Float => to_float(value),
+        NumberType::Decimal => to_decimal(value),
+    };
+    let number = match converted {
         Ok(number)
             if !number.is_finite()
                 && parse.fact(node, "allow_inf_nan").and_then(Value::boolean) == Some(false) =>
@@ -134,7 +141,7 @@ pub fn number<'v>(
         Err((code, message)) => return parse.refuse(value, code, message),
     };
     if let Err((code, message)) =
-        decimals::check_digits(parse, node, value).and_then(|()| check_limits(node, value, number))
+        decimals::check_digits(parse, node, value).and_then(|()| check_limits(node, wanted, value, number))
     {
         return parse.refuse(value, code, message);
     }
@@ -145,16 +152,26 @@ pub fn number<'v>(
 }
 
 /// Pydantic tries the multiple first, and then the bounds in the order that the schema's rules have.
-fn check_limits(node: &Node, value: Value, number: f64) -> Validated {
+fn check_limits(node: &Node, wanted: NumberType, value: Value, number: f64) -> Validated {
     const TOLERANCE: f64 = 1e-9;
-    // Python's integers are exact at any size.
-    let whole = if node.types == Types::INTEGER { value.number() } else { None };
+    // An `int` and a `Decimal` are exact at any size, where `number` has been rounded.
+    let (respelt, reading);
+    let exact_number = match (wanted, value.number()) {
+        _ if wanted == NumberType::Float || node.rules.is_empty() => None,
+        (_, Some(written)) if written.is_written_whole() => Some(written),
+        _ => {
+            respelt =
+                value.as_str().map_or_else(|| print_number(number), |text| text.replace(['_', '+'], ""));
+            reading = json::read(&respelt);
+            reading.value().filter(|_| reading.is_json()).and_then(Value::number)
+        }
+    };
     for rule in &node.rules {
         match *rule {
             Rule::MultipleOf(written, ref exact) => {
                 let divisor = written.number().map_or(1.0, |divisor| divisor.to_f64());
-                let has_remainder = match whole {
-                    Some(whole) => !whole.to_decimal().is_multiple_of(exact),
+                let has_remainder = match exact_number {
+                    Some(own) => !own.to_decimal().is_multiple_of(exact),
                     None => ((number / divisor).round() * divisor - number).abs() > TOLERANCE,
                 };
                 if has_remainder {
@@ -163,8 +180,8 @@ fn check_limits(node: &Node, value: Value, number: f64) -> Validated {
                 }
             }
             Rule::Bound { limit, double, is_upper, is_exclusive, .. } => {
-                let order = match whole {
-                    Some(whole) => Some(whole.compare(limit, double)),
+                let order = match exact_number {
+                    Some(own) => Some(own.compare(limit, double)),
                     None => number.partial_cmp(&double),
                 };
                 let (code, relation) = match (is_upper, is_exclusive) {
@@ -214,7 +231,8 @@ pub fn literal<'v>(parse: &mut Parse<'_, '_, 'v>, values: &Rule, value: Value<'v
     listed(parse, values, value, numeric(value), "literal_error")
 }
 
-/// Unless the user's code says otherwise, an enum of numbers is taken to be an `IntEnum` or a `float` one, which convert as those types do.
+/// Unless the user's code says otherwise, an enum of numbers is taken to be an `IntEnum` or a `float` one. Those
+/// convert as their types do, so `"1"` finds the member `1`.
 #[inline(never)]
 pub fn enum_member<'v>(
     parse: &mut Parse<'_, '_, 'v>,

@@ -26,7 +26,7 @@ pub fn union<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, union: &Union, valu
             _ => parse.refuse(value, "named_tuple_type", "Input should be an array or an object"),
         },
         [number, string] if !parse.knows_code() && is_decimal(parse.schema, number, string) => {
-            scalars::number(parse, &parse.schema[number.node], value, scalars::to_decimal)
+            scalars::number(parse, &parse.schema[number.node], value, scalars::NumberType::Decimal)
         }
         _ => any_option(parse, &union.options, value),
     }

@@ -66,8 +66,7 @@ fn has_python_model(text: &str) -> bool {
     let has_sign = || MODEL_SIGNS.iter().any(|sign| text.contains(sign));
     openers.contains(&'(')
         || openers.iter().any(|opener| matches!(opener, ':' | '[')) && has_sign()
-        || text.contains("= TypedDict(")
-        || text.contains("= create_model(")
+        || ["= TypedDict(", "= create_model(", "= RootModel["].iter().any(|maker| text.contains(maker))
 }
 
 /// `z.object(`, `z.coerce.number(` and the like, also with a line break before the dot.

@@ -29,7 +29,7 @@ mod files;
 mod javascript;
 mod language;
 mod offer;
-mod pydantic;
+pub mod pydantic;
 mod repl;
 mod typescript;
 mod unread;

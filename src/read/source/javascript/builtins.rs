@@ -2,7 +2,7 @@
 
 use oxc_span::Span;
 
-use super::{Evaluator, LARGEST_SAFE_INTEGER, Place, Scope, Value, trim};
+use super::{Entry, Evaluator, LARGEST_SAFE_INTEGER, Place, Scope, Value, trim};
 use crate::limits;
 use crate::read::source::zod;
 use crate::text::tree::Json;
@@ -47,6 +47,7 @@ impl<'a> Evaluator<'a> {
         global: &str,
         method: &str,
         arguments: &[Value<'a>],
+        place: Place,
     ) -> Option<Value<'a>> {
         match (global, method, arguments) {
             ("Object" | "RegExp", _, &[unknown @ Value::Unknown(_), ..]) => Some(unknown),
@@ -57,13 +58,20 @@ impl<'a> Evaluator<'a> {
             ("Object", "values", [object]) => {
                 self.list(&object.entries()?.iter().map(|entry| entry.value).collect::<Vec<_>>())
             }
+            ("Object", "fromEntries", [Value::List(pairs)]) => {
+                let entry = |pair: &Value<'a>| {
+                    let &[key, value] = pair.list()? else { return None };
+                    Some(Entry { key: self.key_of(key)?, place, value })
+                };
+                let entries: Option<Vec<_>> = pairs.iter().map(entry).collect();
+                self.object(&entries?, &[])
+            }
+            ("Array", "from", &[list @ Value::List(_)]) => Some(list),
             ("RegExp", "", &[Value::Text(pattern)]) => Some(Value::Regex { pattern, flags: "" }),
             ("RegExp", "", &[Value::Text(pattern), Value::Text(flags)]) => {
                 Some(Value::Regex { pattern, flags })
             }
-            ("require", "", [Value::Text(path)]) if path.starts_with("zod") => {
-                self.import(path, None, Place::default())
-            }
+            ("require", "", [Value::Text(path)]) if path.starts_with("zod") => self.import(path, None, place),
             _ => None,
         }
     }
@@ -77,6 +85,16 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Value<'a>> {
         match (receiver, method, arguments) {
             (Value::Text(text), "trim", []) => Some(Value::Text(trim(text))),
+            (Value::Text(text), "toLowerCase", []) => self.text(&text.to_lowercase()),
+            (Value::Text(text), "toUpperCase", []) => self.text(&text.to_uppercase()),
+            (Value::List(items), "filter", [Value::Function(closure)]) => {
+                let mut kept = Vec::new();
+                for (index, &item) in (0..).zip(items) {
+                    let verdict = self.apply(closure, &[item, Value::Number(index.into()), receiver])?;
+                    kept.extend(verdict.is_truthy()?.then_some(item));
+                }
+                self.list(&kept)
+            }
             (Value::List(items), "concat", [Value::List(more)]) => self.list(&[items, more].concat()),
             (Value::List(items), "join", [] | [Value::Text(_)]) => {
                 let separator = arguments.first().and_then(|separator| separator.text()).unwrap_or(",");
@@ -85,9 +103,9 @@ impl<'a> Evaluator<'a> {
                 self.text(&texts?.join(separator))
             }
             (Value::List(items), "map", [Value::Function(closure)]) => {
-                let each = (0..)
-                    .zip(items)
-                    .map(|(index, &item)| self.apply(closure, &[item, Value::Number(index.into())]));
+                let each = (0..).zip(items).map(|(index, &item)| {
+                    self.apply(closure, &[item, Value::Number(index.into()), receiver])
+                });
                 let mapped: Option<Vec<_>> = each.collect();
                 self.list(&mapped?)
             }

@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
             Expression::CallExpression(call) => self.call(call, scope)?,
             Expression::NewExpression(new) if new.callee.is_specific_id("RegExp") => {
                 let arguments = self.arguments(&new.arguments, scope)?;
-                self.call_global("RegExp", "", &arguments)?
+                self.call_global("RegExp", "", &arguments, self.place(new.span, scope))?
             }
             Expression::UnaryExpression(unary) => self.unary(unary, scope)?,
             Expression::BinaryExpression(binary) => self.binary(binary, scope)?,
@@ -126,8 +126,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn computed_key(&mut self, key: &'a Expression<'a>, scope: Scope<'a>) -> Option<&'a str> {
-        let key = self.value(key, scope).literal()?.to_text();
-        self.text(&key)?.text()
+        let key = self.value(key, scope);
+        self.key_of(key)
+    }
+
+    pub(super) fn key_of(&mut self, value: Value) -> Option<&'a str> {
+        self.text(&value.literal()?.to_text())?.text()
     }
 
     #[inline(never)]
@@ -161,6 +165,8 @@ impl<'a> Evaluator<'a> {
         let right = if let Value::Unknown(_) = left { left } else { self.value(&binary.right, scope) };
         Some(match (left, binary.operator, right) {
             (_, _, Value::Unknown(_)) => right,
+            (_, BinaryOperator::StrictEquality, _) => Value::Boolean(self.are_equal(left, right)?),
+            (_, BinaryOperator::StrictInequality, _) => Value::Boolean(!self.are_equal(left, right)?),
             (Value::Text(_), BinaryOperator::Addition, _) | (_, BinaryOperator::Addition, Value::Text(_)) => {
                 let joined = self.stringified(left)? + &self.stringified(right)?;
                 self.text(&joined)?
@@ -179,6 +185,11 @@ impl<'a> Evaluator<'a> {
             }),
             _ => return None,
         })
+    }
+
+    fn are_equal(&mut self, left: Value, right: Value) -> Option<bool> {
+        self.spend_on_text(left.text().map_or(0, str::len) + right.text().map_or(0, str::len))?;
+        Some(left.literal()? == right.literal()?)
     }
 
     #[inline(never)]

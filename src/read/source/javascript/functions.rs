@@ -4,7 +4,7 @@ use oxc_ast::ast::*;
 
 use super::value::Why;
 use super::{Closure, Evaluator, Scope, Value};
-use crate::read::source::zod;
+use crate::read::source::{Reach, zod};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn function(&self, function: &'a Function<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
@@ -93,10 +93,11 @@ impl<'a> Evaluator<'a> {
             zod::Call { name, arguments: &arguments, whole: self.computed(span, scope), first_name };
         match receiver {
             Value::Zod(_) | Value::Type(_) | Value::Unknown(_) => self.call_zod(receiver, zod_call),
-            Value::Global(global) => self.call_global(global, name, &arguments),
+            Value::Global(global) => self.call_global(global, name, &arguments, zod_call.place()),
             Value::Function(closure) if name.is_empty() => self.apply(closure, &arguments).or_else(|| {
+                // As in `function patched(schema) { patch(schema); return schema; }`.
                 let given = arguments.get(closure.returned_parameter()?)?.type_id()?;
-                Some(Value::Type(self.handed_through(given, zod_call.whole)))
+                Some(Value::Type(self.overridden(given, zod_call.whole.to_unread(Reach::MayConvert))))
             }),
             Value::Object(_) | Value::Module(_) => match self.member(receiver, name, span, scope)? {
                 Value::Function(closure) => self.apply(closure, &arguments),

@@ -4,7 +4,7 @@ use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 
 use super::outline::Source;
-use super::{Entry, Evaluator, MAIN, ModuleId, Place, Site, Value};
+use super::{Entry, Evaluator, Literal, MAIN, ModuleId, Place, Site, Value};
 use crate::read::source::zod;
 
 /// Where an expression stands.
@@ -54,13 +54,16 @@ impl<'a> Evaluator<'a> {
 
     #[inline(never)]
     pub fn named(&mut self, name: &'a str, span: Span, scope: Scope<'a>) -> Value<'a> {
+        let outline = &self.modules.get(scope.module).outline;
+        let binding = outline.find(name, span.start);
+        let is_changed =
+            binding.is_some_and(|binding| matches!(outline.bindings[binding].source, Source::Changed));
         for local in std::iter::successors(scope.locals, |local| local.outer) {
             self.spend(1);
-            if local.name == name {
+            if local.name == name && !is_changed {
                 return local.value;
             }
         }
-        let binding = self.modules.get(scope.module).outline.find(name, span.start);
         match (binding.and_then(|binding| self.bound(binding, span, scope)), name) {
             // Frameworks pass Zod on under its usual name, and a piece may lack its import.
             (None | Some(Value::Unknown(_)), "z" | "zod") => Value::Zod(""),
@@ -98,7 +101,7 @@ impl<'a> Evaluator<'a> {
                     return Some(Value::Unknown(self.undeclared(span, scope, Some(path))));
                 }
             },
-            Source::Unknown => None,
+            Source::Unknown | Source::Changed => None,
         };
         self.known.insert(key, value);
         value
@@ -121,7 +124,7 @@ impl<'a> Evaluator<'a> {
         self.deeper(|evaluator| evaluator.bound(binding, span, Scope::of(module)))
     }
 
-    /// A TypeScript enum, as the object of its members.
+    /// A TypeScript enum, as the object that it is compiled to. `enum E { A }` is `{ A: 0, 0: "A" }`.
     #[inline(never)]
     pub fn enumeration(
         &mut self,
@@ -138,6 +141,11 @@ impl<'a> Evaluator<'a> {
             let key = member.id.static_name().as_str();
             scope = self.with_local(scope, key, value);
             entries.push(Entry { key, place: self.place(member.span, scope), value });
+        }
+        for Entry { key, place, value } in entries.clone() {
+            if let Some(Literal::Number(_)) = value.literal() {
+                entries.push(Entry { key: self.key_of(value)?, place, value: Value::Text(key) });
+            }
         }
         self.object(&entries, &[])
     }

@@ -48,8 +48,10 @@ pub enum Source<'a> {
         path: &'a str,
         name: Option<&'a str>,
     },
-    /// A parameter, a class, or a variable that the code changes.
+    /// A parameter or a class.
     Unknown,
+    /// A variable that the code assigns to, or changes in place.
+    Changed,
 }
 
 /// An expression that may be a schema.

@@ -49,6 +49,13 @@ impl Regex {
 
     /// As `test`. Nothing if the result cannot be known, or not in so many steps.
     pub fn test(&self, text: &str, steps: &mut u64) -> Option<bool> {
+        // Only under `u` are the Kelvin sign and the long s the same as `k` and `s`, but regress always takes them so.
+        if self.flags.contains('i')
+            && !self.flags.contains(['u', 'v'])
+            && text.contains(['\u{212A}', '\u{17F}'])
+        {
+            return None;
+        }
         let string = if self.flags.contains(['u', 'v']) || !text.contains(is_astral) {
             text
         } else if self.source.contains(is_astral) || self.source.contains(r"\u") {

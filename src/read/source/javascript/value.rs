@@ -1,5 +1,6 @@
 //! The values of JavaScript that can be known without running it. They live in the parser's arena.
 
+use hashbrown::HashSet;
 use oxc_ast::ast::{Expression, FormalParameters, Statement};
 
 use super::{ModuleId, Place, Regex, Scope, numeral};
@@ -115,6 +116,16 @@ impl<'a> Value<'a> {
             Value::Object(Members { entries, unknowns: [] }) => Some(entries),
             _ => None,
         }
+    }
+
+    /// An enum's entries, without those that lead back from a number to its name.
+    pub fn enum_members(self) -> Option<Vec<Entry<'a>>> {
+        let entries = self.entries()?;
+        let numbers = entries.iter().filter_map(|entry| entry.value.number());
+        let numbers: HashSet<_> = numbers.map(f64::to_bits).collect();
+        let leads_back =
+            |entry: &Entry| entry.key.parse().is_ok_and(|key: f64| numbers.contains(&key.to_bits()));
+        Some(entries.iter().copied().filter(|entry| !leads_back(entry)).collect())
     }
 
     pub fn get(self, key: &str) -> Option<Value<'a>> {

@@ -24,7 +24,8 @@ const HANDING_CALLS: [&str; 12] = [
 ];
 
 /// Methods that change an array in place.
-const MUTATORS: [&str; 7] = ["pop", "push", "reverse", "shift", "sort", "splice", "unshift"];
+const MUTATORS: [&str; 9] =
+    ["copyWithin", "fill", "pop", "push", "reverse", "shift", "sort", "splice", "unshift"];
 
 impl<'a> Outline<'a> {
     /// Nothing if its expressions nest too deeply to be walked.
@@ -32,16 +33,26 @@ impl<'a> Outline<'a> {
         let mut walker = Walker::default();
         walker.outline.scopes.push((Span::new(0, u32::MAX), 0));
         walker.visit_statements(&program.body);
-        let Walker { mut outline, changed, is_too_deep, .. } = walker;
-        for (name, at) in changed {
-            if let Some(binding) = outline.find(name, at) {
-                outline.bindings[binding].source = Source::Unknown;
+        let Walker { mut outline, reassigned, mut mutated, is_too_deep, .. } = walker;
+        while let Some((name, at)) = mutated.pop() {
+            // After `const others = names`, a change to `others` is one to `names`.
+            if let Some(Source::Constant { value, .. }) = outline.forget(name, at) {
+                mutated.extend(root_name(value));
             }
+        }
+        for (name, at) in reassigned {
+            outline.forget(name, at);
         }
         outline.mentions.order_by_key(|(_, span)| span.start);
         outline.type_mentions.order_by_key(|(_, span)| span.start);
         outline.sites.order_by_key(|site| site.expression.span().start);
         (!is_too_deep).then_some(outline)
+    }
+
+    /// The value of the binding that a name means at this offset is not known after all. Gives what it was.
+    fn forget(&mut self, name: &str, at: u32) -> Option<Source<'a>> {
+        let binding = self.find(name, at)?;
+        Some(std::mem::replace(&mut self.bindings[binding].source, Source::Changed))
     }
 }
 
@@ -51,8 +62,10 @@ struct Walker<'a> {
     scope: usize,
     /// The name for a schema that has none of its own.
     name: &'a str,
-    /// Names that are assigned to, or whose object or array is changed.
-    changed: Vec<(&'a str, u32)>,
+    /// The names that are assigned to, with their offsets.
+    reassigned: Vec<(&'a str, u32)>,
+    /// The same for those whose object or array is changed in place.
+    mutated: Vec<(&'a str, u32)>,
     depth: usize,
     is_too_deep: bool,
 }
@@ -94,15 +107,6 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn note_change(&mut self, mut changed: &Expression<'a>) {
-        while let Some(member) = changed.get_member_expr() {
-            changed = member.object();
-        }
-        if let Some(name) = changed.get_identifier_reference() {
-            self.changed.push((name.name.as_str(), name.span.start));
-        }
-    }
-
     fn hand_over_type(&mut self, handed: &TSType<'a>) {
         if let TSType::TSTypeReference(reference) = handed
             && let TSTypeName::IdentifierReference(name) = &reference.type_name
@@ -110,6 +114,14 @@ impl<'a> Walker<'a> {
             self.outline.handed_types.push(name.name.as_str());
         }
     }
+}
+
+/// The name that `limits.qty[0]` starts with, and its offset.
+fn root_name<'a>(mut expression: &Expression<'a>) -> Option<(&'a str, u32)> {
+    while let Some(member) = expression.get_member_expr() {
+        expression = member.object();
+    }
+    expression.get_identifier_reference().map(|name| (name.name.as_str(), name.span.start))
 }
 
 fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {
@@ -324,16 +336,22 @@ impl<'a> Visit<'a> for Walker<'a> {
     fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
         match it {
             SimpleAssignmentTarget::AssignmentTargetIdentifier(name) => {
-                self.changed.push((name.name.as_str(), name.span.start));
+                self.reassigned.push((name.name.as_str(), name.span.start));
             }
-            _ if let Some(member) = it.as_member_expression() => self.note_change(member.object()),
+            _ if let Some(member) = it.as_member_expression() => {
+                self.mutated.extend(root_name(member.object()))
+            }
             _ => {}
         }
     }
 
+    fn visit_assignment_target_property_identifier(&mut self, it: &AssignmentTargetPropertyIdentifier<'a>) {
+        self.reassigned.push((it.binding.name.as_str(), it.binding.span.start));
+    }
+
     fn visit_unary_expression(&mut self, it: &UnaryExpression<'a>) {
         if it.operator == UnaryOperator::Delete {
-            self.note_change(&it.argument);
+            self.mutated.extend(root_name(&it.argument));
         }
         self.visit_expression(&it.argument);
     }
@@ -363,11 +381,13 @@ impl<'a> Visit<'a> for Walker<'a> {
         let callee = it.callee_name().unwrap_or_default();
         let receiver = it.callee.get_member_expr().map(MemberExpression::object);
         let arguments = || it.arguments.iter().filter_map(Argument::as_expression);
-        let is_assign = it.callee.is_specific_member_access("Object", "assign");
+        let is_assign = ["assign", "defineProperty", "defineProperties"]
+            .iter()
+            .any(|method| it.callee.is_specific_member_access("Object", method));
         if let Some(changed) =
             if is_assign { arguments().next() } else { receiver.filter(|_| MUTATORS.contains(&callee)) }
         {
-            self.note_change(changed);
+            self.mutated.extend(root_name(changed));
         }
         if let Some(schema) = receiver.filter(|_| matches!(callee, "parse" | "safeParse" | "parseAsync")) {
             self.add_site(schema, false);

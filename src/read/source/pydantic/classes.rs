@@ -57,6 +57,7 @@ impl Reader<'_> {
             .iter()
             .filter(is_config)
             .for_each(|argument| self.configure(&mut model, argument, outer));
+        self.find_faults(class, &mut model);
         let overrides = &self.program.overrides;
         model.unread.extend(overrides.get(&class.name).or(overrides.get("")).cloned());
         model
@@ -108,8 +109,12 @@ impl Reader<'_> {
         for parent in &parents {
             let fields: usize =
                 parent.fields.iter().map(|field| field.annotation.weight() + parent.fields.len()).sum();
-            let others =
-                parent.config.len() + parent.unread.len() + parent.validators.len() + parent.bases.len();
+            let others = parent.config.len()
+                + parent.unread.len()
+                + parent.validators.len()
+                + parent.bases.len()
+                + parent.other_attributes.len()
+                + parent.decorated_fields.len();
             if !self.spend(fields + super::NODE_BYTES * others) {
                 return;
             }
@@ -118,6 +123,8 @@ impl Reader<'_> {
             model.config.extend_from_slice(&parent.config);
             model.unread.extend_from_slice(&parent.unread);
             model.validators.extend_from_slice(&parent.validators);
+            model.other_attributes.extend_from_slice(&parent.other_attributes);
+            model.decorated_fields.extend_from_slice(&parent.decorated_fields);
             model.bases.extend_from_slice(&parent.bases);
         }
         // The first base wins, and its fields come last. A `TypedDict` has it the other way round.
@@ -148,9 +155,11 @@ impl Reader<'_> {
     fn add_member(&mut self, model: &mut Model, member: &Member, is_total: bool, scope: Scope) {
         let Member { name, range, form } = member;
         let namespace = scope.namespace;
+        // These two know neither `model_config`, nor `class Config`, nor private attributes.
+        let is_pythons_own = matches!(model.kind, ClassKind::Dataclass | ClassKind::TypedDict);
         match form {
             MemberForm::Annotated { value: Some(value), .. } | MemberForm::Assigned(value)
-                if name == "model_config" || name == "__pydantic_config__" =>
+                if name == "model_config" && !is_pythons_own || name == "__pydantic_config__" =>
             {
                 self.configure_all(model, value, namespace);
             }
@@ -168,17 +177,20 @@ impl Reader<'_> {
                 model.unread.push(not_known(name, Reach::MayRefuse, range))
             }
             MemberForm::Annotated { annotation, value, docstring } => {
-                let is_private = name.starts_with('_')
-                    && !matches!(model.kind, ClassKind::Dataclass | ClassKind::TypedDict);
+                let is_private = name.starts_with('_') && !is_pythons_own;
                 let qualifier = self.meaning(annotation.as_subscript().0, namespace);
                 let is_constant = qualifier.library_name() == "Final"
                     && value.is_some()
                     && model.kind != ClassKind::Dataclass;
                 if is_private || is_constant || matches!(qualifier.library_name(), "ClassVar" | "KW_ONLY") {
+                    model.other_attributes.push(name.clone());
                     return model.fields.retain(|inherited| inherited.name != *name);
                 }
                 let mut annotation = self.type_of(annotation, scope);
-                if let Some(value) = value {
+                // A `TypedDict` has no defaults.
+                if let Some(value) = value
+                    && model.kind != ClassKind::TypedDict
+                {
                     self.add_assigned(&mut annotation, value, namespace);
                 }
                 let may_be_missing =
@@ -193,8 +205,9 @@ impl Reader<'_> {
             {
                 self.decorate_method(model, member, decorator, namespace);
             }
-            MemberForm::Method(decorators) => {
-                decorators
+            MemberForm::Method(method) => {
+                method
+                    .decorators
                     .iter()
                     .for_each(|decorator| self.decorate_method(model, member, decorator, namespace));
                 if let Some(&(_, reach)) = vocabulary::find(HOOKS, name) {
@@ -204,7 +217,7 @@ impl Reader<'_> {
                     model.unread.push(Unread { is_gap_in_schema: reach != Reach::MayRefuse, ..unread });
                 }
             }
-            MemberForm::Class(config) if name == "Config" => {
+            MemberForm::Class(config) if name == "Config" && !is_pythons_own => {
                 self.configure_by_class(model, &Rc::clone(&self.program.classes[*config]));
             }
             MemberForm::Assigned(_) | MemberForm::Class(_) => {}

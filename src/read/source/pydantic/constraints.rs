@@ -1,12 +1,13 @@
 //! How a constraint such as `ge=1` is printed and checked, on each family of types.
 
-use super::types::{Setting, Shape, find_setting};
+use super::patterns::{self, Obstacle};
+use super::types::{Setting, Shape};
 use super::values::Constant;
 use super::vocabulary::{Generic, Plain};
 use super::{unbuildable, unread};
-use crate::read::source::Unread;
+use crate::read::source::{Reach, Unread};
 use crate::text::json::{self, Kind};
-use crate::text::pattern::{self, Feature};
+
 use crate::text::tree::Json;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +48,9 @@ const KEYWORDS: [(&str, Family, &str); 14] = [
 ];
 
 /// The constraints that Pydantic does not print. Each is a fact of the same name for its estimate.
-const FACTS: [&str; 7] = [
+const FACTS: [&str; 9] = [
+    "to_lower",
+    "to_upper",
     "strict",
     "allow_inf_nan",
     "max_digits",
@@ -61,7 +64,19 @@ pub fn is_constraint(name: &str) -> bool {
     FACTS.contains(&name) || KEYWORDS.iter().any(|(own, ..)| *own == name)
 }
 
-fn keyword(name: &str, family: Family) -> Option<&'static str> {
+/// Pydantic raises an error for one that is not, as for `decimal_places` on a `float`.
+pub fn is_fact_of(name: &str, shape: &Shape) -> bool {
+    match name {
+        "max_digits" | "decimal_places" => matches!(shape, Shape::Plain(Plain::Decimal)),
+        "allow_inf_nan" => Family::of(shape) == Family::Number,
+        "strip_whitespace" | "to_lower" | "to_upper" => {
+            matches!(Family::of(shape), Family::Text | Family::TextLike)
+        }
+        _ => FACTS.contains(&name),
+    }
+}
+
+pub fn keyword(name: &str, family: Family) -> Option<&'static str> {
     KEYWORDS.iter().find(|row| row.0 == name && row.1 == family).map(|row| row.2)
 }
 
@@ -91,34 +106,63 @@ pub fn print(schema: &mut Constant, family: Family, setting: &Setting) {
     }
 }
 
-/// Pydantic's default engine is Rust's, which has no look-around and no back-reference. It raises a `SchemaError`
-/// for one when the class is defined.
-pub fn uncompilable_pattern(own: &[Setting], from_config: &[Setting]) -> Option<Unread> {
-    let source = find_setting(own, "pattern")?;
-    let engine = find_setting(own, "regex_engine").or(find_setting(from_config, "regex_engine"));
-    if engine.is_some_and(|engine| engine.text == "python-re")
-        || !pattern::uses(&source.text, &[Feature::Lookaround, Feature::Backreference])
-    {
-        return None;
-    }
-    let fault = "a `pattern` that looks around or refers back needs `regex_engine=\"python-re\"`";
-    Some(unbuildable(fault, &source.place.clone().unwrap_or_default()))
-}
-
 /// Adds the constraint to the schema that the estimate reads, or gives the reason why it cannot be checked.
-pub fn check(schema: &mut Constant, family: Family, setting: &Setting) -> Result<(), Unread> {
+pub fn check(schema: &mut Constant, shape: &Shape, setting: &Setting) -> Result<(), Unread> {
     let Setting { name, value, is_late } = setting;
-    match (keyword(name, family), limit(setting)) {
+    if *name == "pattern" {
+        check_pattern(value, schema.text_of("regex_engine") == Some("python-re"))?;
+    }
+    match (keyword(name, Family::of(shape)), limit(setting)) {
         // The validator before it is unread, which already keeps an answer from passing.
-        _ if *is_late && *name != "strict" => {}
-        _ if FACTS.contains(name) => schema.set(name, value.clone()),
+        _ if *is_late && !matches!(*name, "strict" | "regex_engine") => {}
+        _ if is_fact_of(name, shape) => schema.set(name, value.clone()),
         (Some(keyword), Some(limit)) => schema.set(keyword, limit),
-        _ => {
-            return Err(unread(
-                format!("`{name}` was not checked on this type"),
-                &value.place.clone().unwrap_or_default(),
-            ));
-        }
+        _ => return Err(not_checked(setting)),
     }
     Ok(())
+}
+
+pub fn not_checked(setting: &Setting) -> Unread {
+    unread(
+        format!("`{}` was not checked on this type", setting.name),
+        &setting.value.place.clone().unwrap_or_default(),
+    )
+}
+
+fn check_pattern(pattern: &Constant, is_python_re: bool) -> Result<(), Unread> {
+    let range = pattern.place.clone().unwrap_or_default();
+    let finding = match patterns::obstacle(&pattern.text, is_python_re) {
+        None => return Ok(()),
+        Some(Obstacle::LooksAroundOrRefersBack) => {
+            let fault = "a `pattern` that looks around or refers back needs `regex_engine=\"python-re\"`";
+            return Err(unbuildable(fault, &range));
+        }
+        Some(Obstacle::Syntax(part)) => {
+            format!("a `pattern` was not run, since Pydantic may refuse its `{part}` or read it otherwise")
+        }
+        Some(Obstacle::TooLarge) => {
+            "a `pattern` repeats so much that Pydantic may refuse it as too large".into()
+        }
+    };
+    Err(Unread::at_run_time(Reach::EveryAnswer, finding, range))
+}
+
+/// Why Pydantic cannot build this type with this constraint, if it cannot.
+pub fn fault(shape: &Shape, setting: &Setting) -> Option<Unread> {
+    let Setting { name, value, .. } = setting;
+    let fault = match (*name, shape) {
+        ("strict", Shape::Plain(Plain::Any) | Shape::Literal(_) | Shape::Union(_)) => {
+            "does not apply to this type"
+        }
+        ("min_length" | "max_length", _) if !value.is(Kind::Number) || value.text.contains(['.', 'e']) => {
+            "must be an `int`"
+        }
+        ("gt" | "ge" | "lt" | "le" | "multiple_of", Shape::Plain(Plain::Json("integer")))
+            if value.number().is_some_and(|limit| limit.fract() != 0.0) =>
+        {
+            "must be whole for an `int`"
+        }
+        _ => return None,
+    };
+    Some(unbuildable(&format!("`{name}` {fault}"), &value.place.clone().unwrap_or_default()))
 }

@@ -6,7 +6,7 @@ use super::types::Type;
 use super::vocabulary::{
     self, HARMLESS_SETTINGS, METADATA, Metadata, OLDER_SETTINGS, SETTINGS, UNREAD_SETTINGS,
 };
-use super::{Reader, constraints, not_known, not_run};
+use super::{Reader, constraints, not_known, not_run, unbuildable, unread};
 use crate::read::source::{Reach, Unread};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -68,7 +68,12 @@ impl Reader<'_> {
             (None, _)
                 if matches!(
                     expr.form,
-                    Form::Text(_) | Form::Formatted(_) | Form::Number(_) | Form::None | Form::Ellipsis
+                    Form::Text(_)
+                        | Form::Formatted(_)
+                        | Form::Number(_)
+                        | Form::None
+                        | Form::Ellipsis
+                        | Form::Lambda
                 ) => {}
             (None, _) => {
                 let unread = Unread { reach: Reach::MayConvert, ..self.why_unread(callee, &meaning) };
@@ -91,6 +96,12 @@ impl Reader<'_> {
         }
         match name {
             "default" if matches!(value.form, Form::Ellipsis) => {}
+            "default_factory" if matches!(value.form, Form::None) => {}
+            "default_factory" if self.value(value, namespace).is_ok() => {
+                annotated
+                    .unread_in_class
+                    .push(unread("`default_factory` is given a value, and no function".into(), range));
+            }
             "default_factory" => {
                 let made = match self.meaning(value, namespace).library_name() {
                     "list" | "set" | "tuple" => Json::array(Vec::new()),
@@ -171,6 +182,10 @@ impl Reader<'_> {
                 let default = Argument { name: "default".into(), range: assigned.range.clone(), value };
                 self.add_setting(&mut own, "default", &default, namespace);
             }
+        }
+        if own.setting("default").is_some() && own.setting("default_factory").is_some() {
+            own.unread
+                .push(unbuildable("a field has both a default and a `default_factory`", &assigned.range));
         }
         // Pydantic applies these constraints before the annotation's, and lets the other settings replace them.
         let (first, last): (Vec<_>, Vec<_>) =

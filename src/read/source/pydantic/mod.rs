@@ -9,12 +9,14 @@ mod config;
 mod constraints;
 mod definitions;
 mod enums;
+mod faults;
 
 mod metadata;
 mod model;
 mod names;
 
 mod parse;
+pub mod patterns;
 mod print;
 mod strings;
 mod syntax;
@@ -34,7 +36,7 @@ use crate::limits::{self, Limit};
 use crate::schema::Unreadable;
 use crate::text::json::Range;
 
-pub fn read(input: &Input) -> Result<Offer, Unreadable> {
+pub(super) fn read(input: &Input) -> Result<Offer, Unreadable> {
     let mut program = Program::default();
     let module =
         parse::module(&mut program, input.code, None).map_err(|unparsed| input.unreadable(unparsed))?;

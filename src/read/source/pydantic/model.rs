@@ -37,6 +37,10 @@ pub struct Model {
     /// What was not read, and affects the class as a whole.
     pub unread: Vec<Unread>,
     pub validators: Vec<FieldValidator>,
+    /// Its `ClassVar`s and computed fields.
+    pub other_attributes: Vec<String>,
+    /// The fields that its decorators name, until a model is made that must have them.
+    pub decorated_fields: Vec<(String, Range)>,
     /// The library's classes that it descends from.
     pub bases: Vec<&'static str>,
 }
@@ -71,8 +75,23 @@ impl Model {
             is_deprecated: false,
             unread: Vec::new(),
             validators: Vec::new(),
+            other_attributes: Vec::new(),
+            decorated_fields: Vec::new(),
             bases: Vec::new(),
         }
+    }
+
+    pub fn takes_outer_config(&self) -> bool {
+        !self.has_config
+            && !matches!(
+                self.kind,
+                ClassKind::Model | ClassKind::RootModel | ClassKind::Unknown | ClassKind::Enum
+            )
+    }
+
+    /// Whether it is sure to have no field or setting besides those that were read.
+    pub fn is_all_read(&self) -> bool {
+        !self.unread.iter().any(|unread| unread.reach == Reach::MayConvert && unread.is_gap_in_schema)
     }
 
     pub fn has_base(&self, name: &str) -> bool {
@@ -87,6 +106,7 @@ impl Model {
         }
     }
 
+    /// For code that could do anything to the class.
     pub fn add_unknown(&mut self, unread: Unread) {
         self.unread.push(Unread { reach: Reach::MayConvert, ..unread });
     }

@@ -50,7 +50,11 @@ impl Reader<'_> {
                     self.own_name(name, body, hops - 1).unwrap_or(Meaning::Computed)
                 }
                 Meaning::Imported { path, file } => self.in_module(&path, name, file, &expr.range, hops - 1),
-                Meaning::Library(module) if vocabulary::is_library(&module) => {
+                // A module that is used without its import. After `from datetime import datetime`, that name is no module.
+                Meaning::Library(module)
+                    if vocabulary::is_library(&module)
+                        && self.look_up(owner.last_name(), namespace, hops - 1).is_none() =>
+                {
                     self.in_module(&module, name, None, &expr.range, hops - 1)
                 }
                 _ => Meaning::Computed,

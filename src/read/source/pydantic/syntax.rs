@@ -29,8 +29,8 @@ pub enum Form {
     Boolean(bool),
     None,
     Ellipsis,
-    /// A list or a tuple.
-    Sequence(Vec<Node>),
+    List(Vec<Node>),
+    Tuple(Vec<Node>),
     Set(Vec<Node>),
     /// An entry without a key is `**other`.
     Dict(Vec<(Option<Node>, Node)>),
@@ -91,11 +91,16 @@ pub enum MemberForm {
         docstring: Option<String>,
     },
     Assigned(Node),
-    /// With its decorators.
-    Method(Vec<Node>),
+    Method(Method),
     Class(ClassId),
     /// A statement such as a loop, which could define anything.
     Other,
+}
+
+pub struct Method {
+    pub decorators: Vec<Node>,
+    pub parameters: Vec<String>,
+    pub has_return_type: bool,
 }
 
 /// What a name was given.

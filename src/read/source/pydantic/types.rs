@@ -2,11 +2,11 @@
 
 use super::names::Meaning;
 use super::syntax::{Argument, ClassId, Expr, Form, NamespaceId, Node, keyword, positional};
-use super::values::Constant;
+use super::values::{Constant, TUPLE};
 use super::vocabulary::{self, CONSTRAINED_TYPES, GENERIC_TYPES, Generic, PLAIN_TYPES, Plain, SHORTHANDS};
-use super::{NODE_BYTES, Reader, parse, unread};
+use super::{NODE_BYTES, Reader, constraints, parse, unbuildable, unchecked, unread};
 use crate::limits::{self, Limit};
-use crate::read::source::{Reach, Unread};
+use crate::read::source::Unread;
 use crate::text::json::{Kind, Range};
 use crate::text::tree::Json;
 
@@ -19,7 +19,7 @@ pub struct Type {
     /// From `Field(…)` and its kin, by their Python names. Of two with one name, the later holds.
     pub settings: Vec<Setting>,
     pub unread: Vec<Unread>,
-    /// Those of `unread` that affect the class around the field too, as an unknown alias does.
+    /// Unread places that affect the class around the field too, as an unknown alias does.
     pub unread_in_class: Vec<Unread>,
     pub has_validator: bool,
 }
@@ -73,6 +73,7 @@ impl Type {
 
     /// Stands in for a type that could not be read.
     pub fn unknown(unread: Unread) -> Type {
+        // A finding quotes the name that was not read.
         let name = unread.finding.split('`').nth(1).unwrap_or("Unknown").to_owned();
         Type { name, unread: vec![unread.clone()], ..Type::any(&unread.range) }
     }
@@ -184,7 +185,12 @@ impl Reader<'_> {
             let namespace = self.program.add_namespace(None);
             self.type_in_text(long, range, Scope { namespace, variables: &[] })
         } else {
-            plain_type(name, range).ok_or_else(|| self.why_unread(head, &meaning))
+            let plain = plain_type(name, range).ok_or_else(|| self.why_unread(head, &meaning))?;
+            if items.is_empty() || name == "Pattern" {
+                Ok(plain)
+            } else {
+                Err(unbuildable(&format!("`{name}` takes no parameters"), range))
+            }
         }
     }
 
@@ -197,7 +203,7 @@ impl Reader<'_> {
     ) -> Result<Type, Unread> {
         let (items, range) = (expr.as_subscript().1, &expr.range);
         let is_open = |last: &Node| matches!(last.form, Form::Ellipsis);
-        let is_empty = |only: &Node| matches!(&only.form, Form::Sequence(none) if none.is_empty());
+        let is_empty = |only: &Node| matches!(&only.form, Form::Tuple(none) if none.is_empty());
         let items = match (generic, items) {
             (Generic::Literal, [_, ..]) => return self.literal(items, range, scope),
             (Generic::Annotated, [inner, metadata @ ..]) => {
@@ -253,7 +259,13 @@ impl Reader<'_> {
         for item in items {
             let listed = match self.items(std::slice::from_ref(item), scope.namespace) {
                 // `Literal[CHOICES]`, with a tuple.
-                Ok(mut one) if one.len() == 1 && one[0].is(Kind::Array) => one.remove(0).children,
+                Ok(mut one) if one.len() == 1 && one[0].flags == TUPLE => one.remove(0).children,
+                Ok(listed) if listed.iter().any(Json::is_container) => {
+                    return Err(unread(
+                        "a `Literal` takes a list for one value, unless `*` unpacks it".into(),
+                        &item.range,
+                    ));
+                }
                 Ok(listed) => listed,
                 // `Literal[Grain, "rice"]`, with another `Literal`.
                 Err(unread) => match self.type_of(item, scope).shape {
@@ -308,10 +320,20 @@ impl Reader<'_> {
                     _ => plain_type(base, &call.range)
                         .ok_or_else(|| self.why_unread(call, &Meaning::Computed))?,
                 };
-                for argument in
-                    arguments.iter().filter(|argument| !matches!(&*argument.name, "" | "item_type"))
-                {
-                    self.add_setting(&mut constrained, &argument.name, argument, scope.namespace);
+                let takes_item = matches!(constrained.shape, Shape::Items(..));
+                for (position, argument) in arguments.iter().enumerate() {
+                    match &*argument.name {
+                        "" | "item_type" if takes_item && (position == 0 || !argument.name.is_empty()) => {}
+                        setting
+                            if constraints::is_constraint(setting)
+                                || matches!(setting, "**" | "ascii_only") =>
+                        {
+                            self.add_setting(&mut constrained, setting, argument, scope.namespace);
+                        }
+                        _ => constrained
+                            .unread
+                            .push(unbuildable(&format!("`{name}` has no such argument"), &argument.range)),
+                    }
                 }
                 Ok(self.named_with_settings(constrained))
             }
@@ -340,11 +362,7 @@ fn plain_type(name: &str, range: &Range) -> Option<Type> {
     let &(_, plain) = vocabulary::find(PLAIN_TYPES, name)?;
     let mut found = Type::new(Shape::Plain(plain), name, range);
     if let Plain::Unchecked(_) = plain {
-        found.unread.push(Unread::at_run_time(
-            Reach::MayRefuse,
-            format!("the check of `{name}` was not run"),
-            range.clone(),
-        ));
+        found.unread.push(unchecked(format!("the check of `{name}` was not run"), range));
     }
     Some(found)
 }

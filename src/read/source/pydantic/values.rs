@@ -12,6 +12,9 @@ use crate::text::tree::Json;
 
 pub type Constant = Json<'static>;
 
+/// The flag of an array that is a tuple in Python.
+pub const TUPLE: u8 = 1;
+
 impl Reader<'_> {
     pub fn value(&mut self, expr: &Expr, namespace: NamespaceId) -> Result<Constant, Unread> {
         self.enter(expr)?;
@@ -28,7 +31,8 @@ impl Reader<'_> {
             Form::Number(number) => Json::numeral(number),
             Form::Boolean(boolean) => Json::boolean(*boolean),
             Form::None => Json::null(),
-            Form::Sequence(items) => Json::array(self.items(items, namespace)?),
+            Form::List(items) => Json::array(self.items(items, namespace)?),
+            Form::Tuple(items) => Json { flags: TUPLE, ..Json::array(self.items(items, namespace)?) },
             Form::Set(items) => sorted(self.items(items, namespace)?),
             Form::Dict(entries) => return self.dict(entries, namespace),
             Form::Formatted(parts) => {
@@ -142,8 +146,9 @@ impl Reader<'_> {
         arguments: &[Argument],
         namespace: NamespaceId,
     ) -> Result<Option<Constant>, Unread> {
-        let Some(owner) = self.value(owner, namespace).ok().filter(|owner| owner.is(Kind::String)) else {
-            return Ok(None);
+        let owner = match self.value(owner, namespace) {
+            Ok(text) if text.is(Kind::String) => text,
+            _ => return Ok(None),
         };
         let text = match (name, arguments) {
             ("format", _) => strings::format(&owner.text, &mut |hole| {
@@ -197,7 +202,9 @@ impl Reader<'_> {
 fn function(name: &str, mut given: Vec<Constant>) -> Option<Constant> {
     Some(match (name, &mut given[..]) {
         ("list" | "tuple" | "set" | "frozenset", []) => Json::array(Vec::new()),
-        ("list" | "tuple", [list]) if list.is(Kind::Array) => list.clone(),
+        ("list" | "tuple", [list]) if list.is(Kind::Array) => {
+            Json { flags: if name == "tuple" { TUPLE } else { 0 }, ..list.clone() }
+        }
         ("set" | "frozenset", [list]) if list.is(Kind::Array) => sorted(std::mem::take(&mut list.children)),
         ("len", [list]) if list.is_container() => Json::integer(list.children.len() as i64),
         ("date", [year, month, day]) => {
@@ -223,7 +230,7 @@ fn arithmetic(left: Constant, operator: &str, right: Constant) -> Option<Constan
     match (left.kind, operator, right.kind) {
         (Kind::String, "+", Kind::String) => return Some(Json::string(&[left.text, right.text].concat())),
         (Kind::Array, "+", Kind::Array) => {
-            return Some(Json::array([left.children, right.children].concat()));
+            return Some(Json { flags: left.flags, ..Json::array([left.children, right.children].concat()) });
         }
         (Kind::Number, _, Kind::Number) => {}
         _ => return None,

@@ -12,7 +12,7 @@ pub fn find<T>(table: &'static [(&'static str, T)], name: &str) -> Option<&'stat
 /// Whether the tables below hold the names of this module. `dt`, `t` and `te` are what people call three of them.
 pub fn is_library(module: &str) -> bool {
     const MODULES: &str = "dt t te abc annotated_types builtins collections collections.abc contextlib dataclasses datetime \
-        decimal enum functools inspect ipaddress pathlib re textwrap typing typing_extensions uuid pydantic \
+        decimal enum functools inspect ipaddress operator pathlib re textwrap typing typing_extensions uuid pydantic \
         pydantic.alias_generators pydantic.aliases pydantic.config pydantic.dataclasses pydantic.fields \
         pydantic.functional_serializers pydantic.functional_validators pydantic.json_schema pydantic.main \
         pydantic.networks pydantic.root_model pydantic.types";
@@ -84,6 +84,7 @@ pub static SHORTHANDS: &[(&str, &str)] = &[
     ("NonPositiveInt", "Annotated[int, Le(0)]"),  ("NonPositiveFloat", "Annotated[float, Le(0)]"),
     ("StrictInt", "Annotated[int, Strict()]"),    ("StrictFloat", "Annotated[float, Strict()]"),
     ("StrictStr", "Annotated[str, Strict()]"),    ("StrictBool", "Annotated[bool, Strict()]"),
+    ("StrictBytes", "Annotated[bytes, Strict()]"),
     ("FiniteFloat", "Annotated[float, AllowInfNan(False)]"), ("Text", "str"),
     ("JsonSchemaValue", "dict[str, Any]"),
 ];
@@ -164,6 +165,8 @@ pub static METADATA: &[(&str, Metadata)] = &[
     ("AfterValidator", Metadata::Validator(MayRefuse)), ("Predicate", Metadata::Validator(MayRefuse)),
     ("BeforeValidator", Metadata::Validator(MayConvert)), ("WrapValidator", Metadata::Validator(MayConvert)),
     ("PlainValidator", Metadata::Validator(MayConvert)),
+    // LangGraph's states have `operator.add` here.
+    ("add", Metadata::Harmless),
     ("Doc", Metadata::Harmless), ("Tag", Metadata::Harmless), ("FailFast", Metadata::Harmless),
     ("PlainSerializer", Metadata::Harmless), ("WrapSerializer", Metadata::Harmless), ("SerializeAsAny", Metadata::Harmless),
 ];
@@ -175,6 +178,7 @@ pub static SETTINGS: &[(&str, Reach)] = &[
     ("min_length", MayRefuse), ("max_length", MayRefuse), ("pattern", MayRefuse),
     ("max_digits", MayRefuse), ("decimal_places", MayRefuse), ("allow_inf_nan", MayRefuse), ("discriminator", MayRefuse),
     ("strict", MayConvert), ("strip_whitespace", MayConvert), ("coerce_numbers_to_str", MayConvert),
+    ("to_lower", MayRefuse), ("to_upper", MayRefuse),
     ("alias", MayConvert), ("validation_alias", MayConvert), ("init", MayConvert), ("validate_default", MayRefuse),
     ("default", Nothing), ("title", Nothing), ("description", Nothing), ("examples", Nothing), ("deprecated", Nothing),
     ("json_schema_extra", Nothing), ("json_schema", Nothing), ("serialization_alias", Nothing), ("exclude", Nothing),
@@ -184,7 +188,7 @@ pub static SETTINGS: &[(&str, Reach)] = &[
 pub static OLDER_SETTINGS: &[(&str, &str)] = &[("min_items", "min_length"), ("max_items", "max_length")];
 
 pub const HARMLESS_SETTINGS: &str = "repr frozen kw_only init_var compare hash exclude_if fail_fast union_mode \
-    to_lower to_upper allow_mutation custom_error_type custom_error_message custom_error_context";
+    allow_mutation custom_error_type custom_error_message custom_error_context";
 
 /// Any other keyword of `Field` is only printed, as `example=` is. These do more, or are errors in Pydantic 2.
 pub const UNREAD_SETTINGS: &str = "regex const unique_items alias_priority field_title_generator ascii_only";
@@ -203,11 +207,7 @@ pub static BASES: &[(&str, Option<ClassKind>)] = &[
 
 pub const HARMLESS_DECORATORS: &str = "property cached_property classmethod staticmethod abstractmethod override overload \
     final unique total_ordering deprecated cache lru_cache contextmanager asynccontextmanager no_type_check \
-    computed_field field_serializer model_serializer";
-
-/// Decorators that make a method a validator, and whether their arguments name its fields.
-pub static VALIDATORS: &[(&str, bool)] =
-    &[("field_validator", true), ("validator", true), ("model_validator", false), ("root_validator", false)];
+    model_serializer";
 
 /// Methods that Pydantic calls by name, or that stand in for its own.
 #[rustfmt::skip]
@@ -226,12 +226,13 @@ pub static CONFIG: &[(&str, Reach)] = &[
     ("populate_by_name", MayConvert), ("validate_by_name", MayConvert), ("validate_by_alias", MayConvert),
     ("alias_generator", MayConvert), ("coerce_numbers_to_str", MayConvert), ("str_strip_whitespace", MayConvert),
     ("str_min_length", MayRefuse), ("str_max_length", MayRefuse), ("regex_engine", MayRefuse),
+    ("str_to_lower", MayRefuse), ("str_to_upper", MayRefuse), ("arbitrary_types_allowed", Nothing),
     ("title", Nothing), ("json_schema_extra", Nothing), ("use_attribute_docstrings", Nothing),
 ];
 
-pub const HARMLESS_CONFIG: &str = "frozen validate_assignment arbitrary_types_allowed from_attributes use_enum_values \
+pub const HARMLESS_CONFIG: &str = "frozen validate_assignment allow_mutation from_attributes use_enum_values \
     protected_namespaces json_encoders defer_build hide_input_in_errors ignored_types revalidate_instances cache_strings \
-    str_to_lower str_to_upper serialize_by_alias validate_return validation_error_cause \
+    underscore_attrs_are_private serialize_by_alias validate_return validation_error_cause \
     json_schema_serialization_defaults_required ser_json_inf_nan url_preserve_empty_path orm_mode schema_extra";
 
 /// The keys of `model_config` that are a default for a setting of every field.
@@ -239,7 +240,7 @@ pub const HARMLESS_CONFIG: &str = "frozen validate_assignment arbitrary_types_al
 pub static CONFIG_DEFAULTS: &[(&str, &str)] = &[
     ("strict", "strict"), ("allow_inf_nan", "allow_inf_nan"), ("coerce_numbers_to_str", "coerce_numbers_to_str"),
     ("str_strip_whitespace", "strip_whitespace"), ("str_min_length", "min_length"), ("str_max_length", "max_length"),
-    ("regex_engine", "regex_engine"),
+    ("str_to_lower", "to_lower"), ("str_to_upper", "to_upper"), ("regex_engine", "regex_engine"),
 ];
 
 type TextFunction = fn(&str) -> String;

@@ -60,11 +60,17 @@ impl Reader<'_, '_> {
                 object.fields.retain(|field| keys.contains(&field.name) == (name == "Pick"));
                 if name == "Pick" && object.fields.len() == keys.len() {
                     (object.rest, object.gaps) = (None, Vec::new());
+                } else if name == "Pick" && object.gaps.is_empty() {
+                    // The other keys would come from an index signature.
+                    return Ok(None);
                 }
                 Form::Object(object)
             }
             ("NonNullable", [source]) => {
                 let mut options = self.options(source)?;
+                if options.iter().any(|option| matches!(option.form, Form::Any)) {
+                    return Ok(None);
+                }
                 options
                     .retain(|option| !matches!(option.form, Form::Undefined | Form::Literal(Literal::Null)));
                 return self.union(options, place).map(Some);

@@ -28,9 +28,11 @@ impl<'a> Reader<'_, 'a> {
                     let shape = self.documented(shape, property.span, context)?;
                     object.fields.push(Field { name: name.into(), place, is_required, shape });
                 }
-                TSSignature::TSIndexSignature(index) if object.rest.is_none() => {
+                TSSignature::TSIndexSignature(index) => {
                     let keys = self.read(&index.parameter.type_annotation.type_annotation, context)?;
-                    object.rest = Some((keys, self.read(&index.type_annotation.type_annotation, context)?));
+                    let values = self.read(&index.type_annotation.type_annotation, context)?;
+                    let signatures = self.object_with_keys(&keys, &mut |_, _| Ok(values.clone()))?;
+                    self.extend(&mut object, signatures)?;
                 }
                 // JSON has no methods, and `JSON.stringify` leaves them out.
                 TSSignature::TSMethodSignature(method) if method.kind == TSMethodSignatureKind::Method => {}
@@ -96,7 +98,9 @@ impl<'a> Reader<'_, 'a> {
         self.spend(object.fields.len() + more.fields.len() + more.gaps.len())?;
         object.fields =
             last_of_each([std::mem::take(&mut object.fields), more.fields].concat(), |field| &field.name);
-        object.rest = more.rest.or(object.rest.take());
+        if let Some((keys, values)) = more.rest {
+            object.add_signature(keys, values);
+        }
         object.gaps.extend(more.gaps);
         Ok(())
     }
@@ -130,8 +134,18 @@ impl<'a> Reader<'_, 'a> {
         if objects.len() < parts.len() || objects.iter().filter(|object| object.rest.is_some()).count() > 1 {
             return self.make(Form::Intersection(parts), place);
         }
+        // An index signature holds for the fields of the other parts too.
+        let signature = objects.iter().find_map(|object| object.rest.clone()).filter(|(keys, values)| {
+            matches!(keys.form, Form::Scalar("string")) && !matches!(values.form, Form::Any)
+        });
         let mut merged = Object::default();
         for mut object in objects {
+            if let (Some((_, values)), None) = (&signature, &object.rest) {
+                for field in &mut object.fields {
+                    field.shape = self
+                        .make(Form::Intersection(vec![field.shape.clone(), values.clone()]), field.place)?;
+                }
+            }
             let earlier: HashMap<_, _> = merged.fields.iter().map(|field| (&*field.name, field)).collect();
             for field in &mut object.fields {
                 let Some(same) = earlier.get(&*field.name) else { continue };
@@ -210,7 +224,7 @@ impl<'a> Reader<'_, 'a> {
                     object.fields.push(Field { name: name.to_text(), place: key.place, is_required, shape });
                 }
                 Form::Unread(gap) => object.gaps.push(gap.clone()),
-                _ => object.rest = Some((key.clone(), value_for(self, &key)?)),
+                _ => object.add_signature(key.clone(), value_for(self, &key)?),
             }
         }
         Ok(Object { fields: last_of_each(object.fields, |field| &field.name), ..object })

@@ -111,7 +111,7 @@ impl<'a> Reader<'_, 'a> {
             }
             TypeDeclaration::Enum(declaration) => {
                 let members =
-                    self.evaluator.enumeration(declaration, context.scope()).and_then(Value::entries);
+                    self.evaluator.enumeration(declaration, context.scope()).and_then(Value::enum_members);
                 let unknown = [Value::Unknown(self.evaluator.computed(declaration.id.span, context.scope()))];
                 let values: Vec<_> =
                     members.map_or(unknown.into(), |all| all.iter().map(|member| member.value).collect());
@@ -263,7 +263,7 @@ impl<'a> Reader<'_, 'a> {
                 let items: Vec<_> = items.iter().map(|&item| inner(item)).collect::<Read<_>>()?;
                 Form::Tuple { required: items.len(), items, rest: None }
             }
-            _ if let Some(entries) = value.entries() => {
+            _ if let Some(entries) = value.enum_members() => {
                 let each = entries.iter().map(|entry| {
                     Ok(Field {
                         name: entry.key.into(),

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::limits::{self, Limit};
-use crate::read::source::Unread;
-use crate::read::source::javascript::{Literal, Place};
+use crate::read::source::javascript::{Literal, Place, range};
+use crate::read::source::{Reach, Unread};
 use crate::text::tree::Json;
 
 pub type Shape = Rc<Placed>;
@@ -60,6 +60,19 @@ pub struct Field {
     pub place: Place,
     pub is_required: bool,
     pub shape: Shape,
+}
+
+impl Object {
+    /// Only one index signature is kept. So where a template tells two apart, the earlier one is unread.
+    pub fn add_signature(&mut self, keys: Shape, values: Shape) {
+        let is_pattern = |keys: &Shape| matches!(keys.form, Form::Pattern(_));
+        if let Some((earlier, _)) = self.rest.replace((keys.clone(), values))
+            && (is_pattern(&keys) || is_pattern(&earlier))
+        {
+            let finding = "only one of several index signatures was read".into();
+            self.gaps.push(Unread::new(Reach::MayRefuse, finding, range(earlier.place)));
+        }
+    }
 }
 
 impl Placed {

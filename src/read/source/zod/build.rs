@@ -53,6 +53,12 @@ impl<'a> Call<'a, '_> {
         Arc::new(Unread::at_run_time(reach, finding, range(self.place())))
     }
 
+    /// For a call on which Zod throws as the schema is built, so that no answer is ever checked.
+    pub fn throws(&self, reason: &str) -> Gap {
+        let finding = format!("Zod 4 throws on `.{}`, since {reason}", self.name);
+        Arc::new(Unread::at_run_time(Reach::EveryAnswer, finding, range(self.place())))
+    }
+
     /// The user's sentence for an issue, from the argument at this index.
     pub fn message(&self, index: usize) -> Option<String> {
         let options = self.argument(index);
@@ -130,7 +136,8 @@ impl<'a> Evaluator<'a> {
         function: Value<'a>,
         code: &'a Unknown<'a>,
     ) -> TypeId {
-        let unread = self.as_type(function, code);
+        // Anything but a function is unread, even a schema.
+        let unread = self.as_type(function.unknown().map_or(Value::Undefined, Value::Unknown), code);
         let id = self.wrap(wrapper, unread, code.place);
         if let Value::Function(closure) = function {
             self.zod.postponed.push((id, closure, code));

@@ -31,7 +31,8 @@ pub fn named(call: Call, subject: Subject) -> Option<Check> {
             Subject::Other => return None,
         },
     };
-    Some(with_options(test, call, options))
+    // `when` is a function that decides whether the check runs.
+    call.argument(options).get("when").is_none().then(|| with_options(test, call, options))
 }
 
 /// A function such as `z.email` or `z.int`, which is a scalar and its first check.

@@ -61,13 +61,15 @@ impl<'a> Evaluator<'a> {
     /// The kind, and the index of the argument that may give a message.
     fn construct(&mut self, call: Call<'a, '_>) -> Option<(Kind, usize)> {
         let (first, second) = (call.argument(0), call.argument(1));
+        let coerces =
+            call.name.starts_with("coerce.") || first.get("coerce").and_then(Value::boolean) == Some(true);
         let union = |options, choice| Kind::Union { options, choice };
         Some(match call.name {
-            "string" | "coerce.string" => (scalar(Scalar::String, call.name.contains('.')), 0),
-            "number" | "coerce.number" => (scalar(Scalar::Number, call.name.contains('.')), 0),
-            "boolean" | "coerce.boolean" => (scalar(Scalar::Boolean, call.name.contains('.')), 0),
-            "date" | "coerce.date" => (scalar(Scalar::Date, call.name.contains('.')), 0),
-            "bigint" | "coerce.bigint" => (scalar(Scalar::BigInt, call.name.contains('.')), 0),
+            "string" | "coerce.string" => (scalar(Scalar::String, coerces), 0),
+            "number" | "coerce.number" => (scalar(Scalar::Number, coerces), 0),
+            "boolean" | "coerce.boolean" => (scalar(Scalar::Boolean, coerces), 0),
+            "date" | "coerce.date" => (scalar(Scalar::Date, coerces), 0),
+            "bigint" | "coerce.bigint" => (scalar(Scalar::BigInt, coerces), 0),
             "any" | "unknown" => (Kind::Any, 0),
             "custom" if call.arguments.is_empty() => (Kind::Any, 0),
             "custom" => (Kind::Unread(call.not_run(Reach::MayRefuse)), 1),
@@ -266,8 +268,11 @@ pub(super) fn listed(values: &[Value], is_enum: bool) -> Option<Kind> {
 
 fn enumeration(values: Value) -> Option<Kind> {
     if let Some(values) = values.list() {
-        return listed(values, true);
+        // Zod makes `{ 1: 1 }` of the number `1`, and takes that for an entry that leads back to a name.
+        let names: Vec<_> = values.iter().copied().filter(|value| value.number().is_none()).collect();
+        return listed(&names, true);
     }
-    let entries = values.entries()?.iter().map(|entry| Some((entry.key.into(), entry.value.literal()?)));
+    let entries =
+        values.enum_members()?.into_iter().map(|entry| Some((entry.key.into(), entry.value.literal()?)));
     Some(Kind::Listed { entries: entries.collect::<Option<_>>()?, is_enum: true })
 }

@@ -1,7 +1,5 @@
 //! Which of the code's expressions are schemas to offer, and which of them use which.
 
-use std::sync::Arc;
-
 use hashbrown::{HashMap, HashSet};
 use oxc_span::{GetSpan, Span};
 
@@ -57,9 +55,7 @@ fn with_later_changes(evaluator: &mut Evaluator, site: Site, root: TypeId) -> Ty
     };
     let place = evaluator.place(changed.span, Scope::of(MAIN));
     let finding = format!("the code changes `{}` later", site.name);
-    let gap = Arc::new(Unread::new(Reach::MayRefuse, finding, range(place)));
-    let change = evaluator.add_kind(Kind::Unread(gap), place);
-    evaluator.add_kind(Kind::Pipe(root, change), place)
+    evaluator.overridden(root, Unread::new(Reach::MayConvert, finding, range(place)))
 }
 
 fn type_at<'a>(evaluator: &mut Evaluator<'a>, site: Site<'a>) -> Option<TypeId> {

@@ -6,8 +6,8 @@ use super::build::Call;
 use super::checks::{self, Subject};
 use super::types::{Check, Choice, Fallback, Kind, Scalar, Test, Type, TypeId, Wrapper};
 use crate::order::Order;
-use crate::read::source::Reach;
-use crate::read::source::javascript::{Evaluator, Unknown, Value, placed};
+use crate::read::source::javascript::{Evaluator, Value, placed};
+use crate::read::source::{Reach, Unread};
 
 /// Methods that tell something of a schema even if it comes from another file.
 #[rustfmt::skip]
@@ -65,7 +65,7 @@ impl<'a> Evaluator<'a> {
             }
             "transform" => self.transformed(id, call),
             "describe" | "meta" => self.annotated(id, call),
-            "brand" | "finite" => id,
+            "brand" => id,
             "apply" if let Value::Function(closure) = first => {
                 self.apply(closure, &[Value::Type(id)])?.type_id()?
             }
@@ -75,6 +75,7 @@ impl<'a> Evaluator<'a> {
 
     fn on_others(&mut self, id: TypeId, call: Call<'a, '_>) -> Option<TypeId> {
         let kind = match (&self.zod.types[id].kind, call.name) {
+            (Kind::Scalar { of: Scalar::Number, .. }, "finite") => return Some(id),
             (Kind::Wrapped(_, inner) | Kind::Array(inner), "unwrap" | "removeDefault" | "removeCatch") => {
                 return Some(*inner);
             }
@@ -83,6 +84,12 @@ impl<'a> Evaluator<'a> {
                     call.argument(0).list()?.iter().map(|name| name.text()).collect::<Option<_>>()?;
                 let mut entries = entries.clone();
                 self.spend(names.len().saturating_mul(entries.len()) / 16)?;
+                if names.iter().any(|name| entries.iter().all(|(own, _)| own != name)) {
+                    return Some(self.add_kind(
+                        Kind::Unread(call.throws("the enum lacks one of those values")),
+                        call.place(),
+                    ));
+                }
                 let position = |name: &str| names.iter().position(|given| *given == name);
                 entries.retain(|(name, _)| position(name).is_some() == (call.name == "extract"));
                 entries.order_by_key(|(name, _)| position(name));
@@ -96,12 +103,10 @@ impl<'a> Evaluator<'a> {
         Some(self.add_kind(kind, call.place()))
     }
 
-    /// A schema that a helper returns after code that is not read. It is printed as it was given, though the
-    /// helper may have changed what it takes.
-    pub fn handed_through(&mut self, id: TypeId, helper: &Unknown) -> TypeId {
+    /// A schema that unread code has had in its hands. It is printed as it was, though it may now take other values.
+    pub fn overridden(&mut self, id: TypeId, code: Unread) -> TypeId {
         let mut new = self.derived(id);
-        let test = Test::Unread(Arc::new(helper.to_unread(Reach::MayConvert)));
-        new.checks.insert(0, Check::new(test, helper.place));
+        new.checks.insert(0, Check::new(Test::Unread(Arc::new(code)), new.place));
         self.add(new)
     }
 
@@ -126,9 +131,17 @@ impl<'a> Evaluator<'a> {
                 Value::Function(_) => unread(call.not_run(Reach::MayRefuse)),
                 _ => unread(call.gap(Reach::MayRefuse)),
             }));
+        } else if let Some(check) = checks::named(call, subject) {
+            new.checks.push(check);
+        } else if let Kind::Wrapped(Wrapper::Optional | Wrapper::Nullable | Wrapper::Default(_), _) = new.kind
+            && checks::named(call, Subject::Unknown).is_some()
+            && new.overriding_gap().is_none()
+        {
+            new.checks.push(unread(
+                call.throws("a check must come before `.optional`, `.nullable` and `.default`"),
+            ));
         } else {
-            new.checks
-                .push(checks::named(call, subject).unwrap_or_else(|| unread(call.gap(Reach::MayRefuse))));
+            new.checks.push(unread(call.gap(Reach::MayRefuse)));
         }
         self.add(new)
     }

@@ -13,6 +13,7 @@ mod methods;
 mod objects;
 mod print;
 mod simplify;
+mod tags;
 mod traits;
 pub mod types;
 

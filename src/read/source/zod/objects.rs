@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::build::Call;
 use super::constructors::listed;
-use super::types::{Field, Gap, Kind, Object, Type, TypeId, Wrapper};
+use super::types::{Field, Gap, Kind, Object, Test, Type, TypeId, Wrapper};
 use crate::limits;
 use crate::order::Order;
 use crate::read::source::Reach;
@@ -71,8 +71,15 @@ impl<'a> Evaluator<'a> {
                 extend(&mut object, more);
             }
             "pick" | "omit" | "partial" | "exactPartial" | "required" => {
+                let is_refined = checks
+                    .iter()
+                    .any(|check| matches!(&check.test, Test::Unread(gap) if !gap.is_gap_in_schema));
                 object =
                     self.masked(object, call).unwrap_or_else(|| unread_object(call.gap(Reach::MayRefuse)));
+                object.gaps.extend(
+                    (is_refined && call.name != "required")
+                        .then(|| call.throws("the object has a refinement")),
+                );
             }
             "deepPartial" => return Some(self.deep_partial(id, call, 0)),
             "keyof" if object.gaps.is_empty() => {
@@ -98,10 +105,19 @@ impl<'a> Evaluator<'a> {
     /// The methods that take a mask such as `{ id: true }`. Nothing if the mask is unknown.
     fn masked(&mut self, mut object: Object, call: Call<'a, '_>) -> Option<Object> {
         let mut keys = Vec::new();
-        for entry in if call.arguments.is_empty() { &[] } else { call.argument(0).entries()? } {
+        for entry in if call.arguments.is_empty() && !matches!(call.name, "pick" | "omit") {
+            &[]
+        } else {
+            call.argument(0).entries()?
+        } {
             keys.extend(entry.value.is_truthy()?.then_some(entry.key));
         }
         let chosen: HashSet<&str> = keys.iter().copied().collect();
+        if object.gaps.is_empty()
+            && object.fields.iter().filter(|field| chosen.contains(&*field.name)).count() < chosen.len()
+        {
+            return Some(unread_object(call.throws("the object lacks one of those keys")));
+        }
         let is_chosen = |field: &Field| call.arguments.is_empty() || chosen.contains(&*field.name);
         let wrapper = match call.name {
             "pick" => {

@@ -11,7 +11,7 @@ use super::{ZodSchema, keywords, simplify};
 use crate::limits::{self, Limit};
 use crate::read::source::javascript::schema::{address, any_of, constant, document, never, one_of_values};
 use crate::read::source::javascript::{placed, range};
-use crate::read::source::{Schemas, Unread, UnreadPlaces, past_limit};
+use crate::read::source::{Reach, Schemas, Unread, UnreadPlaces, past_limit};
 use crate::schema::Unreadable;
 
 use crate::text::tree::{Json, distinct};
@@ -211,6 +211,14 @@ impl<'t> Printer<'t> {
         let Some(marks) = self.marks.as_mut() else { return Ok(()) };
         let mut mark = |gap: &Gap| marks.mark(schema, Unread::clone(gap));
         types[id].gaps().for_each(&mut mark);
+        if let Kind::Union { options, choice: Choice::ByKey(key) } = &types[id].kind {
+            let mut work = 0;
+            if let Some(fault) = types.fault_in_tags(options, key, &mut work) {
+                let finding = format!("Zod 4 throws on a discriminated union, since {fault}");
+                mark(&Unread::at_run_time(Reach::EveryAnswer, finding, range(types[id].place)).into());
+            }
+            return self.spend(work / 4);
+        }
         let Kind::Pipe(from, to) = types[id].kind else { return Ok(()) };
         let hidden = if matches!(types[from].kind, Kind::Transform(_)) { from } else { to };
         let (mut pending, mut seen) = (vec![hidden], HashSet::new());

@@ -4,7 +4,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 pub use super::traits::Absence;
 use super::traits::Traits;
@@ -356,33 +356,5 @@ impl Types {
             }
         }
         id
-    }
-
-    /// Every value that the type takes, if it lists them. With a `key`, those of that field of each of its objects.
-    pub fn listed_values(&self, id: TypeId, key: Option<&str>) -> Option<Vec<&Literal>> {
-        let (mut values, mut pending, mut seen) = (Vec::new(), vec![(id, key)], HashSet::new());
-        while let Some((id, key)) = pending.pop() {
-            if !seen.insert((id, key)) {
-                continue;
-            }
-            match (&self[id].kind, key) {
-                (Kind::Object(object), Some(key)) => {
-                    pending.push((object.fields.iter().find(|field| field.name == key)?.of, None));
-                }
-                (Kind::Listed { entries, .. }, None) => values.extend(entries.iter().map(|(_, value)| value)),
-                (Kind::Null, None) => values.push(&Literal::Null),
-                (Kind::Undefined, None) => {}
-                (Kind::Union { options, .. }, _) => {
-                    pending.extend(options.iter().rev().map(|&one| (one, key)))
-                }
-                (Kind::Wrapped(wrapper, inner), _) => {
-                    values.extend(matches!(wrapper, Wrapper::Nullable).then_some(&Literal::Null));
-                    pending.push((*inner, key));
-                }
-                (Kind::Pipe(from, _), _) => pending.push((*from, key)),
-                _ => return None,
-            }
-        }
-        Some(values)
     }
 }

@@ -54,8 +54,8 @@ impl Lowering<'_> {
             Ruff::BooleanLiteral(boolean) => Form::Boolean(boolean.value),
             Ruff::NoneLiteral(_) => Form::None,
             Ruff::EllipsisLiteral(_) => Form::Ellipsis,
-            Ruff::List(list) => Form::Sequence(self.each(&list.elts)),
-            Ruff::Tuple(tuple) => Form::Sequence(self.each(&tuple.elts)),
+            Ruff::List(list) => Form::List(self.each(&list.elts)),
+            Ruff::Tuple(tuple) => Form::Tuple(self.each(&tuple.elts)),
             Ruff::Set(set) => Form::Set(self.each(&set.elts)),
             Ruff::Dict(dict) => {
                 let entry = |item: &ast::DictItem| {

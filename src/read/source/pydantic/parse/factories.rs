@@ -25,7 +25,8 @@ pub fn class_made_by(call: &Expr, range: Range) -> Option<Class> {
             class.arguments.extend(keywords.cloned());
         }
         "Enum" | "IntEnum" | "StrEnum" => {
-            class.members = entries(given.next()?, &MemberForm::Assigned)?;
+            let members = given.next()?;
+            class.members = entries(members, &MemberForm::Assigned).or_else(|| automatic_members(members))?;
             class.arguments.extend(keyword(arguments, "type").cloned().map(base));
         }
         "create_model" => {
@@ -38,6 +39,10 @@ pub fn class_made_by(call: &Expr, range: Range) -> Option<Class> {
                         continue;
                     }
                     ("__config__", _) => ("model_config", MemberForm::Assigned(value.clone())),
+                    ("__doc__", Form::Text(docstring)) => {
+                        class.docstring = Some(docstring.clone());
+                        continue;
+                    }
                     (name, _) if name.starts_with("__") => return None,
                     (name, _) => (name, model_field(value.clone())),
                 };
@@ -62,8 +67,26 @@ fn annotated(annotation: Node, value: Option<Node>) -> MemberForm {
 /// `create_model` takes a field as its type, or as its type and its default.
 fn model_field(written: Node) -> MemberForm {
     match &written.form {
-        Form::Sequence(pair) if pair.len() == 2 => annotated(pair[0].clone(), Some(pair[1].clone())),
+        Form::Tuple(pair) if pair.len() == 2 => annotated(pair[0].clone(), Some(pair[1].clone())),
         _ => annotated(written, None),
+    }
+}
+
+/// An enum may be given only its names, as `["light", "dark"]` or `"light dark"`.
+fn automatic_members(names: &Expr) -> Option<Vec<Member>> {
+    let member = |name: &str, range: &Range| {
+        let value = Rc::new(Expr { form: Form::Name("auto".into()), range: range.clone() });
+        Member { name: name.into(), range: range.clone(), form: MemberForm::Assigned(value) }
+    };
+    match &names.form {
+        Form::Text(all) => {
+            Some(all.replace(',', " ").split_whitespace().map(|name| member(name, &names.range)).collect())
+        }
+        Form::List(each) | Form::Tuple(each) => each
+            .iter()
+            .map(|one| if let Form::Text(name) = &one.form { Some(member(name, &one.range)) } else { None })
+            .collect(),
+        _ => None,
     }
 }
 

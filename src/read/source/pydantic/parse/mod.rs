@@ -1,5 +1,6 @@
 //! Parses Python with ruff, and keeps what `syntax` has a place for. Only this folder knows ruff's types.
 
+mod changes;
 mod expressions;
 mod factories;
 mod handed_over;
@@ -30,6 +31,7 @@ pub(super) fn module(
     }
     let namespace = program.add_namespace(None);
     lowering.statements(program, parsed.suite(), namespace);
+    changes::forget_changed(parsed.suite(), &mut program.namespaces[namespace..]);
     Ok(namespace)
 }
 

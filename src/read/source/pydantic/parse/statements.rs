@@ -7,7 +7,7 @@ use ruff_text_size::Ranged;
 
 use super::{Lowering, factories};
 use crate::read::source::pydantic::syntax::{
-    Binding, Class, Form, Member, MemberForm, NamespaceId, Node, Program, TypeParameter,
+    Binding, Class, Form, Member, MemberForm, Method, NamespaceId, Node, Program, TypeParameter,
 };
 use crate::text::json::Range;
 
@@ -35,11 +35,16 @@ impl Lowering<'_> {
                 }
                 Stmt::FunctionDef(function) => {
                     self.function(program, function, namespace);
-                    add(
-                        &function.name,
-                        function.name.range,
-                        MemberForm::Method(self.decorators(&function.decorator_list)),
-                    );
+                    let method = Method {
+                        decorators: self.decorators(&function.decorator_list),
+                        parameters: function
+                            .parameters
+                            .iter()
+                            .map(|parameter| parameter.name().to_string())
+                            .collect(),
+                        has_return_type: function.returns.is_some(),
+                    };
+                    add(&function.name, function.name.range, MemberForm::Method(method));
                 }
                 Stmt::AnnAssign(assignment) if let ast::Expr::Name(name) = &*assignment.target => {
                     let annotation = self.expr(&assignment.annotation);
@@ -118,13 +123,7 @@ impl Lowering<'_> {
                 blocks.push(&repeat.body);
             }
             Stmt::AugAssign(change) => forget(program, &change.target, namespace),
-            // `CHOICES.append(…)`.
-            Stmt::Expr(alone)
-                if let ast::Expr::Call(call) = &*alone.value
-                    && call.func.is_attribute_expr() =>
-            {
-                forget(program, &call.func, namespace);
-            }
+
             _ => {}
         }
         for block in blocks {
@@ -245,7 +244,7 @@ fn assign(program: &mut Program, name: &str, range: Range, value: Node, namespac
     }
 }
 
-/// The code changes this name, or a part of its value, as it runs.
+/// The code gives this name another value as it runs.
 fn forget(program: &mut Program, target: &ast::Expr, namespace: NamespaceId) {
     match target {
         ast::Expr::Name(name) => {
@@ -255,8 +254,7 @@ fn forget(program: &mut Program, target: &ast::Expr, namespace: NamespaceId) {
                 *binding = Binding::Computed;
             }
         }
-        ast::Expr::Attribute(part) => forget(program, &part.value, namespace),
-        ast::Expr::Subscript(part) => forget(program, &part.value, namespace),
+
         ast::Expr::Tuple(several) => {
             several.elts.iter().for_each(|target| forget(program, target, namespace))
         }

@@ -22,15 +22,18 @@ impl Printer<'_, '_> {
         let Shape::Class(id, arguments) = &written.shape else { return Json::object() };
         let (class, model) = (self.reader.program.classes[*id].clone(), self.reader.model(*id, arguments));
         let is_model = matches!(model.kind, ClassKind::Model | ClassKind::RootModel | ClassKind::Unknown);
-        let config = if is_model || model.has_config { &model.config } else { outer };
+        let config = if model.takes_outer_config() { outer } else { &model.config };
         let mut schema = match model.kind {
             ClassKind::Plain => {
                 let mut schema = Json::object();
                 let finding = format!("`{}` is no model, so Pydantic has no rule for it", class.name);
-                self.mark(&mut schema, &unread(finding, &written.range));
+                // Pydantic then only asks for an instance of the class, which JSON cannot give.
+                let is_allowed = is_on(outer, "arbitrary_types_allowed") || !model.unread.is_empty();
+                let reach = if is_allowed { Reach::MayRefuse } else { Reach::EveryAnswer };
+                self.mark(&mut schema, &Unread::new(reach, finding, written.range.clone()));
                 return schema;
             }
-            ClassKind::Enum => self.enumeration(&model),
+            ClassKind::Enum => self.enumeration(&model, written),
             ClassKind::NamedTuple => self.named_tuple(&model, config),
             ClassKind::RootModel | ClassKind::Alias => {
                 let root = model.fields.iter().find(|field| field.name == "root");
@@ -65,11 +68,17 @@ impl Printer<'_, '_> {
         schema
     }
 
-    fn enumeration(&self, model: &Model) -> Schema {
+    fn enumeration(&mut self, model: &Model, written: &Type) -> Schema {
         let values = model.members.children.clone();
-        // None of its values could be worked out, or it is only a base for other enums.
         if values.is_empty() {
-            return Json::object();
+            let mut schema = Json::object();
+            if model.unread.is_empty() {
+                self.mark(
+                    &mut schema,
+                    &unread(format!("the enum `{}` has no members", written.name), &written.range),
+                );
+            }
+            return schema;
         }
         let mut schema = typed_as(&values).with("enum", Json::array(values));
         if !["IntEnum", "int", "float"].iter().any(|base| model.has_base(base)) {

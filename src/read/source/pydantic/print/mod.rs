@@ -24,7 +24,7 @@ use hashbrown::HashMap;
 use super::constraints::{self, Family};
 use super::definitions::Target;
 use super::syntax::ClassId;
-use super::types::{Setting, Shape, Type, find_setting};
+use super::types::{Setting, Shape, Type, find_setting, name_with};
 use super::values::Constant;
 use super::vocabulary::{CONFIG_DEFAULTS, Generic, Plain};
 use super::{NODE_BYTES, Reader, unchecked};
@@ -131,7 +131,7 @@ impl Printer<'_, '_> {
         }
     }
 
-    /// `outer` are the constraints of a union that this is an option of. Nothing for a type that is not printed.
+    /// `outer` are the constraints of an `Optional` around it. Nothing for a type that is not printed.
     fn schema(&mut self, written: &Type, outer: &[Setting], config: &[Setting]) -> Option<Schema> {
         if !self.is_checking() && written.is_on("SkipJsonSchema") {
             return None;
@@ -150,15 +150,15 @@ impl Printer<'_, '_> {
         let mut schema = match (&written.shape, written.setting("json_schema")) {
             (_, Some(given)) if !self.is_checking() && given.is(Kind::Object) => given.clone(),
             (Shape::Union(options), _) => self.union(written, options, &constraints, config)?,
-            (_, _) if written.setting("discriminator").is_some() => self.union(
+            _ if written.setting("discriminator").is_some() => self.union(
                 written,
                 &[Type::new(written.shape.clone(), &written.name, &written.range)],
                 &constraints,
                 config,
             )?,
-            (shape, _) => {
+            _ => {
                 let mut schema = self.unconstrained(written, config)?;
-                self.constrain(&mut schema, shape, &constraints, config);
+                self.constrain(&mut schema, written, &constraints, config);
                 schema
             }
         };
@@ -175,35 +175,52 @@ impl Printer<'_, '_> {
         Some(schema)
     }
 
-    fn constrain(&mut self, schema: &mut Schema, shape: &Shape, constraints: &[Setting], config: &[Setting]) {
-        let family = Family::of(shape);
-        let is_text = family == Family::Text || matches!(shape, Shape::Plain(Plain::Secret));
-        let defaults = CONFIG_DEFAULTS.iter().filter(|(key, _)| !key.starts_with("str_") || is_text);
-        let defaults: Vec<Setting> = defaults
-            .filter_map(|&(key, name)| {
-                Some(Setting { name, value: find_setting(config, key)?.clone(), is_late: false })
-            })
-            .filter(|setting| !setting.value.is(Kind::Null))
-            .collect();
-        if family == Family::Text
-            && let Some(fault) = constraints::uncompilable_pattern(constraints, &defaults)
-        {
-            self.mark(schema, &fault);
-        }
-        for setting in defaults.iter().chain(constraints) {
-            if self.is_checking() {
-                if let Err(unread) = constraints::check(schema, family, setting) {
-                    self.mark(schema, &unread);
-                }
-            } else {
-                // A `Decimal` is printed as a number or a string, and its bounds go with the number.
-                let number = if let Shape::Plain(Plain::Decimal) = shape {
-                    schema.descendant(&[0, 0])
-                } else {
-                    Some(&mut *schema)
-                };
-                number.into_iter().for_each(|schema| constraints::print(schema, family, setting));
+    fn constrain(
+        &mut self,
+        schema: &mut Schema,
+        written: &Type,
+        constraints: &[Setting],
+        config: &[Setting],
+    ) {
+        let shape = &written.shape;
+        let is_text = matches!(
+            shape,
+            Shape::Plain(Plain::Json("string") | Plain::Secret | Plain::Format("email" | "path"))
+        );
+        for &(key, name) in CONFIG_DEFAULTS {
+            let Some(value) = find_setting(config, key).filter(|value| !value.is(Kind::Null)) else {
+                continue;
+            };
+            let setting = Setting { name, value: value.clone(), is_late: false };
+            if is_text && key.starts_with("str_") {
+                self.apply(schema, &Shape::Plain(Plain::Json("string")), &setting);
+            } else if !key.starts_with("str_") && constraints::is_fact_of(name, shape) {
+                self.apply(schema, shape, &setting);
             }
+        }
+        for setting in constraints {
+            // A type that was not read stands here as `Any`.
+            match constraints::fault(shape, setting)
+                .filter(|_| self.is_checking() && written.unread.is_empty())
+            {
+                Some(fault) => self.mark(schema, &fault),
+                None => self.apply(schema, shape, setting),
+            }
+        }
+    }
+
+    fn apply(&mut self, schema: &mut Schema, shape: &Shape, setting: &Setting) {
+        if self.is_checking() {
+            if let Err(unread) = constraints::check(schema, shape, setting) {
+                self.mark(schema, &unread);
+            }
+            return;
+        }
+        // A `Decimal` is printed as a number or a string, and its bounds go with the number.
+        let bounded =
+            if let Shape::Plain(Plain::Decimal) = shape { schema.descendant(&[0, 0]) } else { Some(schema) };
+        if let Some(bounded) = bounded {
+            constraints::print(bounded, Family::of(shape), setting);
         }
     }
 
@@ -223,6 +240,7 @@ impl Printer<'_, '_> {
             Shape::Tuple(parts) => {
                 let length = Json::integer(parts.len() as i64);
                 let mut schema = array.with("minItems", length.clone()).with("maxItems", length);
+                self.add_fact(&mut schema, "type_error", Json::string("tuple_type"));
                 if !parts.is_empty() {
                     let parts: Option<Vec<_>> =
                         parts.iter().map(|part| self.schema(part, &[], config)).collect();
@@ -270,7 +288,10 @@ impl Printer<'_, '_> {
         match &item.shape {
             Shape::Plain(_) | Shape::Literal(_) => true,
             Shape::Union(parts) | Shape::Tuple(parts) => {
-                parts.iter().all(|part| self.is_surely_hashable(part))
+                // The estimate sees a list where the items are `Any`, but does not look further in.
+                parts.iter().all(|part| {
+                    !matches!(part.shape, Shape::Plain(Plain::Any)) && self.is_surely_hashable(part)
+                })
             }
             Shape::Class(class, _) => self.reader.model(*class, &[]).kind == super::model::ClassKind::Enum,
             Shape::Items(..) | Shape::Dict(_) => false,
@@ -330,8 +351,14 @@ impl Printer<'_, '_> {
 
     fn reference(&mut self, class: ClassId, written: &Type, config: &[Setting]) -> Schema {
         let Shape::Class(_, arguments) = &written.shape else { return Json::object() };
-        let own_name = super::types::name_with(&self.reader.program.classes[class].name, arguments);
-        let name = match self.names.get(&(class, own_name.clone())) {
+        let own_name = name_with(&self.reader.program.classes[class].name, arguments);
+        // A `TypedDict` without a configuration is checked by that of each model that has it, but printed once.
+        let mut instance = own_name.clone();
+        if self.is_checking() && self.reader.model(class, arguments).takes_outer_config() {
+            instance.extend(config.iter().map(|setting| format!(" {}={}", setting.name, setting.value.text)));
+            self.reader.spend(instance.len());
+        }
+        let name = match self.names.get(&(class, instance.clone())) {
             Some(name) => {
                 self.is_first_class_repeated |= *name == self.first_name;
                 name.clone()
@@ -343,7 +370,7 @@ impl Printer<'_, '_> {
                     self.first_name = name.clone();
                 }
                 self.reader.spend(written.weight() + NODE_BYTES * config.len());
-                self.names.insert((class, own_name), name.clone());
+                self.names.insert((class, instance), name.clone());
                 self.pending.push_back((name.clone(), written.clone(), config.to_vec()));
                 name
             }
