@@ -1,13 +1,13 @@
 //! Models, dicts, lists, sets and tuples.
 
 use super::python::{dict_parts, is_set};
-use super::{is_on, patterns, read, read_at};
-use crate::gates::form::{Declared, Form, default_of, format_of, keys_of, size_limits};
+use super::{patterns, read, read_at, repeats};
+use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
 use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency};
 use crate::phrases::counted;
 use crate::schema::{Items, Members, Node, NodeId};
-use crate::text::json::{Exact, Kind, Member, Value, twins, wtf8};
+use crate::text::json::{Kind, Member, Value, wtf8};
 
 const UNEXPECTED: &str = "unexpected_keyword_argument";
 const NOT_AN_ARRAY: &str = "Input should be a valid array";
@@ -158,17 +158,10 @@ pub fn dict<'v>(parse: &mut Parse<'_, '_, 'v>, declared: Declared, object: Value
         return Ok(());
     }
     let (least, most) = size_limits(node, Kind::Object);
-    if depends_on_repeats(object.len(), least, most)
-        && may_merge(parse, keys, object.members().map(|member| member.key))
-    {
-        parse.take_on_trust(Doubt::Unmodelled("the size of a dict whose keys may turn out equal"));
-        Ok(())
-    } else if object.len() < least {
-        parse.raise(too_short(object, "Dictionary", least, object.len()))
-    } else if object.len() > most {
-        parse.raise(too_long(object, "Dictionary", most, None))
-    } else {
-        Ok(())
+    match repeats::dict_size(parse, keys, object, (least, most))? {
+        Some(size) if size < least => parse.raise(too_short(object, "Dictionary", least, size)),
+        Some(size) if size > most => parse.raise(too_long(object, "Dictionary", most, None)),
+        _ => Ok(()),
     }
 }
 
@@ -185,13 +178,13 @@ pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<
         _ if is_set => "Set",
         _ => "List",
     };
-    let length = if is_set { distinct_items(parse, array)? } else { array.len() };
+
     let (least, most) = size_limits(node, Kind::Array);
     let items = node.items().and_then(|items| items.rest).map(|items| Declared::at(parse.schema, items));
-    if is_set && depends_on_repeats(length, least, most) && may_merge(parse, items, array.items()) {
-        parse.take_on_trust(Doubt::Unmodelled("the size of a set whose items may turn out equal"));
-    } else if length > most {
-        return parse.raise(too_long(array, noun, most, if is_set { None } else { Some(length) }));
+    let length =
+        if is_set { repeats::set_size(parse, items, array, (least, most))? } else { Some(array.len()) };
+    if length.is_some_and(|length| length > most) {
+        return parse.raise(too_long(array, noun, most, length.filter(|_| !is_set)));
     }
     let takes_anything = items.is_none_or(|items| matches!(items.form(parse.schema), Form::Any));
     let errors_before = parse.error_count;
@@ -202,46 +195,13 @@ pub fn list_or_set<'v>(parse: &mut Parse<'_, '_, 'v>, node: &Node, array: Value<
             read(parse, items, item)?;
         }
     }
-    if length < least && parse.error_count == errors_before {
+    if let Some(length) = length
+        && length < least
+        && parse.error_count == errors_before
+    {
         return parse.raise(too_short(array, noun, least, length));
     }
     Ok(())
-}
-
-/// Whether a container of this size could be on the other side of a limit if some of its values were one.
-fn depends_on_repeats(size: usize, least: usize, most: usize) -> bool {
-    size > most.max(1) || (2..=size).contains(&least)
-}
-
-/// Whether values that differ in JSON may be equal once they are converted, as `1` and `"1"` are for an `int`.
-fn may_merge<'v>(
-    parse: &Parse,
-    declared: Option<Declared>,
-    mut values: impl Iterator<Item = Value<'v>>,
-) -> bool {
-    let Some(declared) = declared.map(|declared| declared.resolved(parse.schema)) else {
-        return values.any(|value| value.is(Kind::Boolean));
-    };
-    let node = &parse.schema[declared.node];
-    let rewrites = ["strip_whitespace", "to_lower", "to_upper", "coerce_numbers_to_str"];
-    match declared.form(parse.schema) {
-        Form::String => format_of(node).is_some() || rewrites.iter().any(|fact| is_on(parse, node, fact)),
-        Form::Integer | Form::Number => values.any(|value| value.is(Kind::String) || value.is(Kind::Boolean)),
-        Form::Listed(listed) => !values.all(|value| listed.lists(value)),
-        // In Python, `True` equals `1`.
-        Form::Any => values.any(|value| value.is(Kind::Boolean)),
-        _ => true,
-    }
-}
-
-#[inline(never)]
-fn distinct_items<'v>(parse: &mut Parse<'_, '_, 'v>, array: Value<'v>) -> Result<usize, Abandoned> {
-    parse.spend(array.range().len() / 2)?;
-    let repeats = twins::<Exact>(array.items().enumerate()).count();
-    if repeats > 0 {
-        parse.tolerate(array, Leniency::DropsRepeats);
-    }
-    Ok(array.len() - repeats)
 }
 
 #[inline(never)]

@@ -7,6 +7,7 @@ mod email;
 mod formats;
 mod patterns;
 mod python;
+mod repeats;
 mod scalars;
 mod times;
 mod unions;

@@ -77,7 +77,7 @@ fn integer_in(text: &str) -> Option<f64> {
     Some(if whole.starts_with('-') { -size } else { size })
 }
 
-fn to_float(value: Value) -> Result<f64, FixedError> {
+pub fn to_float(value: Value) -> Result<f64, FixedError> {
     if !value.is(Kind::String) {
         return numeric(value).ok_or(NOT_A_FLOAT);
     }

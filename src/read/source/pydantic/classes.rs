@@ -9,7 +9,7 @@ use super::syntax::{
 use super::types::{Scope, Type, name_with};
 use super::validators::not_run_decorator;
 use super::vocabulary::{self, BASES, HARMLESS_DECORATORS, HOOKS};
-use super::{Reader, not_known, unread};
+use super::{Reader, not_known, unbuildable, unread};
 use crate::read::source::{Reach, Unread};
 
 impl Reader<'_> {
@@ -97,7 +97,16 @@ impl Reader<'_> {
             let name = meaning.library_name();
             if let Some(class) = self.class_of(&meaning, &base.range) {
                 let arguments = self.types_of(items, scope);
-                parents.push(self.model(class, &arguments));
+                let parent = self.model(class, &arguments);
+                if parent.kind == ClassKind::Model && model.has_base("BaseModel") {
+                    model.unread.push(unbuildable(
+                        "`BaseModel` must come after the bases that are models",
+                        &base.range,
+                    ));
+                } else if !parent.members.children.is_empty() {
+                    model.unread.push(unbuildable("an enum that has members cannot be a base", &base.range));
+                }
+                parents.push(parent);
             } else if let Some(&(name, kind)) = vocabulary::find(BASES, name) {
                 model.kind = model.kind.max(kind.unwrap_or(ClassKind::Plain));
                 model.bases.push(name);
