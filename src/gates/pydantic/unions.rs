@@ -43,7 +43,8 @@ fn is_decimal(schema: &Compiled, number: Declared, string: Declared) -> bool {
         && (text.rules.is_empty() || text.source.get("pattern").is_some_and(is_decimal_pattern))
 }
 
-/// The options of a larger union that a `Decimal` may have printed: a plain string, and the last number before it.
+/// `Decimal | list` prints a number, a string and an array. This finds the first two: a plain string, and the last
+/// number before it.
 fn possible_decimal(schema: &Compiled, options: &[Declared]) -> Option<[Declared; 2]> {
     let mut number = None;
     for &option in options {

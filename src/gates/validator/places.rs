@@ -8,7 +8,7 @@ use crate::gates::{Objection, pydantic};
 use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Paths, Value};
 
-/// Readings of one location that are followed. Only an answer that repeats a key at every level has more.
+/// How many ways to read one location are followed. Only an answer that repeats a key at every level has more.
 const MOST_ROUTES: usize = 16;
 
 /// One way to read the start of a location.

@@ -15,7 +15,7 @@ use crate::text::json::{self, Member, Value};
 const MOST_COMPARISONS: usize = 10_000;
 
 impl<'r> Reader<'r, '_> {
-    /// A key is unrecognised only if both sides say so.
+    /// Zod reports a key as unrecognised only if both sides do, so two strict objects take each other's keys.
     #[inline(never)]
     pub(super) fn intersection<'v>(
         &self,

@@ -74,8 +74,8 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
-/// The indentation to take off each line. It is the first line's, unless the selection started at that line's first
-/// word. Then a later class or decorator shows it, if no line stands further left.
+/// The indentation to take off each line. It is the first line's, unless the user began the selection at that line's
+/// first word, and so left its indentation behind. Then it is that of a later `class`, if no line stands further left.
 fn margin<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
     let mut lines = lines.filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let Some(first) = lines.next() else { return 0 };

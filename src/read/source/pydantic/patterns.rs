@@ -30,7 +30,10 @@ fn size_of_class(escape: char) -> Option<usize> {
 
 /// Nothing if Pydantic's engine builds the pattern, and reads its syntax as JavaScript does.
 pub fn obstacle(pattern: &str, is_python_re: bool) -> Option<Obstacle<'_>> {
-    let mut scan = Scan { rest: pattern, is_python_re };
+    let are_groups_sure = is_python_re
+        && pattern.contains(')')
+        && !["|", ")?", ")*", "){0"].iter().any(|way| pattern.contains(way));
+    let mut scan = Scan { rest: pattern, is_python_re, are_groups_sure };
     scan.leading_flags();
     match scan.size() {
         Ok(size) => (size > MOST_SIZE && !is_python_re).then_some(Obstacle::TooLarge),
@@ -41,6 +44,8 @@ pub fn obstacle(pattern: &str, is_python_re: bool) -> Option<Obstacle<'_>> {
 struct Scan<'p> {
     rest: &'p str,
     is_python_re: bool,
+    /// The pattern has a group, and no way to match without passing through each.
+    are_groups_sure: bool,
 }
 
 impl<'p> Scan<'p> {
@@ -114,7 +119,9 @@ impl<'p> Scan<'p> {
         let code = |digits| u32::from_str_radix(self.rest.get(..digits)?, 16).ok().and_then(char::from_u32);
         let is_common = match escaped {
             'd' | 'D' | 'w' | 'W' | 's' | 'S' | 'f' | 'n' | 'r' | 't' | 'v' => true,
-            'A' | 'b' | 'B' => !is_in_class,
+            // Python's `\B` does not match in an empty string.
+            'B' if self.is_python_re => false,
+            'A' | 'b' | 'B' => !is_in_class && !self.rest.starts_with(['*', '+', '?', '{']),
             'z' => !is_in_class && !self.is_python_re,
             'Z' => !is_in_class && self.is_python_re,
             'x' => code(2).is_some(),
@@ -123,7 +130,8 @@ impl<'p> Scan<'p> {
                 self.rest.split_once('}').map(|(_, rest)| self.rest = rest).is_some()
             }
             '1'..='9' if !is_in_class && !self.is_python_re => return Err(Obstacle::LooksAroundOrRefersBack),
-            '1'..='9' => !is_in_class,
+            // A reference to a group that took no part matches in JavaScript, and fails in Python.
+            '1'..='9' => !is_in_class && self.are_groups_sure,
             // In Rust, these are the edges of a word.
             '<' | '>' => self.is_python_re,
             _ => escaped == ' ' || escaped.is_ascii_punctuation(),

@@ -1,6 +1,6 @@
 //! Reads TypeScript's own types.
 //!
-//! No library stands behind a type, so its JSON Schema says what the compiler would allow: other keys may be there, and
+//! No library stands behind a type, so its JSON Schema says what JSON for such a type looks like: other keys may be there, and
 //! a `Date` is the `date-time` that `JSON.stringify` makes of it. JSDoc tags such as `@minimum` add their keywords.
 
 mod docs;

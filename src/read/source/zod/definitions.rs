@@ -106,6 +106,7 @@ fn core(types: &Types, mut id: TypeId) -> Option<&Kind> {
     None
 }
 
+/// Whether some part of it is surely Zod's.
 /// `lodash.pick(…)` and `knex.array()` are read as Zod's methods on something unknown, but define nothing.
 fn shows_zod(types: &Types, kind: &Kind) -> bool {
     let is_read = |id: &TypeId| match &types[*id].kind {

@@ -4,9 +4,8 @@ use super::types::{Kind, Types, Wrapper};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Traits {
-    /// What parsing does with a missing key.
     pub absence: Absence,
-    /// The key is left out of `required`. That differs for `.catch()`, which takes a missing key all the same.
+    /// The key is left out of `required`. A key with `.catch()` is not, though it may be missing.
     pub prints_optional: bool,
     /// The result may lack the key.
     pub yields_optional: bool,
@@ -14,6 +13,7 @@ pub struct Traits {
     pub transforms: bool,
 }
 
+/// What Zod does where a key is missing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Absence {
     #[default]

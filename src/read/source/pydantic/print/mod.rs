@@ -47,7 +47,7 @@ struct Printer<'p, 'i> {
     namesakes: Namesakes,
     /// The classes that are referred to and not yet written, each with the configuration where it was first met.
     pending: VecDeque<(String, Type, Vec<Setting>)>,
-    /// Of the class that was met first, which may be the root.
+    /// The name of the class that was met first, which may be the root.
     first_name: String,
     /// Whether anything refers to that class once more.
     is_first_class_repeated: bool,
@@ -150,12 +150,11 @@ impl Printer<'_, '_> {
         let mut schema = match (&written.shape, written.setting("json_schema")) {
             (_, Some(given)) if !self.is_checking() && given.is(Kind::Object) => given.clone(),
             (Shape::Union(options), _) => self.union(written, options, &constraints, config)?,
-            _ if written.setting("discriminator").is_some() => self.union(
-                written,
-                &[Type::new(written.shape.clone(), &written.name, &written.range)],
-                &constraints,
-                config,
-            )?,
+            // A single type may have a discriminator too, and may stand for a union that was not read.
+            _ if written.setting("discriminator").is_some() => {
+                let only = Type { settings: Vec::new(), ..written.clone() };
+                self.union(written, &[only], &constraints, config)?
+            }
             _ => {
                 let mut schema = self.unconstrained(written, config)?;
                 self.constrain(&mut schema, written, &constraints, config);
