@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::model::{ClassKind, Field, Model};
+use super::strings::is_normalised;
 use super::syntax::{
     Argument, Class, ClassId, Expr, Form, Member, MemberForm, NamespaceId, Node, keyword, positional,
 };
@@ -164,6 +165,9 @@ impl Reader<'_> {
     fn add_member(&mut self, model: &mut Model, member: &Member, is_total: bool, scope: Scope) {
         let Member { name, range, form } = member;
         let namespace = scope.namespace;
+        if !is_normalised(name) {
+            model.add_unknown(unread(format!("Python may spell the name `{name}` otherwise"), range));
+        }
         // These two know neither `model_config`, nor `class Config`, nor private attributes.
         let is_pythons_own = matches!(model.kind, ClassKind::Dataclass | ClassKind::TypedDict);
         match form {

@@ -123,3 +123,15 @@ pub fn format(template: &str, fill: &mut dyn FnMut(&str) -> Option<String>) -> O
     }
     Some(formatted + rest)
 }
+
+/// Whether Python is sure to keep a name as it is written. It makes `file` of `ﬁle`, by tables that the build leaves out.
+pub fn is_normalised(name: &str) -> bool {
+    // The everyday letters of Latin, Greek, Cyrillic, Hebrew, Arabic, Japanese, Chinese and Korean.
+    #[rustfmt::skip]
+    const PLAIN: [(u32, u32); 15] = [
+        (0, 0x7F), (0xC0, 0x131), (0x141, 0x148), (0x14A, 0x17E), (0x1A0, 0x1B0), (0x218, 0x21B), (0x1EA0, 0x1EF9),
+        (0x388, 0x3CE), (0x400, 0x481), (0x5D0, 0x5EA), (0x621, 0x64A), (0x3041, 0x3096), (0x30A1, 0x30FC),
+        (0x4E00, 0x9FFF), (0xAC00, 0xD7A3),
+    ];
+    name.chars().all(|c| PLAIN.iter().any(|&(first, last)| (first..=last).contains(&c.into())))
+}
