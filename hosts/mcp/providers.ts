@@ -77,7 +77,7 @@ const RESTORE = {
   name: "restore_answer",
   title: "An answer to a rewritten schema, mapped back",
   description:
-    'Turn a model\'s answer to the result of rewrite_schema into the shape of the original schema, and check it against the original. Give the original schema, with the same arguments as for the rewrite. `text` is the restored answer. Only `outcome: "passed"` is a pass.',
+    'Turn a model\'s answer to the result of rewrite_schema into the shape of the original schema, and check it against the original. Give the original schema, with the same arguments as for the rewrite. `text` is the restored answer, or for parallel calls a line for each. Only `outcome: "passed"` is a pass.',
   run: restore,
   parameters: objectWith(
     {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{InFile, Schema};
 use crate::jobs::repair::Repair;
 use crate::limits;
-use crate::providers::{Acceptance, Compatibility, MCP_LABEL, RewriteRequest, Target, Use};
+use crate::providers::{Acceptance, Compatibility, RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::print::counts::counted;
 use crate::report::print::terminal::Lines;
@@ -283,9 +283,8 @@ impl Run<'_> {
             _ => named.collect(),
         };
         // A schema or an MCP server's list may go to any provider. A request says which it is for.
-        let is_overview = targets.is_empty()
-            && !as_sent
-            && report.as_sent.as_ref().is_none_or(|sent| sent.label == MCP_LABEL);
+        let is_overview =
+            targets.is_empty() && !as_sent && (report.as_sent.is_none() || report.is_tools_list);
         if !is_answered && is_overview {
             providers::overview(&mut self.stdout.out, &report, self.stdout.schema);
         } else if !is_answered {

@@ -21,7 +21,7 @@ use crate::jobs::schema_of::PlainSchema;
 use crate::limits::stack;
 use crate::options::Options;
 use crate::order::Order as _;
-use crate::providers::{self, NoRewrite, ProviderReport, Rewrite, RewriteInput, RewriteRequest, Target, Use};
+use crate::providers::{NoRewrite, ProviderReport, Rewrite, RewriteRequest, Target, Use};
 use crate::read::Text;
 use crate::report::{Checked, Report, Verdict};
 use crate::text::json::Span;
@@ -177,9 +177,7 @@ impl Schema {
 
     /// The same, except that the provider which gave this error refuses, whatever the rules say.
     pub fn check_providers_with_error(&self, usage: Use, error: Option<&str>) -> ProviderReport {
-        self.with_prepared(|prepared| {
-            providers::check_providers(prepared.pasted, prepared.options.tool.as_deref(), usage, error)
-        })
+        self.with_prepared(|prepared| crate::jobs::provider_check::check(prepared, usage, error))
     }
 
     /// The schema, changed as little as this target needs.
@@ -202,16 +200,11 @@ impl Schema {
 
     /// As [`rewrite_for`](Self::rewrite_for), for several targets at once, or for the modes that a request names.
     pub fn rewrite(&self, request: &RewriteRequest) -> Result<Rewrite, NoRewrite> {
-        self.with_prepared(|prepared| {
-            let Prepared { pasted, options, .. } = *prepared;
-            let input =
-                RewriteInput { pasted, options, compiled: &|choice| prepared.compiled_as_written(choice) };
-            providers::rewrite_for(&input, request)
-        })
+        self.with_prepared(|prepared| Ok(crate::jobs::rewrite::rewrite(prepared, request)?.0))
     }
 
     /// An answer to that rewrite, in the shape of this schema and checked against it. Nothing if there is no rewrite,
-    /// or for an answer that is cut off, refused or doubled.
+    /// or for an answer that is cut off, refused or doubled. Parallel calls give a line of `{"name", "arguments"}` each.
     ///
     /// ```
     /// use misfit::providers::{RewriteRequest, Target, Use};

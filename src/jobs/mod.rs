@@ -4,6 +4,8 @@ pub mod batch;
 pub mod choices;
 pub mod defaults;
 pub mod explain;
+pub mod provider_check;
 pub mod repair;
+pub mod rewrite;
 pub mod schema_of;
 pub mod tool;

@@ -6,7 +6,8 @@ use hashbrown::HashSet;
 use super::Effect;
 use super::inventory::{Inventory, Site};
 use super::rules::{self, Condition, ProviderRule};
-use super::sent::Declaration;
+use super::sent::{Declaration, Sent};
+use super::setting::CallSetting;
 use crate::phrases::{clip, quoted};
 use crate::text::json::{Kind, Range};
 use crate::text::tree::Json;
@@ -24,6 +25,31 @@ pub struct Hit<'s, 'a> {
     pub keyword: &'s str,
     /// What stands for `{detail}` in the rule's advice, if that is not the keyword's value.
     detail: Option<String>,
+}
+
+/// Gives `read` every hit in these schemas, each with the schema that it is in. They come through a callback because
+/// they borrow from inventories that last only for this call.
+pub fn with_hits<'s, 'a, T>(
+    schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
+    read: impl FnOnce(&[(&'s Sent<'a>, Hit<'_, 'a>)]) -> T,
+) -> T {
+    let inventories: Vec<Inventory> =
+        schemas.iter().map(|(sent, setting)| Inventory::new(&sent.tree, *setting)).collect();
+    let mut all = Vec::new();
+    let mut start = 0;
+    for request in schemas.chunk_by(|(one, _), (other, _)| one.choice.is_in_same_request_as(other.choice)) {
+        let own = &inventories[start..start + request.len()];
+        all.extend(in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
+        for ((sent, _), inventory) in request.iter().zip(own) {
+            let mut found = sent.declaration().map(|own| in_declaration(own, inventory)).unwrap_or_default();
+            if !sent.choice.is_stand_in {
+                found.extend(of_rules(rules::all(), inventory));
+            }
+            all.extend(found.into_iter().map(|hit| (*sent, hit)));
+        }
+        start += request.len();
+    }
+    read(&all)
 }
 
 /// The hits of these rules in one schema, in the order of its subschemas.
@@ -88,7 +114,7 @@ fn meet<'s>(condition: &Condition, site: Site<'s, '_>, found: &mut dyn FnMut(&'s
 
 /// The hits on the limits of a request that has these schemas. Each comes with the index of the
 /// schema that takes the count past the limit, and stands at that one's root.
-pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, Hit<'s, 'a>)> {
+fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, Hit<'s, 'a>)> {
     let mut hits = Vec::new();
     for rule in rules::all() {
         let Condition::Totals(count, faulty) = &rule.condition else { continue };
@@ -111,10 +137,7 @@ pub fn in_request<'s, 'a>(inventories: &'s [Inventory<'s, 'a>]) -> Vec<(usize, H
 }
 
 /// The hits on the tool or format around a schema. They stand at the schema's root.
-pub fn in_declaration<'s, 'a>(
-    declaration: Declaration,
-    inventory: &'s Inventory<'s, 'a>,
-) -> Vec<Hit<'s, 'a>> {
+fn in_declaration<'s, 'a>(declaration: Declaration, inventory: &'s Inventory<'s, 'a>) -> Vec<Hit<'s, 'a>> {
     let hit = |rule: &'static ProviderRule| {
         let Condition::Declared(test) = rule.condition else { return None };
         let effect = rule.effect_in(&inventory.setting).filter(|_| test(declaration))?;

@@ -9,8 +9,8 @@ use hashbrown::HashMap;
 
 use super::loops::{self, Loop};
 use super::setting::CallSetting;
-use crate::read::schemas::Holding;
 use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::{Holding, gemini};
 use crate::schema::pointer;
 use crate::text::json::{Kind, pointer_segment};
 use crate::text::tree::Json;
@@ -19,13 +19,12 @@ pub const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
 /// The keywords whose subschemas describe the answer's shape. A provider that constrains its model
 /// refuses or ignores each of the others as a whole, so what is inside those does not matter.
-const SHAPING: [&str; 10] = [
+const SHAPING: [&str; 9] = [
     "properties",
     "additionalProperties",
     "items",
     "prefixItems",
     "anyOf",
-    "any_of",
     "oneOf",
     "allOf",
     "$defs",
@@ -83,8 +82,7 @@ pub struct Site<'s, 'a> {
 
 impl<'s, 'a> Inventory<'s, 'a> {
     pub fn new(root: &'s Json<'a>, setting: CallSetting<'s>) -> Self {
-        let uses_ref = |_: &&Json| root.source.is_some_and(|source| source.any_key(&|key| key == b"ref"));
-        let defs = root.get("defs").filter(|_| setting.target == Target::GeminiOpenApi).filter(uses_ref);
+        let defs = gemini::vertex_definitions(root).filter(|_| setting.target == Target::GeminiOpenApi);
         let mut inventory = Inventory {
             setting,
             entries: Vec::new(),
@@ -112,7 +110,10 @@ impl<'s, 'a> Inventory<'s, 'a> {
         for (keyword, member) in schema.members().iter().enumerate() {
             self.has_addresses |= ["$id", "$anchor", "$dynamicAnchor"].contains(&&*member.name);
             let is_vertex_defs = parent == 0 && member.name == "defs" && self.has_vertex_definitions();
-            if !is_vertex_defs && !self.setting.target.is_plain_tools() && !SHAPING.contains(&&*member.name) {
+            if !is_vertex_defs
+                && !self.setting.target.is_plain_tools()
+                && !SHAPING.contains(&gemini::standard_name(member))
+            {
                 continue;
             }
             let object_depth = if DEFINITIONS.contains(&&*member.name) { 0 } else { object_depth };
@@ -173,7 +174,9 @@ impl<'s, 'a> Inventory<'s, 'a> {
 
 fn is_switch(schema: &Json, member: &Json) -> bool {
     let ends_tuple = member.name == "items" && schema.has("prefixItems") && member.is(Kind::Boolean);
-    ends_tuple || SWITCHES.contains(&&*member.name) && (member.is_false() || member.accepts_anything())
+    ends_tuple
+        || SWITCHES.contains(&gemini::standard_name(member))
+            && (member.is_false() || member.accepts_anything())
 }
 
 impl<'s, 'a> std::ops::Deref for Site<'s, 'a> {
@@ -216,11 +219,6 @@ impl<'s, 'a> Site<'s, 'a> {
         self.entry().rank
     }
 
-    /// Whether that keyword holds its subschemas in an array, as `anyOf` does.
-    pub fn is_in_array(self) -> bool {
-        self.parent().is_some_and(|parent| parent.children[self.entry().keyword].is(Kind::Array))
-    }
-
     pub fn is_definition(self) -> bool {
         DEFINITIONS.contains(&self.under())
     }
@@ -243,11 +241,11 @@ impl<'s, 'a> Site<'s, 'a> {
 
     /// Whether it has a `"ref": "#/defs/City"`, and the root such a definition.
     pub fn has_vertex_reference(self) -> bool {
-        let name = self.text_of("ref").and_then(|reference| reference.strip_prefix("#/defs/"));
-        name.is_some_and(|name| self.inventory.vertex_definitions.contains_key(name))
+        gemini::vertex_reference(&self)
+            .is_some_and(|name| self.inventory.vertex_definitions.contains_key(name))
     }
 
-    /// The loop that this subschema's `$ref` closes.
+    /// The recursion that this subschema's `$ref` completes, by leading back to a definition on the way here.
     pub fn closed_loop(self) -> Option<&'s Loop> {
         self.inventory.loops.get(&self.index)
     }

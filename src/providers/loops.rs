@@ -1,5 +1,7 @@
 //! Cycles of references, each found at the `$ref` that closes it.
 
+use std::hash::Hash;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::inventory::{Inventory, Referent, Site};
@@ -15,14 +17,15 @@ pub enum WayOut {
 }
 
 pub struct Loop {
-    /// The easiest way out of the tightest loop that the reference closes.
+    /// How an answer can end the recursion. If the reference closes several loops, that of the one hardest to leave.
     pub way_out: WayOut,
     /// A walk from the root along every reference comes back to a definition by this one. Cutting all such
     /// references leaves the schema without recursion.
     pub is_back_edge: bool,
 }
 
-/// A `$ref`, seen from a subschema that holds it and that is itself referred to. All three are inventory indexes.
+/// The subschema `from` has a `$ref` within it, at `reference`, that leads to `to`. All three are inventory indexes, and
+/// `from` is the root or is referred to itself.
 pub struct Edge {
     pub from: usize,
     pub reference: usize,
@@ -88,6 +91,18 @@ pub fn edges(inventory: &Inventory) -> Vec<Edge> {
         }
     }
     edges
+}
+
+/// All that can be reached from `pending`, itself included, each once. What is left in `onward` was not reached.
+pub fn reached<T: Clone + Eq + Hash>(mut pending: Vec<T>, onward: &mut HashMap<T, Vec<T>>) -> Vec<T> {
+    let (mut reached, mut seen) = (Vec::new(), HashSet::new());
+    while let Some(here) = pending.pop() {
+        if seen.insert(here.clone()) {
+            pending.extend(onward.remove(&here).unwrap_or_default());
+            reached.push(here);
+        }
+    }
+    reached
 }
 
 fn allows_null(site: Site) -> bool {

@@ -25,6 +25,9 @@ pub struct ProviderReport {
     pub problem: Option<String>,
     /// When the rules were last revised, as YYYY-MM-DD.
     pub rules_date: &'static str,
+    /// `as_sent` is what MCP's clients demand, and no provider.
+    #[serde(skip)]
+    pub(crate) is_tools_list: bool,
 }
 
 /// What one provider would make of a schema.
@@ -48,13 +51,13 @@ pub struct Compatibility {
 }
 
 impl Compatibility {
-    pub(super) fn add_caveat(&mut self, sentence: &str) {
+    pub(crate) fn add_caveat(&mut self, sentence: &str) {
         self.caveat =
             Some(self.caveat.take().map_or(sentence.into(), |earlier| format!("{earlier} {sentence}")));
     }
 
     /// For where the provider has given an error that the findings do not explain.
-    pub(super) fn cast_doubt(&mut self, why: &str) {
+    pub(crate) fn cast_doubt(&mut self, why: &str) {
         if self.outcome == Acceptance::Accepted {
             (self.outcome, self.summary) = (Acceptance::Doubtful, "the error is not explained".into());
         }

@@ -2,13 +2,14 @@
 
 use super::hits::Hit;
 use super::setting::CallSetting;
-use crate::read::schemas::target::Use;
-use crate::read::schemas::{Choice, PastedSchema, Role};
+use crate::read::schemas::target::{Target, Use};
+use crate::read::schemas::{Choice, PastedSchema, Placement, Role};
 use crate::text::excerpt::Origin;
-use crate::text::json::{Range, Value};
+use crate::text::json::{Kind, Range, Value};
 use crate::text::tree::Json;
 
 pub struct Sent<'a> {
+    pub pasted: &'a PastedSchema,
     /// Its index among the schemas of the paste.
     pub index: usize,
     pub choice: &'a Choice,
@@ -26,9 +27,9 @@ pub struct Sent<'a> {
 pub struct Declaration<'a> {
     /// Absent for the schema of a tool's result, so that a name is judged once.
     pub name: Option<&'a str>,
-    pub has_namesake: bool,
-    pub lacks_input_schema: bool,
-    pub has_misshapen_output: bool,
+    pub placement: &'a Placement,
+    /// The schema is written as a string that holds JSON.
+    pub is_string: bool,
 }
 
 impl<'a> Sent<'a> {
@@ -47,28 +48,40 @@ impl<'a> Sent<'a> {
         real().filter(|(_, choice)| is_wanted(choice)).map(|(index, _)| Sent::new(pasted, index)).collect()
     }
 
+    /// All that a model is given: those schemas, and the tools that have none.
+    pub fn whole(pasted: &'a PastedSchema) -> Vec<Sent<'a>> {
+        let mut whole = Sent::all(pasted, None);
+        whole.extend(Sent::tools_without_schemas(pasted));
+        whole
+    }
+
     pub fn new(pasted: &'a PastedSchema, index: usize) -> Self {
         let (choice, (schema, origin)) = (&pasted.choices[index], pasted.sent(index));
         let setting = choice.delivery().map(CallSetting::as_delivered);
-        Sent { index, choice, tree: Json::read(schema), origin, setting, name: pasted.declared_name(index) }
+        let name = pasted.declared_name(index);
+        Sent { pasted, index, choice, tree: Json::read(schema), origin, setting, name }
     }
 
     /// The listed tools that have no schema. Their names are judged like those of the other tools.
-    pub fn tools_without_schemas(pasted: &'a PastedSchema) -> Vec<Sent<'a>> {
+    fn tools_without_schemas(pasted: &'a PastedSchema) -> Vec<Sent<'a>> {
         let tools = || pasted.choices.iter().enumerate().filter(|(_, choice)| choice.role == Role::Tool);
         let setting = tools().find_map(|(_, choice)| choice.delivery()).map(CallSetting::as_delivered);
         let bare = tools().filter(|(_, choice)| choice.is_stand_in);
         bare.map(|(index, _)| Sent { setting, ..Sent::new(pasted, index) }).collect()
     }
 
-    pub fn declaration(&self) -> Declaration<'a> {
-        let placement = self.choice.placement.as_ref();
-        Declaration {
+    /// Nothing for a bare schema.
+    pub fn declaration(&self) -> Option<Declaration<'a>> {
+        Some(Declaration {
             name: self.name.filter(|_| self.choice.role != Role::Output).and_then(|(name, _)| name.as_str()),
-            has_namesake: placement.is_some_and(|placement| placement.has_namesake),
-            lacks_input_schema: placement.is_some_and(|placement| placement.lacks_input_schema),
-            has_misshapen_output: placement.is_some_and(|placement| placement.has_misshapen_output),
-        }
+            placement: self.choice.placement.as_ref()?,
+            is_string: self.pasted.written(self.index).0.is(Kind::String),
+        })
+    }
+
+    /// Its label, if the paste has other schemas to tell it from.
+    pub fn label(&self) -> Option<String> {
+        (self.choice.is_stand_in || self.pasted.labels().nth(1).is_some()).then(|| self.choice.label.clone())
     }
 
     /// What to underline for a hit in this schema, in the pasted text.
@@ -79,6 +92,12 @@ impl<'a> Sent<'a> {
 
     pub fn range_of_name(&self) -> Option<Range> {
         self.name.map(|(name, origin)| origin.locate(name.range()))
+    }
+
+    /// As if it were sent to this target. If its request goes there already, the request's model and endpoint count.
+    pub fn setting_for(&self, target: Target, usage_of_bare: Use) -> CallSetting<'a> {
+        let own = self.setting.filter(|own| own.target == target && !own.is_approximate);
+        own.unwrap_or(CallSetting::bare(target, self.usage(usage_of_bare)))
     }
 
     /// For a bare schema the caller says what it is for.

@@ -137,15 +137,22 @@ impl Draft {
     }
 
     pub fn finish(mut self, mut report: Report, pasted: &str, warnings: Option<Vec<Warning>>) -> Repair {
+        self.doubt_dropped_words(&mut report);
+        caveats::add(&mut report);
+        let edits = self.take_edits(&mut Positions::new(pasted));
+        Repair { text: self.json.text.into_owned(), edits, report, warnings }
+    }
+
+    pub fn doubt_dropped_words(&self, report: &mut Report) {
         if self.drops_meaning && report.outcome == Outcome::Passed {
             report.set_cause(Cause::DroppedWords);
         }
-        caveats::add(&mut report);
-        let mut positions = Positions::new(pasted);
+    }
+
+    /// In the order of the pasted text.
+    pub fn take_edits(&mut self, pasted: &mut Positions) -> Vec<Edit> {
         self.edits.order_by_key(|(_, range)| range.start);
-        let edits =
-            self.edits.into_iter().map(|(message, range)| Edit { message, span: positions.span(range) });
-        Repair { text: self.json.text.into_owned(), edits: edits.collect(), report, warnings }
+        self.edits.drain(..).map(|(message, range)| Edit { message, span: pasted.span(range) }).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::complaint::Complaint;
 use super::lesson::Lesson;
 use super::places::{ErrorPlaces, ErrorRole};
-use crate::providers::check::with_hits;
+use crate::providers::hits::with_hits;
 use crate::providers::inventory::{Inventory, Referent};
 use crate::providers::rules::PATTERN_TOO_COMPLEX;
 use crate::providers::sent::Sent;
@@ -11,11 +11,11 @@ use crate::providers::setting::CallSetting;
 use crate::read::schemas::target::{Destination, Use};
 use crate::text::pattern::largest_repeat;
 
-/// Who gave the error.
+/// The provider and mode that gave the error, and how much of the pasted request agrees with it.
 #[derive(Clone, Copy)]
 pub struct Sender {
     pub destination: Destination,
-    /// The pasted request's own modes explain the error. Otherwise another request may have failed.
+    /// False if the error cannot come from the request as pasted: it is about strict mode, say, and no tool is strict.
     trusts_request: bool,
     /// False where the error reports a limit that this model or endpoint was thought not to have.
     trusts_model: bool,
@@ -33,7 +33,7 @@ impl Sender {
         }
     }
 
-    /// Trusts only what the error's earlier lines did too.
+    /// For an error of several lines: if one of them disagreed with the request or its model, that holds for all.
     pub fn or_laxer(self, earlier: Option<Sender>) -> Sender {
         let earlier = earlier.unwrap_or(self);
         Sender {

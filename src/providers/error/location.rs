@@ -1,6 +1,7 @@
 //! The notations in which providers' errors give a path.
 
 use crate::providers::inventory::Site;
+use crate::read::schemas::gemini;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Notation {
@@ -79,7 +80,7 @@ impl<'t> ErrorPath<'t> {
                 token(path, keyword).or(Some(path))
             };
         }
-        let snake_case = keyword.replace("Of", "_of");
+        let snake_case = String::from_iter(gemini::snake_case(keyword));
         let rest = token(path, keyword).or_else(|| token(path, &snake_case))?;
         let Some(index) = site.rank() else { return Some(rest) };
         // Protobuf shows a map as a list of entries.

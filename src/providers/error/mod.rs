@@ -18,7 +18,7 @@ use places::ErrorPlaces;
 pub use places::{ErrorPlace, ErrorRole};
 
 use super::Effect;
-use super::check::with_hits;
+use super::hits::with_hits;
 use super::sent::Sent;
 use super::setting::CallSetting;
 use crate::limits;
@@ -51,12 +51,11 @@ impl<'a> Diagnosis<'a> {
         if lines.is_empty() || pasted.fault.is_some() {
             return diagnosis;
         }
-        let mut schemas = Sent::all(pasted, None);
+        let mut schemas = Sent::whole(pasted);
         if schemas.is_empty() {
             schemas = Sent::all(pasted, picked);
         }
-        schemas.extend(Sent::tools_without_schemas(pasted));
-        let mut places = ErrorPlaces::new(pasted);
+        let mut places = ErrorPlaces::default();
         for line in &lines {
             let complaint = Complaint::read(line);
             let Some(blame) = blame::blame(&complaint, &schemas, &mut places) else {
@@ -71,9 +70,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn add_next_refusals(&self, schemas: &[Sent<'a>], places: &mut ErrorPlaces) {
-        let settings: Vec<_> =
-            schemas.iter().filter_map(|sent| Some((sent, self.setting_of(sent)?))).collect();
-        with_hits(&settings, |hits| {
+        with_hits(&self.with_settings(schemas), |hits| {
             // A lesson repeats the rules where those know the keyword too, so only the rules are listed.
             let refusals =
                 hits.iter().filter(|(_, hit)| hit.effect == Effect::Refused && !hit.rule.is_learned);
@@ -108,11 +105,16 @@ impl<'a> Diagnosis<'a> {
         })
     }
 
+    fn with_settings<'s, 't>(&self, schemas: &'s [Sent<'t>]) -> Vec<(&'s Sent<'t>, CallSetting<'t>)>
+    where
+        'a: 't,
+    {
+        schemas.iter().filter_map(|sent| Some((sent, self.setting_of(sent)?))).collect()
+    }
+
     /// Whether every fault that the error names was found in the paste, and is gone from this rewrite of it.
     pub fn is_mended_in(&self, rewritten: &[Sent]) -> bool {
-        let settings: Vec<_> =
-            rewritten.iter().filter_map(|sent| Some((sent, self.setting_of(sent)?))).collect();
-        let is_left = with_hits(&settings, |hits| {
+        let is_left = with_hits(&self.with_settings(rewritten), |hits| {
             let mut complaints = self.lines.iter().map(|line| Complaint::read(line));
             complaints.any(|complaint| hits.iter().any(|(_, hit)| complaint.affinity(hit).is_some()))
         });

@@ -2,11 +2,9 @@
 
 use hashbrown::HashSet;
 
-use crate::providers::check::tool_label;
 use crate::providers::hits::{Hit, range_of_schema};
 use crate::providers::inventory::Site;
 use crate::providers::sent::Sent;
-use crate::read::schemas::PastedSchema;
 use crate::text::json::{PathBudget, Range};
 
 /// What a place has to do with the error.
@@ -29,18 +27,14 @@ pub struct ErrorPlace {
 }
 
 /// The places found so far, each once.
-pub struct ErrorPlaces<'a> {
-    pasted: &'a PastedSchema,
+#[derive(Default)]
+pub struct ErrorPlaces {
     pub list: Vec<ErrorPlace>,
     seen: HashSet<String>,
     paths: PathBudget,
 }
 
-impl<'a> ErrorPlaces<'a> {
-    pub fn new(pasted: &'a PastedSchema) -> Self {
-        ErrorPlaces { pasted, list: Vec::new(), seen: HashSet::new(), paths: PathBudget::default() }
-    }
-
+impl ErrorPlaces {
     pub fn add_site(&mut self, sent: &Sent, site: Site, advice: &str) {
         let range = sent.origin.locate(range_of_schema(site.schema()));
         self.add(ErrorRole::Blamed, sent, format!("#{}", site.pointer()), range, advice);
@@ -57,7 +51,7 @@ impl<'a> ErrorPlaces<'a> {
             return;
         }
         self.paths.take(schema_path.len());
-        let tool = tool_label(self.pasted, sent);
+        let tool = sent.label();
         let place = match (&tool, &*schema_path) {
             _ if sent.range_of_name().is_some_and(|name| name == range) => "a name".into(),
             (Some(tool), "#") => format!("the root of \"{tool}\""),

@@ -1,17 +1,13 @@
 //! Puts the constraints in descriptions back as keywords, so that an answer is held to them. The SDK that moved them
 //! still checks them, and raises on an answer that the provider let through.
 
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
-use hashbrown::HashSet;
-
 use super::entries::entries;
 use super::{may_be_in, moved_constraints};
-use crate::providers::inventory::{Inventory, Site};
+use crate::order::Order;
+use crate::providers::inventory::Inventory;
 use crate::schema::Keyword;
 use crate::text::excerpt::Origin;
-use crate::text::json::{self, Document, Kind, PathBudget, Range, Value, pointer_segment};
+use crate::text::json::{self, Document, Kind, PathBudget, Range, Value};
 use crate::text::tree::Json;
 
 /// One schema's constraints that stand only in descriptions.
@@ -19,8 +15,8 @@ use crate::text::tree::Json;
 pub struct MovedConstraints {
     /// The schema with those that can be checked as keywords. Each maps back to its description.
     reinstated: Option<(Document<'static>, Origin)>,
-    /// The `schemaPath` that each of those keywords has there, as a digest: they may all repeat one long key.
-    paths: HashSet<u64>,
+    /// Where the values of those keywords stand in its text, in order.
+    ranges: Vec<Range>,
     pub checked: Vec<MovedConstraint>,
     pub unchecked: Vec<MovedConstraint>,
 }
@@ -42,13 +38,21 @@ impl MovedConstraints {
         }
         let (mut moved, mut tree) = (MovedConstraints::default(), Json::read(schema));
         let additions = moved.collect(&tree, origin, reinstates);
-        for (route, keyword, value) in additions {
-            tree.descendant(&route)?.set(keyword.name(), value);
+        for (route, keyword, value) in &additions {
+            tree.descendant(route)?.set(keyword.name(), value.clone());
         }
         if !moved.checked.is_empty() {
             let excerpt = tree.written().into_builder().finish(origin);
             match json::read(&excerpt.text).into_document() {
-                Ok(document) => moved.reinstated = Some((document.into_owned(), excerpt.origin.clone())),
+                Ok(document) => {
+                    let mut tree = Json::read(document.root());
+                    for (route, keyword, _) in &additions {
+                        moved.ranges.extend(tree.descendant(route)?.get(keyword.name())?.place.clone());
+                    }
+                    drop(tree);
+                    moved.ranges.order_by_key(|range| range.start);
+                    moved.reinstated = Some((document.into_owned(), excerpt.origin.clone()));
+                }
                 // With them the schema would be nested too deep.
                 Err(_) => moved.unchecked.append(&mut moved.checked),
             }
@@ -64,9 +68,8 @@ impl MovedConstraints {
         reinstates: bool,
     ) -> Vec<(Vec<usize>, Keyword, Json<'static>)> {
         let (inventory, mut additions) = (Inventory::complete(tree), Vec::new());
-        let (mut digests, mut budget) = (Vec::new(), PathBudget::default());
+        let mut budget = PathBudget::default();
         for site in inventory.sites() {
-            digests.push(digest_of_path(site, &digests));
             let Some(description) = site.get("description").filter(|own| own.is(Kind::String)) else {
                 continue;
             };
@@ -90,7 +93,6 @@ impl MovedConstraints {
                 let constraint = MovedConstraint { written: entry.written.into(), schema_path, range };
                 match entry.checkable_value(&site, &place).filter(|_| reinstates) {
                     Some(value) => {
-                        self.paths.insert(digest(digests[site.index], name));
                         self.checked.push(constraint);
                         additions.push((site.route(), entry.keyword, value));
                     }
@@ -106,28 +108,11 @@ impl MovedConstraints {
         self.reinstated.as_ref().map(|(document, origin)| (document.root(), origin))
     }
 
-    /// Whether the keyword at this `schemaPath` was put back, or is inside one that was.
-    pub fn has_keyword_at(&self, schema_path: &str) -> bool {
-        let mut outer = 0;
-        schema_path.split('/').any(|segment| {
-            outer = digest(outer, segment);
-            self.paths.contains(&outer)
-        })
-    }
-}
-
-/// The digest of a path, from its last segment and the digest of those before.
-fn digest(outer: u64, segment: &str) -> u64 {
-    FixedState::default().hash_one((outer, segment))
-}
-
-/// `earlier` has the digests of the sites before this one, and so of its parent.
-fn digest_of_path(site: Site, earlier: &[u64]) -> u64 {
-    let Some(parent) = site.parent() else { return digest(0, "#") };
-    let keyword = digest(earlier[parent.index], site.under());
-    match site.rank() {
-        None => keyword,
-        Some(rank) if site.is_in_array() => digest(keyword, &rank.to_string()),
-        Some(_) => digest(keyword, &pointer_segment(&site.name)),
+    /// Whether this value of the schema is a keyword that was put back, or is inside one.
+    pub fn includes(&self, value: Value) -> bool {
+        let start = value.range().start;
+        let nearest = self.ranges.get(self.ranges.partition_point(|range| range.end <= start));
+        self.reinstated().is_some_and(|(root, _)| root.contains(value))
+            && nearest.is_some_and(|range| range.contains(&start))
     }
 }

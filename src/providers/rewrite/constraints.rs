@@ -42,7 +42,7 @@ pub fn kind_of(member: &Json) -> Option<Kind> {
     }
 }
 
-/// Whether the member, which has been taken out of the schema, made no value fail there.
+/// Whether the member, which has been taken out of the schema, made no value fail there, as `minLength` on a number.
 pub fn is_idle(schema: &Json, member: &Json) -> bool {
     let is_for_another_type =
         kind_of(member).is_some_and(|kind| schema.types().is_some_and(|types| !types.has_some(kind)));

@@ -3,6 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::providers::inventory::DEFINITIONS;
+use crate::providers::loops;
+use crate::read::schemas::names::FreeNames;
 use crate::schema::pointer;
 use crate::text::json::{Kind, pointer_name, pointer_segment};
 use crate::text::tree::Json;
@@ -39,29 +41,22 @@ pub fn name_at(pointer: &str) -> String {
 /// Gives new definitions names of their own, and adds them to the root.
 pub struct NewDefinitions<'a> {
     container: &'static str,
-    taken: HashSet<String>,
-    /// The last number that was put after each name.
-    counts: HashMap<String, usize>,
+    names: FreeNames,
     added: Vec<(String, Json<'a>)>,
 }
 
 impl<'a> NewDefinitions<'a> {
     pub fn of(root: &Json) -> Self {
         let container = if root.has("definitions") && !root.has("$defs") { "definitions" } else { "$defs" };
-        let taken = root.list(container).iter().map(|definition| definition.name.to_string()).collect();
-        NewDefinitions { container, taken, counts: HashMap::new(), added: Vec::new() }
+        let names =
+            FreeNames::new(root.list(container).iter().map(|definition| &*definition.name), usize::MAX);
+        NewDefinitions { container, names, added: Vec::new() }
     }
 
     /// The pointer of a new definition, with a free name like this one.
     pub fn reserve(&mut self, wanted: &str) -> String {
         let plain = wanted.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
-        let stem = if plain.is_empty() { "schema".into() } else { plain };
-        let mut name = stem.clone();
-        while !self.taken.insert(name.clone()) {
-            let count = self.counts.entry(stem.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{stem}_{count}");
-        }
+        let name = self.names.claim(if plain.is_empty() { "schema" } else { &plain });
         definition_pointer(self.container, &name)
     }
 
@@ -158,9 +153,7 @@ pub fn unused_definitions(root: &mut Json, kept: &[String]) -> Vec<String> {
             }
         }
     }
-    while let Some(pointer) = pending.pop() {
-        pending.extend(unreached.remove(&pointer).unwrap_or_default());
-    }
+    loops::reached(pending, &mut unreached);
     unreached.into_keys().collect()
 }
 

@@ -109,7 +109,7 @@ impl<'a> Rewriter<'a> {
             let has_authors_strings = schema.has_type(Kind::Number)
                 && schema.list("enum").iter().any(|value| value.is(Kind::String) && value.source.is_some());
             if !self.is_dialect && (is_authors_nullable && schema.has("enum") || has_authors_strings) {
-                self.record_in(schema, Widens, r#"This "enum" is now read as the dialect reads it."#);
+                self.record_in(schema, Widens, r#"In Gemini's dialect this "enum" allows more: null beside "nullable", and the numbers that its strings spell."#);
             }
         });
         if has_respelt {

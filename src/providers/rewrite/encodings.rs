@@ -1,4 +1,4 @@
-//! What is left to do once values have been re-encoded: no two may look alike, and samples must follow.
+//! Once values have been re-encoded, a union's branches must still differ, and defaults and examples need the new shape.
 
 use hashbrown::HashSet;
 
@@ -16,7 +16,9 @@ pub const SAMPLES: [&str; 3] = ["default", "examples", "example"];
 /// Which meanings a string, or an array, can have under a schema.
 #[derive(Clone, Copy, Default)]
 struct Meanings {
+    /// It may stand for another value: a string for its JSON, or an array of pairs for a map.
     is_encoded: bool,
+    /// It may be an ordinary string or array.
     is_itself: bool,
 }
 

@@ -6,7 +6,7 @@ use crate::providers::ChangeEffect::{Keeps, Narrows, Widens};
 use crate::providers::rules::is_illegal;
 use crate::read::schemas::target::Target;
 use crate::schema::{Compiled, Draft, IssueKind, Keyword, Types, ValueShape};
-use crate::text::json::{self, Kind, Value};
+use crate::text::json::{Kind, Value};
 use crate::text::tree::{Json, names_missing};
 
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
@@ -125,8 +125,6 @@ impl<'a> Rewriter<'a> {
         else {
             return;
         };
-        let holds_number =
-            || member.is(Kind::String) && json::read(&member.text).is_json() && member.number().is_some();
         match keyword.shape() {
             _ if member.is(Kind::Null) || !keyword.constrains() => {
                 schema.remove(name);
@@ -146,9 +144,9 @@ impl<'a> Rewriter<'a> {
             | ValueShape::Number
             | ValueShape::PositiveNumber
             | ValueShape::ExclusiveBound
-                if holds_number() && !is_open_api =>
+                if let Some(number) = member.unquoted_number().filter(|_| !is_open_api) =>
             {
-                schema.set(name, Json::numeral(&member.text));
+                schema.set(name, number);
             }
             // PHP prints an empty map as `[]`.
             ValueShape::SchemaMap if member.is(Kind::Array) && member.children.is_empty() => {

@@ -13,7 +13,7 @@ use crate::text::tree::{Among, Json, names_missing};
 const GROUPS: [&[&str]; 3] =
     [&["if", "then", "else"], &["contains", "minContains", "maxContains"], &["prefixItems", "items"]];
 
-/// Keywords whose meaning no neighbour but `nullable` can change. (That of `items` depends on `prefixItems`.)
+/// Keywords that mean the same in any schema without `nullable`. `items` does not: it depends on `prefixItems`.
 const SELF_CONTAINED: [&str; 4] = ["type", "required", "enum", "const"];
 
 impl<'a> Rewriter<'a> {
@@ -57,7 +57,7 @@ impl<'a> Rewriter<'a> {
         pointer_of(schema).and_then(|pointer| self.compared_parts.get(&pointer)).unwrap_or(schema)
     }
 
-    /// Calls `expand`, and records the change.
+    /// Like `expand`, and tells the user of it.
     pub(super) fn merge_parts(&mut self, schema: &mut Json<'a>) -> Mended {
         match (schema.has("allOf"), schema.text_of("$ref")) {
             (true, _) => self.record(Keeps, r#"Merged the branches of "allOf" into one schema."#),

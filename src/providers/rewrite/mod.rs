@@ -3,10 +3,7 @@
 //! The rules drive it. Each round finds their hits, and applies the earliest remedy that changes something.
 //! So nothing is touched that no rule objects to, and the result needs no second rewrite.
 
-mod after;
-mod aim;
 mod arrays;
-mod assemble;
 mod budgets;
 mod constraints;
 mod definitions;
@@ -15,29 +12,22 @@ mod encodings;
 mod impossible;
 mod legal;
 mod merge;
-mod names;
 mod objects;
 mod one;
-mod paste;
 mod patterns;
 mod plan;
-mod properties;
-mod python;
 mod recursion;
 mod references;
 mod remedy;
-mod request;
 mod root;
 mod shape;
 mod unions;
-mod verify;
 
 use hashbrown::HashMap;
-pub use paste::{RewriteInput, rewrite_each, rewrite_for};
+pub use one::{Rewritten, rewrite_one};
 use plan::Job;
 pub use remedy::Remedy;
-pub use request::RewriteRequest;
-pub use shape::{Restored, has_shape, restore};
+pub use shape::{has_shape, restore};
 
 use super::inventory::Inventory;
 use super::setting::CallSetting;
@@ -62,9 +52,9 @@ type Mended<T = ()> = Result<T, Obstacle>;
 
 /// A change, at a value of the original.
 pub struct RawChange<'a> {
-    effect: ChangeEffect,
-    at: Value<'a>,
-    message: String,
+    pub effect: ChangeEffect,
+    pub at: Value<'a>,
+    pub message: String,
 }
 
 /// The state of one schema's rewrite. Its remedies are in the modules beside this one.
@@ -75,8 +65,9 @@ struct Rewriter<'a> {
     setting: CallSetting<'a>,
     original: Value<'a>,
     changes: Vec<RawChange<'a>>,
-    /// The current job's place in the original, and whether a change there can also work the other way.
+    /// The current job's place in the original.
     at: Value<'a>,
+    /// That place is under a keyword such as `not`, where allowing more makes the whole schema allow less.
     may_reverse: bool,
     /// Bytes that may still be copied.
     room: usize,
@@ -84,7 +75,8 @@ struct Rewriter<'a> {
     depth: usize,
     /// What each reference leads to, by pointer, as of the start of the round.
     definitions: HashMap<String, Json<'a>>,
-    /// The part of each definition that a merge compares with what stands beside a reference to it.
+    /// Each definition's `type`, `required` and listed values: all that a merge looks at to tell whether the keywords
+    /// beside a `$ref` only repeat the definition.
     compared_parts: HashMap<String, Json<'a>>,
     /// Some answers now look different, so the tree has a [`shape::Mark`].
     has_new_shape: bool,

@@ -36,8 +36,7 @@ impl<'a> Rewriter<'a> {
             return self.encode_as_string(schema, "A JSON object, written as a string.");
         }
         if !schema.has("properties") && self.target() == Target::OpenAi {
-            schema.set("properties", Json::object());
-            self.record(Keeps, r#"Added "properties": {}."#);
+            self.add_properties(schema);
         }
         if !schema.is_closed() {
             schema.set("additionalProperties", Json::boolean(false));
@@ -45,12 +44,20 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    pub(super) fn add_properties(&mut self, schema: &mut Json<'a>) {
+        schema.set("properties", Json::object());
+        self.record(Keeps, r#"Added "properties": {}."#);
+    }
+
     pub(super) fn map_to_pairs(&mut self, schema: &mut Json<'a>) {
-        let has_rest = schema
-            .get("additionalProperties")
-            .is_some_and(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
-        if schema.list("patternProperties").len() + usize::from(has_rest) > 1 {
+        if schema.list("patternProperties").len() + usize::from(schema.describes_other_properties()) > 1 {
             self.record(Widens, "Any key of this map may now have the value that is described for another.");
+        }
+        if !schema.describes_other_properties() && !schema.is_closed() {
+            self.record(
+                Narrows,
+                r#"This map may now have only the keys that "patternProperties" describes."#,
+            );
         }
         let mut pair = take_pair_schema(schema);
         if self.target().is_strict() {
@@ -72,7 +79,7 @@ impl<'a> Rewriter<'a> {
         self.describe_lost(schema, lost);
     }
 
-    /// For a value whose shape is not known, which a constrained model cannot be left to choose.
+    /// For a value of any shape, such as `{}`, which strict modes cannot express.
     pub(super) fn encode_as_string(&mut self, schema: &mut Json<'a>, what: &str) {
         if !schema.is(Kind::Object) {
             schema.replace(Json::object());
@@ -88,8 +95,8 @@ impl<'a> Rewriter<'a> {
         self.describe_lost(schema, lost);
     }
 
-    /// These constraints are about the value before it was encoded. So they go into a sentence, and not among those
-    /// that a description restates for the value as it is sent.
+    /// These constraints are about the value before it was encoded. So they go into a sentence, and not into the
+    /// description's `{minimum: 1}`, which would be checked against the encoded value.
     fn describe_lost(&mut self, schema: &mut Json<'a>, constraints: Vec<Json<'a>>) {
         let names: Vec<&str> = constraints.iter().map(|member| &*member.name).collect();
         let Some(names) = listed(&names) else { return };
@@ -170,9 +177,8 @@ fn take_pair_schema<'a>(schema: &mut Json<'a>) -> Json<'a> {
     let mut values: Vec<Json> =
         schema.remove("patternProperties").map(|patterns| patterns.children).unwrap_or_default();
     let patterns: Vec<String> = values.iter().map(|value| value.name.to_string()).collect();
-    let rest = schema
-        .remove("additionalProperties")
-        .filter(|rest| rest.is(Kind::Object) && !rest.accepts_anything());
+    let has_rest = schema.describes_other_properties();
+    let rest = schema.remove("additionalProperties").filter(|_| has_rest);
     let mut key =
         schema.remove("propertyNames").filter(|names| names.is(Kind::Object)).unwrap_or_else(Json::object);
     if !key.has("$ref") {
@@ -192,8 +198,8 @@ pub fn has_several_types(schema: &Json) -> bool {
     schema.types().is_some_and(|types| types.names().filter(|name| *name != "null").count() > 1)
 }
 
-/// Gives the schema another type, or null if it allowed that. Takes out what no longer applies, and gives the part of
-/// it that could make a value fail.
+/// Gives the schema another type, and keeps null if it allowed that. Takes out the obsolete members, and gives those of
+/// them that could make a value fail.
 fn change_type<'a>(
     schema: &mut Json<'a>,
     kind: Kind,

@@ -1,6 +1,5 @@
 //! Rewrites one schema of a paste.
 
-use super::paste::RewriteInput;
 use super::shape::OldNames;
 use super::{Mended, Obstacle, RawChange, Rewriter};
 use crate::providers::inventory::Inventory;
@@ -9,6 +8,7 @@ use crate::providers::setting::CallSetting;
 use crate::providers::{ChangeEffect, hits};
 use crate::read::schemas::gemini;
 use crate::read::schemas::target::Target;
+use crate::schema::{Compiled, Draft};
 use crate::text::excerpt::Origin;
 use crate::text::json::Value;
 use crate::text::tree::Json;
@@ -20,6 +20,8 @@ const ONLY_ALONE: &str = "Gemini OpenAPI is a dialect that the other targets rea
 
 /// One schema after its rewrite.
 pub struct Rewritten<'a> {
+    /// Its index among the schemas of the paste.
+    pub choice: usize,
     pub tree: Json<'a>,
     pub original: Value<'a>,
     pub origin: &'a Origin,
@@ -27,17 +29,19 @@ pub struct Rewritten<'a> {
     pub old_names: OldNames,
 }
 
-/// One schema that is taken in all these settings. Nothing if it stays as it is.
-pub fn rewrite_one<'a>(
-    given: &RewriteInput<'_, 'a>,
+/// One schema that is taken in all these settings. Nothing if it stays as it is, and then it is not even `compiled`.
+/// `draft` is the one that the caller's options name.
+pub fn rewrite_one<'c, 'a: 'c>(
     sent: &Sent<'a>,
     settings: &[CallSetting<'a>],
+    compiled: &dyn Fn() -> &'c Compiled<'a>,
+    draft: Option<Draft>,
 ) -> Mended<Option<Rewritten<'a>>> {
     let objects = |&setting: &CallSetting| !hits::obstacles(&Inventory::new(&sent.tree, setting)).is_empty();
     if !settings.iter().any(objects) {
         return Ok(None);
     }
-    let (pasted, choice) = (given.pasted, sent.index);
+    let (pasted, choice) = (sent.pasted, sent.index);
     let as_sent = pasted.sent(choice);
     // A schema in Gemini's dialect stays in it where that is possible, so that less of its text changes.
     let is_for_dialect = settings.iter().all(|setting| setting.target == Target::GeminiOpenApi);
@@ -45,24 +49,24 @@ pub fn rewrite_one<'a>(
         return Err(Obstacle::Because(ONLY_ALONE.into()));
     }
     let is_dialect = sent.choice.is_converted;
-    let is_converted = is_dialect && (!is_for_dialect || gemini::hides_subschemas(as_sent.0));
+    let is_converted = is_dialect && (!is_for_dialect || gemini::needs_converting(as_sent.0));
     let (original, origin) = if is_converted { pasted.spec_schema(choice) } else { as_sent };
     for levels in LEVELS {
         let mut rewriter = Rewriter::new(original, settings, levels);
         let mut tree = Json::read(original);
-        rewriter.has_given_draft = given.options.draft.is_some();
+        rewriter.has_given_draft = draft.is_some();
         rewriter.is_dialect = is_dialect && !is_converted;
-        rewriter.needs_dialect = is_for_dialect
-            && sent.tree.text_of("type").is_some_and(|name| name.starts_with(char::is_uppercase));
+        rewriter.needs_dialect = is_for_dialect && gemini::is_dialect(as_sent.0);
         if is_converted {
             rewriter.record(ChangeEffect::Keeps, "Read Gemini's dialect as JSON Schema.");
         }
-        match rewriter.run(&mut tree, (given.compiled)(choice)) {
+        match rewriter.run(&mut tree, compiled()) {
             Err(Obstacle::TooLarge) => {}
             Err(obstacle) => return Err(obstacle),
             Ok(()) if rewriter.changes.is_empty() => return Ok(None),
             Ok(()) => {
                 return Ok(Some(Rewritten {
+                    choice,
                     tree,
                     original,
                     origin,

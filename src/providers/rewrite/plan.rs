@@ -63,7 +63,12 @@ impl<'a> Rewriter<'a> {
             route: site.route(),
             keyword: keyword.into(),
             is_recursive: recursive.contains(&site.index),
-            at: site.lineage().find_map(|outer| self.origin_of(&outer)).unwrap_or(self.original),
+            // After a merge the root has the source of one of its parts, but its changes are still the root's.
+            at: site
+                .lineage()
+                .filter(|outer| !outer.is_root())
+                .find_map(|outer| self.origin_of(&outer))
+                .unwrap_or(self.original),
             may_reverse: may_reverse(site, &reversed),
         };
         let obstacles = hits::obstacles(&inventory).into_iter();
@@ -106,12 +111,7 @@ fn reversed_referents(inventory: &Inventory) -> HashSet<usize> {
             pending.push(edge.to);
         }
     }
-    let mut reached = HashSet::new();
-    while let Some(index) = pending.pop() {
-        reached.insert(index);
-        pending.extend(onward.remove(&index).unwrap_or_default());
-    }
-    reached
+    loops::reached(pending, &mut onward).into_iter().collect()
 }
 
 /// The indexes of the sites whose `$ref`, or one in their `allOf`, closes a loop.

@@ -13,7 +13,6 @@ use crate::providers::loops;
 use crate::text::tree::Json;
 
 /// The definitions that take part in recursion, by pointer.
-#[derive(Default)]
 struct Recursion {
     /// Each is a definition and one that it refers to. Following such a reference starts the next level.
     closing: HashSet<(String, String)>,
@@ -24,26 +23,20 @@ struct Recursion {
 impl Recursion {
     fn of(root: &Json) -> Recursion {
         let inventory = Inventory::complete(root);
-        let mut recursion = Recursion::default();
+        let (pointer, mut closing) = (|index| inventory.site(index).pointer(), HashSet::new());
         let mut referrers: HashMap<usize, Vec<usize>> = HashMap::new();
         let mut pending = Vec::new();
         for edge in loops::edges(&inventory) {
             referrers.entry(edge.to).or_default().push(edge.from);
             if inventory.site(edge.reference).is_back_edge() {
-                recursion
-                    .closing
-                    .insert((inventory.site(edge.from).pointer(), inventory.site(edge.to).pointer()));
+                closing.insert((pointer(edge.from), pointer(edge.to)));
                 pending.push(edge.from);
             }
         }
-        let mut seen = HashSet::new();
-        while let Some(index) = pending.pop() {
-            if seen.insert(index) {
-                recursion.recursive.push(inventory.site(index).pointer());
-                pending.extend(referrers.remove(&index).unwrap_or_default());
-            }
+        Recursion {
+            closing,
+            recursive: loops::reached(pending, &mut referrers).into_iter().map(pointer).collect(),
         }
-        recursion
     }
 }
 

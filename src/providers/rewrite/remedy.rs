@@ -28,6 +28,7 @@ pub enum Remedy {
     Distribute,
     /// Merge what stands beside a `$ref` or a union into it. No rule names this: it prepares for the next remedies.
     Untangle,
+    /// Add the `type` that the other keywords imply, or make a value of any type a string of JSON.
     AddType,
     /// Write a list of types as `nullable`, or as a union.
     SplitTypes,
@@ -50,14 +51,19 @@ pub enum Remedy {
     PythonPattern,
     /// Remove a keyword, or write what the target has for it.
     Drop,
-    /// Rename a tool's argument.
+    /// Rename an argument, a tool or a format.
     Rename,
+    /// Require every property, with null for an absent one.
     RequireAll,
     /// Move objects that are nested too deep into definitions.
     Shallow,
+    /// Drop the longest `enum`s.
     FewerLiterals,
+    /// Drop the largest `maxItems`.
     FewerItems,
+    /// Forbid null in some properties.
     FewerUnions,
+    /// Require some properties.
     FewerOptional,
     /// Give defaults and examples the answer's new shape. No rule names this.
     ReshapeSamples,
@@ -66,6 +72,7 @@ pub enum Remedy {
 }
 
 impl Remedy {
+    /// Whether it must see all that describes a value. An object cannot be closed while a `$ref` beside it has more properties.
     pub(super) fn needs_whole_subschemas(self) -> bool {
         (Remedy::AddType..=Remedy::Close).contains(&self) || self == Remedy::RequireAll
     }

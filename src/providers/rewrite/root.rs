@@ -11,6 +11,7 @@ use crate::phrases::quoted;
 use crate::providers::ChangeEffect::{self, Keeps, Narrows, ReEncodes, Widens};
 use crate::providers::moved::restate;
 use crate::providers::rules::LONGEST_ARGUMENT_NAME;
+use crate::read::schemas::names::{FreeNames, with_underscores};
 use crate::read::schemas::target::{Target, Use};
 use crate::schema::Types;
 use crate::text::json::Kind;
@@ -65,7 +66,7 @@ impl<'a> Rewriter<'a> {
             root.types() == Some(OBJECT) || branches.iter().all(|branch| branch.types() == Some(OBJECT));
         let is_of_objects = (is_typed || describes_objects(root) || branches.iter().all(describes_objects))
             && root.types().is_none_or(|types| types.has(Kind::Object));
-        // A constrained model should choose among whole branches, and only a wrapper keeps those apart.
+        // In strict mode the union goes into a property: one merged object would let the model mix its branches.
         if !is_of_objects || self.target().is_strict() && root.list("properties").is_empty() {
             self.wrap(root);
             return Ok(());
@@ -159,18 +160,12 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn rename_arguments(&mut self, root: &mut Json<'a>, batch: &[Job<'a>]) {
-        let mut taken: HashSet<String> = root.property_names().into_iter().map(String::from).collect();
+        let mut names = FreeNames::new(root.property_names(), LONGEST_ARGUMENT_NAME);
         let mut renamed = HashMap::new();
-        let mut clashes = 1;
         for job in batch {
             let Some(property) = root.descendant(&job.route) else { continue };
-            let stem = argument_name(&property.name);
-            let mut name = stem[..stem.len().min(LONGEST_ARGUMENT_NAME)].to_string();
-            while !taken.insert(name.clone()) {
-                clashes += 1;
-                let suffix = format!("_{clashes}");
-                name = format!("{}{suffix}", &stem[..stem.len().min(LONGEST_ARGUMENT_NAME - suffix.len())]);
-            }
+            let stem = with_underscores(&property.name, "_.-");
+            let name = names.claim(if stem.is_empty() { "argument" } else { &stem });
             let message = format!("Renamed {} to \"{name}\".", quoted(property.name.as_bytes()));
             self.record_at(job.at, ReEncodes, message);
             self.mark(property, Mark::Renamed);
@@ -194,13 +189,6 @@ fn require_common_names(root: &mut Json, branches: &[Json]) {
     }
     let new: Vec<Json> = names_missing(common, root.required_names()).into_iter().map(Json::string).collect();
     root.require(new);
-}
-
-/// The name with an underscore for each run of characters that an argument may not have.
-fn argument_name(name: &str) -> String {
-    let is_forbidden = |character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character);
-    let words: Vec<&str> = name.split(is_forbidden).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "argument".into() } else { words.join("_") }
 }
 
 fn describes_objects(schema: &Json) -> bool {

@@ -2,6 +2,7 @@
 
 use super::Condition::{Finds, Has, HasWhere, Is, Member, Members, Named, Totals};
 use super::conditions::*;
+use super::declarations::is_name;
 use super::{Lapse, ProviderRule, for_formats, for_tools, rule};
 use crate::phrases::clip;
 use crate::providers::Effect::{Degraded, Doubtful, Refused, Unenforced};
@@ -23,7 +24,6 @@ const BOTH: &[Target] = &[Target::Anthropic, Target::AnthropicTools];
 const GUIDE: &str = "Anthropic's schema rules for structured outputs";
 const RECORDED: &str = "Requests recorded in 0xPlaygrounds/rig";
 const PROBES: &str = "matrx-ai's probe of each keyword";
-const QUOTED: &str = "Errors quoted in public code";
 
 /// The grammar's budget is not published. These are the largest counts that no report shows to fail.
 pub const MOST_OPTIONAL_WITHOUT_DOUBT: usize = 10;
@@ -102,7 +102,7 @@ pub const RULES: &[ProviderRule] = &[
         .advice("Remove {keyword} from this object.")
         .doubt("Objects are refused for keys that the API does not know, and this one has not been probed.")
         .remedy(Remedy::Drop).errors(NOT_FOR_THE_TYPE).source(PROBES, "2026-09"),
-    rule(Degraded, "an-nullable", STRICT, HasWhere(&["nullable"], |site| !is_object(site) && site.get("nullable").is_some_and(Json::is_true)))
+    rule(Degraded, "an-nullable", STRICT, HasWhere(&["nullable"], |site| !is_object(site) && site.is_marked_nullable()))
         .advice(r#"Add "null" to the type: with "nullable" the answer is never null."#)
         .doubt("It rests on one report.").source(QUOTED, ""),
     rule(Refused, "an-oneof", STRICT, Has(&["oneOf"]))
@@ -149,6 +149,8 @@ pub const RULES: &[ProviderRule] = &[
         .advice("Lower the {n,m} bounds of this pattern, or remove it.")
         .doubt("No threshold is published. Misfit warns from 1,000.")
         .remedy(Remedy::Drop).errors(&[PATTERN_TOO_COMPLEX]).source(QUOTED, ""),
+    rule(Doubtful, "an-regex", STRICT, HasWhere(&["pattern"], has_broken_pattern))
+        .advice(MEND_PATTERN).doubt(OTHER_ENGINE).errors(BAD_REGEX).source(QUOTED, ""),
     rule(Refused, "an-recursion", STRICT, HasWhere(&["$ref"], |site| site.is_back_edge() && !refers_to_root(site)))
         .advice("Unroll the recursion to a fixed depth: {detail} leads back here.")
         .remedy(Remedy::Unroll).errors(CIRCULAR).source(RECORDED, "2026-08"),
@@ -304,9 +306,7 @@ fn constraints_in_description(site: Site) -> Option<String> {
 }
 
 fn has_forbidden_name(site: Site) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
-    site.is_root_property()
-        && !((1..=LONGEST_ARGUMENT_NAME).contains(&site.name.len()) && site.name.bytes().all(is_allowed))
+    site.is_root_property() && !is_name(&site.name, "_.-", LONGEST_ARGUMENT_NAME)
 }
 
 /// Whether the subschema's properties count towards the limits. Those behind a `$ref` do not.

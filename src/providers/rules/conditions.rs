@@ -1,15 +1,23 @@
 //! The tests and the advice that the rules of several providers share.
 
+use std::sync::Arc;
+
 use crate::phrases::{quoted, series};
 use crate::providers::inventory::{Referent, Site};
 use crate::providers::rewrite::Remedy;
 use crate::read::schemas::target::Use;
-use crate::schema::{Draft, Keyword, Types};
+use crate::schema::{Draft, Keyword, Pattern, Patterns, Types};
 use crate::text::json::Kind;
 use crate::text::pattern::{self, Feature};
 use crate::text::tree::{Among, Json};
 
 const LISTED_NAMES: usize = 8;
+
+pub const QUOTED: &str = "Errors quoted in public code";
+
+pub const MEND_PATTERN: &str = "Correct this pattern: {detail} does not seem to be a regular expression.";
+pub const OTHER_ENGINE: &str =
+    "Misfit cannot read it, but the provider's engine may know a syntax that Misfit does not.";
 
 pub const COMBINATORS: [&str; 3] = ["anyOf", "oneOf", "allOf"];
 
@@ -60,10 +68,17 @@ pub fn is_not_a_schema(site: Site) -> bool {
     !site.is_schema()
 }
 
+/// It may have no properties: that is how a tool says that it takes no arguments.
+pub fn is_tool_root(site: Site) -> bool {
+    site.is_root() && site.inventory.setting.usage == Use::Tool
+}
+
 pub fn can_only_be_empty(site: Site) -> bool {
-    // An empty root is how a tool says that it takes no arguments.
-    let is_meant = site.is_root() && site.inventory.setting.usage == Use::Tool;
-    is_object(site) && site.is_closed() && site.list("properties").is_empty() && !site.is_map() && !is_meant
+    is_object(site)
+        && site.is_closed()
+        && site.list("properties").is_empty()
+        && !site.is_map()
+        && !is_tool_root(site)
 }
 
 pub fn has_missing_referent(site: Site) -> bool {
@@ -76,6 +91,17 @@ pub fn has_deep_referent(site: Site) -> bool {
 
 pub fn pattern_uses(site: Site, features: &[Feature]) -> bool {
     site.text_of("pattern").is_some_and(|source| pattern::uses(source, features))
+}
+
+/// The schema's `pattern`, unless a rewrite wrote it.
+pub fn pattern_of<'a>(schema: &Json<'a>) -> Option<Arc<Pattern<'a>>> {
+    let written = schema.get("pattern").filter(|pattern| pattern.is(Kind::String))?;
+    Some(Patterns::default().get(written.source?))
+}
+
+/// Such as `([a-z]`, but not one that only JavaScript refuses, such as `(?i)yes`.
+pub fn has_broken_pattern(site: Site) -> bool {
+    pattern_of(&site).is_some_and(|pattern| pattern.fault.is_some() && !pattern.is_readable())
 }
 
 pub fn has_string_format_outside(site: Site, known: &[&str]) -> bool {

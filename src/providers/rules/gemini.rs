@@ -2,6 +2,7 @@
 
 use super::Condition::{Exceeds, Finds, Has, HasWhere, Is, Member, Named};
 use super::conditions::*;
+use super::declarations::is_name;
 use super::{Lapse, ProviderRule, for_tools, rule};
 use crate::providers::Effect::{Doubtful, Refused, Unenforced};
 use crate::providers::inventory::{DEFINITIONS, Inventory, Site};
@@ -9,9 +10,9 @@ use crate::providers::loops::WayOut;
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::Api;
-use crate::read::schemas::gemini::{is_field, is_set};
+use crate::read::schemas::gemini::{FIELDS, field, is_set, standard_name};
 use crate::read::schemas::target::{Target, Use};
-use crate::schema::{Keyword, Types, ValueShape};
+use crate::schema::{Draft, Keyword, ValueShape};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
 
@@ -22,7 +23,6 @@ const BOTH: &[Target] = &[Target::Gemini, Target::GeminiOpenApi];
 const PROBES: &str = "Live probes in vickyonit/mcp-schema-bridge";
 const VERTEX_PROBES: &str = "Live probes of Vertex in gosharplite/tellme";
 const SDK: &str = "The google-genai package's types.py";
-const QUOTED: &str = "Errors quoted in public code";
 
 /// The budget is not published. One tool failed once its `maxItems` came to about this.
 const MOST_ITEMS_IN_ALL: usize = 960;
@@ -37,32 +37,6 @@ const LOOP: &[&str] = &["a ref loop of required fields was found"];
 const UNSPECIFIED: &[&str] = &["schema at*requires unspecified property"];
 const ONLY_STRINGS: &[&str] = &["enum: only allowed for STRING type"];
 const NOT_A_STRING: &[&str] = &["Invalid value at '*.enum[*TYPE_STRING"];
-
-/// The fields of the dialect's `Schema` message. Each may also be written in snake_case.
-const FIELDS: [&str; 22] = [
-    "type",
-    "format",
-    "title",
-    "description",
-    "nullable",
-    "enum",
-    "items",
-    "properties",
-    "required",
-    "anyOf",
-    "default",
-    "example",
-    "pattern",
-    "minimum",
-    "maximum",
-    "minItems",
-    "maxItems",
-    "minLength",
-    "maxLength",
-    "minProperties",
-    "maxProperties",
-    "propertyOrdering",
-];
 
 #[rustfmt::skip]
 pub const RULES: &[ProviderRule] = &[
@@ -142,14 +116,14 @@ pub const RULES: &[ProviderRule] = &[
     rule(Refused, "go-unknown-key", OPEN_API, Member(is_unknown_field))
         .advice("Remove {keyword}, or send the schema as JSON Schema: this dialect has no such field.")
         .remedy(Remedy::Drop).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    rule(Refused, "go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && is_field(member, "additionalProperties"))).when(is_developer_api)
+    rule(Refused, "go-unknown-key", OPEN_API, Member(|_, member| is_set(member) && standard_name(member) == "additionalProperties")).when(is_developer_api)
         .advice("Remove {keyword}, or send the schema as JSON Schema.")
         .doubt("The Developer API refuses it, and Vertex takes it.")
         .remedy(Remedy::Drop).errors(&["Unknown name \"additional*roperties\""]).source("prism-php/prism#974", ""),
-    rule(Doubtful, "go-hidden", OPEN_API, Has(&["oneOf"]))
+    rule(Doubtful, "go-hidden", OPEN_API, Has(&["oneOf", "one_of"]))
         .doubt("It is not documented. One probe was accepted, and pydantic-ai says that it is refused.")
         .fix(WRITE_ANY_OF).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
-    rule(Doubtful, "go-hidden", OPEN_API, Has(&["allOf"]))
+    rule(Doubtful, "go-hidden", OPEN_API, Has(&["allOf", "all_of"]))
         .advice(r#"Merge the branches of "allOf" into one schema."#)
         .doubt("It is not documented, though one probe was accepted.")
         .remedy(Remedy::Merge).errors(UNKNOWN_NAME).source(VERTEX_PROBES, "2026-09"),
@@ -165,7 +139,7 @@ pub const RULES: &[ProviderRule] = &[
         .advice(r#"Take null out of "enum", and set "nullable": true."#)
         .doubt("The field is a list of strings, but no refusal of null is known.")
         .remedy(Remedy::StringEnum).errors(NOT_A_STRING).source(SDK, "2026-12"),
-    rule(Refused, "go-enum-type", OPEN_API, HasWhere(&["enum"], |site| !site.list("enum").is_empty() && !site.has("type"))).when(for_tools)
+    rule(Refused, "go-enum-type", OPEN_API, HasWhere(&["enum"], |site| !site.list("enum").is_empty() && !sets_any(site, &["type"]))).when(for_tools)
         .advice(r#"Add "type": "string" beside "enum"."#)
         .remedy(Remedy::AddType).errors(ONLY_STRINGS).source("decolua/9router#380", "2026-03"),
     rule(Doubtful, "go-enum-type", OPEN_API, HasWhere(&["enum"], has_string_enum_on_another_type)).when(for_tools)
@@ -220,8 +194,13 @@ fn is_vertex_tool(setting: &CallSetting) -> Option<bool> {
     if setting.api == Some(Api::Vertex) && setting.usage == Use::Tool { Some(true) } else { None }
 }
 
+/// Whether it has one of these fields, in either spelling and not as null.
+fn sets_any(site: Site, fields: &[&str]) -> bool {
+    fields.iter().any(|name| field(&site, name).is_some())
+}
+
 fn is_root_without_objects(site: Site) -> bool {
-    site.is_root() && !is_object(site) && site.has_any(&["type", "anyOf"])
+    site.is_root() && !is_object(site) && sets_any(site, &["type", "anyOf"])
 }
 
 fn closes_loop_with(site: Site, way_out: WayOut) -> bool {
@@ -234,7 +213,7 @@ fn is_only_a_condition(site: Site) -> bool {
 }
 
 fn items_in_all(inventory: &Inventory) -> usize {
-    inventory.sites().filter_map(|site| site.number_of("maxItems")).sum::<f64>() as usize
+    inventory.sites().filter_map(|site| field(&site, "maxItems")?.number()).sum::<f64>() as usize
 }
 
 fn is_union_of_single_values(site: Site) -> bool {
@@ -260,20 +239,14 @@ fn is_vertex_reference(site: Site, member: &Json) -> bool {
 }
 
 pub fn is_object_without_properties(site: Site) -> bool {
-    is_object(site) && site.list("properties").is_empty() && !site.has_any(&COMBINATORS)
-}
-
-/// An empty one is how a tool says that it takes no arguments, and recorded requests with one were accepted.
-fn is_tool_root(site: Site) -> bool {
-    site.is_root() && site.inventory.setting.usage == Use::Tool
+    is_object(site) && site.list("properties").is_empty() && !sets_any(site, &COMBINATORS)
 }
 
 fn is_unknown_field(site: Site, member: &Json) -> bool {
-    let mut fields = FIELDS.iter().chain(&["additionalProperties", "oneOf", "allOf"]);
     is_set(member)
         && !is_reference_keyword(member)
         && !is_vertex_reference(site, member)
-        && !fields.any(|field| is_field(member, field))
+        && !FIELDS.contains(&standard_name(member))
 }
 
 fn has_string_enum_on_another_type(site: Site) -> bool {
@@ -290,33 +263,33 @@ fn is_misplaced(site: Site, member: &Json) -> bool {
 }
 
 fn siblings_of_union(site: Site) -> Option<String> {
-    if site.list("anyOf").is_empty() {
-        return None;
-    }
-    listed(&site.keys_where(|member| is_set(member) && member.name != "anyOf"))
+    let union = field(&site, "anyOf").filter(|union| !union.children.is_empty())?;
+    listed(&site.keys_where(|member| is_set(member) && member.name != union.name))
 }
 
 fn is_untyped(site: Site) -> bool {
-    let says_its_type = site.has_any(&["type", "$ref", "any_of"])
-        || site.has_vertex_reference()
-        || site.has_any(&COMBINATORS);
+    let says_its_type =
+        sets_any(site, &["type", "$ref"]) || sets_any(site, &COMBINATORS) || site.has_vertex_reference();
     let is_any_item = site.under() == "items" && site.is(Kind::Object) && site.children.is_empty();
     site.is_schema() && !says_its_type && !is_any_item
 }
 
 /// The dialect has types in upper case, and counts as strings.
 fn has_illegal_field(site: Site, member: &Json) -> bool {
-    match member.keyword().map(Keyword::shape) {
-        _ if !is_set(member) || !FIELDS.contains(&&*member.name) => false,
-        Some(ValueShape::Types) => site.types().is_none_or(|types| types == Types::NONE),
-        Some(ValueShape::Count | ValueShape::Number) if member.is(Kind::String) => member.number().is_none(),
-        _ => has_illegal_value(site, member),
+    let name = standard_name(member);
+    match Keyword::named(name.as_bytes()).map(Keyword::shape) {
+        // A list in `items` has a rule of its own.
+        _ if !is_set(member) || !FIELDS.contains(&name) || name == "items" => false,
+        Some(ValueShape::Types) => site.types().is_none(),
+        Some(ValueShape::Count | ValueShape::Number) if member.is(Kind::String) => {
+            member.unquoted_number().is_none()
+        }
+        shape => shape.zip(member.source).is_some_and(|(shape, value)| !shape.admits(value, Draft::V2020)),
     }
 }
 
 fn has_unusual_name(site: Site) -> bool {
-    let is_usual = site.name.starts_with(|first: char| !first.is_ascii_digit())
-        && site.name.len() <= LONGEST_PARAMETER_NAME
-        && site.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_usual = is_name(&site.name, "_", LONGEST_PARAMETER_NAME)
+        && !site.name.starts_with(|first: char| first.is_ascii_digit());
     site.is_root_property() && !is_usual
 }

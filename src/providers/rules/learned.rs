@@ -1,4 +1,4 @@
-//! Rules that hold only once a provider's error has shown them. Its own word is firmer than any other row.
+//! Rules that hold only once a provider's error has shown them. The provider knows better than our table.
 
 use super::Condition::{Is, Member, Totals};
 use super::anthropic::{
@@ -10,6 +10,7 @@ use crate::providers::Effect::Refused;
 use crate::providers::inventory::Site;
 use crate::providers::rewrite::Remedy;
 use crate::providers::setting::CallSetting;
+use crate::read::schemas::gemini::standard_name;
 use crate::read::schemas::target::Target;
 use crate::text::tree::Json;
 
@@ -17,11 +18,18 @@ pub const PASTED_ERROR: &str = "The provider's error";
 
 const REFERENCES: [&str; 3] = ["$ref", "$defs", "definitions"];
 
-/// These give the answer its shape, so removing one mends nothing.
-#[rustfmt::skip]
-const SHAPING: [&str; 12] = [
-    "type", "properties", "required", "additionalProperties", "additional_properties", "items", "anyOf", "any_of",
-    "oneOf", "allOf", "ref", "defs",
+/// Without these the schema would no longer describe the answer, so they are not dropped even if an error names them.
+const SHAPING: [&str; 10] = [
+    "type",
+    "properties",
+    "required",
+    "additionalProperties",
+    "items",
+    "anyOf",
+    "oneOf",
+    "allOf",
+    "ref",
+    "defs",
 ];
 
 const fn learned(condition: Condition, holds: fn(&CallSetting) -> Option<bool>) -> ProviderRule {
@@ -68,5 +76,5 @@ fn is_named(site: Site, member: &Json) -> bool {
 }
 
 fn can_go(member: &Json) -> bool {
-    !SHAPING.contains(&&*member.name) && !REFERENCES.contains(&&*member.name)
+    !SHAPING.contains(&standard_name(member)) && !REFERENCES.contains(&&*member.name)
 }

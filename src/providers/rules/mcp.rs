@@ -3,7 +3,7 @@
 
 use super::Condition::{Declared, Finds, HasWhere, Is, Member};
 use super::conditions::{GIVE_LEGAL_VALUE, has_illegal_value, has_missing_referent};
-use super::names::{LONG_NAME, is_name};
+use super::declarations::{LONG_NAME, is_name};
 use super::{ProviderRule, for_formats, for_tools, rule};
 use crate::gates::ajv::{Ajv, Setup, Unbuilt};
 use crate::providers::Effect::{Doubtful, Refused};
@@ -28,11 +28,11 @@ pub const RULES: &[ProviderRule] = &[
         .advice("Take the slash out of the name {detail}.")
         .doubt("Some implementations allow it, but the specification does not list it.")
         .source(SPECIFICATION, ""),
-    rule(Refused, "mcp-name-twice", &[], Declared(|own| own.has_namesake))
+    rule(Refused, "mcp-name-twice", &[], Declared(|own| own.placement.has_namesake))
         .advice("Give each tool a name of its own: several are called {detail}, so a call can reach only one.")
         .doubt("The specification says SHOULD, but Anthropic and Gemini refuse such a list from a client.")
         .source(SPECIFICATION, ""),
-    rule(Refused, "mcp-input", &[], Declared(|own| own.lacks_input_schema))
+    rule(Refused, "mcp-input", &[], Declared(|own| own.placement.lacks_input_schema))
         .advice(r#"Give this tool an "inputSchema" that is an object. Without arguments, that is {"type": "object", "properties": {}}."#)
         .source(CLIENT, "2026-12"),
     rule(Refused, "mcp-input", &[], Is("type", is_root_of_another_type)).when(for_tools)
@@ -41,7 +41,7 @@ pub const RULES: &[ProviderRule] = &[
     rule(Refused, "mcp-output", &[], Is("type", is_root_of_another_type)).when(for_formats)
         .advice(r#"Give the root of "outputSchema" "type": "object", or leave that schema out. Otherwise the client refuses the whole list."#)
         .source(CLIENT, "2026-12"),
-    rule(Refused, "mcp-output", &[], Declared(|own| own.has_misshapen_output)).when(for_tools)
+    rule(Refused, "mcp-output", &[], Declared(|own| own.placement.has_misshapen_output)).when(for_tools)
         .advice(r#"Make this tool's "outputSchema" an object, or leave it out: the client refuses even null."#)
         .source(CLIENT, "2026-12"),
     rule(Refused, "mcp-output", &[], Finds("", why_it_does_not_compile)).when(for_formats)

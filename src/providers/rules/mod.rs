@@ -4,10 +4,10 @@
 
 mod anthropic;
 mod conditions;
+mod declarations;
 mod gemini;
 mod learned;
 mod mcp;
-mod names;
 mod openai;
 
 pub use anthropic::{
@@ -15,9 +15,9 @@ pub use anthropic::{
     TOO_COMPLEX, has_counted_properties, union_properties,
 };
 pub use conditions::{contradicts, is_illegal, listed};
+pub use declarations::SHORT_NAME;
 pub use gemini::{WANTS_PROPERTIES, WANTS_TYPE};
 pub use learned::PASTED_ERROR;
-pub use names::SHORT_NAME;
 pub use openai::{MOST_OBJECT_DEPTH, fails_own_pattern};
 
 use super::Effect;
@@ -32,7 +32,7 @@ use crate::text::tree::Json;
 pub const RULES_DATE: &str = "2026-12-31";
 
 pub fn all() -> impl Iterator<Item = &'static ProviderRule> {
-    [openai::RULES, anthropic::RULES, gemini::RULES, names::RULES, mcp::RULES, learned::RULES]
+    [openai::RULES, anthropic::RULES, gemini::RULES, declarations::RULES, mcp::RULES, learned::RULES]
         .into_iter()
         .flatten()
 }
@@ -152,11 +152,6 @@ impl ProviderRule {
 
     const fn source(self, source: &'static str, date: &'static str) -> ProviderRule {
         ProviderRule { source, date, ..self }
-    }
-
-    /// False for a rule that no change to a schema can meet, such as the limit on the number of strict tools.
-    pub fn is_about_schemas(&self) -> bool {
-        self.remedy.is_some() || !matches!(self.condition, Condition::Totals(..) | Condition::Declared(_))
     }
 
     pub fn is_about_declarations(&self) -> bool {

@@ -9,7 +9,6 @@ use crate::providers::rewrite::Remedy;
 use crate::providers::setting::CallSetting;
 use crate::read::schemas::Api;
 use crate::read::schemas::target::Target;
-use crate::schema::Patterns;
 use crate::text::json::Kind;
 use crate::text::pattern::{self, Feature};
 use crate::text::tree::Json;
@@ -20,7 +19,6 @@ const BOTH: &[Target] = &[Target::OpenAi, Target::OpenAiTools];
 
 const GUIDE: &str = "OpenAI's Structured Outputs guide";
 const PROBES: &str = "Live probes in 1nder-labs/schemalint";
-const QUOTED: &str = "Errors quoted in public code";
 const SDK: &str = "The openai package's transform.ts";
 
 pub const MOST_OBJECT_DEPTH: usize = 10;
@@ -178,6 +176,8 @@ pub const RULES: &[ProviderRule] = &[
         .advice(r"Write {keyword} without \p{…} and (?<name>…): Python must be able to compile it.")
         .doubt("Named groups, and strict mode, are inferred.")
         .remedy(Remedy::PythonPattern).errors(&["is not a 'regex'"]).source("BerriAI/litellm#40485", "2026-09"),
+    rule(Doubtful, "oat-regex", BOTH, HasWhere(&["pattern"], has_broken_pattern))
+        .advice(MEND_PATTERN).doubt(OTHER_ENGINE).errors(&["is not a 'regex'"]).source("BerriAI/litellm#40485", "2026-09"),
     rule(Doubtful, "oat-lookaround", PLAIN, HasWhere(&["pattern"], |site| pattern_uses(site, &[Feature::Lookaround])))
         .advice("Write this pattern without lookaround, or remove it.")
         .doubt("Refusals are reported, but none shows that strict was off.")
@@ -218,7 +218,7 @@ fn is_fine_tuned(setting: &CallSetting) -> Option<bool> {
 }
 
 fn has_value_of_another_type(site: Site) -> bool {
-    let is_nullable = site.get("nullable").is_some_and(Json::is_true);
+    let is_nullable = site.is_marked_nullable();
     let fits = |value: &Json, types| value.fits(types) || is_nullable && value.is(Kind::Null);
     site.types().is_some_and(|types| site.list("enum").iter().any(|value| !fits(value, types)))
 }
@@ -254,8 +254,7 @@ fn has_forbidden_character(_: Site, member: &Json) -> bool {
 
 /// Gives a test of whether a value of this schema's `enum` fails the `pattern` beside it.
 pub fn fails_own_pattern<'a>(schema: &Json<'a>) -> impl Fn(&Json<'a>) -> bool + use<'a> {
-    let written = schema.get("pattern").filter(|pattern| pattern.is(Kind::String));
-    let pattern = written.and_then(|pattern| pattern.source).map(|source| Patterns::default().get(source));
+    let pattern = pattern_of(schema);
     move |value| match (&pattern, value.source) {
         (Some(pattern), Some(source)) if value.is(Kind::String) => {
             matches!(pattern.matches(source), Ok(false))

@@ -221,7 +221,7 @@ impl PastedSchema {
         }
     }
 
-    /// Takes the first role that suits the channel and has a schema. Nothing if that role has several.
+    /// For text, that is the one format, or failing any the one tool. Nothing if there are several to choose from.
     fn only_one_for(&self, channel: Channel) -> Option<usize> {
         let with = |role| {
             (0..self.choices.len())

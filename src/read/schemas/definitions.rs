@@ -18,7 +18,7 @@ pub struct FromCode {
 }
 
 impl PastedSchema {
-    /// The text as source code. Nothing if it is better taken for what has been found in it already.
+    /// The text as source code. Nothing if the JSON that was found in it, such as a request, is likelier to be meant.
     pub(super) fn as_code(
         &self,
         documents: &BTreeMap<String, String>,

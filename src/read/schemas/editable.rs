@@ -2,11 +2,12 @@
 
 use hashbrown::HashMap;
 
+use super::gemini;
 use crate::schema::{Keyword, Types, ValueShape};
-use crate::text::json::Kind;
+use crate::text::json::{self, Kind};
 use crate::text::tree::{Json, names_missing};
 
-/// How a member of a schema holds subschemas.
+/// How many subschemas a member of a schema holds: nothing for `minimum`, one for `not`, several for `properties`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holding {
     Nothing,
@@ -30,12 +31,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn holding(&self) -> Holding {
-        // Gemini's SDK writes `anyOf` in snake case.
-        let shape = if self.name == "any_of" {
-            Some(ValueShape::SchemaList)
-        } else {
-            self.keyword().map(Keyword::shape)
-        };
+        let shape = Keyword::named(gemini::standard_name(self).as_bytes()).map(Keyword::shape);
         match (shape, self.kind) {
             (Some(ValueShape::Items | ValueShape::SchemaList), Kind::Array) => Holding::Several,
             (Some(ValueShape::SchemaMap | ValueShape::SchemaOrNamesMap), Kind::Object) => Holding::Several,
@@ -153,6 +149,13 @@ impl<'a> Json<'a> {
         upgraded
     }
 
+    /// The `5` of `"5"`. Nothing for any other value.
+    pub fn unquoted_number(&self) -> Option<Json<'static>> {
+        let reading = json::read(&self.text);
+        let is_number = reading.is_json() && reading.value().is_some_and(|value| value.is(Kind::Number));
+        (self.is(Kind::String) && is_number).then(|| Json::numeral(self.text.trim()))
+    }
+
     pub fn is_null_type(&self) -> bool {
         self.types() == Some(Types::of(Kind::Null))
     }
@@ -178,12 +181,20 @@ impl<'a> Json<'a> {
         self.get("additionalProperties").is_some_and(Json::is_false)
     }
 
-    /// An object whose keys are not fixed, and whose values have a schema.
+    /// Whether it has OpenAPI's `"nullable": true`.
+    pub fn is_marked_nullable(&self) -> bool {
+        self.get("nullable").is_some_and(Json::is_true)
+    }
+
+    /// Whether `additionalProperties` is a schema that asks for something, and not `true`, `false` or `{}`.
+    pub fn describes_other_properties(&self) -> bool {
+        self.get("additionalProperties").is_some_and(|rest| rest.is(Kind::Object) && !rest.accepts_anything())
+    }
+
+    /// An object whose keys are not fixed, and whose values have a schema, as in `dict[str, int]`.
     pub fn is_map(&self) -> bool {
-        let has_value_schema = self
-            .get("additionalProperties")
-            .is_some_and(|values| values.is(Kind::Object) && !values.accepts_anything());
-        self.list("properties").is_empty() && (has_value_schema || !self.list("patternProperties").is_empty())
+        self.list("properties").is_empty()
+            && (self.describes_other_properties() || !self.list("patternProperties").is_empty())
     }
 
     /// The properties that `required` does not name.

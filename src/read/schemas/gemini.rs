@@ -4,18 +4,31 @@
 
 use crate::read::keys::has_same_letters;
 use crate::schema::{Keyword, Types, ValueShape};
-use crate::text::json::{self, Kind, Value};
+use crate::text::json::{Kind, Value};
 use crate::text::tree::{Json, layout};
 use crate::text::writer::Writer;
+
+/// The fields of the dialect's `Schema` message. Only Vertex has `additionalProperties`, and `oneOf` and `allOf` are
+/// not documented.
+#[rustfmt::skip]
+pub const FIELDS: [&str; 25] = [
+    "type", "format", "title", "description", "nullable", "enum", "items", "properties", "required", "anyOf", "default",
+    "example", "pattern", "minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength", "minProperties",
+    "maxProperties", "propertyOrdering", "additionalProperties", "oneOf", "allOf",
+];
 
 /// Upper-case types give the dialect away.
 pub fn is_dialect(schema: Value) -> bool {
     let is_upper_case = |name: &[u8]| {
         name.iter().all(u8::is_ascii_uppercase) && Types::named(&name.to_ascii_lowercase()).is_some()
     };
-    match schema.get("type") {
-        Some(name) => name.string().is_some_and(is_upper_case),
-        None => schema.get("anyOf").is_some_and(|branches| branches.items().any(is_dialect)),
+    match schema.get("type").and_then(Value::string) {
+        Some(name) => is_upper_case(name),
+        None => ["anyOf", "any_of"]
+            .iter()
+            .filter_map(|key| schema.get(key))
+            .flat_map(Value::items)
+            .any(is_dialect),
     }
 }
 
@@ -24,19 +37,41 @@ pub fn is_set(member: &Json) -> bool {
     !member.is(Kind::Null) || member.name == "const"
 }
 
-/// Whether the member is this field, in either spelling that Gemini takes: `maxItems` or `max_items`.
-pub fn is_field(member: &Json, field: &str) -> bool {
-    let snake_case = field.bytes().flat_map(|byte| {
-        let underscore = byte.is_ascii_uppercase().then_some(b'_');
-        underscore.into_iter().chain([byte.to_ascii_lowercase()])
-    });
-    member.name == field || member.name.bytes().eq(snake_case)
+/// Gemini takes each field in two spellings, and its errors use this one: `max_items` for `maxItems`.
+pub fn snake_case(field: &str) -> impl Iterator<Item = char> {
+    field.chars().flat_map(|letter| {
+        letter.is_ascii_uppercase().then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
+    })
 }
 
-/// Whether the schema has a reference, or a subschema under one of the Python SDK's own names.
-/// Code that edits JSON Schema would miss those, so such a schema must be converted first.
-pub fn hides_subschemas(schema: Value) -> bool {
-    schema.any_key(&|key| matches!(key, b"$ref" | b"ref" | b"any_of" | b"additional_properties"))
+/// The member's name as JSON Schema spells it: `maxItems` for `max_items`.
+pub fn standard_name<'j>(member: &'j Json) -> &'j str {
+    if !member.name.contains('_') {
+        return &member.name;
+    }
+    FIELDS.into_iter().find(|field| member.name.chars().eq(snake_case(field))).unwrap_or(&member.name)
+}
+
+/// One field of a schema, in either spelling, if it is set.
+pub fn field<'j, 'a>(schema: &'j Json<'a>, name: &str) -> Option<&'j Json<'a>> {
+    schema.members().iter().find(|member| is_set(member) && standard_name(member) == name)
+}
+
+/// Vertex writes `defs` and `ref` for `$defs` and `$ref`. Nothing unless the schema has both.
+pub fn vertex_definitions<'j, 'a>(root: &'j Json<'a>) -> Option<&'j Json<'a>> {
+    root.get("defs").filter(|_| root.source.is_some_and(|source| source.any_key(&|key| key == b"ref")))
+}
+
+/// The `City` of `"ref": "#/defs/City"`.
+pub fn vertex_reference<'j>(schema: &'j Json) -> Option<&'j str> {
+    schema.text_of("ref")?.strip_prefix("#/defs/")
+}
+
+/// Whether a rewrite must convert the schema first. Its edits know only JSON Schema's names, so they would miss these.
+pub fn needs_converting(schema: Value) -> bool {
+    const KEYS: [&str; 7] =
+        ["$ref", "ref", "any_of", "one_of", "all_of", "additional_properties", "max_items"];
+    schema.any_key(&|key| KEYS.iter().any(|own| own.as_bytes() == key))
 }
 
 /// The schema as JSON Schema, in its author's layout. Nothing if it is that already.
@@ -84,11 +119,7 @@ fn respelt(name: &str) -> Option<Keyword> {
 
 /// The dialect writes counts, and the numbers in an `enum`, as strings.
 fn unquote_number(value: &mut Json) {
-    let holds_number = |text| {
-        let reading = json::read(text);
-        reading.is_json() && reading.value().is_some_and(|value| value.is(Kind::Number))
-    };
-    if value.is(Kind::String) && holds_number(&value.text) {
-        value.replace(Json::numeral(value.text.trim()));
+    if let Some(number) = value.unquoted_number() {
+        value.replace(number);
     }
 }

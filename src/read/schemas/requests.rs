@@ -375,7 +375,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// One tool that is written as MCP has them shows that the others are meant so too.
+    /// If one tool of a list is written as MCP writes it, the whole list is an MCP server's, and goes to no provider.
     fn mark_served(&mut self) {
         let is_served = self.schemas.iter().any(|found| found.placement.is_served);
         for found in self.schemas.iter_mut().filter(|found| is_served && found.list.is_some()) {

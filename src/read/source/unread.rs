@@ -52,6 +52,11 @@ impl Unread {
         Unread { is_gap_in_schema: false, ..Unread::new(reach, finding, range) }
     }
 
+    /// Whether the printed JSON Schema may lack a rule because of it, and not only a description.
+    pub fn hides_a_rule(&self) -> bool {
+        self.is_gap_in_schema && self.reach != Reach::Nothing
+    }
+
     /// The index and the reach of each place that a subschema of `checked` is marked with. Those that may convert a
     /// value come first.
     pub fn all_of_subschema(subschema: Value) -> impl Iterator<Item = (usize, Reach)> {

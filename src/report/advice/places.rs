@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::limits;
-use crate::read::source::{Reach, Unread};
+use crate::read::source::Unread;
 use crate::report::DocumentSpan;
 use crate::schema::{Compiled, Keyword, NodeId, Supplied};
 use crate::text::excerpt::Origin;
@@ -96,7 +96,7 @@ impl<'s, 'a> SchemaPlaces<'s, 'a> {
         let range = self.origin.locate(place.range.clone()?);
         let overlaps = |unread: &Unread| unread.range.start < range.end && range.start < unread.range.end;
         let mut listed = self.unread.iter().take(limits::SCHEMA_REMARKS);
-        listed.find(|unread| unread.is_gap_in_schema && unread.reach != Reach::Nothing && overlaps(unread))
+        listed.find(|unread| unread.hides_a_rule() && overlaps(unread))
     }
 
     /// The start of the pasted schema. An issue in another document points there, since it must have a span.

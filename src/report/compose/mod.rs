@@ -1,6 +1,7 @@
 //! Turns what a check found into a report, with messages and places.
 
 mod budgets;
+mod calls;
 mod cause;
 pub mod caveats;
 mod doubts;
@@ -12,6 +13,7 @@ mod providers;
 mod usual_pass;
 mod violations;
 
+pub use calls::{KnownCall, check_calls};
 pub use cause::sentence_of_cause;
 pub use kept_words::KeptWords;
 pub use part::unreadable_schema;

@@ -37,9 +37,9 @@ pub fn mark_unenforced(prepared: &Prepared, choice: usize, assessment: &Assessme
     if report.violations.is_empty() {
         return;
     }
-    let (moved, enforcement) = (prepared.moved(choice), prepared.enforcement(choice));
+    let enforcement = prepared.enforcement(choice);
     for (worded, violation) in report.violations.iter_mut().zip(&assessment.findings.violations) {
-        worded.unenforced = if moved.is_some_and(|moved| moved.has_keyword_at(&worded.schema_path)) {
+        worded.unenforced = if is_moved(prepared, choice, violation) {
             Some(advice::moved::NOT_ENFORCED.into())
         } else {
             enforcement.and_then(|enforcement| enforcement.excuse(&worded.schema_path, violation.value))
@@ -49,6 +49,7 @@ pub fn mark_unenforced(prepared: &Prepared, choice: usize, assessment: &Assessme
 
 /// Whether the constraint that was broken stands only in a description.
 pub fn is_moved(prepared: &Prepared, choice: usize, violation: &RawViolation) -> bool {
-    let schema_path = || prepared.places(choice).of_keyword(violation.node, violation.keyword).path;
-    prepared.moved(choice).is_some_and(|moved| moved.has_keyword_at(&schema_path()))
+    let schema = prepared.compiled(choice)[violation.node].source;
+    let keyword = || violation.keyword.and_then(|keyword| schema.get(keyword.name())).unwrap_or(schema);
+    prepared.moved(choice).is_some_and(|moved| moved.includes(keyword()))
 }

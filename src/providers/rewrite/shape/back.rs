@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Guide, Mark, Side, WRAPPER, schema_of_child, wrapper_of};
+use super::{Guide, Mark, ONE_KEY, Side, WRAPPER, schema_of_child, wrapper_of};
 use crate::phrases::quoted;
 use crate::providers::rewrite::one::Rewritten;
 use crate::text::json::{self, Kind, Range, Value};
@@ -21,16 +21,16 @@ pub struct Restored {
 }
 
 /// Whether the answer has the types, keys and listed values that the rewritten schema asks for.
-pub fn has_shape(rewritten: &Rewritten, answer: Value) -> bool {
-    let mut guide = guide_for(rewritten, answer);
-    guide.distance(&rewritten.tree, &Json::read(answer)) == 0 && guide.steps.is_some()
+pub fn has_shape(rewritten: &Rewritten, answer: Value, steps: u64) -> bool {
+    let mut guide = guide_for(rewritten, steps);
+    guide.distance(&rewritten.tree, &Json::read(answer)) < ONE_KEY && guide.steps.is_some()
 }
 
 /// A value that is in the original's shape already stays as it is.
-pub fn restore(rewritten: &Rewritten, answer: Value) -> Restored {
+pub fn restore(rewritten: &Rewritten, answer: Value, steps: u64) -> Restored {
     let mut value = Json::read(answer);
     let mut restorer =
-        Restorer { guide: guide_for(rewritten, answer), route: Vec::new(), restored: Restored::default() };
+        Restorer { guide: guide_for(rewritten, steps), route: Vec::new(), restored: Restored::default() };
     restorer.restore(&rewritten.tree, &mut value);
     let is_past_limit = restorer.guide.steps.is_none();
     let fault = if is_past_limit {
@@ -49,8 +49,8 @@ pub fn restore(rewritten: &Rewritten, answer: Value) -> Restored {
     }
 }
 
-fn guide_for<'s, 'a>(rewritten: &'s Rewritten<'a>, answer: Value) -> Guide<'s, 'a> {
-    Guide::new(&rewritten.tree, &rewritten.old_names, Side::Rewritten, answer.range().len())
+fn guide_for<'s, 'a>(rewritten: &'s Rewritten<'a>, steps: u64) -> Guide<'s, 'a> {
+    Guide::new(&rewritten.tree, &rewritten.old_names, Side::Rewritten, steps)
 }
 
 struct Restorer<'s, 'a> {
@@ -117,11 +117,10 @@ impl<'s, 'a> Restorer<'s, 'a> {
         }
         drop(keys);
         self.tell("Made an object of this list of pairs.", list);
-        let mut object = Json::object();
+        let (mut object, inner) = (Json::object(), self.guide.schema_of_values(schema));
         for mut pair in std::mem::take(&mut list.children) {
-            let parts = schema.get("items").map(|items| self.guide.parts(items, &pair)).unwrap_or_default();
             let (Some(key), Some(mut value)) = (pair.remove("key"), pair.remove("value")) else { continue };
-            if let Some(inner) = parts.iter().find_map(|part| part.get("properties")?.get("value")) {
+            if let Some(inner) = inner {
                 self.restore_child(inner, &mut value, object.children.len());
             }
             // Only the key's source can spell a lone surrogate.

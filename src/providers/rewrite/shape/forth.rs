@@ -1,6 +1,7 @@
 //! Gives a value of the original schema, such as a default, the shape that the rewritten schema asks for.
 
 use super::{Guide, Mark, OldNames, Side, WRAPPER, schema_of_child, wrapper_of};
+use crate::limits;
 use crate::text::json::Kind;
 use crate::text::tree::Json;
 
@@ -15,7 +16,7 @@ pub struct Reshaper<'s, 'a> {
 impl<'s, 'a> Reshaper<'s, 'a> {
     pub fn new(root: &'s Json<'a>, old_names: &'s OldNames, room: usize) -> Self {
         Reshaper {
-            guide: Guide::new(root, old_names, Side::Original, 0),
+            guide: Guide::new(root, old_names, Side::Original, limits::step_budget(root.weight())),
             room: Some(room),
             is_in_default: false,
         }
@@ -41,8 +42,7 @@ impl<'s, 'a> Reshaper<'s, 'a> {
     }
 
     fn split_into_pairs(&mut self, list: &'s Json<'a>, object: &mut Json<'a>) {
-        let parts = list.get("items").map(|pair| self.guide.parts(pair, object)).unwrap_or_default();
-        let inner = parts.iter().find_map(|part| part.get("properties")?.get("value"));
+        let inner = self.guide.schema_of_values(list);
         let mut pairs = Vec::new();
         for mut member in std::mem::take(&mut object.children) {
             if let Some(inner) = inner {

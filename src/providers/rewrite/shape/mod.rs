@@ -9,13 +9,13 @@ mod forth;
 
 use std::rc::Rc;
 
-pub use back::{Restored, has_shape, restore};
+pub use back::{has_shape, restore};
 pub use forth::Reshaper;
 use hashbrown::{HashMap, HashSet};
 
 use super::definitions::{definitions_of, pointer_of};
 use crate::limits;
-use crate::text::json::{Kind, ValueId};
+use crate::text::json::{self, Kind, ValueId};
 use crate::text::tree::Json;
 
 /// The property that holds a value which had to be put in an object.
@@ -66,9 +66,11 @@ enum Side {
 
 // How far a value is from the shape of a schema. A wrong tag, such as `"kind": "cat"` for a dog, says more than a few
 // keys do, and a value of another type is further off than any value of the right type.
-const ONE_KEY: u32 = 1;
-const ONE_VALUE: u32 = 100;
-const OTHER_TYPE: u32 = u32::MAX;
+const ONE_KEY: u64 = 1 << 32;
+const ONE_VALUE: u64 = 100 * ONE_KEY;
+const OTHER_TYPE: u64 = u64::MAX;
+/// Only settles a tie between branches that the value fits equally. No number of these comes to a key.
+const UNLIKELY: u64 = 1;
 
 // What it is reckoned to cost, in steps of a walk, to hold a value against a part of a schema or one of its properties.
 const STEPS_PER_PART: usize = 30;
@@ -86,7 +88,7 @@ struct Guide<'s, 'a> {
     old_names: &'s OldNames,
     side: Side,
     /// For each branch of a union and each value. Without it, a recursive union would take exponential time.
-    distances: HashMap<(*const Json<'a>, Option<ValueId>), u32>,
+    distances: HashMap<(*const Json<'a>, Option<ValueId>), u64>,
     /// Of each schema, as [`Guide::properties`] gives them.
     properties: HashMap<*const Json<'a>, Rc<Properties<'s, 'a>>>,
     depth: usize,
@@ -95,11 +97,10 @@ struct Guide<'s, 'a> {
 }
 
 impl<'s, 'a> Guide<'s, 'a> {
-    fn new(root: &'s Json<'a>, old_names: &'s OldNames, side: Side, value_bytes: usize) -> Self {
+    fn new(root: &'s Json<'a>, old_names: &'s OldNames, side: Side, steps: u64) -> Self {
         let referents = definitions_of(root).chain([(String::new(), root)]).collect();
         let (distances, properties) = Default::default();
-        let steps = Some(limits::step_budget(root.weight() + value_bytes));
-        Guide { referents, old_names, side, distances, properties, depth: 0, steps }
+        Guide { referents, old_names, side, distances, properties, depth: 0, steps: Some(steps) }
     }
 
     /// Says whether the work may go on.
@@ -126,7 +127,7 @@ impl<'s, 'a> Guide<'s, 'a> {
         parts
     }
 
-    fn distance_of_branch(&mut self, branch: &'s Json<'a>, value: &Json) -> u32 {
+    fn distance_of_branch(&mut self, branch: &'s Json<'a>, value: &Json) -> u64 {
         let key = (std::ptr::from_ref(branch), value.source.map(|source| source.id()));
         if let Some(&known) = self.distances.get(&key) {
             return known;
@@ -141,13 +142,13 @@ impl<'s, 'a> Guide<'s, 'a> {
         distance
     }
 
-    /// Zero if the value has the schema's shape.
-    fn distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u32 {
+    /// Less than [`ONE_KEY`] if the value has the schema's shape.
+    fn distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u64 {
         if self.depth == limits::WALK_DEPTH / 2 {
             return OTHER_TYPE;
         }
         self.depth += 1;
-        let mut distance = 0u32;
+        let mut distance = 0u64;
         for part in self.parts(schema, value) {
             distance = distance.saturating_add(self.own_distance(part, value));
         }
@@ -155,8 +156,8 @@ impl<'s, 'a> Guide<'s, 'a> {
         distance
     }
 
-    fn own_distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u32 {
-        let allows_null = schema.has_type(Kind::Null) || schema.get("nullable").is_some_and(Json::is_true);
+    fn own_distance(&mut self, schema: &'s Json<'a>, value: &Json) -> u64 {
+        let allows_null = schema.has_type(Kind::Null) || schema.is_marked_nullable();
         if value.is(Kind::Null) && allows_null {
             return 0;
         }
@@ -175,6 +176,9 @@ impl<'s, 'a> Guide<'s, 'a> {
         let is_unlisted = literals.is_some_and(|listed| !listed.iter().any(is_it));
         let mut distance = if is_unlisted { ONE_VALUE } else { 0 };
         self.spend(literals.map_or(0, <[_]>::len) + value.children.len());
+        if value.is(Kind::String) && schema.has("type") && self.spend(value.text.len()) {
+            distance += if is_unlikely_string(schema, &value.text) { UNLIKELY } else { 0 };
+        }
         if !value.is_container() {
             return distance;
         }
@@ -191,18 +195,28 @@ impl<'s, 'a> Guide<'s, 'a> {
     }
 
     /// Nothing unless the schema describes an encoded value.
-    fn distance_before_encoding(&mut self, schema: &'s Json<'a>, value: &Json) -> Option<u32> {
+    fn distance_before_encoding(&mut self, schema: &'s Json<'a>, value: &Json) -> Option<u64> {
         if let Some(wrapper) = wrapper_of(schema) {
             Some(self.distance(wrapper, value))
         } else if Mark::Pairs.is_on_type_of(schema) {
-            Some(if value.is(Kind::Object) { 0 } else { OTHER_TYPE })
+            let Some(inner) = self.schema_of_values(schema).filter(|_| value.is(Kind::Object)) else {
+                return Some(OTHER_TYPE);
+            };
+            let distances = value.children.iter().map(|member| self.distance(inner, member).min(ONE_VALUE));
+            Some(distances.fold(0, u64::saturating_add))
         } else {
             // Any value can be written as JSON, but a branch that describes it is nearer.
-            Mark::JsonText.is_on_type_of(schema).then_some(ONE_KEY)
+            Mark::JsonText.is_on_type_of(schema).then_some(UNLIKELY)
         }
     }
 
-    fn distance_of_keys(&mut self, schema: &'s Json<'a>, object: &Json) -> u32 {
+    /// What a list of pairs says of each pair's `value`.
+    fn schema_of_values(&mut self, list: &'s Json<'a>) -> Option<&'s Json<'a>> {
+        let parts = self.parts(list.get("items")?, &Json::object());
+        parts.into_iter().find_map(|part| part.get("properties")?.get("value"))
+    }
+
+    fn distance_of_keys(&mut self, schema: &'s Json<'a>, object: &Json) -> u64 {
         let (properties, members) = (self.properties(schema), object.by_name());
         self.spend(STEPS_PER_PROPERTY * properties.len());
         let required: HashSet<&str> = schema.required_names().into_iter().collect();
@@ -213,7 +227,7 @@ impl<'s, 'a> Guide<'s, 'a> {
         let is_unknown = |name: &&&str| schema.is_closed() && !properties.contains_key(**name);
         ONE_KEY
             * (properties.iter().filter(is_missing).count() + members.keys().filter(is_unknown).count())
-                as u32
+                as u64
     }
 
     /// The schema's properties, by the names that they have on this side.
@@ -232,6 +246,13 @@ impl<'s, 'a> Guide<'s, 'a> {
         let old = self.old_names.get(&*property.name).filter(|_| Mark::Renamed.is_on(property));
         old.map_or(&property.name, String::as_str)
     }
+}
+
+/// In `list[str] | list[dict]`, both branches become lists of strings. `["hello"]` is then likelier the first, and
+/// `["{\"a\": 1}"]` the second.
+fn is_unlikely_string(schema: &Json, text: &str) -> bool {
+    let holds_object = text.trim_ascii_start().starts_with('{') && json::read(text).is_json();
+    holds_object != Mark::JsonText.is_on_type_of(schema)
 }
 
 fn wrapper_of<'s, 'a>(schema: &'s Json<'a>) -> Option<&'s Json<'a>> {

@@ -1,12 +1,13 @@
 //! Writes one schema of a document as a JSON Schema that stands alone, with all that it refers to under `$defs`.
 //! That is what a model is sent and Ajv is given. Each part maps back to its place in the pasted text.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::direction::Direction;
 use super::references::References;
 use super::{Dialect, places};
 use crate::limits::{self, Limit};
+use crate::read::schemas::names::FreeNames;
 use crate::schema::Draft;
 use crate::text::json::{Kind, Range, Value, ValueId};
 use crate::text::tree::{Json, quote};
@@ -27,8 +28,8 @@ pub struct Extraction<'a> {
     references: References<'a>,
     /// The new `$ref` for each target.
     redirected: HashMap<ValueId, String>,
-    /// Those that are taken under `$defs`.
-    names: HashSet<String>,
+    /// For the entries of `$defs`.
+    names: FreeNames,
     /// The schemas that were referred to, each with its name under `$defs`.
     pub definitions: Vec<(String, Value<'a>)>,
     /// The first keyword that was left out because it stands beside a `$ref`.
@@ -56,7 +57,7 @@ pub fn extract(schema: Value<'_>, idle_nullable: IdleNullable) -> Result<(Writer
         idle_nullable,
         references: References::new(root, &places),
         redirected: staying.chain([(schema.id(), "#".to_string())]).collect(),
-        names: own_definitions().map(|member| member.key.to_text().into()).collect(),
+        names: FreeNames::new(own_definitions().map(|member| member.key.to_text()), usize::MAX),
         definitions: Vec::new(),
         ignored: None,
         ignored_nullable: None,
@@ -138,11 +139,7 @@ impl<'a> Extraction<'a> {
     /// The reference's last step, in characters that need no escape in a pointer.
     fn free_name(&mut self, reference: &str) -> String {
         let last = reference.rsplit(['/', '#']).find(|step| !step.is_empty()).unwrap_or_default();
-        let mut name = last.replace(|c| !needs_no_escape(c), "_");
-        while !self.names.insert(name.clone()) {
-            name = format!("{name}_{}", self.names.len());
-        }
-        name
+        self.names.claim(&last.replace(|character| !needs_no_escape(character), "_"))
     }
 
     /// One part of an `allOf` may require what another part marks.

@@ -23,7 +23,7 @@ const LISTED_VALUE: i32 = 2;
 const MISSING_KEY: i32 = -2;
 const UNUSED_KEY: i32 = -1;
 
-/// The schemas' indices. Those that fit equally keep their order. Nothing if none is like the answer at all, or if
+/// The schemas' indexes. Those that fit equally keep their order. Nothing if none is like the answer at all, or if
 /// the steps run out.
 pub fn best_first<'a>(
     references: References<'a>,

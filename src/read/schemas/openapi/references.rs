@@ -19,7 +19,7 @@ pub struct References<'a> {
     identified: HashMap<String, Value<'a>>,
     /// The address that each `$ref` under an `$id` starts from.
     bases: HashMap<ValueId, String>,
-    /// The values of `$id` and `$anchor` that every reference is resolved by here, so that a copy needs them no more.
+    /// The `$id`s and `$anchor`s that an extracted schema can do without, since references to them become pointers.
     spent: HashSet<ValueId>,
 }
 

@@ -4,11 +4,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::assemble::NewValue;
 use crate::phrases::quoted;
-use crate::providers::check::{tool_label, with_hits};
-use crate::providers::rules::SHORT_NAME;
-use crate::providers::sent::Sent;
-use crate::providers::setting::CallSetting;
-use crate::providers::{Change, ChangeEffect};
+use crate::providers::{CallSetting, Change, ChangeEffect, Remedy, SHORT_NAME, Sent, with_hits};
+use crate::read::schemas::names::{FreeNames, with_underscores};
 use crate::read::schemas::{PastedSchema, Role, forced_names};
 use crate::text::json::{Positions, Value};
 use crate::text::tree::quote;
@@ -19,18 +16,12 @@ pub fn rename<'s, 'a>(
     schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
     positions: &mut Positions,
 ) -> (Vec<NewValue<'a>>, Vec<Change>) {
-    let mut taken: HashSet<String> = pasted.choices.iter().map(|choice| choice.label.clone()).collect();
+    let mut names = FreeNames::new(pasted.choices.iter().map(|choice| &*choice.label), SHORT_NAME);
     let (mut edits, mut changes, mut renamed) = (Vec::new(), Vec::new(), HashMap::new());
-    let (mut seen, mut clashes) = (HashSet::new(), 1);
+    let mut seen = HashSet::new();
     for sent in misnamed(schemas) {
         let Some((written, origin)) = sent.name.filter(|_| seen.insert(sent.index)) else { continue };
-        let stem = legal_name(&written.to_text());
-        let mut name = stem[..stem.len().min(SHORT_NAME)].to_string();
-        while !taken.insert(name.clone()) {
-            clashes += 1;
-            let suffix = format!("_{clashes}");
-            name = format!("{}{suffix}", &stem[..stem.len().min(SHORT_NAME - suffix.len())]);
-        }
+        let name = names.claim(&legal_name(&written.to_text()));
         let old = quoted(written.to_text().as_bytes());
         let (effect, message) = match sent.choice.role {
             Role::Tool => (
@@ -42,13 +33,7 @@ pub fn rename<'s, 'a>(
             _ => (ChangeEffect::Keeps, format!("Renamed the format {old} to \"{name}\".")),
         };
         let span = positions.span(origin.locate(written.range()));
-        changes.push(Change {
-            effect,
-            schema_path: "#".into(),
-            message,
-            span,
-            tool: tool_label(pasted, sent),
-        });
+        changes.push(Change { effect, schema_path: "#".into(), message, span, tool: sent.label() });
         edits.push(NewValue { written, origin, text: quote(&name) });
         renamed.insert(written.to_text(), quote(&name));
     }
@@ -71,18 +56,22 @@ pub fn rename<'s, 'a>(
 fn misnamed<'s, 'a>(schemas: &[(&'s Sent<'a>, CallSetting<'s>)]) -> Vec<&'s Sent<'a>> {
     let unique: Vec<_> = schemas
         .iter()
-        .filter(|(sent, _)| sent.name.is_some() && !sent.declaration().has_namesake)
+        .filter(|(sent, _)| {
+            sent.name.is_some() && sent.declaration().is_some_and(|own| !own.placement.has_namesake)
+        })
         .copied()
         .collect();
     with_hits(&unique, |hits| {
-        hits.iter().filter(|(_, hit)| hit.rule.is_about_declarations()).map(|(sent, _)| *sent).collect()
+        let on_names = hits
+            .iter()
+            .filter(|(_, hit)| hit.rule.is_about_declarations() && hit.rule.remedy == Some(Remedy::Rename));
+        on_names.map(|(sent, _)| *sent).collect()
     })
 }
 
-/// With an underscore for each run of characters that some provider forbids: `trips.book` becomes `trips_book`.
+/// A name that every provider takes: `trips.book` becomes `trips_book`, and `2fa` becomes `_2fa`.
 fn legal_name(name: &str) -> String {
-    let is_forbidden = |character: char| !character.is_ascii_alphanumeric() && !"_-".contains(character);
-    let joined = name.split(is_forbidden).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    let joined = with_underscores(name, "_-");
     match joined.chars().next() {
         None => "unnamed".into(),
         Some('0'..='9' | '-') => format!("_{joined}"),

@@ -1,10 +1,7 @@
 //! The settings in which a rewrite must be taken: those that the caller names, as a provider's error corrects them.
 
-use super::RewriteRequest;
-use super::paste::RewriteInput;
-use crate::providers::error::Diagnosis;
-use crate::providers::sent::Sent;
-use crate::providers::setting::CallSetting;
+use crate::assess::prepared::Prepared;
+use crate::providers::{CallSetting, Diagnosis, RewriteRequest, Sent, Target};
 
 pub struct Aim<'r, 'a> {
     pub request: &'r RewriteRequest,
@@ -13,9 +10,10 @@ pub struct Aim<'r, 'a> {
 }
 
 impl<'r, 'a> Aim<'r, 'a> {
-    pub fn new(given: &RewriteInput<'_, 'a>, request: &'r RewriteRequest) -> Self {
+    pub fn new(prepared: &Prepared<'a>, request: &'r RewriteRequest) -> Self {
         let error = request.error.as_deref().filter(|error| !error.trim().is_empty());
-        let diagnosis = error.map(|error| Diagnosis::of(given.pasted, given.options.tool.as_deref(), error));
+        let diagnosis =
+            error.map(|error| Diagnosis::of(prepared.pasted, prepared.options.tool.as_deref(), error));
         let is_relevant = |diagnosis: &Diagnosis| {
             let Some(destination) = diagnosis.destination() else { return true };
             let vendor = destination.target.vendor();
@@ -24,18 +22,22 @@ impl<'r, 'a> Aim<'r, 'a> {
         Aim { request, diagnosis: diagnosis.filter(is_relevant) }
     }
 
-    /// Where the target is the one that gave the error, each schema keeps the mode, the model and the endpoint of
-    /// its request. So the plain tool beside a strict one that was refused is not made strict.
+    /// Every setting in which this schema must be taken. For the target that gave the error, a schema keeps the mode
+    /// of its request. So the plain tool beside a strict one that was refused is not made strict.
     pub fn settings_of<'s>(&self, sent: &Sent<'s>) -> Vec<CallSetting<'s>>
     where
         'a: 's,
     {
-        let mut settings = self.request.settings_of(sent);
+        let RewriteRequest { targets, usage, .. } = self.request;
+        let is_as_sent = targets.is_empty();
+        // In a fixed order, so that the result does not depend on how the targets were listed.
+        let named = Target::ALL.into_iter().filter(|target| targets.contains(target));
+        let mut settings = Vec::from_iter(named.map(|target| sent.setting_for(target, *usage)));
+        settings.extend(sent.setting.filter(|_| is_as_sent));
         let Some(diagnosis) = &self.diagnosis else { return settings };
         let (Some(destination), Some(shown)) = (diagnosis.destination(), diagnosis.setting_of(sent)) else {
             return settings;
         };
-        let is_as_sent = self.request.targets.is_empty();
         for setting in &mut settings {
             if setting.target == if is_as_sent { shown.target } else { destination.target } {
                 *setting = shown;

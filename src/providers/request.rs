@@ -5,8 +5,6 @@ use std::fmt;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::providers::sent::Sent;
-use crate::providers::setting::CallSetting;
 use crate::read::schemas::target::{Target, Use};
 
 /// What a schema is to be rewritten for. The default rewrites each schema of a request for the mode that it is sent in.
@@ -31,20 +29,6 @@ impl RewriteRequest {
     /// For one schema that all these targets take.
     pub fn new(targets: &[Target], usage: Use) -> Self {
         RewriteRequest { targets: targets.into(), usage, error: None }
-    }
-
-    /// Each target once, in a fixed order, so that the result does not depend on how they were listed.
-    pub(super) fn distinct_targets(&self) -> Vec<Target> {
-        Target::ALL.into_iter().filter(|target| self.targets.contains(target)).collect()
-    }
-
-    /// Every setting in which this schema must be taken. None for a bare schema, if no target is named.
-    pub(super) fn settings_of<'a>(&self, sent: &Sent<'a>) -> Vec<CallSetting<'a>> {
-        if self.targets.is_empty() {
-            return sent.setting.into_iter().collect();
-        }
-        let setting = |target| CallSetting::bare(target, sent.usage(self.usage));
-        self.distinct_targets().into_iter().map(setting).collect()
     }
 }
 

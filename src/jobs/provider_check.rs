@@ -1,17 +1,13 @@
 //! Checks a paste against the rules of each target, and words what they find as a report.
 
-use super::error::{self, Diagnosis, ErrorRole};
-use super::hits::{self, Hit};
-use super::inventory::Inventory;
-use super::rules::{self, RULES_DATE};
-use super::sent::Sent;
-use super::setting::CallSetting;
-use super::{Acceptance, Compatibility, Effect, Finding, ProviderReport};
+use crate::assess::prepared::Prepared;
 use crate::limits;
 use crate::phrases::{quoted, series};
-use crate::read::schemas::target::{Destination, Target, Use};
+use crate::providers::{
+    Acceptance, CallSetting, Compatibility, Destination, Diagnosis, Effect, ErrorRole, Finding, Hit,
+    PASTED_ERROR, ProviderReport, RULES_DATE, Sent, Target, UNMATCHED, Use, with_hits,
+};
 use crate::read::schemas::{Choice, PastedSchema};
-use crate::read::source::Reach;
 use crate::report::advice;
 use crate::text::json::{PathBudget, Positions, Span};
 
@@ -26,29 +22,19 @@ const EFFECTS: [(Effect, &str, &str); 4] = [
     (Effect::Unenforced, "not enforced", "not enforced"),
 ];
 
-/// The label of what MCP's specification and clients demand.
-pub const MCP_LABEL: &str = "MCP clients";
-
 /// With the provider's `error`, nothing that it refutes is called accepted.
-pub fn check_providers(
-    pasted: &PastedSchema,
-    picked: Option<&str>,
-    usage: Use,
-    error: Option<&str>,
-) -> ProviderReport {
-    let mut schemas = match chosen(pasted, picked) {
+pub fn check(prepared: &Prepared, usage: Use, error: Option<&str>) -> ProviderReport {
+    let (pasted, picked) = (prepared.pasted, prepared.options.tool.as_deref());
+    let schemas = match chosen(prepared) {
         Ok(schemas) => schemas,
-        Err(_) if picked.is_none() && pasted.is_tools_list() => Vec::new(),
         Err((problem, span)) => return unreadable(problem, span),
     };
-    if picked.is_none() {
-        schemas.extend(Sent::tools_without_schemas(pasted));
-    }
-    let targets = Target::ALL.map(|target| (target, for_targets(pasted, &schemas, &[target], usage))).into();
+    let targets = Target::ALL.map(|target| (target, for_target(pasted, &schemas, target, usage))).into();
     // A request's limits count over all its schemas, also when one is picked.
-    let whole = if picked.is_some() { Sent::all(pasted, None) } else { schemas };
+    let as_sent = as_sent(pasted, &if picked.is_some() { Sent::whole(pasted) } else { schemas });
+    let is_tools_list = pasted.is_tools_list();
     let mut report =
-        ProviderReport { targets, as_sent: as_sent(pasted, &whole), problem: None, rules_date: RULES_DATE };
+        ProviderReport { targets, as_sent, problem: None, rules_date: RULES_DATE, is_tools_list };
     if let Some(error) = error {
         believe(&Diagnosis::of(pasted, picked, error), pasted, &mut report);
     }
@@ -59,7 +45,7 @@ pub fn check_providers(
 fn believe(diagnosis: &Diagnosis, pasted: &PastedSchema, report: &mut ProviderReport) {
     let Some(Destination { target, .. }) = diagnosis.destination() else {
         if diagnosis.is_unmatched() {
-            report.as_sent.iter_mut().for_each(|as_sent| as_sent.cast_doubt(error::UNMATCHED));
+            report.as_sent.iter_mut().for_each(|as_sent| as_sent.cast_doubt(UNMATCHED));
         }
         return;
     };
@@ -74,7 +60,7 @@ fn believe(diagnosis: &Diagnosis, pasted: &PastedSchema, report: &mut ProviderRe
         doubt: None,
         span: positions.span(place.range.clone()),
         tool: place.tool.clone(),
-        source: rules::PASTED_ERROR.into(),
+        source: PASTED_ERROR.into(),
     }));
     let is_to_vendor =
         |choice: &Choice| choice.delivery().is_some_and(|own| own.target.vendor() == target.vendor());
@@ -88,16 +74,19 @@ fn believe(diagnosis: &Diagnosis, pasted: &PastedSchema, report: &mut ProviderRe
 }
 
 /// The picked schema, or all of them. Failing that, the problem and its place.
-pub fn chosen<'a>(
-    pasted: &'a PastedSchema,
-    picked: Option<&str>,
-) -> Result<Vec<Sent<'a>>, (String, Option<Span>)> {
+pub fn chosen<'a>(prepared: &Prepared<'a>) -> Result<Vec<Sent<'a>>, (String, Option<Span>)> {
+    let (pasted, picked) = (prepared.pasted, prepared.options.tool.as_deref());
     if let Some(fault) = &pasted.fault {
         let (problem, span) = advice::unreadable::sentence("The schema", fault, &pasted.text);
         return Err((problem, Some(span)));
     }
-    let schemas = Sent::all(pasted, picked);
-    if schemas.is_empty() {
+    let schemas = if picked.is_some() { Sent::all(pasted, picked) } else { Sent::whole(pasted) };
+    if let Some(range) = schemas.iter().find_map(|sent| prepared.elision(sent.index)) {
+        return Err((advice::schema_notes::ELIDED.into(), Some(Positions::new(&pasted.text).span(range))));
+    }
+    // MCP's clients have something to say even of a list in which no tool has a schema.
+    let is_whole_list = picked.is_none() && pasted.is_tools_list();
+    if schemas.iter().all(|sent| sent.choice.is_stand_in) && !is_whole_list {
         let labels: Vec<_> = pasted.labels().map(|label| format!("\"{label}\"")).collect();
         let known = series(labels.iter().cloned(), LISTED_LABELS, labels.len(), "and");
         let problem = match picked {
@@ -132,13 +121,20 @@ fn unreadable(problem: String, span: Option<Span>) -> ProviderReport {
         truncated: false,
     };
     let targets = Target::ALL.map(|target| (target, refusal(target))).into();
-    ProviderReport { targets, as_sent: None, problem: Some(problem), rules_date: RULES_DATE }
+    ProviderReport {
+        targets,
+        as_sent: None,
+        problem: Some(problem),
+        rules_date: RULES_DATE,
+        is_tools_list: false,
+    }
 }
 
-/// As if every schema were sent to each of these targets.
-pub fn for_targets(pasted: &PastedSchema, schemas: &[Sent], targets: &[Target], usage: Use) -> Compatibility {
-    let mut checked = compatibility(pasted, &sent_to(schemas, targets, usage), label_of(targets));
-    if let Some(gap) = gap_in_code(pasted, schemas) {
+/// As if every schema were sent to this target.
+fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Use) -> Compatibility {
+    let settings: Vec<_> = schemas.iter().map(|sent| (sent, sent.setting_for(target, usage))).collect();
+    let mut checked = compatibility(pasted, &settings);
+    if let Some(gap) = gap_in_code(schemas) {
         checked.add_caveat(&gap);
         if checked.outcome == Acceptance::Accepted {
             (checked.outcome, checked.summary) = (Acceptance::Doubtful, "some code was not read".into());
@@ -148,26 +144,19 @@ pub fn for_targets(pasted: &PastedSchema, schemas: &[Sent], targets: &[Target], 
 }
 
 /// A sentence for schemas from source code that lack something of what the library would print.
-pub fn gap_in_code(pasted: &PastedSchema, schemas: &[Sent]) -> Option<String> {
-    let mut unread = schemas.iter().flat_map(|sent| pasted.unread(sent.index));
-    let gap = unread.find(|unread| unread.is_gap_in_schema && unread.reach != Reach::Nothing)?;
+pub fn gap_in_code(schemas: &[Sent]) -> Option<String> {
+    let mut unread = schemas.iter().flat_map(|sent| sent.pasted.unread(sent.index));
+    let gap = unread.find(|unread| unread.hides_a_rule())?;
     Some(format!("This schema may differ from the one that your code prints, since {}.", gap.finding))
 }
 
 /// Such as `OpenAI strict and Anthropic strict`.
-pub fn label_of(targets: &[Target]) -> String {
-    series(targets.iter().map(|target| target.label().into()), usize::MAX, 0, "and")
-}
-
-pub fn sent_to<'s, 'a>(
-    schemas: &'s [Sent<'a>],
-    targets: &[Target],
-    usage: Use,
-) -> Vec<(&'s Sent<'a>, CallSetting<'s>)> {
-    let to = |&target: &Target| {
-        schemas.iter().map(move |sent| (sent, CallSetting::bare(target, sent.usage(usage))))
-    };
-    targets.iter().flat_map(to).collect()
+pub fn label_of(settings: &[CallSetting]) -> String {
+    if settings.iter().any(|setting| setting.is_for_mcp) {
+        return "MCP clients".into();
+    }
+    let used = Target::ALL.into_iter().filter(|&target| settings.iter().any(|own| own.target == target));
+    series(used.map(|target| target.label().into()), usize::MAX, 0, "and")
 }
 
 /// Each schema in the mode that its request sends it in, or as an MCP server lists it. Nothing for any other paste.
@@ -180,7 +169,7 @@ pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility>
         return None;
     }
     let caveat = schemas.iter().find_map(caveat);
-    Some(Compatibility { caveat, ..compatibility(pasted, &settings, label_of_modes(&settings)) })
+    Some(Compatibility { caveat, ..compatibility(pasted, &settings) })
 }
 
 /// A client reads the whole list, with the schemas of the tools' results.
@@ -188,12 +177,7 @@ fn as_listed(pasted: &PastedSchema) -> Compatibility {
     let schemas: Vec<_> = (0..pasted.choices.len()).map(|index| Sent::new(pasted, index)).collect();
     let settings: Vec<_> =
         schemas.iter().map(|sent| (sent, CallSetting::for_mcp(sent.usage(Use::Format)))).collect();
-    compatibility(pasted, &settings, MCP_LABEL.into())
-}
-
-pub fn label_of_modes(schemas: &[(&Sent, CallSetting)]) -> String {
-    let is_used = |&target: &Target| schemas.iter().any(|(_, setting)| setting.target == target);
-    label_of(&Vec::from_iter(Target::ALL.into_iter().filter(is_used)))
+    compatibility(pasted, &settings)
 }
 
 /// Why the rules that were applied may not be the server's own.
@@ -213,43 +197,7 @@ fn caveat(sent: &Sent) -> Option<String> {
     })
 }
 
-/// A hit, with the schema that it is in.
-type SentHit<'s, 'h, 'a> = (&'s Sent<'a>, Hit<'h, 'a>);
-
-/// Gives `read` every hit in these schemas. The hits borrow from inventories that last only for the call.
-pub fn with_hits<'s, 'a, T>(
-    schemas: &[(&'s Sent<'a>, CallSetting<'s>)],
-    read: impl FnOnce(&[SentHit<'s, '_, 'a>]) -> T,
-) -> T {
-    let inventories: Vec<Inventory> =
-        schemas.iter().map(|(sent, setting)| Inventory::new(&sent.tree, *setting)).collect();
-    let mut all = Vec::new();
-    let mut start = 0;
-    for request in schemas.chunk_by(|(one, _), (other, _)| one.choice.is_in_same_request_as(other.choice)) {
-        let own = &inventories[start..start + request.len()];
-        all.extend(hits::in_request(own).into_iter().map(|(index, hit)| (request[index].0, hit)));
-        for ((sent, _), inventory) in request.iter().zip(own) {
-            let mut found = hits::in_declaration(sent.declaration(), inventory);
-            if !sent.choice.is_stand_in {
-                found.extend(hits::of_rules(rules::all(), inventory));
-            }
-            all.extend(found.into_iter().map(|hit| (*sent, hit)));
-        }
-        start += request.len();
-    }
-    read(&all)
-}
-
-/// The schema's label, if the paste has others.
-pub fn tool_label(pasted: &PastedSchema, sent: &Sent) -> Option<String> {
-    (sent.choice.is_stand_in || pasted.labels().nth(1).is_some()).then(|| sent.choice.label.clone())
-}
-
-pub fn compatibility(
-    pasted: &PastedSchema,
-    schemas: &[(&Sent, CallSetting)],
-    label: String,
-) -> Compatibility {
+pub fn compatibility(pasted: &PastedSchema, schemas: &[(&Sent, CallSetting)]) -> Compatibility {
     misfit_engine::host::pulse();
     let mut positions = Positions::new(&pasted.text);
     let (mut findings, mut counts) = (Vec::new(), Vec::new());
@@ -267,7 +215,7 @@ pub fn compatibility(
                     break;
                 }
                 let span = positions.span(sent.range_of(hit));
-                let found = finding(hit, span, tool_label(pasted, sent));
+                let found = finding(hit, span, sent.label());
                 paths.take(found.schema_path.len() + found.tool.as_ref().map_or(0, String::len));
                 findings.push(found);
             }
@@ -280,6 +228,7 @@ pub fn compatibility(
         _ => Acceptance::Accepted,
     };
     let summary = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    let label = label_of(&Vec::from_iter(schemas.iter().map(|&(_, setting)| setting)));
     Compatibility { label, outcome, summary, caveat: None, findings, truncated }
 }
 

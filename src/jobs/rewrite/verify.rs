@@ -1,18 +1,17 @@
 //! Reads a rewritten schema afresh, and rejects it if it does not compile or would need a second rewrite.
 
-use super::one::rewrite_one;
-use super::paste::RewriteInput;
-use super::{Mended, Obstacle};
-use crate::options::Options;
-use crate::providers::sent::Sent;
-use crate::providers::setting::CallSetting;
+use crate::providers::{CallSetting, Obstacle, Sent, Target, rewrite_one};
 use crate::read::schemas::PastedSchema;
-use crate::read::schemas::target::Target;
 use crate::report::advice::{self, SchemaPlaces};
-use crate::schema::{self, Compiled, Issue, IssueKind, Library, Patterns, Settings};
+use crate::schema::{self, Compiled, Draft, Issue, IssueKind, Library, Patterns, Settings};
 use crate::text::tree::Json;
 
-pub fn verify(result: &Json, original: &Compiled, options: &Options, calls: &[CallSetting]) -> Mended {
+pub fn verify(
+    result: &Json,
+    original: &Compiled,
+    draft: Option<Draft>,
+    calls: &[CallSetting],
+) -> Result<(), Obstacle> {
     // Gemini's dialect is only read where a paste is unwrapped.
     let may_be_dialect = calls.iter().all(|setting| setting.target == Target::GeminiOpenApi);
     let pasted = PastedSchema::read(result.to_json().as_str().into(), may_be_dialect);
@@ -21,7 +20,7 @@ pub fn verify(result: &Json, original: &Compiled, options: &Options, calls: &[Ca
     }
     let (library, patterns) = (Library::new(Default::default()), Patterns::default());
     let (root, origin) = pasted.spec_schema(0);
-    let settings = Settings { draft: options.draft, checks_formats: false, library: &library };
+    let settings = Settings { draft, checks_formats: false, library: &library };
     let compiled = schema::compile(root, settings, &patterns);
 
     let had_its_documents = !original.documents.is_empty() && original.is_usable();
@@ -40,8 +39,7 @@ pub fn verify(result: &Json, original: &Compiled, options: &Options, calls: &[Ca
         return Err(Obstacle::Because(format!("The result could not be used as a schema. {fault}")));
     }
 
-    let again = RewriteInput { pasted: &pasted, options, compiled: &|_| &compiled };
-    match rewrite_one(&again, &Sent::new(&pasted, 0), calls) {
+    match rewrite_one(&Sent::new(&pasted, 0), calls, &|| &compiled, draft) {
         Ok(None) => Ok(()),
         Ok(Some(_)) | Err(_) => Err(Obstacle::Because("The result would need rewriting again.".into())),
     }
