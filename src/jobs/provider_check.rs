@@ -7,7 +7,7 @@ use crate::providers::{
     Acceptance, CallSetting, Compatibility, Destination, Diagnosis, Effect, ErrorRole, Finding, Hit,
     PASTED_ERROR, ProviderReport, RULES_DATE, Sent, Target, UNMATCHED, Use, with_hits,
 };
-use crate::read::schemas::{Choice, PastedSchema};
+use crate::read::schemas::{Choice, PastedSchema, Placement};
 use crate::report::advice;
 use crate::text::json::{PathBudget, Positions, Span};
 
@@ -21,6 +21,8 @@ const EFFECTS: [(Effect, &str, &str); 4] = [
     (Effect::Degraded, "degraded", "degraded"),
     (Effect::Unenforced, "not enforced", "not enforced"),
 ];
+
+pub const UNEXPLAINED: &str = "the error is not explained";
 
 /// With the provider's `error`, nothing that it refutes is called accepted.
 pub fn check(prepared: &Prepared, usage: Use, error: Option<&str>) -> ProviderReport {
@@ -45,7 +47,7 @@ pub fn check(prepared: &Prepared, usage: Use, error: Option<&str>) -> ProviderRe
 fn believe(diagnosis: &Diagnosis, pasted: &PastedSchema, report: &mut ProviderReport) {
     let Some(Destination { target, .. }) = diagnosis.destination() else {
         if diagnosis.is_unmatched() {
-            report.as_sent.iter_mut().for_each(|as_sent| as_sent.cast_doubt(UNMATCHED));
+            report.as_sent.iter_mut().for_each(|as_sent| as_sent.cast_doubt(UNEXPLAINED, UNMATCHED));
         }
         return;
     };
@@ -135,10 +137,7 @@ fn for_target(pasted: &PastedSchema, schemas: &[Sent], target: Target, usage: Us
     let settings: Vec<_> = schemas.iter().map(|sent| (sent, sent.setting_for(target, usage))).collect();
     let mut checked = compatibility(pasted, &settings);
     if let Some(gap) = gap_in_code(schemas) {
-        checked.add_caveat(&gap);
-        if checked.outcome == Acceptance::Accepted {
-            (checked.outcome, checked.summary) = (Acceptance::Doubtful, "some code was not read".into());
-        }
+        checked.cast_doubt("some code was not read", &gap);
     }
     checked
 }
@@ -169,7 +168,13 @@ pub fn as_sent(pasted: &PastedSchema, schemas: &[Sent]) -> Option<Compatibility>
         return None;
     }
     let caveat = schemas.iter().find_map(caveat);
-    Some(Compatibility { caveat, ..compatibility(pasted, &settings) })
+    let mut checked = Compatibility { caveat, ..compatibility(pasted, &settings) };
+    let mut unjudged = schemas.iter().filter(|sent| sent.setting.is_none() && !sent.choice.is_stand_in);
+    if let Some(Placement { path, .. }) = unjudged.find_map(|sent| sent.choice.placement.as_ref()) {
+        let why = format!("The schema at {path} was not judged: no API that Misfit knows takes one there.");
+        checked.cast_doubt("a schema was not judged", &why);
+    }
+    Some(checked)
 }
 
 /// A client reads the whole list, with the schemas of the tools' results.

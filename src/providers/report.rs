@@ -56,10 +56,10 @@ impl Compatibility {
             Some(self.caveat.take().map_or(sentence.into(), |earlier| format!("{earlier} {sentence}")));
     }
 
-    /// For where the provider has given an error that the findings do not explain.
-    pub(crate) fn cast_doubt(&mut self, why: &str) {
+    /// For what the findings do not cover, such as a provider's error that they do not explain.
+    pub(crate) fn cast_doubt(&mut self, summary: &str, why: &str) {
         if self.outcome == Acceptance::Accepted {
-            (self.outcome, self.summary) = (Acceptance::Doubtful, "the error is not explained".into());
+            (self.outcome, self.summary) = (Acceptance::Doubtful, summary.into());
         }
         self.add_caveat(why);
     }

@@ -17,7 +17,8 @@ use crate::report::compose::{KnownCall, check_calls};
 use crate::report::{Cause, NoteKind, Report, Side};
 use crate::text::edit::Replacement;
 use crate::text::json::{self, Positions, Range, Value};
-use crate::text::tree::quote;
+use crate::text::tree::Json;
+use crate::text::writer::Writer;
 
 /// The rewrites that change the shape of answers, the commonest first.
 const LIKELY_TARGETS: [&[Target]; 4] = [
@@ -128,17 +129,15 @@ fn join_calls(mut answers: Vec<Restoring>, prepared: &Prepared, pasted: &str) ->
         let declared = prepared.pasted.declared_name(draft.choice).filter(|_| prepared.pasted.has_tools());
         let called = called.as_deref()?;
         let tool = declared.map_or(called.into(), |(name, _)| name.to_text().into_owned());
-        text.extend([
-            if calls.is_empty() { "" } else { "\n" },
-            r#"{"name": "#,
-            &quote(&tool),
-            r#", "arguments": "#,
-        ]);
-        let start = text.len();
         // JSON has no line break within a string, so only layout is lost.
-        text.extend(draft.json.text.split(['\r', '\n']).map(str::trim_ascii));
-        calls.push(KnownCall { tool, choice: draft.choice, arguments: start..text.len() });
-        text.push('}');
+        let arguments: String = draft.json.text.split(['\r', '\n']).map(str::trim_ascii).collect();
+        let call =
+            Json::object().with("name", Json::string(&tool)).with("arguments", Json::verbatim(&arguments));
+        let mut line = Writer::spaced();
+        call.write(&mut line);
+        text.extend([if calls.is_empty() { "" } else { "\n" }, &line.into_text()]);
+        let end = text.len() - "}".len();
+        calls.push(KnownCall { tool, choice: draft.choice, arguments: end - arguments.len()..end });
     }
     let mut notes = Notes::new(Side::Answer, &text);
     let report = check_calls(prepared, &text, &calls, &mut |index, report| {

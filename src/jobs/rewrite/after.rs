@@ -2,7 +2,7 @@
 
 use super::aim::Aim;
 use crate::assess::prepared::Prepared;
-use crate::jobs::provider_check::{as_sent, compatibility};
+use crate::jobs::provider_check::{UNEXPLAINED, as_sent, compatibility};
 use crate::providers::{Acceptance, CallSetting, Compatibility, Effect, NoRewrite, Sent};
 use crate::read::schemas::PastedSchema;
 
@@ -42,7 +42,7 @@ pub fn check_result(
         if !has_changes {
             return Err(no_rewrite(&format!("{NOT_MENDED}, and no rule calls for another.")));
         }
-        after.cast_doubt(&format!("{NOT_MENDED}, so the request may be refused again."));
+        after.cast_doubt(UNEXPLAINED, &format!("{NOT_MENDED}, so the request may be refused again."));
     }
     let left_alone =
         picked.map(|label| format!("Only \"{label}\" was rewritten. The other schemas are as they were."));

@@ -53,8 +53,10 @@ pub fn rewrite<'a>(
         verify(&rewritten.tree, compiled(), options.draft, &settings).map_err(explained)?;
         changes.extend(placed_changes(&rewritten, sent, &mut positions, &mut budget));
         let text = layout::print(&rewritten.tree, rewritten.original).into_text();
-        let text = if written.is(Kind::String) { quote(&text) } else { text };
-        replacements.push(NewValue { written, origin, text });
+        for (written, origin) in [(written, origin)].into_iter().chain(pasted.written_copies(sent.index)) {
+            let text = if written.is(Kind::String) { quote(&text) } else { text.clone() };
+            replacements.push(NewValue { written, origin, text });
+        }
         changed.push(rewritten);
     }
     let Assembled { text, loss } = assemble(pasted, replacements);

@@ -7,7 +7,7 @@ use crate::phrases::quoted;
 use crate::providers::{CallSetting, Change, ChangeEffect, Remedy, SHORT_NAME, Sent, with_hits};
 use crate::read::schemas::names::{FreeNames, with_underscores};
 use crate::read::schemas::{PastedSchema, Role, forced_names};
-use crate::text::json::{Positions, Value};
+use crate::text::json::Positions;
 use crate::text::tree::quote;
 
 /// The edits, of each name and of a `tool_choice` that repeats it, and a change for each name.
@@ -34,12 +34,15 @@ pub fn rename<'s, 'a>(
         };
         let span = positions.span(origin.locate(written.range()));
         changes.push(Change { effect, schema_path: "#".into(), message, span, tool: sent.label() });
-        edits.push(NewValue { written, origin, text: quote(&name) });
+        for (written, origin) in [(written, origin)].into_iter().chain(pasted.names_of_copies(sent.index)) {
+            edits.push(NewValue { written, origin, text: quote(&name) });
+        }
         renamed.insert(written.to_text(), quote(&name));
     }
     let mut requests: Vec<_> =
         edits.iter().map(|edit| (edit.written.document().root(), edit.origin)).collect();
-    requests.dedup_by_key(|(root, _)| Value::id(*root));
+    let mut roots = HashSet::new();
+    requests.retain(|(root, _)| roots.insert(root.id()));
     for (root, origin) in requests {
         for written in forced_names(root) {
             edits.extend(renamed.get(&written.to_text()).map(|text| NewValue {

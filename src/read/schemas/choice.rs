@@ -38,6 +38,8 @@ pub struct Choice {
     pub(super) spec_schema: SchemaAddress,
     /// What Ajv is given, which is not always converted.
     pub(super) ajv_schema: SchemaAddress,
+    /// The same schema under the same name, in the later requests of a batch. They are not offered.
+    pub(super) copies: Vec<Choice>,
 }
 
 /// Why an answer has no schema.
@@ -91,35 +93,50 @@ impl Choice {
 }
 
 impl PastedSchema {
-    /// Gives each choice a label of its own. A file of batch requests repeats its schemas, so copies are dropped.
+    /// Gives each choice a label of its own. A file of batch requests repeats its schemas, so copies are set aside.
     pub(super) fn label_choices(&mut self) {
-        let mut choices = std::mem::take(&mut self.choices);
-        let mut seen: HashMap<String, Vec<(&str, Option<String>)>> = HashMap::new();
-        choices.retain_mut(|choice| {
+        let mut choices: Vec<Choice> = Vec::new();
+        let mut indexes_by_label: HashMap<String, Vec<usize>> = HashMap::new();
+        for mut choice in std::mem::take(&mut self.choices) {
             choice.label = match (&choice.name, choice.role) {
                 (Some(name), Role::Output) => format!("{name} (output)"),
                 (Some(name), _) => name.clone(),
-                (None, _) if choice.placement.is_none() => return true,
+                (None, _) if choice.placement.is_none() => {
+                    choices.push(choice);
+                    continue;
+                }
                 (None, Role::Format) => "response format".into(),
                 (None, Role::Tool) => "input".into(),
                 (None, Role::Output) => "output".into(),
             };
-            let own = (self.value(choice.ajv_schema).0.source(), choice.namespace().map(String::from));
-            let same_label = seen.entry(choice.label.clone()).or_default();
-            let is_new = same_label.first() != Some(&own) && same_label.last() != Some(&own);
-            same_label.extend(is_new.then_some(own));
+            // A schema that is strict in one request and not in another is judged once for each.
+            let target = |own: &Choice| own.delivery().map(|delivery| delivery.target);
+            let is_same = |other: &Choice| self.are_alike(&choice, other) && target(&choice) == target(other);
+            // Only the first and the last are compared, since every pair would be too many.
+            let same_label = indexes_by_label.entry(choice.label.clone()).or_default();
+            let mut compared = same_label.first().into_iter().chain(same_label.last());
+            if let Some(&original) = compared.find(|&&index| is_same(&choices[index])) {
+                choices[original].copies.extend(choice.placement.is_some().then_some(choice));
+                continue;
+            }
+            same_label.push(choices.len());
             if same_label.len() > 1 {
                 choice.label = format!("{} #{}", choice.label, same_label.len());
             }
-            is_new
-        });
+            choices.push(choice);
+        }
         if choices.len() > 1 {
             for (number, choice) in (1..).zip(&mut choices).filter(|(_, choice)| choice.label.is_empty()) {
                 choice.label = format!("schema {number}");
             }
         }
-        drop(seen);
         self.choices = choices;
+    }
+
+    /// Whether it makes no difference to an answer which of the two it is checked against.
+    fn are_alike(&self, one: &Choice, other: &Choice) -> bool {
+        let text = |choice: &Choice| self.value(choice.ajv_schema).0.source();
+        text(one) == text(other) && one.namespace() == other.namespace()
     }
 
     /// The labels to choose from.
@@ -180,7 +197,9 @@ impl PastedSchema {
                 return Err(Unchosen::Undescribed(name));
             }
             // If several tools are still left, the user picks.
-            if !self.choices[found + 1..].iter().any(is_called) {
+            let is_rival =
+                |choice: &Choice| is_called(choice) && !self.are_alike(choice, &self.choices[found]);
+            if !self.choices[found + 1..].iter().any(is_rival) {
                 return Ok(found);
             }
             return self
@@ -233,7 +252,11 @@ impl PastedSchema {
             Channel::Text => &[Role::Format, Role::Tool, Role::Output],
         };
         let mut suited = roles.iter().map(|&role| with(role)).find(|found| found.clone().next().is_some())?;
-        let first = suited.next();
-        if suited.next().is_some() { None } else { first }
+        let first = suited.next()?;
+        let is_twin = |at: usize| {
+            let (own, other) = (&self.choices[first], &self.choices[at]);
+            own.delivery().is_some() && own.name == other.name && self.are_alike(own, other)
+        };
+        suited.all(is_twin).then_some(first)
     }
 }

@@ -307,6 +307,11 @@ impl PastedSchema {
         self.value(if choice.is_from_openapi() { choice.spec_schema } else { choice.written })
     }
 
+    /// The same for each later request of a batch that repeats the schema.
+    pub fn written_copies(&self, choice: usize) -> impl Iterator<Item = (Value<'_>, &Origin)> {
+        self.choices[choice].copies.iter().map(|copy| self.value(copy.written))
+    }
+
     /// The schema that a provider is given.
     pub fn sent(&self, choice: usize) -> (Value<'_>, &Origin) {
         let written = self.written(choice);

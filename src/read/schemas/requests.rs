@@ -7,9 +7,9 @@ use std::fmt::Write;
 
 use hashbrown::HashMap;
 
-use super::PastedSchema;
 use super::delivery::{Api, Delivery, Envelope, Holder};
 use super::target::Target;
+use super::{Choice, PastedSchema};
 use crate::read::keys::{field, has_same_letters, holds_object, is_key, text_field, type_of};
 use crate::schema::{Keyword, Types};
 use crate::text::excerpt::Origin;
@@ -132,7 +132,16 @@ pub struct Placement {
 impl PastedSchema {
     /// The name of the tool or the format that has this schema.
     pub fn declared_name(&self, choice: usize) -> Option<(Value<'_>, &Origin)> {
-        let placement = self.choices[choice].placement.as_ref()?;
+        self.name_of(&self.choices[choice])
+    }
+
+    /// The same for each later request of a batch that repeats the schema.
+    pub fn names_of_copies(&self, choice: usize) -> impl Iterator<Item = (Value<'_>, &Origin)> {
+        self.choices[choice].copies.iter().filter_map(|copy| self.name_of(copy))
+    }
+
+    fn name_of(&self, choice: &Choice) -> Option<(Value<'_>, &Origin)> {
+        let placement = choice.placement.as_ref()?;
         Some(self.value((placement.source, placement.name?)))
     }
 
