@@ -35,7 +35,7 @@ pub struct Command {
     pub task: Task,
     /// The schema, for its name and to quote from.
     pub schema: NamedText,
-    /// The same for each of the option `documents`, by address.
+    /// The name and text of each entry of the option `documents`, by address.
     #[serde(default)]
     pub documents: BTreeMap<String, NamedText>,
     /// What to call the answer.

@@ -157,7 +157,8 @@ impl Schema {
         self.with_prepared(explain::explain)
     }
 
-    /// The same, with each violation of an answer marked. `part` is an index of [`Report::parts`], or else zero.
+    /// The constraints in plain words, with those that an answer breaks marked.
+    /// `part` is an index of [`Report::parts`], or else zero.
     pub fn explain_with<'t>(&self, answer: impl Into<Text<'t>>, part: usize) -> Explanation {
         self.with_prepared(|prepared| explain::explain_with(prepared, answer.into(), part))
     }
@@ -175,7 +176,7 @@ impl Schema {
         self.check_providers_with_error(usage, None)
     }
 
-    /// The same, except that the provider which gave this error refuses, whatever the rules say.
+    /// As [`Schema::check_providers`], but the provider that gave this error refuses, whatever the rules say.
     pub fn check_providers_with_error(&self, usage: Use, error: Option<&str>) -> ProviderReport {
         self.with_prepared(|prepared| crate::jobs::provider_check::check(prepared, usage, error))
     }

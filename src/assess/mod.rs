@@ -65,7 +65,7 @@ pub fn each<'a>(
     each_within(u64::MAX, prepared, answer, how, visit)
 }
 
-/// The same for a record of a log, which has fewer steps than a text that is checked alone.
+/// As [`each`], with the lower limit on work that a log's record has.
 pub fn each_in_record<'a>(
     prepared: &Prepared<'a>,
     record: (&str, Option<Fault>),

@@ -1,4 +1,4 @@
-//! Slips that concern a whole schema or answer, and no one violation.
+//! Mix-ups that concern a whole schema or answer, such as two swapped texts or a schema that the model sent back.
 
 use super::choose::is_bare_item;
 use super::prepared::Prepared;
@@ -32,7 +32,7 @@ pub fn are_swapped(schema: &Compiled, answer: Value) -> bool {
     !is_structured && looks_like_data() && looks_like_schema(answer)
 }
 
-/// The same, where the schema's box holds more than bare data: a reply, a fence, a stream or a response. Most of
+/// Whether the answer's box holds a schema, and the schema's box holds a reply, a fence, a stream or a response. Most of
 /// those cannot be read as a schema at all. A Responses object can, since it repeats its request's schemas.
 pub fn is_swapped_with_reply(pasted: &PastedSchema, answer: Value) -> bool {
     let is_unreadable = pasted.fault.is_some();
@@ -46,7 +46,7 @@ pub fn is_swapped_with_reply(pasted: &PastedSchema, answer: Value) -> bool {
     (is_unreadable || is_in_wrapper) && looks_like_schema(answer) && holds_reply()
 }
 
-/// Either of the two, before a schema has been chosen for the answer.
+/// Whether the two texts are swapped in either way. It can be asked before a schema has been chosen for the answer.
 pub fn is_in_wrong_box(prepared: &Prepared, answer: Value) -> bool {
     is_swapped_with_reply(prepared.pasted, answer)
         || prepared.default_choice().is_some_and(|choice| are_swapped(prepared.compiled(choice), answer))

@@ -23,7 +23,7 @@ pub struct Note {
     /// Where, if it has a place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
-    /// The same place in the report's `decoded`.
+    /// What `span` points at, in the report's `decoded`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decoded_span: Option<Span>,
     /// A value for the option `at`. The likeliest offer comes first.

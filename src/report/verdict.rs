@@ -69,7 +69,7 @@ pub enum Gate {
         /// The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON.
         #[serde(skip_serializing_if = "Option::is_none")]
         span: Option<Span>,
-        /// The same place in [`Report::decoded`](crate::Report::decoded).
+        /// What `span` points at, in [`Report::decoded`](crate::Report::decoded).
         #[serde(skip_serializing_if = "Option::is_none")]
         decoded_span: Option<Span>,
     },

@@ -16,7 +16,7 @@ use crate::text::json::Span;
 pub struct Violation {
     /// An RFC 6901 pointer. `required` points at the object; an unwanted member at that member.
     pub instance_path: String,
-    /// The same place as JSONPath.
+    /// Where the value is, as a JSONPath such as `$.items[0].qty`.
     pub path: String,
     /// `#` and a pointer to the keyword, after the address if it is in another document.
     pub schema_path: String,
@@ -35,7 +35,7 @@ pub struct Violation {
     /// The keyword and its value, in the pasted schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema_span: Option<Span>,
-    /// The same, where the rule is in one of [`Options::documents`](crate::Options::documents).
+    /// The keyword and its value, if the rule is in one of [`Options::documents`](crate::Options::documents).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub in_document: Option<DocumentSpan>,
     /// The value, in [`Report::decoded`](crate::Report::decoded).

@@ -45,7 +45,7 @@ export const CALLS = {
   /** The JSON Schema that a paste stands for: for source code, what its library prints. `null` if there is none. */
   schemaOf: (schema: Text, options?: Options) =>
     request<PlainSchema | null>("schemaOf", subject(schema, options)),
-  /** The same, with each violation of an answer marked. `part` is an index of `Report.parts`, or else 0. */
+  /** As `explain`, with the constraints that an answer breaks marked. `part` is an index of `Report.parts`, or else 0. */
   explainWith: (schema: Text, answer: Text, part: number, options?: Options) =>
     request<Explanation>({ explainWith: { part } }, subject(schema, options), admit(answer)),
   /** What the schema has that an option or a call depends on. `null` while there are several to choose from. */
@@ -89,7 +89,7 @@ export const CALLS = {
       undefined,
       admit(answer),
     ),
-  /** The same for a provider check, with the findings of `target`. By default that is the mode of a request. */
+  /** A provider check as Markdown, with the findings of `target`. By default that is the mode of a request. */
   providersMarkdown: (schema: string, target?: Target, options?: ProviderOptions) =>
     request<string>(
       { providersMarkdown: { target, use: options?.use } },

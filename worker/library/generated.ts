@@ -239,7 +239,7 @@ export type Command = {
   task: Task;
   /** The schema, for its name and to quote from. */
   schema: NamedText;
-  /** The same for each of the option `documents`, by address. */
+  /** The name and text of each entry of the option `documents`, by address. */
   documents: { [key in string]: NamedText };
   /** What to call the answer. */
   answerName: string;
@@ -505,7 +505,7 @@ export type Gate =
       printed: string;
       /** The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON. */
       span?: Span;
-      /** The same place in `Report.decoded`. */
+      /** What `span` points at, in `Report.decoded`. */
       decodedSpan?: Span;
     }
   | {
@@ -651,7 +651,7 @@ export type Note = {
   about: Side;
   /** Where, if it has a place. */
   span?: Span;
-  /** The same place in the report's `decoded`. */
+  /** What `span` points at, in the report's `decoded`. */
   decodedSpan?: Span;
   /** A value for the option `at`. The likeliest offer comes first. */
   at?: string;
@@ -951,7 +951,7 @@ export type Side = "schema" | "answer";
 export type Span = {
   /** In UTF-16 units from the start of the text. */
   start: number;
-  /** Likewise, and exclusive. */
+  /** Just past the last character, in UTF-16 units from the start of the text. */
   end: number;
   /** The line of `start`, from 1. */
   line: number;
@@ -1125,7 +1125,7 @@ export type Verdict =
 export type Violation = {
   /** An RFC 6901 pointer. `required` points at the object; an unwanted member at that member. */
   instancePath: string;
-  /** The same place as JSONPath. */
+  /** Where the value is, as a JSONPath such as `$.items[0].qty`. */
   path: string;
   /** `#` and a pointer to the keyword, after the address if it is in another document. */
   schemaPath: string;
@@ -1145,7 +1145,7 @@ export type Violation = {
   span: Span;
   /** The keyword and its value, in the pasted schema. */
   schemaSpan?: Span;
-  /** The same, where the rule is in one of `Options.documents`. */
+  /** The keyword and its value, if the rule is in one of `Options.documents`. */
   inDocument?: DocumentSpan;
   /** The value, in `Report.decoded`. */
   decodedSpan?: Span;

@@ -44,7 +44,7 @@ export function compile(schema: Text, options?: Options): Schema {
   return new CompiledSchema(core, subject(schema, options));
 }
 
-/** The same calls in a worker that is killed at the deadline, ten seconds by default, and replaced. */
+/** The module's calls, in a worker that is killed at the deadline, ten seconds by default, and replaced. */
 export function createChecker(options?: { timeoutMs?: number }): Checker {
   refuseUnknown(options ?? {}, ["timeoutMs"]);
   return checkerFor(module, options?.timeoutMs);

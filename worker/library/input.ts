@@ -20,7 +20,7 @@ export function admit(text: Text): Text {
   );
 }
 
-/** The same for a text that is read later, by when the caller may have changed its bytes. */
+/** As `admit`, but bytes are copied, since the caller may change them before they are read. */
 export function snapshot(text: Text): Text {
   const admitted = admit(text);
   return typeof admitted === "string" ? admitted : new Uint8Array(admitted);

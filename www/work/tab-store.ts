@@ -10,7 +10,7 @@ import { portionFrom, type Work, workFrom } from "./work.ts";
 import type { Kept } from "./workspace.ts";
 
 const RECORD_KEY = "misfit.3";
-/** The same record without the options `use` and `target`, so it is read in the same way. */
+/** Today's record without the options `use` and `target`, so it is read in the same way. */
 const VERSION_2_KEY = "misfit.2";
 /** A list of whole works, here or under this key of the tab's history entry. */
 const VERSION_1_KEY = "misfit";

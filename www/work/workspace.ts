@@ -140,7 +140,7 @@ export class Workspace<TextBox extends Box = Editor> {
     this.#emit("options", false);
   }
 
-  /** Likewise, for the Providers tab. Its choices are kept and shared, but do not bear on the answer's check. */
+  /** A choice in the Providers tab is kept and shared, but makes no undo step and does not bear on the answer's check. */
   setProviderChoice(choice: ProviderChoice): void {
     this.#options = { ...this.#options, ...choice };
     this.#emitQuietly();

@@ -459,7 +459,7 @@ class Gate(Result):
     span: Span | None
     """The value in the pasted answer, or the object that lacks it. Absent for text that is not JSON."""
     decoded_span: Span | None
-    """The same place in `Report.decoded`."""
+    """What `span` points at, in `Report.decoded`."""
 
 
 class GateCounts(Result):
@@ -526,7 +526,7 @@ class Note(Result):
     span: Span | None
     """Where, if it has a place."""
     decoded_span: Span | None
-    """The same place in the report's `decoded`."""
+    """What `span` points at, in the report's `decoded`."""
     at: str | None
     """A value for the option `at`. The likeliest offer comes first."""
     schema_path: str | None
@@ -724,7 +724,7 @@ class Span(Result):
     start: int
     """In characters from the start of the text."""
     end: int
-    """Likewise, and exclusive."""
+    """Just past the last character, in characters from the start of the text."""
     line: int
     """The line of `start`, from 1."""
     column: int
@@ -771,7 +771,7 @@ class Violation(Result):
     instance_path: str
     """An RFC 6901 pointer. `required` points at the object; an unwanted member at that member."""
     path: str
-    """The same place as JSONPath."""
+    """Where the value is, as a JSONPath such as `$.items[0].qty`."""
     schema_path: str
     """`#` and a pointer to the keyword, after the address if it is in another document."""
     keyword: str
@@ -783,7 +783,7 @@ class Violation(Result):
     schema_span: Span | None
     """The keyword and its value, in the pasted schema."""
     in_document: DocumentSpan | None
-    """The same, where the rule is in one of `Options.documents`."""
+    """The keyword and its value, if the rule is in one of `Options.documents`."""
     decoded_span: Span | None
     """The value, in `Report.decoded`."""
     hint: Hint | None

@@ -57,8 +57,9 @@ pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'
     Some(output.value)
 }
 
-/// The same for a value that has some of the schema's keys, and so may pass on them. An evaluation's record does, with
-/// its reference answer: `{"label": "pos", "prediction": "I cannot say"}`. So does a message, under a schema with `content`.
+/// The model's output in a record that has some of the schema's keys, and so might pass on those. In
+/// `{"label": "pos", "prediction": "I cannot say"}`, `label` is only the reference answer, and this finds `prediction`.
+/// A chat message under a schema that names `content` is such a record too.
 pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
     if outline.names_some() && !outline.names_any_key(value) {
         return None;

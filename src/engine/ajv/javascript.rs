@@ -45,7 +45,7 @@ pub fn in_key_order(object: Value<'_>) -> impl Iterator<Item = Member<'_>> {
     })
 }
 
-/// The same without `__proto__`, which Ajv drops from most maps in a schema.
+/// The members in JavaScript's order, without `__proto__`, which Ajv drops from most maps in a schema.
 pub fn entries(map: Value<'_>) -> impl Iterator<Item = Member<'_>> {
     in_key_order(map).filter(|entry| entry.name() != PROTO)
 }

@@ -45,11 +45,11 @@ use crate::text::json::Value;
 pub enum Setup {
     /// The settings of the verdict.
     Verdict,
-    /// The same, on the schema with its `$schema` taken out.
+    /// The settings of the verdict, on the schema with its `$schema` taken out.
     WithoutSchemaLine,
     /// Ajv's class for draft 7, with ajv-formats and no check of the schema, as MCP's TypeScript SDK 1 has it.
     McpClient,
-    /// The same with the class for 2020-12, which SDK 2 takes unless the schema names an older draft.
+    /// `McpClient`'s settings with the class for 2020-12, which SDK 2 takes unless the schema names an older draft.
     McpClient2020,
 }
 

@@ -22,7 +22,7 @@ pub enum Problem<'s, 'a, 'v> {
     Breaks(&'s Rule<'a>),
     /// The value is none of those that these `const` and `enum` rules list.
     NotListed(Vec<&'s Rule<'a>>),
-    /// The same for the member that tells a union's branches apart.
+    /// The member that tells a union's branches apart has none of the values that these rules list.
     UnknownTag(Vec<&'s Rule<'a>>),
     SeveralBranches(usize, usize),
     TooFewMatches {

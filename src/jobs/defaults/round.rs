@@ -18,7 +18,7 @@ use crate::validate::{BYTES_PER_STEP, ENTRIES_PER_STEP, Prober};
 
 /// What looking at one schema is reckoned to cost, in steps of the walk.
 const STEPS_PER_SCHEMA: usize = 4;
-/// The same for putting one default in, or for saying why not.
+/// What it is reckoned to cost, in steps of the walk, to put one default in or to say why not.
 const STEPS_PER_DEFAULT: usize = 16;
 
 /// The plans that are kept may have this size together. Each mix of branches has a plan of its own.

@@ -65,7 +65,7 @@ impl<'t> Log<'t> {
         Ok(reader.finish(outer))
     }
 
-    /// The same for objects that Python printed, one to a line.
+    /// As [`Log::of_values`], for objects that Python printed, one to a line.
     pub fn of_printed_lines(
         text: &'t Excerpt<'t>,
         lines: impl Iterator<Item = Reading<'t>>,

@@ -200,7 +200,7 @@ fn end_of_damaged_string(bytes: &[u8], opening: usize) -> usize {
     }
 }
 
-/// The same for a string that is an array's item. In `"x,"y"`, the second quote opens the next item.
+/// Where a damaged string ends, if it is an array's item. In `"x,"y"`, the second quote opens the next item.
 fn end_of_item_string(bytes: &[u8], opening: usize) -> usize {
     let end = end_of_string(bytes, opening);
     let next = bytes[end..].iter().find(|byte| !matches!(byte, b' ' | b'\t'));

@@ -307,7 +307,7 @@ impl PastedSchema {
         self.value(if choice.is_from_openapi() { choice.spec_schema } else { choice.written })
     }
 
-    /// The same for each later request of a batch that repeats the schema.
+    /// The value that holds the schema in each later request of a batch that repeats it.
     pub fn written_copies(&self, choice: usize) -> impl Iterator<Item = (Value<'_>, &Origin)> {
         self.choices[choice].copies.iter().map(|copy| self.value(copy.written))
     }

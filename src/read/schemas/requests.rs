@@ -135,7 +135,7 @@ impl PastedSchema {
         self.name_of(&self.choices[choice])
     }
 
-    /// The same for each later request of a batch that repeats the schema.
+    /// The name of the tool or the format in each later request of a batch that repeats this schema.
     pub fn names_of_copies(&self, choice: usize) -> impl Iterator<Item = (Value<'_>, &Origin)> {
         self.choices[choice].copies.iter().filter_map(|copy| self.name_of(copy))
     }

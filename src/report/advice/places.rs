@@ -27,7 +27,7 @@ pub struct SchemaPlace {
     pub path: String,
     /// The value, with its key if it has one. Absent in another document.
     range: Option<Range>,
-    /// The same, if it is in a supplied document.
+    /// Where the value is, if it is in a supplied document.
     pub in_document: Option<DocumentSpan>,
 }
 

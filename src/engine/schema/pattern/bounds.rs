@@ -23,7 +23,7 @@ pub struct SafeLengths {
     pub finite: usize,
     /// V8's stack suffices.
     pub stack: usize,
-    /// The same for a string of Latin-1, which V8 keeps in one byte for each character.
+    /// V8's stack suffices for a string of Latin-1, which it keeps in one byte for each character.
     pub latin1_stack: usize,
 }
 

@@ -10,7 +10,7 @@ use super::{Range, wtf8};
 pub struct Span {
     /// In UTF-16 units from the start of the text.
     pub start: usize,
-    /// Likewise, and exclusive.
+    /// Just past the last character, in UTF-16 units from the start of the text.
     pub end: usize,
     /// The line of `start`, from 1.
     pub line: usize,

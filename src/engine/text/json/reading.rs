@@ -72,7 +72,7 @@ pub fn read(text: &str) -> Reading<'_> {
     Reader::for_whole(text).run(Reader::only_value)
 }
 
-/// The same for a log's record, in which the `NaN` and `Infinity` that Python writes count as null.
+/// Reads a log's record as one value. The `NaN` and `Infinity` that Python writes count as null.
 pub fn read_record(text: &str) -> Reading<'_> {
     let mut reader = Reader::for_whole(text);
     reader.takes_non_finite = true;
@@ -84,7 +84,7 @@ pub fn read_prefix(text: &str, start: usize) -> Reading<'_> {
     Reader::new(text, start, 0).run(Reader::value)
 }
 
-/// The same, and reads on past a missing comma, an unescaped quote or arithmetic.
+/// As [`read_prefix`], but reads on past a missing comma, an unescaped quote or arithmetic.
 pub fn read_prefix_guessing(text: &str, start: usize) -> Reading<'_> {
     let mut reader = Reader::new(text, start, 0);
     reader.guesses = true;

@@ -56,7 +56,7 @@ pub fn decoded_pieces(string: Value<'_>) -> impl Iterator<Item = Piece> {
     pieces_of_literal(&string.document().text()[..range.end], range.start)
 }
 
-/// The same for the literal that takes up the text from `start` on.
+/// The content, piece by piece, of the string literal that takes up the text from `start` on.
 pub fn pieces_of_literal(text: &str, start: usize) -> impl Iterator<Item = Piece> {
     // A key may have no quotes.
     let quotes = Quotes::opening(&text[start..]).unwrap_or(Quotes { open: "", ..DOUBLE });
@@ -213,7 +213,7 @@ impl<'t> Reader<'t> {
         if self.plain_string().is_some() { Ok(()) } else { self.escaped_string() }
     }
 
-    /// The same if its content stands for itself, which is then given. Otherwise nothing is read.
+    /// Reads the literal here and gives its content, if that needs no decoding. Otherwise nothing is read.
     #[inline(always)]
     pub(super) fn plain_string(&mut self) -> Option<&'t [u8]> {
         let (bytes, start) = (self.text.as_bytes(), self.at);

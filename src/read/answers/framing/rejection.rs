@@ -22,7 +22,8 @@ pub fn quoted_in_body(body: Value, text: &Excerpt) -> Option<Excerpt<'static>> {
     quoted_in_sentence(&Excerpt::decoded(message, &text.origin))
 }
 
-/// The same for an error's sentence. Its words must come before any JSON, or they may be the model's own.
+/// What the model wrote, if this error sentence quotes it. The server's words must come before any JSON, or they may
+/// be the model's own.
 pub fn quoted_in_sentence(sentence: &Excerpt) -> Option<Excerpt<'static>> {
     let text = &*sentence.text;
     let prose = text.split('{').next()?;

@@ -64,7 +64,7 @@ struct Walker<'a> {
     name: &'a str,
     /// The names that are assigned to, with their offsets.
     reassigned: Vec<(&'a str, u32)>,
-    /// The same for those whose object or array is changed in place.
+    /// The names whose object or array is changed in place, with their offsets.
     mutated: Vec<(&'a str, u32)>,
     depth: usize,
     is_too_deep: bool,

@@ -106,7 +106,7 @@ fn unread(finding: String, range: &Range) -> Unread {
     Unread::new(Reach::MayRefuse, finding, range.clone())
 }
 
-/// The same for a check that Pydantic makes, and its JSON Schema does not show.
+/// An unread check that Pydantic makes, and that its JSON Schema does not show.
 fn unchecked(finding: String, range: &Range) -> Unread {
     Unread::at_run_time(Reach::MayRefuse, finding, range.clone())
 }

@@ -177,7 +177,7 @@ impl Expr {
         if let Form::Call(callee, arguments) = &self.form { (callee, arguments) } else { (self, &[]) }
     }
 
-    /// The same for `Head[A, B]`.
+    /// The head and the items of `Head[A, B]`. Anything else is taken as a head without items.
     pub fn as_subscript(&self) -> (&Expr, &[Node]) {
         if let Form::Subscript(head, items) = &self.form { (head, items) } else { (self, &[]) }
     }
