@@ -55,9 +55,13 @@ fn no_record_passes_with_a_failing_answer_inside() {
         let in_ten = [0, 5, 9, 10][rng.usize(..4)];
         let shared = RECORD_KEYS.iter().filter(|_| rng.u8(..10) < in_ten);
         let mut properties: Map<_, _> = shared.map(|key| (key.to_string(), json!({}))).collect();
-        properties.insert("label".into(), json!({"enum": ["pos", "neg"]}));
-        let (schema, record) =
-            (json!({"type": "object", "properties": properties}).to_string(), value.to_string());
+        let (mut patterns, rule) = (Map::new(), json!({"enum": ["pos", "neg"]}));
+        match rng.u8(..4) {
+            0 => patterns.insert("^lab".into(), rule),
+            _ => properties.insert("label".into(), rule),
+        };
+        let schema = json!({"type": "object", "properties": properties, "patternProperties": patterns});
+        let (schema, record) = (schema.to_string(), value.to_string());
 
         let report = misfit::check(&*schema, &*record, &Options::default());
         assert_ne!(report.outcome, Outcome::Passed, "seed {seed}\n{schema}\n{record}");

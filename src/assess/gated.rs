@@ -56,12 +56,11 @@ impl<'x, 'a> Assessment<'x, 'a> {
         self.estimates.iter().find(|estimate| estimate.gate == gate)
     }
 
-    /// Whether the deciding library found a field under a key that its printed schema does not show, such as an alias.
+    /// Whether the caller's own class found a field under a key that its printed schema does not show, such as an alias.
     pub(super) fn uses_other_keys(&self) -> bool {
-        self.deciding_estimate().is_some_and(|Estimate { tolerated, run, .. }| {
-            run.as_ref().is_some_and(|run| run.has_filled_a_field)
-                || tolerated.iter().any(|one| matches!(one.leniency, Leniency::FindsOtherKey { .. }))
-        })
+        self.deciding_estimate()
+            .and_then(|estimate| estimate.run.as_ref())
+            .is_some_and(|run| run.has_filled_a_field)
     }
 
     /// Whether the deciding library takes this key of the object as a field's other name.

@@ -10,6 +10,7 @@ use crate::read::Text;
 use crate::read::answers::{Channel, Context};
 use crate::read::schemas::{PastedSchema, Unchosen};
 use crate::read::source::Language;
+use crate::read::source::pydantic::OTHER_KEYS;
 use crate::report::compose::KeptWords;
 use crate::schema::{self, Compiled, Library, Outline, Patterns, Settings, first_object};
 use crate::text::excerpt::Origin;
@@ -203,7 +204,18 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn outline_of(&self, choice: usize) -> &Outline<'a> {
-        self.choices[choice].outline.get_or_init(|| Outline::of([self.compiled(choice)]))
+        self.choices[choice].outline.get_or_init(|| self.make_outline(choice..choice + 1))
+    }
+
+    fn make_outline(&self, choices: std::ops::Range<usize>) -> Outline<'a> {
+        let mut outline = Outline::of(choices.clone().map(|choice| self.compiled(choice)));
+        // Under `populate_by_name`, Pydantic takes keys that its printed schema does not show.
+        if self.deciding_gate() == Some(GateName::Pydantic) {
+            for checked in choices.filter_map(|choice| self.checked(choice)) {
+                outline.add_other_keys(checked, |field| field.source.get(OTHER_KEYS));
+            }
+        }
+        outline
     }
 
     pub fn lacks_keywords(&self, choice: usize) -> bool {
@@ -252,9 +264,7 @@ impl<'a> Prepared<'a> {
     pub fn outline(&self) -> &Outline<'a> {
         match self.default_choice {
             Some(choice) => self.outline_of(choice),
-            None => self
-                .joint_outline
-                .get_or_init(|| Outline::of((0..self.choices.len()).map(|choice| self.compiled(choice)))),
+            None => self.joint_outline.get_or_init(|| self.make_outline(0..self.choices.len())),
         }
     }
 

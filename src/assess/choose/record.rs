@@ -2,7 +2,7 @@
 
 use super::rivals_in;
 use crate::assess::prepared::Prepared;
-use crate::read::answers::{Naming, id_of, is_answer_name, is_output, is_prediction, keys_of_endings};
+use crate::read::answers::{Naming, id_of, is_answer_name, is_output, keys_of_endings};
 use crate::read::keys::{holds_object, is_among, text_field};
 use crate::read::logs::{LayoutClues, TopArray};
 use crate::schema::{Coverage, Level, Outline, Types, first_object};
@@ -80,13 +80,13 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
         return Some(output.value);
     }
     let output = value.members().find(|&member| is_unnamed(member.name()) && is_output(member))?;
-    // A chatty model may add a lone `response` to its answer. A record has other keys of its own too.
+    // A chatty model may add a few words as a `response` to its answer. A record has other keys of its own too.
     let Coverage { named, keys } = outline.coverage(value);
-    let is_record = keys - named > 1
-        || is_prediction(output.name())
-        || output.value.is_container()
-        || holds_object(output.value);
-    is_record.then_some(output.value)
+    let is_remark = output.name() == b"response"
+        && keys - named == 1
+        && !output.value.is_container()
+        && !holds_object(output.value);
+    (!is_remark).then_some(output.value)
 }
 
 /// The `text` of `{"text": …, "tokens": 9}`, and so on inwards.

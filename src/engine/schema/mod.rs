@@ -2,6 +2,7 @@
 
 mod compile;
 mod draft;
+mod expected_keys;
 pub mod format;
 mod issue;
 mod keyword;

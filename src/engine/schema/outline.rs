@@ -1,10 +1,11 @@
 //! What a schema expects at the top of an answer. This tells data from a wrapper before any walk.
 
-use super::{Compiled, Items, Keyword, NameTable, Node, NodeId, Rule, Types};
+use super::expected_keys::ExpectedKeys;
+use super::{Compiled, Items, Node, Rule, Types};
 use crate::text::json::{Kind, Member, Value};
 
 /// Where keys stand in an answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Level {
     Root,
     /// In the items of a root that is an array.
@@ -30,81 +31,61 @@ pub struct Outline<'a> {
     keys: [ExpectedKeys<'a>; 2],
 }
 
-struct ExpectedKeys<'a> {
-    /// With each: whether the schema plainly describes the inside of that member.
-    names: NameTable<'a, bool>,
-    /// There are rules for members that are not named, as in a map.
-    describes_others: bool,
-}
-
-impl<'a> ExpectedKeys<'a> {
-    fn new() -> Self {
-        ExpectedKeys { names: NameTable::with_capacity(0), describes_others: false }
-    }
-
-    fn add(&mut self, schema: &Compiled<'a>, node: &Node<'a>) {
-        let is_described = |own: NodeId| {
-            schema[own].rules.iter().any(|rule| matches!(rule, Rule::Ref(_)) || schema.describes_inside(rule))
-        };
-        for (name, property) in node.members().iter().flat_map(|members| members.properties.iter()) {
-            if self.names.get(name).is_none() {
-                self.names.push(name, property.schema.is_some_and(is_described));
-            }
-        }
-        self.describes_others |= node.rules.iter().any(|rule| covers_unnamed_keys(schema, rule));
-    }
-}
-
 impl<'a> Outline<'a> {
     pub fn of<'s>(schemas: impl IntoIterator<Item = &'s Compiled<'a>>) -> Outline<'a>
     where
         'a: 's,
     {
         let (mut kinds, mut item_kinds) = (Types::NONE, Types::NONE);
-        let (mut root_keys, mut item_keys) = (ExpectedKeys::new(), ExpectedKeys::new());
+        let mut keys = [ExpectedKeys::new(), ExpectedKeys::new()];
         for schema in schemas {
-            let at_root = schema.possibly_with([Compiled::ROOT]);
-            at_root.clone().for_each(|node| root_keys.add(schema, node));
-            let items = at_root.filter_map(Node::items).flat_map(Items::schemas);
-            item_kinds = items.clone().fold(item_kinds, |kinds, item| kinds | schema.kinds(item));
-            schema.possibly_with(items).for_each(|node| item_keys.add(schema, node));
+            for (level, node) in top_nodes(schema) {
+                keys[level as usize].add(schema, node);
+                let items =
+                    node.items().filter(|_| level == Level::Root).into_iter().flat_map(Items::schemas);
+                item_kinds = items.fold(item_kinds, |kinds, item| kinds | schema.kinds(item));
+            }
             kinds = kinds | schema.intended_kinds();
         }
         let or_any = |kinds| if kinds == Types::NONE { Types::ANY } else { kinds };
-        Outline { kinds: or_any(kinds), item_kinds: or_any(item_kinds), keys: [root_keys, item_keys] }
+        Outline { kinds: or_any(kinds), item_kinds: or_any(item_kinds), keys }
+    }
+
+    /// Also names the keys that `of_field` lists for any of this schema's fields, such as their aliases.
+    pub fn add_other_keys(&mut self, schema: &Compiled<'a>, of_field: fn(&Node<'a>) -> Option<Value<'a>>) {
+        for (level, node) in top_nodes(schema) {
+            let properties = node.members().into_iter().flat_map(|members| members.properties.iter());
+            let lists = properties.filter_map(|(_, property)| of_field(&schema[property.schema?]));
+            self.keys[level as usize].add_names(lists.flat_map(Value::items));
+        }
     }
 
     pub fn names(&self, level: Level, key: &[u8]) -> bool {
-        self.keys[level as usize].names.get(key).is_some()
+        self.keys[level as usize].names(key, &mut { usize::MAX })
     }
 
     /// Whether it names any key at all.
     pub fn names_some(&self) -> bool {
-        self.keys.iter().any(|keys| keys.names.len() > 0)
+        self.keys.iter().any(ExpectedKeys::names_some)
     }
 
     /// Whether it names every key of an object, or of an array's first item. False if there is no key.
     pub fn names_all_keys(&self, value: Value) -> bool {
         let (level, object) = first_object(value);
-        let (names, mut likely) = (&self.keys[level as usize].names, 0);
-        for member in object.members() {
-            let Some(place) = names.find(member.name(), likely) else { return false };
-            likely = place + 1;
-        }
-        likely > 0
+        let (keys, mut likely) = (&self.keys[level as usize], 0);
+        let has_keys = object.is(Kind::Object) && object.len() > 0;
+        has_keys && object.members().all(|member| keys.names(member.name(), &mut likely))
     }
 
     /// Of an object's keys, or of those of an array's first items.
     pub fn coverage(&self, value: Value) -> Coverage {
-        let names = &self.keys[first_object(value).0 as usize].names;
+        let keys = &self.keys[first_object(value).0 as usize];
         let mut coverage = Coverage::default();
         for object in value.items().take(SAMPLED_ITEMS).chain([value]) {
             let mut likely = 0;
             for member in object.members() {
                 coverage.keys += 1;
-                if let Some(place) = names.find(member.name(), likely) {
-                    (likely, coverage.named) = (place + 1, coverage.named + 1);
-                }
+                coverage.named += usize::from(keys.names(member.name(), &mut likely));
             }
         }
         coverage
@@ -115,9 +96,8 @@ impl<'a> Outline<'a> {
     #[inline(never)]
     pub fn unchecked_members<'v>(&self, value: Value<'v>) -> Vec<Member<'v>> {
         let (level, object) = first_object(value);
-        let names = &self.keys[level as usize].names;
         let is_unchecked = |member: &Member| match member.value.is_container() {
-            true => names.get(member.name()) == Some(&false),
+            true => self.keys[level as usize].describes_inside(member.name()) == Some(false),
             false => member.value.may_hold_json(),
         };
         object.members().filter(is_unchecked).collect()
@@ -127,7 +107,7 @@ impl<'a> Outline<'a> {
     pub fn checks_only_named_keys(&self, value: Value) -> bool {
         let level = first_object(value).0;
         let named_at = if value.is(Kind::Array) { Level::Items } else { Level::Root };
-        self.keys[named_at as usize].names.len() > 0 && !self.keys[level as usize].describes_others
+        self.keys[named_at as usize].names_some() && !self.keys[level as usize].describes_others()
     }
 
     /// Whether it names a key of an object, or of any of an array's items.
@@ -143,15 +123,19 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn covers_unnamed_keys(schema: &Compiled, rule: &Rule) -> bool {
-    let has_rules = |rest: NodeId| schema[rest].source.len() > 0;
-    match rule {
-        Rule::Members(members) => !members.patterns.is_empty() || members.additional.is_some_and(has_rules),
-        Rule::Unevaluated(Keyword::UnevaluatedProperties, rest) => has_rules(*rest),
-        Rule::Const(value) => value.is_container(),
-        Rule::Enum(_, kinds) => kinds.has(Kind::Object),
-        _ => false,
+/// The subschemas that may apply to the root, and then those that may apply to its items.
+fn top_nodes<'s, 'a>(schema: &'s Compiled<'a>) -> impl Iterator<Item = (Level, &'s Node<'a>)> {
+    let at_root = schema.possibly_with([Compiled::ROOT]);
+    let mut items = Vec::new();
+    for rule in at_root.clone().flat_map(|node| &node.rules) {
+        match rule {
+            Rule::Items(own) => items.extend(own.schemas()),
+            Rule::Contains { schema, .. } => items.push(*schema),
+            _ => {}
+        }
     }
+    let in_items = schema.possibly_with(items);
+    at_root.map(|node| (Level::Root, node)).chain(in_items.map(|node| (Level::Items, node)))
 }
 
 /// The object whose keys stand for the value: itself, or an array's first item.

@@ -6,6 +6,7 @@ use crate::gates::form::{Declared, Form, default_of, keys_of, size_limits};
 use crate::gates::parse::{Abandoned, LibraryError, Parse, Parsed};
 use crate::gates::{Doubt, Leniency};
 use crate::phrases::counted;
+use crate::read::source::pydantic::OTHER_KEYS;
 use crate::schema::{Items, Members, Node, NodeId};
 use crate::text::json::{Kind, Member, Value, wtf8};
 
@@ -90,7 +91,7 @@ fn sort_members<'v>(
     for ((name, field), value) in
         members.properties.iter().zip(&mut values).filter(|(_, value)| value.is_none())
     {
-        let Some(keys) = field.schema.and_then(|field| parse.fact(&parse.schema[field], "other_keys")) else {
+        let Some(keys) = field.schema.and_then(|field| parse.fact(&parse.schema[field], OTHER_KEYS)) else {
             continue;
         };
         parse.spend(keys.len() * object.len())?;

@@ -34,7 +34,7 @@ pub use log::{Bystander, Log};
 pub use model_text::{Candidate, candidates_in_reply, spelled_calls_in_reply};
 pub use paste::{Form, Paste, is_one_value};
 pub use protocol::{is_response, may_be_response, unmistakable_error};
-pub use record::{Naming, id_of, is_answer_name, is_from_person, is_output, is_prediction};
+pub use record::{Naming, id_of, is_answer_name, is_from_person, is_output};
 pub use reply::{Surrounding, SurroundingKind};
 pub use spelled_call::{Notation, SpelledCall};
 pub use wrapper::{Evidence, Signature, Wrapped};

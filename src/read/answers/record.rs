@@ -83,17 +83,13 @@ pub fn is_answer_name(name: &[u8]) -> bool {
 /// Whether the name alone shows that a model's output is logged here. Of numbers, only a `prediction` is one.
 pub fn is_output(Member { key, value }: Member) -> bool {
     let name = key.string().unwrap_or_default();
-    let is_text_or_label = !matches!(value.kind(), Kind::Number | Kind::Boolean) || is_prediction(name);
+    let is_text_or_label =
+        !matches!(value.kind(), Kind::Number | Kind::Boolean) || name.starts_with(b"predict");
     // The first test spares most keys the slower second one.
     is_text_or_label
         && words_of(name).any(|word| is_among(word, OUTPUT_WORDS))
         && Naming::of(name) == Naming::Output
         && (!name.contains(&b' ') || is_answer_name(name))
-}
-
-/// An evaluation keeps the model's label under such a name, beside the true one.
-pub fn is_prediction(name: &[u8]) -> bool {
-    name.starts_with(b"predict")
 }
 
 /// Whether this is a message that a user or the program wrote to the model.

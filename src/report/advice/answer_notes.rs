@@ -140,7 +140,10 @@ pub fn source(answer: &Answer, notes: &mut BodyNotes) {
 
 fn where_found(context: &Context, wrapper: &Wrapper) -> String {
     let Some(protocol) = wrapper.protocol else {
-        return format!("The answer is the field {}.", wrapper.path);
+        return match &*wrapper.path {
+            "$" => "The whole value is taken as the answer.".into(),
+            path => format!("The answer is the field {path}."),
+        };
     };
     let what = match (&context.tool, context.channel) {
         (Some(tool), _) => format!("the arguments of a call to {}", quoted(tool.as_bytes())),

@@ -52,11 +52,35 @@ impl Linear {
         Some(Linear { reached: Mutex::new(Reached::nothing(&dfa)), automaton, dfa })
     }
 
+    /// Builds all of the DFA's states. Nothing if they are many, as the million of `a[ab]{20}c` are.
+    pub fn count_few_states(&self) -> Option<usize> {
+        const FEW: usize = 256;
+        if self.automaton.states.len() > FEW {
+            return None;
+        }
+        let cache = &mut self.dfa.create_cache();
+        let (mut states, mut done) = (vec![self.dfa.start_state_forward(cache, &self.input(b"")).ok()?], 0);
+        while let Some(&state) = states.get(done).filter(|_| states.len() <= FEW) {
+            done += 1;
+            for symbol in self.dfa.byte_classes().representatives(..).filter_map(|unit| unit.as_u8()) {
+                let next = self.dfa.next_state(cache, state, symbol).ok()?;
+                if !next.is_match() && !states.contains(&next) {
+                    states.push(next);
+                }
+            }
+        }
+        (done == states.len()).then_some(done)
+    }
+
+    fn input<'s>(&self, symbols: &'s [u8]) -> Input<'s> {
+        let anchored = if self.automaton.is_anchored { Anchored::Yes } else { Anchored::No };
+        Input::new(symbols).anchored(anchored).earliest(true)
+    }
+
     /// Nothing if the steps run out.
     pub fn matches(&self, string: &[u8], steps: &mut u64) -> Option<bool> {
         let symbols = self.automaton.alphabet.spell(string);
-        let anchored = if self.automaton.is_anchored { Anchored::Yes } else { Anchored::No };
-        let input = Input::new(&symbols).anchored(anchored).earliest(true);
+        let input = self.input(&symbols);
         let mut reached = self.reached.lock().unwrap_or_else(PoisonError::into_inner);
         let found = self.dfa.try_search_fwd(&mut reached.cache, &input);
         reached.unpaid_symbols += symbols.len();

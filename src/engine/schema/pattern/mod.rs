@@ -196,6 +196,20 @@ impl Pattern<'_> {
         self.matches_within(string, &mut limits::step_budget(string.range().len()))
     }
 
+    /// Whether it takes only a table's look-up for each character, whatever the string. Finding that out takes a while.
+    pub(super) fn is_always_quick(&self) -> bool {
+        self.linear().and_then(Linear::count_few_states).is_some()
+    }
+
+    /// For a pattern that [is always quick](Self::is_always_quick), and so needs no budget.
+    pub(super) fn matches_quickly(&self, string: &[u8]) -> bool {
+        self.linear().and_then(|linear| linear.matches(string, &mut { u64::MAX })) == Some(true)
+    }
+
+    fn linear(&self) -> Option<&Linear> {
+        if let Engine::Linear(linear) = &self.matcher()?.engine { Some(linear) } else { None }
+    }
+
     /// Takes from `steps` what a sweep costs, or the building of states that this string is the first to reach.
     pub fn matches_within(&self, string: Value, steps: &mut u64) -> Result<bool, Unmatchable> {
         let matcher = self.matcher().ok_or(Unmatchable::TooLarge)?;

@@ -10,11 +10,9 @@ mod constraints;
 mod definitions;
 mod enums;
 mod faults;
-
 mod metadata;
 mod model;
 mod names;
-
 mod parse;
 pub mod patterns;
 mod print;
@@ -35,6 +33,9 @@ use super::{Files, Input, Offer, Reach, Unread, past_limit};
 use crate::limits::{self, Limit};
 use crate::schema::Unreadable;
 use crate::text::json::Range;
+
+/// The keyword under which a field of the checked schema lists the further keys that Pydantic takes for it.
+pub const OTHER_KEYS: &str = "other_keys";
 
 pub(super) fn read(input: &Input) -> Result<Offer, Unreadable> {
     let mut program = Program::default();

@@ -7,7 +7,7 @@ use crate::read::source::pydantic::model::{ClassKind, Field, Model};
 use crate::read::source::pydantic::strings::{clean_docstring, title_of_key};
 use crate::read::source::pydantic::types::{Setting, Shape, Type, find_setting, name_with};
 use crate::read::source::pydantic::vocabulary::Plain;
-use crate::read::source::pydantic::{constraints, unchecked, unread};
+use crate::read::source::pydantic::{OTHER_KEYS, constraints, unchecked, unread};
 use crate::read::source::{Reach, Unread};
 use crate::text::json::Kind;
 use crate::text::tree::Json;
@@ -125,7 +125,7 @@ impl Printer<'_, '_> {
             if !keys.is_empty() {
                 self.add_fact(
                     &mut schema,
-                    "other_keys",
+                    OTHER_KEYS,
                     Json::array(keys.iter().map(|key| Json::string(key)).collect()),
                 );
             }
