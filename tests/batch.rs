@@ -61,7 +61,7 @@ const LAYOUTS: &[[&str; 5]] = &[
         RECORD,
         "$.run.list[*].output",
     ],
-    [r#"{"runs": [ {"list": []}, {"list": ["#, ", ", "]} ]}", RECORD, "$.runs[*].list[*].output"],
+    [r#"{"runs": [ {"list": [  ]}, {"list": ["#, ", ", "]} ]}", RECORD, "$.runs[*].list[*].output"],
     ["{\n \"list\": [\n  ", ",\n  ", "\n ]\n}\n", INDENTED, "$.list[*].output"],
     [
         "id,model,prompt,output\r\n",

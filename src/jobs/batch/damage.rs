@@ -29,7 +29,7 @@ pub fn of_record(flaw: Flaw, line: u64, layout: &Layout) -> Loss {
             (Cause::CutOff, "The file ends within a quoted cell, so rows may be missing.".into())
         }
         (Flaw::NoList, Layout::Nested { items }) => {
-            (Cause::MissingField, format!("There is no list at {items}."))
+            (Cause::MissingField, format!("There is no list with items at {items}."))
         }
         (Flaw::NoList, _) => (Cause::MissingField, "There is no list.".into()),
         (Flaw::OpenQuote, _) => (

@@ -69,7 +69,7 @@ pub enum Flaw {
     LostEnd,
     /// The file ends within a quoted cell of its last line.
     CutRow,
-    /// A document does not have the list that `at` names.
+    /// A document does not have the list that `at` names, or that list is empty.
     NoList,
     /// A cell's quote is not closed, so it is not known where the row ends.
     OpenQuote,

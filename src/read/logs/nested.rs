@@ -45,8 +45,15 @@ impl Descent {
         let mut is_in_list = true;
         let scan = values::next_item(bytes, is_last, &mut is_in_list);
         match scan {
+            Scan::Record(_) | Scan::Flawed(..) if is_in_list => {
+                self.entered.last_mut().into_iter().for_each(|list| list.followed = true)
+            }
             _ if is_in_list => {}
-            Scan::Gap(_) => _ = self.entered.pop(),
+            // A response that was refused has an empty list of blocks, and must not be passed over in silence.
+            Scan::Gap(length) if self.entered.pop().is_some_and(|list| !list.followed) => {
+                return Scan::Flawed(length - 1..length, Flaw::NoList);
+            }
+            Scan::Gap(_) => {}
             // The file ends in this item, which says so itself.
             _ => self.entered.clear(),
         }
@@ -79,7 +86,9 @@ impl Descent {
             b'{' | b'[' => self.aside += 1,
             b'}' | b']' if self.aside > 0 => self.aside -= 1,
             b'}' | b']' => {
-                if self.entered.pop().is_some_and(|left| !left.followed) && way[level].is_some() {
+                // An item without a list has been counted where it began.
+                let has_counted = |left: &Entered| way[level].is_none() && (left.has_item || left.index > 0);
+                if self.entered.pop().is_some_and(|left| !left.followed && !has_counted(&left)) {
                     return Scan::Flawed(0..1, Flaw::NoList);
                 }
             }

@@ -82,20 +82,21 @@ impl JsonPath {
         (self.way_to_items.is_empty() || !self.selectors.is_empty()).then_some(path)
     }
 
-    /// The values that [`JsonPath::items`] names. `None` stands for a list that is not there, and
-    /// alone for no item at all.
+    /// The values that [`JsonPath::items`] names. `None` stands for a list that is empty or not there.
     pub fn items_in<'v>(&self, root: Value<'v>) -> Vec<Option<Value<'v>>> {
         let mut values = vec![Some(root)];
         for step in &self.way_to_items {
             for value in std::mem::take(&mut values) {
                 match (step, value) {
                     (Some(selector), Some(value)) => values.push(selector.select(value)),
-                    (None, Some(list)) if list.is(Kind::Array) => values.extend(list.items().map(Some)),
+                    (None, Some(list)) if list.is(Kind::Array) && list.len() > 0 => {
+                        values.extend(list.items().map(Some))
+                    }
                     _ => values.push(None),
                 }
             }
         }
-        if values.is_empty() { vec![None] } else { values }
+        values
     }
 
     /// Follows the steps after the last `[*]`.
