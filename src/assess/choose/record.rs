@@ -12,6 +12,7 @@ use crate::text::json::{self, Kind, Member, Value};
 const GLANCED_BYTES: usize = 256 * 1024;
 /// Wrappers and records have these as often as answers do, so sharing one with the schema proves nothing.
 const BOOKKEEPING_NAMES: &[&str] = &["id", "key", "name", "type", "status", "model", "index", "timestamp"];
+const PROMPT_NAMES: &[&str] = &["prompt", "input", "question", "instruction"];
 
 /// Whether the keys show that the value is what the schema describes, and no record around it.
 pub fn has_telling_key(value: Value, outline: &Outline) -> bool {
@@ -79,7 +80,17 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
     {
         return Some(output.value);
     }
-    let output = value.members().find(|&member| is_unnamed(member.name()) && is_output(member))?;
+    let unnamed = || value.members().filter(|member| is_unnamed(member.name()));
+    let Some(output) = unnamed().find(|&member| is_output(member)) else {
+        // A model may add an `answer` to its JSON, but it does not add its `prompt` too.
+        let is_text = |member: &Member| member.value.is(Kind::String);
+        unnamed().filter(is_text).find(|member| is_among(member.name(), PROMPT_NAMES))?;
+        return unnamed()
+            .filter(is_text)
+            .filter(|member| is_answer_name(member.name()))
+            .last()
+            .map(|member| member.value);
+    };
     // A chatty model may add a few words as a `response` to its answer. A record has other keys of its own too.
     let Coverage { named, keys } = outline.coverage(value);
     let is_remark = output.name() == b"response"

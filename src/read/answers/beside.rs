@@ -1,10 +1,10 @@
 //! How an answer ended, where a framework or a trace says so beside the field that holds it.
 
 use super::protocol::is_response;
-use super::{Ending, Stop, Wrapped, ending};
-use crate::read::keys::{field, is_blank_word, is_key, nested_field};
+use super::{Ending, Naming, Stop, Wrapped, ending, is_answer_name};
+use crate::read::keys::{any_field, field, holds_object, is_blank_word, is_key, nested_field};
 use crate::text::excerpt::Excerpt;
-use crate::text::json::Value;
+use crate::text::json::{self, Value};
 
 /// Objects in which frameworks keep a reason to stop, or the provider's whole response.
 const DETAILS: [&str; 8] =
@@ -12,36 +12,88 @@ const DETAILS: [&str; 8] =
 
 /// The gravest ending that the holder states in any member but `chosen`.
 pub fn stop_beside(chosen: Option<Value>, holder: Value, text: &Excerpt) -> Option<Stop> {
-    let mut stop = None;
-    let mut add =
-        |ending, evidence| Stop::merge(&mut stop, Some(Stop::shown_by(ending, evidence, &text.origin)));
+    let is_beside = |value: &Value| chosen.is_none_or(|chosen| !value.contains(chosen));
+    let (mut found, mut responses) = (Endings::default(), Vec::new());
     // OpenTelemetry's wire format lists a span's attributes as `{key, value}`.
     let listed = holder.items().filter_map(|item| Some((item.get("key")?.string()?, item.get("value")?)));
-    let mut responses = Vec::new();
-    for (name, value) in holder.members().map(|member| (member.name(), member.value)).chain(listed) {
-        if !value.is_container() && name.len() < ".finishReason".len()
-            || chosen.is_some_and(|chosen| value.contains(chosen))
-        {
-            continue;
-        }
+    let members = holder.members().map(|member| (member.name(), member.value)).chain(listed);
+    for (name, value) in members.filter(|(_, value)| is_beside(value)) {
+        let is_one_of = |names: &[&str]| names.iter().any(|known| is_key(name, known));
         if is_attribute_for_reason(name) {
-            reasons_in(value).for_each(|reason| add(Ending::of_reason(&reason.to_text()), reason));
-        } else if DETAILS.iter().any(|details| is_key(name, details)) {
-            // Haystack keeps a list of details beside its list of replies.
-            for details in value.items().chain([value]) {
-                ending::stated_in(details).for_each(|(ending, evidence)| add(ending, evidence));
+            reasons_in(value).for_each(|reason| found.add(Ending::stated_by(reason), reason, text));
+        } else if value.is_container() {
+            if is_one_of(&DETAILS) {
+                found.add_details(value, text);
+            } else if is_response(value) {
+                responses.push((name, Endings::of_response(value, text)));
             }
-            responses.extend(is_response(value).then_some(value));
+        } else if holds_object(value) {
+            // A table keeps objects as text.
+            let is_details = is_one_of(&DETAILS) || is_one_of(ending::METADATA);
+            let decoded = (is_details || is_answer_name(name)).then(|| Excerpt::decoded(value, &text.origin));
+            let Some(decoded) = &decoded else { continue };
+            let reading = json::read_record(&decoded.text);
+            match reading.value() {
+                Some(details) if is_details => found.add_details(details, decoded),
+                Some(value) if is_response(value) => {
+                    responses.push((name, Endings::of_response(value, decoded)))
+                }
+                _ => {}
+            }
         }
     }
+    // Under any other name, a response counts if no other could be the one that the field was taken from.
+    responses.retain(|(name, _)| may_name_the_models_response(name));
+    if responses.len() == 1 && !chosen.is_some_and(is_response) {
+        Stop::merge(&mut found.0, responses.remove(0).1);
+    }
+    // A response may repeat the text of its first choice, as Gemini's does in `text`.
+    let choices =
+        any_field(holder, &["choices", "candidates"]).filter(|list| is_beside(list) && is_response(holder));
+    choices.and_then(|list| list.items().next()).into_iter().for_each(|first| found.add_stated(first, text));
     let span_status = nested_field(holder, &["status", "status_code"]).or(field(holder, "status_code"));
     if let Some(status) = span_status.filter(|code| code.as_str() == Some("ERROR")) {
-        add(Ending::Failed, nested_field(holder, &["status", "description"]).unwrap_or(status));
+        found.add(Ending::Failed, nested_field(holder, &["status", "description"]).unwrap_or(status), text);
     }
-    for response in responses.into_iter().filter_map(|response| Wrapped::read(response, text)) {
-        response.messages.into_iter().for_each(|message| Stop::merge(&mut stop, message.context.stop));
+    found.0
+}
+
+/// The gravest ending so far. Each value is given with the text that it was read from.
+#[derive(Default)]
+struct Endings(Option<Stop>);
+
+impl Endings {
+    fn add(&mut self, ending: Ending, evidence: Value, text: &Excerpt) {
+        Stop::merge(&mut self.0, Some(Stop::shown_by(ending, evidence, &text.origin)));
     }
-    stop
+
+    fn add_stated(&mut self, object: Value, text: &Excerpt) {
+        ending::stated_in(object).for_each(|(ending, evidence)| self.add(ending, evidence, text));
+    }
+
+    fn add_details(&mut self, details: Value, text: &Excerpt) {
+        // Haystack keeps a list of details beside its list of replies.
+        details.items().chain([details]).for_each(|object| self.add_stated(object, text));
+        if is_response(details) {
+            Stop::merge(&mut self.0, Endings::of_response(details, text));
+        }
+    }
+
+    fn of_response(response: Value, text: &Excerpt) -> Option<Stop> {
+        let mut stop = None;
+        for message in Wrapped::read(response, text)?.messages {
+            Stop::merge(&mut stop, message.context.stop);
+        }
+        stop
+    }
+}
+
+/// Not so `judge_response` or `previous_attempt`, which come from another call.
+fn may_name_the_models_response(name: &[u8]) -> bool {
+    let starts_with =
+        |word: &str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()));
+    Naming::of(name) != Naming::NotAnswer
+        && !["judge", "grad", "eval", "prev", "first"].into_iter().any(starts_with)
 }
 
 /// Such as `gen_ai.response.finish_reasons` or `ai.response.finishReason`.

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::read::keys::{KeySieve, any_field, has_same_letters, is_blank_word, is_key, nested_field};
+use crate::read::keys::{
+    KeySieve, any_field, has_same_letters, is_among, is_blank_word, is_key, nested_field,
+};
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Member, Range, Value};
 
@@ -88,6 +90,15 @@ impl Ending {
         let listed = REASONS.iter().find(|(_, reasons)| reasons.iter().any(is_it));
         listed.map_or(Ending::Unknown, |(ending, _)| *ending)
     }
+
+    /// For a `finish_reason`, which may be the number that the reason has in Google's protocol buffers.
+    pub fn stated_by(reason: Value) -> Ending {
+        match reason.as_str().unwrap_or(reason.source()).trim_end_matches(".0") {
+            "1" => Ending::Whole,
+            "2" => Ending::CutOff,
+            word => Ending::of_reason(word),
+        }
+    }
 }
 
 /// Each ending that a message or a log's record states, in any provider's words, and the value that states it.
@@ -108,7 +119,7 @@ pub fn stated_in(object: Value<'_>) -> impl Iterator<Item = (Ending, Value<'_>)>
     stated.into_iter()
 }
 
-const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs", "meta_info"];
+pub const METADATA: &[&str] = &["metadata", "response_metadata", "additional_kwargs", "meta_info"];
 const REASON: &[&str] = &["finish_reason", "stop_reason", "done_reason"];
 const OWN_REASON: &[&str] =
     &["native_finish_reason", "raw_finish_reason", "completion_reason", "stop_type", "stop_reason"];
@@ -150,10 +161,12 @@ pub fn mentioned_in(text: &str) -> Option<(Ending, &str)> {
     Some((Ending::of_reason(reason), reason)).filter(|(ending, _)| *ending > Ending::Unknown)
 }
 
-/// Go and C# write `FinishReason`.
+/// Go and C# write `FinishReason`, and a table's header may be `Finish Reason`.
 fn in_any_case<'v>(holder: Value<'v>, names: &[&str]) -> Option<Value<'v>> {
-    let is_named =
-        |member: &Member| names.iter().any(|name| has_same_letters(member.name(), name.as_bytes()));
+    let is_named = |member: &Member| {
+        let joined = member.key.to_text().replace(' ', "");
+        names.iter().any(|name| has_same_letters(joined.as_bytes(), name.as_bytes()))
+    };
     let capitalised = || {
         holder
             .members()
@@ -177,18 +190,23 @@ fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
     let reason = in_any_case(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
     let reason = any_field(reason, &["unified", "type"]).unwrap_or(reason);
-    Some((Ending::of_reason(reason.as_str().filter(|word| !is_blank_word(word))?), reason))
+    // As a `stop_reason`, vLLM gives the number of the token that ended the answer.
+    let is_finish_reason =
+        || in_any_case(holder, &["finish_reason"]).is_some_and(|own| own.id() == reason.id());
+    let word = reason
+        .as_str()
+        .or_else(|| (reason.is(Kind::Number) && is_finish_reason()).then(|| reason.source()))?;
+    (!is_blank_word(word)).then(|| (Ending::stated_by(reason), reason))
 }
 
 /// The key is the evidence, since `true` alone tells a reader nothing.
 fn flag_in(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    holder.members().filter(|member| member.value.boolean() == Some(true)).find_map(|member| {
-        match member.name() {
-            name if is_key(name, "is_error") => Some((Ending::Failed, member.key)),
-            name => {
-                CUT_OFF_FLAGS.iter().any(|flag| is_key(name, flag)).then_some((Ending::CutOff, member.key))
-            }
-        }
+    // A table has only text.
+    let is_on = |value: Value| is_among(value.string().unwrap_or(value.source().as_bytes()), &["true", "1"]);
+    holder.members().filter(|member| is_on(member.value)).find_map(|member| {
+        let is_it = |flag: &&str| has_same_letters(member.name(), flag.as_bytes());
+        let ending = if is_it(&"is_error") { Ending::Failed } else { Ending::CutOff };
+        (ending == Ending::Failed || CUT_OFF_FLAGS.iter().any(is_it)).then_some((ending, member.key))
     })
 }
 

@@ -100,10 +100,17 @@ impl Way {
         let stated = ending::stated_in(holder)
             .filter(|&(_, evidence)| is_beside(evidence))
             .map(|(ending, evidence)| (ending, evidence, is_graders_status(evidence)));
-        // A number is an HTTP status, which no grader gives.
+        // A number is an HTTP status, which no grader gives. A table has it as text.
+        let is_status = |error: Value| {
+            error
+                .as_str()
+                .unwrap_or(error.source())
+                .parse()
+                .is_ok_and(|code: f64| (400.0..600.0).contains(&code))
+        };
         let error = error_in(holder)
             .filter(|&error| is_beside(error))
-            .map(|error| (Ending::Failed, message_of_error(error), !error.is(Kind::Number)));
+            .map(|error| (Ending::Failed, message_of_error(error), !is_status(error)));
         for (ending, evidence, may_be_grade) in stated.chain(error) {
             let is_grade = may_be_grade && !is_response(holder);
             let stop = if is_grade { &mut self.grade } else { &mut self.context.stop };
@@ -113,10 +120,10 @@ impl Way {
     }
 }
 
-/// Whether this is what a program writes where no answer came. The text `[]` is the model's own.
+/// Whether this is what a program writes where no answer came.
 fn is_placeholder(value: Value) -> bool {
     match value.as_str().map(str::trim) {
-        Some(text) => is_blank_word(text) && !text.starts_with(['[', '{', '0']),
+        Some(text) => is_blank_word(text) && !text.starts_with('0'),
         None => value.is_container() && value.len() == 0,
     }
 }

@@ -8,10 +8,12 @@ use crate::text::json::{Kind, Member, Value};
 /// A name that ends in one of these is the model's answer, as `model_response` is.
 #[rustfmt::skip]
 const ANSWER_WORDS: &[&str] = &[
-    "answer", "result", "generation", "generated", "actual", "reply", "raw", "text", "content", "arguments", "parsed", "extracted",
+    "answer", "result", "generation", "actual", "reply", "raw", "text", "content", "arguments", "parsed", "extracted",
 ];
 /// So is one that ends in one of these. A log has them, and a model seldom adds them to an answer.
-const OUTPUT_WORDS: &[&str] = &["output", "outputs", "response", "completion", "prediction", "predicted"];
+const OUTPUT_WORDS: &[&str] = &["output", "outputs", "response", "completion", "generated"];
+/// An evaluation keeps the model's label under such a name, beside the true one.
+const PREDICTION_WORDS: &[&str] = &["prediction", "predictions", "predicted", "predict", "pred", "preds"];
 /// A name with one of these in it is not: a prompt may hold an example, and an evaluation its reference.
 #[rustfmt::skip]
 const OTHER_WORDS: &[&str] = &[
@@ -34,6 +36,9 @@ pub enum Naming {
 impl Naming {
     pub fn of(name: &[u8]) -> Naming {
         let (mut has_output_word, mut is_messages, mut last) = (false, false, &name[..0]);
+        if is_prediction(name) {
+            return Naming::Output;
+        }
         for word in words_of(name) {
             if word.eq_ignore_ascii_case(b"messages") {
                 is_messages = true;
@@ -83,13 +88,23 @@ pub fn is_answer_name(name: &[u8]) -> bool {
 /// Whether the name alone shows that a model's output is logged here. Of numbers, only a `prediction` is one.
 pub fn is_output(Member { key, value }: Member) -> bool {
     let name = key.string().unwrap_or_default();
-    let is_text_or_label =
-        !matches!(value.kind(), Kind::Number | Kind::Boolean) || name.starts_with(b"predict");
-    // The first test spares most keys the slower second one.
-    is_text_or_label
-        && words_of(name).any(|word| is_among(word, OUTPUT_WORDS))
-        && Naming::of(name) == Naming::Output
-        && (!name.contains(&b' ') || is_answer_name(name))
+    // The first tests spare most keys the slower one of `Naming`.
+    is_prediction(name)
+        || !matches!(value.kind(), Kind::Number | Kind::Boolean)
+            && words_of(name).any(|word| is_among(word, OUTPUT_WORDS))
+            && Naming::of(name) == Naming::Output
+            && (!name.contains(&b' ') || is_answer_name(name))
+}
+
+/// Such as `prediction`, `y_pred` or `predicted_label`, but not `prediction_id` or `expected_prediction`.
+fn is_prediction(name: &[u8]) -> bool {
+    if !name.windows(4).any(|letters| letters.eq_ignore_ascii_case(b"pred")) {
+        return false;
+    }
+    let is_in = |word, lists: &[&[&str]]| lists.iter().any(|list| is_among(word, list));
+    let mut words = words_of(name).skip_while(|word| !is_in(word, &[PREDICTION_WORDS, OTHER_WORDS]));
+    words.next().is_some_and(|word| is_among(word, PREDICTION_WORDS))
+        && words.all(|word| is_in(word, &[ANSWER_WORDS, OUTPUT_WORDS, &["label", "class", "json"]]))
 }
 
 /// Whether this is a message that a user or the program wrote to the model.

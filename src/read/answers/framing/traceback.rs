@@ -22,11 +22,7 @@ pub fn prose_of(text: &str) -> &str {
 pub fn is_exception(text: &str) -> bool {
     let text = &text[node_header_length(text)..];
     let prose = prose_of(text);
-    let is_named = |name: &str| {
-        let is_error = ["Error", "Exception", "Exceeded"].iter().any(|ending| name.ends_with(ending));
-        // A model, too, may begin its reply with "Error:".
-        is_error && (name != "Error" || text.lines().any(|line| line.starts_with(JAVASCRIPT_FRAME)))
-    };
+    let is_named = |name: &str| is_error(name, has_javascript_frames(text));
     prose.contains(TRACEBACK)
         || name_at(prose.trim_start().trim_start_matches("Uncaught ")).is_some_and(is_named)
 }
@@ -39,10 +35,21 @@ pub fn start_after_json(text: &str) -> Option<usize> {
     }
     let json = text.find('{')?;
     let mut line_starts = text[json..].match_indices('\n').map(|(at, _)| json + at + 1);
-    let is_error =
-        |name: &str| name.len() > "Error".len() && (name.ends_with("Error") || name.ends_with("Exception"));
-    line_starts
-        .find(|&start| text[start..].starts_with(TRACEBACK) || name_at(&text[start..]).is_some_and(is_error))
+    let has_frames = has_javascript_frames(text);
+    line_starts.find(|&start| {
+        text[start..].starts_with(TRACEBACK)
+            || name_at(&text[start..]).is_some_and(|name| is_error(name, has_frames))
+    })
+}
+
+/// A model, too, may begin a line with "Error:", so that name counts only with a stack.
+fn is_error(name: &str, has_frames: bool) -> bool {
+    ["Error", "Exception", "Exceeded"].iter().any(|ending| name.ends_with(ending))
+        && (name != "Error" || has_frames)
+}
+
+fn has_javascript_frames(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(JAVASCRIPT_FRAME))
 }
 
 /// The text with its frames turned to spaces, so that every offset stays as it was.

@@ -49,7 +49,10 @@ fn read_response(response: Value, transcript: &mut Transcript) {
     for (position, candidate) in items_of(response, "candidates").enumerate() {
         transcript.select(field(candidate, "index"), position);
         let text = parts_of(candidate).filter_map(|part| field(part, "text")).find(is_filled);
-        if text.is_some() || parts_of(candidate).any(|part| field(part, "function_call").is_some()) {
+        let has_call = parts_of(candidate).any(|part| field(part, "function_call").is_some());
+        // An empty chunk that ends for a second time may be another response, with nothing in it.
+        let ends_again = transcript.turn().stop.is_some() && field(candidate, "finish_reason").is_some();
+        if text.is_some() || has_call || ends_again {
             transcript.resume(field(response, "response_id"), text);
         }
         read_candidate(candidate, transcript);
@@ -67,11 +70,8 @@ fn read_lone_candidate(candidate: Value, transcript: &mut Transcript) {
 
 fn read_candidate(candidate: Value, transcript: &mut Transcript) {
     parts_of(candidate).for_each(|part| read_part(part, transcript));
-    // Python's `to_dict` gives the number that the reason has in Google's protocol buffers.
-    match field(candidate, "finish_reason") {
-        Some(reason) if reason.source() == "1" => transcript.end(Ending::Whole, reason),
-        Some(reason) if reason.source() == "2" => transcript.end(Ending::CutOff, reason),
-        reason => transcript.stop(reason),
+    if let Some(reason) = field(candidate, "finish_reason").filter(is_filled) {
+        transcript.end(Ending::stated_by(reason), reason);
     }
 }
 
