@@ -5,7 +5,7 @@ use crate::assess::prepared::Prepared;
 use crate::read::answers::{Naming, id_of, is_answer_name, is_output, keys_of_endings};
 use crate::read::keys::{holds_object, is_among, text_field};
 use crate::read::logs::{LayoutClues, TopArray};
-use crate::schema::{Coverage, Level, Outline, Types, first_object};
+use crate::schema::{Level, Outline, Types, first_object};
 use crate::text::json::{self, Kind, Member, Value};
 
 /// A list's first records show what it is.
@@ -61,21 +61,23 @@ pub fn logged_output<'v>(record: Value<'v>, outline: &Outline) -> Option<Value<'
 /// The model's output in a record that has some of the schema's keys, and so might pass on those. In
 /// `{"label": "pos", "prediction": "I cannot say"}`, `label` is only the reference answer, and this finds `prediction`.
 /// A chat message under a schema that names `content` is such a record too.
-pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
-    if outline.names_some() && !outline.names_any_key(value) {
+pub fn output_beside_answers_keys<'v>(whole: Value<'v>, outline: &Outline) -> Option<Value<'v>> {
+    // Where the schema describes a list's items, each may be such a record.
+    let (level, value) = if outline.names_some() { first_object(whole) } else { (Level::Root, whole) };
+    if outline.names_some() && !outline.names_any_key(whole) {
         return None;
     }
-    let is_unnamed = |name: &[u8]| !outline.names(Level::Root, name);
+    let is_unnamed = |name: &[u8]| !outline.names(level, name);
     let is_message =
         text_field(value, "role") == Some("assistant") && (is_unnamed(b"role") || is_unnamed(b"content"));
     if is_message || keys_of_endings(value).any(is_unnamed) {
         return value.members().find(|member| is_answer_name(member.name())).map(|member| member.value);
     }
-    if !outline.checks_only_named_keys(value) {
+    if !outline.checks_only_named_keys(whole) {
         return None;
     }
     // A span shares only such keys as `name`, and keeps its output among its attributes.
-    if let Some(attributes) = value.get("attributes").filter(|_| !has_telling_key(value, outline))
+    if let Some(attributes) = value.get("attributes").filter(|_| !has_telling_key(whole, outline))
         && let Some(output) = attributes.members().find(|&member| is_output(member))
     {
         return Some(output.value);
@@ -83,18 +85,13 @@ pub fn output_beside_answers_keys<'v>(value: Value<'v>, outline: &Outline) -> Op
     let unnamed = || value.members().filter(|member| is_unnamed(member.name()));
     let Some(output) = unnamed().find(|&member| is_output(member)) else {
         // A model may add an `answer` to its JSON, but it does not add its `prompt` too.
-        let is_text = |member: &Member| member.value.is(Kind::String);
-        unnamed().filter(is_text).find(|member| is_among(member.name(), PROMPT_NAMES))?;
-        return unnamed()
-            .filter(is_text)
-            .filter(|member| is_answer_name(member.name()))
-            .last()
-            .map(|member| member.value);
+        let texts = || unnamed().filter(|member| member.value.is(Kind::String));
+        texts().find(|member| is_among(member.name(), PROMPT_NAMES))?;
+        return Some(texts().filter(|member| is_answer_name(member.name())).last()?.value);
     };
     // A chatty model may add a few words as a `response` to its answer. A record has other keys of its own too.
-    let Coverage { named, keys } = outline.coverage(value);
     let is_remark = output.name() == b"response"
-        && keys - named == 1
+        && unnamed().count() == 1
         && !output.value.is_container()
         && !holds_object(output.value);
     (!is_remark).then_some(output.value)
