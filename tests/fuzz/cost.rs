@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+use crate::exercise::Work;
+
 const AT_A_LIMIT: u32 = 30;
 
 #[derive(Debug)]
@@ -33,11 +35,11 @@ fn most_time(input_bytes: usize) -> Duration {
     Duration::from_millis(500 + input_bytes as u64)
 }
 
-/// `work` says whether it ran into a limit.
-pub fn excess(input_bytes: usize, work: impl FnOnce() -> bool) -> Option<Excess> {
-    let (start, mut factor) = (ThreadTime::now(), 1);
-    let heap = allocation_counter::measure(|| factor = if work() { AT_A_LIMIT } else { 1 });
+pub fn excess(run: impl FnOnce() -> Work) -> Option<Excess> {
+    let (start, mut work) = (ThreadTime::now(), Work::default());
+    let heap = allocation_counter::measure(|| work = run());
     let time = start.elapsed();
+    let (input_bytes, factor) = (work.bytes, if work.may_be_at_limit { AT_A_LIMIT } else { 1 });
     if heap.bytes_max > u64::from(factor) * most_memory(input_bytes) {
         Some(Excess::Memory { bytes: heap.bytes_max })
     } else if heap.count_total > u64::from(factor) * most_allocations(input_bytes) {
@@ -56,9 +58,9 @@ pub fn assert_that_each_flag_can_fire() {
         while start.elapsed() <= most_time(0) {}
     };
     let flag = |work: &dyn Fn()| {
-        excess(0, || {
+        excess(|| {
             work();
-            false
+            Work::default()
         })
     };
     assert!(matches!(flag(&hoard), Some(Excess::Memory { .. })));

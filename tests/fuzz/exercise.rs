@@ -1,27 +1,43 @@
 //! What must hold for any input. Shared by the fuzzer and the seeded mutation test.
 
-use std::panic::{catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use misfit::batch::Order;
 use misfit::providers::{Acceptance, RewriteRequest, Target, Use};
-use misfit::{Cause, GateName, Options, Report, Schema, SlowMatch, Span, Status, tool};
+use misfit::{
+    Cause, GateName, Options, PlainSchema, Report, Schema, SchemaLanguage, SlowMatch, Span, Status, tool,
+};
 
-/// The input is a schema, a zero byte, and an answer. Says whether it may have run into a limit.
+/// What the cost of one input is measured against.
+#[derive(Default)]
+pub struct Work {
+    /// The input's length, with source code counted as in [`expansion_bytes`].
+    pub bytes: usize,
+    pub may_be_at_limit: bool,
+}
+
+/// The input is a schema, a zero byte, and an answer.
 ///
 /// A pattern that backtracks is the one thing that no budget bounds. So the input is dropped when the core warns of a
 /// match that could take long, and whatever else takes long is a finding.
-pub fn exercise(input: &[u8]) -> bool {
+pub fn exercise(input: &[u8]) -> Work {
     struct Dropped;
     let drop_input: fn(SlowMatch) = |_| resume_unwind(Box::new(Dropped));
-    match catch_unwind(|| misfit::watch_patterns(drop_input, || make_every_call(input))) {
+    // What was learned before an input is dropped still counts, since so does the memory that was used by then.
+    let mut work = Work { bytes: input.len(), may_be_at_limit: false };
+    let calls = AssertUnwindSafe(|| misfit::watch_patterns(drop_input, || make_every_call(input, &mut work)));
+    match catch_unwind(calls) {
         Err(panic) if !panic.is::<Dropped>() => resume_unwind(panic),
-        outcome => outcome.unwrap_or(false),
+        _ => work,
     }
 }
 
-fn make_every_call(input: &[u8]) -> bool {
+fn make_every_call(input: &[u8], work: &mut Work) {
     let mut texts = input.splitn(2, |&byte| byte == 0);
     let (schema_text, answer) = (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
+    // Patterns such as `a{0,50000}` can fill the room for automata, which takes memory and changes no result.
+    let ends_large_count = |bytes: &[u8]| bytes[..4].iter().all(u8::is_ascii_digit) && bytes[4] == b'}';
+    work.may_be_at_limit = schema_text.windows(5).any(ends_large_count);
     let unwrap = !input.len().is_multiple_of(8);
     let gates = vec![GateName::Pydantic, GateName::Zod, GateName::Mcp];
     let formats = !input.len().is_multiple_of(3);
@@ -29,32 +45,36 @@ fn make_every_call(input: &[u8]) -> bool {
     let options =
         Options { unwrap, at, formats, gates, likely_gate: true, decode: true, ..Options::default() };
     let schema = Schema::new(schema_text, options);
+    work.bytes += expansion_bytes(&schema);
 
     let report = schema.check(answer);
+    work.may_be_at_limit |= report.cause == Cause::TooLarge;
     let verdict = schema.verdict(answer);
     assert!(unwrap || report.verdict == verdict || report.cause == Cause::Swapped);
     assert_sound(&report, answer);
-    assert_in_proportion(&report, input);
+    assert_in_proportion(&report, work.bytes);
     misfit::retry_prompt(&report);
 
     for edited in [schema.repair(answer), schema.fill_defaults(answer)].into_iter().flatten() {
         assert_ne!(edited.report.status, Status::NotJson, "an edit must leave JSON: {}", edited.text);
         assert_sound(&edited.report, edited.text.as_bytes());
     }
-    assert_in_proportion(&schema.check_providers(Use::Tool), input);
-    assert_in_proportion(&schema.check_providers_with_error(Use::Format, str::from_utf8(answer).ok()), input);
+    assert_in_proportion(&schema.check_providers(Use::Tool), work.bytes);
+    assert_in_proportion(
+        &schema.check_providers_with_error(Use::Format, str::from_utf8(answer).ok()),
+        work.bytes,
+    );
     let one = [Target::ALL[input.len() % Target::ALL.len()]];
     let several = [Target::OpenAi, Target::Anthropic, Target::Gemini];
     let request =
         RewriteRequest::new(if input.len().is_multiple_of(7) { &several } else { &one }, Use::Format);
     if let Ok(rewrite) = schema.rewrite(&request) {
         assert_ne!(rewrite.after.outcome, Acceptance::Refused, "{}", rewrite.text);
-        assert_in_proportion(&rewrite, input);
+        assert_in_proportion(&rewrite, work.bytes);
         if let Some(restored) = schema.restore(answer, &request) {
             assert_sound(&restored.report, restored.text.as_bytes());
         }
     }
-    schema.plain();
     schema.explain_with(answer, 0);
     schema.pattern_span("a", 0);
     assert_blocks_add_up(&schema, answer);
@@ -68,15 +88,20 @@ fn make_every_call(input: &[u8]) -> bool {
         strict_schema: false,
         ..Default::default()
     });
-    // Patterns such as `a{0,50000}` can fill the room for automata, which takes memory and changes no result.
-    let ends_large_count = |bytes: &[u8]| bytes[..4].iter().all(u8::is_ascii_digit) && bytes[4] == b'}';
-    report.cause == Cause::TooLarge || schema_text.windows(5).any(ends_large_count)
+}
+
+/// Zod prints a type in full at each use, so helpers such as `t => z.tuple([t, t])` let a line of code stand for thousands
+/// of subschemas, and a provider may object to each. Each counts as `{}`, the least that it would take as JSON.
+fn expansion_bytes(schema: &Schema) -> usize {
+    let is_code =
+        |plain: &PlainSchema| !matches!(plain.language, SchemaLanguage::Json | SchemaLanguage::Yaml);
+    schema.plain().filter(is_code).map_or(0, |plain| "{}".len() * plain.text.matches('{').count())
 }
 
 /// A result that grows with the product of two sizes soon passes this, and one that grows with the input does not.
-fn assert_in_proportion(result: &impl std::fmt::Debug, input: &[u8]) {
-    let (bytes, most) = (format!("{result:?}").len(), (1 << 20) + 4096 * input.len());
-    assert!(bytes <= most, "{} bytes of input gave a result of {bytes}", input.len());
+fn assert_in_proportion(result: &impl std::fmt::Debug, input_bytes: usize) {
+    let (bytes, most) = (format!("{result:?}").len(), (1 << 20) + 4096 * input_bytes);
+    assert!(bytes <= most, "{input_bytes} bytes of input gave a result of {bytes}");
 }
 
 /// Where a log is split into blocks must not change its counts.
