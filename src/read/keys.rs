@@ -1,6 +1,8 @@
 //! Providers' keys are spelt in camelCase on one wire and in snake_case in the next SDK.
 
-pub use crate::text::json::spelling::{KeySieve, any_field, field, has_same_letters, is_among, is_key};
+pub use crate::text::json::spelling::{
+    KeySieve, any_field, field, has_same_letters, is_among, is_any_key, is_key,
+};
 use crate::text::json::{Kind, Value};
 
 /// The field at the end of a chain of fields.
@@ -32,7 +34,7 @@ pub fn is_filled(value: &Value) -> bool {
 
 /// Whether the object has no key but these.
 pub fn has_only(object: Value, names: &[&str]) -> bool {
-    object.members().all(|member| names.iter().any(|name| is_key(member.name(), name)))
+    object.members().all(|member| is_any_key(member.name(), names))
 }
 
 /// The `type` by which most protocols tell their blocks and events apart. Empty if there is none.

@@ -23,7 +23,7 @@ pub struct Work {
 pub fn exercise(input: &[u8]) -> Work {
     struct Dropped;
     let drop_input: fn(SlowMatch) = |_| resume_unwind(Box::new(Dropped));
-    // What was learned before an input is dropped still counts, since so does the memory that was used by then.
+    // Filled in as the calls go, so that a dropped input is still measured against its own size and allowance.
     let mut work = Work { bytes: input.len(), may_be_at_limit: false };
     let calls = AssertUnwindSafe(|| misfit::watch_patterns(drop_input, || make_every_call(input, &mut work)));
     match catch_unwind(calls) {

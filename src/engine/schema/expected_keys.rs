@@ -7,10 +7,10 @@ use crate::text::json::{Kind, Value};
 
 /// Every key in an answer may be tried against each pattern, so more than these count as one rule for any key.
 const MOST_PATTERNS: usize = 8;
-/// A pattern that takes such words, as `^[a-z]+$` does, is a map's. It cannot tell an answer's keys from a wrapper's.
+/// A pattern that matches any of these, as `^[a-z]+$` does, is too broad to tell an answer from a message around it.
 const KEYS_OF_WRAPPERS: [&[u8]; 3] = [b"role", b"content", b"output"];
 
-/// With each name and pattern stands whether the schema plainly describes the inside of that member.
+/// Each name and pattern has a flag: whether its subschema has a `$ref`, or rules for the keys or items within the member.
 pub struct ExpectedKeys<'a> {
     names: NameTable<'a, bool>,
     /// Absent if the schema has rules for any key, as a map's does. Matching a pattern then says nothing of a key.

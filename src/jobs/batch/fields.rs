@@ -14,7 +14,7 @@ use crate::read::keys::{field, holds_object, is_among};
 use crate::text::json::{JsonPath, Kind, Member, Paths, Value};
 
 const MOST_FIELDS: usize = 60;
-/// A menu goes so many objects deep, as in `$.response.body.output`.
+/// How many objects deep a field that is offered may lie, as in `$.response.body.output`.
 const FIELD_DEPTH: usize = 3;
 /// The first record may be a failed request, which lacks the field.
 const LISTED_RECORDS: usize = 20;

@@ -33,7 +33,7 @@ pub struct Summary {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub gates: BTreeMap<GateName, GateCounts>,
-    /// What `gates` says of Pydantic is no estimate, but the word of the caller's own class.
+    /// What `gates` says of Pydantic comes from running the caller's own class, and is no estimate.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(skip))]
     pub has_validator: bool,

@@ -2,7 +2,7 @@
 
 use super::protocol::is_response;
 use super::{Ending, Naming, Stop, Wrapped, ending, is_answer_name};
-use crate::read::keys::{any_field, field, holds_object, is_blank_word, is_key, nested_field};
+use crate::read::keys::{any_field, field, holds_object, is_any_key, is_blank_word, nested_field};
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Value};
 
@@ -18,39 +18,42 @@ pub fn stop_beside(chosen: Option<Value>, holder: Value, text: &Excerpt) -> Opti
     let listed = holder.items().filter_map(|item| Some((item.get("key")?.string()?, item.get("value")?)));
     let members = holder.members().map(|member| (member.name(), member.value)).chain(listed);
     for (name, value) in members.filter(|(_, value)| is_beside(value)) {
-        let is_one_of = |names: &[&str]| names.iter().any(|known| is_key(name, known));
         if is_attribute_for_reason(name) {
             reasons_in(value).for_each(|reason| found.add(Ending::stated_by(reason), reason, text));
         } else if value.is_container() {
-            if is_one_of(&DETAILS) {
+            if is_any_key(name, &DETAILS) {
                 found.add_details(value, text);
-            } else if is_response(value) {
-                responses.push((name, Endings::of_response(value, text)));
+            } else if is_models_response(name, value) {
+                responses.push(Endings::of_response(value, text));
             }
         } else if holds_object(value) {
-            // A table keeps objects as text.
-            let is_details = is_one_of(&DETAILS) || is_one_of(ending::METADATA);
-            let decoded = (is_details || is_answer_name(name)).then(|| Excerpt::decoded(value, &text.origin));
-            let Some(decoded) = &decoded else { continue };
+            // A CSV cell holds an object as JSON text.
+            let is_details = is_any_key(name, &DETAILS) || is_any_key(name, ending::METADATA);
+            if !is_details && !is_answer_name(name) {
+                continue;
+            }
+            let decoded = &Excerpt::decoded(value, &text.origin);
             let reading = json::read_record(&decoded.text);
             match reading.value() {
                 Some(details) if is_details => found.add_details(details, decoded),
-                Some(value) if is_response(value) => {
-                    responses.push((name, Endings::of_response(value, decoded)))
+                Some(value) if is_models_response(name, value) => {
+                    responses.push(Endings::of_response(value, decoded))
                 }
                 _ => {}
             }
         }
     }
-    // Under any other name, a response counts if no other could be the one that the field was taken from.
-    responses.retain(|(name, _)| may_name_the_models_response(name));
+    // A response under a name that `DETAILS` lacks counts only if it is the record's only one. With two, it is not known
+    // which of them the answer came from.
     if responses.len() == 1 && !chosen.is_some_and(is_response) {
-        Stop::merge(&mut found.0, responses.remove(0).1);
+        Stop::merge(&mut found.0, responses.remove(0));
     }
     // A response may repeat the text of its first choice, as Gemini's does in `text`.
     let choices =
         any_field(holder, &["choices", "candidates"]).filter(|list| is_beside(list) && is_response(holder));
-    choices.and_then(|list| list.items().next()).into_iter().for_each(|first| found.add_stated(first, text));
+    if let Some(first) = choices.and_then(|list| list.items().next()) {
+        found.add_stated(first, text);
+    }
     let span_status = nested_field(holder, &["status", "status_code"]).or(field(holder, "status_code"));
     if let Some(status) = span_status.filter(|code| code.as_str() == Some("ERROR")) {
         found.add(Ending::Failed, nested_field(holder, &["status", "description"]).unwrap_or(status), text);
@@ -88,18 +91,19 @@ impl Endings {
     }
 }
 
-/// Not so `judge_response` or `previous_attempt`, which come from another call.
-fn may_name_the_models_response(name: &[u8]) -> bool {
+/// Whether this is a provider's response, under any name but one that points to another call, such as `judge_response`.
+fn is_models_response(name: &[u8], value: Value) -> bool {
     let starts_with =
         |word: &str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()));
-    Naming::of(name) != Naming::NotAnswer
+    is_response(value)
+        && Naming::of(name) != Naming::NotAnswer
         && !["judge", "grad", "eval", "prev", "first"].into_iter().any(starts_with)
 }
 
 /// Such as `gen_ai.response.finish_reasons` or `ai.response.finishReason`.
 fn is_attribute_for_reason(name: &[u8]) -> bool {
     let last = memchr::memrchr(b'.', name).map(|dot| &name[dot + 1..]);
-    last.is_some_and(|last| is_key(last, "finish_reason") || is_key(last, "finish_reasons"))
+    last.is_some_and(|last| is_any_key(last, &["finish_reason", "finish_reasons"]))
 }
 
 /// A span's attribute is a word or a list of words. On the wire, each is inside an object that names its type.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::read::keys::{
-    KeySieve, any_field, has_same_letters, is_among, is_blank_word, is_key, nested_field,
+    KeySieve, any_field, has_same_letters, is_among, is_any_key, is_blank_word, nested_field,
 };
 use crate::text::excerpt::{Excerpt, Origin};
 use crate::text::json::{Kind, Member, Range, Value};
@@ -93,7 +93,7 @@ impl Ending {
 
     /// For a `finish_reason`, which may be the number that the reason has in Google's protocol buffers.
     pub fn stated_by(reason: Value) -> Ending {
-        match reason.as_str().unwrap_or(reason.source()).trim_end_matches(".0") {
+        match reason.unquoted().trim_end_matches(".0") {
             "1" => Ending::Whole,
             "2" => Ending::CutOff,
             word => Ending::of_reason(word),
@@ -139,7 +139,7 @@ static ENDING_KEYS: LazyLock<KeySieve> = LazyLock::new(|| {
 /// has none.
 pub fn keys_of_endings(object: Value<'_>) -> impl Iterator<Item = &[u8]> {
     let states_ending = |member: &Member| {
-        let is_one_of = |names: &[&str]| names.iter().any(|name| is_key(member.name(), name));
+        let is_one_of = |names: &[&str]| is_any_key(member.name(), names);
         let is_listed = |reason: &str| Ending::of_reason(reason) != Ending::Unknown;
         is_one_of(REASON) && member.value.as_str().is_some_and(is_listed)
             || is_one_of(&["is_error"]) && member.value.boolean() == Some(true)
@@ -190,23 +190,23 @@ fn status_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
 fn reason_of(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
     let reason = in_any_case(holder, REASON).or(nested_field(holder, &["incomplete_details", "reason"]))?;
     let reason = any_field(reason, &["unified", "type"]).unwrap_or(reason);
-    // As a `stop_reason`, vLLM gives the number of the token that ended the answer.
+    // A number counts only under `finish_reason`. Under `stop_reason`, vLLM gives the number of the last token.
     let is_finish_reason =
         || in_any_case(holder, &["finish_reason"]).is_some_and(|own| own.id() == reason.id());
-    let word = reason
-        .as_str()
-        .or_else(|| (reason.is(Kind::Number) && is_finish_reason()).then(|| reason.source()))?;
-    (!is_blank_word(word)).then(|| (Ending::stated_by(reason), reason))
+    let is_reason = reason.as_str().is_some() || reason.is(Kind::Number) && is_finish_reason();
+    (is_reason && !is_blank_word(reason.unquoted())).then(|| (Ending::stated_by(reason), reason))
 }
 
 /// The key is the evidence, since `true` alone tells a reader nothing.
 fn flag_in(holder: Value<'_>) -> Option<(Ending, Value<'_>)> {
-    // A table has only text.
-    let is_on = |value: Value| is_among(value.string().unwrap_or(value.source().as_bytes()), &["true", "1"]);
+    // A CSV file writes `true` as the text `True` or `1`.
+    let is_on = |value: Value| is_among(value.unquoted().as_bytes(), &["true", "1"]);
     holder.members().filter(|member| is_on(member.value)).find_map(|member| {
         let is_it = |flag: &&str| has_same_letters(member.name(), flag.as_bytes());
-        let ending = if is_it(&"is_error") { Ending::Failed } else { Ending::CutOff };
-        (ending == Ending::Failed || CUT_OFF_FLAGS.iter().any(is_it)).then_some((ending, member.key))
+        if is_it(&"is_error") {
+            return Some((Ending::Failed, member.key));
+        }
+        CUT_OFF_FLAGS.iter().any(is_it).then_some((Ending::CutOff, member.key))
     })
 }
 

@@ -100,14 +100,9 @@ impl Way {
         let stated = ending::stated_in(holder)
             .filter(|&(_, evidence)| is_beside(evidence))
             .map(|(ending, evidence)| (ending, evidence, is_graders_status(evidence)));
-        // A number is an HTTP status, which no grader gives. A table has it as text.
-        let is_status = |error: Value| {
-            error
-                .as_str()
-                .unwrap_or(error.source())
-                .parse()
-                .is_ok_and(|code: f64| (400.0..600.0).contains(&code))
-        };
+        // An HTTP status such as 500 is the request's error: a grader would not give one.
+        let is_status =
+            |error: Value| error.unquoted().parse().is_ok_and(|code: f64| (400.0..600.0).contains(&code));
         let error = error_in(holder)
             .filter(|&error| is_beside(error))
             .map(|error| (Ending::Failed, message_of_error(error), !is_status(error)));

@@ -46,7 +46,9 @@ impl Descent {
         let scan = values::next_item(bytes, is_last, &mut is_in_list);
         match scan {
             Scan::Record(_) | Scan::Flawed(..) if is_in_list => {
-                self.entered.last_mut().into_iter().for_each(|list| list.followed = true)
+                if let Some(list) = self.entered.last_mut() {
+                    list.followed = true;
+                }
             }
             _ if is_in_list => {}
             // A response that was refused has an empty list of blocks, and must not be passed over in silence.

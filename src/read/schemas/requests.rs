@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::delivery::{Api, Delivery, Envelope, Holder};
 use super::target::Target;
 use super::{Choice, PastedSchema};
-use crate::read::keys::{field, has_same_letters, holds_object, is_key, text_field, type_of};
+use crate::read::keys::{field, has_same_letters, holds_object, is_any_key, is_key, text_field, type_of};
 use crate::schema::{Keyword, Types};
 use crate::text::excerpt::Origin;
 use crate::text::json::{Kind, Member, Value};
@@ -277,7 +277,7 @@ impl<'a> Request<'a> {
         // Most objects that are searched are answers, with none of the keys, so this is put off until one is met.
         let mut facts = None;
         for member in object.members() {
-            if FORCING_KEYS.iter().any(|key| is_key(member.name(), key)) && member.value.is(Kind::Object) {
+            if is_any_key(member.name(), &FORCING_KEYS) && member.value.is(Kind::Object) {
                 self.forced_tool = named_within(member.value).or(self.forced_tool);
             }
             let Some(&(name, key, holds, role)) = KEYS.iter().find(|row| is_key(member.name(), row.0)) else {
@@ -415,7 +415,7 @@ fn name_in(object: Value<'_>) -> Option<Value<'_>> {
 pub fn forced_names(request: Value<'_>) -> Vec<Value<'_>> {
     let mut names: Vec<_> = request.items().flat_map(forced_names).collect();
     for member in request.members() {
-        if FORCING_KEYS.iter().any(|key| is_key(member.name(), key)) {
+        if is_any_key(member.name(), &FORCING_KEYS) {
             names.extend(member.value.leaves().filter(|leaf| leaf.is(Kind::String)));
         } else {
             names.extend(forced_names(member.value));

@@ -9,6 +9,12 @@ pub fn is_key(written: &[u8], name: &str) -> bool {
     written.first() == name.first() && written.len() <= name.len() && has_same_letters(written, name)
 }
 
+/// Whether `written` is one of these snake_case `names` in either spelling.
+#[inline]
+pub fn is_any_key(written: &[u8], names: &[&str]) -> bool {
+    names.iter().any(|name| is_key(written, name))
+}
+
 pub fn has_same_letters(a: &[u8], b: &[u8]) -> bool {
     let letter = |byte: &u8| (*byte != b'_').then(|| byte.to_ascii_lowercase());
     a.iter().filter_map(letter).eq(b.iter().filter_map(letter))
@@ -32,9 +38,8 @@ pub fn field<'a>(object: Value<'a>, name: &str) -> Option<Value<'a>> {
 /// The first of these fields that is present.
 #[inline(never)]
 pub fn any_field<'a>(object: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
-    let is_listed = |written: &[u8]| names.iter().any(|name| is_key(written, name));
     // Mostly there is none, which one pass shows.
-    object.members().find(|member| is_listed(member.name()))?;
+    object.members().find(|member| is_any_key(member.name(), names))?;
     names.iter().find_map(|name| field(object, name))
 }
 

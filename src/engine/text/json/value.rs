@@ -163,6 +163,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A string's content, or any other value as it was written. So `500` and a CSV cell's `"500"` read alike.
+    pub fn unquoted(self) -> &'a str {
+        self.as_str().unwrap_or(self.source())
+    }
+
     /// A string's content for people to read, or nothing for another kind of value.
     pub fn to_text(self) -> Cow<'a, str> {
         self.as_str().map_or_else(|| wtf8::lossy(self.string().unwrap_or_default()), Cow::Borrowed)

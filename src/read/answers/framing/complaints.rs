@@ -43,7 +43,7 @@ pub fn in_list(value: Value) -> Vec<Complaint> {
 fn of_error(error: Value) -> Option<Complaint> {
     let [code, path, _] = keys_of(error)?;
     let path = field(error, path)?;
-    let step = |step: Value| step.as_str().unwrap_or(step.source()).to_string();
+    let step = |step: Value| step.unquoted().to_string();
     let message = any_field(error, &["msg", "message"]).and_then(Value::as_str).unwrap_or_default();
     Some(Complaint {
         path: match path.as_str() {

@@ -1,6 +1,6 @@
 //! What consoles print: Python's objects, and Node's `[Object]` in place of what lies deep.
 
-use crate::read::keys::is_key;
+use crate::read::keys::is_any_key;
 use crate::text::excerpt::Excerpt;
 use crate::text::json::{self, Paths, Range, Reading, SlipKind, Value};
 
@@ -42,7 +42,7 @@ pub fn hidden_answer(reading: &Reading, was_answer_found: bool) -> Option<Range>
     let is_on_the_way = |elided: &Value| {
         let path = paths.find(root, *elided);
         let mut names = path.keys().filter_map(Value::string);
-        !was_answer_found || names.all(|name| WAY_TO_ANSWER.iter().any(|key| is_key(name, key)))
+        !was_answer_found || names.all(|name| is_any_key(name, WAY_TO_ANSWER))
     };
     root.elided_values().into_iter().find(is_on_the_way).map(Value::range)
 }

@@ -31,7 +31,7 @@ fn snippet(root: Value<'_>) -> Option<Value<'_>> {
 /// In YAML, `openapi: 3.1` is a number.
 fn version(root: Value<'_>) -> Option<&str> {
     let written = root.get("openapi").or(root.get("swagger"))?;
-    let version = written.as_str().unwrap_or(written.source());
+    let version = written.unquoted();
     version.starts_with(['2', '3']).then_some(version)
 }
 
